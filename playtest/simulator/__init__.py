@@ -1,0 +1,14 @@
+"""Rules, random streams and the batch runner. The names below are public; everything else may change."""
+
+from playtest.lazy import lazy_exports
+
+_HOMES = {
+    "InputError": "errors",
+    "PlaytestError": "errors",
+    "StrategyError": "errors",
+    "load_rules": "rules",
+    "random_below": "streams",
+    "random_fraction": "streams",
+}
+__all__ = list(_HOMES)
+__getattr__ = lazy_exports(__name__, _HOMES)

@@ -1,0 +1,33 @@
+"""The failures that reach a user as one sentence."""
+
+import difflib
+from collections.abc import Iterable
+
+
+class PlaytestError(Exception):
+    """A failure whose message is complete without a traceback."""
+
+
+class InputError(PlaytestError, ValueError):
+    """An option, value, name or file that cannot be used."""
+
+
+class StrategyError(PlaytestError):
+    """A strategy made an illegal choice, or raised, in the middle of a game."""
+
+
+class PlaytestWarning(UserWarning):
+    """Something that the user should know, but that does not stop a run."""
+
+
+def suggest(word: str, valid: Iterable[str]) -> str:
+    """The end of a sentence that points from a wrong word to the nearest valid one."""
+    words = list(valid)
+    if not words:
+        return "there are none to choose from."
+    close = difflib.get_close_matches(word.lower(), words, n=1, cutoff=0.6)
+    if close:
+        return f"did you mean '{close[0]}'?"
+    if len(words) <= 12:
+        return f"choose from {', '.join(words)}."
+    return f"the nearest is '{difflib.get_close_matches(word.lower(), words, n=1, cutoff=0)[0]}'."

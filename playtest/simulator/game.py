@@ -1,0 +1,111 @@
+"""What a game declares about itself, in one place."""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from playtest.simulator.core import batch_kernel
+from playtest.simulator.jit import Entry, Record
+from playtest.simulator.options import Option, Whole
+from playtest.simulator.textfiles import TomlFile
+
+if TYPE_CHECKING:
+    from playtest.simulator.rules import Rules
+
+_ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth")
+
+
+def ordinal(seat: int) -> str:
+    return _ORDINALS[seat]
+
+
+@dataclass(frozen=True)
+class Decision:
+    """A point at which a strategy is asked. It answers with an index, or with a bit mask if `subset`."""
+
+    name: str
+    choice_type: np.dtype
+    meaning: str
+    subset: bool = False
+
+
+@dataclass(frozen=True)
+class DeckFormat:
+    """For a game whose cards a designer may edit. A deck is a tuple of whatever the game likes."""
+
+    default: tuple[Any, ...]
+    read: Callable[[Path], tuple[Any, ...]]
+    rows: Callable[[tuple[Any, ...]], list[dict[str, Any]]]
+    """The deck as spreadsheet rows that `read` takes back."""
+    edit: Callable[[tuple[Any, ...], str, str, Any], tuple[Any, ...]]
+    """Change one cell, given the card, the column and the value."""
+    card_text: Callable[[Any], str]
+    effects: Mapping[str, str]
+    """What each effect that a card may name does."""
+
+
+@dataclass(frozen=True)
+class Lever:
+    """An option that `balance` may change by seat, and the words for it in a rule book."""
+
+    option: str
+    steps: tuple[int, ...]
+    sentence: Callable[[Rules], str]
+
+
+@dataclass(frozen=True, eq=False)
+class Game:
+    """See docs/adding-a-game.md. `state_type` needs `session`, and `visible` with a `seat` in it."""
+
+    name: str
+    title: str
+    player_counts: range
+    default_players: int
+    options: tuple[Option, ...]
+    decisions: tuple[Decision, ...]
+    endings: Mapping[int, str]
+    length_unit: str
+    state_type: np.dtype
+    row_type: np.dtype
+    configure: Callable[[Record, Rules], None]
+    """Python: write the rules into a fresh state."""
+    set_up: Callable[[Record], None]
+    """Compiled: start a game."""
+    play_into: Callable[[Record, Record], None]
+    """Compiled: play on to the end, or to `session.turn_limit`, and fill in the row."""
+    narrate: Callable[[Any, Rules], Iterable[dict[str, Any]]]
+    """The logged events as dictionaries with at least `event` and `text`."""
+    snapshot: Callable[[Record, Rules], dict[str, Any]]
+    """A state as plain data."""
+    describe_choices: Callable[[Record, Rules, int, int], list[str]]
+    """The choices on offer in words, given the decision and their number."""
+    check: Callable[[Rules], None] | None = None
+    """Refuse combinations of options that cannot be played."""
+    resolve: Callable[[Rules], dict[str, Any]] | None = None
+    """The values of options whose default depends on others."""
+    load_position: Callable[[Record, Rules, TomlFile], None] | None = None
+    position_seats: str = ""
+    """The key of a position file that has one entry for each player."""
+    deck: DeckFormat | None = None
+    levers: Sequence[Lever] = ()
+    cost: Callable[[Rules], float] | None = None
+    """How much longer a game takes to simulate than the two-player one that strategies quote their speed for."""
+    seconds_per_turn: float = 10
+    printed_minutes: tuple[int, int] | None = None
+    credit: str = ""
+
+    @functools.cached_property
+    def kernel(self) -> Entry:
+        return batch_kernel(self.state_type, self.row_type, self.set_up, self.play_into)
+
+    @functools.cached_property
+    def option_by_name(self) -> dict[str, Option]:
+        counts = self.player_counts
+        players = Whole("players", self.default_players, "number of players", counts[0], counts[-1])
+        return {option.name: option for option in (players, *self.options)}

@@ -1,0 +1,10 @@
+"""Turns plain Python functions over numpy records into cached machine code.
+
+Rules and bots are ordinary functions, marked `@compiled`. They run as they stand when called from Python. An `Entry`
+compiles one of them, with everything that it calls, and is the only way into machine code.
+"""
+
+from playtest.simulator.jit.entry import Entry, interpreted
+from playtest.simulator.jit.marks import Items, ReadOnly, Record, compiled, inlined, rarely, record_type
+
+__all__ = ["Entry", "Items", "ReadOnly", "Record", "compiled", "inlined", "interpreted", "rarely", "record_type"]

@@ -1,0 +1,63 @@
+"""Markers for compiled functions and their arguments. Nothing here imports numba."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, TypeAlias, TypeVar
+
+import numpy as np
+
+Record: TypeAlias = Any
+"""One element of a structured array. Its fields come from a dtype, which a type checker cannot see."""
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+MARK = "_playtest_call"
+
+
+def _marked(function: Function, *call_attributes: str) -> Function:
+    setattr(function, MARK, call_attributes)
+    return function
+
+
+def compiled(function: Function) -> Function:
+    """Compile without bounds checks or reference counts. Such a function cannot allocate."""
+    return _marked(function)
+
+
+def inlined(function: Function) -> Function:
+    """As `compiled`, and always merged into its callers: for the hottest paths."""
+    return _marked(function, "alwaysinline")
+
+
+def rarely(function: Function) -> Function:
+    """As `compiled`, and never merged into its callers, which keeps them small and quick to compile."""
+    return _marked(function, "noinline")
+
+
+def record_type(**fields: Any) -> np.dtype:
+    """An aligned record dtype. A field is a dtype, or `(dtype, length)` for an array."""
+    specs = [
+        (name, kind[0], (kind[1],)) if isinstance(kind, tuple) else (name, kind) for name, kind in fields.items()
+    ]
+    shadowed = [name for name in fields if hasattr(np.void, name)]
+    if shadowed:
+        raise TypeError(f"numpy hides record fields named {shadowed}; choose other names")
+    return np.dtype(specs, align=True)
+
+
+@dataclass(frozen=True)
+class ReadOnly:
+    """A record argument that the function cannot write to."""
+
+    dtype: np.dtype
+
+
+@dataclass(frozen=True)
+class Items:
+    """A one-dimensional array argument."""
+
+    dtype: np.dtype
+    writable: bool = True
+
+
+Argument: TypeAlias = np.dtype | ReadOnly | Items | type[int]

@@ -1,0 +1,98 @@
+"""Machine operations that compiled code needs, as they behave in Python. `lowering` has their compiled twins."""
+
+import ctypes
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from playtest.simulator.jit.marks import Record
+
+FAILED = -(1 << 63)
+"""What an entry returns when its function raised."""
+
+_WORD = (1 << 64) - 1
+
+PYTHON_CALLS: dict[int, Callable[..., int]] = {}
+"""What `call` reaches at each address when the caller itself runs as Python."""
+
+
+def _signed(value: int) -> int:
+    value &= _WORD
+    return value - (1 << 64) if value >> 63 else value
+
+
+def wrapping_add(left: int, right: int) -> int:
+    return _signed(int(left) + int(right))
+
+
+def wrapping_multiply(left: int, right: int) -> int:
+    return _signed(int(left) * int(right))
+
+
+def multiply_high(word: int, factor: int) -> int:
+    """The top 64 bits of the unsigned product."""
+    return (int(word) & _WORD) * int(factor) >> 64
+
+
+def shift_right(word: int, places: int) -> int:
+    """Shift in zeros, whatever the sign."""
+    return _signed((int(word) & _WORD) >> int(places))
+
+
+def count_bits(mask: int) -> int:
+    return (int(mask) & _WORD).bit_count()
+
+
+def lowest_bit(mask: int) -> int:
+    """The position of the lowest set bit, or 64."""
+    return count_bits((int(mask) & -int(mask)) - 1)
+
+
+def array_at(address: int, dtype: np.dtype, length: int) -> Any:
+    """The array that lies at an address. Its owner must keep it alive."""
+    buffer = (ctypes.c_char * (int(length) * dtype.itemsize)).from_address(int(address))
+    array = np.frombuffer(buffer, dtype)
+    return array.view(np.recarray) if dtype.names else array
+
+
+def record_at(address: int, dtype: np.dtype) -> Record:
+    return array_at(address, dtype, 1)[0]
+
+
+def copy_record(target: Record, source: Record) -> None:
+    for name in source.dtype.names:
+        target[name] = source[name]
+
+
+def clear(record: Record) -> None:
+    """Set every field to zero."""
+    copy_record(record, np.zeros(1, record.dtype)[0])
+
+
+def call(address: int, view: Record, choices: Any, count: int, bot: Record) -> int:
+    """Call the strategy entry at an address with the first `count` choices."""
+    return PYTHON_CALLS[int(address)](view, choices[:count], bot)
+
+
+COUNTS = 16
+"""The length of the int8 arrays below, which a processor handles in one step."""
+
+
+def mask_at_least(counts: Any, least: int) -> int:
+    """Bit i is set where `counts[i] >= least`, for `least` up to 127."""
+    return sum(1 << index for index, count in enumerate(counts.tolist()) if count >= least)
+
+
+def mask_left(counts: Any, removed: Any, least: int) -> int:
+    """As `mask_at_least`, of what is left after a removal."""
+    return mask_at_least(counts - removed, least)
+
+
+def copy_counts(target: Any, source: Any) -> None:
+    target[:] = source
+
+
+def move_counts(source: Any, target: Any, counts: Any) -> None:
+    source -= counts
+    target += counts

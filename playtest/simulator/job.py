@@ -1,0 +1,86 @@
+"""A job says who plays what. With a game's number, it decides that game completely."""
+
+import functools
+import hashlib
+import itertools
+import json
+import secrets
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from playtest.simulator.jit import Entry
+from playtest.simulator.player import Player
+from playtest.simulator.rules import Rules
+
+MAX_SEED = (1 << 63) - 1
+MAX_GAMES = 10**12
+
+
+def digest(description: Any) -> str:
+    return hashlib.sha256(json.dumps(description, sort_keys=True, default=repr).encode()).hexdigest()
+
+
+def new_seed() -> int:
+    return secrets.randbelow(10**9)
+
+
+def fresh_seed(seed: int, purpose: str) -> int:
+    """A seed whose games have nothing in common with those of `seed`, for checking what they suggested."""
+    return int(digest([seed, purpose])[:12], 16)
+
+
+@functools.cache
+def seat_orders(names: tuple[str, ...]) -> np.ndarray:
+    """Every distinct way to seat these strategies, as indices into `names`.
+
+    Rotations of one order are adjacent, so that even a short run gives each strategy every seat equally.
+    """
+    orders: dict[tuple[str, ...], tuple[int, ...]] = {}
+    for others in itertools.permutations(range(1, len(names))):
+        order = (0, *others)
+        for shift in range(len(names)):
+            rotated = order[shift:] + order[:shift]
+            orders.setdefault(tuple(names[entrant] for entrant in rotated), rotated)
+    return np.array(list(orders.values()), "i1")
+
+
+@dataclass(frozen=True)
+class Job:
+    rules: Rules
+    players: tuple[Player, ...]
+    """One for each seat."""
+    seed: int
+    fixed_seats: bool = False
+    paired: bool = False
+    """Play each deal once in every seat order."""
+    following: bool = False
+    """Record who led at the halfway point, which costs a little time."""
+    intervention: Mapping[str, Any] = field(default_factory=dict)
+    """Values for the state's `intervention` record, by which a study meddles with the set-up."""
+    kernel: Entry | None = None
+    """A study's own batch loop, in place of the game's."""
+
+    def __post_init__(self) -> None:
+        for player in self.players:
+            if player.check:
+                player.check(self.rules)
+
+    @functools.cached_property
+    def orders(self) -> np.ndarray:
+        """`orders[row.seating, seat]` is the index in `players` of the one in that seat."""
+        if self.fixed_seats:
+            return np.arange(len(self.players), dtype="i1")[None]
+        return seat_orders(tuple(player.name for player in self.players))
+
+    @property
+    def games_per_deal(self) -> int:
+        return len(self.orders) if self.paired else 1
+
+    def identity(self) -> list[Any]:
+        players = [(player.name, player.weights, player.mistakes, player.sources) for player in self.players]
+        flags = [self.fixed_seats, self.paired, self.following, self.kernel is None]
+        deck = self.rules.deck if self.rules.deck_is_edited else None
+        return [self.rules.game.name, self.rules.values, deck, players, self.seed, flags, self.intervention]

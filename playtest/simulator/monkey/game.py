@@ -1,0 +1,33 @@
+"""Versatile Monkey's declaration."""
+
+from playtest.simulator.game import Decision, Game, Lever
+from playtest.simulator.monkey import options, play, words
+from playtest.simulator.monkey.position import load_position
+from playtest.simulator.monkey.state import MOVE, ROW, STATE, Ending
+
+GAME = Game(
+    name="monkey",
+    title="Versatile Monkey",
+    credit="Versatile Monkey is by Neil French, Lily Zhang and Nina Jiang.",
+    player_counts=range(2, 9),
+    default_players=2,
+    options=options.OPTIONS,
+    decisions=(Decision("move", MOVE, "lead, answer or pass"),),
+    endings={ending: ending.name.lower() for ending in Ending},
+    length_unit="rounds",
+    state_type=STATE,
+    row_type=ROW,
+    configure=options.configure,
+    set_up=play.set_up,
+    play_into=play.play_into,
+    narrate=words.narrate,
+    snapshot=words.snapshot,
+    describe_choices=words.describe_choices,
+    check=options.check,
+    resolve=options.resolve,
+    load_position=load_position,
+    position_seats="hands",
+    levers=(Lever("extra_tiles", (-2, -1, 0, 1, 2), words.dealing_sentence),),
+    seconds_per_turn=6,
+    printed_minutes=(5, 10),
+)

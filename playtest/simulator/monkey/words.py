@@ -1,0 +1,107 @@
+"""Tiles, plays and events in words."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from playtest.simulator.game import ordinal
+from playtest.simulator.jit import Record
+from playtest.simulator.monkey.options import opening_hands
+from playtest.simulator.monkey.play import PLAY_CODE_BASE
+from playtest.simulator.monkey.state import BOMB, MONKEY, Ending, Event, Form
+from playtest.simulator.rules import Rules
+
+
+def tile_name(kind: int) -> str:
+    return {BOMB: "B", MONKEY: "M"}.get(int(kind), str(kind))
+
+
+def tile_names(counts: Any) -> list[str]:
+    return [tile_name(kind) for kind, count in enumerate(counts) for _ in range(count)]
+
+
+def form_name(form: int) -> str:
+    return Form(form).name.lower() if form < Form.NEW else f"new shape {form - Form.NEW + 1}"
+
+
+def declared(rules: Rules, form: int, rank: int, span: int, tiles: int) -> list[str]:
+    """The tiles that a play stands for."""
+    counts = rules["new_shapes"][form - Form.NEW] if form >= Form.NEW else (tiles // span,) * span
+    return [tile_name(rank + offset) for offset, count in enumerate(counts) for _ in range(count)]
+
+
+def _play_text(form: int, used: list[str], meant: list[str]) -> str:
+    return f"{' '.join(used)} ({form_name(form)}{'' if used == meant else ' ' + ' '.join(meant)})"
+
+
+def move_text(rules: Rules, move: Record) -> str:
+    if move.form == Form.PASS:
+        return "pass"
+    meant = declared(rules, int(move.form), int(move.rank), int(move.span), int(move.tiles))
+    return _play_text(int(move.form), tile_names(move.uses), meant)
+
+
+def describe_choices(state: Record, rules: Rules, decision: int, count: int) -> list[str]:
+    return [move_text(rules, move) for move in state.moves[:count]]
+
+
+def snapshot(state: Record, rules: Rules) -> dict[str, Any]:
+    view = state.visible
+    return {
+        "active": int(view.seat),
+        "hands": [tile_names(hand.tiles) for hand in state.hands[: rules.players]],
+        "table": None if view.table.form == Form.PASS else move_text(rules, view.table),
+        "pile": [tile_name(kind) for kind in state.pile[: view.pile_size][::-1]],
+        "played": tile_names(view.played),
+    }
+
+
+def _play_event(event: Record, rules: Rules, tiles: list[str]) -> dict[str, Any]:
+    rest, span = divmod(int(event.amount), PLAY_CODE_BASE)
+    form, rank = divmod(rest, PLAY_CODE_BASE)
+    meant = declared(rules, form, rank, span, int(event.detail))
+    verb = "leads" if event.kind == Event.LEAD else "answers with"
+    text = f"  the {ordinal(event.seat)} player {verb} {_play_text(form, tiles, meant)}"
+    return {"text": text, "tiles": tiles, "shape": form_name(form), "declared": meant}
+
+
+def _text(event: Record) -> str:
+    who = f"{ordinal(event.seat)} player"
+    if event.kind == Event.END:
+        return {
+            Ending.WENT_OUT: f"The {who} goes out and scores {event.detail}.",
+            Ending.BLOCKED: "Nobody can lead: the game is blocked.",
+            Ending.UNFINISHED: "The game reaches max_turns and is unfinished.",
+        }[Ending(event.amount)]
+    return {
+        Event.ROUND: f"Round {event.amount}",
+        Event.PASS: f"  the {who} passes",
+        Event.DRAW: f"  the {who} draws {tile_name(event.amount)}",
+        Event.NO_LEAD: f"  the {who} has no legal lead and passes it on",
+        Event.RESHUFFLE: f"  the {event.amount} played tiles become the new pile",
+    }[Event(event.kind)]
+
+
+def narrate(events: Any, rules: Rules) -> Iterator[dict[str, Any]]:
+    tiles: list[str] = []
+    for event in events:
+        if event.kind == Event.LAY:  # these list the tiles of the hand or play that follows
+            tiles += [tile_name(event.amount)] * int(event.detail)
+            continue
+        if event.kind == Event.DEAL:
+            details = {"text": f"The {ordinal(event.seat)} player holds {' '.join(tiles)}", "tiles": tiles}
+        elif event.kind in (Event.LEAD, Event.ANSWER):
+            details = _play_event(event, rules, tiles)
+        else:
+            details = {"text": _text(event)}
+        yield {"event": Event(event.kind).name.lower(), "seat": int(event.seat) if event.seat >= 0 else None, **details}
+        tiles = []
+
+
+def dealing_sentence(rules: Rules) -> str:
+    first, *others = opening_hands(rules)
+    if set(others) == {first}:
+        return f"Deal {first} tiles to every player."
+    if len(set(others)) == 1:
+        return f"Deal {first} tiles to the first player and {others[0]} to every other player."
+    later = [f"{tiles} to the {ordinal(seat)}" for seat, tiles in enumerate(others, start=1)]
+    return f"Deal {first} tiles to the first player, {', '.join(later[:-1])} and {later[-1]}."

@@ -1,0 +1,145 @@
+"""The kinds of rule option, and how each reads a value from a file or from the command line."""
+
+import numbers
+import re
+import tomllib
+from dataclasses import dataclass, field
+from typing import Any
+
+from playtest.simulator.errors import InputError, suggest
+
+_YES = ("true", "yes", "on", "1")
+_NO = ("false", "no", "off", "0")
+
+
+def spell(value: Any) -> str:
+    """A value as a user would type it after `--set`."""
+    if isinstance(value, bool):
+        return str(value).lower()
+    if isinstance(value, list | tuple):
+        return f"[{', '.join(spell(item) for item in value)}]"
+    return str(value)
+
+
+def whole_number(name: str, raw: Any, least: int, most: int) -> int:
+    value = raw
+    if isinstance(raw, str) and re.fullmatch(r"[+-]?[0-9]{1,20}(\.0{1,2})?", raw.strip()):
+        value = int(raw.strip().split(".")[0])
+    elif isinstance(raw, float) and raw.is_integer():
+        value = int(raw)
+    if isinstance(value, bool) or not isinstance(value, numbers.Integral) or not least <= int(value) <= most:
+        raise InputError(f"{name} must be a whole number from {least:,} to {most:,}, not '{spell(raw)[:40]}'.")
+    return int(value)
+
+
+def real_number(name: str, raw: Any, least: float, most: float) -> float:
+    try:
+        value = float("nan" if isinstance(raw, bool) else raw)
+    except (TypeError, ValueError, OverflowError):
+        value = float("nan")
+    if not least <= value <= most:
+        raise InputError(f"{name} must be a number from {least:g} to {most:g}, not '{spell(raw)[:40]}'.")
+    return value
+
+
+def one_of(name: str, raw: Any, words: tuple[str, ...]) -> str:
+    word = re.sub(r"[\s-]+", "_", spell(raw).strip().strip("\"'").lower())
+    if word not in words:
+        raise InputError(f"{name} cannot be '{spell(raw)[:40]}': {suggest(word, words)}")
+    return word
+
+
+def as_list(name: str, raw: Any, example: str) -> list[Any]:
+    if isinstance(raw, str):
+        text = raw.strip()
+        try:
+            raw = tomllib.loads(f"list = {text if text.startswith('[') else f'[{text}]'}")["list"]
+        except (ValueError, RecursionError):
+            raise InputError(f"{name} must be a list such as {example}, not '{text[:40]}'.") from None
+    return list(raw) if isinstance(raw, list | tuple) else [raw]
+
+
+@dataclass(frozen=True)
+class Option:
+    """`readings` are the other values that the printed rules could mean; the rulings study tries each."""
+
+    name: str
+    default: Any
+    meaning: str
+    readings: tuple[Any, ...] = field(default=(), kw_only=True)
+
+    def parse(self, raw: Any) -> Any:
+        raise NotImplementedError
+
+    @property
+    def allowed(self) -> str:
+        raise NotImplementedError
+
+
+@dataclass(frozen=True)
+class Whole(Option):
+    """A whole number or, if the default is a word such as "unlimited", that word."""
+
+    least: int
+    most: int
+
+    def parse(self, raw: Any) -> int | str:
+        if isinstance(self.default, str) and spell(raw).strip().lower() == self.default:
+            return self.default
+        return whole_number(self.name, raw, self.least, self.most)
+
+    @property
+    def allowed(self) -> str:
+        return f"{self.least:,} to {self.most:,}" + (f", or {self.default}" if isinstance(self.default, str) else "")
+
+
+@dataclass(frozen=True)
+class Switch(Option):
+    def parse(self, raw: Any) -> bool:
+        word = spell(raw).strip().lower()
+        if word not in _YES + _NO:
+            raise InputError(f"{self.name} must be true or false, not '{spell(raw)[:40]}'.")
+        return word in _YES
+
+    @property
+    def allowed(self) -> str:
+        return "true, false"
+
+
+@dataclass(frozen=True)
+class Word(Option):
+    """One of a few words. Compiled code gets its position in `words`."""
+
+    words: tuple[str, ...]
+
+    def parse(self, raw: Any) -> str:
+        return one_of(self.name, raw, self.words)
+
+    @property
+    def allowed(self) -> str:
+        return ", ".join(self.words)
+
+
+@dataclass(frozen=True)
+class BySeat(Option):
+    """A number for everyone, or a list by seat whose last entry repeats."""
+
+    least: int
+    most: int
+
+    def parse(self, raw: Any) -> int | tuple[int, ...]:
+        values = [whole_number(self.name, item, self.least, self.most) for item in as_list(self.name, raw, "[0, 1]")]
+        if not 1 <= len(values) <= 8:
+            raise InputError(f"{self.name} needs one number, or a list of up to 8 by seat such as [0, 1].")
+        while len(values) > 1 and values[-1] == values[-2]:
+            values.pop()
+        return values[0] if len(values) == 1 else tuple(values)
+
+    @property
+    def allowed(self) -> str:
+        return f"{self.least:,} to {self.most:,}, or a list by seat"
+
+
+def by_seat(value: int | tuple[int, ...], players: int) -> list[int]:
+    values = value if isinstance(value, tuple) else (value,)
+    return [values[min(seat, len(values) - 1)] for seat in range(players)]

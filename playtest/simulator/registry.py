@@ -1,0 +1,58 @@
+"""Finding games: the sub-packages of this one, and Python files that define `GAME`."""
+
+import importlib
+import importlib.util
+from pathlib import Path
+from typing import Any
+
+from playtest.simulator.errors import InputError, suggest
+from playtest.simulator.game import Game
+from playtest.simulator.usercode import UserCode, import_file
+
+_outside: dict[Game, UserCode] = {}
+
+
+def game_names() -> list[str]:
+    return sorted(path.parent.name for path in Path(__file__).parent.glob("*/game.py"))
+
+
+def find_game(name: str | Game) -> Game:
+    """A game by its name, or by the path of the file that defines it."""
+    if isinstance(name, Game):
+        return name
+    if name.lower().endswith(".py"):
+        return _load_file(Path(name))
+    if name.lower() not in game_names():
+        raise InputError(f"There is no game '{name}': {suggest(name, game_names())}")
+    game: Game = importlib.import_module(f"{__package__}.{name.lower()}.game").GAME
+    return game
+
+
+def _load_file(path: Path) -> Game:
+    code = import_file(path)
+    game = getattr(code.module, "GAME", None)
+    if not isinstance(game, Game):
+        raise InputError(f"{path} defines no GAME: see docs/adding-a-game.md.")
+    _outside[game] = code
+    return game
+
+
+def game_sources(game: Game) -> dict[str, str]:
+    """The source files of a game from outside; nothing for one that ships with playtest."""
+    return _outside[game].sources if game in _outside else {}
+
+
+def game_argument(game: Game) -> str:
+    """What to type on the command line for this game."""
+    return str(_outside[game].module.__file__) if game in _outside else game.name
+
+
+def game_part(game: Game, package: str, attribute: str) -> Any:
+    """What a game contributes to a higher layer, such as its bots, or None.
+
+    A game that ships with playtest keeps it in `package.<game>`; a game from outside keeps it beside `GAME`.
+    """
+    if game in _outside:
+        return getattr(_outside[game].module, attribute, None)
+    module = f"{package}.{game.name}"
+    return getattr(importlib.import_module(module), attribute, None) if importlib.util.find_spec(module) else None

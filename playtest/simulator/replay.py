@@ -1,0 +1,67 @@
+"""One game, told move by move, by the same engine that plays the batches."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from playtest.simulator.core import EVENT, NO_TURN_LIMIT, begin
+from playtest.simulator.errors import InputError
+from playtest.simulator.job import Job
+from playtest.simulator.table import Table
+from playtest.simulator.textfiles import TomlFile, read_toml
+
+_FIRST_LOG_SIZE = 1 << 14
+_MAX_LOG_SIZE = 1 << 22
+
+
+@dataclass(frozen=True)
+class Replay:
+    events: list[dict[str, Any]]
+    winner: int | None
+    ending: str
+    """A key of the game's endings, or "stopped" if it was cut short by `turns`."""
+    length: int
+    state: dict[str, Any]
+    strategies: list[str]
+
+
+def set_position(table: Table, game_number: int, position: TomlFile) -> None:
+    """Set a game up in Python, and let the position overwrite it."""
+    game = table.game
+    if game.load_position is None:
+        raise InputError(f"{game.title} cannot start from a written position.")
+    begin(table.state.session, game_number)
+    game.set_up(table.state)
+    game.load_position(table.state, table.job.rules, position)
+    table.state.session.prepared = True
+
+
+def replay(job: Job, game_number: int = 0, position: Path | TomlFile | None = None, turns: int | None = None) -> Replay:
+    game = job.rules.game
+    if isinstance(position, Path):
+        position = read_toml(position, game.name)
+    log = np.zeros(_FIRST_LOG_SIZE, EVENT)
+    while True:
+        table = Table(job, seated=False)
+        session = table.state.session
+        session.events, session.event_capacity = log.ctypes.data, len(log)
+        session.turn_limit = NO_TURN_LIMIT if turns is None else turns
+        if position:
+            set_position(table, game_number, position)
+        table.seat_players()
+        row = table.play(game_number, table.new_rows(1))[0]
+        if session.event_count <= len(log):
+            break
+        if session.event_count > _MAX_LOG_SIZE:
+            raise InputError(f"This game has over {_MAX_LOG_SIZE:,} events: show its start with --turns.")
+        log = np.zeros(session.event_count, EVENT)
+    return Replay(
+        events=list(game.narrate(log.view(np.recarray)[: session.event_count], job.rules)),
+        winner=int(row["winner"]) if row["winner"] >= 0 else None,
+        ending=game.endings.get(int(row["ending"]), "stopped"),
+        length=int(row["length"]),
+        state=game.snapshot(table.state, job.rules),
+        strategies=[job.players[entrant].name for entrant in job.orders[row["seating"]]],
+    )

@@ -1,0 +1,176 @@
+"""A checked set of rules for one game, and the rules file that holds it."""
+
+from __future__ import annotations
+
+import dataclasses
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from playtest.simulator.errors import InputError, suggest
+from playtest.simulator.game import Game
+from playtest.simulator.options import Word, as_list, real_number
+from playtest.simulator.registry import find_game
+from playtest.simulator.sheets import csv_text
+from playtest.simulator.textfiles import FILE_FORMAT, TomlFile, check_keys, read_toml, toml_line
+
+TARGETS = {
+    "max_seat_gap": (2, "the furthest that a seat may be from its fair share, in wins per 100 games"),
+    "length": ([10, 40], "the range for the average length"),
+    "max_blocked": (1, "the most games in 100 that may end without a winner"),
+    "players": ([2, 3], "the player counts to check"),
+}
+
+
+@dataclass(frozen=True)
+class Rules:
+    """Every option's value, the deck, and the designer's targets. Read an option as `rules["hearts"]`."""
+
+    game: Game
+    values: Mapping[str, Any]
+    deck: tuple[Any, ...] = ()
+    targets: Mapping[str, Any] = field(default_factory=dict)
+
+    def __getitem__(self, name: str) -> Any:
+        return self.resolved()[name]
+
+    @property
+    def players(self) -> int:
+        return int(self.values["players"])
+
+    def resolved(self) -> dict[str, Any]:
+        return {**self.values, **(self.game.resolve(self) if self.game.resolve else {})}
+
+    def changed(self, changes: Mapping[str, Any]) -> Rules:
+        """These rules with some options changed. A key such as `jets.cost` changes a card."""
+        rules = self
+        for key, raw in changes.items():
+            rules = rules.with_value(key, raw)
+        return rules.checked()
+
+    def with_value(self, key: str, raw: Any) -> Rules:
+        """One change, with no check yet of how it fits the other options."""
+        name = key.strip().lower().replace("-", "_")
+        options = self.game.option_by_name
+        if "." in name and self.game.deck:
+            card, column = key.rsplit(".", 1)
+            return dataclasses.replace(self, deck=self.game.deck.edit(self.deck, card, column, raw))
+        if name not in options:
+            raise InputError(f"{self.game.title} has no option '{key}': {suggest(name, options)}")
+        return dataclasses.replace(self, values={**self.values, name: options[name].parse(raw)})
+
+    def checked(self) -> Rules:
+        if self.game.check:
+            self.game.check(self)
+        return self
+
+    def differences(self, other: Rules | None = None) -> dict[str, Any]:
+        """The options, other than the player count, that differ from another rule set or from the defaults."""
+        before = other.values if other else {name: option.default for name, option in self.game.option_by_name.items()}
+        return {name: value for name, value in self.values.items() if value != before[name] and name != "players"}
+
+    def deck_rows(self) -> list[dict[str, Any]]:
+        return self.game.deck.rows(self.deck) if self.game.deck else []
+
+    @property
+    def deck_is_edited(self) -> bool:
+        return self.game.deck is not None and self.deck != self.game.deck.default
+
+    def fill(self, record: Any) -> None:
+        """Copy each plain option into the field of the same name, for compiled code."""
+        for name, value in self.resolved().items():
+            option = self.game.option_by_name[name]
+            if name in record.dtype.names and not record.dtype[name].shape:
+                if isinstance(option, Word):
+                    record[name] = option.words.index(value)
+                elif isinstance(value, int):
+                    record[name] = value
+
+
+def _settings(table: Mapping[str, Any], prefix: tuple[str, ...] = ()) -> Iterator[tuple[tuple[str, ...], Any]]:
+    for key, value in table.items():
+        if isinstance(value, dict) and value:
+            yield from _settings(value, (*prefix, key))
+        else:
+            yield (*prefix, key), value
+
+
+def _target(game: Game, name: str, raw: Any) -> Any:
+    if name == "players":
+        return sorted({game.option_by_name["players"].parse(count) for count in as_list(name, raw, "[2, 3]")})
+    if name != "length":
+        return real_number(name, raw, 0, 100)
+    ends = [real_number(name, end, 0, 1e6) for end in as_list(name, raw, "[10, 40]")]
+    if len(ends) != 2 or ends[0] > ends[1]:
+        raise InputError("length must be the shortest and the longest allowed, such as [10, 40].")
+    return ends
+
+
+def _read_targets(game: Game, file: TomlFile) -> dict[str, Any]:
+    table = file.data.get("targets", {})
+    if not isinstance(table, dict):
+        with file.at("targets"):
+            raise InputError("write the targets under a line that says [targets].")
+    targets = {}
+    for name, raw in table.items():
+        with file.at("targets", name):
+            if name != "players" and name in game.option_by_name:
+                raise InputError(f"{name} is an option, not a target: move it above the [targets] line.")
+            check_keys({name: raw}, "[targets]", tuple(TARGETS))
+            targets[name] = _target(game, name, raw)
+    return targets
+
+
+def _read_deck(game: Game, path: Path) -> tuple[Any, ...]:
+    if game.deck is None:
+        raise InputError(f"{game.title} has no deck to edit: leave the deck out.")
+    return game.deck.read(path)
+
+
+def read_rules(game: Game, path: str | Path | None = None, deck: str | Path | None = None) -> Rules:
+    """Defaults, then the file. Each value is checked, but not yet how they fit together."""
+    defaults = {name: option.default for name, option in game.option_by_name.items()}
+    cards = _read_deck(game, Path(deck)) if deck else game.deck.default if game.deck else ()
+    rules = Rules(game, defaults, cards)
+    if path is None:
+        return rules
+    file = read_toml(Path(path), game.name)
+    if "deck" in file.data and not deck:
+        with file.at("deck"):
+            cards = _read_deck(game, file.path.parent / str(file.data["deck"]).replace("\\", "/"))
+    rules = Rules(game, defaults, cards, _read_targets(game, file))
+    for keys, raw in _settings({key: raw for key, raw in file.data.items() if key not in ("deck", "targets")}):
+        with file.at(*keys):
+            rules = rules.with_value(".".join(keys), raw)
+    return rules
+
+
+def load_rules(
+    game: str | Game, path: str | Path | None = None, *, deck: str | Path | None = None, **options: Any
+) -> Rules:
+    """The rules of a game: its defaults, then a rules file, then `options`."""
+    return read_rules(find_game(game), path, deck).changed(options)
+
+
+def rules_text(rules: Rules, deck_file: str | None = None) -> str:
+    """A commented rules file with every option."""
+    game = rules.game
+    lines = [f"# Rules for {game.title}. Change a value, then pass this file with --rules.", ""]
+    lines += [toml_line("format", FILE_FORMAT), toml_line("game", game.name), ""]
+    if deck_file:
+        lines += ["# The cards, as a spreadsheet beside this file", toml_line("deck", deck_file), ""]
+    for name, option in game.option_by_name.items():
+        lines += [f"# {option.meaning} ({option.allowed})", toml_line(name, rules.values[name]), ""]
+    lines += ["# What `playtest check` holds these rules to. Remove the # before a target to use it.", "[targets]"]
+    for name, (example, meaning) in TARGETS.items():
+        line = toml_line(name, rules.targets.get(name, example))
+        lines += [f"# {meaning}", line if name in rules.targets else f"# {line}"]
+    return "\n".join(lines) + "\n"
+
+
+def deck_text(rules: Rules) -> str:
+    """The deck as CSV, with the byte-order mark that makes Excel read it as UTF-8 if it has other letters."""
+    rows = rules.deck_rows()
+    text = csv_text([list(rows[0]), *(list(row.values()) for row in rows)])
+    return text if text.isascii() else "\ufeff" + text

@@ -1,0 +1,128 @@
+"""The batch runner: cuts tasks into chunks, keeps the workers busy, and saves and reports progress between chunks."""
+
+import time
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+
+from playtest.simulator.checkpoint import Checkpoint
+from playtest.simulator.job import Job
+from playtest.simulator.options import whole_number
+from playtest.simulator.task import Tally, Task, merged
+from playtest.simulator.workers import MAX_THREADS, Threads, Workers
+
+_ASSUMED_SPEED = 100_000
+_FIRST_CHUNK_GAMES = 16
+_CHUNK_GROWTH = 16
+_MAX_CHUNK_DEALS = 1 << 18
+
+
+@dataclass(frozen=True)
+class Stretch:
+    """Deals `first` up to, but not including, `last` of a task."""
+
+    task: Task
+    first: int
+    last: int
+
+    @property
+    def key(self) -> str:
+        return f"{self.task.key}:{self.first}:{self.last}"
+
+
+def nominal_seconds(job: Job) -> float:
+    """Roughly how long one deal takes on one core, from declared speeds, so the same on every machine."""
+    rules = job.rules
+    per_game = sum(1 / (player.speed or _ASSUMED_SPEED) for player in job.players) / len(job.players)
+    return per_game * job.games_per_deal * (rules.game.cost(rules) if rules.game.cost else rules.players / 2)
+
+
+class Runner:
+    """Use it in a `with` block, which stops the workers."""
+
+    def __init__(
+        self,
+        threads: int | None = None,
+        cluster: str | None = None,
+        checkpoint: Checkpoint | None = None,
+        on_progress: Callable[[float], None] | None = None,
+    ) -> None:
+        threads = None if threads is None else whole_number("threads", threads, 1, MAX_THREADS)
+        if cluster:
+            from playtest.simulator.cluster import Cluster
+
+            self._workers: Workers = Cluster(cluster, threads)
+        else:
+            self._workers = Threads(threads)
+        self.checkpoint = checkpoint or Checkpoint()
+        self.on_progress = on_progress
+        """Called with the share of the current `tally` or `chunks` call that is done."""
+        self.games_played = 0
+        self.seconds_playing = 0.0
+        self._chunk_deals: dict[str, int] = {}
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self._workers.close()
+
+    def tally(self, stretches: Sequence[Stretch]) -> list[Tally]:
+        """Play whatever the checkpoint does not already hold."""
+        distinct = list({stretch.key: stretch for stretch in stretches}.values())
+        tallies = {stretch.key: self.saved(stretch) for stretch in distinct}
+        done = [int(tallies[stretch.key].get("deals", 0)) for stretch in distinct]
+        for stretch, chunk in self.chunks(distinct, done):
+            tally = tallies[stretch.key] = merged(tallies[stretch.key], chunk)
+            self.checkpoint.put(stretch.key, {name: counts.tolist() for name, counts in tally.items()})
+        return [tallies[stretch.key] for stretch in stretches]
+
+    def saved(self, stretch: Stretch) -> Tally:
+        """The tally of as much of a stretch as has been played."""
+        return {name: np.array(counts, "i8") for name, counts in (self.checkpoint.get(stretch.key) or {}).items()}
+
+    def chunks(self, stretches: Sequence[Stretch], done: Sequence[int]) -> Iterator[tuple[Stretch, Tally]]:
+        """Each chunk's tally, in order, after the deals of each stretch that are already `done`."""
+        left = [(stretch, stretch.first + skipped) for stretch, skipped in zip(stretches, done, strict=True)]
+        left = [(stretch, start) for stretch, start in left if start < stretch.last]
+        for stretch, _ in left:
+            self._workers.prepare(stretch.task)
+        cost = {each.key: each.task.effort * sum(map(nominal_seconds, each.task.jobs)) for each in stretches}
+        total = sum(cost[stretch.key] * (stretch.last - stretch.first) for stretch in stretches)
+        remaining = sum(cost[stretch.key] * (stretch.last - start) for stretch, start in left)
+        clock = time.perf_counter()
+        for stretch, ticket in self._pipeline(left):
+            tally, seconds = self._workers.result(ticket)
+            deals = int(tally["deals"])
+            fitting = int(deals * min(_CHUNK_GROWTH, self._workers.chunk_seconds / max(seconds, 1e-6)))
+            self._chunk_deals[stretch.key] = min(max(1, fitting), _MAX_CHUNK_DEALS)
+            self.games_played += deals * stretch.task.games_per_deal
+            self.seconds_playing += time.perf_counter() - clock
+            clock = time.perf_counter()
+            yield stretch, tally
+            remaining -= cost[stretch.key] * deals
+            if self.on_progress:
+                self.on_progress(1 - remaining / total)
+
+    def _first_chunk(self, task: Task) -> int:
+        if any(player.speed is None for job in task.jobs for player in job.players):
+            return max(1, _FIRST_CHUNK_GAMES // task.games_per_deal)
+        seconds = task.effort * sum(map(nominal_seconds, task.jobs))
+        return min(max(1, int(self._workers.chunk_seconds / 4 / seconds)), _MAX_CHUNK_DEALS)
+
+    def _pipeline(self, left: Sequence[tuple[Stretch, int]]) -> Iterator[tuple[Stretch, Any]]:
+        """Tickets in order, with enough more submitted behind each that no worker waits."""
+        waiting: deque[tuple[Stretch, Any]] = deque()
+        for stretch, start in left:
+            share = -((start - stretch.last) // self._workers.count)
+            while start < stretch.last:
+                size = min(self._chunk_deals.get(stretch.key) or self._first_chunk(stretch.task), share)
+                end = min(start + size, stretch.last)
+                waiting.append((stretch, self._workers.submit(stretch.task, start, end)))
+                start = end
+                if len(waiting) > 3 * self._workers.count:
+                    yield waiting.popleft()
+        yield from waiting

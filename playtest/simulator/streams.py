@@ -1,0 +1,50 @@
+"""Random streams. Each is a counter fed through the SplitMix64 mixer, so any game can start without those before it."""
+
+from playtest.simulator.jit import Record, compiled, inlined, record_type
+from playtest.simulator.jit.native import multiply_high, shift_right, wrapping_add, wrapping_multiply
+
+STREAM = record_type(counter="i8")
+
+_STEP = 0x9E3779B97F4A7C15 - (1 << 64)
+_FIRST_MIX = 0xBF58476D1CE4E5B9 - (1 << 64)
+_SECOND_MIX = 0x94D049BB133111EB - (1 << 64)
+_FRACTION_BITS = 53
+
+
+@inlined
+def scramble(word: int) -> int:
+    word = wrapping_multiply(word ^ shift_right(word, 30), _FIRST_MIX)
+    word = wrapping_multiply(word ^ shift_right(word, 27), _SECOND_MIX)
+    return word ^ shift_right(word, 31)
+
+
+@inlined
+def derive(key: int, label: int) -> int:
+    """The key of the sub-stream with this label."""
+    return scramble(wrapping_add(key, wrapping_multiply(label + 1, _STEP)))
+
+
+@inlined
+def random_word(stream: Record) -> int:
+    """64 random bits from anything with a `counter`: a stream or a bot."""
+    counter = wrapping_add(stream.counter, _STEP)
+    stream.counter = counter
+    return scramble(counter)
+
+
+@inlined
+def take_digit(word: int, base: int) -> tuple[int, int]:
+    """One digit below `base` off the top of a random word, and the rest of the word, which holds more."""
+    return multiply_high(word, base), wrapping_multiply(word, base)
+
+
+@inlined
+def random_below(stream: Record, limit: int) -> int:
+    """A whole number from 0 to `limit` - 1."""
+    return multiply_high(random_word(stream), limit)
+
+
+@compiled
+def random_fraction(stream: Record) -> float:
+    """A number from 0 up to, but not including, 1."""
+    return shift_right(random_word(stream), 64 - _FRACTION_BITS) / (1 << _FRACTION_BITS)

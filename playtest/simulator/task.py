@@ -1,0 +1,81 @@
+"""A task plays the same deals under one or more jobs, and boils the rows down to whole-number counts.
+
+Counts add exactly, so a result does not depend on how its games were cut into chunks, or on who played them.
+"""
+
+import functools
+import threading
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from playtest.simulator.job import Job, digest
+from playtest.simulator.table import Table
+
+Tally = dict[str, np.ndarray]
+"""Named integer arrays. They merge by addition, except `max_...` (the maximum) and `rows` (joined)."""
+
+Reducer = Callable[[Sequence[np.ndarray], Sequence[Job]], Tally]
+
+_BLOCK_BYTES = 1 << 21  # small enough for the rows to stay in the processor's cache
+_local = threading.local()
+
+
+@dataclass(frozen=True)
+class Task:
+    jobs: tuple[Job, ...]
+    reduce: Reducer
+    """A module-level function from each job's rows to a tally."""
+    effort: float = 1
+    """How many games' work one row takes."""
+
+    @functools.cached_property
+    def key(self) -> str:
+        return digest([[job.identity() for job in self.jobs], self.reduce.__module__, self.reduce.__name__])
+
+    @property
+    def games_per_deal(self) -> int:
+        return sum(job.games_per_deal for job in self.jobs)
+
+
+def _merge(name: str, left: np.ndarray, right: np.ndarray) -> np.ndarray:
+    if name == "rows":
+        return np.concatenate([left, right])
+    if name.startswith("max_"):
+        return np.maximum(left, right)
+    if left.shape != right.shape:  # histograms are as long as their largest value
+        longest = max(len(left), len(right))
+        left, right = (np.pad(counts, (0, longest - len(counts))) for counts in (left, right))
+    return left + right
+
+
+def merged(left: Tally, right: Tally) -> Tally:
+    if not left or not right:
+        return left or right
+    return {name: _merge(name, left[name], right[name]) for name in left}
+
+
+def _tables(task: Task, stop: np.ndarray) -> list[tuple[Table, np.ndarray]]:
+    """This thread's tables and row buffers, kept while it stays on one task."""
+    if getattr(_local, "task", None) is not task or _local.stop is not stop:
+        tables = [Table(job, stop) for job in task.jobs]
+        deals = max(1, _BLOCK_BYTES // max(table.new_rows(table.job.games_per_deal).nbytes for table in tables))
+        _local.tables = [(table, table.new_rows(deals * table.job.games_per_deal)) for table in tables]
+        _local.task, _local.stop = task, stop
+    return list(_local.tables)
+
+
+def play_chunk(task: Task, first: int, last: int, stop: np.ndarray) -> Tally:
+    """The tally of deals `first` up to, but not including, `last`."""
+    tables = _tables(task, stop)
+    block = len(tables[0][1]) // task.jobs[0].games_per_deal
+    tally: Tally = {}
+    for start in range(first, last, block):
+        deals = min(block, last - start)
+        rows = [
+            table.play(start * table.job.games_per_deal, buffer[: deals * table.job.games_per_deal])
+            for table, buffer in tables
+        ]
+        tally = merged(tally, {"deals": np.array(deals), **task.reduce(rows, task.jobs)})
+    return tally

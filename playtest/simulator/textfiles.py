@@ -1,0 +1,149 @@
+"""Reading users' text and TOML files, however their editor saved them."""
+
+import codecs
+import contextlib
+import json
+import re
+import tomllib
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from playtest.simulator.errors import InputError, suggest
+
+MAX_FILE_BYTES = 2_000_000
+FILE_FORMAT = 1
+"""The version of the rules, deck, position, weights and strategy file formats."""
+
+_MARKS = ((codecs.BOM_UTF32_LE, "utf-32"), (codecs.BOM_UTF16_LE, "utf-16"), (codecs.BOM_UTF16_BE, "utf-16"))
+
+
+def read_bytes(path: Path) -> bytes:
+    try:
+        with path.open("rb") as file:
+            content = file.read(MAX_FILE_BYTES + 1)
+    except FileNotFoundError:
+        raise InputError(f"There is no file {path}: check its name and folder.") from None
+    except (OSError, ValueError) as error:
+        raise InputError(f"Cannot read {path}: {getattr(error, 'strerror', error)}.") from None
+    if len(content) > MAX_FILE_BYTES:
+        raise InputError(f"{path} is larger than the limit of {MAX_FILE_BYTES // 1_000_000} MB: is it the right file?")
+    return content
+
+
+def _encodings(content: bytes) -> tuple[str, ...]:
+    for mark, encoding in _MARKS:
+        if content.startswith(mark):
+            return (encoding,)
+    if content.count(0) > len(content) // 4:
+        return ("utf-16-le" if content[1::2].count(0) > content[::2].count(0) else "utf-16-be",)
+    return "utf-8-sig", "cp1252"
+
+
+def read_text(path: Path) -> str:
+    content = read_bytes(path)
+    for encoding in _encodings(content):
+        with contextlib.suppress(UnicodeDecodeError):
+            text = content.decode(encoding)
+            if "\0" not in text:
+                return re.sub(r"\r*\n|\r", "\n", text).lstrip("\ufeff").rstrip("\x1a")
+    raise InputError(f"{path} is not a text file: save it as UTF-8.")
+
+
+def check_format(found: Any) -> None:
+    if str(found).strip() not in (str(FILE_FORMAT), f"{FILE_FORMAT}.0"):
+        raise InputError(f"this playtest reads format {FILE_FORMAT}, not '{found}': correct it, or upgrade playtest.")
+
+
+@contextlib.contextmanager
+def located(place: str) -> Iterator[None]:
+    """Put a file and line in front of any complaint from the block."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{place}: {error}") from None
+
+
+def check_keys(table: Any, what: str, valid: tuple[str, ...]) -> None:
+    if not isinstance(table, dict):
+        raise InputError(f"{what} must be a table with keys such as {valid[0]}.")
+    for key in table:
+        if key not in valid:
+            raise InputError(f"{what} has no key '{key}': {suggest(key, valid)}")
+
+
+@dataclass(frozen=True)
+class TomlFile:
+    path: Path
+    text: str
+    data: dict[str, Any]
+    """Everything but `format` and `game`, which are checked on reading."""
+
+    def at(self, *keys: str, occurrence: int = 0) -> contextlib.AbstractContextManager[None]:
+        """Locate complaints at the line that sets a key, given after the tables that hold it."""
+        lines = self.text.split("\n")
+        found, start = None, 0
+        for depth, key in enumerate(keys):
+            pattern = re.compile(rf"""^[^#]*(?<![\w-])["']?{re.escape(key)}["']?\s*[=.\]]""", re.IGNORECASE)
+            matches = [number for number in range(start, len(lines)) if pattern.search(lines[number])]
+            if matches:
+                found = start = matches[min(occurrence if depth == 0 else 0, len(matches) - 1)]
+        return located(str(self.path) if found is None else f"{self.path}, line {found + 1}")
+
+    def check_keys(self, valid: tuple[str, ...]) -> None:
+        for key, value in self.data.items():
+            with self.at(key):
+                check_keys({key: value}, "this file", valid)
+
+
+def _lower_keys(value: Any) -> Any:
+    if isinstance(value, list):
+        return [_lower_keys(item) for item in value]
+    if not isinstance(value, dict):
+        return value
+    lowered = {key.lower(): _lower_keys(item) for key, item in value.items()}
+    if len(lowered) < len(value):
+        raise InputError("a key appears twice, in different letter cases: keep one.")
+    return lowered
+
+
+def _forgive(text: str) -> str:
+    """Mend what word processors and habit do to TOML: curly quotes, hard spaces, `True`, and bare words."""
+    text = text.translate({0x201C: '"', 0x201D: '"', 0x2018: "'", 0x2019: "'", 0xA0: " ", 0x2212: "-"})
+    return re.sub(r"(?m)^([ \t]*[\w.]+[ \t]*=[ \t]*)([A-Za-z][\w./-]*)(?=[ \t]*(#|$))", r'\1"\2"', text)
+
+
+def _parse_toml(path: Path, text: str) -> dict[str, Any]:
+    with contextlib.suppress(ValueError, RecursionError):
+        return tomllib.loads(text)
+    try:
+        return tomllib.loads(_forgive(text))
+    except (ValueError, RecursionError) as error:
+        lines = text.rstrip().split("\n")
+        match = re.search(r"at line (\d+)", str(error))
+        line = min(int(match[1]), len(lines)) if match else len(lines)
+        cause = re.sub(r" \(at .*\)$", "", str(error)).lower()[:80]
+        fix = "Write each setting as name = value, with text in quotes and / in paths."
+        if "overwrite" in cause:
+            cause, fix = "this key is set twice", "Keep one."
+        raise InputError(f"{path}, line {line}: {cause} in '{lines[line - 1].strip()[:60]}'. {fix}") from None
+
+
+def read_toml(path: Path, game: str) -> TomlFile:
+    text = read_text(path)
+    parsed = _parse_toml(path, text)
+    with located(str(path)):
+        file = TomlFile(path, text, _lower_keys(parsed))
+    with file.at("format"):
+        check_format(file.data.pop("format", FILE_FORMAT))
+    with file.at("game"):
+        meant = str(file.data.pop("game", game))
+        if meant.lower() != game:
+            raise InputError(f"this file is for the game '{meant}', not {game}.")
+    return file
+
+
+def toml_line(key: str, value: Any) -> str:
+    # JSON spells these numbers, strings, switches and lists exactly as TOML does.
+    return f"{key} = {json.dumps(value, ensure_ascii=False)}"

@@ -1,0 +1,79 @@
+"""A card taking effect for its new owner, whether it was bought or copied by Mimic."""
+
+from playtest.simulator.core import log
+from playtest.simulator.jit import Record, compiled, rarely
+from playtest.simulator.tokyo.cards import Effect
+from playtest.simulator.tokyo.choices import decide, offer, offer_nothing
+from playtest.simulator.tokyo.damage import blast
+from playtest.simulator.tokyo.keeping import NOT_KEPT, charge, drain, find_card, find_effect, keep_card, recount_powers
+from playtest.simulator.tokyo.powers import rivals
+from playtest.simulator.tokyo.resources import gain_energy, gain_points, heal, pay_for
+from playtest.simulator.tokyo.state import Action, Ask, Cause, Event
+from playtest.simulator.tokyo.triggers import card_strikes
+
+
+@rarely
+def _act_once(state: Record, seat: int, card: Record) -> None:
+    """Damage comes last, so that everything else happens even if it eliminates the buyer."""
+    view = state.visible
+    gain_points(state, seat, int(card.points), Cause.CARD)
+    gain_energy(state, seat, int(card.energy), Cause.CARD)
+    heal(state, seat, int(card.heal), Cause.CARD)
+    if card.others_lose_points:
+        for other in range(view.rules.players):
+            if rivals(view, seat) >> other & 1:
+                gain_points(state, other, -int(card.others_lose_points), Cause.CARD)
+    card_strikes(state, seat, card)
+    if card.damage_self or card.damage_others:
+        blast(state, seat, int(card.damage_self), int(card.damage_others))
+
+
+@rarely
+def _aim_mimic(state: Record, mimic: Record, cost: int) -> None:
+    """A new Mimic, which pays nothing, must copy something if it can."""
+    view = state.visible
+    seat = int(mimic.owner)
+    offer_nothing(state)
+    state.choice_count = 1 if cost else 0
+    for kept in view.kept[: view.kept_count]:
+        if kept.card != mimic.copying and not view.rules.deck[kept.card].powers[Effect.MIMIC]:
+            offer(state, Action.COPY, kept.card, cost).seat = kept.owner
+    if state.choice_count == 0:
+        return
+    choice = decide(state, seat, Ask.MIMIC)
+    if choice.action == Action.COPY:
+        card = view.rules.deck[choice.card]
+        pay_for(state, seat, cost, Effect.MIMIC)
+        log(state.session, Event.COPY, seat, choice.card, 0)
+        drain(view, mimic)
+        mimic.copying = choice.card
+        charge(view, mimic, card)
+        recount_powers(view, seat)
+        _act_once(state, seat, card)
+
+
+@rarely
+def move_mimics(state: Record, seat: int) -> None:
+    view = state.visible
+    index = find_effect(view, seat, Effect.MIMIC, 0)
+    while index != NOT_KEPT:
+        card = int(view.kept[index].card)
+        cost = int(view.rules.deck[card].powers[Effect.MIMIC])
+        if view.monsters[seat].energy >= cost:
+            _aim_mimic(state, view.kept[index], cost)
+        index = find_card(view, card)  # what it copied may have eliminated someone, and moved the kept cards up
+        index = NOT_KEPT if index == NOT_KEPT else find_effect(view, seat, Effect.MIMIC, index + 1)
+
+
+@compiled
+def acquire(state: Record, seat: int, card: int) -> None:
+    view = state.visible
+    text = view.rules.deck[card]
+    if text.keep:
+        keep_card(view, seat, card)
+    else:
+        state.spent[state.this_turn.spent_cards] = card
+        state.this_turn.spent_cards += 1
+    _act_once(state, seat, text)
+    if text.powers[Effect.MIMIC] and find_card(view, card) != NOT_KEPT:
+        _aim_mimic(state, view.kept[find_card(view, card)], 0)

@@ -1,0 +1,190 @@
+"""The 66 cards, as data.
+
+A card's numbers act once, when it is bought. Anything else is a named effect with an amount, declared in the row of
+the first card that has it. An effect acts through a trigger of the same name, or where the rules read `powers`.
+"""
+
+from dataclasses import dataclass
+from enum import IntEnum
+from typing import TYPE_CHECKING, Any
+
+from playtest.simulator.sheets import simplified
+
+NUMBER_COLUMNS = ("points", "energy", "heal", "damage_self", "damage_others", "others_lose_points", "charges")
+
+
+class Stacking(IntEnum):
+    """What owning an effect twice does."""
+
+    ADDS = 0
+    LARGEST = 1
+    CHEAPEST = 2
+    """The amount is a price."""
+    INSTANT = 3
+    """It is never owned: it acts once, when bought."""
+
+
+@dataclass(frozen=True)
+class EffectSpec:
+    text: str
+    """`{n}` stands for the amount. Without it, the amount is always 1."""
+    amount: int = 1
+    stacking: Stacking = Stacking.ADDS
+    name: str = ""
+    """By default, the id of its card."""
+
+
+@dataclass(frozen=True)
+class Card:
+    id: str
+    name: str
+    cost: int
+    keep: bool
+    copies: int = 1
+    points: int = 0
+    energy: int = 0
+    heal: int = 0
+    damage_self: int = 0
+    damage_others: int = 0
+    others_lose_points: int = 0
+    charges: int = 0
+    effects: tuple[tuple[str, int], ...] = ()
+
+
+EFFECTS: dict[str, EffectSpec] = {}
+
+
+def _card(name: str, cost: int, keep: bool, specs: tuple[EffectSpec, ...], numbers: dict[str, int]) -> Card:
+    card_id = simplified(name)
+    named = {spec.name or card_id: spec for spec in specs}
+    EFFECTS.update(named)
+    effects = tuple((effect, spec.amount) for effect, spec in named.items())
+    return Card(card_id, name, cost, keep, effects=effects, **numbers)
+
+
+def _keep(name: str, cost: int, *effects: EffectSpec, **numbers: int) -> Card:
+    return _card(name, cost, True, effects, numbers)
+
+
+def _discard(name: str, cost: int, *effects: EffectSpec, **numbers: int) -> Card:
+    return _card(name, cost, False, effects, numbers)
+
+
+def _adds(amount: int, text: str, name: str = "") -> EffectSpec:
+    return EffectSpec(text, amount, Stacking.ADDS, name)
+
+
+def _ability(text: str, amount: int = 1) -> EffectSpec:
+    return EffectSpec(text, amount, Stacking.LARGEST)
+
+
+def _priced(amount: int, text: str) -> EffectSpec:
+    return EffectSpec(text, amount, Stacking.CHEAPEST)
+
+
+def _instant(text: str) -> EffectSpec:
+    return EffectSpec(text, 1, Stacking.INSTANT)
+
+
+CARDS = (
+    _keep("Acid Attack", 6, _adds(1, "+{n} smash on every roll, with or without smash dice")),
+    _keep("Alien Origin", 3, _adds(1, "cards cost you {n} less")),
+    _keep("Alpha Monster", 5, _adds(1, "score {n} whenever you attack")),
+    _keep("Armor Plating", 4, _ability("ignore any hit of up to {n}")),
+    _keep("Background Dweller", 4, _ability("reroll your 3s freely")),
+    _keep("Battery Monster", 3, _adds(2, "each turn, take {n} of the energy stored here as charges"), charges=6),
+    _keep(
+        "Burrowing",
+        5,
+        _adds(1, "+{n} smash on every roll in Tokyo"),
+        _adds(1, "yielding deals {n} to the attacker", "parting_damage"),
+    ),
+    _keep("Camouflage", 3, _adds(1, "when hit, {n}x: roll a die per damage, and hearts cancel it")),
+    _keep("Complete Destruction", 3, _adds(9, "score {n} for showing all six faces")),
+    _keep("Detritivore", 4, _adds(2, "score {n} for showing 1, 2 and 3")),
+    _keep("Eater of the Dead", 4, _adds(3, "score {n} whenever a rival falls to 0 hearts")),
+    _keep("Energy Drink", 4, _priced(1, "extra rerolls cost {n} energy each")),
+    _keep("Energy Hoarder", 3, _adds(1, "as your turn ends, score {n} for every 6 energy held")),
+    _keep("Even Bigger", 4, _ability("your heart limit is {n} higher", 2), heal=2),
+    _keep("Extra Head", 7, _adds(1, "roll {n} more die"), copies=2),
+    _keep("Fire Breathing", 4, _adds(1, "your attacks also deal {n} to both neighbours")),
+    _keep("Freeze Time", 5, _ability("three 1s earn another turn, with {n} die fewer")),
+    _keep("Friend of Children", 3, _adds(1, "+{n} whenever you gain energy")),
+    _keep("Giant Brain", 5, _adds(1, "{n} more reroll a turn")),
+    _keep("Gourmet", 4, _adds(2, "three 1s score {n} more")),
+    _keep("Healing Ray", 4, _ability("your heart dice may heal rivals, who pay up to {n} energy a heart", 2)),
+    _keep("Herbivore", 5, _adds(1, "score {n} for a turn in which you hurt nobody")),
+    _keep("Herd Culler", 3, _adds(1, "turn {n} die to a 1 each turn")),
+    _keep("It Has a Child", 7, _ability("at 0 hearts, start again outside Tokyo with no cards or points")),
+    _keep("Jets", 5, _ability("yield before an attack lands, unhurt")),
+    _keep("Made in a Lab", 2, _ability("see and buy the top card of the deck")),
+    _keep("Media-Friendly", 3, _adds(1, "score {n} for each later purchase")),
+    _keep("Metamorph", 3, _ability("as your turn ends, sell kept cards for their printed cost")),
+    _keep("Mimic", 8, _priced(1, "copies a kept card in play; switching as your turn starts costs {n} energy")),
+    _keep("Nova Breath", 7, _ability("your attacks hit every rival")),
+    _keep("Opportunist", 3, _ability("buy cards as they are revealed on rivals' turns")),
+    _keep("Parasitic Tentacles", 4, _ability("buy rivals' kept cards from them")),
+    _keep("Plot Twist", 3, _ability("discard it to turn a die to any face")),
+    _keep("Poison Quills", 3, _adds(2, "three 2s add {n} smashes")),
+    _keep("Poison Spit", 4, _adds(1, "monsters that your attack wounds get {n} poison token")),
+    _keep("Psychic Probe", 3, _ability("reroll one die of each rival's turn; a heart loses you the card")),
+    _keep("Rapid Healing", 3, _priced(2, "heal 1 for {n} energy, even to survive a hit")),
+    _keep("Regeneration", 4, _adds(1, "+{n} whenever you heal")),
+    _keep("Rooting for the Underdog", 3, _adds(1, "score {n} for ending your turn alone in last place")),
+    _keep("Shrink Ray", 6, _adds(1, "monsters that your attack wounds get {n} shrink token")),
+    _keep("Smoke Cloud", 4, _ability("each charge buys a reroll"), charges=3),
+    _keep("Solar Powered", 2, _adds(1, "gain {n} energy for ending your turn with none")),
+    _keep("Spiked Tail", 5, _adds(1, "+{n} smash whenever you attack")),
+    _keep("Stretchy", 3, _priced(2, "turn a die to any face for {n} energy")),
+    _keep(
+        "Urbavore",
+        4,
+        _adds(1, "+{n} smash whenever you attack from Tokyo"),
+        _adds(1, "score {n} more for starting a turn in Tokyo", "holding_points"),
+    ),
+    _keep("We're Only Making It Stronger", 3, _adds(1, "gain {n} energy from any hit of 2 or more")),
+    _keep("Wings", 6, _priced(2, "when hit, pay {n} energy to lose no hearts for the rest of the turn")),
+    _discard("Apartment Building", 5, points=3),
+    _discard("Commuter Train", 4, points=2),
+    _discard("Corner Store", 3, points=1),
+    _discard("Death From Above", 5, _instant("clear Tokyo and take the City"), points=2),
+    _discard("Energize", 8, energy=9),
+    _discard("Evacuation Orders", 7, others_lose_points=5, copies=2),
+    _discard("Flame Thrower", 3, damage_others=2),
+    _discard("Frenzy", 7, _instant("take an extra turn")),
+    _discard("Gas Refinery", 6, points=2, damage_others=3),
+    _discard("Heal", 3, heal=2),
+    _discard("High Altitude Bombing", 4, damage_self=3, damage_others=3),
+    _discard("Jet Fighters", 5, points=5, damage_self=4),
+    _discard("National Guard", 3, points=2, damage_self=2),
+    _discard("Nuclear Power Plant", 6, points=2, heal=3),
+    _discard("Skyscraper", 6, points=4),
+    _discard("Tank", 4, points=4, damage_self=3),
+    _discard("Vast Storm", 6, _instant("rivals lose half their energy, rounded in their favour"), points=2),
+)
+
+if TYPE_CHECKING:
+    Effect: Any
+else:
+    Effect = IntEnum("Effect", [name.upper() for name in EFFECTS], start=0, module=__name__)
+
+_NUMBER_TEXTS = {
+    "points": "score {n}",
+    "energy": "gain {n} energy",
+    "heal": "heal {n}",
+    "damage_self": "take {n} damage",
+    "damage_others": "rivals take {n} damage",
+    "others_lose_points": "rivals lose {n} points",
+    "charges": "comes with {n} charges",
+}
+
+
+def card_text(card: Card) -> str:
+    parts = [EFFECTS[effect].text.format(n=amount) for effect, amount in card.effects]
+    parts += [text.format(n=getattr(card, name)) for name, text in _NUMBER_TEXTS.items() if getattr(card, name)]
+    return "; ".join(parts) or "does nothing"
+
+
+def each_copy(deck: tuple[Card, ...]) -> list[Card]:
+    """The physical cards. Compiled code knows a card by its position here."""
+    return [card for card in deck for _ in range(card.copies)]

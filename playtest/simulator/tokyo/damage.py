@@ -1,0 +1,180 @@
+"""Hits, step by step, and what follows at 0 hearts. Only `wound` lowers hearts."""
+
+from playtest.simulator.core import NOBODY, log
+from playtest.simulator.jit import Record, compiled, inlined, rarely
+from playtest.simulator.jit.native import count_bits, lowest_bit
+from playtest.simulator.streams import random_below
+from playtest.simulator.tokyo.cards import Effect
+from playtest.simulator.tokyo.choices import accepts, decide, offer, offer_nothing
+from playtest.simulator.tokyo.keeping import discard_all
+from playtest.simulator.tokyo.powers import bay_is_open, first_after
+from playtest.simulator.tokyo.resources import (
+    displace,
+    gain_energy,
+    gain_points,
+    lose_energy,
+    move_to,
+    note,
+    occupant,
+    pay_for,
+    restore_hearts,
+)
+from playtest.simulator.tokyo.state import FACES, NO_CARD, Action, Ask, Cause, Event, Face, Place
+
+_STRENGTHENING_HIT = 2
+
+
+@compiled
+def _camouflage(state: Record, seat: int, damage: int) -> int:
+    monster = state.visible.monsters[seat]
+    for _ in range(monster.powers[Effect.CAMOUFLAGE]):
+        cancelled = 0
+        for _ in range(damage):
+            face = random_below(state.card_dice, FACES)
+            while face == Face.THREE and monster.powers[Effect.BACKGROUND_DWELLER]:
+                face = random_below(state.card_dice, FACES)
+            cancelled += face == Face.HEART
+        note(state, Event.BLOCK, seat, cancelled, Effect.CAMOUFLAGE)
+        damage -= cancelled
+    return damage
+
+
+@compiled
+def _pays_for_wings(state: Record, seat: int, damage: int) -> bool:
+    monster = state.visible.monsters[seat]
+    cost = int(monster.powers[Effect.WINGS])
+    state.visible.hit = damage
+    if cost == 0 or monster.energy < cost or not accepts(state, seat, Ask.WINGS, Action.PAY, cost):
+        return False
+    pay_for(state, seat, cost, Effect.WINGS)
+    state.visible.winged |= 1 << seat
+    return True
+
+
+@rarely
+def _after_defences(state: Record, seat: int, damage: int) -> int:
+    if not state.visible.winged >> seat & 1:
+        damage = _camouflage(state, seat, damage)
+        if damage <= state.visible.monsters[seat].powers[Effect.ARMOR_PLATING]:
+            note(state, Event.BLOCK, seat, damage, Effect.ARMOR_PLATING)
+            return 0
+        if not _pays_for_wings(state, seat, damage):
+            return damage
+    note(state, Event.BLOCK, seat, damage, Effect.WINGS)
+    return 0
+
+
+@rarely
+def rapid_healing(state: Record, seat: int) -> None:
+    """Offer each number of payments that would leave the monster alive, up to the one that fills its hearts."""
+    monster = state.visible.monsters[seat]
+    cost = int(monster.powers[Effect.RAPID_HEALING])
+    each = 1 + int(monster.powers[Effect.REGENERATION])
+    fewest = max(1, (each - monster.hearts) // each)
+    most = min(monster.energy // cost, (monster.max_hearts - monster.hearts + each - 1) // each)
+    offer_nothing(state)
+    for payments in range(fewest, most + 1):
+        hearts_after = min(monster.hearts + payments * each, monster.max_hearts)
+        offer(state, Action.HEAL, NO_CARD, payments * cost).amount = hearts_after - max(0, monster.hearts)
+    paid = int(decide(state, seat, Ask.RAPID_HEALING).cost)
+    pay_for(state, seat, paid, Effect.RAPID_HEALING)
+    restore_hearts(state, seat, paid // cost * each, Effect.RAPID_HEALING)
+
+
+@rarely
+def _react_to_wound(state: Record, seat: int, lost: int) -> None:
+    monster = state.visible.monsters[seat]
+    if monster.hearts <= 0 and monster.powers[Effect.RAPID_HEALING]:
+        rapid_healing(state, seat)
+    if monster.hearts > 0 and lost >= _STRENGTHENING_HIT:
+        effect = Effect.WERE_ONLY_MAKING_IT_STRONGER
+        gain_energy(state, seat, int(monster.powers[effect]), effect)
+
+
+@inlined
+def wound(state: Record, seat: int, damage: int, source: int, cause: int) -> int:
+    """One hit on one monster; returns the hearts lost. The caller must `settle` once all its hits have landed."""
+    view = state.visible
+    monster = view.monsters[seat]
+    if monster.cards or view.winged:
+        damage = _after_defences(state, seat, damage)
+    if damage:
+        monster.hearts -= damage
+        log(state.session, Event.DAMAGE, seat, damage, cause)
+        state.this_turn.hurt_someone |= source == view.active
+        if monster.cards:
+            _react_to_wound(state, seat, damage)
+    return damage
+
+
+@compiled
+def _be_reborn(state: Record, seat: int) -> None:
+    monster = state.visible.monsters[seat]
+    monster.points = 0
+    monster.hearts = state.visible.rules.hearts
+    log(state.session, Event.REBORN, seat, 0, 0)
+
+
+@compiled
+def _eliminate(state: Record, seat: int) -> None:
+    monster = state.visible.monsters[seat]
+    lose_energy(state, seat, monster.energy, Cause.FALLING)
+    monster.hearts = monster.poison = monster.shrink = 0
+    state.visible.alive &= ~(1 << seat)
+    state.ledger.eliminated_turn[seat] = state.visible.turn
+    log(state.session, Event.ELIMINATED, seat, 0, 0)
+
+
+@compiled
+def _close_bay(state: Record) -> None:
+    view = state.visible
+    seat = occupant(view, Place.BAY)
+    if seat != NOBODY and not bay_is_open(view):
+        displace(state, seat, Place.CITY if occupant(view, Place.CITY) == NOBODY else Place.OUTSIDE)
+
+
+@rarely
+def settle(state: Record) -> None:
+    """All monsters at 0 hearts fall together, so one's lost cards cannot cost another its rebirth."""
+    view = state.visible
+    fallen = reborn = 0
+    for seat in range(view.rules.players):
+        if view.alive >> seat & 1 and view.monsters[seat].hearts <= 0:
+            fallen |= 1 << seat
+            reborn |= int(view.monsters[seat].powers[Effect.IT_HAS_A_CHILD] > 0) << seat
+    falls = count_bits(fallen)
+    if falls == 0:
+        return
+    while fallen:
+        seat = lowest_bit(fallen)
+        fallen &= fallen - 1
+        discard_all(state, seat)
+        move_to(view, seat, Place.OUTSIDE)
+        if reborn >> seat & 1:
+            _be_reborn(state, seat)
+        else:
+            _eliminate(state, seat)
+    for seat in range(view.rules.players):
+        points = falls * int(view.monsters[seat].powers[Effect.EATER_OF_THE_DEAD])
+        gain_points(state, seat, points, Effect.EATER_OF_THE_DEAD)
+    _close_bay(state)
+
+
+@rarely
+def hurt(state: Record, seat: int, damage: int, source: int, cause: int) -> None:
+    """Damage to one monster that is no attack."""
+    wound(state, seat, damage, source, cause)
+    settle(state)
+
+
+@rarely
+def blast(state: Record, source: int, to_self: int, to_rivals: int) -> None:
+    """A card's damage, clockwise from the active monster."""
+    waiting = int(state.visible.alive)
+    while waiting:
+        seat = first_after(waiting, int(state.visible.active) - 1)
+        waiting &= ~(1 << seat)
+        damage = to_self if seat == source else to_rivals
+        if damage:
+            wound(state, seat, damage, source, Cause.CARD)
+    settle(state)

@@ -1,0 +1,215 @@
+"""The roll phase, with every card that adds a roll or changes a die."""
+
+from playtest.simulator.core import ask_subset, log
+from playtest.simulator.jit import Record, compiled, inlined, rarely
+from playtest.simulator.streams import derive, random_below, random_word, take_digit
+from playtest.simulator.tokyo.cards import Effect
+from playtest.simulator.tokyo.choices import accepts, decide, offer, offer_nothing
+from playtest.simulator.tokyo.keeping import NOT_KEPT, discard, find_card, find_effect
+from playtest.simulator.tokyo.powers import first_after, one_die, rivals, showing
+from playtest.simulator.tokyo.resources import pay_for
+from playtest.simulator.tokyo.state import FACES, NO_CARD, Action, Ask, Event, Face
+
+MOST_EXTRA_DICE = 3
+_TURNS_PER_SEAT = 1 << 32
+_PLOT_TWISTS_OFFERED = 4  # bounds the list of choices; further copies are offered once these are used
+
+
+@inlined
+def key_dice(state: Record) -> None:
+    """A monster's n-th turn has the same luck whatever was decided before it."""
+    view = state.visible
+    key = derive(state.dice_key, view.active * _TURNS_PER_SEAT + view.monsters[view.active].turns)
+    state.dice.counter = key
+    state.card_dice.counter = ~key
+
+
+@inlined
+def _throw(state: Record, chosen: int) -> None:
+    """Every die draws a face, thrown or not, so that keeping one die changes no other's luck."""
+    view = state.visible
+    word = random_word(state.dice)
+    roll = 0
+    for die in range(view.dice_count):
+        face, word = take_digit(word, FACES)
+        kept = (chosen >> die & 1) - 1
+        face ^= (face ^ int(view.dice[die])) & kept  # without a branch, which the processor could not predict
+        view.dice[die] = face
+        roll += one_die(face)
+    view.roll = roll
+
+
+@compiled
+def _set_die(state: Record, seat: int, die: int, face: int, effect: int) -> None:
+    view = state.visible
+    log(state.session, Event.CHANGE_DIE, seat, int(view.dice[die]) * FACES + face, effect)
+    view.roll += one_die(face) - one_die(view.dice[die])
+    view.dice[die] = face
+
+
+@rarely
+def _background_dweller(state: Record, first_die: int, last_die: int) -> None:
+    view = state.visible
+    for die in range(first_die, last_die):
+        while view.dice[die] == Face.THREE and accepts(state, view.active, Ask.DWELLER, Action.REROLL, 0):
+            _set_die(state, view.active, die, random_below(state.card_dice, FACES), Effect.BACKGROUND_DWELLER)
+
+
+@rarely
+def _buys_reroll(state: Record) -> bool:
+    view = state.visible
+    seat = int(view.active)
+    cost = int(view.monsters[seat].powers[Effect.ENERGY_DRINK])
+    offer_nothing(state)
+    cloud = find_effect(view, seat, Effect.SMOKE_CLOUD, 0)
+    while cloud != NOT_KEPT:
+        offer(state, Action.REROLL, view.kept[cloud].card, 0)
+        cloud = find_effect(view, seat, Effect.SMOKE_CLOUD, cloud + 1)
+    if 0 < cost <= view.monsters[seat].energy:
+        offer(state, Action.REROLL, view.kept[find_effect(view, seat, Effect.ENERGY_DRINK, 0)].card, cost)
+    choice = decide(state, seat, Ask.EXTRA_ROLL)
+    if choice.action == Action.NOTHING:
+        return False
+    if choice.cost:
+        pay_for(state, seat, cost, Effect.ENERGY_DRINK)
+    else:
+        cloud = find_card(view, choice.card)
+        log(state.session, Event.USE, seat, 0, Effect.SMOKE_CLOUD)
+        view.kept[cloud].charges -= 1
+        if view.kept[cloud].charges <= 0:
+            discard(state, cloud)
+    return True
+
+
+@inlined
+def _roll_and_reroll(state: Record) -> None:
+    view = state.visible
+    monster = view.monsters[view.active]
+    view.rerolls_left = view.rules.rolls - 1 + monster.powers[Effect.GIANT_BRAIN]
+    chosen, kind = -1, Event.ROLL
+    while chosen:
+        _throw(state, chosen)
+        log(state.session, kind, view.active, view.roll, chosen)
+        if monster.powers[Effect.BACKGROUND_DWELLER]:
+            _background_dweller(state, 0, view.dice_count)
+        if view.rerolls_left == 0:
+            if not (monster.powers[Effect.ENERGY_DRINK] | monster.powers[Effect.SMOKE_CLOUD] and _buys_reroll(state)):
+                return
+            view.rerolls_left = 1
+        view.seat = view.active
+        chosen, kind = ask_subset(state.session, view, Ask.REROLL, view.dice, view.dice_count), Event.REROLL
+        view.rerolls_left -= 1
+    view.rerolls_left = 0
+
+
+@rarely
+def _read_script(state: Record) -> None:
+    view = state.visible
+    scripted, due = state.script[view.turn - 1], view.dice_count
+    view.dice_count = scripted.count
+    for die in range(scripted.count):
+        view.dice[die] = scripted.faces[die]
+        view.roll += one_die(scripted.faces[die])
+    log(state.session, Event.SCRIPTED_ROLL, view.active, view.roll, due)
+
+
+@compiled
+def _psychic_probe(state: Record, seat: int) -> None:
+    view = state.visible
+    offer_nothing(state)
+    for die in range(view.dice_count):
+        choice = offer(state, Action.REROLL, NO_CARD, 0)
+        choice.slot = die
+        choice.face = view.dice[die]
+    choice = decide(state, seat, Ask.PROBE)
+    if choice.action == Action.NOTHING:
+        return
+    die, face = int(choice.slot), random_below(state.card_dice, FACES)
+    _set_die(state, seat, die, face, Effect.PSYCHIC_PROBE)
+    if face == Face.HEART:
+        discard(state, find_effect(view, seat, Effect.PSYCHIC_PROBE, 0))
+    if view.monsters[view.active].powers[Effect.BACKGROUND_DWELLER]:
+        _background_dweller(state, die, die + 1)
+
+
+@compiled
+def _offer_changes(state: Record, index: int, cost: int, faces: int) -> None:
+    """Turning one die of each face that shows to each of the first `faces` faces, by the kept card at `index`."""
+    view = state.visible
+    seen = 0
+    for die in range(view.dice_count):
+        if not showing(seen, view.dice[die]):
+            seen += one_die(view.dice[die])
+            for face in range(faces):
+                if face != view.dice[die]:
+                    choice = offer(state, Action.SET_DIE, view.kept[index].card, cost)
+                    choice.slot = die
+                    choice.face = face
+
+
+@rarely
+def _change_dice(state: Record) -> None:
+    view = state.visible
+    seat = int(view.active)
+    monster = view.monsters[seat]
+    culled = 0
+    while True:
+        offer_nothing(state)
+        if culled < monster.powers[Effect.HERD_CULLER]:
+            _offer_changes(state, find_effect(view, seat, Effect.HERD_CULLER, 0), 0, Face.ONE + 1)
+        culls = state.choice_count
+        twist = -1
+        for _ in range(_PLOT_TWISTS_OFFERED):
+            twist = find_effect(view, seat, Effect.PLOT_TWIST, twist + 1)
+            if twist == NOT_KEPT:
+                break
+            _offer_changes(state, twist, 0, FACES)
+        for index in range(culls, state.choice_count):
+            state.choices[index].discards = True
+        cost = int(monster.powers[Effect.STRETCHY])
+        if 0 < cost <= monster.energy:
+            _offer_changes(state, find_effect(view, seat, Effect.STRETCHY, 0), cost, FACES)
+        choice = decide(state, seat, Ask.CHANGE_DIE)
+        if choice.action == Action.NOTHING:
+            return
+        culled += _apply_change(state, choice) == Effect.HERD_CULLER
+
+
+@compiled
+def _apply_change(state: Record, choice: Record) -> int:
+    seat = int(state.visible.active)
+    effect = Effect.PLOT_TWIST if choice.discards else Effect.STRETCHY if choice.cost else Effect.HERD_CULLER
+    pay_for(state, seat, choice.cost, effect)
+    _set_die(state, seat, int(choice.slot), int(choice.face), effect)
+    if choice.discards:
+        discard(state, find_card(state.visible, choice.card))
+    return effect + 0
+
+
+@compiled
+def _tamper_with_dice(state: Record) -> None:
+    view = state.visible
+    waiting = rivals(view, int(view.active))
+    while waiting:
+        seat = first_after(waiting, int(view.active))
+        waiting &= ~(1 << seat)
+        if view.monsters[seat].powers[Effect.PSYCHIC_PROBE]:
+            _psychic_probe(state, seat)
+    powers = view.monsters[view.active].powers
+    if powers[Effect.HERD_CULLER] | powers[Effect.PLOT_TWIST] | powers[Effect.STRETCHY]:
+        _change_dice(state)
+
+
+@inlined
+def roll_dice(state: Record) -> None:
+    view = state.visible
+    monster = view.monsters[view.active]
+    change = monster.powers[Effect.EXTRA_HEAD] - monster.shrink - state.dice_penalty
+    view.dice_count = max(0, view.rules.dice + min(change, MOST_EXTRA_DICE))
+    view.roll = 0
+    if view.turn <= state.scripted_turns:
+        _read_script(state)
+    elif view.dice_count:
+        _roll_and_reroll(state)
+    if view.kept_count:
+        _tamper_with_dice(state)

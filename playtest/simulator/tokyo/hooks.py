@@ -1,0 +1,50 @@
+"""Hooks: the moments at which cards act. A trigger is a small function named after its effect."""
+
+from collections.abc import Callable
+from typing import Any
+
+from playtest.simulator.jit import Record, compiled, inlined
+from playtest.simulator.tokyo.cards import Effect
+
+Trigger = Callable[[Any, int, int], Any]
+Chain = Callable[[Any, int, Record], Any]
+
+
+@inlined
+def _no_triggers(subject: Any, detail: int, holder: Record) -> int:
+    return 0
+
+
+def _then(earlier: Chain, effect: int, trigger: Trigger) -> Chain:
+    @inlined
+    def run(state: Record, seat: int, holder: Record) -> None:
+        earlier(state, seat, holder)
+        if holder.powers[effect]:
+            trigger(state, seat, int(holder.powers[effect]))
+
+    return run
+
+
+def _plus(earlier: Chain, effect: int, trigger: Trigger) -> Chain:
+    @inlined
+    def add(monster: Record, roll: int, holder: Record) -> int:
+        amount = int(holder.powers[effect])
+        return earlier(monster, roll, holder) + (trigger(monster, roll, amount) if amount else 0)
+
+    return add
+
+
+class Hook:
+    """Decorates its triggers. `chain` then runs those that a monster or card holds, in the order of the source.
+
+    A trigger takes `(state, seat, amount)`. If the hook `adds`, it takes `(monster, roll, amount)` and returns a
+    number, without changing anything, so that bots can ask what a roll would be worth.
+    """
+
+    def __init__(self, adds: bool = False) -> None:
+        self._link = _plus if adds else _then
+        self.chain: Chain = _no_triggers
+
+    def __call__(self, trigger: Trigger) -> Trigger:
+        self.chain = self._link(self.chain, int(Effect[trigger.__name__.upper()]), compiled(trigger))
+        return trigger

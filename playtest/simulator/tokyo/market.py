@@ -1,0 +1,213 @@
+"""The deck, the market phase and Opportunists."""
+
+from playtest.simulator.core import NOBODY, UNDER_WAY, Luck, log, luck
+from playtest.simulator.jit import Record, compiled, inlined, rarely
+from playtest.simulator.streams import random_below
+from playtest.simulator.tokyo.acquiring import acquire
+from playtest.simulator.tokyo.cards import Effect
+from playtest.simulator.tokyo.choices import decide, offer, offer_nothing
+from playtest.simulator.tokyo.damage import rapid_healing
+from playtest.simulator.tokyo.keeping import add_to_discards, find_card, give_up
+from playtest.simulator.tokyo.powers import first_after, price, rivals
+from playtest.simulator.tokyo.resources import gain_energy, spend_energy
+from playtest.simulator.tokyo.state import MAX_CARDS, NO_CARD, Action, Ask, Ending, Event
+from playtest.simulator.tokyo.triggers import buys_a_card
+
+TOP_OF_DECK = -1
+FROM_A_RIVAL = -2
+"""These stand in a choice's `slot` for a card that is not in the market."""
+
+_MOST_PURCHASES = 8 * MAX_CARDS  # in one turn; only an edited deck that loops can get here
+
+
+@compiled
+def _peek(state: Record) -> int:
+    """The top card. The deck is shuffled as it is drawn, which gives the same odds for far less work."""
+    view = state.visible
+    if state.peeked == NO_CARD:
+        if view.deck_size == 0:
+            for index in range(view.discard_count):
+                state.deck[index] = view.discards[index]
+            view.deck_size, view.discard_count = view.discard_count, 0
+        if view.deck_size:
+            index = random_below(state.deal, view.deck_size)
+            state.peeked = state.deck[index]
+            state.deck[index] = state.deck[view.deck_size - 1]
+    return int(state.peeked)
+
+
+@compiled
+def _draw(state: Record) -> int:
+    card = _peek(state)
+    state.visible.deck_size -= card != NO_CARD
+    state.peeked = NO_CARD
+    return card
+
+
+@compiled
+def fill_market(state: Record) -> int:
+    """Returns a mask of the slots that got a card."""
+    view = state.visible
+    revealed = 0
+    for slot in range(view.rules.market_size):
+        if view.market[slot] == NO_CARD:
+            view.market[slot] = _draw(state)
+            if view.market[slot] != NO_CARD:
+                revealed |= 1 << slot
+                log(state.session, Event.REVEAL, NOBODY, view.market[slot], slot)
+    return revealed
+
+
+@compiled
+def gather_deck(state: Record) -> None:
+    view = state.visible
+    state.deal.counter = luck(state.session, Luck.DEAL)
+    state.peeked = view.top_card = NO_CARD
+    view.deck_size = view.rules.card_count
+    view.discard_count = view.kept_count = 0
+    for card in range(view.rules.card_count):
+        state.deck[card] = card
+    for slot in range(view.rules.market_size):
+        view.market[slot] = NO_CARD
+
+
+@inlined
+def can_buy(view: Record, seat: int, card: int) -> bool:
+    if card == NO_CARD:
+        return False
+    monster, text = view.monsters[seat], view.rules.deck[card]
+    return price(monster, text) <= monster.energy and text.kind != monster.shuns
+
+
+@inlined
+def _offer_card(state: Record, seat: int, card: int, slot: int) -> None:
+    view = state.visible
+    if can_buy(view, seat, card):
+        choice = offer(state, Action.BUY, card, price(view.monsters[seat], view.rules.deck[card]))
+        choice.slot = slot
+        if slot == FROM_A_RIVAL:
+            choice.seat = view.kept[find_card(view, card)].owner
+
+
+@rarely
+def purchase(state: Record, seat: int, card: int, slot: int) -> int:
+    """Buy a card and let it act. Returns a mask of the market slots that were refilled."""
+    view = state.visible
+    cost = price(view.monsters[seat], view.rules.deck[card])
+    seller = int(view.kept[find_card(view, card)].owner) if slot == FROM_A_RIVAL else NOBODY
+    spend_energy(state, seat, cost)
+    log(state.session, Event.BUY, seat, card, cost)
+    state.ledger.cards_bought[seat] += 1
+    state.this_turn.purchases += 1
+    if seat == view.active:
+        state.this_turn.last_bought = card
+    if state.this_turn.purchases > _MOST_PURCHASES:
+        state.ending = Ending.UNFINISHED
+    buys_a_card(state, seat, view.monsters[seat])
+    revealed = 0
+    if slot == FROM_A_RIVAL:
+        gain_energy(state, seller, cost, Effect.PARASITIC_TENTACLES)
+        give_up(view, find_card(view, card))
+    elif slot == TOP_OF_DECK:
+        _draw(state)
+    else:
+        view.market[slot] = NO_CARD
+        revealed = fill_market(state)
+    acquire(state, seat, card)
+    return revealed
+
+
+@inlined
+def may_shop(state: Record) -> bool:
+    return state.visible.alive >> state.visible.active & 1 == 1 and state.ending == UNDER_WAY
+
+
+@compiled
+def _opportunist_buys(state: Record, seat: int) -> int:
+    """Returns the refilled slots, or -1 if the monster buys nothing."""
+    view = state.visible
+    offer_nothing(state)
+    for slot in range(view.rules.market_size):
+        if state.unoffered[seat] >> slot & 1:
+            _offer_card(state, seat, int(view.market[slot]), slot)
+    choice = decide(state, seat, Ask.OPPORTUNIST)
+    if choice.action == Action.NOTHING:
+        state.unoffered[seat] = 0
+        return -1
+    return purchase(state, seat, int(choice.card), int(choice.slot))
+
+
+@rarely
+def offer_to_opportunists(state: Record, revealed: int) -> None:
+    view = state.visible
+    for seat in range(view.rules.players):
+        state.unoffered[seat] = 0
+    while revealed >= 0 and may_shop(state):
+        for seat in range(view.rules.players):
+            state.unoffered[seat] |= revealed
+        revealed, waiting = -1, rivals(view, int(view.active))
+        while waiting and revealed < 0:
+            seat = first_after(waiting, int(view.active))
+            waiting &= ~(1 << seat)
+            if view.monsters[seat].powers[Effect.OPPORTUNIST]:
+                revealed = _opportunist_buys(state, seat)
+
+
+@compiled
+def _sweep(state: Record) -> int:
+    view = state.visible
+    spend_energy(state, view.active, view.rules.sweep_cost)
+    state.ledger.sweeps[view.active] += 1
+    log(state.session, Event.SWEEP, view.active, view.rules.sweep_cost, 0)
+    for slot in range(view.rules.market_size):
+        if view.market[slot] != NO_CARD:
+            add_to_discards(view, view.market[slot])
+            view.market[slot] = NO_CARD
+    return fill_market(state)
+
+
+@rarely
+def _offer_hidden_wares(state: Record, seat: int) -> None:
+    view = state.visible
+    powers = view.monsters[seat].powers
+    if powers[Effect.MADE_IN_A_LAB]:
+        view.top_card = _peek(state)
+        _offer_card(state, seat, int(view.top_card), TOP_OF_DECK)
+    if powers[Effect.PARASITIC_TENTACLES]:
+        for kept in view.kept[: view.kept_count]:
+            if kept.owner != seat:
+                _offer_card(state, seat, int(kept.card), FROM_A_RIVAL)
+
+
+@inlined
+def open_market(state: Record) -> None:
+    revealed = fill_market(state)
+    if revealed:
+        offer_to_opportunists(state, revealed)
+
+
+@compiled
+def shop_once(state: Record) -> bool:
+    """One purchase or sweep. False when the active monster stops."""
+    view = state.visible
+    seat = int(view.active)
+    monster = view.monsters[seat]
+    if monster.powers[Effect.RAPID_HEALING]:
+        rapid_healing(state, seat)
+    offer_nothing(state)
+    for slot in range(view.rules.market_size):
+        _offer_card(state, seat, int(view.market[slot]), slot)
+    if monster.powers[Effect.MADE_IN_A_LAB] | monster.powers[Effect.PARASITIC_TENTACLES]:
+        _offer_hidden_wares(state, seat)
+    state.this_turn.had_choice |= state.choice_count > 1
+    if monster.energy >= view.rules.sweep_cost:
+        offer(state, Action.SWEEP, NO_CARD, view.rules.sweep_cost)
+    choice = decide(state, seat, Ask.MARKET)
+    view.top_card = NO_CARD
+    if choice.action == Action.NOTHING:
+        return False
+    sweeping = choice.action == Action.SWEEP
+    revealed = _sweep(state) if sweeping else purchase(state, seat, int(choice.card), int(choice.slot))
+    if revealed:
+        offer_to_opportunists(state, revealed)
+    return True

@@ -1,0 +1,264 @@
+"""The records of a game of King of Tokyo."""
+
+from enum import IntEnum
+
+import numpy as np
+
+from playtest.simulator.core import SESSION, row_type
+from playtest.simulator.jit import record_type
+from playtest.simulator.streams import STREAM
+from playtest.simulator.tokyo.cards import EFFECTS, NUMBER_COLUMNS
+
+MAX_MONSTERS = 6
+MAX_DICE = 16
+MAX_CARDS = 256
+MAX_MARKET = 8
+MAX_CARD_EFFECTS = 4
+MAX_CHOICES = 320
+MAX_SCRIPTED_TURNS = 64
+MAX_AMOUNT = 1_000_000
+"""Points, energy and tokens stop here, far beyond any real game, so that no counter can overflow."""
+
+EFFECT_COUNT = len(EFFECTS)
+FACES = 6
+NO_CARD = -1
+BAY_NEEDS = 5
+
+
+class Face(IntEnum):
+    ONE = 0
+    TWO = 1
+    THREE = 2
+    HEART = 3
+    ENERGY = 4
+    SMASH = 5
+
+
+class Place(IntEnum):
+    OUTSIDE = 0
+    CITY = 1
+    BAY = 2
+
+
+class Enter(IntEnum):
+    ALWAYS = 0
+    ON_SMASH = 1
+
+
+class Ending(IntEnum):
+    POINTS = 1
+    ELIMINATION = 2
+    NO_SURVIVOR = 3
+    UNFINISHED = 4
+
+
+class Ask(IntEnum):
+    """The decision points."""
+
+    REROLL = 0
+    LEAVE = 1
+    MARKET = 2
+    DWELLER = 3
+    EXTRA_ROLL = 4
+    PROBE = 5
+    CHANGE_DIE = 6
+    HEART_DIE = 7
+    JETS = 8
+    WINGS = 9
+    RAPID_HEALING = 10
+    OPPORTUNIST = 11
+    MIMIC = 12
+    METAMORPH = 13
+
+
+class Action(IntEnum):
+    """What a choice does. Where doing nothing is legal, it is choice 0."""
+
+    NOTHING = 0
+    YIELD = 1
+    BUY = 2
+    SWEEP = 3
+    REROLL = 4
+    PAY = 5
+    SET_DIE = 6
+    HEAL = 7
+    CURE_POISON = 8
+    CURE_SHRINK = 9
+    HEAL_RIVAL = 10
+    COPY = 11
+    SELL = 12
+
+
+class Event(IntEnum):
+    TURN = 0
+    ROLL = 1
+    REROLL = 2
+    SCRIPTED_ROLL = 3
+    CHANGE_DIE = 4
+    POINTS = 5
+    ENERGY = 6
+    SPEND = 7
+    HEAL = 8
+    ATTACK = 9
+    DAMAGE = 10
+    BLOCK = 11
+    POISON = 12
+    SHRINK = 13
+    YIELD = 14
+    ENTER = 15
+    MOVE = 16
+    REVEAL = 17
+    BUY = 18
+    SWEEP = 19
+    DISCARD = 20
+    COPY = 21
+    USE = 22
+    EXTRA_TURN = 23
+    REBORN = 24
+    ELIMINATED = 25
+    END = 26
+
+
+class Cause(IntEnum):
+    """Why something was gained or lost, in the log. Values from 0 up are effects."""
+
+    DICE = -1
+    ENTERING = -2
+    HOLDING = -3
+    CARD = -4
+    ATTACK = -5
+    POISON = -6
+    FALLING = -7
+    FIRE = -8
+
+
+DIE = np.dtype("i1")
+CHOICE = record_type(
+    action="i2",
+    card="i2",  # the card bought, used, copied or sold
+    seat="i2",  # the rival concerned
+    slot="i2",  # the market slot or the die concerned
+    face="i1",
+    discards="?",  # the card is used up
+    amount="i2",  # hearts healed
+    cost="i4",  # energy paid; negative if received
+)
+CARD = record_type(
+    kind="i2",  # its row in the deck, shared by its copies
+    cost="i2",
+    keep="?",
+    **dict.fromkeys(NUMBER_COLUMNS, "i2"),
+    effect_count="i1",
+    effects=("i2", MAX_CARD_EFFECTS),
+    powers=("i1", EFFECT_COUNT),
+)
+KEPT = record_type(card="i4", owner="i4", copying="i4", charges="i4")
+MONSTER = record_type(
+    hearts="i8",
+    max_hearts="i8",
+    points="i8",
+    energy="i8",
+    place="i8",
+    poison="i8",
+    shrink="i8",
+    cards="i8",  # how many it keeps
+    turns="i8",
+    shuns="i8",  # a kind of card that a study forbids it to buy
+    powers=("i4", EFFECT_COUNT),  # the amount of each effect that it owns
+)
+RULES = record_type(
+    players="i8",
+    hearts="i8",
+    points_to_win="i8",
+    dice="i8",
+    rolls="i8",
+    enter_points="i8",
+    hold_points="i8",
+    market_size="i8",
+    sweep_cost="i8",
+    energy_bank="i8",
+    max_turns="i8",
+    enter="i8",
+    cards="?",
+    bay="?",
+    two_player_variant="?",
+    start_energy=("i8", MAX_MONSTERS),
+    start_points=("i8", MAX_MONSTERS),
+    start_damage=("i8", MAX_MONSTERS),
+    stacking=("i1", EFFECT_COUNT),
+    card_count="i8",
+    deck=(CARD, MAX_CARDS),
+)
+VIEW = record_type(
+    seat="i8",  # who is deciding
+    active="i8",  # whose turn it is
+    turn="i8",
+    alive="i8",  # a mask of seats
+    in_tokyo="i8",  # a mask of seats
+    winged="i8",  # a mask of the seats that have paid for Wings this turn
+    bank="i8",
+    dice_count="i8",
+    dice=(DIE, MAX_DICE),
+    roll="i8",  # the dice as counts: read it with `showing`
+    rerolls_left="i8",  # free ones, including the one being decided
+    hit="i8",  # the damage that a decision is about
+    monsters=(MONSTER, MAX_MONSTERS),
+    market=("i8", MAX_MARKET),
+    top_card="i8",  # shown only to Made in a Lab, while it shops
+    deck_size="i8",
+    discard_count="i8",
+    kept_count="i8",
+    rules=RULES,
+    kept=(KEPT, MAX_CARDS),
+    discards=("i2", MAX_CARDS),
+)
+
+_SEAT_COUNTS = ("energy_earned", "energy_spent", "energy_lost", "sweeps", "cards_bought", "turns_in_tokyo")
+LEDGER = record_type(**dict.fromkeys(_SEAT_COUNTS, ("i8", MAX_MONSTERS)), eliminated_turn=("i8", MAX_MONSTERS))
+TURN = record_type(
+    smashes="i8",
+    purchases="i8",
+    spent_cards="i8",
+    last_bought="i8",  # by the active monster
+    hurt_someone="?",
+    had_choice="?",
+    froze_time="i8",  # the dice penalty of the extra turn that it earned
+)
+SCRIPTED_ROLL = record_type(count="i1", faces=(DIE, MAX_DICE))
+
+STATE = record_type(
+    session=SESSION,
+    intervention=record_type(gift_seat="i8", energy="i8", points="i8", damage="i8"),
+    winner="i8",
+    ending="i8",
+    regular_seat="i8",  # whose turn it would be but for extra turns
+    dice_penalty="i8",
+    real_choices="i8",
+    dice_key="i8",
+    dice=STREAM,
+    card_dice=STREAM,  # rolls made for cards, kept apart so that they shift no ordinary roll
+    deal=STREAM,
+    this_turn=TURN,
+    ledger=LEDGER,
+    stay_or_yield=(CHOICE, 2),
+    visible=VIEW,
+    peeked="i8",
+    choice_count="i8",
+    choices=(CHOICE, MAX_CHOICES),
+    unoffered=("i8", MAX_MONSTERS),  # for each seat, a mask of the new market slots that it has not declined
+    deck=("i2", MAX_CARDS),  # in no order: a draw picks one at random
+    spent=("i2", MAX_CARDS),  # Discard cards bought this turn
+    owed_count="i8",
+    owed=("i1", MAX_CARDS),  # the seats that are owed a Frenzy turn
+    scripted_turns="i8",
+    script=(SCRIPTED_ROLL, MAX_SCRIPTED_TURNS),
+)
+
+ROW = row_type(
+    real_choices="i4",
+    hearts=("i2", MAX_MONSTERS),
+    points=("i4", MAX_MONSTERS),
+    energy_left=("i4", MAX_MONSTERS),
+    **dict.fromkeys(_SEAT_COUNTS, ("i8", MAX_MONSTERS)),
+    eliminated_turn=("i4", MAX_MONSTERS),
+)

@@ -1,0 +1,147 @@
+"""Cards that act at a moment of the turn, in the order in which they act."""
+
+from playtest.simulator.core import log
+from playtest.simulator.jit import Record, compiled
+from playtest.simulator.tokyo.cards import Effect
+from playtest.simulator.tokyo.choices import decide, offer, offer_nothing
+from playtest.simulator.tokyo.hooks import Hook
+from playtest.simulator.tokyo.keeping import NOT_KEPT, amount_on, discard, find_card, find_effect
+from playtest.simulator.tokyo.powers import SET_SIZE, rivals, showing
+from playtest.simulator.tokyo.resources import (
+    displace,
+    enter_tokyo,
+    gain_energy,
+    gain_points,
+    lose_energy,
+    withdraw_energy,
+)
+from playtest.simulator.tokyo.state import MAX_CARDS, Action, Ask, Ending, Event, Face, Place
+
+HOARD = 6
+
+on_turn_start = Hook()
+on_holding_tokyo = Hook()
+on_roll_scored = Hook()
+on_buying = Hook()
+when_bought = Hook()
+"""For the instant effects of the card itself."""
+on_turn_end = Hook()
+
+
+@on_turn_start
+def battery_monster(state: Record, seat: int, amount: int) -> None:
+    """Every battery pays before an empty one goes, so that a Mimic's copy gets its last share."""
+    view = state.visible
+    for kept in view.kept[: view.kept_count]:
+        if kept.owner == seat:
+            energy = min(amount_on(view, kept, Effect.BATTERY_MONSTER), int(kept.charges))
+            kept.charges -= energy
+            view.bank += energy
+            withdraw_energy(state, seat, energy, Effect.BATTERY_MONSTER)
+    index = find_effect(view, seat, Effect.BATTERY_MONSTER, 0)
+    while index != NOT_KEPT:
+        if view.kept[index].charges == 0:
+            discard(state, index)
+            index -= 1
+        index = find_effect(view, seat, Effect.BATTERY_MONSTER, index + 1)
+
+
+@on_holding_tokyo
+def holding_points(state: Record, seat: int, amount: int) -> None:
+    gain_points(state, seat, amount, Effect.HOLDING_POINTS)
+
+
+@on_roll_scored
+def freeze_time(state: Record, seat: int, amount: int) -> None:
+    if showing(state.visible.roll, Face.ONE) >= SET_SIZE:
+        state.this_turn.froze_time = state.dice_penalty + amount
+        log(state.session, Event.EXTRA_TURN, seat, 0, Effect.FREEZE_TIME)
+
+
+@on_buying
+def media_friendly(state: Record, seat: int, amount: int) -> None:
+    gain_points(state, seat, amount, Effect.MEDIA_FRIENDLY)
+
+
+@when_bought
+def death_from_above(state: Record, seat: int, amount: int) -> None:
+    view = state.visible
+    for other in range(view.rules.players):
+        if other != seat and view.monsters[other].place != Place.OUTSIDE:
+            displace(state, other, Place.OUTSIDE)
+    if view.monsters[seat].place == Place.OUTSIDE:
+        enter_tokyo(state, seat, Place.CITY)
+    elif view.monsters[seat].place == Place.BAY:
+        displace(state, seat, Place.CITY)
+
+
+@when_bought
+def frenzy(state: Record, seat: int, amount: int) -> None:
+    if state.owed_count == MAX_CARDS:  # only a deck that hands out turns faster than they are played
+        state.ending = Ending.UNFINISHED
+        return
+    state.owed[state.owed_count] = seat
+    state.owed_count += 1
+    log(state.session, Event.EXTRA_TURN, seat, 0, Effect.FRENZY)
+
+
+@when_bought
+def vast_storm(state: Record, seat: int, amount: int) -> None:
+    for other in range(state.visible.rules.players):
+        if other != seat:
+            lose_energy(state, other, state.visible.monsters[other].energy // 2, Effect.VAST_STORM)
+
+
+@on_turn_end
+def metamorph(state: Record, seat: int, amount: int) -> None:
+    view = state.visible
+    while view.monsters[seat].powers[Effect.METAMORPH]:
+        offer_nothing(state)
+        for kept in view.kept[: view.kept_count]:
+            if kept.owner == seat:
+                offer(state, Action.SELL, kept.card, -int(view.rules.deck[kept.card].cost))
+        choice = decide(state, seat, Ask.METAMORPH)
+        if choice.action == Action.NOTHING:
+            return
+        discard(state, find_card(view, choice.card))
+        withdraw_energy(state, seat, -int(choice.cost), Effect.METAMORPH)
+
+
+@compiled
+def _alone_in_last_place(view: Record, seat: int) -> bool:
+    for other in range(view.rules.players):
+        if rivals(view, seat) >> other & 1 and view.monsters[other].points <= view.monsters[seat].points:
+            return False
+    return True
+
+
+@on_turn_end
+def rooting_for_the_underdog(state: Record, seat: int, amount: int) -> None:
+    if _alone_in_last_place(state.visible, seat):
+        gain_points(state, seat, amount, Effect.ROOTING_FOR_THE_UNDERDOG)
+
+
+@on_turn_end
+def energy_hoarder(state: Record, seat: int, amount: int) -> None:
+    gain_points(state, seat, state.visible.monsters[seat].energy // HOARD * amount, Effect.ENERGY_HOARDER)
+
+
+@on_turn_end
+def herbivore(state: Record, seat: int, amount: int) -> None:
+    if not state.this_turn.hurt_someone:
+        gain_points(state, seat, amount, Effect.HERBIVORE)
+
+
+@on_turn_end
+def solar_powered(state: Record, seat: int, amount: int) -> None:
+    if state.visible.monsters[seat].energy == 0:
+        gain_energy(state, seat, amount, Effect.SOLAR_POWERED)
+
+
+# Add new triggers above this line.
+turn_starts = on_turn_start.chain
+holds_tokyo = on_holding_tokyo.chain
+roll_scored = on_roll_scored.chain
+buys_a_card = on_buying.chain
+card_strikes = when_bought.chain
+turn_ends = on_turn_end.chain

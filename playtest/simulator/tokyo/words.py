@@ -1,0 +1,166 @@
+"""A game of King of Tokyo as a player would tell it."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from playtest.simulator.game import ordinal
+from playtest.simulator.jit import Record
+from playtest.simulator.options import by_seat
+from playtest.simulator.rules import Rules
+from playtest.simulator.tokyo.cards import CARDS, EFFECTS, Card, each_copy
+from playtest.simulator.tokyo.powers import showing
+from playtest.simulator.tokyo.state import FACES, NO_CARD, Action, Ask, Cause, Ending, Event, Face, Place
+
+FACE_NAMES = ("1", "2", "3", "heart", "energy", "smash")
+_PLURALS = {"smash": "smashes", "energy": "energy", "die": "dice", "damage": "damage"}
+_PLACES = {Place.OUTSIDE: "outside Tokyo", Place.CITY: "to the City", Place.BAY: "to the Bay"}
+_CAUSES = {
+    Cause.DICE: "",
+    Cause.ATTACK: "",
+    Cause.FALLING: "",
+    Cause.ENTERING: " for entering",
+    Cause.HOLDING: " for holding Tokyo",
+    Cause.CARD: " from a card",
+    Cause.POISON: " from poison",
+    Cause.FIRE: " from Fire Breathing",
+}
+_ENDINGS = {
+    Ending.POINTS: "The {who} wins on points.",
+    Ending.ELIMINATION: "The {who} is the last one standing, and wins.",
+    Ending.NO_SURVIVOR: "Nobody survives, so nobody wins.",
+    Ending.UNFINISHED: "The game is stopped, unfinished.",
+}
+_CARD_EVENTS = (Event.REVEAL, Event.BUY, Event.DISCARD, Event.COPY)
+_ROLL_EVENTS = (Event.ROLL, Event.REROLL, Event.SCRIPTED_ROLL)
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count} {noun if count == 1 else _PLURALS.get(noun, noun + 's')}"
+
+
+def _faces(roll: int) -> list[str]:
+    return [name for face, name in enumerate(FACE_NAMES) for _ in range(showing(roll, face))]
+
+
+def _roll_text(roll: int) -> str:
+    symbols = [face for face in (Face.SMASH, Face.HEART, Face.ENERGY) if showing(roll, face)]
+    numbers = "-".join(name for name in _faces(roll) if name.isdigit())
+    parts = [counted(showing(roll, face), FACE_NAMES[face]) for face in symbols]
+    return ", ".join(parts + ([f"number{'s' * (len(numbers) > 1)} {numbers}"] if numbers else [])) or "no dice"
+
+
+def _effect_name(effect: int) -> str:
+    name = list(EFFECTS)[effect]
+    return next(card.name for card in CARDS if name in dict(card.effects))
+
+
+def _because(cause: int) -> str:
+    return _CAUSES[Cause(cause)] if cause < 0 else f" ({_effect_name(cause)})"
+
+
+def _change(amount: int, noun: str) -> str:
+    return f"{'gains' if amount > 0 else 'loses'} {counted(abs(amount), noun)}"
+
+
+def _deed(kind: Event, amount: int, detail: int, cards: list[Card]) -> str:
+    """What a monster does, without the subject."""
+    deeds = {
+        Event.ROLL: lambda: f"rolls {_roll_text(amount)}",
+        Event.REROLL: lambda: f"rerolls {counted(detail.bit_count(), 'die')} and has {_roll_text(amount)}",
+        Event.SCRIPTED_ROLL: lambda: f"rolls {_roll_text(amount)} (as written; {counted(detail, 'die')} due)",
+        Event.CHANGE_DIE: lambda: (
+            f"turns a die from {FACE_NAMES[amount // FACES]} to {FACE_NAMES[amount % FACES]}{_because(detail)}"
+        ),
+        Event.POINTS: lambda: _change(amount, "point") + _because(detail),
+        Event.ENERGY: lambda: _change(amount, "energy") + _because(detail),
+        Event.SPEND: lambda: f"pays {amount} energy{_because(detail)}",
+        Event.HEAL: lambda: f"heals {amount}{_because(detail)}",
+        Event.ATTACK: lambda: f"attacks for {amount}",
+        Event.DAMAGE: lambda: _change(-amount, "heart") + _because(detail),
+        Event.BLOCK: lambda: f"avoids {amount} damage{_because(detail)}",
+        Event.POISON: lambda: _change(amount, "poison token"),
+        Event.SHRINK: lambda: _change(amount, "shrink token"),
+        Event.YIELD: lambda: "yields unhurt (Jets)" if detail == Ask.JETS else "yields",
+        Event.ENTER: lambda: f"enters the {Place(amount).name.title()}",
+        Event.MOVE: lambda: f"is moved {_PLACES[Place(amount)]}",
+        Event.BUY: lambda: f"buys {cards[amount].name} for {detail}",
+        Event.SWEEP: lambda: f"sweeps the market for {amount}",
+        Event.DISCARD: lambda: f"discards {cards[amount].name}",
+        Event.COPY: lambda: f"mimics {cards[amount].name}",
+        Event.USE: lambda: f"uses a charge{_because(detail)}",
+        Event.EXTRA_TURN: lambda: f"earns an extra turn{_because(detail)}",
+        Event.REBORN: lambda: "starts again outside Tokyo (It Has a Child)",
+        Event.ELIMINATED: lambda: "is eliminated",
+    }
+    return deeds[kind]()
+
+
+def narrate(events: Any, rules: Rules) -> Iterator[dict[str, Any]]:
+    cards, active = each_copy(rules.deck), None
+    for event in events:
+        kind, seat, amount, detail = Event(event.kind), int(event.seat), int(event.amount), int(event.detail)
+        who = f"{ordinal(seat)} monster"
+        if kind == Event.TURN:
+            text, active = f"Turn {amount}: the {who}", seat
+        elif kind == Event.END:
+            text = _ENDINGS[Ending(amount)].format(who=who)
+        elif kind == Event.REVEAL:
+            text = f"{'The' if active is None else '  the'} market shows {cards[amount].name} at {cards[amount].cost}"
+        else:
+            text = "  " + ("" if seat == active else f"the {who} ") + _deed(kind, amount, detail, cards)
+        details: dict[str, Any] = {"amount": amount}
+        if kind in _CARD_EVENTS:
+            details = {"card": cards[amount].id}
+        elif kind in _ROLL_EVENTS:
+            details = {"dice": _faces(amount)}
+        yield {"event": kind.name.lower(), "seat": seat if seat >= 0 else None, "text": text, **details}
+
+
+def _choice_text(choice: Record, view: Record, cards: list[Card]) -> str:
+    action = Action(choice.action)
+    words = [action.name.lower().replace("_", " ")]
+    words += [f"{FACE_NAMES[view.dice[choice.slot]]} to {FACE_NAMES[choice.face]}"] if action == Action.SET_DIE else []
+    words += [cards[choice.card].name] if choice.card != NO_CARD else []
+    words += [f"({ordinal(choice.seat)} monster)"] if choice.seat >= 0 else []
+    return " ".join([*words, f"for {abs(choice.cost)}"] if choice.cost else words)
+
+
+def describe_choices(state: Record, rules: Rules, decision: int, count: int) -> list[str]:
+    if decision == Ask.REROLL:
+        return [f"{FACE_NAMES[face]} (add {1 << die} to reroll it)" for die, face in enumerate(state.visible.dice[:count])]
+    if decision in (Ask.LEAVE, Ask.JETS):
+        return ["stay", "yield"]
+    return [_choice_text(choice, state.visible, each_copy(rules.deck)) for choice in state.choices[:count]]
+
+
+def _monster(view: Record, seat: int, cards: list[Card]) -> dict[str, Any]:
+    monster = view.monsters[seat]
+    kept = [each for each in view.kept[: view.kept_count] if each.owner == seat]
+    copies = [cards[each.copying].id for each in kept if each.copying != NO_CARD]
+    return {
+        **{name: int(monster[name]) for name in ("hearts", "max_hearts", "points", "energy", "poison", "shrink")},
+        "place": Place(monster.place).name.lower(),
+        "cards": [cards[each.card].id for each in kept],
+        "mimic": copies[0] if copies else None,
+        "charges": {cards[each.card].id: int(each.charges) for each in kept if each.charges},
+    }
+
+
+def snapshot(state: Record, rules: Rules) -> dict[str, Any]:
+    view, cards = state.visible, each_copy(rules.deck)
+    return {
+        "active": int(view.active),
+        "monsters": [_monster(view, seat, cards) for seat in range(rules.players)],
+        "market": [cards[card].id for card in view.market[: rules["market_size"]] if card != NO_CARD],
+    }
+
+
+def starting_sentence(option: str, noun: str, rules: Rules) -> str:
+    amounts = by_seat(rules[option], rules.players)
+    if len(set(amounts)) == 1:
+        return f"Every monster starts with {counted(amounts[0], noun)}."
+    if amounts[0] == 0 and len(set(amounts[1:])) == 1 and len(amounts) > 2:
+        return f"Every monster but the first starts with {counted(amounts[1], noun)}."
+    given = [(ordinal(seat), counted(amount, noun)) for seat, amount in enumerate(amounts) if amount]
+    later = "".join(f", the {seat} with {amount}" for seat, amount in given[1:])
+    return f"The {given[0][0]} monster starts with {given[0][1]}{later}."

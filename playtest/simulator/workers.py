@@ -1,0 +1,92 @@
+"""Threads that play chunks. The kernels release the GIL, so they run side by side."""
+
+import os
+import queue
+import threading
+import time
+from collections.abc import Callable
+from concurrent.futures import Future, wait
+from typing import Any, Protocol
+
+from playtest.simulator.jit import interpreted
+from playtest.simulator.table import Table, stop_flag
+from playtest.simulator.task import Tally, Task, play_chunk
+
+MAX_THREADS = 256
+POLL_SECONDS = 0.1
+
+Timed = tuple[Tally, float]
+
+
+class Workers(Protocol):
+    chunk_seconds: float
+    """How long a chunk should take: long enough to hide the cost of handing it out."""
+
+    @property
+    def count(self) -> int: ...
+    def prepare(self, task: Task) -> None: ...
+    def submit(self, task: Task, first: int, last: int) -> Any: ...
+    def result(self, ticket: Any) -> Timed: ...
+    def close(self) -> None: ...
+
+
+def available_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def timed_chunk(task: Task, first: int, last: int, stop: Any) -> Timed:
+    started = time.perf_counter()
+    return play_chunk(task, first, last, stop), time.perf_counter() - started
+
+
+def compile_task(task: Task) -> None:
+    for job in {(job.kernel, *(player.behaviours for player in job.players)): job for job in task.jobs}.values():
+        kernel = Table(job).kernel
+        if not interpreted():
+            _ = kernel.address
+
+
+class Threads:
+    """Daemon threads, so that Ctrl-C need not wait for the compiler or for a slow bot."""
+
+    chunk_seconds = 0.1
+
+    def __init__(self, count: int | None = None) -> None:
+        self._count = count or available_cores()
+        self._stop = stop_flag()
+        self._queue: queue.SimpleQueue[tuple[Future[Any], Callable[[], Any]] | None] = queue.SimpleQueue()
+        for _ in range(self._count):
+            threading.Thread(target=self._serve, daemon=True).start()
+
+    @property
+    def count(self) -> int:
+        return self._count
+
+    def _serve(self) -> None:
+        while item := self._queue.get():
+            future, work = item
+            try:
+                future.set_result(work())
+            except BaseException as error:
+                future.set_exception(error)
+
+    def _start(self, work: Callable[[], Any]) -> Future[Any]:
+        future: Future[Any] = Future()
+        self._queue.put((future, work))
+        return future
+
+    def prepare(self, task: Task) -> None:
+        self.result(self._start(lambda: compile_task(task)))
+
+    def submit(self, task: Task, first: int, last: int) -> Future[Timed]:
+        return self._start(lambda: timed_chunk(task, first, last, self._stop))
+
+    def result(self, ticket: Future[Any]) -> Any:
+        while not ticket.done():
+            wait([ticket], POLL_SECONDS)  # on Windows, a wait without a time limit hides Ctrl-C
+        return ticket.result()
+
+    def close(self) -> None:
+        self._stop[0] = 1
+        for _ in range(self._count):
+            self._queue.put(None)
