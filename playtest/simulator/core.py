@@ -12,7 +12,7 @@ from playtest.simulator.streams import derive, random_below, random_fraction, sc
 
 MAX_PLAYERS = 8
 MAX_DECISIONS = 16
-MAX_WEIGHTS = 96
+MAX_WEIGHTS = 192
 MEMORY_CELLS = 32
 FOLLOWED_STEPS = 512
 NOBODY = -1
@@ -37,6 +37,7 @@ def bot_type(weights: np.dtype) -> np.dtype:
         counter="i8",
         mistakes="f8",
         workspace="i8",
+        planned="i8",  # which turn a built-in bot's workspace was last filled for
         entries=("i8", MAX_DECISIONS),
         memory=("f8", MEMORY_CELLS),
         weights=weights,
@@ -106,6 +107,7 @@ def begin(session: Record, game: int) -> None:
         bot = session.bots[seating.entrants[seat]]
         key = luck(session, Luck.BOTS + seat)
         bot.counter = key ^ scramble(key)  # one-way, so that a bot's stream does not give the dice away
+        bot.planned = 0
         for cell in range(MEMORY_CELLS):
             bot.memory[cell] = 0
 

@@ -52,10 +52,9 @@ class DeckFormat:
 
 @dataclass(frozen=True)
 class Lever:
-    """An option that `balance` may change by seat, and the words for it in a rule book."""
+    """An option that `balance` may change by seat, and the words for its value in a rule book."""
 
     option: str
-    steps: tuple[int, ...]
     sentence: Callable[[Rules], str]
 
 
@@ -93,11 +92,15 @@ class Game:
     position_seats: str = ""
     """The key of a position file that has one entry for each player."""
     deck: DeckFormat | None = None
+    winnerless: tuple[str, ...] = ("unfinished",)
+    """The endings that have no winner."""
     levers: Sequence[Lever] = ()
     cost: Callable[[Rules], float] | None = None
     """How much longer a game takes to simulate than the two-player one that strategies quote their speed for."""
     seconds_per_turn: float = 10
     printed_minutes: tuple[int, int] | None = None
+    real_choice: str = "more than one legal move"
+    """What the `real_choices` column, if the rows have one, counts turns with."""
     credit: str = ""
 
     @functools.cached_property

@@ -80,7 +80,7 @@ class Job:
         return len(self.orders) if self.paired else 1
 
     def identity(self) -> list[Any]:
-        players = [(player.name, player.weights, player.mistakes, player.sources) for player in self.players]
-        flags = [self.fixed_seats, self.paired, self.following, self.kernel is None]
+        players = [player.identity() for player in self.players]
+        flags = [self.fixed_seats, self.paired, self.following, self.kernel and self.kernel.function.__name__]
         deck = self.rules.deck if self.rules.deck_is_edited else None
         return [self.rules.game.name, self.rules.values, deck, players, self.seed, flags, self.intervention]

@@ -51,13 +51,20 @@ class Player:
     behaviours: tuple[Behaviour, ...]
     weights: Mapping[str, float]
     mistakes: float = 0
-    speed: float | None = None
-    """Two-player games a second on one core, roughly. It sizes runs, and is unknown for a user's code."""
-    workspace: Callable[[Rules], np.ndarray] | None = None
+    speed: float = 100_000
+    """Two-player games a second on one core, roughly. It sizes runs the same way on every machine."""
+    workspace: Callable[[Rules, Mapping[str, float]], np.ndarray] | None = None
     """Makes the tables or scratch space at `bot.workspace`, once for each thread."""
     check: Callable[[Rules], None] | None = None
     """Refuses rules that the strategy cannot play."""
     sources: Mapping[str, str] = field(default_factory=dict)
+    """The text of each of the user's files that it comes from."""
+    parts: str = ""
+    """Which functions it is made of: with the weights and sources, this decides how it plays."""
+    has_users_code: bool = False
+
+    def identity(self) -> list[Any]:
+        return [self.name, self.parts, self.weights, self.mistakes, self.sources]
 
 
 def _read_only(array: np.ndarray) -> Any:

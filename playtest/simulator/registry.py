@@ -7,6 +7,7 @@ from typing import Any
 
 from playtest.simulator.errors import InputError, suggest
 from playtest.simulator.game import Game
+from playtest.simulator.textfiles import parse_toml
 from playtest.simulator.usercode import UserCode, import_file
 
 _outside: dict[Game, UserCode] = {}
@@ -26,6 +27,13 @@ def find_game(name: str | Game) -> Game:
         raise InputError(f"There is no game '{name}': {suggest(name, game_names())}")
     game: Game = importlib.import_module(f"{__package__}.{name.lower()}.game").GAME
     return game
+
+
+def game_of_file(path: Path) -> str:
+    name = parse_toml(path).data.get("game")
+    if not isinstance(name, str):
+        raise InputError(f"{path} does not say which game it is for: name the game after the command.")
+    return name
 
 
 def _load_file(path: Path) -> Game:

@@ -8,6 +8,7 @@ import numpy as np
 
 from playtest.simulator.core import EVENT, NO_TURN_LIMIT, begin
 from playtest.simulator.errors import InputError
+from playtest.simulator.game import Game
 from playtest.simulator.job import Job
 from playtest.simulator.table import Table
 from playtest.simulator.textfiles import TomlFile, read_toml
@@ -38,10 +39,18 @@ def set_position(table: Table, game_number: int, position: TomlFile) -> None:
     table.state.session.prepared = True
 
 
-def replay(job: Job, game_number: int = 0, position: Path | TomlFile | None = None, turns: int | None = None) -> Replay:
+def read_position(game: Game, path: Path) -> TomlFile:
+    return read_toml(path, game.name)
+
+
+def players_in(game: Game, position: TomlFile) -> int | None:
+    """As many as the position lists, if that makes a table."""
+    seats = position.data.get(game.position_seats)
+    return len(seats) if isinstance(seats, list) and len(seats) in game.player_counts else None
+
+
+def replay(job: Job, game_number: int = 0, position: TomlFile | None = None, turns: int | None = None) -> Replay:
     game = job.rules.game
-    if isinstance(position, Path):
-        position = read_toml(position, game.name)
     log = np.zeros(_FIRST_LOG_SIZE, EVENT)
     while True:
         table = Table(job, seated=False)

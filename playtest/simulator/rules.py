@@ -174,3 +174,9 @@ def deck_text(rules: Rules) -> str:
     rows = rules.deck_rows()
     text = csv_text([list(rows[0]), *(list(row.values()) for row in rows)])
     return text if text.isascii() else "\ufeff" + text
+
+
+def rules_files(rules: Rules, name: str, deck_name: str | None = None) -> dict[str, str]:
+    """The text of a rules file and, if the deck is edited or a name is given for it, of the deck beside it."""
+    deck_name = deck_name or (f"{Path(name).stem}-deck.csv" if rules.deck_is_edited else None)
+    return {name: rules_text(rules, deck_name), **({deck_name: deck_text(rules)} if deck_name else {})}

@@ -14,7 +14,6 @@ from playtest.simulator.options import whole_number
 from playtest.simulator.task import Tally, Task, merged
 from playtest.simulator.workers import MAX_THREADS, Threads, Workers
 
-_ASSUMED_SPEED = 100_000
 _FIRST_CHUNK_GAMES = 16
 _CHUNK_GROWTH = 16
 _MAX_CHUNK_DEALS = 1 << 18
@@ -36,7 +35,7 @@ class Stretch:
 def nominal_seconds(job: Job) -> float:
     """Roughly how long one deal takes on one core, from declared speeds, so the same on every machine."""
     rules = job.rules
-    per_game = sum(1 / (player.speed or _ASSUMED_SPEED) for player in job.players) / len(job.players)
+    per_game = sum(1 / player.speed for player in job.players) / len(job.players)
     return per_game * job.games_per_deal * (rules.game.cost(rules) if rules.game.cost else rules.players / 2)
 
 
@@ -108,7 +107,7 @@ class Runner:
                 self.on_progress(1 - remaining / total)
 
     def _first_chunk(self, task: Task) -> int:
-        if any(player.speed is None for job in task.jobs for player in job.players):
+        if any(player.has_users_code for job in task.jobs for player in job.players):  # it may be very slow
             return max(1, _FIRST_CHUNK_GAMES // task.games_per_deal)
         seconds = task.effort * sum(map(nominal_seconds, task.jobs))
         return min(max(1, int(self._workers.chunk_seconds / 4 / seconds)), _MAX_CHUNK_DEALS)

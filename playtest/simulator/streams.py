@@ -19,9 +19,15 @@ def scramble(word: int) -> int:
 
 
 @inlined
+def skip(counter: int, words: int) -> int:
+    """The counter of a stream after this many words."""
+    return wrapping_add(counter, wrapping_multiply(words, _STEP))
+
+
+@inlined
 def derive(key: int, label: int) -> int:
     """The key of the sub-stream with this label."""
-    return scramble(wrapping_add(key, wrapping_multiply(label + 1, _STEP)))
+    return scramble(skip(key, label + 1))
 
 
 @inlined

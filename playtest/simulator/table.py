@@ -37,7 +37,7 @@ class Table:
         self.state: Record = self._states.view(np.recarray)[0]
         self._seatings = np.zeros(len(job.orders), SEATING)
         self._seatings["entrants"][:, : job.rules.players] = job.orders
-        self._workspaces: list[np.ndarray] = []
+        self._workspaces: dict[str, np.ndarray] = {}
         self._open_session()
         self.game.configure(self.state, job.rules)
         for name, value in job.intervention.items():
@@ -71,8 +71,9 @@ class Table:
             as_python = self._as_python and not hasattr(behaviour.function, MARK)
             bot.entries[index] = linked.python_address if as_python else linked.address
         if player.workspace:
-            self._workspaces.append(player.workspace(self.job.rules))
-            bot.workspace = self._workspaces[-1].ctypes.data
+            if player.name not in self._workspaces:  # copies of one strategy take turns, so they can share
+                self._workspaces[player.name] = player.workspace(self.job.rules, player.weights)
+            bot.workspace = self._workspaces[player.name].ctypes.data
 
     def new_rows(self, count: int) -> np.ndarray:
         rows = self.kernel.arguments[-1]

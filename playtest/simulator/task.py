@@ -19,6 +19,7 @@ Tally = dict[str, np.ndarray]
 Reducer = Callable[[Sequence[np.ndarray], Sequence[Job]], Tally]
 
 _BLOCK_BYTES = 1 << 21  # small enough for the rows to stay in the processor's cache
+_LEAST_BLOCK_DEALS = 256
 _local = threading.local()
 
 
@@ -26,13 +27,15 @@ _local = threading.local()
 class Task:
     jobs: tuple[Job, ...]
     reduce: Reducer
-    """A module-level function from each job's rows to a tally."""
+    """From each job's rows to a tally: a module-level function, or an object with an `identity`."""
     effort: float = 1
     """How many games' work one row takes."""
 
     @functools.cached_property
     def key(self) -> str:
-        return digest([[job.identity() for job in self.jobs], self.reduce.__module__, self.reduce.__name__])
+        return digest(
+            [[job.identity() for job in self.jobs], getattr(self.reduce, "identity", None) or self.reduce.__name__]
+        )
 
     @property
     def games_per_deal(self) -> int:
@@ -60,7 +63,8 @@ def _tables(task: Task, stop: np.ndarray) -> list[tuple[Table, np.ndarray]]:
     """This thread's tables and row buffers, kept while it stays on one task."""
     if getattr(_local, "task", None) is not task or _local.stop is not stop:
         tables = [Table(job, stop) for job in task.jobs]
-        deals = max(1, _BLOCK_BYTES // max(table.new_rows(table.job.games_per_deal).nbytes for table in tables))
+        deal_bytes = sum(table.new_rows(table.job.games_per_deal).nbytes for table in tables)
+        deals = max(_LEAST_BLOCK_DEALS, _BLOCK_BYTES // deal_bytes)
         _local.tables = [(table, table.new_rows(deals * table.job.games_per_deal)) for table in tables]
         _local.task, _local.stop = task, stop
     return list(_local.tables)

@@ -130,11 +130,15 @@ def _parse_toml(path: Path, text: str) -> dict[str, Any]:
         raise InputError(f"{path}, line {line}: {cause} in '{lines[line - 1].strip()[:60]}'. {fix}") from None
 
 
-def read_toml(path: Path, game: str) -> TomlFile:
+def parse_toml(path: Path) -> TomlFile:
     text = read_text(path)
     parsed = _parse_toml(path, text)
     with located(str(path)):
-        file = TomlFile(path, text, _lower_keys(parsed))
+        return TomlFile(path, text, _lower_keys(parsed))
+
+
+def read_toml(path: Path, game: str) -> TomlFile:
+    file = parse_toml(path)
     with file.at("format"):
         check_format(file.data.pop("format", FILE_FORMAT))
     with file.at("game"):

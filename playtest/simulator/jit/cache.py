@@ -8,7 +8,7 @@ from pathlib import Path
 
 import platformdirs
 
-from playtest.simulator.atomic import replacing
+from playtest.simulator.atomic import write_bytes
 
 _CHECKSUM_BYTES = hashlib.sha256().digest_size
 _KEPT_FOR_SECONDS = 60 * 24 * 3600
@@ -39,8 +39,7 @@ def save(key: str, content: bytes) -> bool:
     """Store a file, and drop those that nothing has used for two months. False if the folder cannot be written."""
     try:
         folder().mkdir(parents=True, exist_ok=True)
-        with replacing(folder() / (key + _SUFFIX)) as draft:
-            draft.write_bytes(_checksum(key, content) + content)
+        write_bytes(folder() / (key + _SUFFIX), _checksum(key, content) + content)
     except OSError:
         return False
     for old in folder().glob("*" + _SUFFIX):

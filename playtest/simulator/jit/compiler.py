@@ -11,7 +11,7 @@ import llvmlite.binding as llvm
 import numpy as np
 from llvmlite import ir
 from numba import from_dtype
-from numba.core import compiler, errors, types
+from numba.core import callconv, compiler, errors, types
 from numba.core.codegen import JITCodeLibrary
 from numba.core.registry import cpu_target
 
@@ -102,9 +102,15 @@ def _specialise(function: Callable[..., Any], kinds: tuple[Any, ...]) -> Any:
 
 def _emit_call(context: Any, builder: Any, function: Callable[..., Any], result: Any, args: Any) -> tuple[Any, Any]:
     callee = context.declare_function(builder.module, result.fndesc)
-    attributes = getattr(function, MARK, ())
-    sig = result.signature
-    return context.call_conv.call_function(builder, callee, sig.return_type, sig.args, args, attrs=attributes)
+    convention, sig = context.call_conv, result.signature
+    # numba's own call zeroes these two on entry to the caller, even if the call is never reached.
+    with builder.goto_entry_block():
+        value = builder.alloca(convention.get_return_type(sig.return_type).pointee)
+        exception = builder.alloca(ir.PointerType(callconv.excinfo_t))
+    packed = context.get_arg_packer(sig.args).as_arguments(builder, args)
+    code = builder.call(callee, [value, exception, *packed], attrs=getattr(function, MARK, ()))
+    status = convention._get_return_status(builder, code, builder.load(exception))
+    return status, context.get_returned_value(builder, sig.return_type, builder.load(value))
 
 
 def _register(function: Callable[..., Any]) -> None:

@@ -1,20 +1,24 @@
 """The compiled twins of `native`, and the read-only record type that strategies receive."""
 
+import operator
 from collections.abc import Callable
 from typing import Any
 
 from llvmlite import ir
 from numba.core import cgutils, errors, types
 from numba.core.datamodel import models
-from numba.core.imputils import lower_builtin, lower_setattr_generic
+from numba.core.imputils import lower_builtin, lower_cast, lower_setattr_generic
 from numba.core.typing import signature
 from numba.core.typing.templates import AbstractTemplate, infer_global
 from numba.extending import register_model
+from numba.np import arrayobj
 
 from playtest.simulator.jit import native
 
 WORD = ir.IntType(64)
 BYTE = ir.IntType(8)
+LANE = ir.IntType(32)
+MASK = ir.IntType(native.COUNTS)
 COUNTS = ir.VectorType(BYTE, native.COUNTS)
 
 
@@ -94,10 +98,22 @@ def _vectors(context: Any, builder: Any, sig: Any, args: Any) -> list[Any]:
 def _mask(context: Any, builder: Any, sig: Any, args: Any) -> Any:
     counts, *removed = (builder.load(vector, align=1) for vector in _vectors(context, builder, sig, args))
     left = builder.sub(counts, removed[0]) if removed else counts
-    lane = ir.IntType(32)
-    first = builder.insert_element(COUNTS(ir.Undefined), builder.trunc(args[-1], BYTE), lane(0))
-    least = builder.shuffle_vector(first, first, ir.VectorType(lane, native.COUNTS)(None))
-    return builder.zext(builder.bitcast(builder.icmp_signed(">=", left, least), ir.IntType(native.COUNTS)), WORD)
+    first = builder.insert_element(COUNTS(ir.Undefined), builder.trunc(args[-1], BYTE), LANE(0))
+    right = builder.shuffle_vector(first, first, ir.VectorType(LANE, native.COUNTS)(None))
+    return builder.zext(builder.bitcast(builder.icmp_signed(">=", left, right), MASK), WORD)
+
+
+def _set_where(context: Any, builder: Any, sig: Any, args: Any) -> Any:
+    (values,) = _vectors(context, builder, sig, args)
+    _, mask, low, high = args
+    words = builder.insert_element(ir.VectorType(WORD, 2)(ir.Undefined), low, LANE(0))
+    fresh = builder.bitcast(builder.insert_element(words, high, LANE(1)), COUNTS)
+    chosen = builder.bitcast(builder.trunc(mask, MASK), ir.VectorType(ir.IntType(1), native.COUNTS))
+    blended = builder.select(chosen, fresh, builder.load(values, align=1))
+    # The fence costs nothing, and keeps LLVM from using a masked store, which stalls the next read.
+    builder.fence("release", "singlethread")
+    builder.store(blended, values, align=1)
+    return context.get_dummy_value()
 
 
 def _copy_counts(context: Any, builder: Any, sig: Any, args: Any) -> Any:
@@ -127,8 +143,30 @@ teach(native.clear, lambda *_: types.none, _clear)
 teach(native.call, lambda *_: types.int64, _call)
 teach(native.mask_at_least, lambda *_: types.int64, _mask)
 teach(native.mask_left, lambda *_: types.int64, _mask)
+teach(native.set_where, lambda *_: types.none, _set_where)
 teach(native.copy_counts, lambda *_: types.none, _copy_counts)
 teach(native.move_counts, lambda *_: types.none, _move_counts)
+
+
+def _index_from_start_only(operation: Callable[..., Any], stock: Callable[..., Any], *value: Any) -> None:
+    """Marked code never counts from the end, so its record fields can skip numba's test for a negative index."""
+
+    @lower_builtin(operation, types.NestedArray, types.Integer, *value)
+    def emit(context: Any, builder: Any, sig: Any, args: Any) -> Any:
+        if not context.enable_nrt:
+            args = [args[0], context.cast(builder, args[1], sig.args[1], types.intp), *args[2:]]
+            sig = signature(sig.return_type, sig.args[0], types.uintp, *sig.args[2:])
+        return stock(context, builder, sig, args)
+
+
+_index_from_start_only(operator.getitem, arrayobj.getitem_arraynd_intp)
+_index_from_start_only(operator.setitem, arrayobj.setitem_array, types.Any)
+
+
+@lower_cast(types.IntEnumMember, types.Float)
+def _enum_as_number(context: Any, builder: Any, enum: Any, number: Any, value: Any) -> Any:
+    """numba accepts a comparison between the two, but has no code for it."""
+    return context.cast(builder, value, enum.dtype, number)
 
 
 class ReadOnlyRecord(types.Record):

@@ -20,7 +20,7 @@ def _marked(function: Function, *call_attributes: str) -> Function:
 
 
 def compiled(function: Function) -> Function:
-    """Compile without bounds checks or reference counts. Such a function cannot allocate."""
+    """Compile without bounds checks or reference counts. Such a function cannot allocate or use a negative index."""
     return _marked(function)
 
 
@@ -36,9 +36,7 @@ def rarely(function: Function) -> Function:
 
 def record_type(**fields: Any) -> np.dtype:
     """An aligned record dtype. A field is a dtype, or `(dtype, length)` for an array."""
-    specs = [
-        (name, kind[0], (kind[1],)) if isinstance(kind, tuple) else (name, kind) for name, kind in fields.items()
-    ]
+    specs = [(name, kind[0], (kind[1],)) if isinstance(kind, tuple) else (name, kind) for name, kind in fields.items()]
     shadowed = [name for name in fields if hasattr(np.void, name)]
     if shadowed:
         raise TypeError(f"numpy hides record fields named {shadowed}; choose other names")

@@ -84,6 +84,13 @@ def mask_at_least(counts: Any, least: int) -> int:
     return sum(1 << index for index, count in enumerate(counts.tolist()) if count >= least)
 
 
+def set_where(values: Any, mask: int, low: int, high: int) -> None:
+    """Where bit i of the mask is set, `values[i]` becomes byte i of the two words, lowest first."""
+    for index in range(COUNTS):
+        if mask >> index & 1:
+            values[index] = (int(high) << 64 | int(low)) >> 8 * index & 0x7F
+
+
 def mask_left(counts: Any, removed: Any, least: int) -> int:
     """As `mask_at_least`, of what is left after a removal."""
     return mask_at_least(counts - removed, least)

@@ -14,6 +14,7 @@ GAME = Game(
     options=options.OPTIONS,
     decisions=(Decision("move", MOVE, "lead, answer or pass"),),
     endings={ending: ending.name.lower() for ending in Ending},
+    winnerless=("blocked", "unfinished"),
     length_unit="rounds",
     state_type=STATE,
     row_type=ROW,
@@ -27,7 +28,8 @@ GAME = Game(
     resolve=options.resolve,
     load_position=load_position,
     position_seats="hands",
-    levers=(Lever("extra_tiles", (-2, -1, 0, 1, 2), words.dealing_sentence),),
+    levers=(Lever("extra_tiles", words.dealing_sentence),),
+    cost=lambda rules: (rules.players / 2) ** 1.2,
     seconds_per_turn=6,
     printed_minutes=(5, 10),
 )

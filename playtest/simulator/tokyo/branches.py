@@ -6,7 +6,7 @@ from playtest.simulator.core import UNDER_WAY, begin, copy_game, stopped
 from playtest.simulator.jit import Entry, Items, Record, compiled, rarely, record_type
 from playtest.simulator.jit.native import clear, record_at
 from playtest.simulator.tokyo.market import can_buy, may_shop, offer_to_opportunists, purchase, shop_once
-from playtest.simulator.tokyo.state import MAX_CARDS, STATE
+from playtest.simulator.tokyo.state import MAX_CARDS, NO_CARD, STATE
 from playtest.simulator.tokyo.turn import end_turn, play_on, play_up_to_market, set_up, shop_and_end_turn
 
 REBATE = 2
@@ -68,8 +68,8 @@ def _try_new_offers(state: Record, row: Record) -> None:
     branch = record_at(state.session.spare_state, STATE)
     for slot in range(view.rules.market_size):
         card = int(view.market[slot])
-        if can_buy(view, int(view.active), card) and not row.offers[view.rules.deck[card].kind].made:
-            kind = int(view.rules.deck[card].kind)
+        kind = int(view.rules.deck[card].kind) if can_buy(view, int(view.active), card) else NO_CARD
+        if kind != NO_CARD and not row.offers[kind].made and not state.intervention.untested[kind]:
             offer = row.offers[kind]
             offer.made = True
             offer.turn = view.turn

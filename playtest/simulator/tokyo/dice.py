@@ -2,49 +2,29 @@
 
 from playtest.simulator.core import ask_subset, log
 from playtest.simulator.jit import Record, compiled, inlined, rarely
-from playtest.simulator.streams import derive, random_below, random_word, take_digit
+from playtest.simulator.streams import random_below
 from playtest.simulator.tokyo.cards import Effect
 from playtest.simulator.tokyo.choices import accepts, decide, offer, offer_nothing
+from playtest.simulator.tokyo.faces import count_dice, one_die, pick_up_dice, showing, throw, turn_die
 from playtest.simulator.tokyo.keeping import NOT_KEPT, discard, find_card, find_effect
-from playtest.simulator.tokyo.powers import first_after, one_die, rivals, showing
+from playtest.simulator.tokyo.powers import first_after, rivals
 from playtest.simulator.tokyo.resources import pay_for
 from playtest.simulator.tokyo.state import FACES, NO_CARD, Action, Ask, Event, Face
 
 MOST_EXTRA_DICE = 3
-_TURNS_PER_SEAT = 1 << 32
 _PLOT_TWISTS_OFFERED = 4  # bounds the list of choices; further copies are offered once these are used
 
 
-@inlined
-def key_dice(state: Record) -> None:
-    """A monster's n-th turn has the same luck whatever was decided before it."""
-    view = state.visible
-    key = derive(state.dice_key, view.active * _TURNS_PER_SEAT + view.monsters[view.active].turns)
-    state.dice.counter = key
-    state.card_dice.counter = ~key
-
-
-@inlined
-def _throw(state: Record, chosen: int) -> None:
-    """Every die draws a face, thrown or not, so that keeping one die changes no other's luck."""
-    view = state.visible
-    word = random_word(state.dice)
-    roll = 0
-    for die in range(view.dice_count):
-        face, word = take_digit(word, FACES)
-        kept = (chosen >> die & 1) - 1
-        face ^= (face ^ int(view.dice[die])) & kept  # without a branch, which the processor could not predict
-        view.dice[die] = face
-        roll += one_die(face)
-    view.roll = roll
+@rarely
+def _log_roll(state: Record, kind: int, detail: int) -> None:
+    log(state.session, kind, state.visible.active, count_dice(state.visible), detail)
 
 
 @compiled
 def _set_die(state: Record, seat: int, die: int, face: int, effect: int) -> None:
     view = state.visible
     log(state.session, Event.CHANGE_DIE, seat, int(view.dice[die]) * FACES + face, effect)
-    view.roll += one_die(face) - one_die(view.dice[die])
-    view.dice[die] = face
+    turn_die(view, die, face)
 
 
 @rarely
@@ -86,10 +66,11 @@ def _roll_and_reroll(state: Record) -> None:
     view = state.visible
     monster = view.monsters[view.active]
     view.rerolls_left = view.rules.rolls - 1 + monster.powers[Effect.GIANT_BRAIN]
-    chosen, kind = -1, Event.ROLL
+    chosen, kind = (1 << int(view.dice_count)) - 1, Event.ROLL
     while chosen:
-        _throw(state, chosen)
-        log(state.session, kind, view.active, view.roll, chosen)
+        throw(state, chosen)
+        if state.session.events:
+            _log_roll(state, kind, chosen)
         if monster.powers[Effect.BACKGROUND_DWELLER]:
             _background_dweller(state, 0, view.dice_count)
         if view.rerolls_left == 0:
@@ -108,9 +89,8 @@ def _read_script(state: Record) -> None:
     scripted, due = state.script[view.turn - 1], view.dice_count
     view.dice_count = scripted.count
     for die in range(scripted.count):
-        view.dice[die] = scripted.faces[die]
-        view.roll += one_die(scripted.faces[die])
-    log(state.session, Event.SCRIPTED_ROLL, view.active, view.roll, due)
+        turn_die(view, die, scripted.faces[die])
+    _log_roll(state, Event.SCRIPTED_ROLL, due)
 
 
 @compiled
@@ -205,8 +185,7 @@ def roll_dice(state: Record) -> None:
     view = state.visible
     monster = view.monsters[view.active]
     change = monster.powers[Effect.EXTRA_HEAD] - monster.shrink - state.dice_penalty
-    view.dice_count = max(0, view.rules.dice + min(change, MOST_EXTRA_DICE))
-    view.roll = 0
+    pick_up_dice(state, max(0, view.rules.dice + min(change, MOST_EXTRA_DICE)))
     if view.turn <= state.scripted_turns:
         _read_script(state)
     elif view.dice_count:

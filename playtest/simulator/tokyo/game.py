@@ -27,7 +27,7 @@ _MEANINGS = {
 
 
 def _cost(rules: Rules) -> float:
-    return rules.players / 2 * (1 if rules["cards"] else 0.6)
+    return (rules.players / 2) ** 1.3 * (1 if rules["cards"] else 0.6)
 
 
 GAME = Game(
@@ -42,6 +42,7 @@ GAME = Game(
         *(Decision(ask.name.lower(), CHOICE, _MEANINGS[ask]) for ask in Ask if ask != Ask.REROLL),
     ),
     endings={ending: ending.name.lower() for ending in Ending},
+    winnerless=("no_survivor", "unfinished"),
     length_unit="turns",
     state_type=STATE,
     row_type=ROW,
@@ -63,9 +64,10 @@ GAME = Game(
         {name: spec.text.format(n="N") for name, spec in EFFECTS.items()},
     ),
     levers=(
-        Lever("start_points", (0, 1, 2, 3), partial(words.starting_sentence, "start_points", "point")),
-        Lever("start_energy", (0, 1, 2, 3), partial(words.starting_sentence, "start_energy", "energy")),
+        Lever("start_points", partial(words.starting_sentence, "start_points", "point")),
+        Lever("start_energy", partial(words.starting_sentence, "start_energy", "energy")),
     ),
     cost=_cost,
+    real_choice="a choice beyond the dice (a card within reach, or whether to yield)",
     seconds_per_turn=45,
 )

@@ -3,23 +3,11 @@
 from playtest.simulator.jit import Record, compiled, inlined
 from playtest.simulator.jit.native import count_bits, lowest_bit
 from playtest.simulator.tokyo.cards import Effect
+from playtest.simulator.tokyo.faces import showing
 from playtest.simulator.tokyo.hooks import Hook
 from playtest.simulator.tokyo.state import BAY_NEEDS, Face, Place
 
-_FACE_BITS = 8
 SET_SIZE = 3
-
-
-@inlined
-def one_die(face: int) -> int:
-    """A roll of one die. Rolls can be added and subtracted."""
-    return 1 << _FACE_BITS * int(face)
-
-
-@inlined
-def showing(roll: int, face: int) -> int:
-    """How many dice of a roll show a face."""
-    return int(roll) >> _FACE_BITS * int(face) & (1 << _FACE_BITS) - 1
 
 
 @inlined
@@ -137,7 +125,8 @@ def attack_targets(view: Record, seat: int) -> int:
     monster = view.monsters[seat]
     if monster.cards and monster.powers[Effect.NOVA_BREATH]:
         return rivals(view, seat)
-    return int(view.in_tokyo if monster.place == Place.OUTSIDE else view.alive & ~view.in_tokyo)
+    inside = int(view.in_tokyo)
+    return inside ^ int(view.alive) * (inside >> seat & 1)  # the other side of Tokyo's border
 
 
 @compiled

@@ -4,7 +4,8 @@ from playtest.simulator.jit import Record, compiled, inlined, rarely
 from playtest.simulator.tokyo.attack import attack
 from playtest.simulator.tokyo.cards import Effect
 from playtest.simulator.tokyo.choices import decide, offer, offer_nothing
-from playtest.simulator.tokyo.powers import card_points, number_points, one_die, rivals, showing, smashes
+from playtest.simulator.tokyo.faces import count_dice, one_die, showing
+from playtest.simulator.tokyo.powers import card_points, number_points, rivals, smashes
 from playtest.simulator.tokyo.resources import gain_energy, gain_points, heal, lose_energy, note, restore_hearts
 from playtest.simulator.tokyo.state import NO_CARD, Action, Ask, Cause, Event, Face, Place
 from playtest.simulator.tokyo.triggers import roll_scored
@@ -61,7 +62,7 @@ def _allot_hearts(state: Record, seat: int, hearts: int) -> None:
 @inlined
 def resolve_dice(state: Record) -> None:
     view = state.visible
-    seat, roll = int(view.active), int(view.roll)
+    seat, roll = int(view.active), count_dice(view)
     monster = view.monsters[seat]
     gain_points(state, seat, number_points(roll), Cause.DICE)
     if monster.cards:

@@ -199,7 +199,8 @@ VIEW = record_type(
     bank="i8",
     dice_count="i8",
     dice=(DIE, MAX_DICE),
-    roll="i8",  # the dice as counts: read it with `showing`
+    first_dice="i8",  # the same dice by face, eight to a word: read them with `dice_showing`
+    further_dice="i8",
     rerolls_left="i8",  # free ones, including the one being decided
     hit="i8",  # the damage that a decision is about
     monsters=(MONSTER, MAX_MONSTERS),
@@ -228,7 +229,7 @@ SCRIPTED_ROLL = record_type(count="i1", faces=(DIE, MAX_DICE))
 
 STATE = record_type(
     session=SESSION,
-    intervention=record_type(gift_seat="i8", energy="i8", points="i8", damage="i8"),
+    intervention=record_type(energy="i8", points="i8", damage="i8", untested=("i1", MAX_CARDS)),
     winner="i8",
     ending="i8",
     regular_seat="i8",  # whose turn it would be but for extra turns

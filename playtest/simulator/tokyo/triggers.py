@@ -4,9 +4,10 @@ from playtest.simulator.core import log
 from playtest.simulator.jit import Record, compiled
 from playtest.simulator.tokyo.cards import Effect
 from playtest.simulator.tokyo.choices import decide, offer, offer_nothing
+from playtest.simulator.tokyo.faces import count_dice, showing
 from playtest.simulator.tokyo.hooks import Hook
 from playtest.simulator.tokyo.keeping import NOT_KEPT, amount_on, discard, find_card, find_effect
-from playtest.simulator.tokyo.powers import SET_SIZE, rivals, showing
+from playtest.simulator.tokyo.powers import SET_SIZE, rivals
 from playtest.simulator.tokyo.resources import (
     displace,
     enter_tokyo,
@@ -53,7 +54,7 @@ def holding_points(state: Record, seat: int, amount: int) -> None:
 
 @on_roll_scored
 def freeze_time(state: Record, seat: int, amount: int) -> None:
-    if showing(state.visible.roll, Face.ONE) >= SET_SIZE:
+    if showing(count_dice(state.visible), Face.ONE) >= SET_SIZE:
         state.this_turn.froze_time = state.dice_penalty + amount
         log(state.session, Event.EXTRA_TURN, seat, 0, Effect.FREEZE_TIME)
 

@@ -6,7 +6,8 @@ from playtest.simulator.jit.native import clear, count_bits, lowest_bit
 from playtest.simulator.tokyo.acquiring import move_mimics
 from playtest.simulator.tokyo.cards import Effect
 from playtest.simulator.tokyo.damage import hurt
-from playtest.simulator.tokyo.dice import key_dice, roll_dice
+from playtest.simulator.tokyo.dice import roll_dice
+from playtest.simulator.tokyo.faces import key_dice
 from playtest.simulator.tokyo.keeping import add_to_discards, forget_powers
 from playtest.simulator.tokyo.market import fill_market, gather_deck, may_shop, open_market, shop_once
 from playtest.simulator.tokyo.powers import first_after, tokyo_has_room
@@ -20,7 +21,7 @@ from playtest.simulator.tokyo.triggers import holds_tokyo, turn_ends, turn_start
 def _set_up_monster(state: Record, seat: int) -> None:
     view, gift = state.visible, state.intervention
     rules, monster = view.rules, view.monsters[seat]
-    gifted = int(seat == gift.gift_seat)
+    gifted = int(gift.energy + gift.points + gift.damage > 0 and seat == state.session.game % rules.players)
     if monster.cards:
         forget_powers(view, monster)
     monster.max_hearts = rules.hearts
@@ -65,7 +66,7 @@ def _start(state: Record) -> None:
     view.winged = 0
     view.turn += 1
     monster.turns += 1
-    key_dice(state)
+    key_dice(state, seat, monster.turns)
     log(state.session, Event.TURN, seat, view.turn, 0)
     if monster.cards:
         turn_starts(state, seat, monster)

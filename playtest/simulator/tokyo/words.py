@@ -8,7 +8,7 @@ from playtest.simulator.jit import Record
 from playtest.simulator.options import by_seat
 from playtest.simulator.rules import Rules
 from playtest.simulator.tokyo.cards import CARDS, EFFECTS, Card, each_copy
-from playtest.simulator.tokyo.powers import showing
+from playtest.simulator.tokyo.faces import showing
 from playtest.simulator.tokyo.state import FACES, NO_CARD, Action, Ask, Cause, Ending, Event, Face, Place
 
 FACE_NAMES = ("1", "2", "3", "heart", "energy", "smash")
@@ -127,7 +127,8 @@ def _choice_text(choice: Record, view: Record, cards: list[Card]) -> str:
 
 def describe_choices(state: Record, rules: Rules, decision: int, count: int) -> list[str]:
     if decision == Ask.REROLL:
-        return [f"{FACE_NAMES[face]} (add {1 << die} to reroll it)" for die, face in enumerate(state.visible.dice[:count])]
+        dice = enumerate(state.visible.dice[:count])
+        return [f"{FACE_NAMES[face]} (add {1 << die} to reroll it)" for die, face in dice]
     if decision in (Ask.LEAVE, Ask.JETS):
         return ["stay", "yield"]
     return [_choice_text(choice, state.visible, each_copy(rules.deck)) for choice in state.choices[:count]]

@@ -1,0 +1,255 @@
+"""The commands: each parses, calls one function, and prints."""
+
+import contextlib
+import sys
+from pathlib import Path
+from typing import Any
+
+import click
+
+from playtest import __version__
+from playtest.cli import flags as shared
+from playtest.cli import printing
+from playtest.cli.flags import PLAYING, RULES, with_flags
+
+_game = click.argument("game")
+_CHECK_STATUS = {"met": 0, "missed": 1, "undecided": 3}
+
+
+class _Command(click.Command):
+    def invoke(self, context: click.Context) -> Any:
+        """With --json, whatever a user's strategy prints must stay off standard output."""
+        if not context.params.get("as_json"):
+            return super().invoke(context)
+        context.obj = sys.stdout
+        with contextlib.redirect_stdout(sys.stderr):
+            return super().invoke(context)
+
+
+@click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
+@click.version_option(__version__)
+def playtest() -> None:
+    """Play millions of games, and learn what is unfair and how to fix it.
+
+    Start with `playtest report`. GAME is a name from `playtest show`, or a Python file that defines a game.
+    """
+
+
+playtest.command_class = _Command
+
+
+def _carry_out(plan: Any, flags: shared.Flags, *extra_files: str) -> Any:
+    from playtest.reports.saving import run_and_save
+
+    result, files = run_and_save(plan, shared.session(flags), extra_files)
+    printing.print_result(result, files, flags["as_json"])
+    return result
+
+
+@playtest.command()
+@click.argument("game", required=False)
+@click.option(
+    "--from", "source", type=click.Path(path_type=Path), metavar="DIR", help="Rebuild a saved result without playing."
+)
+@with_flags(*PLAYING, "seconds_per_turn")
+def report(game: str | None, source: Path | None, **flags: Any) -> None:
+    """Every study, as one PDF plus PNGs and CSVs."""
+    from playtest.reports.plans import report_plan
+    from playtest.reports.saving import rebuild
+    from playtest.simulator.registry import game_names, game_of_file
+
+    if source:
+        if given := [
+            name for name, value in flags.items() if value and name not in ("out", "overwrite", "as_json", "threads")
+        ]:
+            raise click.UsageError(f"--from plays nothing, so it cannot change the {given[0]}: leave one of them out.")
+        printing.print_result(*rebuild(source, shared.session(flags)), flags["as_json"])
+        return
+    games = [game] if game else [game_of_file(flags["rules"])] if flags["rules"] else game_names()
+    _carry_out(report_plan([shared.request(name, flags) for name in games]), flags)
+
+
+@playtest.command()
+@_game
+@click.argument("name")
+@click.option("--card", "cards", multiple=True, metavar="CARD", help="For the cards study: only this card. Repeatable.")
+@with_flags(*PLAYING, "seconds_per_turn")
+def study(game: str, name: str, cards: tuple[str, ...], **flags: Any) -> None:
+    """Answer one question, such as first-player.
+
+    `playtest show GAME` lists the studies.
+    """
+    from playtest.reports.plans import study_plan
+
+    _carry_out(study_plan(shared.request(game, flags, cards=cards), name), flags)
+
+
+@playtest.command()
+@_game
+@with_flags(*PLAYING, "fixed_seats")
+def run(game: str, **flags: Any) -> None:
+    """Play games and sum them up.
+
+    --out FILE.csv or FILE.parquet keeps a row for each game.
+    """
+    from playtest.reports import running
+
+    printing.print_run(running.run(shared.request(game, flags, seating=True), shared.session(flags)), flags["as_json"])
+
+
+@playtest.command()
+@click.argument("name", metavar="GAME")
+@click.option(
+    "--game",
+    "number",
+    type=click.IntRange(0, 1 << 62),
+    default=0,
+    metavar="N",
+    help="The game's number in its run, from 0.",
+)
+@click.option("--position", type=click.Path(path_type=Path), metavar="FILE", help="Start from a written position.")
+@click.option("--turns", type=click.IntRange(0, 1 << 29), metavar="N", help="Stop after this many turns.")
+@with_flags(*RULES, "strategy", "seed", "fixed_seats", "json")
+def replay(name: str, number: int, position: Path | None, turns: int | None, **flags: Any) -> None:
+    """Tell one game, move by move."""
+    from playtest.reports.summary import line_up_job
+    from playtest.simulator import replay as replaying
+    from playtest.simulator.job import new_seed
+    from playtest.simulator.registry import find_game
+
+    written = replaying.read_position(find_game(name), position) if position else None
+    if written and not flags["players"]:
+        flags["players"] = replaying.players_in(find_game(name), written)
+    flags["fixed_seats"] |= bool(written)
+    job = line_up_job(shared.request(name, flags, seating=True), new_seed() if flags["seed"] is None else flags["seed"])
+    printing.print_replay(replaying.replay(job, number, written, turns), job.seed, number, flags["as_json"])
+
+
+@playtest.command()
+@_game
+@with_flags(*PLAYING)
+def tournament(game: str, **flags: Any) -> None:
+    """Find who beats whom, over all seat orders."""
+    from playtest.reports.commands import tournament_plan
+
+    _carry_out(tournament_plan(shared.request(game, flags)), flags)
+
+
+@playtest.command()
+@_game
+@click.argument("before", type=click.Path(path_type=Path))
+@click.argument("after", type=click.Path(path_type=Path), required=False)
+@with_flags(*(name for name in PLAYING if name != "rules"))
+def compare(game: str, before: Path, after: Path | None, **flags: Any) -> None:
+    """Show what a rule change moves, on shared luck.
+
+    BEFORE and AFTER are rules files or decks. One file alone is compared with the default rules.
+    """
+    from playtest.reports.commands import compare_plan
+
+    def side(path: Path | None) -> shared.Flags:
+        is_deck = path is not None and path.suffix.lower() in (".csv", ".tsv", ".xlsx")
+        return {**flags, "deck" if is_deck else "rules": path}
+
+    first, second = (shared.request(game, side(path)) for path in ((before, after) if after else (None, before)))
+    _carry_out(compare_plan(first, second.rules), flags)
+
+
+@playtest.command()
+@_game
+@with_flags("vary", *PLAYING)
+def sweep(game: str, vary: tuple[str, ...], **flags: Any) -> None:
+    """Chart the headline figures over one or two options."""
+    from playtest.reports.commands import sweep_plan
+    from playtest.reports.grids import read_vary
+
+    _carry_out(sweep_plan(shared.request(game, flags), read_vary(vary)), flags)
+
+
+@playtest.command()
+@_game
+@with_flags("vary", *PLAYING)
+def balance(game: str, vary: tuple[str, ...], **flags: Any) -> None:
+    """Find the smallest change that makes the seats fair."""
+    from playtest.reports.commands import balance_plan
+    from playtest.reports.grids import read_vary
+
+    _carry_out(balance_plan(shared.request(game, flags), read_vary(vary)), flags, "balanced.toml", "balanced-deck.csv")
+
+
+@playtest.command()
+@click.argument("game", required=False)
+@click.argument("file", type=click.Path(path_type=Path), required=False)
+@with_flags(*PLAYING)
+def check(game: str | None, file: Path | None, **flags: Any) -> int:
+    """Hold a rules file to its targets.
+
+    Exits with 0 if they are met, 1 if one is missed, and 3 if it cannot tell yet. GAME may be left out if FILE names it.
+    """
+    from playtest.reports.commands import check_plan
+    from playtest.simulator.registry import game_of_file
+
+    if game and game.lower().endswith(".toml"):
+        game, file = None, Path(game)
+    flags["rules"] = file or flags["rules"] or Path("rules.toml")
+    result = _carry_out(check_plan(shared.request(game or game_of_file(flags["rules"]), flags)), flags)
+    return _CHECK_STATUS[result.sections[0].data["result"]]
+
+
+@playtest.command()
+@_game
+@click.argument("candidate", metavar="STRATEGY")
+@click.option(
+    "--only",
+    multiple=True,
+    metavar="PATTERN",
+    help="Tune just these weights, as duel_*; !worth_* leaves some out. Repeatable.",
+)
+@click.option("--generations", type=int, metavar="N", help="Rounds of search.  [default: 40]")
+@with_flags("vary", *PLAYING)
+def tune(
+    game: str, candidate: str, only: tuple[str, ...], generations: int | None, vary: tuple[str, ...], **flags: Any
+) -> None:
+    """Fit a strategy's weights to these rules.
+
+    It plays against itself, or against each -s. -n is the games for each candidate. --vary adds further rule sets.
+    """
+    from playtest.reports.commands import tune_plan
+    from playtest.reports.grids import read_vary
+
+    plan = tune_plan(
+        shared.request(game, flags), candidate, read_vary(vary), only, 40 if generations is None else generations
+    )
+    _carry_out(plan, flags, "weights.toml")
+
+
+@playtest.command()
+@click.argument("game", required=False)
+@click.argument("strategy_name", metavar="[STRATEGY]", required=False)
+@with_flags(*RULES, "json")
+def show(game: str | None, strategy_name: str | None, **flags: Any) -> None:
+    """List the games, a game's options, strategies and cards, or a strategy's weights."""
+    from playtest.reports import describing
+
+    if not game:
+        tables = describing.describe_games()
+    else:
+        rules = shared.request(game, flags).rules
+        tables = (
+            describing.describe_strategy(rules, strategy_name) if strategy_name else describing.describe_game(rules)
+        )
+    printing.print_tables(tables, flags["as_json"])
+
+
+@playtest.command()
+@_game
+@click.option(
+    "--out", type=click.Path(path_type=Path), default=Path(), help="The folder to write in. By default, this one."
+)
+@with_flags(*RULES, "overwrite", "json")
+def init(game: str, out: Path, **flags: Any) -> None:
+    """Write a rules file, a deck and a strategy to edit."""
+    from playtest.reports.starter import write_starter_files
+
+    files = write_starter_files(shared.request(game, flags).rules, out, flags["overwrite"])
+    printing.print_starter(game, files, flags["as_json"])

@@ -1,0 +1,153 @@
+"""The flags that mean the same in every command, and their way to a request."""
+
+from __future__ import annotations
+
+import os
+import shlex
+import subprocess
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+if TYPE_CHECKING:
+    from playtest.reports.asking import Asked
+    from playtest.reports.lab import Request
+    from playtest.reports.saving import Session
+
+Flags = dict[str, Any]
+Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
+
+_PATH = click.Path(path_type=Path)
+_FLAGS: dict[str, Decorator] = {
+    "players": click.option("-p", "--players", metavar="N", help="Players. A study also takes 2,3,4 or 2-6."),
+    "strategy": click.option(
+        "-s",
+        "--strategy",
+        multiple=True,
+        metavar="S",
+        help="NAME, NAME:weight=value, FILE.py[:function] or FILE.toml. Repeatable.",
+    ),
+    "rules": click.option("--rules", type=_PATH, metavar="FILE", help="A rules file, as `init` writes."),
+    "deck": click.option("--deck", type=_PATH, metavar="FILE", help="A deck, as CSV or XLSX."),
+    "set": click.option(
+        "--set",
+        "settings",
+        multiple=True,
+        metavar="KEY=VALUE",
+        help="Change an option, or a card as ID.cost=4. Repeatable.",
+    ),
+    "games": click.option("-n", "--games", metavar="N", help="Games for each figure: 50000, 1e6 or 1M."),
+    "precision": click.option(
+        "--precision", metavar="X", help="Play until win rates are known within X in 100; -n is then a cap."
+    ),
+    "tolerance": click.option(
+        "--tolerance", metavar="X", help="Gaps of up to X wins in 100 count as fair.  [default: 2]"
+    ),
+    "quick": click.option("--quick", is_flag=True, help="A tenth of the usual games."),
+    "thorough": click.option("--thorough", is_flag=True, help="Thirty times the usual games."),
+    "seed": click.option(
+        "--seed", type=click.IntRange(0, (1 << 63) - 1), metavar="N", help="The same seed gives the same games."
+    ),
+    "fixed_seats": click.option(
+        "--fixed-seats", is_flag=True, help="Seat the strategies in the order given, instead of rotating."
+    ),
+    "threads": click.option(
+        "--threads", type=click.IntRange(1, 256), metavar="N", help="By default, one for each core."
+    ),
+    "cluster": click.option("--cluster", metavar="ADDRESS", help="Play on a Dask scheduler, or 'local'."),
+    "out": click.option("--out", type=_PATH, help="Where results go. By default, a new folder in playtest-out."),
+    "overwrite": click.option("--overwrite", is_flag=True, help="Replace what is at --out."),
+    "json": click.option("--json", "as_json", is_flag=True, help="Print one JSON document and nothing else."),
+    "vary": click.option(
+        "--vary", multiple=True, metavar="KEY=1,2,3", help="An option and its values; 1..5 is a range. Repeatable."
+    ),
+    "seconds_per_turn": click.option(
+        "--seconds-per-turn", type=click.FloatRange(0.1, 3600), metavar="X", help="For the pace study's minutes."
+    ),
+}
+RULES = ("players", "rules", "deck", "set")
+PLAYING = (
+    *RULES,
+    "strategy",
+    "games",
+    "precision",
+    "tolerance",
+    "quick",
+    "thorough",
+    "seed",
+    "threads",
+    "cluster",
+    "out",
+    "overwrite",
+    "json",
+)
+_HOW_AND_WHERE = ("seed", "threads", "cluster", "out", "overwrite", "as_json")
+
+
+def with_flags(*names: str) -> Decorator:
+    def decorate(command: Callable[..., Any]) -> Callable[..., Any]:
+        for name in reversed(names):
+            command = _FLAGS[name](command)
+        return command
+
+    return decorate
+
+
+def _joined(words: Sequence[str]) -> str:
+    return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)
+
+
+def _typed(only: Sequence[str] | None = None) -> list[str]:
+    """The current command's arguments and flags, less those that cannot change its result."""
+    context, words = click.get_current_context(), []
+    for parameter in context.command.params:
+        value = context.params.get(parameter.name or "")
+        if parameter.name in _HOW_AND_WHERE or value is None or value is False or (only and parameter.name not in only):
+            continue
+        for each in value if isinstance(value, tuple) else [value]:
+            words += [*parameter.opts[:1] * isinstance(parameter, click.Option), *[str(each)] * (each is not True)]
+    return words
+
+
+def announce_compiling() -> None:
+    from playtest.reports.output.terminal import warn
+    from playtest.simulator.jit import Entry
+
+    def announce() -> None:
+        Entry.before_compiling = lambda: None
+        warn("Compiling the rules and bots. This takes up to a minute and happens once; later runs start at once.")
+
+    Entry.before_compiling = announce
+
+
+def asked(flags: Flags, **options: Any) -> Asked:
+    from playtest.reports.asking import Asked, read_settings
+
+    if flags.get("quick") and flags.get("thorough"):
+        raise click.UsageError("Choose one of --quick and --thorough.")
+    options |= {name: flags.get(name) for name in ("fixed_seats", "seconds_per_turn")}
+    return Asked(
+        strategies=flags.get("strategy", ()),
+        settings=read_settings(flags.get("settings", ())),
+        tolerance=flags.get("tolerance") or 2,
+        effort="quick" if flags.get("quick") else "thorough" if flags.get("thorough") else "normal",
+        options={name: value for name, value in options.items() if value},
+        **{name: flags.get(name) for name in ("players", "rules", "deck", "games", "precision")},
+    )
+
+
+def request(game: str, flags: Flags, *, seating: bool = False, **options: Any) -> Request:
+    from playtest.simulator.registry import find_game
+
+    announce_compiling()
+    replay = _joined(["playtest", "replay", game, *_typed(("rules", "deck", "settings"))])
+    return asked(flags, replay=replay, **options).request(find_game(game), seating=seating)
+
+
+def session(flags: Flags) -> Session:
+    from playtest.reports.saving import Session
+
+    command = _joined(["playtest", str(click.get_current_context().info_name), *_typed()])
+    return Session(*(flags[name] for name in ("seed", "threads", "cluster", "out", "overwrite")), command=command)  # type: ignore[misc]

@@ -1,0 +1,168 @@
+"""Each command's result, for a person or as JSON."""
+
+from __future__ import annotations
+
+import dataclasses
+import json
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+if TYPE_CHECKING:
+    from playtest.reports.describing import Tables
+    from playtest.reports.findings import Section
+    from playtest.reports.output.result import Result
+    from playtest.simulator.replay import Replay
+
+_LONGEST_TABLE = 70
+
+
+def _print_json(document: Any) -> None:
+    print(json.dumps(document, indent=1, allow_nan=False), file=click.get_current_context().obj)
+
+
+def _result_document(result: Result, files: Sequence[Path]) -> dict[str, Any]:
+    from playtest.reports.output.result import plain_rows
+
+    sections, one_game = result.sections, len(result.parts) == 1
+    facts = [part.facts for part in result.parts]
+    return {
+        **({"game": result.parts[0].game, "rules": facts[0]["rules"]} if one_game else {}),
+        "seed": result.seed,
+        "games": sum(each["games"] for each in facts),
+        "partial": not result.complete,
+        "findings": [
+            *(str(finding) for section in sections for finding in section.findings),
+            *(note for each in facts for note in each["notes"]),
+        ],
+        "advice": [section.advice for section in sections if section.advice],
+        "files": [str(file) for file in files],
+        "table": plain_rows(sections[0].rows),
+        "tables": {
+            section.name if one_game else part.stem(section): plain_rows(section.rows)
+            for part in result.parts
+            for section in part.sections
+        },
+        **{name: value for section in sections for name, value in section.data.items()},
+    }
+
+
+def _print_rows(section: Section) -> None:
+    """The rows of its chart, under the chart's own labels."""
+    from string import Template
+
+    from playtest.reports.output.terminal import estimate_cells, say_table
+
+    chart = section.chart
+    rows = chart.shown(section.rows) if chart else []
+    if chart and 0 < len(rows) <= _LONGEST_TABLE:
+        templates = [template for template in (chart.panel, chart.series, chart.label) if template]
+        signed = any(row["low"] < 0 or row.get("reference") == 0 for row in rows)
+        cells = [
+            [
+                *(Template(each).safe_substitute(row) for each in templates),
+                *estimate_cells(row, signed),
+                f"{row['games']:,}",
+            ]
+            for row in rows
+        ]
+        say_table([*[""] * len(templates), chart.axis or "value", "95% range", "games"], cells)
+
+
+def print_result(result: Result, files: Sequence[Path], as_json: bool) -> None:
+    from playtest.reports.output.terminal import say
+
+    if as_json:
+        _print_json(_result_document(result, files))
+        return
+    summary_only = sum(section.headline for section in result.sections) > 1
+    if not result.complete:
+        say("This result is partial: its run was interrupted.", style="bold")
+    for part in result.parts:
+        for section in part.sections:
+            if section.findings and (section.headline or not summary_only):
+                say(f"{part.title}: {section.question}", style="bold")
+                if section is part.sections[0] and not summary_only:
+                    _print_rows(section)
+                for finding in section.findings[: 1 if summary_only else None]:
+                    say(str(finding), indent="- ")
+                print()
+        for text in (*(section.advice for section in part.sections if section.advice), *part.facts["notes"]):
+            say(f"{text}\n")
+    say(f"{sum(part.facts['games'] for part in result.parts):,} games, seed {result.seed}.")
+    for file in files:
+        if file.suffix in (".pdf", ".toml") or file == files[0]:
+            say(f"Wrote {file}")
+    say(f"Charts and tables are in {files[-1].parent}")
+
+
+def print_run(summary: dict[str, Any], as_json: bool) -> None:
+    from playtest.reports.output.terminal import estimate_cells, say, say_table
+    from playtest.simulator.game import ordinal
+
+    if as_json:
+        _print_json(summary)
+        return
+    names = ", ".join(each["name"] for each in summary["strategies"])
+    say(
+        f"{summary['games']:,} games of {summary['game']}, {len(summary['seats'])} players ({names}), seed {summary['seed']}",
+        style="bold",
+    )
+    rates = [(f"{ordinal(each['seat'])} player", each) for each in summary["seats"]]
+    rates += [(each["name"], each) for each in summary["strategies"] if len(summary["strategies"]) > 1]
+    say_table(
+        ["", "wins in 100", "95% range"],
+        [[name, *estimate_cells({**rate, "estimate": rate["win_rate"]})] for name, rate in rates],
+    )
+    stuck = ", ".join(
+        f"{count:,} {reason.replace('_', ' ')}" for reason, count in summary["no_winner"].items() if count
+    )
+    say(
+        f"Average length: {summary['length']['mean']:.2f} {summary['length']['unit']}. Games with no winner: {stuck or 'none'}."
+    )
+    for line in (
+        *summary["notes"],
+        f"{summary['games_per_second']:,.0f} games a second.",
+        *(f"Wrote {file}" for file in summary["files"]),
+    ):
+        say(line)
+
+
+def print_replay(replay: Replay, seed: int, number: int, as_json: bool) -> None:
+    from playtest.reports.output.terminal import printable
+    from playtest.simulator.table import describe
+
+    if as_json:
+        _print_json({"seed": seed, "game": number, **dataclasses.asdict(replay)})
+        return
+    lines = [
+        f"Game {number} of seed {seed}: {', '.join(replay.strategies)}",
+        *(event["text"] for event in replay.events),
+    ]
+    print(printable("\n".join([*lines, f"Final position: {describe(replay.state)}"])))
+
+
+def print_tables(tables: Tables, as_json: bool) -> None:
+    from playtest.reports.output.terminal import say, say_table
+    from playtest.simulator.options import spell
+
+    if as_json:
+        _print_json(tables)
+        return
+    for name, rows in tables.items():
+        say(name.capitalize(), style="bold")
+        say_table(list(rows[0]), [[spell(cell) for cell in row.values()] for row in rows])
+        print()
+
+
+def print_starter(game: str, files: Sequence[Path], as_json: bool) -> None:
+    from playtest.reports.output.terminal import say
+
+    if as_json:
+        _print_json({"files": [str(file) for file in files]})
+        return
+    for file in files:
+        say(f"Wrote {file}")
+    say(f"Edit them, then try: playtest compare {game} {files[0]}")

@@ -1,0 +1,7 @@
+"""From games to estimates, findings, charts and reports. The names below are public; everything else may change."""
+
+from playtest.lazy import lazy_exports
+
+_HOMES = dict.fromkeys(("balance", "compare", "figure", "play", "study", "sweep", "tournament"), "api")
+__all__ = list(_HOMES)
+__getattr__ = lazy_exports(__name__, _HOMES)

@@ -1,0 +1,109 @@
+"""The Python API: one call gives a pandas frame, and one more gives a figure. docs/python.md has the arguments."""
+
+import dataclasses
+import inspect
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+from matplotlib.figure import Figure
+
+from playtest.reports import commands
+from playtest.reports.asking import Asked
+from playtest.reports.findings import Chart
+from playtest.reports.grids import Vary
+from playtest.reports.lab import Request
+from playtest.reports.output.charts import draw, themed
+from playtest.reports.output.result import DRAWING_COLUMNS
+from playtest.reports.plans import Plan, carry_out, study_plan
+from playtest.reports.summary import line_up_job
+from playtest.simulator.errors import InputError, suggest
+from playtest.simulator.frames import play_rows, rows_frame
+from playtest.simulator.job import MAX_SEED, new_seed
+from playtest.simulator.options import whole_number
+from playtest.simulator.registry import find_game
+from playtest.simulator.rules import Rules
+from playtest.simulator.runner import Runner
+
+_OPTIONS = ("fixed_seats", "cards", "seconds_per_turn")
+_ASKED = tuple(name for name in inspect.signature(Asked).parameters if name != "options")
+_DEFAULT_GAMES = 10_000
+
+
+def _read(game: str, arguments: dict[str, Any], seating: bool = False) -> tuple[Request, int, Runner]:
+    known = (*_ASKED, *_OPTIONS, "seed", "threads", "cluster")
+    for name in arguments.keys() - set(known):
+        raise InputError(f"There is no argument '{name}' (rule options go in settings={{...}}): {suggest(name, known)}")
+    asked = {name: arguments[name] for name in _ASKED if name in arguments}
+    if not isinstance(asked.get("strategies", ()), list | tuple):
+        asked["strategies"] = [asked["strategies"]]
+    options = {name: arguments[name] for name in _OPTIONS if name in arguments}
+    if not isinstance(options.get("cards", ()), list | tuple):
+        raise InputError('cards is a list of cards to study. To play without cards, pass settings={"cards": False}.')
+    request = Asked(**asked, options=options).request(find_game(game), seating=seating)
+    seed = new_seed() if arguments.get("seed") is None else whole_number("seed", arguments["seed"], 0, MAX_SEED)
+    return request, seed, Runner(arguments.get("threads"), arguments.get("cluster"))
+
+
+def _frame(game: str, arguments: dict[str, Any], plan: Callable[[Request], Plan]) -> pd.DataFrame:
+    request, seed, runner = _read(game, arguments)
+    with runner:
+        *_, result = carry_out(plan(request), seed, runner, lambda share, label: None)
+    sections = result.sections
+    frame = pd.DataFrame(sections[0].rows).drop(columns=list(DRAWING_COLUMNS), errors="ignore")
+    frame.attrs = {
+        "seed": seed,
+        "findings": [str(finding) for section in sections for finding in section.findings]
+        + result.parts[0].facts["notes"],
+        "tables": {section.name: section.rows for section in sections},
+        "charts": {section.name: dataclasses.asdict(section.chart) for section in sections if section.chart},
+        **{name: value for section in sections for name, value in section.data.items()},
+    }
+    return frame
+
+
+def play(game: str, **arguments: Any) -> pd.DataFrame:
+    """One row for each game."""
+    request, seed, runner = _read(game, arguments, seating=True)
+    with runner:
+        if request.precision:
+            raise InputError("play takes a number of games, not a precision.")
+        job = line_up_job(request, seed)
+        return rows_frame(job, play_rows(job, request.games or _DEFAULT_GAMES, runner))
+
+
+def study(game: str, name: str, **arguments: Any) -> pd.DataFrame:
+    """A study's main table. `attrs` has its `findings`, and all of its `tables`."""
+    return _frame(game, arguments, lambda request: study_plan(request, name))
+
+
+def tournament(game: str, **arguments: Any) -> pd.DataFrame:
+    """The win rate of each strategy at a table of each other."""
+    return _frame(game, arguments, commands.tournament_plan)
+
+
+def compare(game: str, before: str | Path | Rules | None, after: str | Path | Rules, **arguments: Any) -> pd.DataFrame:
+    """How each headline figure changes between two rule sets."""
+    changed = Asked(rules=after, settings=arguments.get("settings", {})).read_rules(find_game(game))
+    return _frame(game, {**arguments, "rules": before}, lambda request: commands.compare_plan(request, changed))
+
+
+def sweep(game: str, vary: Vary, **arguments: Any) -> pd.DataFrame:
+    """The headline figures for each value of one or two options."""
+    return _frame(game, arguments, lambda request: commands.sweep_plan(request, vary))
+
+
+def balance(game: str, vary: Vary | None = None, **arguments: Any) -> pd.DataFrame:
+    """Each seat's win rate under the best change. `attrs` has the `change`, its `sentence` and the `verdict`."""
+    return _frame(game, arguments, lambda request: commands.balance_plan(request, vary or {}))
+
+
+def figure(frame: pd.DataFrame, table: str | None = None) -> Figure:
+    """The chart of a frame that a study returned, or of another of its tables."""
+    charts = frame.attrs.get("charts", {})
+    name = table or next(iter(charts), "")
+    if name not in charts:
+        raise InputError(f"This frame has no chart '{name}': {suggest(name, charts)}")
+    with themed():
+        return draw(Chart(**charts[name]), frame.attrs["tables"][name])

@@ -1,0 +1,103 @@
+"""From flags or keyword arguments to a checked request. Nothing here compiles or plays."""
+
+import contextlib
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from decimal import Decimal
+from pathlib import Path
+from typing import Any
+
+from playtest.reports.lab import Request
+from playtest.simulator.errors import InputError
+from playtest.simulator.game import Game
+from playtest.simulator.job import MAX_GAMES
+from playtest.simulator.options import one_of, real_number
+from playtest.simulator.rules import Rules, read_rules
+from playtest.simulator.textfiles import located
+from playtest.strategies.loading import Spec, load_player
+
+EFFORTS = {"quick": 0.1, "normal": 1.0, "thorough": 30.0}
+_SUFFIXES = {"": 1, "k": 10**3, "m": 10**6, "b": 10**9}
+
+
+def game_count(raw: Any) -> int:
+    """1000000, 1e6, 1M or 1,000,000."""
+    text = str(raw).strip().lower()
+    text = re.sub(r"[,_ ]", "", text) if re.fullmatch(r"\d{1,3}([,_ ]\d{3})+", text) else text
+    match = re.fullmatch(r"(\d{1,20}(?:\.\d{1,9})?(?:e\+?\d{1,2})?)([kmb]?)", text)
+    count = Decimal(match[1]) * _SUFFIXES[match[2]] if match and not re.fullmatch(r"\d+\.\d{3}", text) else Decimal(0)
+    if count != int(count) or not 1 <= count <= MAX_GAMES:
+        raise InputError(f"--games must be a whole number from 1 to 1e12, such as 50000, 1e6 or 1M, not '{raw}'.")
+    return int(count)
+
+
+def player_counts(game: Game, raw: Any) -> tuple[int, ...]:
+    """4, "2,3,4", "2-6" or a list."""
+    parse, counts = game.option_by_name["players"].parse, set()
+    for part in raw if isinstance(raw, list | tuple | range) else str(raw).split(","):
+        ends = re.fullmatch(r"\s*(\d+)\s*(?:-|\.\.)\s*(\d+)\s*", str(part))
+        low, high = sorted(map(parse, ends.groups() if ends else (part, part)))
+        counts.update(range(low, high + 1))
+    return tuple(sorted(counts))
+
+
+def read_settings(texts: Sequence[str]) -> dict[str, str]:
+    settings = {}
+    for text in texts:
+        key, equals, value = text.rpartition("=") if text.startswith("=") else text.partition("=")
+        if not equals or not key.strip():
+            raise InputError(f"Write --set as KEY=VALUE, not '{text}'.")
+        settings[key] = value
+    return settings
+
+
+@dataclass(frozen=True)
+class Asked:
+    """What every command may be told. Precision and tolerance are in wins per 100 games."""
+
+    players: Any = None
+    strategies: Sequence[Spec] = ()
+    rules: str | Path | Rules | None = None
+    deck: str | Path | None = None
+    settings: Mapping[str, Any] = field(default_factory=dict)
+    games: Any = None
+    precision: Any = None
+    tolerance: Any = 2
+    effort: str = "normal"
+    options: Mapping[str, Any] = field(default_factory=dict)
+
+    def read_rules(self, game: Game) -> Rules:
+        if isinstance(self.rules, Rules) and self.rules.game.name != game.name:
+            raise InputError(f"These rules are for {self.rules.game.title}, not {game.title}.")
+        rules = self.rules if isinstance(self.rules, Rules) else read_rules(game, self.rules, self.deck)
+        for key, raw in self.settings.items():
+            rules = rules.with_value(key, raw)
+        return rules
+
+    def request(self, game: Game, *, seating: bool = False) -> Request:
+        """If the strategies are a `seating`, there is one table, and by default it has a seat for each."""
+        rules = self.read_rules(game)
+        counts = player_counts(game, self.players) if self.players is not None else ()
+        if not counts and (rules.players != game.default_players or "players" in self.settings):
+            counts = (rules.players,)
+        if seating and len(counts) > 1:
+            raise InputError("This command plays one player count at a time: give --players one number.")
+        if seating and not counts and len(self.strategies) > 1:
+            counts = player_counts(game, len(self.strategies))
+        with (
+            located(str(self.rules))
+            if isinstance(self.rules, str | Path) and not self.settings
+            else contextlib.nullcontext()
+        ):
+            checked = [rules.changed({"players": count}) for count in counts or (rules.players,)]
+        return Request(
+            checked[0],
+            counts,
+            tuple(load_player(game, spec) for spec in self.strategies),
+            None if self.games is None else game_count(self.games),
+            None if self.precision is None else real_number("--precision", self.precision, 0.001, 50) / 100,
+            real_number("--tolerance", self.tolerance, 0, 50) / 100,
+            EFFORTS[one_of("effort", self.effort, tuple(EFFORTS))],
+            self.options,
+        )

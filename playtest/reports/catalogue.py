@@ -1,0 +1,50 @@
+"""Which studies a game has: the shared ones, and its own."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+
+from playtest.reports.experiment import Experiment, Quantity
+from playtest.reports.findings import Section
+from playtest.reports.lab import Lab
+from playtest.simulator.game import Game
+from playtest.simulator.job import Job
+from playtest.simulator.registry import game_part
+from playtest.simulator.rules import Rules
+
+
+@dataclass(frozen=True)
+class Study:
+    name: str
+    summary: str
+    run: Callable[[Lab, float], list[Section]]
+    """Given the lab and the seconds to take."""
+    seconds: float
+    """On one core, at the default number of games."""
+    check: Callable[[Rules], None] | None = None
+    """Refuses rules that the question makes no sense for."""
+
+
+@dataclass(frozen=True)
+class GameStudies:
+    """What a game adds, as `STUDIES` in its reports package."""
+
+    own: tuple[Study, ...] = ()
+    additions: tuple[Study, ...] = ()
+    """Further pages for the shared study of the same name."""
+    usual_players: tuple[int, ...] = ()
+    """The counts for questions that are too slow to ask at every count."""
+    ruling_players: tuple[int, ...] = ()
+    """The fewest counts at which every ruling can make a difference."""
+    ruling_sets: tuple[Mapping[str, object], ...] = ()
+    """Readings of the rules that change several options together."""
+    effects: Mapping[str, tuple[str, Callable[[Experiment, Job], Quantity]]] = field(default_factory=dict)
+    """Its own headline figures, in wins: a label, and how to read each from a job of identical bots."""
+    compare: Callable[[Lab, Rules, Rules, float], Sequence[Section]] | None = None
+
+
+def studies_of(game: Game) -> GameStudies:
+    return game_part(game, __package__, "STUDIES") or GameStudies()
+
+
+def usual_players(game: Game) -> tuple[int, ...]:
+    return studies_of(game).usual_players or (game.default_players,)

@@ -1,0 +1,48 @@
+"""The plan behind each workbench command. The command line and the Python API share these."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from playtest.reports.grids import Vary, grid
+from playtest.reports.lab import Request
+from playtest.reports.plans import Plan, single
+from playtest.reports.workbench.balance import balance
+from playtest.reports.workbench.check import check
+from playtest.reports.workbench.compare import compare
+from playtest.reports.workbench.sweep import sweep
+from playtest.reports.workbench.tournament import tournament
+from playtest.reports.workbench.tune import tune
+from playtest.simulator.options import whole_number
+from playtest.simulator.rules import Rules
+from playtest.strategies.loading import Spec, load_recipe
+
+MAX_GENERATIONS = 10_000
+
+
+def tournament_plan(request: Request) -> Plan:
+    return single("tournament", request, tournament)
+
+
+def compare_plan(request: Request, changed: Rules) -> Plan:
+    return single("compare", request, partial(compare, changed=changed), [changed.values, changed.deck])
+
+
+def sweep_plan(request: Request, vary: Vary) -> Plan:
+    grid(request.rules, vary)
+    return single("sweep", request, partial(sweep, vary=vary), list(vary.items()))
+
+
+def balance_plan(request: Request, vary: Vary) -> Plan:
+    grid(request.rules, vary)
+    return single("balance", request, partial(balance, vary=vary), list(vary.items()))
+
+
+def check_plan(request: Request) -> Plan:
+    return single("check", request, check)
+
+
+def tune_plan(request: Request, strategy: Spec, vary: Vary, only: Sequence[str], generations: int) -> Plan:
+    recipe = load_recipe(request.rules.game, strategy)
+    generations = whole_number("--generations", generations, 1, MAX_GENERATIONS)
+    run = partial(tune, recipe=recipe, vary=vary, only=only, generations=generations)
+    return single("tune", request, run, [recipe.player().identity(), list(vary.items()), only, generations])

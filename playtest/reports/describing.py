@@ -1,0 +1,61 @@
+"""What `show` lists, as tables."""
+
+from typing import Any
+
+from playtest.reports.studies import all_studies
+from playtest.simulator.registry import find_game, game_names
+from playtest.simulator.rules import Rules
+from playtest.strategies.loading import load_recipe
+from playtest.strategies.roster import roster_of
+
+Tables = dict[str, list[dict[str, Any]]]
+
+
+def describe_games() -> Tables:
+    games = map(find_game, game_names())
+    return {
+        "games": [
+            {"name": game.name, "title": game.title, "players": game.option_by_name["players"].allowed}
+            for game in games
+        ]
+    }
+
+
+def describe_game(rules: Rules) -> Tables:
+    game, roster = rules.game, roster_of(rules.game)
+    options = game.option_by_name.values()
+    tables: Tables = {
+        "options": [
+            {"name": each.name, "value": rules.values[each.name], "allowed": each.allowed, "meaning": each.meaning}
+            for each in options
+        ],
+        "strategies": [
+            {"name": each.name, "default": each.name == roster.default, "description": each.description}
+            for each in roster.strategies
+        ],
+        "habits": [
+            {"weight": f"{name}={word}", "meaning": text}
+            for name, habit in roster.habits.items()
+            for word, text in habit.words.items()
+        ],
+        "decisions": [{"name": each.name, "meaning": each.meaning} for each in game.decisions],
+        "studies": [{"name": each.name, "question": each.summary} for each in all_studies(game).values()],
+    }
+    if game.deck:
+        cards = zip(rules.deck_rows(), rules.deck, strict=True)
+        shown = ("id", "name", "cost", "type", "copies")
+        tables["cards"] = [
+            {**{key: row[key] for key in shown}, "text": game.deck.card_text(card)} for row, card in cards
+        ]
+        tables["effects"] = [{"name": name, "meaning": text} for name, text in game.deck.effects.items()]
+    return {name: rows for name, rows in tables.items() if rows}
+
+
+def describe_strategy(rules: Rules, spec: str) -> Tables:
+    recipe = load_recipe(rules.game, spec)
+    return {
+        "weights": [
+            {"name": name, "value": recipe.values[name], "meaning": each.meaning}
+            for name, each in recipe.adjustable.items()
+        ]
+    }

@@ -1,0 +1,136 @@
+"""A results folder: owned by one run, written by one process, and picked up again after an interruption."""
+
+import contextlib
+import itertools
+import json
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+from filelock import FileLock, Timeout
+
+from playtest.simulator.atomic import DRAFT_PREFIX, write_text
+from playtest.simulator.errors import InputError
+
+FORMAT = 1
+MANIFEST = "manifest.json"
+DEFAULT_PARENT = Path("playtest-out")
+PROGRESS = ".playtest-progress"
+PART_PREFIX = ".playtest-rows-"
+_LOCK = ".playtest-lock"
+
+
+def read_manifest(folder: Path) -> dict[str, Any]:
+    try:
+        manifest = json.loads((folder / MANIFEST).read_text("utf-8-sig"))
+    except OSError:
+        raise InputError(f"{folder} holds no playtest results: it has no {MANIFEST}.") from None
+    except ValueError:
+        raise InputError(f"{folder / MANIFEST} is damaged: copy it again, or use another folder.") from None
+    if not isinstance(manifest, dict) or "playtest_format" not in manifest:
+        raise InputError(f"{folder / MANIFEST} was not written by playtest: use another folder.")
+    if manifest["playtest_format"] != FORMAT:
+        raise InputError(
+            f"{folder} has results of format {manifest['playtest_format']}: upgrade playtest to read them."
+        )
+    return manifest
+
+
+class Folder:
+    """`run` identifies what was asked, apart from the seed."""
+
+    def __init__(self, path: Path, run: str) -> None:
+        self.path, self.run = path, run
+        self.earlier: dict[str, Any] | None = None
+        """The manifest that the same command left here."""
+        self.owned: list[str] = []
+
+    def same_run(self, manifest: dict[str, Any], seed: int | None) -> bool:
+        return (
+            manifest.get("run") == self.run
+            and seed in (None, manifest.get("seed"))
+            and isinstance(manifest.get("seed"), int)
+        )
+
+    def save(self, content: dict[str, Any]) -> None:
+        manifest = {"playtest_format": FORMAT, **content, "run": self.run, "files": self.owned}
+        write_text(self.path / MANIFEST, json.dumps(manifest, indent=1, allow_nan=False))
+
+    def remove_working_files(self) -> None:
+        for pattern in (f"{PROGRESS}*", f"{PART_PREFIX}*", f"{DRAFT_PREFIX}*"):
+            for file in self.path.glob(pattern):
+                file.unlink()
+
+    def abandon(self) -> None:
+        """Remove what the run put here, and the folder too if that empties it."""
+        self.remove_working_files()
+        (self.path / MANIFEST).unlink(missing_ok=True)
+        with contextlib.suppress(OSError):  # on Windows, a lock that is held stays
+            (self.path / _LOCK).unlink(missing_ok=True)
+            self.path.rmdir()
+
+    def claim(self, seed: int | None, patterns: Sequence[str], overwrite: bool) -> None:
+        manifest = read_manifest(self.path) if (self.path / MANIFEST).exists() else None
+        if manifest and self.same_run(manifest, seed) and not (overwrite and manifest.get("status") == "complete"):
+            self.earlier, self.owned = manifest, list(manifest.get("files", []))
+            return
+        clashes = [file for pattern in patterns for file in self.path.glob(pattern)]
+        if (manifest or clashes) and not overwrite:
+            held = "another run's results" if manifest else f"a file named {clashes[0].name}"
+            raise InputError(f"{self.path} holds {held}: choose another --out, or add --overwrite.")
+        for name in manifest.get("files", []) if manifest else ():
+            if Path(str(name)).name == name:
+                (self.path / name).unlink(missing_ok=True)
+        self.remove_working_files()
+
+
+@contextlib.contextmanager
+def _locked(path: Path) -> Iterator[None]:
+    try:
+        path.mkdir(parents=True, exist_ok=True)
+        lock = FileLock(path / _LOCK)
+        lock.acquire(timeout=0)
+    except Timeout:
+        raise
+    except OSError as error:
+        raise InputError(f"Cannot write to the folder {path} ({error.strerror}): choose another with --out.") from None
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+def _default_paths(name: str, run: str, seed: int | None) -> Iterator[tuple[Path, bool]]:
+    """Unfinished folders of the same command, then new names. The flag says that it must be new."""
+    for path in sorted(DEFAULT_PARENT.glob(f"{name}*/{PROGRESS}")):
+        with contextlib.suppress(InputError):
+            manifest = read_manifest(path.parent)
+            if manifest.get("status") == "partial" and Folder(path.parent, run).same_run(manifest, seed):
+                yield path.parent, False
+    for number in itertools.count(1):
+        path = DEFAULT_PARENT / (name if number == 1 else f"{name}-{number}")
+        if not path.exists():
+            yield path, True
+
+
+@contextlib.contextmanager
+def open_folder(
+    out: Path | None, name: str, run: str, seed: int | None, patterns: Sequence[str], overwrite: bool
+) -> Iterator[Folder]:
+    """`patterns` match the files that the run may write, which must not be the user's."""
+    for path, new in [(out, False)] if out else _default_paths(name, run, seed):
+        with contextlib.ExitStack() as stack:
+            try:
+                stack.enter_context(_locked(path))
+            except Timeout:
+                if out:
+                    raise InputError(
+                        f"Another playtest is writing to {path}: wait for it, or choose another --out."
+                    ) from None
+                continue
+            if new and (path / MANIFEST).exists():  # another process got there first
+                continue
+            folder = Folder(path, run)
+            folder.claim(seed, patterns, overwrite)
+            yield folder
+            return

@@ -1,0 +1,101 @@
+"""Charts as PNGs, and the whole result as a PDF with real text and vector charts."""
+
+import io
+import json
+import shutil
+import tempfile
+from collections.abc import Callable
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+import matplotlib
+import typst
+
+from playtest.reports.findings import Section
+from playtest.reports.output import theme
+from playtest.reports.output.charts import draw, themed
+from playtest.reports.output.result import Part, Result
+from playtest.simulator.options import spell
+
+PDF = "report.pdf"
+_DPI = 150
+_TALLEST = 7.2  # inches; a taller chart is scaled down to leave room for its findings
+_GUIDE = (
+    "Bots played these games, not people. Figures in brackets, and lines through the marks, give the range in which the true"
+    " value lies with 95% confidence. 'Holds' means the same answer at three or more skill levels. The levels are"
+    " described on the last page."
+)
+
+
+def _facts(part: Part) -> list[tuple[str, str]]:
+    facts = part.facts
+    strategies = [f"{each['name']}: {each['description']}" for each in facts["strategies"]]
+    settings = {
+        ruling: ", ".join(
+            f"{name} = {spell(value)}" for name, value in facts["rules"].items() if (name in facts["rulings"]) == ruling
+        )
+        for ruling in (False, True)
+    }
+    pairs = {
+        "Games played": f"{facts['games']:,}. Each table gives the games behind each figure.",
+        "Changes": facts["changes"] or "None: the default rules.",
+        "Rules": settings[False],
+        "Rulings": settings[True],
+        "Bots": "\n".join(strategies),
+        "Notes": "\n".join(facts["notes"]),
+        "Credit": facts["credit"] and f"{facts['credit']} This analysis is unofficial.",
+    }
+    return [(name, text) for name, text in pairs.items() if text]
+
+
+def _page(part: Part, section: Section, workspace: Path, save: Callable[[str, bytes], None]) -> dict[str, Any]:
+    stem = part.stem(section)
+    page = {name: getattr(section, name) for name in ("question", "method", "advice", "headline")}
+    page |= {"stem": stem, "findings": [asdict(finding) for finding in section.findings], "chart": None}
+    if section.chart and section.rows:
+        with themed():
+            figure, png = draw(section.chart, section.rows), io.BytesIO()
+            figure.savefig(png, format="png", dpi=_DPI, pil_kwargs={"compress_level": 3})
+            figure.set_layout_engine("none")  # already laid out
+            figure.savefig(workspace / f"{stem}.svg", metadata={"Date": None})
+        save(f"{stem}.png", png.getvalue())
+        width = theme.WIDTH * min(1, _TALLEST / figure.get_figheight())
+        page |= {"chart": f"{stem}.svg", "width": width, "alt": section.chart.title}
+    return page
+
+
+def render(result: Result, save: Callable[[str, bytes], None]) -> None:
+    """Hand each finished file to `save`."""
+    with tempfile.TemporaryDirectory() as temporary:
+        workspace = Path(temporary)
+        games = [
+            {
+                "title": part.title,
+                "facts": _facts(part),
+                "sections": [_page(part, section, workspace, save) for section in part.sections if section.findings],
+            }
+            for part in result.parts
+        ]
+        report = {
+            "title": result.title,
+            "partial": not result.complete,
+            "summary": sum(section.headline for section in result.sections) > 1,
+            "guide": _GUIDE,
+            "games": games,
+            "facts": [
+                ("To repeat it", result.command),
+                ("Seed", str(result.seed)),
+                ("Version", f"playtest {result.version}"),
+            ],
+        }
+        (workspace / "report.json").write_text(json.dumps(report), "utf-8")
+        shutil.copyfile(Path(__file__).with_name("report.typ"), workspace / "report.typ")
+        fonts = Path(matplotlib.get_data_path()) / "fonts" / "ttf"
+        needs_other_fonts = not json.dumps(report, ensure_ascii=False).isascii()
+        save(
+            PDF,
+            typst.compile(
+                str(workspace / "report.typ"), font_paths=[str(fonts)], ignore_system_fonts=not needs_other_fonts
+            ),
+        )

@@ -1,0 +1,61 @@
+// The report's layout. Everything shown comes from report.json as plain strings, so no user's text is run as code.
+#let report = json("report.json")
+#let muted = rgb("#555555")
+#let tones = ("holds": rgb("#dcefe7"), "depends on who plays": rgb("#fbe3d0"))
+
+#set document(title: report.title)
+#set text(font: "DejaVu Sans", size: 9pt, fill: rgb("#1a1a1a"), lang: "en", hyphenate: false)
+#set smartquote(enabled: false)
+#set list(spacing: 0.85em)
+#set page(paper: "a4", margin: (x: 16mm, top: 16mm, bottom: 19mm), footer: context text(8pt, fill: muted)[
+  #report.title #h(1fr) #counter(page).display("1 of 1", both: true)
+])
+#show heading.where(level: 1): set text(13pt)
+#show heading.where(level: 2): set text(14pt)
+
+#let tag(status) = if status != "" {
+  box(fill: tones.at(status, default: rgb("#e9edf1")), inset: (x: 3pt), outset: (y: 2pt), radius: 2pt, text(7.5pt, status))
+}
+#let aside(title, body) = block(above: 1.2em, text(8pt, fill: muted)[*#title* #body])
+#let next-step(advice) = if advice != "" { block(above: 0.7em)[*Try next:* #advice] }
+
+#text(18pt, weight: "bold", report.title)
+#if report.partial { block(fill: rgb("#fbe3d0"), inset: 8pt, width: 100%)[*Partial result.* The run was interrupted, and only the finished questions are here.] }
+
+#if report.summary {
+  place(hide(heading[Summary]))
+  set text(8.2pt)
+  for game in report.games {
+    block(above: 1.3em, below: 0.8em, text(12pt, weight: "bold", game.title))
+    for section in game.sections.filter(section => section.headline) {
+      let finding = section.findings.first()
+      block(below: 0.95em)[#link(label(section.stem))[*#section.question*] #finding.text #tag(finding.status)]
+    }
+    for section in game.sections { next-step(section.advice) }
+  }
+  aside("How to read this.", report.guide)
+}
+
+#for (number, game) in report.games.enumerate() {
+  for (index, section) in game.sections.enumerate() {
+    if report.summary or number + index > 0 { pagebreak() }
+    if index == 0 { place(hide(heading(game.title))) }
+    block(below: 0.6em, text(fill: muted, game.title))
+    [#heading(level: 2, section.question) #label(section.stem)]
+    if section.chart != none { align(center, image(section.chart, width: section.width * 1in, alt: section.alt)) }
+    list(..section.findings.map(finding => [#finding.text #tag(finding.status) #text(8pt, fill: muted, finding.because)]))
+    next-step(section.advice)
+    if section.method != "" { aside("How it was measured.", section.method) }
+  }
+}
+
+#pagebreak()
+#set text(8pt)
+= How this report was made
+#if not report.summary { aside("How to read it.", report.guide) }
+#let facts(pairs) = grid(columns: (24mm, 1fr), row-gutter: 0.75em, ..pairs.map(((name, value)) => (strong(name), value)).flatten())
+#facts(report.facts)
+#for game in report.games {
+  block(above: 1.6em, sticky: true, text(11pt, weight: "bold", game.title))
+  facts(game.facts)
+}

@@ -1,0 +1,85 @@
+"""What a person sees while a command runs, and after. Text is never read as markup."""
+
+import contextlib
+import sys
+import time
+import unicodedata
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any
+
+from playtest.reports.findings import RATE, Row
+
+
+def printable(text: str) -> str:
+    """Without control characters, which a file's name or a saved result could hold."""
+    return "".join("?" if unicodedata.category(letter) == "Cc" and letter != "\n" else letter for letter in text)
+
+
+def warn(text: str) -> None:
+    print(printable(text), file=sys.stderr, flush=True)
+
+
+def say(text: str, *, style: str = "", indent: str = "") -> None:
+    if not sys.stdout.isatty():
+        print(indent + printable(text))
+        return
+    from rich.console import Console
+    from rich.table import Table
+    from rich.text import Text
+
+    line = Table.grid()
+    line.add_column(no_wrap=True)
+    line.add_column(overflow="fold")
+    line.add_row(indent, Text(printable(text), style))
+    Console().print(line)
+
+
+def say_table(header: Sequence[str], rows: Sequence[Sequence[Any]]) -> None:
+    from rich import box
+    from rich.console import Console
+    from rich.table import Table
+    from rich.text import Text
+
+    table = Table(box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False)
+    for name in header:
+        table.add_column(Text(name), overflow="fold")
+    for row in rows:
+        table.add_row(*(Text(printable(str(cell))) for cell in row))
+    Console(width=None if sys.stdout.isatty() else 200).print(table)
+
+
+def estimate_cells(row: Row, signed: bool = False) -> list[str]:
+    scale, sign = (100 if row.get("unit", RATE) == RATE else 1), "+" * signed
+    value, low, high = (f"{scale * row[key] + 0.0:{sign}.2f}" for key in ("estimate", "low", "high"))
+    return [value, f"{low} to {high}"]
+
+
+@contextlib.contextmanager
+def progress_bar() -> Iterator[Callable[[float, str], None]]:
+    """Yields a function that takes the share done and a label. It is quiet unless standard error is a terminal."""
+    if not sys.stderr.isatty():
+        yield lambda share, label: None
+        return
+    from rich.console import Console
+    from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn
+
+    columns = (
+        TextColumn("{task.description}", markup=False),
+        BarColumn(),
+        TaskProgressColumn(),
+        TextColumn("{task.fields[left]}"),
+    )
+    with Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
+        task, first = bar.add_task("Starting", total=1, left=""), []
+
+        def update(share: float, label: str) -> None:
+            share = max(share, bar.tasks[0].completed)
+            if share and not first:  # time from here, since compiling and resumed work say nothing about the pace
+                first.extend((time.monotonic(), share))
+            seconds = (
+                (time.monotonic() - first[0]) * (1 - share) / (share - first[1]) if first and share > first[1] else None
+            )
+            left = "" if seconds is None else f"{int(seconds) // 60}:{int(seconds) % 60:02} left"
+            bar.update(task, completed=share, description=printable(label), left=left)
+
+        yield update

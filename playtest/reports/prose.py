@@ -1,0 +1,50 @@
+"""Numbers as a designer would say them."""
+
+from collections.abc import Sequence
+
+from playtest.reports.stats import Estimate
+from playtest.simulator.options import spell
+from playtest.simulator.rules import Rules
+
+_LISTED_CHANGES = 6
+
+
+def listed(items: Sequence[object], most: int = 8) -> str:
+    words = [str(item) for item in items]
+    if len(words) > most:
+        words = [*words[: most - 1], f"{len(words) - most + 1} more"]
+    return " and ".join(filter(None, (", ".join(words[:-1]), *words[-1:])))
+
+
+def number(value: float, places: int = 1, signed: bool = False) -> str:
+    return f"{round(value, places) + 0.0:{'+' if signed else ''},.{places}f}"
+
+
+def with_range(estimate: Estimate, unit: str = "", places: int = 1, signed: bool = False) -> str:
+    value, low, high = (number(end, places, signed) for end in (estimate.value, estimate.low, estimate.high))
+    return f"{value}{f' {unit}' if unit else ''} ({low} to {high})"
+
+
+def in_100(rate: Estimate, noun: str = "games", signed: bool = False) -> str:
+    return with_range(rate * 100, f"{noun} in 100".strip(), signed=signed)
+
+
+def wins(change: Estimate) -> str:
+    return in_100(change, "wins", signed=True)
+
+
+def fair_share(players: int) -> str:
+    return f"{100 / players:.3g}"
+
+
+def changes_text(rules: Rules, other: Rules | None = None) -> str:
+    """How a rule set differs from another, or from the defaults."""
+    changes = [f"{name} = {spell(value)}" for name, value in rules.differences(other).items()]
+    if rules.game.deck:
+        before = {row["id"]: row for row in rules.game.deck.rows(other.deck if other else rules.game.deck.default)}
+        for row in rules.deck_rows():
+            old = before.pop(row["id"], None)
+            edits = [f"{row['name']} {key} = {value}" for key, value in row.items() if old and old[key] != value]
+            changes += edits if old else [f"{row['name']} added"]
+        changes += [f"{row['name']} removed" for row in before.values()]
+    return listed(changes, _LISTED_CHANGES)

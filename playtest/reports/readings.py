@@ -1,0 +1,35 @@
+"""Whole numbers read off each game's row. Each function takes a job's rows and the job."""
+
+import numpy as np
+
+from playtest.simulator.job import Job
+
+
+def seat_won(rows: np.ndarray, job: Job, seat: int) -> np.ndarray:
+    return np.asarray(rows["winner"] == seat)
+
+
+def nobody_won(rows: np.ndarray, job: Job) -> np.ndarray:
+    return np.asarray(rows["winner"] < 0)
+
+
+def ended(rows: np.ndarray, job: Job, ending: int) -> np.ndarray:
+    return np.asarray(rows["ending"] == ending)
+
+
+def column(rows: np.ndarray, job: Job, name: str, seat: int | None = None) -> np.ndarray:
+    return rows[name] if seat is None else rows[name][:, seat]
+
+
+def turns(rows: np.ndarray, job: Job) -> np.ndarray:
+    return rows["turns" if "turns" in (rows.dtype.names or ()) else "length"]
+
+
+def seats_of(rows: np.ndarray, job: Job, strategy: str) -> np.ndarray:
+    """For each game and seat, whether a strategy sat there."""
+    return np.asarray(np.array([player.name == strategy for player in job.players])[job.orders][rows["seating"]])
+
+
+def strategy_won(rows: np.ndarray, job: Job, strategy: str) -> np.ndarray:
+    seated = np.array([player.name == strategy for player in job.players])[job.orders]
+    return np.asarray(seated[rows["seating"], rows["winner"]] & (rows["winner"] >= 0))

@@ -1,0 +1,145 @@
+"""Intervals and verdicts. docs/method.md gives the reasons."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from statistics import NormalDist
+from typing import Any
+
+import numpy as np
+
+CONFIDENCE = 0.95
+FAIR, UNFAIR, UNDECIDED = "fair", "unfair", "undecided"
+_LARGE_SAMPLE = 1000
+
+
+@dataclass(frozen=True)
+class Estimate:
+    value: float
+    low: float
+    high: float
+    games: int
+
+    @property
+    def margin(self) -> float:
+        return (self.high - self.low) / 2
+
+    @property
+    def sign(self) -> int:
+        """1 or -1 if the interval excludes zero, else 0."""
+        return (self.low > 0) - (self.high < 0)
+
+    def __add__(self, shift: float) -> "Estimate":
+        return Estimate(self.value + shift, self.low + shift, self.high + shift, self.games)
+
+    def __mul__(self, factor: float) -> "Estimate":
+        low, high = sorted((self.low * factor, self.high * factor))
+        return Estimate(self.value * factor, low, high, self.games)
+
+    def within(self, least: float, most: float) -> "Estimate":
+        value, low, high = (min(max(end, least), most) for end in (self.value, self.low, self.high))
+        return Estimate(value, low, high, self.games)
+
+    def row(self, name: str = "") -> dict[str, Any]:
+        """The columns of a table's main figure or, given a name, of a further one."""
+        if name:
+            return {name: self.value, f"{name}_low": self.low, f"{name}_high": self.high}
+        return {"estimate": self.value, "low": self.low, "high": self.high, "games": self.games}
+
+
+def estimate_in(row: dict[str, Any], name: str = "") -> Estimate:
+    columns = (name, f"{name}_low", f"{name}_high") if name else ("estimate", "low", "high")
+    value, low, high = (row[column] for column in columns)
+    return Estimate(value, low, high, row["games"])
+
+
+def critical_value(comparisons: int = 1, sample: int = _LARGE_SAMPLE) -> float:
+    """Standard errors to each side, so that this many intervals all hold together (Bonferroni)."""
+    level = 1 - (1 - CONFIDENCE) / (2 * max(comparisons, 1))
+    if sample >= _LARGE_SAMPLE:
+        return NormalDist().inv_cdf(level)
+    from scipy.special import stdtrit
+
+    return float(stdtrit(max(sample - 1, 1), level))
+
+
+def wilson(hits: int, games: int, comparisons: int = 1) -> Estimate:
+    if games == 0:
+        return Estimate(0.0, 0.0, 1.0, 0)
+    rate, spread = int(hits) / int(games), critical_value(comparisons) ** 2 / int(games)
+    centre = (rate + spread / 2) / (1 + spread)
+    margin = math.sqrt(spread * (rate * (1 - rate) + spread / 4)) / (1 + spread)
+    return Estimate(rate, max(0.0, min(centre - margin, rate)), min(1.0, max(centre + margin, rate)), int(games))
+
+
+def mean_of(mean: float, variance: float, count: int, comparisons: int = 1, step: float = 1) -> Estimate:
+    """Two imagined deals, `step` to either side, keep a sample that happens not to vary from claiming certainty."""
+    count = int(count)
+    error = math.sqrt((max(variance, 0.0) * count + 2 * step * step) / max(count - 1, 1) / count)
+    margin = critical_value(comparisons, count) * error
+    return Estimate(float(mean), float(mean - margin), float(mean + margin), count)
+
+
+def paired_rate(gains: int, losses: int, pairs: int, comparisons: int = 1) -> Estimate:
+    """The difference between two win rates, from the pairs in which only one side won."""
+    if pairs == 0:
+        return Estimate(0.0, -1.0, 1.0, 0)
+    mean = (int(gains) - int(losses)) / int(pairs)
+    return mean_of(mean, (int(gains) + int(losses)) / int(pairs) - mean * mean, pairs, comparisons).within(-1, 1)
+
+
+def combined(parts: Sequence[Estimate]) -> Estimate:
+    """The sum of independent estimates."""
+    value, margin = sum(part.value for part in parts), math.hypot(*(part.margin for part in parts))
+    return Estimate(value, value - margin, value + margin, sum(part.games for part in parts))
+
+
+def quotient(top: Estimate, bottom: Estimate, correlation: float = 0) -> Estimate | None:
+    """Fieller's interval, or None while the bottom might be zero."""
+    square = bottom.value**2 - bottom.margin**2
+    if square <= 0:
+        return None
+    middle = top.value * bottom.value - correlation * top.margin * bottom.margin
+    spread = math.sqrt(max(middle**2 - square * (top.value**2 - top.margin**2), 0))
+    return Estimate(top.value / bottom.value, (middle - spread) / square, (middle + spread) / square, top.games)
+
+
+def quantile(histogram: np.ndarray, share: float) -> Estimate:
+    """From counts of each whole number. The interval is between two of the observations."""
+    totals, count = np.cumsum(histogram), int(histogram.sum())
+    reach = critical_value() * math.sqrt(count * share * (1 - share))
+    ranks = np.clip(np.ceil([count * share, count * share - reach, count * share + reach + 1]), 1, count)
+    value, low, high = np.searchsorted(totals, ranks).tolist()
+    return Estimate(float(value), float(low), float(high), count)
+
+
+def verdict(gap: Estimate, tolerance: float) -> str:
+    if gap.low > tolerance or gap.high < -tolerance:
+        return UNFAIR
+    return FAIR if -tolerance <= gap.low and gap.high <= tolerance else UNDECIDED
+
+
+def games_to_decide(gap: Estimate, tolerance: float) -> int:
+    """About how many games in all would settle the verdict, if the estimate stayed where it is."""
+    distance = max(abs(abs(gap.value) - tolerance), 1e-4)
+    return round_count(max(gap.games, 1) * max((gap.margin / distance) ** 2, 1) * 1.2)
+
+
+def round_count(count: float) -> int:
+    """Up to two significant digits."""
+    unit = 10 ** max(0, len(str(int(count))) - 2)
+    return int(math.ceil(count / unit) * unit)
+
+
+def seat_gaps(wins: Sequence[int]) -> list[Estimate]:
+    """Each seat's share of the games that someone won, less the fair share. The intervals hold together."""
+    if sum(wins) == 0:
+        return [Estimate(0.0, -1 / len(wins), 1 - 1 / len(wins), 0)] * len(wins)
+    return [wilson(count, sum(wins), len(wins)) + -1 / len(wins) for count in wins]
+
+
+def worst_gap(gaps: Sequence[Estimate]) -> Estimate:
+    """The largest distance from zero."""
+    nearest = max(max(gap.low, -gap.high, 0.0) for gap in gaps)
+    furthest = max(max(gap.high, -gap.low) for gap in gaps)
+    return Estimate(max(abs(gap.value) for gap in gaps), nearest, furthest, min(gap.games for gap in gaps))

@@ -1,0 +1,43 @@
+"""The studies that suit any game."""
+
+import dataclasses
+
+from playtest.reports.catalogue import Study, studies_of
+from playtest.reports.findings import Section
+from playtest.reports.lab import Lab
+from playtest.reports.studies import first_player, pace, rulings, skill
+from playtest.simulator.errors import InputError, suggest
+from playtest.simulator.game import Game
+
+_FIRST = Study("first-player", "is going first unfair?", first_player.study, 30)
+_LAST = (
+    Study("rulings", "which unwritten rules matter?", rulings.study, 18, rulings.check),
+    Study("pace", "how long is a game, and how does it end?", pace.study, 7),
+    Study("skill", "how much is luck?", skill.study, 13),
+)
+
+
+def _with_addition(study: Study, addition: Study) -> Study:
+    share = study.seconds / (study.seconds + addition.seconds)
+
+    def both(lab: Lab, seconds: float) -> list[Section]:
+        with lab.portion(0, share):
+            sections = study.run(lab, seconds * share)
+        with lab.portion(share, 1):
+            return sections + addition.run(lab, seconds * (1 - share))
+
+    return dataclasses.replace(study, run=both, seconds=study.seconds + addition.seconds)
+
+
+def all_studies(game: Game) -> dict[str, Study]:
+    studies = {study.name: study for study in (_FIRST, *studies_of(game).own, *_LAST)}
+    for addition in studies_of(game).additions:
+        studies[addition.name] = _with_addition(studies[addition.name], addition)
+    return studies
+
+
+def find_study(game: Game, name: str) -> Study:
+    studies, wanted = all_studies(game), name.lower().replace("_", "-")
+    if wanted not in studies:
+        raise InputError(f"{game.title} has no study '{name}': {suggest(wanted, studies)}")
+    return studies[wanted]

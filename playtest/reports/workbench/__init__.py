@@ -1,0 +1,1 @@
+"""The commands that change something: strategies, rules or weights."""

@@ -1,0 +1,165 @@
+"""The smallest printable change that makes the seats fair."""
+
+from collections.abc import Sequence
+
+from playtest.reports.experiment import Experiment
+from playtest.reports.findings import RATE, Chart, Finding, Section, across_levels
+from playtest.reports.grids import Vary, grid
+from playtest.reports.headlines import measure_shifts
+from playtest.reports.lab import Lab
+from playtest.reports.prose import changes_text, in_100, listed
+from playtest.reports.stats import FAIR, UNDECIDED, UNFAIR, verdict, worst_gap
+from playtest.reports.studies.first_player import Seats, seat_rows
+from playtest.reports.workbench.candidates import Candidate, candidate, neighbours, race
+from playtest.reports.workbench.compare import shifts_section
+from playtest.simulator.errors import InputError
+from playtest.simulator.job import fresh_seed
+from playtest.simulator.options import spell
+from playtest.simulator.player import Player
+from playtest.simulator.rules import Rules, rules_files
+
+RULES_FILE = "balanced.toml"
+_SEARCH_SECONDS, _CONFIRM_SECONDS, _SIDE_SECONDS = 12, 14, 5
+_MOST_ROUNDS = 6
+_SHOWN = 10
+
+
+def _search(lab: Lab, tables: Sequence[Rules], levels: Sequence[Player], vary: Vary) -> list[Candidate]:
+    """Race the changes near the rules, and go on from the best for as long as it improves without being fair."""
+    best = unchanged = candidate(tables[-1], tables)
+    if vary:
+        field = [candidate(rules, tables) for _, rules in grid(tables[-1], vary)]
+        return race(lab, [unchanged, *(each for each in field if each.size)], levels, _SEARCH_SECONDS, lab.seed)
+    if not lab.game.levers:
+        raise InputError(f"{lab.game.title} names no options to balance with: give one with --vary KEY=1,2,3.")
+    for round_ in range(_MOST_ROUNDS):
+        with lab.portion(1 - 0.5**round_, 1 - 0.5 ** (round_ + 1)):
+            finalists = race(lab, neighbours(best.tables[-1], tables), levels, _SEARCH_SECONDS, lab.seed)
+        if finalists[0].gap.high <= lab.tolerance or finalists[0].gap.high >= best.gap.value > 0:
+            break
+        best = finalists[0]
+    return finalists
+
+
+def _pick(lab: Lab, finalists: Sequence[Candidate]) -> Candidate:
+    fair = [each for each in finalists if each.gap.high <= lab.tolerance]
+    tied = [
+        each for each in finalists if each.gap.low <= finalists[0].gap.value and finalists[0].gap.low > lab.tolerance
+    ]
+    return min(fair or tied or finalists[:1], key=lambda each: (each.size, each.gap.value))
+
+
+def _rule_book_sentence(rules: Rules, original: Rules) -> str:
+    levers = {lever.option: lever for lever in rules.game.levers}
+    sentences = [
+        levers[name].sentence(rules)
+        if name in levers
+        else f"{rules.game.option_by_name[name].meaning.capitalize()}: {spell(value)}."
+        for name, value in rules.differences(original).items()
+    ]
+    return " ".join(sentences) or f"{changes_text(rules, original)}."
+
+
+def _confirm(lab: Lab, pick: Candidate, original: Rules, levels: Sequence[Player]) -> Section:
+    seed, names = fresh_seed(lab.seed, "balance"), [player.name for player in levels]
+    seats = [
+        Seats(lab.alike(rules, player, seed=seed), Experiment(lab.share_of_time(player)))
+        for rules in pick.tables
+        for player in lab.levels(rules)
+    ]
+    lab.play([table.experiment for table in seats], _CONFIRM_SECONDS)
+    by_level = {
+        table.strategy: worst_gap([each.worst for each in seats if each.strategy == table.strategy]) for table in seats
+    }
+    gap = worst_gap([by_level[name] for name in names if name in by_level])
+    outcome, rules = verdict(gap, lab.tolerance), pick.tables[-1]
+    sentence = _rule_book_sentence(rules, original) if pick.size else ""
+    limit = f"within {100 * lab.tolerance:g} wins in 100"
+    title = {
+        FAIR: f"This change makes the seats fair: {sentence}"
+        if sentence
+        else "The seats are already fair: no change is needed.",
+        UNDECIDED: f"No change is confirmed to bring every seat {limit}. The nearest: {sentence or 'the rules as they are.'}",
+        UNFAIR: f"No change that was tried brings every seat {limit}. The nearest: {sentence or 'the rules as they are.'}",
+    }[outcome]
+    counts = listed([each.players for each in pick.tables])
+    text = f"On fresh deals with {counts} players, the largest gap from a fair share is {in_100(gap, 'wins')} for {listed(names)} play: {outcome}."
+    answers = {name: {FAIR: FAIR, UNFAIR: UNFAIR}.get(verdict(each, lab.tolerance)) for name, each in by_level.items()}
+    findings = [Finding(title), across_levels(text, answers)]
+    for table in pick.tables:
+        if (after := lab.exact(table)) and (before := lab.exact(original.changed({"players": table.players}))):
+            findings.append(
+                Finding(
+                    f"With perfect play the first player wins exactly {100 * after[0]:.2f} games in 100; it was {100 * before[0]:.2f}."
+                )
+            )
+    saved = pick.tables[0] if len(pick.tables) == 1 else rules.with_value("players", lab.request.rules.players)
+    return Section(
+        "balance",
+        "Which rule change makes the seats fair?",
+        findings,
+        [row for table in seats for row in seat_rows(lab, table)],
+        Chart(
+            "columns",
+            title.rstrip("."),
+            "wins in 100 games",
+            "$position",
+            "$strategy",
+            "$players players",
+            reference="fair share",
+            tolerance=lab.tolerance,
+        ),
+        method=f"The changed rules are in {RULES_FILE}. The search used other deals than these, so its luck cannot flatter the result.",
+        data={"verdict": outcome, "change": rules.differences(original), "sentence": sentence, "gap": gap.row()},
+        files=rules_files(saved, RULES_FILE),
+    )
+
+
+def _finalists_section(lab: Lab, finalists: Sequence[Candidate], original: Rules) -> Section:
+    rows = [
+        {
+            "change": changes_text(each.tables[-1], original) or "no change",
+            **each.gap.row(),
+            "size": each.size,
+            "reference": 0.0,
+            "unit": RATE,
+        }
+        for each in finalists[:_SHOWN]
+    ]
+    fair = sum(each.gap.high <= lab.tolerance for each in finalists[:_SHOWN])
+    title = f"{fair} of the {len(rows)} best changes looked fair in the search"
+    return Section(
+        "candidates",
+        "What else came close?",
+        [Finding(f"{title}. The smallest gap was with {rows[0]['change']}.")],
+        rows,
+        Chart(
+            "rows",
+            title,
+            "largest gap from a fair share, in 100 games",
+            "$change",
+            reference="perfectly even",
+            tolerance=lab.tolerance,
+        ),
+        method="A list is by seat, and its last number repeats. Of the changes that look fair, the smallest is picked. These figures chose the winner, so they flatter it a little.",
+    )
+
+
+def balance(lab: Lab, vary: Vary) -> list[Section]:
+    if "players" in vary:
+        raise InputError("balance cannot vary players: list the counts with --players.")
+    tables = lab.tables()
+    solved = len(tables) == 1 and lab.exact(tables[0])
+    levels = list(lab.request.strategies) or [lab.main, *([lab.player(lab.roster.perfect)] if solved else [])]
+    with lab.portion(0, 0.5):
+        finalists = _search(lab, tables, levels, vary)
+    pick = _pick(lab, finalists)
+    with lab.portion(0.5, 0.85):
+        sections = [_confirm(lab, pick, tables[-1], levels), _finalists_section(lab, finalists, tables[-1])]
+    if pick.size:
+        change = changes_text(pick.tables[-1], tables[-1])
+        pairs = [(before, {change: after}) for before, after in zip(tables, pick.tables, strict=True)]
+        with lab.portion(0.85, 1):
+            shifts = measure_shifts(lab, pairs, _SIDE_SECONDS, fresh_seed(lab.seed, "side effects"))
+        sections.append(shifts_section(lab, "side-effects", "What else does the change move?", shifts, ""))
+    return sections

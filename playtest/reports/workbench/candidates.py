@@ -1,0 +1,105 @@
+"""The rule changes that `balance` tries, and the race between them."""
+
+import contextlib
+import itertools
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from playtest.reports.experiment import Experiment
+from playtest.reports.lab import Lab
+from playtest.reports.stats import Estimate, worst_gap
+from playtest.reports.studies.first_player import Seats
+from playtest.simulator.errors import InputError
+from playtest.simulator.options import by_seat
+from playtest.simulator.player import Player
+from playtest.simulator.rules import Rules
+
+_STEPS = (-2, -1, 0, 1, 2)
+_FREE_SEATS = 3
+_KEPT_BY_STAGE = (24, 8, 0)
+_UNMEASURED = Estimate(0, 0, 1, 0)
+
+
+@dataclass
+class Candidate:
+    tables: list[Rules]
+    """The same change at each player count."""
+    size: int
+    """How large a change it is, from the designer's rules."""
+    gap: Estimate = _UNMEASURED
+
+
+def _steps(seats: int) -> Iterator[tuple[int, ...]]:
+    """The first few seats move freely and the rest follow the last of them; or all move in one steady direction."""
+    free = min(seats, _FREE_SEATS)
+    patterns = {(*steps, *steps[-1:] * (seats - free)) for steps in itertools.product(_STEPS, repeat=free)}
+    slopes = [slope for slope in itertools.combinations_with_replacement(_STEPS, seats) if slope[-1] - slope[0] <= 2]
+    patterns |= {*slopes, *(slope[::-1] for slope in slopes)}
+    return iter(sorted(steps for steps in patterns if 0 in steps))
+
+
+def _distance(rules: Rules, original: Rules) -> int:
+    size = int(rules.deck != original.deck)
+    for name, value in rules.differences(original).items():
+        if any(lever.option == name for lever in rules.game.levers):
+            pairs = zip(by_seat(value, rules.players), by_seat(original[name], rules.players), strict=True)
+            steps = [abs(new - old) for new, old in pairs]
+            size += sum(step for step, _ in itertools.groupby(steps))  # "every later seat" is one clause
+        else:
+            size += abs(value - original[name]) if isinstance(value, int) and isinstance(original[name], int) else 1
+    return size
+
+
+def candidate(rules: Rules, originals: Sequence[Rules]) -> Candidate:
+    tables = [rules.changed({"players": original.players}) for original in originals]
+    return Candidate(tables, _distance(tables[-1], originals[-1]))
+
+
+def neighbours(centre: Rules, originals: Sequence[Rules]) -> list[Candidate]:
+    found = []
+    for lever in centre.game.levers:
+        now = by_seat(centre[lever.option], centre.players)
+        for steps in _steps(centre.players):
+            with contextlib.suppress(InputError):  # out of range
+                values = [value + step for value, step in zip(now, steps, strict=True)]
+                found.append(candidate(centre.changed({lever.option: values}), originals))
+    return list({repr(each.tables[0].values): each for each in found}.values())
+
+
+def measure(lab: Lab, field: Sequence[Candidate], levels: Sequence[Player], seconds: float, seed: int) -> None:
+    """Each candidate's worst seat gap over all counts and levels. Perfect play is calculated, where it can be."""
+    seats = [
+        [
+            Seats(lab.alike(rules, player, seed=seed), Experiment())
+            for rules in each.tables
+            for player in levels
+            if not _solved(lab, rules, player)
+        ]
+        for each in field
+    ]
+    lab.play([table.experiment for tables in seats for table in tables], seconds, exploring=True)
+    for each, tables in zip(field, seats, strict=True):
+        gaps = [gap for table in tables for gap in table.gaps]
+        games = min((gap.games for gap in gaps), default=0)
+        for rules in each.tables:
+            if any(_solved(lab, rules, player) for player in levels):
+                exact = [chance - 1 / rules.players for chance in lab.exact(rules) or ()]
+                gaps += [Estimate(gap, gap, gap, games) for gap in exact]
+        each.gap = worst_gap(gaps)
+
+
+def _solved(lab: Lab, rules: Rules, player: Player) -> bool:
+    return player.name == lab.roster.perfect and lab.exact(rules) is not None
+
+
+def race(lab: Lab, field: list[Candidate], levels: Sequence[Player], seconds: float, seed: int) -> list[Candidate]:
+    """Each stage spends the same time on fewer candidates. Returns the survivors, fairest first."""
+    for stage, kept in enumerate(_KEPT_BY_STAGE):
+        with lab.portion(stage / len(_KEPT_BY_STAGE), (stage + 1) / len(_KEPT_BY_STAGE)):
+            measure(lab, field, levels, seconds / len(_KEPT_BY_STAGE), seed)
+        field = sorted(field, key=lambda each: each.gap.value)
+        if kept:
+            hopeful = [each for each in field if each.gap.low <= max(field[0].gap.high, lab.tolerance)]
+            smallest = sorted((each for each in hopeful if each.gap.value <= lab.tolerance), key=lambda each: each.size)
+            field = list({id(each): each for each in [*hopeful[:kept], *smallest[: kept // 2], *field[:5]]}.values())
+    return field

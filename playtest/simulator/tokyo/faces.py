@@ -1,0 +1,101 @@
+"""Throwing dice and reading them.
+
+The dice are held twice: as a list, and as words with a byte for each face and a bit in it for each die. A roll is a
+word of counts, also with a byte for each face. Throwing, keeping and counting then need no loop and no branch.
+"""
+
+import itertools
+
+import numpy as np
+
+from playtest.simulator.jit import Record, compiled, inlined
+from playtest.simulator.jit.native import set_where
+from playtest.simulator.streams import random_word, skip, take_digit
+from playtest.simulator.tokyo.state import FACES, MAX_MONSTERS
+
+_BYTE = 8
+_BYTE_MASK = 0xFF
+_EVERY_FACE = 0x010101010101
+_WORDS_PER_TURN = 1 << 22
+
+# Every throw of four dice in both forms, so that one random digit throws them all.
+_THROWS = list(itertools.product(range(FACES), repeat=4))
+_THROW_COUNT = len(_THROWS)
+_AS_LIST = np.array([sum(face << _BYTE * die for die, face in enumerate(dice)) for dice in _THROWS], "i4")
+_BY_FACE = np.array([sum(1 << _BYTE * face + die for die, face in enumerate(dice)) for dice in _THROWS], "i8")
+
+
+@inlined
+def one_die(face: int) -> int:
+    """A roll of one die. Rolls can be added and subtracted."""
+    return 1 << _BYTE * int(face)
+
+
+@inlined
+def showing(roll: int, face: int) -> int:
+    """How many dice of a roll show a face."""
+    return int(roll) >> _BYTE * int(face) & _BYTE_MASK
+
+
+@inlined
+def dice_showing(view: Record, face: int) -> int:
+    """A mask in which bit i is set if die i shows a face."""
+    return showing(view.first_dice, face) | showing(view.further_dice, face) << _BYTE
+
+
+@inlined
+def _bits_in_each_byte(word: int) -> int:
+    pairs = word - (word >> 1 & 0x55 * _EVERY_FACE)
+    fours = (pairs & 0x33 * _EVERY_FACE) + (pairs >> 2 & 0x33 * _EVERY_FACE)
+    return fours + (fours >> 4) & 0x0F * _EVERY_FACE
+
+
+@inlined
+def count_dice(view: Record) -> int:
+    """The dice on the table as a roll."""
+    roll = _bits_in_each_byte(int(view.first_dice))
+    return roll + _bits_in_each_byte(int(view.further_dice)) if view.further_dice else roll
+
+
+@inlined
+def key_dice(state: Record, seat: int, own_turn: int) -> None:
+    """A monster's n-th turn has the same luck whatever was decided before it."""
+    state.dice.counter = skip(state.dice_key, (int(own_turn) * MAX_MONSTERS + seat) * _WORDS_PER_TURN)
+    state.card_dice.counter = skip(state.dice.counter, _WORDS_PER_TURN // 2)
+
+
+@inlined
+def pick_up_dice(state: Record, count: int) -> None:
+    view = state.visible
+    view.dice_count = count
+    view.first_dice = view.further_dice = 0
+
+
+@inlined
+def _throw_eight(word: int, before: int, chosen: int) -> tuple[int, int, int]:
+    """Returns the dice by face, the thrown faces as a list of bytes, and the rest of the random word."""
+    low, word = take_digit(word, _THROW_COUNT)
+    high, word = take_digit(word, _THROW_COUNT)
+    thrown = int(_BY_FACE[low]) | int(_BY_FACE[high]) << 4
+    after = before ^ (before ^ thrown) & (chosen & _BYTE_MASK) * _EVERY_FACE
+    return after, int(_AS_LIST[low]) | int(_AS_LIST[high]) << 4 * _BYTE, word
+
+
+@inlined
+def throw(state: Record, chosen: int) -> None:
+    """Every die draws a face, thrown or not, so that keeping one die changes no other's luck."""
+    view = state.visible
+    view.first_dice, first, word = _throw_eight(random_word(state.dice), int(view.first_dice), chosen)
+    further = 0
+    if view.dice_count > _BYTE:
+        view.further_dice, further, _ = _throw_eight(word, int(view.further_dice), chosen >> _BYTE)
+    set_where(view.dice, chosen, first, further)
+
+
+@compiled
+def turn_die(view: Record, die: int, face: int) -> None:
+    view.dice[die] = face
+    if die < _BYTE:
+        view.first_dice = int(view.first_dice) & ~(_EVERY_FACE << die) | one_die(face) << die
+    else:
+        view.further_dice = int(view.further_dice) & ~(_EVERY_FACE << die - _BYTE) | one_die(face) << die - _BYTE

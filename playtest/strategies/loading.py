@@ -1,0 +1,194 @@
+"""From what a user types after `-s` to a player that the rules can call."""
+
+import dataclasses
+import re
+import types
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from playtest.simulator.errors import InputError, suggest
+from playtest.simulator.game import Game
+from playtest.simulator.options import one_of, real_number
+from playtest.simulator.player import Behaviour, Decide, Player
+from playtest.simulator.registry import game_sources
+from playtest.simulator.rules import Rules
+from playtest.simulator.textfiles import located
+from playtest.strategies.plugins import Plugin, plugin_from_file, plugin_from_function
+from playtest.strategies.roster import Roster, Strategy, Weight, decided_at_random, roster_of
+from playtest.strategies.weightfiles import read_weights
+
+Spec = str | Decide
+"""A name, a strategy file or a weights file, with any `:weight=value,...`; or a function."""
+
+MISTAKES = Weight(0, "the share of decisions made at random", least=0, most=1)
+_FILE = re.compile(r"(?is)(.+?\.(py|toml))(?::(.*))?")
+_MOST_NESTED_FILES = 8
+
+
+def _shared_weights(roster: Roster) -> tuple[str, ...]:
+    return (*roster.weights, *roster.habits)
+
+
+@dataclass
+class Recipe:
+    """A strategy while it is being put together."""
+
+    game: Game
+    name: str
+    base: Strategy
+    values: dict[str, float]
+    adjustable: dict[str, Weight]
+    built_in: dict[str, Decide]
+    own: dict[str, Decide] = field(default_factory=dict)
+    habits: dict[str, str] = field(default_factory=dict)
+    sources: dict[str, str] = field(default_factory=dict)
+    origin: str = ""
+    """The strategy's name, or its file and function, without any weights."""
+
+    def set(self, key: str, raw: Any) -> None:
+        name, habits = key.strip().lower(), roster_of(self.game).habits
+        offered = [habit for habit, kind in habits.items() if kind.decisions or habit in self.base.weights]
+        if name in offered:
+            habit = habits[name]
+            self.habits[name] = one_of(name, raw, tuple(habit.words))
+            self.values[name] = list(habit.words).index(self.habits[name])
+            self.built_in |= habit.decisions
+            self.adjustable |= {weight: roster_of(self.game).weights[weight] for weight in habit.weights}
+        elif name in self.adjustable:
+            self.values[name] = real_number(name, raw, self.adjustable[name].least, self.adjustable[name].most)
+        else:
+            raise InputError(f"{self.origin} has no weight '{key}': {suggest(name, [*self.adjustable, *offered])}")
+
+    def player(self, changes: Mapping[str, float] | None = None) -> Player:
+        weights, roster = {**self.values, **(changes or {})}, roster_of(self.game)
+        mistakes = weights.pop("mistakes")
+        shared = _shared_weights(roster)
+        behaviours = tuple(
+            Behaviour(self.own[name], tuple(weights)) if name in self.own else Behaviour(function, shared)
+            for name, function in self.built_in.items()
+        )
+        base, sources = self.base, {**game_sources(self.game), **self.sources}
+        searches = "budget" in base.weights
+        speed = base.speed * (roster.weights["budget"].start / max(weights["budget"], 1) if searches else 1)
+        parts = (self.origin, self.habits, sorted(self.own))
+        return Player(
+            self.name,
+            behaviours,
+            weights,
+            mistakes,
+            speed,
+            base.workspace,
+            base.check,
+            sources,
+            repr(parts),
+            bool(self.own),
+        )
+
+
+def _built_in(game: Game, roster: Roster, name: str) -> Recipe:
+    if name.lower() not in roster.by_name:
+        raise InputError(f"{game.title} has no strategy '{name}': {suggest(name, roster.by_name)}")
+    base = roster.by_name[name.lower()]
+    values = {name: float(weight.start) for name, weight in roster.weights.items()}
+    values |= {**dict.fromkeys(roster.habits, 0.0), "mistakes": 0.0}
+    for strategy in (base.builds_on, base):
+        if strategy and strategy.tuned and strategy.tuned.exists():
+            values |= read_weights(strategy.tuned, game.name).values
+    adjustable = {name: roster.weights[name] for name in base.weights if name in roster.weights}
+    decisions = {**decided_at_random(game), **base.decisions}
+    recipe = Recipe(game, base.name, base, {**values, **base.preset}, {**adjustable, "mistakes": MISTAKES}, decisions)
+    recipe.origin = base.name
+    return recipe
+
+
+def _with_plugin(game: Game, plugin: Plugin, folder: Path, depth: int) -> Recipe:
+    with located(f"{plugin.origin}, BASE"):
+        recipe = _recipe(game, plugin.base or roster_of(game).default, folder, depth + 1)
+    recipe.own |= plugin.decisions
+    recipe.sources |= plugin.sources
+    recipe.origin = plugin.origin
+    for name, value in plugin.weights.items():
+        recipe.values[name] = value
+        recipe.adjustable[name] = Weight(value, "", abs(value) / 4 or 0.25, -1e9, 1e9)
+    return recipe
+
+
+def _from_weights_file(game: Game, path: Path, depth: int) -> Recipe:
+    stored = read_weights(path, game.name)
+    with stored.file.at("strategy"):
+        recipe = _recipe(game, stored.strategy, path.parent, depth + 1)
+    for key, raw in stored.values.items():
+        with stored.file.at("weights", key):
+            recipe.set(key, raw)
+    recipe.sources[path.name] = stored.file.text
+    return recipe
+
+
+def _recipe(game: Game, text: str, folder: Path, depth: int) -> Recipe:
+    if depth > _MOST_NESTED_FILES:
+        raise InputError("this file is built on itself: name a built-in strategy.")
+    file = _FILE.fullmatch(text.strip())
+    if not file:
+        name, _, settings = text.strip().partition(":")
+        recipe = _built_in(game, roster_of(game), name)
+    elif file[2].lower() == "toml":
+        recipe, settings = _from_weights_file(game, folder / file[1], depth), file[3] or ""
+    else:
+        function, settings = re.fullmatch(r"(?s)(?:(\w+)(?::|,|$))?(.*)", file[3] or "").groups()  # type: ignore[union-attr]
+        path = folder / file[1]
+        recipe = _with_plugin(game, plugin_from_file(game, path, function), path.parent, depth)
+    for setting in filter(str.strip, settings.split(",")):
+        key, equals, raw = setting.partition("=")
+        if not equals:
+            raise InputError(f"Write a strategy's weights as name:weight=value, with . for decimals, not '{text}'.")
+        recipe.set(key, raw)
+    return recipe
+
+
+def load_recipe(game: Game, spec: Spec) -> Recipe:
+    if isinstance(spec, str):
+        return dataclasses.replace(_recipe(game, spec, Path(), 0), name=spec.strip())
+    function = getattr(spec, "py_func", spec)
+    if not isinstance(function, types.FunctionType):
+        raise InputError(f"A strategy is a name, a file or a function, not {type(spec).__name__}.")
+    plugin = plugin_from_function(game, function)
+    return dataclasses.replace(_with_plugin(game, plugin, Path(), 0), name=function.__name__)
+
+
+def load_player(game: Game, spec: Spec) -> Player:
+    return load_recipe(game, spec).player()
+
+
+def adjusted(game: Game, player: Player, **changes: Any) -> Player:
+    """A loaded player with a habit or some weights changed, whether or not it was typed with them."""
+    roster, weights, behaviours = roster_of(game), dict(player.weights), list(player.behaviours)
+    for name, value in changes.items():
+        weights[name] = list(roster.habits[name].words).index(value) if name in roster.habits else value
+        for index, decision in enumerate(game.decisions):
+            if name in roster.habits and decision.name in roster.habits[name].decisions:
+                behaviours[index] = Behaviour(roster.habits[name].decisions[decision.name], _shared_weights(roster))
+    name = (
+        player.name
+        + ("," if "=" in player.name else ":")
+        + ",".join(f"{key}={value}" for key, value in changes.items())
+    )
+    return dataclasses.replace(player, name=name, weights=weights, behaviours=tuple(behaviours))
+
+
+def line_up(rules: Rules, players: Sequence[Player]) -> tuple[Player, ...]:
+    """One for each seat. The last one named fills the seats that are left."""
+    players = players or [load_player(rules.game, roster_of(rules.game).default)]
+    if len(players) > rules.players:
+        raise InputError(f"{len(players)} strategies cannot sit in {rules.players} seats: raise --players.")
+    return (*players, *[players[-1]] * (rules.players - len(players)))
+
+
+def can_play(player: Player, rules: Rules) -> bool:
+    try:
+        if player.check:
+            player.check(rules)
+    except InputError:
+        return False
+    return True

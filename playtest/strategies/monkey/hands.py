@@ -1,0 +1,88 @@
+"""Reading a hand at a glance, from masks of the ranks of which it holds one, two and three tiles."""
+
+from playtest.simulator.jit import Record, compiled, inlined
+from playtest.simulator.jit.native import count_bits, mask_left
+from playtest.simulator.monkey.state import BOMB, MONKEY, NUMBERS
+
+
+@inlined
+def _in_sequences(ranks: int, shortest: int) -> int:
+    """Those of the ranks that lie in an unbroken sequence of at least this length."""
+    if shortest == 3:  # the usual cases, without a loop
+        starts = ranks & ranks >> 1 & ranks >> 2
+        return starts | starts << 1 | starts << 2
+    if shortest == 2:
+        return ranks & (ranks >> 1 | ranks << 1)
+    starts = ranks
+    for offset in range(1, shortest):
+        starts &= ranks >> offset
+    return _spread(starts, shortest)
+
+
+@compiled
+def _spread(starts: int, length: int) -> int:
+    covered = 0
+    for offset in range(length):
+        covered |= starts << offset
+    return covered
+
+
+@inlined
+def _sequences(ranks: int) -> int:
+    return count_bits(ranks & ~(ranks << 1))
+
+
+@inlined
+def _plays_with_sets(rules: Record, ones: int, twos: int, threes: int) -> tuple[int, int]:
+    """The plays needed if each rank goes as a set, joining neighbouring pairs; and the ranks left as lone tiles."""
+    chained = _in_sequences(twos & ~threes, rules.min_pairs) * rules.pairs
+    lone = ones & ~twos
+    runs = _in_sequences(lone, rules.min_run) * rules.run
+    return count_bits(ones & ~chained & ~runs) + _sequences(chained) + _sequences(runs), lone & ~runs
+
+
+@compiled
+def _new_shapes_saving(view: Record, move: Record) -> int:
+    """The most plays that one of the designer's own shapes would save."""
+    saving = 0
+    for shape in range(view.rules.new_shape_count):
+        pattern, starts, ranks = view.rules.new_shapes[shape], NUMBERS, 0
+        for offset in range(pattern.span):
+            if pattern.counts[offset]:
+                starts &= (mask_left(view.hand, move.uses, pattern.counts[offset]) & NUMBERS) >> offset
+                ranks += 1
+        saving = max(saving, (ranks - 1) * (starts != 0))
+    return saving
+
+
+@inlined
+def read_rest(view: Record, move: Record) -> tuple[int, int, int, int]:
+    """What a move leaves: about how many plays its numbers need, then masks of its ranks, pairs and lone tiles."""
+    rules = view.rules
+    ones, twos = mask_left(view.hand, move.uses, 1) & NUMBERS, mask_left(view.hand, move.uses, 2) & NUMBERS
+    threes = mask_left(view.hand, move.uses, 3) & NUMBERS
+    plays, lone = _plays_with_sets(rules, ones, twos, threes)
+    runs = _in_sequences(ones, rules.min_run) * rules.run
+    if runs & twos:  # a run may be worth breaking a pair for
+        rest, rest_lone = _plays_with_sets(rules, ones & ~runs | twos, twos & ~runs | threes, threes & ~runs)
+        if rest + _sequences(runs) < plays:
+            plays, lone = rest + _sequences(runs), rest_lone
+    if rules.new_shape_count:
+        plays = max(min(plays, count_bits(ones) - _new_shapes_saving(view, move)), int(ones != 0))
+    return plays, ones, twos, lone
+
+
+@inlined
+def left_of(view: Record, move: Record, kind: int) -> int:
+    return int(view.hand[kind]) - int(move.uses[kind])
+
+
+@inlined
+def unseen(view: Record, kind: int) -> int:
+    """Tiles of a kind that are in the pile or in other hands."""
+    return int(view.rules.box[kind]) - int(view.hand[kind]) - int(view.played[kind])
+
+
+@inlined
+def specials_left(view: Record, move: Record) -> tuple[int, int]:
+    return left_of(view, move, BOMB), left_of(view, move, MONKEY)

@@ -1,0 +1,91 @@
+"""What a game declares about its bots."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import numpy as np
+
+from playtest.simulator.game import Game
+from playtest.simulator.player import Decide
+from playtest.simulator.registry import game_part
+from playtest.simulator.rules import Rules
+from playtest.strategies.choosing import any_choice, any_subset
+
+
+@dataclass(frozen=True)
+class Weight:
+    start: float
+    """Its value before any tuning."""
+    meaning: str
+    step: float = 0
+    """The size of a noticeable change. `tune` leaves a weight alone if this is 0."""
+    least: float = -1000
+    most: float = 1000
+
+
+@dataclass(frozen=True)
+class Strategy:
+    """A function for each decision; one that is left out is made at random."""
+
+    name: str
+    description: str
+    decisions: Mapping[str, Decide]
+    weights: tuple[str, ...] = ()
+    """Those of the roster's weights that change its play."""
+    preset: Mapping[str, float] = field(default_factory=dict)
+    tuned: Path | None = None
+    """A weights file from `tune`, which replaces the starting values."""
+    builds_on: "Strategy | None" = None
+    """Another strategy, whose tuned weights this one starts from."""
+    speed: float = 100_000
+    """Two-player games a second on one core, roughly. It sizes runs the same way on every machine."""
+    workspace: Callable[[Rules, Mapping[str, float]], np.ndarray] | None = None
+    check: Callable[[Rules], None] | None = None
+
+
+@dataclass(frozen=True)
+class Habit:
+    """A weight whose value is a word. Choosing one may also hand some decisions to other functions."""
+
+    words: Mapping[str, str]
+    """Each word and its meaning. Compiled code gets the word's position."""
+    decisions: Mapping[str, Decide] = field(default_factory=dict)
+    weights: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Roster:
+    strategies: tuple[Strategy, ...]
+    default: str
+    ladder: tuple[str, ...]
+    """From a child's play to an expert's."""
+    levels: tuple[str, ...] = ()
+    """The skill levels at which studies repeat a finding; by default, the ladder."""
+    weights: Mapping[str, Weight] = field(default_factory=dict)
+    """One list for all the strategies, so that their functions can be mixed."""
+    habits: Mapping[str, Habit] = field(default_factory=dict)
+    exact: Callable[[Rules], list[float] | None] | None = None
+    """Each seat's chance under perfect play, for the rules where it can be calculated."""
+    perfect: str = ""
+    """The strategy that plays that way."""
+    starter: Path | None = None
+    """A strategy file for `init` to copy."""
+
+    @property
+    def by_name(self) -> dict[str, Strategy]:
+        return {strategy.name: strategy for strategy in self.strategies}
+
+
+RANDOM = Strategy("random", "makes every decision at random", {}, speed=150_000)
+
+
+def roster_of(game: Game) -> Roster:
+    roster: Roster | None = game_part(game, __package__, "ROSTER")
+    if roster is None:
+        return Roster((RANDOM,), RANDOM.name, (RANDOM.name,))
+    return roster
+
+
+def decided_at_random(game: Game) -> dict[str, Decide]:
+    return {decision.name: any_subset if decision.subset else any_choice for decision in game.decisions}

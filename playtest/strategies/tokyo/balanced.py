@@ -1,0 +1,139 @@
+"""The heuristic's dice and yielding: keep each die that is worth more than throwing it again."""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from playtest.simulator.jit import Record, compiled, inlined, rarely
+from playtest.simulator.jit.native import count_bits
+from playtest.simulator.tokyo.cards import Effect
+from playtest.simulator.tokyo.faces import dice_showing, one_die
+from playtest.simulator.tokyo.powers import SET_SIZE, card_points, first_after
+from playtest.simulator.tokyo.state import FACES, MAX_DICE, Face, Place
+from playtest.strategies.tokyo.reference import first_dice
+from playtest.strategies.tokyo.values import (
+    energy_worth,
+    heart_worth,
+    is_duel,
+    point_worth,
+    smash_worth,
+    time_left,
+)
+
+_REROLLS = 4
+
+
+def _at_least(needed: int, dice: int, rerolls: int) -> float:
+    each = 1 - (5 / 6) ** rerolls
+    return sum(math.comb(dice, hits) * each**hits * (1 - each) ** (dice - hits) for hits in range(needed, dice + 1))
+
+
+_CHANCE = np.fromfunction(np.vectorize(_at_least, otypes=["f8"]), (MAX_DICE + 1, MAX_DICE, _REROLLS), dtype=int)
+
+
+@inlined
+def _chance_of(view: Record, needed: int, dice: int) -> float:
+    """Of throwing one face on this many more dice, with the rerolls that are left."""
+    return _CHANCE[min(max(needed, 0), MAX_DICE), dice, min(view.rerolls_left, _REROLLS - 1)]
+
+
+@rarely
+def _set_bonus(me: Record, face: int, weights: Record) -> float:
+    """What cards add to three of a number."""
+    points = card_points(me, SET_SIZE * one_die(face)) - card_points(me, 0)
+    if face == Face.ONE and me.powers[Effect.FREEZE_TIME]:
+        return points + weights.extra_turn
+    return points + (face == Face.TWO) * me.powers[Effect.POISON_QUILLS] * weights.smash
+
+
+@inlined
+def _numbers_to_keep(view: Record, me: Record, weights: Record, loose: int, fresh_die: float) -> tuple[int, bool]:
+    """The dice of the set most worth chasing, if any is, and whether that set would win the game."""
+    point, needed = point_worth(view, me, weights), view.rules.points_to_win - me.points
+    has_bonus = me.powers[Effect.GOURMET] | me.powers[Effect.FREEZE_TIME] | me.powers[Effect.POISON_QUILLS]
+    best, best_gain, wins = 0, 0.0, False
+    for face in range(Face.THREE + 1):
+        dice = dice_showing(view, face)
+        count = count_bits(dice)
+        points = face + 1 + max(count - SET_SIZE, 0) + (_set_bonus(me, face, weights) if has_bonus else 0.0)
+        chance = _chance_of(view, SET_SIZE - count, count_bits(loose & ~dice))
+        worth = (points + weights.set_growth) * point + weights.winning * (points >= needed)
+        gain = chance * worth * (weights.chase if count < SET_SIZE else 1.0) - count * fresh_die
+        better = (gain > best_gain) & (count > 0)
+        best, wins = dice if better else best, (points >= needed) if better else wins
+        best_gain = gain if better else best_gain
+    return best, wins
+
+
+@rarely
+def _one_of_each(view: Record, faces: int, enough: int) -> int:
+    """One die of each of the first faces, if enough of them show already."""
+    dice = 0
+    for face in range(faces):
+        dice |= first_dice(dice_showing(view, face), 1)
+    return dice if count_bits(dice) >= enough else 0
+
+
+@inlined
+def _hearts_wanted(view: Record, me: Record) -> int:
+    return int(me.max_hearts - me.hearts + me.poison + me.shrink) * (me.place == Place.OUTSIDE)
+
+
+@compiled
+def reroll(view: Record, dice: Any, bot: Record) -> int:
+    me, weights, every_die = view.monsters[view.seat], bot.weights, (1 << len(dice)) - 1
+    smashing = dice_showing(view, Face.SMASH)
+    smash, weakest = smash_worth(view, view.seat, weights)
+    lethal = _chance_of(view, weakest - count_bits(smashing), len(dice) - count_bits(smashing)) * (weakest > 0)
+    smash += lethal * (weights.winning if is_duel(view) else weights.kill) / max(weakest, 1)
+    smash -= me.powers[Effect.HERBIVORE] * weights.chase * (weakest > 0) / 2
+    wanted = _hearts_wanted(view, me)
+    heart = heart_worth(view, me.hearts - me.poison - me.shrink, weights) * (wanted > 0)
+    energy = energy_worth(view, me, weights, time_left(view)) * weights.appetite
+    fresh_die = (smash + heart + energy + weights.loose_numbers) * (weights.hope if view.rerolls_left > 1 else 1.0)
+    fresh_die *= weights.gamble / FACES
+    kept = smashing * (smash > fresh_die) | dice_showing(view, Face.ENERGY) * (energy > fresh_die)
+    kept |= first_dice(dice_showing(view, Face.HEART), wanted * (heart > fresh_die))
+    numbers, wins = _numbers_to_keep(view, me, weights, every_die ^ kept, max(fresh_die, 0.0))
+    kept = numbers if wins and count_bits(numbers) == SET_SIZE - 1 else kept | numbers
+    if me.powers[Effect.DETRITIVORE]:
+        kept |= _one_of_each(view, Face.THREE + 1, 2)
+    if me.powers[Effect.COMPLETE_DESTRUCTION] and len(dice) >= FACES and not wins:
+        kept = _one_of_each(view, FACES, FACES - 2) or kept
+    return every_die ^ kept
+
+
+@inlined
+def _turns_until_mine(view: Record) -> int:
+    seat, turns = first_after(int(view.alive), int(view.active)), 0
+    while seat != view.seat:
+        seat, turns = first_after(int(view.alive), seat), turns + 1
+    return turns
+
+
+@compiled
+def _should_yield(view: Record, hearts: int, weights: Record) -> int:
+    me, attacker, rules = view.monsters[view.seat], view.monsters[view.active], view.rules
+    if attacker.points + rules.enter_points >= rules.points_to_win and hearts > 0:
+        return 0
+    waiting = _turns_until_mine(view)
+    if me.points + rules.hold_points >= rules.points_to_win and hearts > waiting * weights.daring:
+        return 0
+    lead = (me.points - attacker.points) / rules.points_to_win
+    if is_duel(view):
+        limit = weights.duel_yield + weights.duel_yield_rival * attacker.hearts + weights.duel_yield_lead * lead
+    else:
+        limit = weights.yield_at + weights.yield_per_turn * waiting + weights.yield_lead * lead
+    return int(hearts - me.poison <= max(limit, 0.0))
+
+
+@compiled
+def leave(view: Record, choices: Any, bot: Record) -> int:
+    return _should_yield(view, int(view.monsters[view.seat].hearts), bot.weights)
+
+
+@compiled
+def jets(view: Record, choices: Any, bot: Record) -> int:
+    """Yielding now also saves the hit, so it is worth doing sooner."""
+    return _should_yield(view, int(view.monsters[view.seat].hearts - 2 * view.hit), bot.weights)

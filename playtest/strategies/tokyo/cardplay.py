@@ -1,0 +1,159 @@
+"""Using kept cards: each decision weighs what it gains against what it costs, in points."""
+
+from typing import Any
+
+from playtest.simulator.jit import Record, compiled, inlined
+from playtest.simulator.jit.native import count_bits
+from playtest.simulator.tokyo.cards import Effect
+from playtest.simulator.tokyo.faces import count_dice, one_die, showing
+from playtest.simulator.tokyo.keeping import find_card
+from playtest.simulator.tokyo.powers import attack_targets, rivals, smashes
+from playtest.simulator.tokyo.state import FACES, NO_CARD, Action, Face
+from playtest.strategies.choosing import NEVER, consider, no_favourite
+from playtest.strategies.tokyo.buying import keeping_worth, spending_loss
+from playtest.strategies.tokyo.values import WIN, energy_worth, heart_worth, roll_worth, time_left
+from playtest.strategies.tokyo.workspace import lasting_worth
+
+_SLIGHT = 1e-6
+_CHARGE_WORTH = 0.5
+_CURE_WORTH = 3
+
+
+@compiled
+def _gain_from_turning(view: Record, before: int, after: int, bot: Record) -> float:
+    """To the active monster, from turning one of its dice."""
+    roll = count_dice(view)
+    turned = roll - one_die(before) + one_die(after)
+    return roll_worth(view, view.active, turned, bot.weights) - roll_worth(view, view.active, roll, bot.weights)
+
+
+@compiled
+def _gain_from_throwing(view: Record, before: int, bot: Record) -> float:
+    gain = 0.0
+    for after in range(FACES):
+        gain += _gain_from_turning(view, before, after, bot) / FACES
+    return gain
+
+
+@compiled
+def dweller(view: Record, choices: Any, bot: Record) -> int:
+    """Keep 3s that make a set or may still become one."""
+    if showing(count_dice(view), Face.THREE) >= 2 and view.rerolls_left:
+        return 0
+    return int(_gain_from_throwing(view, Face.THREE, bot) > _SLIGHT)
+
+
+@compiled
+def extra_roll(view: Record, choices: Any, bot: Record) -> int:
+    gain, time = 0.0, time_left(view)
+    for die in range(view.dice_count):
+        gain += max(_gain_from_throwing(view, view.dice[die], bot), 0.0)
+    favourite = consider(bot, no_favourite(), 0, _SLIGHT)
+    for index in range(1, len(choices)):
+        cost = choices[index].cost
+        loss = spending_loss(view, cost, bot, time) if cost else _CHARGE_WORTH * time
+        favourite = consider(bot, favourite, index, gain - loss)
+    return favourite[0]
+
+
+@compiled
+def probe(view: Record, choices: Any, bot: Record) -> int:
+    """Spoil the die that the roller would miss most, or one that is about to eliminate this monster."""
+    me, roller = view.monsters[view.seat], view.monsters[view.active]
+    fatal = attack_targets(view, view.active) >> view.seat & 1 and smashes(roller, count_dice(view)) == me.hearts
+    risk = bot.weights.worth_psychic_probe * time_left(view) / FACES
+    favourite = consider(bot, no_favourite(), 0, _SLIGHT)
+    for index in range(1, len(choices)):
+        face = choices[index].face
+        harm = -_gain_from_throwing(view, face, bot) / count_bits(rivals(view, view.seat))
+        favourite = consider(bot, favourite, index, harm - risk + WIN * (fatal and face == Face.SMASH))
+    return favourite[0]
+
+
+@compiled
+def change_die(view: Record, choices: Any, bot: Record) -> int:
+    time = time_left(view)
+    favourite = consider(bot, no_favourite(), 0, _SLIGHT)
+    for index in range(1, len(choices)):
+        choice = choices[index]
+        loss = spending_loss(view, choice.cost, bot, time) + choice.discards * lasting_worth(bot, choice.card) * time
+        gain = _gain_from_turning(view, view.dice[choice.slot], choice.face, bot)
+        favourite = consider(bot, favourite, index, gain - max(loss, 0.0))
+    return favourite[0]
+
+
+@inlined
+def _heart_die_worth(view: Record, choice: Record, weights: Record) -> float:
+    me, time = view.monsters[view.seat], time_left(view)
+    heart = heart_worth(view, me.hearts, weights)
+    if choice.action == Action.HEAL:
+        return heart * (me.hearts < me.max_hearts)
+    if choice.action == Action.CURE_POISON:
+        return heart * (1 + _CURE_WORTH * time)
+    if choice.action == Action.CURE_SHRINK:
+        return _CURE_WORTH * time * weights.extra_turn / FACES
+    if choice.action == Action.HEAL_RIVAL:
+        help_given = heart_worth(view, view.monsters[choice.seat].hearts, weights) / count_bits(rivals(view, view.seat))
+        return -choice.cost * energy_worth(view, me, weights, time) - help_given
+    return 0.0
+
+
+@compiled
+def heart_die(view: Record, choices: Any, bot: Record) -> int:
+    favourite = no_favourite()
+    for index in range(len(choices)):
+        favourite = consider(bot, favourite, index, _heart_die_worth(view, choices[index], bot.weights))
+    return favourite[0]
+
+
+@compiled
+def wings(view: Record, choices: Any, bot: Record) -> int:
+    hearts = view.monsters[view.seat].hearts
+    saved = view.hit * heart_worth(view, hearts - view.hit / 2, bot.weights) * bot.weights.card_heart
+    return int(view.hit >= hearts or saved > spending_loss(view, choices[1].cost, bot, time_left(view)))
+
+
+@compiled
+def rapid_healing(view: Record, choices: Any, bot: Record) -> int:
+    hearts, time = max(view.monsters[view.seat].hearts, 0), time_left(view)
+    favourite = consider(bot, no_favourite(), 0, _SLIGHT if hearts else NEVER / 2)
+    for index in range(1, len(choices)):
+        healed = choices[index].amount
+        gain = healed * heart_worth(view, hearts + healed / 2, bot.weights) * bot.weights.card_heart
+        favourite = consider(bot, favourite, index, gain - spending_loss(view, choices[index].cost, bot, time))
+    return favourite[0]
+
+
+@compiled
+def _worth_of_copy_held(view: Record, bot: Record) -> float:
+    for kept in view.kept[: view.kept_count]:
+        if kept.owner == view.seat and view.rules.deck[kept.card].powers[Effect.MIMIC]:
+            return lasting_worth(bot, kept.copying) if kept.copying != NO_CARD else 0.0
+    return 0.0
+
+
+@compiled
+def mimic(view: Record, choices: Any, bot: Record) -> int:
+    time, favourite = time_left(view), no_favourite()
+    for index in range(len(choices)):
+        choice = choices[index]
+        if choice.action == Action.COPY:
+            worth = keeping_worth(view, choice.card, bot, time) - spending_loss(view, choice.cost, bot, time)
+        else:
+            worth = _worth_of_copy_held(view, bot) * time + _SLIGHT
+        favourite = consider(bot, favourite, index, worth)
+    return favourite[0]
+
+
+@compiled
+def metamorph(view: Record, choices: Any, bot: Record) -> int:
+    """Sell a card once its price would buy more than it can still earn. Metamorph itself goes last."""
+    me, time = view.monsters[view.seat], time_left(view)
+    favourite = consider(bot, no_favourite(), 0, _SLIGHT)
+    for index in range(1, len(choices)):
+        card = choices[index].card
+        copying = view.kept[find_card(view, card)].copying
+        worth = lasting_worth(bot, card if copying == NO_CARD else copying) * time
+        if me.cards == 1 or not view.rules.deck[card].powers[Effect.METAMORPH]:
+            favourite = consider(bot, favourite, index, -spending_loss(view, choices[index].cost, bot, time) - worth)
+    return favourite[0]

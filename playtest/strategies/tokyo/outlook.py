@@ -1,0 +1,113 @@
+"""The expert's view of a position: a monster's chance is its share of all the monsters' strength.
+
+There are two ways to win. Strength is `body * (race + the rivals' frailty)`: body comes from hearts, energy and
+cards, race from the points still needed, and frailty from a last rival's hearts.
+"""
+
+import math
+
+from playtest.simulator.jit import Record, compiled, inlined
+from playtest.simulator.jit.native import count_bits
+from playtest.simulator.tokyo.powers import first_after
+from playtest.simulator.tokyo.state import NO_CARD, Place
+from playtest.strategies.tokyo.values import is_duel, time_left
+from playtest.strategies.tokyo.workspace import lasting_worth
+
+Standing = tuple[float, float, float]
+"""Body times race, body, and frailty: of one monster, or summed over several."""
+
+_LIMIT = 60.0
+_TINY = 1e-200
+_USUAL_GOAL = 20
+_USEFUL_ENERGY = 12
+_USUAL_HEARTS = 12
+
+
+@inlined
+def _factor(score: float) -> float:
+    return math.exp(min(max(score, -_LIMIT), _LIMIT))
+
+
+@inlined
+def together(first: Standing, second: Standing) -> Standing:
+    return first[0] + second[0], first[1] + second[1], first[2] + second[2]
+
+
+@inlined
+def odds(own: Standing, rivals: Standing) -> float:
+    force, body, frailty = own
+    rival_force, rival_body, rival_frailty = rivals
+    return (force + body * rival_frailty) / (rival_force + rival_body * frailty + _TINY)
+
+
+@compiled
+def race(view: Record, points: int, inside: bool, is_next: bool, weights: Record) -> float:
+    rules = view.rules
+    if points >= rules.points_to_win:
+        return _factor(_LIMIT)
+    holding = rules.hold_points * inside * (not rules.two_player_variant)
+    needed = min(max(rules.points_to_win - points - holding * is_next, 0), 3 * _USUAL_GOAL)
+    sprint, brink = math.log(needed + 1), not is_next and needed <= holding
+    if is_duel(view):
+        score = inside * (weights.duel_throne + weights.duel_inside_pace * needed) + weights.duel_brink * brink
+        score += is_next * (weights.duel_tempo + weights.duel_tempo_inside * inside)
+        return _factor(score - weights.duel_pace * needed - weights.duel_sprint * sprint)
+    score = inside * (weights.throne + weights.inside_pace * needed) + weights.brink * brink
+    score += is_next * (weights.tempo + weights.tempo_inside * inside)
+    return _factor(score - weights.pace * needed - weights.sprint * sprint) + _factor(weights.melee)
+
+
+@compiled
+def health(view: Record, hearts: int, inside: bool, is_next: bool, weights: Record) -> tuple[float, float]:
+    """What hearts do for the body, and the frailty."""
+    if hearts <= 0:
+        return 0.0, 0.0
+    level, bulk, time = math.log(hearts), min(hearts, 2 * _USUAL_HEARTS), time_left(view)
+    if is_duel(view):
+        toughness = weights.toughness - weights.inside_frailty * inside - weights.next_frailty * is_next
+        frailty = weights.frailty - weights.next_safety * is_next - toughness * level - weights.padding * bulk
+        return _factor(weights.duel_health * level + weights.duel_bulk * bulk), _factor(frailty)
+    exposure = (weights.exposure + weights.crowding * (count_bits(view.alive) - 3)) * inside / (hearts + 1)
+    return _factor(level * (weights.health + weights.early_health * time) + weights.bulk * bulk - exposure), 0.0
+
+
+@compiled
+def wealth(view: Record, energy: int, cards: float, weights: Record) -> float:
+    """What energy and cards do for the body. `cards` is their worth over a whole game."""
+    if not view.rules.cards:
+        return 1.0
+    time = time_left(view)
+    useful = min(energy, _USEFUL_ENERGY) + math.sqrt(max(energy - _USEFUL_ENERGY, 0))
+    return _factor(useful * (weights.purse + weights.early_purse * time) + cards * time * weights.assets)
+
+
+@compiled
+def cards_worth(view: Record, seat: int, bot: Record) -> float:
+    worth = -bot.weights.token * view.monsters[seat].shrink
+    for kept in view.kept[: view.kept_count]:
+        if kept.owner == seat:
+            worth += lasting_worth(bot, kept.card if kept.copying == NO_CARD else kept.copying)
+    return worth
+
+
+@compiled
+def standing(view: Record, seat: int, hearts: int, points: int, inside: bool, bot: Record) -> Standing:
+    """Once the active monster's turn is over, if this one has these hearts, points and place."""
+    monster, weights = view.monsters[seat], bot.weights
+    is_next = seat == first_after(int(view.alive), int(view.active))
+    may_be_cured = hearts > 0 and seat != view.active
+    body, frailty = health(view, max(hearts - monster.poison, int(may_be_cured)), inside, is_next, weights)
+    body *= wealth(view, monster.energy, cards_worth(view, seat, bot), weights)
+    return body * race(view, points, inside, is_next, weights), body, frailty
+
+
+@compiled
+def standing_of(view: Record, seats: int, hit: int, damage: int, lost_points: int, bot: Record) -> Standing:
+    """The total for a mask of seats, after those in `hit` have taken damage and lost points."""
+    total = 0.0, 0.0, 0.0
+    for seat in range(view.rules.players):
+        if seats >> seat & 1:
+            monster, struck = view.monsters[seat], hit >> seat & 1
+            hearts, points = monster.hearts - damage * struck, max(monster.points - lost_points * struck, 0)
+            total = together(total, standing(view, seat, hearts, points, monster.place != Place.OUTSIDE, bot))
+    return total

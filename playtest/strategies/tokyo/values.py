@@ -1,0 +1,105 @@
+"""What hearts, energy, smashes and whole rolls are worth to the heuristic bots, in points."""
+
+from enum import IntEnum
+
+from playtest.simulator.jit import Record, compiled, inlined
+from playtest.simulator.jit.native import count_bits, lowest_bit
+from playtest.simulator.tokyo.cards import Effect
+from playtest.simulator.tokyo.faces import showing
+from playtest.simulator.tokyo.powers import SET_SIZE, attack_targets, card_points, number_points, smashes
+from playtest.simulator.tokyo.state import Face, Place
+
+WIN = 100.0
+_USUAL_GOAL = 20
+_LONGEST_GAME = 2.0
+_GLUT = 12
+
+
+class Buying(IntEnum):
+    SWEEPING = 0
+    BEST_VALUE = 1
+    NEVER = 2
+    CHEAPEST = 3
+    SAVE = 4
+    POINTS = 5
+    KEEP_EARLY = 6
+
+
+@inlined
+def time_left(view: Record) -> float:
+    """1 at the start of a game to 20 points, falling to 0 as the leader nears the goal."""
+    most = 0
+    for seat in range(view.rules.players):
+        most = max(most, int(view.monsters[seat].points) * (view.alive >> seat & 1))
+    return min(max(view.rules.points_to_win - most, 1) * (1 / _USUAL_GOAL), _LONGEST_GAME)
+
+
+@inlined
+def is_duel(view: Record) -> bool:
+    return count_bits(view.alive) == 2
+
+
+@inlined
+def point_worth(view: Record, monster: Record, weights: Record) -> float:
+    progress = monster.points / view.rules.points_to_win
+    urgency = weights.duel_urgency if is_duel(view) else weights.urgency
+    return 1 + urgency * progress * progress
+
+
+@inlined
+def heart_worth(view: Record, hearts: float, weights: Record) -> float:
+    steady, fear = (weights.duel_heart, weights.duel_fear) if is_duel(view) else (weights.heart, weights.fear)
+    return steady + fear / max(hearts, 1.0)
+
+
+@inlined
+def energy_worth(view: Record, monster: Record, weights: Record, time: float) -> float:
+    if not view.rules.cards or weights.buy == Buying.NEVER:
+        return 0.0
+    return (weights.energy + weights.early_energy * time) * _GLUT / max(monster.energy, _GLUT)
+
+
+@inlined
+def smash_worth(view: Record, seat: int, weights: Record) -> tuple[float, int]:
+    """One smash's worth, and the hearts of the weakest monster that it would hit (0 if it hits nobody)."""
+    me, targets = view.monsters[seat], attack_targets(view, seat)
+    if targets == 0:
+        return weights.smash * view.rules.enter, 0  # `enter` is 1 if entering needs a smash
+    if is_duel(view):
+        rival = view.monsters[lowest_bit(targets)]
+        progress = rival.points / view.rules.points_to_win
+        if me.place != Place.OUTSIDE:
+            return (
+                weights.duel_smash + weights.duel_finish / rival.hearts + weights.duel_threat * progress,
+                rival.hearts,
+            )
+        pressure = weights.duel_storm_finish / rival.hearts + weights.duel_storm_threat * progress * progress
+        return weights.duel_storm + pressure - weights.duel_storm_fear / me.hearts, rival.hearts
+    worth, weakest = 0.0, 1 << 30
+    while targets:
+        target = view.monsters[lowest_bit(targets)]
+        targets &= targets - 1
+        progress = target.points / view.rules.points_to_win
+        worth += weights.smash + (weights.finish + weights.threat * progress * progress) / target.hearts
+        weakest = min(weakest, int(target.hearts))
+    return worth + (me.place == Place.OUTSIDE) * (weights.storm - weights.storm_fear / me.hearts), weakest
+
+
+@compiled
+def roll_worth(view: Record, seat: int, roll: int, weights: Record) -> float:
+    """A finished roll, with all that the monster's cards make of it."""
+    me = view.monsters[seat]
+    hits = smashes(me, roll)
+    smash, weakest = smash_worth(view, seat, weights)
+    peaceful = hits == 0 or weakest == 0
+    points = number_points(roll) + card_points(me, roll) + me.powers[Effect.HERBIVORE] * peaceful
+    worth = points * point_worth(view, me, weights) + hits * smash
+    worth += showing(roll, Face.ENERGY) * energy_worth(view, me, weights, time_left(view))
+    if me.place == Place.OUTSIDE:
+        healed = min(showing(roll, Face.HEART), me.max_hearts - me.hearts + me.poison + me.shrink)
+        worth += healed * heart_worth(view, me.hearts + healed / 2, weights)
+    if me.powers[Effect.FREEZE_TIME] and showing(roll, Face.ONE) >= SET_SIZE:
+        worth += weights.extra_turn
+    if 0 < weakest <= hits:
+        worth += WIN if is_duel(view) else weights.kill
+    return worth + WIN * (me.points + points >= view.rules.points_to_win)

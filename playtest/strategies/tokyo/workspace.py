@@ -1,0 +1,78 @@
+"""The tables and scratch space that the bots find at `bot.workspace`."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from playtest.simulator.jit import Record, inlined, record_type
+from playtest.simulator.jit.native import record_at
+from playtest.simulator.rules import Rules
+from playtest.simulator.tokyo.cards import EFFECTS, Card, Stacking, each_copy
+from playtest.simulator.tokyo.dice import MOST_EXTRA_DICE
+from playtest.simulator.tokyo.state import MAX_CARDS, MAX_DICE
+from playtest.strategies.tokyo.lookahead import LOOKAHEAD, prepare
+from playtest.strategies.tokyo.solver import SOLUTION, solve
+
+TABULATED = 64
+"""The expert treats more points or smashes in one roll than this as this many."""
+
+_GROWS_WITH_RIVALS = ("eater_of_the_dead", "nova_breath", "opportunist", "parasitic_tentacles")
+_SMALLER_IS_BETTER = ("freeze_time",)
+_USUAL_CHARGES = {"battery_monster": 6, "smoke_cloud": 3}
+
+_CARD_FIELDS = {"lasting": ("f8", MAX_CARDS)}  # what keeping each card for a whole game is worth, in points
+_OWN = record_type(race=("f8", TABULATED), body=("f8", MAX_DICE), frailty=("f8", MAX_DICE))
+_ATTACK = record_type(force="f8", body="f8", frailty="f8", points="i8", inside="?")  # the rivals' standing after it
+CARD_SPACE = record_type(**_CARD_FIELDS)
+SEARCH_SPACE = record_type(
+    **_CARD_FIELDS,
+    solution=SOLUTION,
+    by_place=(_OWN, 2),  # outside, then inside
+    by_energy=("f8", MAX_DICE),
+    by_smashes=(_ATTACK, TABULATED),
+    lookahead=LOOKAHEAD,
+)
+
+
+@inlined
+def lasting_worth(bot: Record, card: int) -> float:
+    return record_at(bot.workspace, CARD_SPACE).lasting[card]
+
+
+@inlined
+def search_space(bot: Record) -> Record:
+    return record_at(bot.workspace, SEARCH_SPACE)
+
+
+def _effect_size(card: Card, name: str, amount: int, rivals: int) -> float:
+    """How an effect on this card compares with the printed one at a table of four."""
+    spec = EFFECTS[name]
+    if spec.stacking == Stacking.INSTANT:
+        return 0
+    if name in _USUAL_CHARGES:
+        return card.charges / _USUAL_CHARGES[name]
+    inverse = spec.stacking == Stacking.CHEAPEST or name in _SMALLER_IS_BETTER
+    size = spec.amount / amount if inverse else amount / spec.amount
+    if name == "mimic":
+        return size**0.1  # its amount is only the fee for switching
+    return size * (rivals / 3 if name in _GROWS_WITH_RIVALS else 1)
+
+
+def card_space(rules: Rules, weights: Mapping[str, float], kind: np.dtype = CARD_SPACE) -> np.ndarray:
+    space, rivals = np.zeros(1, kind), rules.players - 1
+    for index, card in enumerate(each_copy(rules.deck)):
+        worths = (weights.get(f"worth_{name}", 0) * _effect_size(card, name, n, rivals) for name, n in card.effects)
+        space["lasting"][0, index] = sum(worths)
+    return space
+
+
+def expert_space(rules: Rules, weights: Mapping[str, float]) -> np.ndarray:
+    space = card_space(rules, weights, SEARCH_SPACE)
+    prepare(space[0]["lookahead"], rules["dice"] + MOST_EXTRA_DICE * rules["cards"])
+    return space
+
+
+def perfect_space(rules: Rules, weights: Mapping[str, float]) -> np.ndarray:
+    space = expert_space(rules, weights)
+    space["solution"] = solve(rules)
+    return space
