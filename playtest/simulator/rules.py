@@ -10,7 +10,7 @@ from typing import Any
 
 from playtest.simulator.errors import InputError, suggest
 from playtest.simulator.game import Game
-from playtest.simulator.options import Word, as_list, real_number
+from playtest.simulator.options import BySeat, Word, as_list, by_seat, real_number
 from playtest.simulator.registry import find_game
 from playtest.simulator.sheets import csv_text
 from playtest.simulator.textfiles import FILE_FORMAT, TomlFile, check_keys, read_toml, toml_line
@@ -81,11 +81,14 @@ class Rules:
         """Copy each plain option into the field of the same name, for compiled code."""
         for name, value in self.resolved().items():
             option = self.game.option_by_name[name]
-            if name in record.dtype.names and not record.dtype[name].shape:
-                if isinstance(option, Word):
-                    record[name] = option.words.index(value)
-                elif isinstance(value, int):
-                    record[name] = value
+            if name not in record.dtype.names:
+                continue
+            if isinstance(option, BySeat):
+                record[name][: self.players] = by_seat(value, self.players)
+            elif isinstance(option, Word):
+                record[name] = option.words.index(value)
+            elif isinstance(value, int):
+                record[name] = value
 
 
 def _settings(table: Mapping[str, Any], prefix: tuple[str, ...] = ()) -> Iterator[tuple[tuple[str, ...], Any]]:

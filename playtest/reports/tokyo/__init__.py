@@ -11,7 +11,7 @@ STUDIES = GameStudies(
     additions=(Study("energy", "", exchange.study, 12),),
     usual_players=(2, 4),
     ruling_players=(2, 5),
-    ruling_sets=({"enter_points": 0, "hold_points": 0}, {"enter_points": 0, "hold_points": 0, "rolls": 4}),
+    ruling_sets=({"enter_points": 0, "hold_points": 0}, {"enter_points": 0, "hold_points": 0, "rolls": 4, "enter": "on_smash"}),
     effects={"energy": (f"wins that {exchange.GIFT} extra energy add", exchange.energy_effect)},
     compare=cards.compare_changed_cards,
 )

@@ -62,8 +62,6 @@ def configure(state: Record, rules: Rules) -> None:
     record.energy_bank = UNLIMITED_BANK
     rules.fill(record)
     record.two_player_variant = rules["two_player_variant"] and rules.players == 2
-    for option in ("start_energy", "start_points", "start_damage"):
-        record[option][: rules.players] = by_seat(rules[option], rules.players)
     record.stacking[:] = [spec.stacking for spec in EFFECTS.values()]
     cards = card_records(rules.deck)
     record.card_count = len(cards) if rules["cards"] else 0

@@ -1,0 +1,17 @@
+"""Everything that a game from outside the package needs: docs/adding-a-game.md. All of these names are public."""
+
+from playtest.simulator.core import MAX_PLAYERS, NOBODY, SESSION, Luck, ask, ask_subset, log, luck, row_type, write_result
+from playtest.simulator.errors import InputError
+from playtest.simulator.game import Decision, Game, Lever, ordinal
+from playtest.simulator.jit import Record, compiled, record_type
+from playtest.simulator.jit.native import array_at
+from playtest.simulator.options import BySeat, Switch, Whole, Word
+from playtest.simulator.rules import Rules
+from playtest.simulator.streams import STREAM, derive, random_below, random_fraction
+from playtest.strategies.roster import RANDOM, Roster, Strategy, Weight
+
+__all__ = [
+    "MAX_PLAYERS", "NOBODY", "RANDOM", "SESSION", "STREAM", "BySeat", "Decision", "Game", "InputError", "Lever", "Luck", "Record", "Roster", "Rules",
+    "Strategy", "Switch", "Weight", "Whole", "Word", "array_at", "ask", "ask_subset", "compiled", "derive", "log", "luck", "ordinal",
+    "random_below", "random_fraction", "record_type", "row_type", "write_result",
+]

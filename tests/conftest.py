@@ -1,0 +1,20 @@
+"""Compiled code is bounds-checked in every test but the checksums, and cached apart from the user's own."""
+
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+os.environ["NUMBA_BOUNDSCHECK"] = "1"
+os.environ["OPENBLAS_NUM_THREADS"] = "1"
+os.environ["PLAYTEST_CACHE"] = str(Path(__file__).parents[1] / ".pytest_cache" / "compiled")
+
+settings.register_profile("quick", derandomize=True, deadline=None, max_examples=60, database=None, suppress_health_check=list(HealthCheck))
+settings.register_profile("long", settings.get_profile("quick"), derandomize=False, max_examples=3000)
+settings.load_profile("quick")
+
+
+@pytest.fixture(autouse=True)
+def _own_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)

@@ -1,0 +1,89 @@
+"""Ways to drive the product from a test."""
+
+import contextlib
+import io
+import json
+import math
+import os
+import subprocess
+import sys
+import warnings
+from pathlib import Path
+
+from playtest.cli.commands import playtest
+from playtest.simulator.errors import PlaytestWarning
+from playtest.simulator.frames import play_rows
+from playtest.simulator.job import Job
+from playtest.simulator.player import Behaviour, Player
+from playtest.simulator.rules import load_rules
+from playtest.simulator.runner import Runner
+from playtest.simulator.table import Table
+from playtest.simulator.textfiles import TomlFile
+from playtest.strategies.loading import line_up, load_player
+
+ROOT = Path(__file__).parents[1]
+PIG = str(ROOT / "examples" / "pig.py")
+COMMAND = [sys.executable, "-P", "-m", "playtest"]
+
+
+def job_for(game, *strategies, seed=1, fixed_seats=True, **options):
+    rules = load_rules(game, **options)
+    return Job(rules, line_up(rules, [load_player(rules.game, spec) for spec in strategies]), seed, fixed_seats)
+
+
+def rows_of(job, games, threads=1):
+    with Runner(threads) as runner:
+        return play_rows(job, games, runner)
+
+
+def assert_rate(hits, expected, errors=4):
+    """Within a few standard errors of a known chance."""
+    assert abs(hits.mean() - expected) < errors * math.sqrt(expected * (1 - expected) / len(hits))
+
+
+def invoke(*words):
+    """A command's standard output, in this process. Bad input raises."""
+    with contextlib.redirect_stdout(io.StringIO()) as output:
+        playtest([str(word) for word in words], standalone_mode=False)
+    return output.getvalue()
+
+
+def document(*words):
+    def refuse(constant):
+        raise AssertionError(f"{constant} is not JSON")
+
+    return json.loads(invoke(*words, "--json"), parse_constant=refuse)
+
+
+def process(*words, **environment):
+    """A command as a user runs it."""
+    command = [*COMMAND, *map(str, words)]
+    return subprocess.run(command, capture_output=True, text=True, encoding="utf-8", env={**os.environ, **environment}, timeout=400)
+
+
+def written(data):
+    return TomlFile(Path("position.toml"), "", data)
+
+
+class Puppet:
+    """Stands in for every seat, and hands each decision to a Python function of the test's."""
+
+    table = decide = None
+
+    @staticmethod
+    def _behaviour(index):
+        return Behaviour(lambda view, choices, bot: Puppet.decide(index, view, choices), ())
+
+    @classmethod
+    def job(cls, rules, seed=1):
+        behaviours = tuple(_BEHAVIOURS[: len(rules.game.decisions)])
+        return Job(rules, (Player("puppet", behaviours, {}),) * rules.players, seed)
+
+    @classmethod
+    def seat(cls, table: Table, decide):
+        cls.table, cls.decide = table, decide
+        with warnings.catch_warnings(action="ignore", category=PlaytestWarning):
+            table.seat_players()
+
+
+_BEHAVIOURS = [Puppet._behaviour(index) for index in range(16)]
