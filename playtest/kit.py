@@ -1,6 +1,17 @@
 """Everything that a game from outside the package needs: docs/adding-a-game.md. All of these names are public."""
 
-from playtest.simulator.core import MAX_PLAYERS, NOBODY, SESSION, Luck, ask, ask_subset, log, luck, row_type, write_result
+from playtest.simulator.core import (
+    MAX_PLAYERS,
+    NOBODY,
+    SESSION,
+    Luck,
+    ask,
+    ask_subset,
+    log,
+    luck,
+    row_type,
+    write_result,
+)
 from playtest.simulator.errors import InputError
 from playtest.simulator.game import Decision, Game, Lever, ordinal
 from playtest.simulator.jit import Record, compiled, record_type
@@ -11,7 +22,36 @@ from playtest.simulator.streams import STREAM, derive, random_below, random_frac
 from playtest.strategies.roster import RANDOM, Roster, Strategy, Weight
 
 __all__ = [
-    "MAX_PLAYERS", "NOBODY", "RANDOM", "SESSION", "STREAM", "BySeat", "Decision", "Game", "InputError", "Lever", "Luck", "Record", "Roster", "Rules",
-    "Strategy", "Switch", "Weight", "Whole", "Word", "array_at", "ask", "ask_subset", "compiled", "derive", "log", "luck", "ordinal",
-    "random_below", "random_fraction", "record_type", "row_type", "write_result",
+    "MAX_PLAYERS",
+    "NOBODY",
+    "RANDOM",
+    "SESSION",
+    "STREAM",
+    "BySeat",
+    "Decision",
+    "Game",
+    "InputError",
+    "Lever",
+    "Luck",
+    "Record",
+    "Roster",
+    "Rules",
+    "Strategy",
+    "Switch",
+    "Weight",
+    "Whole",
+    "Word",
+    "array_at",
+    "ask",
+    "ask_subset",
+    "compiled",
+    "derive",
+    "log",
+    "luck",
+    "ordinal",
+    "random_below",
+    "random_fraction",
+    "record_type",
+    "row_type",
+    "write_result",
 ]

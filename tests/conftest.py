@@ -10,7 +10,9 @@ os.environ["NUMBA_BOUNDSCHECK"] = "1"
 os.environ["OPENBLAS_NUM_THREADS"] = "1"
 os.environ["PLAYTEST_CACHE"] = str(Path(__file__).parents[1] / ".pytest_cache" / "compiled")
 
-settings.register_profile("quick", derandomize=True, deadline=None, max_examples=60, database=None, suppress_health_check=list(HealthCheck))
+settings.register_profile(
+    "quick", derandomize=True, deadline=None, max_examples=60, database=None, suppress_health_check=list(HealthCheck)
+)
 settings.register_profile("long", settings.get_profile("quick"), derandomize=False, max_examples=3000)
 settings.load_profile("quick")
 

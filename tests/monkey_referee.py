@@ -43,7 +43,11 @@ def payments(rules, tiles, hand):
     for counts in product(*(range(min(count, held[tile]) + 1) for tile, count in needed.items())):
         monkeys = len(tiles) - sum(counts)
         if monkeys <= held["M"] and (sum(counts) or (rules["monkeys_alone"] and monkeys > 1)):
-            yield tuple(sorted([tile for tile, count in zip(needed, counts, strict=True) for _ in range(count)] + ["M"] * monkeys))
+            yield tuple(
+                sorted(
+                    [tile for tile, count in zip(needed, counts, strict=True) for _ in range(count)] + ["M"] * monkeys
+                )
+            )
 
 
 def legal_moves(rules, hand, table):

@@ -58,7 +58,9 @@ def document(*words):
 def process(*words, **environment):
     """A command as a user runs it."""
     command = [*COMMAND, *map(str, words)]
-    return subprocess.run(command, capture_output=True, text=True, encoding="utf-8", env={**os.environ, **environment}, timeout=400)
+    return subprocess.run(
+        command, capture_output=True, text=True, encoding="utf-8", env={**os.environ, **environment}, timeout=400
+    )
 
 
 def written(data):

@@ -59,26 +59,43 @@ class Scene:
 
     @property
     def dice_due(self):
-        return [int(event["text"].split("; ")[1].split()[0]) for event in self.events if event["event"] == "scripted_roll"]
+        return [
+            int(event["text"].split("; ")[1].split()[0]) for event in self.events if event["event"] == "scripted_roll"
+        ]
 
 
 def scene(monsters="", dice="", choices=(), market="", game=0, turns=None, active=0, **options):
     """With `dice=None` the dice are rolled."""
     rules, script, asked = load_rules("tokyo", **options), list(choices), []
     given = monsters_in(monsters)
-    position = {"monsters": [given.get(seat, {}) for seat in range(rules.players)], "market": market.split(), "active": active}
+    position = {
+        "monsters": [given.get(seat, {}) for seat in range(rules.players)],
+        "market": market.split(),
+        "active": active,
+    }
     position["dice"] = [] if dice is None else [turn.split() for turn in dice.split("|")]
     table, log = Table(Puppet.job(rules), seated=False), np.zeros(4000, EVENT)
     session = table.state.session
-    session.events, session.event_capacity, session.turn_limit = log.ctypes.data, len(log), turns or len(position["dice"]) or 1
+    session.events, session.event_capacity, session.turn_limit = (
+        log.ctypes.data,
+        len(log),
+        turns or len(position["dice"]) or 1,
+    )
     set_position(table, game, written(position))
 
     def decide(decision, view, offered):
-        name, words = rules.game.decisions[decision].name, rules.game.describe_choices(table.state, rules, decision, len(offered))
+        name, words = (
+            rules.game.decisions[decision].name,
+            rules.game.describe_choices(table.state, rules, decision, len(offered)),
+        )
         asked.append((int(view.seat), name, words))
         for entry in script:
             wanted, _, text = entry.partition(": ")
-            matches = [int(text)] if wanted == name == "reroll" else [index for index, each in enumerate(words) if text in each]
+            matches = (
+                [int(text)]
+                if wanted == name == "reroll"
+                else [index for index, each in enumerate(words) if text in each]
+            )
             if wanted == name and matches:
                 script.remove(entry)
                 return matches[0]
@@ -87,5 +104,16 @@ def scene(monsters="", dice="", choices=(), market="", game=0, turns=None, activ
     Puppet.seat(table, decide)
     row = table.play(game, table.new_rows(1))[0]
     assert not script, f"never offered: {script}"
-    state, events = rules.game.snapshot(table.state, rules), list(rules.game.narrate(log.view(np.recarray)[: session.event_count], rules))
-    return Scene(state["monsters"], state["market"], int(row["winner"]), rules.game.endings.get(row["ending"]), events, asked, int(table.state.visible.bank))
+    state, events = (
+        rules.game.snapshot(table.state, rules),
+        list(rules.game.narrate(log.view(np.recarray)[: session.event_count], rules)),
+    )
+    return Scene(
+        state["monsters"],
+        state["market"],
+        int(row["winner"]),
+        rules.game.endings.get(row["ending"]),
+        events,
+        asked,
+        int(table.state.visible.bank),
+    )

@@ -184,13 +184,14 @@ def balance(game: str, vary: tuple[str, ...], **flags: Any) -> None:
 def check(game: str | None, file: Path | None, **flags: Any) -> int:
     """Hold a rules file to its targets.
 
-    Exits with 0 if they are met, 1 if one is missed, and 3 if it cannot tell yet. GAME may be left out if FILE names it.
+    Exits with 0 if they are met, 1 if one is missed, and 3 if it cannot tell yet.
+    GAME may be left out if FILE names it.
     """
     from playtest.reports.commands import check_plan
     from playtest.simulator.registry import game_of_file
 
     if game and game.lower().endswith(".toml"):
-        game, file = None, Path(game)
+        file, game = Path(game), None
     flags["rules"] = file or flags["rules"] or Path("rules.toml")
     result = _carry_out(check_plan(shared.request(game or game_of_file(flags["rules"]), flags)), flags)
     return _CHECK_STATUS[result.sections[0].data["result"]]

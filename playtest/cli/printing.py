@@ -107,7 +107,8 @@ def print_run(summary: dict[str, Any], as_json: bool) -> None:
         return
     names = ", ".join(each["name"] for each in summary["strategies"])
     say(
-        f"{summary['games']:,} games of {summary['game']}, {len(summary['seats'])} players ({names}), seed {summary['seed']}",
+        f"{summary['games']:,} games of {summary['game']}, {len(summary['seats'])} players ({names}),"
+        f" seed {summary['seed']}",
         style="bold",
     )
     rates = [(f"{ordinal(each['seat'])} player", each) for each in summary["seats"]]
@@ -120,7 +121,8 @@ def print_run(summary: dict[str, Any], as_json: bool) -> None:
         f"{count:,} {reason.replace('_', ' ')}" for reason, count in summary["no_winner"].items() if count
     )
     say(
-        f"Average length: {summary['length']['mean']:.2f} {summary['length']['unit']}. Games with no winner: {stuck or 'none'}."
+        f"Average length: {summary['length']['mean']:.2f} {summary['length']['unit']}. Games with no winner:"
+        f" {stuck or 'none'}."
     )
     for line in (
         *summary["notes"],

@@ -34,7 +34,8 @@ def game_count(raw: Any) -> int:
 
 def player_counts(game: Game, raw: Any) -> tuple[int, ...]:
     """4, "2,3,4", "2-6" or a list."""
-    parse, counts = game.option_by_name["players"].parse, set()
+    parse = game.option_by_name["players"].parse
+    counts: set[int] = set()
     for part in raw if isinstance(raw, list | tuple | range) else str(raw).split(","):
         ends = re.fullmatch(r"\s*(\d+)\s*(?:-|\.\.)\s*(\d+)\s*", str(part))
         low, high = sorted(map(parse, ends.groups() if ends else (part, part)))

@@ -10,7 +10,7 @@ from playtest.reports.experiment import Experiment
 from playtest.reports.findings import RATE, Finding, Row
 from playtest.reports.headlines import figure_estimate, largest_seat_gap, read_figures
 from playtest.reports.lab import Lab
-from playtest.reports.stats import verdict
+from playtest.reports.stats import critical_value, estimate_in, verdict
 from playtest.simulator.errors import InputError
 from playtest.simulator.options import spell
 from playtest.simulator.player import Player
@@ -93,9 +93,13 @@ def range_finding(rows: Sequence[Row], figure: str) -> Finding:
     least, most = ordered[0], ordered[-1]
     scale, unit = (100, "in 100") if least["unit"] == RATE else (1, least["unit"])
     label = least["label"][0].upper() + least["label"][1:]
-    if least["high"] >= most["low"]:
+    widening = critical_value(math.comb(len(ordered), 2)) / critical_value()  # any two could have been the ends
+    if most["estimate"] - least["estimate"] <= widening * math.hypot(
+        estimate_in(least).margin, estimate_in(most).margin
+    ):
         return Finding(
-            f"{label}: about {scale * (least['estimate'] + most['estimate']) / 2:.1f} {unit} throughout, with no clear change."
+            f"{label}: about {scale * (least['estimate'] + most['estimate']) / 2:.1f} {unit} throughout,"
+            " with no clear change."
         )
     ends = [f"{scale * row['estimate']:.1f} {unit} with {row['setting']}" for row in (least, most)]
     return Finding(f"{label}: from {ends[0]} to {ends[1]}.")

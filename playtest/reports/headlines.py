@@ -8,7 +8,7 @@ from playtest.reports.catalogue import studies_of
 from playtest.reports.experiment import Experiment, Quantity
 from playtest.reports.findings import RATE, Finding, Row, across_levels
 from playtest.reports.lab import SEARCH_SPEED, Lab
-from playtest.reports.prose import in_100, with_range
+from playtest.reports.prose import with_range
 from playtest.reports.stats import Estimate, estimate_in, seat_gaps, worst_gap
 from playtest.simulator.game import ordinal
 from playtest.simulator.player import Player
@@ -94,6 +94,7 @@ def _shift_row(lab: Lab, experiment: Experiment, keys: Row, before: Figure, afte
         "before": old,
         "after": new,
         "unit": before.unit,
+        "axis": "change, in 100 games" if before.unit == RATE else f"change, in {before.unit}",
         "moved": change.sign != 0,
         "notable": notable,
         "size": abs(change.value) / notable,
@@ -106,9 +107,11 @@ def _shift_row(lab: Lab, experiment: Experiment, keys: Row, before: Figure, afte
 def shift_text(row: Row) -> str:
     change = estimate_in(row)
     scale = 100 if row["unit"] == RATE else 1
-    amount = in_100(change, "", signed=True) if row["unit"] == RATE else with_range(change, row["unit"], signed=True)
-    ends = f"from {row['before'] * scale:.1f} to {row['after'] * scale:.1f}"
-    return f"{row['label']} with {row['players']} players, {ends}: {amount}"
+    unit = "in 100" if row["unit"] == RATE else row["unit"]
+    ends = f"from {row['before'] * scale:.1f} to {row['after'] * scale:.1f} {unit}"
+    return (
+        f"{row['label']} with {row['players']} players: {ends}, a change of {with_range(change * scale, signed=True)}"
+    )
 
 
 def shift_across_levels(text: str, row: Row, rows: Sequence[Row]) -> Finding:
@@ -122,4 +125,4 @@ def shift_across_levels(text: str, row: Row, rows: Sequence[Row]) -> Finding:
 
 
 def pairing_note(saved: float) -> str:
-    return f"Playing both sides on the same deals removed {max(saved, 0):.0%} of the variance (the random noise)."
+    return f"Sharing luck between the two sides removed {max(saved, 0):.0%} of the variance (the random noise)."

@@ -13,6 +13,8 @@ def listed(items: Sequence[object], most: int = 8) -> str:
     words = [str(item) for item in items]
     if len(words) > most:
         words = [*words[: most - 1], f"{len(words) - most + 1} more"]
+    if any(", " in word for word in words):
+        return "; ".join(words)
     return " and ".join(filter(None, (", ".join(words[:-1]), *words[-1:])))
 
 
@@ -33,6 +35,11 @@ def wins(change: Estimate) -> str:
     return in_100(change, "wins", signed=True)
 
 
+def counts_text(counts: Sequence[int]) -> str:
+    unbroken = len(counts) > 3 and list(counts) == list(range(counts[0], counts[-1] + 1))
+    return f"{counts[0]} to {counts[-1]}" if unbroken else listed(counts)
+
+
 def fair_share(players: int) -> str:
     return f"{100 / players:.3g}"
 
@@ -47,4 +54,5 @@ def changes_text(rules: Rules, other: Rules | None = None) -> str:
             edits = [f"{row['name']} {key} = {value}" for key, value in row.items() if old and old[key] != value]
             changes += edits if old else [f"{row['name']} added"]
         changes += [f"{row['name']} removed" for row in before.values()]
-    return listed(changes, _LISTED_CHANGES)
+    hidden = len(changes) - _LISTED_CHANGES
+    return ", ".join([*changes[:_LISTED_CHANGES], *[f"{hidden} more"] * (hidden > 0)])

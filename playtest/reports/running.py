@@ -143,7 +143,7 @@ def _run_in(folder: Folder, request: Request, session: Session, target: Path | N
 def run(request: Request, session: Session) -> dict[str, Any]:
     line_up_job(request, 0)  # refuses a line-up that cannot play, before any folder is made
     target, work = _rows_target(session)
-    plan = single("run", request, list, details=bool(target))
+    plan = single("run", request, lambda lab: [], details=bool(target))
     with open_folder(work, plan.name, plan.identity, session.seed, [ROWS_FILE], session.overwrite) as folder:
         earlier = folder.earlier or {}
         if "summary" in earlier and (not target or target.exists()):

@@ -76,8 +76,13 @@ def fit_weights(
         return {name: float(f"{value:.4g}") for name, value in zip(names, clipped, strict=True)}
 
     luck = np.random.default_rng(seed)
-    options = {"popsize": POPULATION, "verbose": -9, "seed": np.nan, "CMA_diagonal": len(names) > _DIAGONAL_ABOVE}
-    options["randn"] = lambda *shape: luck.standard_normal(shape)
+    options = {
+        "popsize": POPULATION,
+        "verbose": -9,
+        "CMA_diagonal": len(names) > _DIAGONAL_ABOVE,
+        "randn": lambda *shape: luck.standard_normal(shape),
+        "seed": np.nan,  # leave numpy's global generator alone
+    }
     search = cma.CMAEvolutionStrategy(np.zeros(max(2, len(names))), 1.0, options)  # it needs two dimensions
     centres = []
     for generation in range(generations):

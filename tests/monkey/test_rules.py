@@ -38,16 +38,30 @@ def moves_of(hand, table="", **options):
 
 
 def whole_hand_plays(hand, table="", **options):
-    return {(shape, "".join(meant)) for shape, meant, used in moves_of(hand, table, **options) if len(used) == len(hand)}
+    return {
+        (shape, "".join(meant)) for shape, meant, used in moves_of(hand, table, **options) if len(used) == len(hand)
+    }
 
 
 def told(position, *strategies, turns=None, **options):
-    return replay(job_for("monkey", *strategies or ["greedy"], players=len(position["hands"]), **options), 0, written(position), turns)
+    return replay(
+        job_for("monkey", *strategies or ["greedy"], players=len(position["hands"]), **options),
+        0,
+        written(position),
+        turns,
+    )
 
 
 @pytest.mark.parametrize(
     ("shape", "hands"),
-    [("single", "8"), ("pair", "88"), ("pairs", "7788 778899"), ("run", "345 6789"), ("meld", "888 6666 77777"), ("bombs", "B BBB")],
+    [
+        ("single", "8"),
+        ("pair", "88"),
+        ("pairs", "7788 778899"),
+        ("run", "345 6789"),
+        ("meld", "888 6666 77777"),
+        ("bombs", "B BBB"),
+    ],
 )
 def test_printed_shapes(shape, hands):
     for hand in hands.split():
@@ -120,7 +134,12 @@ def test_what_an_option_still_forbids(hand, table, options):
 
 def test_a_new_shape_is_answered_like_a_run():
     hands = ["55677", "66788", "BBBBB", "222"]
-    assert [bool(whole_hand_plays(hand, "44566", new_shapes=[[2, 1, 2]])) for hand in hands] == [True, False, True, True]
+    assert [bool(whole_hand_plays(hand, "44566", new_shapes=[[2, 1, 2]])) for hand in hands] == [
+        True,
+        False,
+        True,
+        True,
+    ]
 
 
 def test_passing():
@@ -147,9 +166,11 @@ def test_the_generator_agrees_with_the_referee(hand, rulings, data):
 @pytest.mark.parametrize(("players", "ruling"), list(itertools.product(range(2, 9), RULINGS)), ids=str)
 def test_random_play_loses_no_tile_and_offers_exactly_the_legal_moves(players, ruling):
 
-
     rules, luck, faults = load_rules("monkey", players=players, max_turns=150, **ruling), random.Random(players), []
-    table, tiles = Table(Puppet.job(rules, players), seated=False), Counter({tile_name(kind): count for kind, count in box(rules).items()})
+    table, tiles = (
+        Table(Puppet.job(rules, players), seated=False),
+        Counter({tile_name(kind): count for kind, count in box(rules).items()}),
+    )
 
     def audit(decision, view, moves):
         seen = rules.game.snapshot(table.state, rules)
@@ -166,7 +187,9 @@ def test_random_play_loses_no_tile_and_offers_exactly_the_legal_moves(players, r
     assert faults
     assert not any(faults)
     rows = rows_of(job_for("monkey", "random", players=players, **ruling), 300)
-    assert set(rows["ending"]) <= ({1, 2, 3} if "empty_pile" in ruling else {1, 2})  # reshuffled games can go on for ever
+    assert set(rows["ending"]) <= (
+        {1, 2, 3} if "empty_pile" in ruling else {1, 2}
+    )  # reshuffled games can go on for ever
     won = rows[rows["winner"] >= 0]
     assert (won["tiles_left"][range(len(won)), won["winner"]] == 0).all()
     assert (won["points"].sum(axis=1) == won["tiles_left"].sum(axis=1)).all()
@@ -191,7 +214,10 @@ def test_the_last_to_play_draws_first_and_leads():
 
 @pytest.mark.parametrize(("reenter", "second_hand"), [(True, ["9"]), (False, ["3", "9"])])
 def test_answering_after_a_pass(reenter, second_hand):
-    assert told({"hands": ["17", "39", "27"], "pile": []}, turns=5 - (not reenter), reenter=reenter).state["hands"][1] == second_hand
+    assert (
+        told({"hands": ["17", "39", "27"], "pile": []}, turns=5 - (not reenter), reenter=reenter).state["hands"][1]
+        == second_hand
+    )
 
 
 def test_an_empty_pile():
@@ -212,7 +238,9 @@ def test_a_blocked_game_has_no_winner():
 
 
 def test_a_game_that_reaches_the_limit_is_unfinished():
-    rows = rows_of(job_for("monkey", "random", max_turns=1, single=True, run=False, pairs=False, meld=False, bombs=0), 50)
+    rows = rows_of(
+        job_for("monkey", "random", max_turns=1, single=True, run=False, pairs=False, meld=False, bombs=0), 50
+    )
     assert (rows["winner"] == -1).all()
     assert (rows["ending"] == 3).all()
 

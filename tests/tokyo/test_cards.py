@@ -15,7 +15,12 @@ KEEP = {
     "armor_plating": ("D cards=armor_plating", "smash | smash smash", [], "D hearts=8"),
     "battery_monster": ("A energy=3", "||||", ["market: Battery"], "A energy=2 charges=battery_monster:4"),
     "burrowing": ("D cards=burrowing", "smash", ["leave: yield"], "A hearts=9 place=city; D hearts=9"),
-    "complete_destruction": ("A cards=complete_destruction hearts=5", "1 2 3 heart energy smash", [], "A points=9 hearts=6 energy=1; D hearts=9"),
+    "complete_destruction": (
+        "A cards=complete_destruction hearts=5",
+        "1 2 3 heart energy smash",
+        [],
+        "A points=9 hearts=6 energy=1; D hearts=9",
+    ),
     "detritivore": ("A cards=detritivore", "1 1 2 2 3 3 3", [], "A points=5"),
     "eater_of_the_dead": ("B cards=eater_of_the_dead; D hearts=1", "smash", [], "B points=3; D hearts=0"),
     "energy_hoarder": ("A cards=energy_hoarder energy=17", "", [], "A points=2 energy=17"),
@@ -23,28 +28,58 @@ KEEP = {
     "fire_breathing": ("A cards=fire_breathing", "smash smash", [], "B hearts=9; C hearts=10; D hearts=7"),
     "friend_of_children": ("A cards=friend_of_children", "energy energy energy", [], "A energy=4"),
     "gourmet": ("A cards=gourmet", "1 1 1 1", [], "A points=4"),
-    "healing_ray": ("A cards=healing_ray; B hearts=5 energy=5", "heart", ["heart_die: heal rival"], "A energy=2; B hearts=6 energy=3"),
+    "healing_ray": (
+        "A cards=healing_ray; B hearts=5 energy=5",
+        "heart",
+        ["heart_die: heal rival"],
+        "A energy=2; B hearts=6 energy=3",
+    ),
     "herbivore": ("A cards=herbivore", "1", [], "A points=1"),
     "herd_culler": ("A cards=herd_culler", "1 1 2 2", ["change_die: 2 to 1"], "A points=1"),
-    "it_has_a_child": ("D cards=it_has_a_child,gourmet hearts=1 points=7 energy=3", "smash", [], "D hearts=10 points=0 cards= energy=3 place=outside"),
+    "it_has_a_child": (
+        "D cards=it_has_a_child,gourmet hearts=1 points=7 energy=3",
+        "smash",
+        [],
+        "D hearts=10 points=0 cards= energy=3 place=outside",
+    ),
     "jets": ("D cards=jets", "smash smash smash", ["jets: yield"], "D hearts=10 place=outside; A place=city"),
     "media_friendly": ("A energy=6", "", ["market: Media", "market: Heal"], "A points=1 energy=0"),
     "metamorph": ("A cards=metamorph,jets", "", ["metamorph: Jets"], "A energy=5 cards=metamorph"),
     "mimic": ("A energy=8; B cards=gourmet", "||||1 1 1", ["market: Mimic"], "A mimic=gourmet points=3"),
     "nova_breath": ("A cards=nova_breath", "smash smash", [], "A hearts=10; B hearts=8; C hearts=8; D hearts=8"),
-    "parasitic_tentacles": ("A cards=parasitic_tentacles energy=6; B cards=jets", "", ["market: Jets"], "A energy=1 cards=parasitic_tentacles,jets; B energy=5 cards="),
+    "parasitic_tentacles": (
+        "A cards=parasitic_tentacles energy=6; B cards=jets",
+        "",
+        ["market: Jets"],
+        "A energy=1 cards=parasitic_tentacles,jets; B energy=5 cards=",
+    ),
     "plot_twist": ("A cards=plot_twist", "3 3 1", ["change_die: 1 to 3"], "A points=3 cards="),
     "poison_quills": ("A cards=poison_quills", "2 2 2", [], "A points=2; D hearts=8"),
     "poison_spit": ("A cards=poison_spit", "smash smash|||", [], "D hearts=7 poison=1"),
     "rapid_healing": ("A cards=rapid_healing hearts=5 energy=5", "", ["rapid_healing: for 4"], "A hearts=7 energy=1"),
     "regeneration": ("A cards=regeneration hearts=3", "heart heart", [], "A hearts=6"),
-    "rooting_for_the_underdog": ("A cards=rooting_for_the_underdog; B points=1; C points=1; D points=1", "", [], "A points=1"),
+    "rooting_for_the_underdog": (
+        "A cards=rooting_for_the_underdog; B points=1; C points=1; D points=1",
+        "",
+        [],
+        "A points=1",
+    ),
     "shrink_ray": ("A cards=shrink_ray", "smash smash", [], "D hearts=8 shrink=1"),
     "solar_powered": ("A cards=solar_powered", "", [], "A energy=1"),
     "spiked_tail": ("A cards=spiked_tail", "smash||||1", [], "D hearts=8"),
-    "stretchy": ("A cards=stretchy energy=5", "3 1 2", ["change_die: 1 to 3", "change_die: 2 to 3"], "A points=3 energy=1"),
+    "stretchy": (
+        "A cards=stretchy energy=5",
+        "3 1 2",
+        ["change_die: 1 to 3", "change_die: 2 to 3"],
+        "A points=3 energy=1",
+    ),
     "urbavore": ("D cards=urbavore", "|||smash", [], "D points=3; A hearts=8"),
-    "were_only_making_it_stronger": ("D cards=were_only_making_it_stronger", "smash smash smash | smash", [], "D energy=1 hearts=6"),
+    "were_only_making_it_stronger": (
+        "D cards=were_only_making_it_stronger",
+        "smash smash smash | smash",
+        [],
+        "D energy=1 hearts=6",
+    ),
     "wings": ("D cards=wings energy=3", "smash smash", ["wings: pay"], "D hearts=10 energy=1"),
 }
 # A starts with 5 hearts and 10 energy; B with 7 points and 5 energy.
@@ -69,9 +104,16 @@ DISCARD = {
 }
 KEEP_COSTS = {
     2: "made_in_a_lab solar_powered",
-    3: "alien_origin battery_monster camouflage complete_destruction energy_hoarder friend_of_children herd_culler media_friendly metamorph"
-    " opportunist plot_twist poison_quills psychic_probe rapid_healing rooting_for_the_underdog stretchy were_only_making_it_stronger",
-    4: "armor_plating background_dweller detritivore eater_of_the_dead energy_drink even_bigger fire_breathing gourmet healing_ray"
+    3: (
+"alien_origin battery_monster camouflage complete_destruction energy_hoarder friend_of_children herd_culler"
+" media_friendly metamorph"
+)
+    " opportunist plot_twist poison_quills psychic_probe rapid_healing rooting_for_the_underdog stretchy"
+" were_only_making_it_stronger",
+    4: (
+"armor_plating background_dweller detritivore eater_of_the_dead energy_drink even_bigger fire_breathing"
+" gourmet healing_ray"
+)
     " parasitic_tentacles poison_spit regeneration smoke_cloud urbavore",
     5: "alpha_monster burrowing freeze_time giant_brain herbivore jets spiked_tail",
     6: "acid_attack shrink_ray wings",
@@ -82,7 +124,9 @@ NAMES = {card.id: card.name for card in CARDS}
 
 
 def test_the_deck_is_the_printed_one():
-    assert {card.id: card.cost for card in CARDS if card.keep} == {name: cost for cost, names in KEEP_COSTS.items() for name in names.split()}
+    assert {card.id: card.cost for card in CARDS if card.keep} == {
+        name: cost for cost, names in KEEP_COSTS.items() for name in names.split()
+    }
     assert {card.id for card in CARDS if card.copies == 2} == {"extra_head", "evacuation_orders"}
     assert [sum(card.copies for card in CARDS if card.keep == keep) for keep in (True, False)] == [48, 18]
 
@@ -137,7 +181,9 @@ def test_background_dweller():
 
 
 def test_camouflage():
-    hearts = np.array([scene("D cards=camouflage place=city", "smash smash", game=game).monsters[3]["hearts"] for game in range(250)])
+    hearts = np.array(
+        [scene("D cards=camouflage place=city", "smash smash", game=game).monsters[3]["hearts"] for game in range(250)]
+    )
     assert_rate(hearts == 8, 25 / 36)
     assert_rate(hearts == 9, 10 / 36)
 

@@ -54,13 +54,20 @@ def monsters_are_legal(view, mid_hit):
         cubes += monster.energy
         if monster.hearts > monster.max_hearts or monster.max_hearts > 12 or min(monster.points, monster.energy) < 0:
             return False
-        if (lives and monster.hearts < 1 and not mid_hit) or (not lives and monster.hearts | monster.cards | monster.energy | monster.place):
+        if (lives and monster.hearts < 1 and not mid_hit) or (
+            not lives and monster.hearts | monster.cards | monster.energy | monster.place
+        ):
             return False
     for kept in view.kept[: view.kept_count]:
         source = kept.card if kept.copying == NO_CARD else kept.copying
         cubes += kept.charges * (view.rules.deck[source].powers[Effect.BATTERY_MONSTER] > 0)
     bay_open = view.rules.bay and alive >= 5
-    return city <= 1 and bay <= bay_open and cubes + view.bank == view.rules.energy_bank and view.alive >> view.seat & 1 == 1
+    return (
+        city <= 1
+        and bay <= bay_open
+        and cubes + view.bank == view.rules.energy_bank
+        and view.alive >> view.seat & 1 == 1
+    )
 
 
 @compiled
@@ -81,7 +88,9 @@ def auditor(decision):
         notes = record_at(bot.workspace, NOTES)
         notes.asked[decision + 0] += 1
         state = record_at(notes.state, STATE)
-        notes.broken += not (cards_are_all_there(state, notes.seen) and monsters_are_legal(view, mid_hit) and dice_agree(view))
+        notes.broken += not (
+            cards_are_all_there(state, notes.seen) and monsters_are_legal(view, mid_hit) and dice_agree(view)
+        )
         return random_below(bot, 1 << len(choices) if subset else len(choices))
 
     return Behaviour(decide, ())
@@ -134,6 +143,14 @@ def test_an_unused_deck_changes_no_result():
 @pytest.mark.parametrize("dice", [6, 12])
 def test_every_face_is_equally_likely(dice):
     job = job_for("tokyo", "random", cards=False, dice=dice, points_to_win=500, hearts=100)
-    faces = np.array([face for game in range(8) for event in replay(job, game).events if event["event"] == "roll" for face in event["dice"]])
+    faces = np.array(
+        [
+            face
+            for game in range(8)
+            for event in replay(job, game).events
+            if event["event"] == "roll"
+            for face in event["dice"]
+        ]
+    )
     for face in ("1", "2", "3", "heart", "energy", "smash"):
         assert_rate(faces == face, 1 / 6)

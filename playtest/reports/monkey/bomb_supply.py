@@ -35,7 +35,10 @@ def _box_section(lab: Lab, rules: Rules, seconds: float) -> Section:
     main = [row for row in rows if row["strategy"] == lab.main.name]
     figures = [figure for figure in charted_figures(main) if figure not in ("seat_gap", "bomb")]
     lengths = [row for row in main if row["figure"] == "length"]
-    title = f"Going from {lengths[0]['setting']} to {lengths[-1]['bombs']} takes a game from {lengths[0]['estimate']:.1f} rounds to {lengths[-1]['estimate']:.1f}"
+    title = (
+        f"Going from {lengths[0]['setting']} to {lengths[-1]['bombs']} takes a game from"
+        f" {lengths[0]['estimate']:.1f} rounds to {lengths[-1]['estimate']:.1f}"
+    )
     ends = {row["strategy"]: row for row in rows if row["figure"] == "length"}
     starts = {row["strategy"]: row for row in reversed(rows) if row["figure"] == "length"}
     changes = {level: combined([estimate_in(ends[level]), estimate_in(starts[level]) * -1]) for level in ends}
@@ -101,14 +104,15 @@ def _habit_section(lab: Lab, rules: Rules, seconds: float) -> Section:
     simple = sorted(
         (habit for habit in shares if habit != Bombs.JUDGED), key=lambda habit: -experiment.mean(shares[habit]).value
     )
-    gaps = {name: each.mean(rates[simple[0]] - rates[simple[-1]], len(simple)) for name, each, rates in plans}
+    best = max(shares, key=lambda habit: experiment.mean(shares[habit]).value)
+    gaps = {name: each.mean(rates[best] - rates[simple[-1]], len(shares)) for name, each, rates in plans}
     matters = {"unfair": "is a real decision", "fair": "matters little", "undecided": "may matter"}[
         verdict(gaps[level], lab.tolerance)
     ]
     lead = experiment.mean(shares[simple[0]] - shares[simple[1]], len(simple))
     tie = "" if lead.sign else f", tied with '{_HABITS[simple[1]]}'"
     title = f"When to play a bomb {matters}"
-    text = f"{title}: '{_HABITS[simple[0]]}' beats '{_HABITS[simple[-1]]}' by {in_100(gaps[level], 'wins')}."
+    text = f"{title}: '{_HABITS[best]}' beats '{_HABITS[simple[-1]]}' by {in_100(gaps[level], 'wins')}."
     return Section(
         "bomb-habits",
         "When should a bomb be played?",
@@ -116,12 +120,16 @@ def _habit_section(lab: Lab, rules: Rules, seconds: float) -> Section:
             effect_across_levels(text, gaps, lab.tolerance),
             Finding(f"The best simple habit is '{_HABITS[simple[0]]}'{tie}."),
             Finding(
-                f"Judging each bomb case by case is worth {wins(experiment.mean(shares[Bombs.JUDGED] - shares[simple[0]]))} beyond that."
+                "Judging each bomb case by case is worth"
+                f" {wins(experiment.mean(shares[Bombs.JUDGED] - shares[simple[0]]))} beyond that."
             ),
         ],
         rows,
         Chart("rows", title, "wins in 100 games", "$label", "$strategy", reference="fair share"),
-        method=f"In games of {rules.players}, one player follows the habit and the others judge case by case. Everyone always plays a bomb that wins the game.",
+        method=(
+            f"In games of {rules.players}, one player follows the habit and the others judge case by case."
+            " Everyone always plays a bomb that wins the game."
+        ),
     )
 
 

@@ -92,13 +92,17 @@ def _worth_section(lab: Lab, swaps: list[_Swap]) -> Section:
         others = listed([f"{100 * row['estimate']:+.1f} for the {row['position']}" for row in seats if row is not told])
         text = (
             f"With {players} players, a bomb in place of a random number tile gives the {told['position']} player"
-            f" {wins(estimate_in(told))} and {with_range(estimate_in(told, 'points'), 'points a game', 2, signed=True)}."
+            f" {wins(estimate_in(told))} and"
+            f" {with_range(estimate_in(told, 'points'), 'points a game', 2, signed=True)}."
         )
         findings.append(effect_across_levels(f"{text} It is {others}." if others else text, levels, lab.tolerance))
     title = "No bomb was ever in the pile, so none could be valued"
     if bombs:
         told = bombs[min(1, len(bombs) - 1)]
-        title = f"A bomb in the opening hand is worth {100 * told['estimate']:+.1f} wins in 100 with {told['players']} players"
+        title = (
+            f"A bomb in the opening hand is worth {100 * told['estimate']:+.1f} wins in 100 with"
+            f" {told['players']} players"
+        )
         beside = [row for row in main if (row["players"], row["seat"]) == (told["players"], told["seat"])]
         findings += [
             Finding(f"For the same player a monkey is worth {wins(estimate_in(row))}.")
@@ -126,7 +130,8 @@ def _worth_section(lab: Lab, swaps: list[_Swap]) -> Section:
             only={"strategy": [lab.main.name]},
         ),
         method=(
-            "Each deal is played as dealt, and again with one random number tile of one hand exchanged for a tile from the"
+            "Each deal is played as dealt,"
+            " and again with one random number tile of one hand exchanged for a tile from the"
             f" pile. {pairing_note(paired.experiment.variance_saved(*paired.wins))}"
         ),
         headline=True,
@@ -155,15 +160,20 @@ def _second_bomb_section(lab: Lab, swaps: list[_Swap], naive: list[Row]) -> list
     for row in [row for row in naive if row["strategy"] == lab.main.name][:1]:
         findings.append(
             Finding(
-                f"Misleading: with {row['players']} players, those who played a bomb won {in_100(estimate_in(row) + 1 / row['players'])},"
-                f" against a fair share of {fair_share(row['players'])}. That is not a bomb's worth, because a winner always plays every tile."
+                f"Misleading: with {row['players']} players,"
+                f" those who played a bomb won {in_100(estimate_in(row) + 1 / row['players'])},"
+                f" against a fair share of {fair_share(row['players'])}. That is not a bomb's worth,"
+                " because a winner always plays every tile."
             )
         )
     title = f"A second bomb adds {100 * seconds[0]['estimate']:+.1f} wins in 100 with {seconds[0]['players']} players"
     chart = Chart(
         "rows", title, "extra wins in 100", "$measure", "$strategy", "$players players", reference="no effect"
     )
-    method = "The second player's hand is changed. The misleading figure is the win rate of players who played a bomb, less the fair share."
+    method = (
+        "The second player's hand is changed. The misleading figure is the win rate of players who played a bomb,"
+        " less the fair share."
+    )
     return [Section("second-bomb", "What does a second bomb add?", findings, [*rows, *naive], chart, method)]
 
 

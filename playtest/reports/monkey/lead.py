@@ -18,7 +18,9 @@ def _findings(lab: Lab, rows: list[Row], players: int, hands: list[int]) -> list
     at = {(row["strategy"], row["part"]): estimate_in(row) for row in rows if row["players"] == players}
     texts = {
         "lead": f"With {players} players and equal hands, the lead is worth {wins(at[lab.main.name, 'lead'])}.",
-        "extra_tile": f"Starting with {hands[0]} tiles against {hands[1]} is worth {wins(at[lab.main.name, 'extra_tile'])}.",
+        "extra_tile": (
+            f"Starting with {hands[0]} tiles against {hands[1]} is worth {wins(at[lab.main.name, 'extra_tile'])}."
+        ),
     }
     return [
         effect_across_levels(
@@ -74,7 +76,10 @@ def study(lab: Lab, seconds: float) -> list[Section]:
         for row in rows
         if (row["players"], row["strategy"]) == (tables[0].players, lab.main.name)
     }
-    title = f"With {tables[0].players} players the lead is worth {main['lead']:+.1f} wins in 100, and the opening hands {main['extra_tile']:+.1f}"
+    title = (
+        f"With {tables[0].players} players the lead is worth {main['lead']:+.1f} wins in 100,"
+        f" and the opening hands {main['extra_tile']:+.1f}"
+    )
     return [
         Section(
             "lead",
@@ -90,6 +95,9 @@ def study(lab: Lab, seconds: float) -> list[Section]:
                 "$players players",
                 reference="no effect",
             ),
-            method=f"Each deal is played with the hands as dealt and with equal hands. {pairing_note(plans[0][2].variance_saved(*plans[0][4]))}",
+            method=(
+                "Each deal is played with the hands as dealt and with equal hands."
+                f" {pairing_note(plans[0][2].variance_saved(*plans[0][4]))}"
+            ),
         )
     ]

@@ -34,9 +34,8 @@ def study(lab: Lab, seconds: float) -> list[Section]:
             8 if better.speed < SEARCH_SPEED else 1, effort=1 + rules["chips"] / _USUAL_POINTS / (rules.players - 1)
         )
         share = experiment.watch(experiment.read(job, _match_share) * (1 / _WHOLE_WIN))
-        plans.append(
-            (job, experiment, share, *(experiment.read(job, readings.column, name) for name in ("games", "finished")))
-        )
+        length, finished = (experiment.read(job, readings.column, name) for name in ("games", "finished"))
+        plans.append((job, experiment, share, length, finished))
     if not plans:
         return []
     games = lab.request.games
@@ -56,7 +55,10 @@ def study(lab: Lab, seconds: float) -> list[Section]:
         for job, experiment, share, length, finished in plans
     ]
     told = next((row for row in rows if row["strategy"] == lab.main.name), rows[-1])
-    title = f"A match runs about {told['match_games']:.0f} games, and {told['strategy']} takes {100 * told['estimate']:.0f} in 100 from {told['against']}"
+    title = (
+        f"A match runs about {told['match_games']:.0f} games,"
+        f" and {told['strategy']} takes {100 * told['estimate']:.0f} in 100 from {told['against']}"
+    )
     edges = {row["strategy"]: estimate_in(row) + -1 / rules.players for row in rows}
     findings = [effect_across_levels(f"{title}.", edges, lab.tolerance)]
     for row in rows:
@@ -64,7 +66,8 @@ def study(lab: Lab, seconds: float) -> list[Section]:
         length = with_range(estimate_in(row, "match_games"), "games")
         findings.append(
             Finding(
-                f"{row['strategy']} against {row['against']}: takes {in_100(estimate_in(row), 'matches')}, in {length}.{unfinished}"
+                f"{row['strategy']} against {row['against']}: takes {in_100(estimate_in(row), 'matches')},"
+                f" in {length}.{unfinished}"
             )
         )
     return [
@@ -74,6 +77,9 @@ def study(lab: Lab, seconds: float) -> list[Section]:
             findings,
             rows,
             Chart("rows", title, "matches won in 100", "$strategy against $against", reference="pure luck"),
-            method=f"{rules.players} players play until the bank of {rules['chips']} chips is empty. Most chips wins, and equal totals share the win.",
+            method=(
+                f"{rules.players} players play until the bank of {rules['chips']} chips is empty. Most chips wins,"
+                " and equal totals share the win."
+            ),
         )
     ]

@@ -20,9 +20,9 @@ from playtest.simulator.options import spell
 
 PDF = "report.pdf"
 _DPI = 150
-_TALLEST = 7.2  # inches; a taller chart is scaled down to leave room for its findings
 _GUIDE = (
-    "Bots played these games, not people. Figures in brackets, and lines through the marks, give the range in which the true"
+    "Bots played these games, not people. Figures in brackets, and lines through the marks,"
+    " give the range in which the true"
     " value lies with 95% confidence. 'Holds' means the same answer at three or more skill levels. The levels are"
     " described on the last page."
 )
@@ -60,8 +60,7 @@ def _page(part: Part, section: Section, workspace: Path, save: Callable[[str, by
             figure.set_layout_engine("none")  # already laid out
             figure.savefig(workspace / f"{stem}.svg", metadata={"Date": None})
         save(f"{stem}.png", png.getvalue())
-        width = theme.WIDTH * min(1, _TALLEST / figure.get_figheight())
-        page |= {"chart": f"{stem}.svg", "width": width, "alt": section.chart.title}
+        page |= {"chart": f"{stem}.svg", "aspect": theme.WIDTH / figure.get_figheight(), "alt": section.chart.title}
     return page
 
 

@@ -24,7 +24,7 @@
 
 #if report.summary {
   place(hide(heading[Summary]))
-  set text(8.2pt)
+  set text(9pt)
   for game in report.games {
     block(above: 1.3em, below: 0.8em, text(12pt, weight: "bold", game.title))
     for section in game.sections.filter(section => section.headline) {
@@ -42,10 +42,20 @@
     if index == 0 { place(hide(heading(game.title))) }
     block(below: 0.6em, text(fill: muted, game.title))
     [#heading(level: 2, section.question) #label(section.stem)]
-    if section.chart != none { align(center, image(section.chart, width: section.width * 1in, alt: section.alt)) }
-    list(..section.findings.map(finding => [#finding.text #tag(finding.status) #text(8pt, fill: muted, finding.because)]))
-    next-step(section.advice)
-    if section.method != "" { aside("How it was measured.", section.method) }
+    let words = {
+      list(..section.findings.map(finding => [#finding.text #tag(finding.status) #text(8pt, fill: muted, finding.because)]))
+      next-step(section.advice)
+      if section.method != "" { aside("How it was measured.", section.method) }
+    }
+    if section.chart != none {
+      // A chart shrinks, down to a limit, to keep its findings on its page.
+      layout(page => {
+        let room = page.height - measure(block(width: page.width, words)).height - 26mm
+        let width = calc.min(page.width, calc.max(room * section.aspect, page.width * 0.7))
+        align(center, image(section.chart, width: width, alt: section.alt))
+      })
+    }
+    words
   }
 }
 

@@ -10,7 +10,8 @@ from playtest.simulator.atomic import replacing
 from playtest.simulator.errors import InputError
 from playtest.simulator.sheets import csv_text
 
-DRAWING_COLUMNS = ("reference", "axis", "charted", "across", "down", "kind")
+DRAWING_COLUMNS = ("reference", "axis", "charted", "across", "down")
+_ABOUT = ("title", "command", "seed", "version")
 
 
 @dataclass
@@ -75,7 +76,7 @@ def _read_table(path: Path) -> list[Row]:
 
 def stored(result: Result) -> dict[str, Any]:
     """Everything but the tables, which are named."""
-    data = {name: getattr(result, name) for name in ("title", "command", "seed", "version")}
+    data = {name: getattr(result, name) for name in _ABOUT}
     parts = []
     for part in result.parts:
         sections = []
@@ -116,8 +117,8 @@ def restored(folder: Path, manifest: dict[str, Any]) -> Result:
             )
             for part in manifest["games"]
         ]
-        about = (manifest[name] for name in ("title", "command", "seed", "version"))
-        return Result(*about, parts, manifest["status"] == "complete")  # type: ignore[call-arg, arg-type]
+        about = {name: manifest[name] for name in _ABOUT}
+        return Result(**about, parts=parts, complete=manifest["status"] == "complete")
     except InputError:
         raise
     except (KeyError, TypeError, ValueError, AttributeError) as error:

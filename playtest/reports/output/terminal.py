@@ -70,7 +70,8 @@ def progress_bar() -> Iterator[Callable[[float, str], None]]:
         TextColumn("{task.fields[left]}"),
     )
     with Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
-        task, first = bar.add_task("Starting", total=1, left=""), []
+        task = bar.add_task("Starting", total=1, left="")
+        first: list[float] = []
 
         def update(share: float, label: str) -> None:
             share = max(share, bar.tasks[0].completed)

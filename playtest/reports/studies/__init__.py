@@ -13,7 +13,7 @@ _FIRST = Study("first-player", "is going first unfair?", first_player.study, 30)
 _LAST = (
     Study("rulings", "which unwritten rules matter?", rulings.study, 18, rulings.check),
     Study("pace", "how long is a game, and how does it end?", pace.study, 7),
-    Study("skill", "how much is luck?", skill.study, 13),
+    Study("skill", "how much is luck?", skill.study, 16),
 )
 
 

@@ -8,7 +8,7 @@ from playtest.reports.catalogue import usual_players
 from playtest.reports.experiment import Experiment
 from playtest.reports.findings import DEPENDS, HOLDS, RATE, UNCONFIRMED, Chart, Finding, Row, Section, across_levels
 from playtest.reports.lab import Lab
-from playtest.reports.prose import fair_share, in_100, listed
+from playtest.reports.prose import counts_text, fair_share, in_100, listed
 from playtest.reports.stats import (
     FAIR,
     UNDECIDED,
@@ -118,13 +118,14 @@ def _overview(lab: Lab, mains: Sequence[Seats], findings: Sequence[Finding]) -> 
         kind: [each.players for each in mains if verdict(each.worst, lab.tolerance) == kind]
         for kind in (UNFAIR, FAIR, UNDECIDED)
     }
-    parts = [f"{kind} with {listed(counts)} players" for kind, counts in by_verdict.items() if counts]
+    parts = [f"{kind} with {counts_text(counts)} players" for kind, counts in by_verdict.items() if counts]
     title = f"The seats are {'; '.join(parts)}"
     worst = max(mains, key=lambda table: table.worst.low)
     seat = worst.furthest_seat
     text = (
-        f"Between {lab.main.name} players, {title[0].lower()}{title[1:]}. The widest clear gap is with {worst.players}:"
-        f" the {ordinal(seat)} player wins {in_100(worst.rates[seat])}, where {fair_share(worst.players)} would be fair."
+        f"Between {lab.main.name} players, {title[0].lower()}{title[1:]}. The largest gap is with {worst.players}:"
+        f" the {ordinal(seat)} player wins {in_100(worst.rates[seat])},"
+        f" where {fair_share(worst.players)} would be fair."
     )
     statuses = {
         kind: [each.players for each, found in zip(mains, findings, strict=True) if found.status == kind]
@@ -170,7 +171,8 @@ def study(lab: Lab, seconds: float) -> list[Section]:
             ),
             method=(
                 "Every seat has the same bot, so only the seat differs. The seats are fair if every one is surely"
-                f" within {100 * lab.tolerance:g} wins in 100 of an equal share, and unfair if one is surely beyond that."
+                f" within {100 * lab.tolerance:g} wins in 100 of an equal share,"
+                " and unfair if one is surely beyond that."
             ),
             advice=f"Search for a small rule change that evens the seats: {fix}" if unfair and lab.game.levers else "",
             headline=True,

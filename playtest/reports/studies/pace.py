@@ -137,7 +137,8 @@ def _length_finding(lab: Lab, rows: Sequence[Row], players: int, seconds_per_tur
     text = (
         f"With {players} players a typical game lasts {at[lab.main.name, 'median'].value:.0f} {lab.game.length_unit},"
         f" about {minutes:.0f} minutes at {seconds_per_turn:g} seconds a turn; 1 in 10 goes beyond"
-        f" {at[lab.main.name, '90th_percentile'].value:.0f} ({at[lab.main.name, '90th_percentile_minutes'].value:.0f} minutes)."
+        f" {at[lab.main.name, '90th_percentile'].value:.0f}"
+        f" ({at[lab.main.name, '90th_percentile_minutes'].value:.0f} minutes)."
     )
     text += f" The box says {printed[0]} to {printed[1]}." if printed else ""
     return across_levels(
@@ -158,7 +159,10 @@ def _drama_findings(lab: Lab, rows: Sequence[Row], players: int) -> list[Finding
     if "sat_out" in at:
         texts.append(f"An eliminated player watches {with_range(at['sat_out'], 'more turns')} on average.")
     stuck = max((row for row in rows if row["figure"] == "no_winner"), key=lambda row: row["low"])
-    where = f"most often with {stuck['players']} {stuck['strategy']} players: {with_range(estimate_in(stuck) * 1000, 'in 1,000', 2)}"
+    where = (
+        f"most often with {stuck['players']} {stuck['strategy']} players:"
+        f" {with_range(estimate_in(stuck) * 1000, 'in 1,000', 2)}"
+    )
     texts.append(f"Games with no winner come {where}." if stuck["estimate"] else "Every game had a winner.")
     return [Finding(text) for text in texts]
 
@@ -212,7 +216,10 @@ def study(lab: Lab, seconds: float) -> list[Section]:
                 label_axis="players",
                 only={"figure": charted},
             ),
-            method="A typical game is the median: half are shorter. The seconds for a turn are a guess; time your own table and pass --seconds-per-turn.",
+            method=(
+                "A typical game is the median: half are shorter. The seconds for a turn are a guess;"
+                " time your own table and pass --seconds-per-turn."
+            ),
             headline=True,
             data={"replay": extremes},
         )

@@ -4,7 +4,7 @@ import itertools
 
 from playtest.reports.catalogue import usual_players
 from playtest.reports.contests import Contests, one_among
-from playtest.reports.findings import Chart, Finding, Section, effect_across_levels
+from playtest.reports.findings import DEPENDS, HOLDS, UNCONFIRMED, Chart, Finding, Section
 from playtest.reports.lab import Lab
 from playtest.reports.prose import fair_share, in_100, listed
 from playtest.simulator.player import Player
@@ -28,15 +28,17 @@ def _findings(lab: Lab, contest: Contests) -> list[Finding]:
         + (f" and {100 * matrix[top, 0].value:.0f} against {names[0]}" if top > 1 else "")
         + f"; pure luck would give {fair_share(contest.players)}."
     )
-    ladder = effect_across_levels(text, steps, 0)
     edges = listed([f"{step} {100 * edge.value:+.1f}" for step, edge in steps.items()])
     luck = (1 - matrix[top, top - 1].value) / (1 - fair)
+    status, because = HOLDS if len(steps) > 1 else UNCONFIRMED, "Each rung beats the one below."
+    for sign, outcome, words in (
+        (0, UNCONFIRMED, "More games are needed to show"),
+        (-1, DEPENDS, "The ladder is upside down for"),
+    ):
+        if found := [step for step, edge in steps.items() if edge.sign == sign]:
+            status, because = outcome, f"{words} {listed(found)}."
     return [
-        Finding(
-            text,
-            ladder.status,
-            "Each rung beats the one below." if all(edge.sign > 0 for edge in steps.values()) else ladder.because,
-        ),
+        Finding(text, status, because),
         Finding(
             f"Extra wins in 100 for each step up: {edges}. Between the top two it is as if luck decided"
             f" {100 * min(luck, 1):.0f} games in 100 and skill the rest."
@@ -53,6 +55,8 @@ def study(lab: Lab, seconds: float) -> list[Section]:
         contests.append(
             Contests(lab, rules, ladder, [one_among(upper, lower, rules.players) for lower, upper in pairs])
         )
+        for rung in range(1, len(ladder)):  # neighbours are the closest, so they need the most games
+            contests[-1].experiments[one_among(rung, rung - 1, rules.players)].weight *= 5
     question = "How much is luck?"
     if len(contests[0].names) < 2:
         return [Section("skill", question, [Finding("This needs two or more strategies: name them with -s.")])]
@@ -76,7 +80,10 @@ def study(lab: Lab, seconds: float) -> list[Section]:
                 panel="$players players",
                 reference="pure luck",
             ),
-            method="One bot plays a table of another, taking every seat of every deal. People may be better than the best bot, so the room for skill is at least this large.",
+            method=(
+                "One bot plays a table of another, taking every seat of every deal."
+                " People may be better than the best bot, so the room for skill is at least this large."
+            ),
             headline=True,
         )
     ]

@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from playtest.reports.findings import RATE, Chart, Finding, Row, Section, effect_across_levels
 from playtest.reports.headlines import pairing_note
 from playtest.reports.lab import Lab
-from playtest.reports.prose import listed, wins
+from playtest.reports.prose import listed, wins, with_range
 from playtest.reports.stats import FAIR, UNFAIR, estimate_in, verdict
 from playtest.reports.tokyo.offers import MOMENTS, Offers, buyers, change_in
+from playtest.reports.tokyo.prices import STEP, second_prices
 from playtest.simulator.registry import game_argument
 from playtest.simulator.rules import Rules
 from playtest.simulator.tokyo.cards import Card
@@ -22,6 +23,7 @@ TOO_CHEAP, TOO_DEAR, SITUATIONAL, ABOUT_RIGHT, UNCLEAR = (
 )
 _SHORT_LIST = {TOO_CHEAP: 5, TOO_DEAR: 3}
 _MOST_COMPARED = 8
+_PRINTED_SHARE = 0.68
 
 
 def judge(offers: Offers, card: Card, tolerance: float) -> str:
@@ -39,13 +41,12 @@ def _rows(offers: Offers, tolerance: float) -> list[Row]:
     effects = {card: offers.effect(card) for card in offers.offered}
     rows = []
     for card, effect in sorted(effects.items(), key=lambda item: -item[1].value):
-        price = offers.break_even(card)
         extras = [
             offers.effect(card, moment, alone=True).row(moment)
             for moment in MOMENTS
             if offers.effect(card, moment).games
         ]
-        extras += [offers.pick_rate(card).row("pick_rate"), *([price.row("break_even")] if price else [])]
+        extras += [offers.pick_rate(card).row("pick_rate")]
         rows.append(
             {
                 **{
@@ -76,13 +77,13 @@ def _card_finding(lab: Lab, row: Row, levels: Sequence[Row]) -> Finding:
             else None
         )
         text += f", so it has no effect beyond {100 * (bound or max(row['high'], -row['low'])):.2g} wins in 100"
-    elif "break_even" in row:
-        low, price, high = (max(row[f"break_even{end}"], 0) for end in ("_low", "", "_high"))
-        text += (
-            f"; it breaks even at about {price:.0f} ({low:.1f} to {high:.1f})"
-            if high
-            else "; it would not pay even if free"
-        )
+    elif "second_cost" in row:
+        text += f", and at {row['second_cost']} it would be {100 * row['at_second_cost']:+.1f}"
+        if "break_even" in row:
+            price = estimate_in(row, "break_even")
+            text += (
+                f"; it breaks even at about {with_range(price)}" if price.high else "; it would not pay even if free"
+            )
     same = {
         each["strategy"]: estimate_in(each)
         for each in levels
@@ -112,9 +113,8 @@ def _reprice_section(lab: Lab, rows: Sequence[Row], levels: Sequence[Row]) -> li
     ]
     cheap, dear = ([row["name"] for row in short if row["verdict"] == kind] for kind in _SHORT_LIST)
     title = f"Raise the price of {cheap[0]} first" if cheap else f"Lower the price of {dear[0]} first"
-    price = short[0]["cost"] + (1 if cheap else -1) * max(
-        1, round(abs(short[0].get("break_even", short[0]["cost"]) - short[0]["cost"]) / 2)
-    )
+    cost = short[0]["cost"]
+    price = min(max(round(short[0].get("break_even") or short[0].get("second_cost") or 0), cost - STEP), cost + STEP)
     return [
         Section(
             "reprice",
@@ -131,10 +131,16 @@ def _reprice_section(lab: Lab, rows: Sequence[Row], levels: Sequence[Row]) -> li
                 tolerance=lab.tolerance,
             ),
             method=(
-                "Late means that someone is at least halfway to winning on points. The break-even price assumes that every energy is worth"
-                " the same, which fails far from the printed price: move part of the way, and measure again."
+                "Late means that someone is at least halfway to winning on points."
+                " Each card is also played at a second price,"
+                " and the break-even price is where the line through the two reaches zero."
+                " Beyond those two prices it is only a"
+                " guide: change the price, and measure again."
             ),
-            advice=f"Try a new price: playtest study {game_argument(lab.game)} cards --card {short[0]['card']} --set {short[0]['card']}.cost={max(price, 0)}",
+            advice=(
+                f"Try a new price: playtest study {game_argument(lab.game)} cards --card {short[0]['card']} --set"
+                f" {short[0]['card']}.cost={max(price, 0)}"
+            ),
             data={
                 "reprice": [
                     {key: row.get(key) for key in ("card", "name", "cost", "verdict", "estimate", "break_even")}
@@ -154,7 +160,10 @@ def _overview(lab: Lab, rows: Sequence[Row], levels: Sequence[Row]) -> tuple[str
         return "; ".join(f"{row['name']} is {row['verdict']}" for row in rows), [
             _card_finding(lab, row, levels) for row in rows
         ]
-    title = f"Of {len(rows)} cards, {len(named[TOO_CHEAP])} are clearly too cheap and {len(named[TOO_DEAR])} too dear with {rows[0]['players']} players"
+    title = (
+        f"Of {len(rows)} cards, {len(named[TOO_CHEAP])} are clearly too cheap and {len(named[TOO_DEAR])} too dear"
+        f" with {rows[0]['players']} players"
+    )
     tied = [row["name"] for row in rows[1:] if row["high"] >= rows[0]["low"]]
     best = _card_finding(lab, rows[0], levels)
     text = f"{title}. The best buy is {rows[0]['name']}, at {wins(estimate_in(rows[0]))}" + (
@@ -164,7 +173,8 @@ def _overview(lab: Lab, rows: Sequence[Row], levels: Sequence[Row]) -> tuple[str
     if named[SITUATIONAL]:
         findings.append(
             Finding(
-                f"Situational, since they lose if always bought but gain when the bot chooses them: {listed(named[SITUATIONAL], 5)}."
+                "Situational, since they lose if always bought but gain when the bot chooses them:"
+                f" {listed(named[SITUATIONAL], 5)}."
             )
         )
     return title, findings
@@ -178,8 +188,16 @@ def study(lab: Lab, seconds: float) -> list[Section]:
         for rules in tables
         for player in buyers(lab, rules)
     ]
-    lab.play([each.experiment for each in offers], seconds * max(len(ids) / len(deck), 0.15))
-    levels = [row for each in offers for row in _rows(each, lab.tolerance)]
+    seconds *= max(len(ids) / len(deck), 0.15)
+    with lab.portion(0, _PRINTED_SHARE):
+        lab.play([each.experiment for each in offers], seconds * _PRINTED_SHARE)
+    mains, priced = [each for each in offers if each.strategy == lab.main.name], {}
+    for index, (rules, main) in enumerate(zip(tables, mains, strict=True)):
+        with lab.portion(_PRINTED_SHARE, 1), lab.portion(index / len(tables), (index + 1) / len(tables)):
+            priced[main] = second_prices(lab, rules, main, seconds * (1 - _PRINTED_SHARE) / len(tables))
+    levels = [
+        {**row, **priced.get(each, {}).get(row["card"], {})} for each in offers for row in _rows(each, lab.tolerance)
+    ]
     rows = [row for row in levels if row["strategy"] == lab.main.name]
     question = "Which cards are too cheap or too dear?"
     if not rows:
@@ -192,7 +210,7 @@ def study(lab: Lab, seconds: float) -> list[Section]:
         [row for row in rows if row["players"] == count] for count in dict.fromkeys(row["players"] for row in rows)
     ]
     titles, findings = zip(*(_overview(lab, each, levels) for each in by_count), strict=True)
-    main = next(each for each in offers if each.strategy == lab.main.name)
+    main = mains[0]
     if unseen := [card.name for card in main.cards if card not in main.offered]:
         findings[0].append(Finding(f"Never within reach, so not measured: {listed(unseen)}."))
     chart = Chart(
@@ -206,8 +224,10 @@ def study(lab: Lab, seconds: float) -> list[Section]:
         only={"players": [rows[0]["players"]]},
     )
     method = (
-        "When a card is first within reach, the game is played on twice: once buying it, and once never buying it. Prices are in brackets."
-        f" The ranges allow for testing {len(main.cards)} cards, and cards whose ranges overlap are tied. {pairing_note(main.variance_saved)}"
+        "When a card is first within reach, the game is played on twice: once buying it, and once never buying it."
+        " Prices are in brackets."
+        f" The ranges allow for testing {len(main.cards)} cards, and cards whose ranges overlap are tied."
+        f" {pairing_note(main.variance_saved)}"
     )
     others = [row for row in levels if row["strategy"] != lab.main.name]
     return [
@@ -231,9 +251,15 @@ def compare_changed_cards(lab: Lab, before: Rules, after: Rules, seconds: float)
     ]
     findings = []
     for new in (row for row in rows if row["rules"] == "after"):
-        text = f"Buying {new['name']} is now worth {wins(estimate_in(new))}: {new['verdict']}. The bot takes {100 * new['pick_rate']:.0f} offers in 100."
+        text = (
+            f"Buying {new['name']} is now worth {wins(estimate_in(new))}: {new['verdict']}."
+            f" The bot takes {100 * new['pick_rate']:.0f} offers in 100."
+        )
         for old in (row for row in rows if (row["rules"], row["card"]) == ("before", new["card"])):
-            text += f" Before, it took {100 * old['pick_rate']:.0f}; the worth changed by {wins(change_in(estimate_in(new), estimate_in(old)))}."
+            text += (
+                f" Before, it took {100 * old['pick_rate']:.0f};"
+                f" the worth changed by {wins(change_in(estimate_in(new), estimate_in(old)))}."
+            )
         findings.append(Finding(text))
     if not findings:
         return []

@@ -112,8 +112,10 @@ def _best_policy(lab: Lab, main: _League, leagues: Sequence[_League]) -> Finding
     tied = [f"'{POLICIES[policy]}'" for policy in others if not main.edge(best, policy).sign]
     share = main.experiment.rate(main.shares[best], len(POLICIES))
     text = (
-        f"With {main.players} players the best policy is '{POLICIES[best]}'{f', tied with {listed(tied)}' if tied else ''}:"
-        f" it wins {in_100(share)}, where {fair_share(main.players)} is average and never buying wins {100 * main.experiment.mean(main.shares['never']).value:.0f}."
+        f"With {main.players} players the best policy is"
+        f" '{POLICIES[best]}'{f', tied with {listed(tied)}' if tied else ''}:"
+        f" it wins {in_100(share)}, where {fair_share(main.players)} is average and never buying wins"
+        f" {100 * main.experiment.mean(main.shares['never']).value:.0f}."
     )
     answers = {}
     for league in (each for each in leagues if each.players == main.players):
@@ -141,7 +143,10 @@ def _ledger_section(lab: Lab, focus: _League, leagues: Sequence[_League]) -> Sec
         for name in ("earned", "spent", "wasted")
     ]
     best = next(row for row in focus.rows() if row["policy"] == focus.ranking[0])
-    title = f"With {focus.players} players, '{best['label']}' earns {best['earned']:.1f} energy a game and wastes {best['wasted']:.1f}"
+    title = (
+        f"With {focus.players} players,"
+        f" '{best['label']}' earns {best['earned']:.1f} energy a game and wastes {best['wasted']:.1f}"
+    )
     findings = [Finding(f"{title}. It spends {best['spent']:.1f}, and buys {best['cards']:.1f} cards.")]
     for main in (league for league in leagues if league.level == focus.level):
         edges = {each.level: each.edge("sweeping", "best_value") for each in leagues if each.players == main.players}
@@ -159,7 +164,10 @@ def _ledger_section(lab: Lab, focus: _League, leagues: Sequence[_League]) -> Sec
         Chart(
             "rows", title, "energy for one monster in one game", "$label", "$energy", only={"players": [focus.players]}
         ),
-        method="Wasted energy is what is left at the end, lost on elimination, or taken by a rival's card. Sweeping is paying to replace the market.",
+        method=(
+            "Wasted energy is what is left at the end, lost on elimination, or taken by a rival's card."
+            " Sweeping is paying to replace the market."
+        ),
     )
 
 
@@ -187,7 +195,8 @@ def study(lab: Lab, seconds: float) -> list[Section]:
     title = f"With {mains[0].players} players, '{POLICIES[mains[0].ranking[0]]}' wins most often"
     chart = Chart("rows", title, "wins in 100", "$label", "$strategy", "$players players", reference="fair share")
     method = (
-        "Every set of different policies shares a table, with seats rotated. Each policy rolls for energy as keenly as suits it best."
+        "Every set of different policies shares a table, with seats rotated."
+        " Each policy rolls for energy as keenly as suits it best."
         " 'Best value' buys a card when the bot thinks that it is worth more than its price."
     )
     findings = [_best_policy(lab, main, leagues) for main in mains]

@@ -82,7 +82,10 @@ def study(lab: Lab, seconds: float) -> list[Section]:
         for row in rows
         if (row["players"], row["strategy"]) == (job.rules.players, lab.main.name)
     }
-    title = f"With {job.rules.players} players, one energy is worth {told['energy']:+.1f} wins in 100 and one point {told['point']:+.1f}"
+    title = (
+        f"With {job.rules.players} players,"
+        f" one energy is worth {told['energy']:+.1f} wins in 100 and one point {told['point']:+.1f}"
+    )
     saved = experiment.variance_saved(_with_gift(experiment, job, energy=GIFT), _with_gift(experiment, job))
     return [
         Section(
@@ -100,8 +103,10 @@ def study(lab: Lab, seconds: float) -> list[Section]:
                 reference="no effect",
             ),
             method=(
-                f"One monster starts with {GIFT} more energy, {GIFT} more points or {GIFT} fewer hearts, and the effect is divided by {GIFT}."
-                f" These are values at the start of a game; a heart is worth more when few are left. {pairing_note(saved)}"
+                f"One monster starts with {GIFT} more energy, {GIFT} more points or {GIFT} fewer hearts,"
+                f" and the effect is divided by {GIFT}."
+                " These are values at the start of a game; a heart is worth more when few are left."
+                f" {pairing_note(saved)}"
             ),
         )
     ]

@@ -6,18 +6,18 @@ import numpy as np
 
 from playtest.reports.experiment import Experiment
 from playtest.reports.lab import Lab
-from playtest.reports.stats import Estimate, combined, paired_rate, quotient, wilson
+from playtest.reports.stats import Estimate, combined, paired_rate, wilson
 from playtest.simulator.errors import InputError
 from playtest.simulator.job import Job
 from playtest.simulator.player import Player
 from playtest.simulator.rules import Rules
 from playtest.simulator.task import Tally
-from playtest.simulator.tokyo.branches import BRANCH_KERNEL, REBATE
+from playtest.simulator.tokyo.branches import BRANCH_KERNEL
 from playtest.simulator.tokyo.cards import Card
 from playtest.simulator.tokyo.state import MAX_CARDS
 
 MOMENTS = ("early", "late", "wanted")
-_GAMES_FOR_ALL_CARDS = 14  # the work of one game with all its branches
+_GAMES_FOR_ALL_CARDS = 11  # the work of one game with all its branches
 
 
 def needs_cards(rules: Rules) -> None:
@@ -40,39 +40,34 @@ def _count_offers(rows: Sequence[np.ndarray], jobs: Sequence[Job]) -> Tally:
     return {**tally, "buying": bought.sum(axis=0), "passing": passed.sum(axis=0)}
 
 
-def _rebates(rows: np.ndarray, job: Job) -> np.ndarray:
-    return np.asarray(rows["offers"]["rebated"][:, : len(job.rules.deck)].sum(axis=1))
-
-
-def _rebate_wins(rows: np.ndarray, job: Job, column: str) -> np.ndarray:
-    offers = rows["offers"][:, : len(job.rules.deck)]
-    return np.asarray((offers["rebated"] & offers[column]).sum(axis=1))
-
-
 class Offers:
     """One table's offers of the cards with these ids. A game offers a card once, so a card's offers are independent."""
 
-    def __init__(self, lab: Lab, rules: Rules, player: Player, ids: Collection[str], weight: float = 1) -> None:
+    def __init__(
+        self, lab: Lab, rules: Rules, player: Player, ids: Collection[str], weight: float = 1, seed: int | None = None
+    ) -> None:
         self.players, self.strategy = rules.players, player.name
         self.cards = [card for card in rules.deck if card.id in ids and card.copies]
         self._kinds = {card.id: kind for kind, card in enumerate(rules.deck)}
         untested = [card.id not in ids for card in rules.deck] + [True] * (MAX_CARDS - len(rules.deck))
-        job = lab.alike(rules, player, kernel=BRANCH_KERNEL, intervention={"untested": untested})
+        job = lab.alike(
+            rules,
+            player,
+            kernel=BRANCH_KERNEL,
+            intervention={"untested": untested},
+            seed=lab.seed if seed is None else seed,
+        )
         effort = 1.5 + _GAMES_FOR_ALL_CARDS * len(self.cards) / len(rules.deck)
         self.experiment = experiment = Experiment(weight, _count_offers, effort)
-        self._rebated = experiment.read(job, _rebates)
-        self._rebate_gain = experiment.read(job, _rebate_wins, "won_rebated") - experiment.read(
-            job, _rebate_wins, "won_buying"
-        )
+        experiment.add(job)
         experiment.widest = self._widest
 
     def _widest(self) -> float:
         return max((self.effect(card).margin for card in self.offered), default=0)
 
     def _counts(self, card: Card, moments: Sequence[str]) -> list[int]:
-        return [
-            int(count) for count in sum(self.experiment.tally[moment][:, self._kinds[card.id]] for moment in moments)
-        ]  # type: ignore[union-attr]
+        counts = [self.experiment.tally[moment][:, self._kinds[card.id]] for moment in moments]
+        return list(np.sum(counts, axis=0).tolist())
 
     @property
     def offered(self) -> list[Card]:
@@ -85,17 +80,6 @@ class Offers:
 
     def pick_rate(self, card: Card) -> Estimate:
         return wilson(self._counts(card, ["wanted"])[0], self.effect(card).games)
-
-    @property
-    def energy_worth(self) -> Estimate | None:
-        """Wins from paying one energy less, pooled over the cards."""
-        gain = self.experiment.ratio(self._rebate_gain, self._rebated)
-        return gain and gain * (1 / REBATE)
-
-    def break_even(self, card: Card) -> Estimate | None:
-        """The price at which buying and passing would be level, if each energy is worth the same."""
-        surplus = self.energy_worth and quotient(self.effect(card), self.energy_worth)
-        return surplus + card.cost if surplus and self.energy_worth and self.energy_worth.sign > 0 else None
 
     @property
     def variance_saved(self) -> float:

@@ -79,18 +79,26 @@ def _confirm(lab: Lab, pick: Candidate, original: Rules, levels: Sequence[Player
         FAIR: f"This change makes the seats fair: {sentence}"
         if sentence
         else "The seats are already fair: no change is needed.",
-        UNDECIDED: f"No change is confirmed to bring every seat {limit}. The nearest: {sentence or 'the rules as they are.'}",
-        UNFAIR: f"No change that was tried brings every seat {limit}. The nearest: {sentence or 'the rules as they are.'}",
+        UNDECIDED: (
+            f"No change is confirmed to bring every seat {limit}. The nearest: {sentence or 'the rules as they are.'}"
+        ),
+        UNFAIR: (
+            f"No change that was tried brings every seat {limit}. The nearest: {sentence or 'the rules as they are.'}"
+        ),
     }[outcome]
     counts = listed([each.players for each in pick.tables])
-    text = f"On fresh deals with {counts} players, the largest gap from a fair share is {in_100(gap, 'wins')} for {listed(names)} play: {outcome}."
+    text = (
+        f"On fresh deals with {counts} players,"
+        f" the largest gap from a fair share is {in_100(gap, 'wins')} for {listed(names)} play: {outcome}."
+    )
     answers = {name: {FAIR: FAIR, UNFAIR: UNFAIR}.get(verdict(each, lab.tolerance)) for name, each in by_level.items()}
     findings = [Finding(title), across_levels(text, answers)]
     for table in pick.tables:
         if (after := lab.exact(table)) and (before := lab.exact(original.changed({"players": table.players}))):
             findings.append(
                 Finding(
-                    f"With perfect play the first player wins exactly {100 * after[0]:.2f} games in 100; it was {100 * before[0]:.2f}."
+                    f"With perfect play the first player wins exactly {100 * after[0]:.2f} games in 100;"
+                    f" it was {100 * before[0]:.2f}."
                 )
             )
     saved = pick.tables[0] if len(pick.tables) == 1 else rules.with_value("players", lab.request.rules.players)
@@ -109,7 +117,10 @@ def _confirm(lab: Lab, pick: Candidate, original: Rules, levels: Sequence[Player
             reference="fair share",
             tolerance=lab.tolerance,
         ),
-        method=f"The changed rules are in {RULES_FILE}. The search used other deals than these, so its luck cannot flatter the result.",
+        method=(
+            f"The changed rules are in {RULES_FILE}. The search used other deals than these,"
+            " so its luck cannot flatter the result."
+        ),
         data={"verdict": outcome, "change": rules.differences(original), "sentence": sentence, "gap": gap.row()},
         files=rules_files(saved, RULES_FILE),
     )
@@ -141,7 +152,10 @@ def _finalists_section(lab: Lab, finalists: Sequence[Candidate], original: Rules
             reference="perfectly even",
             tolerance=lab.tolerance,
         ),
-        method="A list is by seat, and its last number repeats. Of the changes that look fair, the smallest is picked. These figures chose the winner, so they flatter it a little.",
+        method=(
+            "A list is by seat, and its last number repeats. Of the changes that look fair, the smallest is picked."
+            " These figures chose the winner, so they flatter it a little."
+        ),
     )
 
 

@@ -40,7 +40,10 @@ def _sentence(row: Row) -> str:
     else:
         measured, wanted = with_range(value, row["unit"]), f"{row['least']:g} to {row['most']:g}"
     advice = " Play more games with -n." if row["result"] == UNDECIDED else ""
-    return f"{row['result'].capitalize()}: {row['target']} with {row['players']} {row['strategy']} players is {measured}; the target is {wanted}.{advice}"
+    return (
+        f"{row['result'].capitalize()}: {row['target']} with {row['players']} {row['strategy']} players is"
+        f" {measured}; the target is {wanted}.{advice}"
+    )
 
 
 def check(lab: Lab) -> list[Section]:

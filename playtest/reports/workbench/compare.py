@@ -17,7 +17,7 @@ _TOLD = 6
 
 
 def shifts_section(lab: Lab, name: str, question: str, shifts: Sequence[Row], opening: str) -> Section:
-    rows = [{**row, "kind": "in 100 games" if row["unit"] == RATE else row["unit"]} for row in shifts]
+    rows = sorted(shifts, key=lambda row: row["strategy"] != lab.main.name)
     main = [row for row in rows if row["strategy"] == lab.main.name]
     moved = [row for row in main if row["moved"] and (row["players"], row["figure"]) != (2, "seat_1")]
     widest = 100 * max(estimate_in(row).margin for row in main if row["unit"] == RATE)
@@ -35,21 +35,21 @@ def shifts_section(lab: Lab, name: str, question: str, shifts: Sequence[Row], op
         name,
         question,
         [Finding(f"{opening} {title}.".strip()), *findings, *([Finding(rest)] if rest else [])],
-        [
-            {**row, "axis": f"change, {row['kind']}" if row["unit"] == RATE else f"change, in {row['unit']}"}
-            for row in sorted(rows, key=lambda row: row["strategy"] != lab.main.name)
-        ],
+        rows,
         Chart(
             "rows",
             title,
             "",
             "$label",
             "$players players",
-            "$kind",
+            "$axis",
             reference="no change",
             only={"strategy": [lab.main.name]},
         ),
-        method=f"Both rule sets meet the same deals and dice, with {lab.main.name} players. {pairing_note(sum(saved) / len(saved))}",
+        method=(
+            f"Both rule sets meet the same deals and dice, with {lab.main.name} players."
+            f" {pairing_note(sum(saved) / len(saved))}"
+        ),
     )
 
 

@@ -1,6 +1,5 @@
 """The headline figures over a grid of options."""
 
-
 from playtest.reports.findings import Chart, Finding, Section
 from playtest.reports.grids import Vary, charted_figures, grid, measure_grid, range_finding
 from playtest.reports.lab import Lab
@@ -43,7 +42,8 @@ def sweep(lab: Lab, vary: Vary) -> list[Section]:
         again = measure_grid(lab, [point], [lab.main], _SECONDS_A_POINT, fresh_seed(lab.seed, "sweep"))[0]
     title = f"The seats are most even with {fairest['setting']}"
     text = (
-        f"{title}, for {fairest['players']} {lab.main.name} players. Measured again on fresh deals, the largest gap from a"
+        f"{title}, for {fairest['players']} {lab.main.name} players. Measured again on fresh deals,"
+        " the largest gap from a"
         f" fair share is {in_100(estimate_in(again), 'wins')}: {again['verdict']}."
     )
     figures, keys = charted_figures(first), list(vary)
@@ -66,7 +66,9 @@ def sweep(lab: Lab, vary: Vary) -> list[Section]:
             [Finding(text), *(range_finding(first, figure) for figure in figures)],
             rows,
             chart,
-            method="Every point meets the same deals. The best of many points is partly lucky, so it is measured again.",
+            method=(
+                "Every point meets the same deals. The best of many points is partly lucky, so it is measured again."
+            ),
             data={"confirmation": again},
         )
     ]

@@ -83,7 +83,10 @@ def _verdict(contest: Contests) -> tuple[str, list[Finding], list[list[str]]]:
     if dominant:
         closest = min((pair for pair in wins if pair[0] == dominant[0]), key=lambda pair: matrix[pair].value)
         title = f"{names[dominant[0]]} dominates with {players} players: it beats every other strategy"
-        detail = f"Its closest rival is {names[closest[1]]}, against which it wins {in_100(matrix[closest])}; {fair_share(players)} would be even."
+        detail = (
+            f"Its closest rival is {names[closest[1]]}, against which it wins {in_100(matrix[closest])};"
+            f" {fair_share(players)} would be even."
+        )
     else:
         unbeaten = [name for index, name in enumerate(names) if all(pair[1] != index for pair in wins)]
         title = f"No strategy is shown to dominate with {players} players"
@@ -125,7 +128,9 @@ def tournament(lab: Lab) -> list[Section]:
                 "at a table of",
                 "one player using",
             ),
-            method="Each square is the win rate of one player of its row at a table of its column, over every seat order.",
+            method=(
+                "Each square is the win rate of one player of its row at a table of its column, over every seat order."
+            ),
             data={"cycles": [ring for each in rings for ring in each], "ranking": ranked},
         ),
         Section(
@@ -142,7 +147,8 @@ def tournament(lab: Lab) -> list[Section]:
                 reference="fair share",
             ),
             method=(
-                "The average win rate depends on who else entered; the ranking does not change when a strategy enters twice."
+                "The average win rate depends on who else entered;"
+                " the ranking does not change when a strategy enters twice."
                 " Strategies share a rank if the games cannot tell them apart, or if they beat each other in a ring."
             ),
         ),

@@ -128,7 +128,10 @@ def tune(lab: Lab, recipe: Recipe, vary: Vary, only: Sequence[str], generations:
                 "$players players, $rules, against $against",
                 reference="no change",
             ),
-            method=f"{len(names)} weights were searched for {generations} generations of {POPULATION} candidates, with {games:,} games for each.",
+            method=(
+                f"{len(names)} weights were searched for {generations} generations of {POPULATION} candidates,"
+                f" with {games:,} games for each."
+            ),
             data={"weights": values},
             files={WEIGHTS_FILE: weights_text(lab.game.name, origin, {**recipe.habits, **values}, comments)},
         )

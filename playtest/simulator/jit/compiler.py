@@ -25,6 +25,8 @@ _results: dict[Callable[..., Any], dict[tuple[Any, ...], Any]] = {}
 class _InnerLibrary(JITCodeLibrary):
     """Holds one function's LLVM code and the list of what it calls. It never becomes machine code by itself."""
 
+    _shared_module: Any
+
     def _optimize_functions(self, module: Any) -> None:
         module.data_layout = self._codegen._data_layout
 

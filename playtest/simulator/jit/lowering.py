@@ -182,7 +182,7 @@ class ReadOnlyNestedArray(types.NestedArray):
     def __init__(self, array: Any) -> None:
         super().__init__(read_only(array.dtype), array.shape)
         self.mutable = False
-        self.name = f"readonly {self.name}"
+        self.name = f"readonly {array.name}"
 
 
 register_model(ReadOnlyRecord)(models.RecordModel)

@@ -52,7 +52,7 @@ def lowest_bit(mask: int) -> int:
 def array_at(address: int, dtype: np.dtype, length: int) -> Any:
     """The array that lies at an address. Its owner must keep it alive."""
     buffer = (ctypes.c_char * (int(length) * dtype.itemsize)).from_address(int(address))
-    array = np.frombuffer(buffer, dtype)
+    array = np.frombuffer(memoryview(buffer), dtype)
     return array.view(np.recarray) if dtype.names else array
 
 

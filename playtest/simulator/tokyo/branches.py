@@ -9,19 +9,12 @@ from playtest.simulator.tokyo.market import can_buy, may_shop, offer_to_opportun
 from playtest.simulator.tokyo.state import MAX_CARDS, NO_CARD, STATE
 from playtest.simulator.tokyo.turn import end_turn, play_on, play_up_to_market, set_up, shop_and_end_turn
 
-REBATE = 2
-"""A third future buys the card for this much less, which measures what a change of price is worth."""
-
-_REBATE_EVERY = 2  # games; that measure is pooled over all cards, so it needs fewer
-
 OFFER = record_type(
     made="?",
     late="?",  # someone was at least halfway to winning on points
     picked="?",  # the bot itself bought the card in that market phase
     won_buying="?",
     won_passing="?",
-    rebated="?",
-    won_rebated="?",
     turn="i4",
 )
 BRANCH_ROW = record_type(offers=(OFFER, MAX_CARDS))  # by kind of card
@@ -35,12 +28,9 @@ def _wins_from_market(branch: Record, seat: int) -> bool:
 
 
 @compiled
-def _wins_buying(state: Record, branch: Record, slot: int, rebate: int) -> bool:
+def _wins_buying(state: Record, branch: Record, slot: int) -> bool:
     seat = int(state.visible.active)
     copy_game(branch, state)
-    rebate = min(rebate, branch.visible.bank)
-    branch.visible.bank -= rebate
-    branch.visible.monsters[seat].energy += rebate
     offer_to_opportunists(branch, purchase(branch, seat, int(branch.visible.market[slot]), slot))
     return _wins_from_market(branch, seat)
 
@@ -74,10 +64,8 @@ def _try_new_offers(state: Record, row: Record) -> None:
             offer.made = True
             offer.turn = view.turn
             offer.late = _is_late(view)
-            offer.won_buying = _wins_buying(state, branch, slot, 0)
+            offer.won_buying = _wins_buying(state, branch, slot)
             offer.won_passing = _wins_passing(state, branch, kind)
-            offer.rebated = state.session.game % _REBATE_EVERY == 0
-            offer.won_rebated = offer.rebated and _wins_buying(state, branch, slot, REBATE)
 
 
 @compiled

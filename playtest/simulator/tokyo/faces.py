@@ -16,6 +16,7 @@ from playtest.simulator.tokyo.state import FACES, MAX_MONSTERS
 _BYTE = 8
 _BYTE_MASK = 0xFF
 _EVERY_FACE = 0x010101010101
+_USUAL_COUNT = 3
 _WORDS_PER_TURN = 1 << 22
 
 # Every throw of four dice in both forms, so that one random digit throws them all.
@@ -41,6 +42,18 @@ def showing(roll: int, face: int) -> int:
 def dice_showing(view: Record, face: int) -> int:
     """A mask in which bit i is set if die i shows a face."""
     return showing(view.first_dice, face) | showing(view.further_dice, face) << _BYTE
+
+
+@inlined
+def first_dice(dice: int, count: int) -> int:
+    """The first `count` dice of a mask. The usual counts take no branch, which the processor could not predict."""
+    rest = dice
+    for taken in range(_USUAL_COUNT):
+        rest &= rest - (count > taken)
+    if rest * (count > _USUAL_COUNT):
+        for _ in range(_USUAL_COUNT, count):
+            rest &= rest - 1
+    return dice ^ rest
 
 
 @inlined

@@ -8,10 +8,9 @@ import numpy as np
 from playtest.simulator.jit import Record, compiled, inlined, rarely
 from playtest.simulator.jit.native import count_bits
 from playtest.simulator.tokyo.cards import Effect
-from playtest.simulator.tokyo.faces import dice_showing, one_die
+from playtest.simulator.tokyo.faces import dice_showing, first_dice, one_die
 from playtest.simulator.tokyo.powers import SET_SIZE, card_points, first_after
 from playtest.simulator.tokyo.state import FACES, MAX_DICE, Face, Place
-from playtest.strategies.tokyo.reference import first_dice
 from playtest.strategies.tokyo.values import (
     energy_worth,
     heart_worth,
@@ -120,11 +119,13 @@ def _should_yield(view: Record, hearts: int, weights: Record) -> int:
     waiting = _turns_until_mine(view)
     if me.points + rules.hold_points >= rules.points_to_win and hearts > waiting * weights.daring:
         return 0
-    lead = (me.points - attacker.points) / rules.points_to_win
+    lead, time = (me.points - attacker.points) / rules.points_to_win, time_left(view)
     if is_duel(view):
         limit = weights.duel_yield + weights.duel_yield_rival * attacker.hearts + weights.duel_yield_lead * lead
+        limit += weights.duel_yield_early * time
     else:
         limit = weights.yield_at + weights.yield_per_turn * waiting + weights.yield_lead * lead
+        limit += weights.yield_early * time
     return int(hearts - me.poison <= max(limit, 0.0))
 
 

@@ -2,24 +2,11 @@
 
 from typing import Any
 
-from playtest.simulator.jit import Record, compiled, inlined
-from playtest.simulator.tokyo.faces import dice_showing
+from playtest.simulator.jit import Record, compiled
+from playtest.simulator.tokyo.faces import dice_showing, first_dice
 from playtest.simulator.tokyo.state import Face, Place
 
 _YIELDS_AT = 5
-_USUAL_HEARTS = 3
-
-
-@inlined
-def first_dice(dice: int, count: int) -> int:
-    """The first `count` dice of a mask. The usual counts take no branch, which the processor could not predict."""
-    rest = dice
-    for taken in range(_USUAL_HEARTS):
-        rest &= rest - (count > taken)
-    if rest * (count > _USUAL_HEARTS):
-        for _ in range(_USUAL_HEARTS, count):
-            rest &= rest - 1
-    return dice ^ rest
 
 
 @compiled

@@ -1,0 +1,91 @@
+"""The disk cache, and the compiler's own guarantees."""
+
+import os
+import subprocess
+from pathlib import Path
+
+import numpy as np
+from hypothesis import given
+from hypothesis import strategies as st
+from support import COMMAND, PIG, process
+
+from playtest.simulator.jit import Entry, compiled, native, record_type
+from playtest.simulator.jit.fingerprint import Fingerprint
+
+COMPILING = "happens once"
+BOX = record_type(items=("i8", 4))
+
+
+@compiled
+def fetch(box, index):
+    return box.items[index]
+
+
+def test_these_tests_run_with_bounds_checking():
+    entry, box = Entry(fetch, BOX, int), np.zeros(1, BOX)
+    assert [entry(box, index) for index in (3, 4, -1)] == [0, native.FAILED, native.FAILED]
+
+
+@compiled
+def word_operations(left, right):
+    mixed = native.wrapping_multiply(left, right) ^ native.wrapping_add(left, right) ^ native.shift_right(left, 7)
+    return mixed ^ native.multiply_high(left, right & 0xFFFF) ^ native.count_bits(left) ^ native.lowest_bit(right)
+
+
+WORD_OPERATIONS = Entry(word_operations, int, int)
+
+
+@given(st.integers(-(2**63), 2**63 - 1), st.integers(-(2**63), 2**63 - 1))
+def test_machine_operations_match_their_python_twins(left, right):
+    assert WORD_OPERATIONS(left, right) == word_operations(left, right)
+
+
+def test_the_key_follows_callees_constants_and_tables():
+    def key(limit=1, table=(1, 2), body="x + LIMIT"):
+        space = {"LIMIT": limit, "TABLE": np.array(table), "compiled": compiled}
+        exec(f"@compiled\ndef inner(x): return {body} + TABLE[0]\n@compiled\ndef outer(x): return inner(x)", space)
+        return Fingerprint(space["outer"]).digest
+
+    assert key() == key()
+    assert len({key(), key(limit=2), key(table=(1, 3)), key(body="x - LIMIT")}) == 4
+
+
+def test_only_new_code_compiles_and_a_stale_rule_never_runs():
+    def run(*more):
+        done = process("run", "pig.py", "-s", "bot.py:play", "-n", 2000, "--seed", 1, *more, PLAYTEST_CACHE="cache")
+        return COMPILING in done.stderr, next(line for line in done.stdout.splitlines() if "Average" in line)
+
+    Path("pig.py").write_text(Path(PIG).read_text())
+    Path("helper.py").write_text("def limit():\n    return 20\n")
+    Path("bot.py").write_text(
+        "from helper import limit\nWEIGHTS = {'extra': 0}\ndef play(view, choices,"
+        " bot):\n    return view.stake >= limit() + bot.weights.extra\n"
+    )
+    first = run()
+    assert first[0]
+    assert run() == (False, first[1])
+    assert not run("--set", "goal=50", "-s", "bot.py:play:extra=3")[0]
+
+    Path("helper.py").write_text("def limit():\n    return 5\n")
+    timid = run()
+    assert timid[0] and timid[1] != first[1]
+
+    Path("pig.py").write_text(Path(PIG).read_text().replace("state.dice, 6", "state.dice, 8"))
+    edited = run()
+    assert edited[0] and edited[1] != timid[1]
+
+    for file in Path("cache").iterdir():
+        file.write_bytes(file.read_bytes()[:-40] + b"damaged")
+    assert run() == edited
+
+
+def test_two_first_runs_at_once_and_a_cache_that_cannot_be_written():
+    words = ["run", PIG, "-n", "500", "--seed", "1"]
+    environment = {**os.environ, "PLAYTEST_CACHE": "cache"}
+    runs = [subprocess.Popen([*COMMAND, *words], env=environment, stdout=subprocess.PIPE, text=True) for _ in range(2)]
+    results = [run.communicate()[0].splitlines()[:6] for run in runs]
+    Path("blocked").write_text("a file, not a folder")
+    unwritable = process(*words, PLAYTEST_CACHE="blocked/cache")
+    assert [run.returncode for run in runs] == [0, 0]
+    assert results[0] == results[1] == unwritable.stdout.splitlines()[:6]
+    assert "PLAYTEST_CACHE" in unwritable.stderr

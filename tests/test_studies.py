@@ -1,0 +1,227 @@
+import csv
+import itertools
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+from pypdf import PdfReader
+from support import PIG, document, invoke, job_for, rows_of
+
+from playtest import reports
+from playtest.simulator.job import Job
+from playtest.simulator.monkey.match import MATCH_KERNEL
+from playtest.simulator.table import Table
+
+BLANK = ["--set", "corner_store.points=0", "--set", "corner_store.cost=0", "--card", "corner_store"]
+KEYS = {
+    ("monkey", "first-player"): {"players", "strategy", "seat", "verdict"},
+    ("monkey", "bombs"): {"players", "strategy", "seat", "tile", "points"},
+    ("tokyo", "energy"): {"players", "policy", "earned", "spent", "wasted"},
+    ("tokyo", "cards"): {"players", "card", "pick_rate"},
+    **dict.fromkeys(
+        itertools.product(("monkey", "tokyo"), ("rulings", "pace", "skill")), frozenset({"players", "strategy"})
+    ),
+}
+
+
+@pytest.mark.parametrize(("game", "name"), KEYS)
+def test_r7_one_game_gives_finite_intervals_valid_json_and_a_chart(game, name):
+    result = document("study", game, name, "-n", 1, "-p", 3, "--seed", 2)
+    assert result["findings"]
+    assert all(Path(file).stat().st_size for file in result["files"])
+    assert {".png", ".pdf", ".csv", ".parquet"} <= {Path(file).suffix for file in result["files"]}
+    assert all({"estimate", "low", "high", "games", *KEYS[game, name]} <= row.keys() for row in result["table"])
+    assert all(row["low"] <= row["estimate"] <= row["high"] for row in result["table"])
+    assert all(row["low"] < row["high"] for row in result["table"] if row["unit"] == "rate")
+
+
+def test_r12_each_player_count_has_its_own_verdicts():
+    table = reports.study("tokyo", "first-player", games=600, strategies=["balanced", "brawler"], seed=1)
+    assert table.groupby(["players", "strategy"]).size().tolist() == [2, 2, 3, 3, 4, 4, 5, 5, 6, 6]
+
+
+@pytest.mark.parametrize(
+    ("settings", "games", "expected"),
+    [
+        ({"first_hand": 1}, 2000, "unfair"),
+        # With long random games and equal hands, who moved first is soon forgotten.
+        ({"first_hand": 15, "hand": 15, "sets": 2}, 40_000, "fair"),
+        ({"first_hand": 15, "hand": 15, "sets": 2}, 100, "undecided"),
+    ],
+)
+def test_planted_seats_get_their_verdict(settings, games, expected):
+    table = reports.study(
+        "monkey", "first-player", players=2, strategies="random", settings=settings, games=games, seed=1
+    )
+    assert set(table["verdict"]) == {expected}
+    assert (table["games_needed"].fillna(0) > games).all() == (expected == "undecided")
+
+
+def test_the_lead_and_the_sixth_tile_add_up_to_the_first_players_edge():
+    table = reports.study("monkey", "first-player", players=2, strategies="greedy", games=20_000, seed=1)
+    parts = {row["part"]: row["estimate"] for row in table.attrs["tables"]["lead"]}
+    equal_hands = rows_of(job_for("monkey", "greedy", first_hand=5), 20_000)["winner"]
+    assert parts["lead"] == pytest.approx((equal_hands == 0).mean() - (equal_hands >= 0).mean() / 2)
+    assert parts["lead"] + parts["extra_tile"] == pytest.approx(table["estimate"][0] - 0.5, abs=0.001)
+
+
+def test_a_bomb_is_worth_the_independent_figure():
+    table = reports.study("monkey", "bombs", players=2, strategies="greedy", games=30_000, seed=1)
+    row = table.query("seat == 1 and tile == 'B'").iloc[0]
+    assert abs(row["estimate"] - 0.054) < 3 * np.hypot((row["high"] - row["low"]) / 3.92, 0.0007)
+    assert set(table["tile"]) == {"B", "M", *map(str, range(1, 11))}
+    assert any(text.startswith("Misleading") for text in table.attrs["findings"])
+    assert {row["bombs"] for row in table.attrs["tables"]["bomb-count"]} == set(range(9))
+
+
+def test_a_box_without_bombs_is_reported_not_crashed_on():
+    assert (
+        "No bomb"
+        in document("study", "monkey", "bombs", "-p", 2, "-s", "greedy", "--set", "bombs=0", "-n", 50)["findings"][0]
+    )
+
+
+def test_a_card_made_far_too_cheap_tops_the_list():
+    settings = {"corner_store.points": 9, "corner_store.cost": 2}
+    table = reports.study("tokyo", "cards", strategies="balanced", settings=settings, games=2500, seed=1)
+    assert (table.attrs["reprice"][0]["card"], table.attrs["reprice"][0]["verdict"]) == ("corner_store", "too cheap")
+
+
+def test_a_break_even_price_breaks_even():
+    asked = {"strategies": "balanced", "cards": ["corner_store"], "games": 60_000, "seed": 1}
+    price = round(reports.study("tokyo", "cards", settings={"corner_store.cost": 2}, **asked)["break_even"][0])
+    below, above = (
+        reports.study("tokyo", "cards", settings={"corner_store.cost": price + step}, **asked) for step in (-2, 2)
+    )
+    assert below["low"][0] > 0 > above["high"][0]
+
+
+def test_r4_few_games_give_intervals_ties_and_the_seed():
+    result = document("study", "tokyo", "cards", "-n", 500, "-s", "balanced")
+    assert all(row["low"] < row["high"] and row["worst_rank"] > row["best_rank"] for row in result["table"])
+    assert "tied with" in result["findings"][0]
+    assert ", seed " in invoke("study", "tokyo", "cards", "-n", 20, "-s", "balanced")
+
+
+def test_r5_a_free_blank_has_no_effect_and_the_run_stops():
+    Path("deck.csv").write_text("name,cost,type,copies\nBlank,0,discard,5\nOther,0,discard,20\n")
+    result = document(
+        "study",
+        "tokyo",
+        "cards",
+        "--deck",
+        "deck.csv",
+        "--card",
+        "blank",
+        "-s",
+        "balanced",
+        "--precision",
+        0.5,
+        "--seed",
+        1,
+    )
+    assert "no effect beyond 0.5 wins" in result["findings"][0]
+
+
+def test_a_free_blank_in_the_real_deck_scores_about_zero():
+    (row,) = document("study", "tokyo", "cards", *BLANK, "-s", "balanced", "-n", 40_000, "--seed", 1)["table"]
+    assert abs(row["estimate"]) < 0.02
+
+
+def test_r6_a_count_caps_a_precision_and_the_output_says_so():
+    capped = document("run", "monkey", "-n", 1000, "--precision", 0.1)
+    assert capped["games"] == 1000
+    assert "limit on games: within 3." in capped["notes"][0]
+    reached = document("study", "monkey", "first-player", "-p", 2, "-s", "greedy", "--precision", 1)
+    assert all(row["high"] - row["low"] <= 0.02 for row in reached["table"])
+    assert "as precise as asked" in reached["findings"][-1]
+
+
+def test_the_energy_study_keeps_its_books():
+    table = reports.study("tokyo", "energy", players=3, strategies="balanced", games=1500, seed=1).set_index("policy")
+    assert table["estimate"].mean() == pytest.approx(1 / 3, abs=0.002)
+    assert (table["earned"] - table["spent"] - table["wasted"]).abs().max() < 1e-9
+    assert table.loc["never", "spent"] == table.loc["best_value", "sweeps"] == 0 < table.loc["sweeping", "sweeps"]
+
+
+def test_energy_that_buys_only_points_is_worth_those_points():
+    Path("deck.csv").write_text("name,cost,type,copies,points\nPoint,1,discard,60,1\n")
+    table = reports.study("tokyo", "energy", players=2, deck="deck.csv", strategies="balanced", games=8000, seed=1)
+    point = next(row for row in table.attrs["tables"]["exchange"] if row["resource"] == "point")
+    assert point["energy_in_these"] == pytest.approx(1, abs=0.15)
+
+
+def test_a_ruling_that_cannot_arise_moves_nothing_and_ranks_last():
+    table = reports.study("tokyo", "rulings", players=3, strategies="brawler", games=2000, seed=1)
+    assert (table.query("change == 'bay = false'")["estimate"] == 0).all()
+    assert "hold_points = 0" in table["change"].iloc[0] or "rolls = 4" in table["change"].iloc[0]
+
+
+def test_pace_agrees_with_the_rows_and_its_extremes_replay():
+    result = document(
+        "study",
+        "tokyo",
+        "pace",
+        "-p",
+        3,
+        "-s",
+        "brawler",
+        "--set",
+        "hearts=8",
+        "-n",
+        3000,
+        "--seed",
+        1,
+        "--seconds-per-turn",
+        30,
+    )
+    figures, rows = (
+        {row["figure"]: row["estimate"] for row in result["table"]},
+        rows_of(job_for("tokyo", "brawler", players=3, hearts=8), 3000),
+    )
+    assert figures["median"] == np.quantile(rows["length"], 0.5, method="inverted_cdf") == 2 * figures["median_minutes"]
+    assert figures["90th_percentile"] == np.quantile(rows["length"], 0.9, method="inverted_cdf")
+    fell = rows["eliminated_turn"]
+    assert figures["sat_out"] == pytest.approx((rows["length"][:, None] - fell)[fell > 0].mean())
+    for label, length in (("longest game", rows["length"].max()), ("shortest game", rows["length"].min())):
+        assert document(*result["replay"][label].split()[1:])["length"] == length
+
+
+@pytest.mark.parametrize("starter", ["dice", "winner", "rotate"])
+def test_a_match_ends_with_the_game_that_empties_the_bank(starter):
+    job = job_for("monkey", "greedy", players=3, next_starter=starter)
+    table = Table(Job(job.rules, job.players, 1, fixed_seats=True, kernel=MATCH_KERNEL))
+    rows = table.play(0, table.new_rows(500))
+    chips, starts = rows["chips"][:, :3], rows["starts"][:, :3]
+    assert chips.sum(axis=1).min() == 60 < chips.sum(axis=1).max()
+    assert (starts.sum(axis=1) == rows["games"]).all()
+    assert (np.ptp(starts, axis=1).max() <= 1) == (starter == "rotate")
+    assert (np.corrcoef(starts[:, 0], chips[:, 0])[0, 1] > 0.6) == (starter == "winner")
+
+
+def test_a_match_favours_the_better_player_more_than_one_game():
+    table = reports.study("monkey", "skill", players=2, strategies=["greedy", "planner"], games=20_000, seed=1)
+    assert table.attrs["tables"]["matches"][0]["low"] > table["high"][0] > table["low"][0] > 0.5
+
+
+def test_the_report_has_a_summary_real_text_bookmarks_and_a_file_for_each_chart():
+    result = document("report", "-n", 60, "-p", "2,3", "--seed", 1, "--out", "out")
+    pdf = PdfReader("out/report.pdf")
+    pages = [page.extract_text() for page in pdf.pages]
+    assert all(
+        words in pages[0]
+        for words in ("Versatile Monkey", "King of Tokyo", "Is going first unfair?", f"1 of {len(pages)}")
+    )
+    assert "wins in 100 games" in pages[1]  # an axis label
+    assert not any(page.images for page in pdf.pages)
+    assert len(pdf.outline) >= 5
+    assert "--seed 1" in pages[-1]
+    for chart in Path("out").glob("*.png"):
+        rows = list(csv.DictReader(chart.with_suffix(".csv").open(encoding="utf-8-sig")))
+        assert len(rows) == len(pd.read_parquet(chart.with_suffix(".parquet"))) == len(result["tables"][chart.stem])
+
+
+def test_one_call_gives_a_frame_and_one_more_a_figure():
+    frame = reports.study(PIG, "first-player", players=2, games=500)
+    assert "seats" in reports.figure(frame).get_suptitle()
