@@ -8,6 +8,7 @@ from collections.abc import Iterator, Mapping
 from enum import IntEnum
 from typing import Any
 
+import numba
 import numpy as np
 
 from playtest.kit import (
@@ -143,26 +144,28 @@ def optimal(view: Record, choices: Any, bot: Record) -> int:
     return int(array_at(bot.workspace, CHOICE, goal**3)[(own * goal + rival) * goal + view.stake])
 
 
-@functools.cache
-def solve(goal: int) -> tuple[np.ndarray, np.ndarray]:
-    """The mover's chance by both scores, and whether to hold by both scores and the stake.
+@numba.njit
+def solve_turn(chance: np.ndarray, holds: np.ndarray, own: int, rival: int) -> float:
+    """Work back from the largest stake, given the chances after this turn. Returns how far its own chance moved."""
+    goal = len(chance)
+    values = np.ones(goal + 7)
+    for stake in range(goal - own - 1, -1, -1):
+        rolling = (1 - chance[rival, own] + values[stake + 2 : stake + 7].sum()) / 6
+        holding = 1 - chance[rival, own + stake] if stake else 0.0
+        values[stake], holds[own, rival, stake] = max(rolling, holding), holding > rolling
+    moved, chance[own, rival] = abs(values[0] - chance[own, rival]), values[0]
+    return moved
 
-    Scores never fall, so all the positions with one total are iterated together, from the highest total down.
-    """
-    chance, holds = np.full((goal + 1, 2 * goal), 0.5), np.zeros((goal,) * 3, CHOICE)
-    for total in reversed(range(2 * goal - 1)):
-        own = np.arange(max(0, total - goal + 1), min(total, goal - 1) + 1)
-        rival, change = total - own, 1.0
-        while change > 1e-9:
-            values, bust = np.ones((goal + 7, len(own))), 1 - chance[rival, own]
-            for stake in reversed(range(goal - own[0])):
-                rolling = (bust + values[stake + 2 : stake + 7].sum(axis=0)) / 6
-                holding = 1 - chance[rival, own + stake] if stake else 0
-                values[stake] = np.where(own + stake >= goal, 1, np.maximum(rolling, holding))
-                holds[own, rival, stake] = holding > rolling
-            change = np.abs(values[0] - chance[own, rival]).max()
-            chance[own, rival] = values[0]
-    return chance, holds
+
+@functools.cache
+def solve(goal: int) -> np.ndarray:
+    """Whether to hold, by both scores and the stake. Scores never fall, so the highest are settled first."""
+    chance, holds = np.full((goal, goal), 0.5), np.zeros((goal, goal, goal), CHOICE)
+    for high in reversed(range(goal)):
+        for low in reversed(range(high + 1)):
+            while solve_turn(chance, holds, high, low) + solve_turn(chance, holds, low, high) > 1e-9:
+                pass
+    return holds
 
 
 def needs_two_players(rules: Rules) -> None:
@@ -171,7 +174,7 @@ def needs_two_players(rules: Rules) -> None:
 
 
 def holding_table(rules: Rules, weights: Mapping[str, float]) -> np.ndarray:
-    return solve(rules["goal"])[1]
+    return solve(rules["goal"])
 
 
 ROSTER = Roster(

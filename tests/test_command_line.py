@@ -18,7 +18,7 @@ from playtest.simulator.errors import InputError
         ("run monkey --set bomb=6", "did you mean 'bombs'"),
         ("run monkey -p 10 --set sets=1", "from 2 to 8"),
         ("run monkey -p 8 --set sets=1 --set hand=6", "48 tiles, but only 46 exist"),
-        ("run monkey --set sets=8 --set monkeys=8", "legal moves"),
+        ("run monkey --set sets=8 --set monkeys=8 --set ranks=13", "legal moves"),
         ("run monky", "did you mean 'monkey'"),
         ("run monkey -s gredy", "did you mean 'greedy'"),
         ("run monkey -s planner:bomb_rsk=1", "did you mean 'bomb_risk'"),

@@ -95,6 +95,13 @@ def test_code_that_numba_cannot_compile_runs_as_python_with_a_warning():
     assert (rows == compiled).all()
 
 
+def test_small_fields_do_not_overflow_when_a_plug_in_runs_as_python():
+    line = "return (choices[0].rank * 1000 + view.hand[5] * 300) % len(choices)"
+    compiled = rows_of(job_for("monkey", bot(line)), 20)
+    with pytest.warns(PlaytestWarning):
+        assert (rows_of(job_for("monkey", bot("print(end='')", line)), 20) == compiled).all()
+
+
 def test_a_printing_plug_in_does_not_spoil_json():
     with pytest.warns(PlaytestWarning):
         assert (

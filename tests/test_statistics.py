@@ -119,8 +119,8 @@ def test_a_deck_of_blanks_raises_a_flag_about_once_in_twenty(lab_for):
     Path("blanks.csv").write_text("name,cost,type\n" + "".join(f"blank {number},0,discard\n" for number in range(66)))
     rules, flags, noise = load_rules("tokyo", deck="blanks.csv", players=2, points_to_win=8), 0, 0
     for seed in range(100):
-        lab = lab_for(rules, seed, games=120)
-        offers = Offers(lab, rules, lab.player("casual"), [card.id for card in rules.deck])
+        lab = lab_for(rules, seed, games=200)
+        offers = Offers(lab, rules, lab.player("random"), [card.id for card in rules.deck])
         lab.play([offers.experiment], 1)
         flags += any(offers.effect(card).sign for card in offers.offered)
         noise += any(offers.effect(card).value for card in offers.offered)

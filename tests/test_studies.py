@@ -202,7 +202,8 @@ def test_a_match_ends_with_the_game_that_empties_the_bank(starter):
 
 def test_a_match_favours_the_better_player_more_than_one_game():
     table = reports.study("monkey", "skill", players=2, strategies=["greedy", "planner"], games=20_000, seed=1)
-    assert table.attrs["tables"]["matches"][0]["low"] > table["high"][0] > table["low"][0] > 0.5
+    one_game = table.set_index("strategy").loc["planner"]
+    assert table.attrs["tables"]["matches"][0]["low"] > one_game["high"] > one_game["low"] > 0.5
 
 
 def test_the_report_has_a_summary_real_text_bookmarks_and_a_file_for_each_chart():

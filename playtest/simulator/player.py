@@ -20,6 +20,7 @@ from playtest.simulator.game import Decision
 from playtest.simulator.jit import Entry, Items, ReadOnly, Record, interpreted
 from playtest.simulator.jit.marks import MARK
 from playtest.simulator.jit.native import FAILED, PYTHON_CALLS, array_at, record_at
+from playtest.simulator.jit.plain import address_of
 from playtest.simulator.rules import Rules
 from playtest.simulator.usercode import describe_exception, is_users, where_raised
 
@@ -119,8 +120,7 @@ class Link:
         )
 
     def _from_python(self, view: Record, choices: np.ndarray, bot: Record) -> int:
-        view_address, bot_address = (np.frombuffer(record, "u1").ctypes.data for record in (view, bot))
-        return self._from_machine_code(view_address, choices.ctypes.data, len(choices), bot_address)
+        return self._from_machine_code(address_of(view), choices.ctypes.data, len(choices), address_of(bot))
 
     def _answer(self, view: Record, choices: Any, bot: Record) -> int:
         try:

@@ -104,17 +104,11 @@ DISCARD = {
 }
 KEEP_COSTS = {
     2: "made_in_a_lab solar_powered",
-    3: (
-"alien_origin battery_monster camouflage complete_destruction energy_hoarder friend_of_children herd_culler"
-" media_friendly metamorph"
-)
-    " opportunist plot_twist poison_quills psychic_probe rapid_healing rooting_for_the_underdog stretchy"
-" were_only_making_it_stronger",
-    4: (
-"armor_plating background_dweller detritivore eater_of_the_dead energy_drink even_bigger fire_breathing"
-" gourmet healing_ray"
-)
-    " parasitic_tentacles poison_spit regeneration smoke_cloud urbavore",
+    3: """alien_origin battery_monster camouflage complete_destruction energy_hoarder friend_of_children herd_culler
+        media_friendly metamorph opportunist plot_twist poison_quills psychic_probe rapid_healing
+        rooting_for_the_underdog stretchy were_only_making_it_stronger""",
+    4: """armor_plating background_dweller detritivore eater_of_the_dead energy_drink even_bigger fire_breathing
+        gourmet healing_ray parasitic_tentacles poison_spit regeneration smoke_cloud urbavore""",
     5: "alpha_monster burrowing freeze_time giant_brain herbivore jets spiked_tail",
     6: "acid_attack shrink_ray wings",
     7: "extra_head it_has_a_child nova_breath",

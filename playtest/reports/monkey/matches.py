@@ -63,11 +63,11 @@ def study(lab: Lab, seconds: float) -> list[Section]:
     findings = [effect_across_levels(f"{title}.", edges, lab.tolerance)]
     for row in rows:
         unfinished = f" {100 * row['unfinished']:.1f} in 100 never finish." if row["unfinished"] else ""
-        length = with_range(estimate_in(row, "match_games"), "games")
+        games_text = with_range(estimate_in(row, "match_games"), "games")
         findings.append(
             Finding(
                 f"{row['strategy']} against {row['against']}: takes {in_100(estimate_in(row), 'matches')},"
-                f" in {length}.{unfinished}"
+                f" in {games_text}.{unfinished}"
             )
         )
     return [

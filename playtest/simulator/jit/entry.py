@@ -16,6 +16,7 @@ from playtest.simulator.errors import PlaytestWarning
 from playtest.simulator.jit import cache
 from playtest.simulator.jit.fingerprint import Fingerprint
 from playtest.simulator.jit.marks import Argument, Items
+from playtest.simulator.jit.plain import plain
 
 _libraries: dict[str, Any] = {}
 
@@ -108,9 +109,8 @@ class Entry:
 
     def in_python(self, *values: Any) -> int:
         """Run the same function uncompiled, so that an exception keeps its traceback."""
-        unpacked = []
-        for argument, value in zip(self.arguments, values, strict=True):
-            if argument is not int and value.dtype.names:
-                value = value.view(np.recarray)
-            unpacked.append(value if argument is int or isinstance(argument, Items) else value[0])
+        unpacked = [
+            value if argument is int else plain(value if isinstance(argument, Items) else value[0])
+            for argument, value in zip(self.arguments, values, strict=True)
+        ]
         return int(self.function(*unpacked))

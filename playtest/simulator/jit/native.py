@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from playtest.simulator.jit.marks import Record
+from playtest.simulator.jit.plain import plain
 
 FAILED = -(1 << 63)
 """What an entry returns when its function raised."""
@@ -52,8 +53,7 @@ def lowest_bit(mask: int) -> int:
 def array_at(address: int, dtype: np.dtype, length: int) -> Any:
     """The array that lies at an address. Its owner must keep it alive."""
     buffer = (ctypes.c_char * (int(length) * dtype.itemsize)).from_address(int(address))
-    array = np.frombuffer(memoryview(buffer), dtype)
-    return array.view(np.recarray) if dtype.names else array
+    return plain(np.frombuffer(memoryview(buffer), dtype))
 
 
 def record_at(address: int, dtype: np.dtype) -> Record:

@@ -89,7 +89,7 @@ ROSTER = Roster(
             (*_SEARCH, "bombs"),
             tuned=_HERE / "expert.toml",
             builds_on=_PLANNER,
-            speed=550,
+            speed=400,
             workspace=expert_space,
         ),
     ),

@@ -92,7 +92,7 @@ ROSTER = Roster(
             weights=(*weights.OUTLOOK, "appetite", "sweep_reserve", *weights.WORTH),
             tuned=_HERE / "expert.toml",
             builds_on=_BALANCED,
-            speed=5000,
+            speed=7000,
             workspace=workspace.expert_space,
         ),
         Strategy(

@@ -9,16 +9,10 @@ from playtest.simulator.jit import Record, compiled, inlined, rarely
 from playtest.simulator.jit.native import count_bits
 from playtest.simulator.tokyo.cards import Effect
 from playtest.simulator.tokyo.faces import dice_showing, first_dice, one_die
-from playtest.simulator.tokyo.powers import SET_SIZE, card_points, first_after
-from playtest.simulator.tokyo.state import FACES, MAX_DICE, Face, Place
-from playtest.strategies.tokyo.values import (
-    energy_worth,
-    heart_worth,
-    is_duel,
-    point_worth,
-    smash_worth,
-    time_left,
-)
+from playtest.simulator.tokyo.powers import SET_SIZE, card_points
+from playtest.simulator.tokyo.state import FACES, MAX_DICE, Face
+from playtest.strategies.tokyo.values import appraise, hearts_wanted, is_duel, time_left, turns_before
+from playtest.strategies.tokyo.workspace import card_table
 
 _REROLLS = 4
 
@@ -47,9 +41,10 @@ def _set_bonus(me: Record, face: int, weights: Record) -> float:
 
 
 @inlined
-def _numbers_to_keep(view: Record, me: Record, weights: Record, loose: int, fresh_die: float) -> tuple[int, bool]:
+def _numbers_to_keep(view: Record, point: float, weights: Record, loose: int, fresh_die: float) -> tuple[int, bool]:
     """The dice of the set most worth chasing, if any is, and whether that set would win the game."""
-    point, needed = point_worth(view, me, weights), view.rules.points_to_win - me.points
+    me = view.monsters[view.seat]
+    needed = view.rules.points_to_win - me.points
     has_bonus = me.powers[Effect.GOURMET] | me.powers[Effect.FREEZE_TIME] | me.powers[Effect.POISON_QUILLS]
     best, best_gain, wins = 0, 0.0, False
     for face in range(Face.THREE + 1):
@@ -74,27 +69,22 @@ def _one_of_each(view: Record, faces: int, enough: int) -> int:
     return dice if count_bits(dice) >= enough else 0
 
 
-@inlined
-def _hearts_wanted(view: Record, me: Record) -> int:
-    return int(me.max_hearts - me.hearts + me.poison + me.shrink) * (me.place == Place.OUTSIDE)
-
-
 @compiled
 def reroll(view: Record, dice: Any, bot: Record) -> int:
-    me, weights, every_die = view.monsters[view.seat], bot.weights, (1 << len(dice)) - 1
-    smashing = dice_showing(view, Face.SMASH)
-    smash, weakest = smash_worth(view, view.seat, weights)
+    me, weights, rates = view.monsters[view.seat], bot.weights, card_table(bot).rates
+    if bot.planned != view.turn:
+        bot.planned = view.turn
+        appraise(view, bot)
+    every_die, smashing, weakest = (1 << len(dice)) - 1, dice_showing(view, Face.SMASH), int(rates.weakest)
     lethal = _chance_of(view, weakest - count_bits(smashing), len(dice) - count_bits(smashing)) * (weakest > 0)
-    smash += lethal * (weights.winning if is_duel(view) else weights.kill) / max(weakest, 1)
+    smash = rates.smash + lethal * (weights.winning if is_duel(view) else weights.kill) / max(weakest, 1)
     smash -= me.powers[Effect.HERBIVORE] * weights.chase * (weakest > 0) / 2
-    wanted = _hearts_wanted(view, me)
-    heart = heart_worth(view, me.hearts - me.poison - me.shrink, weights) * (wanted > 0)
-    energy = energy_worth(view, me, weights, time_left(view)) * weights.appetite
+    heart, energy = rates.heart, rates.energy * weights.appetite
     fresh_die = (smash + heart + energy + weights.loose_numbers) * (weights.hope if view.rerolls_left > 1 else 1.0)
     fresh_die *= weights.gamble / FACES
     kept = smashing * (smash > fresh_die) | dice_showing(view, Face.ENERGY) * (energy > fresh_die)
-    kept |= first_dice(dice_showing(view, Face.HEART), wanted * (heart > fresh_die))
-    numbers, wins = _numbers_to_keep(view, me, weights, every_die ^ kept, max(fresh_die, 0.0))
+    kept |= first_dice(dice_showing(view, Face.HEART), hearts_wanted(me) * (heart > fresh_die))
+    numbers, wins = _numbers_to_keep(view, rates.point, weights, every_die ^ kept, max(fresh_die, 0.0))
     kept = numbers if wins and count_bits(numbers) == SET_SIZE - 1 else kept | numbers
     if me.powers[Effect.DETRITIVORE]:
         kept |= _one_of_each(view, Face.THREE + 1, 2)
@@ -103,20 +93,12 @@ def reroll(view: Record, dice: Any, bot: Record) -> int:
     return every_die ^ kept
 
 
-@inlined
-def _turns_until_mine(view: Record) -> int:
-    seat, turns = first_after(int(view.alive), int(view.active)), 0
-    while seat != view.seat:
-        seat, turns = first_after(int(view.alive), seat), turns + 1
-    return turns
-
-
 @compiled
 def _should_yield(view: Record, hearts: int, weights: Record) -> int:
     me, attacker, rules = view.monsters[view.seat], view.monsters[view.active], view.rules
     if attacker.points + rules.enter_points >= rules.points_to_win and hearts > 0:
         return 0
-    waiting = _turns_until_mine(view)
+    waiting = turns_before(view, view.seat)
     if me.points + rules.hold_points >= rules.points_to_win and hearts > waiting * weights.daring:
         return 0
     lead, time = (me.points - attacker.points) / rules.points_to_win, time_left(view)

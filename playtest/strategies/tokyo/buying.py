@@ -94,7 +94,7 @@ def card_worth(view: Record, card: int, bot: Record, time: float) -> float:
 @inlined
 def spending_loss(view: Record, cost: int, bot: Record, time: float) -> float:
     me, weights = view.monsters[view.seat], bot.weights
-    worth = (weights.thrift + weights.early_thrift * time) * cost
+    worth = (weights.thrift + weights.early_thrift * time) * cost * weights.comfort / max(me.energy, weights.comfort)
     if me.powers[Effect.ENERGY_HOARDER]:
         worth += me.powers[Effect.ENERGY_HOARDER] * (me.energy // HOARD - (me.energy - cost) // HOARD) * (1 + 3 * time)
     return worth if energy_worth(view, me, weights, time) > 0 else 0.0

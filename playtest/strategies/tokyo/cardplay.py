@@ -11,8 +11,8 @@ from playtest.simulator.tokyo.powers import attack_targets, rivals, smashes
 from playtest.simulator.tokyo.state import FACES, NO_CARD, Action, Face
 from playtest.strategies.choosing import NEVER, consider, no_favourite
 from playtest.strategies.tokyo.buying import keeping_worth, spending_loss
-from playtest.strategies.tokyo.values import WIN, energy_worth, heart_worth, roll_worth, time_left
-from playtest.strategies.tokyo.workspace import lasting_worth
+from playtest.strategies.tokyo.values import WIN, appraise, energy_worth, heart_worth, roll_worth, time_left
+from playtest.strategies.tokyo.workspace import card_table, lasting_worth
 
 _SLIGHT = 1e-6
 _CHARGE_WORTH = 0.5
@@ -20,19 +20,17 @@ _CURE_WORTH = 3
 
 
 @compiled
-def _gain_from_turning(view: Record, before: int, after: int, bot: Record) -> float:
-    """To the active monster, from turning one of its dice."""
-    roll = count_dice(view)
-    turned = roll - one_die(before) + one_die(after)
-    return roll_worth(view, view.active, turned, bot.weights) - roll_worth(view, view.active, roll, bot.weights)
-
-
-@compiled
-def _gain_from_throwing(view: Record, before: int, bot: Record) -> float:
-    gain = 0.0
-    for after in range(FACES):
-        gain += _gain_from_turning(view, before, after, bot) / FACES
-    return gain
+def _gains_from_throwing(view: Record, bot: Record) -> Record:
+    """Fills `by_face` with what the active monster gains, on average, if one die of that face is thrown again."""
+    table, rates, roll = card_table(bot), appraise(view, bot), count_dice(view)
+    now = roll_worth(view, roll, rates, bot.weights)
+    for before in range(FACES):
+        gain = 0.0
+        for after in range(FACES if showing(roll, before) else 0):
+            if after != before:
+                gain += roll_worth(view, roll - one_die(before) + one_die(after), rates, bot.weights) - now
+        table.by_face[before] = gain / FACES
+    return table
 
 
 @compiled
@@ -40,14 +38,14 @@ def dweller(view: Record, choices: Any, bot: Record) -> int:
     """Keep 3s that make a set or may still become one."""
     if showing(count_dice(view), Face.THREE) >= 2 and view.rerolls_left:
         return 0
-    return int(_gain_from_throwing(view, Face.THREE, bot) > _SLIGHT)
+    return int(_gains_from_throwing(view, bot).by_face[Face.THREE] > _SLIGHT)
 
 
 @compiled
 def extra_roll(view: Record, choices: Any, bot: Record) -> int:
-    gain, time = 0.0, time_left(view)
+    gain, time, gains = 0.0, time_left(view), _gains_from_throwing(view, bot).by_face
     for die in range(view.dice_count):
-        gain += max(_gain_from_throwing(view, view.dice[die], bot), 0.0)
+        gain += max(gains[view.dice[die]], 0.0)
     favourite = consider(bot, no_favourite(), 0, _SLIGHT)
     for index in range(1, len(choices)):
         cost = choices[index].cost
@@ -62,22 +60,24 @@ def probe(view: Record, choices: Any, bot: Record) -> int:
     me, roller = view.monsters[view.seat], view.monsters[view.active]
     fatal = attack_targets(view, view.active) >> view.seat & 1 and smashes(roller, count_dice(view)) == me.hearts
     risk = bot.weights.worth_psychic_probe * time_left(view) / FACES
+    gains = _gains_from_throwing(view, bot).by_face
     favourite = consider(bot, no_favourite(), 0, _SLIGHT)
     for index in range(1, len(choices)):
         face = choices[index].face
-        harm = -_gain_from_throwing(view, face, bot) / count_bits(rivals(view, view.seat))
+        harm = -gains[face] / count_bits(rivals(view, view.seat))
         favourite = consider(bot, favourite, index, harm - risk + WIN * (fatal and face == Face.SMASH))
     return favourite[0]
 
 
 @compiled
 def change_die(view: Record, choices: Any, bot: Record) -> int:
-    time = time_left(view)
+    time, rates, roll = time_left(view), appraise(view, bot), count_dice(view)
+    now = roll_worth(view, roll, rates, bot.weights)
     favourite = consider(bot, no_favourite(), 0, _SLIGHT)
     for index in range(1, len(choices)):
         choice = choices[index]
         loss = spending_loss(view, choice.cost, bot, time) + choice.discards * lasting_worth(bot, choice.card) * time
-        gain = _gain_from_turning(view, view.dice[choice.slot], choice.face, bot)
+        gain = roll_worth(view, roll - one_die(view.dice[choice.slot]) + one_die(choice.face), rates, bot.weights) - now
         favourite = consider(bot, favourite, index, gain - max(loss, 0.0))
     return favourite[0]
 

@@ -30,7 +30,7 @@ from playtest.strategies.tokyo.outlook import (
     together,
     wealth,
 )
-from playtest.strategies.tokyo.values import Buying
+from playtest.strategies.tokyo.values import Buying, turns_before
 from playtest.strategies.tokyo.workspace import TABULATED, search_space
 
 _TINY = 1e-200
@@ -83,16 +83,16 @@ def _foresee_attack(view: Record, hits: int, outcome: Record, bot: Record) -> No
 def _tabulate_self(view: Record, table: Record, inside: bool, bot: Record) -> None:
     me, weights, dice = view.monsters[view.seat], bot.weights, view.dice_count
     most_points = min(2 * dice + _entering_points(view) + _MOST_CARD_POINTS * (me.cards > 0), TABULATED)
-    speed = 0.0
+    speed, waiting = 0.0, turns_before(view, view.seat)
     for points in range(TABULATED):
-        speed = race(view, me.points + points, inside, False, weights) if points <= most_points else speed
+        speed = race(view, me.points + points, inside, waiting, weights) if points <= most_points else speed
         table.race[points] = speed
     for count in range(dice + 1):
         usable = count * (me.place == Place.OUTSIDE)
         cured = min(usable, me.poison + me.shrink)
         healed = usable - cured + me.powers[Effect.REGENERATION] * (usable > cured)
         hearts = min(me.hearts + healed, me.max_hearts) - max(me.poison - cured, 0)
-        body, table.frailty[count] = health(view, hearts, inside, False, weights)
+        body, table.frailty[count] = health(view, hearts, inside, waiting, weights)
         table.body[count] = body * wealth(view, 0, weights.token * cured, weights) if cured else body
 
 

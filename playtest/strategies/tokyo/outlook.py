@@ -7,10 +7,8 @@ cards, race from the points still needed, and frailty from a last rival's hearts
 import math
 
 from playtest.simulator.jit import Record, compiled, inlined
-from playtest.simulator.jit.native import count_bits
-from playtest.simulator.tokyo.powers import first_after
 from playtest.simulator.tokyo.state import NO_CARD, Place
-from playtest.strategies.tokyo.values import is_duel, time_left
+from playtest.strategies.tokyo.values import is_duel, time_left, turns_before
 from playtest.strategies.tokyo.workspace import lasting_worth
 
 Standing = tuple[float, float, float]
@@ -21,6 +19,7 @@ _TINY = 1e-200
 _USUAL_GOAL = 20
 _USEFUL_ENERGY = 12
 _USUAL_HEARTS = 12
+_ONE_TURN = 3  # points
 
 
 @inlined
@@ -41,8 +40,8 @@ def odds(own: Standing, rivals: Standing) -> float:
 
 
 @compiled
-def race(view: Record, points: int, inside: bool, is_next: bool, weights: Record) -> float:
-    rules = view.rules
+def race(view: Record, points: int, inside: bool, waiting: int, weights: Record) -> float:
+    rules, is_next = view.rules, waiting == 0
     if points >= rules.points_to_win:
         return _factor(_LIMIT)
     holding = rules.hold_points * inside * (not rules.two_player_variant)
@@ -52,22 +51,24 @@ def race(view: Record, points: int, inside: bool, is_next: bool, weights: Record
         score = inside * (weights.duel_throne + weights.duel_inside_pace * needed) + weights.duel_brink * brink
         score += is_next * (weights.duel_tempo + weights.duel_tempo_inside * inside)
         return _factor(score - weights.duel_pace * needed - weights.duel_sprint * sprint)
-    score = inside * (weights.throne + weights.inside_pace * needed) + weights.brink * brink
+    score = inside * (weights.throne + weights.inside_pace * needed - weights.siege * waiting) + weights.brink * brink
+    score -= weights.delay * waiting / (needed + _ONE_TURN)
     score += is_next * (weights.tempo + weights.tempo_inside * inside)
     return _factor(score - weights.pace * needed - weights.sprint * sprint) + _factor(weights.melee)
 
 
 @compiled
-def health(view: Record, hearts: int, inside: bool, is_next: bool, weights: Record) -> tuple[float, float]:
+def health(view: Record, hearts: int, inside: bool, waiting: int, weights: Record) -> tuple[float, float]:
     """What hearts do for the body, and the frailty."""
     if hearts <= 0:
         return 0.0, 0.0
     level, bulk, time = math.log(hearts), min(hearts, 2 * _USUAL_HEARTS), time_left(view)
     if is_duel(view):
+        is_next = waiting == 0
         toughness = weights.toughness - weights.inside_frailty * inside - weights.next_frailty * is_next
         frailty = weights.frailty - weights.next_safety * is_next - toughness * level - weights.padding * bulk
         return _factor(weights.duel_health * level + weights.duel_bulk * bulk), _factor(frailty)
-    exposure = (weights.exposure + weights.crowding * (count_bits(view.alive) - 3)) * inside / (hearts + 1)
+    exposure = (weights.exposure + weights.crowding * waiting + weights.early_exposure * time) * inside / (hearts + 1)
     return _factor(level * (weights.health + weights.early_health * time) + weights.bulk * bulk - exposure), 0.0
 
 
@@ -94,11 +95,11 @@ def cards_worth(view: Record, seat: int, bot: Record) -> float:
 def standing(view: Record, seat: int, hearts: int, points: int, inside: bool, bot: Record) -> Standing:
     """Once the active monster's turn is over, if this one has these hearts, points and place."""
     monster, weights = view.monsters[seat], bot.weights
-    is_next = seat == first_after(int(view.alive), int(view.active))
+    waiting = turns_before(view, seat)
     may_be_cured = hearts > 0 and seat != view.active
-    body, frailty = health(view, max(hearts - monster.poison, int(may_be_cured)), inside, is_next, weights)
+    body, frailty = health(view, max(hearts - monster.poison, int(may_be_cured)), inside, waiting, weights)
     body *= wealth(view, monster.energy, cards_worth(view, seat, bot), weights)
-    return body * race(view, points, inside, is_next, weights), body, frailty
+    return body * race(view, points, inside, waiting, weights), body, frailty
 
 
 @compiled

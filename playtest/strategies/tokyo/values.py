@@ -8,6 +8,7 @@ from playtest.simulator.tokyo.cards import Effect
 from playtest.simulator.tokyo.faces import showing
 from playtest.simulator.tokyo.powers import SET_SIZE, attack_targets, card_points, number_points, smashes
 from playtest.simulator.tokyo.state import Face, Place
+from playtest.strategies.tokyo.workspace import card_table
 
 WIN = 100.0
 _USUAL_GOAL = 20
@@ -37,6 +38,13 @@ def time_left(view: Record) -> float:
 @inlined
 def is_duel(view: Record) -> bool:
     return count_bits(view.alive) == 2
+
+
+@inlined
+def turns_before(view: Record, seat: int) -> int:
+    """How many other monsters play between the end of this turn and that seat's next."""
+    later, earlier = -2 << int(view.active), (1 << seat) - 1
+    return count_bits(view.alive & (later & earlier if seat > view.active else later | earlier))
 
 
 @inlined
@@ -85,21 +93,32 @@ def smash_worth(view: Record, seat: int, weights: Record) -> tuple[float, int]:
     return worth + (me.place == Place.OUTSIDE) * (weights.storm - weights.storm_fear / me.hearts), weakest
 
 
+@inlined
+def hearts_wanted(monster: Record) -> int:
+    return int(monster.max_hearts - monster.hearts + monster.poison + monster.shrink) * (monster.place == Place.OUTSIDE)
+
+
 @compiled
-def roll_worth(view: Record, seat: int, roll: int, weights: Record) -> float:
-    """A finished roll, with all that the monster's cards make of it."""
-    me = view.monsters[seat]
+def appraise(view: Record, bot: Record) -> Record:
+    """What each face is worth to the active monster."""
+    rates, me, weights = card_table(bot).rates, view.monsters[view.active], bot.weights
+    rates.point = point_worth(view, me, weights)
+    rates.smash, rates.weakest = smash_worth(view, view.active, weights)
+    rates.kill = WIN if is_duel(view) else weights.kill
+    rates.heart = heart_worth(view, me.hearts - me.poison - me.shrink, weights) * (hearts_wanted(me) > 0)
+    rates.energy = energy_worth(view, me, weights, time_left(view))
+    return rates
+
+
+@inlined
+def roll_worth(view: Record, roll: int, rates: Record, weights: Record) -> float:
+    """A finished roll, with all that the active monster's cards make of it."""
+    me = view.monsters[view.active]
     hits = smashes(me, roll)
-    smash, weakest = smash_worth(view, seat, weights)
-    peaceful = hits == 0 or weakest == 0
+    peaceful = (hits == 0) | (rates.weakest == 0)
     points = number_points(roll) + card_points(me, roll) + me.powers[Effect.HERBIVORE] * peaceful
-    worth = points * point_worth(view, me, weights) + hits * smash
-    worth += showing(roll, Face.ENERGY) * energy_worth(view, me, weights, time_left(view))
-    if me.place == Place.OUTSIDE:
-        healed = min(showing(roll, Face.HEART), me.max_hearts - me.hearts + me.poison + me.shrink)
-        worth += healed * heart_worth(view, me.hearts + healed / 2, weights)
-    if me.powers[Effect.FREEZE_TIME] and showing(roll, Face.ONE) >= SET_SIZE:
-        worth += weights.extra_turn
-    if 0 < weakest <= hits:
-        worth += WIN if is_duel(view) else weights.kill
+    worth = points * rates.point + hits * rates.smash + showing(roll, Face.ENERGY) * rates.energy
+    worth += min(showing(roll, Face.HEART), hearts_wanted(me)) * rates.heart
+    worth += weights.extra_turn * ((me.powers[Effect.FREEZE_TIME] > 0) & (showing(roll, Face.ONE) >= SET_SIZE))
+    worth += rates.kill * (not peaceful and hits >= rates.weakest)
     return worth + WIN * (me.points + points >= view.rules.points_to_win)

@@ -9,7 +9,7 @@ from playtest.simulator.jit.native import record_at
 from playtest.simulator.rules import Rules
 from playtest.simulator.tokyo.cards import EFFECTS, Card, Stacking, each_copy
 from playtest.simulator.tokyo.dice import MOST_EXTRA_DICE
-from playtest.simulator.tokyo.state import MAX_CARDS, MAX_DICE
+from playtest.simulator.tokyo.state import FACES, MAX_CARDS, MAX_DICE
 from playtest.strategies.tokyo.lookahead import LOOKAHEAD, prepare
 from playtest.strategies.tokyo.solver import SOLUTION, solve
 
@@ -20,7 +20,12 @@ _GROWS_WITH_RIVALS = ("eater_of_the_dead", "nova_breath", "opportunist", "parasi
 _SMALLER_IS_BETTER = ("freeze_time",)
 _USUAL_CHARGES = {"battery_monster": 6, "smoke_cloud": 3}
 
-_CARD_FIELDS = {"lasting": ("f8", MAX_CARDS)}  # what keeping each card for a whole game is worth, in points
+_RATES = record_type(point="f8", smash="f8", heart="f8", energy="f8", kill="f8", weakest="i8")
+_CARD_FIELDS = {
+    "rates": _RATES,
+    "by_face": ("f8", FACES),
+    "lasting": ("f8", MAX_CARDS),  # what keeping each card for a whole game is worth, in points
+}
 _OWN = record_type(race=("f8", TABULATED), body=("f8", MAX_DICE), frailty=("f8", MAX_DICE))
 _ATTACK = record_type(force="f8", body="f8", frailty="f8", points="i8", inside="?")  # the rivals' standing after it
 CARD_SPACE = record_type(**_CARD_FIELDS)
@@ -35,8 +40,13 @@ SEARCH_SPACE = record_type(
 
 
 @inlined
+def card_table(bot: Record) -> Record:
+    return record_at(bot.workspace, CARD_SPACE)
+
+
+@inlined
 def lasting_worth(bot: Record, card: int) -> float:
-    return record_at(bot.workspace, CARD_SPACE).lasting[card]
+    return card_table(bot).lasting[card]
 
 
 @inlined

@@ -1,0 +1,48 @@
+"""Records and arrays for code that runs as Python.
+
+Compiled code widens every number to 64 bits, but numpy would do the same sums in the field's own width and overflow.
+These hand out Python numbers, so that a function gives one answer either way.
+"""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+
+class PlainRecord:
+    __slots__ = ("_record",)
+    _record: np.void
+
+    def __init__(self, record: np.void) -> None:
+        object.__setattr__(self, "_record", record)
+
+    def __getattr__(self, name: str) -> Any:
+        try:
+            return self._record.dtype if name == "dtype" else plain(self._record[name])
+        except (ValueError, KeyError, IndexError):
+            raise AttributeError(f"there is no field '{name}'") from None
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        self._record[name] = value._record if isinstance(value, PlainRecord) else value
+
+    __getitem__ = __getattr__
+    __setitem__ = __setattr__
+
+
+class PlainArray(np.ndarray):
+    def __getitem__(self, index: Any) -> Any:
+        return plain(super().__getitem__(index))
+
+    def __iter__(self) -> Iterator[Any]:
+        return (self[index] for index in range(len(self)))
+
+
+def plain(value: Any) -> Any:
+    if isinstance(value, np.void):
+        return PlainRecord(value)
+    return value.view(PlainArray) if isinstance(value, np.ndarray) else value.item()
+
+
+def address_of(record: Any) -> int:
+    return int(np.frombuffer(record._record if isinstance(record, PlainRecord) else record, "u1").ctypes.data)
