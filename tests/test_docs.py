@@ -44,7 +44,7 @@ def test_examples(page):
     assert all(outputs)
     if page.name == "walkthrough.md":
         assert "2 players: unfair" in outputs[0]
-        assert "makes the seats fair" in outputs[1]
+        assert "A fix for planner play" in outputs[1]
         assert "2 players: fair" in outputs[2]
         assert (
             abs(document("run", "monkey", "--rules", "fix.toml", "-n", 100_000)["seats"][0]["win_rate"] - 0.5) < 0.025

@@ -12,6 +12,7 @@ RATE = "rate"
 """The unit of a row that holds a fraction. It is shown as so many in 100."""
 
 _ENOUGH_LEVELS = 3
+_SLIGHT = "too small to matter"
 
 Row = dict[str, Any]
 
@@ -83,7 +84,7 @@ def _status(kinds: Mapping[str, str | None]) -> tuple[str, str]:
         return DEPENDS, f"This depends on who plays: {'; '.join(parts)}."
     doubt = f" More games are needed for {listed(unknown)}." if unknown else ""
     if len(known) >= _ENOUGH_LEVELS:
-        return HOLDS, f"This holds for {listed(list(known))} play.{doubt}"
+        return HOLDS, f"This holds for {listed(list(known))} play ({answers[0]}).{doubt}"
     shown = f"So far this is shown only for {listed(list(known))} play." if known else ""
     return UNCONFIRMED, f"{shown}{doubt}".strip()
 
@@ -100,7 +101,15 @@ def direction(gap: Estimate, tolerance: float, above: str, below: str, neither: 
 
 def effect_across_levels(text: str, effects: Mapping[str, Estimate], tolerance: float) -> Finding:
     """An effect holds if its sign does, unless it is clearly large for some and clearly slight for others."""
-    sizes = {level: direction(effect, tolerance, "a gain", "a loss", "slight") for level, effect in effects.items()}
+    sizes = {level: direction(effect, tolerance, "a gain", "a loss", _SLIGHT) for level, effect in effects.items()}
     signs = {level: {1: "a gain", -1: "a loss", 0: None}[effect.sign] for level, effect in effects.items()}
-    slight = "slight" in sizes.values()
-    return across_levels(text, sizes if slight else signs)
+    slight = _SLIGHT in sizes.values()
+    finding = across_levels(text, sizes if slight else signs)
+    least, most = (
+        min(effects, key=lambda level: effects[level].high),
+        max(effects, key=lambda level: effects[level].low),
+    )
+    if effects[most].low <= effects[least].high:
+        return finding
+    ends = [f"{100 * effects[level].value:+.1f} for {level}" for level in (least, most)]
+    return Finding(text, finding.status, f"{finding.because} Its size runs from {ends[0]} to {ends[1]}.")

@@ -142,4 +142,4 @@ def worst_gap(gaps: Sequence[Estimate]) -> Estimate:
     """The largest distance from zero."""
     nearest = max(max(gap.low, -gap.high, 0.0) for gap in gaps)
     furthest = max(max(gap.high, -gap.low) for gap in gaps)
-    return Estimate(max(abs(gap.value) for gap in gaps), nearest, furthest, min(gap.games for gap in gaps))
+    return Estimate(max(abs(gap.value) for gap in gaps), nearest, furthest, max(gap.games for gap in gaps))

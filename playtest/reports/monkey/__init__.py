@@ -4,10 +4,10 @@ from playtest.reports.catalogue import GameStudies, Study
 from playtest.reports.monkey import bomb_supply, bombs, lead, matches
 
 STUDIES = GameStudies(
-    own=(Study("bombs", "what is a bomb worth, and when should it be played?", bombs.study, 24),),
+    own=(Study("bombs", "what is a bomb worth, and when should it be played?", bombs.study, 18),),
     additions=(
         Study("first-player", "", lead.study, 6),
-        Study("bombs", "", bomb_supply.study, 18),
+        Study("bombs", "", bomb_supply.study, 12),
         Study("skill", "", matches.study, 5),
     ),
     usual_players=(2, 3, 4),

@@ -95,7 +95,9 @@ def _worth_section(lab: Lab, swaps: list[_Swap]) -> Section:
             f" {wins(estimate_in(told))} and"
             f" {with_range(estimate_in(told, 'points'), 'points a game', 2, signed=True)}."
         )
-        findings.append(effect_across_levels(f"{text} It is {others}." if others else text, levels, lab.tolerance))
+        findings.append(
+            effect_across_levels(f"{text} The gain in wins is {others}." if others else text, levels, lab.tolerance)
+        )
     title = "No bomb was ever in the pile, so none could be valued"
     if bombs:
         told = bombs[min(1, len(bombs) - 1)]
@@ -105,13 +107,15 @@ def _worth_section(lab: Lab, swaps: list[_Swap]) -> Section:
         )
         beside = [row for row in main if (row["players"], row["seat"]) == (told["players"], told["seat"])]
         findings += [
-            Finding(f"For the same player a monkey is worth {wins(estimate_in(row))}.")
+            Finding(
+                f"With {row['players']} players, a monkey gives the {row['position']} player {wins(estimate_in(row))}."
+            )
             for row in beside
             if row["tile"] == "M"
         ]
         ranks = sorted((row for row in beside if row["tile"].isdigit()), key=lambda row: row["estimate"])
         ends = [f"{100 * row['estimate']:+.1f} for a {row['tile']}" for row in (*ranks[:1], *ranks[-1:])]
-        findings += [Finding(f"The ranks run from {ends[0]} to {ends[1]}.")] if ranks else []
+        findings += [Finding(f"For that player, the number tiles run from {ends[0]} to {ends[1]}.")] if ranks else []
     paired = next(swap for swap in swaps if swap.job.players[0].name == lab.main.name)
     return Section(
         "bombs",

@@ -78,7 +78,7 @@ def study(lab: Lab, seconds: float) -> list[Section]:
     }
     title = (
         f"With {tables[0].players} players the lead is worth {main['lead']:+.1f} wins in 100,"
-        f" and the opening hands {main['extra_tile']:+.1f}"
+        f" and the hands as dealt {main['extra_tile']:+.1f}"
     )
     return [
         Section(

@@ -2,6 +2,7 @@
 
 import contextlib
 import math
+import re
 import textwrap
 import warnings
 from collections.abc import Iterator, Sequence
@@ -20,6 +21,8 @@ from playtest.reports.output import theme
 
 _TITLE_LETTERS = 72
 _LABEL_LETTERS = 30
+_HARD_SPACE, _JOINED = "\x00", "\x01"  # stand-ins while wrapping
+_LABEL_LINES = 4
 _LONG_LIST = 30
 _MOST_TICKS = 13
 _MOST_NUMBERED_SQUARES = 12
@@ -43,7 +46,13 @@ def _distinct(template: str, rows: Sequence[Row]) -> list[str]:
 
 
 def _wrapped(text: str, letters: int, lines: int = 3) -> str:
-    return "\n".join(textwrap.wrap(text, letters, max_lines=lines, placeholder="..."))
+    """In lines of about equal length. A strategy's name may break at its weights, but a setting stays whole."""
+    text = re.sub(r"(?<=[:,])(?=[a-z])", lambda _: f" {_JOINED}", text.replace(" = ", f"{_HARD_SPACE}={_HARD_SPACE}"))
+    wrapped = textwrap.wrap(text, letters, max_lines=lines, placeholder="...")
+    if 1 < len(wrapped) == len(textwrap.wrap(text, letters)):
+        widths = range(min(max(map(len, text.split())), letters), letters + 1)
+        wrapped = next(each for width in widths if len(each := textwrap.wrap(text, width)) == len(wrapped))
+    return re.sub(f" ?{_JOINED}", "", "\n".join(wrapped)).replace(_HARD_SPACE, " ")
 
 
 def _scale(row: Row) -> int:
@@ -93,7 +102,7 @@ def _draw_down(axes: Any, chart: Chart, rows: Sequence[Row], labels: list[str], 
     long = slots > _LONG_LIST // 2
     axes.set_yticks(
         range(len(labels)),
-        [_wrapped(label, _LABEL_LETTERS + 4 * long, 1 if long else 2) for label in labels],
+        [_wrapped(label, _LABEL_LETTERS + 4 * long, 1 if long else _LABEL_LINES) for label in labels],
         fontsize=8 - long,
     )
     axes.set_ylim(slots - 0.5, -0.5)
@@ -155,13 +164,16 @@ def _draw_grid(axes: Any, chart: Chart, rows: Sequence[Row]) -> None:
     axes.tick_params(length=0)
 
 
-def _layout(chart: Chart, panels: Sequence[Sequence[Row]], labels: int, series: int) -> tuple[int, float]:
+def _layout(chart: Chart, panels: Sequence[Sequence[Row]], labels: int) -> tuple[int, float]:
     """The number of columns, and the height of one panel in inches."""
     if chart.kind == "grid":
         return 1, min(0.9 + 0.36 * len(_distinct(chart.series, panels[0])), 4.5)
     if chart.kind == "rows":
         crowding = max(len(rows) / len(_distinct(chart.label, rows)) for rows in panels)
-        step = 0.155 if labels > _LONG_LIST // 2 else max(0.3, 0.075 * crowding + 0.06)
+        lines = max(
+            _wrapped(_text(chart.label, row), _LABEL_LETTERS, _LABEL_LINES).count("\n") + 1 for row in panels[0]
+        )
+        step = 0.155 if labels > _LONG_LIST // 2 else max(0.3, 0.075 * crowding + 0.06, 0.14 * lines)
         return min(
             len(panels), 2 if len(panels) == 4 and labels < 8 else 4 if len(panels) == 4 else 3
         ), 0.75 + labels * step
@@ -208,7 +220,7 @@ def draw(chart: Chart, table: Sequence[Row]) -> Figure:
     same_labels = chart.kind == "rows" and all(set(labels) & set(own_labels[0]) for labels in own_labels)
     own_labels = [_distinct(chart.label, rows)] * len(panels) if same_labels else own_labels
     stacked = chart.kind == "rows" and not same_labels and bool(chart.panel)
-    columns, height = _layout(chart, [each for _, each in panels], max(map(len, own_labels)), len(series))
+    columns, height = _layout(chart, [each for _, each in panels], max(map(len, own_labels)))
     columns = 1 if stacked else columns
     heights = (
         [0.75 + 0.3 * len(labels) for labels in own_labels] if stacked else [height] * math.ceil(len(panels) / columns)

@@ -21,27 +21,21 @@ from playtest.simulator.options import spell
 PDF = "report.pdf"
 _DPI = 150
 _GUIDE = (
-    "Bots played these games, not people. Figures in brackets, and lines through the marks,"
-    " give the range in which the true"
-    " value lies with 95% confidence. 'Holds' means the same answer at three or more skill levels. The levels are"
-    " described on the last page."
+    "Bots played these games, not people; the last page describes each by name. Figures in brackets, and lines through"
+    " the marks, give the range in which the true value lies, with 95% confidence. 'Holds' means that three or more"
+    " skill levels give the same answer, and 'not confirmed' that fewer have played enough games to tell."
 )
 
 
 def _facts(part: Part) -> list[tuple[str, str]]:
     facts = part.facts
     strategies = [f"{each['name']}: {each['description']}" for each in facts["strategies"]]
-    settings = {
-        ruling: ", ".join(
-            f"{name} = {spell(value)}" for name, value in facts["rules"].items() if (name in facts["rulings"]) == ruling
-        )
-        for ruling in (False, True)
-    }
+    options = {name: f"{name} = {spell(value)}" for name, value in facts["rules"].items() if name != "players"}
     pairs = {
         "Games played": f"{facts['games']:,}. Each table gives the games behind each figure.",
         "Changes": facts["changes"] or "None: the default rules.",
-        "Rules": settings[False],
-        "Rulings": settings[True],
+        "Rules": ", ".join(text for name, text in options.items() if name not in facts["rulings"]),
+        "Rulings": ", ".join(options[name] for name in facts["rulings"]),
         "Bots": "\n".join(strategies),
         "Notes": "\n".join(facts["notes"]),
         "Credit": facts["credit"] and f"{facts['credit']} This analysis is unofficial.",

@@ -16,6 +16,7 @@
 #let tag(status) = if status != "" {
   box(fill: tones.at(status, default: rgb("#e9edf1")), inset: (x: 3pt), outset: (y: 2pt), radius: 2pt, text(7.5pt, status))
 }
+#let told(finding) = [#finding.text #tag(finding.status) #text(8pt, fill: muted, finding.because)]
 #let aside(title, body) = block(above: 1.2em, text(8pt, fill: muted)[*#title* #body])
 #let next-step(advice) = if advice != "" { block(above: 0.7em)[*Try next:* #advice] }
 
@@ -29,7 +30,7 @@
     block(above: 1.3em, below: 0.8em, text(12pt, weight: "bold", game.title))
     for section in game.sections.filter(section => section.headline) {
       let finding = section.findings.first()
-      block(below: 0.95em)[#link(label(section.stem))[*#section.question*] #finding.text #tag(finding.status)]
+      block(below: 0.95em)[#link(label(section.stem))[*#section.question*] #told(finding)]
     }
     for section in game.sections { next-step(section.advice) }
   }
@@ -43,7 +44,7 @@
     block(below: 0.6em, text(fill: muted, game.title))
     [#heading(level: 2, section.question) #label(section.stem)]
     let words = {
-      list(..section.findings.map(finding => [#finding.text #tag(finding.status) #text(8pt, fill: muted, finding.because)]))
+      list(..section.findings.map(told))
       next-step(section.advice)
       if section.method != "" { aside("How it was measured.", section.method) }
     }
@@ -63,7 +64,7 @@
 #set text(8pt)
 = How this report was made
 #if not report.summary { aside("How to read it.", report.guide) }
-#let facts(pairs) = grid(columns: (24mm, 1fr), row-gutter: 0.75em, ..pairs.map(((name, value)) => (strong(name), value)).flatten())
+#let facts(pairs) = grid(columns: (27mm, 1fr), row-gutter: 0.75em, ..pairs.map(((name, value)) => (strong(name), value)).flatten())
 #facts(report.facts)
 #for game in report.games {
   block(above: 1.6em, sticky: true, text(11pt, weight: "bold", game.title))

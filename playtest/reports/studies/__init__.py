@@ -9,11 +9,11 @@ from playtest.reports.studies import first_player, pace, rulings, skill
 from playtest.simulator.errors import InputError, suggest
 from playtest.simulator.game import Game
 
-_FIRST = Study("first-player", "is going first unfair?", first_player.study, 30)
+_FIRST = Study("first-player", "is going first unfair?", first_player.study, 24)
 _LAST = (
-    Study("rulings", "which unwritten rules matter?", rulings.study, 18, rulings.check),
-    Study("pace", "how long is a game, and how does it end?", pace.study, 7),
-    Study("skill", "how much is luck?", skill.study, 16),
+    Study("rulings", "which unwritten rules matter?", rulings.study, 14, rulings.check),
+    Study("pace", "how long is a game, and how does it end?", pace.study, 5),
+    Study("skill", "how much is luck?", skill.study, 13),
 )
 
 

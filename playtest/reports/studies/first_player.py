@@ -133,7 +133,7 @@ def _overview(lab: Lab, mains: Sequence[Seats], findings: Sequence[Finding]) -> 
     }
     status = next(kind for kind, counts in statuses.items() if counts)
     because = {
-        DEPENDS: f"With {listed(statuses[DEPENDS])} players the verdict depends on who plays.",
+        DEPENDS: f"With {counts_text(statuses[DEPENDS])} players the verdict depends on who plays.",
         UNCONFIRMED: f"With {listed(statuses[UNCONFIRMED])} players it is not yet confirmed at three skill levels.",
         HOLDS: "Each verdict holds at three or more skill levels.",
     }

@@ -25,7 +25,7 @@ def _findings(lab: Lab, contest: Contests) -> list[Finding]:
     steps = {f"{names[rung]} over {names[rung - 1]}": matrix[rung, rung - 1] + -fair for rung in range(1, len(names))}
     text = (
         f"With {contest.players} players, {names[top]} wins {in_100(matrix[top, top - 1])} against {names[top - 1]}"
-        + (f" and {100 * matrix[top, 0].value:.0f} against {names[0]}" if top > 1 else "")
+        + (f" and {100 * matrix[top, 0].value:.1f} against {names[0]}" if top > 1 else "")
         + f"; pure luck would give {fair_share(contest.players)}."
     )
     edges = listed([f"{step} {100 * edge.value:+.1f}" for step, edge in steps.items()])
@@ -71,7 +71,11 @@ def study(lab: Lab, seconds: float) -> list[Section]:
             "skill",
             question,
             [finding for contest in contests for finding in _findings(lab, contest)],
-            [row for contest in contests for row in contest.matrix_rows()],
+            [
+                {**row, "charted": contest.names.index(row["strategy"]) > contest.names.index(row["against"])}
+                for contest in contests
+                for row in contest.matrix_rows()
+            ],
             Chart(
                 "rows",
                 title,
@@ -79,6 +83,7 @@ def study(lab: Lab, seconds: float) -> list[Section]:
                 "$strategy against $against",
                 panel="$players players",
                 reference="pure luck",
+                only={"charted": [True]},
             ),
             method=(
                 "One bot plays a table of another, taking every seat of every deal."

@@ -6,9 +6,9 @@ from playtest.reports.tokyo import cards, energy, exchange, offers
 STUDIES = GameStudies(
     own=(
         Study("energy", "how should energy be spent, and what is it worth?", energy.study, 36, offers.needs_cards),
-        Study("cards", "which cards are too cheap or too dear?", cards.study, 90, offers.needs_cards),
+        Study("cards", "which cards are too cheap or too dear?", cards.study, 70, offers.needs_cards),
     ),
-    additions=(Study("energy", "", exchange.study, 12),),
+    additions=(Study("energy", "", exchange.study, 10),),
     usual_players=(2, 4),
     ruling_players=(2, 5),
     ruling_sets=(

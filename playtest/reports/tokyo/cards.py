@@ -138,7 +138,8 @@ def _reprice_section(lab: Lab, rows: Sequence[Row], levels: Sequence[Row]) -> li
                 " guide: change the price, and measure again."
             ),
             advice=(
-                f"Try a new price: playtest study {game_argument(lab.game)} cards --card {short[0]['card']} --set"
+                "See what a new price does:"
+                f" playtest study {game_argument(lab.game)} cards --card {short[0]['card']} --set"
                 f" {short[0]['card']}.cost={max(price, 0)}"
             ),
             data={

@@ -7,10 +7,9 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from playtest.reports import readings
-from playtest.reports.catalogue import usual_players
 from playtest.reports.experiment import Experiment, Quantity
 from playtest.reports.findings import RATE, Chart, Finding, Row, Section, across_levels, effect_across_levels
-from playtest.reports.lab import SEARCH_SPEED, Lab
+from playtest.reports.lab import Lab
 from playtest.reports.prose import fair_share, in_100, listed, wins
 from playtest.reports.stats import Estimate, estimate_in
 from playtest.reports.tokyo.offers import buyers
@@ -26,7 +25,7 @@ POLICIES = {
     "points": "points cards only",
     "keep_early": "keep cards early",
     "best_value": "best value",
-    "sweeping": "best value, sweeping",
+    "sweeping": "best value and sweep",
 }
 _APPETITES = (0.5, 1, 1.5, 2.5)
 _LEDGER = {"energy_earned": "earned", "energy_spent": "spent", "cards_bought": "cards", "sweeps": "sweeps"}
@@ -122,7 +121,7 @@ def _best_policy(lab: Lab, main: _League, leagues: Sequence[_League]) -> Finding
         behind = league.edge(league.ranking[0], best)
         clear = any(league.edge(best, policy).sign > 0 for policy in others)
         answers[league.level] = (
-            f"'{POLICIES[league.ranking[0]]}' is better" if behind.sign else "it is among the best" if clear else None
+            f"'{POLICIES[league.ranking[0]]}' is better" if behind.sign else "among the best" if clear else None
         )
     return across_levels(text, answers)
 
@@ -175,13 +174,7 @@ def study(lab: Lab, seconds: float) -> list[Section]:
     tables = lab.tables(lab.game.player_counts)
     with lab.portion(0, _SUITING_SHARE):
         appetites = _suit_dice(lab, tables, seconds * _SUITING_SHARE)
-    everywhere = bool(lab.request.players or lab.request.strategies)
-    leagues = [
-        _League(lab, rules, level, appetites)
-        for rules in tables
-        for level in buyers(lab, rules)
-        if everywhere or level.speed >= SEARCH_SPEED or rules.players in usual_players(lab.game)
-    ]
+    leagues = [_League(lab, rules, level, appetites) for rules in tables for level in buyers(lab, rules)]
     tables_each = min(math.comb(len(POLICIES) - 1, rules.players - 1) for rules in tables)
     with (
         lab.portion(_SUITING_SHARE, 1),
@@ -192,25 +185,18 @@ def study(lab: Lab, seconds: float) -> list[Section]:
         (each for each in leagues if each.level == lab.main.name),
         key=lambda each: each.players != lab.game.default_players,
     )
-    title = f"With {mains[0].players} players, '{POLICIES[mains[0].ranking[0]]}' wins most often"
-    chart = Chart("rows", title, "wins in 100", "$label", "$strategy", "$players players", reference="fair share")
+    title = f"With {mains[0].players} players, '{POLICIES[mains[0].ranking[0]]}' wins most often ({lab.main.name} play)"
+    chart = Chart("rows", title, "wins in 100", "$label", panel="$players players", reference="fair share")
     method = (
         "Every set of different policies shares a table, with seats rotated."
         " Each policy rolls for energy as keenly as suits it best."
         " 'Best value' buys a card when the bot thinks that it is worth more than its price."
     )
     findings = [_best_policy(lab, main, leagues) for main in mains]
-    by_level = {
-        main: [row for each in leagues if (each.level == lab.main.name) == main for row in each.rows()]
-        for main in (True, False)
-    }
-    section = Section(
-        "energy",
-        "How should energy be spent?",
-        findings,
-        by_level[True] + by_level[False],
-        chart,
-        method,
-        headline=True,
-    )
-    return [section, _ledger_section(lab, mains[0], leagues)]
+    rows = [row for league in leagues if league.level == lab.main.name for row in league.rows()]
+    others = [row for league in leagues if league.level != lab.main.name for row in league.rows()]
+    return [
+        Section("energy", "How should energy be spent?", findings, rows, chart, method, headline=True),
+        _ledger_section(lab, mains[0], leagues),
+        *([Section("energy-by-skill", "The same at other skill levels", [], others)] if others else []),
+    ]

@@ -51,7 +51,7 @@ def _finding(lab: Lab, rows: list[Row], players: int) -> Finding:
         else:
             text += f" That is {with_range(estimate_in(main[name], 'energy_in_these'), f'{name}s', 2)}."
     return effect_across_levels(
-        text, {row["strategy"]: estimate_in(row) for row in at if row["resource"] == "energy"}, 0
+        text, {row["strategy"]: estimate_in(row) for row in at if row["resource"] == "energy"}, lab.tolerance
     )
 
 

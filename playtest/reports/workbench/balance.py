@@ -1,6 +1,6 @@
 """The smallest printable change that makes the seats fair."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Collection, Sequence
 
 from playtest.reports.experiment import Experiment
 from playtest.reports.findings import RATE, Chart, Finding, Section, across_levels
@@ -8,9 +8,9 @@ from playtest.reports.grids import Vary, grid
 from playtest.reports.headlines import measure_shifts
 from playtest.reports.lab import Lab
 from playtest.reports.prose import changes_text, in_100, listed
-from playtest.reports.stats import FAIR, UNDECIDED, UNFAIR, verdict, worst_gap
+from playtest.reports.stats import FAIR, UNDECIDED, Estimate, verdict, worst_gap
 from playtest.reports.studies.first_player import Seats, seat_rows
-from playtest.reports.workbench.candidates import Candidate, candidate, neighbours, race
+from playtest.reports.workbench.candidates import Candidate, candidate, exact_gap, neighbours, race
 from playtest.reports.workbench.compare import shifts_section
 from playtest.simulator.errors import InputError
 from playtest.simulator.job import fresh_seed
@@ -60,47 +60,64 @@ def _rule_book_sentence(rules: Rules, original: Rules) -> str:
     return " ".join(sentences) or f"{changes_text(rules, original)}."
 
 
-def _confirm(lab: Lab, pick: Candidate, original: Rules, levels: Sequence[Player]) -> Section:
-    seed, names = fresh_seed(lab.seed, "balance"), [player.name for player in levels]
+def _fresh_seats(
+    lab: Lab, pick: Candidate, players: Callable[[Rules], Sequence[Player]], seconds: float
+) -> list[Seats]:
+    seed = fresh_seed(lab.seed, f"balance {seconds}")
     seats = [
         Seats(lab.alike(rules, player, seed=seed), Experiment(lab.share_of_time(player)))
         for rules in pick.tables
-        for player in lab.levels(rules)
+        for player in players(rules)
     ]
-    lab.play([table.experiment for table in seats], _CONFIRM_SECONDS)
-    by_level = {
-        table.strategy: worst_gap([each.worst for each in seats if each.strategy == table.strategy]) for table in seats
-    }
-    gap = worst_gap([by_level[name] for name in names if name in by_level])
-    outcome, rules = verdict(gap, lab.tolerance), pick.tables[-1]
-    sentence = _rule_book_sentence(rules, original) if pick.size else ""
-    limit = f"within {100 * lab.tolerance:g} wins in 100"
-    title = {
-        FAIR: f"This change makes the seats fair: {sentence}"
-        if sentence
-        else "The seats are already fair: no change is needed.",
-        UNDECIDED: (
-            f"No change is confirmed to bring every seat {limit}. The nearest: {sentence or 'the rules as they are.'}"
-        ),
-        UNFAIR: (
-            f"No change that was tried brings every seat {limit}. The nearest: {sentence or 'the rules as they are.'}"
-        ),
-    }[outcome]
-    counts = listed([each.players for each in pick.tables])
+    lab.play([table.experiment for table in seats], seconds)
+    return seats
+
+
+def _gap_of(lab: Lab, seats: Sequence[Seats], names: Collection[str]) -> Estimate:
+    gaps = [
+        exact_gap(lab, each.job.rules, each.job.players[0]) or each.worst for each in seats if each.strategy in names
+    ]
+    return worst_gap(gaps)
+
+
+def _title(outcome: str, sentence: str, tolerance: float, players: str) -> str:
+    if outcome == FAIR:
+        return (
+            f"A fix for {players} play: {sentence}" if sentence else f"The seats are already fair for {players} play."
+        )
+    found = "is confirmed to bring" if outcome == UNDECIDED else "that was tried brings"
+    nearest = sentence or "the rules as they are."
+    return f"No change {found} every seat within {100 * tolerance:g} wins in 100. The nearest: {nearest}"
+
+
+def _exact_findings(lab: Lab, pick: Candidate, original: Rules) -> list[Finding]:
+    pairs = [(lab.exact(rules), lab.exact(original.changed({"players": rules.players}))) for rules in pick.tables]
+    return [
+        Finding(
+            f"With perfect play the first player wins exactly {100 * after[0]:.2f} games in 100;"
+            f" it was {100 * before[0]:.2f}."
+        )
+        for after, before in pairs
+        if after and before
+    ]
+
+
+def _confirm(lab: Lab, pick: Candidate, original: Rules, levels: Sequence[Player]) -> Section:
+    names, rules = [player.name for player in levels], pick.tables[-1]
+    seats = _fresh_seats(lab, pick, lab.levels, _CONFIRM_SECONDS)
+    if verdict(_gap_of(lab, seats, names), lab.tolerance) == UNDECIDED and not lab.request.games:
+        others = [table for table in seats if table.strategy not in names]
+        seats = others + _fresh_seats(lab, pick, lambda rules: levels, 2 * _CONFIRM_SECONDS)
+    gap = _gap_of(lab, seats, names)
+    outcome, sentence = verdict(gap, lab.tolerance), _rule_book_sentence(rules, original) if pick.size else ""
+    title = _title(outcome, sentence, lab.tolerance, listed(names))
     text = (
-        f"On fresh deals with {counts} players,"
-        f" the largest gap from a fair share is {in_100(gap, 'wins')} for {listed(names)} play: {outcome}."
+        f"On fresh deals with {listed([each.players for each in pick.tables])} players, the largest gap from a fair"
+        f" share is {in_100(gap, 'wins')} for {listed(names)} play: {outcome}."
     )
-    answers = {name: {FAIR: FAIR, UNFAIR: UNFAIR}.get(verdict(each, lab.tolerance)) for name, each in by_level.items()}
-    findings = [Finding(title), across_levels(text, answers)]
-    for table in pick.tables:
-        if (after := lab.exact(table)) and (before := lab.exact(original.changed({"players": table.players}))):
-            findings.append(
-                Finding(
-                    f"With perfect play the first player wins exactly {100 * after[0]:.2f} games in 100;"
-                    f" it was {100 * before[0]:.2f}."
-                )
-            )
+    verdicts = {table.strategy: verdict(_gap_of(lab, seats, [table.strategy]), lab.tolerance) for table in seats}
+    answers = {name: None if each == UNDECIDED else each for name, each in verdicts.items()}
+    findings = [Finding(title), across_levels(text, answers), *_exact_findings(lab, pick, original)]
     saved = pick.tables[0] if len(pick.tables) == 1 else rules.with_value("players", lab.request.rules.players)
     return Section(
         "balance",

@@ -66,30 +66,28 @@ def neighbours(centre: Rules, originals: Sequence[Rules]) -> list[Candidate]:
     return list({repr(each.tables[0].values): each for each in found}.values())
 
 
+def exact_gap(lab: Lab, rules: Rules, player: Player) -> Estimate | None:
+    """Perfect play is calculated, where it can be."""
+    chances = lab.exact(rules) if player.name == lab.roster.perfect else None
+    if not chances:
+        return None
+    gap = max(abs(chance - 1 / rules.players) for chance in chances)
+    return Estimate(gap, gap, gap, 0)
+
+
 def measure(lab: Lab, field: Sequence[Candidate], levels: Sequence[Player], seconds: float, seed: int) -> None:
-    """Each candidate's worst seat gap over all counts and levels. Perfect play is calculated, where it can be."""
-    seats = [
+    """Each candidate's worst seat gap over all counts and levels."""
+    cells = [
         [
-            Seats(lab.alike(rules, player, seed=seed), Experiment())
+            exact_gap(lab, rules, player) or Seats(lab.alike(rules, player, seed=seed), Experiment())
             for rules in each.tables
             for player in levels
-            if not _solved(lab, rules, player)
         ]
         for each in field
     ]
-    lab.play([table.experiment for tables in seats for table in tables], seconds, exploring=True)
-    for each, tables in zip(field, seats, strict=True):
-        gaps = [gap for table in tables for gap in table.gaps]
-        games = min((gap.games for gap in gaps), default=0)
-        for rules in each.tables:
-            if any(_solved(lab, rules, player) for player in levels):
-                exact = [chance - 1 / rules.players for chance in lab.exact(rules) or ()]
-                gaps += [Estimate(gap, gap, gap, games) for gap in exact]
-        each.gap = worst_gap(gaps)
-
-
-def _solved(lab: Lab, rules: Rules, player: Player) -> bool:
-    return player.name == lab.roster.perfect and lab.exact(rules) is not None
+    lab.play([cell.experiment for own in cells for cell in own if isinstance(cell, Seats)], seconds, exploring=True)
+    for each, own in zip(field, cells, strict=True):
+        each.gap = worst_gap([cell.worst if isinstance(cell, Seats) else cell for cell in own])
 
 
 def race(lab: Lab, field: list[Candidate], levels: Sequence[Player], seconds: float, seed: int) -> list[Candidate]:

@@ -29,7 +29,9 @@ def shifts_section(lab: Lab, name: str, question: str, shifts: Sequence[Row], op
         title, rest = "Nothing moves: every difference is exactly zero", ""
     else:
         title = f"The largest change is in {moved[0]['label']}" if moved else "No headline figure clearly moves"
-        rest = f"A change of less than about {widest:.1f} wins in 100 could have been missed."
+        if all(max(row["high"], -row["low"]) <= row["notable"] for row in main):
+            title = "No headline figure moves by enough to matter"
+        rest = f"A change of less than about {widest:.2g} wins in 100 could have been missed."
     saved = [row["variance_saved"] for row in main if row["figure"] == "seat_0"]
     return Section(
         name,
