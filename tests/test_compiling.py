@@ -79,6 +79,13 @@ def test_only_new_code_compiles_and_a_stale_rule_never_runs():
     assert run() == edited
 
 
+def test_a_second_run_does_not_even_import_numba():
+    words = ["run", "tokyo", "-s", "expert", "-n", 4]
+    process(*words)
+    done = process(*words, PYTHONPROFILEIMPORTTIME="1")
+    assert (done.returncode, " numpy" in done.stderr, " numba" in done.stderr) == (0, True, os.name != "posix")
+
+
 def test_two_first_runs_at_once_and_a_cache_that_cannot_be_written():
     words = ["run", PIG, "-n", "500", "--seed", "1"]
     environment = {**os.environ, "PLAYTEST_CACHE": "cache"}

@@ -87,8 +87,6 @@ class Link:
         self.address = self.python_address if interpreted() else self._compile()
 
     def _compile(self) -> int:
-        from numba.core.errors import NumbaWarning
-
         function = self.behaviour.function
         entry = Entry(function, ReadOnly(self._view_type), Items(self._choice_type, writable=False), self._bot_type)
         if hasattr(function, MARK):
@@ -98,8 +96,7 @@ class Link:
         place, reason = self.behaviour.origin, "it prints"
         if "print" not in entry.fingerprint.outside:
             try:
-                with warnings.catch_warnings(action="ignore", category=NumbaWarning):
-                    return entry.address
+                return entry.address
             except Exception as error:  # numba reports unsupported code in many ways
                 place, reason = _compile_problem(error, place)
         self._warn(

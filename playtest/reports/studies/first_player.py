@@ -90,6 +90,11 @@ def seat_rows(lab: Lab, table: Seats) -> list[Row]:
     ]
 
 
+def seat_chart(title: str, tolerance: float) -> Chart:
+    templates = ("$position", "$strategy", "$players players")
+    return Chart("columns", title, "wins in 100 games", *templates, reference="fair share", tolerance=tolerance)
+
+
 def _count_finding(lab: Lab, tables: Sequence[Seats]) -> Finding:
     main = next(table for table in tables if table.strategy == lab.main.name)
     outcome, furthest = verdict(main.worst, lab.tolerance), main.furthest_seat
@@ -159,16 +164,7 @@ def study(lab: Lab, seconds: float) -> list[Section]:
             "Is going first unfair?",
             [overview, *findings] if len(findings) > 1 else findings,
             [row for table in tables for row in seat_rows(lab, table)],
-            Chart(
-                "columns",
-                title,
-                "wins in 100 games",
-                "$position",
-                "$strategy",
-                "$players players",
-                reference="fair share",
-                tolerance=lab.tolerance,
-            ),
+            seat_chart(title, lab.tolerance),
             method=(
                 "Every seat has the same bot, so only the seat differs. The seats are fair if every one is surely"
                 f" within {100 * lab.tolerance:g} wins in 100 of an equal share,"

@@ -9,7 +9,7 @@ from playtest.reports.headlines import measure_shifts
 from playtest.reports.lab import Lab
 from playtest.reports.prose import changes_text, in_100, listed
 from playtest.reports.stats import FAIR, UNDECIDED, Estimate, verdict, worst_gap
-from playtest.reports.studies.first_player import Seats, seat_rows
+from playtest.reports.studies.first_player import Seats, seat_chart, seat_rows
 from playtest.reports.workbench.candidates import Candidate, candidate, exact_gap, neighbours, race
 from playtest.reports.workbench.compare import shifts_section
 from playtest.simulator.errors import InputError
@@ -124,16 +124,7 @@ def _confirm(lab: Lab, pick: Candidate, original: Rules, levels: Sequence[Player
         "Which rule change makes the seats fair?",
         findings,
         [row for table in seats for row in seat_rows(lab, table)],
-        Chart(
-            "columns",
-            title.rstrip("."),
-            "wins in 100 games",
-            "$position",
-            "$strategy",
-            "$players players",
-            reference="fair share",
-            tolerance=lab.tolerance,
-        ),
+        seat_chart(title.rstrip("."), lab.tolerance),
         method=(
             f"The changed rules are in {RULES_FILE}. The search used other deals than these,"
             " so its luck cannot flatter the result."

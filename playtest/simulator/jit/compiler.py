@@ -50,7 +50,9 @@ class _EntryLibrary(JITCodeLibrary):
         for symbol in _definitions([*module.functions, *module.global_variables]):
             if symbol.name != self.name and not symbol.name.startswith("llvm."):
                 symbol.linkage = "internal"
-        super()._optimize_final_module()
+        # A game's loops run a few times each, so vectorising them only adds code.
+        passes, builder = self._codegen._module_pass_manager(loop_vectorize=False, slp_vectorize=False)
+        passes.run(module, builder)
 
 
 def _definitions(symbols: Iterable[Any]) -> list[Any]:

@@ -2,39 +2,24 @@
 
 import ctypes
 import functools
-import hashlib
 import os
-import pickle
+import threading
 import warnings
 from collections.abc import Callable, Sequence
-from pathlib import Path
 from typing import Any, ClassVar
 
-import numpy as np
-
 from playtest.simulator.errors import PlaytestWarning
-from playtest.simulator.jit import cache
+from playtest.simulator.jit import cache, loading
 from playtest.simulator.jit.fingerprint import Fingerprint
 from playtest.simulator.jit.marks import Argument, Items
 from playtest.simulator.jit.plain import plain
 
-_libraries: dict[str, Any] = {}
+_addresses: dict[str, int] = {}
+_loading = threading.RLock()
 
 
 def interpreted() -> bool:
     return os.environ.get("NUMBA_DISABLE_JIT", "0") not in ("", "0")
-
-
-@functools.cache
-def _toolchain() -> tuple[object, ...]:
-    """What else decides the machine code: the compiler, its settings, the processor and this package."""
-    import numba
-    from numba.core.registry import cpu_target
-
-    sources = b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py")))
-    settings = (numba.config.BOUNDSCHECK, int(numba.config.OPT), numba.config.LOOP_VECTORIZE)
-    machine = cpu_target.target_context.codegen().magic_tuple()
-    return numba.__version__, np.__version__, settings, machine, hashlib.sha256(sources).hexdigest()
 
 
 class Entry:
@@ -55,41 +40,31 @@ class Entry:
 
     @functools.cached_property
     def fingerprint(self) -> Fingerprint:
-        return Fingerprint(self.function, self.arguments, _toolchain())
+        return Fingerprint(self.function, self.arguments, loading.toolchain())
 
     @functools.cached_property
     def address(self) -> int:
-        from numba.core.compiler_lock import global_compiler_lock
-
-        with global_compiler_lock:
+        with _loading:
             symbol = f"playtest_{self.fingerprint.digest}"
-            if symbol not in _libraries:
-                _libraries[symbol] = self._load(symbol) or self._compile(symbol)
-            return int(_libraries[symbol].get_pointer_to_function(symbol))
+            if symbol not in _addresses:
+                stored = cache.load(symbol)
+                _addresses[symbol] = loading.load(symbol, stored) if stored else self._compile(symbol)
+            return _addresses[symbol]
 
-    def _load(self, symbol: str) -> Any:
-        from numba.core.registry import cpu_target
-        from numba.core.runtime import rtsys
-
-        stored = cache.load(symbol)
-        if stored is None:
-            return None
-        if b"NRT_" in stored:
-            rtsys.initialize(cpu_target.target_context)
-        return cpu_target.target_context.codegen().unserialize_library(pickle.loads(stored))
-
-    def _compile(self, symbol: str) -> Any:
+    def _compile(self, symbol: str) -> int:
         Entry.before_compiling()
+        from numba.core.compiler_lock import global_compiler_lock
+        from numba.core.errors import NumbaWarning
+
         from playtest.simulator.jit.compiler import build
 
-        library = build(symbol, self.function, self.arguments, self.fingerprint.callees)
-        stored = pickle.dumps(library.serialize_using_object_code())
-        # Code that points into this process, or into a library that numba loads on demand, cannot be reused.
-        reusable = not library.has_dynamic_globals and b"numba_xx" not in stored and b"numba_ez_" not in stored
-        if reusable and not cache.save(symbol, stored):
+        with global_compiler_lock, warnings.catch_warnings(action="ignore", category=NumbaWarning):
+            library = build(symbol, self.function, self.arguments, self.fingerprint.callees)
+            packed, address = loading.pack(library), loading.address_in(library, symbol)
+        if packed and not cache.save(symbol, packed):
             problem = f"Cannot write to {cache.folder()}, so every run compiles. Set PLAYTEST_CACHE to another folder."
             warnings.warn(problem, PlaytestWarning, stacklevel=1)
-        return library
+        return address
 
     @functools.cached_property
     def _native(self) -> Callable[..., int]:

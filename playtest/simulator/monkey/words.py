@@ -101,7 +101,7 @@ def dealing_sentence(rules: Rules) -> str:
     first, *others = opening_hands(rules)
     if set(others) == {first}:
         return f"Deal {first} tiles to every player."
-    if len(set(others)) == 1:
+    if len(set(others)) == 1 and len(others) > 1:
         return f"Deal {first} tiles to the first player and {others[0]} to every other player."
     later = [f"{tiles} to the {ordinal(seat)}" for seat, tiles in enumerate(others, start=1)]
-    return f"Deal {first} tiles to the first player, {', '.join(later[:-1])} and {later[-1]}."
+    return f"{', '.join([f'Deal {first} tiles to the first player', *later[:-1]])} and {later[-1]}."
