@@ -56,6 +56,8 @@ class Lever:
 
     option: str
     sentence: Callable[[Rules], str]
+    needs: str = ""
+    """A switch without which it can have no effect."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -145,12 +145,11 @@ def _finalists_section(lab: Lab, finalists: Sequence[Candidate], original: Rules
         }
         for each in finalists[:_SHOWN]
     ]
-    fair = sum(each.gap.high <= lab.tolerance for each in finalists[:_SHOWN])
-    title = f"{fair} of the {len(rows)} best changes looked fair in the search"
+    title = f"In the search, the smallest gap was with {rows[0]['change']}"
     return Section(
         "candidates",
         "What else came close?",
-        [Finding(f"{title}. The smallest gap was with {rows[0]['change']}.")],
+        [Finding(f"{title}: {in_100(finalists[0].gap, 'wins')}.")],
         rows,
         Chart(
             "rows",

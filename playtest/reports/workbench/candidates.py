@@ -57,7 +57,7 @@ def candidate(rules: Rules, originals: Sequence[Rules]) -> Candidate:
 
 def neighbours(centre: Rules, originals: Sequence[Rules]) -> list[Candidate]:
     found = []
-    for lever in centre.game.levers:
+    for lever in (lever for lever in centre.game.levers if not lever.needs or centre[lever.needs]):
         now = by_seat(centre[lever.option], centre.players)
         for steps in _steps(centre.players):
             with contextlib.suppress(InputError):  # out of range

@@ -40,9 +40,12 @@ def sweep(lab: Lab, vary: Vary) -> list[Section]:
     with lab.portion(0.9, 1):
         point = next(each for each in points if each[0]["setting"] == fairest["setting"])
         again = measure_grid(lab, [point], [lab.main], _SECONDS_A_POINT, fresh_seed(lab.seed, "sweep"))[0]
-    title = f"The seats are most even with {fairest['setting']}"
+    gaps = [row for row in first if row["figure"] == "seat_gap"]
+    tied = sum(row["low"] <= fairest["high"] for row in gaps) - 1
+    best = f"The seats look most even with {fairest['setting']}" + (f" (tied with {tied} more)" if tied else "")
+    title = "No setting is clearly fairer than another" if 0 < tied == len(gaps) - 1 else best
     text = (
-        f"{title}, for {fairest['players']} {lab.main.name} players. Measured again on fresh deals,"
+        f"{best}, for {fairest['players']} {lab.main.name} players. Measured again on fresh deals,"
         " the largest gap from a"
         f" fair share is {in_100(estimate_in(again), 'wins')}: {again['verdict']}."
     )

@@ -65,7 +65,7 @@ GAME = Game(
     ),
     levers=(
         Lever("start_points", partial(words.starting_sentence, "start_points", "point")),
-        Lever("start_energy", partial(words.starting_sentence, "start_energy", "energy")),
+        Lever("start_energy", partial(words.starting_sentence, "start_energy", "energy"), needs="cards"),
     ),
     cost=_cost,
     real_choice="a choice beyond the dice (a card within reach, or whether to yield)",
