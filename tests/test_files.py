@@ -35,6 +35,7 @@ def deck_of(content):
     [
         pytest.param(text(delimiter=";"), id="semicolons"),
         pytest.param(text(delimiter="\t"), id="tabs"),
+        pytest.param(text().replace(",6,", ",6.00E+00,"), id="exponents"),
         pytest.param(
             text([[f"{cell},0" if cell.isdigit() else cell for cell in row] for row in ROWS], ";"), id="decimal commas"
         ),

@@ -43,7 +43,8 @@ def deck_rows(deck: tuple[Card, ...]) -> list[dict[str, Any]]:
 
 def _number(column: str, cell: Any, least: int = 0) -> int:
     text = re.sub(r"^(\d+)[.,]0{1,2}$", r"\1", str(cell).strip().lstrip("'"))
-    return whole_number(column, text, least, MAX_NUMBER)
+    scientific = re.fullmatch(r"\d(\.\d+)?[eE]\+\d{1,2}", text)
+    return whole_number(column, float(text) if scientific else text, least, MAX_NUMBER)
 
 
 def _effects(cell: str) -> tuple[tuple[str, int], ...]:
