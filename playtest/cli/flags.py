@@ -45,7 +45,7 @@ _FLAGS: dict[str, Decorator] = {
     "tolerance": click.option(
         "--tolerance", metavar="X", help="Gaps of up to X wins in 100 count as fair.  [default: 2]"
     ),
-    "quick": click.option("--quick", is_flag=True, help="A tenth of the usual games."),
+    "quick": click.option("--quick", is_flag=True, help="A fifteenth of the usual games."),
     "thorough": click.option("--thorough", is_flag=True, help="Thirty times the usual games."),
     "seed": click.option(
         "--seed", type=click.IntRange(0, (1 << 63) - 1), metavar="N", help="The same seed gives the same games."

@@ -17,7 +17,7 @@ from playtest.simulator.rules import Rules, read_rules
 from playtest.simulator.textfiles import located
 from playtest.strategies.loading import Spec, load_player
 
-EFFORTS = {"quick": 0.1, "normal": 1.0, "thorough": 30.0}
+EFFORTS = {"quick": 1 / 15, "normal": 1.0, "thorough": 30.0}
 _SUFFIXES = {"": 1, "k": 10**3, "m": 10**6, "b": 10**9}
 
 

@@ -13,7 +13,7 @@ import numpy as np
 
 from playtest.reports import readings
 from playtest.reports.stats import Estimate, mean_of, quotient, wilson
-from playtest.simulator.job import Job, digest
+from playtest.simulator.job import Job
 from playtest.simulator.task import Reducer, Tally, Task
 
 Read = Callable[..., np.ndarray]
@@ -81,9 +81,8 @@ class Experiment:
 
     def add(self, job: Job) -> int:
         """Equal jobs are played once, so their differences are exactly zero."""
-        key = digest(job.identity())
-        self._jobs.setdefault(key, job)
-        return list(self._jobs).index(key)
+        self._jobs.setdefault(job.key, job)
+        return list(self._jobs).index(job.key)
 
     def read(self, jobs: Job | Sequence[Job], read: Read, *arguments: Any) -> Quantity:
         """The average for one game of a job, or of several."""

@@ -50,7 +50,7 @@ def summarise(job: Job, tally: Tally) -> dict[str, Any]:
     length = mean_of(mean, float((lengths - mean) ** 2 @ counts) / games, games).within(0, np.inf)
     return {
         "game": game.name,
-        "rules": job.rules.resolved(),
+        "rules": job.rules.resolved,
         "seed": job.seed,
         "games": games,
         "no_winner": {

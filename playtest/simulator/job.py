@@ -79,6 +79,10 @@ class Job:
     def games_per_deal(self) -> int:
         return len(self.orders) if self.paired else 1
 
+    @functools.cached_property
+    def key(self) -> str:
+        return digest(self.identity())
+
     def identity(self) -> list[Any]:
         players = [player.identity() for player in self.players]
         flags = [self.fixed_seats, self.paired, self.following, self.kernel and self.kernel.function.__name__]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import dataclasses
+import functools
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -33,12 +34,13 @@ class Rules:
     targets: Mapping[str, Any] = field(default_factory=dict)
 
     def __getitem__(self, name: str) -> Any:
-        return self.resolved()[name]
+        return self.resolved[name]
 
     @property
     def players(self) -> int:
         return int(self.values["players"])
 
+    @functools.cached_property
     def resolved(self) -> dict[str, Any]:
         return {**self.values, **(self.game.resolve(self) if self.game.resolve else {})}
 
@@ -79,7 +81,7 @@ class Rules:
 
     def fill(self, record: Any) -> None:
         """Copy each plain option into the field of the same name, for compiled code."""
-        for name, value in self.resolved().items():
+        for name, value in self.resolved.items():
             option = self.game.option_by_name[name]
             if name not in record.dtype.names:
                 continue

@@ -33,9 +33,7 @@ class Task:
 
     @functools.cached_property
     def key(self) -> str:
-        return digest(
-            [[job.identity() for job in self.jobs], getattr(self.reduce, "identity", None) or self.reduce.__name__]
-        )
+        return digest([[job.key for job in self.jobs], getattr(self.reduce, "identity", None) or self.reduce.__name__])
 
     @property
     def games_per_deal(self) -> int:

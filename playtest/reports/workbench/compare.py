@@ -11,8 +11,8 @@ from playtest.reports.stats import estimate_in
 from playtest.simulator.errors import InputError
 from playtest.simulator.rules import Rules
 
-_SECONDS = 7
-_CARD_SECONDS = 3
+_SECONDS = 5
+_CARD_SECONDS = 2
 _TOLD = 6
 
 

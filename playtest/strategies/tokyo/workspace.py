@@ -1,5 +1,6 @@
 """The tables and scratch space that the bots find at `bot.workspace`."""
 
+import functools
 from collections.abc import Mapping
 
 import numpy as np
@@ -68,11 +69,19 @@ def _effect_size(card: Card, name: str, amount: int, rivals: int) -> float:
     return size * (rivals / 3 if name in _GROWS_WITH_RIVALS else 1)
 
 
+@functools.lru_cache(maxsize=64)
+def _lasting(deck: tuple[Card, ...], rivals: int, worths: tuple[float, ...]) -> list[float]:
+    worth = dict(zip(EFFECTS, worths, strict=True))
+    return [
+        sum(worth[name] * _effect_size(card, name, amount, rivals) for name, amount in card.effects)
+        for card in each_copy(deck)
+    ]
+
+
 def card_space(rules: Rules, weights: Mapping[str, float], kind: np.dtype = CARD_SPACE) -> np.ndarray:
-    space, rivals = np.zeros(1, kind), rules.players - 1
-    for index, card in enumerate(each_copy(rules.deck)):
-        worths = (weights.get(f"worth_{name}", 0) * _effect_size(card, name, n, rivals) for name, n in card.effects)
-        space["lasting"][0, index] = sum(worths)
+    lasting = _lasting(rules.deck, rules.players - 1, tuple(weights.get(f"worth_{name}", 0) for name in EFFECTS))
+    space = np.zeros(1, kind)
+    space["lasting"][0, : len(lasting)] = lasting
     return space
 
 
