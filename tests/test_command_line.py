@@ -105,6 +105,12 @@ def test_a_position_is_played_on_and_told_as_a_player_would():
     assert [monster["hearts"] for monster in document(*words)["state"]["monsters"]][1:] == [3, 3]
 
 
+def test_a_position_sets_the_player_count_unless_it_was_given():
+    words = ["replay", "tokyo", "--position", ROOT / "examples" / "tokyo-position.toml", "--turns", 1]
+    counts = [len(document(*words, *more)["state"]["monsters"]) for more in ([], ["-p", 4], ["--set", "players=5"])]
+    assert counts == [3, 4, 5]
+
+
 def test_show_lists_the_deck_and_weights():
     assert sum(card["copies"] for card in document("show", "tokyo")["cards"]) == 66
     assert "mistakes" in invoke("show", "monkey", "greedy")

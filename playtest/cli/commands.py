@@ -118,7 +118,7 @@ def replay(name: str, number: int, position: Path | None, turns: int | None, **f
     from playtest.simulator.registry import find_game
 
     written = replaying.read_position(find_game(name), position) if position else None
-    if written and not flags["players"]:
+    if written and not shared.request(name, flags).players:
         flags["players"] = replaying.players_in(find_game(name), written)
     flags["fixed_seats"] |= bool(written)
     job = line_up_job(shared.request(name, flags, seating=True), new_seed() if flags["seed"] is None else flags["seed"])
