@@ -46,7 +46,6 @@ def _show_each_warning_once() -> None:
 
 def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the cores are for games
-    os.environ.setdefault("NUMPY_MADVISE_HUGEPAGE", "0")  # most of a state is spare room that is never touched
     gc.set_threshold(50_000)  # importing and compiling make many objects, and collecting them often costs seconds
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]

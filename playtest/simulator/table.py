@@ -11,6 +11,7 @@ from playtest.simulator.jit import Record
 from playtest.simulator.jit.marks import MARK, Items
 from playtest.simulator.jit.native import FAILED
 from playtest.simulator.job import Job
+from playtest.simulator.memory import roomy_zeros
 from playtest.simulator.player import last_failure, link
 
 _CHOICES_SHOWN = 40
@@ -33,7 +34,7 @@ class Table:
         self.kernel = job.kernel or self.game.kernel
         self._stop = stop_flag() if stop is None else stop
         self._as_python = False
-        self._states = np.zeros(2, self.game.state_type)
+        self._states = roomy_zeros(2, self.game.state_type)
         self.state: Record = self._states.view(np.recarray)[0]
         self._seatings = np.zeros(len(job.orders), SEATING)
         self._seatings["entrants"][:, : job.rules.players] = job.orders

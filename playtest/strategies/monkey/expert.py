@@ -9,6 +9,7 @@ import numpy as np
 from playtest.simulator.core import MAX_PLAYERS, UNDER_WAY
 from playtest.simulator.jit import Record, compiled, inlined, record_type
 from playtest.simulator.jit.native import copy_counts, copy_record, record_at
+from playtest.simulator.memory import roomy_zeros
 from playtest.simulator.monkey.options import configure
 from playtest.simulator.monkey.play import list_moves, make_move
 from playtest.simulator.monkey.state import KINDS, STATE, Form
@@ -27,7 +28,7 @@ SPACE = record_type(candidates=(_CANDIDATE, _CANDIDATES), doubts=_DOUBTS, game=S
 
 
 def expert_space(rules: Rules, weights: Mapping[str, float]) -> np.ndarray:
-    space = np.zeros(1, SPACE)
+    space = roomy_zeros(1, SPACE)
     configure(space.view(np.recarray)[0].game, rules)
     return space
 

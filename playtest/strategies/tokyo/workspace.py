@@ -7,6 +7,7 @@ import numpy as np
 
 from playtest.simulator.jit import Record, inlined, record_type
 from playtest.simulator.jit.native import record_at
+from playtest.simulator.memory import roomy_zeros
 from playtest.simulator.rules import Rules
 from playtest.simulator.tokyo.cards import EFFECTS, Card, Stacking, each_copy
 from playtest.simulator.tokyo.dice import MOST_EXTRA_DICE
@@ -80,7 +81,7 @@ def _lasting(deck: tuple[Card, ...], rivals: int, worths: tuple[float, ...]) -> 
 
 def card_space(rules: Rules, weights: Mapping[str, float], kind: np.dtype = CARD_SPACE) -> np.ndarray:
     lasting = _lasting(rules.deck, rules.players - 1, tuple(weights.get(f"worth_{name}", 0) for name in EFFECTS))
-    space = np.zeros(1, kind)
+    space = roomy_zeros(1, kind)
     space["lasting"][0, : len(lasting)] = lasting
     return space
 

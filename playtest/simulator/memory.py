@@ -1,0 +1,10 @@
+"""Records with room for the largest game, of which an ordinary game touches very little."""
+
+import mmap
+
+import numpy as np
+
+
+def roomy_zeros(count: int, dtype: np.dtype) -> np.ndarray:
+    """Zeroed memory that costs nothing until it is touched. `np.zeros` clears the whole of any block that it reuses."""
+    return np.frombuffer(mmap.mmap(-1, count * dtype.itemsize), dtype)
