@@ -7,17 +7,15 @@ playtest's own figures are printed.
 """
 
 import argparse
-import json
-import os
-import shlex
 import statistics
 import subprocess
-import sys
 import tempfile
 import time
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+
+from common import run_summary
 
 OWN_FILES = Path(__file__).resolve().with_name("plug_ins")
 BRAWLERS = "tokyo -p 2 --set cards=false -s"
@@ -35,21 +33,7 @@ BASELINE_GAMES = {"tokyo": 1_200_000, "monkey": 120_000}
 
 
 def playtest_speed(flags: str, games: int, threads: int = 1, **environment: str) -> float:
-    command = [
-        sys.executable,
-        "-m",
-        "playtest",
-        "run",
-        *shlex.split(flags),
-        "-n",
-        str(games),
-        "--threads",
-        str(threads),
-        "--json",
-    ]
-    with tempfile.TemporaryDirectory() as folder:
-        output = subprocess.check_output(command, cwd=folder, env={**os.environ, **environment})
-    return float(json.loads(output)["games_per_second"])
+    return float(run_summary(f"{flags} -n {games} --threads {threads}", **environment)["games_per_second"])
 
 
 def baseline_speed(program: Path, copies: int = 1) -> float:

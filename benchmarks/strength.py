@@ -1,11 +1,8 @@
 """Each rung of both ladders against the one below, with seats rotated and a seed that no tuning has seen."""
 
 import argparse
-import json
-import shlex
-import subprocess
-import sys
-import tempfile
+
+from common import run_summary
 
 from playtest.simulator import load_rules
 from playtest.strategies.tokyo.solver import seat_chances
@@ -27,20 +24,7 @@ CONTESTS = [  # flags, one player, the rest of the table, games
 
 
 def run(flags: str, games: int, seed: int) -> dict:
-    command = [
-        sys.executable,
-        "-m",
-        "playtest",
-        "run",
-        *shlex.split(flags),
-        "-n",
-        str(games),
-        "--seed",
-        str(seed),
-        "--json",
-    ]
-    with tempfile.TemporaryDirectory() as folder:
-        return json.loads(subprocess.check_output(command, cwd=folder))
+    return run_summary(f"{flags} -n {games} --seed {seed}")
 
 
 def show(label: str, rate: dict) -> None:

@@ -77,7 +77,7 @@ def print_result(result: Result, files: Sequence[Path], as_json: bool) -> None:
     if as_json:
         _print_json(_result_document(result, files))
         return
-    summary_only = sum(section.headline for section in result.sections) > 1
+    summary_only = result.has_summary
     if not result.complete:
         say("This result is partial: its run was interrupted.", style="bold")
     for part in result.parts:

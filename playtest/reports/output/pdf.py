@@ -73,7 +73,7 @@ def render(result: Result, save: Callable[[str, bytes], None]) -> None:
         report = {
             "title": result.title,
             "partial": not result.complete,
-            "summary": sum(section.headline for section in result.sections) > 1,
+            "summary": result.has_summary,
             "guide": _GUIDE,
             "games": games,
             "facts": [

@@ -40,6 +40,10 @@ class Result:
     def sections(self) -> list[Section]:
         return [section for part in self.parts for section in part.sections]
 
+    @property
+    def has_summary(self) -> bool:
+        return sum(section.headline for section in self.sections) > 1
+
 
 def columns_of(rows: list[Row]) -> list[str]:
     return list(dict.fromkeys(name for row in rows for name in row))

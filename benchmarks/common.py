@@ -1,0 +1,14 @@
+"""Calling `playtest run` as a user would."""
+
+import json
+import os
+import shlex
+import subprocess
+import sys
+import tempfile
+
+
+def run_summary(flags: str, **environment: str) -> dict:
+    command = [sys.executable, "-m", "playtest", "run", *shlex.split(flags), "--json"]
+    with tempfile.TemporaryDirectory() as folder:
+        return json.loads(subprocess.check_output(command, cwd=folder, env={**os.environ, **environment}))
