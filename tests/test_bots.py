@@ -60,13 +60,13 @@ def test_random_is_uniform_over_moves_with_the_pass_as_one():
 
 
 @pytest.mark.parametrize("strategy", ["random", "greedy", "planner", "expert"])
-def test_r8_a_move_does_not_depend_on_hidden_tiles(strategy):
+def test_a_move_does_not_depend_on_hidden_tiles(strategy):
     for game in range(15):
         one = first_play(strategy, ["2 3 5 5 8 B", "4 6 9"], game, pile="1 7 10 M")
         assert one == first_play(strategy, ["2 3 5 5 8 B", "M 10 1"], game, pile="9 4 7 6")
 
 
-def test_r8_the_view_is_the_same_byte_for_byte():
+def test_the_view_is_the_same_byte_for_byte():
     def view(hands, pile):
         table = Table(job_for("monkey", "greedy"), seated=False)
         set_position(table, 0, written({"hands": hands, "pile": pile}))
@@ -75,7 +75,7 @@ def test_r8_the_view_is_the_same_byte_for_byte():
     assert view(["25", "469"], "1 7 M") == view(["25", "M17"], "9 4 6") != view(["25", "M1"], "7 9 4 6")
 
 
-def test_r8_a_tokyo_bot_sees_neither_the_deck_nor_future_dice():
+def test_a_tokyo_bot_sees_neither_the_deck_nor_future_dice():
     def purchases(deck_luck):
         table = Table(job_for("tokyo", "expert"))
         position = {"monsters": [{"energy": 6}], "market": ["skyscraper", "jets", "heal"], "dice": [["1"]]}

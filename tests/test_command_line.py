@@ -46,7 +46,7 @@ from playtest.simulator.errors import InputError
         ("replay tokyo --position bad.toml", "bad.toml, line 2"),
     ],
 )
-def test_r17_bad_input_gets_one_sentence_before_anything_compiles(command, complaint):
+def test_bad_input_gets_one_sentence_before_anything_compiles(command, complaint):
     Path("bad.toml").write_text("\nactiv = 1")
     done = process(*command.split(), PLAYTEST_CACHE="cache")
     assert (done.returncode, done.stdout, len(done.stderr.splitlines())) == (2, "", 1)

@@ -45,7 +45,7 @@ def manifest(folder):
 
 
 @posix_only
-def test_r13_ctrl_c_keeps_finished_work_and_the_same_command_goes_on():
+def test_ctrl_c_keeps_finished_work_and_the_same_command_goes_on():
     running = start(*SWEEP, "--threads", 1)
     wait_for(lambda: has_saved_progress("playtest-out/*"), running)
     running.send_signal(signal.SIGINT)
@@ -124,7 +124,7 @@ def test_without_out_each_run_gets_its_own_folder():
     assert document(*STUDY)["files"][0] != document(*STUDY)["files"][0]
 
 
-def test_r14_a_copied_folder_holds_everything_and_is_rebuilt_without_playing():
+def test_a_copied_folder_holds_everything_and_is_rebuilt_without_playing():
     invoke("init", "tokyo", "--set", "jets.cost=1")
     made = document(
         "study", "tokyo", "first-player", "-p", 2, "--rules", "rules.toml", "-s", "my_bot.py", "-n", 200, "--out", "out"

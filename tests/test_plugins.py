@@ -39,7 +39,7 @@ def test_a_function_from_a_notebook_or_under_njit():
 
 
 @pytest.mark.parametrize("answer", ["len(choices)", "-1"])
-def test_r11_an_illegal_choice_names_the_strategy_game_hand_and_moves(answer):
+def test_an_illegal_choice_names_the_strategy_game_hand_and_moves(answer):
     with pytest.raises(
         StrategyError, match=r"(?s)bot.py:play.* game 0 of seed 1.*bot.py, line 2.*hands \[\[.*Legal choices: 0: "
     ):

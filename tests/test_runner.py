@@ -18,7 +18,7 @@ GAMES = ["monkey", "tokyo"]
 
 
 @pytest.mark.parametrize("game", GAMES)
-def test_r1_threads_change_nothing(game):
+def test_threads_change_nothing(game):
     one, four = (
         reports.play(game, games=5000, seed=7, threads=threads, strategies=["random", "casual"]) for threads in (1, 4)
     )
@@ -26,7 +26,7 @@ def test_r1_threads_change_nothing(game):
     assert one["game"].tolist() == list(range(5000))
 
 
-def test_r2_deals_vary_and_seeds_share_no_games():
+def test_deals_vary_and_seeds_share_no_games():
     keys = set()
     for seed in (7, 8):
         table = Table(job_for("monkey", "greedy", seed=seed))
@@ -45,14 +45,14 @@ def test_r2_deals_vary_and_seeds_share_no_games():
         "sweep monkey --vary draw=1,2",
     ],
 )
-def test_r2_every_command_follows_its_seed(command):
+def test_every_command_follows_its_seed(command):
     results = [document(*command.split(), "-n", 1000, "--seed", seed) for seed in (7, 7, 8)]
     first, again, other = (each.get("table") or [each["seats"], each["length"]] for each in results)
     assert first == again != other
 
 
 @pytest.mark.parametrize("game", GAMES)
-def test_r3_a_replay_matches_its_row(game):
+def test_a_replay_matches_its_row(game):
     flags = [game, "-s", "random", "-s", "casual", "--seed", 7]
     document("run", *flags, "-n", 5000, "--out", "rows.parquet")
     row, told = pd.read_parquet("rows.parquet").iloc[4217], document("replay", *flags, "--game", 4217)
@@ -60,13 +60,13 @@ def test_r3_a_replay_matches_its_row(game):
 
 
 @pytest.mark.parametrize("game", GAMES)
-def test_r9_a_game_is_the_same_alone_and_in_a_batch_even_for_search_bots(game):
+def test_a_game_is_the_same_alone_and_in_a_batch_even_for_search_bots(game):
     job = job_for(game, "expert")
     table = Table(job)
     assert table.play(50, table.new_rows(1)) == rows_of(job, 52)[50]
 
 
-def test_r9_memory_is_fresh_for_each_seat_and_game():
+def test_memory_is_fresh_for_each_seat_and_game():
     Path("counter.py").write_text(
         "def play(view, moves, bot):\n"
         "    if bot.memory[1] != 0 and bot.memory[1] != view.seat + 1 or bot.memory[0] > view.turns:\n"
@@ -80,7 +80,7 @@ def test_r9_memory_is_fresh_for_each_seat_and_game():
     assert table.play(50, table.new_rows(1)) == rows_of(job, 60)[50]
 
 
-def test_r10_blocked_games_are_counted_and_can_be_replayed():
+def test_blocked_games_are_counted_and_can_be_replayed():
     flags = ["monkey", "-s", "random", "--set", "ranks=2", "--set", "bombs=0", "--set", "monkeys=6", "--seed", 1]
     summary = document("run", *flags, "-n", 500, "--out", "rows.csv")
     blocked = pd.read_csv("rows.csv").query("ending == 'blocked'")
@@ -106,7 +106,7 @@ def test_different_strategies_take_all_seats_equally_unless_fixed():
     assert set(reports.play("monkey", games=60, strategies=strategies, fixed_seats=True)["strategy_1"]) == {"random"}
 
 
-def test_r16_progress_rises_to_the_end_in_bounded_chunks():
+def test_progress_rises_to_the_end_in_bounded_chunks():
     shares = []
     with Runner(2, on_progress=shares.append) as runner:
         task = Task((job_for("monkey", "greedy"),), keep_rows)

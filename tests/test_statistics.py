@@ -37,7 +37,7 @@ def test_wilson_agrees_with_scipy(hits, games):
     assert (wilson(hits, games).low, wilson(hits, games).high) == pytest.approx(tuple(expected))
 
 
-def test_r7_ten_wins_of_ten():
+def test_ten_wins_of_ten():
     assert (round(wilson(10, 10).low, 2), wilson(10, 10).high) == (0.72, 1)
 
 

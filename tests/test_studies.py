@@ -26,7 +26,7 @@ KEYS = {
 
 
 @pytest.mark.parametrize(("game", "name"), KEYS)
-def test_r7_one_game_gives_finite_intervals_valid_json_and_a_chart(game, name):
+def test_one_game_gives_finite_intervals_valid_json_and_a_chart(game, name):
     result = document("study", game, name, "-n", 1, "-p", 3, "--seed", 2)
     assert result["findings"]
     assert all(Path(file).stat().st_size for file in result["files"])
@@ -36,7 +36,7 @@ def test_r7_one_game_gives_finite_intervals_valid_json_and_a_chart(game, name):
     assert all(row["low"] < row["high"] for row in result["table"] if row["unit"] == "rate")
 
 
-def test_r12_each_player_count_has_its_own_verdicts():
+def test_each_player_count_has_its_own_verdicts():
     table = reports.study("tokyo", "first-player", games=600, strategies=["balanced", "brawler"], seed=1)
     assert table.groupby(["players", "strategy"]).size().tolist() == [2, 2, 3, 3, 4, 4, 5, 5, 6, 6]
 
@@ -97,14 +97,14 @@ def test_a_break_even_price_breaks_even():
     assert below["low"][0] > 0 > above["high"][0]
 
 
-def test_r4_few_games_give_intervals_ties_and_the_seed():
+def test_few_games_give_intervals_ties_and_the_seed():
     result = document("study", "tokyo", "cards", "-n", 500, "-s", "balanced")
     assert all(row["low"] < row["high"] and row["worst_rank"] > row["best_rank"] for row in result["table"])
     assert "tied with" in result["findings"][0]
     assert ", seed " in invoke("study", "tokyo", "cards", "-n", 20, "-s", "balanced")
 
 
-def test_r5_a_free_blank_has_no_effect_and_the_run_stops():
+def test_a_free_blank_has_no_effect_and_the_run_stops():
     Path("deck.csv").write_text("name,cost,type,copies\nBlank,0,discard,5\nOther,0,discard,20\n")
     result = document(
         "study",
@@ -129,7 +129,7 @@ def test_a_free_blank_in_the_real_deck_scores_about_zero():
     assert abs(row["estimate"]) < 0.02
 
 
-def test_r6_a_count_caps_a_precision_and_the_output_says_so():
+def test_a_count_caps_a_precision_and_the_output_says_so():
     capped = document("run", "monkey", "-n", 1000, "--precision", 0.1)
     assert capped["games"] == 1000
     assert "limit on games: within 3." in capped["notes"][0]

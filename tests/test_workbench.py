@@ -68,7 +68,7 @@ def test_a_sweep_over_two_options():
     assert lengths[5, "0"]["high"] < lengths[20, "0"]["low"]
 
 
-def test_r15_three_players_with_repeated_strategies():
+def test_three_players_with_repeated_strategies():
     result = document(
         "tournament", "monkey", "-p", 3, "-s", "random", "-s", "planner", "-s", "greedy", "-n", 3000, "--seed", 1
     )

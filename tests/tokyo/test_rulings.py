@@ -879,12 +879,12 @@ def test_the_turn_limit_ends_a_game_unfinished():
     assert scene(dice="||", max_turns=2).ending == "unfinished"
 
 
-def test_t12_two_freezes_earn_one_turn():
+def test_two_freezes_earn_one_turn():
     played = scene("A cards=freeze_time,mimic mimic=freeze_time", "1 1 1||")
     assert (played.turn_order, played.dice_due) == ("AAB", [6, 5, 6])
 
 
-def test_t13_the_fallen_lose_their_extra_turns():
+def test_the_fallen_lose_their_extra_turns():
     played = scene("A hearts=2 energy=10", "||", ["market: Frenzy", "market: National"], "frenzy national_guard")
     assert played.turn_order == "ABC"
 
