@@ -1,5 +1,6 @@
 """Numbers as a designer would say them."""
 
+import re
 from collections.abc import Sequence
 
 from playtest.reports.stats import Estimate
@@ -20,6 +21,11 @@ def listed(items: Sequence[object], most: int = 8) -> str:
 
 def number(value: float, places: int = 1, signed: bool = False) -> str:
     return f"{round(value, places) + 0.0:{'+' if signed else ''},.{places}f}"
+
+
+def counted(amount: float, plural: str, places: int = 0) -> str:
+    text = number(amount, places)
+    return f"{text} {re.sub('(?<=ch)es$|s$', '', plural) if text == '1' else plural}"
 
 
 def with_range(estimate: Estimate, unit: str = "", places: int = 1, signed: bool = False) -> str:
@@ -44,7 +50,7 @@ def fair_share(players: int) -> str:
     return f"{100 / players:.3g}"
 
 
-def changes_text(rules: Rules, other: Rules | None = None) -> str:
+def all_changes(rules: Rules, other: Rules | None = None) -> list[str]:
     """How a rule set differs from another, or from the defaults."""
     changes = [f"{name} = {spell(value)}" for name, value in rules.differences(other).items()]
     if rules.game.deck:
@@ -54,5 +60,11 @@ def changes_text(rules: Rules, other: Rules | None = None) -> str:
             edits = [f"{row['name']} {key} = {value}" for key, value in row.items() if old and old[key] != value]
             changes += edits if old else [f"{row['name']} added"]
         changes += [f"{row['name']} removed" for row in before.values()]
+    return changes
+
+
+def changes_text(rules: Rules, other: Rules | None = None) -> str:
+    """The first few changes."""
+    changes = all_changes(rules, other)
     hidden = len(changes) - _LISTED_CHANGES
     return ", ".join([*changes[:_LISTED_CHANGES], *[f"{hidden} more"] * (hidden > 0)])

@@ -1,5 +1,9 @@
 """Whole numbers read off each game's row. Each function takes a job's rows and the job."""
 
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
 import numpy as np
 
 from playtest.simulator.job import Job
@@ -11,6 +15,30 @@ def seat_won(rows: np.ndarray, job: Job, seat: int) -> np.ndarray:
 
 def nobody_won(rows: np.ndarray, job: Job) -> np.ndarray:
     return np.asarray(rows["winner"] < 0)
+
+
+def somebody_won(rows: np.ndarray, job: Job) -> np.ndarray:
+    return np.asarray(rows["winner"] >= 0)
+
+
+def finished(rows: np.ndarray, job: Job) -> np.ndarray:
+    """The game ended by its own rules, and not at the cap on its length."""
+    cut_short = [code for code, name in job.rules.game.endings.items() if name == "unfinished"]
+    return ~np.isin(rows["ending"], cut_short)
+
+
+@dataclass(frozen=True)
+class IfFinished:
+    """Another reading, or 0 for a game that was cut short."""
+
+    read: Callable[..., np.ndarray]
+
+    @property
+    def __name__(self) -> str:
+        return f"{self.read.__name__} if finished"
+
+    def __call__(self, rows: np.ndarray, job: Job, *arguments: Any) -> np.ndarray:
+        return np.asarray(self.read(rows, job, *arguments) * finished(rows, job))
 
 
 def ended(rows: np.ndarray, job: Job, ending: int) -> np.ndarray:

@@ -1,7 +1,8 @@
 """Intervals and verdicts. docs/method.md gives the reasons."""
 
+import itertools
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from statistics import NormalDist
 from typing import Any
@@ -9,6 +10,8 @@ from typing import Any
 import numpy as np
 
 CONFIDENCE = 0.95
+POWER = 0.85
+"""How sure a promise about further games is: that they would settle a verdict, or show a change of some size."""
 FAIR, UNFAIR, UNDECIDED = "fair", "unfair", "undecided"
 _LARGE_SAMPLE = 1000
 
@@ -94,6 +97,43 @@ def combined(parts: Sequence[Estimate]) -> Estimate:
     return Estimate(value, value - margin, value + margin, sum(part.games for part in parts))
 
 
+def apart(after: Estimate, before: Estimate, comparisons: int = 1) -> Estimate:
+    """The difference between two plain intervals, taken as independent. Shared luck only makes this cautious."""
+    change = combined([after, before * -1])
+    margin = change.margin * critical_value(comparisons) / critical_value()
+    return Estimate(change.value, change.value - margin, change.value + margin, min(after.games, before.games))
+
+
+@dataclass(frozen=True)
+class Spread:
+    """How far several estimates differ, allowing for any two of them having been the ends."""
+
+    lowest: list[str]
+    """The lowest, then those that cannot be told from it."""
+    highest: list[str]
+    most: float
+    """The largest difference that the games leave possible."""
+
+    @property
+    def clear(self) -> bool:
+        return self.highest[0] not in self.lowest
+
+
+def spread_of(estimates: Mapping[str, Estimate]) -> Spread:
+    names, pairs = sorted(estimates, key=lambda name: estimates[name].value), math.comb(len(estimates), 2)
+    lowest, highest = (
+        [name for name in order if not apart(estimates[name], estimates[order[0]], pairs).sign]
+        for order in (names, names[::-1])
+    )
+    gaps = (apart(estimates[one], estimates[other], pairs).high for one, other in itertools.permutations(names, 2))
+    return Spread(lowest, highest, max(gaps, default=0))
+
+
+def sure_to_show(margin: float, comparisons: int = 1) -> float:
+    """The smallest true change that an interval with this margin would very likely show."""
+    return margin * (1 + NormalDist().inv_cdf(POWER) / critical_value(comparisons))
+
+
 def quotient(top: Estimate, bottom: Estimate, correlation: float = 0) -> Estimate | None:
     """Fieller's interval, or None while the bottom might be zero."""
     square = bottom.value**2 - bottom.margin**2
@@ -104,11 +144,13 @@ def quotient(top: Estimate, bottom: Estimate, correlation: float = 0) -> Estimat
     return Estimate(top.value / bottom.value, (middle - spread) / square, (middle + spread) / square, top.games)
 
 
-def quantile(histogram: np.ndarray, share: float) -> Estimate:
-    """From counts of each whole number. The interval is between two of the observations."""
+def quantile(histogram: np.ndarray, share: float) -> Estimate | None:
+    """From counts of each whole number. The interval is between two of the observations, so it needs enough of them."""
     totals, count = np.cumsum(histogram), int(histogram.sum())
     reach = critical_value() * math.sqrt(count * share * (1 - share))
-    ranks = np.clip(np.ceil([count * share, count * share - reach, count * share + reach + 1]), 1, count)
+    ranks = np.ceil([count * share, count * share - reach, count * share + reach + 1])
+    if ranks.min() < 1 or ranks.max() > count:
+        return None
     value, low, high = np.searchsorted(totals, ranks).tolist()
     return Estimate(float(value), float(low), float(high), count)
 

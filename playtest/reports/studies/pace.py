@@ -70,7 +70,8 @@ class _Table:
         figures: dict[tuple[str, str], Estimate | None] = {("mean", unit): experiment.mean(self.length)}
         for name, share in (("median", 0.5), ("90th_percentile", 0.9)):
             figures[name, unit] = quantile(experiment.tally["lengths"], share)
-            figures[f"{name}_minutes", "minutes"] = quantile(experiment.tally["turns"], share) * (seconds_per_turn / 60)
+            turns = quantile(experiment.tally["turns"], share)
+            figures[f"{name}_minutes", "minutes"] = turns and turns * (seconds_per_turn / 60)
         figures |= {(f"ended_{name}", RATE): experiment.rate(rate) for name, rate in self.endings.items()}
         figures["no_winner", RATE] = experiment.rate(self.no_winner)
         comebacks, led = map(experiment.total, self.comebacks)

@@ -1,0 +1,1 @@
+"""From games to estimates and claims. Nothing here knows which question is being asked."""

@@ -1,0 +1,106 @@
+"""An experiment describes jobs that meet the same deals, what to read from their games, and the rows that it makes.
+
+Sums and cross-products of whole numbers are all that is kept of the games, so chunks merge exactly.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from playtest.reports import readings
+from playtest.reports.findings import Row
+from playtest.reports.measure.sample import Quantity, Ratio, Sample
+from playtest.simulator.job import Job
+from playtest.simulator.player import Player
+from playtest.simulator.rules import Rules
+from playtest.simulator.task import Reducer, Tally, Task
+
+Read = Callable[..., np.ndarray]
+_LARGEST_READING = 10**6  # so that sums of squares stay exact
+
+
+def alike(rules: Rules, player: Player, seed: int, **settings: Any) -> Job:
+    """Identical bots in every seat, as questions about seats need."""
+    return Job(rules, (player,) * rules.players, seed, **settings)
+
+
+def one_among(rules: Rules, one: Player, others: Player, seed: int) -> Job:
+    """One bot takes each seat of each deal in turn."""
+    return Job(rules, (one, *[others] * (rules.players - 1)), seed, paired=True)
+
+
+@dataclass(frozen=True)
+class _Reading:
+    jobs: tuple[int, ...]
+    read: Read
+    arguments: tuple[Any, ...]
+
+
+@dataclass(frozen=True)
+class _Moments:
+    columns: tuple[_Reading, ...]
+    also: Reducer | None
+
+    @property
+    def identity(self) -> list[Any]:
+        also = self.also and self.also.__name__
+        return [[(each.jobs, each.read.__name__, each.arguments) for each in self.columns], also]
+
+    def __call__(self, rows: Sequence[np.ndarray], jobs: Sequence[Job]) -> Tally:
+        deals = len(rows[0]) // jobs[0].games_per_deal
+        values = np.zeros((len(self.columns), deals))
+        for total, reading in zip(values, self.columns, strict=True):
+            for index in reading.jobs:
+                games = reading.read(rows[index], jobs[index], *reading.arguments)
+                total += games if len(games) == deals else games.reshape(deals, -1).sum(axis=1)
+        np.minimum(values, _LARGEST_READING, out=values)
+        moments = {"sums": values.sum(axis=1).astype("i8"), "products": (values @ values.T).astype("i8")}
+        return {**moments, **(self.also(rows, jobs) if self.also else {})}
+
+
+class Experiment:
+    """A kind of experiment says what to `read` as it is made, and has its own `rows`. Playing never changes it."""
+
+    def __init__(
+        self, weight: float = 1, *, also: Reducer | None = None, effort: float = 1, counts_as: float = 1
+    ) -> None:
+        self.weight = weight
+        """Its share of the time, against the others that are played with it."""
+        self.effort = effort
+        """How many games' work one of its jobs' rows takes."""
+        self.counts_as = counts_as
+        """How many of the games that `-n` asks for one such row stands for."""
+        self._also = also
+        self._jobs: dict[str, Job] = {}
+        self._columns: dict[_Reading, int] = {}
+
+    def rows(self, sample: Sample) -> list[Row]:
+        """Every estimate that will be printed. `--precision` is held to these very intervals."""
+        raise NotImplementedError
+
+    def add(self, job: Job) -> int:
+        """Equal jobs are played once, so their differences are exactly zero."""
+        self._jobs.setdefault(job.key, job)
+        return list(self._jobs).index(job.key)
+
+    def read(self, jobs: Job | Sequence[Job], read: Read, *arguments: Any) -> Quantity:
+        """The average for one game of a job, or of several."""
+        listed = [jobs] if isinstance(jobs, Job) else jobs
+        reading = _Reading(tuple(self.add(job) for job in listed), read, arguments)
+        index, games = self._columns.setdefault(reading, len(self._columns)), sum(job.games_per_deal for job in listed)
+        return Quantity({index: 1 / games}, games)
+
+    def read_finished(self, jobs: Job | Sequence[Job], read: Read, *arguments: Any) -> Ratio:
+        """The average for one finished game, which does not move with the cap on a game's length."""
+        return Ratio(self.read(jobs, readings.IfFinished(read), *arguments), self.read(jobs, readings.finished))
+
+    def wins_of(self, job: Job, strategy: str) -> Quantity:
+        """A strategy's win rate for each seat that it takes."""
+        copies = sum(player.name == strategy for player in job.players)
+        return self.read(job, readings.strategy_won, strategy) * (1 / copies)
+
+    @property
+    def task(self) -> Task:
+        return Task(tuple(self._jobs.values()), _Moments(tuple(self._columns), self._also), self.effort)

@@ -1,0 +1,166 @@
+"""The sums that a played experiment leaves, and every average, ratio or difference that follows from them.
+
+The deal is the unit, so games that share one count as a single observation.
+"""
+
+import dataclasses
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from types import MappingProxyType
+
+import numpy as np
+
+from playtest.reports.stats import Estimate, mean_of, quotient, wilson
+
+Limits = tuple[float, float]
+"""The least and the most that a figure can be. No interval is printed beyond them."""
+
+SHARE: Limits = (0, 1)
+CHANGE_OF_SHARE: Limits = (-1, 1)
+AMOUNT: Limits = (0, math.inf)
+UNBOUNDED: Limits = (-math.inf, math.inf)
+
+_FEW = 30
+
+
+@dataclass(frozen=True)
+class Quantity:
+    """A weighted sum of an experiment's readings."""
+
+    terms: Mapping[int, float] = field(default_factory=dict)
+    games: int = 1
+    """How many games of each deal stand behind it."""
+
+    def __add__(self, other: "Quantity") -> "Quantity":
+        sums = {index: self.terms.get(index, 0) + other.terms.get(index, 0) for index in {*self.terms, *other.terms}}
+        return Quantity({index: weight for index, weight in sums.items() if weight}, min(self.games, other.games))
+
+    def __mul__(self, factor: float) -> "Quantity":
+        return Quantity({index: weight * factor for index, weight in self.terms.items()}, self.games)
+
+    def __sub__(self, other: "Quantity") -> "Quantity":
+        return self + other * -1
+
+
+@dataclass(frozen=True)
+class Ratio:
+    """An average over only what the bottom counts, such as the games that finished."""
+
+    top: Quantity
+    bottom: Quantity
+
+
+Statistic = Quantity | Ratio
+
+
+@dataclass(frozen=True)
+class _Linear:
+    """A statistic's value, and a quantity that varies from deal to deal as it does."""
+
+    value: float
+    quantity: Quantity
+    games: int
+    swing: float
+    """How far one unusual deal could plausibly move the quantity."""
+
+
+@dataclass(frozen=True)
+class Sample:
+    tally: Mapping[str, np.ndarray]
+    """`deals`, the readings' `sums` and `products`, and whatever else the experiment counted."""
+
+    def __post_init__(self) -> None:
+        frozen = {name: np.array(counts) for name, counts in self.tally.items()}
+        for counts in frozen.values():
+            counts.flags.writeable = False
+        object.__setattr__(self, "tally", MappingProxyType(frozen))
+
+    @property
+    def deals(self) -> int:
+        return int(self.tally["deals"])
+
+    def total(self, reading: Quantity) -> int:
+        """The count behind one plain reading."""
+        (index,) = reading.terms
+        return int(self.tally["sums"][index])
+
+    def average(self, quantity: Quantity) -> float:
+        sums = self.tally["sums"]
+        return math.fsum(weight * int(sums[index]) for index, weight in quantity.terms.items()) / self.deals
+
+    def _covariance(self, first: Quantity, second: Quantity) -> float:
+        products = self.tally["products"]
+        terms = (a * b * int(products[i, j]) for i, a in first.terms.items() for j, b in second.terms.items())
+        return math.fsum(terms) / self.deals - self.average(first) * self.average(second)
+
+    def _linear(self, statistic: Statistic) -> _Linear | None:
+        if isinstance(statistic, Quantity):
+            quantity, base, value, games = statistic, 1.0, self.average(statistic), statistic.games
+        else:
+            base = self.average(statistic.bottom)
+            if base == 0:
+                return None
+            value, games = self.average(statistic.top) / base, statistic.bottom.games
+            quantity = (statistic.top - statistic.bottom * value) * (1 / base)
+        counted = self.deals * min(base, 1)
+        swing = (max(1.0, abs(value)) if counted < _FEW else 1.0) / min(base, 1)
+        return _Linear(value, quantity, max(1, round(counted * games)), swing)
+
+    def _interval(self, linear: _Linear, limits: Limits, comparisons: int) -> Estimate:
+        variance = self._covariance(linear.quantity, linear.quantity)
+        estimate = mean_of(linear.value, variance, self.deals, comparisons, linear.swing)
+        return dataclasses.replace(estimate, games=linear.games).within(*limits)
+
+    def mean(self, quantity: Quantity, limits: Limits, comparisons: int = 1) -> Estimate:
+        """A quantity with no terms is the difference between a job and itself, which is exactly zero."""
+        linear = self._linear(quantity)
+        return self._interval(linear, limits, comparisons) if linear and quantity.terms else self._zero
+
+    @property
+    def _zero(self) -> Estimate:
+        return Estimate(0.0, 0.0, 0.0, self.deals)
+
+    def estimate(self, statistic: Statistic, limits: Limits, comparisons: int = 1) -> Estimate | None:
+        """None for a ratio whose bottom never counted anything."""
+        if isinstance(statistic, Quantity):
+            return self.mean(statistic, limits, comparisons)
+        linear = self._linear(statistic)
+        return linear and self._interval(linear, limits, comparisons)
+
+    def rate(self, happened: Quantity, comparisons: int = 1) -> Estimate:
+        """For a reading that is 0 or 1 in each game."""
+        if len(happened.terms) == happened.games == 1:
+            return wilson(self.total(happened), self.deals, comparisons) * next(iter(happened.terms.values()))
+        return self.mean(happened, SHARE, comparisons)
+
+    def rate_among(self, happened: Quantity, possible: Quantity, comparisons: int = 1) -> Estimate | None:
+        """As `rate`, among the games for which another such reading is 1."""
+        if self.total(possible) and happened.games == possible.games == 1:
+            rate = wilson(self.total(happened), self.total(possible), comparisons)
+            return rate * next(iter(happened.terms.values()))
+        return self.estimate(Ratio(happened, possible), SHARE, comparisons)
+
+    def difference(self, after: Statistic, before: Statistic, limits: Limits, comparisons: int = 1) -> Estimate | None:
+        """On shared luck. `limits` are those of each side."""
+        new, old = self._linear(after), self._linear(before)
+        if not new or not old:
+            return None
+        if after == before:
+            return self._zero
+        change = _Linear(
+            new.value - old.value, new.quantity - old.quantity, min(new.games, old.games), max(new.swing, old.swing)
+        )
+        return self._interval(change, (limits[0] - limits[1], limits[1] - limits[0]), comparisons)
+
+    def exchange_rate(self, top: Quantity, bottom: Quantity) -> Estimate | None:
+        """For a bottom that is itself a noisy effect. None while that effect might be zero."""
+        spread = math.sqrt(max(self._covariance(top, top) * self._covariance(bottom, bottom), 0))
+        correlation = self._covariance(top, bottom) / spread if spread else 0
+        return quotient(self.mean(top, UNBOUNDED), self.mean(bottom, UNBOUNDED), correlation)
+
+    def variance_saved(self, first: Statistic, second: Statistic) -> float:
+        """The share of a difference's variance that playing both sides on the same deals removed."""
+        one, other = (linear.quantity if linear else Quantity() for linear in map(self._linear, (first, second)))
+        apart = self._covariance(one, one) + self._covariance(other, other)
+        return 2 * self._covariance(one, other) / apart if apart > 0 else 0.0
