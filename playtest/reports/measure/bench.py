@@ -1,0 +1,109 @@
+"""Where experiments are played: descriptions go in, and results that cannot change come out."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from playtest.reports.findings import Row
+from playtest.reports.measure.experiment import Experiment
+from playtest.reports.measure.sample import Sample
+from playtest.reports.measure.sizing import PILOT_DEALS, Size, allowances, deals_for_precision, widest_margin
+from playtest.simulator.player import Player
+from playtest.simulator.runner import Runner, Stretch
+from playtest.simulator.task import Tally, Task, merged
+
+_PILOT_START = 1 << 40  # beyond any run, so that the pilot's deals are not counted again
+_PILOT_PROGRESS = 0.02
+
+
+@dataclass(frozen=True)
+class Results:
+    experiments: tuple[Experiment, ...]
+    samples: tuple[Sample, ...]
+
+    def __getitem__(self, experiment: Experiment) -> Sample:
+        return self.samples[self.experiments.index(experiment)]
+
+    def rows(self, experiment: Experiment | None = None) -> list[Row]:
+        """Of one experiment, or of all in order."""
+        pairs = [(experiment, self[experiment])] if experiment else zip(self.experiments, self.samples, strict=True)
+        return [row for each, sample in pairs for row in each.rows(sample)]
+
+
+Play = Callable[[Sequence[Experiment], Size], Results]
+
+
+class Bench:
+    """Studies get only its `play`. The rest is the record of what was played, for the report's last page."""
+
+    def __init__(self, runner: Runner, on_progress: Callable[[float], None] = lambda share: None) -> None:
+        self.games = 0
+        self.players: dict[str, Player] = {}
+        self._runner, self._on_progress = runner, on_progress
+        self._progress = 0.0
+        self._limited: dict[str, None] = {}
+        self._explored = False
+        self._precision: tuple[float, float] | None = None  # reached, asked
+
+    def start_step(self) -> None:
+        self._progress = 0.0
+
+    def play(self, experiments: Sequence[Experiment], size: Size) -> Results:
+        allowed, tasks = allowances(experiments, size), [experiment.task for experiment in experiments]
+        counts = [each.deals for each in allowed]
+        if size.precision and not size.exploring:
+            tallies = self._play_to_precision(experiments, counts, size.precision, size.progress)
+        else:
+            tallies = self._tally(tasks, [0] * len(tasks), counts, size.progress)
+        self._explored |= size.exploring
+        self._limited |= dict.fromkeys(each.limited for each in allowed if each.limited)
+        self.games += sum(int(tally["deals"]) * task.games_per_deal for tally, task in zip(tallies, tasks, strict=True))
+        self.players |= {player.name: player for task in tasks for job in task.jobs for player in job.players}
+        return Results(tuple(experiments), tuple(map(Sample, tallies)))
+
+    def _tally(self, tasks: Sequence[Task], starts: Sequence[int], ends: Sequence[int], progress: float) -> list[Tally]:
+        done = self._progress
+        self._runner.on_progress = lambda share: self._on_progress(min(done + share * progress, 1))
+        self._progress += progress
+        return self._runner.tally([Stretch(*each) for each in zip(tasks, starts, ends, strict=True)])
+
+    def _play_to_precision(
+        self, experiments: Sequence[Experiment], caps: Sequence[int], precision: float, progress: float
+    ) -> list[Tally]:
+        """A pilot on other deals fixes each count, so the stop cannot depend on how the result looks."""
+        tasks = [experiment.task for experiment in experiments]
+
+        def margins(tallies: Sequence[Tally]) -> list[float]:
+            return [widest_margin(each.rows(Sample(tally))) for each, tally in zip(experiments, tallies, strict=True)]
+
+        def needed(tallies: Sequence[Tally]) -> list[int]:
+            return [
+                min(deals_for_precision(task, int(tally["deals"]), margin, precision), cap)
+                for task, tally, margin, cap in zip(tasks, tallies, margins(tallies), caps, strict=True)
+            ]
+
+        pilot_ends = [_PILOT_START + min(cap, PILOT_DEALS) for cap in caps]
+        wanted = needed(self._tally(tasks, [_PILOT_START] * len(tasks), pilot_ends, progress * _PILOT_PROGRESS))
+        played, progress = [0] * len(tasks), progress * (1 - _PILOT_PROGRESS)
+        tallies: list[Tally] = [{}] * len(tasks)
+        while wanted != played:
+            tallies = list(map(merged, tallies, self._tally(tasks, played, wanted, progress)))
+            played, progress = wanted, 0
+            rounds = zip(played, needed(tallies), margins(tallies), strict=True)
+            wanted = [more if margin > precision else count for count, more, margin in rounds]
+        self._precision = max([*margins(tallies), self._precision[0] if self._precision else 0]), precision
+        return tallies
+
+    @property
+    def notes(self) -> list[str]:
+        notes = [
+            f"{name} is slow, so its games were limited. Name it with -s to give it the full count."
+            for name in self._limited
+        ]
+        if self._precision:
+            reached, asked = self._precision
+            why = "it was as precise as asked" if reached <= asked else "it reached the limit on games"
+            notes.append(
+                f"The run ended because {why}: within {100 * reached:.3g} wins in 100, for {100 * asked:g} asked."
+                + " Trials that only chose what to measure next were rougher." * self._explored
+            )
+        return notes

@@ -1,0 +1,104 @@
+"""How many deals each experiment gets. Counts come from declared speeds, never a clock, so every machine agrees."""
+
+import dataclasses
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from playtest.reports.findings import RATE, Row
+from playtest.reports.measure.experiment import Experiment
+from playtest.reports.stats import estimate_in, round_count
+from playtest.simulator.job import MAX_GAMES
+from playtest.simulator.player import Player
+from playtest.simulator.runner import nominal_seconds
+from playtest.simulator.task import Task
+
+SEARCH_SPEED = 20_000
+"""A bot slower than this many games a second is a search bot."""
+
+PILOT_DEALS = 400
+_FEWEST_DEALS = 12
+_SAFETY = 1.1
+_SEARCH_BOT_STRETCH = 4  # times its usual count, to reach a precision
+
+
+def searches(player: Player) -> bool:
+    return player.speed < SEARCH_SPEED
+
+
+@dataclass(frozen=True)
+class Size:
+    """How much to play."""
+
+    seconds: float
+    """On one core, if neither a count nor a precision was asked for."""
+    games: int | None = None
+    precision: float | None = None
+    usual_speed: float | None = None
+    """If set, the count was meant for bots this fast, and search bots get fewer games."""
+    exploring: bool = False
+    """The run only picks what to measure next, so it is not held to the precision."""
+    whole_rounds: bool = True
+    """Round the count up so that every strategy takes every seat equally."""
+    progress: float = 1
+    """Its share of its step's progress bar."""
+
+    def part(self, share: float) -> "Size":
+        return dataclasses.replace(self, seconds=self.seconds * share, progress=self.progress * share)
+
+    def scaled(self, factor: float) -> "Size":
+        return dataclasses.replace(self, seconds=self.seconds * factor)
+
+    def to_explore(self) -> "Size":
+        return dataclasses.replace(self, exploring=True)
+
+
+@dataclass(frozen=True)
+class Allowance:
+    deals: int
+    """The count or, when playing to a precision, the most."""
+    limited: str = ""
+    """The search bot for whose sake it is less than was asked."""
+
+
+def _whole_rounds(task: Task, deals: float) -> int:
+    rotating = [job.rules.players for job in task.jobs if len(job.orders) > 1 and not job.paired]
+    step = max(rotating, default=1)
+    return max(1, math.ceil(deals / step)) * step
+
+
+def _allowance(experiment: Experiment, seconds: float, size: Size) -> Allowance:
+    task = experiment.task
+    fitting = seconds / (task.effort * sum(map(nominal_seconds, task.jobs)))
+    usual = _whole_rounds(task, round_count(max(fitting, _FEWEST_DEALS)))
+    if not size.games and not size.precision:
+        return Allowance(usual)
+    asked = MAX_GAMES
+    if size.games:
+        asked = math.ceil(size.games / experiment.counts_as / min(job.games_per_deal for job in task.jobs))
+        asked = _whole_rounds(task, asked) if size.whole_rounds else asked
+    if size.exploring and size.precision:
+        return Allowance(min(usual, asked))
+    slow = next((player for job in task.jobs for player in job.players if searches(player)), None)
+    if not slow or not size.usual_speed:
+        return Allowance(asked)
+    in_equal_time = _whole_rounds(task, asked * slow.speed / size.usual_speed)
+    limit = max(usual, in_equal_time) if size.games else _SEARCH_BOT_STRETCH * usual
+    return Allowance(limit, slow.name) if limit < asked else Allowance(asked)
+
+
+def allowances(experiments: Sequence[Experiment], size: Size) -> list[Allowance]:
+    weights = sum(experiment.weight for experiment in experiments)
+    return [_allowance(experiment, size.seconds * experiment.weight / weights, size) for experiment in experiments]
+
+
+def widest_margin(rows: Sequence[Row]) -> float:
+    """Among the rates, and their shares of the decided games."""
+    rates = [row for row in rows if row["unit"] == RATE and row["games"]]
+    shares = [estimate_in(row, "share") for row in rates if "share" in row and row["no_winner"] < 1]
+    return max((estimate.margin for estimate in (*map(estimate_in, rates), *shares)), default=0)
+
+
+def deals_for_precision(task: Task, deals: int, margin: float, precision: float) -> int:
+    """Given the margin that some deals gave."""
+    return _whole_rounds(task, round_count(max(deals * (margin / precision) ** 2 * _SAFETY, PILOT_DEALS)))
