@@ -85,8 +85,10 @@ def tournament(game: str, **arguments: Any) -> pd.DataFrame:
 
 def compare(game: str, before: str | Path | Rules | None, after: str | Path | Rules, **arguments: Any) -> pd.DataFrame:
     """How each headline figure changes between two rule sets."""
-    changed = Asked(rules=after, settings=arguments.get("settings", {})).read_rules(find_game(game))
-    return _frame(game, {**arguments, "rules": before}, lambda request: commands.compare_plan(request, changed))
+    sides = Asked(**{name: arguments[name] for name in ("rules", "deck", "settings") if name in arguments})
+    first, changed = sides.with_side(before), sides.with_side(after).read_rules(find_game(game))
+    arguments |= {"rules": first.rules, "deck": first.deck}
+    return _frame(game, arguments, lambda request: commands.compare_plan(request, changed))
 
 
 def sweep(game: str, vary: Vary, **arguments: Any) -> pd.DataFrame:

@@ -1,6 +1,7 @@
 """From flags or keyword arguments to a checked request. Nothing here compiles or plays."""
 
 import contextlib
+import dataclasses
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -8,16 +9,17 @@ from decimal import Decimal
 from pathlib import Path
 from typing import Any
 
-from playtest.reports.lab import Request
+from playtest.reports.request import Request
 from playtest.simulator.errors import InputError
 from playtest.simulator.game import Game
 from playtest.simulator.job import MAX_GAMES
-from playtest.simulator.options import one_of, real_number
+from playtest.simulator.options import one_of, real_number, spell
 from playtest.simulator.rules import Rules, read_rules
 from playtest.simulator.textfiles import located
 from playtest.strategies.loading import Spec, load_player
 
 EFFORTS = {"quick": 1 / 15, "normal": 1.0, "thorough": 30.0}
+_DECK_SUFFIXES = (".csv", ".tsv", ".xlsx")
 _SUFFIXES = {"": 1, "k": 10**3, "m": 10**6, "b": 10**9}
 
 
@@ -46,7 +48,8 @@ def player_counts(game: Game, raw: Any) -> tuple[int, ...]:
 def read_settings(texts: Sequence[str]) -> dict[str, str]:
     settings = {}
     for text in texts:
-        key, equals, value = text.rpartition("=") if text.startswith("=") else text.partition("=")
+        of_a_card = re.fullmatch(r"(?s)(.*\.\s*\w+\s*)(=)(.*)", text)  # whose name may hold an = of its own
+        key, equals, value = of_a_card.groups() if of_a_card else text.partition("=")
         if not equals or not key.strip():
             raise InputError(f"Write --set as KEY=VALUE, not '{text}'.")
         settings[key] = value
@@ -71,10 +74,28 @@ class Asked:
     def read_rules(self, game: Game) -> Rules:
         if isinstance(self.rules, Rules) and self.rules.game.name != game.name:
             raise InputError(f"These rules are for {self.rules.game.title}, not {game.title}.")
-        rules = self.rules if isinstance(self.rules, Rules) else read_rules(game, self.rules, self.deck)
+        rules = read_rules(game, None if isinstance(self.rules, Rules) else self.rules, self.deck)
+        if isinstance(self.rules, Rules):
+            rules = dataclasses.replace(self.rules, deck=rules.deck) if self.deck else self.rules
         for key, raw in self.settings.items():
             rules = rules.with_value(key, raw)
         return rules
+
+    def with_side(self, side: str | Path | Rules | None) -> "Asked":
+        """One side of a comparison: a rules file, loaded rules, a deck, or None for the defaults."""
+        if isinstance(side, str | Path) and Path(side).suffix.lower() in _DECK_SUFFIXES:
+            return dataclasses.replace(self, deck=side)
+        return dataclasses.replace(self, rules=side)
+
+    def _rule_flags(self) -> tuple[str, ...] | None:
+        """None if something was given that only Python can hold."""
+        loaded = self.rules if isinstance(self.rules, Rules) else None
+        if (loaded and loaded.deck_is_edited and not self.deck) or not all(isinstance(s, str) for s in self.strategies):
+            return None
+        settings = {**(loaded.differences() if loaded else {}), **self.settings}
+        flags = [("--rules", None if loaded else self.rules), ("--deck", self.deck)]
+        flags += [("--set", f"{key}={spell(value)}") for key, value in settings.items()]
+        return tuple(word for flag, value in flags if value for word in (flag, str(value)))
 
     def request(self, game: Game, *, seating: bool = False) -> Request:
         """If the strategies are a `seating`, there is one table, and by default it has a seat for each."""
@@ -101,4 +122,5 @@ class Asked:
             real_number("--tolerance", self.tolerance, 0, 50) / 100,
             EFFORTS[one_of("effort", self.effort, tuple(EFFORTS))],
             self.options,
+            self._rule_flags(),
         )

@@ -3,12 +3,14 @@
 import contextlib
 import dataclasses
 import math
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
 from playtest.reports.experiment import Experiment
+from playtest.reports.findings import Section
+from playtest.reports.measure.bench import Bench
+from playtest.reports.request import Request
 from playtest.reports.stats import round_count
 from playtest.simulator.errors import InputError
 from playtest.simulator.job import MAX_GAMES, Job
@@ -28,23 +30,10 @@ _FEWEST_DEALS = 12
 _SAFETY = 1.1
 
 
-@dataclass(frozen=True)
-class Request:
-    rules: Rules
-    players: tuple[int, ...] = ()
-    strategies: tuple[Player, ...] = ()
-    games: int | None = None
-    precision: float | None = None
-    tolerance: float = 0.02
-    effort: float = 1
-    """Multiplies the default number of games."""
-    options: Mapping[str, Any] = field(default_factory=dict)
-    """What only some commands take."""
-
-
 class Lab:
     def __init__(self, request: Request, seed: int, runner: Runner, on_progress: Callable[[float], None]) -> None:
-        self.request, self.seed, self.runner = request, seed, runner
+        self.request, self.seed, self.runner = dataclasses.replace(request, seed=seed), seed, runner
+        self.bench = Bench(runner, self._report)
         self.game = request.rules.game
         self.roster = roster_of(self.game)
         self.tolerance = request.tolerance
@@ -218,6 +207,16 @@ class Lab:
             yield
         finally:
             self.request = before
+
+
+def on_bench(run: Callable[..., Sequence[Section]], usual: float = 0) -> Callable[..., list[Section]]:
+    """Runs a study that takes a request, a size and a way to play."""
+
+    def in_lab(lab: Lab, seconds: float = usual, **more: Any) -> list[Section]:
+        lab.bench.start_step()
+        return list(run(lab.request, lab.request.size(seconds), lab.bench.play, **more))
+
+    return in_lab
 
 
 def _whole_rounds(task: Task, deals: float) -> int:

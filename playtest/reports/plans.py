@@ -105,7 +105,7 @@ def _about(player: Player, roster: Roster) -> dict[str, Any]:
 def _facts(lab: Lab) -> dict[str, Any]:
     rules = lab.request.rules
     named = {player.name: player for player in lab.request.strategies}
-    plain = {name: player for name, player in lab.seen.items() if name in lab.roster.by_name}
+    plain = {name: player for name, player in (lab.seen | lab.bench.players).items() if name in lab.roster.by_name}
     order = list(lab.roster.by_name)
     players = dict(sorted(plain.items(), key=lambda item: order.index(item[0]))) | named
     return {
@@ -114,8 +114,8 @@ def _facts(lab: Lab) -> dict[str, Any]:
         "changes": changes_text(rules),
         "deck": rules.deck_rows(),
         "strategies": [_about(player, lab.roster) for player in players.values()],
-        "games": lab.games,
-        "notes": lab.notes,
+        "games": lab.games + lab.bench.games,
+        "notes": lab.notes + lab.bench.notes,
         "credit": lab.game.credit,
     }
 

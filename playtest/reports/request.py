@@ -1,0 +1,83 @@
+"""What a command was asked, once it has been checked."""
+
+import functools
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from playtest.reports.measure.bots import Bots
+from playtest.reports.measure.experiment import alike
+from playtest.reports.measure.sizing import Size
+from playtest.reports.shell import command_line
+from playtest.simulator.errors import InputError
+from playtest.simulator.game import Game
+from playtest.simulator.player import Player
+from playtest.simulator.registry import game_argument
+from playtest.simulator.rules import Rules
+
+DEFAULT_TOLERANCE = 0.02
+
+
+@dataclass(frozen=True)
+class Request:
+    rules: Rules
+    players: tuple[int, ...] = ()
+    strategies: tuple[Player, ...] = ()
+    games: int | None = None
+    precision: float | None = None
+    tolerance: float = DEFAULT_TOLERANCE
+    effort: float = 1
+    """Multiplies the default number of games."""
+    options: Mapping[str, Any] = field(default_factory=dict)
+    """What only some commands take."""
+    rule_flags: tuple[str, ...] | None = None
+    """The flags that give these rules to another command. None if no command line could repeat the request."""
+    seed: int = 0
+
+    @property
+    def game(self) -> Game:
+        return self.rules.game
+
+    @functools.cached_property
+    def bots(self) -> Bots:
+        return Bots(self.game, self.strategies)
+
+    def size(self, seconds: float) -> Size:
+        usual_speed = None if self.strategies else self.bots.main.speed
+        return Size(seconds * self.effort, self.games, self.precision, usual_speed)
+
+    def _at(self, count: int) -> Rules | InputError:
+        try:
+            rules = self.rules.changed({"players": count})
+            for player in self.bots.chosen:
+                alike(rules, player, self.seed)
+        except InputError as error:
+            return error
+        return rules
+
+    def rule_sets(self, usual: Sequence[int] = ()) -> list[Rules]:
+        """The rules at each player count that was asked for, or else at those of the usual ones that can be played."""
+        found = [self._at(count) for count in self.players or usual or (self.rules.players,)]
+        playable = [each for each in found if isinstance(each, Rules)]
+        problems = [each for each in found if isinstance(each, InputError)]
+        if problems and (self.players or not playable):
+            raise problems[0]
+        return playable
+
+    def counts_left_out(self) -> list[str]:
+        found = {count: self._at(count) for count in (() if self.players else self.game.player_counts)}
+        return [
+            f"{count} players were left out: {each}" for count, each in found.items() if isinstance(each, InputError)
+        ]
+
+    def command(self, name: str, *words: object) -> str:
+        """Another command on these rules, to paste; or nothing if there can be none."""
+        if self.rule_flags is None:
+            return ""
+        return command_line(name, game_argument(self.game), *self.rule_flags, *words)
+
+    def follow_up(self, name: str, counts: Sequence[int], *words: object) -> str:
+        """As `command`, with the same bots and tolerance too."""
+        bots = [word for player in self.strategies for word in ("-s", player.name)]
+        tolerance = ["--tolerance", f"{100 * self.tolerance:g}"] * (self.tolerance != DEFAULT_TOLERANCE)
+        return self.command(name, "-p", ",".join(map(str, counts)), *bots, *tolerance, *words)
