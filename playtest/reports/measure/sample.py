@@ -126,7 +126,7 @@ class Sample:
         if isinstance(statistic, Quantity):
             return self.mean(statistic, limits, comparisons)
         linear = self._linear(statistic)
-        return linear and self._interval(linear, limits, comparisons)
+        return self._interval(linear, limits, comparisons) if linear else None
 
     def rate(self, happened: Quantity, comparisons: int = 1) -> Estimate:
         """For a reading that is 0 or 1 in each game."""
