@@ -4,8 +4,12 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from playtest.reports.experiment import Experiment, Quantity
-from playtest.reports.findings import Section
+from playtest.reports.findings import Finding, Section
 from playtest.reports.lab import Lab
+from playtest.reports.measure.bench import Play
+from playtest.reports.measure.figures import ReadFigures, Topic, games_topic
+from playtest.reports.measure.sizing import Size
+from playtest.reports.request import Request
 from playtest.simulator.game import Game
 from playtest.simulator.job import Job
 from playtest.simulator.registry import game_part
@@ -39,6 +43,14 @@ class GameStudies:
     """Readings of the rules that change several options together."""
     effects: Mapping[str, tuple[str, Callable[[Experiment, Job], Quantity]]] = field(default_factory=dict)
     """Its own headline figures, in wins: a label, and how to read each from a job of identical bots."""
+    figures: ReadFigures | None = None
+    """Its own headline figures."""
+    topics: tuple[Topic, ...] = ()
+    """Headline figures that take games of another kind."""
+    changed_cards: Callable[[Request, Size, Play, Sequence[tuple[Rules, Rules]]], Sequence[Section]] | None = None
+    """Further pages for a comparison of two decks, given both sides at each player count."""
+    cards_in_use: Callable[[Request, Size, Play, Sequence[Rules]], list[Finding]] | None = None
+    """How often the main bot takes the cards in which some rule sets differ."""
     compare: Callable[[Lab, Rules, Rules, float], Sequence[Section]] | None = None
 
 
@@ -48,3 +60,8 @@ def studies_of(game: Game) -> GameStudies:
 
 def usual_players(game: Game) -> tuple[int, ...]:
     return studies_of(game).usual_players or (game.default_players,)
+
+
+def topics_of(game: Game) -> list[Topic]:
+    """Single games first."""
+    return [games_topic(studies_of(game).figures), *studies_of(game).topics]

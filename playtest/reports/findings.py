@@ -17,6 +17,10 @@ _SLIGHT = "too small to matter"
 Row = dict[str, Any]
 
 
+def rows_where(rows: Sequence[Row], **values: Any) -> list[Row]:
+    return [row for row in rows if all(row.get(column) == value for column, value in values.items())]
+
+
 @dataclass(frozen=True)
 class Finding:
     text: str

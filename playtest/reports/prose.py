@@ -23,8 +23,8 @@ def number(value: float, places: int = 1, signed: bool = False) -> str:
     return f"{round(value, places) + 0.0:{'+' if signed else ''},.{places}f}"
 
 
-def counted(amount: float, plural: str, places: int = 0) -> str:
-    text = number(amount, places)
+def counted(amount: float, plural: str, places: int | None = 0) -> str:
+    text = f"{amount:g}" if places is None else number(amount, places)
     return f"{text} {re.sub('(?<=ch)es$|s$', '', plural) if text == '1' else plural}"
 
 

@@ -2,7 +2,7 @@
 
 import itertools
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from statistics import NormalDist
 from typing import Any
@@ -167,6 +167,12 @@ def games_to_decide(gap: Estimate, tolerance: float) -> int:
     return round_count(max(gap.games, 1) * max((gap.margin / distance) ** 2, 1) * 1.2)
 
 
+def round_up(value: float) -> float:
+    """To two significant digits."""
+    unit = 10.0 ** (math.floor(math.log10(value)) - 1)
+    return float(f"{math.ceil(value / unit) * unit:.2g}")
+
+
 def round_count(count: float) -> int:
     """Up to two significant digits."""
     unit = 10 ** max(0, len(str(int(count))) - 2)
@@ -180,8 +186,15 @@ def seat_gaps(wins: Sequence[int]) -> list[Estimate]:
     return [wilson(count, sum(wins), len(wins)) + -1 / len(wins) for count in wins]
 
 
+def extreme(pick: Callable[[Iterable[float]], float], estimates: Collection[Estimate]) -> Estimate:
+    """The `max` or the `min` of some estimates whose intervals hold together."""
+    value, low, high = (
+        pick(ends) for ends in zip(*((each.value, each.low, each.high) for each in estimates), strict=True)
+    )
+    return Estimate(value, low, high, max(each.games for each in estimates))
+
+
 def worst_gap(gaps: Sequence[Estimate]) -> Estimate:
     """The largest distance from zero."""
-    nearest = max(max(gap.low, -gap.high, 0.0) for gap in gaps)
-    furthest = max(max(gap.high, -gap.low) for gap in gaps)
-    return Estimate(max(abs(gap.value) for gap in gaps), nearest, furthest, max(gap.games for gap in gaps))
+    sizes = [Estimate(abs(gap.value), max(gap.low, -gap.high, 0.0), max(gap.high, -gap.low), gap.games) for gap in gaps]
+    return extreme(max, sizes)

@@ -3,14 +3,14 @@
 Its verdict and its badge are both read from that data, and no badge is made anywhere else, so they cannot disagree.
 """
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import IntEnum
 from typing import NamedTuple
 
-from playtest.reports.findings import RATE, Finding
+from playtest.reports.findings import RATE, Finding, Row
 from playtest.reports.prose import listed, number, wins
-from playtest.reports.stats import Estimate
+from playtest.reports.stats import Estimate, estimate_in
 
 HOLDS, DEPENDS, UNCONFIRMED = "holds", "depends on who plays", "not confirmed"
 _ENOUGH_LEVELS = 3
@@ -136,6 +136,10 @@ class Claim:
 
     def finding(self) -> Finding:
         return Finding(self.sentence, self.status, f"{self._agreement()} {self._other_figures()}".strip())
+
+
+def by_level(rows: Sequence[Row]) -> dict[str, Estimate]:
+    return {row["strategy"]: estimate_in(row) for row in rows}
 
 
 def jointly(text: str, parts: Mapping[str, Claim], noun: str) -> Finding:

@@ -12,6 +12,7 @@ from playtest.reports.prose import in_100, with_range
 from playtest.reports.stats import POWER, Estimate, critical_value, estimate_in, round_count, worst_gap
 
 _NOTABLE_NO_WINNER = 0.005
+_NOTHING_RULED_OUT = 0.5
 _Decided = TypeVar("_Decided", float, Quantity)
 
 
@@ -71,6 +72,11 @@ def standing_in(row: Row) -> Standing:
 
 def largest_gap(standings: Sequence[Standing]) -> Estimate:
     return worst_gap([each.gap for each in standings])
+
+
+def fairest_first(gap: Estimate) -> tuple[bool, float]:
+    """A sort key for largest gaps. Rules under which hardly anyone wins show no gap, but are not the fairest."""
+    return gap.high >= _NOTHING_RULED_OUT, gap.value
 
 
 def _chance_of_no_verdict(gaps: Sequence[NormalDist], tolerance: float, margin: float) -> float:

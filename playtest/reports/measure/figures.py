@@ -1,0 +1,83 @@
+"""The headline figures of a rule set: the ones that `compare`, `sweep` and the rulings study follow."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+
+from playtest.reports import readings
+from playtest.reports.findings import RATE, Finding
+from playtest.reports.measure.bots import Bots
+from playtest.reports.measure.experiment import Experiment, one_among
+from playtest.reports.measure.sample import AMOUNT, SHARE, Limits, Quantity, Ratio, Sample, Statistic
+from playtest.reports.measure.sizing import searches
+from playtest.reports.stats import Estimate
+from playtest.simulator.game import ordinal
+from playtest.simulator.job import Job
+from playtest.simulator.rules import Rules
+
+LENGTH_TOLERANCE = 0.05
+"""A change in anything but a rate matters if it is more than this share."""
+
+
+@dataclass(frozen=True)
+class Figure:
+    label: str
+    statistic: Statistic
+    unit: str = RATE
+    limits: Limits = SHARE
+    lacking: str = ""
+    """Why a ratio might have nothing to average."""
+
+    def estimate(self, sample: Sample) -> Estimate | None:
+        if isinstance(self.statistic, Quantity) and self.limits == SHARE:
+            return sample.rate(self.statistic)
+        return sample.estimate(self.statistic, self.limits)
+
+
+ReadFigures = Callable[[Experiment, Job, Bots], Mapping[str, Figure]]
+"""From a job of identical bots, and any further jobs that it adds to the experiment."""
+
+
+@dataclass(frozen=True)
+class Topic:
+    """Figures that are read from one experiment."""
+
+    name: str
+    read: ReadFigures
+    effort: Callable[[Rules], float] = lambda rules: 1
+    """How many games one row takes."""
+
+
+def basic_figures(experiment: Experiment, job: Job, bots: Bots) -> dict[str, Figure]:
+    figures = {
+        f"seat_{seat}": Figure(f"{ordinal(seat)} player's wins", experiment.read(job, readings.seat_won, seat))
+        for seat in range(job.rules.players)
+    }
+    figures["no_winner"] = Figure("games with no winner", experiment.read(job, readings.nobody_won))
+    length = experiment.read_finished(job, readings.column, "length")
+    figures["length"] = Figure("average length", length, job.rules.game.length_unit, AMOUNT, "no game finished")
+    return figures
+
+
+def _skill_figure(experiment: Experiment, job: Job, bots: Bots) -> dict[str, Figure]:
+    player = job.players[0]
+    if not (weaker := bots.weaker(player, job.rules)):
+        return {}
+    contest = one_among(job.rules, player, weaker, job.seed)
+    share = Ratio(experiment.wins_of(contest, player.name), experiment.read(contest, readings.somebody_won))
+    return {"skill": Figure(f"wins of {player.name} against {weaker.name}", share, lacking="no game had a winner")}
+
+
+def games_topic(own: ReadFigures | None) -> Topic:
+    """Skill and the game's own figures take further games, so only a fast main strategy gives them."""
+
+    def read(experiment: Experiment, job: Job, bots: Bots) -> dict[str, Figure]:
+        full = job.players[0].name == bots.main.name and not searches(bots.main)
+        readers = (basic_figures, _skill_figure, own) if full else (basic_figures,)
+        return {name: each for reader in readers if reader for name, each in reader(experiment, job, bots).items()}
+
+    return Topic("games", read)
+
+
+def not_measured(reasons: Mapping[str, str]) -> list[Finding]:
+    """Given each figure's label and what it lacked."""
+    return [Finding(f"Not measured where {reason}: {label}.") for label, reason in reasons.items()]

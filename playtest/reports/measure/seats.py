@@ -1,0 +1,51 @@
+"""Each seat's standing between identical bots."""
+
+from playtest.reports import readings
+from playtest.reports.findings import Chart, Row
+from playtest.reports.measure.experiment import Experiment
+from playtest.reports.measure.fairness import Standing, games_to_settle, largest_gap, standing
+from playtest.reports.measure.sample import Sample
+from playtest.reports.request import Request
+from playtest.reports.stats import UNDECIDED, verdict
+from playtest.simulator.game import ordinal
+from playtest.simulator.job import Job
+
+
+class Seats(Experiment):
+    """Its intervals hold together, and with those of as many such experiments as `among` says."""
+
+    def __init__(self, job: Job, request: Request, weight: float = 1, among: int = 1) -> None:
+        super().__init__(weight)
+        self.job, self.players, self.strategy = job, job.rules.players, job.players[0].name
+        self.exact = request.bots.exact(job.rules) if self.strategy == request.bots.roster.perfect else None
+        self._tolerance, self._comparisons = request.tolerance, self.players * among
+        self._wins = [self.read(job, readings.seat_won, seat) for seat in range(self.players)]
+        self._decided = self.read(job, readings.somebody_won)
+
+    def standings(self, sample: Sample) -> list[Standing]:
+        return [standing(sample, won, self._decided, self.players, self._comparisons) for won in self._wins]
+
+    def rows(self, sample: Sample) -> list[Row]:
+        standings, tolerance = self.standings(sample), self._tolerance
+        verdicts = [verdict(each.gap, tolerance) for each in standings]
+        return [
+            {
+                "players": self.players,
+                "strategy": self.strategy,
+                "seat": seat,
+                "position": ordinal(seat),
+                **each.row(),
+                "verdict": verdicts[seat],
+                "games_needed": (
+                    games_to_settle([each], tolerance, self._comparisons) if verdicts[seat] == UNDECIDED else None
+                ),
+                "table_verdict": verdict(largest_gap(standings), tolerance),
+                "exact": self.exact[seat] if self.exact else None,
+            }
+            for seat, each in enumerate(standings)
+        ]
+
+
+def seat_chart(title: str, tolerance: float) -> Chart:
+    templates = ("$position", "$strategy", "$players players")
+    return Chart("columns", title, "wins in 100 games", *templates, reference="fair share", tolerance=tolerance)
