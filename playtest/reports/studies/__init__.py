@@ -4,15 +4,15 @@ import dataclasses
 
 from playtest.reports.catalogue import Study, studies_of
 from playtest.reports.findings import Section
-from playtest.reports.lab import Lab
+from playtest.reports.lab import Lab, on_bench
 from playtest.reports.studies import first_player, pace, rulings, skill
 from playtest.simulator.errors import InputError, suggest
 from playtest.simulator.game import Game
 
 _FIRST = Study("first-player", "is going first unfair?", first_player.study, 24)
 _LAST = (
-    Study("rulings", "which unwritten rules matter?", rulings.study, 14, rulings.check),
-    Study("pace", "how long is a game, and how does it end?", pace.study, 5),
+    Study("rulings", "which unwritten rules matter?", on_bench(rulings.study), 14, rulings.check),
+    Study("pace", "how long is a game, and how does it end?", on_bench(pace.study), 5),
     Study("skill", "how much is luck?", skill.study, 13),
 )
 

@@ -6,30 +6,50 @@ import numpy as np
 
 from playtest.reports import readings
 from playtest.reports.catalogue import usual_players
-from playtest.reports.experiment import Experiment
-from playtest.reports.findings import RATE, Chart, Finding, Row, Section, across_levels
-from playtest.reports.lab import SEARCH_SPEED, Lab
-from playtest.reports.prose import in_100, listed, with_range
-from playtest.reports.stats import Estimate, estimate_in, quantile, wilson
+from playtest.reports.findings import RATE, Chart, Finding, Row, Section, rows_where
+from playtest.reports.measure.bench import Play
+from playtest.reports.measure.claims import Band, Claim, Wording, by_level
+from playtest.reports.measure.experiment import Experiment, alike
+from playtest.reports.measure.sample import AMOUNT, SHARE, Ratio, Sample
+from playtest.reports.measure.sizing import Size
+from playtest.reports.prose import counted, in_100, listed, with_range
+from playtest.reports.request import Request
+from playtest.reports.stats import Estimate, estimate_in, quantile
+from playtest.simulator.game import Game
 from playtest.simulator.job import Job
 from playtest.simulator.task import Tally
 
 _GAME_BITS = 42
 _LONGEST = 1 << 20
 _SIMILAR = 0.25
+_NOTABLY_UNFINISHED = 0.0005
 _EXTREMES = {"max_long": "longest game", "max_short": "shortest game", "max_stuck": "game with no winner"}
+_LABELS = {
+    "median_minutes": "a typical game",
+    "90th_percentile_minutes": "a long game (1 in 10 is longer)",
+    "no_winner": "games with no winner",
+    "unfinished": "games cut short",
+    "comeback": "games that the halfway leader loses",
+    "real_choice": "turns with a real choice",
+    "sat_out": "turns watched after elimination",
+}
 
 
 def _lengths(rows: Sequence[np.ndarray], jobs: Sequence[Job]) -> Tally:
     """An extreme game's number rides in the low bits of its length, so that the maximum keeps both."""
     games, length, numbers = rows[0], rows[0]["length"].astype("i8"), rows[0]["game"]
+    finished = readings.finished(games, jobs[0])
     return {
-        "lengths": np.bincount(length),
-        "turns": np.bincount(readings.turns(games, jobs[0])),
+        "lengths": np.bincount(length[finished]),
+        "turns": np.bincount(readings.turns(games, jobs[0])[finished]),
         "max_long": np.array((length << _GAME_BITS | numbers).max()),
         "max_short": np.array((_LONGEST - length << _GAME_BITS | numbers).max()),
         "max_stuck": np.array(np.where(games["winner"] < 0, numbers, -1).max()),
     }
+
+
+def _cut_short(rows: np.ndarray, job: Job) -> np.ndarray:
+    return ~readings.finished(rows, job)
 
 
 def _had_leader(rows: np.ndarray, job: Job) -> np.ndarray:
@@ -49,179 +69,150 @@ def _turns_sat_out(rows: np.ndarray, job: Job) -> np.ndarray:
     return np.asarray(((rows["length"][:, None] - fell) * (fell > 0)).sum(axis=1))
 
 
-class _Table:
-    def __init__(self, lab: Lab, job: Job) -> None:
-        self.job, self.experiment = job, Experiment(lab.share_of_time(job.players[0]), _lengths)
-        read, columns = self.experiment.read, lab.game.row_type.names or ()
-        self.length = read(job, readings.column, "length")
-        self.endings = {
-            name: self.experiment.watch(read(job, readings.ended, int(code))) for code, name in lab.game.endings.items()
-        }
-        self.no_winner = self.experiment.watch(read(job, readings.nobody_won))
-        self.comebacks = read(job, _came_back), read(job, _had_leader)
-        self.ratios = {}
-        if "real_choices" in columns:
-            self.ratios["real_choice", RATE] = read(job, readings.column, "real_choices"), read(job, readings.turns)
-        if "eliminated_turn" in columns:
-            self.ratios["sat_out", "turns"] = read(job, _turns_sat_out), read(job, _eliminated)
+class _Pace(Experiment):
+    def __init__(self, job: Job, weight: float, seconds_per_turn: float) -> None:
+        super().__init__(weight, also=_lengths)
+        self.job, self._minutes_a_turn = job, seconds_per_turn / 60
+        game, read, finished = job.rules.game, self.read, self.read_finished
+        self._length = finished(job, readings.column, "length")
+        self._rates = {f"ended_{name}": read(job, readings.ended, int(code)) for code, name in game.endings.items()}
+        self._rates |= {"no_winner": read(job, readings.nobody_won), "unfinished": read(job, _cut_short)}
+        self._comebacks = read(job, _came_back), read(job, _had_leader)
+        self._ratios = {}
+        if "real_choices" in (game.row_type.names or ()):
+            choices, turns = finished(job, readings.column, "real_choices"), finished(job, readings.turns)
+            self._ratios["real_choice", RATE] = Ratio(choices.top, turns.top)
+        if "eliminated_turn" in (game.row_type.names or ()):
+            self._ratios["sat_out", "turns"] = Ratio(finished(job, _turns_sat_out).top, finished(job, _eliminated).top)
 
-    def rows(self, seconds_per_turn: float) -> list[Row]:
-        experiment, unit = self.experiment, self.job.rules.game.length_unit
-        figures: dict[tuple[str, str], Estimate | None] = {("mean", unit): experiment.mean(self.length)}
+    def _figures(self, sample: Sample) -> dict[tuple[str, str], Estimate | None]:
+        unit = self.job.rules.game.length_unit
+        figures = {("mean", unit): sample.estimate(self._length, AMOUNT)}
         for name, share in (("median", 0.5), ("90th_percentile", 0.9)):
-            figures[name, unit] = quantile(experiment.tally["lengths"], share)
-            turns = quantile(experiment.tally["turns"], share)
-            figures[f"{name}_minutes", "minutes"] = turns and turns * (seconds_per_turn / 60)
-        figures |= {(f"ended_{name}", RATE): experiment.rate(rate) for name, rate in self.endings.items()}
-        figures["no_winner", RATE] = experiment.rate(self.no_winner)
-        comebacks, led = map(experiment.total, self.comebacks)
-        figures["comeback", RATE] = wilson(comebacks, led) if led else None
-        for (name, kind), pair in self.ratios.items():
-            ratio = experiment.ratio(*pair)
-            figures[name, kind] = ratio and ratio.within(0, 1 if kind == RATE else np.inf)
+            figures[name, unit], turns = (quantile(sample.tally[counts], share) for counts in ("lengths", "turns"))
+            figures[f"{name}_minutes", "minutes"] = turns and turns * self._minutes_a_turn
+        figures |= {(name, RATE): sample.rate(happened) for name, happened in self._rates.items()}
+        figures["comeback", RATE] = sample.rate_among(*self._comebacks)
+        return figures | {
+            (name, unit): sample.estimate(ratio, SHARE if unit == RATE else AMOUNT)
+            for (name, unit), ratio in self._ratios.items()
+        }
+
+    def rows(self, sample: Sample) -> list[Row]:
         keys = {"players": self.job.rules.players, "strategy": self.job.players[0].name}
-        labels = _labels(self.job)
         return [
             {
                 **keys,
                 "figure": name,
-                "label": labels.get(name, name),
+                "label": _LABELS.get(name, name.replace("ended_", "games that end: ").replace("_", " ")),
                 **value.row(),
-                "unit": kind,
-                "axis": "in 100" if kind == RATE else kind,
+                "unit": unit,
+                "axis": "in 100" if unit == RATE else unit,
             }
-            for (name, kind), value in figures.items()
+            for (name, unit), value in self._figures(sample).items()
             if value
         ]
 
-    def extremes(self, command: str) -> dict[str, str]:
-        job, mask = self.job, (1 << _GAME_BITS) - 1
-        flags = f"{command} -p {job.rules.players} -s {_quoted(job.players[0].name)} --seed {job.seed}"
-        codes = {label: int(self.experiment.tally[key]) for key, label in _EXTREMES.items()}
-        return {label: f"{flags} --game {code & mask}" for label, code in codes.items() if code >= 0}
+    def extremes(self, sample: Sample) -> dict[str, int]:
+        """The numbers of the games worth watching."""
+        codes = {label: int(sample.tally[key]) for key, label in _EXTREMES.items()}
+        return {label: code & (1 << _GAME_BITS) - 1 for label, code in codes.items() if code >= 0}
 
 
-def _quoted(text: str) -> str:
-    return f'"{text}"' if " " in text else text
+def _minutes(minutes: float) -> str:
+    return counted(minutes, "minutes") if minutes >= 1 else counted(60 * minutes, "seconds")
 
 
-def _labels(job: Job) -> dict[str, str]:
-    endings = {f"ended_{name}": f"games that end: {name.replace('_', ' ')}" for name in job.rules.game.endings.values()}
-    return {
-        **endings,
-        "median_minutes": "a typical game",
-        "90th_percentile_minutes": "a long game (1 in 10 is longer)",
-        "no_winner": "games with no winner",
-        "comeback": "games that the halfway leader loses",
-        "real_choice": "turns with a real choice",
-        "sat_out": "turns watched after elimination",
-    }
-
-
-def _length_finding(lab: Lab, rows: Sequence[Row], players: int, seconds_per_turn: float) -> Finding:
-    at = {(row["strategy"], row["figure"]): estimate_in(row) for row in rows if row["players"] == players}
-    minutes, printed = at[lab.main.name, "median_minutes"].value, lab.game.printed_minutes
-
-    def answer(typical: Estimate) -> str | None:
-        low, high = printed or (minutes * (1 - _SIMILAR), minutes * (1 + _SIMILAR))
-        inside = f"within the printed {low} to {high} minutes" if printed else "about as long"
-        return (
-            "shorter"
-            if typical.high < low
-            else "longer"
-            if typical.low > high
-            else inside
-            if low <= typical.low and typical.high <= high
-            else None
-        )
-
-    text = (
-        f"With {players} players a typical game lasts {at[lab.main.name, 'median'].value:.0f} {lab.game.length_unit},"
-        f" about {minutes:.0f} minutes at {seconds_per_turn:g} seconds a turn; 1 in 10 goes beyond"
-        f" {at[lab.main.name, '90th_percentile'].value:.0f}"
-        f" ({at[lab.main.name, '90th_percentile_minutes'].value:.0f} minutes)."
+def _length_finding(game: Game, rows: Sequence[Row], main: str, seconds_per_turn: float) -> Finding:
+    """Of one player count."""
+    at, players = {row["figure"]: row["estimate"] for row in rows_where(rows, strategy=main)}, rows[0]["players"]
+    cut = f" {100 * at['unfinished']:.1f} in 100 were cut short, and are left out." * (
+        at["unfinished"] >= _NOTABLY_UNFINISHED
     )
-    text += f" The box says {printed[0]} to {printed[1]}." if printed else ""
-    return across_levels(
-        text, {level: answer(value) for (level, name), value in at.items() if name == "median_minutes"}
-    )
+    if "median" not in at:
+        return Finding(f"With {players} players, too few games finished to give a typical length.{cut}")
+    typical = _minutes(at["median_minutes"])
+    evidence = f": {counted(at['median'], game.length_unit)}"
+    if game.printed_minutes:
+        band, box = Band(*game.printed_minutes), "the {} to {} minutes on the box".format(*game.printed_minutes)
+        wording = Wording(f"is longer than {box}", f"is shorter than {box}", f"lasts {box}", f"may last {box}")
+        evidence += f", or about {typical}"
+    else:
+        band = Band.around(_SIMILAR * at["median_minutes"], at["median_minutes"])
+        wording = Wording("", "", f"lasts about {typical}", f"lasts very roughly {typical}")
+    evidence += f" at {counted(seconds_per_turn, 'seconds', None)} a turn."
+    if "90th_percentile" in at:
+        long = counted(at["90th_percentile"], game.length_unit)
+        evidence += f" Nine in ten are over within {long} ({_minutes(at['90th_percentile_minutes'])})."
+    levels = by_level(rows_where(rows, figure="median_minutes"))
+    subject = f"With {players} players a typical game"
+    return Claim(subject, wording, levels, main, band, evidence + cut, "minutes", "In minutes, it").finding()
 
 
-def _drama_findings(lab: Lab, rows: Sequence[Row], players: int) -> list[Finding]:
-    at = {
-        row["figure"]: estimate_in(row) for row in rows if (row["players"], row["strategy"]) == (players, lab.main.name)
-    }
-    endings = [f"{name.replace('_', ' ')} {100 * at[f'ended_{name}'].value:.1f}" for name in lab.game.endings.values()]
-    texts = [f"How 100 games of {players} players end: {listed(endings)}."]
+def _drama_findings(game: Game, rows: Sequence[Row], told: Sequence[Row]) -> list[Finding]:
+    at = {row["figure"]: estimate_in(row) for row in told}
+    endings = [f"{name.replace('_', ' ')} {100 * at[f'ended_{name}'].value:.1f}" for name in game.endings.values()]
+    texts = [f"How 100 games of {told[0]['players']} {told[0]['strategy']} players end: {listed(endings)}."]
     if "comeback" in at:
-        texts.append(f"Whoever leads at the halfway point goes on to lose {in_100(at['comeback'])}.")
+        texts.append(f"A sole leader at the halfway point goes on to lose {in_100(at['comeback'])}.")
     if "real_choice" in at:
-        texts.append(f"There is {lab.game.real_choice} on {in_100(at['real_choice'], 'turns')}.")
+        texts.append(f"There is {game.real_choice} on {in_100(at['real_choice'], 'turns')}.")
     if "sat_out" in at:
         texts.append(f"An eliminated player watches {with_range(at['sat_out'], 'more turns')} on average.")
-    stuck = max((row for row in rows if row["figure"] == "no_winner"), key=lambda row: row["low"])
-    where = (
-        f"most often with {stuck['players']} {stuck['strategy']} players:"
-        f" {with_range(estimate_in(stuck) * 1000, 'in 1,000', 2)}"
-    )
-    texts.append(f"Games with no winner come {where}." if stuck["estimate"] else "Every game had a winner.")
-    return [Finding(text) for text in texts]
+    stuck = max(rows_where(rows, figure="no_winner"), key=lambda row: (row["low"], row["estimate"]))
+    if stuck["estimate"]:
+        rate = with_range(estimate_in(stuck) * 1000, "in 1,000", 2)
+        texts.append(f"Some games have no winner: {rate} with {stuck['players']} {stuck['strategy']} players.")
+    return [Finding(text) for text in texts] + [Finding("Every game played had a winner.")] * (not stuck["estimate"])
 
 
-def study(lab: Lab, seconds: float) -> list[Section]:
-    seconds_per_turn = lab.request.options.get("seconds_per_turn") or lab.game.seconds_per_turn
-    counts = lab.tables(lab.game.player_counts)
-    focus = (
-        lab.game.default_players
-        if any(rules.players == lab.game.default_players for rules in counts)
-        else counts[0].players
-    )
-    tables = [
-        _Table(lab, lab.alike(rules, player, following=True))
-        for rules in counts
-        for player in lab.levels(rules)
-        if player.speed >= SEARCH_SPEED
-        or lab.request.strategies
-        or rules.players in (focus, usual_players(lab.game)[0])
+def _title(rows: Sequence[Row], main: str, seconds_per_turn: float) -> str:
+    typical = [row["estimate"] for row in rows_where(rows, figure="median_minutes", strategy=main)]
+    if not typical:
+        return "Too few games finished to give a typical length"
+    span = " to ".join(dict.fromkeys(map(_minutes, (min(typical), max(typical))))).replace("minutes to", "to")
+    return f"A typical game takes {span} at {counted(seconds_per_turn, 'seconds', None)} a turn ({main} play)"
+
+
+def study(request: Request, size: Size, play: Play) -> list[Section]:
+    game, bots, main = request.game, request.bots, request.bots.main.name
+    seconds_per_turn = request.options.get("seconds_per_turn") or game.seconds_per_turn
+    rule_sets = {rules.players: rules for rules in request.rule_sets(game.player_counts)}
+    focus = game.default_players if game.default_players in rule_sets else min(rule_sets)
+    experiments = [
+        _Pace(alike(rules, player, request.seed, following=True), bots.weight(player), seconds_per_turn)
+        for count, rules in rule_sets.items()
+        for player in bots.levels(rules, search=count in (focus, usual_players(game)[0]))
     ]
-    lab.play([table.experiment for table in tables], seconds)
-    rows = [row for table in tables for row in table.rows(seconds_per_turn)]
-    command = lab.request.options.get("replay", f"playtest replay {lab.game.name}")
-    ordered = sorted(
-        tables, key=lambda table: (table.job.players[0].name == lab.main.name, table.job.rules.players == focus)
-    )
-    extremes = {label: text for table in ordered for label, text in table.extremes(command).items()}
-    others = [rules.players for rules in counts if rules.players != focus]
-    lengths = [_length_finding(lab, rows, players, seconds_per_turn) for players in (focus, *others[-1:])]
-    typical = [row["estimate"] for row in rows if (row["figure"], row["strategy"]) == ("median_minutes", lab.main.name)]
-    span = listed(list(dict.fromkeys(f"{end:.0f}" for end in (min(typical), max(typical))))).replace("and", "to")
+    results = play(experiments, size)
+    rows, replays, watch = results.rows(), {}, {}
+    for each in sorted(
+        experiments, key=lambda each: (each.job.players[0].name == main, each.job.rules.players == focus)
+    ):
+        count, name = each.job.rules.players, each.job.players[0].name
+        for label, number in each.extremes(results[each]).items():
+            if command := request.command("replay", "-p", count, "-s", name, "--seed", request.seed, "--game", number):
+                which = f"{'a' if label == _EXTREMES['max_stuck'] else 'the'} {label}"
+                replays[label], watch[label] = command, f"To watch {which} between {count} {name} players: {command}"
+    told = (focus, *[count for count in rule_sets if count != focus][-1:])
+    lengths = [_length_finding(game, rows_where(rows, players=count), main, seconds_per_turn) for count in told]
+    drama = _drama_findings(game, rows, rows_where(rows, players=focus, strategy=main))
     common = [row["figure"] for row in rows if row["figure"].startswith("ended_") and 0.05 < row["estimate"] < 0.95]
     charted = ["median_minutes", "90th_percentile_minutes", "comeback", "real_choice", "sat_out", *common[:1]]
+    charted = charted if any(row["figure"] in charted for row in rows) else ["no_winner"]
+    title = _title(rows, main, seconds_per_turn)
     return [
         Section(
             "pace",
             "How long is a game, and how does it end?",
-            [
-                *lengths,
-                *_drama_findings(lab, rows, focus),
-                *(Finding(f"To watch the {label}: {text}") for label, text in extremes.items()),
-            ],
+            [*lengths, *drama, *map(Finding, watch.values())],
             rows,
-            Chart(
-                "curves",
-                f"A typical game takes {span} minutes at {seconds_per_turn:g} seconds a turn ({lab.main.name} play)",
-                "",
-                "$players",
-                "$strategy",
-                "$label",
-                label_axis="players",
-                only={"figure": charted},
-            ),
+            Chart("curves", title, "", "$players", "$strategy", "$label", "players", only={"figure": charted}),
             method=(
-                "A typical game is the median: half are shorter. The seconds for a turn are a guess;"
-                " time your own table and pass --seconds-per-turn."
+                "A typical game is the median of those that finished: half are shorter. The seconds for a turn are a"
+                " guess; time your own table and pass --seconds-per-turn."
             ),
             headline=True,
-            data={"replay": extremes},
+            data={"replay": replays},
         )
     ]
