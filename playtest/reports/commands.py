@@ -4,13 +4,10 @@ from collections.abc import Sequence
 from functools import partial
 
 from playtest.reports.grids import Vary, grid
-from playtest.reports.lab import Request
+from playtest.reports.lab import on_bench
 from playtest.reports.plans import Plan, single
-from playtest.reports.workbench.balance import balance
-from playtest.reports.workbench.check import check
-from playtest.reports.workbench.compare import compare
-from playtest.reports.workbench.sweep import sweep
-from playtest.reports.workbench.tournament import tournament
+from playtest.reports.request import Request
+from playtest.reports.workbench import balance, check, compare, sweep, tournament
 from playtest.reports.workbench.tune import tune
 from playtest.simulator.options import whole_number
 from playtest.simulator.rules import Rules
@@ -20,25 +17,30 @@ MAX_GENERATIONS = 10_000
 
 
 def tournament_plan(request: Request) -> Plan:
-    return single("tournament", request, tournament)
+    return single("tournament", request, on_bench(tournament.tournament, tournament.SECONDS))
 
 
 def compare_plan(request: Request, changed: Rules) -> Plan:
-    return single("compare", request, partial(compare, changed=changed), [changed.values, changed.deck])
+    return single(
+        "compare",
+        request,
+        partial(compare.compare, changed=changed),
+        [changed.values, changed.deck],
+    )
 
 
 def sweep_plan(request: Request, vary: Vary) -> Plan:
     grid(request.rules, vary)
-    return single("sweep", request, partial(sweep, vary=vary), list(vary.items()))
+    return single("sweep", request, partial(sweep.sweep, vary=vary), list(vary.items()))
 
 
 def balance_plan(request: Request, vary: Vary) -> Plan:
     grid(request.rules, vary)
-    return single("balance", request, partial(balance, vary=vary), list(vary.items()))
+    return single("balance", request, partial(balance.balance, vary=vary), list(vary.items()))
 
 
 def check_plan(request: Request) -> Plan:
-    return single("check", request, check)
+    return single("check", request, check.check)
 
 
 def tune_plan(request: Request, strategy: Spec, vary: Vary, only: Sequence[str], generations: int) -> Plan:

@@ -1,6 +1,7 @@
 """The studies that only Versatile Monkey has."""
 
 from playtest.reports.catalogue import GameStudies, Study
+from playtest.reports.lab import on_bench
 from playtest.reports.monkey import bomb_supply, bombs, lead, matches
 
 STUDIES = GameStudies(
@@ -8,9 +9,10 @@ STUDIES = GameStudies(
     additions=(
         Study("first-player", "", lead.study, 6),
         Study("bombs", "", bomb_supply.study, 12),
-        Study("skill", "", matches.study, 5),
+        Study("skill", "", on_bench(matches.study), 5),
     ),
     usual_players=(2, 3, 4),
     ruling_players=(2, 3),
+    topics=(matches.MATCHES,),
     effects={"bomb": ("wins that a bomb adds", bombs.bomb_effect)},
 )

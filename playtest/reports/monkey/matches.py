@@ -1,85 +1,150 @@
 """How long a match for chips runs, and how often the better player takes it."""
 
 import itertools
+from collections.abc import Sequence
 
 import numpy as np
 
 from playtest.reports import readings
 from playtest.reports.catalogue import usual_players
-from playtest.reports.experiment import Experiment
-from playtest.reports.findings import RATE, Chart, Finding, Section, effect_across_levels
-from playtest.reports.lab import SEARCH_SPEED, Lab
-from playtest.reports.prose import in_100, with_range
+from playtest.reports.findings import Chart, Finding, Row, Section
+from playtest.reports.measure.bench import Play
+from playtest.reports.measure.bots import Bots
+from playtest.reports.measure.claims import Band, Claim
+from playtest.reports.measure.experiment import Experiment
+from playtest.reports.measure.fairness import Standing, standing_in, unknown_share
+from playtest.reports.measure.figures import Figure, Topic
+from playtest.reports.measure.sample import AMOUNT, SHARE, Quantity, Ratio, Sample
+from playtest.reports.measure.sizing import Size, searches
+from playtest.reports.prose import counted, with_range
+from playtest.reports.request import Request
 from playtest.reports.stats import estimate_in
-from playtest.reports.studies.skill import rungs
+from playtest.reports.studies.skill import STEP_UP, rungs
 from playtest.simulator.job import Job
 from playtest.simulator.monkey.match import MATCH_KERNEL
+from playtest.simulator.player import Player
+from playtest.simulator.rules import Rules
 
 _WHOLE_WIN = 840  # divisible by any number of players who may share it
 _USUAL_POINTS = 3
+_SEARCH_WEIGHT = 8
 
 
-def _match_share(rows: np.ndarray, job: Job) -> np.ndarray:
+def _match_job(rules: Rules, one: Player, others: Player, seed: int) -> Job:
+    return Job(rules, (one, *[others] * (rules.players - 1)), seed, fixed_seats=True, kernel=MATCH_KERNEL)
+
+
+def _games_in_a_match(rules: Rules) -> float:
+    return float(1 + rules["chips"] / _USUAL_POINTS / (rules.players - 1))
+
+
+def _first_places_share(rows: np.ndarray, job: Job) -> np.ndarray:
     chips = rows["chips"][:, : job.rules.players]
     level = chips == chips.max(axis=1, keepdims=True)
     return np.asarray(level[:, 0] * rows["finished"] * (_WHOLE_WIN // level.sum(axis=1)))
 
 
-def study(lab: Lab, seconds: float) -> list[Section]:
-    rules = lab.tables(usual_players(lab.game))[0]
-    plans = []
-    for weaker, better in itertools.pairwise(rungs(lab, rules)):
-        job = Job(rules, (better, *[weaker] * (rules.players - 1)), lab.seed, fixed_seats=True, kernel=MATCH_KERNEL)
-        experiment = Experiment(
-            8 if better.speed < SEARCH_SPEED else 1, effort=1 + rules["chips"] / _USUAL_POINTS / (rules.players - 1)
-        )
-        share = experiment.watch(experiment.read(job, _match_share) * (1 / _WHOLE_WIN))
-        length, finished = (experiment.read(job, readings.column, name) for name in ("games", "finished"))
-        plans.append((job, experiment, share, length, finished))
-    if not plans:
+def _games(rows: np.ndarray, job: Job) -> np.ndarray:
+    return np.asarray(rows["games"] * rows["finished"])
+
+
+def _most_starts(rows: np.ndarray, job: Job) -> np.ndarray:
+    return np.asarray(rows["starts"].max(axis=1) * rows["finished"])
+
+
+def _winning_margin(rows: np.ndarray, job: Job) -> np.ndarray:
+    chips = np.sort(rows["chips"], axis=1)
+    return np.asarray((chips[:, -1] - chips[:, -2]) * rows["finished"])
+
+
+def _finished(experiment: Experiment, job: Job) -> Quantity:
+    return experiment.read(job, readings.column, "finished")
+
+
+def _taken(experiment: Experiment, job: Job) -> Ratio:
+    """By the job's first player, of the matches that finished."""
+    return Ratio(experiment.read(job, _first_places_share) * (1 / _WHOLE_WIN), _finished(experiment, job))
+
+
+def _match_figures(experiment: Experiment, games: Job, bots: Bots) -> dict[str, Figure]:
+    rules, player, lacking = games.rules, games.players[0], "no match finished"
+    job = _match_job(rules, player, player, games.seed)
+    length, margin, starts = (experiment.read(job, read) for read in (_games, _winning_margin, _most_starts))
+    finished = _finished(experiment, job)
+    figures = {
+        "match_games": Figure("length of a match", Ratio(length, finished), "games", AMOUNT, lacking),
+        "match_margin": Figure("winning margin in a match", Ratio(margin, finished), "chips", AMOUNT, lacking),
+        "match_starts": Figure(
+            "a match's games begun by its most frequent starter", Ratio(starts, length), lacking=lacking
+        ),
+    }
+    if weaker := bots.weaker(player, rules):
+        taken = _taken(experiment, _match_job(rules, player, weaker, games.seed))
+        figures["match_skill"] = Figure(f"matches that {player.name} takes from {weaker.name}", taken, lacking=lacking)
+    return figures
+
+
+MATCHES = Topic("matches", _match_figures, _games_in_a_match)
+
+
+class _Matches(Experiment):
+    def __init__(self, job: Job) -> None:
+        games = _games_in_a_match(job.rules)
+        super().__init__(_SEARCH_WEIGHT if searches(job.players[0]) else 1, effort=games, counts_as=games)
+        self._job, self._taken = job, _taken(self, job)
+        self._length = Ratio(self.read(job, _games), self._taken.bottom)
+
+    def rows(self, sample: Sample) -> list[Row]:
+        players, finished = self._job.rules.players, sample.average(self._taken.bottom)
+        share = sample.estimate(self._taken, SHARE) or unknown_share(players)
+        length = sample.estimate(self._length, AMOUNT)
+        return [
+            {
+                "strategy": self._job.players[0].name,
+                "against": self._job.players[1].name,
+                **Standing(sample.mean(self._taken.top, SHARE), share, finished, players).row(),
+                **(length.row("match_games") if length else {}),
+                "unfinished": 1 - finished,
+            }
+        ]
+
+
+def _result(row: Row) -> str:
+    taken = standing_in(row).text("would be pure luck", "matches")
+    length = f" A match runs {with_range(estimate_in(row, 'match_games'), 'games')}." if "match_games" in row else ""
+    return f"Against {row['against']}, {row['strategy']} takes {taken}.{length}"
+
+
+def _findings(rows: Sequence[Row], told: Row, tolerance: float) -> list[Finding]:
+    gaps = {f"{row['strategy']} over {row['against']}": standing_in(row).gap for row in rows}
+    quoted = list(gaps)[rows.index(told)]
+    claim = Claim("Over a match, skill", STEP_UP, gaps, quoted, Band.around(tolerance), f". {_result(told)}")
+    return [claim.finding(), *(Finding(_result(row)) for row in rows if row is not told)]
+
+
+def study(request: Request, size: Size, play: Play) -> list[Section]:
+    rules = request.rule_sets(usual_players(request.game))[0]
+    steps = itertools.pairwise(rungs(request.bots, rules))
+    rows = play([_Matches(_match_job(rules, better, weaker, request.seed)) for weaker, better in steps], size).rows()
+    if not rows:
         return []
-    games = lab.request.games
-    with lab.asking(games=games and max(1, round(games * _USUAL_POINTS / rules["chips"]))):
-        lab.play([plan[1] for plan in plans], seconds)
-    rows = [
-        {
-            "players": rules.players,
-            "strategy": job.players[0].name,
-            "against": job.players[1].name,
-            **experiment.mean(share).within(0, 1).row(),
-            **experiment.mean(length).row("match_games"),
-            "unfinished": 1 - experiment.mean(finished).value,
-            "reference": 1 / rules.players,
-            "unit": RATE,
-        }
-        for job, experiment, share, length, finished in plans
-    ]
-    told = next((row for row in rows if row["strategy"] == lab.main.name), rows[-1])
-    title = (
-        f"A match runs about {told['match_games']:.0f} games,"
-        f" and {told['strategy']} takes {100 * told['estimate']:.0f} in 100 from {told['against']}"
-    )
-    edges = {row["strategy"]: estimate_in(row) + -1 / rules.players for row in rows}
-    findings = [effect_across_levels(f"{title}.", edges, lab.tolerance)]
-    for row in rows:
-        unfinished = f" {100 * row['unfinished']:.1f} in 100 never finish." if row["unfinished"] else ""
-        games_text = with_range(estimate_in(row, "match_games"), "games")
-        findings.append(
-            Finding(
-                f"{row['strategy']} against {row['against']}: takes {in_100(estimate_in(row), 'matches')},"
-                f" in {games_text}.{unfinished}"
-            )
+    told = next((row for row in rows if row["strategy"] == request.bots.main.name), rows[-1])
+    title = "No match finished"
+    if "match_games" in told:
+        title = (
+            f"A match runs about {counted(told['match_games'], 'games')},"
+            f" and {told['strategy']} takes {100 * told['estimate']:.0f} in 100 from {told['against']}"
         )
     return [
         Section(
             "matches",
             "Does the better player take a match?",
-            findings,
+            _findings(rows, told, request.tolerance),
             rows,
             Chart("rows", title, "matches won in 100", "$strategy against $against", reference="pure luck"),
             method=(
-                f"{rules.players} players play until the bank of {rules['chips']} chips is empty. Most chips wins,"
-                " and equal totals share the win."
+                f"{rules.players} players play until the bank of {counted(rules['chips'], 'chips')} is empty."
+                " Most chips wins, and equal totals share the win."
             ),
         )
     ]

@@ -13,7 +13,7 @@ _FIRST = Study("first-player", "is going first unfair?", first_player.study, 24)
 _LAST = (
     Study("rulings", "which unwritten rules matter?", on_bench(rulings.study), 14, rulings.check),
     Study("pace", "how long is a game, and how does it end?", on_bench(pace.study), 5),
-    Study("skill", "how much is luck?", skill.study, 13),
+    Study("skill", "how much is luck?", on_bench(skill.study), 13),
 )
 
 

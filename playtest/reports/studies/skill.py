@@ -1,81 +1,85 @@
 """How much is luck? Each rung of the ladder against the others."""
 
 import itertools
+from collections.abc import Mapping, Sequence
 
 from playtest.reports.catalogue import usual_players
-from playtest.reports.contests import Contests, one_among
-from playtest.reports.findings import DEPENDS, HOLDS, UNCONFIRMED, Chart, Finding, Section
-from playtest.reports.lab import Lab
-from playtest.reports.prose import fair_share, in_100, listed
+from playtest.reports.findings import Chart, Finding, Row, Section
+from playtest.reports.measure.bench import Play
+from playtest.reports.measure.bots import Bots
+from playtest.reports.measure.claims import Band, Claim, Wording
+from playtest.reports.measure.contests import Contests, one_against
+from playtest.reports.measure.fairness import standing_in
+from playtest.reports.measure.sizing import Size
+from playtest.reports.prose import listed, number, with_range
+from playtest.reports.request import Request
 from playtest.simulator.player import Player
 from playtest.simulator.rules import Rules
 
+_NEIGHBOUR_WEIGHT = 5  # neighbours are the closest, so they need the most games
+STEP_UP = Wording("pays", "does not pay: the stronger bot loses", "matters little", "has an edge that is not clear yet")
 
-def rungs(lab: Lab, rules: Rules) -> list[Player]:
+
+def rungs(bots: Bots, rules: Rules) -> list[Player]:
     """The strategies named, weakest first; one alone joins the ladder at the top."""
-    named = {player.name: player for player in lab.request.strategies}
-    if len(named) > 1:
-        return list(named.values())
-    return list(({player.name: player for player in lab.able(lab.roster.ladder, rules)} | named).values())
+    if len(bots.chosen) > 1:
+        return bots.chosen
+    ladder = [*bots.able(bots.roster.ladder, rules), *bots.chosen]
+    return list({player.name: player for player in ladder}.values())
 
 
-def _findings(lab: Lab, contest: Contests) -> list[Finding]:
-    names, matrix, fair = contest.names, contest.matrix(), 1 / contest.players
+def _findings(names: Sequence[str], matrix: Mapping[tuple[int, int], Row], tolerance: float) -> list[Finding]:
     top = len(names) - 1
-    steps = {f"{names[rung]} over {names[rung - 1]}": matrix[rung, rung - 1] + -fair for rung in range(1, len(names))}
-    text = (
-        f"With {contest.players} players, {names[top]} wins {in_100(matrix[top, top - 1])} against {names[top - 1]}"
-        + (f" and {100 * matrix[top, 0].value:.1f} against {names[0]}" if top > 1 else "")
-        + f"; pure luck would give {fair_share(contest.players)}."
-    )
-    edges = listed([f"{step} {100 * edge.value:+.1f}" for step, edge in steps.items()])
-    luck = (1 - matrix[top, top - 1].value) / (1 - fair)
-    status, because = HOLDS if len(steps) > 1 else UNCONFIRMED, "Each rung beats the one below."
-    for sign, outcome, words in (
-        (0, UNCONFIRMED, "More games are needed to show"),
-        (-1, DEPENDS, "The ladder is upside down for"),
-    ):
-        if found := [step for step, edge in steps.items() if edge.sign == sign]:
-            status, because = outcome, f"{words} {listed(found)}."
-    return [
-        Finding(text, status, because),
-        Finding(
-            f"Extra wins in 100 for each step up: {edges}. Between the top two it is as if luck decided"
-            f" {100 * min(luck, 1):.0f} games in 100 and skill the rest."
-        ),
-    ]
-
-
-def study(lab: Lab, seconds: float) -> list[Section]:
-    contests = []
-    counts = usual_players(lab.game)
-    for rules in lab.tables(sorted({counts[0], counts[-1]})):
-        ladder = rungs(lab, rules)
-        pairs = itertools.combinations(range(len(ladder)), 2)
-        contests.append(
-            Contests(lab, rules, ladder, [one_among(upper, lower, rules.players) for lower, upper in pairs])
+    steps = {f"{names[rung]} over {names[rung - 1]}": standing_in(matrix[rung, rung - 1]) for rung in range(1, top + 1)}
+    quoted, best = list(steps.items())[-1]
+    if not best.decided:
+        return [Finding(f"With {best.players} players, no game of {names[top]} against {names[top - 1]} had a winner.")]
+    evidence = f". Against {names[top - 1]}, {names[top]} wins {best.text('would be pure luck')}."
+    evidence += f" Against {names[0]} it wins {100 * matrix[top, 0]['estimate']:.1f}." * (top > 1)
+    gaps = {step: each.gap for step, each in steps.items()}
+    claim = Claim(f"With {best.players} players, skill", STEP_UP, gaps, quoted, Band.around(tolerance), evidence)
+    edges = [f"{step} {number(100 * each.gap.value, signed=True)}" for step, each in steps.items() if each.decided]
+    text = f"Extra wins in 100 decided games for each step up: {listed(edges)}."
+    if best.gap.sign > 0:
+        luck = (best.share * -1 + 1) * (100 / (1 - best.even))
+        text += (
+            f" Between the top two it is as if luck decided {with_range(luck, places=0)} in 100, and skill the rest."
         )
-        for rung in range(1, len(ladder)):  # neighbours are the closest, so they need the most games
-            contests[-1].experiments[one_among(rung, rung - 1, rules.players)].weight *= 5
-    question = "How much is luck?"
-    if len(contests[0].names) < 2:
+    return [claim.finding(), Finding(text)]
+
+
+def _contests(rules: Rules, ladder: Sequence[Player], seed: int) -> Contests:
+    weights = {
+        one_against(upper, lower, rules.players): _NEIGHBOUR_WEIGHT if upper == lower + 1 else 1
+        for lower, upper in itertools.combinations(range(len(ladder)), 2)
+    }
+    return Contests.between(rules, ladder, weights, seed)
+
+
+def study(request: Request, size: Size, play: Play) -> list[Section]:
+    question, counts = "How much is luck?", usual_players(request.game)
+    ladders = [(rules, rungs(request.bots, rules)) for rules in request.rule_sets(sorted({counts[0], counts[-1]}))]
+    contests = [_contests(rules, ladder, request.seed) for rules, ladder in ladders if len(ladder) > 1]
+    if not contests:
         return [Section("skill", question, [Finding("This needs two or more strategies: name them with -s.")])]
-    lab.play([experiment for contest in contests for experiment in contest.experiments.values()], seconds)
-    first, top = contests[0], len(contests[0].names) - 1
-    best = 100 * first.matrix()[top, top - 1].value
+    results = play([experiment for each in contests for experiment in each.experiments.values()], size)
+    matrices = [each.matrix(results) for each in contests]
+    top = len(contests[0].names) - 1
+    told = matrices[0][top, top - 1]
     title = (
-        f"With {first.players} players, {first.names[top]} wins {best:.0f} games in 100 against {first.names[top - 1]}"
+        f"With {told['players']} players, {told['strategy']} wins {100 * told['estimate']:.0f} in 100"
+        f" against {told['against']}"
     )
     return [
         Section(
             "skill",
             question,
-            [finding for contest in contests for finding in _findings(lab, contest)],
             [
-                {**row, "charted": contest.names.index(row["strategy"]) > contest.names.index(row["against"])}
-                for contest in contests
-                for row in contest.matrix_rows()
+                finding
+                for each, matrix in zip(contests, matrices, strict=True)
+                for finding in _findings(each.names, matrix, request.tolerance)
             ],
+            [{**row, "charted": one > others} for matrix in matrices for (one, others), row in matrix.items()],
             Chart(
                 "rows",
                 title,
@@ -86,8 +90,8 @@ def study(lab: Lab, seconds: float) -> list[Section]:
                 only={"charted": [True]},
             ),
             method=(
-                "One bot plays a table of another, taking every seat of every deal."
-                " People may be better than the best bot, so the room for skill is at least this large."
+                "One bot plays copies of another, taking every seat of every deal. Bots that you name are taken to be"
+                " in order, weakest first. People may be better than the best bot, and leave more room for skill."
             ),
             headline=True,
         )
