@@ -31,7 +31,9 @@ def compare_plan(request: Request, changed: Rules) -> Plan:
 
 def sweep_plan(request: Request, vary: Vary) -> Plan:
     grid(request.rules, vary)
-    return single("sweep", request, partial(sweep.sweep, vary=vary), list(vary.items()))
+    return single(
+        "sweep", request, partial(on_bench(sweep.sweep, sweep.SECONDS_A_POINT), vary=vary), list(vary.items())
+    )
 
 
 def balance_plan(request: Request, vary: Vary) -> Plan:
@@ -40,7 +42,7 @@ def balance_plan(request: Request, vary: Vary) -> Plan:
 
 
 def check_plan(request: Request) -> Plan:
-    return single("check", request, check.check)
+    return single("check", request, on_bench(check.check, check.SECONDS))
 
 
 def tune_plan(request: Request, strategy: Spec, vary: Vary, only: Sequence[str], generations: int) -> Plan:

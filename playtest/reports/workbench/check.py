@@ -1,44 +1,66 @@
 """Holding the rules to the designer's targets."""
 
+import dataclasses
+
 from playtest.reports import readings
-from playtest.reports.experiment import Experiment
 from playtest.reports.findings import RATE, Chart, Finding, Row, Section
-from playtest.reports.lab import Lab
-from playtest.reports.prose import in_100, with_range
-from playtest.reports.stats import Estimate
-from playtest.reports.studies.first_player import Seats
+from playtest.reports.measure.bench import Play
+from playtest.reports.measure.claims import Band, Side
+from playtest.reports.measure.experiment import alike
+from playtest.reports.measure.fairness import largest_gap
+from playtest.reports.measure.sample import AMOUNT, Sample
+from playtest.reports.measure.seats import Seats
+from playtest.reports.measure.sizing import Size
+from playtest.reports.prose import counted, in_100, with_range
+from playtest.reports.request import Request
+from playtest.reports.stats import Estimate, estimate_in
 from playtest.simulator.errors import InputError
+from playtest.simulator.job import Job
 
 MET, MISSED, UNDECIDED = "met", "missed", "undecided"
-_SECONDS = 6
+SECONDS = 6
+_RESULTS = {Side.ABOVE: MISSED, Side.BELOW: MISSED, Side.INSIDE: MET, Side.UNCLEAR: UNDECIDED}
 
 
-def _judge(value: Estimate, least: float, most: float) -> str:
-    if value.high < least or value.low > most:
-        return MISSED
-    return MET if least <= value.low and value.high <= most else UNDECIDED
+class _Targets(Seats):
+    def __init__(self, job: Job, request: Request, comparisons: int) -> None:
+        super().__init__(job, request, among=comparisons)
+        self._targets, self._figures = job.rules.targets, comparisons
+        self._length = self.read_finished(job, readings.column, "length")
+        self._no_winner = self.read(job, readings.nobody_won)
 
+    def _row(self, target: str, value: Estimate, band: Band, unit: str) -> Row:
+        result = _RESULTS[band.side(value)]
+        if target == "max_blocked" and band.most == value.value == 0:
+            result = MET  # no number of games can show a rate of exactly zero; this target means "none seen"
+        nearer_the_least = band.least and value.value < (band.least + band.most) / 2
+        return {
+            **{"players": self.players, "strategy": self.strategy, "target": target},
+            **{**value.row(), "least": band.least, "most": band.most, "result": result, "unit": unit},
+            "axis": "in 100 games" if unit == RATE else unit,
+            "reference": band.least if nearer_the_least else band.most,
+        }
 
-def _row(table: Seats, target: str, value: Estimate, limits: list[float], unit: str) -> Row:
-    least, most = limits
-    result = _judge(value, least, most)
-    if unit == RATE and most == 0 and value.value == 0:
-        result = MET  # no number of games can show a rate of exactly zero; this target means "none seen"
-    keys = {"players": table.players, "strategy": table.strategy, "target": target}
-    shown = {
-        "unit": unit,
-        "axis": "in 100 games" if unit == RATE else unit,
-        "reference": least if value.value < (least + most) / 2 and least else most,
-    }
-    return {**keys, **value.row(), "least": least, "most": most, "result": result, **shown}
+    def rows(self, sample: Sample) -> list[Row]:
+        targets, rows = self._targets, []
+        if "max_seat_gap" in targets:
+            gap = largest_gap(self.standings(sample))
+            rows.append(self._row("max_seat_gap", gap, Band(0, targets["max_seat_gap"] / 100), RATE))
+        if "length" in targets and (length := sample.estimate(self._length, AMOUNT, self._figures)):
+            row = self._row("length", length, Band(*targets["length"]), self.job.rules.game.length_unit)
+            rows.append({**row, "unfinished": sample.deals - length.games})
+        if "max_blocked" in targets:
+            rate = sample.rate(self._no_winner, self._figures)
+            rows.append(self._row("max_blocked", rate, Band(0, targets["max_blocked"] / 100), RATE))
+        return rows
 
 
 def _sentence(row: Row) -> str:
-    value = Estimate(row["estimate"], row["low"], row["high"], row["games"])
     if row["unit"] == RATE:
-        measured, wanted = in_100(value, ""), f"at most {100 * row['most']:g}"
+        measured, wanted = in_100(estimate_in(row), ""), f"at most {100 * row['most']:g}"
     else:
-        measured, wanted = with_range(value, row["unit"]), f"{row['least']:g} to {row['most']:g}"
+        measured, wanted = with_range(estimate_in(row), row["unit"]), f"{row['least']:g} to {row['most']:g}"
+        measured += f", leaving out {counted(row['unfinished'], 'games')} cut short" * bool(row["unfinished"])
     advice = " Play more games with -n." if row["result"] == UNDECIDED else ""
     return (
         f"{row['result'].capitalize()}: {row['target']} with {row['players']} {row['strategy']} players is"
@@ -46,38 +68,28 @@ def _sentence(row: Row) -> str:
     )
 
 
-def check(lab: Lab) -> list[Section]:
-    targets = lab.request.rules.targets
-    if not targets.keys() - {"players"}:
+def check(request: Request, size: Size, play: Play) -> list[Section]:
+    targets = request.rules.targets
+    if not (measured := targets.keys() - {"players"}):
         raise InputError(
             "The rules have no targets: add a [targets] table, as in the file that `playtest init` writes."
         )
-    with lab.asking(players=lab.request.players or tuple(targets.get("players", ()))):
-        levels = lab.request.strategies or (lab.main,)
-        tables = [Seats(lab.alike(rules, player), Experiment()) for rules in lab.tables() for player in levels]
-    lengths = [table.experiment.read(table.job, readings.column, "length") for table in tables]
-    stuck = [table.experiment.read(table.job, readings.nobody_won) for table in tables]
-    lab.play([table.experiment for table in tables], _SECONDS)
-    rows = []
-    for table, length, no_winner in zip(tables, lengths, stuck, strict=True):
-        if "max_seat_gap" in targets:
-            rows.append(_row(table, "max_seat_gap", table.worst, [0, targets["max_seat_gap"] / 100], RATE))
-        if "length" in targets:
-            rows.append(_row(table, "length", table.experiment.mean(length), targets["length"], lab.game.length_unit))
-        if "max_blocked" in targets:
-            rows.append(
-                _row(table, "max_blocked", table.experiment.rate(no_winner), [0, targets["max_blocked"] / 100], RATE)
-            )
-    results = [row["result"] for row in rows]
+    rule_sets = dataclasses.replace(request, players=request.players or tuple(targets.get("players", ()))).rule_sets()
+    jobs = [alike(rules, player, request.seed) for rules in rule_sets for player in request.bots.chosen]
+    total = len(jobs) * len(measured)
+    rows = play([_Targets(job, request, total) for job in jobs], size).rows()
+    lengthless = total - len(rows)
+    results = [row["result"] for row in rows] + [UNDECIDED] * lengthless
     outcome = next(kind for kind in (MISSED, UNDECIDED, MET) if kind in results)
-    title = f"Targets {outcome}: {results.count(outcome)} of {len(results)}"
+    title = f"Targets {outcome}: {results.count(outcome)} of {total}"
+    texts = [f"{title}.", *map(_sentence, rows), *["Undecided: length, where no game finished."] * bool(lengthless)]
     return [
         Section(
             "check",
             "Do the rules meet their targets?",
-            [Finding(f"{title}."), *(Finding(_sentence(row)) for row in rows)],
+            [Finding(text) for text in texts],
             rows,
-            Chart("rows", title, "", "$players players", "$strategy", "$target", reference="target"),
+            Chart("rows", title, "", "$players players", "$strategy", "$target", reference="target") if rows else None,
             method="A target is met or missed only if the whole range lies on one side of it.",
             data={"result": outcome},
         )

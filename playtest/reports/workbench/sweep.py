@@ -1,76 +1,107 @@
 """The headline figures over a grid of options."""
 
-from playtest.reports.findings import Chart, Finding, Section
-from playtest.reports.grids import Vary, charted_figures, grid, measure_grid, range_finding
-from playtest.reports.lab import Lab
+import dataclasses
+from collections.abc import Sequence
+
+from playtest.reports.catalogue import studies_of, topics_of
+from playtest.reports.findings import Chart, Finding, Row, Section, rows_where
+from playtest.reports.grids import Vary, grid
+from playtest.reports.measure.bench import Play
+from playtest.reports.measure.fairness import fairest_first
+from playtest.reports.measure.figures import Topic, basic_figures
+from playtest.reports.measure.grid import Point, charted_figures, measure_grid, range_finding
+from playtest.reports.measure.sizing import Size
 from playtest.reports.prose import in_100, listed
-from playtest.reports.stats import estimate_in
+from playtest.reports.request import Request
+from playtest.reports.stats import estimate_in, spread_of
 from playtest.simulator.errors import InputError
 from playtest.simulator.job import fresh_seed
 
-_SECONDS_A_POINT = 1.5
-_MOST_SECONDS = 60
+SECONDS_A_POINT = 1.5
+_MOST_POINTS_TIMED = 40
+_CHECKS_SHARE = 0.05
 
 
-def sweep(lab: Lab, vary: Vary) -> list[Section]:
+def _points(request: Request, vary: Vary) -> list[Point]:
     if not 1 <= len(vary) <= 2:
         raise InputError("A sweep varies one or two options: add --vary KEY=1,2,3.")
-    tables = lab.tables()[: 1 if "players" in vary else None]
-    points = [
-        (
+    return [
+        Point(
             {
-                **point,
-                "setting": listed([f"{key} = {value}" for key, value in point.items()]),
-                **dict(zip(("across", "down"), point.values(), strict=False)),
+                **values,
+                "setting": listed([f"{key} = {value}" for key, value in values.items()]),
+                **dict(zip(("across", "down"), values.values(), strict=False)),
             },
             changed,
         )
-        for rules in tables
-        for point, changed in grid(rules, vary)
+        for rules in request.rule_sets()[: 1 if "players" in vary else None]
+        for values, changed in grid(rules, vary)
     ]
-    levels = list(lab.request.strategies) or [lab.main]
-    with lab.portion(0, 0.9):
-        rows = measure_grid(lab, points, levels, min(_SECONDS_A_POINT * len(points) * len(levels), _MOST_SECONDS))
-    first = [
-        row
-        for row in rows
-        if row["strategy"] == lab.main.name and ("players" in vary or row["players"] == tables[0].players)
-    ]
-    fairest = min((row for row in first if row["figure"] == "seat_gap"), key=lambda row: row["estimate"])
-    with lab.portion(0.9, 1):
-        point = next(each for each in points if each[0]["setting"] == fairest["setting"])
-        again = measure_grid(lab, [point], [lab.main], _SECONDS_A_POINT, fresh_seed(lab.seed, "sweep"))[0]
-    gaps = [row for row in first if row["figure"] == "seat_gap"]
-    tied = sum(row["low"] <= fairest["high"] for row in gaps) - 1
-    best = f"The seats look most even with {fairest['setting']}" + (f" (tied with {tied} more)" if tied else "")
-    title = "No setting is clearly fairer than another" if 0 < tied == len(gaps) - 1 else best
-    text = (
-        f"{best}, for {fairest['players']} {lab.main.name} players. Measured again on fresh deals,"
-        " the largest gap from a"
-        f" fair share is {in_100(estimate_in(again), 'wins')}: {again['verdict']}."
-    )
-    figures, keys = charted_figures(first), list(vary)
+
+
+def _chart(title: str, keys: Sequence[str], told: Sequence[Row], several_counts: bool) -> Chart:
     if len(keys) == 1:
-        series = "$strategy" if len(tables) == 1 else "$players players, $strategy"
-        chart = Chart(
-            "curves", title, "", "$across", series, "$label", keys[0], reference="fair", only={"figure": figures}
+        series, only = "$players players, $strategy" if several_counts else "$strategy", charted_figures(told)
+        return Chart("curves", title, "", "$across", series, "$label", keys[0], reference="fair", only={"figure": only})
+    shown = {
+        "figure": ["seat_gap", "seat_0", "length"],
+        "strategy": [told[0]["strategy"]],
+        "players": sorted({row["players"] for row in told}),
+    }
+    return Chart("grid", title, "", "$across", "$down", "$label", keys[0], keys[1], only=shown)
+
+
+def _fairest(gaps: Sequence[Row], fairest: Row, again: Row) -> tuple[str, Finding]:
+    """The title, and the first sentence."""
+    if not again["games"]:
+        return "Too few games had a winner to judge the seats", Finding(
+            "Too few games had a winner to judge the seats."
         )
+    spread = spread_of({row["setting"]: estimate_in(row) for row in gaps if row["games"] or row is fairest})
+    if len(gaps) == 1:
+        title = f"Only {fairest['setting']} was played"
+    elif spread.clear:
+        tied = [setting for setting in spread.lowest if setting != fairest["setting"]]
+        title = f"The seats are most even with {fairest['setting']}"
+        title += f", or with {listed(tied, 3)}" if tied else ""
     else:
-        only = {
-            "figure": ["seat_gap", "seat_0", "length"],
-            "strategy": [lab.main.name],
-            "players": sorted({row["players"] for row in first}),
-        }
-        chart = Chart("grid", title, "", "$across", "$down", "$label", keys[0], keys[1], only=only)
+        title = "No setting is shown to be fairer than another"
+    return title, Finding(
+        f"{title}. On fresh deals of {fairest['players']} {fairest['strategy']} players with {fairest['setting']}, the"
+        f" largest gap from a fair share is {in_100(estimate_in(again), 'wins')}: {again['verdict']}."
+    )
+
+
+def sweep(request: Request, size: Size, play: Play, vary: Vary) -> list[Section]:
+    points, levels, topics = _points(request, vary), request.bots.chosen, topics_of(request.game)
+    timed = min(len(points) * (len(levels) + len(topics) - 1), _MOST_POINTS_TIMED)
+    rows, caveats = measure_grid(request, size.part(1 - 2 * _CHECKS_SHARE).scaled(timed), play, points, levels, topics)
+    counts = {point.rules.players for point in (points if "players" in vary else points[:1])}
+    told = [row for row in rows_where(rows, strategy=levels[0].name) if row["players"] in counts]
+    gaps = rows_where(told, figure="seat_gap")
+    fairest = min(gaps, key=lambda row: fairest_first(estimate_in(row)))
+
+    check = size.part(_CHECKS_SHARE).scaled(1 / _CHECKS_SHARE)
+    point = next(each for each in points if each.keys["setting"] == fairest["setting"])
+    fresh = dataclasses.replace(request, seed=fresh_seed(request.seed, "sweep"))
+    again = measure_grid(fresh, check, play, [point], levels[:1], [Topic("games", basic_figures)])[0][0]
+    if (cards_in_use := studies_of(request.game).cards_in_use) and len({each.rules.deck for each in points}) > 1:
+        caveats += cards_in_use(request, check, play, [each.rules for each in points if each.rules.players in counts])
+
+    title, opening = _fairest(gaps, fairest, again)
+    measured = [row for row in told if row["games"]]
+    ranges = [range_finding(measured, figure, request.tolerance) for figure in charted_figures(measured)]
+    several_counts = len({point.rules.players for point in points}) > len(counts)
     return [
         Section(
             "sweep",
-            f"What happens as {listed(keys)} {'changes' if len(keys) == 1 else 'change'}?",
-            [Finding(text), *(range_finding(first, figure) for figure in figures)],
+            f"What happens as {listed(list(vary))} {'changes' if len(vary) == 1 else 'change'}?",
+            [opening, *caveats, *ranges],
             rows,
-            chart,
+            _chart(title, list(vary), told, several_counts),
             method=(
                 "Every point meets the same deals. The best of many points is partly lucky, so it is measured again."
+                + f" The sentences are for {fairest['players']} players." * several_counts
             ),
             data={"confirmation": again},
         )
