@@ -24,7 +24,7 @@ def compare_plan(request: Request, changed: Rules) -> Plan:
     return single(
         "compare",
         request,
-        partial(compare.compare, changed=changed),
+        partial(on_bench(compare.compare, compare.SECONDS), changed=changed),
         [changed.values, changed.deck],
     )
 
@@ -38,7 +38,9 @@ def sweep_plan(request: Request, vary: Vary) -> Plan:
 
 def balance_plan(request: Request, vary: Vary) -> Plan:
     grid(request.rules, vary)
-    return single("balance", request, partial(balance.balance, vary=vary), list(vary.items()))
+    return single(
+        "balance", request, partial(on_bench(balance.balance, balance.SECONDS), vary=vary), list(vary.items())
+    )
 
 
 def check_plan(request: Request) -> Plan:

@@ -9,7 +9,7 @@ from playtest.reports.studies import first_player, pace, rulings, skill
 from playtest.simulator.errors import InputError, suggest
 from playtest.simulator.game import Game
 
-_FIRST = Study("first-player", "is going first unfair?", first_player.study, 24)
+_FIRST = Study("first-player", "is going first unfair?", on_bench(first_player.study), 24)
 _LAST = (
     Study("rulings", "which unwritten rules matter?", on_bench(rulings.study), 14, rulings.check),
     Study("pace", "how long is a game, and how does it end?", on_bench(pace.study), 5),

@@ -1,17 +1,23 @@
 """The smallest printable change that makes the seats fair."""
 
-from collections.abc import Callable, Collection, Sequence
+import dataclasses
+from collections.abc import Collection, Sequence
 
-from playtest.reports.experiment import Experiment
-from playtest.reports.findings import RATE, Chart, Finding, Section, across_levels
+from playtest.reports.catalogue import topics_of
+from playtest.reports.findings import RATE, Chart, Finding, Row, Section, rows_where
 from playtest.reports.grids import Vary, grid
-from playtest.reports.headlines import measure_shifts
-from playtest.reports.lab import Lab
+from playtest.reports.measure.bench import Play
+from playtest.reports.measure.claims import Band, Claim, Wording
+from playtest.reports.measure.experiment import alike
+from playtest.reports.measure.fairness import largest_gap, standing_in
+from playtest.reports.measure.seats import Seats, seat_chart
+from playtest.reports.measure.shifts import measure_shifts
+from playtest.reports.measure.sizing import Size
 from playtest.reports.prose import changes_text, in_100, listed
-from playtest.reports.stats import FAIR, UNDECIDED, Estimate, verdict, worst_gap
-from playtest.reports.studies.first_player import Seats, seat_chart, seat_rows
+from playtest.reports.request import Request
+from playtest.reports.stats import FAIR, UNDECIDED, UNFAIR, Estimate, verdict, worst_gap
 from playtest.reports.workbench.candidates import Candidate, candidate, exact_gap, neighbours, race
-from playtest.reports.workbench.compare import shifts_section
+from playtest.reports.workbench.compare import changes_between, shifts_section
 from playtest.simulator.errors import InputError
 from playtest.simulator.job import fresh_seed
 from playtest.simulator.options import spell
@@ -19,33 +25,33 @@ from playtest.simulator.player import Player
 from playtest.simulator.rules import Rules, rules_files
 
 RULES_FILE = "balanced.toml"
-_SEARCH_SECONDS, _CONFIRM_SECONDS, _SIDE_SECONDS = 12, 14, 5
+SECONDS = 33
+_SEARCH_SHARE, _CONFIRM_SHARE, _SIDE_SHARE = 0.36, 0.43, 0.21
 _MOST_ROUNDS = 6
 _SHOWN = 10
 
 
-def _search(lab: Lab, tables: Sequence[Rules], levels: Sequence[Player], vary: Vary) -> list[Candidate]:
+def _search(request: Request, size: Size, play: Play, levels: Sequence[Player], vary: Vary) -> list[Candidate]:
     """Race the changes near the rules, and go on from the best for as long as it improves without being fair."""
-    best = unchanged = candidate(tables[-1], tables)
+    originals = request.rule_sets()
+    best = unchanged = candidate(originals[-1], originals)
     if vary:
-        field = [candidate(rules, tables) for _, rules in grid(tables[-1], vary)]
-        return race(lab, [unchanged, *(each for each in field if each.size)], levels, _SEARCH_SECONDS, lab.seed)
-    if not lab.game.levers:
-        raise InputError(f"{lab.game.title} names no options to balance with: give one with --vary KEY=1,2,3.")
-    for round_ in range(_MOST_ROUNDS):
-        with lab.portion(1 - 0.5**round_, 1 - 0.5 ** (round_ + 1)):
-            finalists = race(lab, neighbours(best.tables[-1], tables), levels, _SEARCH_SECONDS, lab.seed)
-        if finalists[0].gap.high <= lab.tolerance or finalists[0].gap.high >= best.gap.value > 0:
+        field = [candidate(rules, originals) for _, rules in grid(originals[-1], vary)]
+        return race(request, size, play, [unchanged, *(each for each in field if each.size)], levels)
+    if not request.game.levers:
+        raise InputError(f"{request.game.title} names no options to balance with: give one with --vary KEY=1,2,3.")
+    for _ in range(_MOST_ROUNDS):
+        size = dataclasses.replace(size, progress=size.progress / 2)
+        finalists = race(request, size, play, neighbours(best.rule_sets[-1], originals) or [best], levels)
+        if finalists[0].gap.high <= request.tolerance or finalists[0].gap.high >= best.gap.value > 0:
             break
         best = finalists[0]
     return finalists
 
 
-def _pick(lab: Lab, finalists: Sequence[Candidate]) -> Candidate:
-    fair = [each for each in finalists if each.gap.high <= lab.tolerance]
-    tied = [
-        each for each in finalists if each.gap.low <= finalists[0].gap.value and finalists[0].gap.low > lab.tolerance
-    ]
+def _pick(finalists: Sequence[Candidate], tolerance: float) -> Candidate:
+    fair = [each for each in finalists if each.gap.high <= tolerance]
+    tied = [each for each in finalists if each.gap.low <= finalists[0].gap.value and finalists[0].gap.low > tolerance]
     return min(fair or tied or finalists[:1], key=lambda each: (each.size, each.gap.value))
 
 
@@ -57,27 +63,37 @@ def _rule_book_sentence(rules: Rules, original: Rules) -> str:
         else f"{rules.game.option_by_name[name].meaning.capitalize()}: {spell(value)}."
         for name, value in rules.differences(original).items()
     ]
-    return " ".join(sentences) or f"{changes_text(rules, original)}."
+    cards = changes_text(dataclasses.replace(original, deck=rules.deck), original)
+    return " ".join([*sentences, *[f"{cards}."] * bool(cards)])
 
 
-def _fresh_seats(
-    lab: Lab, pick: Candidate, players: Callable[[Rules], Sequence[Player]], seconds: float
-) -> list[Seats]:
-    seed = fresh_seed(lab.seed, f"balance {seconds}")
-    seats = [
-        Seats(lab.alike(rules, player, seed=seed), Experiment(lab.share_of_time(player)))
-        for rules in pick.tables
-        for player in players(rules)
-    ]
-    lab.play([table.experiment for table in seats], seconds)
-    return seats
+def _gap_of(request: Request, pick: Candidate, rows: Sequence[Row], names: Collection[str]) -> Estimate:
+    return worst_gap(
+        [
+            exact_gap(request.bots, rules, name) or largest_gap([standing_in(row) for row in seats])
+            for rules in pick.rule_sets
+            for name in names
+            if (seats := rows_where(rows, players=rules.players, strategy=name))
+        ]
+    )
 
 
-def _gap_of(lab: Lab, seats: Sequence[Seats], names: Collection[str]) -> Estimate:
-    gaps = [
-        exact_gap(lab, each.job.rules, each.job.players[0]) or each.worst for each in seats if each.strategy in names
-    ]
-    return worst_gap(gaps)
+def confirm(request: Request, size: Size, play: Play, pick: Candidate, names: Sequence[str]) -> list[Row]:
+    """The seats on fresh deals. If a second look may be needed, each look gets half of the allowed error."""
+    looks, bots = 1 if size.games or size.precision else 2, request.bots
+    among = looks * len(pick.rule_sets) * len(names)
+
+    def look(number: int, only: Collection[str], size: Size) -> list[Row]:
+        seed = fresh_seed(request.seed, f"balance {number}")
+        jobs = [alike(rules, player, seed) for rules in pick.rule_sets for player in bots.levels(rules)]
+        jobs = [job for job in jobs if not only or job.players[0].name in only]
+        return play([Seats(job, request, bots.weight(job.players[0]), among) for job in jobs], size).rows()
+
+    rows = look(1, (), size)
+    if looks == 1 or verdict(_gap_of(request, pick, rows, names), request.tolerance) != UNDECIDED:
+        return rows
+    again = look(2, names, dataclasses.replace(size.scaled(2), progress=0))
+    return [row for row in rows if row["strategy"] not in names] + again
 
 
 def _title(outcome: str, sentence: str, tolerance: float, players: str) -> str:
@@ -85,46 +101,46 @@ def _title(outcome: str, sentence: str, tolerance: float, players: str) -> str:
         return (
             f"A fix for {players} play: {sentence}" if sentence else f"The seats are already fair for {players} play."
         )
-    found = "is confirmed to bring" if outcome == UNDECIDED else "that was tried brings"
+    found = "No change is confirmed to bring" if outcome == UNDECIDED else "The search found no change that brings"
     nearest = sentence or "the rules as they are."
-    return f"No change {found} every seat within {100 * tolerance:g} wins in 100. The nearest: {nearest}"
+    return f"{found} every seat within {100 * tolerance:g} wins in 100. The nearest: {nearest}"
 
 
-def _exact_findings(lab: Lab, pick: Candidate, original: Rules) -> list[Finding]:
-    pairs = [(lab.exact(rules), lab.exact(original.changed({"players": rules.players}))) for rules in pick.tables]
+def _exact_findings(request: Request, pick: Candidate) -> list[Finding]:
+    pairs = zip(pick.rule_sets, request.rule_sets(), strict=True)
+    chances = [(request.bots.exact(after), request.bots.exact(before)) for after, before in pairs]
     return [
         Finding(
-            f"With perfect play the first player wins exactly {100 * after[0]:.2f} games in 100;"
-            f" it was {100 * before[0]:.2f}."
+            f"With perfect play the first player wins exactly {100 * after[0]:.2f} games in 100"
+            + (f"; it was {100 * before[0]:.2f}." if pick.size else ".")
         )
-        for after, before in pairs
+        for after, before in chances
         if after and before
     ]
 
 
-def _confirm(lab: Lab, pick: Candidate, original: Rules, levels: Sequence[Player]) -> Section:
-    names, rules = [player.name for player in levels], pick.tables[-1]
-    seats = _fresh_seats(lab, pick, lab.levels, _CONFIRM_SECONDS)
-    if verdict(_gap_of(lab, seats, names), lab.tolerance) == UNDECIDED and not lab.request.games:
-        others = [table for table in seats if table.strategy not in names]
-        seats = others + _fresh_seats(lab, pick, lambda rules: levels, 2 * _CONFIRM_SECONDS)
-    gap = _gap_of(lab, seats, names)
-    outcome, sentence = verdict(gap, lab.tolerance), _rule_book_sentence(rules, original) if pick.size else ""
-    title = _title(outcome, sentence, lab.tolerance, listed(names))
-    text = (
-        f"On fresh deals with {listed([each.players for each in pick.tables])} players, the largest gap from a fair"
-        f" share is {in_100(gap, 'wins')} for {listed(names)} play: {outcome}."
+def _verdict_section(request: Request, pick: Candidate, rows: list[Row], names: Sequence[str]) -> Section:
+    rules, original, tolerance = pick.rule_sets[-1], request.rule_sets()[-1], request.tolerance
+    gaps = {name: _gap_of(request, pick, rows, [name]) for name in dict.fromkeys(row["strategy"] for row in rows)}
+    gap, hardest = _gap_of(request, pick, rows, names), max(names, key=lambda name: _severity(gaps[name], tolerance))
+    claim = Claim(
+        f"On fresh deals with {listed([each.players for each in pick.rule_sets])} {hardest} players, the seats are",
+        Wording(UNFAIR, UNFAIR, FAIR, UNDECIDED),
+        gaps,
+        hardest,
+        Band(0, tolerance),
+        f": the largest gap from a fair share is {in_100(gaps[hardest], 'wins')}.",
+        quantity="The largest gap",
     )
-    verdicts = {table.strategy: verdict(_gap_of(lab, seats, [table.strategy]), lab.tolerance) for table in seats}
-    answers = {name: None if each == UNDECIDED else each for name, each in verdicts.items()}
-    findings = [Finding(title), across_levels(text, answers), *_exact_findings(lab, pick, original)]
-    saved = pick.tables[0] if len(pick.tables) == 1 else rules.with_value("players", lab.request.rules.players)
+    outcome, sentence = verdict(gap, tolerance), _rule_book_sentence(rules, original)
+    title = _title(outcome, sentence, tolerance, listed(names))
+    saved = rules if len(pick.rule_sets) == 1 else rules.with_value("players", request.rules.players)
     return Section(
         "balance",
         "Which rule change makes the seats fair?",
-        findings,
-        [row for table in seats for row in seat_rows(lab, table)],
-        seat_chart(title.rstrip("."), lab.tolerance),
+        [Finding(title), claim.finding(), *_exact_findings(request, pick)],
+        rows,
+        seat_chart(title.rstrip("."), tolerance),
         method=(
             f"The changed rules are in {RULES_FILE}. The search used other deals than these,"
             " so its luck cannot flatter the result."
@@ -134,10 +150,14 @@ def _confirm(lab: Lab, pick: Candidate, original: Rules, levels: Sequence[Player
     )
 
 
-def _finalists_section(lab: Lab, finalists: Sequence[Candidate], original: Rules) -> Section:
+def _severity(gap: Estimate, tolerance: float) -> tuple[bool, float]:
+    return gap.low > tolerance, gap.high
+
+
+def _finalists_section(finalists: Sequence[Candidate], original: Rules, tolerance: float) -> Section:
     rows = [
         {
-            "change": changes_text(each.tables[-1], original) or "no change",
+            "change": changes_text(each.rule_sets[-1], original) or "no change",
             **each.gap.row(),
             "size": each.size,
             "reference": 0.0,
@@ -146,19 +166,13 @@ def _finalists_section(lab: Lab, finalists: Sequence[Candidate], original: Rules
         for each in finalists[:_SHOWN]
     ]
     title = f"In the search, the smallest gap was with {rows[0]['change']}"
+    axis = "largest gap from a fair share, in 100 games"
     return Section(
         "candidates",
         "What else came close?",
         [Finding(f"{title}: {in_100(finalists[0].gap, 'wins')}.")],
         rows,
-        Chart(
-            "rows",
-            title,
-            "largest gap from a fair share, in 100 games",
-            "$change",
-            reference="perfectly even",
-            tolerance=lab.tolerance,
-        ),
+        Chart("rows", title, axis, "$change", reference="perfectly even", tolerance=tolerance),
         method=(
             "A list is by seat, and its last number repeats. Of the changes that look fair, the smallest is picked."
             " These figures chose the winner, so they flatter it a little."
@@ -166,21 +180,23 @@ def _finalists_section(lab: Lab, finalists: Sequence[Candidate], original: Rules
     )
 
 
-def balance(lab: Lab, vary: Vary) -> list[Section]:
+def balance(request: Request, size: Size, play: Play, vary: Vary) -> list[Section]:
     if "players" in vary:
         raise InputError("balance cannot vary players: list the counts with --players.")
-    tables = lab.tables()
-    solved = len(tables) == 1 and lab.exact(tables[0])
-    levels = list(lab.request.strategies) or [lab.main, *([lab.player(lab.roster.perfect)] if solved else [])]
-    with lab.portion(0, 0.5):
-        finalists = _search(lab, tables, levels, vary)
-    pick = _pick(lab, finalists)
-    with lab.portion(0.5, 0.85):
-        sections = [_confirm(lab, pick, tables[-1], levels), _finalists_section(lab, finalists, tables[-1])]
+    originals, bots = request.rule_sets(), request.bots
+    solved = not request.strategies and len(originals) == 1 and bots.exact(originals[0])
+    levels = [*bots.chosen, *([bots.load(bots.roster.perfect)] if solved else [])]
+    finalists = _search(request, size.part(_SEARCH_SHARE), play, levels, vary)
+    pick, names = _pick(finalists, request.tolerance), [player.name for player in levels]
+    rows = confirm(request, size.part(_CONFIRM_SHARE), play, pick, names)
+    names = [name for name in names if rows_where(rows, strategy=name)]
+    sections = [
+        _verdict_section(request, pick, rows, names),
+        _finalists_section(finalists, originals[-1], request.tolerance),
+    ]
     if pick.size:
-        change = changes_text(pick.tables[-1], tables[-1])
-        pairs = [(before, {change: after}) for before, after in zip(tables, pick.tables, strict=True)]
-        with lab.portion(0.85, 1):
-            shifts = measure_shifts(lab, pairs, _SIDE_SECONDS, fresh_seed(lab.seed, "side effects"))
-        sections.append(shifts_section(lab, "side-effects", "What else does the change move?", shifts, ""))
+        fresh = dataclasses.replace(request, seed=fresh_seed(request.seed, "side effects"))
+        changes = changes_between(list(zip(originals, pick.rule_sets, strict=True)))
+        shifts = measure_shifts(fresh, size.part(_SIDE_SHARE), play, changes, topics_of(request.game))
+        sections.append(shifts_section("side-effects", "What else does the change move?", shifts, bots.main.name))
     return sections

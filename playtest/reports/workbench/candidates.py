@@ -1,14 +1,19 @@
 """The rule changes that `balance` tries, and the race between them."""
 
 import contextlib
+import dataclasses
 import itertools
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from playtest.reports.experiment import Experiment
-from playtest.reports.lab import Lab
+from playtest.reports.measure.bench import Play
+from playtest.reports.measure.bots import Bots
+from playtest.reports.measure.experiment import alike
+from playtest.reports.measure.fairness import fair_share, fairest_first, largest_gap
+from playtest.reports.measure.seats import Seats
+from playtest.reports.measure.sizing import Size
+from playtest.reports.request import Request
 from playtest.reports.stats import Estimate, worst_gap
-from playtest.reports.studies.first_player import Seats
 from playtest.simulator.errors import InputError
 from playtest.simulator.options import by_seat
 from playtest.simulator.player import Player
@@ -20,9 +25,9 @@ _KEPT_BY_STAGE = (24, 8, 0)
 _UNMEASURED = Estimate(0, 0, 1, 0)
 
 
-@dataclass
+@dataclass(frozen=True)
 class Candidate:
-    tables: list[Rules]
+    rule_sets: list[Rules]
     """The same change at each player count."""
     size: int
     """How large a change it is, from the designer's rules."""
@@ -51,8 +56,8 @@ def _distance(rules: Rules, original: Rules) -> int:
 
 
 def candidate(rules: Rules, originals: Sequence[Rules]) -> Candidate:
-    tables = [rules.changed({"players": original.players}) for original in originals]
-    return Candidate(tables, _distance(tables[-1], originals[-1]))
+    rule_sets = [rules.changed({"players": original.players}) for original in originals]
+    return Candidate(rule_sets, _distance(rule_sets[-1], originals[-1]))
 
 
 def neighbours(centre: Rules, originals: Sequence[Rules]) -> list[Candidate]:
@@ -63,41 +68,46 @@ def neighbours(centre: Rules, originals: Sequence[Rules]) -> list[Candidate]:
             with contextlib.suppress(InputError):  # out of range
                 values = [value + step for value, step in zip(now, steps, strict=True)]
                 found.append(candidate(centre.changed({lever.option: values}), originals))
-    return list({repr(each.tables[0].values): each for each in found}.values())
+    return list({repr(each.rule_sets[0].values): each for each in found}.values())
 
 
-def exact_gap(lab: Lab, rules: Rules, player: Player) -> Estimate | None:
+def exact_gap(bots: Bots, rules: Rules, strategy: str) -> Estimate | None:
     """Perfect play is calculated, where it can be."""
-    chances = lab.exact(rules) if player.name == lab.roster.perfect else None
-    if not chances:
+    chances = bots.exact(rules) if strategy == bots.roster.perfect else None
+    if not chances or not sum(chances):
         return None
-    gap = max(abs(chance - 1 / rules.players) for chance in chances)
+    gap = max(abs(chance - fair_share(sum(chances), rules.players)) for chance in chances) / sum(chances)
     return Estimate(gap, gap, gap, 0)
 
 
-def measure(lab: Lab, field: Sequence[Candidate], levels: Sequence[Player], seconds: float, seed: int) -> None:
-    """Each candidate's worst seat gap over all counts and levels."""
+def _measured(
+    request: Request, size: Size, play: Play, field: Sequence[Candidate], levels: Sequence[Player]
+) -> list[Candidate]:
+    """With each one's worst seat gap over all counts and levels, fairest first."""
     cells = [
         [
-            exact_gap(lab, rules, player) or Seats(lab.alike(rules, player, seed=seed), Experiment())
-            for rules in each.tables
+            exact_gap(request.bots, rules, player.name) or Seats(alike(rules, player, request.seed), request)
+            for rules in each.rule_sets
             for player in levels
         ]
         for each in field
     ]
-    lab.play([cell.experiment for own in cells for cell in own if isinstance(cell, Seats)], seconds, exploring=True)
-    for each, own in zip(field, cells, strict=True):
-        each.gap = worst_gap([cell.worst if isinstance(cell, Seats) else cell for cell in own])
+    results = play([cell for own in cells for cell in own if isinstance(cell, Seats)], size.to_explore())
+    gaps = [
+        worst_gap([largest_gap(cell.standings(results[cell])) if isinstance(cell, Seats) else cell for cell in own])
+        for own in cells
+    ]
+    measured = [dataclasses.replace(each, gap=gap) for each, gap in zip(field, gaps, strict=True)]
+    return sorted(measured, key=lambda each: fairest_first(each.gap))
 
 
-def race(lab: Lab, field: list[Candidate], levels: Sequence[Player], seconds: float, seed: int) -> list[Candidate]:
+def race(request: Request, size: Size, play: Play, field: list[Candidate], levels: Sequence[Player]) -> list[Candidate]:
     """Each stage spends the same time on fewer candidates. Returns the survivors, fairest first."""
-    for stage, kept in enumerate(_KEPT_BY_STAGE):
-        with lab.portion(stage / len(_KEPT_BY_STAGE), (stage + 1) / len(_KEPT_BY_STAGE)):
-            measure(lab, field, levels, seconds / len(_KEPT_BY_STAGE), seed)
-        field = sorted(field, key=lambda each: each.gap.value)
+    tolerance = request.tolerance
+    for kept in _KEPT_BY_STAGE:
+        field = _measured(request, size.part(1 / len(_KEPT_BY_STAGE)), play, field, levels)
         if kept:
-            hopeful = [each for each in field if each.gap.low <= max(field[0].gap.high, lab.tolerance)]
-            smallest = sorted((each for each in hopeful if each.gap.value <= lab.tolerance), key=lambda each: each.size)
+            hopeful = [each for each in field if each.gap.low <= max(field[0].gap.high, tolerance)]
+            smallest = sorted((each for each in hopeful if each.gap.value <= tolerance), key=lambda each: each.size)
             field = list({id(each): each for each in [*hopeful[:kept], *smallest[: kept // 2], *field[:5]]}.values())
     return field

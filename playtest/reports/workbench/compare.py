@@ -2,70 +2,75 @@
 
 from collections.abc import Sequence
 
-from playtest.reports.catalogue import studies_of
-from playtest.reports.findings import RATE, Chart, Finding, Row, Section
-from playtest.reports.headlines import measure_shifts, pairing_note, shift_across_levels, shift_text
-from playtest.reports.lab import Lab
-from playtest.reports.prose import changes_text
-from playtest.reports.stats import estimate_in
+from playtest.reports.catalogue import studies_of, topics_of
+from playtest.reports.findings import RATE, Chart, Finding, Row, Section, rows_where
+from playtest.reports.measure.bench import Play
+from playtest.reports.measure.shifts import Change, Shifts, is_slight, measure_shifts, pairing_note, shift_claim
+from playtest.reports.measure.sizing import Size
+from playtest.reports.prose import changes_text, listed
+from playtest.reports.request import Request
+from playtest.reports.stats import estimate_in, round_up, sure_to_show
 from playtest.simulator.errors import InputError
 from playtest.simulator.rules import Rules
 
-_SECONDS = 5
-_CARD_SECONDS = 2
+SECONDS = 9
+_CARDS_SHARE = 0.3
 _TOLD = 6
 
 
-def shifts_section(lab: Lab, name: str, question: str, shifts: Sequence[Row], opening: str) -> Section:
-    rows = sorted(shifts, key=lambda row: row["strategy"] != lab.main.name)
-    main = [row for row in rows if row["strategy"] == lab.main.name]
-    moved = [row for row in main if row["moved"] and (row["players"], row["figure"]) != (2, "seat_1")]
-    widest = 100 * max(estimate_in(row).margin for row in main if row["unit"] == RATE)
-    findings = [
-        shift_across_levels(f"{'Moved' if row['size'] > 1 else 'Moved a little'}: {shift_text(row)}.", row, rows)
-        for row in moved[:_TOLD]
+def _what_could_be_missed(rates: Sequence[Row], comparisons: int) -> list[Finding]:
+    margins = {
+        topic: max(estimate_in(row).margin for row in rows_where(rates, measured_in=topic))
+        for topic in sorted({row["measured_in"] for row in rates})
+    }
+    sizes = [
+        f"{min(round_up(100 * sure_to_show(margin, comparisons)), 100):g} in 100 {topic}"
+        for topic, margin in margins.items()
+        if margin
     ]
-    if widest == 0:
-        title, rest = "Nothing moves: every difference is exactly zero", ""
+    return [Finding(f"A change of less than {', or '.join(sizes)} could have been missed.")] if sizes else []
+
+
+def shifts_section(name: str, question: str, shifts: Shifts, main: str, opening: str = "") -> Section:
+    rows = sorted(shifts.rows, key=lambda row: row["strategy"] != main)
+    own = rows_where(rows, strategy=main)
+    moved = rows_where(own, moved=True)
+    mirrored = rows_where(moved, players=2, figure="seat_0") and not rows_where(moved, players=2, figure="no_winner")
+    moved = [row for row in moved if not (mirrored and (row["players"], row["figure"]) == (2, "seat_1"))]
+    findings = [shift_claim("", row, rows).finding() for row in moved[:_TOLD]]
+    if further := [f"{row['label']} with {row['players']} players" for row in moved[_TOLD:]]:
+        findings.append(Finding(f"These moved too: {listed(further)}."))
+    if any(row["low"] < row["high"] for row in own):
+        title = f"The surest change is in {moved[0]['label']}" if moved else "No figure is yet shown to move"
+        title = "No figure that was measured moves by enough to matter" if all(map(is_slight, own)) else title
+        findings += _what_could_be_missed(rows_where(own, unit=RATE), shifts.comparisons)
     else:
-        title = f"The largest change is in {moved[0]['label']}" if moved else "No headline figure clearly moves"
-        if all(max(row["high"], -row["low"]) <= row["notable"] for row in main):
-            title = "No headline figure moves by enough to matter"
-        rest = f"A change of less than about {widest:.2g} wins in 100 could have been missed."
-    saved = [row["variance_saved"] for row in main if row["figure"] == "seat_0"]
+        title = "Nothing moves: every difference is exactly zero"
+    saved = [row["variance_saved"] for row in rows_where(own, figure="seat_0")]
+    templates = ("$label", "$players players", "$axis")
     return Section(
         name,
         question,
-        [Finding(f"{opening} {title}.".strip()), *findings, *([Finding(rest)] if rest else [])],
+        [Finding(f"{opening} {title}.".strip()), *findings, *shifts.caveats],
         rows,
-        Chart(
-            "rows",
-            title,
-            "",
-            "$label",
-            "$players players",
-            "$axis",
-            reference="no change",
-            only={"strategy": [lab.main.name]},
-        ),
-        method=(
-            f"Both rule sets meet the same deals and dice, with {lab.main.name} players."
-            f" {pairing_note(sum(saved) / len(saved))}"
-        ),
+        Chart("rows", title, "", *templates, reference="no change", only={"strategy": [main]}),
+        method=f"Both rule sets meet the same deals and dice, with {main} players. {pairing_note(saved)}",
     )
 
 
-def compare(lab: Lab, changed: Rules) -> list[Section]:
+def changes_between(pairs: Sequence[tuple[Rules, Rules]]) -> list[Change]:
+    return [Change(before, {changes_text(after, before) or "none": after}) for before, after in pairs]
+
+
+def compare(request: Request, size: Size, play: Play, changed: Rules) -> list[Section]:
     """From the request's rules to `changed`."""
-    if not lab.request.players and changed.players != lab.request.rules.players:
+    if not request.players and changed.players != request.rules.players:
         raise InputError("The two files have different player counts: choose with --players.")
-    pairs = [(rules, changed.changed({"players": rules.players})) for rules in lab.tables()]
-    change = changes_text(*pairs[0][::-1])
-    with lab.portion(0, 0.7):
-        shifts = measure_shifts(lab, [(before, {change or "none": after}) for before, after in pairs], _SECONDS)
+    pairs = [(rules, changed.changed({"players": rules.players})) for rules in request.rule_sets()]
+    change, deck_pages = changes_text(*pairs[0][::-1]), studies_of(request.game).changed_cards
+    deck_pages = deck_pages if changed.deck != request.rules.deck else None
+    share = _CARDS_SHARE if deck_pages else 0
+    shifts = measure_shifts(request, size.part(1 - share), play, changes_between(pairs), topics_of(request.game))
     opening = f"The change: {change}." if change else "The two rule sets are the same."
-    sections = [shifts_section(lab, "compare", "What does the change move?", shifts, opening)]
-    if more := studies_of(lab.game).compare:
-        with lab.portion(0.7, 1):
-            sections += more(lab, *pairs[0], _CARD_SECONDS)
-    return sections
+    section = shifts_section("compare", "What does the change move?", shifts, request.bots.main.name, opening)
+    return [section, *(deck_pages(request, size.part(share), play, pairs) if deck_pages else ())]
