@@ -1,47 +1,25 @@
-"""Reading and writing spreadsheets: CSV in any common dialect, and XLSX."""
+"""Finding the table in a designer's spreadsheet, and writing CSV that a spreadsheet opens safely."""
 
 import csv
 import io
-import re
 import warnings
-import zipfile
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from playtest.simulator.errors import InputError
-from playtest.simulator.textfiles import read_bytes, read_text
+from playtest.simulator.columns import Column, named, read_header, simplified
+from playtest.simulator.errors import InputError, PlaytestWarning
+from playtest.simulator.pages import FORMULA_STARTS, MAX_ROWS, Line, Page, Uncalculated, read_pages
+from playtest.simulator.textfiles import located
 
-MAX_ROWS = 20_000
-MAX_COLUMNS = 200
-_MAX_UNZIPPED_BYTES = 50_000_000
-_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
-
-Line = tuple[int, list[str]]
-
-
-@dataclass(frozen=True)
-class Sheet:
-    header_line: int
-    header: list[str]
-    """Column names as `simplified` gives them."""
-    rows: list[Line]
-
-
-def simplified(name: str) -> str:
-    """Lower case with underscores, so that "Media-Friendly" and "media friendly" are the same name."""
-    return re.sub(r"[\s_-]+", "_", re.sub("['\u2019]", "", name.strip().casefold()))
+_LEAST_HEADINGS = 2
+"""A line is a header if it names this many of the required columns."""
 
 
 def as_text(value: Any) -> Any:
     """Keep a spreadsheet from running a cell as a formula, with the apostrophe that spreadsheets use for text."""
-    return f"'{value}" if isinstance(value, str) and value.lstrip("' ").startswith(_FORMULA_STARTS) else value
-
-
-def _cell(value: Any) -> str:
-    text = "" if value is None else " ".join(str(value).split())
-    return text[1:] if text.startswith("'") and text.lstrip("' ").startswith(_FORMULA_STARTS) else text
+    return f"'{value}" if isinstance(value, str) and value.lstrip("' ").startswith(FORMULA_STARTS) else value
 
 
 def csv_text(rows: Iterable[Sequence[Any]]) -> str:
@@ -50,61 +28,118 @@ def csv_text(rows: Iterable[Sequence[Any]]) -> str:
     return text.getvalue()
 
 
-def _csv_readings(path: Path) -> Iterator[list[Line]]:
-    text = read_text(path)
-    for delimiter in ",;\t|":
-        reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
-        try:
-            yield [(reader.line_num, [_cell(cell) for cell in row]) for row in reader]
-        except csv.Error as error:
-            raise InputError(f"{path}, line {reader.line_num}: {error}. Look for an unclosed quote.") from None
+@dataclass(frozen=True)
+class Row:
+    line: int
+    label: str
+    """Such as "line 3"."""
+    cells: dict[str, str]
+    """By the column's own name, for each column that the sheet has."""
 
 
-def _workbook_readings(path: Path, content: bytes) -> list[list[Line]]:
-    import openpyxl
+@dataclass(frozen=True)
+class Sheet:
+    path: Path
+    tab: str
+    positions: dict[str, int]
+    """Where each column is, counting from 0."""
+    rows: list[Row]
 
-    def cells(values_only: bool) -> list[list[Any]]:
-        book = openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=values_only)
-        return [list(page.iter_rows(1, MAX_ROWS + 1, 1, MAX_COLUMNS, values_only=True)) for page in book.worksheets]
-
-    try:
-        if sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(content)).infolist()) > _MAX_UNZIPPED_BYTES:
-            raise ValueError("it unpacks to more than 50 MB")
-        with warnings.catch_warnings(action="ignore"):
-            pages = list(zip(cells(values_only=True), cells(values_only=False), strict=True))
-    except Exception as error:  # openpyxl raises many kinds on a damaged file
-        raise InputError(f"{path} is not a workbook that can be read ({error}): save it as .xlsx or .csv.") from None
-    # A formula that was never calculated has no value; its text stands in, so that it is not read as a blank.
-    return [
-        [
-            (number, [_cell(typed if value is None else value) for value, typed in zip(*row, strict=True)])
-            for number, row in enumerate(zip(*page, strict=True), start=1)
-        ]
-        for page in pages
-    ]
+    def remark(self, text: str) -> None:
+        warnings.warn(f"{self.path}: {text}", PlaytestWarning, stacklevel=1)
 
 
-def _find_table(lines: list[Line], required: Sequence[str]) -> Sheet | None:
-    for position, (number, cells) in enumerate(lines):
-        header = [simplified(cell) for cell in cells]
-        if sum(name in header for name in required) >= 2:
-            rows = [line for line in lines[position + 1 :] if any(line[1]) and line[1] != cells]
-            return Sheet(number, header, rows)
-    return None
+@dataclass(frozen=True)
+class _Table:
+    page: Page
+    header: Line
+    body: list[Line]
+
+    def holds(self, column: Column) -> bool:
+        places = [at for at, heading in enumerate(self.header[1]) if column.answers_to(heading)]
+        return any(column.could_hold([row[at] for _, row in self.body if any(row[at : at + 1])]) for at in places)
+
+    def merit(self, required: Sequence[Column]) -> tuple[bool, int, bool, bool]:
+        plain = _is_plain_header(self.header[1], required)
+        return not self.page.hidden, sum(map(self.holds, required)), bool(self.body), plain
 
 
-def read_sheet(path: Path, required: Sequence[str]) -> Sheet:
-    """The table whose header names the required columns, wherever in the file it starts."""
-    content = read_bytes(path)
-    if content.startswith(b"\xd0\xcf\x11\xe0"):
-        raise InputError(f"{path} is in Excel's old format: save it as .xlsx or .csv.")
-    workbook = content.startswith(b"PK\x03\x04")
-    readings = _workbook_readings(path, content) if workbook else _csv_readings(path)
-    tables = [table for lines in readings if (table := _find_table(lines, required))]
+def _is_plain_header(cells: list[str], required: Sequence[Column]) -> bool:
+    """A header that needs no synonyms outranks one that does, which may be a title or a translation."""
+    names = {simplified(cell) for cell in cells if cell}
+    return sum(column.name in names for column in required) >= _LEAST_HEADINGS
+
+
+def _table_on(page: Page, required: Sequence[Column]) -> _Table | None:
+    counts = [sum(any(map(column.answers_to, filter(None, cells))) for column in required) for _, cells in page.lines]
+    most = max(counts, default=0)
+    if most < min(_LEAST_HEADINGS, len(required)):
+        return None
+    likeliest = [at for at, count in enumerate(counts) if count == most]
+    header, *below = page.lines[max(likeliest, key=lambda at: _is_plain_header(page.lines[at][1], required)) :]
+    return _Table(page, header, [line for line in below if any(line[1]) and line[1] != header[1]])
+
+
+def _likely_headings(pages: Sequence[Page]) -> str:
+    """The first of the fullest lines, on each tab or under the delimiter that makes the most cells."""
+    tabs = {page.tab: list[str]() for page in pages}
+    for page in pages:
+        tabs[page.tab] = max([tabs[page.tab], *(list(filter(None, cells)) for _, cells in page.lines[:20])], key=len)
+    return "; ".join(f"{named(cells) or 'nothing'}{f' on the tab {tab!r}' * bool(tab)}" for tab, cells in tabs.items())
+
+
+def _choose_table(path: Path, required: Sequence[Column]) -> tuple[_Table, list[str]]:
+    """The best table, and the other tabs that would also have served."""
+    pages, needs = read_pages(path), ", ".join(column.name for column in required)
+    tables = [table for page in pages if (table := _table_on(page, required))]
     if not tables:
-        raise InputError(f"{path} has no header row: it needs the columns {', '.join(required)}.")
-    if workbook and len(tables) > 1:
-        raise InputError(f"{path} has {len(tables)} sheets with the columns {', '.join(required)}: keep one.")
-    if tables[0].rows and tables[0].rows[-1][0] > MAX_ROWS:
+        raise InputError(f"{path} has no header row with the columns {needs}. It has {_likely_headings(pages)}.")
+    best = max(tables, key=lambda table: table.merit(required))
+    others = [table for table in tables if table.page.tab != best.page.tab and all(map(table.holds, required))]
+    if tied := [table for table in others if table.merit(required) == best.merit(required)]:
+        tabs = named([f"'{table.page.tab}'" for table in (best, *tied)])
+        raise InputError(f"{path} has the columns {needs} on the tabs {tabs}: leave just one of them visible.")
+    return best, [f"'{table.page.tab}'" for table in others]
+
+
+def _check_calculated(cells: Iterable[str]) -> None:
+    for cell in cells:
+        if isinstance(cell, Uncalculated):
+            raise InputError(
+                f"the formula {cell[:40]} has not been calculated: open the workbook in a spreadsheet program,"
+                " recalculate it, and save it."
+            )
+
+
+def _padded(path: Path, table: _Table, line: Line) -> list[str]:
+    (number, cells), width = line, len(table.header[1])
+    if number > MAX_ROWS:
         raise InputError(f"{path} has more than the limit of {MAX_ROWS:,} rows.")
-    return tables[0]
+    if any(cells[width:]):
+        raise InputError(
+            f"{path}, line {number}: this row has more cells than the header: put quotes round any text with a comma."
+        )
+    return cells[:width] + [""] * (width - len(cells))
+
+
+def read_sheet(path: Path, columns: Sequence[Column]) -> Sheet:
+    """The table whose header names the required columns, wherever in the file it starts."""
+    table, other_tabs = _choose_table(path, [column for column in columns if column.required])
+    page, (header_line, headings) = table.page, table.header
+    grid = [_padded(path, table, line) for line in table.body]
+    tab = f", tab '{page.tab}'" * bool(page.tab)
+    with located(f"{path}{tab}" + f", line {header_line}" * bool(header_line)):
+        header = read_header(headings, grid, columns)
+    rows = []
+    for (number, _), cells in zip(table.body, grid, strict=True):
+        row = Row(number, f"{page.unit} {number}", {name: cells[at] for name, at in header.positions.items()})
+        with located(f"{path}, {row.label}"):
+            _check_calculated(row.cells.values())
+        rows.append(row)
+    sheet = Sheet(path, page.tab, header.positions, rows)
+    if other_tabs or page.hidden:
+        passed_over = f", and not {named(other_tabs)}" * bool(other_tabs)
+        sheet.remark(f"reading the {'hidden ' * page.hidden}tab '{page.tab}'{passed_over}.")
+    for remark in header.remarks:
+        sheet.remark(remark)
+    return sheet

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from enum import IntEnum
 from typing import TYPE_CHECKING, Any
 
-from playtest.simulator.sheets import simplified
+from playtest.simulator.columns import simplified
 
 NUMBER_COLUMNS = ("points", "energy", "heal", "damage_self", "damage_others", "others_lose_points", "charges")
 
@@ -49,6 +49,10 @@ class Card:
     others_lose_points: int = 0
     charges: int = 0
     effects: tuple[tuple[str, int], ...] = ()
+
+    @property
+    def does_nothing(self) -> bool:
+        return not self.effects and not any(getattr(self, column) for column in NUMBER_COLUMNS)
 
 
 EFFECTS: dict[str, EffectSpec] = {}

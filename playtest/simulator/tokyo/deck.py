@@ -1,28 +1,34 @@
 """The deck as a spreadsheet: one row for each card."""
 
 import dataclasses
-import difflib
 import re
 import unicodedata
-import warnings
+from collections import defaultdict
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from playtest.simulator.errors import InputError, PlaytestWarning, suggest
-from playtest.simulator.options import one_of, whole_number
-from playtest.simulator.sheets import Sheet, read_sheet, simplified
+from playtest.simulator.columns import named, simplified, split_count
+from playtest.simulator.errors import InputError, suggest
+from playtest.simulator.options import one_of
+from playtest.simulator.sheets import Sheet, read_sheet
 from playtest.simulator.textfiles import FILE_FORMAT, check_format, located
 from playtest.simulator.tokyo.cards import CARDS, EFFECTS, NUMBER_COLUMNS, Card, Stacking
-from playtest.simulator.tokyo.state import MAX_CARD_EFFECTS, MAX_CARDS
+from playtest.simulator.tokyo.deck_columns import COLUMNS, WHERE_PROSE_GOES, read_effects, read_keep, read_number
+from playtest.simulator.tokyo.deck_columns import MAX_NUMBER as MAX_NUMBER
+from playtest.simulator.tokyo.state import MAX_CARDS
 
-MAX_NUMBER = 99
-MAX_NAME_LENGTH = 60
-_REQUIRED = ("name", "cost", "type")
-_EDITABLE = ("cost", "type", "copies", *NUMBER_COLUMNS, "effects")
-_COLUMNS = ("id", "name", *_EDITABLE, "format")
+MAX_NAME_LENGTH = 200
+_BEHAVIOUR = (*NUMBER_COLUMNS, "effects")
+_EDITABLE = ("cost", "type", "copies", *_BEHAVIOUR)
 _CHARGED = ("battery_monster", "smoke_cloud")
-_PRINTED_NAMES = {card.id: card.name for card in CARDS}
+_PRINTED = {card.id: card for card in CARDS}
 _PRINTED_ORDER = {card.id: position for position, card in enumerate(CARDS)}
+
+_AS_PRINTED = "these cards play as printed, as the sheet has no column for what they do: {}."
+_PARTLY_PRINTED = "these cards lose part of what the printed card does, as the sheet has no column for it: {}."
+_COUNTED = "the number in these names is read as their copies: {}."
+_UNCOUNTED = "the number in these names is not read as their copies, which go in the column 'copies': {}."
 
 
 def deck_rows(deck: tuple[Card, ...]) -> list[dict[str, Any]]:
@@ -41,33 +47,10 @@ def deck_rows(deck: tuple[Card, ...]) -> list[dict[str, Any]]:
     ]
 
 
-def _number(column: str, cell: Any, least: int = 0) -> int:
-    text = re.sub(r"^(\d+)[.,]0{1,2}$", r"\1", str(cell).strip().lstrip("'"))
-    scientific = re.fullmatch(r"\d(\.\d+)?[eE]\+\d{1,2}", text)
-    return whole_number(column, float(text) if scientific else text, least, MAX_NUMBER)
-
-
-def _effects(cell: str) -> tuple[tuple[str, int], ...]:
-    effects: dict[str, int] = {}
-    for item in filter(None, re.split(r"[\s;+]+|,(?!\d)", re.sub(r"\s*[=:]\s*", "=", cell))):
-        word, _, amount = item.partition("=")
-        name = simplified(word)
-        if name not in EFFECTS:
-            raise InputError(f"there is no effect '{word}': {suggest(name, EFFECTS)}")
-        if name in effects:
-            raise InputError(f"the effect {name} appears twice: write it once, with a larger amount.")
-        effects[name] = _number(f"the amount of {name}", amount, 1) if amount else EFFECTS[name].amount
-        if "{n}" not in EFFECTS[name].text and effects[name] != 1:
-            raise InputError(f"the effect {name} has no amount: write just its name.")
-    if len(effects) > MAX_CARD_EFFECTS:
-        raise InputError(f"a card can have at most {MAX_CARD_EFFECTS} effects.")
-    return tuple(effects.items())
-
-
 def _with_cell(card: Card, column: str, cell: Any) -> Card:
     if column == "type":
-        return dataclasses.replace(card, keep=one_of("type", cell, ("keep", "discard")) == "keep")
-    value: Any = _effects(str(cell)) if column == "effects" else _number(column, cell)
+        return dataclasses.replace(card, keep=read_keep(cell))
+    value: Any = read_effects(str(cell)) if column == "effects" else read_number(column, cell)
     return dataclasses.replace(card, **{column: value})
 
 
@@ -86,67 +69,89 @@ def _checked(card: Card) -> Card:
 
 def _check_size(deck: tuple[Card, ...]) -> tuple[Card, ...]:
     copies = sum(card.copies for card in deck)
-    if max(copies, len(deck)) > MAX_CARDS:
-        raise InputError(f"the deck has {max(copies, len(deck))} cards, over the limit of {MAX_CARDS}: remove some.")
+    if copies > MAX_CARDS:
+        raise InputError(f"the deck has {copies:,} cards, over the limit of {MAX_CARDS}: remove some.")
     if copies == 0:
         raise InputError("the deck has no cards: add some, or play with cards = false.")
     return deck
 
 
-def _read_card(cells: dict[str, str]) -> Card:
-    for column in _REQUIRED:
-        if not cells[column]:
-            raise InputError(f"the {column} is blank: fill it in, or delete the row.")
-    name, card_id = cells["name"], simplified(cells.get("id") or cells["name"])
-    if max(len(name), len(card_id)) > MAX_NAME_LENGTH or any(unicodedata.category(c) == "Cc" for c in name + card_id):
-        raise InputError(f"a name or id must be plain text of at most {MAX_NAME_LENGTH} characters.")
+def _as_written(cells: dict[str, str]) -> Card:
+    for column in COLUMNS:
+        if column.required and not cells[column.name]:
+            raise InputError(f"the {column.name} is blank: fill it in, or delete the row.")
+    for text in (cells["name"], cells.get("id", "")):
+        if len(text) > MAX_NAME_LENGTH or any(unicodedata.category(letter) in ("Cc", "Cs") for letter in text):
+            raise InputError(f"a name or id must be plain text of at most {MAX_NAME_LENGTH} characters.")
     if cells.get("format"):
-        check_format(_number("format", cells["format"]))
-    card = Card(card_id, _PRINTED_NAMES.get(simplified(name), name), 0, False)
-    for column in _EDITABLE:
-        if cells.get(column):
-            card = _with_cell(card, column, cells[column])
-    return _checked(card)
+        check_format(read_number("format", cells["format"]))
+    card = Card("", cells["name"], 0, False)
+    for name in _EDITABLE:
+        if cells.get(name):
+            card = _with_cell(card, name, cells[name])
+    return card
 
 
-def _check_header(path: Path, sheet: Sheet) -> None:
-    """A column of notes is fine, but a misspelt column would silently drop its numbers."""
-    missing = [column for column in _COLUMNS if column not in sheet.header]
-    extra = [name for name in sheet.header if name and name not in _COLUMNS]
-    for name in extra:
-        if close := difflib.get_close_matches(name, missing, n=1, cutoff=0.7):
-            raise InputError(f"there is no column '{name}': did you mean '{close[0]}'?")
-    for column in _COLUMNS:
-        if sheet.header.count(column) > 1:
-            raise InputError(f"the column '{column}' appears twice: keep one.")
-        if column in _REQUIRED and column in missing:
-            raise InputError(f"the column '{column}' is missing: add it.")
-    if extra:
-        warnings.warn(f"{path}: these columns are taken as notes: {', '.join(extra)}.", PlaytestWarning, stacklevel=1)
+def _read_card(cells: dict[str, str]) -> tuple[Card, list[str]]:
+    """A row's card, and the remarks that it calls for."""
+    card, counted, remarks = _as_written(cells), split_count(cells["name"]), []
+    printed = _PRINTED.get(simplified(counted.name)) or _PRINTED.get(simplified(cells.get("id", "")))
+    needs = {column: getattr(printed, column) for column in _BEHAVIOUR if printed and getattr(printed, column)}
+    lacking = [column for column in needs if column not in cells]
+    as_printed = bool(needs) and card.does_nothing and len(lacking) == len(needs)
+    if as_printed:
+        card = dataclasses.replace(card, name=counted.name, **needs)
+        remarks.append(_AS_PRINTED)
+    elif lacking and not card.does_nothing:
+        remarks.append(_PARTLY_PRINTED)
+    if counted.count and not cells.get("copies") and (counted.bracketed or as_printed):
+        card = dataclasses.replace(card, name=counted.name, copies=read_number("copies", counted.count))
+        remarks.append(_COUNTED)
+    elif counted.count and int(counted.count) != card.copies:
+        remarks.append(_UNCOUNTED)
+    key = simplified(card.name)
+    name = _PRINTED[key].name if key in _PRINTED else card.name
+    return _checked(dataclasses.replace(card, id=simplified(cells.get("id") or key), name=name)), remarks
+
+
+def _read_cards(sheet: Sheet) -> list[Card]:
+    cards, first_rows, names_by_remark = [], dict[str, str](), defaultdict(list)
+    for row in sheet.rows:
+        with located(f"{sheet.path}, {row.label}"):
+            try:
+                card, remarks = _read_card(row.cells)
+            except InputError:
+                if re.fullmatch(r"0([.,]0+)?", row.cells.get("copies", "")):  # a card out of play may be unfinished
+                    continue
+                raise
+            for key in (card.id, simplified(card.name)):
+                if first_rows.setdefault(key, row.label) != row.label:
+                    raise InputError(f"'{key}' is also on {first_rows[key]}: rename one, or raise its copies.")
+        cards.append(card)
+        for remark in remarks if card.copies else ():
+            names_by_remark[remark].append(row.cells["name"])
+    for remark, names in names_by_remark.items():
+        sheet.remark(remark.format(named(names)))
+    return cards
+
+
+def _check_behaviour(sheet: Sheet, in_play: Sequence[Card]) -> None:
+    idle = [card.name for card in in_play if card.does_nothing]
+    if len(idle) == len(in_play):
+        raise InputError(f"every card does nothing ({named(idle)}). {WHERE_PROSE_GOES}")
+    if idle:
+        sheet.remark(f"these cards do nothing: {named(idle)}. {WHERE_PROSE_GOES}")
 
 
 def read_deck(path: Path) -> tuple[Card, ...]:
-    sheet = read_sheet(path, _REQUIRED)
-    with located(f"{path}, line {sheet.header_line}"):
-        _check_header(path, sheet)
-    deck: list[Card] = []
-    lines: dict[str, int] = {}
-    for line, cells in sheet.rows[: MAX_CARDS + 1]:
-        with located(f"{path}, line {line}"):
-            if any(cells[len(sheet.header) :]):
-                raise InputError("this row has more cells than the header: put quotes round any text with a comma.")
-            card = _read_card(dict(zip(sheet.header, cells + [""] * len(sheet.header), strict=False)))
-            for key in {card.id, simplified(card.name)}:
-                if lines.setdefault(key, line) != line:
-                    raise InputError(f"'{key}' is also on line {lines[key]}: rename one, or raise its copies.")
-            deck.append(card)
+    sheet = read_sheet(path, COLUMNS)
+    # Sorting the spreadsheet must not change the shuffle.
+    deck = tuple(sorted(_read_cards(sheet), key=lambda card: (_PRINTED_ORDER.get(card.id, MAX_CARDS), card.id)))
+    in_play = tuple(card for card in deck if card.copies)
     with located(str(path)):
-        return _check_size(_in_standard_order(deck))
-
-
-def _in_standard_order(deck: list[Card]) -> tuple[Card, ...]:
-    """Sorting the spreadsheet must not change the shuffle."""
-    return tuple(sorted(deck, key=lambda card: (_PRINTED_ORDER.get(card.id, MAX_CARDS), card.id)))
+        _check_behaviour(sheet, _check_size(in_play))
+    # Compiled code has room for this many rows. While they fit, a cut card stays, so that `--set` can bring it back.
+    return deck if len(deck) <= MAX_CARDS else in_play
 
 
 def find_card(deck: tuple[Card, ...], name: str) -> Card:

@@ -1,0 +1,200 @@
+"""Which heading of a sheet is which column, under the names that designers and their card tools use."""
+
+import difflib
+import functools
+import re
+import unicodedata
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+
+from playtest.simulator.errors import InputError
+from playtest.simulator.pages import Uncalculated
+
+_MOST_NAMED = 12
+_MOST_COPIES = 99
+_FEW_ROWS = 7
+"""Up to this many counts may well all differ."""
+
+
+def simplified(name: str) -> str:
+    """Lower case with underscores, so that "Media-Friendly" and "media friendly" are the same name."""
+    return re.sub(r"[\s_-]+", "_", re.sub("['\u2019]", "", name.strip().casefold()))
+
+
+@functools.lru_cache(maxsize=1024)
+def folded(word: str) -> str:
+    """Bare letters and digits, so that "Qté." is "qte" and "# of cards" is "Number of cards"."""
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", word.replace("#", "number")).casefold()))
+
+
+def spellings(words: str) -> frozenset[str]:
+    return frozenset(folded(word) for word in words.split(","))
+
+
+def named(names: Sequence[str]) -> str:
+    """A list that stays short enough to read."""
+    shown = ", ".join(name if len(name) <= 40 else f"{name[:37]}..." for name in names[:_MOST_NAMED])
+    return shown + (f" and {len(names) - _MOST_NAMED} more" if len(names) > _MOST_NAMED else "")
+
+
+def is_number(cell: str) -> bool:
+    return re.fullmatch(r"'?[+-]?\d[\d.,eE+]*", cell) is not None
+
+
+def bare_count(cell: str) -> str:
+    """The 2 of "x2" or "2x"."""
+    return re.sub(r"(?i)^[x\u00d7]\s*(?=\d)|(?<=\d)\s*[x\u00d7]$", "", cell)
+
+
+@dataclass(frozen=True)
+class Column:
+    name: str
+    synonyms: frozenset[str] = frozenset()
+    """Other headings, which count only if the sheet has no column of this name."""
+    fits: Callable[[str], bool] = bool
+    """A column under another heading is notes if none of its cells fits."""
+    required: bool = False
+    numberings: frozenset[str] = frozenset()
+    """Headings that may as well stand over serial numbers."""
+
+    def answers_to(self, heading: str) -> bool:
+        word = folded(heading)
+        return word in self.synonyms or word == folded(self.name)
+
+    def could_hold(self, cells: Sequence[str]) -> bool:
+        return any(isinstance(cell, Uncalculated) or self.fits(cell) for cell in cells) if cells else self.required
+
+
+NAME = Column(
+    "name",
+    spellings(
+        "title, card, card name, card title, nickname, titel, karte, kartenname, nom, titre, carte, nom de la carte,"
+        " nombre, título, carta, nome, titolo, naam, kaart, nazwa, namn, navn, название, имя"
+    ),
+    fits=lambda cell: not is_number(cell),  # in French, "nombre" is the count
+    required=True,
+)
+COST = Column(
+    "cost",
+    spellings(
+        "price, costs, card cost, kosten, preis, coût, prix, coste, costo, precio, prezzo, custo, preço, prijs, koszt,"
+        " cena, kostnad, pris, цена, стоимость"
+    ),
+    fits=is_number,
+    required=True,
+)
+TYPE = Column(
+    "type",
+    spellings("kind, card type, category, typ, kartentyp, art, type de carte, tipo, soort, rodzaj, тип"),
+    required=True,
+)
+COPIES = Column(
+    "copies",
+    spellings(
+        "qty, quantity, quant, count, cnt, amount, amt, copy, multi, how many, frequency, freq,"
+        " duplicates, #count, #repeat, # copies, # cards, # in deck, # of copies, # of cards, no of copies,"
+        " no of cards, num copies, num cards, card count, card qty, card quantity, copy count, deck count, print count,"
+        " print qty, print quantity, qty in deck, quantity in deck, count in deck, copies in deck, copies per deck,"
+        " anzahl, menge, stück, kopien, exemplare, quantité, qté, nombre, nb, exemplaires, cantidad, copias, quantità,"
+        " copie, quantidade, qtd, aantal, ilość, liczba, antal, количество"
+    ),
+    fits=lambda cell: is_number(bare_count(cell)),
+    numberings=spellings("number, num, no, nr, n, x, nummer, numéro"),
+)
+
+_TIMES = r"(?:[x\u00d7] ?\d{1,3}|\d{1,3} ?[x\u00d7]|\d{1,3} cop(?:y|ies))"
+_COUNT_IN_NAME = re.compile(rf"(?i)(?<=\S) ?[(\[] ?{_TIMES} ?[)\]]$|^[(\[]{_TIMES}[)\]] | (?:- )?{_TIMES}$|^{_TIMES} ")
+
+
+@dataclass(frozen=True)
+class CountedName:
+    name: str
+    count: str = ""
+    bracketed: bool = False
+    """Without brackets, as in "Damage x2", it may well be part of the name."""
+
+
+def split_count(name: str) -> CountedName:
+    """The parts of "Extra Head (x2)", "Extra Head x2" or "2x Extra Head"."""
+    match = _COUNT_IN_NAME.search(name)
+    if not match:
+        return CountedName(name)
+    rest = name[: match.start()] + name[match.end() :]
+    return CountedName(rest, re.sub(r"\D", "", match[0]), match[0].strip().endswith((")", "]")))
+
+
+@dataclass
+class Header:
+    """What was made of a row of headings."""
+
+    positions: dict[str, int] = field(default_factory=dict)
+    """Where each column is, by its own name."""
+    remarks: list[str] = field(default_factory=list)
+
+
+def _are_serial_numbers(heading: str, cells: list[str], column: Column) -> bool:
+    if not all(re.fullmatch(r"(0|[1-9]\d{0,8})([.,]0+)?", bare_count(cell)) for cell in cells):
+        return True
+    numbers = sorted(int(re.split("[.,]", bare_count(cell))[0]) for cell in cells)
+    if numbers[-1] > _MOST_COPIES or numbers in (list(range(len(cells))), list(range(1, len(cells) + 1))):
+        return True
+    if numbers[0] == 0 or len(set(numbers)) < len(numbers):
+        return False
+    if len(numbers) > _FEW_ROWS:
+        return True
+    raise InputError(f"'{heading}' could be {column.name} or serial numbers: name it '{column.name}' or 'serial'.")
+
+
+def _stand_in(column: Column, headings: Sequence[str], spare: dict[int, list[str]]) -> int | None:
+    """The one spare column that is this one under another heading."""
+    fitting = [at for at, cells in spare.items() if column.could_hold(cells)]
+    found = [at for at in fitting if column.answers_to(headings[at])]
+    if not found:
+        doubtful = [at for at in fitting if folded(headings[at]) in column.numberings]
+        found = [at for at in doubtful if not _are_serial_numbers(headings[at], spare[at], column)]
+    if len(found) > 1:
+        rivals = " and ".join(f"'{headings[at]}'" for at in found)
+        raise InputError(f"{rivals} could each be the {column.name}: name the right one '{column.name}'.")
+    return found[0] if found else None
+
+
+def _check_spelling(headings: Sequence[str], absent: Sequence[Column]) -> None:
+    """A column of notes is fine, but a misspelt column would silently drop its numbers."""
+    for heading in headings:
+        if any(column.answers_to(heading) for column in absent):
+            continue
+        if close := difflib.get_close_matches(simplified(heading), [column.name for column in absent], 1, 0.7):
+            raise InputError(f"there is no column '{simplified(heading)}': did you mean '{close[0]}'?")
+
+
+def read_header(headings: Sequence[str], rows: Sequence[Sequence[str]], columns: Sequence[Column]) -> Header:
+    names, header, renamed = [simplified(heading) for heading in headings], Header(), list[str]()
+    for column in columns:
+        if names.count(column.name) > 1:
+            raise InputError(f"the column '{column.name}' appears twice: keep one.")
+        if column.name in names:
+            header.positions[column.name] = names.index(column.name)
+    spare = {
+        at: [row[at] for row in rows if row[at]]
+        for at, name in enumerate(names)
+        if name and name not in header.positions
+    }
+    for column in columns:
+        if column.name not in header.positions and (at := _stand_in(column, headings, spare)) is not None:
+            header.positions[column.name] = at
+            renamed.append(f"'{headings[at]}' as {column.name}")
+            del spare[at]
+    absent = [column for column in columns if column.name not in header.positions]
+    _check_spelling([headings[at] for at in spare], absent)
+    for column in absent:
+        if column.required:
+            found = named([heading for heading in headings if heading])
+            raise InputError(f"the column '{column.name}' is missing: add it, or rename one of {found}.")
+    if renamed:
+        header.remarks.append(f"reading {', '.join(renamed)}.")
+    if spare:
+        header.remarks.append(f"these columns are taken as notes: {named([names[at] for at in spare])}.")
+    counts = [f"'{headings[at]}'" for at, cells in spare.items() if cells and all(map(COPIES.fits, cells))]
+    if counts and COPIES in absent:
+        header.remarks.append(f"if the number of copies is under {' or '.join(counts[:3])}, name it 'copies'.")
+    return header

@@ -1,0 +1,130 @@
+"""A spreadsheet file as pages of text cells: the tabs of an XLSX, a CSV in any common dialect, or a JSON list."""
+
+import csv
+import io
+import json
+import warnings
+import zipfile
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+from xml.etree import ElementTree
+
+from playtest.simulator.errors import InputError
+from playtest.simulator.textfiles import read_bytes, read_text
+
+MAX_ROWS = 20_000
+MAX_COLUMNS = 200
+FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+_MAX_UNZIPPED_BYTES = 50_000_000
+
+Line = tuple[int, list[str]]
+
+
+class Uncalculated(str):
+    """The text of a formula whose result the workbook does not hold."""
+
+
+@dataclass(frozen=True)
+class Page:
+    lines: list[Line]
+    tab: str = ""
+    hidden: bool = False
+    unit: str = "line"
+    """What the lines' numbers count. A header that is not in the file has the number 0."""
+
+
+def _cell(value: Any) -> str:
+    text = "" if value is None else " ".join(str(value).split())
+    return text[1:] if text.startswith("'") and text.lstrip("' ").startswith(FORMULA_STARTS) else text
+
+
+def _csv_pages(path: Path, text: str) -> Iterator[Page]:
+    for delimiter in ",;\t|":
+        reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
+        try:
+            yield Page([(reader.line_num, [_cell(cell) for cell in row]) for row in reader])
+        except csv.Error as error:
+            raise InputError(f"{path}, line {reader.line_num}: {error}. Look for an unclosed quote.") from None
+
+
+def _json_cell(value: Any) -> str:
+    if isinstance(value, dict):
+        value = [f"{key}={item}" for key, item in value.items()]
+    return _cell(" ".join(map(str, value)) if isinstance(value, list) else value)
+
+
+def _is_table(value: Any) -> bool:
+    return isinstance(value, list) and bool(value) and all(isinstance(entry, dict) for entry in value)
+
+
+def _json_page(path: Path, data: Any) -> Page:
+    tables = [value for value in (data.values() if isinstance(data, dict) else [data]) if _is_table(value)]
+    if len(tables) != 1:
+        raise InputError(f'{path} is JSON, but does not hold one list such as [{{"name": ...}}, ...]: save it as .csv.')
+    keys = list(dict.fromkeys(key for entry in tables[0] for key in entry))[:MAX_COLUMNS]
+    rows = [[_json_cell(entry.get(key)) for key in keys] for entry in tables[0][: MAX_ROWS + 1]]
+    return Page(list(enumerate([[_cell(key) for key in keys], *rows])), unit="entry")
+
+
+def _text_pages(path: Path) -> list[Page]:
+    text = read_text(path)
+    try:
+        data = json.loads(text)
+    except (ValueError, RecursionError) as error:
+        if path.suffix.lower() == ".json" and text.lstrip().startswith(("[", "{")):
+            raise InputError(f"{path} is not valid JSON ({error}): correct it, or save it as .csv.") from None
+        return list(_csv_pages(path, text))
+    return [_json_page(path, data)]
+
+
+def _awaits_calculation(archive: zipfile.ZipFile) -> bool:
+    """Read from the XML, because openpyxl reports the flag as set when it is absent."""
+    if "xl/workbook.xml" not in archive.namelist():
+        return False
+    settings = ElementTree.fromstring(archive.read("xl/workbook.xml")).find("{*}calcPr")
+    return settings is not None and settings.get("fullCalcOnLoad") in ("1", "true")
+
+
+def _workbook_cell(stored: Any, typed: Any, awaits_calculation: bool) -> str:
+    if typed.data_type == "f":
+        # A program that writes a formula leaves no result, or a 0 and a request to calculate. Blank text is a result.
+        absent = stored.value is None and stored.data_type != "str"
+        if absent or (awaits_calculation and stored.value == 0):
+            return Uncalculated(getattr(typed.value, "text", typed.value))
+    return _cell(stored.value)
+
+
+def _tab_page(stored: Any, typed: Any, awaits_calculation: bool) -> Page:
+    rows = zip(*(tab.iter_rows(1, MAX_ROWS + 1, 1, MAX_COLUMNS) for tab in (stored, typed)), strict=True)
+    lines = [
+        (number, [_workbook_cell(*cell, awaits_calculation) for cell in zip(*row, strict=True)])
+        for number, row in enumerate(rows, start=1)
+    ]
+    return Page(lines, stored.title, stored.sheet_state != "visible")
+
+
+def _workbook_pages(path: Path, content: bytes) -> list[Page]:
+    import openpyxl
+
+    try:
+        archive = zipfile.ZipFile(io.BytesIO(content))
+        if sum(part.file_size for part in archive.infolist()) > _MAX_UNZIPPED_BYTES:
+            raise ValueError("it unpacks to more than 50 MB")
+        with warnings.catch_warnings(action="ignore"):
+            stored, typed = (
+                openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=results).worksheets
+                for results in (True, False)
+            )
+            return [_tab_page(*tab, _awaits_calculation(archive)) for tab in zip(stored, typed, strict=True)]
+    except Exception as error:  # openpyxl raises many kinds on a damaged file
+        raise InputError(f"{path} is not a workbook that can be read ({error}): save it as .xlsx or .csv.") from None
+
+
+def read_pages(path: Path) -> list[Page]:
+    """A CSV gives a page for each delimiter that it might have."""
+    content = read_bytes(path)
+    if content.startswith(b"\xd0\xcf\x11\xe0"):
+        raise InputError(f"{path} is in Excel's old format: save it as .xlsx or .csv.")
+    return _workbook_pages(path, content) if content.startswith(b"PK\x03\x04") else _text_pages(path)
