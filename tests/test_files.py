@@ -147,5 +147,5 @@ def test_a_cards_name_stays_text_everywhere():
     assert all(f"{name} (1)" in chart_page for name in NAMES)
     invoke("init", "tokyo", "--deck", "deck.csv", "--out", "again")
     for file in (*Path("out").glob("*.csv"), Path("again/deck.csv")):
-        assert not any(cell.startswith("=") for row in csv.reader(file.open()) for cell in row)
+        assert not any(cell.startswith("=") for row in csv.reader(file.read_text("utf-8").splitlines()) for cell in row)
     assert {card.name for card in load_rules("tokyo", "again/rules.toml").deck} == set(NAMES)
