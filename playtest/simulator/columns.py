@@ -28,6 +28,7 @@ def folded(word: str) -> str:
 
 
 def spellings(words: str) -> frozenset[str]:
+    """From a list with commas."""
     return frozenset(folded(word) for word in words.split(","))
 
 

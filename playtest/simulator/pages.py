@@ -99,7 +99,7 @@ def _workbook_cell(stored: Any, typed: Any, awaits_calculation: bool) -> str:
 def _tab_page(stored: Any, typed: Any, awaits_calculation: bool) -> Page:
     rows = zip(*(tab.iter_rows(1, MAX_ROWS + 1, 1, MAX_COLUMNS) for tab in (stored, typed)), strict=True)
     lines = [
-        (number, [_workbook_cell(*cell, awaits_calculation) for cell in zip(*row, strict=True)])
+        (number, [_workbook_cell(result, cell, awaits_calculation) for result, cell in zip(*row, strict=True)])
         for number, row in enumerate(rows, start=1)
     ]
     return Page(lines, stored.title, stored.sheet_state != "visible")

@@ -30,7 +30,6 @@ def csv_text(rows: Iterable[Sequence[Any]]) -> str:
 
 @dataclass(frozen=True)
 class Row:
-    line: int
     label: str
     """Such as "line 3"."""
     cells: dict[str, str]
@@ -40,9 +39,6 @@ class Row:
 @dataclass(frozen=True)
 class Sheet:
     path: Path
-    tab: str
-    positions: dict[str, int]
-    """Where each column is, counting from 0."""
     rows: list[Row]
 
     def remark(self, text: str) -> None:
@@ -71,7 +67,8 @@ def _is_plain_header(cells: list[str], required: Sequence[Column]) -> bool:
 
 
 def _table_on(page: Page, required: Sequence[Column]) -> _Table | None:
-    counts = [sum(any(map(column.answers_to, filter(None, cells))) for column in required) for _, cells in page.lines]
+    lines = (list(filter(None, cells)) for _, cells in page.lines[:MAX_ROWS])
+    counts = [sum(any(map(column.answers_to, cells)) for column in required) for cells in lines]
     most = max(counts, default=0)
     if most < min(_LEAST_HEADINGS, len(required)):
         return None
@@ -132,11 +129,11 @@ def read_sheet(path: Path, columns: Sequence[Column]) -> Sheet:
         header = read_header(headings, grid, columns)
     rows = []
     for (number, _), cells in zip(table.body, grid, strict=True):
-        row = Row(number, f"{page.unit} {number}", {name: cells[at] for name, at in header.positions.items()})
+        row = Row(f"{page.unit} {number}", {name: cells[at] for name, at in header.positions.items()})
         with located(f"{path}, {row.label}"):
             _check_calculated(row.cells.values())
         rows.append(row)
-    sheet = Sheet(path, page.tab, header.positions, rows)
+    sheet = Sheet(path, rows)
     if other_tabs or page.hidden:
         passed_over = f", and not {named(other_tabs)}" * bool(other_tabs)
         sheet.remark(f"reading the {'hidden ' * page.hidden}tab '{page.tab}'{passed_over}.")

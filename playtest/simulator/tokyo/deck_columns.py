@@ -2,6 +2,7 @@
 
 import dataclasses
 import difflib
+import functools
 import re
 from typing import Any
 
@@ -69,10 +70,15 @@ def _effect_items(cell: str) -> list[tuple[str, str]]:
     return [(word, amount) for word, _, amount in (item.partition("=") for item in items)]
 
 
+@functools.lru_cache(maxsize=4096)
+def _is_near_an_effect(word: str) -> bool:
+    return bool(difflib.get_close_matches(word, EFFECTS, cutoff=0.75))
+
+
 def _looks_like_effects(cell: str) -> bool:
     """As against prose, in which few words are close to an effect's name."""
     words = [simplified(word) for word, _ in _effect_items(cell)[: 2 * MAX_CARD_EFFECTS]]
-    return 2 * sum(bool(difflib.get_close_matches(word, EFFECTS, cutoff=0.75)) for word in words) >= max(len(words), 1)
+    return 2 * sum(map(_is_near_an_effect, words)) >= max(len(words), 1)
 
 
 def read_effects(cell: str) -> tuple[tuple[str, int], ...]:
