@@ -1,11 +1,12 @@
 """Drawing a section's table as its `Chart` describes."""
 
 import contextlib
+import itertools
+import logging
 import math
-import re
-import textwrap
 import warnings
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from string import Template
 from typing import Any
 
@@ -18,23 +19,40 @@ from matplotlib.ticker import MaxNLocator
 
 from playtest.reports.findings import RATE, Chart, Row
 from playtest.reports.output import theme
+from playtest.reports.output.fonts import fonts_for, warn_of_missing_letters
+from playtest.reports.output.labels import Listing, listing, wrapped
 
 _TITLE_LETTERS = 72
-_LABEL_LETTERS = 30
-_HARD_SPACE, _JOINED = "\x00", "\x01"  # stand-ins while wrapping
-_LABEL_LINES = 4
 _LONG_LIST = 30
+_TALLEST_ON_A_PAGE = 10.5
+"""In inches. The PDF shrinks a chart of this height a little, to fit it under its heading."""
+_LIST_ON_A_PAGE = 7.5
+_MARK_INCHES = 0.06
+_GRID_LETTERS, _GRID_LINES = 22, 4
 _MOST_TICKS = 13
 _MOST_NUMBERED_SQUARES = 12
 _REFERENCE = {"color": theme.MUTED, "linestyle": "--", "linewidth": 0.9}
 _EXACT = {"color": theme.INK, "marker": "x", "markersize": 8, "linestyle": "", "markeredgewidth": 0.8}
 
 
+@dataclass(frozen=True)
+class _Panel:
+    name: str
+    rows: list[Row]
+    labels: list[str]
+
+
 @contextlib.contextmanager
 def themed() -> Iterator[None]:
-    with matplotlib.rc_context(theme.SETTINGS), warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Glyph .* missing")
-        yield
+    font_log = logging.getLogger("matplotlib.font_manager")
+    level = font_log.level
+    font_log.setLevel(logging.ERROR)  # it complains of each borrowed font that has no bold
+    try:
+        with matplotlib.rc_context(theme.SETTINGS), warnings.catch_warnings():
+            warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
+            yield
+    finally:
+        font_log.setLevel(level)
 
 
 def _text(template: str, row: Row) -> str:
@@ -45,27 +63,27 @@ def _distinct(template: str, rows: Sequence[Row]) -> list[str]:
     return list(dict.fromkeys(_text(template, row) for row in rows))
 
 
-def _wrapped(text: str, letters: int, lines: int = 3) -> str:
-    """In lines of about equal length. A strategy's name may break at its weights, but a setting stays whole."""
-    text = re.sub(r"(?<=[:,])(?=[a-z])", lambda _: f" {_JOINED}", text.replace(" = ", f"{_HARD_SPACE}={_HARD_SPACE}"))
-    wrapped = textwrap.wrap(text, letters, max_lines=lines, placeholder="...")
-    if 1 < len(wrapped) == len(textwrap.wrap(text, letters)):
-        widths = range(min(max(map(len, text.split())), letters), letters + 1)
-        wrapped = next(each for width in widths if len(each := textwrap.wrap(text, width)) == len(wrapped))
-    return re.sub(f" ?{_JOINED}", "", "\n".join(wrapped)).replace(_HARD_SPACE, " ")
+def chart_texts(chart: Chart, table: Sequence[Row]) -> list[str]:
+    """Its words that may come from a user."""
+    templates = (chart.label, chart.series, chart.panel, "$axis")
+    texts = [text for template in templates for text in _distinct(template, chart.shown(table))]
+    return [*texts, chart.title, chart.axis, chart.label_axis, chart.series_axis, chart.reference]
 
 
 def _scale(row: Row) -> int:
     return 100 if row.get("unit") == RATE else 1
 
 
-def _draw_estimates(axes: Any, chart: Chart, rows: Sequence[Row], places: dict[str, float], series: list[str]) -> None:
+def _draw_estimates(
+    axes: Any, chart: Chart, rows: Sequence[Row], places: dict[str, float], series: list[str], step: float = 1
+) -> None:
     down = chart.kind == "rows"
     present = [name for name in series if name in _distinct(chart.series, rows)]
     shared = len(rows) > len(_distinct(chart.label, rows)) and chart.kind != "curves"
+    apart = min(max(0.2 * step, _MARK_INCHES), 0.7 * step / len(present))
     for order, name in enumerate(present):
         own = [row for row in rows if _text(chart.series, row) == name]
-        shift = (order - (len(present) - 1) / 2) * min(0.2, 0.7 / len(present)) * shared
+        shift = (order - (len(present) - 1) / 2) * apart * shared
         own.sort(key=lambda row: places[_text(chart.label, row)])
         at = [places[_text(chart.label, row)] + shift for row in own]
         value, low, high = (np.array([row[key] * _scale(row) for row in own]) for key in ("estimate", "low", "high"))
@@ -97,17 +115,15 @@ def _draw_reference(axes: Any, chart: Chart, rows: Sequence[Row]) -> None:
         band(middle - 100 * below, middle + 100 * chart.tolerance, color=theme.BAND, zorder=0, linewidth=0)
 
 
-def _draw_down(axes: Any, chart: Chart, rows: Sequence[Row], labels: list[str], series: list[str], slots: int) -> None:
-    _draw_estimates(axes, chart, rows, {label: place for place, label in enumerate(labels)}, series)
-    long = slots > _LONG_LIST // 2
-    axes.set_yticks(
-        range(len(labels)),
-        [_wrapped(label, _LABEL_LETTERS + 4 * long, 1 if long else _LABEL_LINES) for label in labels],
-        fontsize=8 - long,
-    )
-    axes.set_ylim(slots - 0.5, -0.5)
+def _draw_down(
+    axes: Any, chart: Chart, rows: Sequence[Row], labels: list[str], series: list[str], down: Listing
+) -> None:
+    edges = down.edges(labels)
+    places = [(top + bottom) / 2 for top, bottom in itertools.pairwise(edges)]
+    _draw_estimates(axes, chart, rows, dict(zip(labels, places, strict=True)), series, down.step)
+    axes.set_yticks(places, [down.texts[label] for label in labels], fontsize=down.font_size)
     axes.tick_params(axis="y", length=0)
-    axes.set_yticks(np.arange(slots - 1) + 0.5, minor=True)
+    axes.set_yticks(edges[1:-1], minor=True)
     axes.tick_params(axis="y", which="minor", length=0)
     axes.grid(axis="y", which="minor")
     axes.xaxis.set_major_locator(MaxNLocator("auto", steps=[1, 2, 5, 10]))
@@ -121,7 +137,7 @@ def _draw_across(axes: Any, chart: Chart, rows: Sequence[Row], series: list[str]
     ticks = sorted(labels, key=places.__getitem__)[:: math.ceil(len(labels) / (_MOST_TICKS + 3 * (not narrow)))]
     crowded = len(ticks) * max(map(len, ticks)) > (26 if narrow else 70)
     slant = {"rotation": 40, "ha": "right", "rotation_mode": "anchor"} if crowded else {}
-    axes.set_xticks([places[tick] for tick in ticks], [_wrapped(tick, 20, 1) for tick in ticks], **slant)
+    axes.set_xticks([places[tick] for tick in ticks], [wrapped(tick, 20, 1) for tick in ticks], **slant)
     if not numeric:
         axes.set_xlim(-0.5, len(labels) - 0.5)
     axes.set_xlabel(chart.label_axis)
@@ -156,38 +172,39 @@ def _draw_grid(axes: Any, chart: Chart, rows: Sequence[Row]) -> None:
         axes.figure.colorbar(mesh, ax=axes)
     for names, set_ticks, letters in (
         (across, axes.set_xticks, max(64 // len(across), 6)),
-        (down, axes.set_yticks, 22),
+        (down, axes.set_yticks, _GRID_LETTERS),
     ):
         step = math.ceil(len(names) / _MOST_TICKS)
-        set_ticks(range(0, len(names), step), [_wrapped(name, letters, 4) for name in names[::step]])
+        set_ticks(range(0, len(names), step), [wrapped(name, letters, _GRID_LINES) for name in names[::step]])
     axes.set(xlabel=chart.label_axis, ylabel=chart.series_axis, ylim=(len(down) - 0.5, -0.5), frame_on=False)
     axes.tick_params(length=0)
 
 
-def _layout(chart: Chart, panels: Sequence[Sequence[Row]], labels: int) -> tuple[int, float]:
-    """The number of columns, and the height of one panel in inches."""
-    if chart.kind == "grid":
-        return 1, min(0.9 + 0.36 * len(_distinct(chart.series, panels[0])), 4.5)
+def _columns(chart: Chart, panels: Sequence[_Panel]) -> int:
     if chart.kind == "rows":
-        crowding = max(len(rows) / len(_distinct(chart.label, rows)) for rows in panels)
-        lines = max(
-            _wrapped(_text(chart.label, row), _LABEL_LETTERS, _LABEL_LINES).count("\n") + 1 for row in panels[0]
-        )
-        step = 0.155 if labels > _LONG_LIST // 2 else max(0.3, 0.075 * crowding + 0.06, 0.14 * lines)
-        return min(
-            len(panels), 2 if len(panels) == 4 and labels < 8 else 4 if len(panels) == 4 else 3
-        ), 0.75 + labels * step
-    marks = max(map(len, panels))
-    return 1 if marks > 40 or len(panels) == 1 else 2 if len(panels) <= 4 or marks > 26 else 3, 2.6 if len(
-        panels
-    ) == 1 else 1.75
+        return min(len(panels), 3) if len(panels) != 4 else 2 if len(panels[0].labels) < 8 else 4
+    marks = max(len(panel.rows) for panel in panels)
+    if chart.kind == "grid" or marks > 40 or len(panels) == 1:
+        return 1
+    return 2 if len(panels) <= 4 or marks > 26 else 3
+
+
+def _panel_height(chart: Chart, panels: Sequence[_Panel], down: Listing) -> float:
+    """In inches."""
+    if chart.kind == "grid":
+        names = _distinct(chart.series, panels[0].rows)
+        lines = max(wrapped(name, _GRID_LETTERS, _GRID_LINES).count("\n") + 1 for name in names)
+        return 0.9 + max(0.36, 0.16 * lines) * min(len(names), 10)
+    if chart.kind == "rows":
+        return 0.75 + max(down.height(panel.labels) for panel in panels)
+    return 2.6 if len(panels) == 1 else 1.75
 
 
 def _legend(figure: Figure, chart: Chart, rows: Sequence[Row], series: list[str]) -> None:
     keys: list[tuple[Any, str]] = []
     if chart.kind != "grid" and (len(series) > 1 or (chart.series and chart.kind != "rows")):
         keys = [
-            (Line2D([], [], linestyle="", **theme.series_style(index)), _wrapped(name, 28, 2))
+            (Line2D([], [], linestyle="", **theme.series_style(index)), wrapped(name, 28, 2))
             for index, name in enumerate(series)
         ]
     if chart.reference and any(row.get("reference") is not None for row in rows):
@@ -204,51 +221,91 @@ def _legend(figure: Figure, chart: Chart, rows: Sequence[Row], series: list[str]
         )
 
 
-def _panels(chart: Chart, rows: Sequence[Row]) -> list[tuple[str, list[Row]]]:
+def _labelled(chart: Chart, rows: Sequence[Row], labels: Sequence[str]) -> list[Row]:
+    wanted = set(labels)
+    return [row for row in rows if _text(chart.label, row) in wanted]
+
+
+def _panels(chart: Chart, rows: Sequence[Row]) -> list[_Panel]:
+    groups = {name: [row for row in rows if _text(chart.panel, row) == name] for name in _distinct(chart.panel, rows)}
+    panels = [_Panel(name, each, _distinct(chart.label, each)) for name, each in groups.items()]
+    if chart.kind == "rows" and all(set(panel.labels) & set(panels[0].labels) for panel in panels):
+        return [_Panel(panel.name, panel.rows, _distinct(chart.label, rows)) for panel in panels]
+    return panels
+
+
+def _listing(chart: Chart, rows: Sequence[Row]) -> Listing:
+    panels = _panels(chart, rows)
+    marks = max(len(panel.rows) / len(_distinct(chart.label, panel.rows)) for panel in panels)
+    return listing(_distinct(chart.label, rows), max(len(panel.labels) for panel in panels), marks)
+
+
+def _in_two_columns(chart: Chart, down: Listing) -> bool:
     """One very long list is continued in a second column."""
-    if chart.kind == "rows" and not chart.panel and len(_distinct(chart.label, rows)) > _LONG_LIST:
-        half = math.ceil(len(rows) / 2)
-        return [("", list(rows[:half])), ("", list(rows[half:]))]
-    return [(name, [row for row in rows if _text(chart.panel, row) == name]) for name in _distinct(chart.panel, rows)]
+    return chart.kind == "rows" and not chart.panel and len(down.texts) > _LONG_LIST
 
 
-def draw(chart: Chart, table: Sequence[Row]) -> Figure:
-    """Call it inside `themed`."""
-    rows = chart.shown(table)
-    panels, series = _panels(chart, rows), _distinct(chart.series, rows)
-    own_labels = [_distinct(chart.label, each) for _, each in panels]
-    same_labels = chart.kind == "rows" and all(set(labels) & set(own_labels[0]) for labels in own_labels)
-    own_labels = [_distinct(chart.label, rows)] * len(panels) if same_labels else own_labels
-    stacked = chart.kind == "rows" and not same_labels and bool(chart.panel)
-    columns, height = _layout(chart, [each for _, each in panels], max(map(len, own_labels)))
-    columns = 1 if stacked else columns
-    heights = (
-        [0.75 + 0.3 * len(labels) for labels in own_labels] if stacked else [height] * math.ceil(len(panels) / columns)
-    )
-    title = _wrapped(chart.title, _TITLE_LETTERS)
-    figure = Figure((theme.WIDTH, sum(heights) + 0.6 + 0.2 * title.count("\n")), layout="constrained")
+def _figure(chart: Chart, rows: Sequence[Row], series: list[str], down: Listing) -> Figure:
+    panels = _panels(chart, rows)
+    if continued := _in_two_columns(chart, down):
+        panels = [_Panel("", _labelled(chart, rows, half), half) for half in down.divided(panels[0].labels, 2)]
+    same_labels = chart.kind == "rows" and all(panel.labels == panels[0].labels for panel in panels)
+    stacked = chart.kind == "rows" and not same_labels and not continued
+    columns = 1 if stacked else _columns(chart, panels)
+    bands = [[panel] for panel in panels] if stacked else [panels] * math.ceil(len(panels) / columns)
+    title = wrapped(chart.title, _TITLE_LETTERS, weight="bold")
+    height = sum(_panel_height(chart, band, down) for band in bands) + 0.6 + 0.2 * title.count("\n")
+    figure = Figure((theme.WIDTH, height), layout="constrained")
     figure.suptitle(title, x=0.01, ha="left", fontsize=11, fontweight="bold")
-    ratios = [len(labels) for labels in own_labels] if stacked else None
-    cells = figure.subplots(
-        len(heights), columns, squeeze=False, height_ratios=ratios, sharex=len(panels) == 2 and not chart.panel
-    ).ravel()
-    for index, (axes, (name, each)) in enumerate(zip(cells, panels, strict=False)):
-        axis = each[0].get("axis") or chart.axis
+    ratios = [down.height(panel.labels) for panel in panels] if stacked else None
+    cells = figure.subplots(len(bands), columns, squeeze=False, height_ratios=ratios, sharex=continued).ravel()
+    for index, (axes, panel) in enumerate(zip(cells, panels, strict=False)):
+        name, axis = panel.name, panel.rows[0].get("axis") or chart.axis
         if chart.kind == "grid":
-            _draw_grid(axes, chart, each)
+            _draw_grid(axes, chart, panel.rows)
             name = ", ".join(filter(None, (name, axis)))
         elif chart.kind == "rows":
-            _draw_down(axes, chart, each, own_labels[index], series, len(own_labels[index if stacked else 0]))
-            axes.set_xlabel(_wrapped(axis, 60 // columns))
+            _draw_down(axes, chart, panel.rows, panel.labels, series, down)
+            axes.set_ylim(max(down.height(each.labels) for each in bands[index // columns]), 0)
+            axes.set_xlabel(wrapped(axis, 60 // columns))
             axes.tick_params(labelleft=not same_labels or index % columns == 0)
         else:
-            _draw_across(axes, chart, each, series, columns > 1)
-            axes.set_ylabel(_wrapped(axis, 22) if index % columns == 0 or not chart.axis else "")
+            _draw_across(axes, chart, panel.rows, series, columns > 1)
+            axes.set_ylabel(wrapped(axis, 22) if index % columns == 0 or not chart.axis else "")
         if chart.kind != "grid":
-            _draw_reference(axes, chart, each)
+            _draw_reference(axes, chart, panel.rows)
         if not (stacked and name in axis):
-            axes.set_title(_wrapped(name, (62 if chart.kind == "rows" else 78) // columns), loc="left")
+            axes.set_title(wrapped(name, (62 if chart.kind == "rows" else 78) // columns), loc="left")
     for axes in cells[len(panels) :]:
         axes.remove()
     _legend(figure, chart, rows, series)
     return figure
+
+
+def _lettered(chart: Chart, table: Sequence[Row]) -> contextlib.AbstractContextManager[None]:
+    return matplotlib.rc_context({"font.family": fonts_for(chart_texts(chart, table)).families})
+
+
+def draw(chart: Chart, table: Sequence[Row], *, warn: bool = True) -> Figure:
+    """Call it inside `themed`. `warn` is about letters that no font holds."""
+    if warn:
+        warn_of_missing_letters(chart_texts(chart, table))
+    rows = chart.shown(table)
+    with _lettered(chart, table):
+        return _figure(chart, rows, _distinct(chart.series, rows), _listing(chart, rows))
+
+
+def in_pages(whole: Figure, chart: Chart, table: Sequence[Row]) -> list[Figure]:
+    """A list that is too tall for a page, as several charts with one key and one scale. Call it inside `themed`."""
+    if chart.kind != "rows" or whole.get_figheight() <= _TALLEST_ON_A_PAGE:
+        return [whole]
+    rows = chart.shown(table)
+    scales = {axes.get_title("left"): axes.get_xlim() for axes in whole.axes}
+    with _lettered(chart, table):
+        down, series = _listing(chart, rows), _distinct(chart.series, rows)
+        runs = down.divided(list(down.texts), math.ceil(whole.get_figheight() / _LIST_ON_A_PAGE))
+        pages = [_figure(chart, _labelled(chart, rows, run), series, down) for run in runs]
+    if len(scales) == len(whole.axes) or not chart.panel:
+        for axes in (axes for page in pages for axes in page.axes):
+            axes.set_xlim(scales.get(axes.get_title("left")))
+    return pages

@@ -4,7 +4,7 @@ import io
 import json
 import shutil
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -14,7 +14,8 @@ import typst
 
 from playtest.reports.findings import Section
 from playtest.reports.output import theme
-from playtest.reports.output.charts import draw, themed
+from playtest.reports.output.charts import chart_texts, draw, in_pages, themed
+from playtest.reports.output.fonts import OWN_FILES, Fonts, fonts_for, warn_of_missing_letters
 from playtest.reports.output.result import Part, Result
 from playtest.simulator.options import spell
 
@@ -46,16 +47,43 @@ def _facts(part: Part) -> list[tuple[str, str]]:
 def _page(part: Part, section: Section, workspace: Path, save: Callable[[str, bytes], None]) -> dict[str, Any]:
     stem = part.stem(section)
     page = {name: getattr(section, name) for name in ("question", "method", "advice", "headline")}
-    page |= {"stem": stem, "findings": [asdict(finding) for finding in section.findings], "chart": None}
+    page |= {"stem": stem, "findings": [asdict(finding) for finding in section.findings], "charts": []}
     if section.chart and section.rows:
         with themed():
-            figure, png = draw(section.chart, section.rows), io.BytesIO()
-            figure.savefig(png, format="png", dpi=_DPI, pil_kwargs={"compress_level": 3})
-            figure.set_layout_engine("none")  # already laid out
-            figure.savefig(workspace / f"{stem}.svg", metadata={"Date": None})
+            whole, png = draw(section.chart, section.rows, warn=False), io.BytesIO()
+            whole.savefig(png, format="png", dpi=_DPI, pil_kwargs={"compress_level": 3})
+            whole.set_layout_engine("none")  # already laid out
+            # Typst drops a whole label of an SVG if it cannot shape one letter, so other fonts go in as outlines.
+            own_font = fonts_for(chart_texts(section.chart, section.rows)) == Fonts()
+            for number, figure in enumerate(in_pages(whole, section.chart, section.rows)):
+                file = f"{stem}.{number}.svg"
+                with matplotlib.rc_context({"svg.fonttype": "none" if own_font else "path"}):
+                    figure.savefig(workspace / file, metadata={"Date": None})
+                aspect = theme.WIDTH / figure.get_figheight()
+                page["charts"].append({"file": file, "aspect": aspect, "alt": section.chart.title})
         save(f"{stem}.png", png.getvalue())
-        page |= {"chart": f"{stem}.svg", "aspect": theme.WIDTH / figure.get_figheight(), "alt": section.chart.title}
     return page
+
+
+def _strings(value: Any) -> Iterator[str]:
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, dict | list | tuple):
+        for item in value.values() if isinstance(value, dict) else value:
+            yield from _strings(item)
+
+
+def _typeset(report: dict[str, Any], workspace: Path) -> bytes:
+    """With only the fonts that it needs, so that the same text looks the same as in the charts."""
+    fonts = fonts_for(list(_strings(report)))
+    for number, file in enumerate([*OWN_FILES, *(Path(font.path) for font in fonts.borrowed)]):
+        shutil.copyfile(file, workspace / f"font-{number}{file.suffix}")
+    (workspace / "report.json").write_text(json.dumps({**report, "fonts": fonts.families}), "utf-8")
+    shutil.copyfile(Path(__file__).with_name("report.typ"), workspace / "report.typ")
+    # Typst can also use colour fonts, which may hold a missing emoji.
+    return typst.compile(
+        str(workspace / "report.typ"), font_paths=[str(workspace)], ignore_system_fonts=not fonts.missing
+    )
 
 
 def render(result: Result, save: Callable[[str, bytes], None]) -> None:
@@ -82,13 +110,6 @@ def render(result: Result, save: Callable[[str, bytes], None]) -> None:
                 ("Version", f"playtest {result.version}"),
             ],
         }
-        (workspace / "report.json").write_text(json.dumps(report), "utf-8")
-        shutil.copyfile(Path(__file__).with_name("report.typ"), workspace / "report.typ")
-        fonts = Path(matplotlib.get_data_path()) / "fonts" / "ttf"
-        needs_other_fonts = not json.dumps(report, ensure_ascii=False).isascii()
-        save(
-            PDF,
-            typst.compile(
-                str(workspace / "report.typ"), font_paths=[str(fonts)], ignore_system_fonts=not needs_other_fonts
-            ),
-        )
+        save(PDF, _typeset(report, workspace))
+    charted = [chart_texts(section.chart, section.rows) for section in result.sections if section.chart]
+    warn_of_missing_letters(list(_strings([charted, report])))

@@ -4,12 +4,14 @@
 #let tones = ("holds": rgb("#dcefe7"), "depends on who plays": rgb("#fbe3d0"))
 
 #set document(title: report.title)
-#set text(font: "DejaVu Sans", size: 9pt, fill: rgb("#1a1a1a"), lang: "en", hyphenate: false)
+#set text(font: report.fonts, size: 9pt, fill: rgb("#1a1a1a"), lang: "en", hyphenate: false)
 #set smartquote(enabled: false)
 #set list(spacing: 0.85em)
 #set page(paper: "a4", margin: (x: 16mm, top: 16mm, bottom: 19mm), footer: context text(8pt, fill: muted)[
   #report.title #h(1fr) #counter(page).display("1 of 1", both: true)
 ])
+// A word wider than a line may break anywhere. Boxes allow that without adding characters to a command that is copied.
+#show regex("[^\\s/]{40,}"): word => context if measure(word).width > 145mm { word.text.clusters().map(box).join() } else { word }
 #show heading.where(level: 1): set text(13pt)
 #show heading.where(level: 2): set text(14pt)
 
@@ -48,12 +50,13 @@
       next-step(section.advice)
       if section.method != "" { aside("How it was measured.", section.method) }
     }
-    if section.chart != none {
-      // A chart shrinks, down to a limit, to keep its findings on its page.
+    for chart in section.charts {
+      // A chart shrinks, down to a limit, to keep its findings on its page, and as far as it must to fit under a heading.
       layout(page => {
-        let room = page.height - measure(block(width: page.width, words)).height - 26mm
-        let width = calc.min(page.width, calc.max(room * section.aspect, page.width * 0.7))
-        align(center, image(section.chart, width: width, alt: section.alt))
+        let below = if section.charts.len() == 1 { measure(block(width: page.width, words)).height } else { 0mm }
+        let (room, tallest) = (page.height - below - 26mm, page.height - 38mm)
+        let width = calc.min(page.width, tallest * chart.aspect, calc.max(room * chart.aspect, page.width * 0.7))
+        align(center, image(chart.file, width: width, alt: chart.alt))
       })
     }
     words

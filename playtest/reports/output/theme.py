@@ -3,12 +3,13 @@
 from typing import Any
 
 WIDTH = 7.0
+FONT = "DejaVu Sans"
 INK, MUTED, RULE, BAND = "#1a1a1a", "#555555", "#dddddd", "#e9edf1"
 _COLOURS = ("#0072B2", "#D55E00", "#009E73", "#000000", "#CC79A7", "#E69F00", "#56B4E9", "#777777")
 _MARKERS = ("o", "s", "^", "D", "v", "P", "X", "*", "<", ">", "p")
 
 SETTINGS: dict[Any, Any] = {
-    "font.family": "DejaVu Sans",
+    "font.family": FONT,
     "font.size": 8.5,
     "text.color": INK,
     "text.parse_math": False,  # a card may be named $x_1$
@@ -27,7 +28,6 @@ SETTINGS: dict[Any, Any] = {
     "xtick.labelcolor": INK,
     "ytick.labelcolor": INK,
     "legend.frameon": False,
-    "svg.fonttype": "none",
     "svg.hashsalt": "playtest",
 }
 
