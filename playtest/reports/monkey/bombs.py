@@ -1,22 +1,34 @@
 """What a tile in the opening hand is worth: the same deal is played with one tile swapped, and without."""
 
 import dataclasses
+from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
 from playtest.reports import readings
 from playtest.reports.catalogue import usual_players
-from playtest.reports.experiment import Experiment, Quantity
-from playtest.reports.findings import RATE, Chart, Finding, Row, Section, effect_across_levels
-from playtest.reports.headlines import pairing_note
-from playtest.reports.lab import SEARCH_SPEED, Lab
-from playtest.reports.prose import fair_share, in_100, listed, wins, with_range
-from playtest.reports.stats import estimate_in
+from playtest.reports.findings import RATE, Chart, Finding, Row, Section, rows_where
+from playtest.reports.measure.bench import Play
+from playtest.reports.measure.bots import Bots
+from playtest.reports.measure.claims import EFFECT, Band, Claim, by_level
+from playtest.reports.measure.experiment import Experiment, alike
+from playtest.reports.measure.fairness import fair_share
+from playtest.reports.measure.figures import Figure
+from playtest.reports.measure.sample import CHANGE_OF_SHARE, SHARE, UNBOUNDED, Quantity, Ratio, Sample
+from playtest.reports.measure.shifts import pairing_note
+from playtest.reports.measure.sizing import Size, searches
+from playtest.reports.prose import in_100, listed, number, wins, with_range
+from playtest.reports.request import Request
+from playtest.reports.stats import estimate_in, spread_of
 from playtest.simulator.game import ordinal
 from playtest.simulator.job import Job
 from playtest.simulator.monkey.options import box
 from playtest.simulator.monkey.state import BOMB, MAX_SWAPS, MONKEY
 from playtest.simulator.monkey.words import tile_name
+
+_TOLD_SEAT = 1
+_ONE, _SECOND, _NAIVE = "one bomb swapped in", "a second bomb swapped in", '"won when played" (misleading)'
 
 
 def swapping(job: Job, seat: int, *tiles: int) -> Job:
@@ -29,148 +41,160 @@ def _swapped(rows: np.ndarray, job: Job, swaps: int) -> np.ndarray:
 
 
 def _bombers(rows: np.ndarray, job: Job) -> np.ndarray:
-    return np.asarray((rows["bombs_played"] > 0).sum(axis=1))
+    return np.asarray((rows["bombs_played"] > 0).sum(axis=1) * (rows["winner"] >= 0))
 
 
 def _bomber_won(rows: np.ndarray, job: Job) -> np.ndarray:
     return np.asarray((rows["winner"] >= 0) & (rows["bombs_played"][np.arange(len(rows)), rows["winner"]] > 0))
 
 
-def bomb_effect(experiment: Experiment, job: Job) -> Quantity:
-    """For the second player."""
-    return experiment.read(swapping(job, 1, BOMB), readings.seat_won, 1) - experiment.read(job, readings.seat_won, 1)
-
-
+@dataclass(frozen=True)
 class _Swap:
-    def __init__(self, experiment: Experiment, job: Job, seat: int, *tiles: int) -> None:
-        self.experiment, self.job, self.seat, self.tiles = experiment, job, seat, tiles
+    """What the last of some tiles adds, in the deals whose pile has it."""
+
+    seat: int
+    tiles: tuple[int, ...]
+    wins: tuple[Quantity, Quantity]
+    points: tuple[Quantity, Quantity]
+    possible: Quantity
+
+    @classmethod
+    def read(cls, experiment: Experiment, job: Job, seat: int, *tiles: int) -> "_Swap":
         after, before = swapping(job, seat, *tiles), swapping(job, seat, *tiles[:-1]) if tiles[:-1] else job
-        self.wins = [experiment.read(each, readings.seat_won, seat) for each in (after, before)]
-        self._points = [experiment.read(each, readings.column, "points", seat) for each in (after, before)]
-        self._possible = experiment.read(after, _swapped, len(tiles))
-        experiment.watch(self.wins[0] - self.wins[1])
-
-    def rows(self) -> list[Row]:
-        """None if the pile never had the tile."""
-        gain, points = (
-            self.experiment.ratio(after - before, self._possible) for after, before in (self.wins, self._points)
+        return cls(
+            seat,
+            tiles,
+            (experiment.read(after, readings.seat_won, seat), experiment.read(before, readings.seat_won, seat)),
+            (
+                experiment.read(after, readings.column, "points", seat),
+                experiment.read(before, readings.column, "points", seat),
+            ),
+            experiment.read(after, _swapped, len(tiles)),
         )
-        if not gain or not points:
-            return []
-        keys = {
-            "players": self.job.rules.players,
-            "strategy": self.job.players[0].name,
-            "seat": self.seat,
-            "tile": tile_name(self.tiles[0]),
-        }
-        counted = dataclasses.replace(gain.within(-1, 1), games=self.experiment.total(self._possible))
-        return [
-            {
-                **keys,
-                **counted.row(),
-                **points.row("points"),
-                "position": ordinal(self.seat),
-                "reference": 0.0,
-                "unit": RATE,
-            }
+
+    def gain(self, sides: tuple[Quantity, Quantity]) -> Ratio:
+        return Ratio(sides[0] - sides[1], self.possible)
+
+
+def bomb_figure(experiment: Experiment, job: Job, bots: Bots) -> dict[str, Figure]:
+    swap = _Swap.read(experiment, job, _TOLD_SEAT, BOMB)
+    lacking = "no bomb could be swapped in"
+    return {"bomb": Figure("wins that a bomb adds", swap.gain(swap.wins), RATE, CHANGE_OF_SHARE, lacking)}
+
+
+class _Tiles(Experiment):
+    """Every tile in every seat if `whole`, and otherwise just bombs for one seat."""
+
+    def __init__(self, job: Job, whole: bool) -> None:
+        self.players = players = job.rules.players
+        super().__init__(5 if searches(job.players[0]) else 3 * players if whole else 1)
+        self.keys = {"players": players, "strategy": job.players[0].name}
+        kinds = sorted(box(job.rules), key=lambda kind: (kind != BOMB, kind != MONKEY)) if whole else [BOMB]
+        seats = range(players) if whole else [_TOLD_SEAT]
+        self.swaps = [_Swap.read(self, job, seat, kind) for seat in seats for kind in kinds]
+        self.swaps.append(_Swap.read(self, job, _TOLD_SEAT, BOMB, BOMB))
+        self._naive = Ratio(self.read(job, _bomber_won), self.read(job, _bombers))
+
+    def rows(self, sample: Sample) -> list[Row]:
+        rows = []
+        for swap in self.swaps:
+            gain = sample.estimate(swap.gain(swap.wins), CHANGE_OF_SHARE)
+            if gain and (points := sample.estimate(swap.gain(swap.points), UNBOUNDED)):
+                keys = {"seat": swap.seat, "tile": tile_name(swap.tiles[0]), "position": ordinal(swap.seat)}
+                rows.append(
+                    {**keys, **gain.row(), **points.row("points"), "measure": (_ONE, _SECOND)[len(swap.tiles) - 1]}
+                )
+        if naive := sample.estimate(self._naive, SHARE):
+            rows.append({**(naive + -fair_share(1.0, self.players)).row(), "measure": _NAIVE})
+        return [{**self.keys, **row, "reference": 0.0, "unit": RATE} for row in rows]
+
+
+def _bomb_finding(told: Row, rows: Sequence[Row], tolerance: float) -> Finding:
+    bombs = rows_where(rows, players=told["players"], tile=told["tile"])
+    others = [
+        f"{number(100 * row['estimate'], signed=True)} for the {row['position']}"
+        for row in rows_where(bombs, strategy=told["strategy"])
+        if row is not told
+    ]
+    points = with_range(estimate_in(told, "points"), "points a game", 2, signed=True)
+    evidence = f": it gives the {told['position']} player {wins(estimate_in(told))} and {points}."
+    evidence += f" The change in wins is {listed(others)}." if others else ""
+    subject = f"With {told['players']} players, a bomb in place of a random number tile"
+    levels = by_level(rows_where(bombs, seat=told["seat"]))
+    return Claim(subject, EFFECT, levels, told["strategy"], Band.around(tolerance), evidence).finding()
+
+
+def _other_tiles(rows: Sequence[Row]) -> list[Finding]:
+    """Of one seat."""
+    texts = [
+        f"With {row['players']} players, a monkey gives the {row['position']} player {wins(estimate_in(row))}."
+        for row in rows_where(rows, tile="M")
+    ]
+    numbers = {row["tile"]: estimate_in(row) for row in rows if row["tile"].isdigit()}
+    if len(numbers) > 1:
+        spread = spread_of(numbers)
+        ends = [
+            f"{number(100 * numbers[tiles[0]].value, signed=True)} for rank {tiles[0]}"
+            + f" (too close to tell from {listed(sorted(tiles[1:], key=int))})" * (len(tiles) > 1)
+            for tiles in (spread.lowest, spread.highest)
         ]
+        clear = f"For that player, the number tiles run from {ends[0]} to {ends[1]}."
+        texts.append(clear if spread.clear else "No number tile is shown to be better than another.")
+    return [Finding(text) for text in texts]
 
 
-def _worth_section(lab: Lab, swaps: list[_Swap]) -> Section:
-    rows = [row for swap in swaps if len(swap.tiles) == 1 for row in swap.rows()]
-    main = [row for row in rows if row["strategy"] == lab.main.name]
-    bombs = [row for row in main if row["tile"] == "B"]
-    findings = []
-    for players in dict.fromkeys(row["players"] for row in bombs):
-        seats = [row for row in bombs if row["players"] == players]
-        told = seats[min(1, len(seats) - 1)]
-        levels = {
-            row["strategy"]: estimate_in(row)
-            for row in rows
-            if all(row[key] == told[key] for key in ("players", "seat", "tile"))
-        }
-        others = listed([f"{100 * row['estimate']:+.1f} for the {row['position']}" for row in seats if row is not told])
-        text = (
-            f"With {players} players, a bomb in place of a random number tile gives the {told['position']} player"
-            f" {wins(estimate_in(told))} and"
-            f" {with_range(estimate_in(told, 'points'), 'points a game', 2, signed=True)}."
-        )
-        findings.append(
-            effect_across_levels(f"{text} The gain in wins is {others}." if others else text, levels, lab.tolerance)
-        )
-    title = "No bomb was ever in the pile, so none could be valued"
+def _worth_section(rows: list[Row], main: str, tolerance: float, saved: float) -> Section:
+    own = rows_where(rows, strategy=main)
+    bombs = rows_where(own, tile="B", seat=_TOLD_SEAT)
+    title = "No bomb could be swapped into a hand, so none was valued"
+    findings = [_bomb_finding(told, rows, tolerance) for told in bombs] or [Finding(f"{title}.")]
     if bombs:
-        told = bombs[min(1, len(bombs) - 1)]
-        title = (
-            f"A bomb in the opening hand is worth {100 * told['estimate']:+.1f} wins in 100 with"
-            f" {told['players']} players"
-        )
-        beside = [row for row in main if (row["players"], row["seat"]) == (told["players"], told["seat"])]
-        findings += [
-            Finding(
-                f"With {row['players']} players, a monkey gives the {row['position']} player {wins(estimate_in(row))}."
-            )
-            for row in beside
-            if row["tile"] == "M"
-        ]
-        ranks = sorted((row for row in beside if row["tile"].isdigit()), key=lambda row: row["estimate"])
-        ends = [f"{100 * row['estimate']:+.1f} for a {row['tile']}" for row in (*ranks[:1], *ranks[-1:])]
-        findings += [Finding(f"For that player, the number tiles run from {ends[0]} to {ends[1]}.")] if ranks else []
-    paired = next(swap for swap in swaps if swap.job.players[0].name == lab.main.name)
-    return Section(
-        "bombs",
-        "What is a bomb worth?",
-        findings if bombs else [Finding(f"{title}.")],
-        rows,
-        Chart(
-            "columns",
-            title,
-            "extra wins in 100",
-            "$tile",
-            "$position player",
-            "$players players",
-            "tile swapped in (B is a bomb, M a monkey)",
-            reference="an average number tile",
-            only={"strategy": [lab.main.name]},
-        ),
-        method=(
-            "Each deal is played as dealt,"
-            " and again with one random number tile of one hand exchanged for a tile from the"
-            f" pile. {pairing_note(paired.experiment.variance_saved(*paired.wins))}"
-        ),
-        headline=True,
+        players, worth = bombs[0]["players"], number(100 * bombs[0]["estimate"], signed=True)
+        title = f"A bomb in the opening hand is worth {worth} wins in 100 with {players} players"
+        findings += _other_tiles(rows_where(own, players=players, seat=_TOLD_SEAT))
+    chart = Chart(
+        "columns",
+        title,
+        "extra wins in 100",
+        "$tile",
+        "$position player",
+        "$players players",
+        "tile swapped in (B is a bomb, M a monkey)",
+        reference="an average number tile",
+        only={"strategy": [main]},
     )
+    method = (
+        "Each deal is played as dealt, and again with one random number tile of one hand exchanged for a tile from the"
+        f" pile. {pairing_note([saved])}"
+    )
+    return Section("bombs", "What is a bomb worth?", findings, rows, chart if own else None, method, headline=True)
 
 
-def _second_bomb_section(lab: Lab, swaps: list[_Swap], naive: list[Row]) -> list[Section]:
-    bombs = [swap for swap in swaps if swap.seat == 1 and swap.tiles[0] == BOMB]
-    labels = {1: "one bomb swapped in", 2: "a second bomb swapped in"}
-    rows = [{**row, "measure": labels[len(swap.tiles)]} for swap in bombs for row in swap.rows()]
-    seconds = [row for row in rows if (row["measure"], row["strategy"]) == (labels[2], lab.main.name)]
+def _second_bomb_section(rows: list[Row], main: str, tolerance: float) -> list[Section]:
+    seconds = rows_where(rows, measure=_SECOND, strategy=main)
     if not seconds:
         return []
-    findings = []
-    for told in seconds:
-        levels = {
-            row["strategy"]: estimate_in(row)
-            for row in rows
-            if (row["players"], row["measure"]) == (told["players"], labels[2])
-        }
-        findings.append(
-            effect_across_levels(
-                f"With {told['players']} players a second bomb adds {wins(estimate_in(told))}.", levels, lab.tolerance
-            )
-        )
-    for row in [row for row in naive if row["strategy"] == lab.main.name][:1]:
+    findings = [
+        Claim(
+            f"With {told['players']} players a second bomb",
+            EFFECT,
+            by_level(rows_where(rows, players=told["players"], measure=_SECOND)),
+            main,
+            Band.around(tolerance),
+        ).finding()
+        for told in seconds
+    ]
+    for row in rows_where(rows, measure=_NAIVE, strategy=main)[:1]:
+        even = fair_share(1.0, row["players"])
         findings.append(
             Finding(
-                f"Misleading: with {row['players']} players,"
-                f" those who played a bomb won {in_100(estimate_in(row) + 1 / row['players'])},"
-                f" against a fair share of {fair_share(row['players'])}. That is not a bomb's worth,"
-                " because a winner always plays every tile."
+                f"Misleading: with {row['players']} players, those who played a bomb won"
+                f" {in_100(estimate_in(row) + even, 'decided games')}, against a fair share of {100 * even:.3g}."
+                " That is not a bomb's worth, because a winner always plays every tile."
             )
         )
-    title = f"A second bomb adds {100 * seconds[0]['estimate']:+.1f} wins in 100 with {seconds[0]['players']} players"
+    worth = number(100 * seconds[0]["estimate"], signed=True)
+    title = f"A second bomb is worth {worth} wins in 100 with {seconds[0]['players']} players"
     chart = Chart(
         "rows", title, "extra wins in 100", "$measure", "$strategy", "$players players", reference="no effect"
     )
@@ -178,31 +202,21 @@ def _second_bomb_section(lab: Lab, swaps: list[_Swap], naive: list[Row]) -> list
         "The second player's hand is changed. The misleading figure is the win rate of players who played a bomb,"
         " less the fair share."
     )
-    return [Section("second-bomb", "What does a second bomb add?", findings, [*rows, *naive], chart, method)]
+    return [Section("second-bomb", "What does a second bomb add?", findings, rows, chart, method)]
 
 
-def study(lab: Lab, seconds: float) -> list[Section]:
-    swaps, counts, tables = [], [], lab.tables(usual_players(lab.game))
-    for rules in tables:
-        for player in lab.levels(rules, search=rules is tables[0]):
-            job, whole = lab.alike(rules, player), bool(lab.request.strategies) or player.name == lab.main.name
-            experiment = Experiment(5 if player.speed < SEARCH_SPEED else 3 * rules.players if whole else 1)
-            kinds = sorted(box(rules), key=lambda kind: (kind != BOMB, kind != MONKEY)) if whole else [BOMB]
-            swaps += [
-                _Swap(experiment, job, seat, kind)
-                for seat in (range(rules.players) if whole else [1])
-                for kind in kinds
-            ]
-            swaps.append(_Swap(experiment, job, 1, BOMB, BOMB))
-            counts.append((job, experiment, experiment.read(job, _bomber_won), experiment.read(job, _bombers)))
-    lab.play([experiment for _, experiment, _, _ in counts], seconds)
-    naive = []
-    for job, experiment, won, bombers in counts:
-        if rate := experiment.ratio(won, bombers):
-            keys = {
-                "players": job.rules.players,
-                "strategy": job.players[0].name,
-                "measure": '"won when played" (misleading)',
-            }
-            naive.append({**keys, **(rate.within(0, 1) + -1 / job.rules.players).row(), "reference": 0.0, "unit": RATE})
-    return [_worth_section(lab, swaps), *_second_bomb_section(lab, swaps, naive)]
+def study(request: Request, size: Size, play: Play) -> list[Section]:
+    main, rule_sets = request.bots.main.name, request.rule_sets(usual_players(request.game))
+    experiments = [
+        _Tiles(alike(rules, player, request.seed), whole=bool(request.strategies) or player.name == main)
+        for rules in rule_sets
+        for player in request.bots.levels(rules, search=rules is rule_sets[0])
+    ]
+    results = play(experiments, size)
+    rows, told = results.rows(), next(each for each in experiments if each.keys["strategy"] == main)
+    singles = [{key: row[key] for key in row if key != "measure"} for row in rows_where(rows, measure=_ONE)]
+    bombs = [*rows_where(rows, tile="B", seat=_TOLD_SEAT), *rows_where(rows, measure=_NAIVE)]
+    return [
+        _worth_section(singles, main, request.tolerance, results[told].variance_saved(*told.swaps[0].wins)),
+        *_second_bomb_section(bombs, main, request.tolerance),
+    ]

@@ -1,103 +1,89 @@
 """The first player gets the lead and pays for it with a larger hand. What is each worth?"""
 
+import contextlib
+from collections.abc import Sequence
+
 from playtest.reports import readings
 from playtest.reports.catalogue import usual_players
-from playtest.reports.experiment import Experiment
-from playtest.reports.findings import RATE, Chart, Finding, Row, Section, effect_across_levels
-from playtest.reports.headlines import pairing_note
-from playtest.reports.lab import Lab
-from playtest.reports.prose import wins
-from playtest.reports.stats import estimate_in
+from playtest.reports.findings import RATE, Chart, Finding, Row, Section, rows_where
+from playtest.reports.measure.bench import Play
+from playtest.reports.measure.claims import EFFECT, Band, Claim, by_level
+from playtest.reports.measure.experiment import Experiment, alike
+from playtest.reports.measure.fairness import fair_share
+from playtest.reports.measure.sample import CHANGE_OF_SHARE, Quantity, Sample
+from playtest.reports.measure.shifts import pairing_note
+from playtest.reports.measure.sizing import Size
+from playtest.reports.prose import counted, listed, number
+from playtest.reports.request import Request
 from playtest.simulator.errors import InputError
+from playtest.simulator.job import Job
 from playtest.simulator.monkey.options import opening_hands
+from playtest.simulator.rules import Rules
 
 _PARTS = {"lead": "the lead, with equal hands", "extra_tile": "the hands as dealt", "together": "both together"}
 
 
-def _findings(lab: Lab, rows: list[Row], players: int, hands: list[int]) -> list[Finding]:
-    at = {(row["strategy"], row["part"]): estimate_in(row) for row in rows if row["players"] == players}
-    texts = {
-        "lead": f"With {players} players and equal hands, the lead is worth {wins(at[lab.main.name, 'lead'])}.",
-        "extra_tile": (
-            f"Starting with {hands[0]} tiles against {hands[1]} is worth {wins(at[lab.main.name, 'extra_tile'])}."
-        ),
-    }
-    return [
-        effect_across_levels(
-            text, {level: effect for (level, each), effect in at.items() if each == part}, lab.tolerance
+class _Lead(Experiment):
+    def __init__(self, dealt: Job, equal: Job, weight: float) -> None:
+        super().__init__(weight)
+        self._keys = {"players": dealt.rules.players, "strategy": dealt.players[0].name}
+        self.edges = together, lead = self._edge(dealt), self._edge(equal)
+        self._parts = {"lead": lead, "extra_tile": together - lead, "together": together}
+
+    def _edge(self, job: Job) -> Quantity:
+        return self.read(job, readings.seat_won, 0) - fair_share(
+            self.read(job, readings.somebody_won), job.rules.players
         )
-        for part, text in texts.items()
-        if part == "lead" or len(set(hands)) > 1
+
+    def rows(self, sample: Sample) -> list[Row]:
+        estimates = {name: sample.mean(part, CHANGE_OF_SHARE) for name, part in self._parts.items()}
+        return [
+            {**self._keys, "part": name, "label": _PARTS[name], **estimate.row(), "reference": 0.0, "unit": RATE}
+            for name, estimate in estimates.items()
+        ]
+
+
+def _findings(rows: Sequence[Row], rules: Rules, main: str, tolerance: float) -> list[Finding]:
+    first, *others = opening_hands(rules)
+    subjects = {"lead": f"With {rules.players} players and equal hands, the lead"}
+    if set(others) != {first}:
+        against = others[0] if len(set(others)) == 1 else listed(others)
+        subjects["extra_tile"] = f"Starting with {counted(first, 'tiles')} against {against}"
+    levels = {part: by_level(rows_where(rows, players=rules.players, part=part)) for part in subjects}
+    return [Claim(subjects[part], EFFECT, levels[part], main, Band.around(tolerance)).finding() for part in subjects]
+
+
+def study(request: Request, size: Size, play: Play) -> list[Section]:
+    bots, pairs = request.bots, []
+    for rules in request.rule_sets(usual_players(request.game)):
+        with contextlib.suppress(InputError):  # too few tiles to deal equal hands
+            pairs.append((rules, rules.changed({"first_hand": rules["hand"], "extra_tiles": 0})))
+    experiments = [
+        _Lead(alike(rules, player, request.seed), alike(equal, player, request.seed), bots.weight(player))
+        for rules, equal in pairs
+        for player in bots.levels(rules, search=False)
     ]
-
-
-def study(lab: Lab, seconds: float) -> list[Section]:
-    plans, tables = [], []
-    for rules in lab.tables(usual_players(lab.game)):
-        try:
-            equal = rules.changed({"first_hand": rules["hand"], "extra_tiles": 0})
-        except InputError:  # too few tiles to deal equal hands
-            continue
-        tables.append(rules)
-        for player in lab.levels(rules, search=False):
-            experiment, level = Experiment(lab.share_of_time(player)), lab.alike(equal, player)
-            dealt, even = (experiment.read(job, readings.seat_won, 0) for job in (lab.alike(rules, player), level))
-            fair = sum((experiment.read(level, readings.seat_won, seat) for seat in range(1, rules.players)), even) * (
-                1 / rules.players
-            )
-            parts = {"lead": even - fair, "extra_tile": dealt - even, "together": dealt - fair}
-            plans.append(
-                (
-                    rules.players,
-                    player.name,
-                    experiment,
-                    {name: experiment.watch(part) for name, part in parts.items()},
-                    (dealt, even),
-                )
-            )
-    if not plans:
+    if not experiments:
         return []
-    lab.play([plan[2] for plan in plans], seconds)
-    rows = [
-        {
-            "players": players,
-            "strategy": strategy,
-            "part": name,
-            "label": _PARTS[name],
-            **experiment.mean(part).row(),
-            "reference": 0.0,
-            "unit": RATE,
-        }
-        for players, strategy, experiment, parts, _ in plans
-        for name, part in parts.items()
-    ]
-    main = {
-        row["part"]: 100 * row["estimate"]
-        for row in rows
-        if (row["players"], row["strategy"]) == (tables[0].players, lab.main.name)
+    results, told = play(experiments, size), pairs[0][0]
+    rows = results.rows()
+    worth = {
+        row["part"]: number(100 * row["estimate"], signed=True)
+        for row in rows_where(rows, players=told.players, strategy=bots.main.name)
     }
-    title = (
-        f"With {tables[0].players} players the lead is worth {main['lead']:+.1f} wins in 100,"
-        f" and the hands as dealt {main['extra_tile']:+.1f}"
-    )
+    title = f"With {told.players} players the lead is worth {worth['lead']} wins in 100"
+    title += f", and the hands as dealt {worth['extra_tile']}" * (len(set(opening_hands(told))) > 1)
+    templates = ("$label", "$strategy", "$players players")
     return [
         Section(
             "lead",
             "Does the extra tile pay for the lead?",
-            [finding for rules in tables for finding in _findings(lab, rows, rules.players, opening_hands(rules))],
+            [finding for rules, _ in pairs for finding in _findings(rows, rules, bots.main.name, request.tolerance)],
             rows,
-            Chart(
-                "rows",
-                title,
-                "first player's extra wins in 100",
-                "$label",
-                "$strategy",
-                "$players players",
-                reference="no effect",
-            ),
+            Chart("rows", title, "first player's extra wins in 100", *templates, reference="no effect"),
             method=(
                 "Each deal is played with the hands as dealt and with equal hands."
-                f" {pairing_note(plans[0][2].variance_saved(*plans[0][4]))}"
+                f" {pairing_note([results[each].variance_saved(*each.edges) for each in experiments])}"
             ),
         )
     ]

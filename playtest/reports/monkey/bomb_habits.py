@@ -1,0 +1,109 @@
+"""Does it matter when a bomb is played?"""
+
+import dataclasses
+import itertools
+import math
+
+from playtest.reports import readings
+from playtest.reports.catalogue import usual_players
+from playtest.reports.findings import Chart, Finding, Row, Section
+from playtest.reports.measure.bench import Play
+from playtest.reports.measure.claims import EFFECT, Band, Claim, Wording
+from playtest.reports.measure.experiment import Experiment, one_among
+from playtest.reports.measure.fairness import standing
+from playtest.reports.measure.sample import CHANGE_OF_SHARE, Sample
+from playtest.reports.measure.sizing import Size
+from playtest.reports.prose import in_100, listed
+from playtest.reports.request import Request
+from playtest.reports.stats import Estimate, extreme
+from playtest.simulator.rules import Rules
+from playtest.strategies.loading import adjusted
+from playtest.strategies.monkey.planner import Bombs
+
+_HABITS = {
+    Bombs.AT_ONCE: "at once",
+    Bombs.FINISH: "saved for the finish",
+    Bombs.BLOCK: "only to stop a near-winner",
+    Bombs.JUDGED: "case by case",
+}
+_SIMPLE = [habit for habit in _HABITS if habit != Bombs.JUDGED]
+_LEVELS = {"casual": "casual", "planner": "planner", "expert": "expert:budget=50"}
+_TIMING = Wording("is a real decision", "", "matters little", "may matter")
+
+Edges = dict[tuple[Bombs, Bombs], Estimate]
+"""How many more wins each habit gets than each other."""
+
+
+class _Habits(Experiment):
+    def __init__(self, request: Request, rules: Rules, level: str, spec: str) -> None:
+        judging = request.bots.load(spec)
+        super().__init__(request.bots.weight(judging))
+        self.level, self._players = level, rules.players
+        following = {habit: adjusted(request.game, judging, bombs=habit.name.lower()) for habit in _HABITS}
+        jobs = {habit: one_among(rules, player, judging, request.seed) for habit, player in following.items()}
+        self._wins = {habit: self.wins_of(job, following[habit].name) for habit, job in jobs.items()}
+        self._decided = {habit: self.read(job, readings.somebody_won) for habit, job in jobs.items()}
+
+    def rows(self, sample: Sample) -> list[Row]:
+        return [
+            {
+                "strategy": self.level,
+                "habit": habit.name.lower(),
+                "label": _HABITS[habit],
+                **standing(sample, won, self._decided[habit], self._players).row(),
+            }
+            for habit, won in self._wins.items()
+        ]
+
+    def edges(self, sample: Sample) -> Edges:
+        return {
+            (one, other): sample.mean(self._wins[one] - self._wins[other], CHANGE_OF_SHARE, math.comb(len(_HABITS), 2))
+            for one, other in itertools.permutations(_HABITS, 2)
+        }
+
+
+def _findings(edges: dict[str, Edges], quoted: str, tolerance: float) -> tuple[str, list[Finding]]:
+    own, band = edges[quoted], Band.around(tolerance)
+    best, worst = max(own, key=lambda pair: own[pair].value)
+    evidence = f": no habit beats another by more than {100 * extreme(max, own.values()).high:.1f} wins in 100."
+    if own[best, worst].sign:
+        evidence = f": '{_HABITS[best]}' beats '{_HABITS[worst]}' by {in_100(own[best, worst], 'wins')}."
+    widest = {level: extreme(max, each.values()) for level, each in edges.items()}
+    timing = Claim("When to play a bomb", _TIMING, widest, quoted, Band(0, tolerance), evidence, quantity="The gap")
+    simple = max(_SIMPLE, key=lambda habit: own[habit, Bombs.JUDGED].value)
+    tied = [f"'{_HABITS[other]}'" for other in _SIMPLE if other != simple and not own[simple, other].sign]
+    ranking = (
+        f"The best simple habit is '{_HABITS[simple]}'"
+        + f", or {listed(tied)}, which is too close to tell" * bool(tied)
+    )
+    ranking = "No simple habit is shown to be better than another" if len(tied) == len(_SIMPLE) - 1 else ranking
+    beyond = {level: each[Bombs.JUDGED, simple] for level, each in edges.items()}
+    judging = Claim(f"Against '{_HABITS[simple]}', judging each bomb case by case", EFFECT, beyond, quoted, band)
+    return timing.verdict, [timing.finding(), Finding(f"{ranking}."), judging.finding()]
+
+
+def study(request: Request, size: Size, play: Play) -> list[Section]:
+    question, rules = "When should a bomb be played?", request.rule_sets(usual_players(request.game))[0]
+    if not rules["bombs"]:
+        return []
+    named = {player.name: player.name for player in request.strategies if player.name in _LEVELS}
+    if not named:
+        size = dataclasses.replace(size, usual_speed=request.bots.load(request.bots.roster.default).speed)
+    experiments = [_Habits(request, rules, level, spec) for level, spec in (named or _LEVELS).items()]
+    results = play(experiments, size)
+    edges = {each.level: each.edges(results[each]) for each in experiments}
+    quoted = next(iter(named), request.bots.roster.default)
+    title, findings = _findings(edges, quoted, request.tolerance)
+    return [
+        Section(
+            "bomb-habits",
+            question,
+            findings,
+            results.rows(),
+            Chart("rows", title, "wins in 100 games", "$label", "$strategy", reference="fair share"),
+            method=(
+                f"In games of {rules.players}, one player follows the habit and the others judge case by case."
+                f" Everyone always plays a bomb that wins the game. The figures are for {quoted} play."
+            ),
+        )
+    ]
