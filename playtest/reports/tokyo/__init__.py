@@ -1,20 +1,23 @@
 """The studies that only King of Tokyo has."""
 
 from playtest.reports.catalogue import GameStudies, Study
-from playtest.reports.tokyo import cards, energy, exchange, offers
+from playtest.reports.lab import on_bench
+from playtest.reports.tokyo import cards, changed_cards, energy, exchange
+from playtest.reports.tokyo.offers import needs_cards
 
 STUDIES = GameStudies(
     own=(
-        Study("energy", "how should energy be spent, and what is it worth?", energy.study, 36, offers.needs_cards),
-        Study("cards", "which cards are too cheap or too dear?", cards.study, 70, offers.needs_cards),
+        Study("energy", "how should energy be spent, and what is it worth?", on_bench(energy.study), 36, needs_cards),
+        Study("cards", "which cards are too cheap or too dear?", on_bench(cards.study), 70, needs_cards),
     ),
-    additions=(Study("energy", "", exchange.study, 10),),
+    additions=(Study("energy", "", on_bench(exchange.study), 10),),
     usual_players=(2, 4),
     ruling_players=(2, 5),
     ruling_sets=(
         {"enter_points": 0, "hold_points": 0},
         {"enter_points": 0, "hold_points": 0, "rolls": 4, "enter": "on_smash"},
     ),
-    effects={"energy": (f"wins that {exchange.GIFT} extra energy add", exchange.energy_effect)},
-    compare=cards.compare_changed_cards,
+    figures=exchange.energy_figure,
+    changed_cards=changed_cards.changed_cards,
+    cards_in_use=changed_cards.cards_in_use,
 )

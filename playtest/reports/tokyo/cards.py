@@ -2,284 +2,247 @@
 
 from collections.abc import Sequence
 
-from playtest.reports.findings import RATE, Chart, Finding, Row, Section, effect_across_levels
-from playtest.reports.headlines import pairing_note
-from playtest.reports.lab import Lab
-from playtest.reports.prose import listed, wins, with_range
-from playtest.reports.stats import FAIR, UNFAIR, estimate_in, verdict
-from playtest.reports.tokyo.offers import MOMENTS, Offers, buyers, change_in
-from playtest.reports.tokyo.prices import STEP, second_prices
-from playtest.simulator.registry import game_argument
-from playtest.simulator.rules import Rules
-from playtest.simulator.tokyo.cards import Card
-from playtest.simulator.tokyo.deck import find_card
-
-TOO_CHEAP, TOO_DEAR, SITUATIONAL, ABOUT_RIGHT, UNCLEAR = (
-    "too cheap",
-    "too dear",
-    "situational",
-    "about right",
-    "not clear yet",
+from playtest.reports.findings import Chart, Finding, Row, Section, rows_where
+from playtest.reports.measure.bench import Play
+from playtest.reports.measure.claims import Band, Claim, Wording, by_level, jointly
+from playtest.reports.measure.shifts import pairing_note
+from playtest.reports.measure.sizing import Size
+from playtest.reports.prose import counted, listed, number, wins, with_range
+from playtest.reports.request import Request
+from playtest.reports.stats import estimate_in, round_up
+from playtest.reports.tokyo.offers import (
+    ABOUT_RIGHT,
+    HARMFUL,
+    SITUATIONAL,
+    TOO_CHEAP,
+    TOO_DEAR,
+    UNCLEAR,
+    Offers,
+    buyers,
+    pays_when_chosen,
+    variance_saved,
 )
+from playtest.reports.tokyo.prices import STEP, UNPRICED, second_prices
+from playtest.simulator.tokyo.deck import find_card
+from playtest.simulator.tokyo.deck_columns import MAX_NUMBER
+
+BLANK = "does nothing"
+_QUESTION = "Which cards are too cheap or too dear?"
+_AXIS = "extra wins in 100 from buying"
 _SHORT_LIST = {TOO_CHEAP: 5, TOO_DEAR: 3}
-_MOST_COMPARED = 8
 _PRINTED_SHARE = 0.68
+_LEAST_TIME = 0.15  # of a whole deck's
+_TOLD_ONE_BY_ONE = 3
 
 
-def judge(offers: Offers, card: Card, tolerance: float) -> str:
-    """A card that loses when forced on a monster is not too dear if it gains when the monster chooses it."""
-    effect = offers.effect(card)
-    if verdict(effect, tolerance) != UNFAIR:
-        return ABOUT_RIGHT if verdict(effect, tolerance) == FAIR else UNCLEAR
-    if effect.value > 0:
-        return TOO_CHEAP
-    return SITUATIONAL if offers.effect(card, "wanted", alone=True).sign > 0 else TOO_DEAR
+def _second_price(row: Row) -> str:
+    cost, verdict = row["second_cost"], row["second_verdict"]
+    if cost is None:
+        return ""
+    if verdict is None:
+        return f" At {cost} it was never within reach."
+    there = f"{number(100 * row['at_second_cost'], signed=True)}"
+    if row["break_even"] is not None:
+        return f" At {cost} it is {there}, and it breaks even at about {with_range(estimate_in(row, 'break_even'))}."
+    if verdict == row["verdict"] != UNCLEAR:
+        return f" It is still {verdict} at {cost}, at {there}."
+    if verdict == HARMFUL:
+        return f" It is {verdict} even for nothing, at {there}."
+    return f" At {cost} it is {there}" + ("." if verdict == UNCLEAR else f", and {verdict}.")
 
 
-def _rows(offers: Offers, tolerance: float) -> list[Row]:
-    """Best first. A card could hold any rank from `best_rank` to `worst_rank`: those in between are tied with it."""
-    effects = {card: offers.effect(card) for card in offers.offered}
-    rows = []
-    for card, effect in sorted(effects.items(), key=lambda item: -item[1].value):
-        extras = [
-            offers.effect(card, moment, alone=True).row(moment)
-            for moment in MOMENTS
-            if offers.effect(card, moment).games
-        ]
-        extras += [offers.pick_rate(card).row("pick_rate")]
-        rows.append(
-            {
-                **{
-                    "players": offers.players,
-                    "card": card.id,
-                    "name": card.name,
-                    "strategy": offers.strategy,
-                    "cost": card.cost,
-                },
-                **effect.row(),
-                "verdict": judge(offers, card, tolerance),
-                "best_rank": 1 + sum(other.low > effect.high for other in effects.values()),
-                "worst_rank": sum(other.high >= effect.low for other in effects.values()),
-                **{key: value for extra in extras for key, value in extra.items()},
-                "reference": 0.0,
-                "unit": RATE,
-            }
-        )
-    return rows
-
-
-def _card_finding(lab: Lab, row: Row, levels: Sequence[Row]) -> Finding:
-    text = f"{row['name']} at {row['cost']} is {row['verdict']}: buying it is worth {wins(estimate_in(row))}"
+def _evidence(row: Row, precision: float | None) -> str:
+    text, bound = f": buying it is worth {wins(estimate_in(row))}", max(row["high"], -row["low"])
     if row["verdict"] == ABOUT_RIGHT:
-        bound = (
-            lab.request.precision
-            if lab.request.precision and max(row["high"], -row["low"]) <= lab.request.precision
-            else None
-        )
-        text += f", so it has no effect beyond {100 * (bound or max(row['high'], -row['low'])):.2g} wins in 100"
-    elif "second_cost" in row:
-        text += f", and at {row['second_cost']} it would be {100 * row['at_second_cost']:+.1f}"
-        if "break_even" in row:
-            price = estimate_in(row, "break_even")
-            text += (
-                f"; it breaks even at about {with_range(price)}" if price.high else "; it would not pay even if free"
-            )
-    same = {
-        each["strategy"]: estimate_in(each)
-        for each in levels
-        if (each["players"], each["card"]) == (row["players"], row["card"])
-    }
-    return effect_across_levels(f"{text}.", same, lab.tolerance)
+        bound = 100 * precision if precision and bound <= precision else round_up(100 * bound)
+        return f"{text}, so it has no effect beyond {bound:g} wins in 100."
+    if row["verdict"] == SITUATIONAL:
+        return f"{text}, but {wins(estimate_in(row, 'wanted'))} when the bot chooses it."
+    return f"{text}.{_second_price(row)}"
+
+
+def _claim(row: Row, rows: Sequence[Row], request: Request) -> Claim:
+    """A card that loses on average has a second condition: whether it pays when chosen."""
+    same, losing = rows_where(rows, players=row["players"], card=row["card"]), row["high"] < -request.tolerance
+    chosen = {each["strategy"]: pays_when_chosen(each, request.tolerance) for each in same} if losing else {}
+    situational = row["verdict"] == SITUATIONAL
+    return Claim(
+        f"{row['name']} at {row['cost']} is",
+        Wording(TOO_CHEAP, SITUATIONAL if situational else TOO_DEAR if row["cost"] else HARMFUL, ABOUT_RIGHT, UNCLEAR),
+        by_level(same),
+        row["strategy"],
+        Band.around(request.tolerance),
+        _evidence(row, request.precision),
+        provisos={level: None if pays is None else pays == situational for level, pays in chosen.items()},
+    )
+
+
+def _blank_finding(row: Row) -> Finding:
+    return Finding(
+        f"{row['name']} does nothing, so it has no price to judge. Buying it at {row['cost']} is worth"
+        f" {wins(estimate_in(row))}."
+    )
 
 
 def _short_list(rows: Sequence[Row]) -> list[Row]:
     """The surest first."""
     ordered = sorted(rows, key=lambda row: -max(row["low"], -row["high"]))
-    return [
-        row
-        for kind, most in _SHORT_LIST.items()
-        for row in [each for each in ordered if each["verdict"] == kind][:most]
-    ]
+    return [row for kind, most in _SHORT_LIST.items() for row in rows_where(ordered, verdict=kind)[:most]]
 
 
-def _reprice_section(lab: Lab, rows: Sequence[Row], levels: Sequence[Row]) -> list[Section]:
-    short = _short_list(rows)
-    if not short:
+def _price_to_try(row: Row) -> tuple[str, int]:
+    """The advice in words, and the next price to play."""
+    name, cost, direction = row["name"], row["cost"], 1 if row["verdict"] == TOO_CHEAP else -1
+    if row["second_verdict"] == HARMFUL or cost + direction > MAX_NUMBER:
+        return f"No price mends {name}: change what it does", cost
+    if row["break_even"] is not None:
+        price = cost + direction * max(round(abs(row["break_even"] - cost)), 1)
+    else:
+        price = row["second_cost"] + direction * STEP * (row["second_verdict"] == row["verdict"])
+    verb = "Raise" if direction > 0 else "Lower"
+    return f"{verb} the price of {name} first", min(max(price, 0), MAX_NUMBER)
+
+
+def _reprice_section(request: Request, own: Sequence[Row], rows: Sequence[Row]) -> list[Section]:
+    if not (short := _short_list(own)):
         return []
     shown = [
-        {**row, "moment": moment, **estimate_in(row, moment).row()} if moment in row else None
+        {**row, "moment": moment, **estimate_in(row, moment).row()}
         for row in short
         for moment in ("early", "late")
+        if moment in row
     ]
-    cheap, dear = ([row["name"] for row in short if row["verdict"] == kind] for kind in _SHORT_LIST)
-    title = f"Raise the price of {cheap[0]} first" if cheap else f"Lower the price of {dear[0]} first"
-    cost = short[0]["cost"]
-    price = min(max(round(short[0].get("break_even") or short[0].get("second_cost") or 0), cost - STEP), cost + STEP)
+    card, (title, price) = short[0]["card"], _price_to_try(short[0])
+    command = request.follow_up(
+        "study", [short[0]["players"]], "cards", "--card", card, "--set", f"{card}.cost={price}"
+    )
+    keys = ("card", "name", "cost", "verdict", "estimate", "break_even")
     return [
         Section(
             "reprice",
             "What should be repriced?",
-            [_card_finding(lab, row, levels) for row in short],
-            [row for row in shown if row],
+            [_claim(row, rows, request).finding() for row in short],
+            shown,
             Chart(
                 "rows",
                 title,
-                "extra wins in 100 from buying",
+                _AXIS,
                 "$name ($cost)",
                 "bought $moment",
                 reference="no gain",
-                tolerance=lab.tolerance,
+                tolerance=request.tolerance,
             ),
             method=(
-                "Late means that someone is at least halfway to winning on points."
-                " Each card is also played at a second price,"
-                " and the break-even price is where the line through the two reaches zero."
-                " Beyond those two prices it is only a"
-                " guide: change the price, and measure again."
+                "Late means that someone is at least halfway to winning on points. Each card is also played at a second"
+                " price. If it gains at one and loses at the other, it breaks even where the line between them reaches"
+                " zero. No figure is given beyond the prices played."
             ),
-            advice=(
-                "See what a new price does:"
-                f" playtest study {game_argument(lab.game)} cards --card {short[0]['card']} --set"
-                f" {short[0]['card']}.cost={max(price, 0)}"
-            ),
-            data={
-                "reprice": [
-                    {key: row.get(key) for key in ("card", "name", "cost", "verdict", "estimate", "break_even")}
-                    for row in short
-                ]
-            },
+            advice=f"See what a new price does: {command}" if command and price != short[0]["cost"] else "",
+            data={"reprice": [{key: row[key] for key in keys} for row in short]},
         )
     ]
 
 
-def _overview(lab: Lab, rows: Sequence[Row], levels: Sequence[Row]) -> tuple[str, list[Finding]]:
-    named = {
-        kind: [row["name"] for row in rows if row["verdict"] == kind]
-        for kind in (TOO_CHEAP, TOO_DEAR, SITUATIONAL, ABOUT_RIGHT, UNCLEAR)
-    }
-    if len(rows) <= 3:
-        return "; ".join(f"{row['name']} is {row['verdict']}" for row in rows), [
-            _card_finding(lab, row, levels) for row in rows
+def _best_buy(own: Sequence[Row]) -> str:
+    best, tied = own[0], [row["name"] for row in own[1:] if row["high"] >= own[0]["low"]]
+    figure = f"{best['name']}, at {wins(estimate_in(best))}" + f", tied with {listed(tied, 3)}" * bool(tied)
+    return f"The best buy is {figure}." if best["low"] > 0 else f"No card is shown to gain. The highest is {figure}."
+
+
+def _overview(request: Request, offered: Sequence[Row], rows: Sequence[Row]) -> tuple[str, list[Finding]]:
+    """Of the main strategy's cards at one player count."""
+    if len(offered) <= _TOLD_ONE_BY_ONE:
+        title = "; ".join(f"{row['name']} {'is ' * (row['verdict'] != BLANK)}{row['verdict']}" for row in offered)
+        return title, [
+            _blank_finding(row) if row["verdict"] == BLANK else _claim(row, rows, request).finding() for row in offered
         ]
+    own = [row for row in offered if row["verdict"] != BLANK]
+    cheap, dear = (rows_where(own, verdict=kind) for kind in _SHORT_LIST)
     title = (
-        f"Of {len(rows)} cards, {len(named[TOO_CHEAP])} are clearly too cheap and {len(named[TOO_DEAR])} too dear"
-        f" with {rows[0]['players']} players"
+        f"With {offered[0]['players']} players, {len(cheap)} of {counted(len(own), 'cards')}"
+        f" {'is' if len(cheap) == 1 else 'are'} clearly too cheap, and {len(dear)} too dear"
     )
-    tied = [row["name"] for row in rows[1:] if row["high"] >= rows[0]["low"]]
-    best = _card_finding(lab, rows[0], levels)
-    text = f"{title}. The best buy is {rows[0]['name']}, at {wins(estimate_in(rows[0]))}" + (
-        f", tied with {listed(tied, 3)}." if tied else "."
-    )
-    findings = [Finding(text, best.status, best.because)]
-    if named[SITUATIONAL]:
-        findings.append(
-            Finding(
-                "Situational, since they lose if always bought but gain when the bot chooses them:"
-                f" {listed(named[SITUATIONAL], 5)}."
-            )
-        )
-    return title, findings
+    unclear = len(rows_where(own, verdict=UNCLEAR))
+    text = f"{title}{f'; {unclear} more cannot be judged yet' * bool(unclear)}. {_best_buy(own) if own else ''}"
+    claims = {row["name"]: _claim(row, rows, request) for row in (*cheap, *dear)}
+    lists = {
+        "Situational, since they lose if always bought but gain when the bot chooses them": SITUATIONAL,
+        "Not worth having, though free": HARMFUL,
+    }
+    named = {label: [row["name"] for row in rows_where(own, verdict=kind)] for label, kind in lists.items()}
+    findings = [Finding(f"{label}: {listed(names, 5)}.") for label, names in named.items() if names]
+    return title, [jointly(text.strip(), claims, ""), *findings]
 
 
-def study(lab: Lab, seconds: float) -> list[Section]:
-    tables, deck = lab.tables(), lab.request.rules.deck
-    ids = {find_card(deck, name).id for name in lab.request.options.get("cards", ())} or {card.id for card in deck}
-    offers = [
-        Offers(lab, rules, player, ids, 1 if player.name == "casual" else 5)
-        for rules in tables
-        for player in buyers(lab, rules)
+def _left_out(main: Offers, own: Sequence[Row], told_singly: bool) -> list[Finding]:
+    offered = {row["card"] for row in own}
+    lists = {
+        "These do nothing, so they are not priced": [
+            card.name for card in main.cards if card.does_nothing and not (told_singly and card.id in offered)
+        ],
+        "Never within reach, so not measured": [
+            card.name for card in main.cards if card.id not in offered and not card.does_nothing
+        ],
+    }
+    return [Finding(f"{label}: {listed(names)}.") for label, names in lists.items() if names]
+
+
+def _measure(request: Request, size: Size, play: Play) -> tuple[list[Row], Offers, float]:
+    """Every level's rows; the main strategy's first experiment, and the variance that pairing saved in it."""
+    rule_sets, deck, bots = request.rule_sets(), request.rules.deck, request.bots
+    ids = {find_card(deck, name).id for name in request.options.get("cards", ())} or {card.id for card in deck}
+    experiments = [
+        Offers(rules, player, ids, request.seed, request.tolerance, 1 if player.mistakes else 5)
+        for rules in rule_sets
+        for player in buyers(bots, rules)
     ]
-    seconds *= max(len(ids) / len(deck), 0.15)
-    with lab.portion(0, _PRINTED_SHARE):
-        lab.play([each.experiment for each in offers], seconds * _PRINTED_SHARE)
-    mains, priced = [each for each in offers if each.strategy == lab.main.name], {}
-    for index, (rules, main) in enumerate(zip(tables, mains, strict=True)):
-        with lab.portion(_PRINTED_SHARE, 1), lab.portion(index / len(tables), (index + 1) / len(tables)):
-            priced[main] = second_prices(lab, rules, main, seconds * (1 - _PRINTED_SHARE) / len(tables))
-    levels = [
-        {**row, **priced.get(each, {}).get(row["card"], {})} for each in offers for row in _rows(each, lab.tolerance)
+    size = size.scaled(max(len(ids) / len(deck), _LEAST_TIME))
+    results = play(experiments, size.part(_PRINTED_SHARE))
+    mains, pricing = (
+        [each for each in experiments if each.strategy == bots.main.name],
+        size.part((1 - _PRINTED_SHARE) / len(rule_sets)),
+    )
+    priced = {
+        each: second_prices(request, pricing, play, rules, each, results[each])
+        for rules, each in zip(rule_sets, mains, strict=True)
+    }
+    blanks = {card.id: {"verdict": BLANK} for card in deck if card.does_nothing}
+    rows = [
+        {**row, **UNPRICED, **priced.get(each, {}).get(row["card"], {}), **blanks.get(row["card"], {})}
+        for each in experiments
+        for row in results.rows(each)
     ]
-    rows = [row for row in levels if row["strategy"] == lab.main.name]
-    question = "Which cards are too cheap or too dear?"
-    if not rows:
-        return [
-            Section(
-                "cards", question, [Finding("No card was ever within reach: play more games, or lower the prices.")]
-            )
-        ]
-    by_count = [
-        [row for row in rows if row["players"] == count] for count in dict.fromkeys(row["players"] for row in rows)
-    ]
-    titles, findings = zip(*(_overview(lab, each, levels) for each in by_count), strict=True)
-    main = mains[0]
-    if unseen := [card.name for card in main.cards if card not in main.offered]:
-        findings[0].append(Finding(f"Never within reach, so not measured: {listed(unseen)}."))
+    return rows, mains[0], variance_saved(results[mains[0]])
+
+
+def study(request: Request, size: Size, play: Play) -> list[Section]:
+    rows, main, saved = _measure(request, size, play)
+    own, others = rows_where(rows, strategy=main.strategy), [row for row in rows if row["strategy"] != main.strategy]
+    if not own:
+        cause = "within reach: play more games, or lower the prices" if main.cards else "in the deck: give it a copy"
+        return [Section("cards", _QUESTION, [Finding(f"No card was measured, since none was {cause}.")])]
+    by_count = [rows_where(own, players=count) for count in dict.fromkeys(row["players"] for row in own)]
+    titles, findings = zip(*(_overview(request, each, rows) for each in by_count), strict=True)
+    findings[0].extend(_left_out(main, by_count[0], len(by_count[0]) <= _TOLD_ONE_BY_ONE))
     chart = Chart(
         "rows",
         titles[0],
-        "extra wins in 100 from buying",
+        _AXIS,
         "$name ($cost)",
         "$verdict",
         reference="no gain",
-        tolerance=lab.tolerance,
-        only={"players": [rows[0]["players"]]},
+        tolerance=request.tolerance,
+        only={"players": [own[0]["players"]]},
     )
     method = (
         "When a card is first within reach, the game is played on twice: once buying it, and once never buying it."
-        " Prices are in brackets."
-        f" The ranges allow for testing {len(main.cards)} cards, and cards whose ranges overlap are tied."
-        f" {pairing_note(main.variance_saved)}"
+        f" Prices are in brackets. The ranges allow for testing {counted(len(main.cards), 'cards')}, and cards whose"
+        f" ranges overlap are tied. {pairing_note([saved])}"
     )
-    others = [row for row in levels if row["strategy"] != lab.main.name]
     return [
         Section(
-            "cards", question, [finding for each in findings for finding in each], rows, chart, method, headline=True
+            "cards", _QUESTION, [finding for each in findings for finding in each], own, chart, method, headline=True
         ),
-        *_reprice_section(lab, by_count[0], levels),
+        *_reprice_section(request, by_count[0], rows),
         *([Section("cards-by-skill", "The same at other skill levels", [], others)] if others else []),
-    ]
-
-
-def compare_changed_cards(lab: Lab, before: Rules, after: Rules, seconds: float) -> list[Section]:
-    """One card seldom moves the headline figures, so its own worth is shown too."""
-    ids = [card.id for card in after.deck if card not in before.deck and card.copies][:_MOST_COMPARED]
-    if not ids or not (before["cards"] and after["cards"]):
-        return []
-    sides = {name: Offers(lab, rules, lab.main, ids) for name, rules in (("before", before), ("after", after))}
-    lab.play([offers.experiment for offers in sides.values() if offers.cards], seconds)
-    rows = [
-        {**row, "rules": name} for name, offers in sides.items() if offers.cards for row in _rows(offers, lab.tolerance)
-    ]
-    findings = []
-    for new in (row for row in rows if row["rules"] == "after"):
-        text = (
-            f"Buying {new['name']} is now worth {wins(estimate_in(new))}: {new['verdict']}."
-            f" The bot takes {100 * new['pick_rate']:.0f} offers in 100."
-        )
-        for old in (row for row in rows if (row["rules"], row["card"]) == ("before", new["card"])):
-            text += (
-                f" Before, it took {100 * old['pick_rate']:.0f};"
-                f" the worth changed by {wins(change_in(estimate_in(new), estimate_in(old)))}."
-            )
-        findings.append(Finding(text))
-    if not findings:
-        return []
-    chart = Chart(
-        "rows",
-        findings[0].text.partition(" (")[0],
-        "extra wins in 100 from buying",
-        "$name",
-        "$rules",
-        reference="no gain",
-        tolerance=lab.tolerance,
-    )
-    return [
-        Section(
-            "changed-cards",
-            "What are the changed cards worth?",
-            findings,
-            rows,
-            chart,
-            "Each card is bought, and passed, at its first affordable offer.",
-        )
     ]

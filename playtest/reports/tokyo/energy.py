@@ -1,4 +1,4 @@
-"""How should energy be spent? The buying policies meet at every table that they can form."""
+"""How should energy be spent? The buying policies meet in every mix that they can form."""
 
 import itertools
 import math
@@ -7,11 +7,16 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from playtest.reports import readings
-from playtest.reports.experiment import Experiment, Quantity
-from playtest.reports.findings import RATE, Chart, Finding, Row, Section, across_levels, effect_across_levels
-from playtest.reports.lab import Lab
-from playtest.reports.prose import fair_share, in_100, listed, wins
-from playtest.reports.stats import Estimate, estimate_in
+from playtest.reports.findings import RATE, Chart, Finding, Row, Section, rows_where
+from playtest.reports.measure.bench import Play, Results
+from playtest.reports.measure.claims import Band, Claim, Wording
+from playtest.reports.measure.experiment import Experiment, one_among
+from playtest.reports.measure.fairness import standing, standing_in
+from playtest.reports.measure.sample import AMOUNT, CHANGE_OF_SHARE, Sample
+from playtest.reports.measure.sizing import Size
+from playtest.reports.prose import listed
+from playtest.reports.request import Request
+from playtest.reports.stats import Estimate, estimate_in, extreme
 from playtest.reports.tokyo.offers import buyers
 from playtest.simulator.job import Job, fresh_seed
 from playtest.simulator.player import Player
@@ -30,6 +35,13 @@ POLICIES = {
 _APPETITES = (0.5, 1, 1.5, 2.5)
 _LEDGER = {"energy_earned": "earned", "energy_spent": "spent", "cards_bought": "cards", "sweeps": "sweeps"}
 _SUITING_SHARE = 0.2
+_RANKING = Wording(
+    "is among the best policies", "is beaten", "", "did best, but it is not clear yet that it is among the best"
+)
+_SWEEPING = Wording("pays", "loses games", "matters little", "has an effect that is not clear yet")
+
+Appetites = Mapping[tuple[int, str], float]
+"""By player count and policy."""
 
 
 def _own(rows: np.ndarray, job: Job, strategy: str, column: str) -> np.ndarray:
@@ -40,129 +52,130 @@ def _wasted(rows: np.ndarray, job: Job, strategy: str) -> np.ndarray:
     return _own(rows, job, strategy, "energy_left") + _own(rows, job, strategy, "energy_lost")
 
 
-def _with_policy(lab: Lab, player: Player, policy: str, appetite: float) -> Player:
-    return adjusted(lab.game, player, buy=policy, appetite=appetite)
+class _AppetiteTrial(Experiment):
+    """How much each policy should prize energy dice, found on other deals than those that judge it."""
 
-
-def _suit_dice(lab: Lab, tables: Sequence[Rules], seconds: float) -> dict[tuple[int, str], float]:
-    """How keenly each policy should roll for energy, found on other deals than those that judge it."""
-    base, seed, plans = lab.player(lab.roster.default), fresh_seed(lab.seed, "appetite"), []
-    for rules in tables:
-        experiment = Experiment()
+    def __init__(self, request: Request, rules: Rules) -> None:
+        super().__init__(counts_as=len(_APPETITES))
+        base, seed = request.bots.load(request.bots.roster.default), fresh_seed(request.seed, "appetite")
+        self._players, self._wins = rules.players, {}
         for policy, appetite in itertools.product(list(POLICIES)[1:], _APPETITES):
-            job = lab.one_among(rules, _with_policy(lab, base, policy, appetite), base, seed=seed)
-            plans.append((rules.players, policy, appetite, experiment, experiment.win_share(job, job.players[0].name)))
-    with lab.asking(games=lab.request.games and max(1, lab.request.games // len(_APPETITES))):
-        lab.play(list({id(plan[3]): plan[3] for plan in plans}.values()), seconds, exploring=True)
-    ranked = sorted(plans, key=lambda plan: plan[3].mean(plan[4]).value)
-    return {(players, policy): appetite for players, policy, appetite, _, _ in ranked}
+            entrant = adjusted(request.game, base, buy=policy, appetite=appetite)
+            self._wins[policy, appetite] = self.wins_of(one_among(rules, entrant, base, seed), entrant.name)
+
+    def rows(self, sample: Sample) -> list[Row]:
+        return [
+            {"players": self._players, "policy": policy, "appetite": appetite, **sample.rate(won).row(), "unit": RATE}
+            for (policy, appetite), won in self._wins.items()
+        ]
 
 
-class _League:
-    def __init__(self, lab: Lab, rules: Rules, level: Player, appetites: Mapping[tuple[int, str], float]) -> None:
+class _League(Experiment):
+    def __init__(self, request: Request, rules: Rules, level: Player, appetites: Appetites) -> None:
+        super().__init__(request.bots.weight(level), counts_as=math.comb(len(POLICIES) - 1, rules.players - 1))
         self.players, self.level = rules.players, level.name
-        self.experiment = experiment = Experiment(lab.share_of_time(level))
-        self.appetites = {policy: appetites.get((rules.players, policy), 0) for policy in POLICIES}
-        entrants = {policy: _with_policy(lab, level, policy, appetite) for policy, appetite in self.appetites.items()}
-        jobs = {
-            table: Job(rules, tuple(entrants[policy] for policy in table), lab.seed)
-            for table in itertools.combinations(POLICIES, rules.players)
+        self._appetites = {policy: appetites.get((rules.players, policy), 0) for policy in POLICIES}
+        entrants = {
+            policy: adjusted(request.game, level, buy=policy, appetite=appetite)
+            for policy, appetite in self._appetites.items()
         }
-        self.shares: dict[str, Quantity] = {}
-        self._ledgers: dict[str, dict[str, Quantity]] = {}
+        jobs = {
+            mix: Job(rules, tuple(entrants[policy] for policy in mix), request.seed)
+            for mix in itertools.combinations(POLICIES, rules.players)
+        }
+        self._wins, self._decided, self._ledgers = {}, {}, {}
         for policy, entrant in entrants.items():
-            own = [job for table, job in jobs.items() if policy in table]
-            self.shares[policy] = experiment.watch(experiment.read(own, readings.strategy_won, entrant.name))
+            own = [job for mix, job in jobs.items() if policy in mix]
+            self._wins[policy] = self.read(own, readings.strategy_won, entrant.name)
+            self._decided[policy] = self.read(own, readings.somebody_won)
             self._ledgers[policy] = {
-                name: experiment.read(own, _own, entrant.name, column) for column, name in _LEDGER.items()
+                **{name: self.read_finished(own, _own, entrant.name, column) for column, name in _LEDGER.items()},
+                "wasted": self.read_finished(own, _wasted, entrant.name),
             }
-            self._ledgers[policy]["wasted"] = experiment.read(own, _wasted, entrant.name)
 
-    def edge(self, policy: str, over: str) -> Estimate:
-        return self.experiment.mean(self.shares[policy] - self.shares[over], len(POLICIES) - 1)
+    def edge(self, sample: Sample, policy: str, over: str) -> Estimate:
+        return sample.mean(self._wins[policy] - self._wins[over], CHANGE_OF_SHARE, math.comb(len(POLICIES), 2))
 
-    @property
-    def ranking(self) -> list[str]:
-        return sorted(POLICIES, key=lambda policy: -self.experiment.mean(self.shares[policy]).value)
+    def _ledger(self, sample: Sample, policy: str) -> Row:
+        amounts = {name: sample.estimate(amount, AMOUNT) for name, amount in self._ledgers[policy].items()}
+        return {key: value for name, amount in amounts.items() if amount for key, value in amount.row(name).items()}
 
-    def rows(self) -> list[Row]:
+    def rows(self, sample: Sample) -> list[Row]:
         return [
             {
                 "players": self.players,
                 "policy": policy,
                 "strategy": self.level,
                 "label": POLICIES[policy],
-                **self.experiment.rate(share, len(POLICIES)).row(),
-                **{
-                    key: value
-                    for name, each in self._ledgers[policy].items()
-                    for key, value in self.experiment.mean(each).row(name).items()
-                },
-                "appetite": self.appetites[policy],
-                "reference": 1 / self.players,
-                "unit": RATE,
+                **standing(sample, won, self._decided[policy], self.players, len(POLICIES)).row(),
+                **self._ledger(sample, policy),
+                "appetite": self._appetites[policy],
             }
-            for policy, share in self.shares.items()
+            for policy, won in self._wins.items()
         ]
 
 
-def _best_policy(lab: Lab, main: _League, leagues: Sequence[_League]) -> Finding:
-    best, *others = main.ranking
-    tied = [f"'{POLICIES[policy]}'" for policy in others if not main.edge(best, policy).sign]
-    share = main.experiment.rate(main.shares[best], len(POLICIES))
-    text = (
-        f"With {main.players} players the best policy is"
-        f" '{POLICIES[best]}'{f', tied with {listed(tied)}' if tied else ''}:"
-        f" it wins {in_100(share)}, where {fair_share(main.players)} is average and never buying wins"
-        f" {100 * main.experiment.mean(main.shares['never']).value:.0f}."
-    )
-    answers = {}
-    for league in (each for each in leagues if each.players == main.players):
-        behind = league.edge(league.ranking[0], best)
-        clear = any(league.edge(best, policy).sign > 0 for policy in others)
-        answers[league.level] = (
-            f"'{POLICIES[league.ranking[0]]}' is better" if behind.sign else "among the best" if clear else None
+def _best_row(rows: Sequence[Row]) -> Row:
+    return max(rows, key=lambda row: row["estimate"])
+
+
+def _best_policy(results: Results, main: _League, leagues: Sequence[_League], tolerance: float) -> tuple[str, Finding]:
+    """`leagues` are each level's at one player count. To be among the best, no policy may be ahead by the tolerance."""
+    rows = results.rows(main)
+    best, never = _best_row(rows), rows_where(rows, policy="never")[0]
+    others = [policy for policy in POLICIES if policy != best["policy"]]
+    edges = {
+        each.level: {other: each.edge(results[each], best["policy"], other) for other in others} for each in leagues
+    }
+    tied = [f"'{POLICIES[other]}'" for other in others if not edges[main.level][other].sign]
+    if len(tied) == len(others):
+        title = f"With {main.players} players, no policy is shown to be better than another"
+        return title, Finding(f"{title}.")
+    evidence = f": it wins {standing_in(best).text('is average')}."
+    evidence += f" Never buying wins {100 * never['estimate']:.0f}." * (best is not never)
+    evidence += f" It is too close to tell from {listed(tied)}." * bool(tied)
+    leads = {level: extreme(min, each.values()) for level, each in edges.items()}
+    subject, band = f"With {main.players} players, '{best['label']}'", Band(-tolerance, -tolerance)
+    claim = Claim(subject, _RANKING, leads, main.level, band, evidence, quantity="Its lead over the best of the rest")
+    return claim.verdict, claim.finding()
+
+
+def _sweeping(results: Results, main: _League, leagues: Sequence[_League], tolerance: float) -> Finding:
+    if not rows_where(results.rows(main), policy="sweeping")[0].get("sweeps"):
+        return Finding(
+            f"With {main.players} players the bot never swept in a finished game, so sweeping was not measured."
         )
-    return across_levels(text, answers)
+    edges = {each.level: each.edge(results[each], "sweeping", "best_value") for each in leagues}
+    return Claim(
+        f"With {main.players} players, sweeping", _SWEEPING, edges, main.level, Band.around(tolerance)
+    ).finding()
 
 
-def _ledger_section(lab: Lab, focus: _League, leagues: Sequence[_League]) -> Section:
-    rows = [
+def _ledger_section(rows: Sequence[Row], players: int, sweeping: list[Finding]) -> Section:
+    question, counted = "Where does energy go, and does sweeping pay?", [row for row in rows if "earned" in row]
+    if not rows_where(counted, players=players):
+        return Section("energy-use", question, [Finding(f"No game of {players} players finished."), *sweeping])
+    amounts = [
         {
-            "players": row["players"],
-            "policy": row["policy"],
-            "label": row["label"],
+            **{key: row[key] for key in ("players", "policy", "label")},
             "energy": name,
             **estimate_in(row, name).row(),
             "unit": "energy",
         }
-        for league in leagues
-        if league.level == focus.level
-        for row in league.rows()
+        for row in counted
         for name in ("earned", "spent", "wasted")
     ]
-    best = next(row for row in focus.rows() if row["policy"] == focus.ranking[0])
+    best = _best_row(rows_where(counted, players=players))
     title = (
-        f"With {focus.players} players,"
+        f"With {players} players,"
         f" '{best['label']}' earns {best['earned']:.1f} energy a game and wastes {best['wasted']:.1f}"
     )
-    findings = [Finding(f"{title}. It spends {best['spent']:.1f}, and buys {best['cards']:.1f} cards.")]
-    for main in (league for league in leagues if league.level == focus.level):
-        edges = {each.level: each.edge("sweeping", "best_value") for each in leagues if each.players == main.players}
-        answer = {1: "pays", -1: "does not pay", 0: "makes no clear difference"}[edges[main.level].sign]
-        findings.append(
-            effect_across_levels(
-                f"With {main.players} players, sweeping {answer}: {wins(edges[main.level])}.", edges, lab.tolerance
-            )
-        )
     return Section(
         "energy-use",
-        "Where does energy go, and does sweeping pay?",
-        findings,
-        rows,
-        Chart(
-            "rows", title, "energy for one monster in one game", "$label", "$energy", only={"players": [focus.players]}
-        ),
+        question,
+        [Finding(f"{title}. It spends {best['spent']:.1f}, and buys {best['cards']:.1f} cards."), *sweeping],
+        amounts,
+        Chart("rows", title, "energy for one monster in one game", "$label", "$energy", only={"players": [players]}),
         method=(
             "Wasted energy is what is left at the end, lost on elimination, or taken by a rival's card."
             " Sweeping is paying to replace the market."
@@ -170,33 +183,32 @@ def _ledger_section(lab: Lab, focus: _League, leagues: Sequence[_League]) -> Sec
     )
 
 
-def study(lab: Lab, seconds: float) -> list[Section]:
-    tables = lab.tables(lab.game.player_counts)
-    with lab.portion(0, _SUITING_SHARE):
-        appetites = _suit_dice(lab, tables, seconds * _SUITING_SHARE)
-    leagues = [_League(lab, rules, level, appetites) for rules in tables for level in buyers(lab, rules)]
-    tables_each = min(math.comb(len(POLICIES) - 1, rules.players - 1) for rules in tables)
-    with (
-        lab.portion(_SUITING_SHARE, 1),
-        lab.asking(games=lab.request.games and math.ceil(lab.request.games / tables_each)),
-    ):
-        lab.play([league.experiment for league in leagues], seconds * (1 - _SUITING_SHARE))
+def study(request: Request, size: Size, play: Play) -> list[Section]:
+    rule_sets, main = request.rule_sets(request.game.player_counts), request.bots.main.name
+    trials = play([_AppetiteTrial(request, rules) for rules in rule_sets], size.part(_SUITING_SHARE).to_explore())
+    ranked = sorted(trials.rows(), key=lambda row: row["estimate"])
+    appetites = {(row["players"], row["policy"]): row["appetite"] for row in ranked}
+    leagues = [
+        _League(request, rules, level, appetites) for rules in rule_sets for level in buyers(request.bots, rules)
+    ]
+    results = play(leagues, size.part(1 - _SUITING_SHARE))
+
     mains = sorted(
-        (each for each in leagues if each.level == lab.main.name),
-        key=lambda each: each.players != lab.game.default_players,
+        (each for each in leagues if each.level == main), key=lambda each: each.players != request.game.default_players
     )
-    title = f"With {mains[0].players} players, '{POLICIES[mains[0].ranking[0]]}' wins most often ({lab.main.name} play)"
+    groups = [(told, [each for each in leagues if each.players == told.players]) for told in mains]
+    titles, findings = zip(*(_best_policy(results, *group, request.tolerance) for group in groups), strict=True)
+    sweeping = [_sweeping(results, *group, request.tolerance) for group in groups]
+    title = f"{titles[0]} ({main} play)"
     chart = Chart("rows", title, "wins in 100", "$label", panel="$players players", reference="fair share")
     method = (
-        "Every set of different policies shares a table, with seats rotated."
-        " Each policy rolls for energy as keenly as suits it best."
-        " 'Best value' buys a card when the bot thinks that it is worth more than its price."
+        "Every set of different policies plays together, with seats rotated. Each policy prizes energy dice as much as"
+        " suits it best. 'Best value' buys a card when the bot thinks that it is worth more than its price."
     )
-    findings = [_best_policy(lab, main, leagues) for main in mains]
-    rows = [row for league in leagues if league.level == lab.main.name for row in league.rows()]
-    others = [row for league in leagues if league.level != lab.main.name for row in league.rows()]
+    rows = results.rows()
+    own, others = rows_where(rows, strategy=main), [row for row in rows if row["strategy"] != main]
     return [
-        Section("energy", "How should energy be spent?", findings, rows, chart, method, headline=True),
-        _ledger_section(lab, mains[0], leagues),
+        Section("energy", "How should energy be spent?", list(findings), own, chart, method, headline=True),
+        _ledger_section(own, mains[0].players, sweeping),
         *([Section("energy-by-skill", "The same at other skill levels", [], others)] if others else []),
     ]

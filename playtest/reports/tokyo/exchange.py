@@ -1,21 +1,31 @@
 """What one energy is worth in points and in hearts: each is given to one monster at the start."""
 
 import dataclasses
+from collections.abc import Sequence
 
 import numpy as np
 
 from playtest.reports.catalogue import usual_players
-from playtest.reports.experiment import Experiment, Quantity
-from playtest.reports.findings import RATE, Chart, Finding, Row, Section, effect_across_levels
-from playtest.reports.headlines import pairing_note
-from playtest.reports.lab import Lab
-from playtest.reports.prose import wins, with_range
+from playtest.reports.findings import RATE, Chart, Finding, Row, Section, rows_where
+from playtest.reports.measure.bench import Play
+from playtest.reports.measure.bots import Bots
+from playtest.reports.measure.claims import EFFECT, Band, Claim, by_level
+from playtest.reports.measure.experiment import Experiment, alike
+from playtest.reports.measure.figures import Figure
+from playtest.reports.measure.sample import CHANGE_OF_SHARE, Quantity, Ratio, Sample
+from playtest.reports.measure.shifts import pairing_note
+from playtest.reports.measure.sizing import Size
+from playtest.reports.prose import listed, number, wins, with_range
+from playtest.reports.request import Request
 from playtest.reports.stats import estimate_in
 from playtest.reports.tokyo.offers import buyers
 from playtest.simulator.job import Job
 from playtest.simulator.options import by_seat
+from playtest.simulator.rules import Rules
 
 GIFT = 2
+_QUESTION = "What is one energy worth?"
+_NO_CUBES = "the bank has no energy to spare at the start"
 
 
 def _chosen_won(rows: np.ndarray, job: Job) -> np.ndarray:
@@ -27,86 +37,97 @@ def _with_gift(experiment: Experiment, job: Job, **gift: int) -> Quantity:
     return experiment.read(dataclasses.replace(job, intervention=gift), _chosen_won)
 
 
-def energy_effect(experiment: Experiment, job: Job) -> Quantity:
-    return _with_gift(experiment, job, energy=GIFT) - _with_gift(experiment, job)
-
-
-def _effects(experiment: Experiment, job: Job) -> dict[str, Quantity]:
-    """For one of each. Hearts start full, so they are taken away instead."""
-    rules, plain = job.rules, _with_gift(experiment, job)
-    effects = {"energy": energy_effect(experiment, job) * (1 / GIFT)}
-    effects["point"] = (_with_gift(experiment, job, points=GIFT) - plain) * (1 / GIFT)
-    if damage := min(GIFT, rules["hearts"] - 1 - max(by_seat(rules["start_damage"], rules.players))):
-        effects["heart"] = (plain - _with_gift(experiment, job, damage=damage)) * (1 / damage)
-    return {name: experiment.watch(effect) for name, effect in effects.items()}
-
-
-def _finding(lab: Lab, rows: list[Row], players: int) -> Finding:
-    at = [row for row in rows if row["players"] == players]
-    main = {row["resource"]: row for row in at if row["strategy"] == lab.main.name}
-    text = f"With {players} players, one energy is worth {wins(estimate_in(main['energy']))}."
-    for name in [name for name in main if name != "energy"]:
-        if main[name].get("energy_in_these") is None:
-            text += f" More games are needed to put that in {name}s."
-        else:
-            text += f" That is {with_range(estimate_in(main[name], 'energy_in_these'), f'{name}s', 2)}."
-    return effect_across_levels(
-        text, {row["strategy"]: estimate_in(row) for row in at if row["resource"] == "energy"}, lab.tolerance
-    )
-
-
-def study(lab: Lab, seconds: float) -> list[Section]:
-    plans, tables = [], lab.tables(usual_players(lab.game))
-    for rules in tables:
-        for player in buyers(lab, rules):
-            experiment, job = Experiment(lab.share_of_time(player)), lab.alike(rules, player)
-            plans.append((job, experiment, _effects(experiment, job)))
-    lab.play([plan[1] for plan in plans], seconds)
-    rows = []
-    for job, experiment, effects in plans:
-        for name, effect in effects.items():
-            rate = experiment.exchange_rate(effects["energy"], effect) if name != "energy" else None
-            keys = {"players": job.rules.players, "strategy": job.players[0].name, "resource": name}
-            rows.append(
-                {
-                    **keys,
-                    **experiment.mean(effect).row(),
-                    **(rate.row("energy_in_these") if rate else {}),
-                    "reference": 0.0,
-                    "unit": RATE,
-                }
-            )
-    job, experiment, _ = next(plan for plan in reversed(plans) if plan[0].players[0].name == lab.main.name)
-    told = {
-        row["resource"]: 100 * row["estimate"]
-        for row in rows
-        if (row["players"], row["strategy"]) == (job.rules.players, lab.main.name)
+def _gifts(rules: Rules) -> dict[str, int]:
+    """As much of each as the rules have room for, without deciding the game before it starts."""
+    energy, points, damage = (by_seat(rules[f"start_{name}"], rules.players) for name in ("energy", "points", "damage"))
+    room = {
+        "energy": GIFT if rules["energy_bank"] == "unlimited" else rules["energy_bank"] - sum(energy),
+        "point": rules["points_to_win"] - 1 - max(points),
+        "heart": rules["hearts"] - 1 - max(damage),
     }
-    title = (
-        f"With {job.rules.players} players,"
-        f" one energy is worth {told['energy']:+.1f} wins in 100 and one point {told['point']:+.1f}"
+    return {name: min(amount, GIFT) for name, amount in room.items() if amount > 0}
+
+
+def energy_figure(experiment: Experiment, job: Job, bots: Bots) -> dict[str, Figure]:
+    gain = _with_gift(experiment, job, energy=GIFT) - _with_gift(experiment, job)
+    possible = _gifts(job.rules).get("energy") == GIFT
+    statistic = gain if possible else Ratio(gain, Quantity())
+    return {"energy": Figure(f"wins that {GIFT} extra energy add", statistic, RATE, CHANGE_OF_SHARE, _NO_CUBES)}
+
+
+class _Gifts(Experiment):
+    """Hearts start full, so they are taken away instead."""
+
+    def __init__(self, job: Job, weight: float) -> None:
+        super().__init__(weight)
+        self._keys = {"players": job.rules.players, "strategy": job.players[0].name}
+        self._gifts, plain = _gifts(job.rules), _with_gift(self, job)
+        fields = {"energy": "energy", "point": "points", "heart": "damage"}
+        given = {name: _with_gift(self, job, **{fields[name]: amount}) for name, amount in self._gifts.items()}
+        self._effects = {name: plain - won if name == "heart" else won - plain for name, won in given.items()}
+        self.energy_sides = given["energy"], plain
+
+    def rows(self, sample: Sample) -> list[Row]:
+        each = {name: effect * (1 / self._gifts[name]) for name, effect in self._effects.items()}
+        rates = {name: sample.exchange_rate(each["energy"], each[name]) for name in each if name != "energy"}
+        return [
+            {
+                **self._keys,
+                "resource": name,
+                **(sample.mean(effect, CHANGE_OF_SHARE) * (1 / self._gifts[name])).row(),
+                **(rate.row("energy_in_these") if (rate := rates.get(name)) else {}),
+                "reference": 0.0,
+                "unit": RATE,
+            }
+            for name, effect in self._effects.items()
+        ]
+
+
+def _finding(rows: Sequence[Row], main: str) -> Finding:
+    """Of one player count."""
+    energy, *others = rows_where(rows, strategy=main)
+    evidence = f": {wins(estimate_in(energy))}."
+    for row in others:
+        if "energy_in_these" in row:
+            evidence += f" That is {with_range(estimate_in(row, 'energy_in_these'), row['resource'] + 's', 2)}."
+        else:
+            evidence += f" A {row['resource']}'s own worth is too unclear to set beside it."
+    levels = by_level(rows_where(rows, resource="energy"))
+    return Claim(f"With {energy['players']} players, one energy", EFFECT, levels, main, Band(0, 0), evidence).finding()
+
+
+def study(request: Request, size: Size, play: Play) -> list[Section]:
+    bots, main = request.bots, request.bots.main.name
+    rule_sets = [rules for rules in request.rule_sets(usual_players(request.game)) if "energy" in _gifts(rules)]
+    if not rule_sets:
+        return [Section("exchange", _QUESTION, [Finding(f"Not measured: {_NO_CUBES}.")])]
+    experiments = [
+        _Gifts(alike(rules, player, request.seed), bots.weight(player))
+        for rules in rule_sets
+        for player in buyers(bots, rules)
+    ]
+    results = play(experiments, size)
+    rows, told = results.rows(), rule_sets[-1]
+    worths = [
+        f"one {row['resource']} {'is worth ' * (not index)}{number(100 * row['estimate'], signed=True)}"
+        + " wins in 100" * (not index)
+        for index, row in enumerate(rows_where(rows, players=told.players, strategy=main)[:2])
+    ]
+    title, templates = (
+        f"With {told.players} players, {listed(worths)}",
+        ("one $resource", "$strategy", "$players players"),
     )
-    saved = experiment.variance_saved(_with_gift(experiment, job, energy=GIFT), _with_gift(experiment, job))
     return [
         Section(
             "exchange",
-            "What is one energy worth?",
-            [_finding(lab, rows, rules.players) for rules in reversed(tables)],
+            _QUESTION,
+            [_finding(rows_where(rows, players=rules.players), main) for rules in reversed(rule_sets)],
             rows,
-            Chart(
-                "rows",
-                title,
-                "extra wins in 100",
-                "one $resource",
-                "$strategy",
-                "$players players",
-                reference="no effect",
-            ),
+            Chart("rows", title, "extra wins in 100", *templates, reference="no effect"),
             method=(
-                f"One monster starts with {GIFT} more energy, {GIFT} more points or {GIFT} fewer hearts,"
-                f" and the effect is divided by {GIFT}."
-                " These are values at the start of a game; a heart is worth more when few are left."
-                f" {pairing_note(saved)}"
+                f"One monster starts with up to {GIFT} more energy, more points or fewer hearts, and the effect is"
+                " divided by that number. These are values at the start of a game, and may differ later in it."
+                f" {pairing_note([results[each].variance_saved(*each.energy_sides) for each in experiments])}"
             ),
         )
     ]

@@ -4,9 +4,12 @@ from collections.abc import Collection, Sequence
 
 import numpy as np
 
-from playtest.reports.experiment import Experiment
-from playtest.reports.lab import Lab
-from playtest.reports.stats import Estimate, combined, paired_rate, wilson
+from playtest.reports.findings import RATE, Row
+from playtest.reports.measure.bots import Bots
+from playtest.reports.measure.claims import Band, Side
+from playtest.reports.measure.experiment import Experiment, alike
+from playtest.reports.measure.sample import Sample
+from playtest.reports.stats import Estimate, estimate_in, paired_rate, wilson
 from playtest.simulator.errors import InputError
 from playtest.simulator.job import Job
 from playtest.simulator.player import Player
@@ -16,8 +19,11 @@ from playtest.simulator.tokyo.branches import BRANCH_KERNEL
 from playtest.simulator.tokyo.cards import Card
 from playtest.simulator.tokyo.state import MAX_CARDS
 
+TOO_CHEAP, TOO_DEAR, SITUATIONAL, ABOUT_RIGHT = "too cheap", "too dear", "situational", "about right"
+HARMFUL, UNCLEAR = "not worth having", "not clear yet"
 MOMENTS = ("early", "late", "wanted")
 _GAMES_FOR_ALL_CARDS = 11  # the work of one game with all its branches
+_EVER_WANTED = Band(0.002, 0.002)  # of its offers
 
 
 def needs_cards(rules: Rules) -> None:
@@ -25,8 +31,17 @@ def needs_cards(rules: Rules) -> None:
         raise InputError("This study is about buying cards, but the rules say cards = false.")
 
 
-def buyers(lab: Lab, rules: Rules) -> list[Player]:
-    return lab.levels(rules, without=("brawler",))
+def buyers(bots: Bots, rules: Rules) -> list[Player]:
+    return bots.levels(rules, without=("brawler",))
+
+
+def offers_job(rules: Rules, player: Player, ids: Collection[str], seed: int) -> Job:
+    untested = [card.id not in ids for card in rules.deck] + [True] * (MAX_CARDS - len(rules.deck))
+    return alike(rules, player, seed, kernel=BRANCH_KERNEL, intervention={"untested": untested})
+
+
+def offers_effort(rules: Rules, cards: int) -> float:
+    return 1.5 + _GAMES_FOR_ALL_CARDS * cards / len(rules.deck)
 
 
 def _count_offers(rows: Sequence[np.ndarray], jobs: Sequence[Job]) -> Tally:
@@ -40,54 +55,71 @@ def _count_offers(rows: Sequence[np.ndarray], jobs: Sequence[Job]) -> Tally:
     return {**tally, "buying": bought.sum(axis=0), "passing": passed.sum(axis=0)}
 
 
-class Offers:
-    """One table's offers of the cards with these ids. A game offers a card once, so a card's offers are independent."""
+def pays_when_chosen(row: Row, tolerance: float) -> bool | None:
+    """Whether the bot does pick the card at times, and gains by enough to matter when it does. None if not known."""
+    picked, gain = estimate_in(row, "pick_rate"), estimate_in(row, "wanted") if "wanted" in row else None
+    if _EVER_WANTED.side(picked) == Side.BELOW or (gain and gain.high <= tolerance):
+        return False
+    return True if _EVER_WANTED.side(picked) == Side.ABOVE and gain and gain.low > tolerance else None
+
+
+def judge(row: Row, tolerance: float) -> str:
+    """A card that loses when forced on a monster is too dear only once it is known not to pay when chosen."""
+    side = Band.around(tolerance).side(estimate_in(row))
+    if side != Side.BELOW:
+        return {Side.ABOVE: TOO_CHEAP, Side.INSIDE: ABOUT_RIGHT, Side.UNCLEAR: UNCLEAR}[side]
+    losing = TOO_DEAR if row["cost"] else HARMFUL
+    return {True: SITUATIONAL, False: losing, None: UNCLEAR}[pays_when_chosen(row, tolerance)]
+
+
+class Offers(Experiment):
+    """The offers of the cards with these ids. A game offers a card once, so a card's offers are independent."""
 
     def __init__(
-        self, lab: Lab, rules: Rules, player: Player, ids: Collection[str], weight: float = 1, seed: int | None = None
+        self, rules: Rules, player: Player, ids: Collection[str], seed: int, tolerance: float, weight: float = 1
     ) -> None:
-        self.players, self.strategy = rules.players, player.name
         self.cards = [card for card in rules.deck if card.id in ids and card.copies]
+        super().__init__(weight, also=_count_offers, effort=offers_effort(rules, len(self.cards)))
+        self.players, self.strategy, self._tolerance = rules.players, player.name, tolerance
         self._kinds = {card.id: kind for kind, card in enumerate(rules.deck)}
-        untested = [card.id not in ids for card in rules.deck] + [True] * (MAX_CARDS - len(rules.deck))
-        job = lab.alike(
-            rules,
-            player,
-            kernel=BRANCH_KERNEL,
-            intervention={"untested": untested},
-            seed=lab.seed if seed is None else seed,
+        self.add(offers_job(rules, player, ids, seed))
+
+    def effect(self, sample: Sample, card: Card, moment: str = "", comparisons: int = 1) -> Estimate:
+        counts = sum(
+            sample.tally[each][:, self._kinds[card.id]] for each in ([moment] if moment else ["early", "late"])
         )
-        effort = 1.5 + _GAMES_FOR_ALL_CARDS * len(self.cards) / len(rules.deck)
-        self.experiment = experiment = Experiment(weight, _count_offers, effort)
-        experiment.add(job)
-        experiment.widest = self._widest
+        pairs, gains, losses = np.asarray(counts).tolist()
+        return paired_rate(gains, losses, pairs, comparisons)
 
-    def _widest(self) -> float:
-        return max((self.effect(card).margin for card in self.offered), default=0)
+    def _row(self, sample: Sample, card: Card, effect: Estimate) -> Row:
+        moments = {moment: self.effect(sample, card, moment) for moment in MOMENTS}
+        row = {
+            "players": self.players,
+            "card": card.id,
+            "name": card.name,
+            "strategy": self.strategy,
+            "cost": card.cost,
+        }
+        row |= {**effect.row(), **wilson(moments["wanted"].games, effect.games).row("pick_rate")}
+        row |= {key: value for moment, each in moments.items() if each.games for key, value in each.row(moment).items()}
+        return {**row, "verdict": judge(row, self._tolerance), "reference": 0.0, "unit": RATE}
 
-    def _counts(self, card: Card, moments: Sequence[str]) -> list[int]:
-        counts = [self.experiment.tally[moment][:, self._kinds[card.id]] for moment in moments]
-        return list(np.sum(counts, axis=0).tolist())
-
-    @property
-    def offered(self) -> list[Card]:
-        return [card for card in self.cards if self._counts(card, ("early", "late"))[0]]
-
-    def effect(self, card: Card, moment: str = "", *, alone: bool = False) -> Estimate:
-        """The intervals of all the cards hold together, unless one is wanted `alone`."""
-        pairs, gains, losses = self._counts(card, [moment] if moment else ("early", "late"))
-        return paired_rate(gains, losses, pairs, 1 if alone else len(self.cards))
-
-    def pick_rate(self, card: Card) -> Estimate:
-        return wilson(self._counts(card, ["wanted"])[0], self.effect(card).games)
-
-    @property
-    def variance_saved(self) -> float:
-        tally = self.experiment.tally
-        pairs, gains, losses = (tally["early"] + tally["late"]).sum(axis=1) + np.array([1e-9, 0, 0])
-        apart = sum(rate * (1 - rate) for rate in (tally["buying"].sum() / pairs, tally["passing"].sum() / pairs))
-        return float(1 - ((gains + losses) / pairs - ((gains - losses) / pairs) ** 2) / apart) if apart else 0.0
+    def rows(self, sample: Sample) -> list[Row]:
+        """Best first, with intervals that hold together. A card could have any rank from its best to its worst."""
+        effects = {card: self.effect(sample, card, comparisons=len(self.cards)) for card in self.cards}
+        effects = {card: effect for card, effect in effects.items() if effect.games}
+        return [
+            {
+                **self._row(sample, card, effect),
+                "best_rank": 1 + sum(other.low > effect.high for other in effects.values()),
+                "worst_rank": sum(other.high >= effect.low for other in effects.values()),
+            }
+            for card, effect in sorted(effects.items(), key=lambda item: -item[1].value)
+        ]
 
 
-def change_in(after: Estimate, before: Estimate) -> Estimate:
-    return combined([after, before * -1])
+def variance_saved(sample: Sample) -> float:
+    tally = sample.tally
+    pairs, gains, losses = (tally["early"] + tally["late"]).sum(axis=1) + np.array([1e-9, 0, 0])
+    apart = sum(rate * (1 - rate) for rate in (tally["buying"].sum() / pairs, tally["passing"].sum() / pairs))
+    return float(1 - ((gains + losses) / pairs - ((gains - losses) / pairs) ** 2) / apart) if apart else 0.0

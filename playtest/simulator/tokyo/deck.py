@@ -15,7 +15,6 @@ from playtest.simulator.sheets import Sheet, read_sheet
 from playtest.simulator.textfiles import FILE_FORMAT, check_format, located
 from playtest.simulator.tokyo.cards import CARDS, EFFECTS, NUMBER_COLUMNS, Card, Stacking
 from playtest.simulator.tokyo.deck_columns import COLUMNS, WHERE_PROSE_GOES, read_effects, read_keep, read_number
-from playtest.simulator.tokyo.deck_columns import MAX_NUMBER as MAX_NUMBER
 from playtest.simulator.tokyo.state import MAX_CARDS
 
 MAX_NAME_LENGTH = 200

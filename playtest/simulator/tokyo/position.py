@@ -9,7 +9,8 @@ from playtest.simulator.options import one_of, whole_number
 from playtest.simulator.rules import Rules
 from playtest.simulator.textfiles import TomlFile, check_keys
 from playtest.simulator.tokyo.cards import Effect, each_copy
-from playtest.simulator.tokyo.deck import MAX_NUMBER, find_card
+from playtest.simulator.tokyo.deck import find_card
+from playtest.simulator.tokyo.deck_columns import MAX_NUMBER
 from playtest.simulator.tokyo.keeping import amount_on, charge, keep_card, recount_powers
 from playtest.simulator.tokyo.market import fill_market, gather_deck
 from playtest.simulator.tokyo.powers import bay_is_open
