@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from functools import partial
 
+from playtest.reports.findings import Section
 from playtest.reports.grids import Vary, grid
-from playtest.reports.lab import on_bench
+from playtest.reports.lab import Lab, on_bench
 from playtest.reports.plans import Plan, single
 from playtest.reports.request import Request
-from playtest.reports.workbench import balance, check, compare, sweep, tournament
-from playtest.reports.workbench.tune import tune
+from playtest.reports.workbench import balance, check, compare, sweep, tournament, tune
 from playtest.simulator.options import whole_number
 from playtest.simulator.rules import Rules
 from playtest.strategies.loading import Spec, load_recipe
@@ -50,5 +50,9 @@ def check_plan(request: Request) -> Plan:
 def tune_plan(request: Request, strategy: Spec, vary: Vary, only: Sequence[str], generations: int) -> Plan:
     recipe = load_recipe(request.rules.game, strategy)
     generations = whole_number("--generations", generations, 1, MAX_GENERATIONS)
-    run = partial(tune, recipe=recipe, vary=vary, only=only, generations=generations)
+
+    def run(lab: Lab) -> Sequence[Section]:
+        tuning = tune.Tuning(recipe, vary, only, generations, lab.command.rpartition(" --seed")[0], lab.destination)
+        return on_bench(tune.tune, tune.SECONDS)(lab, tuning=tuning)
+
     return single("tune", request, run, [recipe.player().identity(), list(vary.items()), only, generations])

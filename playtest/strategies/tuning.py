@@ -1,67 +1,22 @@
 """Fitting weights with CMA-ES. All the candidates of a generation meet the same deals, and each generation new ones."""
 
-import dataclasses
 import warnings
 from collections.abc import Callable, Sequence
-from contextlib import AbstractContextManager
-from dataclasses import dataclass
 
 import numpy as np
 
-from playtest.simulator.job import Job
 from playtest.simulator.player import Player
-from playtest.simulator.rules import Rules
-from playtest.simulator.runner import Runner, Stretch
-from playtest.simulator.task import Tally, Task
 from playtest.strategies.loading import Recipe
 
 POPULATION = 24
 _DIAGONAL_ABOVE = 12  # weights; noisy win rates cannot pin down a larger covariance matrix
 
-
-@dataclass(frozen=True)
-class Contest:
-    """One candidate at a table of rivals, taking every seat of each deal."""
-
-    rules: Rules
-    rival: Player | None = None
-    """None stands for the strategy itself, as tuned so far."""
-
-    def job(self, candidate: Player, itself: Player, seed: int) -> Job:
-        rival = self.rival or itself
-        renamed = dataclasses.replace(candidate, name=f"{rival.name} (candidate)")
-        return Job(self.rules, (renamed, *[rival] * (self.rules.players - 1)), seed, paired=True)
-
-
-def first_entrant_wins(rows: np.ndarray, job: Job) -> np.ndarray:
-    """For each deal, how many of its games `job.players[0]` won."""
-    won = (rows["winner"] >= 0) & (job.orders[rows["seating"], rows["winner"]] == 0)
-    return np.asarray(won.reshape(-1, job.games_per_deal).sum(axis=1))
-
-
-def _count_wins(rows: Sequence[np.ndarray], jobs: Sequence[Job]) -> Tally:
-    return {"wins": np.array([first_entrant_wins(*each).sum() for each in zip(rows, jobs, strict=True)])}
-
-
-def _fitness(runner: Runner, jobs: Sequence[tuple[Job, ...]], games: int, generation: int) -> np.ndarray:
-    """Wins as a multiple of the fair share, so that every player count weighs the same."""
-    stretches = []
-    for contest in jobs:
-        deals = max(1, games // len(jobs) // contest[0].rules.players)
-        stretches.append(Stretch(Task(contest, _count_wins), generation * deals, (generation + 1) * deals))
-    return np.asarray(np.mean([tally["wins"] / tally["deals"] for tally in runner.tally(stretches)], axis=0))
+Fitness = Callable[[Sequence[Player], Player, int], np.ndarray]
+"""How good each candidate is, given also the strategy as tuned so far, and the generation's number."""
 
 
 def fit_weights(
-    runner: Runner,
-    recipe: Recipe,
-    names: Sequence[str],
-    contests: Sequence[Contest],
-    *,
-    seed: int,
-    generations: int,
-    games: int,
-    during: Callable[[int], AbstractContextManager[None]],
+    recipe: Recipe, names: Sequence[str], fitness: Fitness, *, seed: int, generations: int
 ) -> dict[str, float]:
     """The average of the search's centre over its last third, which is steadier than its luckiest candidate."""
     with warnings.catch_warnings(action="ignore"):
@@ -88,11 +43,8 @@ def fit_weights(
     for generation in range(generations):
         points = search.ask()
         players = [recipe.player(values_at(point)) for point in points]
-        centre = recipe.player(values_at(search.mean))
-        jobs = [tuple(contest.job(player, centre, seed) for player in players) for contest in contests]
-        with during(generation):
-            fitness = _fitness(runner, jobs, games, generation)
+        scores = fitness(players, recipe.player(values_at(search.mean)), generation)
         with warnings.catch_warnings(action="ignore"):
-            search.tell(points, list(-fitness))
+            search.tell(points, list(-scores))
         centres.append(np.array(search.mean))
     return values_at(np.mean(centres[2 * generations // 3 :], axis=0))

@@ -1,29 +1,58 @@
 """Fitting a strategy's weights to a set of rules, and checking the fit on fresh deals."""
 
 import contextlib
+import dataclasses
 import fnmatch
 import itertools
 import os
 import re
 from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
-from playtest.reports.experiment import Experiment
+import numpy as np
+
 from playtest.reports.findings import RATE, Chart, Finding, Row, Section
 from playtest.reports.grids import Vary, grid
-from playtest.reports.lab import Lab
-from playtest.reports.prose import changes_text, listed, wins
+from playtest.reports.measure.bench import Play
+from playtest.reports.measure.experiment import Experiment, one_among
+from playtest.reports.measure.sample import CHANGE_OF_SHARE, Sample
+from playtest.reports.measure.sizing import Size
+from playtest.reports.prose import changes_text, counted, listed, wins
+from playtest.reports.request import Request
 from playtest.reports.stats import combined, estimate_in, round_count
 from playtest.simulator.errors import InputError, suggest
 from playtest.simulator.job import fresh_seed
+from playtest.simulator.player import Player
+from playtest.simulator.rules import Rules
 from playtest.simulator.runner import nominal_seconds
 from playtest.strategies.loading import Recipe, can_play
-from playtest.strategies.tuning import POPULATION, Contest, fit_weights
+from playtest.strategies.tuning import POPULATION, fit_weights
 from playtest.strategies.weightfiles import weights_text
 
 WEIGHTS_FILE = "weights.toml"
-_SEARCH_SECONDS, _CHECK_SECONDS = 80, 8
+SECONDS = 88
+_SEARCH_SHARE = 0.9
 _FEWEST_GAMES = 100
+
+
+@dataclass(frozen=True)
+class Tuning:
+    recipe: Recipe
+    vary: Vary
+    only: Sequence[str]
+    generations: int
+    command: str
+    """For the weights file's first line, without the seed."""
+    folder: Path
+    """Where the weights file will be."""
+
+
+@dataclass(frozen=True)
+class Contest:
+    rules: Rules
+    rival: Player | None
+    """None stands for the strategy itself, as tuned so far."""
 
 
 def _tunable(recipe: Recipe, patterns: Sequence[str]) -> list[str]:
@@ -40,32 +69,52 @@ def _tunable(recipe: Recipe, patterns: Sequence[str]) -> list[str]:
     return chosen
 
 
-def _check(lab: Lab, recipe: Recipe, fitted: dict[str, float], contests: Sequence[Contest]) -> list[Row]:
-    before, after, seed = recipe.player(), recipe.player(fitted), fresh_seed(lab.seed, "tune")
-    plans = []
-    for contest in contests:
-        experiment = Experiment()
-        old, new = (
-            experiment.win_share(job, job.players[0].name)
-            for job in (contest.job(player, before, seed) for player in (before, after))
-        )
-        plans.append((contest, experiment, old, new))
-        experiment.watch(new - old)
-    with lab.asking(games=None):
-        lab.play([plan[1] for plan in plans], _CHECK_SECONDS)
-    return [
-        {
-            "players": contest.rules.players,
-            "rules": changes_text(contest.rules) or "default rules",
-            "against": (contest.rival or before).name,
-            **experiment.mean(new - old).row(),
-            "before": experiment.mean(old).value,
-            "after": experiment.mean(new).value,
-            "reference": 0.0,
-            "unit": RATE,
-        }
-        for contest, experiment, old, new in plans
-    ]
+class _Rivalry(Experiment):
+    """Each of some candidates against copies of one rival, on the same deals."""
+
+    def __init__(self, contest: Contest, candidates: Sequence[Player], itself: Player, seed: int) -> None:
+        super().__init__()
+        self.rules, self._rival = contest.rules, contest.rival or itself
+        renamed = [dataclasses.replace(each, name=f"{self._rival.name} (candidate)") for each in candidates]
+        self.wins = [self.wins_of(one_among(contest.rules, each, self._rival, seed), each.name) for each in renamed]
+
+    def rows(self, sample: Sample) -> list[Row]:
+        """The last candidate's gain on the first."""
+        return [
+            {
+                "players": self.rules.players,
+                "rules": changes_text(self.rules) or "default rules",
+                "against": self._rival.name,
+                **sample.mean(self.wins[-1] - self.wins[0], CHANGE_OF_SHARE).row(),
+                "before": sample.average(self.wins[0]),
+                "after": sample.average(self.wins[-1]),
+                "reference": 0.0,
+                "unit": RATE,
+            }
+        ]
+
+
+def _rivalries(
+    contests: Sequence[Contest], candidates: Sequence[Player], itself: Player, seed: int, purpose: str
+) -> list[_Rivalry]:
+    """Each contest has deals of its own, or rule sets that play alike would count the same games many times."""
+    seeds = [fresh_seed(seed, f"{purpose}, contest {number}") for number in range(len(contests))]
+    return [_Rivalry(contest, candidates, itself, seed) for contest, seed in zip(contests, seeds, strict=True)]
+
+
+def _contests(request: Request, start: Player, vary: Vary) -> list[Contest]:
+    rivals = request.strategies or (None,)
+    alone = dataclasses.replace(request, strategies=(start,))
+    rule_sets = [changed for rules in alone.rule_sets() for _, changed in grid(rules, vary)]
+    pairs = itertools.product(rule_sets, rivals)
+    contests = [Contest(rules, rival) for rules, rival in pairs if not rival or can_play(rival, rules)]
+    return contests or [Contest(rule_sets[0], rivals[0])]  # which then says why it cannot be played
+
+
+def _games_for_a_candidate(size: Size, contests: Sequence[Contest], start: Player, generations: int) -> int:
+    jobs = [one_among(each.rules, start, each.rival or start, 0) for each in contests]
+    game_seconds = sum(nominal_seconds(job) / job.rules.players for job in jobs) / len(jobs)
+    return size.games or round_count(max(size.seconds / generations / POPULATION / game_seconds, _FEWEST_GAMES))
 
 
 def _origin_from(folder: Path, origin: str) -> str:
@@ -79,30 +128,9 @@ def _origin_from(folder: Path, origin: str) -> str:
     return path.as_posix() + (file[2] or "")
 
 
-def tune(lab: Lab, recipe: Recipe, vary: Vary, only: Sequence[str], generations: int) -> list[Section]:
-    names, start = _tunable(recipe, only), recipe.player()
-    rivals = lab.request.strategies or (None,)
-    with lab.asking(strategies=()):
-        tables = [changed for rules in lab.tables() for _, changed in grid(rules, vary)]
-    contests = [
-        Contest(rules, rival)
-        for rules, rival in itertools.product(tables, rivals)
-        if not rival or can_play(rival, rules)
-    ]
-    contests = contests or [Contest(tables[0], rivals[0])]  # which then says why it cannot be played
-    game_seconds = sum(nominal_seconds(each.job(start, start, 0)) / each.rules.players for each in contests) / len(
-        contests
-    )
-    usual = _SEARCH_SECONDS * lab.request.effort / generations / POPULATION / game_seconds
-    games = lab.request.games or round_count(max(usual, _FEWEST_GAMES))
-    fitted = fit_weights(
-        lab.runner, recipe, names, contests, seed=lab.seed, generations=generations, games=games,
-        during=lambda generation: lab.portion(0.9 * generation / generations, 0.9 * (generation + 1) / generations),
-    )  # fmt: skip
-    lab.games += games * generations * POPULATION
-    with lab.portion(0.9, 1):
-        rows = _check(lab, recipe, fitted, contests)
-    gain = combined([estimate_in(row) for row in rows]) * (1 / len(rows))
+def _section(tuning: Tuning, seed: int, fitted: dict[str, float], rows: list[Row], method: str) -> Section:
+    recipe = tuning.recipe
+    gain = (combined([estimate_in(row) for row in rows]) * (1 / len(rows))).within(*CHANGE_OF_SHARE)
     title = {
         1: f"Tuning made {recipe.name} stronger",
         0: f"Tuning made no clear difference to {recipe.name}",
@@ -113,26 +141,39 @@ def tune(lab: Lab, recipe: Recipe, vary: Vary, only: Sequence[str], generations:
     )
     values = {name: recipe.values[name] for name in recipe.adjustable if name != "mistakes" or recipe.values[name]}
     values |= fitted if gain.sign >= 0 else {}
-    origin = _origin_from(lab.destination, recipe.origin)
-    comments = [f"Made by: {lab.command}", text]
-    return [
-        Section(
-            "tune",
-            "Did tuning help?",
-            [Finding(text), Finding(f"Play it by passing {WEIGHTS_FILE} to -s.")],
-            rows,
-            Chart(
-                "rows",
-                title,
-                "change in wins, in 100 games",
-                "$players players, $rules, against $against",
-                reference="no change",
-            ),
-            method=(
-                f"{len(names)} weights were searched for {generations} generations of {POPULATION} candidates,"
-                f" with {games:,} games for each."
-            ),
-            data={"weights": values},
-            files={WEIGHTS_FILE: weights_text(lab.game.name, origin, {**recipe.habits, **values}, comments)},
-        )
-    ]
+    origin, comments = _origin_from(tuning.folder, recipe.origin), [f"Made by: {tuning.command} --seed {seed}", text]
+    label = "$players players, $rules, against $against"
+    return Section(
+        "tune",
+        "Did tuning help?",
+        [Finding(text), Finding("Play it by passing the weights file to -s.")],
+        rows,
+        Chart("rows", title, "change in wins, in 100 games", label, reference="no change"),
+        method=method,
+        data={"weights": values},
+        files={WEIGHTS_FILE: weights_text(recipe.game.name, origin, {**recipe.habits, **values}, comments)},
+    )
+
+
+def tune(request: Request, size: Size, play: Play, tuning: Tuning) -> list[Section]:
+    recipe, generations = tuning.recipe, tuning.generations
+    names, start, search = _tunable(recipe, tuning.only), recipe.player(), size.part(_SEARCH_SHARE)
+    contests = _contests(request, start, tuning.vary)
+    games = _games_for_a_candidate(search, contests, start, generations)
+    round_size = Size(0, max(1, games // len(contests)), exploring=True, progress=search.progress / generations)
+
+    def fitness(candidates: Sequence[Player], itself: Player, generation: int) -> np.ndarray:
+        """Wins as a multiple of the even share, so that every player count weighs the same."""
+        rivalries = _rivalries(contests, candidates, itself, request.seed, f"generation {generation}")
+        results = play(rivalries, round_size)
+        multiples = [[results[each].average(won) * each.rules.players for won in each.wins] for each in rivalries]
+        return np.asarray(np.mean(multiples, axis=0))
+
+    fitted = fit_weights(recipe, names, fitness, seed=request.seed, generations=generations)
+    check = dataclasses.replace(size.part(1 - _SEARCH_SHARE), games=None, usual_speed=None)
+    rows = play(_rivalries(contests, [start, recipe.player(fitted)], start, request.seed, "check"), check).rows()
+    method = (
+        f"{counted(len(names), 'weights')}, searched for {counted(generations, 'generations')} of {POPULATION}"
+        f" candidates, with {counted(games, 'games')} for each."
+    )
+    return [_section(tuning, request.seed, fitted, rows, method)]
