@@ -1,9 +1,8 @@
 """Which studies a game has: the shared ones, and its own."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
-from playtest.reports.experiment import Experiment, Quantity
 from playtest.reports.findings import Finding, Section
 from playtest.reports.lab import Lab
 from playtest.reports.measure.bench import Play
@@ -11,7 +10,6 @@ from playtest.reports.measure.figures import ReadFigures, Topic, games_topic
 from playtest.reports.measure.sizing import Size
 from playtest.reports.request import Request
 from playtest.simulator.game import Game
-from playtest.simulator.job import Job
 from playtest.simulator.registry import game_part
 from playtest.simulator.rules import Rules
 
@@ -41,8 +39,6 @@ class GameStudies:
     """The fewest counts at which every ruling can make a difference."""
     ruling_sets: tuple[Mapping[str, object], ...] = ()
     """Readings of the rules that change several options together."""
-    effects: Mapping[str, tuple[str, Callable[[Experiment, Job], Quantity]]] = field(default_factory=dict)
-    """Its own headline figures, in wins: a label, and how to read each from a job of identical bots."""
     figures: ReadFigures | None = None
     """Its own headline figures."""
     topics: tuple[Topic, ...] = ()
@@ -51,7 +47,6 @@ class GameStudies:
     """Further pages for a comparison of two decks, given both sides at each player count."""
     cards_in_use: Callable[[Request, Size, Play, Sequence[Rules]], list[Finding]] | None = None
     """How often the main bot takes the cards in which some rule sets differ."""
-    compare: Callable[[Lab, Rules, Rules, float], Sequence[Section]] | None = None
 
 
 def studies_of(game: Game) -> GameStudies:

@@ -46,10 +46,6 @@ def counts_text(counts: Sequence[int]) -> str:
     return f"{counts[0]} to {counts[-1]}" if unbroken else listed(counts)
 
 
-def fair_share(players: int) -> str:
-    return f"{100 / players:.3g}"
-
-
 def all_changes(rules: Rules, other: Rules | None = None) -> list[str]:
     """How a rule set differs from another, or from the defaults."""
     changes = [f"{name} = {spell(value)}" for name, value in rules.differences(other).items()]

@@ -161,12 +161,6 @@ def verdict(gap: Estimate, tolerance: float) -> str:
     return FAIR if -tolerance <= gap.low and gap.high <= tolerance else UNDECIDED
 
 
-def games_to_decide(gap: Estimate, tolerance: float) -> int:
-    """About how many games in all would settle the verdict, if the estimate stayed where it is."""
-    distance = max(abs(abs(gap.value) - tolerance), 1e-4)
-    return round_count(max(gap.games, 1) * max((gap.margin / distance) ** 2, 1) * 1.2)
-
-
 def round_up(value: float) -> float:
     """To two significant digits."""
     unit = 10.0 ** (math.floor(math.log10(value)) - 1)
@@ -177,13 +171,6 @@ def round_count(count: float) -> int:
     """Up to two significant digits."""
     unit = 10 ** max(0, len(str(int(count))) - 2)
     return int(math.ceil(count / unit) * unit)
-
-
-def seat_gaps(wins: Sequence[int]) -> list[Estimate]:
-    """Each seat's share of the games that someone won, less the fair share. The intervals hold together."""
-    if sum(wins) == 0:
-        return [Estimate(0.0, -1 / len(wins), 1 - 1 / len(wins), 0)] * len(wins)
-    return [wilson(count, sum(wins), len(wins)) + -1 / len(wins) for count in wins]
 
 
 def extreme(pick: Callable[[Iterable[float]], float], estimates: Collection[Estimate]) -> Estimate:
