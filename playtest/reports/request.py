@@ -74,7 +74,8 @@ class Request:
         """Another command on these rules, to paste; or nothing if there can be none."""
         if self.rule_flags is None:
             return ""
-        return command_line(name, game_argument(self.game), *self.rule_flags, *words)
+        verb, *arguments = name.split()
+        return command_line(verb, game_argument(self.game), *arguments, *self.rule_flags, *words)
 
     def follow_up(self, name: str, counts: Sequence[int], *words: object) -> str:
         """As `command`, with the same bots and tolerance too."""

@@ -73,7 +73,7 @@ class Bench:
         tasks = [experiment.task for experiment in experiments]
 
         def margins(tallies: Sequence[Tally]) -> list[float]:
-            return [widest_margin(each.rows(Sample(tally))) for each, tally in zip(experiments, tallies, strict=True)]
+            return [widest_margin(each, Sample(tally)) for each, tally in zip(experiments, tallies, strict=True)]
 
         def needed(tallies: Sequence[Tally]) -> list[int]:
             return [

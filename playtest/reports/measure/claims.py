@@ -33,7 +33,7 @@ class Wording(NamedTuple):
     unclear: str
 
 
-EFFECT = Wording("helps", "hurts", "matters little", "has an effect that is not clear yet")
+EFFECT = Wording("helps", "hurts", "matters little", "may or may not matter")
 
 
 @dataclass(frozen=True)

@@ -12,6 +12,7 @@ import numpy as np
 from playtest.reports import readings
 from playtest.reports.findings import Row
 from playtest.reports.measure.sample import Quantity, Ratio, Sample
+from playtest.reports.stats import Estimate
 from playtest.simulator.job import Job
 from playtest.simulator.player import Player
 from playtest.simulator.rules import Rules
@@ -77,8 +78,12 @@ class Experiment:
         self._columns: dict[_Reading, int] = {}
 
     def rows(self, sample: Sample) -> list[Row]:
-        """Every estimate that will be printed. `--precision` is held to these very intervals."""
+        """Its part of a study's table. `--precision` is held to these very intervals."""
         raise NotImplementedError
+
+    def also_printed(self, sample: Sample) -> list[Estimate]:
+        """Rates that a sentence gives but no row does, which `--precision` is held to as well."""
+        return []
 
     def add(self, job: Job) -> int:
         """Equal jobs are played once, so their differences are exactly zero."""

@@ -5,8 +5,9 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from playtest.reports.findings import RATE, Row
+from playtest.reports.findings import RATE
 from playtest.reports.measure.experiment import Experiment
+from playtest.reports.measure.sample import Sample
 from playtest.reports.stats import estimate_in, round_count
 from playtest.simulator.job import MAX_GAMES
 from playtest.simulator.player import Player
@@ -92,11 +93,13 @@ def allowances(experiments: Sequence[Experiment], size: Size) -> list[Allowance]
     return [_allowance(experiment, size.seconds * experiment.weight / weights, size) for experiment in experiments]
 
 
-def widest_margin(rows: Sequence[Row]) -> float:
-    """Among the rates, and their shares of the decided games."""
-    rates = [row for row in rows if row["unit"] == RATE and row["games"]]
+def widest_margin(experiment: Experiment, sample: Sample) -> float:
+    """Among the rates that will be printed, and their shares of the decided games."""
+    rates = [row for row in experiment.rows(sample) if row["unit"] == RATE and row["games"]]
     shares = [estimate_in(row, "share") for row in rates if "share" in row and row["no_winner"] < 1]
-    return max((estimate.margin for estimate in (*map(estimate_in, rates), *shares)), default=0)
+    return max(
+        (each.margin for each in (*map(estimate_in, rates), *shares, *experiment.also_printed(sample))), default=0
+    )
 
 
 def deals_for_precision(task: Task, deals: int, margin: float, precision: float) -> int:

@@ -55,6 +55,9 @@ class _Habits(Experiment):
             for habit, won in self._wins.items()
         ]
 
+    def also_printed(self, sample: Sample) -> list[Estimate]:
+        return list(self.edges(sample).values())
+
     def edges(self, sample: Sample) -> Edges:
         return {
             (one, other): sample.mean(self._wins[one] - self._wins[other], CHANGE_OF_SHARE, math.comb(len(_HABITS), 2))

@@ -118,7 +118,7 @@ def _result(row: Row) -> str:
 def _findings(rows: Sequence[Row], told: Row, tolerance: float) -> list[Finding]:
     gaps = {f"{row['strategy']} over {row['against']}": standing_in(row).gap for row in rows}
     quoted = list(gaps)[rows.index(told)]
-    claim = Claim("Over a match, skill", STEP_UP, gaps, quoted, Band.around(tolerance), f". {_result(told)}")
+    claim = Claim("Over a match, more skill", STEP_UP, gaps, quoted, Band.around(tolerance), f". {_result(told)}")
     return [claim.finding(), *(Finding(_result(row)) for row in rows if row is not told)]
 
 

@@ -22,7 +22,7 @@ from playtest.reports.tokyo.offers import (
     pays_when_chosen,
     variance_saved,
 )
-from playtest.reports.tokyo.prices import STEP, UNPRICED, second_prices
+from playtest.reports.tokyo.prices import UNPRICED, second_prices
 from playtest.simulator.tokyo.deck import find_card
 from playtest.simulator.tokyo.deck_columns import MAX_NUMBER
 
@@ -51,13 +51,16 @@ def _second_price(row: Row) -> str:
     return f" At {cost} it is {there}" + ("." if verdict == UNCLEAR else f", and {verdict}.")
 
 
-def _evidence(row: Row, precision: float | None) -> str:
+def _evidence(row: Row, request: Request) -> str:
+    precision = request.precision
     text, bound = f": buying it is worth {wins(estimate_in(row))}", max(row["high"], -row["low"])
     if row["verdict"] == ABOUT_RIGHT:
         bound = 100 * precision if precision and bound <= precision else round_up(100 * bound)
         return f"{text}, so it has no effect beyond {bound:g} wins in 100."
     if row["verdict"] == SITUATIONAL:
         return f"{text}, but {wins(estimate_in(row, 'wanted'))} when the bot chooses it."
+    if row["verdict"] == UNCLEAR and row["high"] < -request.tolerance:
+        text += ", but it may pay when the bot chooses it"
     return f"{text}.{_second_price(row)}"
 
 
@@ -72,7 +75,7 @@ def _claim(row: Row, rows: Sequence[Row], request: Request) -> Claim:
         by_level(same),
         row["strategy"],
         Band.around(request.tolerance),
-        _evidence(row, request.precision),
+        _evidence(row, request),
         provisos={level: None if pays is None else pays == situational for level, pays in chosen.items()},
     )
 
@@ -95,12 +98,10 @@ def _price_to_try(row: Row) -> tuple[str, int]:
     name, cost, direction = row["name"], row["cost"], 1 if row["verdict"] == TOO_CHEAP else -1
     if row["second_verdict"] == HARMFUL or cost + direction > MAX_NUMBER:
         return f"No price mends {name}: change what it does", cost
+    price = row["second_cost"]
     if row["break_even"] is not None:
         price = cost + direction * max(round(abs(row["break_even"] - cost)), 1)
-    else:
-        price = row["second_cost"] + direction * STEP * (row["second_verdict"] == row["verdict"])
-    verb = "Raise" if direction > 0 else "Lower"
-    return f"{verb} the price of {name} first", min(max(price, 0), MAX_NUMBER)
+    return f"{'Raise' if direction > 0 else 'Lower'} the price of {name} first", price
 
 
 def _reprice_section(request: Request, own: Sequence[Row], rows: Sequence[Row]) -> list[Section]:
@@ -113,9 +114,7 @@ def _reprice_section(request: Request, own: Sequence[Row], rows: Sequence[Row]) 
         if moment in row
     ]
     card, (title, price) = short[0]["card"], _price_to_try(short[0])
-    command = request.follow_up(
-        "study", [short[0]["players"]], "cards", "--card", card, "--set", f"{card}.cost={price}"
-    )
+    command = request.follow_up("study cards", [short[0]["players"]], "--card", card, "--set", f"{card}.cost={price}")
     keys = ("card", "name", "cost", "verdict", "estimate", "break_even")
     return [
         Section(

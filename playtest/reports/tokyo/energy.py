@@ -35,10 +35,8 @@ POLICIES = {
 _APPETITES = (0.5, 1, 1.5, 2.5)
 _LEDGER = {"energy_earned": "earned", "energy_spent": "spent", "cards_bought": "cards", "sweeps": "sweeps"}
 _SUITING_SHARE = 0.2
-_RANKING = Wording(
-    "is among the best policies", "is beaten", "", "did best, but it is not clear yet that it is among the best"
-)
-_SWEEPING = Wording("pays", "loses games", "matters little", "has an effect that is not clear yet")
+_RANKING = Wording("is among the best policies", "is beaten", "", "won most often, which may be luck")
+_SWEEPING = Wording("pays", "loses games", "matters little", "may or may not matter")
 
 Appetites = Mapping[tuple[int, str], float]
 """By player count and policy."""
@@ -95,6 +93,9 @@ class _League(Experiment):
 
     def edge(self, sample: Sample, policy: str, over: str) -> Estimate:
         return sample.mean(self._wins[policy] - self._wins[over], CHANGE_OF_SHARE, math.comb(len(POLICIES), 2))
+
+    def also_printed(self, sample: Sample) -> list[Estimate]:
+        return [self.edge(sample, "sweeping", "best_value")]
 
     def _ledger(self, sample: Sample, policy: str) -> Row:
         amounts = {name: sample.estimate(amount, AMOUNT) for name, amount in self._ledgers[policy].items()}

@@ -9,7 +9,7 @@ from playtest.reports.catalogue import usual_players
 from playtest.reports.findings import RATE, Chart, Finding, Row, Section, rows_where
 from playtest.reports.measure.bench import Play
 from playtest.reports.measure.bots import Bots
-from playtest.reports.measure.claims import EFFECT, Band, Claim, by_level
+from playtest.reports.measure.claims import Band, Claim, Wording, by_level
 from playtest.reports.measure.experiment import Experiment, alike
 from playtest.reports.measure.figures import Figure
 from playtest.reports.measure.sample import CHANGE_OF_SHARE, Quantity, Ratio, Sample
@@ -25,6 +25,7 @@ from playtest.simulator.rules import Rules
 
 GIFT = 2
 _QUESTION = "What is one energy worth?"
+_WORTH = Wording("helps", "hurts", "does nothing", "has no clear worth yet")
 _NO_CUBES = "the bank has no energy to spare at the start"
 
 
@@ -86,14 +87,16 @@ class _Gifts(Experiment):
 def _finding(rows: Sequence[Row], main: str) -> Finding:
     """Of one player count."""
     energy, *others = rows_where(rows, strategy=main)
-    evidence = f": {wins(estimate_in(energy))}."
-    for row in others:
-        if "energy_in_these" in row:
-            evidence += f" That is {with_range(estimate_in(row, 'energy_in_these'), row['resource'] + 's', 2)}."
-        else:
-            evidence += f" A {row['resource']}'s own worth is too unclear to set beside it."
+    equals = [
+        with_range(estimate_in(row, "energy_in_these"), f"{row['resource']}s", 2)
+        for row in others
+        if "energy_in_these" in row
+    ]
+    unclear = [f"a {row['resource']}" for row in others if "energy_in_these" not in row]
+    evidence = f": {wins(estimate_in(energy))}." + f" That is {', or '.join(equals)}." * bool(equals)
+    evidence += f" The worth of {listed(unclear)} is too unclear to set beside it." * bool(unclear)
     levels = by_level(rows_where(rows, resource="energy"))
-    return Claim(f"With {energy['players']} players, one energy", EFFECT, levels, main, Band(0, 0), evidence).finding()
+    return Claim(f"With {energy['players']} players, one energy", _WORTH, levels, main, Band(0, 0), evidence).finding()
 
 
 def study(request: Request, size: Size, play: Play) -> list[Section]:

@@ -77,7 +77,7 @@ def _text(event: Record) -> str:
         Event.PASS: f"  the {who} passes",
         Event.DRAW: f"  the {who} draws {tile_name(event.amount)}",
         Event.NO_LEAD: f"  the {who} has no legal lead and passes it on",
-        Event.RESHUFFLE: f"  the {event.amount} played tiles become the new pile",
+        Event.RESHUFFLE: f"  the played tiles become a new pile of {event.amount}",
     }[Event(event.kind)]
 
 
@@ -99,9 +99,10 @@ def narrate(events: Any, rules: Rules) -> Iterator[dict[str, Any]]:
 
 def dealing_sentence(rules: Rules) -> str:
     first, *others = opening_hands(rules)
+    deal = f"Deal {first} tile{'s' * (first != 1)}"
     if set(others) == {first}:
-        return f"Deal {first} tiles to every player."
+        return f"{deal} to every player."
     if len(set(others)) == 1 and len(others) > 1:
-        return f"Deal {first} tiles to the first player and {others[0]} to every other player."
+        return f"{deal} to the first player and {others[0]} to every other player."
     later = [f"{tiles} to the {ordinal(seat)}" for seat, tiles in enumerate(others, start=1)]
-    return f"{', '.join([f'Deal {first} tiles to the first player', *later[:-1]])} and {later[-1]}."
+    return f"{', '.join([f'{deal} to the first player', *later[:-1]])} and {later[-1]}."
