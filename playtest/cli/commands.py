@@ -11,8 +11,9 @@ from playtest import __version__
 from playtest.cli import flags as shared
 from playtest.cli import printing
 from playtest.cli.flags import PLAYING, RULES, with_flags
+from playtest.cli.values import NAME_OR_FILE, PATH, single_option
 
-_game = click.argument("game")
+_game = click.argument("game", type=NAME_OR_FILE)
 _CHECK_STATUS = {"met": 0, "missed": 1, "undecided": 3}
 
 
@@ -47,9 +48,9 @@ def _carry_out(plan: Any, flags: shared.Flags, *extra_files: str) -> Any:
 
 
 @playtest.command()
-@click.argument("game", required=False)
-@click.option(
-    "--from", "source", type=click.Path(path_type=Path), metavar="DIR", help="Rebuild a saved result without playing."
+@click.argument("game", type=NAME_OR_FILE, required=False)
+@single_option(
+    "--from", "source", type=PATH, strict=True, metavar="DIR", help="Rebuild a saved result without playing."
 )
 @with_flags(*PLAYING, "seconds_per_turn")
 def report(game: str | None, source: Path | None, **flags: Any) -> None:
@@ -59,10 +60,10 @@ def report(game: str | None, source: Path | None, **flags: Any) -> None:
     from playtest.simulator.registry import game_names, game_of_file
 
     if source:
-        if given := [
-            name for name, value in flags.items() if value and name not in ("out", "overwrite", "as_json", "threads")
-        ]:
-            raise click.UsageError(f"--from plays nothing, so it cannot change the {given[0]}: leave one of them out.")
+        for name, value in flags.items():
+            given = value is not False and value not in (None, ())
+            if given and name not in ("out", "overwrite", "as_json", "threads"):
+                raise click.UsageError(f"--from plays nothing, so it cannot change the {name}: leave one of them out.")
         printing.print_result(*rebuild(source, shared.session(flags)), flags["as_json"])
         return
     games = [game] if game else [game_of_file(flags["rules"])] if flags["rules"] else game_names()
@@ -98,8 +99,8 @@ def run(game: str, **flags: Any) -> None:
 
 
 @playtest.command()
-@click.argument("name", metavar="GAME")
-@click.option(
+@click.argument("name", type=NAME_OR_FILE, metavar="GAME")
+@single_option(
     "--game",
     "number",
     type=click.IntRange(0, 1 << 62),
@@ -107,8 +108,8 @@ def run(game: str, **flags: Any) -> None:
     metavar="N",
     help="The game's number in its run, from 0.",
 )
-@click.option("--position", type=click.Path(path_type=Path), metavar="FILE", help="Start from a written position.")
-@click.option("--turns", type=click.IntRange(0, 1 << 29), metavar="N", help="Stop after this many turns.")
+@single_option("--position", type=PATH, strict=True, metavar="FILE", help="Start from a written position.")
+@single_option("--turns", type=click.IntRange(0, 1 << 29), metavar="N", help="Stop after this many turns.")
 @with_flags(*RULES, "strategy", "seed", "fixed_seats", "json")
 def replay(name: str, number: int, position: Path | None, turns: int | None, **flags: Any) -> None:
     """Tell one game, move by move."""
@@ -137,8 +138,8 @@ def tournament(game: str, **flags: Any) -> None:
 
 @playtest.command()
 @_game
-@click.argument("before", type=click.Path(path_type=Path))
-@click.argument("after", type=click.Path(path_type=Path), required=False)
+@click.argument("before", type=PATH)
+@click.argument("after", type=PATH, required=False)
 @with_flags(*(name for name in PLAYING if name != "rules"))
 def compare(game: str, before: Path, after: Path | None, **flags: Any) -> None:
     """Show what a rule change moves, on shared luck.
@@ -147,10 +148,14 @@ def compare(game: str, before: Path, after: Path | None, **flags: Any) -> None:
     """
     from playtest.reports.commands import compare_plan
 
-    def side(path: Path | None) -> shared.Flags:
-        is_deck = path is not None and path.suffix.lower() in (".csv", ".tsv", ".xlsx")
-        return {**flags, "deck" if is_deck else "rules": path}
+    def is_deck(path: Path | None) -> bool:
+        return path is not None and path.suffix.lower() in (".csv", ".tsv", ".xlsx")
 
+    def side(path: Path | None) -> shared.Flags:
+        return {**flags, "deck" if is_deck(path) else "rules": path}
+
+    if flags["deck"] and is_deck(before) and is_deck(after):
+        raise click.UsageError("Both sides are decks, so neither would use --deck: leave it out.")
     first, second = (shared.request(game, side(path)) for path in ((before, after) if after else (None, before)))
     _carry_out(compare_plan(first, second.rules), flags)
 
@@ -178,8 +183,8 @@ def balance(game: str, vary: tuple[str, ...], **flags: Any) -> None:
 
 
 @playtest.command()
-@click.argument("game", required=False)
-@click.argument("file", type=click.Path(path_type=Path), required=False)
+@click.argument("game", type=NAME_OR_FILE, required=False)
+@click.argument("file", type=PATH, required=False)
 @with_flags(*PLAYING)
 def check(game: str | None, file: Path | None, **flags: Any) -> int:
     """Hold a rules file to its targets.
@@ -190,23 +195,26 @@ def check(game: str | None, file: Path | None, **flags: Any) -> int:
     from playtest.reports.commands import check_plan
     from playtest.simulator.registry import game_of_file
 
+    files = [path for path in (file, flags["rules"]) if path]
     if game and game.lower().endswith(".toml"):
-        file, game = Path(game), None
-    flags["rules"] = file or flags["rules"] or Path("rules.toml")
+        files, game = [Path(game), *files], None
+    if len(set(files)) > 1:
+        raise click.UsageError(f"check takes one rules file, but was given {' and '.join(map(str, files))}: keep one.")
+    flags["rules"] = files[0] if files else Path("rules.toml")
     result = _carry_out(check_plan(shared.request(game or game_of_file(flags["rules"]), flags)), flags)
     return _CHECK_STATUS[result.sections[0].data["result"]]
 
 
 @playtest.command()
 @_game
-@click.argument("candidate", metavar="STRATEGY")
+@click.argument("candidate", type=NAME_OR_FILE, metavar="STRATEGY")
 @click.option(
     "--only",
     multiple=True,
     metavar="PATTERN",
     help="Tune just these weights, as duel_*; !worth_* leaves some out. Repeatable.",
 )
-@click.option("--generations", type=int, metavar="N", help="Rounds of search.  [default: 40]")
+@single_option("--generations", type=int, metavar="N", help="Rounds of search.  [default: 40]")
 @with_flags("vary", *PLAYING)
 def tune(
     game: str, candidate: str, only: tuple[str, ...], generations: int | None, vary: tuple[str, ...], **flags: Any
@@ -225,8 +233,8 @@ def tune(
 
 
 @playtest.command()
-@click.argument("game", required=False)
-@click.argument("strategy_name", metavar="[STRATEGY]", required=False)
+@click.argument("game", type=NAME_OR_FILE, required=False)
+@click.argument("strategy_name", type=NAME_OR_FILE, metavar="[STRATEGY]", required=False)
 @with_flags(*RULES, "json")
 def show(game: str | None, strategy_name: str | None, **flags: Any) -> None:
     """List the games, a game's options, strategies and cards, or a strategy's weights."""
@@ -244,9 +252,7 @@ def show(game: str | None, strategy_name: str | None, **flags: Any) -> None:
 
 @playtest.command()
 @_game
-@click.option(
-    "--out", type=click.Path(path_type=Path), default=Path(), help="The folder to write in. By default, this one."
-)
+@single_option("--out", type=PATH, default=Path(), help="The folder to write in. By default, this one.")
 @with_flags(*RULES, "overwrite", "json")
 def init(game: str, out: Path, **flags: Any) -> None:
     """Write a rules file, a deck and a strategy to edit."""

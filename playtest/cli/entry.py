@@ -1,5 +1,6 @@
 """The way in and the ways out: every failure becomes a sentence and an exit status."""
 
+import contextlib
 import gc
 import os
 import sys
@@ -23,7 +24,8 @@ def _warn(text: str) -> None:
 def _leave(status: int, message: str = "") -> NoReturn:
     """At once: a thread may be in the compiler or a long search, and the interpreter must not be torn down under it."""
     if message:
-        _warn(message)
+        with contextlib.suppress(OSError):  # it may be going to the disk that is full
+            _warn(message)
     for stream in (sys.stdout, sys.stderr):
         try:
             stream.flush()
@@ -44,14 +46,25 @@ def _show_each_warning_once() -> None:
     warnings.simplefilter("always", PlaytestWarning)
 
 
+def _insist_on_readable_arguments() -> None:
+    """Python keeps bytes that it cannot decode as surrogates, which no table or PDF can hold."""
+    if sys.getfilesystemencoding() == "ascii":
+        os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
+    for word in sys.argv[1:]:
+        if any("\ud800" <= letter <= "\udfff" for letter in word):
+            _leave(BAD_INPUT, f"Error: {word} has letters that are not in this terminal's encoding: use another name.")
+
+
 def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the cores are for games
     gc.set_threshold(50_000)  # importing and compiling make many objects, and collecting them often costs seconds
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
+    _insist_on_readable_arguments()
     _show_each_warning_once()
     try:
         status = playtest(prog_name="playtest", standalone_mode=False)
+        sys.stdout.flush()
     except (click.Abort, KeyboardInterrupt):
         _leave(INTERRUPTED)
     except click.exceptions.NoArgsIsHelpError as error:

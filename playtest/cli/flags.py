@@ -6,10 +6,11 @@ import os
 import shlex
 import subprocess
 from collections.abc import Callable, Sequence
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
+
+from playtest.cli.values import NAME_OR_FILE, PATH, single_option
 
 if TYPE_CHECKING:
     from playtest.reports.asking import Asked
@@ -19,18 +20,18 @@ if TYPE_CHECKING:
 Flags = dict[str, Any]
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
 
-_PATH = click.Path(path_type=Path)
 _FLAGS: dict[str, Decorator] = {
-    "players": click.option("-p", "--players", metavar="N", help="Players. A study also takes 2,3,4 or 2-6."),
+    "players": single_option("-p", "--players", metavar="N", help="Players. A study also takes 2,3,4 or 2-6."),
     "strategy": click.option(
         "-s",
         "--strategy",
+        type=NAME_OR_FILE,
         multiple=True,
         metavar="S",
         help="NAME, NAME:weight=value, FILE.py[:function] or FILE.toml. Repeatable.",
     ),
-    "rules": click.option("--rules", type=_PATH, metavar="FILE", help="A rules file, as `init` writes."),
-    "deck": click.option("--deck", type=_PATH, metavar="FILE", help="A deck, as CSV or XLSX."),
+    "rules": single_option("--rules", type=PATH, strict=True, metavar="FILE", help="A rules file, as `init` writes."),
+    "deck": single_option("--deck", type=PATH, strict=True, metavar="FILE", help="A deck, as CSV or XLSX."),
     "set": click.option(
         "--set",
         "settings",
@@ -38,32 +39,32 @@ _FLAGS: dict[str, Decorator] = {
         metavar="KEY=VALUE",
         help="Change an option, or a card as ID.cost=4. Repeatable.",
     ),
-    "games": click.option("-n", "--games", metavar="N", help="Games for each figure: 50000, 1e6 or 1M."),
-    "precision": click.option(
+    "games": single_option("-n", "--games", metavar="N", help="Games for each figure: 50000, 1e6 or 1M."),
+    "precision": single_option(
         "--precision", metavar="X", help="Play until win rates are known within X in 100; -n is then a cap."
     ),
-    "tolerance": click.option(
+    "tolerance": single_option(
         "--tolerance", metavar="X", help="Gaps of up to X wins in 100 count as fair.  [default: 2]"
     ),
     "quick": click.option("--quick", is_flag=True, help="A fifteenth of the usual games."),
     "thorough": click.option("--thorough", is_flag=True, help="Thirty times the usual games."),
-    "seed": click.option(
+    "seed": single_option(
         "--seed", type=click.IntRange(0, (1 << 63) - 1), metavar="N", help="The same seed gives the same games."
     ),
     "fixed_seats": click.option(
         "--fixed-seats", is_flag=True, help="Seat the strategies in the order given, instead of rotating."
     ),
-    "threads": click.option(
+    "threads": single_option(
         "--threads", type=click.IntRange(1, 256), metavar="N", help="By default, one for each core."
     ),
-    "cluster": click.option("--cluster", metavar="ADDRESS", help="Play on a Dask scheduler, or 'local'."),
-    "out": click.option("--out", type=_PATH, help="Where results go. By default, a new folder in playtest-out."),
+    "cluster": single_option("--cluster", metavar="ADDRESS", help="Play on a Dask scheduler, or 'local'."),
+    "out": single_option("--out", type=PATH, help="Where results go. By default, a new folder in playtest-out."),
     "overwrite": click.option("--overwrite", is_flag=True, help="Replace what is at --out."),
     "json": click.option("--json", "as_json", is_flag=True, help="Print one JSON document and nothing else."),
     "vary": click.option(
         "--vary", multiple=True, metavar="KEY=1,2,3", help="An option and its values; 1..5 is a range. Repeatable."
     ),
-    "seconds_per_turn": click.option(
+    "seconds_per_turn": single_option(
         "--seconds-per-turn", type=click.FloatRange(0.1, 3600), metavar="X", help="For the pace study's minutes."
     ),
 }
