@@ -11,14 +11,15 @@ from typing import Any
 import numpy as np
 
 from playtest.reports.lab import Lab, Request
+from playtest.reports.output.destination import named_file, refuse_to_replace
 from playtest.reports.output.folder import FORMAT, PART_PREFIX, Folder, open_folder
+from playtest.reports.output.receipts import find_receipt, keep_receipt
 from playtest.reports.output.result import stored
 from playtest.reports.output.terminal import progress_bar
 from playtest.reports.plans import carry_out, single
-from playtest.reports.saving import Session, refuse_to_replace, working_in
+from playtest.reports.saving import Session, working_in
 from playtest.reports.summary import count_results, line_up_job, play_summary, summarise
 from playtest.simulator.atomic import replacing
-from playtest.simulator.errors import InputError
 from playtest.simulator.frames import rows_frame
 from playtest.simulator.job import Job
 from playtest.simulator.runner import Stretch
@@ -85,6 +86,8 @@ def _join_parts(folder: Path, target: Path, about: dict[str, Any]) -> None:
     import pyarrow.parquet as pq
 
     with replacing(target, folder) as draft, contextlib.ExitStack() as stack:
+        # Given a path, Arrow's CSV writer never closes it, and Windows cannot rename an open file.
+        file = stack.enter_context(pa.OSFile(str(draft), "wb"))
         writer = None
         for path, _ in _parts(folder):
             table = pq.read_table(path)
@@ -94,36 +97,25 @@ def _join_parts(folder: Path, target: Path, about: dict[str, Any]) -> None:
                         words = column.combine_chunks()
                         safe = pa.array([as_text(word) for word in words.dictionary.to_pylist()]).take(words.indices)
                         table = table.set_column(index, table.column_names[index], safe)
-                writer = writer or stack.enter_context(pyarrow.csv.CSVWriter(draft, table.schema))
+                writer = writer or stack.enter_context(pyarrow.csv.CSVWriter(file, table.schema))
             else:
                 metadata = {b"pandas": table.schema.metadata[b"pandas"], b"playtest": json.dumps(about)}
-                writer = writer or stack.enter_context(pq.ParquetWriter(draft, table.schema.with_metadata(metadata)))
+                writer = writer or stack.enter_context(pq.ParquetWriter(file, table.schema.with_metadata(metadata)))
             writer.write_table(table)
 
 
-def _rows_target(session: Session) -> tuple[Path | None, Path | None]:
-    """The file of rows, and the folder to work in."""
-    out = session.out
-    if out is None or not out.suffix or out.is_dir():
-        return out and out / ROWS_FILE, out
-    if out.suffix.lower() not in (".csv", ".parquet"):
-        raise InputError(f"run writes .csv or .parquet, not {out.suffix}: change --out.")
-    work = out.with_name(f"{out.name}.partial")
-    if not (work / "manifest.json").exists():
-        refuse_to_replace(out, session.overwrite)
-    return out, work
-
-
-def _run_in(folder: Folder, request: Request, session: Session, target: Path | None) -> dict[str, Any]:
+def _play(folder: Folder, request: Request, session: Session, keep_rows: bool) -> dict[str, Any]:
+    """The manifest of the finished run."""
     summary: dict[str, Any] = {}
+    earlier_speed = (folder.earlier or {}).get("summary", {}).get("games_per_second", 0.0)
 
     def play(lab: Lab) -> list[Any]:
         job = line_up_job(request, lab.seed)
         with lab.asking(strategies=job.players):
-            summary.update(summarise(job, _play_rows(lab, job, folder.path) if target else play_summary(lab, job)))
+            summary.update(summarise(job, _play_rows(lab, job, folder.path) if keep_rows else play_summary(lab, job)))
         lab.games, lab.seen = summary["games"], {player.name: player for player in job.players}
-        runner = lab.runner
-        summary.update(games_per_second=runner.games_played / max(runner.seconds_playing, 1e-9), notes=lab.notes)
+        played, seconds = lab.runner.games_played, lab.runner.seconds_playing
+        summary.update(games_per_second=played / seconds if seconds else earlier_speed, notes=lab.notes)
         return []
 
     with working_in(folder, session) as (seed, runner), progress_bar() as on_progress:
@@ -132,25 +124,34 @@ def _run_in(folder: Folder, request: Request, session: Session, target: Path | N
         ):
             if not summary:
                 folder.save(stored(result))
-        manifest = {**stored(result), "summary": summary}
-        if target:
-            _join_parts(folder.path, target, {"playtest_format": FORMAT, **manifest})
-    folder.owned = [ROWS_FILE] * (target == folder.path / ROWS_FILE)
-    folder.save(manifest)
-    return summary
+    return {**stored(result), "summary": summary}
 
 
 def run(request: Request, session: Session) -> dict[str, Any]:
     line_up_job(request, 0)  # refuses a line-up that cannot play, before any folder is made
-    target, work = _rows_target(session)
+    one_file = named_file(session.out, (".csv", ".parquet"))
+    target = one_file or (session.out and session.out / ROWS_FILE)
+    files = [str(target)] if target else []
     plan = single("run", request, lambda lab: [], details=bool(target))
+    if one_file and not session.overwrite:
+        if summary := find_receipt(one_file, plan.identity, session.seed):
+            return {**summary, "files": files}
+        refuse_to_replace(one_file, session.overwrite)
+    work = one_file.with_name(f"{one_file.name}.partial") if one_file else session.out
     with open_folder(work, plan.name, plan.identity, session.seed, [ROWS_FILE], session.overwrite) as folder:
-        earlier = folder.earlier or {}
-        if "summary" in earlier and (not target or target.exists()):
-            summary = earlier["summary"]
+        manifest = folder.earlier or {}
+        if manifest.get("status") != "complete" or (target and not target.exists()):
+            manifest = _play(folder, request, session, keep_rows=bool(target))
+            folder.save({**manifest, "status": "partial"})  # keeps the speed, should the file prove to be in use
+            if one_file:
+                refuse_to_replace(one_file, session.overwrite)  # it may have appeared in the meantime
+            if target:
+                _join_parts(folder.path, target, {"playtest_format": FORMAT, **manifest})
+        if one_file:
+            keep_receipt(one_file, plan.identity, manifest["summary"])
+            folder.abandon()
         else:
-            summary = _run_in(folder, request, session, target)
-        folder.remove_working_files()
-    if work != session.out:
-        folder.abandon()
-    return {**summary, "files": [str(target)] if target else []}
+            folder.owned = [ROWS_FILE] * bool(target)
+            folder.save(manifest)
+            folder.remove_working_files()
+    return {**manifest["summary"], "files": files}

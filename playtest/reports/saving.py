@@ -1,23 +1,24 @@
 """Carrying out a plan in a results folder, and writing its files."""
 
 import contextlib
-import shutil
 import tempfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from playtest.reports.output.destination import named_file, refuse_to_replace
 from playtest.reports.output.folder import MANIFEST, PROGRESS, Folder, open_folder, read_manifest
+from playtest.reports.output.receipts import find_receipt, keep_receipt
 from playtest.reports.output.result import Result, restored, stored, table_csv, write_table
 from playtest.reports.output.terminal import progress_bar, warn
 from playtest.reports.plans import Plan, carry_out
-from playtest.simulator.atomic import replacing, write_bytes
+from playtest.simulator.atomic import refuse_if_in_use, write_bytes
 from playtest.simulator.checkpoint import Checkpoint
-from playtest.simulator.errors import InputError, StrategyError
+from playtest.simulator.errors import InputError, PlaytestError, StrategyError
 from playtest.simulator.job import new_seed
 from playtest.simulator.runner import Runner
 
-_SINGLE_FILES = (".pdf", ".png", ".csv", ".parquet", ".toml")
+_SINGLE_FILES = (".pdf", ".png", ".csv", ".parquet")
 _PDF = "report.pdf"
 
 
@@ -32,13 +33,6 @@ class Session:
     overwrite: bool = False
     command: str = ""
     """Without the seed, or any flag that only says how and where."""
-
-
-def refuse_to_replace(path: Path, overwrite: bool) -> None:
-    if path.is_dir() or (path.exists() and not overwrite):
-        raise InputError(
-            f"{path} already exists: choose another --out{'' if path.is_dir() else ', or add --overwrite'}."
-        )
 
 
 @contextlib.contextmanager
@@ -60,6 +54,9 @@ def working_in(folder: Folder, session: Session) -> Iterator[tuple[int, Runner]]
         if not folder.earlier and not folder.owned:
             folder.abandon()
         raise
+    finally:
+        if not (folder.path / MANIFEST).exists():
+            folder.remove_working_files()
 
 
 def _write_files(result: Result, folder: Path, *, keep: bool = False) -> list[Path]:
@@ -108,34 +105,52 @@ def _play(plan: Plan, folder: Folder, session: Session, destination: Path) -> Re
     return result
 
 
-def _copy_out(files: Sequence[Path], out: Path) -> None:
-    """`--out` named one file, which is the first of its kind. A rules file takes its deck along."""
-    source = next(file for file in files if file.suffix == out.suffix.lower())
-    out.parent.mkdir(parents=True, exist_ok=True)
-    deck = source.with_name(f"{source.stem}-deck.csv")
-    content = source.read_bytes()
-    if source.suffix == ".toml" and deck in files:
-        write_bytes(out.with_name(f"{out.stem}-deck.csv"), deck.read_bytes())
-        content = content.replace(deck.name.encode(), f"{out.stem}-deck.csv".encode())
-    write_bytes(out, content)
+def _deck_beside(rules: Path) -> Path:
+    return rules.with_name(f"{rules.stem}-deck.csv")
+
+
+def _copy_out(source: Path, files: Sequence[Path], out: Path, overwrite: bool) -> None:
+    """A rules file takes its deck along."""
+    copies = {out: source.read_bytes()}
+    if source.suffix == ".toml" and (deck := _deck_beside(source)) in files:
+        rules = copies[out].replace(deck.name.encode(), _deck_beside(out).name.encode())
+        copies = {_deck_beside(out): deck.read_bytes(), out: rules}
+    _write_copies(copies, overwrite)
+
+
+def _write_copies(copies: Mapping[Path, bytes], overwrite: bool) -> None:
+    """A file that already has the right content is left alone, so a finished command can be repeated."""
+    changed = {path: content for path, content in copies.items() if not path.is_file() or path.read_bytes() != content}
+    for path in changed:
+        refuse_to_replace(path, overwrite)
+    refuse_if_in_use(changed)
+    for path, content in changed.items():
+        path.parent.mkdir(parents=True, exist_ok=True)
+        write_bytes(path, content)
+
+
+def _folder_behind(file: Path, plan: Plan, session: Session) -> Path | None:
+    """The folder from which this same run copied the file. Any other file that is in the way is refused."""
+    receipt = None if session.overwrite else find_receipt(file, plan.identity, session.seed)
+    if receipt and Path(receipt["folder"], MANIFEST).exists():
+        folder = Folder(Path(receipt["folder"]), plan.identity)
+        if folder.same_run(read_manifest(folder.path), receipt["seed"]):
+            return folder.path
+    for path in (file, *[_deck_beside(file)] * (file.suffix.lower() == ".toml")):
+        refuse_to_replace(path, session.overwrite)
+    return None
 
 
 def run_and_save(plan: Plan, session: Session, extra_files: Sequence[str] = ()) -> tuple[Result, list[Path]]:
-    """`--out` may name a folder, or one file that is copied from a folder under playtest-out."""
-    one_file = session.out if session.out and session.out.suffix.lower() in _SINGLE_FILES else None
-    if one_file:
-        if one_file.suffix.lower() == ".toml" and not extra_files:
-            raise InputError("This command writes no .toml file: give --out a folder.")
-        for path in (one_file, *[one_file.with_name(f"{one_file.stem}-deck.csv")] * (one_file.suffix == ".toml")):
-            refuse_to_replace(path, session.overwrite)
+    """`--out` may name a folder, or one file: the first of its kind, copied from a folder under playtest-out."""
+    one_file = named_file(session.out, (*_SINGLE_FILES, *[".toml"] * bool(extra_files)))
+    out = _folder_behind(one_file, plan, session) if one_file else session.out
     patterns = [
         _PDF,
         *extra_files,
         *(f"{request.rules.game.name}-*.{kind}" for request, _ in plan.games for kind in ("png", "csv", "parquet")),
     ]
-    with open_folder(
-        None if one_file else session.out, plan.name, plan.identity, session.seed, patterns, session.overwrite
-    ) as folder:
+    with open_folder(out, plan.name, plan.identity, session.seed, patterns, session.overwrite) as folder:
         finished = folder.earlier if folder.earlier and folder.earlier.get("status") == "complete" else None
         result = (
             restored(folder.path, finished)
@@ -143,18 +158,22 @@ def run_and_save(plan: Plan, session: Session, extra_files: Sequence[str] = ()) 
             else _play(plan, folder, session, one_file.parent if one_file else folder.path)
         )
         files = _write_files(result, folder.path, keep=bool(finished))
+        files += [*(folder.path / name for name in folder.owned if name.endswith(".parquet")), folder.path / MANIFEST]
+        source = next((file for file in files if one_file and file.suffix == one_file.suffix.lower()), None)
+        if one_file and source:  # while the run is unfinished, so that repeating it after a failure finds its games
+            _copy_out(source, files, one_file, session.overwrite)
+            keep_receipt(one_file, plan.identity, {"seed": result.seed, "folder": str(folder.path.absolute())})
         folder.save(stored(result))
         folder.remove_working_files()
-    files += [*(folder.path / name for name in folder.owned if name.endswith(".parquet")), folder.path / MANIFEST]
-    if one_file:
-        _copy_out(files, one_file)
-    return result, [*[one_file] * bool(one_file), *files]  # type: ignore[list-item]
+    if one_file and not source:
+        raise PlaytestError(f"This result has no {one_file.suffix} file to write as {one_file}: see {files[0]}.")
+    return result, [one_file, *files] if one_file else files
 
 
 def rebuild(source: Path, session: Session) -> tuple[Result, list[Path]]:
     """The PDF, charts and CSVs of a results folder, without playing. By default they go back into that folder."""
-    manifest = read_manifest(source)
-    result = restored(source, manifest)
+    one_file = named_file(session.out, (".pdf",))
+    result = restored(source, read_manifest(source))
     if not result.sections:
         problem = "is partial, and has no finished question yet" if not result.complete else "holds no study"
         raise InputError(f"The result in {source} {problem}. It comes from: {result.command}")
@@ -164,13 +183,9 @@ def rebuild(source: Path, session: Session) -> tuple[Result, list[Path]]:
             files = _write_files(result, Path(temporary))
         except (KeyError, TypeError, ValueError, IndexError) as error:
             raise InputError(f"The results in {source} are damaged ({error!r}): copy the folder again.") from None
-        targets = {files[0]: out} if out.suffix.lower() == ".pdf" else {file: out / file.name for file in files}
-        home = out.resolve() == source.resolve()
-        for target in [] if home else targets.values():
-            refuse_to_replace(target, session.overwrite)
-        for file, target in targets.items():
-            target.parent.mkdir(parents=True, exist_ok=True)
-            if not target.exists() or target.suffix in (".pdf", ".png") or session.overwrite:
-                with replacing(target) as draft:
-                    shutil.copyfile(file, draft)
-    return result, list(targets.values())
+        copies = {one_file or out / file.name: file.read_bytes() for file in files[: 1 if one_file else None]}
+    home = out.resolve() == source.resolve()
+    kept = [path for path in copies if home and path.exists() and path.suffix not in (".pdf", ".png")]
+    wanted = {path: content for path, content in copies.items() if session.overwrite or path not in kept}
+    _write_copies(wanted, session.overwrite or home)
+    return result, list(copies)

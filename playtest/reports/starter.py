@@ -2,19 +2,21 @@
 
 from pathlib import Path
 
-from playtest.reports.saving import refuse_to_replace
-from playtest.simulator.atomic import write_text
+from playtest.reports.output.destination import named_file, refuse_to_replace
+from playtest.simulator.atomic import refuse_if_in_use, write_text
 from playtest.simulator.errors import InputError
 from playtest.simulator.rules import Rules, rules_files
 from playtest.strategies.roster import roster_of
 
 
 def write_starter_files(rules: Rules, folder: Path, overwrite: bool) -> list[Path]:
+    named_file(folder, kinds=())
     files = rules_files(rules, "rules.toml", "deck.csv" if rules.game.deck else None)
     if starter := roster_of(rules.game).starter:
         files["my_bot.py"] = starter.read_text("utf-8")
     for name in files:
         refuse_to_replace(folder / name, overwrite)
+    refuse_if_in_use(folder / name for name in files)
     try:
         folder.mkdir(parents=True, exist_ok=True)
     except OSError as error:

@@ -1,12 +1,22 @@
 """How far each task has got, kept in SQLite so that a kill at any moment leaves a usable file."""
 
+import contextlib
 import json
 import sqlite3
 import time
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 _SAVE_EVERY_SECONDS = 0.5
+
+
+@contextlib.contextmanager
+def _on_disk() -> Iterator[None]:
+    try:
+        yield
+    except sqlite3.OperationalError as error:
+        raise OSError(f"cannot save progress ({error}): the disk may be full") from None
 
 
 class Checkpoint:
@@ -25,6 +35,7 @@ class Checkpoint:
                 path.unlink(missing_ok=True)
                 self._open(path)
 
+    @_on_disk()
     def _open(self, path: Path) -> None:
         self._database = sqlite3.connect(path)
         self._database.execute("create table if not exists progress (key text primary key, value text)")
@@ -40,11 +51,8 @@ class Checkpoint:
 
     def save(self) -> None:
         if self._database and self._unsaved:
-            try:
-                with self._database:
-                    self._database.executemany("replace into progress values (?, ?)", self._unsaved.items())
-            except sqlite3.OperationalError as error:
-                raise OSError(f"cannot save progress: {error}") from None
+            with _on_disk(), self._database:
+                self._database.executemany("replace into progress values (?, ?)", self._unsaved.items())
         self._unsaved = {}
         self._saved_at = time.monotonic()
 

@@ -9,7 +9,7 @@ from typing import Any
 
 from filelock import FileLock, Timeout
 
-from playtest.simulator.atomic import DRAFT_PREFIX, write_text
+from playtest.simulator.atomic import DRAFT_PREFIX, remove, write_text
 from playtest.simulator.errors import InputError
 
 FORMAT = 1
@@ -57,17 +57,13 @@ class Folder:
         write_text(self.path / MANIFEST, json.dumps(manifest, indent=1, allow_nan=False))
 
     def remove_working_files(self) -> None:
-        for pattern in (f"{PROGRESS}*", f"{PART_PREFIX}*", f"{DRAFT_PREFIX}*"):
-            for file in self.path.glob(pattern):
-                file.unlink()
+        patterns = (f"{PROGRESS}*", f"{PART_PREFIX}*", f"{DRAFT_PREFIX}*")
+        remove(file for pattern in patterns for file in self.path.glob(pattern))
 
     def abandon(self) -> None:
-        """Remove what the run put here, and the folder too if that empties it."""
+        """Remove what the run put here. If that empties the folder, it goes when it is closed."""
         self.remove_working_files()
-        (self.path / MANIFEST).unlink(missing_ok=True)
-        with contextlib.suppress(OSError):  # on Windows, a lock that is held stays
-            (self.path / _LOCK).unlink(missing_ok=True)
-            self.path.rmdir()
+        remove([self.path / MANIFEST])
 
     def claim(self, seed: int | None, patterns: Sequence[str], overwrite: bool) -> None:
         manifest = read_manifest(self.path) if (self.path / MANIFEST).exists() else None
@@ -78,15 +74,16 @@ class Folder:
         if (manifest or clashes) and not overwrite:
             held = "another run's results" if manifest else f"a file named {clashes[0].name}"
             raise InputError(f"{self.path} holds {held}: choose another --out, or add --overwrite.")
-        for name in manifest.get("files", []) if manifest else ():
-            if Path(str(name)).name == name:
-                (self.path / name).unlink(missing_ok=True)
+        names = [*manifest.get("files", []), MANIFEST] if manifest else []
+        remove(self.path / name for name in names if Path(str(name)).name == name)
         self.remove_working_files()
 
 
 @contextlib.contextmanager
 def _locked(path: Path) -> Iterator[None]:
+    """A folder that ends up without a manifest is left as it was found."""
     try:
+        ours = not path.exists() or (path / MANIFEST).exists()
         path.mkdir(parents=True, exist_ok=True)
         lock = FileLock(path / _LOCK)
         lock.acquire(timeout=0)
@@ -98,6 +95,11 @@ def _locked(path: Path) -> Iterator[None]:
         yield
     finally:
         lock.release()
+        if not (path / MANIFEST).exists():
+            with contextlib.suppress(OSError):
+                (path / _LOCK).unlink(missing_ok=True)
+                if ours:
+                    path.rmdir()
 
 
 def _default_paths(name: str, run: str, seed: int | None) -> Iterator[tuple[Path, bool]]:
