@@ -1,41 +1,47 @@
 """Playing chunks on Dask distributed. A task travels whole, with its deck and its users' functions."""
 
-import functools
+import contextlib
 import logging
-import pickle
 import re
+import sys
+import threading
 import uuid
 import warnings
+from collections.abc import Callable
+from concurrent.futures import Future, wait
 from typing import Any
 
+from playtest.simulator import cluster_worker
 from playtest.simulator.errors import InputError, PlaytestError, PlaytestWarning
-from playtest.simulator.provenance import code_version
-from playtest.simulator.table import stop_flag
+from playtest.simulator.local_cluster import LocalCluster
 from playtest.simulator.task import Task
-from playtest.simulator.workers import POLL_SECONDS, Timed, available_cores, compile_task, timed_chunk
+from playtest.simulator.workers import POLL_SECONDS, Timed, available_cores
 
+CHUNK_LIMIT_SECONDS = 300
+NO_WORKER_SECONDS = 30
+"""Long enough for a nanny to replace a worker."""
+SILENCE_SECONDS = 60
 _CONNECT_SECONDS = 5
-_WORKER_WAIT_SECONDS = 60
-_NEVER_STOPPED = stop_flag()
+_CLOSE_SECONDS = 2
+_GO_ON = "then repeat the command to go on."
 
 
-@functools.lru_cache(maxsize=16)
-def _unpacked(packed: bytes, version: str) -> Task:
-    if version != code_version():
-        raise PlaytestError("A worker runs another version of playtest: install the same one on every machine.")
-    task: Task = pickle.loads(packed)
-    compile_task(task)
-    return task
+def _in_background(call: Callable[[], Any]) -> Future[Any]:
+    """Dask's calls can block for ever, and their own time limits race with their results."""
+    future: Future[Any] = Future()
+
+    def carry_out() -> None:
+        try:
+            future.set_result(call())
+        except BaseException as error:
+            future.set_exception(error)
+
+    threading.Thread(target=carry_out, daemon=True).start()
+    return future
 
 
-def _play_on_worker(packed: bytes, version: str, first: int, last: int) -> tuple[Timed, list[str]] | PlaytestError:
-    try:
-        with warnings.catch_warnings(record=True, action="always", category=PlaytestWarning) as caught:
-            task = _unpacked(packed, version)
-        notes = [str(warning.message) for warning in caught or () if warning.category is PlaytestWarning]
-        return timed_chunk(task, first, last, _NEVER_STOPPED), notes
-    except PlaytestError as error:
-        return error  # returned, so that the worker does not log it as a crash
+def _by_host(workers: dict[str, Any], scheduler: Any) -> dict[str, Any]:
+    return {**{f"The worker at {address}": each for address, each in workers.items()}, "The scheduler": scheduler}
 
 
 class Cluster:
@@ -44,56 +50,106 @@ class Cluster:
     def __init__(self, address: str, threads: int | None = None) -> None:
         if address != "local" and not re.fullmatch(r"((tcp|tls)://)?[\w.:\[\]-]+:\d{1,5}", address):
             raise InputError(f"--cluster needs 'local' or a scheduler's address as tcp://HOST:PORT, not '{address}'.")
+        self._address = address
+        self._packed: dict[str, bytes] = {}
+        self._count = 1
+        self._seconds_lost = 0.0
+        """Spent waiting since the scheduler was last known to have workers."""
+        self._closed = threading.Event()
+        with contextlib.ExitStack() as stack:
+            self._connect(stack, threads)
+            self._check_installations()
+            self._cleanup = stack.pop_all()
+
+    def _connect(self, stack: contextlib.ExitStack, threads: int | None) -> None:
         try:
             import distributed
         except ImportError:
             raise InputError("--cluster needs Dask: install playtest with its [cluster] extra.") from None
-        self._local = None
-        self._packed: dict[str, bytes] = {}
+        for handler in logging.getLogger("distributed").handlers:  # a lost connection is pages of traceback
+            stack.callback(handler.setLevel, handler.level)
+            handler.setLevel(logging.CRITICAL + 1)
+        address, timeout = self._address, _CONNECT_SECONDS
         if address == "local":
-            self._local = distributed.LocalCluster(
-                n_workers=threads or available_cores(),
-                threads_per_worker=1,
-                host="127.0.0.1",
-                dashboard_address=None,
-                scheduler_kwargs={"dashboard": False, "dashboard_address": "127.0.0.1:0"},
-                silence_logs=logging.CRITICAL,
-            )
+            local = stack.enter_context(contextlib.closing(LocalCluster(threads or available_cores())))
+            address, timeout = local.address(), SILENCE_SECONDS  # it is there, however busy the machine
         try:
-            self.client = distributed.Client(self._local or address, timeout=_CONNECT_SECONDS, set_as_default=False)
+            with warnings.catch_warnings(action="ignore", category=distributed.versions.VersionMismatchWarning):
+                self.client = distributed.Client(address, timeout=timeout, set_as_default=False)
         except (OSError, ValueError):
             raise InputError(f"No Dask scheduler answers at {address}: start one, or check the address.") from None
+        stack.callback(lambda: wait([_in_background(self.client.close)], _CLOSE_SECONDS))
+        stack.callback(self._closed.set)
+        self._ask(lambda: self.client.wait_for_workers(1), "has no workers: start one with `dask worker`,")
+        _in_background(self._count_workers)
+
+    def _count_workers(self) -> None:
+        while not self._closed.is_set():
+            self._count = sum(self.client.nthreads().values())
+            if self._count:
+                self._seconds_lost = 0.0
+            self._closed.wait(1)
+
+    def _ask(self, call: Callable[[], Any], silence: str = "has stopped answering: check it,") -> Any:
+        """The result of a call to Dask, for as long as the cluster is in a state to give one."""
+        answer, scheduler = _in_background(call), f"The scheduler at {self._address}"
+        while wait([answer], POLL_SECONDS).not_done and self.client.status == "running":
+            self._seconds_lost += POLL_SECONDS  # counted, since a clock runs on while a laptop sleeps
+            if not self._count and self._seconds_lost > NO_WORKER_SECONDS:
+                raise PlaytestError(f"{scheduler} has lost all its workers: start one with `dask worker`, {_GO_ON}")
+            if self._seconds_lost > SILENCE_SECONDS:
+                raise PlaytestError(f"{scheduler} {silence} {_GO_ON}")
+        if answer.done() and not answer.exception():
+            return answer.result()
+        error = answer.exception() if answer.done() else None
+        if self.client.status != "running" or isinstance(error, OSError):
+            raise PlaytestError(f"{scheduler} has gone: start it again, {_GO_ON}")
+        if type(error).__name__ == "KilledWorker":
+            raise PlaytestError(f"Every worker that played one chunk died: see the workers' logs for why, {_GO_ON}")
+        cause = f"{type(error).__name__}: {error}".splitlines()[0]
+        raise PlaytestError(f"The cluster failed ({cause}): see the workers' logs for why, {_GO_ON}")
+
+    def _check_installations(self) -> None:
+        """Python comes first, since asking for that sends no code."""
+        versions, ours = self._ask(self.client.get_versions), "{}.{}".format(*sys.version_info)
+        for host, each in _by_host(versions["workers"], versions["scheduler"]).items():
+            theirs = ".".join(each["host"]["python"].split(".")[:2])
+            if theirs != ours:
+                raise InputError(f"{host} runs Python {theirs}, and this is {ours}: use one version on every machine.")
+        for host, found in self._ask(self._installations).items():
+            if isinstance(found, OSError):  # restarting; it is checked again with its first chunk
+                continue
+            if found != cluster_worker.installed():
+                fault = (
+                    "has another version of playtest" if isinstance(found, str) else f"lacks this playtest ({found})"
+                )
+                raise InputError(f"{host} {fault}: install the same version on every machine.")
+
+    def _installations(self) -> dict[str, Any]:
+        workers = self.client.run(cluster_worker.installed, on_error="return")
         try:
-            self.client.wait_for_workers(1, timeout=_WORKER_WAIT_SECONDS)
-        except TimeoutError:
-            self.close()
-            raise PlaytestError(f"The scheduler at {address} has no workers: start one with `dask worker`.") from None
-        self._count = 1
+            scheduler = self.client.run_on_scheduler(cluster_worker.installed)
+        except Exception as error:
+            scheduler = error
+        return _by_host(workers, scheduler)
 
     @property
     def count(self) -> int:
-        return self._count
+        return max(1, self._count)
 
     def prepare(self, task: Task) -> None:
         import cloudpickle
 
-        self._count = max(1, sum(self.client.nthreads().values()))
         self._packed[task.key] = cloudpickle.dumps(task)
 
     def submit(self, task: Task, first: int, last: int) -> Any:
-        arguments = (self._packed[task.key], code_version(), first, last)
-        return self.client.submit(_play_on_worker, *arguments, key=f"playtest-{uuid.uuid4().hex}")
+        arguments = (self._packed[task.key], cluster_worker.installed(), first, last, CHUNK_LIMIT_SECONDS)
+        return self._ask(
+            lambda: self.client.submit(cluster_worker.play, *arguments, key=f"playtest-{uuid.uuid4().hex}")
+        )
 
     def result(self, ticket: Any) -> Timed:
-        while True:
-            try:
-                outcome = ticket.result(timeout=POLL_SECONDS * 5)
-                break
-            except TimeoutError:
-                continue
-            except Exception as error:  # Dask has many ways to lose a chunk for good
-                advice = "Check that every worker has playtest, then repeat the command to go on."
-                raise PlaytestError(f"The cluster lost a chunk ({type(error).__name__}: {error}). {advice}") from None
+        outcome = self._ask(ticket.result)
         if isinstance(outcome, PlaytestError):
             raise outcome
         timed, notes = outcome
@@ -102,6 +158,4 @@ class Cluster:
         return timed
 
     def close(self) -> None:
-        self.client.close()
-        if self._local:
-            self._local.close()
+        self._cleanup.close()
