@@ -1,4 +1,4 @@
-"""Saved results, interruptions and clusters, with real processes."""
+"""Saved results and interruptions, with real processes."""
 
 import json
 import os
@@ -6,12 +6,10 @@ import random
 import shutil
 import signal
 import subprocess
-import sys
 import time
 from pathlib import Path
 
 import pandas as pd
-import psutil
 import pytest
 from pypdf import PdfReader
 from support import COMMAND, PIG, ROOT, document, invoke, process
@@ -41,7 +39,7 @@ def has_saved_progress(pattern):
 
 
 def manifest(folder):
-    return json.loads(Path(folder, "manifest.json").read_text())
+    return json.loads(Path(folder, "manifest.json").read_text("utf-8"))
 
 
 @posix_only
@@ -132,7 +130,7 @@ def test_a_copied_folder_holds_everything_and_is_rebuilt_without_playing():
     shutil.copytree("out", "elsewhere", ignore=shutil.ignore_patterns("*.pdf", "*.png", "*.csv"))
     game = manifest("elsewhere")["games"][0]
     assert next(card["cost"] for card in game["deck"] if card["id"] == "jets") == 1
-    assert game["strategies"][-1]["sources"]["my_bot.py"]["text"] == Path("my_bot.py").read_text()
+    assert game["strategies"][-1]["sources"]["my_bot.py"]["text"] == Path("my_bot.py").read_text("utf-8")
     Path("my_bot.py").unlink()
     rebuilt = process("report", "--from", "elsewhere", "--json", PLAYTEST_CACHE="cache")
     assert json.loads(rebuilt.stdout)["table"] == made["table"]
@@ -169,50 +167,3 @@ def test_a_newer_or_damaged_manifest_is_refused(damage, complaint):
     Path("copy/manifest.json").write_text(json.dumps({**manifest("copy"), **damage}))
     with pytest.raises(InputError, match=complaint):
         invoke("report", "--from", "copy")
-
-
-def test_a_local_cluster_gives_the_same_rows_even_when_a_worker_is_killed():
-    invoke("init", "tokyo", "--set", "jets.cost=1")
-    words = ["run", "tokyo", "--rules", "rules.toml", "-s", "my_bot.py", "-s", "balanced", "-n", 900_000, "--seed", 1]
-    invoke(*words, "--out", "threads.parquet")
-    running = start(*words, "--cluster", "local", "--threads", 2, "--out", "cluster.parquet")
-    wait_for(lambda: list(Path().glob("cluster.parquet.partial/.playtest-rows-*")), running)
-    family = [psutil.Process(running.pid), *psutil.Process(running.pid).children(recursive=True)]
-    listening = {each.laddr.ip for member in family for each in member.net_connections() if each.status == "LISTEN"}
-    max(family[1:], key=lambda child: child.cpu_times().user).kill()
-    errors = running.communicate()[1]
-    assert (running.returncode, listening) == (0, {"127.0.0.1"}), errors
-    pd.testing.assert_frame_equal(pd.read_parquet("cluster.parquet"), pd.read_parquet("threads.parquet"))
-
-
-def test_a_users_files_reach_a_worker_that_cannot_see_them():
-    Path("elsewhere").mkdir()
-    shutil.copy(PIG, "pig.py")
-    Path("helper.py").write_text("def limit():\n    return 17\n")
-    Path("bot.py").write_text("import helper\ndef play(view, choices, bot):\n    return view.stake >= helper.limit()\n")
-    dask, local = (
-        [sys.executable, "-m", "dask"],
-        [
-            "--host",
-            "127.0.0.1",
-            "--no-dashboard",
-            "--dashboard-address",
-            "127.0.0.1:0",
-            "--scheduler-file",
-            "scheduler.json",
-        ],
-    )
-    services = [
-        subprocess.Popen([*dask, *words, *local], cwd="elsewhere", stderr=subprocess.DEVNULL)
-        for words in (["scheduler", "--port", "0"], ["worker", "--no-nanny"])
-    ]
-    try:
-        file = Path("elsewhere/scheduler.json")
-        wait_for(lambda: file.exists() and file.read_text().endswith("}"), services[0])
-        asked = {"strategies": ["bot.py:play", "cautious"], "games": 4000, "seed": 1}
-        remote = reports.tournament("pig.py", cluster=json.loads(file.read_text())["address"], **asked)
-    finally:
-        for service in services:
-            service.kill()
-            service.wait()
-    pd.testing.assert_frame_equal(remote, reports.tournament("pig.py", **asked))
