@@ -4,16 +4,61 @@ python start.py report        any playtest command
 python start.py test          the tests; further arguments go to pytest
 """
 
+from __future__ import annotations  # an old Python must get as far as being told so
+
 import hashlib
 import os
+import platform
+import re
+import shutil
 import subprocess
 import sys
-import venv
+import sysconfig
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent
 ENVIRONMENT = ROOT / ".venv"
 PYTHON = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+ROOM_TO_SPARE = 50_000_000
+
+
+def missing_build(package: str) -> str:
+    machine, version = sysconfig.get_platform(), platform.python_version()
+    advice = "Try an older Python, such as 3.13."
+    if machine == "win-arm64":
+        advice = "Install the x64 Python from python.org, which Windows on ARM can run, and use that."
+    elif sys.maxsize < 2**32:
+        advice = "Install a 64-bit Python, and use that."
+    elif sys.version_info < (3, 14):
+        advice = "It may need a newer release of the operating system, or another machine."
+    return f"{package} has no ready-made build for Python {version} on this machine ({machine}). {advice}"
+
+
+def reason(output: str) -> str:
+    """Why venv or pip failed. pip also says "no matching distribution" when it is offline, so the order matters."""
+    if re.search(r"No space left|not enough space|quota exceeded", output):
+        return "The disk is full. Free about 1 GB, then try again."
+    if re.search(r"ensurepip is not|No module named '?(venv|ensurepip)", output):
+        return "This Python lacks its venv module. On Debian and Ubuntu, install the package python3-venv."
+    if "Long Path" in output:
+        return "The paths are too long for Windows. Move this folder somewhere with a short name, then try again."
+    if re.search(r"Permission denied|Access is denied|Read-only file system|used by another process", output):
+        return f"Files in {ENVIRONMENT} cannot be written. End any other playtest, or move to a folder of your own."
+    missing = re.search(r"No matching distribution found for ([\w.-]+)", output)
+    offline = re.search(r"connection broken|ConnectionError|ProxyError|SSLError|timed out|HTTP error", output)
+    if offline or (missing and missing[1] == "hatchling"):  # pip fetches it first, and it suits every machine
+        return "pip could not reach its package index. Check the network and any proxy, then try again."
+    if missing:
+        return missing_build(missing[1])
+    if shutil.disk_usage(ROOT).free < ROOM_TO_SPARE:  # venv hides why its own pip failed
+        return reason("No space left")
+    return "It ended with:\n" + "\n".join(output.strip().splitlines()[-15:])
+
+
+def attempt(*command: str) -> None:
+    done = subprocess.run(command, cwd=ROOT, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, errors="replace")
+    if done.returncode:
+        raise OSError(done.stdout)
 
 
 def install(extras: str) -> None:
@@ -23,14 +68,20 @@ def install(extras: str) -> None:
     if done.exists() and PYTHON.exists():
         return
     print("Installing playtest and its libraries into .venv. This happens once.", file=sys.stderr)
+    is_new = not ENVIRONMENT.exists()
     try:
         if not any(ENVIRONMENT.glob("installed-*")) or not PYTHON.exists():
-            venv.create(ENVIRONMENT, with_pip=True, symlinks=os.name != "nt")
-        command = [str(PYTHON), "-m", "pip", "install", "--quiet", "--editable", f".{extras}"]
-        subprocess.run(command, cwd=ROOT, check=True, stdout=sys.stderr)
-    except (OSError, subprocess.CalledProcessError):
-        sys.exit("The install failed. Check the network, and that Python has its venv module, then try again.")
-    done.touch()
+            attempt(sys.executable, "-m", "venv", str(ENVIRONMENT))
+        # Only wheels: the newest release that has one for this machine, and never a build that needs a compiler.
+        attempt(str(PYTHON), "-m", "pip", "install", "--quiet", "--only-binary=:all:", "--editable", f".{extras}")
+        done.touch()
+    except OSError as error:
+        sys.exit(f"The install failed. {reason(str(error))}")
+    except KeyboardInterrupt:
+        sys.exit(130)
+    finally:
+        if is_new and not done.exists():  # or the next try, with another Python, would still use this one
+            shutil.rmtree(ENVIRONMENT, ignore_errors=True)
 
 
 def main(arguments: list[str]) -> None:
