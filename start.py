@@ -10,6 +10,7 @@ import hashlib
 import os
 import platform
 import re
+import shlex
 import shutil
 import subprocess
 import sys
@@ -84,6 +85,13 @@ def install(extras: str) -> None:
             shutil.rmtree(ENVIRONMENT, ignore_errors=True)
 
 
+def as_typed() -> str:
+    """For the commands that playtest prints, since there is no `playtest` to call."""
+    python = Path(sys.executable).stem
+    words = [python if shutil.which(python) else sys.executable, sys.argv[0]]
+    return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)
+
+
 def main(arguments: list[str]) -> None:
     if sys.version_info < (3, 11):  # noqa: UP036 - this file is what an older Python meets first
         sys.exit("playtest needs Python 3.11 or later.")
@@ -93,6 +101,7 @@ def main(arguments: list[str]) -> None:
         command = [str(PYTHON), "-m", "pytest", "--numprocesses", "2", *arguments[1:]]
     else:
         install("")
+        os.environ["PLAYTEST_PROGRAM"] = as_typed()
         command = [str(PYTHON), "-P", "-m", "playtest", *arguments]
     if os.name != "nt":
         os.execv(command[0], command)

@@ -146,17 +146,13 @@ def compare(game: str, before: Path, after: Path | None, **flags: Any) -> None:
 
     BEFORE and AFTER are rules files or decks. One file alone is compared with the default rules.
     """
+    from playtest.reports.asking import is_deck
     from playtest.reports.commands import compare_plan
-
-    def is_deck(path: Path | None) -> bool:
-        return path is not None and path.suffix.lower() in (".csv", ".tsv", ".xlsx")
-
-    def side(path: Path | None) -> shared.Flags:
-        return {**flags, "deck" if is_deck(path) else "rules": path}
 
     if flags["deck"] and is_deck(before) and is_deck(after):
         raise click.UsageError("Both sides are decks, so neither would use --deck: leave it out.")
-    first, second = (shared.request(game, side(path)) for path in ((before, after) if after else (None, before)))
+    sides = (before, after) if after else (None, before)
+    first, second = (shared.request(game, {**flags, "deck" if is_deck(path) else "rules": path}) for path in sides)
     _carry_out(compare_plan(first, second.rules), flags)
 
 
@@ -225,11 +221,14 @@ def tune(
     """
     from playtest.reports.commands import tune_plan
     from playtest.reports.grids import read_vary
+    from playtest.reports.saving import folder_of_files
+    from playtest.reports.workbench.tune import Tuning
+    from playtest.strategies.loading import load_recipe
 
-    plan = tune_plan(
-        shared.request(game, flags), candidate, read_vary(vary), only, 40 if generations is None else generations
-    )
-    _carry_out(plan, flags, "weights.toml")
+    request, command = shared.request(game, flags), shared.session(flags).command
+    recipe, rounds = load_recipe(request.game, candidate), 40 if generations is None else generations
+    tuning = Tuning(recipe, read_vary(vary), only, rounds, command, folder_of_files(flags["out"]))
+    _carry_out(tune_plan(request, tuning), flags, "weights.toml")
 
 
 @playtest.command()

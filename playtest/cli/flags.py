@@ -2,10 +2,7 @@
 
 from __future__ import annotations
 
-import os
-import shlex
-import subprocess
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -14,7 +11,7 @@ from playtest.cli.values import NAME_OR_FILE, PATH, single_option
 
 if TYPE_CHECKING:
     from playtest.reports.asking import Asked
-    from playtest.reports.lab import Request
+    from playtest.reports.request import Request
     from playtest.reports.saving import Session
 
 Flags = dict[str, Any]
@@ -31,7 +28,7 @@ _FLAGS: dict[str, Decorator] = {
         help="NAME, NAME:weight=value, FILE.py[:function] or FILE.toml. Repeatable.",
     ),
     "rules": single_option("--rules", type=PATH, strict=True, metavar="FILE", help="A rules file, as `init` writes."),
-    "deck": single_option("--deck", type=PATH, strict=True, metavar="FILE", help="A deck, as CSV or XLSX."),
+    "deck": single_option("--deck", type=PATH, strict=True, metavar="FILE", help="A deck, as CSV, XLSX or JSON."),
     "set": click.option(
         "--set",
         "settings",
@@ -96,16 +93,12 @@ def with_flags(*names: str) -> Decorator:
     return decorate
 
 
-def _joined(words: Sequence[str]) -> str:
-    return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)
-
-
-def _typed(only: Sequence[str] | None = None) -> list[str]:
+def _typed() -> list[str]:
     """The current command's arguments and flags, less those that cannot change its result."""
     context, words = click.get_current_context(), []
     for parameter in context.command.params:
         value = context.params.get(parameter.name or "")
-        if parameter.name in _HOW_AND_WHERE or value is None or value is False or (only and parameter.name not in only):
+        if parameter.name in _HOW_AND_WHERE or value is None or value is False:
             continue
         for each in value if isinstance(value, tuple) else [value]:
             words += [*parameter.opts[:1] * isinstance(parameter, click.Option), *[str(each)] * (each is not True)]
@@ -143,12 +136,12 @@ def request(game: str, flags: Flags, *, seating: bool = False, **options: Any) -
     from playtest.simulator.registry import find_game
 
     announce_compiling()
-    replay = _joined(["playtest", "replay", game, *_typed(("rules", "deck", "settings"))])
-    return asked(flags, replay=replay, **options).request(find_game(game), seating=seating)
+    return asked(flags, **options).request(find_game(game), seating=seating)
 
 
 def session(flags: Flags) -> Session:
     from playtest.reports.saving import Session
+    from playtest.reports.shell import command_line
 
-    command = _joined(["playtest", str(click.get_current_context().info_name), *_typed()])
+    command = command_line(click.get_current_context().info_name, *_typed())
     return Session(*(flags[name] for name in ("seed", "threads", "cluster", "out", "overwrite")), command=command)  # type: ignore[misc]

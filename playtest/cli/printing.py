@@ -73,6 +73,7 @@ def _print_rows(section: Section) -> None:
 
 def print_result(result: Result, files: Sequence[Path], as_json: bool) -> None:
     from playtest.reports.output.terminal import say
+    from playtest.reports.prose import counted
 
     if as_json:
         _print_json(_result_document(result, files))
@@ -91,7 +92,7 @@ def print_result(result: Result, files: Sequence[Path], as_json: bool) -> None:
                 print()
         for text in (*(section.advice for section in part.sections if section.advice), *part.facts["notes"]):
             say(f"{text}\n")
-    say(f"{sum(part.facts['games'] for part in result.parts):,} games, seed {result.seed}.")
+    say(f"{counted(sum(part.facts['games'] for part in result.parts), 'games')}, seed {result.seed}.")
     for file in files:
         if file.suffix in (".pdf", ".toml") or file == files[0]:
             say(f"Wrote {file}")
@@ -100,6 +101,7 @@ def print_result(result: Result, files: Sequence[Path], as_json: bool) -> None:
 
 def print_run(summary: dict[str, Any], as_json: bool) -> None:
     from playtest.reports.output.terminal import estimate_cells, say, say_table
+    from playtest.reports.prose import counted
     from playtest.simulator.game import ordinal
 
     if as_json:
@@ -107,7 +109,7 @@ def print_run(summary: dict[str, Any], as_json: bool) -> None:
         return
     names = ", ".join(each["name"] for each in summary["strategies"])
     say(
-        f"{summary['games']:,} games of {summary['game']}, {len(summary['seats'])} players ({names}),"
+        f"{counted(summary['games'], 'games')} of {summary['game']}, {len(summary['seats'])} players ({names}),"
         f" seed {summary['seed']}",
         style="bold",
     )
@@ -120,10 +122,13 @@ def print_run(summary: dict[str, Any], as_json: bool) -> None:
     stuck = ", ".join(
         f"{count:,} {reason.replace('_', ' ')}" for reason, count in summary["no_winner"].items() if count
     )
-    say(
-        f"Average length: {summary['length']['mean']:.2f} {summary['length']['unit']}. Games with no winner:"
-        f" {stuck or 'none'}."
+    length = summary["length"]
+    average = (
+        "No game finished." if length["mean"] is None else f"Average length: {length['mean']:.2f} {length['unit']}"
     )
+    average += "" if length["mean"] is None else " in the games that finished." if length["unfinished"] else "."
+    fair = f" A fair share is {100 * summary['fair_share']:.2f} wins in 100." * bool(stuck)
+    say(f"{average} Games with no winner: {stuck or 'none'}.{fair}")
     for line in (
         *summary["notes"],
         f"{summary['games_per_second']:,.0f} games a second.",
@@ -161,10 +166,11 @@ def print_tables(tables: Tables, as_json: bool) -> None:
 
 def print_starter(game: str, files: Sequence[Path], as_json: bool) -> None:
     from playtest.reports.output.terminal import say
+    from playtest.reports.shell import command_line
 
     if as_json:
         _print_json({"files": [str(file) for file in files]})
         return
     for file in files:
         say(f"Wrote {file}")
-    say(f"Edit them, then try: playtest compare {game} {files[0]}")
+    say(f"Edit them, then try: {command_line('compare', game, files[0])}")

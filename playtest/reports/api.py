@@ -13,10 +13,10 @@ from playtest.reports import commands
 from playtest.reports.asking import Asked
 from playtest.reports.findings import Chart
 from playtest.reports.grids import Vary
-from playtest.reports.lab import Request
 from playtest.reports.output.charts import draw, themed
 from playtest.reports.output.result import DRAWING_COLUMNS
 from playtest.reports.plans import Plan, carry_out, study_plan
+from playtest.reports.request import Request
 from playtest.reports.summary import line_up_job
 from playtest.simulator.errors import InputError, suggest
 from playtest.simulator.frames import play_rows, rows_frame

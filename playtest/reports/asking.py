@@ -19,8 +19,12 @@ from playtest.simulator.textfiles import located
 from playtest.strategies.loading import Spec, load_player
 
 EFFORTS = {"quick": 1 / 15, "normal": 1.0, "thorough": 30.0}
-_DECK_SUFFIXES = (".csv", ".tsv", ".xlsx")
+_DECK_SUFFIXES = (".csv", ".tsv", ".xlsx", ".json")
 _SUFFIXES = {"": 1, "k": 10**3, "m": 10**6, "b": 10**9}
+
+
+def is_deck(side: object) -> bool:
+    return isinstance(side, str | Path) and Path(side).suffix.lower() in _DECK_SUFFIXES
 
 
 def game_count(raw: Any) -> int:
@@ -83,8 +87,8 @@ class Asked:
 
     def with_side(self, side: str | Path | Rules | None) -> "Asked":
         """One side of a comparison: a rules file, loaded rules, a deck, or None for the defaults."""
-        if isinstance(side, str | Path) and Path(side).suffix.lower() in _DECK_SUFFIXES:
-            return dataclasses.replace(self, deck=side)
+        if is_deck(side):
+            return dataclasses.replace(self, deck=str(side))
         return dataclasses.replace(self, rules=side)
 
     def _rule_flags(self) -> tuple[str, ...] | None:

@@ -4,7 +4,6 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 from playtest.reports.findings import Finding, Section
-from playtest.reports.lab import Lab
 from playtest.reports.measure.bench import Play
 from playtest.reports.measure.figures import ReadFigures, Topic, games_topic
 from playtest.reports.measure.sizing import Size
@@ -13,13 +12,15 @@ from playtest.simulator.game import Game
 from playtest.simulator.registry import game_part
 from playtest.simulator.rules import Rules
 
+Answer = Callable[[Request, Size, Play], Sequence[Section]]
+"""Describes experiments, has them played, and makes claims from the results."""
+
 
 @dataclass(frozen=True)
 class Study:
     name: str
     summary: str
-    run: Callable[[Lab, float], list[Section]]
-    """Given the lab and the seconds to take."""
+    answer: Answer
     seconds: float
     """On one core, at the default number of games."""
     check: Callable[[Rules], None] | None = None

@@ -2,23 +2,23 @@
 
 import dataclasses
 import hashlib
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 import playtest
-from playtest.reports.catalogue import Study
-from playtest.reports.findings import Section
-from playtest.reports.lab import Lab, Request
+from playtest.reports.catalogue import Answer, Study
+from playtest.reports.measure.bench import Bench
 from playtest.reports.output.result import Part, Result
-from playtest.reports.prose import changes_text
+from playtest.reports.prose import all_changes
+from playtest.reports.request import Request
 from playtest.reports.studies import all_studies, find_study
 from playtest.simulator.errors import InputError
 from playtest.simulator.job import Job, digest
 from playtest.simulator.player import Player
 from playtest.simulator.provenance import code_version
 from playtest.simulator.registry import game_sources
+from playtest.simulator.rules import Rules
 from playtest.simulator.runner import Runner
 from playtest.strategies.roster import Roster
 
@@ -28,47 +28,63 @@ OnProgress = Callable[[float, str], None]
 @dataclass(frozen=True)
 class Step:
     label: str
-    run: Callable[[Lab], Sequence[Section]]
-    seconds: float = 1
+    answer: Answer
+    seconds: float
+
+
+@dataclass(frozen=True)
+class GamePlan:
+    request: Request
+    steps: tuple[Step, ...]
+    notes: Sequence[str] = ()
+    changed: Rules | None = None
+    """What a comparison sets against the request's rules."""
+
+
+def run_identity(name: str, requests: Sequence[Request], details: Any) -> str:
+    """A hash of all that decides a result, but for the seed."""
+    asked = [
+        [
+            Job(request.rules, (), 0).identity(),
+            [player.identity() for player in request.strategies],
+            game_sources(request.game),
+            request.rules.targets,
+            dataclasses.replace(request, rules=None, strategies=(), rule_flags=None),  # type: ignore[arg-type]
+        ]
+        for request in requests
+    ]
+    return digest([name, asked, details, code_version()])[:32]
 
 
 @dataclass(frozen=True)
 class Plan:
     name: str
     title: str
-    games: tuple[tuple[Request, tuple[Step, ...]], ...]
+    games: tuple[GamePlan, ...]
     details: Any = None
     """Whatever else decides the result."""
 
     @property
     def identity(self) -> str:
-        requests = [
-            [
-                Job(request.rules, (), 0).identity(),
-                [player.identity() for player in request.strategies],
-                game_sources(request.rules.game),
-                request.rules.targets,
-                dataclasses.replace(request, rules=None, strategies=()),  # type: ignore[arg-type]
-            ]
-            for request, _ in self.games
-        ]
-        return digest([self.name, requests, self.details, code_version()])[:32]
+        return run_identity(self.name, [each.request for each in self.games], self.details)
 
 
-def single(name: str, request: Request, run: Callable[[Lab], Sequence[Section]], details: Any = None) -> Plan:
-    game = request.rules.game
-    return Plan(f"{game.name}-{name}", f"{game.title}: {name}", ((request, (Step(name, run),)),), details)
+def command_plan(game: GamePlan, details: Any = None) -> Plan:
+    """For one step on one game."""
+    (step,), about = game.steps, game.request.game
+    return Plan(f"{about.name}-{step.label}", f"{about.title}: {step.label}", (game,), details)
 
 
-def _step(study: Study) -> Step:
-    return Step(study.name, lambda lab: study.run(lab, study.seconds), study.seconds)
+def _studies_plan(request: Request, studies: Sequence[Study]) -> GamePlan:
+    steps = tuple(Step(study.name, study.answer, study.seconds) for study in studies)
+    return GamePlan(request, steps, request.counts_left_out())
 
 
 def study_plan(request: Request, name: str) -> Plan:
-    study = find_study(request.rules.game, name)
+    study = find_study(request.game, name)
     if study.check:
         study.check(request.rules)
-    return single(study.name, request, _step(study).run)
+    return command_plan(_studies_plan(request, [study]))
 
 
 def _applies(study: Study, request: Request) -> bool:
@@ -82,18 +98,19 @@ def _applies(study: Study, request: Request) -> bool:
 
 def report_plan(requests: Sequence[Request]) -> Plan:
     games = tuple(
-        (request, tuple(_step(study) for study in all_studies(request.rules.game).values() if _applies(study, request)))
+        _studies_plan(request, [study for study in all_studies(request.game).values() if _applies(study, request)])
         for request in requests
     )
-    name = "report" if len(requests) > 1 else f"{requests[0].rules.game.name}-report"
-    return Plan(name, "Balance report", games)
+    return Plan("report" if len(requests) > 1 else f"{requests[0].game.name}-report", "Balance report", games)
 
 
 def _about(player: Player, roster: Roster) -> dict[str, Any]:
     built_in = roster.by_name.get(player.name.partition(":")[0].lower())
     return {
         "name": player.name,
-        "description": built_in.description if built_in else "the designer's own strategy",
+        "description": built_in.description
+        if built_in and not player.has_users_code
+        else "the designer's own strategy",
         "weights": {**player.weights, "mistakes": player.mistakes},
         "sources": {
             name: {"sha256": hashlib.sha256(text.encode()).hexdigest(), "text": text}
@@ -102,40 +119,51 @@ def _about(player: Player, roster: Roster) -> dict[str, Any]:
     }
 
 
-def _facts(lab: Lab) -> dict[str, Any]:
-    rules = lab.request.rules
-    named = {player.name: player for player in lab.request.strategies}
-    plain = {name: player for name, player in (lab.seen | lab.bench.players).items() if name in lab.roster.by_name}
-    order = list(lab.roster.by_name)
-    players = dict(sorted(plain.items(), key=lambda item: order.index(item[0]))) | named
+def _changes(plan: GamePlan) -> str:
+    own = ", ".join(all_changes(plan.request.rules))
+    if not plan.changed:
+        return own
+    after = ", ".join(all_changes(plan.changed, plan.request.rules))
+    return f"Before: {own or 'the default rules'}.\nAfter: {after or 'the same'}."
+
+
+def facts_of(plan: GamePlan, players: Mapping[str, Player], games: int, notes: Sequence[str]) -> dict[str, Any]:
+    """For the report's last page, given what was played."""
+    rules, roster = plan.request.rules, plan.request.bots.roster
+    listed = {name: players[name] for name in roster.by_name if name in players}
+    listed |= {player.name: player for player in plan.request.strategies}
     return {
         "rules": dict(rules.values),
-        "rulings": [option.name for option in lab.game.options if option.readings],
-        "changes": changes_text(rules),
+        "rulings": [option.name for option in rules.game.options if option.readings],
+        "changes": _changes(plan),
         "deck": rules.deck_rows(),
-        "strategies": [_about(player, lab.roster) for player in players.values()],
-        "games": lab.games + lab.bench.games,
-        "notes": lab.notes + lab.bench.notes,
-        "credit": lab.game.credit,
+        "strategies": [_about(player, roster) for player in listed.values()],
+        "games": games,
+        "notes": [*plan.notes, *notes],
+        "credit": rules.game.credit,
     }
 
 
-def carry_out(
-    plan: Plan, seed: int, runner: Runner, on_progress: OnProgress, command: str = "", destination: Path = Path()
-) -> Iterator[Result]:
+def empty_result(title: str, games: Sequence[GamePlan], seed: int, command: str) -> Result:
+    parts = [Part(each.request.game.name, each.request.game.title, facts_of(each, {}, 0, ())) for each in games]
+    return Result(title, command, seed, playtest.__version__, parts)
+
+
+def carry_out(plan: Plan, seed: int, runner: Runner, on_progress: OnProgress, command: str = "") -> Iterator[Result]:
     """Yields the result so far: before any play, and after each step."""
-    total, done, label = sum(step.seconds for _, steps in plan.games for step in steps), 0.0, ""
-    labs = [Lab(request, seed, runner, lambda share: on_progress(share, label)) for request, _ in plan.games]
-    parts = [Part(lab.game.name, lab.game.title, _facts(lab)) for lab in labs]
-    result = Result(plan.title, command, seed, playtest.__version__, parts)
+    total, done = sum(step.seconds for each in plan.games for step in each.steps), 0.0
+    result = empty_result(plan.title, plan.games, seed, command)
     yield result
-    for lab, part, (_, steps) in zip(labs, parts, plan.games, strict=True):
-        lab.command, lab.destination = command, destination
-        for step in steps:
-            label = f"{lab.game.title}: {step.label}"
-            with lab.portion(done / total, (done + step.seconds) / total):
-                part.sections += step.run(lab)
+    for game, part in zip(plan.games, result.parts, strict=True):
+        request, bench = dataclasses.replace(game.request, seed=seed), Bench(runner)
+        for step in game.steps:
+            bench.start_step(_portion(on_progress, f"{part.title}: {step.label}", done / total, step.seconds / total))
+            part.sections += step.answer(request, request.size(step.seconds), bench.play)
+            part.facts = facts_of(game, bench.players, bench.games, bench.notes)
             done += step.seconds
-            part.facts = _facts(lab)
             yield result
     result.complete = True
+
+
+def _portion(on_progress: OnProgress, label: str, start: float, length: float) -> Callable[[float], None]:
+    return lambda share: on_progress(start + share * length, label)

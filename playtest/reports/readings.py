@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from playtest.simulator.core import UNDER_WAY
 from playtest.simulator.job import Job
 
 
@@ -23,8 +24,8 @@ def somebody_won(rows: np.ndarray, job: Job) -> np.ndarray:
 
 def finished(rows: np.ndarray, job: Job) -> np.ndarray:
     """The game ended by its own rules, and not at the cap on its length."""
-    cut_short = [code for code, name in job.rules.game.endings.items() if name == "unfinished"]
-    return ~np.isin(rows["ending"], cut_short)
+    cut_short = next((code for code, name in job.rules.game.endings.items() if name == "unfinished"), UNDER_WAY)
+    return np.asarray(rows["ending"] != int(cut_short))
 
 
 @dataclass(frozen=True)

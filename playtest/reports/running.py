@@ -1,6 +1,7 @@
 """The `run` command: a summary and, if asked, a file with a row for each game. Rows reach the disk in parts."""
 
 import contextlib
+import dataclasses
 import functools
 import json
 import time
@@ -10,25 +11,28 @@ from typing import Any
 
 import numpy as np
 
-from playtest.reports.lab import Lab, Request
+from playtest.reports.measure.bench import Bench
+from playtest.reports.measure.sample import Sample
 from playtest.reports.output.destination import named_file, refuse_to_replace
 from playtest.reports.output.folder import FORMAT, PART_PREFIX, Folder, open_folder
 from playtest.reports.output.receipts import find_receipt, keep_receipt
 from playtest.reports.output.result import stored
 from playtest.reports.output.terminal import progress_bar
-from playtest.reports.plans import carry_out, single
+from playtest.reports.plans import GamePlan, empty_result, facts_of, run_identity
+from playtest.reports.request import Request
 from playtest.reports.saving import Session, working_in
-from playtest.reports.summary import count_results, line_up_job, play_summary, summarise
+from playtest.reports.summary import count_results, line_up_job, play_line_up, summarise
 from playtest.simulator.atomic import replacing
 from playtest.simulator.frames import rows_frame
 from playtest.simulator.job import Job
-from playtest.simulator.runner import Stretch
+from playtest.simulator.runner import Runner, Stretch
 from playtest.simulator.sheets import as_text
 from playtest.simulator.task import Tally, Task, merged
 
 ROWS_FILE = "games.parquet"
 _PART_GAMES = 100_000
 _PART_SECONDS = 1
+_SIZING_PROGRESS = 0.2
 
 
 def _rows_and_counts(rows: Sequence[np.ndarray], jobs: Sequence[Job]) -> Tally:
@@ -64,16 +68,10 @@ def _write_part(folder: Path, job: Job, chunks: Sequence[Tally]) -> Tally:
     return tally
 
 
-def _play_rows(lab: Lab, job: Job, folder: Path) -> Tally:
-    games = lab.request.games
-    if lab.request.precision or not games:
-        with lab.portion(0, 0.2):
-            games = int(play_summary(lab, job)["deals"])
+def _play_rows(runner: Runner, job: Job, games: int, folder: Path) -> Tally:
     tally: Tally = functools.reduce(merged, (part for _, part in _parts(folder)), {})
     waiting, since = [], time.monotonic()
-    for _, chunk in lab.runner.chunks(
-        [Stretch(Task((job,), _rows_and_counts), 0, games)], [int(tally.get("deals", 0))]
-    ):
+    for _, chunk in runner.chunks([Stretch(Task((job,), _rows_and_counts), 0, games)], [int(tally.get("deals", 0))]):
         waiting.append(chunk)
         if sum(each["deals"] for each in waiting) >= _PART_GAMES or time.monotonic() - since > _PART_SECONDS:
             tally, waiting, since = merged(tally, _write_part(folder, job, waiting)), [], time.monotonic()
@@ -106,25 +104,24 @@ def _join_parts(folder: Path, target: Path, about: dict[str, Any]) -> None:
 
 def _play(folder: Folder, request: Request, session: Session, keep_rows: bool) -> dict[str, Any]:
     """The manifest of the finished run."""
-    summary: dict[str, Any] = {}
-    earlier_speed = (folder.earlier or {}).get("summary", {}).get("games_per_second", 0.0)
-
-    def play(lab: Lab) -> list[Any]:
-        job = line_up_job(request, lab.seed)
-        with lab.asking(strategies=job.players):
-            summary.update(summarise(job, _play_rows(lab, job, folder.path) if keep_rows else play_summary(lab, job)))
-        lab.games, lab.seen = summary["games"], {player.name: player for player in job.players}
-        played, seconds = lab.runner.games_played, lab.runner.seconds_playing
-        summary.update(games_per_second=played / seconds if seconds else earlier_speed, notes=lab.notes)
-        return []
-
     with working_in(folder, session) as (seed, runner), progress_bar() as on_progress:
-        for result in carry_out(
-            single("run", request, play), seed, runner, on_progress, f"{session.command} --seed {seed}"
-        ):
-            if not summary:
-                folder.save(stored(result))
-    return {**stored(result), "summary": summary}
+        job, bench, title = line_up_job(request, seed), Bench(runner), f"{request.game.title}: run"
+        plan = GamePlan(dataclasses.replace(request, strategies=job.players), ())
+        result = empty_result(title, [plan], seed, f"{session.command} --seed {seed}")
+        folder.save(stored(result))
+        bench.start_step(lambda share: on_progress(share, title))
+        if keep_rows:
+            games = request.games
+            if request.precision or not games:
+                games = play_line_up(request, job, bench.play, _SIZING_PROGRESS).deals
+            runner.on_progress = lambda share: on_progress(share, title)
+            sample = Sample(_play_rows(runner, job, games, folder.path))
+        else:
+            sample = play_line_up(request, job, bench.play)
+    earlier_speed = (folder.earlier or {}).get("summary", {}).get("games_per_second", 0.0)
+    speed = runner.games_played / runner.seconds_playing if runner.seconds_playing else earlier_speed
+    result.parts[0].facts, result.complete = facts_of(plan, {}, sample.deals, bench.notes), True
+    return {**stored(result), "summary": {**summarise(job, sample), "games_per_second": speed, "notes": bench.notes}}
 
 
 def run(request: Request, session: Session) -> dict[str, Any]:
@@ -132,13 +129,14 @@ def run(request: Request, session: Session) -> dict[str, Any]:
     one_file = named_file(session.out, (".csv", ".parquet"))
     target = one_file or (session.out and session.out / ROWS_FILE)
     files = [str(target)] if target else []
-    plan = single("run", request, lambda lab: [], details=bool(target))
+    name = f"{request.game.name}-run"
+    identity = run_identity(name, [request], bool(target))
     if one_file and not session.overwrite:
-        if summary := find_receipt(one_file, plan.identity, session.seed):
+        if summary := find_receipt(one_file, identity, session.seed):
             return {**summary, "files": files}
         refuse_to_replace(one_file, session.overwrite)
     work = one_file.with_name(f"{one_file.name}.partial") if one_file else session.out
-    with open_folder(work, plan.name, plan.identity, session.seed, [ROWS_FILE], session.overwrite) as folder:
+    with open_folder(work, name, identity, session.seed, [ROWS_FILE], session.overwrite) as folder:
         manifest = folder.earlier or {}
         if manifest.get("status") != "complete" or (target and not target.exists()):
             manifest = _play(folder, request, session, keep_rows=bool(target))
@@ -148,7 +146,7 @@ def run(request: Request, session: Session) -> dict[str, Any]:
             if target:
                 _join_parts(folder.path, target, {"playtest_format": FORMAT, **manifest})
         if one_file:
-            keep_receipt(one_file, plan.identity, manifest["summary"])
+            keep_receipt(one_file, identity, manifest["summary"])
             folder.abandon()
         else:
             folder.owned = [ROWS_FILE] * bool(target)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from playtest.reports.output.destination import named_file, refuse_to_replace
-from playtest.reports.output.folder import MANIFEST, PROGRESS, Folder, open_folder, read_manifest
+from playtest.reports.output.folder import DEFAULT_PARENT, MANIFEST, PROGRESS, Folder, open_folder, read_manifest
 from playtest.reports.output.receipts import find_receipt, keep_receipt
 from playtest.reports.output.result import Result, restored, stored, table_csv, write_table
 from playtest.reports.output.terminal import progress_bar, warn
@@ -91,10 +91,10 @@ def _names(result: Result) -> list[str]:
     return [*tables, *(name for section in result.sections for name in section.files), *[_PDF] * bool(stems)]
 
 
-def _play(plan: Plan, folder: Folder, session: Session, destination: Path) -> Result:
+def _play(plan: Plan, folder: Folder, session: Session) -> Result:
     saved: set[str] = set()
     with working_in(folder, session) as (seed, runner), progress_bar() as on_progress:
-        for result in carry_out(plan, seed, runner, on_progress, f"{session.command} --seed {seed}", destination):
+        for result in carry_out(plan, seed, runner, on_progress, f"{session.command} --seed {seed}"):
             folder.owned = list(dict.fromkeys([*folder.owned, *_names(result)]))
             for part in result.parts:
                 for section in part.sections:
@@ -141,6 +141,12 @@ def _folder_behind(file: Path, plan: Plan, session: Session) -> Path | None:
     return None
 
 
+def folder_of_files(out: Path | None) -> Path:
+    """Where a command's files will be, or a folder just as deep if its name is not yet known."""
+    one_file = named_file(out, (*_SINGLE_FILES, ".toml"))
+    return one_file.parent if one_file else out or DEFAULT_PARENT / "results"
+
+
 def run_and_save(plan: Plan, session: Session, extra_files: Sequence[str] = ()) -> tuple[Result, list[Path]]:
     """`--out` may name a folder, or one file: the first of its kind, copied from a folder under playtest-out."""
     one_file = named_file(session.out, (*_SINGLE_FILES, *[".toml"] * bool(extra_files)))
@@ -148,15 +154,11 @@ def run_and_save(plan: Plan, session: Session, extra_files: Sequence[str] = ()) 
     patterns = [
         _PDF,
         *extra_files,
-        *(f"{request.rules.game.name}-*.{kind}" for request, _ in plan.games for kind in ("png", "csv", "parquet")),
+        *(f"{each.request.game.name}-*.{kind}" for each in plan.games for kind in ("png", "csv", "parquet")),
     ]
     with open_folder(out, plan.name, plan.identity, session.seed, patterns, session.overwrite) as folder:
         finished = folder.earlier if folder.earlier and folder.earlier.get("status") == "complete" else None
-        result = (
-            restored(folder.path, finished)
-            if finished
-            else _play(plan, folder, session, one_file.parent if one_file else folder.path)
-        )
+        result = restored(folder.path, finished) if finished else _play(plan, folder, session)
         files = _write_files(result, folder.path, keep=bool(finished))
         files += [*(folder.path / name for name in folder.owned if name.endswith(".parquet")), folder.path / MANIFEST]
         source = next((file for file in files if one_file and file.suffix == one_file.suffix.lower()), None)

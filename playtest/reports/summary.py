@@ -1,15 +1,20 @@
 """Playing one line-up, and summing it up."""
 
+import dataclasses
 from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
-from playtest.reports.experiment import Experiment
-from playtest.reports.lab import Lab, Request
-from playtest.reports.stats import Estimate, mean_of, wilson
+from playtest.reports import readings
+from playtest.reports.findings import RATE, Row
+from playtest.reports.measure.bench import Play
+from playtest.reports.measure.experiment import Experiment
+from playtest.reports.measure.fairness import fair_share
+from playtest.reports.measure.sample import AMOUNT, Quantity, Sample
+from playtest.reports.request import Request
+from playtest.reports.stats import Estimate, wilson
 from playtest.simulator.job import Job
-from playtest.simulator.runner import Stretch
 from playtest.simulator.task import Tally
 from playtest.strategies.loading import line_up
 
@@ -28,51 +33,70 @@ def count_results(rows: Sequence[np.ndarray], jobs: Sequence[Job]) -> Tally:
     return {
         "wins": np.bincount(games["seating"] * places + winners, minlength=len(job.orders) * places),
         "no_winner": np.bincount(games["ending"][winners == 0], minlength=max(job.rules.game.endings) + 1),
-        "lengths": np.bincount(games["length"]),
+        "lengths": np.bincount(games["length"][readings.finished(games, job)], minlength=1),
     }
+
+
+def _rates(job: Job, sample: Sample) -> tuple[list[Estimate], dict[str, Estimate]]:
+    """Of the seats, and of the strategies for each seat that they take."""
+    players, names = job.rules.players, [player.name for player in job.players]
+    wins = sample.tally["wins"].reshape(len(job.orders), players + 1)[:, 1:]
+    seated = np.array(names)[job.orders]
+    return [wilson(count, sample.deals, players) for count in wins.sum(axis=0)], {
+        name: wilson(wins[seated == name].sum(), sample.deals, len(set(names))) * (1 / names.count(name))
+        for name in names
+    }
+
+
+def _length(counts: np.ndarray) -> dict[str, float | None]:
+    """From how many finished games had each length."""
+    if not counts.any():
+        return dict.fromkeys(("mean", "low", "high"))
+    lengths = np.arange(len(counts), dtype="f8")
+    sums = {"deals": counts.sum(), "sums": [lengths @ counts], "products": [[lengths**2 @ counts]]}
+    length = Sample({name: np.asarray(each) for name, each in sums.items()}).mean(Quantity({0: 1}), AMOUNT)
+    return {"mean": length.value, "low": length.low, "high": length.high}
 
 
 def _rate(estimate: Estimate) -> dict[str, float]:
     return {"win_rate": estimate.value, "low": estimate.low, "high": estimate.high}
 
 
-def summarise(job: Job, tally: Tally) -> dict[str, Any]:
-    """A strategy's win rate is for each seat that it takes, so equal strategies all get 1 / players."""
-    games, players, game = int(tally["deals"]), job.rules.players, job.rules.game
-    wins = tally["wins"].reshape(len(job.orders), players + 1)[:, 1:]
-    seated = np.array([player.name for player in job.players])[job.orders]
-    names = [player.name for player in job.players]
-    strategies = {
-        name: wilson(wins[seated == name].sum(), games, len(set(names))) * (1 / names.count(name)) for name in names
-    }
-    lengths, counts = np.arange(len(tally["lengths"]), dtype="f8"), tally["lengths"]
-    mean = float(lengths @ counts) / games
-    length = mean_of(mean, float((lengths - mean) ** 2 @ counts) / games, games).within(0, np.inf)
+def summarise(job: Job, sample: Sample) -> dict[str, Any]:
+    game, tally, (seats, strategies) = job.rules.game, sample.tally, _rates(job, sample)
     return {
         "game": game.name,
         "rules": job.rules.resolved,
         "seed": job.seed,
-        "games": games,
+        "games": sample.deals,
         "no_winner": {
-            name: int(tally["no_winner"][code]) for code, name in game.endings.items() if name in game.winnerless
+            name: int(tally["no_winner"][code])
+            for code, name in game.endings.items()
+            if name in game.winnerless or tally["no_winner"][code]
         },
-        "seats": [
-            {"seat": seat, **_rate(wilson(count, games, players))} for seat, count in enumerate(wins.sum(axis=0))
-        ],
+        "fair_share": fair_share(1 - int(tally["no_winner"].sum()) / sample.deals, job.rules.players),
+        "seats": [{"seat": seat, **_rate(rate)} for seat, rate in enumerate(seats)],
         "strategies": [{"name": name, **_rate(rate)} for name, rate in strategies.items()],
-        "length": {"mean": length.value, "low": length.low, "high": length.high, "unit": game.length_unit},
+        "length": {
+            **_length(tally["lengths"]),
+            "unit": game.length_unit,
+            "unfinished": sample.deals - int(tally["lengths"].sum()),
+        },
     }
 
 
-def margin(summary: dict[str, Any]) -> float:
-    return float(max((rate["high"] - rate["low"]) / 2 for rate in (*summary["seats"], *summary["strategies"])))
+class _LineUp(Experiment):
+    def __init__(self, job: Job) -> None:
+        super().__init__(also=count_results)
+        self._job = job
+        self.add(job)
+
+    def rows(self, sample: Sample) -> list[Row]:
+        seats, strategies = _rates(self._job, sample)
+        return [{**rate.row(), "unit": RATE} for rate in (*seats, *strategies.values())]
 
 
-def play_summary(lab: Lab, job: Job) -> Tally:
-    experiment = Experiment(also=count_results)
-    experiment.add(job)
-    experiment.widest = lambda: margin(summarise(job, experiment.tally))
-    if lab.request.games and not lab.request.precision:  # exactly as many as were asked for
-        return lab.runner.tally([Stretch(experiment.task, 0, lab.request.games)])[0]
-    lab.play([experiment], SECONDS)
-    return experiment.tally
+def play_line_up(request: Request, job: Job, play: Play, progress: float = 1) -> Sample:
+    """Exactly as many games as were asked for, however slow the bots."""
+    size = dataclasses.replace(request.size(SECONDS), usual_speed=None, whole_rounds=False, progress=progress)
+    return play([_LineUp(job)], size).samples[0]

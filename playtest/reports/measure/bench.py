@@ -35,17 +35,18 @@ Play = Callable[[Sequence[Experiment], Size], Results]
 class Bench:
     """Studies get only its `play`. The rest is the record of what was played, for the report's last page."""
 
-    def __init__(self, runner: Runner, on_progress: Callable[[float], None] = lambda share: None) -> None:
+    def __init__(self, runner: Runner) -> None:
         self.games = 0
         self.players: dict[str, Player] = {}
-        self._runner, self._on_progress = runner, on_progress
-        self._progress = 0.0
+        self._runner = runner
+        self.start_step(lambda share: None)
         self._limited: dict[str, None] = {}
         self._explored = False
         self._precision: tuple[float, float] | None = None  # reached, asked
 
-    def start_step(self) -> None:
-        self._progress = 0.0
+    def start_step(self, on_progress: Callable[[float], None]) -> None:
+        """What is played from here on reports the share of its step that is done."""
+        self._on_progress, self._progress = on_progress, 0.0
 
     def play(self, experiments: Sequence[Experiment], size: Size) -> Results:
         allowed, tasks = allowances(experiments, size), [experiment.task for experiment in experiments]

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 from playtest.reports.findings import RATE, Row
+from playtest.reports.shell import program
 
 
 def printable(text: str) -> str:
@@ -20,7 +21,7 @@ def warn(text: str) -> None:
 
 
 def say(text: str, *, style: str = "", indent: str = "") -> None:
-    if not sys.stdout.isatty():
+    if not sys.stdout.isatty() or f": {program()} " in text:  # a command that is broken into lines cannot be pasted
         print(indent + printable(text))
         return
     from rich.console import Console

@@ -4,29 +4,29 @@ import dataclasses
 
 from playtest.reports.catalogue import Study, studies_of
 from playtest.reports.findings import Section
-from playtest.reports.lab import Lab, on_bench
+from playtest.reports.measure.bench import Play
+from playtest.reports.measure.sizing import Size
+from playtest.reports.request import Request
 from playtest.reports.studies import first_player, pace, rulings, skill
 from playtest.simulator.errors import InputError, suggest
 from playtest.simulator.game import Game
 
-_FIRST = Study("first-player", "is going first unfair?", on_bench(first_player.study), 24)
+_FIRST = Study("first-player", "is going first unfair?", first_player.study, 24)
 _LAST = (
-    Study("rulings", "which unwritten rules matter?", on_bench(rulings.study), 14, rulings.check),
-    Study("pace", "how long is a game, and how does it end?", on_bench(pace.study), 5),
-    Study("skill", "how much is luck?", on_bench(skill.study), 13),
+    Study("rulings", "which unwritten rules matter?", rulings.study, 14, rulings.check),
+    Study("pace", "how long is a game, and how does it end?", pace.study, 5),
+    Study("skill", "how much is luck?", skill.study, 13),
 )
 
 
 def _with_addition(study: Study, addition: Study) -> Study:
-    share = study.seconds / (study.seconds + addition.seconds)
+    seconds = study.seconds + addition.seconds
 
-    def both(lab: Lab, seconds: float) -> list[Section]:
-        with lab.portion(0, share):
-            sections = study.run(lab, seconds * share)
-        with lab.portion(share, 1):
-            return sections + addition.run(lab, seconds * (1 - share))
+    def both(request: Request, size: Size, play: Play) -> list[Section]:
+        parts = (study, addition)
+        return [each for part in parts for each in part.answer(request, size.part(part.seconds / seconds), play)]
 
-    return dataclasses.replace(study, run=both, seconds=study.seconds + addition.seconds)
+    return dataclasses.replace(study, answer=both, seconds=seconds)
 
 
 def all_studies(game: Game) -> dict[str, Study]:

@@ -1,16 +1,15 @@
 """The studies that only King of Tokyo has."""
 
 from playtest.reports.catalogue import GameStudies, Study
-from playtest.reports.lab import on_bench
 from playtest.reports.tokyo import cards, changed_cards, energy, exchange
 from playtest.reports.tokyo.offers import needs_cards
 
 STUDIES = GameStudies(
     own=(
-        Study("energy", "how should energy be spent, and what is it worth?", on_bench(energy.study), 36, needs_cards),
-        Study("cards", "which cards are too cheap or too dear?", on_bench(cards.study), 70, needs_cards),
+        Study("energy", "how should energy be spent, and what is it worth?", energy.study, 36, needs_cards),
+        Study("cards", "which cards are too cheap or too dear?", cards.study, 70, needs_cards),
     ),
-    additions=(Study("energy", "", on_bench(exchange.study), 10),),
+    additions=(Study("energy", "", exchange.study, 10),),
     usual_players=(2, 4),
     ruling_players=(2, 5),
     ruling_sets=(

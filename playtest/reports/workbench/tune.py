@@ -23,6 +23,7 @@ from playtest.reports.request import Request
 from playtest.reports.stats import combined, estimate_in, round_count
 from playtest.simulator.errors import InputError, suggest
 from playtest.simulator.job import fresh_seed
+from playtest.simulator.options import whole_number
 from playtest.simulator.player import Player
 from playtest.simulator.rules import Rules
 from playtest.simulator.runner import nominal_seconds
@@ -34,6 +35,7 @@ WEIGHTS_FILE = "weights.toml"
 SECONDS = 88
 _SEARCH_SHARE = 0.9
 _FEWEST_GAMES = 100
+_MOST_GENERATIONS = 10_000
 
 
 @dataclass(frozen=True)
@@ -46,6 +48,9 @@ class Tuning:
     """For the weights file's first line, without the seed."""
     folder: Path
     """Where the weights file will be."""
+
+    def __post_init__(self) -> None:
+        whole_number("--generations", self.generations, 1, _MOST_GENERATIONS)
 
 
 @dataclass(frozen=True)
