@@ -1,34 +1,54 @@
 """One proof for each way of being confidently wrong."""
 
 import dataclasses
-from pathlib import Path
 
 import numpy as np
 import pytest
 from scipy import stats as reference
-from support import PIG, document, job_for, rows_of
+from support import document, job_for, rows_of
 
 from playtest import reports
 from playtest.reports import ranking, readings
-from playtest.reports.experiment import Experiment
-from playtest.reports.findings import DEPENDS, HOLDS, UNCONFIRMED, effect_across_levels
-from playtest.reports.lab import Lab, Request
+from playtest.reports.measure.bench import Bench
+from playtest.reports.measure.experiment import Experiment
+from playtest.reports.measure.fairness import Standing, games_to_settle, largest_gap
+from playtest.reports.measure.sample import AMOUNT, CHANGE_OF_SHARE, Quantity, Ratio, Sample
+from playtest.reports.measure.sizing import Size
 from playtest.reports.monkey.bombs import swapping
-from playtest.reports.stats import Estimate, paired_rate, quantile, quotient, seat_gaps, verdict, wilson, worst_gap
-from playtest.reports.summary import play_summary, summarise
+from playtest.reports.request import Request
+from playtest.reports.stats import (
+    Estimate,
+    critical_value,
+    paired_rate,
+    quantile,
+    quotient,
+    sure_to_show,
+    verdict,
+    wilson,
+)
+from playtest.reports.summary import play_line_up, summarise
 from playtest.reports.tokyo.offers import Offers
 from playtest.reports.tokyo.prices import break_even
 from playtest.simulator.monkey.state import SAME_TILE
 from playtest.simulator.rules import load_rules
 from playtest.simulator.runner import Runner
+from playtest.simulator.tokyo.cards import Card
 
 BRAWLERS_FIRST_SEAT = 0.43188
 
 
 @pytest.fixture
-def lab_for():
+def play():
     with Runner(1) as runner:
-        yield lambda rules, seed=1, **asked: Lab(Request(rules, **asked), seed, runner, lambda share: None)
+        yield Bench(runner).play
+
+
+def seat_standings(wins, games=None):
+    games, players = games or sum(wins), len(wins)
+    return [
+        Standing(wilson(won, games, players), wilson(won, sum(wins), players), sum(wins) / games, players)
+        for won in wins
+    ]
 
 
 @pytest.mark.parametrize(("hits", "games"), [(10, 10), (0, 1), (3, 7), (540, 1000)])
@@ -54,30 +74,28 @@ def test_a_strategy_against_its_clone_gets_an_equal_share():
     assert [row["rank"] for row in table.attrs["ranking"]] == [1, 1]
 
 
-def test_the_same_play_under_two_names_differs_by_exactly_zero(lab_for):
+def test_the_same_play_under_two_names_differs_by_exactly_zero(play):
     job, experiment = job_for("tokyo", "casual"), Experiment()
     renamed = dataclasses.replace(job, players=tuple(dataclasses.replace(each, name="twin") for each in job.players))
     difference = experiment.read(job, readings.seat_won, 0) - experiment.read(renamed, readings.seat_won, 0)
-    lab_for(job.rules, games=2000).play([experiment], 1)
+    sample = play([experiment], Size(1, games=2000))[experiment]
     assert len(experiment.task.jobs) == 2
-    assert experiment.mean(difference).value == 0
+    assert sample.mean(difference, CHANGE_OF_SHARE).value == 0
 
 
-def test_a_paired_interval_comes_from_the_per_deal_differences(lab_for):
+def test_a_paired_interval_comes_from_the_per_deal_differences(play):
     jobs, experiment = [job_for("monkey", "greedy", first_hand=tiles) for tiles in (5, 6)], Experiment()
     difference = experiment.read(jobs[0], readings.seat_won, 0) - experiment.read(jobs[1], readings.seat_won, 0)
-    lab_for(jobs[0].rules, games=5000).play([experiment], 1)
+    found = play([experiment], Size(1, games=5000))[experiment].mean(difference, CHANGE_OF_SHARE)
     expected = reference.ttest_rel(*(1.0 * (rows_of(job, 5000)["winner"] == 0) for job in jobs)).confidence_interval()
-    assert (experiment.mean(difference).low, experiment.mean(difference).high) == pytest.approx(
-        tuple(expected), abs=2e-5
-    )
+    assert (found.low, found.high) == pytest.approx(tuple(expected), abs=2e-5)
 
 
-def test_playing_to_a_precision_keeps_its_coverage(lab_for):
+def test_playing_to_a_precision_keeps_its_coverage(play):
     base, covered = job_for("tokyo", "brawler", players=2, cards=False), 0
     for seed in range(1000):
         job = dataclasses.replace(base, seed=seed)
-        summary = summarise(job, play_summary(lab_for(job.rules, seed, precision=0.04), job))
+        summary = summarise(job, play_line_up(Request(job.rules, precision=0.04), job, play))
         first = wilson(round(summary["seats"][0]["win_rate"] * summary["games"]), summary["games"])
         assert first.margin <= 0.04
         covered += first.low <= BRAWLERS_FIRST_SEAT <= first.high
@@ -94,7 +112,7 @@ def test_paired_rates_cover_the_truth_even_in_small_samples(pairs):
 
 def test_seat_intervals_hold_together():
     draws = np.random.default_rng(1).multinomial(3000, [1 / 8] * 8, 1000)
-    assert sum(worst_gap(seat_gaps(wins.tolist())).low == 0 for wins in draws) >= 930
+    assert sum(largest_gap(seat_standings(wins.tolist())).low == 0 for wins in draws) >= 930
 
 
 def test_ratios_break_even_prices_and_quantiles_cover_the_truth():
@@ -108,22 +126,21 @@ def test_ratios_break_even_prices_and_quantiles_cover_the_truth():
         median = quantile(np.bincount(luck.geometric(0.02, 300)), 0.5)
         estimates = (
             (quotient(noisy(6), noisy(12)), 0.5),
-            (break_even(3, noisy(8), 6, noisy(-4)), 5),
+            (break_even(3, noisy(14), 6, noisy(-7)), 5),
             (median, reference.geom.median(0.02)),
         )
         covered += [estimate.low <= truth <= estimate.high for estimate, truth in estimates]
     assert (covered >= 930).all()
 
 
-def test_a_deck_of_blanks_raises_a_flag_about_once_in_twenty(lab_for):
-    Path("blanks.csv").write_text("name,cost,type\n" + "".join(f"blank {number},0,discard\n" for number in range(66)))
-    rules, flags, noise = load_rules("tokyo", deck="blanks.csv", players=2, points_to_win=8), 0, 0
+def test_a_deck_of_blanks_raises_a_flag_about_once_in_twenty(play):
+    blanks = tuple(Card(f"blank_{number}", f"Blank {number}", 0, False) for number in range(66))
+    rules = dataclasses.replace(load_rules("tokyo", players=2, points_to_win=8), deck=blanks)
+    flags, noise, player = 0, 0, job_for("tokyo", "random").players[0]
     for seed in range(100):
-        lab = lab_for(rules, seed, games=200)
-        offers = Offers(lab, rules, lab.player("random"), [card.id for card in rules.deck])
-        lab.play([offers.experiment], 1)
-        flags += any(offers.effect(card).sign for card in offers.offered)
-        noise += any(offers.effect(card).value for card in offers.offered)
+        rows = play([Offers(rules, player, [card.id for card in blanks], seed, 0.02)], Size(1, games=200)).rows()
+        flags += any(row["low"] > 0 or row["high"] < 0 for row in rows)
+        noise += any(row["estimate"] for row in rows)
     assert noise == 100
     assert flags <= 8
 
@@ -143,13 +160,46 @@ def test_verdicts(low, high, expected):
     assert verdict(Estimate((low + high) / 2, low, high, 1), 2) == expected
 
 
-@pytest.mark.parametrize(
-    ("effects", "status"),
-    [((5, 9, 4), HOLDS), ((5, -5, 4), DEPENDS), ((9, 0, 9), DEPENDS), ((5, 9), UNCONFIRMED), ((0, 0.5, -0.5), HOLDS)],
-)
-def test_a_finding_is_marked_by_its_skill_levels(effects, status):
-    levels = {f"level {index}": Estimate(effect, effect - 1, effect + 1, 1) for index, effect in enumerate(effects)}
-    assert effect_across_levels("", levels, 2).status == status
+@pytest.mark.parametrize("games", [30, 300, 3000])
+@pytest.mark.parametrize("truth", [[0.5, 0.5], [0.53, 0.47], [0.56, 0.44], [0.25] * 4, [0.28, 0.24, 0.24, 0.24]])
+def test_the_games_said_to_settle_a_verdict_usually_do(truth, games):
+    luck, settled = np.random.default_rng(1), []
+    for wins in luck.multinomial(games, truth, 300).tolist():
+        if verdict(largest_gap(seat_standings(wins)), 0.02) == "undecided":
+            needed = games_to_settle(seat_standings(wins), 0.02, len(truth))
+            assert needed > games
+            again = luck.multinomial(needed, truth).tolist()
+            settled.append(verdict(largest_gap(seat_standings(again)), 0.02) != "undecided")
+    assert not settled or np.mean(settled) >= 0.8
+
+
+@pytest.mark.parametrize("comparisons", [1, 10])
+def test_a_change_larger_than_could_be_missed_is_usually_seen(comparisons):
+    margin = critical_value(comparisons)
+    assert 0.8 <= reference.norm.sf(margin - sure_to_show(margin, comparisons)) < 0.95
+
+
+def test_a_difference_of_two_averages_over_finished_games_covers_the_truth():
+    luck, covered = np.random.default_rng(1), 0
+    before, after = (Ratio(Quantity({first: 1}), Quantity({first + 1: 1})) for first in (0, 2))
+    for _ in range(1000):
+        shared, finished = luck.poisson(10, 200), luck.random((2, 200)) < [[0.6], [0.3]]
+        values = np.array(
+            [shared * finished[0], finished[0], (shared + luck.poisson(3, 200)) * finished[1], finished[1]]
+        )
+        sample = Sample({"deals": 200, "sums": values.sum(axis=1), "products": values @ values.T})
+        change = sample.difference(after, before, AMOUNT)
+        covered += change.low <= 3 <= change.high
+    assert 930 <= covered <= 980
+
+
+def test_too_few_games_give_no_median():
+    assert quantile(np.bincount([7, 7, 7]), 0.5) is None
+
+
+@pytest.mark.parametrize("there", [Estimate(5, 3, 7, 1), Estimate(0.5, -1, 2, 1), Estimate(-0.5, -2, 1, 1)])
+def test_no_break_even_price_is_given_beyond_the_prices_played(there):
+    assert break_even(6, Estimate(12, 10, 14, 1), 9, there) is None
 
 
 def test_the_bot_not_the_game():
@@ -169,12 +219,10 @@ def test_games_without_a_winner_stay_in_the_denominator():
 
 
 def test_a_game_that_nobody_wins_is_not_called_fair():
-    assert set(
-        reports.study(
-            PIG, "first-player", players=2, strategies="cautious:hold_at=200", settings={"goal": 200}, games=3, seed=1
-        )["verdict"]
-    ) == {"undecided"}
-    assert verdict(worst_gap(seat_gaps([0, 0])), 0.02) == "undecided"
+    asked = {"players": 2, "strategies": "balanced", "games": 20_000, "seed": 1}
+    table = reports.study("tokyo", "first-player", settings={"max_turns": 1, "hearts": 50}, **asked)
+    assert table[["estimate", "no_winner", "verdict"]].to_numpy().tolist() == [[0, 1, "undecided"]] * 2
+    assert "none had a winner" in table.attrs["findings"][0]
 
 
 def test_rock_paper_scissors_and_a_clone():

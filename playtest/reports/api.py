@@ -56,6 +56,7 @@ def _frame(game: str, arguments: dict[str, Any], plan: Callable[[Request], Plan]
         "seed": seed,
         "findings": [str(finding) for section in sections for finding in section.findings]
         + result.parts[0].facts["notes"],
+        "advice": [section.advice for section in sections if section.advice],
         "tables": {section.name: section.rows for section in sections},
         "charts": {section.name: dataclasses.asdict(section.chart) for section in sections if section.chart},
         **{name: value for section in sections for name, value in section.data.items()},

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 CONFIDENCE = 0.95
-POWER = 0.85
+POWER = 0.9
 """How sure a promise about further games is: that they would settle a verdict, or show a change of some size."""
 FAIR, UNFAIR, UNDECIDED = "fair", "unfair", "undecided"
 _LARGE_SAMPLE = 1000

@@ -24,7 +24,8 @@ _DPI = 150
 _GUIDE = (
     "Bots played these games, not people; the last page describes each by name. Figures in brackets, and lines through"
     " the marks, give the range in which the true value lies, with 95% confidence. 'Holds' means that three or more"
-    " skill levels give the same answer, and 'not confirmed' that fewer have played enough games to tell."
+    " skill levels give that sentence's verdict, 'depends on who plays' that one rules it out, and 'not confirmed' that"
+    " too few have played enough games to tell."
 )
 
 

@@ -22,6 +22,7 @@ from playtest.simulator.task import Tally
 _GAME_BITS = 42
 _LONGEST = 1 << 20
 _SIMILAR = 0.25
+_OFTEN = 0.01
 _NOTABLY_UNFINISHED = 0.0005
 _EXTREMES = {"max_long": "longest game", "max_short": "shortest game", "max_stuck": "game with no winner"}
 _LABELS = {
@@ -161,7 +162,7 @@ def _drama_findings(game: Game, rows: Sequence[Row], told: Sequence[Row]) -> lis
         texts.append(f"An eliminated player watches {with_range(at['sat_out'], 'more turns')} on average.")
     stuck = max(rows_where(rows, figure="no_winner"), key=lambda row: (row["low"], row["estimate"]))
     if stuck["estimate"]:
-        rate = with_range(estimate_in(stuck) * 1000, "in 1,000", 2)
+        rate = with_range(estimate_in(stuck) * 100, "in 100", 1 if stuck["estimate"] >= _OFTEN else 3)
         texts.append(f"Some games have no winner: {rate} with {stuck['players']} {stuck['strategy']} players.")
     return [Finding(text) for text in texts] + [Finding("Every game played had a winner.")] * (not stuck["estimate"])
 

@@ -54,7 +54,7 @@ def _second_price(row: Row) -> str:
 def _evidence(row: Row, request: Request) -> str:
     precision = request.precision
     text, bound = f": buying it is worth {wins(estimate_in(row))}", max(row["high"], -row["low"])
-    if row["verdict"] == ABOUT_RIGHT:
+    if bound <= request.tolerance:
         bound = 100 * precision if precision and bound <= precision else round_up(100 * bound)
         return f"{text}, so it has no effect beyond {bound:g} wins in 100."
     if row["verdict"] == SITUATIONAL:
@@ -80,11 +80,8 @@ def _claim(row: Row, rows: Sequence[Row], request: Request) -> Claim:
     )
 
 
-def _blank_finding(row: Row) -> Finding:
-    return Finding(
-        f"{row['name']} does nothing, so it has no price to judge. Buying it at {row['cost']} is worth"
-        f" {wins(estimate_in(row))}."
-    )
+def _blank_finding(row: Row, request: Request) -> Finding:
+    return Finding(f"{row['name']} at {row['cost']} does nothing, so it is not priced{_evidence(row, request)}")
 
 
 def _short_list(rows: Sequence[Row]) -> list[Row]:
@@ -153,7 +150,8 @@ def _overview(request: Request, offered: Sequence[Row], rows: Sequence[Row]) -> 
     if len(offered) <= _TOLD_ONE_BY_ONE:
         title = "; ".join(f"{row['name']} {'is ' * (row['verdict'] != BLANK)}{row['verdict']}" for row in offered)
         return title, [
-            _blank_finding(row) if row["verdict"] == BLANK else _claim(row, rows, request).finding() for row in offered
+            _blank_finding(row, request) if row["verdict"] == BLANK else _claim(row, rows, request).finding()
+            for row in offered
         ]
     own = [row for row in offered if row["verdict"] != BLANK]
     cheap, dear = (rows_where(own, verdict=kind) for kind in _SHORT_LIST)
