@@ -88,13 +88,27 @@ def test_a_card_made_far_too_cheap_tops_the_list():
     assert (table.attrs["reprice"][0]["card"], table.attrs["reprice"][0]["verdict"]) == ("corner_store", "too cheap")
 
 
-def test_a_break_even_price_breaks_even():
-    asked = {"strategies": "balanced", "cards": ["corner_store"], "games": 60_000, "seed": 1}
-    price = round(reports.study("tokyo", "cards", settings={"corner_store.cost": 2}, **asked)["break_even"][0])
-    below, above = (
-        reports.study("tokyo", "cards", settings={"corner_store.cost": price + step}, **asked) for step in (-2, 2)
+@pytest.mark.parametrize("price", [2, 6])
+def test_a_card_that_gives_four_energy_breaks_even_at_four(price):
+    """The market is wide, so that a card left in it is in nobody's way."""
+    Path("deck.csv").write_text(
+        f"name,cost,type,copies,points,energy\nPoint,1,discard,60,1,0\nBank,{price},discard,3,0,4\n"
     )
-    assert below["low"][0] > 0 > above["high"][0]
+    asked = {
+        "players": 2,
+        "strategies": "balanced",
+        "settings": {"start_energy": 6, "market_size": 8},
+        "games": 40_000,
+        "seed": 1,
+    }
+    (row,) = reports.study("tokyo", "cards", deck="deck.csv", cards=["bank"], **asked).to_dict("records")
+    assert row["break_even"] == pytest.approx(4, abs=0.3)
+    assert (
+        min(price, row["second_cost"])
+        <= row["break_even_low"]
+        < row["break_even_high"]
+        <= max(price, row["second_cost"])
+    )
 
 
 def test_few_games_give_intervals_ties_and_the_seed():
@@ -104,8 +118,11 @@ def test_few_games_give_intervals_ties_and_the_seed():
     assert ", seed " in invoke("study", "tokyo", "cards", "-n", 20, "-s", "balanced")
 
 
+@pytest.mark.filterwarnings("ignore:.*do nothing")
 def test_a_free_blank_has_no_effect_and_the_run_stops():
-    Path("deck.csv").write_text("name,cost,type,copies\nBlank,0,discard,5\nOther,0,discard,20\n")
+    Path("deck.csv").write_text(
+        "name,cost,type,copies,heal\nBlank,0,discard,5,0\nOther,0,discard,20,0\nDear,99,discard,1,1\n"
+    )
     result = document(
         "study",
         "tokyo",

@@ -1,10 +1,19 @@
+import dataclasses
 from pathlib import Path
 
 import pytest
+from pypdf import PdfReader
+from scipy.stats import binomtest
 from support import PIG, ROOT, assert_rate, document, invoke, job_for, process, rows_of
 
 from playtest import reports
+from playtest.reports.measure.bench import Bench
+from playtest.reports.measure.sizing import Size
+from playtest.reports.request import Request
+from playtest.reports.workbench.balance import confirm
+from playtest.reports.workbench.candidates import Candidate
 from playtest.simulator.rules import load_rules
+from playtest.simulator.runner import Runner
 from playtest.strategies.tokyo.solver import seat_chances
 
 
@@ -26,6 +35,15 @@ def test_a_file_compared_with_itself_differs_by_exactly_zero(game):
     table = document("compare", game, "rules.toml", "rules.toml", "-n", 500)["table"]
     assert len(table) > 10
     assert {(row["estimate"], row["low"], row["high"]) for row in table} == {(0, 0, 0)}
+
+
+def test_a_change_that_cannot_arise_is_played_and_subtracted_to_zero():
+    Path("no-bay.toml").write_text("bay = false")  # the Bay needs five monsters
+    asked = {"strategies": "balanced", "games": 500, "seed": 1}
+    three, five = (reports.compare("tokyo", None, "no-bay.toml", players=count, **asked) for count in (3, 5))
+    assert (three["estimate"] == 0).all()
+    assert (three["low"] < 0).all()
+    assert five["moved"].any()
 
 
 def test_compare_puts_what_moved_first_and_agrees_with_two_runs():
@@ -173,3 +191,90 @@ def test_check_exits_by_its_targets(targets, games, status):
 
 def test_pig_from_outside_matches_its_known_result():
     assert_rate(rows_of(job_for(PIG, "optimal"), 1_000_000, threads=2)["winner"] == 0, 0.5306)
+
+
+def test_a_tournament_ranks_on_the_decided_games():
+    asked = {"players": 2, "strategies": ["brawler", "balanced"], "settings": {"max_turns": 14}}
+    table = reports.tournament("tokyo", games=2000, seed=1, **asked)
+    assert (table["estimate"] < 0.4).all()
+    assert table["share"].sum() == pytest.approx(1)
+    assert [(row["rank"], row["strategy"]) for row in table.attrs["ranking"]] == [(1, "balanced"), (2, "brawler")]
+
+
+def test_a_tournaments_printed_margins_meet_the_precision():
+    strategies = ["random", "greedy", "casual", "planner", "greedy:mistakes=0.5"]
+    table = reports.tournament("monkey", strategies=strategies, precision=1, seed=1)
+    assert "as precise as asked" in table.attrs["findings"][-1]
+    assert max(row["high"] - row["low"] for rows in table.attrs["tables"].values() for row in rows) <= 0.02
+
+
+def test_rule_sets_that_play_alike_are_tuned_on_separate_deals():
+    words = ["tune", "monkey", "planner", "--vary", "chips=51..59", "--generations", 1, "-n", 90, "--quick"]
+    rows = document(*words, "--seed", 1)["table"]
+    assert len({(row["estimate"], row["low"]) for row in rows}) == len(rows) == 9
+
+
+def test_a_rule_about_matches_moves_the_match_figures():
+    Path("rotate.toml").write_text('next_starter = "rotate"')
+    table = reports.compare("monkey", None, "rotate.toml", strategies="planner", games=20_000, seed=1)
+    starts = table.set_index("figure").loc["match_starts"]
+    assert starts["moved"]
+    assert 0.5 < starts["after"] < 0.5 + 0.5 / table.set_index("figure").loc["match_games", "after"] < starts["before"]
+    assert "surest change is in a match's games" in table.attrs["findings"][0]
+
+
+def test_every_changed_card_is_valued_on_shared_luck_and_listed():
+    dearer = {f"{card.id}.cost": card.cost + 1 for card in load_rules("tokyo").deck[:59]}
+    invoke("init", "tokyo", *(word for key, cost in dearer.items() for word in ("--set", f"{key}={cost}")))
+    rows = document("compare", "tokyo", "deck.csv", "-n", 1500, "--seed", 1, "--out", "out")["tables"]["changed-cards"]
+    assert {f"{row['card']}.cost" for row in rows if row["rules"] == "after"} == dearer.keys()
+    last_page = " ".join(PdfReader("out/report.pdf").pages[-1].extract_text().split())
+    assert all(f"{row['name']} cost = {row['cost']}" in last_page for row in rows if row["rules"] == "after")
+
+
+def test_a_card_edit_that_changes_no_game_changes_its_worth_by_exactly_zero():
+    renamed = tuple(dataclasses.replace(card, name=f"{card.name}!") for card in load_rules("tokyo").deck)
+    table = reports.compare("tokyo", None, dataclasses.replace(load_rules("tokyo"), deck=renamed), games=300, seed=1)
+    after = [row for row in table.attrs["tables"]["changed-cards"] if row["rules"] == "after"]
+    assert {row["change"] for row in after} == {0}
+    assert all(row["change_high"] < (row["high"] - row["low"]) / 2 for row in after if abs(row["estimate"]) > 0.05)
+
+
+@pytest.mark.parametrize(("card", "warned"), [("jets", True), ("skyscraper", False)])
+def test_a_sweep_of_a_price_says_if_the_bot_does_not_buy_the_card(card, warned):
+    table = reports.sweep("tokyo", {f"{card}.cost": [5, 9]}, players=2, strategies="balanced", games=3000, seed=1)
+    assert any("say little about that card" in text for text in table.attrs["findings"]) == warned
+
+
+def test_a_sweep_names_no_fairest_among_settings_that_play_alike():
+    findings = reports.sweep("monkey", {"chips": [4, 5, 6]}, games=300, seed=1).attrs["findings"]
+    assert findings[0].startswith("No setting is shown to be fairer")
+    assert not any("no change that matters" in text for text in findings if text.startswith("First player's"))
+
+
+def test_a_setting_that_nobody_wins_is_not_the_fairest():
+    table = reports.sweep("tokyo", {"max_turns": [1, 500]}, players=2, settings={"hearts": 20}, games=500, seed=1)
+    assert table.attrs["confirmation"]["max_turns"] == 500
+
+
+def test_each_of_two_looks_at_a_fix_spends_half_of_the_error():
+    rules = load_rules("monkey")
+    request = Request(rules, strategies=job_for("monkey", "greedy").players[:1], tolerance=0, seed=1)
+    with Runner(1) as runner:
+        first = confirm(request, Size(0.001), Bench(runner).play, Candidate([rules], 0), ["greedy"])[0]
+    wins = round(first["estimate"] * first["games"])
+    seats_and_looks = 2 * 2
+    expected = binomtest(wins, first["games"]).proportion_ci(1 - 0.05 / seats_and_looks, "wilson")
+    assert (first["low"], first["high"]) == pytest.approx(tuple(expected))
+
+
+def test_a_deck_argument_reaches_both_sides_and_loaded_rules():
+    invoke("init", "tokyo", "--set", "jets.cost=1")
+    Path("long.toml").write_text("points_to_win = 21")
+    asked = {"deck": "deck.csv", "games": 200, "seed": 1}
+    from_flags = document("compare", "tokyo", "long.toml", "--deck", "deck.csv", "-n", 200, "--seed", 1)
+    for after in ("long.toml", load_rules("tokyo", "long.toml")):
+        assert reports.compare("tokyo", None, after, **asked).attrs["findings"] == from_flags["findings"]
+    assert reports.play("tokyo", rules=load_rules("tokyo"), **asked).equals(reports.play("tokyo", **asked))
+    assert not reports.play("tokyo", games=200, seed=1).equals(reports.play("tokyo", **asked))
+    assert "changed-cards" in reports.compare("tokyo", None, "deck.csv", games=200, seed=1).attrs["tables"]
