@@ -3,14 +3,19 @@
 An `sh` block holds playtest commands. A `python` block is saved if its first line names a file, and run otherwise.
 """
 
+import itertools
+import json
 import re
 import shlex
 import shutil
 from pathlib import Path
 
+import pandas as pd
 import pytest
-from support import ROOT, document, invoke
+from support import ROOT, document
 
+from playtest.reports.grids import read_vary
+from playtest.simulator.options import spell
 from playtest.simulator.registry import find_game
 
 PAGES = sorted((ROOT / "docs").glob("*.md"))
@@ -18,37 +23,87 @@ AS_WRITTEN = ("walkthrough.md", "strategies.md")
 PLAYS_GAMES = ("report", "study", "run", "tournament", "compare", "sweep", "balance", "tune")
 
 
+def values_of(flag, words):
+    return [value for before, value in itertools.pairwise(words) if before == flag]
+
+
+def assert_shows_what_was_asked(words, result):
+    """Each flag can be seen in the result."""
+    text, rows = json.dumps(result), [row for rows in result.get("tables", {}).values() for row in rows]
+    assert all(Path(path).exists() for path in (*values_of("--out", words), *result.get("files", ())))
+    assert all(result["seed"] == int(seed) for seed in values_of("--seed", words))
+    assert all(json.dumps(name) in text for name in values_of("-s", words))
+    for count in values_of("-p", words):
+        seats = result.get("seats") or result.get("strategies")
+        assert ({len(seats)} if seats else {row["players"] for row in rows if "players" in row}) == {int(count)}
+    for key, value in (setting.split("=") for setting in values_of("--set", words)):
+        assert (
+            spell(result["table"][0]["cost"] if key.endswith(".cost") else result["rules"][key]).replace(" ", "")
+            == value
+        )
+    if words[0] == "sweep":
+        for key, values in read_vary(values_of("--vary", words)).items():
+            assert {str(row[key]) for row in result["table"]} == set(map(str, values))
+    if words[0] == "run":
+        assert sum(seat["win_rate"] for seat in result["seats"]) == pytest.approx(
+            len(result["seats"]) * result["fair_share"]
+        )
+    elif words[0] == "replay":
+        assert (result["ending"] == "stopped") == ("--turns" in words)
+    elif words[0] not in ("show", "init"):
+        assert result["findings"]
+        assert all(row["low"] <= row["estimate"] <= row["high"] for row in rows)
+
+
 def run_page(page):
     """Pages that only list commands run them with few games."""
     shutil.copytree(ROOT / "examples", "examples")
-    outputs = []
+    results = {}
     for language, block in re.findall(r"(?ms)^```(\w+)\n(.*?)^```", page.read_text("utf-8")):
         if saved := re.match(r"# (\S+\.(?:py|toml))\n", block):
-            Path(saved[1]).write_text(block)
+            Path(saved[1]).write_text(block, "utf-8")
         elif language == "python":
-            exec(block, {})
-            outputs.append(block)
+            exec(block, results.setdefault("python", {}))
         elif language == "sh":
             for words in (shlex.split(line, comments=True)[1:] for line in block.splitlines()):
                 few = page.name not in AS_WRITTEN and words[0] in PLAYS_GAMES and "--from" not in words
-                outputs.append(invoke(*words, *["-n", 24] * few))
-    return outputs
+                result = document(*(word for word in words if word != "--json"), *["-n", 24] * few)
+                assert_shows_what_was_asked(words, result)
+                results.setdefault(words[0], []).append(result)
+    return results
+
+
+def check_walkthrough(results):
+    (before, after), (fix,) = results["study"], results["balance"]
+    assert before["findings"][0].startswith("2 players: unfair")
+    assert "This holds for" in before["findings"][0]
+    assert fix["findings"][0].startswith("A fix for planner play")
+    assert after["findings"][0].startswith("2 players: fair")
+    assert results["check"][0]["result"] == "met"
+    assert abs(document("run", "monkey", "--rules", "fix.toml", "-n", 100_000)["seats"][0]["win_rate"] - 0.5) < 0.025
+
+
+def check_commands(results):
+    (told,), row = results["replay"], pd.read_csv("games.csv").iloc[12]
+    assert (told["winner"], told["length"]) == (row["winner"], row["length"])
+    assert results["report"][0]["findings"] == results["report"][1]["findings"]
+
+
+def check_python(results):
+    seats, games = results["python"]["seats"], results["python"]["games"]
+    assert seats["players"].tolist() == [2, 2, 3, 3, 3]
+    assert games["strategy_0"].value_counts().to_dict() == {"cautious": 500, "greedy": 500}
+    assert Path("seats.png").read_bytes().startswith(b"\x89PNG")
 
 
 @pytest.mark.parametrize(
     "page", [page for page in PAGES if re.search("```(sh|python)", page.read_text("utf-8"))], ids=lambda page: page.name
 )
 def test_examples(page):
-    outputs = run_page(page)
-    assert outputs
-    assert all(outputs)
-    if page.name == "walkthrough.md":
-        assert "2 players: unfair" in outputs[0]
-        assert "A fix for planner play" in outputs[1]
-        assert "2 players: fair" in outputs[2]
-        assert (
-            abs(document("run", "monkey", "--rules", "fix.toml", "-n", 100_000)["seats"][0]["win_rate"] - 0.5) < 0.025
-        )
+    results = run_page(page)
+    checks = {"walkthrough": check_walkthrough, "commands": check_commands, "python": check_python}
+    if page.stem in checks:
+        checks[page.stem](results)
 
 
 @pytest.mark.parametrize("page", [ROOT / "README.md", *PAGES], ids=lambda page: page.name)
