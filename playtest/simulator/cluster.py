@@ -80,32 +80,40 @@ class Cluster:
             raise InputError(f"No Dask scheduler answers at {address}: start one, or check the address.") from None
         stack.callback(lambda: wait([_in_background(self.client.close)], _CLOSE_SECONDS))
         stack.callback(self._closed.set)
-        self._ask(lambda: self.client.wait_for_workers(1), "has no workers: start one with `dask worker`,")
+        self._ask(lambda: self.client.wait_for_workers(1), "has no workers: start one with `dask worker`")
         _in_background(self._count_workers)
 
     def _count_workers(self) -> None:
         while not self._closed.is_set():
-            self._count = sum(self.client.nthreads().values())
-            if self._count:
-                self._seconds_lost = 0.0
+            with contextlib.suppress(OSError):
+                self._count = sum(self.client.nthreads().values())
+                if self._count:
+                    self._seconds_lost = 0.0
             self._closed.wait(1)
 
-    def _ask(self, call: Callable[[], Any], silence: str = "has stopped answering: check it,") -> Any:
+    def _lost(self, trouble: str) -> PlaytestError:
+        if self._address == "local":
+            return PlaytestError("The local cluster has stopped: repeat the command to go on.")
+        return PlaytestError(f"The scheduler at {self._address} {trouble}, {_GO_ON}")
+
+    def _ask(self, call: Callable[[], Any], silence: str = "has stopped answering: check it") -> Any:
         """The result of a call to Dask, for as long as the cluster is in a state to give one."""
-        answer, scheduler = _in_background(call), f"The scheduler at {self._address}"
+        answer = _in_background(call)
         while wait([answer], POLL_SECONDS).not_done and self.client.status == "running":
             self._seconds_lost += POLL_SECONDS  # counted, since a clock runs on while a laptop sleeps
             if not self._count and self._seconds_lost > NO_WORKER_SECONDS:
-                raise PlaytestError(f"{scheduler} has lost all its workers: start one with `dask worker`, {_GO_ON}")
+                raise self._lost("has lost all its workers: start one with `dask worker`")
             if self._seconds_lost > SILENCE_SECONDS:
-                raise PlaytestError(f"{scheduler} {silence} {_GO_ON}")
+                raise self._lost(silence)
         if answer.done() and not answer.exception():
             return answer.result()
         error = answer.exception() if answer.done() else None
         if self.client.status != "running" or isinstance(error, OSError):
-            raise PlaytestError(f"{scheduler} has gone: start it again, {_GO_ON}")
+            raise self._lost("has gone: start it again")
         if type(error).__name__ == "KilledWorker":
-            raise PlaytestError(f"Every worker that played one chunk died: see the workers' logs for why, {_GO_ON}")
+            raise PlaytestError(
+                "One chunk of games killed every worker that tried it: run without --cluster to see why."
+            )
         cause = f"{type(error).__name__}: {error}".splitlines()[0]
         raise PlaytestError(f"The cluster failed ({cause}): see the workers' logs for why, {_GO_ON}")
 
