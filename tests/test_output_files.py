@@ -67,6 +67,18 @@ def test_a_finished_command_shows_its_result_again(words, out, no_more_games):
     assert ({**again, "files": again["files"][0]}, contents()) == ({**first, "files": first["files"][0]}, files)
 
 
+@pytest.mark.parametrize(("out", "pdf"), [("again.pdf", "again.pdf"), ("again", "again/report.pdf")])
+def test_a_rebuild_can_be_repeated_until_its_report_is_edited(out, pdf):
+    words = ["report", "--from", STORED, "--out", out]
+    invoke(*words)
+    files = contents()
+    invoke(*words)
+    assert contents() == files
+    Path(pdf).write_bytes(b"annotated")
+    with pytest.raises(InputError, match="already exists"):
+        invoke(*words)
+
+
 @pytest.mark.parametrize("words", [RUN, STUDY])
 def test_a_file_from_another_run_or_edited_since_is_not_taken_for_this_runs(words):
     invoke(*words, "--seed", 1, "--out", "g.csv")

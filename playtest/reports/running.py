@@ -134,7 +134,7 @@ def run(request: Request, session: Session) -> dict[str, Any]:
     if one_file and not session.overwrite:
         if summary := find_receipt(one_file, identity, session.seed):
             return {**summary, "files": files}
-        refuse_to_replace(one_file, session.overwrite)
+        refuse_to_replace(one_file, overwrite=False)
     work = one_file.with_name(f"{one_file.name}.partial") if one_file else session.out
     with open_folder(work, name, identity, session.seed, [ROWS_FILE], session.overwrite) as folder:
         manifest = folder.earlier or {}

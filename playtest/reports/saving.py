@@ -15,7 +15,8 @@ from playtest.reports.plans import Plan, carry_out
 from playtest.simulator.atomic import refuse_if_in_use, write_bytes
 from playtest.simulator.checkpoint import Checkpoint
 from playtest.simulator.errors import InputError, PlaytestError, StrategyError
-from playtest.simulator.job import new_seed
+from playtest.simulator.job import digest, new_seed
+from playtest.simulator.provenance import code_version
 from playtest.simulator.runner import Runner
 
 _SINGLE_FILES = (".pdf", ".png", ".csv", ".parquet")
@@ -48,7 +49,8 @@ def working_in(folder: Folder, session: Session) -> Iterator[tuple[int, Runner]]
         ):
             yield seed, runner
     except KeyboardInterrupt:
-        warn(f"Interrupted. The partial result is in {folder.path}: repeat the command to go on.")
+        kept = f" The partial result is in {folder.path}: repeat the command to go on."
+        warn(f"Interrupted.{kept if (folder.path / MANIFEST).exists() else ''}")
         raise
     except (InputError, StrategyError):
         if not folder.earlier and not folder.owned:
@@ -56,7 +58,7 @@ def working_in(folder: Folder, session: Session) -> Iterator[tuple[int, Runner]]
         raise
     finally:
         if not (folder.path / MANIFEST).exists():
-            folder.remove_working_files()
+            folder.abandon()
 
 
 def _write_files(result: Result, folder: Path, *, keep: bool = False) -> list[Path]:
@@ -175,7 +177,8 @@ def run_and_save(plan: Plan, session: Session, extra_files: Sequence[str] = ()) 
 def rebuild(source: Path, session: Session) -> tuple[Result, list[Path]]:
     """The PDF, charts and CSVs of a results folder, without playing. By default they go back into that folder."""
     one_file = named_file(session.out, (".pdf",))
-    result = restored(source, read_manifest(source))
+    manifest = read_manifest(source)
+    result = restored(source, manifest)
     if not result.sections:
         problem = "is partial, and has no finished question yet" if not result.complete else "holds no study"
         raise InputError(f"The result in {source} {problem}. It comes from: {result.command}")
@@ -186,8 +189,13 @@ def rebuild(source: Path, session: Session) -> tuple[Result, list[Path]]:
         except (KeyError, TypeError, ValueError, IndexError) as error:
             raise InputError(f"The results in {source} are damaged ({error!r}): copy the folder again.") from None
         copies = {one_file or out / file.name: file.read_bytes() for file in files[: 1 if one_file else None]}
-    home = out.resolve() == source.resolve()
-    kept = [path for path in copies if home and path.exists() and path.suffix not in (".pdf", ".png")]
+    home, pdf, run = out.resolve() == source.resolve(), one_file or out / _PDF, digest([manifest, code_version()])
+    if home:
+        kept = [path for path in copies if path.exists() and path.suffix not in (".pdf", ".png")]
+    else:  # a PDF holds the time of its making, so only a receipt shows that it is this one
+        kept = [pdf] if find_receipt(pdf, run, None) else []
     wanted = {path: content for path, content in copies.items() if session.overwrite or path not in kept}
     _write_copies(wanted, session.overwrite or home)
+    if not home:
+        keep_receipt(pdf, run, {"seed": result.seed})
     return result, list(copies)

@@ -11,7 +11,7 @@ from pathlib import Path
 from playtest.simulator.errors import PlaytestError
 
 DRAFT_PREFIX = ".playtest-draft-"
-_PAUSES = (0.01, 0.05, 0.2, 0.5)
+_PAUSES = (0, 0.01, 0.05, 0.2, 0.5)
 
 
 class FileInUse(PlaytestError, OSError):
@@ -19,7 +19,7 @@ class FileInUse(PlaytestError, OSError):
 
 
 def _change(path: Path, action: Callable[[], object]) -> None:
-    for pause in (0, *_PAUSES):  # virus scanners and indexers hold a new file for a moment
+    for pause in _PAUSES:  # virus scanners and indexers hold a new file for a moment
         time.sleep(pause)
         with contextlib.suppress(PermissionError):
             action()

@@ -16,7 +16,7 @@ def _on_disk() -> Iterator[None]:
     try:
         yield
     except sqlite3.OperationalError as error:
-        raise OSError(f"cannot save progress ({error}): the disk may be full") from None
+        raise OSError(f"cannot save progress, and the disk may be full ({error})") from None
 
 
 class Checkpoint:
