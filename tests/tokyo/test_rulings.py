@@ -101,58 +101,100 @@ THE_TURN = [
         "B hearts=0 energy=0 cards=; A place=city",
     ),
 ]
-FROM_REAL_FAULTS = [
+EASILY_MISSED = [
     case(
-        "T1",
+        "a reborn monster leaves Tokyo to its attacker",
         "B place=city hearts=2 points=9 cards=it_has_a_child",
         "smash smash",
         [],
         "B place=outside hearts=10 points=0 cards=; A place=city points=1",
     ),
     case(
-        "T2",
+        "an attack that Wings stop leaves Tokyo held",
         "B place=city cards=wings energy=2",
         "smash smash smash",
         ["wings: pay"],
         "B hearts=10 energy=0 place=city; A place=outside",
     ),
-    case("T3", "A place=city; B cards=jets", "smash smash", [], "B hearts=8; C hearts=8; D hearts=8"),
-    case("T4", "A cards=fire_breathing; B place=city cards=jets", "smash smash", ["jets: stay"], "B hearts=7"),
-    case("T5", "A cards=fire_breathing; C place=city", "smash", [], "B hearts=9; C hearts=9; D hearts=9"),
-    case("T6", "A place=city hearts=6 poison=1", "heart heart", [], "A hearts=5 poison=1"),
     case(
-        "T7",
+        "Jets do nothing outside Tokyo",
+        "A place=city; B cards=jets",
+        "smash smash",
+        [],
+        "B hearts=8; C hearts=8; D hearts=8",
+    ),
+    case(
+        "staying with Jets takes the fire too",
+        "A cards=fire_breathing; B place=city cards=jets",
+        "smash smash",
+        ["jets: stay"],
+        "B hearts=7",
+    ),
+    case(
+        "fire burns both neighbours besides the target",
+        "A cards=fire_breathing; C place=city",
+        "smash",
+        [],
+        "B hearts=9; C hearts=9; D hearts=9",
+    ),
+    case(
+        "heart dice neither heal nor cure in Tokyo",
+        "A place=city hearts=6 poison=1",
+        "heart heart",
+        [],
+        "A hearts=5 poison=1",
+    ),
+    case(
+        "a patient short of energy pays all it has",
         "A cards=healing_ray; B hearts=5 energy=3",
         "heart heart",
         ["heart_die: heal rival"] * 2,
         "B hearts=7 energy=0; A energy=3",
     ),
     case(
-        "T8",
+        "Parasitic Tentacles pay the card's owner",
         "A cards=parasitic_tentacles energy=5; B cards=giant_brain",
         "",
         ["market: Giant"],
         "A energy=0 cards=parasitic_tentacles,giant_brain; B energy=5",
     ),
     case(
-        "T9",
+        "Even Bigger heals its new owner and stays mimicked",
         "A cards=parasitic_tentacles energy=4 hearts=5; B cards=even_bigger; C cards=mimic mimic=even_bigger hearts=12",
         "",
         ["market: Even"],
         "A hearts=7 max_hearts=12; B max_hearts=10; C mimic=even_bigger hearts=12",
     ),
     case(
-        "T10",
+        "a Mimic that leaves Even Bigger loses the extra hearts",
         "A hearts=12 energy=1 cards=mimic mimic=even_bigger; B cards=even_bigger; C cards=gourmet",
         "",
         ["mimic: Gourmet"],
         "A hearts=10 max_hearts=10",
     ),
-    case("T11", "A cards=poison_spit,mimic mimic=poison_spit; B place=city", "smash", [], "B poison=2"),
-    case("T14 before", "A points=1; B cards=rooting_for_the_underdog; C points=2; D points=2", "", [], "B points=0"),
-    case("T14 after", "A points=1; B cards=rooting_for_the_underdog; C points=2; D points=2", "|", [], "B points=1"),
     case(
-        "T15",
+        "a mimicked Poison Spit gives two tokens",
+        "A cards=poison_spit,mimic mimic=poison_spit; B place=city",
+        "smash",
+        [],
+        "B poison=2",
+    ),
+    case(
+        "the Underdog scores nothing on a rival's turn",
+        "A points=1; B cards=rooting_for_the_underdog; C points=2; D points=2",
+        "",
+        [],
+        "B points=0",
+    ),
+    case(
+        "the Underdog scores as its own turn ends",
+        "A points=1; B cards=rooting_for_the_underdog; C points=2; D points=2",
+        "|",
+        [],
+        "B points=1",
+    ),
+    case(
+        "an elimination by card closes the Bay",
         "A energy=3; B place=city; C place=bay; D hearts=2",
         "",
         ["market: Flame"],
@@ -161,7 +203,7 @@ FROM_REAL_FAULTS = [
         players=5,
     ),
     case(
-        "T16",
+        "Death From Above does not set off Burrowing",
         "A energy=5; B place=city cards=burrowing",
         "",
         ["market: Death"],
@@ -169,14 +211,18 @@ FROM_REAL_FAULTS = [
         "death_from_above",
     ),
     case(
-        "T17",
+        "an empty mimicked battery discards only the Mimic",
         "A cards=mimic mimic=battery_monster charges=mimic:2; B cards=battery_monster",
         "",
         [],
         "A energy=2 cards=; B cards=battery_monster",
     ),
     case(
-        "T18", "A cards=mimic mimic=jets energy=1; B cards=jets,wings", "", ["mimic: Wings"], "A energy=0 mimic=wings"
+        "switching a Mimic costs one energy",
+        "A cards=mimic mimic=jets energy=1; B cards=jets,wings",
+        "",
+        ["mimic: Wings"],
+        "A energy=0 mimic=wings",
     ),
 ]
 ATTACKS = [
@@ -795,7 +841,7 @@ MIMIC = [
 
 @pytest.mark.parametrize(
     ("before", "dice", "choices", "after", "market", "options"),
-    THE_TURN + FROM_REAL_FAULTS + ATTACKS + DAMAGE + HEARTS_AND_ENERGY + BUYING + MIMIC,
+    THE_TURN + EASILY_MISSED + ATTACKS + DAMAGE + HEARTS_AND_ENERGY + BUYING + MIMIC,
 )
 def test_scene(before, dice, choices, after, market, options):
     scene(before, dice, choices, market, **options).check(after)
