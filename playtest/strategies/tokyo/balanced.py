@@ -1,5 +1,6 @@
 """The heuristic's dice and yielding: keep each die that is worth more than throwing it again."""
 
+import functools
 import math
 from typing import Any
 
@@ -8,13 +9,17 @@ import numpy as np
 from playtest.simulator.jit import Record, compiled, inlined, rarely
 from playtest.simulator.jit.native import count_bits
 from playtest.simulator.tokyo.cards import Effect
-from playtest.simulator.tokyo.faces import dice_showing, first_dice, one_die
-from playtest.simulator.tokyo.powers import SET_SIZE, card_points
+from playtest.simulator.tokyo.faces import count_dice, dice_showing, first_dice, one_die
+from playtest.simulator.tokyo.powers import SET_SIZE, card_points, number_points
 from playtest.simulator.tokyo.state import FACES, MAX_DICE, Face
-from playtest.strategies.tokyo.values import appraise, hearts_wanted, is_duel, time_left, turns_before
+from playtest.strategies.tokyo.values import appraise, hearts_wanted, is_duel, may_win, time_left, turns_before
+from playtest.strategies.tokyo.winning import reroll_after_winning, wins_game
 from playtest.strategies.tokyo.workspace import card_table
 
 _REROLLS = 4
+
+Worths = tuple[float, float, float, float]
+"""Of a smash, a heart, an energy, and a die thrown again."""
 
 
 def _at_least(needed: int, dice: int, rerolls: int) -> float:
@@ -22,7 +27,20 @@ def _at_least(needed: int, dice: int, rerolls: int) -> float:
     return sum(math.comb(dice, hits) * each**hits * (1 - each) ** (dice - hits) for hits in range(needed, dice + 1))
 
 
+@functools.cache
+def _collecting(missing: int, dice: int, rerolls: int, unthrown: int = 0) -> float:
+    """The chance of throwing each of the missing faces, die by die, keeping every new one."""
+    if missing == 0 or missing > dice:
+        return float(missing == 0)
+    if unthrown == 0:
+        return _collecting(missing, dice, rerolls - 1, dice) if rerolls else 0.0
+    hit = _collecting(missing - 1, dice - 1, rerolls, unthrown - 1)
+    miss = _collecting(missing, dice, rerolls, unthrown - 1)
+    return miss + (hit - miss) * missing / FACES
+
+
 _CHANCE = np.fromfunction(np.vectorize(_at_least, otypes=["f8"]), (MAX_DICE + 1, MAX_DICE, _REROLLS), dtype=int)
+_COLLECTING = np.fromfunction(np.vectorize(_collecting, otypes=["f8"]), (FACES + 1, MAX_DICE, _REROLLS), dtype=int)
 
 
 @inlined
@@ -41,8 +59,10 @@ def _set_bonus(me: Record, face: int, weights: Record) -> float:
 
 
 @inlined
-def _numbers_to_keep(view: Record, point: float, weights: Record, loose: int, fresh_die: float) -> tuple[int, bool]:
-    """The dice of the set most worth chasing, if any is, and whether that set would win the game."""
+def _numbers_to_keep(
+    view: Record, point: float, weights: Record, loose: int, fresh_die: float
+) -> tuple[int, float, bool]:
+    """The dice of the set most worth chasing, if any is, what that gains, and whether the set would win the game."""
     me = view.monsters[view.seat]
     needed = view.rules.points_to_win - me.points
     has_bonus = me.powers[Effect.GOURMET] | me.powers[Effect.FREEZE_TIME] | me.powers[Effect.POISON_QUILLS]
@@ -57,16 +77,46 @@ def _numbers_to_keep(view: Record, point: float, weights: Record, loose: int, fr
         better = (gain > best_gain) & (count > 0)
         best, wins = dice if better else best, (points >= needed) if better else wins
         best_gain = gain if better else best_gain
-    return best, wins
+    return best, best_gain, wins
 
 
 @rarely
-def _one_of_each(view: Record, faces: int, enough: int) -> int:
-    """One die of each of the first faces, if enough of them show already."""
-    dice = 0
+def _collection(view: Record, faces: int, kept: int, points: int, fresh_die: float, bot: Record) -> tuple[int, float]:
+    """The dice to add to those kept, for points from one of each of the first faces; and what that gains."""
+    dice, me = 0, view.monsters[view.seat]
     for face in range(faces):
         dice |= first_dice(dice_showing(view, face), 1)
-    return dice if count_bits(dice) >= enough else 0
+    loose = view.dice_count - count_bits(kept | dice)
+    chance = _COLLECTING[faces - count_bits(dice), loose, min(view.rerolls_left, _REROLLS - 1)]
+    wins = me.points + points >= view.rules.points_to_win
+    worth = points * card_table(bot).rates.point + bot.weights.winning * wins
+    return dice & ~kept, chance * worth - count_bits(dice & ~kept) * fresh_die
+
+
+@inlined
+def _symbols_worth(view: Record, dice: int, worths: Worths) -> float:
+    smash, heart, energy, _ = worths
+    worth = smash * count_bits(dice & dice_showing(view, Face.SMASH))
+    worth += heart * count_bits(dice & dice_showing(view, Face.HEART))
+    return worth + energy * count_bits(dice & dice_showing(view, Face.ENERGY))
+
+
+@rarely
+def _with_collections(view: Record, kept: int, set_gain: float, worths: Worths, bot: Record) -> int:
+    """The dice to keep instead, if collecting different faces for a card is worth more than the ordinary plan."""
+    powers, fresh_die = view.monsters[view.seat].powers, max(worths[3], 0.0)
+    numbers = dice_showing(view, Face.ONE) | dice_showing(view, Face.TWO) | dice_showing(view, Face.THREE)
+    gain = set_gain + _symbols_worth(view, kept, worths) - count_bits(kept & ~numbers) * fresh_die
+    points = int(powers[Effect.DETRITIVORE])
+    if points:
+        dice, further_gain = _collection(view, Face.THREE + 1, kept, points, fresh_die, bot)
+        if further_gain > 0:
+            kept, gain = kept | dice, gain + further_gain
+    if powers[Effect.COMPLETE_DESTRUCTION]:
+        dice, other_gain = _collection(view, FACES, 0, points + powers[Effect.COMPLETE_DESTRUCTION], fresh_die, bot)
+        if other_gain + _symbols_worth(view, dice, worths) > gain:
+            return dice
+    return kept
 
 
 @compiled
@@ -76,6 +126,9 @@ def reroll(view: Record, dice: Any, bot: Record) -> int:
         bot.planned = view.turn
         appraise(view, bot)
     every_die, smashing, weakest = (1 << len(dice)) - 1, dice_showing(view, Face.SMASH), int(rates.weakest)
+    points = number_points(count_dice(view)) if rates.points_short <= len(dice) else 0  # no die scores more than 1
+    if may_win(rates, points, count_bits(smashing)) and wins_game(view, count_dice(view)):
+        return reroll_after_winning(view)
     lethal = _chance_of(view, weakest - count_bits(smashing), len(dice) - count_bits(smashing)) * (weakest > 0)
     smash = rates.smash + lethal * (weights.winning if is_duel(view) else weights.kill) / max(weakest, 1)
     smash -= me.powers[Effect.HERBIVORE] * weights.chase * (weakest > 0) / 2
@@ -84,12 +137,10 @@ def reroll(view: Record, dice: Any, bot: Record) -> int:
     fresh_die *= weights.gamble / FACES
     kept = smashing * (smash > fresh_die) | dice_showing(view, Face.ENERGY) * (energy > fresh_die)
     kept |= first_dice(dice_showing(view, Face.HEART), hearts_wanted(me) * (heart > fresh_die))
-    numbers, wins = _numbers_to_keep(view, rates.point, weights, every_die ^ kept, max(fresh_die, 0.0))
+    numbers, set_gain, wins = _numbers_to_keep(view, rates.point, weights, every_die ^ kept, max(fresh_die, 0.0))
     kept = numbers if wins and count_bits(numbers) == SET_SIZE - 1 else kept | numbers
-    if me.powers[Effect.DETRITIVORE]:
-        kept |= _one_of_each(view, Face.THREE + 1, 2)
-    if me.powers[Effect.COMPLETE_DESTRUCTION] and len(dice) >= FACES and not wins:
-        kept = _one_of_each(view, FACES, FACES - 2) or kept
+    if me.powers[Effect.DETRITIVORE] | me.powers[Effect.COMPLETE_DESTRUCTION]:
+        kept = _with_collections(view, kept, set_gain, (smash, heart, energy, fresh_die), bot)
     return every_die ^ kept
 
 

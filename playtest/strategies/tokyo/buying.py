@@ -10,6 +10,7 @@ from playtest.simulator.tokyo.state import NO_CARD, Action, Place
 from playtest.simulator.tokyo.triggers import HOARD
 from playtest.strategies.choosing import NEVER, consider, no_favourite
 from playtest.strategies.tokyo.values import WIN, Buying, energy_worth, heart_worth, point_worth, time_left
+from playtest.strategies.tokyo.winning import counts_on_turn_end
 from playtest.strategies.tokyo.workspace import lasting_worth
 
 _EARLY = 0.5
@@ -73,6 +74,13 @@ def points_from(view: Record, card: Record) -> int:
     me = view.monsters[view.seat]
     enters = card.powers[Effect.DEATH_FROM_ABOVE] * (me.place == Place.OUTSIDE) * (not view.rules.two_player_variant)
     return card.points + me.powers[Effect.MEDIA_FRIENDLY] + view.rules.enter_points * enters
+
+
+@inlined
+def risks_win(view: Record, card: int) -> bool:
+    """Spending a hoard, or a Herbivore's doing harm, can lose the points that were about to win."""
+    points = view.monsters[view.seat].points
+    return counts_on_turn_end(view) and points + points_from(view, view.rules.deck[card]) < view.rules.points_to_win
 
 
 @compiled
@@ -143,7 +151,7 @@ def buy(view: Record, choices: Any, bot: Record) -> int:
     favourite = consider(bot, no_favourite(), 0, 1e-9)
     for index in range(1, len(choices)):
         choice = choices[index]
-        if choice.action == Action.BUY:
+        if choice.action == Action.BUY and not risks_win(view, choice.card):
             worth = card_worth(view, choice.card, bot, time)
             if policy > Buying.BEST_VALUE:
                 worth = _simple_appeal(view, choice, worth, bot, time)

@@ -12,6 +12,7 @@ from playtest.simulator.tokyo.state import FACES, NO_CARD, Action, Face
 from playtest.strategies.choosing import NEVER, consider, no_favourite
 from playtest.strategies.tokyo.buying import keeping_worth, spending_loss
 from playtest.strategies.tokyo.values import WIN, appraise, energy_worth, heart_worth, roll_worth, time_left
+from playtest.strategies.tokyo.winning import counts_on_turn_end, felled_by
 from playtest.strategies.tokyo.workspace import card_table, lasting_worth
 
 _SLIGHT = 1e-6
@@ -93,6 +94,8 @@ def _heart_die_worth(view: Record, choice: Record, weights: Record) -> float:
     if choice.action == Action.CURE_SHRINK:
         return _CURE_WORTH * time * weights.extra_turn / FACES
     if choice.action == Action.HEAL_RIVAL:
+        if felled_by(view, smashes(me, count_dice(view))) >> choice.seat & 1:
+            return NEVER
         help_given = heart_worth(view, view.monsters[choice.seat].hearts, weights) / count_bits(rivals(view, view.seat))
         return -choice.cost * energy_worth(view, me, weights, time) - help_given
     return 0.0
@@ -115,6 +118,8 @@ def wings(view: Record, choices: Any, bot: Record) -> int:
 
 @compiled
 def rapid_healing(view: Record, choices: Any, bot: Record) -> int:
+    if counts_on_turn_end(view):
+        return 0
     hearts, time = max(view.monsters[view.seat].hearts, 0), time_left(view)
     favourite = consider(bot, no_favourite(), 0, _SLIGHT if hearts else NEVER / 2)
     for index in range(1, len(choices)):
@@ -148,6 +153,8 @@ def mimic(view: Record, choices: Any, bot: Record) -> int:
 @compiled
 def metamorph(view: Record, choices: Any, bot: Record) -> int:
     """Sell a card once its price would buy more than it can still earn. Metamorph itself goes last."""
+    if counts_on_turn_end(view):
+        return 0
     me, time = view.monsters[view.seat], time_left(view)
     favourite = consider(bot, no_favourite(), 0, _SLIGHT)
     for index in range(1, len(choices)):

@@ -5,7 +5,7 @@ from typing import Any
 from playtest.simulator.jit import Record, compiled, inlined
 from playtest.simulator.jit.native import lowest_bit
 from playtest.simulator.tokyo.cards import Effect
-from playtest.simulator.tokyo.faces import one_die, showing
+from playtest.simulator.tokyo.faces import count_dice, one_die, showing
 from playtest.simulator.tokyo.powers import (
     SET_SIZE,
     attack_targets,
@@ -17,7 +17,7 @@ from playtest.simulator.tokyo.powers import (
 )
 from playtest.simulator.tokyo.state import Action, Enter, Face, Place
 from playtest.strategies.choosing import consider, no_favourite
-from playtest.strategies.tokyo.buying import hearts_after, keeping_worth, net_cost, points_from, sweeps
+from playtest.strategies.tokyo.buying import hearts_after, keeping_worth, net_cost, points_from, risks_win, sweeps
 from playtest.strategies.tokyo.lookahead import best_reroll, handful, look_ahead, rerolls_planned
 from playtest.strategies.tokyo.outlook import (
     Standing,
@@ -31,15 +31,11 @@ from playtest.strategies.tokyo.outlook import (
     wealth,
 )
 from playtest.strategies.tokyo.values import Buying, turns_before
+from playtest.strategies.tokyo.winning import entering_points, reroll_after_winning, wins_game
 from playtest.strategies.tokyo.workspace import TABULATED, search_space
 
 _TINY = 1e-200
 _MOST_CARD_POINTS = 16
-
-
-@inlined
-def _entering_points(view: Record) -> int:
-    return view.rules.enter_points * (not view.rules.two_player_variant)
 
 
 @compiled
@@ -52,7 +48,7 @@ def _yielding(
     leaves = standing(view, seat, leaving, holder.points, False, bot)
     inside = attacker.place != Place.OUTSIDE
     shut_out = standing(view, view.active, attacker.hearts, attacker.points, inside, bot)
-    points = attacker.points + _entering_points(view) * (not inside)
+    points = attacker.points + entering_points(view) * (not inside)
     let_in = standing(view, view.active, attacker.hearts, points, True, bot)
     if odds(leaves, together(let_in, others)) > odds(stays, together(shut_out, others)):
         return True, leaves
@@ -76,13 +72,13 @@ def _foresee_attack(view: Record, hits: int, outcome: Record, bot: Record) -> No
         total, enters = together(total, after), enters or yields or hearts <= 0
     outcome.force, outcome.body, outcome.frailty = total
     outcome.inside = enters or not outside
-    outcome.points = _entering_points(view) * enters + me.powers[Effect.HERBIVORE] * (hits == 0 or targets == 0)
+    outcome.points = entering_points(view) * enters + me.powers[Effect.HERBIVORE] * (hits == 0 or targets == 0)
 
 
 @compiled
 def _tabulate_self(view: Record, table: Record, inside: bool, bot: Record) -> None:
     me, weights, dice = view.monsters[view.seat], bot.weights, view.dice_count
-    most_points = min(2 * dice + _entering_points(view) + _MOST_CARD_POINTS * (me.cards > 0), TABULATED)
+    most_points = min(2 * dice + entering_points(view) + _MOST_CARD_POINTS * (me.cards > 0), TABULATED)
     speed, waiting = 0.0, turns_before(view, view.seat)
     for points in range(TABULATED):
         speed = race(view, me.points + points, inside, waiting, weights) if points <= most_points else speed
@@ -132,6 +128,8 @@ def _value_rolls(view: Record, space: Record, bot: Record) -> None:
 
 @compiled
 def expert_reroll(view: Record, dice: Any, bot: Record) -> int:
+    if wins_game(view, count_dice(view)):
+        return reroll_after_winning(view)
     space = search_space(bot)
     if bot.planned != view.turn:
         bot.planned = view.turn
@@ -175,6 +173,6 @@ def expert_buy(view: Record, choices: Any, bot: Record) -> int:
     )
     favourite = consider(bot, no_favourite(), 0, now * bot.weights.choosiness + _TINY)
     for index in range(1, len(choices)):
-        if choices[index].action == Action.BUY:
+        if choices[index].action == Action.BUY and not risks_win(view, choices[index].card):
             favourite = consider(bot, favourite, index, _odds_after_buying(view, choices[index].card, bot))
     return len(choices) - 1 if favourite[0] == 0 and sweeps(view, choices, bot) else favourite[0]

@@ -8,9 +8,11 @@ from playtest.simulator.tokyo.cards import Effect
 from playtest.simulator.tokyo.faces import showing
 from playtest.simulator.tokyo.powers import SET_SIZE, attack_targets, card_points, number_points, smashes
 from playtest.simulator.tokyo.state import Face, Place
+from playtest.strategies.tokyo.winning import shortfall, wins_game
 from playtest.strategies.tokyo.workspace import card_table
 
 WIN = 100.0
+_SURE_WIN = 10 * WIN  # above any roll that only looks like a win
 _USUAL_GOAL = 20
 _LONGEST_GAME = 2.0
 _GLUT = 12
@@ -107,16 +109,24 @@ def appraise(view: Record, bot: Record) -> Record:
     rates.kill = WIN if is_duel(view) else weights.kill
     rates.heart = heart_worth(view, me.hearts - me.poison - me.shrink, weights) * (hearts_wanted(me) > 0)
     rates.energy = energy_worth(view, me, weights, time_left(view))
+    rates.points_short, rates.smashes_short = shortfall(view)
     return rates
 
 
 @inlined
+def may_win(rates: Record, points: int, hits: int) -> bool:
+    return (points >= rates.points_short) | (hits >= rates.smashes_short)
+
+
+@inlined
 def roll_worth(view: Record, roll: int, rates: Record, weights: Record) -> float:
-    """A finished roll, with all that the active monster's cards make of it."""
+    """A finished roll, with all that the active monster's cards make of it. No win is better than another."""
     me = view.monsters[view.active]
     hits = smashes(me, roll)
     peaceful = (hits == 0) | (rates.weakest == 0)
     points = number_points(roll) + card_points(me, roll) + me.powers[Effect.HERBIVORE] * peaceful
+    if may_win(rates, points, hits) and wins_game(view, roll):
+        return _SURE_WIN
     worth = points * rates.point + hits * rates.smash + showing(roll, Face.ENERGY) * rates.energy
     worth += min(showing(roll, Face.HEART), hearts_wanted(me)) * rates.heart
     worth += weights.extra_turn * ((me.powers[Effect.FREEZE_TIME] > 0) & (showing(roll, Face.ONE) >= SET_SIZE))

@@ -22,7 +22,9 @@ _GROWS_WITH_RIVALS = ("eater_of_the_dead", "nova_breath", "opportunist", "parasi
 _SMALLER_IS_BETTER = ("freeze_time",)
 _USUAL_CHARGES = {"battery_monster": 6, "smoke_cloud": 3}
 
-_RATES = record_type(point="f8", smash="f8", heart="f8", energy="f8", kill="f8", weakest="i8")
+_RATES = record_type(
+    point="f8", smash="f8", heart="f8", energy="f8", kill="f8", weakest="i8", points_short="i8", smashes_short="i8"
+)
 _CARD_FIELDS = {
     "rates": _RATES,
     "by_face": ("f8", FACES),
