@@ -3,6 +3,7 @@
 import dataclasses
 from pathlib import Path
 
+from playtest.strategies.monkey.endgame import endgame_space
 from playtest.strategies.monkey.expert import expert, expert_space
 from playtest.strategies.monkey.planner import Bombs, planner
 from playtest.strategies.monkey.reference import greedy
@@ -70,6 +71,7 @@ _PLANNER = Strategy(
     (*_PLANNING, "bombs"),
     tuned=_HERE / "planner.toml",
     speed=280_000,
+    workspace=endgame_space,
 )
 
 ROSTER = Roster(

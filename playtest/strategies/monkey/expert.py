@@ -9,13 +9,13 @@ import numpy as np
 from playtest.simulator.core import MAX_PLAYERS, UNDER_WAY
 from playtest.simulator.jit import Record, compiled, inlined, record_type
 from playtest.simulator.jit.native import copy_counts, copy_record, record_at
-from playtest.simulator.memory import roomy_zeros
 from playtest.simulator.monkey.options import configure
 from playtest.simulator.monkey.play import list_moves, make_move
 from playtest.simulator.monkey.state import KINDS, STATE, Form
 from playtest.simulator.rules import Rules
 from playtest.simulator.streams import random_fraction
 from playtest.strategies.choosing import NEVER, consider, no_favourite
+from playtest.strategies.monkey.endgame import ENDGAME, endgame_space, enter_endgame
 from playtest.strategies.monkey.guessing import guess_game, read_passes
 from playtest.strategies.monkey.planner import GOING_OUT, planner, score_move, score_rest, size_up_rivals
 
@@ -24,11 +24,11 @@ _LIMIT = 60.0
 
 _CANDIDATE = record_type(move="i8", score="f8", wins="f8")
 _DOUBTS = record_type(rivals=(record_type(drawn_since=("i8", KINDS)), MAX_PLAYERS))
-SPACE = record_type(candidates=(_CANDIDATE, _CANDIDATES), doubts=_DOUBTS, game=STATE)
+SPACE = record_type(endgame=ENDGAME, candidates=(_CANDIDATE, _CANDIDATES), doubts=_DOUBTS, game=STATE)
 
 
 def expert_space(rules: Rules, weights: Mapping[str, float]) -> np.ndarray:
-    space = roomy_zeros(1, SPACE)
+    space = endgame_space(rules, weights, SPACE)
     configure(space.view(np.recarray)[0].game, rules)
     return space
 
@@ -36,11 +36,11 @@ def expert_space(rules: Rules, weights: Mapping[str, float]) -> np.ndarray:
 @compiled
 def _shortlist(view: Record, moves: Any, candidates: Any, bot: Record) -> int:
     """The planner's favourite moves, best first, leaving out those far behind the best."""
-    rivals = size_up_rivals(view)
+    endgame, rivals = enter_endgame(view, bot), size_up_rivals(view)
     for place in range(_CANDIDATES):
         candidates[place].score = NEVER
     for index in range(len(moves)):
-        score = score_move(view, moves[index], rivals, bot.weights) + 1e-6 * random_fraction(bot)
+        score = score_move(view, moves[index], rivals, endgame, bot) + 1e-6 * random_fraction(bot)
         place = _CANDIDATES
         while place and score > candidates[place - 1].score:
             place -= 1

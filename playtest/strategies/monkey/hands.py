@@ -6,7 +6,7 @@ from playtest.simulator.monkey.state import BOMB, MONKEY, NUMBERS
 
 
 @inlined
-def _in_sequences(ranks: int, shortest: int) -> int:
+def in_sequences(ranks: int, shortest: int) -> int:
     """Those of the ranks that lie in an unbroken sequence of at least this length."""
     if shortest == 3:  # the usual cases, without a loop
         starts = ranks & ranks >> 1 & ranks >> 2
@@ -35,9 +35,9 @@ def _sequences(ranks: int) -> int:
 @inlined
 def _plays_with_sets(rules: Record, ones: int, twos: int, threes: int) -> tuple[int, int]:
     """The plays needed if each rank goes as a set, joining neighbouring pairs; and the ranks left as lone tiles."""
-    chained = _in_sequences(twos & ~threes, rules.min_pairs) * rules.pairs
+    chained = in_sequences(twos & ~threes, rules.min_pairs) * rules.pairs
     lone = ones & ~twos
-    runs = _in_sequences(lone, rules.min_run) * rules.run
+    runs = in_sequences(lone, rules.min_run) * rules.run
     return count_bits(ones & ~chained & ~runs) + _sequences(chained) + _sequences(runs), lone & ~runs
 
 
@@ -62,7 +62,7 @@ def read_rest(view: Record, move: Record) -> tuple[int, int, int, int]:
     ones, twos = mask_left(view.hand, move.uses, 1) & NUMBERS, mask_left(view.hand, move.uses, 2) & NUMBERS
     threes = mask_left(view.hand, move.uses, 3) & NUMBERS
     plays, lone = _plays_with_sets(rules, ones, twos, threes)
-    runs = _in_sequences(ones, rules.min_run) * rules.run
+    runs = in_sequences(ones, rules.min_run) * rules.run
     if runs & twos:  # a run may be worth breaking a pair for
         rest, rest_lone = _plays_with_sets(rules, ones & ~runs | twos, twos & ~runs | threes, threes & ~runs)
         if rest + _sequences(runs) < plays:

@@ -8,10 +8,12 @@ from playtest.simulator.jit.native import count_bits
 from playtest.simulator.monkey.moves import is_set, step_ranks
 from playtest.simulator.monkey.state import BOMB, MAX_TILES, MONKEY, Form
 from playtest.strategies.choosing import consider, no_favourite
+from playtest.strategies.monkey.endgame import enter_endgame, verdict_on
 from playtest.strategies.monkey.hands import read_rest, specials_left, unseen
 
 GOING_OUT = 1e6
 _HABIT = 1e3
+_CERTAINTY = 300.0  # outweighs any judgement, but not a habit
 _NEAR_WINNER = 2
 
 
@@ -92,7 +94,7 @@ def score_rest(view: Record, move: Record, left: int, weights: Record) -> tuple[
 
 
 @inlined
-def score_move(view: Record, move: Record, rivals: Rivals, weights: Record) -> float:
+def _judged_score(view: Record, move: Record, rivals: Rivals, weights: Record) -> float:
     left = view.hand_sizes[view.seat] - move.tiles
     if left == 0:
         return GOING_OUT
@@ -104,9 +106,15 @@ def score_move(view: Record, move: Record, rivals: Rivals, weights: Record) -> f
     return score + _table_score(view, move, rivals, ranks, specials_left(view, move)[0], weights)
 
 
+@inlined
+def score_move(view: Record, move: Record, rivals: Rivals, endgame: bool, bot: Record) -> float:
+    score = _judged_score(view, move, rivals, bot.weights)
+    return score + _CERTAINTY * verdict_on(view, move, bot) if endgame else score
+
+
 @compiled
 def planner(view: Record, moves: Any, bot: Record) -> int:
-    rivals, favourite = size_up_rivals(view), no_favourite()
+    endgame, rivals, favourite = enter_endgame(view, bot), size_up_rivals(view), no_favourite()
     for index in range(len(moves)):
-        favourite = consider(bot, favourite, index, score_move(view, moves[index], rivals, bot.weights))
+        favourite = consider(bot, favourite, index, score_move(view, moves[index], rivals, endgame, bot))
     return favourite[0]
