@@ -1,5 +1,7 @@
 """Any options, deck or position, up to the limits, ends in a result or a clear refusal. Bounds checking is on.
 
+Every registered game and every game in examples/ takes part, with the bots of its own roster.
+
 For a long run:  python start.py test tests/test_properties.py --hypothesis-profile long
 """
 
@@ -7,23 +9,24 @@ import contextlib
 from pathlib import Path
 
 import pytest
-from hypothesis import given
+from every_game import GAMES
+from hypothesis import assume, given
 from hypothesis import strategies as st
-from support import ROOT, job_for, written
+from support import ROOT, written
 
 from playtest.simulator.errors import InputError
+from playtest.simulator.job import Job
+from playtest.simulator.monkey.options import Patterns
 from playtest.simulator.options import BySeat, Switch, Whole, Word
-from playtest.simulator.registry import find_game
-from playtest.simulator.replay import read_position, replay
+from playtest.simulator.replay import players_in, read_position, replay
 from playtest.simulator.rules import deck_text, load_rules, rules_text
 from playtest.simulator.table import Table
 from playtest.simulator.tokyo.cards import CARDS, EFFECTS, NUMBER_COLUMNS, Stacking
+from playtest.strategies.loading import can_play, line_up, load_player
+from playtest.strategies.roster import roster_of
 
-pytestmark = pytest.mark.filterwarnings("ignore:.*taken as notes")
-BOTS = {
-    "monkey": ["random", "greedy", "planner", "planner:bombs=block", "expert:budget=4"],
-    "tokyo": ["random", "brawler", "balanced", "casual:buy=cheapest", "builder", "expert"],
-}
+pytestmark = pytest.mark.filterwarnings("ignore::playtest.simulator.errors.PlaytestWarning")
+WITH_POSITIONS = [name for name, game in GAMES.items() if game.load_position]
 
 
 def between(least, most):
@@ -37,14 +40,19 @@ def values_of(option):
         return st.lists(between(option.least, option.most), min_size=1, max_size=8)
     if isinstance(option, Switch | Word):
         return st.booleans() if isinstance(option, Switch) else st.sampled_from(option.words)
+    assert isinstance(option, Patterns), f"say here what values a {type(option).__name__} may have"
     return st.lists(st.lists(between(0, 8), min_size=1, max_size=5), max_size=8)
+
+
+def cut_short(game, turns):
+    return {"max_turns": turns} if "max_turns" in game.option_by_name else {}
 
 
 @st.composite
 def options_of(draw, game):
     """Each drawn option that still leaves a playable game."""
-    options = {"max_turns": 150}
-    for name, option in draw(st.permutations(list(find_game(game).option_by_name.items())))[: draw(st.integers(0, 30))]:
+    options = cut_short(game, 150)
+    for name, option in draw(st.permutations(list(game.option_by_name.items())))[: draw(st.integers(0, 30))]:
         changed = {**options, name: draw(values_of(option))}
         with contextlib.suppress(InputError):
             load_rules(game, **changed)
@@ -55,6 +63,7 @@ def options_of(draw, game):
 @st.composite
 def decks(draw):
     lines = [f"name,cost,type,copies,{','.join(NUMBER_COLUMNS)},effects"]
+    does_something = False
     for number in range(draw(st.integers(1, 8))):
         effects = draw(st.lists(st.sampled_from(list(EFFECTS)), max_size=4, unique=True))
         special = [name for name in effects if name in ("mimic", "battery_monster", "smoke_cloud")]
@@ -75,29 +84,49 @@ def decks(draw):
             written_effects,
         ]
         lines.append(",".join(map(str, cells)))
+        does_something |= bool(effects) or any(numbers)
+    assume(does_something)
     return "\n".join(lines)
 
 
-def assert_plays(game, data, **options):
-    players = load_rules(game, **options).players
-    bots = data.draw(st.lists(st.sampled_from(BOTS[game]), min_size=1, max_size=min(players, 3)))
-    table = Table(job_for(game, *bots, **options))
+@st.composite
+def bots_for(draw, rules):
+    """One of the roster's that accepts the rules, perhaps with a habit. A search gets a small budget."""
+    game, roster = rules.game, roster_of(rules.game)
+    strategy = roster.by_name[
+        draw(st.sampled_from([name for name in roster.by_name if can_play(load_player(game, name), rules)]))
+    ]
+    settings = ["budget=4"] if "budget" in strategy.weights else []
+    for name, habit in roster.habits.items():
+        if (habit.decisions or name in strategy.weights) and draw(st.booleans()):
+            settings.append(f"{name}={draw(st.sampled_from(list(habit.words)))}")
+    return f"{strategy.name}:{','.join(settings)}"
+
+
+def drawn_job(rules, data):
+    bots = data.draw(st.lists(bots_for(rules), min_size=1, max_size=min(rules.players, 3)))
+    return Job(rules, line_up(rules, [load_player(rules.game, bot) for bot in bots]), seed=1, fixed_seats=True)
+
+
+def assert_plays(rules, data):
+    table = Table(drawn_job(rules, data))
     rows = table.play(0, table.new_rows(3))
-    assert (rows["ending"] > 0).all()
-    assert ((rows["winner"] >= -1) & (rows["winner"] < players)).all()
+    assert set(rows["ending"]) <= set(rules.game.endings)
+    assert ((rows["winner"] >= -1) & (rows["winner"] < rules.players)).all()
+    assert all((row["winner"] < 0) == (rules.game.endings[row["ending"]] in rules.game.winnerless) for row in rows)
     assert all((rows[name] >= 0).all() for name in rows.dtype.names if name not in ("winner", "halfway_leader"))
 
 
-@pytest.mark.parametrize("game", BOTS)
+@pytest.mark.parametrize("name", GAMES)
 @given(data=st.data())
-def test_any_options(game, data):
-    assert_plays(game, data, **data.draw(options_of(game)))
+def test_any_options(name, data):
+    assert_plays(load_rules(GAMES[name], **data.draw(options_of(GAMES[name]))), data)
 
 
-@given(decks(), options_of("tokyo"), st.data())
+@given(decks(), options_of(GAMES["tokyo"]), st.data())
 def test_any_deck(deck, options, data):
-    Path("deck.csv").write_text(deck)
-    assert_plays("tokyo", data, deck="deck.csv", **{**options, "cards": True})
+    Path("deck.csv").write_text(deck, "utf-8")
+    assert_plays(load_rules("tokyo", deck="deck.csv", **{**options, "cards": True}), data)
 
 
 MONSTERS = st.fixed_dictionaries(
@@ -111,33 +140,42 @@ MONSTERS = st.fixed_dictionaries(
 )
 FACES = st.sampled_from(["1", "2", "3", "heart", "energy", "smash"])
 TILES = st.lists(st.sampled_from([*map(str, range(1, 11)), "B", "M"]), max_size=12)
-POSITIONS = {
-    "tokyo": st.fixed_dictionaries(
-        {
-            "monsters": st.lists(MONSTERS, max_size=4),
-            "dice": st.lists(st.lists(FACES, max_size=15), max_size=4),
-            "active": between(0, 4),
-        }
+POSITIONS = {  # players, and positions for them
+    "tokyo": (
+        5,
+        st.fixed_dictionaries(
+            {
+                "monsters": st.lists(MONSTERS, max_size=4),
+                "dice": st.lists(st.lists(FACES, max_size=15), max_size=4),
+                "active": between(0, 4),
+            }
+        ),
     ),
-    "monkey": st.fixed_dictionaries(
-        {"hands": st.lists(TILES, min_size=5, max_size=5)},
-        optional={"pile": TILES, "table": TILES, "active": between(0, 4)},
+    "monkey": (
+        5,
+        st.fixed_dictionaries(
+            {"hands": st.lists(TILES, min_size=5, max_size=5)},
+            optional={"pile": TILES, "table": TILES, "active": between(0, 4)},
+        ),
     ),
 }
 
 
-def assert_position_plays_or_is_refused(game, position, bot, players):
+def assert_position_plays_or_is_refused(game, position, players, data):
+    job = drawn_job(load_rules(game, players=players, **cut_short(game, 60)), data)
     try:
-        assert replay(job_for(game, bot, players=players, max_turns=60), 0, position()).ending != "stopped"
+        assert replay(job, 0, position()).ending != "stopped"
     except InputError as error:
         assert "position.toml" in str(error)
 
 
-@pytest.mark.parametrize("game", BOTS)
+@pytest.mark.parametrize("name", WITH_POSITIONS)
 @given(data=st.data())
-def test_any_position(game, data):
-    position = data.draw(POSITIONS[game])
-    assert_position_plays_or_is_refused(game, lambda: written(position), data.draw(st.sampled_from(BOTS[game])), 5)
+def test_any_position(name, data):
+    assert name in POSITIONS, "say in POSITIONS what this game's positions look like"
+    players, positions = POSITIONS[name]
+    position = data.draw(positions)
+    assert_position_plays_or_is_refused(GAMES[name], lambda: written(position), players, data)
 
 
 @st.composite
@@ -152,32 +190,33 @@ def mangled(draw, text):
     return bytes(content)
 
 
-@pytest.mark.parametrize("game", BOTS)
+@pytest.mark.parametrize("name", GAMES)
 @given(data=st.data())
-def test_a_mangled_rules_file(game, data):
-    settings = "\n".join(
-        line for line in rules_text(load_rules(game, max_turns=60)).splitlines() if line and not line.startswith("#")
-    )
+def test_a_mangled_rules_file(name, data):
+    game = GAMES[name]
+    lines = rules_text(load_rules(game, **cut_short(game, 60))).splitlines()
+    settings = "\n".join(line for line in lines if line and not line.startswith("#"))
     Path("rules.toml").write_bytes(data.draw(mangled(settings + "\nlength = [1, 2]")))
     try:
-        assert_plays(game, data, path="rules.toml")
+        assert_plays(load_rules(game, path="rules.toml"), data)
     except InputError as error:
         assert len(str(error)) < 400
 
 
-@given(mangled(deck_text(load_rules("tokyo"))), st.data())
-def test_a_mangled_deck(content, data):
-    Path("deck.csv").write_bytes(content)
+@pytest.mark.parametrize("name", [name for name, game in GAMES.items() if game.deck])
+@given(data=st.data())
+def test_a_mangled_deck(name, data):
+    Path("deck.csv").write_bytes(data.draw(mangled(deck_text(load_rules(GAMES[name])))))
     try:
-        assert_plays("tokyo", data, deck="deck.csv")
+        assert_plays(load_rules(GAMES[name], deck="deck.csv"), data)
     except InputError as error:
         assert "deck.csv" in str(error)
 
 
-@pytest.mark.parametrize(("game", "players"), [("monkey", 2), ("tokyo", 3)])
+@pytest.mark.parametrize("name", WITH_POSITIONS)
 @given(data=st.data())
-def test_a_mangled_position(game, players, data):
-    Path("position.toml").write_bytes(data.draw(mangled((ROOT / "examples" / f"{game}-position.toml").read_text())))
-    assert_position_plays_or_is_refused(
-        game, lambda: read_position(find_game(game), Path("position.toml")), "random", players
-    )
+def test_a_mangled_position(name, data):
+    game, example, path = GAMES[name], ROOT / "examples" / f"{name}-position.toml", Path("position.toml")
+    path.write_bytes(data.draw(mangled(example.read_text("utf-8"))))
+    players = players_in(game, read_position(game, example)) or game.default_players
+    assert_position_plays_or_is_refused(game, lambda: read_position(game, path), players, data)
