@@ -3,39 +3,41 @@
 After a deliberate change to a rule or a bot, rewrite them with:  UPDATE_SNAPSHOTS=1 python start.py test -k snapshots
 """
 
-import hashlib
 import os
 
-import pandas as pd
 import pytest
-from support import ROOT, invoke, process
+from checksums import BATCHES, checksums
+from every_game import GAMES
+from support import ROOT, invoke
+
+from playtest.simulator.registry import game_argument
 
 SNAPSHOTS = ROOT / "tests" / "fixtures" / "snapshots"
-LINE_UPS = {
-    "monkey-reference": "monkey -s random -s greedy",
-    "monkey-planner": "monkey -p 4",
-    "tokyo-no-cards": "tokyo -s brawler -s random --set cards=false",
-    "tokyo-balanced": "tokyo -p 5",
+PLAYTHROUGHS = {  # the game, and its flags
+    "monkey-reference": ("monkey", "-s random -s greedy"),
+    "monkey-planner": ("monkey", "-p 4"),
+    "tokyo-no-cards": ("tokyo", "-p 2 -s brawler -s random --set cards=false"),
+    "tokyo-balanced": ("tokyo", "-p 5"),
+    "pig": ("pig", "-s cautious -s random"),
 }
 
 
 def assert_stored(name, text):
     if os.environ.get("UPDATE_SNAPSHOTS"):
-        (SNAPSHOTS / name).write_text(text, newline="\n")
-    assert text == (SNAPSHOTS / name).read_text()
+        (SNAPSHOTS / name).write_text(text, "utf-8", newline="\n")
+    assert text == (SNAPSHOTS / name).read_text("utf-8")
 
 
-@pytest.mark.parametrize("name", LINE_UPS)
+@pytest.mark.parametrize("name", PLAYTHROUGHS)
 def test_playthrough(name):
-    assert_stored(f"{name}.txt", invoke("replay", *LINE_UPS[name].split(), "--seed", 1))
+    game, flags = PLAYTHROUGHS[name]
+    assert_stored(f"{name}.txt", invoke("replay", game_argument(GAMES[game]), *flags.split(), "--seed", 1))
+
+
+def test_every_game_has_a_playthrough_and_a_checksum():
+    assert {game for game, _ in PLAYTHROUGHS.values()} == set(GAMES)
+    assert {game for _, game, *_ in BATCHES.values()} == set(GAMES)
 
 
 def test_checksums_of_the_code_that_users_run():
-    lines = []
-    for name, words in LINE_UPS.items():
-        process(
-            "run", *words.split(), "-n", 20_000, "--seed", 1, "--out", f"{name}.parquet", NUMBA_BOUNDSCHECK="0"
-        ).check_returncode()
-        text = pd.read_parquet(f"{name}.parquet").to_csv(lineterminator="\n")
-        lines.append(f"{name} {hashlib.sha256(text.encode()).hexdigest()[:16]}\n")
-    assert_stored("checksums.txt", "".join(lines))
+    assert_stored("checksums.txt", checksums())
