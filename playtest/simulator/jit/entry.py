@@ -56,7 +56,7 @@ class Entry:
         from numba.core.compiler_lock import global_compiler_lock
         from numba.core.errors import NumbaWarning
 
-        from playtest.simulator.jit.compiler import build
+        from playtest.simulator.jit.private import build
 
         with global_compiler_lock, warnings.catch_warnings(action="ignore", category=NumbaWarning):
             library = build(symbol, self.function, self.arguments, self.fingerprint.callees)
