@@ -9,21 +9,21 @@ from hypothesis import given
 from hypothesis import strategies as st
 from support import COMMAND, PIG, process
 
-from playtest.simulator.jit import Entry, compiled, native, record_type
+from playtest.simulator.core import SESSION, note_leader
+from playtest.simulator.jit import Entry, compiled, native
 from playtest.simulator.jit.fingerprint import Fingerprint
 
 COMPILING = "happens once"
-BOX = record_type(items=("i8", 4))
 
 
-@compiled
-def fetch(box, index):
-    return box.items[index]
+def _lead(session, step):
+    note_leader(session, step, 1)
+    return 0
 
 
 def test_these_tests_run_with_bounds_checking():
-    entry, box = Entry(fetch, BOX, int), np.zeros(1, BOX)
-    assert [entry(box, index) for index in (3, 4, -1)] == [0, native.FAILED, native.FAILED]
+    entry, session = Entry(_lead, SESSION, int), np.zeros(1, SESSION)
+    assert [entry(session, step) for step in (0, -1)] == [0, native.FAILED]
 
 
 @compiled

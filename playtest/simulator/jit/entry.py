@@ -11,11 +11,15 @@ from typing import Any, ClassVar
 from playtest.simulator.errors import PlaytestWarning
 from playtest.simulator.jit import cache, loading
 from playtest.simulator.jit.fingerprint import Fingerprint
-from playtest.simulator.jit.marks import Argument, Items
+from playtest.simulator.jit.marks import Argument, Items, word_count
 from playtest.simulator.jit.plain import plain
 
 _addresses: dict[str, int] = {}
 _loading = threading.RLock()
+
+
+class CompileError(Exception):
+    """Its text is numba's account of what it cannot compile."""
 
 
 def interpreted() -> bool:
@@ -23,9 +27,10 @@ def interpreted() -> bool:
 
 
 class Entry:
-    """A function that returns a whole number, compiled for fixed argument types on first use and cached on disk.
+    """A function that returns a whole number, compiled for fixed argument types and cached on disk.
 
-    Calling it releases the GIL. A record is passed as an array of one element. It returns `FAILED` if it raised.
+    It keeps the code as it stood when first used. Calling it releases the GIL. A record is passed as an array of one
+    element. It returns `FAILED` if it raised.
     """
 
     before_compiling: ClassVar[Callable[[], None]] = staticmethod(lambda: None)
@@ -38,40 +43,53 @@ class Entry:
     def __reduce__(self) -> tuple[Any, ...]:
         return Entry, (self.function, *self.arguments)
 
-    @functools.cached_property
+    @property
     def fingerprint(self) -> Fingerprint:
         return Fingerprint(self.function, self.arguments, loading.toolchain())
 
     @functools.cached_property
     def address(self) -> int:
+        return self._load()
+
+    def _load(self) -> int:
         with _loading:
-            symbol = f"playtest_{self.fingerprint.digest}"
+            fingerprint = self.fingerprint
+            symbol = f"playtest_{fingerprint.digest}"
             if symbol not in _addresses:
                 stored = cache.load(symbol)
-                _addresses[symbol] = loading.load(symbol, stored) if stored else self._compile(symbol)
+                address = loading.load(symbol, loading.MachineCode.unpacked(stored)) if stored else 0
+                _addresses[symbol] = address or self._compile(symbol, fingerprint.complete)
             return _addresses[symbol]
 
-    def _compile(self, symbol: str) -> int:
+    def _compile(self, symbol: str, worth_storing: bool) -> int:
         Entry.before_compiling()
-        from numba.core.compiler_lock import global_compiler_lock
-        from numba.core.errors import NumbaWarning
+        from numba import NumbaWarning
 
-        from playtest.simulator.jit.private import build
+        from playtest.simulator.jit.emitting import emit
 
-        with global_compiler_lock, warnings.catch_warnings(action="ignore", category=NumbaWarning):
-            library = build(symbol, self.function, self.arguments, self.fingerprint.callees)
-            packed, address = loading.pack(library), loading.address_in(library, symbol)
-        if packed and not cache.save(symbol, packed):
+        with warnings.catch_warnings(action="ignore", category=NumbaWarning):
+            from playtest.simulator.jit import private as back_end
+
+            try:
+                code, portable = emit(symbol, back_end.build(symbol, self.function, self.arguments))
+            except Exception as error:  # numba reports unsupported code in many ways
+                raise CompileError(error) from error
+        address = loading.load(symbol, code)
+        if not address:
+            raise CompileError("it calls code that cannot be found")
+        if worth_storing and portable and not cache.save(symbol, code.packed()):
             problem = f"Cannot write to {cache.folder()}, so every run compiles. Set PLAYTEST_CACHE to another folder."
             warnings.warn(problem, PlaytestWarning, stacklevel=1)
         return address
 
     @functools.cached_property
     def _native(self) -> Callable[..., int]:
-        words = sum(2 if isinstance(argument, Items) else 1 for argument in self.arguments)
-        return ctypes.CFUNCTYPE(ctypes.c_int64, *[ctypes.c_int64] * words)(self.address)
+        return ctypes.CFUNCTYPE(ctypes.c_int64, *[ctypes.c_int64] * word_count(self.arguments))(self.address)
 
     def __call__(self, *values: Any) -> int:
+        return self._run(values)
+
+    def _run(self, values: Sequence[Any]) -> int:
         if interpreted():
             return self.in_python(*values)
         words: list[int] = []

@@ -1,20 +1,17 @@
-"""The compiled twins of `native`, and the read-only record type that strategies receive."""
+"""The compiled twins of `native`. Both back ends use them, so they keep to numba's public API."""
 
-import operator
+import inspect
 from collections.abc import Callable
 from typing import Any
 
 from llvmlite import ir
-from numba.core import cgutils, errors, types
-from numba.core.datamodel import models
-from numba.core.imputils import lower_builtin, lower_cast, lower_setattr_generic
-from numba.core.typing import signature
-from numba.core.typing.templates import AbstractTemplate, infer_global
-from numba.extending import register_model
-from numba.np import arrayobj
+from numba import types
+from numba.core.cgutils import create_struct_proxy
+from numba.extending import lower_builtin, lower_cast, type_callable
 
 from playtest.simulator.jit import native
 
+BIT = ir.IntType(1)
 WORD = ir.IntType(64)
 BYTE = ir.IntType(8)
 LANE = ir.IntType(32)
@@ -31,15 +28,14 @@ def widened(kind: Any) -> Any:
 def teach(function: Callable[..., Any], result: Callable[..., Any], emit: Callable[..., Any]) -> None:
     """Make a Python function callable from compiled code, given its result type and its code."""
 
-    class Typing(AbstractTemplate):
-        def generic(self, args: tuple[Any, ...], keywords: dict[str, Any]) -> Any:
-            if keywords:
-                raise errors.TypingError(f"call {function.__name__} without keyword arguments")
-            kinds = tuple(widened(kind) for kind in args)
-            return signature(result(*kinds), *kinds)
+    def typer(*arguments: Any) -> Any:
+        kinds = tuple(widened(kind) for kind in arguments)
+        return result(*kinds)(*kinds)
 
-    Typing.key = function
-    infer_global(function, types.Function(Typing))
+    names = function.__code__.co_varnames[: function.__code__.co_argcount]
+    parameters = [inspect.Parameter(name, inspect.Parameter.POSITIONAL_ONLY) for name in names]
+    typer.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+    type_callable(function)(lambda context: typer)
     lower_builtin(function, types.VarArg(types.Any))(emit)
 
 
@@ -54,11 +50,17 @@ def _multiply_high(builder: Any, word: Any, factor: Any) -> Any:
 
 
 def make_array(context: Any, builder: Any, kind: Any, address: Any, length: Any) -> Any:
-    array = context.make_array(kind)(context, builder)
-    item = WORD(context.get_abi_sizeof(context.get_data_type(kind.dtype)))
-    data = builder.inttoptr(address, array.data.type)
-    context.populate_array(array, data=data, shape=[length], strides=[item], itemsize=item, meminfo=None)
+    array = create_struct_proxy(kind)(context, builder)
+    item = WORD(1 if kind.dtype == types.boolean else kind.dtype.bitwidth // 8)
+    array.data = builder.inttoptr(address, array.data.type)
+    array.nitems, array.itemsize = length, item
+    array.shape = builder.insert_value(array.shape, length, 0)
+    array.strides = builder.insert_value(array.strides, item, 0)
     return array._getvalue()
+
+
+def _data(context: Any, builder: Any, kind: Any, array: Any) -> Any:
+    return create_struct_proxy(kind)(context, builder, value=array).data
 
 
 def _array_at(context: Any, builder: Any, sig: Any, args: Any) -> Any:
@@ -70,20 +72,21 @@ def _record_at(context: Any, builder: Any, sig: Any, args: Any) -> Any:
     return builder.inttoptr(args[0], context.get_value_type(sig.return_type))
 
 
-def _copy_record(context: Any, builder: Any, sig: Any, args: Any) -> Any:
+def _copy_record(context: Any, builder: Any, sig: Any, args: Any) -> None:
     target, source = (builder.bitcast(record, BYTE.as_pointer()) for record in args)
-    cgutils.raw_memcpy(builder, target, source, WORD(min(kind.size for kind in sig.args)), 1)
-    return context.get_dummy_value()
+    copy = builder.module.declare_intrinsic("llvm.memcpy", [target.type, source.type, WORD])
+    builder.call(copy, [target, source, WORD(min(kind.size for kind in sig.args)), BIT(0)])
 
 
-def _clear(context: Any, builder: Any, sig: Any, args: Any) -> Any:
-    cgutils.memset(builder, args[0], WORD(sig.args[0].size), 0)
-    return context.get_dummy_value()
+def _clear(context: Any, builder: Any, sig: Any, args: Any) -> None:
+    target = builder.bitcast(args[0], BYTE.as_pointer())
+    fill = builder.module.declare_intrinsic("llvm.memset", [target.type, WORD])
+    builder.call(fill, [target, BYTE(0), WORD(sig.args[0].size), BIT(0)])
 
 
 def _call(context: Any, builder: Any, sig: Any, args: Any) -> Any:
     address, view, choices, count, bot = args
-    data = context.make_array(sig.args[2])(context, builder, choices).data
+    data = _data(context, builder, sig.args[2], choices)
     words = [builder.ptrtoint(view, WORD), builder.ptrtoint(data, WORD), count, builder.ptrtoint(bot, WORD)]
     return builder.call(builder.inttoptr(address, ir.FunctionType(WORD, [WORD] * 4).as_pointer()), words)
 
@@ -91,8 +94,7 @@ def _call(context: Any, builder: Any, sig: Any, args: Any) -> Any:
 def _vectors(context: Any, builder: Any, sig: Any, args: Any) -> list[Any]:
     """A pointer to each array argument as one vector."""
     pairs = [(kind, value) for kind, value in zip(sig.args, args, strict=True) if isinstance(kind, types.Array)]
-    arrays = [context.make_array(kind)(context, builder, value) for kind, value in pairs]
-    return [builder.bitcast(array.data, COUNTS.as_pointer()) for array in arrays]
+    return [builder.bitcast(_data(context, builder, kind, array), COUNTS.as_pointer()) for kind, array in pairs]
 
 
 def _mask(context: Any, builder: Any, sig: Any, args: Any) -> Any:
@@ -103,31 +105,28 @@ def _mask(context: Any, builder: Any, sig: Any, args: Any) -> Any:
     return builder.zext(builder.bitcast(builder.icmp_signed(">=", left, right), MASK), WORD)
 
 
-def _set_where(context: Any, builder: Any, sig: Any, args: Any) -> Any:
+def _set_where(context: Any, builder: Any, sig: Any, args: Any) -> None:
     (values,) = _vectors(context, builder, sig, args)
     _, mask, low, high = args
     words = builder.insert_element(ir.VectorType(WORD, 2)(ir.Undefined), low, LANE(0))
     fresh = builder.bitcast(builder.insert_element(words, high, LANE(1)), COUNTS)
-    chosen = builder.bitcast(builder.trunc(mask, MASK), ir.VectorType(ir.IntType(1), native.COUNTS))
+    chosen = builder.bitcast(builder.trunc(mask, MASK), ir.VectorType(BIT, native.COUNTS))
     blended = builder.select(chosen, fresh, builder.load(values, align=1))
     # The fence costs nothing, and keeps LLVM from using a masked store, which stalls the next read.
     builder.fence("release", "singlethread")
     builder.store(blended, values, align=1)
-    return context.get_dummy_value()
 
 
-def _copy_counts(context: Any, builder: Any, sig: Any, args: Any) -> Any:
+def _copy_counts(context: Any, builder: Any, sig: Any, args: Any) -> None:
     target, source = _vectors(context, builder, sig, args)
     builder.store(builder.load(source, align=1), target, align=1)
-    return context.get_dummy_value()
 
 
-def _move_counts(context: Any, builder: Any, sig: Any, args: Any) -> Any:
+def _move_counts(context: Any, builder: Any, sig: Any, args: Any) -> None:
     source, target, counts = _vectors(context, builder, sig, args)
     moved = builder.load(counts, align=1)
     builder.store(builder.sub(builder.load(source, align=1), moved), source, align=1)
     builder.store(builder.add(builder.load(target, align=1), moved), target, align=1)
-    return context.get_dummy_value()
 
 
 _word_operation(native.wrapping_add, lambda builder, left, right: builder.add(left, right))
@@ -135,7 +134,7 @@ _word_operation(native.wrapping_multiply, lambda builder, left, right: builder.m
 _word_operation(native.multiply_high, _multiply_high)
 _word_operation(native.shift_right, lambda builder, word, places: builder.lshr(word, places))
 _word_operation(native.count_bits, lambda builder, mask: builder.ctpop(mask))
-_word_operation(native.lowest_bit, lambda builder, mask: builder.cttz(mask, cgutils.false_bit))
+_word_operation(native.lowest_bit, lambda builder, mask: builder.cttz(mask, BIT(0)))
 teach(native.array_at, lambda address, kind, length: types.Array(kind.dtype, 1, "C"), _array_at)
 teach(native.record_at, lambda address, kind: kind.dtype, _record_at)
 teach(native.copy_record, lambda *_: types.none, _copy_record)
@@ -148,53 +147,7 @@ teach(native.copy_counts, lambda *_: types.none, _copy_counts)
 teach(native.move_counts, lambda *_: types.none, _move_counts)
 
 
-def _index_from_start_only(operation: Callable[..., Any], stock: Callable[..., Any], *value: Any) -> None:
-    """Marked code never counts from the end, so its record fields can skip numba's test for a negative index."""
-
-    @lower_builtin(operation, types.NestedArray, types.Integer, *value)
-    def emit(context: Any, builder: Any, sig: Any, args: Any) -> Any:
-        if not context.enable_nrt:
-            args = [args[0], context.cast(builder, args[1], sig.args[1], types.intp), *args[2:]]
-            sig = signature(sig.return_type, sig.args[0], types.uintp, *sig.args[2:])
-        return stock(context, builder, sig, args)
-
-
-_index_from_start_only(operator.getitem, arrayobj.getitem_arraynd_intp)
-_index_from_start_only(operator.setitem, arrayobj.setitem_array, types.Any)
-
-
 @lower_cast(types.IntEnumMember, types.Float)
 def _enum_as_number(context: Any, builder: Any, enum: Any, number: Any, value: Any) -> Any:
     """numba accepts a comparison between the two, but has no code for it."""
     return context.cast(builder, value, enum.dtype, number)
-
-
-class ReadOnlyRecord(types.Record):
-    def __init__(self, record: Any) -> None:
-        fields = [
-            (name, {"type": read_only(field.type), "offset": field.offset}) for name, field in record.fields.items()
-        ]
-        super().__init__(fields, record.size, record.aligned)
-        self.name = f"readonly {record.name}"
-
-
-class ReadOnlyNestedArray(types.NestedArray):
-    def __init__(self, array: Any) -> None:
-        super().__init__(read_only(array.dtype), array.shape)
-        self.mutable = False
-        self.name = f"readonly {array.name}"
-
-
-register_model(ReadOnlyRecord)(models.RecordModel)
-register_model(ReadOnlyNestedArray)(models.NestedArrayModel)
-
-
-def read_only(kind: Any) -> Any:
-    if isinstance(kind, types.Record):
-        return ReadOnlyRecord(kind)
-    return ReadOnlyNestedArray(kind) if isinstance(kind, types.NestedArray) else kind
-
-
-@lower_setattr_generic(ReadOnlyRecord)
-def _refuse_writing(context: Any, builder: Any, sig: Any, args: Any, attribute: str) -> None:
-    raise errors.NumbaTypeError(f"'{attribute}' is read-only")

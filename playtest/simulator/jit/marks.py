@@ -1,6 +1,6 @@
 """Markers for compiled functions and their arguments. Nothing here imports numba."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeAlias, TypeVar
 
@@ -20,7 +20,7 @@ def _marked(function: Function, *call_attributes: str) -> Function:
 
 
 def compiled(function: Function) -> Function:
-    """Compile without bounds checks or reference counts. Such a function cannot allocate or use a negative index."""
+    """Mark a function as part of a game or a bot. Within playtest that also makes it trusted: see `is_trusted`."""
     return _marked(function)
 
 
@@ -32,6 +32,16 @@ def inlined(function: Function) -> Function:
 def rarely(function: Function) -> Function:
     """As `compiled`, and never merged into its callers, which keeps them small and quick to compile."""
     return _marked(function, "noinline")
+
+
+def is_playtests(module_name: str) -> bool:
+    return module_name.partition(".")[0] == "playtest"
+
+
+def is_trusted(function: Callable[..., Any]) -> bool:
+    """playtest's own marked functions go unchecked, so they cannot allocate or use a negative index."""
+    # Not `__module__`, which a user's wrapper may copy along with the mark.
+    return hasattr(function, MARK) and is_playtests(getattr(function, "__globals__", {}).get("__name__", ""))
 
 
 def record_type(**fields: Any) -> np.dtype:
@@ -59,3 +69,8 @@ class Items:
 
 
 Argument: TypeAlias = np.dtype | ReadOnly | Items | type[int]
+
+
+def word_count(arguments: Sequence[Argument]) -> int:
+    """An entry takes 64-bit words: a record is its address, and an array is its address and length."""
+    return sum(2 if isinstance(argument, Items) else 1 for argument in arguments)

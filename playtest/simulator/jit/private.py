@@ -1,25 +1,31 @@
-"""Compiles a function and all that it calls into one optimised module with a plain C entry point.
+"""The quicker back end, which reaches into numba's compiler.
 
 numba's own dispatcher optimises and emits every function again inside each of its callers. Here the inner functions
-stay as unoptimised LLVM code, and the whole program is optimised once.
+stay as unoptimised LLVM code, so that the whole program is optimised once.
 """
 
-from collections.abc import Callable, Iterable, Sequence
+import operator
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import llvmlite.binding as llvm
-import numpy as np
 from llvmlite import ir
-from numba import from_dtype
 from numba.core import callconv, compiler, errors, types
 from numba.core.codegen import JITCodeLibrary
+from numba.core.compiler_lock import global_compiler_lock
+from numba.core.imputils import lower_builtin
 from numba.core.registry import cpu_target
+from numba.core.typing import signature
+from numba.np import arrayobj
 
-from playtest.simulator.jit.lowering import WORD, make_array, read_only, teach
-from playtest.simulator.jit.marks import MARK, Argument, Items, ReadOnly
+from playtest.simulator.jit.arguments import numba_type, unpacked, whole_result
+from playtest.simulator.jit.freezing import Freezer
+from playtest.simulator.jit.lowering import WORD, teach
+from playtest.simulator.jit.marks import MARK, Argument, is_trusted, word_count
 from playtest.simulator.jit.native import FAILED
 
-_results: dict[Callable[..., Any], dict[tuple[Any, ...], Any]] = {}
+_results: dict[tuple[Callable[..., Any], tuple[Any, ...]], Any] = {}
+"""By frozen function and argument types; None while it is being compiled."""
 
 
 class _InnerLibrary(JITCodeLibrary):
@@ -37,26 +43,25 @@ class _InnerLibrary(JITCodeLibrary):
         # Reached only when numba's own dispatcher compiles a caller, which needs the callees linked in.
         if self._shared_module is None:
             self._shared_module = _linked(self._final_module.clone(), self._linking_libraries)
-            for function in _definitions(self._shared_module.functions):
-                if function.linkage == llvm.Linkage.external:
+            for function in self._shared_module.functions:
+                if not function.is_declaration and function.linkage == llvm.Linkage.external:
                     function.linkage = "linkonce_odr"
         return self._shared_module
 
 
-class _EntryLibrary(JITCodeLibrary):
-    def _optimize_final_module(self) -> None:
-        # With one visible symbol LLVM may rewrite every call, and no name can clash with another cached module.
-        module = self._final_module
-        for symbol in _definitions([*module.functions, *module.global_variables]):
-            if symbol.name != self.name and not symbol.name.startswith("llvm."):
-                symbol.linkage = "internal"
-        # A game's loops run a few times each, so vectorising them only adds code.
-        passes, builder = self._codegen._module_pass_manager(loop_vectorize=False, slp_vectorize=False)
-        passes.run(module, builder)
+def _index_from_start_only(operation: Callable[..., Any], stock: Callable[..., Any], *value: Any) -> None:
+    """Trusted code never counts from the end, so its record fields can skip numba's test for a negative index."""
+
+    @lower_builtin(operation, types.NestedArray, types.Integer, *value)
+    def emit(context: Any, builder: Any, sig: Any, args: Any) -> Any:
+        if not context.enable_nrt:
+            args = [args[0], context.cast(builder, args[1], sig.args[1], types.intp), *args[2:]]
+            sig = signature(sig.return_type, sig.args[0], types.uintp, *sig.args[2:])
+        return stock(context, builder, sig, args)
 
 
-def _definitions(symbols: Iterable[Any]) -> list[Any]:
-    return [symbol for symbol in symbols if not symbol.is_declaration]
+_index_from_start_only(operator.getitem, arrayobj.getitem_arraynd_intp)
+_index_from_start_only(operator.setitem, arrayobj.setitem_array, types.Any)
 
 
 def _linked(module: Any, libraries: Sequence[Any]) -> Any:
@@ -86,22 +91,22 @@ def _flags(trusted: bool) -> Any:
 
 
 def _specialise(function: Callable[..., Any], kinds: tuple[Any, ...]) -> Any:
-    known = _results[function]
-    if kinds not in known:
-        known[kinds] = None
+    key = function, kinds
+    if key not in _results:
+        _results[key] = None
         context = cpu_target.target_context
         library = _InnerLibrary(context.codegen(), function.__qualname__)
-        flags = _flags(trusted=hasattr(function, MARK))
+        flags = _flags(is_trusted(function))
         try:
-            known[kinds] = compiler.compile_extra(
+            _results[key] = compiler.compile_extra(
                 cpu_target.typing_context, context, function, kinds, None, flags, {}, library=library
             )
         finally:
-            if known[kinds] is None:
-                del known[kinds]
-    if known[kinds] is None:
+            if _results[key] is None:
+                del _results[key]
+    if _results[key] is None:
         raise errors.TypingError(f"{function.__name__} calls itself")
-    return known[kinds]
+    return _results[key]
 
 
 def _emit_call(context: Any, builder: Any, function: Callable[..., Any], result: Any, args: Any) -> tuple[Any, Any]:
@@ -117,7 +122,7 @@ def _emit_call(context: Any, builder: Any, function: Callable[..., Any], result:
     return status, context.get_returned_value(builder, sig.return_type, builder.load(value))
 
 
-def _register(function: Callable[..., Any]) -> None:
+def _callable(function: Callable[..., Any]) -> Callable[..., Any]:
     def emit(context: Any, builder: Any, sig: Any, args: Any) -> Any:
         result = _specialise(function, sig.args)
         context.add_linking_libs([result.library])
@@ -130,57 +135,29 @@ def _register(function: Callable[..., Any]) -> None:
             return builder.select(status.is_none, missing, present)
         return value
 
-    if function not in _results:
-        _results[function] = {}
-        teach(function, lambda *kinds: _specialise(function, kinds).signature.return_type, emit)
+    teach(function, lambda *kinds: _specialise(function, kinds).signature.return_type, emit)
+    return function
 
 
-def _numba_type(argument: Argument) -> Any:
-    if isinstance(argument, Items):
-        item = from_dtype(argument.dtype)
-        return types.Array(item if argument.writable else read_only(item), 1, "C", readonly=not argument.writable)
-    if isinstance(argument, ReadOnly):
-        return read_only(from_dtype(argument.dtype))
-    return from_dtype(argument) if isinstance(argument, np.dtype) else types.int64
+_FREEZER = Freezer(_callable)
 
 
-def _unpack(context: Any, builder: Any, kind: Any, words: Any) -> Any:
-    if isinstance(kind, types.Array):
-        return make_array(context, builder, kind, next(words), next(words))
-    if isinstance(kind, types.Record):
-        return builder.inttoptr(next(words), context.get_value_type(kind))
-    return next(words)
-
-
-def _wrapper(symbol: str, function: Callable[..., Any], result: Any) -> Any:
-    """`int64 symbol(int64...)`: a record is its address, and an array is its address and length."""
+def _wrapper(symbol: str, function: Callable[..., Any], result: Any, words: int) -> Any:
     context = cpu_target.target_context
-    kinds, returned = result.signature.args, result.signature.return_type
-    whole = returned.type if isinstance(returned, types.Optional) else returned
-    if not isinstance(whole, types.Integer | types.Boolean | types.IntEnumMember):
-        raise errors.TypingError(f"it returns {returned}, not a whole number")
+    whole = whole_result(result.signature.return_type)
     module = context.create_module(symbol)
-    word_count = sum(2 if isinstance(kind, types.Array) else 1 for kind in kinds)
-    entry = ir.Function(module, ir.FunctionType(WORD, [WORD] * word_count), symbol)
+    entry = ir.Function(module, ir.FunctionType(WORD, [WORD] * words), symbol)
     builder = ir.IRBuilder(entry.append_basic_block())
-    words = iter(entry.args)
-    args = [_unpack(context, builder, kind, words) for kind in kinds]
+    args = unpacked(context, builder, result.signature.args, entry.args)
     status, value = _emit_call(context, builder, function, result, args)
     failed = builder.or_(status.is_error, status.is_none)
     builder.ret(builder.select(failed, WORD(FAILED), context.cast(builder, value, whole, types.int64)))
-    return module
+    return llvm.parse_assembly(str(module))
 
 
-def build(
-    symbol: str, function: Callable[..., Any], arguments: Sequence[Argument], callees: Iterable[Callable[..., Any]]
-) -> Any:
-    """A finished numba library that exports `symbol`. The caller holds numba's compiler lock."""
-    for callee in (function, *callees):
-        _register(callee)
-    result = _specialise(function, tuple(_numba_type(argument) for argument in arguments))
-    library = _EntryLibrary(cpu_target.target_context.codegen(), symbol)
-    library.enable_object_caching()
-    library.add_ir_module(_wrapper(symbol, function, result))
-    _linked(library._final_module, [result.library])
-    library.finalize()
-    return library
+def build(symbol: str, function: Callable[..., Any], arguments: Sequence[Argument]) -> Any:
+    """An LLVM module in which `symbol` is the function's entry."""
+    with global_compiler_lock:
+        frozen = _FREEZER.frozen(function)
+        result = _specialise(frozen, tuple(map(numba_type, arguments)))
+        return _linked(_wrapper(symbol, frozen, result, word_count(arguments)), [result.library])

@@ -1,0 +1,40 @@
+"""From a back end's LLVM module to optimised machine code."""
+
+import re
+from typing import Any
+
+import llvmlite.binding as llvm
+
+from playtest.simulator.jit.loading import MachineCode, processor, target
+
+_ADDRESS = re.compile(r"inttoptr \(i64 \d{6}")
+
+
+def _machine() -> Any:
+    """As numba sets one up for code that stays on this computer."""
+    name, features = processor()
+    relocation = "static" if target().name.startswith("x86") else "default"
+    return target().create_target_machine(name, features, opt=3, reloc=relocation, codemodel="jitdefault", jit=True)
+
+
+def _symbols(module: Any) -> list[Any]:
+    return [each for each in (*module.functions, *module.global_variables) if not each.name.startswith("llvm.")]
+
+
+def emit(symbol: str, module: Any) -> tuple[MachineCode, bool]:
+    """The code, and whether another process can use it: not if it holds an address in this one."""
+    holds_address = any(each.name.startswith("numba.dynamic") for each in module.global_variables)
+    # With one visible symbol LLVM may rewrite every call, and no name can clash with another module's.
+    for each in _symbols(module):
+        if not each.is_declaration:
+            each.linkage = "external" if each.name == symbol else "internal"
+    machine, tuning = _machine(), llvm.create_pipeline_tuning_options(speed_level=3)
+    tuning.loop_vectorization = tuning.slp_vectorization = False  # a game's loops run a few times each
+    builder = llvm.create_pass_builder(machine, tuning)
+    passes = builder.getModulePassManager()
+    passes.add_refprune_pass()
+    passes.run(module, builder)
+    module.verify()
+    holds_address = holds_address or bool(_ADDRESS.search(str(module)))
+    needs = [each.name for each in _symbols(module) if each.is_declaration]
+    return MachineCode(needs, machine.emit_object(module)), not holds_address
