@@ -9,7 +9,7 @@ from collections.abc import Callable, Sequence
 from typing import Any, ClassVar
 
 from playtest.simulator.errors import PlaytestWarning
-from playtest.simulator.jit import cache, loading
+from playtest.simulator.jit import back_ends, cache, loading
 from playtest.simulator.jit.fingerprint import Fingerprint
 from playtest.simulator.jit.marks import Argument, Items, word_count
 from playtest.simulator.jit.plain import plain
@@ -45,7 +45,7 @@ class Entry:
 
     @property
     def fingerprint(self) -> Fingerprint:
-        return Fingerprint(self.function, self.arguments, loading.toolchain())
+        return Fingerprint(self.function, self.arguments, loading.toolchain(), back_ends.requested())
 
     @functools.cached_property
     def address(self) -> int:
@@ -68,8 +68,7 @@ class Entry:
         from playtest.simulator.jit.emitting import emit
 
         with warnings.catch_warnings(action="ignore", category=NumbaWarning):
-            from playtest.simulator.jit import private as back_end
-
+            back_end = back_ends.chosen()
             try:
                 code, portable = emit(symbol, back_end.build(symbol, self.function, self.arguments))
             except Exception as error:  # numba reports unsupported code in many ways
