@@ -5,15 +5,16 @@ import queue
 import threading
 import time
 from collections.abc import Callable
-from concurrent.futures import Future, wait
+from concurrent.futures import Future
 from typing import Any, Protocol
 
 from playtest.simulator.jit import interpreted
+from playtest.simulator.jit.interrupts import POLL_SECONDS as POLL_SECONDS
+from playtest.simulator.jit.interrupts import awaited, settle
 from playtest.simulator.table import Table, stop_flag
 from playtest.simulator.task import Tally, Task, play_chunk
 
 MAX_THREADS = 256
-POLL_SECONDS = 0.1
 
 Timed = tuple[Tally, float]
 
@@ -64,11 +65,7 @@ class Threads:
 
     def _serve(self) -> None:
         while item := self._queue.get():
-            future, work = item
-            try:
-                future.set_result(work())
-            except BaseException as error:
-                future.set_exception(error)
+            settle(*item)
 
     def _start(self, work: Callable[[], Any]) -> Future[Any]:
         future: Future[Any] = Future()
@@ -82,9 +79,7 @@ class Threads:
         return self._start(lambda: timed_chunk(task, first, last, self._stop))
 
     def result(self, ticket: Future[Any]) -> Any:
-        while not ticket.done():
-            wait([ticket], POLL_SECONDS)  # on Windows, a wait without a time limit hides Ctrl-C
-        return ticket.result()
+        return awaited(ticket)
 
     def close(self) -> None:
         self._stop[0] = 1

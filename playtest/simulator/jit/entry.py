@@ -10,7 +10,9 @@ from typing import Any, ClassVar
 
 from playtest.simulator.errors import PlaytestWarning
 from playtest.simulator.jit import back_ends, cache, loading
+from playtest.simulator.jit.crashes import report_crashes
 from playtest.simulator.jit.fingerprint import Fingerprint
+from playtest.simulator.jit.interrupts import interruptibly
 from playtest.simulator.jit.marks import Argument, Items, word_count
 from playtest.simulator.jit.plain import plain
 
@@ -49,9 +51,10 @@ class Entry:
 
     @functools.cached_property
     def address(self) -> int:
-        return self._load()
+        return interruptibly(self._load)
 
     def _load(self) -> int:
+        report_crashes()
         with _loading:
             fingerprint = self.fingerprint
             symbol = f"playtest_{fingerprint.digest}"
@@ -86,9 +89,10 @@ class Entry:
         return ctypes.CFUNCTYPE(ctypes.c_int64, *[ctypes.c_int64] * word_count(self.arguments))(self.address)
 
     def __call__(self, *values: Any) -> int:
-        return self._run(values)
+        return interruptibly(lambda: self._run(values))
 
     def _run(self, values: Sequence[Any]) -> int:
+        report_crashes()
         if interpreted():
             return self.in_python(*values)
         words: list[int] = []
