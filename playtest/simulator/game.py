@@ -12,6 +12,7 @@ import numpy as np
 
 from playtest.simulator.core import batch_kernel
 from playtest.simulator.jit import Entry, Record
+from playtest.simulator.jit.marks import is_trusted
 from playtest.simulator.options import Option, Whole
 from playtest.simulator.textfiles import TomlFile
 
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
     from playtest.simulator.rules import Rules
 
 _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth")
+_lasting_kernel = functools.cache(batch_kernel)
 
 
 def ordinal(seat: int) -> str:
@@ -105,9 +107,15 @@ class Game:
     """What the `real_choices` column, if the rows have one, counts turns with."""
     credit: str = ""
 
-    @functools.cached_property
+    @property
+    def has_users_code(self) -> bool:
+        return not (is_trusted(self.set_up) and is_trusted(self.play_into))
+
+    @property
     def kernel(self) -> Entry:
-        return batch_kernel(self.state_type, self.row_type, self.set_up, self.play_into)
+        """A user's rules may have changed since they were last played, so they get a new entry each time."""
+        make = batch_kernel if self.has_users_code else _lasting_kernel
+        return make(self.state_type, self.row_type, self.set_up, self.play_into)
 
     @functools.cached_property
     def option_by_name(self) -> dict[str, Option]:

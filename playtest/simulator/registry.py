@@ -7,6 +7,8 @@ from typing import Any
 
 from playtest.simulator.errors import InputError, suggest
 from playtest.simulator.game import Game
+from playtest.simulator.jit.fingerprint import Fingerprint
+from playtest.simulator.jit.marks import is_playtests
 from playtest.simulator.textfiles import parse_toml
 from playtest.simulator.usercode import UserCode, import_file
 
@@ -41,12 +43,14 @@ def _load_file(path: Path) -> Game:
     game = getattr(code.module, "GAME", None)
     if not isinstance(game, Game):
         raise InputError(f"{path} defines no GAME: see docs/adding-a-game.md.")
-    _outside[game] = code
+    # The text leaves out whatever the file read as it ran, which ends up in what it declares.
+    declared = tuple(value for value in vars(code.module).values() if is_playtests(type(value).__module__))
+    _outside[game] = UserCode(code.module, {**code.sources, "fingerprint": Fingerprint(declared).digest})
     return game
 
 
 def game_sources(game: Game) -> dict[str, str]:
-    """The source files of a game from outside; nothing for one that ships with playtest."""
+    """The source files and fingerprint of a game from outside; nothing for one that ships with playtest."""
     return _outside[game].sources if game in _outside else {}
 
 

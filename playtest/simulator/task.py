@@ -4,12 +4,15 @@ Counts add exactly, so a result does not depend on how its games were cut into c
 """
 
 import functools
+import sys
 import threading
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
+from playtest.simulator.jit.fingerprint import Fingerprint
+from playtest.simulator.jit.marks import is_trusted
 from playtest.simulator.job import Job, digest
 from playtest.simulator.table import Table
 
@@ -38,6 +41,22 @@ class Task:
     @property
     def games_per_deal(self) -> int:
         return sum(job.games_per_deal for job in self.jobs)
+
+    def packed(self) -> bytes:
+        """For another process. The user's modules travel too, as its own copies may be missing or out of date."""
+        import cloudpickle
+
+        games = {job.rules.game for job in self.jobs if job.rules.game.has_users_code}
+        bots = {each.function for job in self.jobs for player in job.players for each in player.behaviours}
+        code = (*games, *(function for function in bots if not is_trusted(function)))
+        modules = [sys.modules[name] for name in Fingerprint(code).users_modules if name in sys.modules]
+        for module in modules:
+            cloudpickle.register_pickle_by_value(module)
+        try:
+            return bytes(cloudpickle.dumps(self))
+        finally:
+            for module in modules:
+                cloudpickle.unregister_pickle_by_value(module)
 
 
 def _merge(name: str, left: np.ndarray, right: np.ndarray) -> np.ndarray:

@@ -11,11 +11,10 @@ import numpy as np
 
 from playtest.simulator.errors import InputError, suggest
 from playtest.simulator.game import Game
-from playtest.simulator.jit.fingerprint import Fingerprint
 from playtest.simulator.options import real_number
 from playtest.simulator.player import Decide
 from playtest.simulator.textfiles import located
-from playtest.simulator.usercode import import_file
+from playtest.simulator.usercode import import_file, origin_of
 
 MAX_OWN_WEIGHTS = 32
 
@@ -37,7 +36,7 @@ def _decision_named(game: Game, name: str) -> str | None:
 
 def _decision_for(game: Game, name: str, function: types.FunctionType) -> str:
     """A function's name says which decision it makes, unless the game has only one."""
-    with located(f"{function.__code__.co_filename}, line {function.__code__.co_firstlineno}"):
+    with located(origin_of(function)):
         if len(inspect.signature(function).parameters) != 3 or function.__code__.co_argcount != 3:
             raise InputError(f"{name} must take three arguments: (view, choices, bot).")
         decision = _decision_named(game, name) if len(game.decisions) > 1 else game.decisions[0].name
@@ -49,7 +48,7 @@ def _decision_for(game: Game, name: str, function: types.FunctionType) -> str:
 
 def plugin_from_function(game: Game, function: types.FunctionType) -> Plugin:
     decision = _decision_for(game, function.__name__, function)
-    return Plugin(function.__name__, {decision: function}, {function.__name__: Fingerprint(function).digest})
+    return Plugin(function.__name__, {decision: function}, {})
 
 
 def _weights(raw: Any) -> dict[str, float]:

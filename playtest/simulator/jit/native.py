@@ -1,21 +1,20 @@
 """Machine operations that compiled code needs, as they behave in Python. `lowering` has their compiled twins."""
 
 import ctypes
-from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
 from playtest.simulator.jit.marks import Record
-from playtest.simulator.jit.plain import plain
+from playtest.simulator.jit.plain import address_of, plain
 
 FAILED = -(1 << 63)
 """What an entry returns when its function raised."""
 
 _WORD = (1 << 64) - 1
 
-PYTHON_CALLS: dict[int, Callable[..., int]] = {}
-"""What `call` reaches at each address when the caller itself runs as Python."""
+STRATEGY_ENTRY = ctypes.CFUNCTYPE(ctypes.c_int64, *[ctypes.c_int64] * 4)
+"""The addresses of a view and of choices, their count, and the address of a bot."""
 
 
 def _signed(value: int) -> int:
@@ -72,7 +71,7 @@ def clear(record: Record) -> None:
 
 def call(address: int, view: Record, choices: Any, count: int, bot: Record) -> int:
     """Call the strategy entry at an address with the first `count` choices."""
-    return PYTHON_CALLS[int(address)](view, choices[:count], bot)
+    return int(STRATEGY_ENTRY(int(address))(address_of(view), choices.ctypes.data, count, address_of(bot)))
 
 
 COUNTS = 16
