@@ -1,19 +1,9 @@
 """Everything that a game from outside the package needs: docs/adding-a-game.md. All of these names are public."""
 
-from playtest.simulator.core import (
-    MAX_PLAYERS,
-    NOBODY,
-    SESSION,
-    Luck,
-    ask,
-    ask_subset,
-    log,
-    luck,
-    row_type,
-    write_result,
-)
+from playtest.simulator.core import MAX_PLAYERS, NOBODY, SESSION, Luck, log, luck, row_type, write_result
 from playtest.simulator.errors import InputError
 from playtest.simulator.game import Decision, Game, Lever, ordinal
+from playtest.simulator.guards import ask, ask_subset
 from playtest.simulator.jit import Record, compiled, record_type
 from playtest.simulator.jit.native import array_at
 from playtest.simulator.options import BySeat, Switch, Whole, Word

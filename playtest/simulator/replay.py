@@ -12,6 +12,7 @@ from playtest.simulator.game import Game
 from playtest.simulator.job import Job
 from playtest.simulator.table import Table
 from playtest.simulator.textfiles import TomlFile, read_toml
+from playtest.simulator.usercode import faults_located
 
 _FIRST_LOG_SIZE = 1 << 14
 _MAX_LOG_SIZE = 1 << 22
@@ -34,8 +35,9 @@ def set_position(table: Table, game_number: int, position: TomlFile) -> None:
     if game.load_position is None:
         raise InputError(f"{game.title} cannot start from a written position.")
     begin(table.state.session, game_number)
-    game.set_up(table.state)
-    game.load_position(table.state, table.job.rules, position)
+    with faults_located(lambda: "while setting up the position"):
+        game.set_up(table.state)
+        game.load_position(table.state, table.job.rules, position)
     table.state.session.prepared = True
 
 
@@ -66,11 +68,14 @@ def replay(job: Job, game_number: int = 0, position: TomlFile | None = None, tur
         if session.event_count > _MAX_LOG_SIZE:
             raise InputError(f"This game has over {_MAX_LOG_SIZE:,} events: show its start with --turns.")
         log = np.zeros(session.event_count, EVENT)
+    with faults_located(lambda: "while telling the game"):
+        events = list(game.narrate(log.view(np.recarray)[: session.event_count], job.rules))
+        state = game.snapshot(table.state, job.rules)
     return Replay(
-        events=list(game.narrate(log.view(np.recarray)[: session.event_count], job.rules)),
+        events=events,
         winner=int(row["winner"]) if row["winner"] >= 0 else None,
         ending=game.endings.get(int(row["ending"]), "stopped"),
         length=int(row["length"]),
-        state=game.snapshot(table.state, job.rules),
+        state=state,
         strategies=[job.players[entrant].name for entrant in job.orders[row["seating"]]],
     )

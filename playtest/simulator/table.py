@@ -1,18 +1,21 @@
 """One thread's copy of a job: the state, with its rules written in and its bots seated."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
-from playtest.simulator.core import NO_TURN_LIMIT, SEATING, IllegalChoice
-from playtest.simulator.errors import PlaytestError, StrategyError
+from playtest.simulator.core import NO_TURN_LIMIT, NOBODY, SEATING, UNDER_WAY, IllegalChoice
+from playtest.simulator.errors import InputError, PlaytestError, StrategyError
 from playtest.simulator.game import ordinal
-from playtest.simulator.jit import Record
-from playtest.simulator.jit.marks import MARK, Items
+from playtest.simulator.jit import Record, interpreted
+from playtest.simulator.jit.interrupts import interruptibly
+from playtest.simulator.jit.marks import Items, is_trusted
 from playtest.simulator.jit.native import FAILED
 from playtest.simulator.job import Job
 from playtest.simulator.memory import roomy_zeros
 from playtest.simulator.player import last_failure, link
+from playtest.simulator.usercode import compile_problem, faults_located, origin_of
 
 _CHOICES_SHOWN = 40
 
@@ -40,7 +43,8 @@ class Table:
         self._seatings["entrants"][:, : job.rules.players] = job.orders
         self._workspaces: dict[str, np.ndarray] = {}
         self._open_session()
-        self.game.configure(self.state, job.rules)
+        with faults_located(lambda: "while writing the rules into the state"):
+            self.game.configure(self.state, job.rules)
         for name, value in job.intervention.items():
             self.state.intervention[name] = value
         if seated:
@@ -50,6 +54,16 @@ class Table:
         self._as_python = users_code_as_python
         for entrant in range(len(self.job.players)):
             self._seat(entrant)
+        if self.game.has_users_code and not interpreted():
+            self._compile_users_rules()
+
+    def _compile_users_rules(self) -> None:
+        if problem := compile_problem(self.kernel, origin_of(self.game.play_into)):
+            place, reason = problem
+            raise InputError(
+                f"{place}: numba cannot compile the rules ({reason}). Keep to numbers, loops and numpy,"
+                " or set NUMBA_DISABLE_JIT=1 to run them as Python."
+            )
 
     def _open_session(self) -> None:
         session, job = self.state.session, self.job
@@ -69,11 +83,12 @@ class Table:
         bot.weights.values[: len(player.weights)] = list(player.weights.values())
         for index, (behaviour, decision) in enumerate(zip(player.behaviours, self.game.decisions, strict=True)):
             linked = link(behaviour, self.game.state_type["visible"], decision)
-            as_python = self._as_python and not hasattr(behaviour.function, MARK)
+            as_python = self._as_python and not is_trusted(behaviour.function)
             bot.entries[index] = linked.python_address if as_python else linked.address
         if player.workspace:
             if player.name not in self._workspaces:  # copies of one strategy take turns, so they can share
-                self._workspaces[player.name] = player.workspace(self.job.rules, player.weights)
+                with faults_located(lambda: f"while making the workspace of {player.name}"):
+                    self._workspaces[player.name] = player.workspace(self.job.rules, player.weights)
             bot.workspace = self._workspaces[player.name].ctypes.data
 
     def new_rows(self, count: int) -> np.ndarray:
@@ -83,25 +98,62 @@ class Table:
 
     def play(self, first_game: int, rows: np.ndarray) -> np.ndarray:
         """Fill the rows with consecutive games."""
+        return interruptibly(lambda: self._play(first_game, rows))
+
+    def _play(self, first_game: int, rows: np.ndarray) -> np.ndarray:
         last_failure.text = ""
-        try:
-            played = self.kernel(self._states, first_game, rows)
-        except IllegalChoice:
-            played = FAILED
+        before = self._states[:1].view("u1").copy() if self.game.has_users_code else None
+        played = self._run(self.kernel, first_game, rows)
         if played == FAILED:
-            raise self._explain_failure()
+            faulted = [state for state in self._states.view(np.recarray)[::-1] if state.session.fault.happened]
+            raise self._explain_choice(faulted[0]) if faulted else self._explain_rules(before, first_game)
         if played < len(rows):
             raise Abandoned
+        if self.game.has_users_code:
+            self._check_results(first_game, rows)
         return rows
 
-    def _explain_failure(self) -> Exception:
-        copy = self._states.view(np.recarray)[1]
-        state = copy if copy.session.fault.happened else self.state
+    def _run(self, kernel: Callable[..., int], first_game: int, rows: np.ndarray) -> int:
+        with faults_located(lambda: f"in {self._name_game(self.state.session.game)}"):
+            try:
+                return kernel(self._states, first_game, rows)
+            except IllegalChoice:
+                return FAILED
+
+    def _name_game(self, number: int) -> str:
+        return f"game {number} of seed {self.job.seed}"
+
+    def _check_results(self, first_game: int, rows: np.ndarray) -> None:
+        game, winners = self.game, rows["winner"]
+        cut_short = [] if self.state.session.turn_limit == NO_TURN_LIMIT else [UNDER_WAY]
+        winnerless = [code for code, name in game.endings.items() if name in game.winnerless]
+        unended = ~np.isin(rows["ending"], [*game.endings, *cut_short])
+        faults = {
+            "end every game in write_result, with one of its endings": unended,
+            "the winner must be a seat or NOBODY": (winners < NOBODY) | (winners >= self.job.rules.players),
+            "list the ending in winnerless": (winners == NOBODY) & ~np.isin(rows["ending"], winnerless + cut_short),
+            "the length cannot be negative": rows["length"] < 0,
+        }
+        for advice, wrong in faults.items():
+            if wrong.any():
+                index = int(wrong.argmax())
+                result = ", ".join(f"{column} {rows[column][index]}" for column in ("winner", "ending", "length"))
+                where = self._name_game(first_game + index)
+                raise PlaytestError(f"{origin_of(game.play_into)}: {where} has {result}: {advice}.")
+
+    def _explain_rules(self, before: np.ndarray | None, first_game: int) -> Exception:
+        """Machine code keeps no traceback, so a user's game is played again as Python, which raises with the line."""
+        failed = int(self.state.session.game)
+        if before is not None:
+            self._states[:1].view("u1")[:] = before
+            self._run(self.kernel, first_game, self.new_rows(failed - first_game))  # they may leave something behind
+            self._run(self.kernel.in_python, failed, self.new_rows(1))
+        where = self._name_game(failed)
+        return PlaytestError(f"The rules of {self.game.title} failed in {where}; this is a fault in their code.")
+
+    def _explain_choice(self, state: Record) -> Exception:
         session, job = state.session, self.job
-        fault = session.fault
-        where = f"game {session.game} of seed {job.seed}"
-        if not fault.happened:
-            return PlaytestError(f"The rules of {self.game.title} failed in {where}; this is a fault in their code.")
+        fault, where = session.fault, self._name_game(session.game)
         player, decision = job.players[session.entrants[fault.seat]], self.game.decisions[fault.decision]
         origin = player.behaviours[fault.decision].origin
         if fault.answer != FAILED:
@@ -109,13 +161,15 @@ class Table:
             problem = f"returned {fault.answer}, but only 0 to {limit} are legal ({origin})"
         else:
             problem = last_failure.text or self._rerun_as_python() or f"raised an error or returned None ({origin})"
-        choices = self.game.describe_choices(state, job.rules, fault.decision, fault.options)
+        with faults_located(lambda: f"while explaining that {player.name} {problem}"):
+            choices = self.game.describe_choices(state, job.rules, fault.decision, fault.options)
+            position = describe(self.game.snapshot(state, job.rules))
         listed = [f"{index}: {choice}" for index, choice in enumerate(choices[:_CHOICES_SHOWN])]
         listed += [f"and {len(choices) - _CHOICES_SHOWN} more"] if len(choices) > _CHOICES_SHOWN else []
         return StrategyError(
             f"Strategy {player.name}, as the {ordinal(fault.seat)} player in {where}, {problem}.\n"
             f"Decision: {decision.name} ({decision.meaning}).\n"
-            f"Position: {describe(self.game.snapshot(state, job.rules))}\n"
+            f"Position: {position}\n"
             f"Legal choices: {'; '.join(listed)}"
         )
 
