@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from playtest.simulator.core import batch_kernel
+from playtest.simulator.declaration import check_game, require_tuple
 from playtest.simulator.jit import Entry, Record
 from playtest.simulator.jit.marks import is_trusted
 from playtest.simulator.options import Option, Whole
@@ -106,6 +107,11 @@ class Game:
     real_choice: str = "more than one legal move"
     """What the `real_choices` column, if the rows have one, counts turns with."""
     credit: str = ""
+
+    def __post_init__(self) -> None:
+        require_tuple("decisions", self.decisions, Decision)
+        require_tuple("levers", self.levers, Lever)
+        check_game(self)
 
     @property
     def has_users_code(self) -> bool:

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from playtest.simulator.core import MAX_WEIGHTS
 from playtest.simulator.errors import InputError, suggest
 from playtest.simulator.game import Game
 from playtest.simulator.options import one_of, real_number
@@ -70,8 +71,8 @@ class Recipe:
             for name, function in self.built_in.items()
         )
         base, sources = self.base, {**game_sources(self.game), **self.sources}
-        searches = "budget" in base.weights
-        speed = base.speed * (roster.weights["budget"].start / max(weights["budget"], 1) if searches else 1)
+        searches = "budget" in base.weights and "budget" in roster.weights
+        speed = base.speed * (max(roster.weights["budget"].start, 1) / max(weights["budget"], 1) if searches else 1)
         parts = (self.origin, self.habits, sorted(self.own))
         return Player(
             self.name,
@@ -112,6 +113,8 @@ def _with_plugin(game: Game, plugin: Plugin, folder: Path, depth: int) -> Recipe
     for name, value in plugin.weights.items():
         recipe.values[name] = value
         recipe.adjustable[name] = Weight(value, "", abs(value) / 4 or 0.25, -1e9, 1e9)
+    if len(recipe.values.keys() - {"mistakes"}) > MAX_WEIGHTS:
+        raise InputError(f"{plugin.origin} and the game have over {MAX_WEIGHTS} weights together: use fewer WEIGHTS.")
     return recipe
 
 

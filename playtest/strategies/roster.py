@@ -1,15 +1,20 @@
 """What a game declares about its bots."""
 
+import math
+import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
 import numpy as np
 
+from playtest.simulator.core import MAX_WEIGHTS
+from playtest.simulator.declaration import is_function, require, require_distinct, require_known, require_tuple
 from playtest.simulator.game import Game
 from playtest.simulator.player import Decide
-from playtest.simulator.registry import game_part
+from playtest.simulator.registry import game_argument, game_part
 from playtest.simulator.rules import Rules
+from playtest.simulator.textfiles import located
 from playtest.strategies.choosing import any_choice, any_subset
 
 
@@ -43,6 +48,12 @@ class Strategy:
     workspace: Callable[[Rules, Mapping[str, float]], np.ndarray] | None = None
     check: Callable[[Rules], None] | None = None
 
+    def __post_init__(self) -> None:
+        require(re.fullmatch(r"[^A-Z:]+", self.name), f"name the strategy '{self.name}' in lower case, with no colon.")
+        require(0 < self.speed < math.inf, f"the speed of {self.name} must be above 0: give its games a second.")
+        require(all(map(is_function, self.decisions.values())), f"each decision of {self.name} must be a function.")
+        require_tuple(f"the weights of {self.name}", self.weights, str)
+
 
 @dataclass(frozen=True)
 class Habit:
@@ -72,6 +83,27 @@ class Roster:
     starter: Path | None = None
     """A strategy file for `init` to copy."""
 
+    def __post_init__(self) -> None:
+        require_tuple("strategies", self.strategies, Strategy)
+        require_distinct("strategies", [strategy.name for strategy in self.strategies])
+        require_tuple("the ladder", self.ladder, str)
+        require(self.ladder, "the ladder must name at least one strategy.")
+        named = {"default": [self.default], "ladder": self.ladder, "levels": self.levels, "perfect": [self.perfect]}
+        for part, specs in named.items():
+            names = [spec.partition(":")[0].lower() for spec in specs if spec and not re.search(r"\.(py|toml)", spec)]
+            require_known(f"{part} names the strategy", names, self.by_name)
+        self._check_weights()
+
+    def _check_weights(self) -> None:
+        names = [*self.weights, *self.habits]
+        require(len(names) <= MAX_WEIGHTS, f"a roster has at most {MAX_WEIGHTS} weights, not {len(names)}.")
+        require_distinct("weights", [*names, "mistakes"])  # every strategy has that one already
+        for name, weight in self.weights.items():
+            require(isinstance(weight, Weight), f'write the weight {name} as Weight({weight}, "what it means").')
+        for strategy in self.strategies:
+            used = [*strategy.weights, *strategy.preset]
+            require_known(f"{strategy.name} names the weight", used, [*names, "mistakes"])
+
     @property
     def by_name(self) -> dict[str, Strategy]:
         return {strategy.name: strategy for strategy in self.strategies}
@@ -84,6 +116,11 @@ def roster_of(game: Game) -> Roster:
     roster: Roster | None = game_part(game, __package__, "ROSTER")
     if roster is None:
         return Roster((RANDOM,), RANDOM.name, (RANDOM.name,))
+    with located(game_argument(game)):
+        require(isinstance(roster, Roster), "ROSTER must be a Roster: see docs/adding-a-game.md.")
+        decisions = [decision.name for decision in game.decisions]
+        for strategy in roster.strategies:
+            require_known(f"{strategy.name} makes the decision", strategy.decisions, decisions)
     return roster
 
 
