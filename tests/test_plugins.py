@@ -5,6 +5,9 @@ from support import document, job_for, process, rows_of
 
 from playtest import reports
 from playtest.simulator.errors import InputError, PlaytestWarning, StrategyError
+from playtest.simulator.job import Job
+from playtest.simulator.rules import load_rules
+from playtest.strategies.loading import load_players
 
 
 def bot(*body, name="play", top=""):
@@ -121,3 +124,79 @@ def test_the_command_works_beside_the_users_own_modules():
 def test_a_failing_plug_in_exits_with_1_and_no_traceback():
     done = process("run", "monkey", "-n", 10, "-s", bot("return 99"))
     assert (done.returncode, "Traceback" in done.stderr, "returned 99" in done.stderr) == (1, False, True)
+
+
+@pytest.mark.filterwarnings("ignore:.*runs as Python")
+@pytest.mark.parametrize(
+    ("top", "line"),
+    [
+        ("import numpy as np", "return np.random.default_rng().integers(len(choices))"),
+        ("import numpy as np; luck = np.random.default_rng(1)", "return luck.integers(len(choices))"),
+        ("from numpy.random import default_rng", "return default_rng().integers(len(choices))"),
+        ("from random import randrange", "return randrange(len(choices))"),
+        ("from random import random", "return int(random() * len(choices))"),
+        ("", "import random; return random.randrange(len(choices))"),
+    ],
+)
+def test_luck_from_elsewhere_gets_a_warning(top, line):
+    with pytest.warns(PlaytestWarning, match="bot.py, line 2: games will not repeat"):
+        rows_of(job_for("monkey", bot(line, top=top)), 2)
+
+
+@pytest.mark.filterwarnings("error::playtest.simulator.errors.PlaytestWarning")
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ("import helper", "return helper.last(choices)"),
+        ("from tools.deeper import last as final", "return final(choices)"),
+        ("import tools.deeper", "return tools.deeper.last(choices)"),
+    ],
+)
+def test_a_function_may_import_a_file_beside_its_own(lines):
+    Path("tools").mkdir()
+    Path("helper.py").write_text("def last(choices):\n    from tools import deeper\n    return deeper.last(choices)\n")
+    Path("tools/deeper.py").write_text("def last(choices):\n    return len(choices) - 1\n")
+    expected = rows_of(job_for("monkey", bot("return len(choices) - 1")), 20)
+    job = job_for("monkey", bot(*lines))
+    assert (rows_of(job, 20) == expected).all()
+    assert "tools/deeper.py" in job.players[0].sources
+
+
+def test_the_line_that_numba_objects_to_may_be_in_a_helper():
+    top = "from fractions import Fraction\ndef half(count):\n    return int(Fraction(count, 2))"
+    with pytest.warns(PlaytestWarning, match="bot.py, line 3: .*Fraction"):
+        rows_of(job_for("monkey", bot("return half(len(choices))", top=top)), 2)
+
+
+def picker(share):
+    def pick(view, moves, bot):
+        return int(share * (len(moves) - 1))
+
+    return pick
+
+
+def names_of(*specs):
+    return [player.name for player in load_players(load_rules("monkey").game, specs)]
+
+
+def test_two_functions_with_one_name_are_two_strategies_that_change_seats():
+    rules = load_rules("monkey")
+    job = Job(rules, load_players(rules.game, [picker(0), picker(1)]), 1)
+    assert [player.name for player in job.players] == ["pick", "pick#2"]
+    assert sorted(job.orders[rows_of(job, 10)["seating"], 0]) == [0] * 5 + [1] * 5
+
+
+def test_one_function_given_twice_is_one_strategy():
+    first, second = picker(0), picker(1)
+    assert names_of(first, second, first, second) == ["pick", "pick#2", "pick", "pick#2"]
+    assert names_of("greedy", " greedy") == ["greedy", "greedy"]
+
+
+def test_a_function_never_takes_the_name_of_another_strategy():
+    def greedy(view, moves, bot):
+        return 0
+
+    posing = picker(0)
+    posing.__name__ = bot("return 0")
+    assert names_of(greedy) == ["greedy#2"]
+    assert names_of(posing, "bot.py:play") == ["bot.py:play#2", "bot.py:play"]

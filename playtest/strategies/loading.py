@@ -1,6 +1,7 @@
 """From what a user types after `-s` to a player that the rules can call."""
 
 import dataclasses
+import itertools
 import re
 import types
 from collections.abc import Mapping, Sequence
@@ -162,6 +163,27 @@ def load_recipe(game: Game, spec: Spec) -> Recipe:
 
 def load_player(game: Game, spec: Spec) -> Player:
     return load_recipe(game, spec).player()
+
+
+def load_players(game: Game, specs: Sequence[Spec]) -> tuple[Player, ...]:
+    """A player for each spec. Seats and results go by name, so two share a name only if they are one strategy.
+
+    A function whose name is taken, by another or by one of the game's own strategies, is numbered: `bot#2`.
+    """
+    subjects = [spec.strip() if isinstance(spec, str) else getattr(spec, "py_func", spec) for spec in specs]
+    players: list[Player] = []
+    for index, subject in enumerate(subjects):
+        if subject in subjects[:index]:
+            players.append(players[subjects.index(subject)])
+            continue
+        player = load_player(game, subject)
+        if not isinstance(subject, str):
+            typed = [each for each in subjects if isinstance(each, str)]
+            taken = {name.lower() for name in (*roster_of(game).by_name, *typed, *(each.name for each in players))}
+            names = itertools.chain([player.name], (f"{player.name}#{number}" for number in itertools.count(2)))
+            player = dataclasses.replace(player, name=next(name for name in names if name.lower() not in taken))
+        players.append(player)
+    return tuple(players)
 
 
 def adjusted(game: Game, player: Player, **changes: Any) -> Player:
