@@ -69,6 +69,7 @@ SESSION = record_type(
     fault=record_type(happened="?", seat="i8", decision="i8", options="i8", answer="i8"),
     leaders=("i1", FOLLOWED_STEPS),
     bots=(BOT, MAX_PLAYERS),
+    choice_sizes=("i4", MAX_DECISIONS),  # in bytes, and 0 past the last decision
 )
 _FLAG = record_type(raised="i8")
 

@@ -1,9 +1,14 @@
-"""`ask` and `ask_subset` for users' games: the same, but they check what the shipped games are trusted to get right."""
+"""Checks on what a user's rules ask and report. The shipped games are trusted to get these right."""
 
 from typing import Any
 
+import numpy as np
+
 from playtest.simulator import core
+from playtest.simulator.errors import PlaytestError
 from playtest.simulator.jit import Record, inlined
+from playtest.simulator.job import Job
+from playtest.simulator.usercode import origin_of
 
 _LARGEST_SUBSET = 62
 
@@ -12,8 +17,10 @@ _LARGEST_SUBSET = 62
 def _check(session: Record, view: Record, decision: int, choices: Any, count: int) -> None:
     if not 0 <= view.seat < session.players:
         raise ValueError("view.seat is not the seat of a player")
-    if not 0 <= decision < core.MAX_DECISIONS or not session.bots[0].entries[decision]:
+    if not 0 <= decision < core.MAX_DECISIONS or not session.choice_sizes[decision]:
         raise ValueError("the decision must be a position in the game's decisions, counted from 0")
+    if choices.itemsize != session.choice_sizes[decision]:
+        raise ValueError("the array of choices must be of the type that the Decision declares")
     if not 0 <= count <= len(choices):
         raise ValueError("the count of choices must be within the length of their array")
 
@@ -36,3 +43,25 @@ def ask_subset(session: Record, view: Record, decision: int, choices: Any, count
     if count > _LARGEST_SUBSET:
         raise ValueError("ask_subset takes at most 62 choices")
     return core.ask_subset(session, view, decision, choices, count)
+
+
+def name_game(job: Job, number: int) -> str:
+    return f"game {number} of seed {job.seed}"
+
+
+def check_results(job: Job, first_game: int, rows: np.ndarray, may_stop_early: bool) -> None:
+    game, winners = job.rules.game, rows["winner"]
+    stopped = [core.UNDER_WAY] if may_stop_early else []
+    winnerless = [code for code, name in game.endings.items() if name in game.winnerless]
+    faults = {
+        "every game must write_result with one of the endings": ~np.isin(rows["ending"], [*game.endings, *stopped]),
+        "the winner must be a seat or NOBODY": (winners < core.NOBODY) | (winners >= job.rules.players),
+        "list the ending in winnerless": (winners == core.NOBODY) & ~np.isin(rows["ending"], winnerless + stopped),
+        "the length cannot be negative": rows["length"] < 0,
+    }
+    for advice, wrong in faults.items():
+        if wrong.any():
+            index = int(wrong.argmax())
+            result = ", ".join(f"{column} {rows[column][index]}" for column in ("winner", "ending", "length"))
+            where = name_game(job, first_game + index)
+            raise PlaytestError(f"{origin_of(game.play_into)}: {where} has {result}: {advice}.")

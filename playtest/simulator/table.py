@@ -5,9 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from playtest.simulator.core import NO_TURN_LIMIT, NOBODY, SEATING, UNDER_WAY, IllegalChoice
+from playtest.simulator.core import NO_TURN_LIMIT, SEATING, IllegalChoice
 from playtest.simulator.errors import InputError, PlaytestError, StrategyError
 from playtest.simulator.game import ordinal
+from playtest.simulator.guards import check_results, name_game
 from playtest.simulator.jit import Record, interpreted
 from playtest.simulator.jit.interrupts import interruptibly
 from playtest.simulator.jit.marks import Items, is_trusted
@@ -76,6 +77,7 @@ class Table:
         session.spare_state = self._states[1:].ctypes.data
         session.turn_limit = NO_TURN_LIMIT
         session.following = job.following
+        session.choice_sizes[: len(self.game.decisions)] = [each.choice_type.itemsize for each in self.game.decisions]
 
     def _seat(self, entrant: int) -> None:
         player, bot = self.job.players[entrant], self.state.session.bots[entrant]
@@ -110,36 +112,15 @@ class Table:
         if played < len(rows):
             raise Abandoned
         if self.game.has_users_code:
-            self._check_results(first_game, rows)
+            check_results(self.job, first_game, rows, self.state.session.turn_limit != NO_TURN_LIMIT)
         return rows
 
     def _run(self, kernel: Callable[..., int], first_game: int, rows: np.ndarray) -> int:
-        with faults_located(lambda: f"in {self._name_game(self.state.session.game)}"):
+        with faults_located(lambda: f"in {name_game(self.job, self.state.session.game)}"):
             try:
                 return kernel(self._states, first_game, rows)
             except IllegalChoice:
                 return FAILED
-
-    def _name_game(self, number: int) -> str:
-        return f"game {number} of seed {self.job.seed}"
-
-    def _check_results(self, first_game: int, rows: np.ndarray) -> None:
-        game, winners = self.game, rows["winner"]
-        cut_short = [] if self.state.session.turn_limit == NO_TURN_LIMIT else [UNDER_WAY]
-        winnerless = [code for code, name in game.endings.items() if name in game.winnerless]
-        unended = ~np.isin(rows["ending"], [*game.endings, *cut_short])
-        faults = {
-            "end every game in write_result, with one of its endings": unended,
-            "the winner must be a seat or NOBODY": (winners < NOBODY) | (winners >= self.job.rules.players),
-            "list the ending in winnerless": (winners == NOBODY) & ~np.isin(rows["ending"], winnerless + cut_short),
-            "the length cannot be negative": rows["length"] < 0,
-        }
-        for advice, wrong in faults.items():
-            if wrong.any():
-                index = int(wrong.argmax())
-                result = ", ".join(f"{column} {rows[column][index]}" for column in ("winner", "ending", "length"))
-                where = self._name_game(first_game + index)
-                raise PlaytestError(f"{origin_of(game.play_into)}: {where} has {result}: {advice}.")
 
     def _explain_rules(self, before: np.ndarray | None, first_game: int) -> Exception:
         """Machine code keeps no traceback, so a user's game is played again as Python, which raises with the line."""
@@ -148,12 +129,12 @@ class Table:
             self._states[:1].view("u1")[:] = before
             self._run(self.kernel, first_game, self.new_rows(failed - first_game))  # they may leave something behind
             self._run(self.kernel.in_python, failed, self.new_rows(1))
-        where = self._name_game(failed)
+        where = name_game(self.job, failed)
         return PlaytestError(f"The rules of {self.game.title} failed in {where}; this is a fault in their code.")
 
     def _explain_choice(self, state: Record) -> Exception:
         session, job = state.session, self.job
-        fault, where = session.fault, self._name_game(session.game)
+        fault, where = session.fault, name_game(job, session.game)
         player, decision = job.players[session.entrants[fault.seat]], self.game.decisions[fault.decision]
         origin = player.behaviours[fault.decision].origin
         if fault.answer != FAILED:
