@@ -1,13 +1,14 @@
 """The compiled twins of `native`. Both back ends use them, so they keep to numba's public API."""
 
 import inspect
+import operator
 from collections.abc import Callable
 from typing import Any
 
 from llvmlite import ir
-from numba import types
+from numba import types, version_info
 from numba.core.cgutils import create_struct_proxy
-from numba.extending import lower_builtin, lower_cast, type_callable
+from numba.extending import lower_builtin, lower_cast, overload, type_callable
 
 from playtest.simulator.jit import native
 
@@ -151,3 +152,23 @@ teach(native.move_counts, lambda *_: types.none, _move_counts)
 def _enum_as_number(context: Any, builder: Any, enum: Any, number: Any, value: Any) -> Any:
     """numba accepts a comparison between the two, but has no code for it."""
     return context.cast(builder, value, enum.dtype, number)
+
+
+def _is_enum_index(array: Any, index: Any) -> bool:
+    return isinstance(array, types.Array) and isinstance(index, types.IntEnumMember)
+
+
+def _get_by_enum(array: Any, index: Any) -> Any:
+    return (lambda array, index: array[index.value]) if _is_enum_index(array, index) else None
+
+
+def _set_by_enum(array: Any, index: Any, item: Any) -> Any:
+    def assign(array: Any, index: Any, item: Any) -> None:
+        array[index.value] = item
+
+    return assign if _is_enum_index(array, index) else None
+
+
+if version_info.short < (0, 68):  # older releases may not take an enum as an index
+    overload(operator.getitem, jit_options={"boundscheck": True}, strict=False)(_get_by_enum)
+    overload(operator.setitem, jit_options={"boundscheck": True}, strict=False)(_set_by_enum)
