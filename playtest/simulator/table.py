@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from playtest.simulator.core import NO_TURN_LIMIT, SEATING, IllegalChoice
+from playtest.simulator.core import NO_TURN_LIMIT, NOBODY, SEATING, IllegalChoice
 from playtest.simulator.errors import InputError, PlaytestError, StrategyError
 from playtest.simulator.game import ordinal
 from playtest.simulator.guards import check_results, name_game
@@ -77,6 +77,7 @@ class Table:
         session.spare_state = self._states[1:].ctypes.data
         session.turn_limit = NO_TURN_LIMIT
         session.following = job.following
+        session.leaders[:] = NOBODY  # for a game that never names one
         session.choice_sizes[: len(self.game.decisions)] = [each.choice_type.itemsize for each in self.game.decisions]
 
     def _seat(self, entrant: int) -> None:
