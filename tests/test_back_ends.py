@@ -11,6 +11,7 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
+from checksums import checksums
 from support import PIG, ROOT, process
 
 from playtest.simulator.jit import back_ends
@@ -58,20 +59,32 @@ def test_only_the_private_back_end_imports_numbas_internals():
         assert set(re.findall(r"(?m)^\s*(?:from|import) (numba\S*)", path.read_text("utf-8"))) <= documented, path
 
 
-@pytest.mark.parametrize(
-    "words",
-    [
-        "monkey -p 4 -s planner -s random -s greedy -n 5000",
-        pytest.param("monkey -s expert -n 100", marks=ON_REQUEST),
-        pytest.param("tokyo -p 5 -s balanced -s random -s brawler -s expert -n 3000", marks=ON_REQUEST),
-        pytest.param("tokyo -p 2 --set cards=false --set hearts=5 -s perfect -n 3000", marks=ON_REQUEST),
-    ],
-)
-def test_both_back_ends_play_the_same_games(words):
-    command = ["run", *words.split(), "--seed", 1, "--out"]
+def test_both_back_ends_play_the_same_games():
+    command = [
+        "run",
+        "monkey",
+        "-p",
+        4,
+        "-s",
+        "planner",
+        "-s",
+        "random",
+        "-s",
+        "greedy",
+        "-n",
+        5000,
+        "--seed",
+        1,
+        "--out",
+    ]
     process(*command, "usual.parquet", NUMBA_BOUNDSCHECK="0").check_returncode()
     process(*command, "public.parquet", NUMBA_BOUNDSCHECK="0", PLAYTEST_JIT="public").check_returncode()
     pd.testing.assert_frame_equal(pd.read_parquet("usual.parquet"), pd.read_parquet("public.parquet"))
+
+
+@ON_REQUEST
+def test_the_public_back_end_gives_the_stored_checksums():
+    assert checksums(PLAYTEST_JIT="public") == (ROOT / "tests/fixtures/snapshots/checksums.txt").read_text("utf-8")
 
 
 def test_the_public_back_end_keeps_its_own_code_on_disk_and_rebuilds_what_is_damaged():

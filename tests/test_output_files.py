@@ -16,7 +16,7 @@ from playtest.cli.values import windows_objection
 from playtest.reports import running
 from playtest.reports.asking import Asked
 from playtest.reports.findings import Finding, Section
-from playtest.reports.plans import single
+from playtest.reports.plans import GamePlan, Step, command_plan
 from playtest.reports.saving import Session, run_and_save
 from playtest.simulator import workers
 from playtest.simulator.atomic import FileInUse
@@ -177,7 +177,8 @@ def test_a_folder_may_have_a_dot_in_its_name(name):
 
 def test_a_result_that_has_no_file_of_the_kind_asked_for_says_so():
     words = Section("words", "Anything?", [Finding("No chart.")])
-    plan = single("words", Asked().request(find_game("monkey")), lambda lab: [words])
+    step = Step("words", lambda request, size, play: [words], 1)
+    plan = command_plan(GamePlan(Asked().request(find_game("monkey")), (step,)))
     with pytest.raises(PlaytestError, match=r"no \.png file"):
         run_and_save(plan, Session(out=Path("chart.png")))
 

@@ -5,7 +5,6 @@ from support import document, job_for, process, rows_of
 
 from playtest import reports
 from playtest.simulator.errors import InputError, PlaytestWarning, StrategyError
-from playtest.simulator.job import Job
 from playtest.simulator.rules import load_rules
 from playtest.strategies.loading import load_players
 
@@ -180,10 +179,8 @@ def names_of(*specs):
 
 
 def test_two_functions_with_one_name_are_two_strategies_that_change_seats():
-    rules = load_rules("monkey")
-    job = Job(rules, load_players(rules.game, [picker(0), picker(1)]), 1)
-    assert [player.name for player in job.players] == ["pick", "pick#2"]
-    assert sorted(job.orders[rows_of(job, 10)["seating"], 0]) == [0] * 5 + [1] * 5
+    games = reports.play("monkey", strategies=[picker(0), picker(1)], games=10, seed=1)
+    assert games["strategy_0"].value_counts().to_dict() == {"pick": 5, "pick#2": 5}
 
 
 def test_one_function_given_twice_is_one_strategy():

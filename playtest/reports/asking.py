@@ -16,7 +16,7 @@ from playtest.simulator.job import MAX_GAMES
 from playtest.simulator.options import one_of, real_number, spell
 from playtest.simulator.rules import Rules, read_rules
 from playtest.simulator.textfiles import located
-from playtest.strategies.loading import Spec, load_player
+from playtest.strategies.loading import Spec, load_players
 
 EFFORTS = {"quick": 1 / 15, "normal": 1.0, "thorough": 30.0}
 _DECK_SUFFIXES = (".csv", ".tsv", ".xlsx", ".json")
@@ -120,7 +120,7 @@ class Asked:
         return Request(
             checked[0],
             counts,
-            tuple(load_player(game, spec) for spec in self.strategies),
+            load_players(game, self.strategies),
             None if self.games is None else game_count(self.games),
             None if self.precision is None else real_number("--precision", self.precision, 0.001, 50) / 100,
             real_number("--tolerance", self.tolerance, 0, 50) / 100,
