@@ -12,6 +12,10 @@
 ])
 // A word wider than a line may break anywhere. Boxes allow that without adding characters to a command that is copied.
 #show regex("[^\\s/]{40,}"): word => context if measure(word).width > 145mm { word.text.clusters().map(box).join() } else { word }
+// A command is copied whole only if it stays on one line, so it shrinks a little to fit.
+#show regex("(playtest|\\S+ \\S*start\\.py) [a-z]+ .*"): command => context {
+  box(text(calc.clamp(170mm / measure(command).width, 0.7, 1) * 1em, command))
+}
 #show heading.where(level: 1): set text(13pt)
 #show heading.where(level: 2): set text(14pt)
 
