@@ -111,7 +111,7 @@ def announce_compiling() -> None:
 
     def announce() -> None:
         Entry.before_compiling = lambda: None
-        warn("Compiling the rules and bots. This takes up to a minute and happens once; later runs start at once.")
+        warn("Compiling the rules and bots. This can take a minute or two, and happens once.")
 
     Entry.before_compiling = announce
 

@@ -19,7 +19,7 @@ from playtest.reports.measure.sizing import Size, searches
 from playtest.reports.prose import counted, with_range
 from playtest.reports.request import Request
 from playtest.reports.stats import estimate_in
-from playtest.reports.studies.skill import STEP_UP, rungs
+from playtest.reports.studies.skill import EDGE, STEP_UP, rungs
 from playtest.simulator.job import Job
 from playtest.simulator.monkey.match import MATCH_KERNEL
 from playtest.simulator.player import Player
@@ -118,7 +118,9 @@ def _result(row: Row) -> str:
 def _findings(rows: Sequence[Row], told: Row, tolerance: float) -> list[Finding]:
     gaps = {f"{row['strategy']} over {row['against']}": standing_in(row).gap for row in rows}
     quoted = list(gaps)[rows.index(told)]
-    claim = Claim("Over a match, more skill", STEP_UP, gaps, quoted, Band.around(tolerance), f". {_result(told)}")
+    claim = Claim(
+        "Over a match, more skill", STEP_UP, gaps, quoted, Band.around(tolerance), f". {_result(told)}", quantity=EDGE
+    )
     return [claim.finding(), *(Finding(_result(row)) for row in rows if row is not told)]
 
 

@@ -17,7 +17,10 @@ from playtest.simulator.player import Player
 from playtest.simulator.rules import Rules
 
 _NEIGHBOUR_WEIGHT = 5  # neighbours are the closest, so they need the most games
-STEP_UP = Wording("pays", "does not pay: the higher rung loses", "matters little", "may or may not pay")
+STEP_UP = Wording(
+    "pays", "does not pay: the higher rung loses", "matters little", "may or may not pay enough to matter"
+)
+EDGE = "The edge in 100"
 
 
 def rungs(bots: Bots, rules: Rules) -> list[Player]:
@@ -37,7 +40,15 @@ def _findings(names: Sequence[str], matrix: Mapping[tuple[int, int], Row], toler
     evidence = f". Against {names[top - 1]}, {names[top]} wins {best.text('would be pure luck')}."
     evidence += f" Against {names[0]} it wins {100 * matrix[top, 0]['estimate']:.1f}." * (top > 1)
     gaps = {step: each.gap for step, each in steps.items()}
-    claim = Claim(f"With {best.players} players, more skill", STEP_UP, gaps, quoted, Band.around(tolerance), evidence)
+    claim = Claim(
+        f"With {best.players} players, more skill",
+        STEP_UP,
+        gaps,
+        quoted,
+        Band.around(tolerance),
+        evidence,
+        quantity=EDGE,
+    )
     edges = [f"{step} {number(100 * each.gap.value, signed=True)}" for step, each in steps.items() if each.decided]
     text = f"Extra wins in 100 decided games for each step up: {listed(edges)}."
     if best.gap.sign > 0:
