@@ -36,6 +36,13 @@ def rendered(names):
     return PdfReader(io.BytesIO(files["report.pdf"])).pages, files["game-cards.png"]
 
 
+def test_a_command_stays_on_one_line_of_the_pdf():
+    command = "playtest replay tokyo --rules my-rules.toml --deck my-deck.csv -p 4 -s balanced --seed 1 --game 24762"
+    section, files = Section("pace", "How long?", [Finding(f"To watch the longest game: {command}")]), {}
+    render(Result("Pace", "playtest", 1, "1", [Part("game", "Game", FACTS, [section])], True), files.__setitem__)
+    assert command in PdfReader(io.BytesIO(files["report.pdf"])).pages[0].extract_text()
+
+
 def install_font(letter, monkeypatch):
     """The system's only font has one letter, a solid square."""
     pen = TTGlyphPen(None)

@@ -82,7 +82,7 @@ def fonts_for(texts: Sequence[str]) -> Fonts:
 
 def warn_of_missing_letters(texts: Sequence[str]) -> None:
     if missing := fonts_for(texts).missing:
-        words = [word for text in texts for word in re.split(r"[\s.,:;_]", text) if missing.intersection(word)]
+        words = [word for text in texts for word in re.split(r"""[\s.,:;_'"()=]""", text) if missing.intersection(word)]
         warnings.warn(
             f"no font here that charts can use has the letters of {named(list(dict.fromkeys(words)))}, so they show as"
             " boxes. Install one that does, and draw the charts again.",
