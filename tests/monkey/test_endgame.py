@@ -35,6 +35,10 @@ def test_a_sure_run_out_is_taken(bot, hands, table, options):
     assert game.state["hands"][1] == hands[1].split()
 
 
+def test_of_two_sure_run_outs_the_bomb_is_led():
+    assert played("planner", ["4 B M", "4 5 8"], {}, turns=1).state["hands"][0] == ["4", "M"]
+
+
 RULE_SETS = [
     {},
     {"monkeys_alone": True},

@@ -37,7 +37,7 @@ _UNPLAYABLE = _ANY_SPLIT + 1
 
 _STEP = record_type(play="i8", cost="i8")
 _RIVALS = record_type(largest="i8", meld="i8")  # their largest hand, and the longest meld that they may hold, or 0
-ENDGAME = record_type(rivals=_RIVALS, solved="?", steps=(_STEP, _MOST_TILES), laid=HAND, lister=STATE)
+ENDGAME = record_type(rivals=_RIVALS, solved="i8", steps=(_STEP, _MOST_TILES), laid=HAND, lister=STATE)
 
 
 def endgame_space(rules: Rules, weights: Mapping[str, float], kind: np.dtype = ENDGAME) -> np.ndarray:
@@ -157,7 +157,7 @@ def enter_endgame(view: Record, bot: Record) -> bool:
     if draws or view.hand_sizes[view.seat] > _MOST_TILES:
         return False
     endgame = record_at(bot.workspace, ENDGAME)
-    endgame.solved = False
+    endgame.solved = 0
     _size_up(view, endgame.rivals)
     return True
 
@@ -201,12 +201,16 @@ def _may_run_out(view: Record, move: Record, rivals: Record) -> bool:
 
 @inlined
 def verdict_on(view: Record, move: Record, bot: Record) -> int:
-    """1 for the first move that surely runs out; until then, -1 for one that leaves tiles that can never be played."""
+    """1 for the first move that surely runs out; until then, -1 for one that leaves tiles that can never be played.
+
+    The first bombs that surely run out get 2, as the line that a person can check without counting tiles.
+    """
     endgame = record_at(bot.workspace, ENDGAME)
-    if endgame.solved or move.tiles == view.hand_sizes[view.seat]:
+    merit = 1 + (move.form == Form.BOMBS)
+    if endgame.solved >= merit or move.tiles == view.hand_sizes[view.seat]:
         return 0
     keeps_lead = move.form != Form.PASS and not _may_be_answered(view, move, endgame.rivals)
     if keeps_lead and _may_run_out(view, move, endgame.rivals) and _rest_splits(view, move, endgame, _RISK):
-        endgame.solved = True
-        return 1
+        endgame.solved = merit
+        return merit
     return -int(_strands(view, move, endgame))
