@@ -147,4 +147,4 @@ def test_shared_modules_name_no_game():
         for path in (ROOT / "playtest").rglob("*.py")
         if not {"monkey", "tokyo"} & set(path.relative_to(ROOT).parts)
     ]
-    assert [path.name for path in shared if re.search("monkey|tokyo", path.read_text(), re.IGNORECASE)] == []
+    assert [path.name for path in shared if re.search("monkey|tokyo", path.read_text("utf-8"), re.IGNORECASE)] == []

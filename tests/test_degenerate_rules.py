@@ -103,7 +103,8 @@ def test_every_study_stays_within_what_is_possible(game, settings):
                 )
 
 
-def test_advice_runs_as_pasted_into_a_shell_on_the_same_rules():
+def test_advice_runs_as_pasted_into_a_shell_on_the_same_rules(monkeypatch):
+    monkeypatch.setenv("PROMPT", "$P$G")  # on Windows, the shell below is cmd.exe
     Path("my decks").mkdir()
     Path("my decks/a & b.csv").write_text(
         "name,cost,type,copies,points\nKing's Roar (v2) = $HOME,1,discard,4,9\nMr. Big,7,discard,9,1\n"
