@@ -1,15 +1,18 @@
 import itertools
+import math
+import re
 from collections import Counter
 from pathlib import Path
 
 import numpy as np
 import pytest
-from support import PIG, assert_rate, document, job_for, rows_of, written
+from support import PIG, ROOT, assert_rate, document, job_for, rows_of, written
 
 from playtest.simulator.errors import InputError
 from playtest.simulator.replay import replay, set_position
 from playtest.simulator.rules import load_rules
 from playtest.simulator.table import Table
+from playtest.strategies.maths import exp, log
 from playtest.strategies.tokyo.solver import seat_chances
 
 DUEL = {"players": 2, "cards": False}
@@ -242,3 +245,16 @@ def test_tuning_repairs_bad_weights_and_writes_a_file_that_plays():
     assert 15 < tuned["weights"]["limit"] < 32  # a stake of 20 is known to score most in a turn
     assert tuned["table"][0]["low"] > 0.05
     assert document("run", PIG, "-s", "better/bot.toml", "-s", "bot.py:play", "-n", 4000)["strategies"][0]["low"] > 0.55
+
+
+def test_the_portable_exponential_and_logarithm_agree_with_the_librarys():
+    for power in np.random.default_rng(1).uniform(-60, 60, 2000).tolist():
+        assert exp(power) == pytest.approx(math.exp(power), rel=1e-12)
+        assert log(math.exp(power)) == pytest.approx(power, abs=1e-12)
+    assert [log(number) for number in (1, 7, 128, 5000)] == pytest.approx([0, *map(math.log, (7, 128, 5000))])
+    assert (exp(0), exp(1000), exp(-1000)) == (1, exp(60), exp(-60))
+
+
+def test_no_bot_leaves_its_rounding_to_the_systems_library():
+    for path in ROOT.glob("playtest/strategies/**/*.py"):
+        assert not re.search(r"(math|np)\.(exp|log|pow|tanh|sin|cos)", path.read_text("utf-8")), path

@@ -1,6 +1,5 @@
 """The expert: it tries the planner's best few moves in guessed games, and plays each on as the planner would."""
 
-import math
 from collections.abc import Mapping
 from typing import Any
 
@@ -15,12 +14,12 @@ from playtest.simulator.monkey.state import KINDS, STATE, Form
 from playtest.simulator.rules import Rules
 from playtest.simulator.streams import random_fraction
 from playtest.strategies.choosing import NEVER, consider, no_favourite
+from playtest.strategies.maths import exp
 from playtest.strategies.monkey.endgame import ENDGAME, endgame_space, enter_endgame
 from playtest.strategies.monkey.guessing import guess_game, read_passes
 from playtest.strategies.monkey.planner import GOING_OUT, planner, score_move, score_rest, size_up_rivals
 
 _CANDIDATES = 4
-_LIMIT = 60.0
 
 _CANDIDATE = record_type(move="i8", score="f8", wins="f8")
 _DOUBTS = record_type(rivals=(record_type(drawn_since=("i8", KINDS)), MAX_PLAYERS))
@@ -62,7 +61,7 @@ def _judge(game: Record, seat: int, weights: Record) -> float:
         copy_counts(view.hand, game.hands[player].tiles)
         score = score_rest(view, view.table, view.hand_sizes[player], weights)[0]
         score = weights.sharpness * score + weights.initiative * (player == view.seat)
-        strength = math.exp(min(max(score, -_LIMIT), _LIMIT))
+        strength = exp(score)
         own, total = own + strength * (player == seat), total + strength
     return own / total
 

@@ -23,8 +23,11 @@ Worths = tuple[float, float, float, float]
 
 
 def _at_least(needed: int, dice: int, rerolls: int) -> float:
-    each = 1 - (5 / 6) ** rerolls
-    return sum(math.comb(dice, hits) * each**hits * (1 - each) ** (dice - hits) for hits in range(needed, dice + 1))
+    missing, every = (FACES - 1) ** rerolls, FACES**rerolls  # whole numbers, which every machine rounds alike
+    ways = (
+        math.comb(dice, hits) * (every - missing) ** hits * missing ** (dice - hits) for hits in range(needed, dice + 1)
+    )
+    return float(sum(ways) / every**dice)
 
 
 @functools.cache

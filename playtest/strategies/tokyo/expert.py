@@ -17,6 +17,7 @@ from playtest.simulator.tokyo.powers import (
 )
 from playtest.simulator.tokyo.state import Action, Enter, Face, Place
 from playtest.strategies.choosing import consider, no_favourite
+from playtest.strategies.maths import exp, log
 from playtest.strategies.tokyo.buying import hearts_after, keeping_worth, net_cost, points_from, risks_win, sweeps
 from playtest.strategies.tokyo.lookahead import best_reroll, handful, look_ahead, rerolls_planned
 from playtest.strategies.tokyo.outlook import (
@@ -105,8 +106,8 @@ def _tabulate(view: Record, space: Record, bot: Record) -> None:
     now = wealth(view, me.energy, cards, bot.weights)
     for count in range(dice + 1):
         gained = (count + me.powers[Effect.FRIEND_OF_CHILDREN] * (count > 0)) * (bot.weights.buy != Buying.NEVER)
-        space.by_energy[count] = (
-            now * (wealth(view, me.energy + gained, cards, bot.weights) / now) ** bot.weights.appetite
+        space.by_energy[count] = now * exp(
+            bot.weights.appetite * log(wealth(view, me.energy + gained, cards, bot.weights) / now)
         )
 
 

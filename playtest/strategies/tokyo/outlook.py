@@ -8,23 +8,18 @@ import math
 
 from playtest.simulator.jit import Record, compiled, inlined
 from playtest.simulator.tokyo.state import NO_CARD, Place
+from playtest.strategies.maths import LIMIT, exp, log
 from playtest.strategies.tokyo.values import is_duel, time_left, turns_before
 from playtest.strategies.tokyo.workspace import lasting_worth
 
 Standing = tuple[float, float, float]
 """Body times race, body, and frailty: of one monster, or summed over several."""
 
-_LIMIT = 60.0
 _TINY = 1e-200
 _USUAL_GOAL = 20
 _USEFUL_ENERGY = 12
 _USUAL_HEARTS = 12
 _ONE_TURN = 3  # points
-
-
-@inlined
-def _factor(score: float) -> float:
-    return math.exp(min(max(score, -_LIMIT), _LIMIT))
 
 
 @inlined
@@ -43,18 +38,18 @@ def odds(own: Standing, rivals: Standing) -> float:
 def race(view: Record, points: int, inside: bool, waiting: int, weights: Record) -> float:
     rules, is_next = view.rules, waiting == 0
     if points >= rules.points_to_win:
-        return _factor(_LIMIT)
+        return exp(LIMIT)
     holding = rules.hold_points * inside * (not rules.two_player_variant)
     needed = min(max(rules.points_to_win - points - holding * is_next, 0), 3 * _USUAL_GOAL)
-    sprint, brink = math.log(needed + 1), not is_next and needed <= holding
+    sprint, brink = log(needed + 1), not is_next and needed <= holding
     if is_duel(view):
         score = inside * (weights.duel_throne + weights.duel_inside_pace * needed) + weights.duel_brink * brink
         score += is_next * (weights.duel_tempo + weights.duel_tempo_inside * inside)
-        return _factor(score - weights.duel_pace * needed - weights.duel_sprint * sprint)
+        return exp(score - weights.duel_pace * needed - weights.duel_sprint * sprint)
     score = inside * (weights.throne + weights.inside_pace * needed - weights.siege * waiting) + weights.brink * brink
     score -= weights.delay * waiting / (needed + _ONE_TURN)
     score += is_next * (weights.tempo + weights.tempo_inside * inside)
-    return _factor(score - weights.pace * needed - weights.sprint * sprint) + _factor(weights.melee)
+    return exp(score - weights.pace * needed - weights.sprint * sprint) + exp(weights.melee)
 
 
 @compiled
@@ -62,14 +57,14 @@ def health(view: Record, hearts: int, inside: bool, waiting: int, weights: Recor
     """What hearts do for the body, and the frailty."""
     if hearts <= 0:
         return 0.0, 0.0
-    level, bulk, time = math.log(hearts), min(hearts, 2 * _USUAL_HEARTS), time_left(view)
+    level, bulk, time = log(hearts), min(hearts, 2 * _USUAL_HEARTS), time_left(view)
     if is_duel(view):
         is_next = waiting == 0
         toughness = weights.toughness - weights.inside_frailty * inside - weights.next_frailty * is_next
         frailty = weights.frailty - weights.next_safety * is_next - toughness * level - weights.padding * bulk
-        return _factor(weights.duel_health * level + weights.duel_bulk * bulk), _factor(frailty)
+        return exp(weights.duel_health * level + weights.duel_bulk * bulk), exp(frailty)
     exposure = (weights.exposure + weights.crowding * waiting + weights.early_exposure * time) * inside / (hearts + 1)
-    return _factor(level * (weights.health + weights.early_health * time) + weights.bulk * bulk - exposure), 0.0
+    return exp(level * (weights.health + weights.early_health * time) + weights.bulk * bulk - exposure), 0.0
 
 
 @compiled
@@ -79,7 +74,7 @@ def wealth(view: Record, energy: int, cards: float, weights: Record) -> float:
         return 1.0
     time = time_left(view)
     useful = min(energy, _USEFUL_ENERGY) + math.sqrt(max(energy - _USEFUL_ENERGY, 0))
-    return _factor(useful * (weights.purse + weights.early_purse * time) + cards * time * weights.assets)
+    return exp(useful * (weights.purse + weights.early_purse * time) + cards * time * weights.assets)
 
 
 @compiled

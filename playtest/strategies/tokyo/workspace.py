@@ -12,6 +12,7 @@ from playtest.simulator.rules import Rules
 from playtest.simulator.tokyo.cards import EFFECTS, Card, Stacking, each_copy
 from playtest.simulator.tokyo.dice import MOST_EXTRA_DICE
 from playtest.simulator.tokyo.state import FACES, MAX_CARDS, MAX_DICE
+from playtest.strategies.maths import exp, log
 from playtest.strategies.tokyo.lookahead import LOOKAHEAD, prepare
 from playtest.strategies.tokyo.solver import SOLUTION, solve
 
@@ -68,7 +69,7 @@ def _effect_size(card: Card, name: str, amount: int, rivals: int) -> float:
     inverse = spec.stacking == Stacking.CHEAPEST or name in _SMALLER_IS_BETTER
     size = spec.amount / amount if inverse else amount / spec.amount
     if name == "mimic":
-        return size**0.1  # its amount is only the fee for switching
+        return exp(log(size) / 10)  # its amount is only the fee for switching
     return size * (rivals / 3 if name in _GROWS_WITH_RIVALS else 1)
 
 
