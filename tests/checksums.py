@@ -9,7 +9,7 @@ from dataclasses import replace
 from every_game import GAMES
 from support import job_for, rows_of
 
-from playtest.simulator.frames import rows_frame
+from playtest.simulator.batch.frames import rows_frame
 from playtest.simulator.monkey.match import MATCH_KERNEL
 from playtest.simulator.tokyo.branches import BRANCH_KERNEL
 

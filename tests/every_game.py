@@ -4,7 +4,7 @@ import re
 
 from support import ROOT
 
-from playtest.simulator.registry import find_game, game_names
+from playtest.simulator.model.registry import find_game, game_names
 
 _EXAMPLES = [
     str(path) for path in sorted((ROOT / "examples").glob("*.py")) if re.search(r"(?m)^GAME\b", path.read_text("utf-8"))

@@ -11,14 +11,14 @@ import warnings
 from pathlib import Path
 
 from playtest.cli.commands import playtest
+from playtest.simulator.batch.frames import play_rows
+from playtest.simulator.batch.runner import Runner
+from playtest.simulator.engine.engine import Table
+from playtest.simulator.engine.job import Job
+from playtest.simulator.engine.player import Behaviour, Player
 from playtest.simulator.errors import PlaytestWarning
-from playtest.simulator.frames import play_rows
-from playtest.simulator.job import Job
-from playtest.simulator.player import Behaviour, Player
-from playtest.simulator.rules import load_rules
-from playtest.simulator.runner import Runner
-from playtest.simulator.table import Table
-from playtest.simulator.textfiles import TomlFile
+from playtest.simulator.files.text_files import TomlFile
+from playtest.simulator.model.rules import load_rules
 from playtest.strategies.loading import line_up, load_player
 
 ROOT = Path(__file__).parents[1]

@@ -8,10 +8,10 @@ import numpy as np
 import pytest
 from support import PIG, ROOT, assert_rate, document, job_for, rows_of, written
 
+from playtest.simulator.engine.engine import Table
+from playtest.simulator.engine.replay import replay, set_position
 from playtest.simulator.errors import InputError
-from playtest.simulator.replay import replay, set_position
-from playtest.simulator.rules import load_rules
-from playtest.simulator.table import Table
+from playtest.simulator.model.rules import load_rules
 from playtest.strategies.maths import exp, log
 from playtest.strategies.tokyo.solver import seat_chances
 

@@ -16,10 +16,10 @@ import pytest
 from support import COMMAND, PIG, document, invoke, job_for, process
 
 from playtest import reports
-from playtest.simulator import cluster, cluster_worker, runner
+from playtest.simulator.batch import cluster, cluster_worker, runner
+from playtest.simulator.batch.frames import play_rows
+from playtest.simulator.batch.threads import POLL_SECONDS
 from playtest.simulator.errors import InputError, PlaytestError
-from playtest.simulator.frames import play_rows
-from playtest.simulator.workers import POLL_SECONDS
 
 distributed = pytest.importorskip("distributed")
 

@@ -15,8 +15,8 @@ import pytest
 from support import ROOT, document
 
 from playtest.reports.grids import read_vary
-from playtest.simulator.options import spell
-from playtest.simulator.registry import find_game
+from playtest.simulator.model.options import spell
+from playtest.simulator.model.registry import find_game
 
 PAGES = sorted((ROOT / "docs").glob("*.md"))
 AS_WRITTEN = ("walkthrough.md", "strategies.md")

@@ -18,10 +18,10 @@ from playtest.reports.asking import Asked
 from playtest.reports.findings import Finding, Section
 from playtest.reports.plans import GamePlan, Step, command_plan
 from playtest.reports.saving import Session, run_and_save
-from playtest.simulator import workers
-from playtest.simulator.atomic import FileInUse
+from playtest.simulator.batch import threads
 from playtest.simulator.errors import InputError, PlaytestError, PlaytestWarning
-from playtest.simulator.registry import find_game
+from playtest.simulator.files.atomic import FileInUse
+from playtest.simulator.model.registry import find_game
 
 RUN = ["run", PIG, "-n", 50]
 STUDY = ["study", PIG, "first-player", "-p", 2, "-s", "cautious", "-n", 50]
@@ -50,7 +50,7 @@ def open_in_a_viewer(name):
 
 @pytest.fixture
 def no_more_games(monkeypatch):
-    return lambda: monkeypatch.setattr(workers.Threads, "submit", lambda *_: pytest.fail("games were played again"))
+    return lambda: monkeypatch.setattr(threads.Threads, "submit", lambda *_: pytest.fail("games were played again"))
 
 
 def contents(folder="."):

@@ -14,13 +14,13 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 from support import ROOT, written
 
+from playtest.simulator.engine.engine import Table
+from playtest.simulator.engine.job import Job
+from playtest.simulator.engine.replay import players_in, read_position, replay
 from playtest.simulator.errors import InputError
-from playtest.simulator.job import Job
+from playtest.simulator.model.options import BySeat, Switch, Whole, Word
+from playtest.simulator.model.rules import deck_text, load_rules, rules_text
 from playtest.simulator.monkey.options import Patterns
-from playtest.simulator.options import BySeat, Switch, Whole, Word
-from playtest.simulator.replay import players_in, read_position, replay
-from playtest.simulator.rules import deck_text, load_rules, rules_text
-from playtest.simulator.table import Table
 from playtest.simulator.tokyo.cards import CARDS, EFFECTS, NUMBER_COLUMNS, Stacking
 from playtest.strategies.loading import can_play, line_up, load_player
 from playtest.strategies.roster import roster_of

@@ -8,11 +8,11 @@ import pytest
 from support import document, job_for, process, rows_of
 
 from playtest import reports
-from playtest.simulator.frames import keep_rows
-from playtest.simulator.replay import replay
-from playtest.simulator.runner import Runner, Stretch
-from playtest.simulator.table import Table
-from playtest.simulator.task import Task
+from playtest.simulator.batch.frames import keep_rows
+from playtest.simulator.batch.runner import Runner, Stretch
+from playtest.simulator.batch.task import Task
+from playtest.simulator.engine.engine import Table
+from playtest.simulator.engine.replay import replay
 
 GAMES = ["monkey", "tokyo"]
 

@@ -10,7 +10,7 @@ from checksums import BATCHES, checksums
 from every_game import GAMES
 from support import ROOT, invoke
 
-from playtest.simulator.registry import game_argument
+from playtest.simulator.model.registry import game_argument
 
 SNAPSHOTS = ROOT / "tests" / "fixtures" / "snapshots"
 PLAYTHROUGHS = {  # the game, and its flags

@@ -8,11 +8,11 @@ import numpy as np
 import pytest
 from support import PIG, document, job_for, process, rows_of
 
-from playtest.simulator.frames import keep_rows
+from playtest.simulator.batch.frames import keep_rows
+from playtest.simulator.batch.task import Task
 from playtest.simulator.jit import Entry, cache, entry
-from playtest.simulator.jit.loading import MachineCode
-from playtest.simulator.registry import find_game, game_sources
-from playtest.simulator.task import Task
+from playtest.simulator.jit.machine_code import MachineCode
+from playtest.simulator.model.registry import find_game, game_sources
 
 COMPILING = "happens once"
 

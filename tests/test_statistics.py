@@ -29,9 +29,9 @@ from playtest.reports.stats import (
 from playtest.reports.summary import play_line_up, summarise
 from playtest.reports.tokyo.offers import Offers
 from playtest.reports.tokyo.prices import break_even
+from playtest.simulator.batch.runner import Runner
+from playtest.simulator.model.rules import load_rules
 from playtest.simulator.monkey.state import SAME_TILE
-from playtest.simulator.rules import load_rules
-from playtest.simulator.runner import Runner
 from playtest.simulator.tokyo.cards import Card
 
 BRAWLERS_FIRST_SEAT = 0.43188

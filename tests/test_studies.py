@@ -9,9 +9,9 @@ from pypdf import PdfReader
 from support import PIG, document, invoke, job_for, rows_of
 
 from playtest import reports
-from playtest.simulator.job import Job
+from playtest.simulator.engine.engine import Table
+from playtest.simulator.engine.job import Job
 from playtest.simulator.monkey.match import MATCH_KERNEL
-from playtest.simulator.table import Table
 
 BLANK = ["--set", "corner_store.points=0", "--set", "corner_store.cost=0", "--card", "corner_store"]
 KEYS = {

@@ -12,8 +12,8 @@ from playtest.reports.measure.sizing import Size
 from playtest.reports.request import Request
 from playtest.reports.workbench.balance import confirm
 from playtest.reports.workbench.candidates import Candidate
-from playtest.simulator.rules import load_rules
-from playtest.simulator.runner import Runner
+from playtest.simulator.batch.runner import Runner
+from playtest.simulator.model.rules import load_rules
 from playtest.strategies.tokyo.solver import seat_chances
 
 

@@ -10,10 +10,10 @@ from dataclasses import dataclass
 import numpy as np
 from support import Puppet, written
 
-from playtest.simulator.core import EVENT
-from playtest.simulator.replay import set_position
-from playtest.simulator.rules import load_rules
-from playtest.simulator.table import Table
+from playtest.simulator.engine.engine import Table
+from playtest.simulator.engine.replay import set_position
+from playtest.simulator.engine.session import EVENT
+from playtest.simulator.model.rules import load_rules
 
 SEATS = "ABCDEF"
 

@@ -57,7 +57,7 @@ def report(game: str | None, source: Path | None, **flags: Any) -> None:
     """Every study, as one PDF plus PNGs and CSVs."""
     from playtest.reports.plans import report_plan
     from playtest.reports.saving import rebuild
-    from playtest.simulator.registry import game_names, game_of_file
+    from playtest.simulator.model.registry import game_names, game_of_file
 
     if source:
         for name, value in flags.items():
@@ -114,9 +114,9 @@ def run(game: str, **flags: Any) -> None:
 def replay(name: str, number: int, position: Path | None, turns: int | None, **flags: Any) -> None:
     """Tell one game, move by move."""
     from playtest.reports.summary import line_up_job
-    from playtest.simulator import replay as replaying
-    from playtest.simulator.job import new_seed
-    from playtest.simulator.registry import find_game
+    from playtest.simulator.engine import replay as replaying
+    from playtest.simulator.engine.job import new_seed
+    from playtest.simulator.model.registry import find_game
 
     written = replaying.read_position(find_game(name), position) if position else None
     if written and not shared.request(name, flags).players:
@@ -189,7 +189,7 @@ def check(game: str | None, file: Path | None, **flags: Any) -> int:
     GAME may be left out if FILE names it.
     """
     from playtest.reports.commands import check_plan
-    from playtest.simulator.registry import game_of_file
+    from playtest.simulator.model.registry import game_of_file
 
     files = [path for path in (file, flags["rules"]) if path]
     if game and game.lower().endswith(".toml"):

@@ -133,7 +133,7 @@ def asked(flags: Flags, **options: Any) -> Asked:
 
 
 def request(game: str, flags: Flags, *, seating: bool = False, **options: Any) -> Request:
-    from playtest.simulator.registry import find_game
+    from playtest.simulator.model.registry import find_game
 
     announce_compiling()
     return asked(flags, **options).request(find_game(game), seating=seating)

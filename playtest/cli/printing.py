@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from playtest.reports.describing import Tables
     from playtest.reports.findings import Section
     from playtest.reports.output.result import Result
-    from playtest.simulator.replay import Replay
+    from playtest.simulator.engine.replay import Replay
 
 _LONGEST_TABLE = 70
 
@@ -102,7 +102,7 @@ def print_result(result: Result, files: Sequence[Path], as_json: bool) -> None:
 def print_run(summary: dict[str, Any], as_json: bool) -> None:
     from playtest.reports.output.terminal import estimate_cells, say, say_table
     from playtest.reports.prose import counted
-    from playtest.simulator.game import ordinal
+    from playtest.simulator.model.declaration import ordinal
 
     if as_json:
         _print_json(summary)
@@ -139,7 +139,7 @@ def print_run(summary: dict[str, Any], as_json: bool) -> None:
 
 def print_replay(replay: Replay, seed: int, number: int, as_json: bool) -> None:
     from playtest.reports.output.terminal import printable
-    from playtest.simulator.table import describe
+    from playtest.simulator.engine.engine import describe
 
     if as_json:
         _print_json({"seed": seed, "game": number, **dataclasses.asdict(replay)})
@@ -153,7 +153,7 @@ def print_replay(replay: Replay, seed: int, number: int, as_json: bool) -> None:
 
 def print_tables(tables: Tables, as_json: bool) -> None:
     from playtest.reports.output.terminal import say, say_table
-    from playtest.simulator.options import spell
+    from playtest.simulator.model.options import spell
 
     if as_json:
         _print_json(tables)

@@ -18,13 +18,13 @@ from playtest.reports.output.result import DRAWING_COLUMNS
 from playtest.reports.plans import Plan, carry_out, study_plan
 from playtest.reports.request import Request
 from playtest.reports.summary import line_up_job
+from playtest.simulator.batch.frames import play_rows, rows_frame
+from playtest.simulator.batch.runner import Runner
+from playtest.simulator.engine.job import MAX_SEED, new_seed
 from playtest.simulator.errors import InputError, suggest
-from playtest.simulator.frames import play_rows, rows_frame
-from playtest.simulator.job import MAX_SEED, new_seed
-from playtest.simulator.options import whole_number
-from playtest.simulator.registry import find_game
-from playtest.simulator.rules import Rules
-from playtest.simulator.runner import Runner
+from playtest.simulator.model.options import whole_number
+from playtest.simulator.model.registry import find_game
+from playtest.simulator.model.rules import Rules
 
 _OPTIONS = ("fixed_seats", "cards", "seconds_per_turn")
 _ASKED = tuple(name for name in inspect.signature(Asked).parameters if name != "options")

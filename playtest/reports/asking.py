@@ -10,12 +10,12 @@ from pathlib import Path
 from typing import Any
 
 from playtest.reports.request import Request
+from playtest.simulator.engine.job import MAX_GAMES
 from playtest.simulator.errors import InputError
-from playtest.simulator.game import Game
-from playtest.simulator.job import MAX_GAMES
-from playtest.simulator.options import one_of, real_number, spell
-from playtest.simulator.rules import Rules, read_rules
-from playtest.simulator.textfiles import located
+from playtest.simulator.files.text_files import located
+from playtest.simulator.model.declaration import Game
+from playtest.simulator.model.options import one_of, real_number, spell
+from playtest.simulator.model.rules import Rules, read_rules
 from playtest.strategies.loading import Spec, load_players
 
 EFFORTS = {"quick": 1 / 15, "normal": 1.0, "thorough": 30.0}

@@ -8,9 +8,9 @@ from playtest.reports.measure.bench import Play
 from playtest.reports.measure.figures import ReadFigures, Topic, games_topic
 from playtest.reports.measure.sizing import Size
 from playtest.reports.request import Request
-from playtest.simulator.game import Game
-from playtest.simulator.registry import game_part
-from playtest.simulator.rules import Rules
+from playtest.simulator.model.declaration import Game
+from playtest.simulator.model.registry import game_part
+from playtest.simulator.model.rules import Rules
 
 Answer = Callable[[Request, Size, Play], Sequence[Section]]
 """Describes experiments, has them played, and makes claims from the results."""

@@ -8,7 +8,7 @@ from playtest.reports.grids import Vary, grid
 from playtest.reports.plans import GamePlan, Plan, Step, command_plan
 from playtest.reports.request import Request
 from playtest.reports.workbench import balance, check, compare, sweep, tournament, tune
-from playtest.simulator.rules import Rules
+from playtest.simulator.model.rules import Rules
 
 
 def _plan(name: str, request: Request, answer: Answer, seconds: float, details: Any = None) -> Plan:

@@ -8,8 +8,8 @@ from typing import Any
 
 from playtest.reports.findings import Row
 from playtest.simulator.errors import InputError
-from playtest.simulator.options import spell
-from playtest.simulator.rules import Rules
+from playtest.simulator.model.options import spell
+from playtest.simulator.model.rules import Rules
 
 MAX_POINTS = 400
 Vary = Mapping[str, Sequence[Any]]

@@ -13,13 +13,13 @@ from playtest.reports.output.result import Part, Result
 from playtest.reports.prose import all_changes
 from playtest.reports.request import Request
 from playtest.reports.studies import all_studies, find_study
+from playtest.simulator.batch.provenance import code_version
+from playtest.simulator.batch.runner import Runner
+from playtest.simulator.engine.job import Job, digest
+from playtest.simulator.engine.player import Player
 from playtest.simulator.errors import InputError
-from playtest.simulator.job import Job, digest
-from playtest.simulator.player import Player
-from playtest.simulator.provenance import code_version
-from playtest.simulator.registry import game_sources
-from playtest.simulator.rules import Rules
-from playtest.simulator.runner import Runner
+from playtest.simulator.model.registry import game_sources
+from playtest.simulator.model.rules import Rules
 from playtest.strategies.roster import Roster
 
 OnProgress = Callable[[float, str], None]

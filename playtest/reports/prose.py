@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 
 from playtest.reports.stats import Estimate
-from playtest.simulator.options import spell
-from playtest.simulator.rules import Rules
+from playtest.simulator.model.options import spell
+from playtest.simulator.model.rules import Rules
 
 _LISTED_CHANGES = 6
 

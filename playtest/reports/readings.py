@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from playtest.simulator.core import UNDER_WAY
-from playtest.simulator.job import Job
+from playtest.simulator.engine.job import Job
+from playtest.simulator.engine.session import UNDER_WAY
 
 
 def seat_won(rows: np.ndarray, job: Job, seat: int) -> np.ndarray:

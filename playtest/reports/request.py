@@ -9,11 +9,11 @@ from playtest.reports.measure.bots import Bots
 from playtest.reports.measure.experiment import alike
 from playtest.reports.measure.sizing import Size
 from playtest.reports.shell import command_line
+from playtest.simulator.engine.player import Player
 from playtest.simulator.errors import InputError
-from playtest.simulator.game import Game
-from playtest.simulator.player import Player
-from playtest.simulator.registry import game_argument
-from playtest.simulator.rules import Rules
+from playtest.simulator.model.declaration import Game
+from playtest.simulator.model.registry import game_argument
+from playtest.simulator.model.rules import Rules
 
 DEFAULT_TOLERANCE = 0.02
 

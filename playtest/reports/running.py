@@ -22,12 +22,12 @@ from playtest.reports.plans import GamePlan, empty_result, facts_of, run_identit
 from playtest.reports.request import Request
 from playtest.reports.saving import Session, working_in
 from playtest.reports.summary import count_results, line_up_job, play_line_up, summarise
-from playtest.simulator.atomic import replacing
-from playtest.simulator.frames import rows_frame
-from playtest.simulator.job import Job
-from playtest.simulator.runner import Runner, Stretch
-from playtest.simulator.sheets import as_text
-from playtest.simulator.task import Tally, Task, merged
+from playtest.simulator.batch.frames import rows_frame
+from playtest.simulator.batch.runner import Runner, Stretch
+from playtest.simulator.batch.task import Tally, Task, merged
+from playtest.simulator.engine.job import Job
+from playtest.simulator.files.atomic import replacing
+from playtest.simulator.files.sheets import as_text
 
 ROWS_FILE = "games.parquet"
 _PART_GAMES = 100_000

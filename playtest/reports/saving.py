@@ -12,12 +12,12 @@ from playtest.reports.output.receipts import find_receipt, keep_receipt
 from playtest.reports.output.result import Result, restored, stored, table_csv, write_table
 from playtest.reports.output.terminal import progress_bar, warn
 from playtest.reports.plans import Plan, carry_out
-from playtest.simulator.atomic import refuse_if_in_use, write_bytes
-from playtest.simulator.checkpoint import Checkpoint
+from playtest.simulator.batch.checkpoint import Checkpoint
+from playtest.simulator.batch.provenance import code_version
+from playtest.simulator.batch.runner import Runner
+from playtest.simulator.engine.job import digest, new_seed
 from playtest.simulator.errors import InputError, PlaytestError, StrategyError
-from playtest.simulator.job import digest, new_seed
-from playtest.simulator.provenance import code_version
-from playtest.simulator.runner import Runner
+from playtest.simulator.files.atomic import refuse_if_in_use, write_bytes
 
 _SINGLE_FILES = (".pdf", ".png", ".csv", ".parquet")
 _PDF = "report.pdf"

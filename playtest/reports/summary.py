@@ -14,8 +14,8 @@ from playtest.reports.measure.fairness import fair_share
 from playtest.reports.measure.sample import AMOUNT, Quantity, Sample
 from playtest.reports.request import Request
 from playtest.reports.stats import Estimate, wilson
-from playtest.simulator.job import Job
-from playtest.simulator.task import Tally
+from playtest.simulator.batch.task import Tally
+from playtest.simulator.engine.job import Job
 from playtest.strategies.loading import line_up
 
 SECONDS = 3

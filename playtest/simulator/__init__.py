@@ -6,9 +6,9 @@ _HOMES = {
     "InputError": "errors",
     "PlaytestError": "errors",
     "StrategyError": "errors",
-    "load_rules": "rules",
-    "random_below": "streams",
-    "random_fraction": "streams",
+    "load_rules": "model.rules",
+    "random_below": "engine.streams",
+    "random_fraction": "engine.streams",
 }
 __all__ = list(_HOMES)
 __getattr__ = lazy_exports(__name__, _HOMES)

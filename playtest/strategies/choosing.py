@@ -2,8 +2,8 @@
 
 from typing import Any
 
+from playtest.simulator.engine.streams import random_below
 from playtest.simulator.jit import Record, compiled, inlined
-from playtest.simulator.streams import random_below
 
 NEVER = -1e30
 """A score below that of any real choice."""

@@ -9,14 +9,14 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from playtest.simulator.core import MAX_WEIGHTS
+from playtest.simulator.engine.player import Behaviour, Decide, Player
+from playtest.simulator.engine.session import MAX_WEIGHTS
 from playtest.simulator.errors import InputError, suggest
-from playtest.simulator.game import Game
-from playtest.simulator.options import one_of, real_number
-from playtest.simulator.player import Behaviour, Decide, Player
-from playtest.simulator.registry import game_sources
-from playtest.simulator.rules import Rules
-from playtest.simulator.textfiles import located
+from playtest.simulator.files.text_files import located
+from playtest.simulator.model.declaration import Game
+from playtest.simulator.model.options import one_of, real_number
+from playtest.simulator.model.registry import game_sources
+from playtest.simulator.model.rules import Rules
 from playtest.strategies.plugins import Plugin, plugin_from_file, plugin_from_function
 from playtest.strategies.roster import Roster, Strategy, Weight, decided_at_random, roster_of
 from playtest.strategies.weightfiles import read_weights

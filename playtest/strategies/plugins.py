@@ -9,12 +9,12 @@ from typing import Any
 
 import numpy as np
 
+from playtest.simulator.engine.player import Decide
 from playtest.simulator.errors import InputError, suggest
-from playtest.simulator.game import Game
-from playtest.simulator.options import real_number
-from playtest.simulator.player import Decide
-from playtest.simulator.textfiles import located
-from playtest.simulator.usercode import import_file, origin_of
+from playtest.simulator.files.text_files import located
+from playtest.simulator.files.user_code import import_file, origin_of
+from playtest.simulator.model.declaration import Game
+from playtest.simulator.model.options import real_number
 
 MAX_OWN_WEIGHTS = 32
 

@@ -8,13 +8,13 @@ from pathlib import Path
 
 import numpy as np
 
-from playtest.simulator.core import MAX_WEIGHTS
-from playtest.simulator.declaration import is_function, require, require_distinct, require_known, require_tuple
-from playtest.simulator.game import Game
-from playtest.simulator.player import Decide
-from playtest.simulator.registry import game_argument, game_part
-from playtest.simulator.rules import Rules
-from playtest.simulator.textfiles import located
+from playtest.simulator.engine.player import Decide
+from playtest.simulator.engine.session import MAX_WEIGHTS
+from playtest.simulator.files.text_files import located
+from playtest.simulator.model.declaration import Game
+from playtest.simulator.model.game_checks import is_function, require, require_distinct, require_known, require_tuple
+from playtest.simulator.model.registry import game_argument, game_part
+from playtest.simulator.model.rules import Rules
 from playtest.strategies.choosing import any_choice, any_subset
 
 

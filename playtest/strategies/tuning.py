@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from playtest.simulator.player import Player
+from playtest.simulator.engine.player import Player
 from playtest.strategies.loading import Recipe
 
 POPULATION = 24

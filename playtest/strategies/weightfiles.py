@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from playtest.simulator.errors import InputError
-from playtest.simulator.textfiles import FILE_FORMAT, TomlFile, read_toml, toml_line
+from playtest.simulator.files.text_files import FILE_FORMAT, TomlFile, read_toml, toml_line
 
 
 @dataclass(frozen=True)

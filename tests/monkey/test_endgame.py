@@ -7,9 +7,9 @@ import pytest
 from monkey_referee import legal_moves
 from support import job_for, written
 
+from playtest.simulator.engine.replay import replay
 from playtest.simulator.monkey.options import box
 from playtest.simulator.monkey.words import tile_name
-from playtest.simulator.replay import replay
 
 BOTS = ["planner", "expert:budget=20"]
 

@@ -8,13 +8,13 @@ from hypothesis import strategies as st
 from monkey_referee import declarations, legal_moves, spelled
 from support import Puppet, assert_rate, job_for, rows_of, written
 
+from playtest.simulator.engine.engine import Table
+from playtest.simulator.engine.replay import replay, set_position
 from playtest.simulator.errors import InputError
+from playtest.simulator.model.rules import load_rules
 from playtest.simulator.monkey.options import box
 from playtest.simulator.monkey.play import list_moves
 from playtest.simulator.monkey.words import tile_name, tile_names
-from playtest.simulator.replay import replay, set_position
-from playtest.simulator.rules import load_rules
-from playtest.simulator.table import Table
 
 RULINGS = [
     {},

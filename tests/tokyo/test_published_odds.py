@@ -12,8 +12,8 @@ import numpy as np
 import pytest
 from support import assert_rate, job_for, rows_of
 
-from playtest.simulator.memory import roomy_zeros
-from playtest.simulator.table import Table
+from playtest.simulator.engine.engine import Table
+from playtest.simulator.jit.memory import roomy_zeros
 from playtest.simulator.tokyo.faces import showing
 from playtest.simulator.tokyo.powers import number_points
 from playtest.simulator.tokyo.state import FACES, Face

@@ -6,12 +6,12 @@ import numpy as np
 import pytest
 from support import assert_rate, job_for, rows_of
 
+from playtest.simulator.engine.engine import Table
+from playtest.simulator.engine.player import Behaviour
+from playtest.simulator.engine.replay import replay
+from playtest.simulator.engine.streams import random_below
 from playtest.simulator.jit import compiled, record_type
 from playtest.simulator.jit.native import record_at
-from playtest.simulator.player import Behaviour
-from playtest.simulator.replay import replay
-from playtest.simulator.streams import random_below
-from playtest.simulator.table import Table
 from playtest.simulator.tokyo.cards import CARDS, Effect
 from playtest.simulator.tokyo.faces import dice_showing
 from playtest.simulator.tokyo.state import NO_CARD, STATE, Ask, Place

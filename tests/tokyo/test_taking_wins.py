@@ -7,9 +7,9 @@ import pytest
 from support import job_for, written
 from tokyo_scenes import monsters_in
 
+from playtest.simulator.engine.engine import Table
+from playtest.simulator.engine.replay import replay, set_position
 from playtest.simulator.jit.plain import plain
-from playtest.simulator.replay import replay, set_position
-from playtest.simulator.table import Table
 from playtest.simulator.tokyo.faces import count_dice, turn_die
 from playtest.simulator.tokyo.powers import number_points
 from playtest.strategies.tokyo.winning import reroll_after_winning, shortfall, wins_game

@@ -7,9 +7,9 @@ from playtest.reports.findings import Row
 from playtest.reports.measure.experiment import Experiment
 from playtest.reports.measure.sample import Sample
 from playtest.reports.measure.sizing import PILOT_DEALS, Size, allowances, deals_for_precision, widest_margin
-from playtest.simulator.player import Player
-from playtest.simulator.runner import Runner, Stretch
-from playtest.simulator.task import Tally, Task, merged
+from playtest.simulator.batch.runner import Runner, Stretch
+from playtest.simulator.batch.task import Tally, Task, merged
+from playtest.simulator.engine.player import Player
 
 _PILOT_START = 1 << 40  # beyond any run, so that the pilot's deals are not counted again
 _PILOT_PROGRESS = 0.02

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from playtest.reports.measure.sizing import searches
-from playtest.simulator.game import Game
-from playtest.simulator.player import Player
-from playtest.simulator.rules import Rules
+from playtest.simulator.engine.player import Player
+from playtest.simulator.model.declaration import Game
+from playtest.simulator.model.rules import Rules
 from playtest.strategies.loading import can_play, load_player
 from playtest.strategies.roster import Roster, roster_of
 

@@ -12,9 +12,9 @@ from playtest.reports.measure.fairness import Standing, standing
 from playtest.reports.measure.sample import Sample
 from playtest.reports.measure.sizing import searches
 from playtest.reports.stats import combined
-from playtest.simulator.job import Job, fresh_seed, seat_orders
-from playtest.simulator.player import Player
-from playtest.simulator.rules import Rules
+from playtest.simulator.engine.job import Job, fresh_seed, seat_orders
+from playtest.simulator.engine.player import Player
+from playtest.simulator.model.rules import Rules
 
 _MOST_MIXES = 120
 _MOST_PAIRED_ORDERS = 24

@@ -13,10 +13,10 @@ from playtest.reports import readings
 from playtest.reports.findings import Row
 from playtest.reports.measure.sample import Quantity, Ratio, Sample
 from playtest.reports.stats import Estimate
-from playtest.simulator.job import Job
-from playtest.simulator.player import Player
-from playtest.simulator.rules import Rules
-from playtest.simulator.task import Reducer, Tally, Task
+from playtest.simulator.batch.task import Reducer, Tally, Task
+from playtest.simulator.engine.job import Job
+from playtest.simulator.engine.player import Player
+from playtest.simulator.model.rules import Rules
 
 Read = Callable[..., np.ndarray]
 _LARGEST_READING = 10**6  # so that sums of squares stay exact

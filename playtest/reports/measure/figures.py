@@ -10,9 +10,9 @@ from playtest.reports.measure.experiment import Experiment, one_among
 from playtest.reports.measure.sample import AMOUNT, SHARE, Limits, Quantity, Ratio, Sample, Statistic
 from playtest.reports.measure.sizing import searches
 from playtest.reports.stats import Estimate
-from playtest.simulator.game import ordinal
-from playtest.simulator.job import Job
-from playtest.simulator.rules import Rules
+from playtest.simulator.engine.job import Job
+from playtest.simulator.model.declaration import ordinal
+from playtest.simulator.model.rules import Rules
 
 LENGTH_TOLERANCE = 0.05
 """A change in anything but a rate matters if it is more than this share."""

@@ -15,8 +15,8 @@ from playtest.reports.measure.sizing import Size
 from playtest.reports.prose import listed, number
 from playtest.reports.request import Request
 from playtest.reports.stats import Estimate, estimate_in, spread_of, verdict
-from playtest.simulator.player import Player
-from playtest.simulator.rules import Rules
+from playtest.simulator.engine.player import Player
+from playtest.simulator.model.rules import Rules
 
 _SELDOM = 0.001
 

@@ -7,8 +7,8 @@ from playtest.reports.measure.fairness import Standing, games_to_settle, largest
 from playtest.reports.measure.sample import Sample
 from playtest.reports.request import Request
 from playtest.reports.stats import UNDECIDED, verdict
-from playtest.simulator.game import ordinal
-from playtest.simulator.job import Job
+from playtest.simulator.engine.job import Job
+from playtest.simulator.model.declaration import ordinal
 
 
 class Seats(Experiment):

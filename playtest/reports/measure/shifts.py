@@ -13,8 +13,8 @@ from playtest.reports.measure.sizing import Size
 from playtest.reports.prose import number, with_range
 from playtest.reports.request import Request
 from playtest.reports.stats import estimate_in
-from playtest.simulator.player import Player
-from playtest.simulator.rules import Rules
+from playtest.simulator.engine.player import Player
+from playtest.simulator.model.rules import Rules
 from playtest.strategies.loading import can_play
 
 _MAIN_WEIGHT = 6

@@ -9,10 +9,10 @@ from playtest.reports.findings import RATE
 from playtest.reports.measure.experiment import Experiment
 from playtest.reports.measure.sample import Sample
 from playtest.reports.stats import estimate_in, round_count
-from playtest.simulator.job import MAX_GAMES
-from playtest.simulator.player import Player
-from playtest.simulator.runner import nominal_seconds
-from playtest.simulator.task import Task
+from playtest.simulator.batch.runner import nominal_seconds
+from playtest.simulator.batch.task import Task
+from playtest.simulator.engine.job import MAX_GAMES
+from playtest.simulator.engine.player import Player
 
 SEARCH_SPEED = 20_000
 """A bot slower than this many games a second is a search bot."""

@@ -21,8 +21,8 @@ from playtest.reports.measure.sizing import Size, searches
 from playtest.reports.prose import in_100, listed, number, wins, with_range
 from playtest.reports.request import Request
 from playtest.reports.stats import estimate_in, spread_of
-from playtest.simulator.game import ordinal
-from playtest.simulator.job import Job
+from playtest.simulator.engine.job import Job
+from playtest.simulator.model.declaration import ordinal
 from playtest.simulator.monkey.options import box
 from playtest.simulator.monkey.state import BOMB, MAX_SWAPS, MONKEY
 from playtest.simulator.monkey.words import tile_name

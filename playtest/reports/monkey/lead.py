@@ -15,10 +15,10 @@ from playtest.reports.measure.shifts import pairing_note
 from playtest.reports.measure.sizing import Size
 from playtest.reports.prose import counted, listed, number
 from playtest.reports.request import Request
+from playtest.simulator.engine.job import Job
 from playtest.simulator.errors import InputError
-from playtest.simulator.job import Job
+from playtest.simulator.model.rules import Rules
 from playtest.simulator.monkey.options import opening_hands
-from playtest.simulator.rules import Rules
 
 _PARTS = {"lead": "the lead, with equal hands", "extra_tile": "the hands as dealt", "together": "both together"}
 

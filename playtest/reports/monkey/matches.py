@@ -20,10 +20,10 @@ from playtest.reports.prose import counted, with_range
 from playtest.reports.request import Request
 from playtest.reports.stats import estimate_in
 from playtest.reports.studies.skill import EDGE, STEP_UP, rungs
-from playtest.simulator.job import Job
+from playtest.simulator.engine.job import Job
+from playtest.simulator.engine.player import Player
+from playtest.simulator.model.rules import Rules
 from playtest.simulator.monkey.match import MATCH_KERNEL
-from playtest.simulator.player import Player
-from playtest.simulator.rules import Rules
 
 _WHOLE_WIN = 840  # divisible by any number of players who may share it
 _USUAL_POINTS = 3

@@ -9,8 +9,8 @@ from typing import Any
 
 from filelock import FileLock, Timeout
 
-from playtest.simulator.atomic import DRAFT_PREFIX, remove, write_text
 from playtest.simulator.errors import InputError
+from playtest.simulator.files.atomic import DRAFT_PREFIX, remove, write_text
 
 FORMAT = 1
 MANIFEST = "manifest.json"

@@ -14,8 +14,8 @@ from matplotlib import font_manager
 from matplotlib.ft2font import FT2Font
 
 from playtest.reports.output import theme
-from playtest.simulator.columns import named
 from playtest.simulator.errors import PlaytestWarning
+from playtest.simulator.files.columns import named
 
 OWN_FILES = [Path(matplotlib.get_data_path(), "fonts", "ttf", f"DejaVuSans{face}.ttf") for face in ("", "-Bold")]
 _PLAIN_STYLES = ("Regular", "Book", "Normal", "Roman")

@@ -17,7 +17,7 @@ from playtest.reports.output import theme
 from playtest.reports.output.charts import chart_texts, draw, in_pages, themed
 from playtest.reports.output.fonts import OWN_FILES, Fonts, fonts_for, warn_of_missing_letters
 from playtest.reports.output.result import Part, Result
-from playtest.simulator.options import spell
+from playtest.simulator.model.options import spell
 
 PDF = "report.pdf"
 _DPI = 150

@@ -5,8 +5,8 @@ import json
 from pathlib import Path
 from typing import Any
 
+from playtest.simulator.engine.job import digest
 from playtest.simulator.jit import cache
-from playtest.simulator.job import digest
 
 
 def _key(file: Path, run: str) -> str:

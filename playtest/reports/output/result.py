@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import Any
 
 from playtest.reports.findings import Chart, Finding, Row, Section
-from playtest.simulator.atomic import replacing
 from playtest.simulator.errors import InputError
-from playtest.simulator.sheets import csv_text
+from playtest.simulator.files.atomic import replacing
+from playtest.simulator.files.sheets import csv_text
 
 DRAWING_COLUMNS = ("reference", "axis", "charted", "across", "down")
 _ABOUT = ("title", "command", "seed", "version")

@@ -9,7 +9,7 @@ from playtest.reports.measure.sizing import Size
 from playtest.reports.request import Request
 from playtest.reports.studies import first_player, pace, rulings, skill
 from playtest.simulator.errors import InputError, suggest
-from playtest.simulator.game import Game
+from playtest.simulator.model.declaration import Game
 
 _FIRST = Study("first-player", "is going first unfair?", first_player.study, 24)
 _LAST = (

@@ -15,9 +15,9 @@ from playtest.reports.measure.sizing import Size
 from playtest.reports.prose import counted, in_100, listed, with_range
 from playtest.reports.request import Request
 from playtest.reports.stats import Estimate, estimate_in, quantile
-from playtest.simulator.game import Game
-from playtest.simulator.job import Job
-from playtest.simulator.task import Tally
+from playtest.simulator.batch.task import Tally
+from playtest.simulator.engine.job import Job
+from playtest.simulator.model.declaration import Game
 
 _GAME_BITS = 42
 _LONGEST = 1 << 20

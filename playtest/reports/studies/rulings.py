@@ -14,7 +14,7 @@ from playtest.reports.prose import changes_text, listed
 from playtest.reports.request import Request
 from playtest.reports.stats import estimate_in
 from playtest.simulator.errors import InputError
-from playtest.simulator.rules import Rules
+from playtest.simulator.model.rules import Rules
 from playtest.strategies.loading import can_play
 
 _EXPLAINED = 4

@@ -13,8 +13,8 @@ from playtest.reports.measure.fairness import standing_in
 from playtest.reports.measure.sizing import Size
 from playtest.reports.prose import listed, number, with_range
 from playtest.reports.request import Request
-from playtest.simulator.player import Player
-from playtest.simulator.rules import Rules
+from playtest.simulator.engine.player import Player
+from playtest.simulator.model.rules import Rules
 
 _NEIGHBOUR_WEIGHT = 5  # neighbours are the closest, so they need the most games
 STEP_UP = Wording(

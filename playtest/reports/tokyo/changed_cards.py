@@ -14,9 +14,9 @@ from playtest.reports.request import Request
 from playtest.reports.stats import estimate_in
 from playtest.reports.tokyo.cards import BLANK
 from playtest.reports.tokyo.offers import Offers, offers_effort, offers_job
-from playtest.simulator.job import Job
-from playtest.simulator.rules import Rules
-from playtest.simulator.task import Tally
+from playtest.simulator.batch.task import Tally
+from playtest.simulator.engine.job import Job
+from playtest.simulator.model.rules import Rules
 
 _TOLD = 6
 _SELDOM_BOUGHT = 0.02

@@ -18,9 +18,9 @@ from playtest.reports.prose import listed
 from playtest.reports.request import Request
 from playtest.reports.stats import Estimate, estimate_in, extreme
 from playtest.reports.tokyo.offers import buyers
-from playtest.simulator.job import Job, fresh_seed
-from playtest.simulator.player import Player
-from playtest.simulator.rules import Rules
+from playtest.simulator.engine.job import Job, fresh_seed
+from playtest.simulator.engine.player import Player
+from playtest.simulator.model.rules import Rules
 from playtest.strategies.loading import adjusted
 
 POLICIES = {

@@ -19,9 +19,9 @@ from playtest.reports.prose import listed, number, wins, with_range
 from playtest.reports.request import Request
 from playtest.reports.stats import estimate_in
 from playtest.reports.tokyo.offers import buyers
-from playtest.simulator.job import Job
-from playtest.simulator.options import by_seat
-from playtest.simulator.rules import Rules
+from playtest.simulator.engine.job import Job
+from playtest.simulator.model.options import by_seat
+from playtest.simulator.model.rules import Rules
 
 GIFT = 2
 _QUESTION = "What is one energy worth?"

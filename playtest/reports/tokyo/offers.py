@@ -10,11 +10,11 @@ from playtest.reports.measure.claims import Band, Side
 from playtest.reports.measure.experiment import Experiment, alike
 from playtest.reports.measure.sample import Sample
 from playtest.reports.stats import Estimate, estimate_in, paired_rate, wilson
+from playtest.simulator.batch.task import Tally
+from playtest.simulator.engine.job import Job
+from playtest.simulator.engine.player import Player
 from playtest.simulator.errors import InputError
-from playtest.simulator.job import Job
-from playtest.simulator.player import Player
-from playtest.simulator.rules import Rules
-from playtest.simulator.task import Tally
+from playtest.simulator.model.rules import Rules
 from playtest.simulator.tokyo.branches import BRANCH_KERNEL
 from playtest.simulator.tokyo.cards import Card
 from playtest.simulator.tokyo.state import MAX_CARDS

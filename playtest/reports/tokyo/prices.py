@@ -9,8 +9,8 @@ from playtest.reports.measure.sizing import Size
 from playtest.reports.request import Request
 from playtest.reports.stats import Estimate, apart, quotient
 from playtest.reports.tokyo.offers import Offers
-from playtest.simulator.job import fresh_seed
-from playtest.simulator.rules import Rules
+from playtest.simulator.engine.job import fresh_seed
+from playtest.simulator.model.rules import Rules
 from playtest.simulator.tokyo.deck_columns import MAX_NUMBER
 
 STEP = 3

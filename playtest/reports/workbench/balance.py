@@ -18,11 +18,11 @@ from playtest.reports.request import Request
 from playtest.reports.stats import FAIR, UNDECIDED, UNFAIR, Estimate, verdict, worst_gap
 from playtest.reports.workbench.candidates import Candidate, candidate, exact_gap, neighbours, race
 from playtest.reports.workbench.compare import changes_between, shifts_section
+from playtest.simulator.engine.job import fresh_seed
+from playtest.simulator.engine.player import Player
 from playtest.simulator.errors import InputError
-from playtest.simulator.job import fresh_seed
-from playtest.simulator.options import spell
-from playtest.simulator.player import Player
-from playtest.simulator.rules import Rules, rules_files
+from playtest.simulator.model.options import spell
+from playtest.simulator.model.rules import Rules, rules_files
 
 RULES_FILE = "balanced.toml"
 SECONDS = 33

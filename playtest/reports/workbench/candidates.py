@@ -14,10 +14,10 @@ from playtest.reports.measure.seats import Seats
 from playtest.reports.measure.sizing import Size
 from playtest.reports.request import Request
 from playtest.reports.stats import Estimate, worst_gap
+from playtest.simulator.engine.player import Player
 from playtest.simulator.errors import InputError
-from playtest.simulator.options import by_seat
-from playtest.simulator.player import Player
-from playtest.simulator.rules import Rules
+from playtest.simulator.model.options import by_seat
+from playtest.simulator.model.rules import Rules
 
 _STEPS = (-2, -1, 0, 1, 2)
 _FREE_SEATS = 3

@@ -14,8 +14,8 @@ from playtest.reports.measure.sizing import Size
 from playtest.reports.prose import counted, in_100, with_range
 from playtest.reports.request import Request
 from playtest.reports.stats import Estimate, estimate_in
+from playtest.simulator.engine.job import Job
 from playtest.simulator.errors import InputError
-from playtest.simulator.job import Job
 
 MET, MISSED, UNDECIDED = "met", "missed", "undecided"
 SECONDS = 6

@@ -11,7 +11,7 @@ from playtest.reports.prose import changes_text, listed
 from playtest.reports.request import Request
 from playtest.reports.stats import estimate_in, round_up, sure_to_show
 from playtest.simulator.errors import InputError
-from playtest.simulator.rules import Rules
+from playtest.simulator.model.rules import Rules
 
 SECONDS = 9
 _CARDS_SHARE = 0.3

@@ -14,8 +14,8 @@ from playtest.reports.measure.sizing import Size
 from playtest.reports.prose import in_100, listed
 from playtest.reports.request import Request
 from playtest.reports.stats import estimate_in, spread_of
+from playtest.simulator.engine.job import fresh_seed
 from playtest.simulator.errors import InputError
-from playtest.simulator.job import fresh_seed
 
 SECONDS_A_POINT = 1.5
 _MOST_POINTS_TIMED = 40

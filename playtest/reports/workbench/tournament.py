@@ -16,9 +16,9 @@ from playtest.reports.measure.fairness import fair_share, standing_in
 from playtest.reports.measure.sizing import Size
 from playtest.reports.prose import listed
 from playtest.reports.request import Request
+from playtest.simulator.engine.player import Player
 from playtest.simulator.errors import InputError
-from playtest.simulator.player import Player
-from playtest.simulator.rules import Rules
+from playtest.simulator.model.rules import Rules
 
 MAX_ENTRANTS = 12
 SECONDS = 20

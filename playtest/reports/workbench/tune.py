@@ -21,12 +21,12 @@ from playtest.reports.measure.sizing import Size
 from playtest.reports.prose import changes_text, counted, listed, wins
 from playtest.reports.request import Request
 from playtest.reports.stats import combined, estimate_in, round_count
+from playtest.simulator.batch.runner import nominal_seconds
+from playtest.simulator.engine.job import fresh_seed
+from playtest.simulator.engine.player import Player
 from playtest.simulator.errors import InputError, suggest
-from playtest.simulator.job import fresh_seed
-from playtest.simulator.options import whole_number
-from playtest.simulator.player import Player
-from playtest.simulator.rules import Rules
-from playtest.simulator.runner import nominal_seconds
+from playtest.simulator.model.options import whole_number
+from playtest.simulator.model.rules import Rules
 from playtest.strategies.loading import Recipe, can_play
 from playtest.strategies.tuning import POPULATION, fit_weights
 from playtest.strategies.weightfiles import weights_text

@@ -3,8 +3,8 @@
 Rules and bots are ordinary functions, marked `@compiled`. They run as they stand when called from Python. An `Entry`
 compiles one of them, with everything that it calls, and is the only way into machine code.
 
-`fingerprint` names the program, and `freezing` copies it for a back end, `private` or `public`, to turn into LLVM code.
-`emitting` makes machine code of that, `cache` stores it, and `loading` brings it to life.
+`fingerprint` names the program, and `frozen_copies` copies it for a back end, `private` or `public`, to turn into LLVM
+code. `optimiser` makes machine code of that, `cache` stores it, and `machine_code` brings it to life.
 """
 
 from playtest.simulator.jit.entry import CompileError, Entry, interpreted

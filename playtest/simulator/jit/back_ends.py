@@ -10,7 +10,7 @@ from types import ModuleType
 import numpy as np
 
 from playtest.simulator.errors import InputError
-from playtest.simulator.jit import loading
+from playtest.simulator.jit import machine_code
 from playtest.simulator.jit.marks import Record, compiled, record_type
 from playtest.simulator.jit.native import FAILED
 
@@ -54,13 +54,13 @@ def _one_more(probe: Record, index: int) -> int:
 @functools.cache
 def _private_works() -> bool:
     """Whether a call, a record's field and an exception all come through it."""
-    from playtest.simulator.jit.emitting import emit
+    from playtest.simulator.jit.optimiser import emit
 
     symbol, probe = "playtest_self_test", np.array([([20, 30],)], _PROBE)
     try:
         code, _ = emit(symbol, _imported("private").build(symbol, _one_more, (_PROBE, int)))
     except Exception:  # numba's internals may have changed in any way
         return False
-    address = loading.load(symbol, code)
+    address = machine_code.load(symbol, code)
     run = ctypes.CFUNCTYPE(*[ctypes.c_int64] * 3)(address)
     return bool(address) and [run(probe.ctypes.data, index) for index in range(3)] == [21, 31, FAILED]

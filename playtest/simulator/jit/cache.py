@@ -8,7 +8,7 @@ from pathlib import Path
 
 import platformdirs
 
-from playtest.simulator.atomic import write_bytes
+from playtest.simulator.files.atomic import write_bytes
 
 _CHECKSUM_BYTES = hashlib.sha256().digest_size
 _KEPT_FOR_SECONDS = 60 * 24 * 3600

@@ -11,7 +11,7 @@ import struct
 import sys
 import threading
 
-from playtest.simulator.jit.loading import new_engine
+from playtest.simulator.jit.machine_code import new_engine
 
 _LINE = (
     "Error: The compiled code crashed. If a game or strategy is your own, look for a wrong array_at or a function that"

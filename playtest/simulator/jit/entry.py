@@ -9,7 +9,7 @@ from collections.abc import Callable, Sequence
 from typing import Any, ClassVar
 
 from playtest.simulator.errors import PlaytestWarning
-from playtest.simulator.jit import back_ends, cache, loading
+from playtest.simulator.jit import back_ends, cache, machine_code
 from playtest.simulator.jit.crashes import report_crashes
 from playtest.simulator.jit.fingerprint import Fingerprint
 from playtest.simulator.jit.interrupts import interruptibly
@@ -47,7 +47,7 @@ class Entry:
 
     @property
     def fingerprint(self) -> Fingerprint:
-        return Fingerprint(self.function, self.arguments, loading.toolchain(), back_ends.requested())
+        return Fingerprint(self.function, self.arguments, machine_code.toolchain(), back_ends.requested())
 
     @functools.cached_property
     def address(self) -> int:
@@ -60,7 +60,7 @@ class Entry:
             symbol = f"playtest_{fingerprint.digest}"
             if symbol not in _addresses:
                 stored = cache.load(symbol)
-                address = loading.load(symbol, loading.MachineCode.unpacked(stored)) if stored else 0
+                address = machine_code.load(symbol, machine_code.MachineCode.unpacked(stored)) if stored else 0
                 _addresses[symbol] = address or self._compile(symbol, fingerprint.complete)
             return _addresses[symbol]
 
@@ -68,7 +68,7 @@ class Entry:
         Entry.before_compiling()
         from numba import NumbaWarning
 
-        from playtest.simulator.jit.emitting import emit
+        from playtest.simulator.jit.optimiser import emit
 
         with warnings.catch_warnings(action="ignore", category=NumbaWarning):
             back_end = back_ends.chosen()
@@ -76,7 +76,7 @@ class Entry:
                 code, portable = emit(symbol, back_end.build(symbol, self.function, self.arguments))
             except Exception as error:  # numba reports unsupported code in many ways
                 raise CompileError(error) from error
-        address = loading.load(symbol, code)
+        address = machine_code.load(symbol, code)
         if not address:
             raise CompileError("it calls code that cannot be found")
         if worth_storing and portable and not cache.save(symbol, code.packed()):

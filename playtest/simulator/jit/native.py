@@ -1,4 +1,4 @@
-"""Machine operations that compiled code needs, as they behave in Python. `lowering` has their compiled twins."""
+"""Machine operations that compiled code needs, as they behave in Python. `intrinsics` has their compiled twins."""
 
 import ctypes
 from typing import Any

@@ -19,8 +19,8 @@ from numba.core.typing import signature
 from numba.np import arrayobj
 
 from playtest.simulator.jit.arguments import numba_type, unpacked, whole_result
-from playtest.simulator.jit.freezing import Freezer
-from playtest.simulator.jit.lowering import WORD, teach
+from playtest.simulator.jit.frozen_copies import Freezer
+from playtest.simulator.jit.intrinsics import WORD, teach
 from playtest.simulator.jit.marks import MARK, Argument, is_trusted, word_count
 from playtest.simulator.jit.native import FAILED
 

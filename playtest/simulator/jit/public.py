@@ -9,8 +9,8 @@ from numba import types
 from numba.extending import intrinsic, overload, register_jitable
 
 from playtest.simulator.jit.arguments import numba_type, unpacked, whole_result
-from playtest.simulator.jit.freezing import Freezer
-from playtest.simulator.jit.lowering import widened
+from playtest.simulator.jit.frozen_copies import Freezer
+from playtest.simulator.jit.intrinsics import widened
 from playtest.simulator.jit.marks import Argument, is_trusted, word_count
 from playtest.simulator.jit.native import FAILED
 

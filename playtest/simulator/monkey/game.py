@@ -1,6 +1,6 @@
 """Versatile Monkey's declaration."""
 
-from playtest.simulator.game import Decision, Game, Lever
+from playtest.simulator.model.declaration import Decision, Game, Lever
 from playtest.simulator.monkey import options, play, words
 from playtest.simulator.monkey.position import load_position
 from playtest.simulator.monkey.state import MOVE, ROW, STATE, Ending

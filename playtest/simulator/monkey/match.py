@@ -2,12 +2,12 @@
 
 from typing import Any
 
-from playtest.simulator.core import MAX_PLAYERS, NOBODY, Luck, begin, luck, stopped
+from playtest.simulator.engine.session import MAX_PLAYERS, NOBODY, Luck, begin, luck, stopped
+from playtest.simulator.engine.streams import take_digit
 from playtest.simulator.jit import Entry, Items, Record, compiled, record_type
 from playtest.simulator.jit.native import clear
 from playtest.simulator.monkey.play import play_on, set_up, winners_points
 from playtest.simulator.monkey.state import STATE, NextStarter
-from playtest.simulator.streams import take_digit
 
 MAX_MATCH_GAMES = 1 << 12
 """A match whose games keep being blocked ends here, unfinished. It is also the gap between matches' game numbers."""

@@ -9,6 +9,8 @@ import numpy as np
 
 from playtest.simulator.errors import InputError
 from playtest.simulator.jit import Record
+from playtest.simulator.model.options import BySeat, Option, Switch, Whole, Word, as_list, by_seat, spell, whole_number
+from playtest.simulator.model.rules import Rules
 from playtest.simulator.monkey.state import (
     BOMB,
     MAX_MOVES,
@@ -20,8 +22,6 @@ from playtest.simulator.monkey.state import (
     NextStarter,
     Passing,
 )
-from playtest.simulator.options import BySeat, Option, Switch, Whole, Word, as_list, by_seat, spell, whole_number
-from playtest.simulator.rules import Rules
 
 _MOST_OF_A_RANK_IN_A_SHAPE = 8
 

@@ -1,10 +1,10 @@
 """Shuffling, dealing and drawing, and the tile swap by which studies value a tile."""
 
-from playtest.simulator.core import Luck, log, luck
+from playtest.simulator.engine.session import Luck, log, luck
+from playtest.simulator.engine.streams import derive, random_word, take_digit
 from playtest.simulator.jit import Record, compiled, inlined, rarely
 from playtest.simulator.jit.native import clear
 from playtest.simulator.monkey.state import BOMB, KINDS, MAX_SWAPS, SAME_TILE, EmptyPile, Event
-from playtest.simulator.streams import derive, random_word, take_digit
 
 _DRAWS_PER_WORD = 4  # each takes at most 11 of the word's 64 bits
 

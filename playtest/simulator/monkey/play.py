@@ -1,6 +1,6 @@
 """Turns, rounds and the end of the game."""
 
-from playtest.simulator.core import NOBODY, UNDER_WAY, ask, log, note_leader, write_result
+from playtest.simulator.engine.session import NOBODY, UNDER_WAY, ask, log, note_leader, write_result
 from playtest.simulator.jit import Record, compiled, inlined, rarely
 from playtest.simulator.jit.native import clear, copy_counts, copy_record, move_counts
 from playtest.simulator.monkey.moves import list_answers, list_leads

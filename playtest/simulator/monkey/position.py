@@ -5,16 +5,16 @@ from collections import Counter
 from typing import Any
 
 from playtest.simulator.errors import InputError
+from playtest.simulator.files.text_files import TomlFile
 from playtest.simulator.jit import Record
 from playtest.simulator.jit.native import clear, copy_record
+from playtest.simulator.model.options import whole_number
+from playtest.simulator.model.rules import Rules
 from playtest.simulator.monkey.moves import list_leads
 from playtest.simulator.monkey.options import box, opening_hands
 from playtest.simulator.monkey.pile import shuffle_pile, stack, take_tile
 from playtest.simulator.monkey.state import MONKEY
 from playtest.simulator.monkey.words import tile_name
-from playtest.simulator.options import whole_number
-from playtest.simulator.rules import Rules
-from playtest.simulator.textfiles import TomlFile
 
 _KEYS = ("active", "hands", "pile", "table")
 

@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from typing import Any
 
-from playtest.simulator.game import ordinal
 from playtest.simulator.jit import Record
+from playtest.simulator.model.declaration import ordinal
+from playtest.simulator.model.rules import Rules
 from playtest.simulator.monkey.options import opening_hands
 from playtest.simulator.monkey.play import PLAY_CODE_BASE
 from playtest.simulator.monkey.state import BOMB, MONKEY, Ending, Event, Form
-from playtest.simulator.rules import Rules
 
 
 def tile_name(kind: int) -> str:

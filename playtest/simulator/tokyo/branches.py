@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from playtest.simulator.core import UNDER_WAY, begin, copy_game, stopped
+from playtest.simulator.engine.session import UNDER_WAY, begin, copy_game, stopped
 from playtest.simulator.jit import Entry, Items, Record, compiled, rarely, record_type
 from playtest.simulator.jit.native import clear, record_at
 from playtest.simulator.tokyo.market import can_buy, may_shop, offer_to_opportunists, purchase, shop_once

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from enum import IntEnum
 from typing import TYPE_CHECKING, Any
 
-from playtest.simulator.columns import simplified
+from playtest.simulator.files.columns import simplified
 
 NUMBER_COLUMNS = ("points", "energy", "heal", "damage_self", "damage_others", "others_lose_points", "charges")
 

@@ -1,6 +1,6 @@
 """Putting choices to a monster."""
 
-from playtest.simulator.core import NOBODY, ask
+from playtest.simulator.engine.session import NOBODY, ask
 from playtest.simulator.jit import Record, compiled, inlined
 from playtest.simulator.jit.native import clear
 from playtest.simulator.tokyo.state import NO_CARD, Action

@@ -1,12 +1,12 @@
 """Hits, step by step, and what follows at 0 hearts. Only `wound` lowers hearts."""
 
-from playtest.simulator.core import NOBODY, log
+from playtest.simulator.engine.session import NOBODY, log
+from playtest.simulator.engine.streams import random_below
 from playtest.simulator.jit import Record, compiled, inlined, rarely
 from playtest.simulator.jit.native import count_bits, lowest_bit
-from playtest.simulator.streams import random_below
 from playtest.simulator.tokyo.cards import Effect
 from playtest.simulator.tokyo.choices import accepts, decide, offer, offer_nothing
-from playtest.simulator.tokyo.keeping import discard_all
+from playtest.simulator.tokyo.kept_cards import discard_all
 from playtest.simulator.tokyo.powers import bay_is_open, first_after
 from playtest.simulator.tokyo.resources import (
     displace,

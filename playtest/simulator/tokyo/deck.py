@@ -8,11 +8,11 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from playtest.simulator.columns import named, simplified, split_count
 from playtest.simulator.errors import InputError, suggest
-from playtest.simulator.options import one_of
-from playtest.simulator.sheets import Sheet, read_sheet
-from playtest.simulator.textfiles import FILE_FORMAT, check_format, located
+from playtest.simulator.files.columns import named, simplified, split_count
+from playtest.simulator.files.sheets import Sheet, read_sheet
+from playtest.simulator.files.text_files import FILE_FORMAT, check_format, located
+from playtest.simulator.model.options import one_of
 from playtest.simulator.tokyo.cards import CARDS, EFFECTS, NUMBER_COLUMNS, Card, Stacking
 from playtest.simulator.tokyo.deck_columns import COLUMNS, WHERE_PROSE_GOES, read_effects, read_keep, read_number
 from playtest.simulator.tokyo.state import MAX_CARDS

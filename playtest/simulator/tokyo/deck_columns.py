@@ -6,7 +6,8 @@ import functools
 import re
 from typing import Any
 
-from playtest.simulator.columns import (
+from playtest.simulator.errors import InputError, suggest
+from playtest.simulator.files.columns import (
     COPIES,
     COST,
     NAME,
@@ -18,8 +19,7 @@ from playtest.simulator.columns import (
     simplified,
     spellings,
 )
-from playtest.simulator.errors import InputError, suggest
-from playtest.simulator.options import one_of, whole_number
+from playtest.simulator.model.options import one_of, whole_number
 from playtest.simulator.tokyo.cards import EFFECTS, NUMBER_COLUMNS
 from playtest.simulator.tokyo.state import MAX_CARD_EFFECTS
 

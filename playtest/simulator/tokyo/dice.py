@@ -1,12 +1,12 @@
 """The roll phase, with every card that adds a roll or changes a die."""
 
-from playtest.simulator.core import ask_subset, log
+from playtest.simulator.engine.session import ask_subset, log
+from playtest.simulator.engine.streams import random_below
 from playtest.simulator.jit import Record, compiled, inlined, rarely
-from playtest.simulator.streams import random_below
 from playtest.simulator.tokyo.cards import Effect
 from playtest.simulator.tokyo.choices import accepts, decide, offer, offer_nothing
 from playtest.simulator.tokyo.faces import count_dice, one_die, pick_up_dice, showing, throw, turn_die
-from playtest.simulator.tokyo.keeping import NOT_KEPT, discard, find_card, find_effect
+from playtest.simulator.tokyo.kept_cards import NOT_KEPT, discard, find_card, find_effect
 from playtest.simulator.tokyo.powers import first_after, rivals
 from playtest.simulator.tokyo.resources import pay_for
 from playtest.simulator.tokyo.state import FACES, NO_CARD, Action, Ask, Event, Face

@@ -8,9 +8,9 @@ import itertools
 
 import numpy as np
 
+from playtest.simulator.engine.streams import random_word, skip, take_digit
 from playtest.simulator.jit import Record, compiled, inlined
 from playtest.simulator.jit.native import set_where
-from playtest.simulator.streams import random_word, skip, take_digit
 from playtest.simulator.tokyo.state import FACES, MAX_MONSTERS
 
 _BYTE = 8

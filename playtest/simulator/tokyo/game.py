@@ -2,8 +2,8 @@
 
 from functools import partial
 
-from playtest.simulator.game import Decision, DeckFormat, Game, Lever
-from playtest.simulator.rules import Rules
+from playtest.simulator.model.declaration import Decision, DeckFormat, Game, Lever
+from playtest.simulator.model.rules import Rules
 from playtest.simulator.tokyo import deck, options, turn, words
 from playtest.simulator.tokyo.cards import CARDS, EFFECTS, card_text
 from playtest.simulator.tokyo.position import load_position

@@ -1,13 +1,13 @@
 """The deck, the market phase and Opportunists."""
 
-from playtest.simulator.core import NOBODY, UNDER_WAY, Luck, log, luck
+from playtest.simulator.engine.session import NOBODY, UNDER_WAY, Luck, log, luck
+from playtest.simulator.engine.streams import random_below
 from playtest.simulator.jit import Record, compiled, inlined, rarely
-from playtest.simulator.streams import random_below
-from playtest.simulator.tokyo.acquiring import acquire
 from playtest.simulator.tokyo.cards import Effect
 from playtest.simulator.tokyo.choices import decide, offer, offer_nothing
 from playtest.simulator.tokyo.damage import rapid_healing
-from playtest.simulator.tokyo.keeping import add_to_discards, find_card, give_up
+from playtest.simulator.tokyo.kept_cards import add_to_discards, find_card, give_up
+from playtest.simulator.tokyo.new_cards import acquire
 from playtest.simulator.tokyo.powers import first_after, price, rivals
 from playtest.simulator.tokyo.resources import gain_energy, spend_energy
 from playtest.simulator.tokyo.state import MAX_CARDS, NO_CARD, Action, Ask, Ending, Event

@@ -6,8 +6,8 @@ import numpy as np
 
 from playtest.simulator.errors import InputError
 from playtest.simulator.jit import Record
-from playtest.simulator.options import BySeat, Switch, Whole, Word, by_seat
-from playtest.simulator.rules import Rules
+from playtest.simulator.model.options import BySeat, Switch, Whole, Word, by_seat
+from playtest.simulator.model.rules import Rules
 from playtest.simulator.tokyo.cards import EFFECTS, NUMBER_COLUMNS, Card, Effect
 from playtest.simulator.tokyo.state import CARD, MAX_MARKET, NO_CARD, Action
 

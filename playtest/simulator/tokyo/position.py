@@ -2,16 +2,16 @@
 
 from typing import Any
 
-from playtest.simulator.core import NOBODY
+from playtest.simulator.engine.session import NOBODY
 from playtest.simulator.errors import InputError
+from playtest.simulator.files.text_files import TomlFile, check_keys
 from playtest.simulator.jit import Record
-from playtest.simulator.options import one_of, whole_number
-from playtest.simulator.rules import Rules
-from playtest.simulator.textfiles import TomlFile, check_keys
+from playtest.simulator.model.options import one_of, whole_number
+from playtest.simulator.model.rules import Rules
 from playtest.simulator.tokyo.cards import Effect, each_copy
 from playtest.simulator.tokyo.deck import find_card
 from playtest.simulator.tokyo.deck_columns import MAX_NUMBER
-from playtest.simulator.tokyo.keeping import amount_on, charge, keep_card, recount_powers
+from playtest.simulator.tokyo.kept_cards import amount_on, charge, keep_card, recount_powers
 from playtest.simulator.tokyo.market import fill_market, gather_deck
 from playtest.simulator.tokyo.powers import bay_is_open
 from playtest.simulator.tokyo.resources import move_to, occupant

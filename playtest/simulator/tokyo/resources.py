@@ -1,6 +1,6 @@
 """Points, energy, healing and places. Every change to one of them passes through here."""
 
-from playtest.simulator.core import NOBODY, log
+from playtest.simulator.engine.session import NOBODY, log
 from playtest.simulator.jit import Record, compiled, inlined
 from playtest.simulator.jit.native import lowest_bit
 from playtest.simulator.tokyo.cards import Effect

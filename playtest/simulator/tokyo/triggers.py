@@ -1,12 +1,12 @@
 """Cards that act at a moment of the turn, in the order in which they act."""
 
-from playtest.simulator.core import log
+from playtest.simulator.engine.session import log
 from playtest.simulator.jit import Record, compiled
 from playtest.simulator.tokyo.cards import Effect
 from playtest.simulator.tokyo.choices import decide, offer, offer_nothing
 from playtest.simulator.tokyo.faces import count_dice, showing
 from playtest.simulator.tokyo.hooks import Hook
-from playtest.simulator.tokyo.keeping import NOT_KEPT, amount_on, discard, find_card, find_effect
+from playtest.simulator.tokyo.kept_cards import NOT_KEPT, amount_on, discard, find_card, find_effect
 from playtest.simulator.tokyo.powers import SET_SIZE, rivals
 from playtest.simulator.tokyo.resources import (
     displace,

@@ -1,15 +1,15 @@
 """Set-up, the phases of a turn, whose turn comes next, and who wins."""
 
-from playtest.simulator.core import NOBODY, UNDER_WAY, Luck, log, luck, note_leader, write_result
+from playtest.simulator.engine.session import NOBODY, UNDER_WAY, Luck, log, luck, note_leader, write_result
 from playtest.simulator.jit import Record, compiled, inlined, rarely
 from playtest.simulator.jit.native import clear, count_bits, lowest_bit
-from playtest.simulator.tokyo.acquiring import move_mimics
 from playtest.simulator.tokyo.cards import Effect
 from playtest.simulator.tokyo.damage import hurt
 from playtest.simulator.tokyo.dice import roll_dice
 from playtest.simulator.tokyo.faces import key_dice
-from playtest.simulator.tokyo.keeping import add_to_discards, forget_powers
+from playtest.simulator.tokyo.kept_cards import add_to_discards, forget_powers
 from playtest.simulator.tokyo.market import fill_market, gather_deck, may_shop, open_market, shop_once
+from playtest.simulator.tokyo.new_cards import move_mimics
 from playtest.simulator.tokyo.powers import first_after, tokyo_has_room
 from playtest.simulator.tokyo.resolve import resolve_dice
 from playtest.simulator.tokyo.resources import enter_tokyo, occupant, reward_for_tokyo

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from typing import Any
 
-from playtest.simulator.game import ordinal
 from playtest.simulator.jit import Record
-from playtest.simulator.options import by_seat
-from playtest.simulator.rules import Rules
+from playtest.simulator.model.declaration import ordinal
+from playtest.simulator.model.options import by_seat
+from playtest.simulator.model.rules import Rules
 from playtest.simulator.tokyo.cards import CARDS, EFFECTS, Card, each_copy
 from playtest.simulator.tokyo.faces import showing
 from playtest.simulator.tokyo.state import FACES, NO_CARD, Action, Ask, Cause, Ending, Event, Face, Place

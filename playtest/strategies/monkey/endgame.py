@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from playtest.simulator.jit import Record, compiled, inlined, rarely, record_type
+from playtest.simulator.jit.memory import roomy_zeros
 from playtest.simulator.jit.native import (
     clear,
     copy_counts,
@@ -20,11 +21,10 @@ from playtest.simulator.jit.native import (
     move_counts,
     record_at,
 )
-from playtest.simulator.memory import roomy_zeros
+from playtest.simulator.model.rules import Rules
 from playtest.simulator.monkey.moves import list_leads, step_ranks
 from playtest.simulator.monkey.options import configure
 from playtest.simulator.monkey.state import BOMB, HAND, MONKEY, NUMBERS, STATE, BeatsBombs, EmptyPile, Form
-from playtest.simulator.rules import Rules
 from playtest.strategies.monkey.hands import in_sequences, left_of, unseen
 
 _MOST_TILES = 12  # the search grows exponentially with the hand

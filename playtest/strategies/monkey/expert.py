@@ -5,14 +5,14 @@ from typing import Any
 
 import numpy as np
 
-from playtest.simulator.core import MAX_PLAYERS, UNDER_WAY
+from playtest.simulator.engine.session import MAX_PLAYERS, UNDER_WAY
+from playtest.simulator.engine.streams import random_fraction
 from playtest.simulator.jit import Record, compiled, inlined, record_type
 from playtest.simulator.jit.native import copy_counts, copy_record, record_at
+from playtest.simulator.model.rules import Rules
 from playtest.simulator.monkey.options import configure
 from playtest.simulator.monkey.play import list_moves, make_move
 from playtest.simulator.monkey.state import KINDS, STATE, Form
-from playtest.simulator.rules import Rules
-from playtest.simulator.streams import random_fraction
 from playtest.strategies.choosing import NEVER, consider, no_favourite
 from playtest.strategies.maths import exp
 from playtest.strategies.monkey.endgame import ENDGAME, endgame_space, enter_endgame

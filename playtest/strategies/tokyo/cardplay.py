@@ -6,7 +6,7 @@ from playtest.simulator.jit import Record, compiled, inlined
 from playtest.simulator.jit.native import count_bits
 from playtest.simulator.tokyo.cards import Effect
 from playtest.simulator.tokyo.faces import count_dice, one_die, showing
-from playtest.simulator.tokyo.keeping import find_card
+from playtest.simulator.tokyo.kept_cards import find_card
 from playtest.simulator.tokyo.powers import attack_targets, rivals, smashes
 from playtest.simulator.tokyo.state import FACES, NO_CARD, Action, Face
 from playtest.strategies.choosing import NEVER, consider, no_favourite

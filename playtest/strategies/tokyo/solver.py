@@ -12,12 +12,12 @@ from typing import Any
 
 import numpy as np
 
+from playtest.simulator.engine.job import digest
 from playtest.simulator.errors import InputError
 from playtest.simulator.jit import Entry, Record, cache, compiled, inlined, record_type
 from playtest.simulator.jit.native import array_at
-from playtest.simulator.job import digest
-from playtest.simulator.options import by_seat
-from playtest.simulator.rules import Rules
+from playtest.simulator.model.options import by_seat
+from playtest.simulator.model.rules import Rules
 from playtest.simulator.tokyo.faces import showing
 from playtest.simulator.tokyo.powers import number_points
 from playtest.simulator.tokyo.state import FACES, Face

@@ -6,9 +6,9 @@ from collections.abc import Mapping
 import numpy as np
 
 from playtest.simulator.jit import Record, inlined, record_type
+from playtest.simulator.jit.memory import roomy_zeros
 from playtest.simulator.jit.native import record_at
-from playtest.simulator.memory import roomy_zeros
-from playtest.simulator.rules import Rules
+from playtest.simulator.model.rules import Rules
 from playtest.simulator.tokyo.cards import EFFECTS, Card, Stacking, each_copy
 from playtest.simulator.tokyo.dice import MOST_EXTRA_DICE
 from playtest.simulator.tokyo.state import FACES, MAX_CARDS, MAX_DICE

@@ -10,12 +10,12 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from playtest.simulator.core import MAX_DECISIONS, MAX_PLAYERS, SESSION, row_type
+from playtest.simulator.engine.session import MAX_DECISIONS, MAX_PLAYERS, SESSION, row_type
 from playtest.simulator.errors import InputError, suggest
-from playtest.simulator.options import BySeat, Option
+from playtest.simulator.model.options import BySeat, Option
 
 if TYPE_CHECKING:
-    from playtest.simulator.game import Game
+    from playtest.simulator.model.declaration import Game
 
 _LAST_ENDING = np.iinfo(row_type()["ending"]).max
 

@@ -1,11 +1,19 @@
 """A card taking effect for its new owner, whether it was bought or copied by Mimic."""
 
-from playtest.simulator.core import log
+from playtest.simulator.engine.session import log
 from playtest.simulator.jit import Record, compiled, rarely
 from playtest.simulator.tokyo.cards import Effect
 from playtest.simulator.tokyo.choices import decide, offer, offer_nothing
 from playtest.simulator.tokyo.damage import blast
-from playtest.simulator.tokyo.keeping import NOT_KEPT, charge, drain, find_card, find_effect, keep_card, recount_powers
+from playtest.simulator.tokyo.kept_cards import (
+    NOT_KEPT,
+    charge,
+    drain,
+    find_card,
+    find_effect,
+    keep_card,
+    recount_powers,
+)
 from playtest.simulator.tokyo.powers import rivals
 from playtest.simulator.tokyo.resources import gain_energy, gain_points, heal, pay_for
 from playtest.simulator.tokyo.state import Action, Ask, Cause, Event

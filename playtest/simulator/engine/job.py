@@ -11,9 +11,9 @@ from typing import Any
 
 import numpy as np
 
+from playtest.simulator.engine.player import Player
 from playtest.simulator.jit import Entry
-from playtest.simulator.player import Player
-from playtest.simulator.rules import Rules
+from playtest.simulator.model.rules import Rules
 
 MAX_SEED = (1 << 63) - 1
 MAX_GAMES = 10**12

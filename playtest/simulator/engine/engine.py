@@ -5,18 +5,18 @@ from typing import Any
 
 import numpy as np
 
-from playtest.simulator.core import NO_TURN_LIMIT, NOBODY, SEATING, IllegalChoice
+from playtest.simulator.engine.guards import check_results, name_game
+from playtest.simulator.engine.job import Job
+from playtest.simulator.engine.player import last_failure, link
+from playtest.simulator.engine.session import NO_TURN_LIMIT, NOBODY, SEATING, IllegalChoice
 from playtest.simulator.errors import InputError, PlaytestError, StrategyError
-from playtest.simulator.game import ordinal
-from playtest.simulator.guards import check_results, name_game
+from playtest.simulator.files.user_code import compile_problem, faults_located, origin_of
 from playtest.simulator.jit import Record, interpreted
 from playtest.simulator.jit.interrupts import interruptibly
 from playtest.simulator.jit.marks import Items, is_trusted
+from playtest.simulator.jit.memory import roomy_zeros
 from playtest.simulator.jit.native import FAILED
-from playtest.simulator.job import Job
-from playtest.simulator.memory import roomy_zeros
-from playtest.simulator.player import last_failure, link
-from playtest.simulator.usercode import compile_problem, faults_located, origin_of
+from playtest.simulator.model.declaration import ordinal
 
 _CHOICES_SHOWN = 40
 

@@ -8,11 +8,11 @@ from collections.abc import Callable
 from concurrent.futures import Future
 from typing import Any, Protocol
 
+from playtest.simulator.batch.task import Tally, Task, play_chunk
+from playtest.simulator.engine.engine import Table, stop_flag
 from playtest.simulator.jit import interpreted
 from playtest.simulator.jit.interrupts import POLL_SECONDS as POLL_SECONDS
 from playtest.simulator.jit.interrupts import awaited, settle
-from playtest.simulator.table import Table, stop_flag
-from playtest.simulator.task import Tally, Task, play_chunk
 
 MAX_THREADS = 256
 

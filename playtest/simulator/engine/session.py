@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
+from playtest.simulator.engine.streams import derive, random_below, random_fraction, scramble
 from playtest.simulator.jit import Entry, Items, Record, compiled, inlined, rarely, record_type
 from playtest.simulator.jit.native import array_at, call, clear, copy_record, record_at
-from playtest.simulator.streams import derive, random_below, random_fraction, scramble
 
 MAX_PLAYERS = 8
 MAX_DECISIONS = 16

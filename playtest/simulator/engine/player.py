@@ -13,15 +13,15 @@ from typing import Any
 
 import numpy as np
 
-from playtest.simulator.core import bot_type
+from playtest.simulator.engine.session import bot_type
 from playtest.simulator.errors import PlaytestWarning
-from playtest.simulator.game import Decision
+from playtest.simulator.files.user_code import compile_problem, describe_exception, origin_of, where_raised
 from playtest.simulator.jit import Entry, Items, ReadOnly, Record, interpreted
 from playtest.simulator.jit.fingerprint import Fingerprint
 from playtest.simulator.jit.marks import is_trusted
 from playtest.simulator.jit.native import FAILED, STRATEGY_ENTRY, array_at, record_at
-from playtest.simulator.rules import Rules
-from playtest.simulator.usercode import compile_problem, describe_exception, origin_of, where_raised
+from playtest.simulator.model.declaration import Decision
+from playtest.simulator.model.rules import Rules
 
 Decide = Callable[[Record, Any, Record], Any]
 """`(view, choices, bot)` to an index into the choices, or to a mask of them."""

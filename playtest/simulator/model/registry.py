@@ -1,4 +1,4 @@
-"""Finding games: the sub-packages of this one, and Python files that define `GAME`."""
+"""Finding games: the folders of the simulator that have a game.py, and Python files that define `GAME`."""
 
 import importlib
 import importlib.util
@@ -6,17 +6,18 @@ from pathlib import Path
 from typing import Any
 
 from playtest.simulator.errors import InputError, suggest
-from playtest.simulator.game import Game
+from playtest.simulator.files.text_files import parse_toml
+from playtest.simulator.files.user_code import UserCode, import_file
 from playtest.simulator.jit.fingerprint import Fingerprint
 from playtest.simulator.jit.marks import is_playtests
-from playtest.simulator.textfiles import parse_toml
-from playtest.simulator.usercode import UserCode, import_file
+from playtest.simulator.model.declaration import Game
 
+_SHIPPED = Path(__file__).parents[1]
 _outside: dict[Game, UserCode] = {}
 
 
 def game_names() -> list[str]:
-    return sorted(path.parent.name for path in Path(__file__).parent.glob("*/game.py"))
+    return sorted(path.parent.name for path in _SHIPPED.glob("*/game.py"))
 
 
 def find_game(name: str | Game) -> Game:
@@ -27,7 +28,7 @@ def find_game(name: str | Game) -> Game:
         return _load_file(Path(name))
     if name.lower() not in game_names():
         raise InputError(f"There is no game '{name}': {suggest(name, game_names())}")
-    game: Game = importlib.import_module(f"{__package__}.{name.lower()}.game").GAME
+    game: Game = importlib.import_module(f"playtest.simulator.{name.lower()}.game").GAME
     return game
 
 

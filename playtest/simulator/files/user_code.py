@@ -11,13 +11,13 @@ from pathlib import Path
 from typing import Any
 
 from playtest.simulator.errors import InputError, PlaytestError, PlaytestWarning
+from playtest.simulator.files.neighbours import Neighbourhood
+from playtest.simulator.files.text_files import FILE_FORMAT, check_format, located, read_text
 from playtest.simulator.jit import CompileError, Entry
 from playtest.simulator.jit.fingerprint import is_library_file
-from playtest.simulator.neighbours import Neighbourhood
-from playtest.simulator.textfiles import FILE_FORMAT, check_format, located, read_text
 
 _UNSEEDED_LUCK = re.compile(r"(_?random|numpy\.random|secrets|os\.urandom)\b")
-_PACKAGE = Path(__file__).resolve().parents[1]
+_PACKAGE = Path(__file__).resolve().parents[2]
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from importlib.machinery import ModuleSpec, PathFinder
 from pathlib import Path
 from typing import Any
 
-from playtest.simulator.textfiles import read_text
+from playtest.simulator.files.text_files import read_text
 
 Import = ast.Import | ast.ImportFrom
 

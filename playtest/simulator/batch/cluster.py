@@ -11,11 +11,11 @@ from collections.abc import Callable
 from concurrent.futures import Future, wait
 from typing import Any
 
-from playtest.simulator import cluster_worker
+from playtest.simulator.batch import cluster_worker
+from playtest.simulator.batch.local_cluster import LocalCluster
+from playtest.simulator.batch.task import Task
+from playtest.simulator.batch.threads import POLL_SECONDS, Timed, available_cores
 from playtest.simulator.errors import InputError, PlaytestError, PlaytestWarning
-from playtest.simulator.local_cluster import LocalCluster
-from playtest.simulator.task import Task
-from playtest.simulator.workers import POLL_SECONDS, Timed, available_cores
 
 CHUNK_LIMIT_SECONDS = 300
 NO_WORKER_SECONDS = 30

@@ -10,15 +10,15 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from playtest.simulator.core import batch_kernel
-from playtest.simulator.declaration import check_game, require_tuple
+from playtest.simulator.engine.session import batch_kernel
+from playtest.simulator.files.text_files import TomlFile
 from playtest.simulator.jit import Entry, Record
 from playtest.simulator.jit.marks import is_trusted
-from playtest.simulator.options import Option, Whole
-from playtest.simulator.textfiles import TomlFile
+from playtest.simulator.model.game_checks import check_game, require_tuple
+from playtest.simulator.model.options import Option, Whole
 
 if TYPE_CHECKING:
-    from playtest.simulator.rules import Rules
+    from playtest.simulator.model.rules import Rules
 
 _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth")
 _lasting_kernel = functools.cache(batch_kernel)

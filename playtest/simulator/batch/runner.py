@@ -8,11 +8,11 @@ from typing import Any, Self
 
 import numpy as np
 
-from playtest.simulator.checkpoint import Checkpoint
-from playtest.simulator.job import Job
-from playtest.simulator.options import whole_number
-from playtest.simulator.task import Tally, Task, merged
-from playtest.simulator.workers import MAX_THREADS, Threads, Workers
+from playtest.simulator.batch.checkpoint import Checkpoint
+from playtest.simulator.batch.task import Tally, Task, merged
+from playtest.simulator.batch.threads import MAX_THREADS, Threads, Workers
+from playtest.simulator.engine.job import Job
+from playtest.simulator.model.options import whole_number
 
 _FIRST_CHUNK_GAMES = 16
 _CHUNK_GROWTH = 16
@@ -51,7 +51,7 @@ class Runner:
     ) -> None:
         threads = None if threads is None else whole_number("threads", threads, 1, MAX_THREADS)
         if cluster:
-            from playtest.simulator.cluster import Cluster
+            from playtest.simulator.batch.cluster import Cluster
 
             self._workers: Workers = Cluster(cluster, threads)
         else:

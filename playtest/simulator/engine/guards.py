@@ -4,11 +4,11 @@ from typing import Any
 
 import numpy as np
 
-from playtest.simulator import core
+from playtest.simulator.engine import session as core
+from playtest.simulator.engine.job import Job
 from playtest.simulator.errors import PlaytestError
+from playtest.simulator.files.user_code import origin_of
 from playtest.simulator.jit import Record, inlined
-from playtest.simulator.job import Job
-from playtest.simulator.usercode import origin_of
 
 _LARGEST_SUBSET = 62
 

@@ -10,11 +10,11 @@ from pathlib import Path
 from typing import Any
 
 from playtest.simulator.errors import InputError, suggest
-from playtest.simulator.game import Game
-from playtest.simulator.options import BySeat, Word, as_list, by_seat, real_number
-from playtest.simulator.registry import find_game
-from playtest.simulator.sheets import csv_text
-from playtest.simulator.textfiles import FILE_FORMAT, TomlFile, check_keys, read_toml, toml_line
+from playtest.simulator.files.sheets import csv_text
+from playtest.simulator.files.text_files import FILE_FORMAT, TomlFile, check_keys, read_toml, toml_line
+from playtest.simulator.model.declaration import Game
+from playtest.simulator.model.options import BySeat, Word, as_list, by_seat, real_number
+from playtest.simulator.model.registry import find_game
 
 TARGETS = {
     "max_seat_gap": (2, "the furthest that a seat may be from its fair share, in wins per 100 games"),

@@ -5,7 +5,7 @@ from typing import Any
 
 import llvmlite.binding as llvm
 
-from playtest.simulator.jit.loading import MachineCode, processor, target
+from playtest.simulator.jit.machine_code import MachineCode, processor, target
 
 _ADDRESS = re.compile(r"inttoptr \(i64 \d{6}")
 

@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 from playtest.simulator.errors import InputError
-from playtest.simulator.pages import Uncalculated
+from playtest.simulator.files.pages import Uncalculated
 
 _MOST_NAMED = 12
 _MOST_COPIES = 99

@@ -6,13 +6,13 @@ from typing import Any
 
 import numpy as np
 
-from playtest.simulator.core import EVENT, NO_TURN_LIMIT, begin
+from playtest.simulator.engine.engine import Table
+from playtest.simulator.engine.job import Job
+from playtest.simulator.engine.session import EVENT, NO_TURN_LIMIT, begin
 from playtest.simulator.errors import InputError
-from playtest.simulator.game import Game
-from playtest.simulator.job import Job
-from playtest.simulator.table import Table
-from playtest.simulator.textfiles import TomlFile, read_toml
-from playtest.simulator.usercode import faults_located
+from playtest.simulator.files.text_files import TomlFile, read_toml
+from playtest.simulator.files.user_code import faults_located
+from playtest.simulator.model.declaration import Game
 
 _FIRST_LOG_SIZE = 1 << 14
 _MAX_LOG_SIZE = 1 << 22

@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from playtest.simulator.job import Job
-from playtest.simulator.runner import Runner, Stretch
-from playtest.simulator.task import Tally, Task
+from playtest.simulator.batch.runner import Runner, Stretch
+from playtest.simulator.batch.task import Tally, Task
+from playtest.simulator.engine.job import Job
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -12,7 +12,7 @@ from typing import Any
 from xml.etree import ElementTree
 
 from playtest.simulator.errors import InputError
-from playtest.simulator.textfiles import read_bytes, read_text
+from playtest.simulator.files.text_files import read_bytes, read_text
 
 MAX_ROWS = 20_000
 MAX_COLUMNS = 200

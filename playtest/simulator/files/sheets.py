@@ -8,10 +8,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from playtest.simulator.columns import Column, named, read_header, simplified
 from playtest.simulator.errors import InputError, PlaytestWarning
-from playtest.simulator.pages import FORMULA_STARTS, MAX_ROWS, Line, Page, Uncalculated, read_pages
-from playtest.simulator.textfiles import located
+from playtest.simulator.files.columns import Column, named, read_header, simplified
+from playtest.simulator.files.pages import FORMULA_STARTS, MAX_ROWS, Line, Page, Uncalculated, read_pages
+from playtest.simulator.files.text_files import located
 
 _LEAST_HEADINGS = 2
 """A line is a header if it names this many of the required columns."""

@@ -11,10 +11,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from playtest.simulator.engine.engine import Table
+from playtest.simulator.engine.job import Job, digest
 from playtest.simulator.jit.fingerprint import Fingerprint
 from playtest.simulator.jit.marks import is_trusted
-from playtest.simulator.job import Job, digest
-from playtest.simulator.table import Table
 
 Tally = dict[str, np.ndarray]
 """Named integer arrays. They merge by addition, except `max_...` (the maximum) and `rows` (joined)."""

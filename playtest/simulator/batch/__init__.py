@@ -1,0 +1,1 @@
+"""Many games: tasks, threads, clusters and checkpoints."""

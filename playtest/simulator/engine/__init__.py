@@ -1,0 +1,1 @@
+"""One game at a time: asking the bots, chance, forks and the log."""
