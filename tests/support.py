@@ -19,7 +19,7 @@ from playtest.simulator.engine.player import Behaviour, Player
 from playtest.simulator.errors import PlaytestWarning
 from playtest.simulator.files.text_files import TomlFile
 from playtest.simulator.model.rules import load_rules
-from playtest.strategies.loading import line_up, load_player
+from playtest.strategies.loading.recipes import line_up, load_player
 
 ROOT = Path(__file__).parents[1]
 PIG = str(ROOT / "examples" / "pig.py")

@@ -22,7 +22,7 @@ from playtest.simulator.model.options import BySeat, Switch, Whole, Word
 from playtest.simulator.model.rules import deck_text, load_rules, rules_text
 from playtest.simulator.monkey.options import Patterns
 from playtest.simulator.tokyo.cards import CARDS, EFFECTS, NUMBER_COLUMNS, Stacking
-from playtest.strategies.loading import can_play, line_up, load_player
+from playtest.strategies.loading.recipes import can_play, line_up, load_player
 from playtest.strategies.roster import roster_of
 
 pytestmark = pytest.mark.filterwarnings("ignore::playtest.simulator.errors.PlaytestWarning")

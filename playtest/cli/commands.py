@@ -223,7 +223,7 @@ def tune(
     from playtest.reports.grids import read_vary
     from playtest.reports.saving import folder_of_files
     from playtest.reports.workbench.tune import Tuning
-    from playtest.strategies.loading import load_recipe
+    from playtest.strategies.loading.recipes import load_recipe
 
     request, command = shared.request(game, flags), shared.session(flags).command
     recipe, rounds = load_recipe(request.game, candidate), 40 if generations is None else generations

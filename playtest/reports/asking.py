@@ -16,7 +16,7 @@ from playtest.simulator.files.text_files import located
 from playtest.simulator.model.declaration import Game
 from playtest.simulator.model.options import one_of, real_number, spell
 from playtest.simulator.model.rules import Rules, read_rules
-from playtest.strategies.loading import Spec, load_players
+from playtest.strategies.loading.recipes import Spec, load_players
 
 EFFORTS = {"quick": 1 / 15, "normal": 1.0, "thorough": 30.0}
 _DECK_SUFFIXES = (".csv", ".tsv", ".xlsx", ".json")

@@ -5,7 +5,7 @@ from typing import Any
 from playtest.reports.studies import all_studies
 from playtest.simulator.model.registry import find_game, game_names
 from playtest.simulator.model.rules import Rules
-from playtest.strategies.loading import load_recipe
+from playtest.strategies.loading.recipes import load_recipe
 from playtest.strategies.roster import roster_of
 
 Tables = dict[str, list[dict[str, Any]]]

@@ -16,7 +16,7 @@ from playtest.reports.request import Request
 from playtest.reports.stats import Estimate, wilson
 from playtest.simulator.batch.task import Tally
 from playtest.simulator.engine.job import Job
-from playtest.strategies.loading import line_up
+from playtest.strategies.loading.recipes import line_up
 
 SECONDS = 3
 

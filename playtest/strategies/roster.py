@@ -15,7 +15,7 @@ from playtest.simulator.model.declaration import Game
 from playtest.simulator.model.game_checks import is_function, require, require_distinct, require_known, require_tuple
 from playtest.simulator.model.registry import game_argument, game_part
 from playtest.simulator.model.rules import Rules
-from playtest.strategies.choosing import any_choice, any_subset
+from playtest.strategies.generic.choices import any_choice, any_subset
 
 
 @dataclass(frozen=True)

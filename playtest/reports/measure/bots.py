@@ -8,7 +8,7 @@ from playtest.reports.measure.sizing import searches
 from playtest.simulator.engine.player import Player
 from playtest.simulator.model.declaration import Game
 from playtest.simulator.model.rules import Rules
-from playtest.strategies.loading import can_play, load_player
+from playtest.strategies.loading.recipes import can_play, load_player
 from playtest.strategies.roster import Roster, roster_of
 
 

@@ -15,7 +15,7 @@ from playtest.reports.request import Request
 from playtest.reports.stats import estimate_in
 from playtest.simulator.engine.player import Player
 from playtest.simulator.model.rules import Rules
-from playtest.strategies.loading import can_play
+from playtest.strategies.loading.recipes import can_play
 
 _MAIN_WEIGHT = 6
 _MATTERS = Wording("up by enough to matter", "down by enough to matter", "no change that matters", "not clear yet")

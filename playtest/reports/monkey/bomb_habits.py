@@ -17,7 +17,7 @@ from playtest.reports.prose import in_100, listed
 from playtest.reports.request import Request
 from playtest.reports.stats import Estimate, extreme
 from playtest.simulator.model.rules import Rules
-from playtest.strategies.loading import adjusted
+from playtest.strategies.loading.recipes import adjusted
 from playtest.strategies.monkey.planner import Bombs
 
 _HABITS = {

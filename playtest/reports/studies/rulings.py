@@ -15,7 +15,7 @@ from playtest.reports.request import Request
 from playtest.reports.stats import estimate_in
 from playtest.simulator.errors import InputError
 from playtest.simulator.model.rules import Rules
-from playtest.strategies.loading import can_play
+from playtest.strategies.loading.recipes import can_play
 
 _EXPLAINED = 4
 _QUESTION = "Which unwritten rules matter?"

@@ -21,7 +21,7 @@ from playtest.reports.tokyo.offers import buyers
 from playtest.simulator.engine.job import Job, fresh_seed
 from playtest.simulator.engine.player import Player
 from playtest.simulator.model.rules import Rules
-from playtest.strategies.loading import adjusted
+from playtest.strategies.loading.recipes import adjusted
 
 POLICIES = {
     "never": "never buy",

@@ -13,7 +13,7 @@ from playtest.simulator.model.rules import Rules
 from playtest.simulator.monkey.options import configure
 from playtest.simulator.monkey.play import list_moves, make_move
 from playtest.simulator.monkey.state import KINDS, STATE, Form
-from playtest.strategies.choosing import NEVER, consider, no_favourite
+from playtest.strategies.generic.choices import NEVER, consider, no_favourite
 from playtest.strategies.maths import exp
 from playtest.strategies.monkey.endgame import ENDGAME, endgame_space, enter_endgame
 from playtest.strategies.monkey.guessing import guess_game, read_passes

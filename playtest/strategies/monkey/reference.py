@@ -3,7 +3,7 @@
 from typing import Any
 
 from playtest.simulator.jit import Record, compiled
-from playtest.strategies.choosing import consider, no_favourite
+from playtest.strategies.generic.choices import consider, no_favourite
 
 _ABOVE_ANY_COUNT = 1 << 12
 

@@ -8,7 +8,7 @@ from playtest.simulator.tokyo.cards import Effect, Stacking
 from playtest.simulator.tokyo.powers import price, rivals
 from playtest.simulator.tokyo.state import NO_CARD, Action, Place
 from playtest.simulator.tokyo.triggers import HOARD
-from playtest.strategies.choosing import NEVER, consider, no_favourite
+from playtest.strategies.generic.choices import NEVER, consider, no_favourite
 from playtest.strategies.tokyo.values import WIN, Buying, energy_worth, heart_worth, point_worth, time_left
 from playtest.strategies.tokyo.winning import counts_on_turn_end
 from playtest.strategies.tokyo.workspace import lasting_worth

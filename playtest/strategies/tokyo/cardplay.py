@@ -9,7 +9,7 @@ from playtest.simulator.tokyo.faces import count_dice, one_die, showing
 from playtest.simulator.tokyo.kept_cards import find_card
 from playtest.simulator.tokyo.powers import attack_targets, rivals, smashes
 from playtest.simulator.tokyo.state import FACES, NO_CARD, Action, Face
-from playtest.strategies.choosing import NEVER, consider, no_favourite
+from playtest.strategies.generic.choices import NEVER, consider, no_favourite
 from playtest.strategies.tokyo.buying import keeping_worth, spending_loss
 from playtest.strategies.tokyo.values import WIN, appraise, energy_worth, heart_worth, roll_worth, time_left
 from playtest.strategies.tokyo.winning import counts_on_turn_end, felled_by

@@ -13,7 +13,7 @@ from playtest.simulator.jit import Record, compiled, inlined, record_type
 from playtest.simulator.jit.native import record_at
 from playtest.simulator.tokyo.faces import count_dice, dice_showing, first_dice, one_die, showing
 from playtest.simulator.tokyo.state import FACES, MAX_DICE
-from playtest.strategies.choosing import consider, no_favourite
+from playtest.strategies.generic.choices import consider, no_favourite
 
 MOST_HANDFULS = 54_264  # of up to 15 dice
 MOST_REROLLS = 9

@@ -17,9 +17,9 @@ from playtest.simulator.model.declaration import Game
 from playtest.simulator.model.options import one_of, real_number
 from playtest.simulator.model.registry import game_sources
 from playtest.simulator.model.rules import Rules
-from playtest.strategies.plugins import Plugin, plugin_from_file, plugin_from_function
+from playtest.strategies.loading.plugins import Plugin, plugin_from_file, plugin_from_function
+from playtest.strategies.loading.weight_files import read_weights
 from playtest.strategies.roster import Roster, Strategy, Weight, decided_at_random, roster_of
-from playtest.strategies.weightfiles import read_weights
 
 Spec = str | Decide
 """A name, a strategy file or a weights file, with any `:weight=value,...`; or a function."""

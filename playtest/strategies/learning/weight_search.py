@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from playtest.simulator.engine.player import Player
-from playtest.strategies.loading import Recipe
+from playtest.strategies.loading.recipes import Recipe
 
 POPULATION = 24
 _DIAGONAL_ABOVE = 12  # weights; noisy win rates cannot pin down a larger covariance matrix

@@ -1,0 +1,1 @@
+"""Ways of choosing that suit any game."""

@@ -1,0 +1,1 @@
+"""Making a strategy better by playing."""
