@@ -7,8 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from support import ROOT
 
-from playtest.reports.measure.claims import DEPENDS, HOLDS, UNCONFIRMED, Band, Claim, Wording, jointly
-from playtest.reports.stats import Estimate
+from playtest.reports.findings.claims import DEPENDS, HOLDS, UNCONFIRMED, Band, Claim, Wording, jointly
+from playtest.reports.statistics.intervals import Estimate
 
 PRICE = Wording("too cheap", "too dear", "about right", "not clear yet")
 

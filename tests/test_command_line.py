@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 from support import ROOT, document, invoke, process
 
-from playtest.reports.asking import game_count
+from playtest.reports.commands.arguments import game_count
 from playtest.simulator.errors import InputError
 
 

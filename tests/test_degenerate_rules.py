@@ -12,7 +12,7 @@ import pytest
 from support import COMMAND, PIG, document
 
 from playtest import reports
-from playtest.reports.shell import windows_word
+from playtest.reports.findings.shell import windows_word
 from playtest.reports.studies import all_studies
 from playtest.simulator.errors import InputError
 from playtest.simulator.model.options import Switch, Whole, spell

@@ -14,7 +14,7 @@ import pandas as pd
 import pytest
 from support import ROOT, document
 
-from playtest.reports.grids import read_vary
+from playtest.reports.workbench.variations import read_vary
 from playtest.simulator.model.options import spell
 from playtest.simulator.model.registry import find_game
 

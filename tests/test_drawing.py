@@ -11,7 +11,7 @@ from fontTools.pens.ttGlyphPen import TTGlyphPen
 from matplotlib import font_manager
 from pypdf import PdfReader
 
-from playtest.reports.findings import Chart, Finding, Section
+from playtest.reports.findings.sections import Chart, Finding, Section
 from playtest.reports.output.charts import draw, in_pages, themed
 from playtest.reports.output.pdf import render
 from playtest.reports.output.result import Part, Result

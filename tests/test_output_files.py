@@ -13,11 +13,11 @@ import pytest
 from support import COMMAND, PIG, ROOT, document, invoke, process
 
 from playtest.cli.values import windows_objection
-from playtest.reports import running
-from playtest.reports.asking import Asked
-from playtest.reports.findings import Finding, Section
-from playtest.reports.plans import GamePlan, Step, command_plan
-from playtest.reports.saving import Session, run_and_save
+from playtest.reports.commands import run
+from playtest.reports.commands.arguments import Asked
+from playtest.reports.commands.plans import GamePlan, Step, command_plan
+from playtest.reports.commands.saved_results import Session, run_and_save
+from playtest.reports.findings.sections import Finding, Section
 from playtest.simulator.batch import threads
 from playtest.simulator.errors import InputError, PlaytestError, PlaytestWarning
 from playtest.simulator.files.atomic import FileInUse
@@ -93,12 +93,12 @@ def test_a_file_from_another_run_or_edited_since_is_not_taken_for_this_runs(word
 
 
 def test_a_file_that_appears_during_a_run_is_kept_and_so_are_the_games(monkeypatch, no_more_games):
-    summarise = running.summarise
-    monkeypatch.setattr(running, "summarise", lambda *each: Path("g.csv").write_bytes(b"mine") and summarise(*each))
+    summarise = run.summarise
+    monkeypatch.setattr(run, "summarise", lambda *each: Path("g.csv").write_bytes(b"mine") and summarise(*each))
     for _ in range(2):
         with pytest.raises(InputError, match="already exists"):
             invoke(*RUN, "--out", "g.csv")
-        monkeypatch.setattr(running, "summarise", summarise)
+        monkeypatch.setattr(run, "summarise", summarise)
     assert Path("g.csv").read_bytes() == b"mine"
     no_more_games()
     invoke(*RUN, "--out", "g.csv", "--overwrite")

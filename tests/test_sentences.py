@@ -8,10 +8,10 @@ import pytest
 from support import PIG, document, job_for, rows_of
 
 from playtest import reports
-from playtest.reports.measure.claims import DEPENDS, HOLDS
+from playtest.reports.findings.claims import DEPENDS, HOLDS
+from playtest.reports.findings.prose import counted
 from playtest.reports.measure.fairness import Standing
-from playtest.reports.prose import counted
-from playtest.reports.stats import wilson
+from playtest.reports.statistics.intervals import wilson
 from playtest.reports.studies.first_player import seat_claim
 from playtest.reports.tokyo.offers import judge
 

@@ -8,15 +8,16 @@ from scipy import stats as reference
 from support import document, job_for, rows_of
 
 from playtest import reports
-from playtest.reports import ranking, readings
+from playtest.reports.commands.run_summary import play_line_up, summarise
+from playtest.reports.measure import readings
 from playtest.reports.measure.bench import Bench
 from playtest.reports.measure.experiment import Experiment
 from playtest.reports.measure.fairness import Standing, games_to_settle, largest_gap
-from playtest.reports.measure.sample import AMOUNT, CHANGE_OF_SHARE, Quantity, Ratio, Sample
+from playtest.reports.measure.request import Request
 from playtest.reports.measure.sizing import Size
 from playtest.reports.monkey.bombs import swapping
-from playtest.reports.request import Request
-from playtest.reports.stats import (
+from playtest.reports.statistics import ranking
+from playtest.reports.statistics.intervals import (
     Estimate,
     critical_value,
     paired_rate,
@@ -26,7 +27,7 @@ from playtest.reports.stats import (
     verdict,
     wilson,
 )
-from playtest.reports.summary import play_line_up, summarise
+from playtest.reports.statistics.sample import AMOUNT, CHANGE_OF_SHARE, Quantity, Ratio, Sample
 from playtest.reports.tokyo.offers import Offers
 from playtest.reports.tokyo.prices import break_even
 from playtest.simulator.batch.runner import Runner

@@ -8,8 +8,8 @@ from support import PIG, ROOT, assert_rate, document, invoke, job_for, process, 
 
 from playtest import reports
 from playtest.reports.measure.bench import Bench
+from playtest.reports.measure.request import Request
 from playtest.reports.measure.sizing import Size
-from playtest.reports.request import Request
 from playtest.reports.workbench.balance import confirm
 from playtest.reports.workbench.candidates import Candidate
 from playtest.simulator.batch.runner import Runner

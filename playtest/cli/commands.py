@@ -40,7 +40,7 @@ playtest.command_class = _Command
 
 
 def _carry_out(plan: Any, flags: shared.Flags, *extra_files: str) -> Any:
-    from playtest.reports.saving import run_and_save
+    from playtest.reports.commands.saved_results import run_and_save
 
     result, files = run_and_save(plan, shared.session(flags), extra_files)
     printing.print_result(result, files, flags["as_json"])
@@ -55,8 +55,8 @@ def _carry_out(plan: Any, flags: shared.Flags, *extra_files: str) -> Any:
 @with_flags(*PLAYING, "seconds_per_turn")
 def report(game: str | None, source: Path | None, **flags: Any) -> None:
     """Every study, as one PDF plus PNGs and CSVs."""
-    from playtest.reports.plans import report_plan
-    from playtest.reports.saving import rebuild
+    from playtest.reports.commands.plans import report_plan
+    from playtest.reports.commands.saved_results import rebuild
     from playtest.simulator.model.registry import game_names, game_of_file
 
     if source:
@@ -80,7 +80,7 @@ def study(game: str, name: str, cards: tuple[str, ...], **flags: Any) -> None:
 
     `playtest show GAME` lists the studies.
     """
-    from playtest.reports.plans import study_plan
+    from playtest.reports.commands.plans import study_plan
 
     _carry_out(study_plan(shared.request(game, flags, cards=cards), name), flags)
 
@@ -93,9 +93,9 @@ def run(game: str, **flags: Any) -> None:
 
     --out FILE.csv or FILE.parquet keeps a row for each game.
     """
-    from playtest.reports import running
+    from playtest.reports.commands.run import run_line_up
 
-    printing.print_run(running.run(shared.request(game, flags, seating=True), shared.session(flags)), flags["as_json"])
+    printing.print_run(run_line_up(shared.request(game, flags, seating=True), shared.session(flags)), flags["as_json"])
 
 
 @playtest.command()
@@ -113,7 +113,7 @@ def run(game: str, **flags: Any) -> None:
 @with_flags(*RULES, "strategy", "seed", "fixed_seats", "json")
 def replay(name: str, number: int, position: Path | None, turns: int | None, **flags: Any) -> None:
     """Tell one game, move by move."""
-    from playtest.reports.summary import line_up_job
+    from playtest.reports.commands.run_summary import line_up_job
     from playtest.simulator.engine import replay as replaying
     from playtest.simulator.engine.job import new_seed
     from playtest.simulator.model.registry import find_game
@@ -131,7 +131,7 @@ def replay(name: str, number: int, position: Path | None, turns: int | None, **f
 @with_flags(*PLAYING)
 def tournament(game: str, **flags: Any) -> None:
     """Find who beats whom, over all seat orders."""
-    from playtest.reports.commands import tournament_plan
+    from playtest.reports.commands.workbench_plans import tournament_plan
 
     _carry_out(tournament_plan(shared.request(game, flags)), flags)
 
@@ -146,8 +146,8 @@ def compare(game: str, before: Path, after: Path | None, **flags: Any) -> None:
 
     BEFORE and AFTER are rules files or decks. One file alone is compared with the default rules.
     """
-    from playtest.reports.asking import is_deck
-    from playtest.reports.commands import compare_plan
+    from playtest.reports.commands.arguments import is_deck
+    from playtest.reports.commands.workbench_plans import compare_plan
 
     if flags["deck"] and is_deck(before) and is_deck(after):
         raise click.UsageError("Both sides are decks, so neither would use --deck: leave it out.")
@@ -161,8 +161,8 @@ def compare(game: str, before: Path, after: Path | None, **flags: Any) -> None:
 @with_flags("vary", *PLAYING)
 def sweep(game: str, vary: tuple[str, ...], **flags: Any) -> None:
     """Chart the headline figures over one or two options."""
-    from playtest.reports.commands import sweep_plan
-    from playtest.reports.grids import read_vary
+    from playtest.reports.commands.workbench_plans import sweep_plan
+    from playtest.reports.workbench.variations import read_vary
 
     _carry_out(sweep_plan(shared.request(game, flags), read_vary(vary)), flags)
 
@@ -172,8 +172,8 @@ def sweep(game: str, vary: tuple[str, ...], **flags: Any) -> None:
 @with_flags("vary", *PLAYING)
 def balance(game: str, vary: tuple[str, ...], **flags: Any) -> None:
     """Find the smallest change that makes the seats fair."""
-    from playtest.reports.commands import balance_plan
-    from playtest.reports.grids import read_vary
+    from playtest.reports.commands.workbench_plans import balance_plan
+    from playtest.reports.workbench.variations import read_vary
 
     _carry_out(balance_plan(shared.request(game, flags), read_vary(vary)), flags, "balanced.toml", "balanced-deck.csv")
 
@@ -188,7 +188,7 @@ def check(game: str | None, file: Path | None, **flags: Any) -> int:
     Exits with 0 if they are met, 1 if one is missed, and 3 if it cannot tell yet.
     GAME may be left out if FILE names it.
     """
-    from playtest.reports.commands import check_plan
+    from playtest.reports.commands.workbench_plans import check_plan
     from playtest.simulator.model.registry import game_of_file
 
     files = [path for path in (file, flags["rules"]) if path]
@@ -219,10 +219,10 @@ def tune(
 
     It plays against itself, or against each -s. -n is the games for each candidate. --vary adds further rule sets.
     """
-    from playtest.reports.commands import tune_plan
-    from playtest.reports.grids import read_vary
-    from playtest.reports.saving import folder_of_files
+    from playtest.reports.commands.saved_results import folder_of_files
+    from playtest.reports.commands.workbench_plans import tune_plan
     from playtest.reports.workbench.tune import Tuning
+    from playtest.reports.workbench.variations import read_vary
     from playtest.strategies.loading.recipes import load_recipe
 
     request, command = shared.request(game, flags), shared.session(flags).command
@@ -237,15 +237,13 @@ def tune(
 @with_flags(*RULES, "json")
 def show(game: str | None, strategy_name: str | None, **flags: Any) -> None:
     """List the games, a game's options, strategies and cards, or a strategy's weights."""
-    from playtest.reports import describing
+    from playtest.reports.commands.show import describe_game, describe_games, describe_strategy
 
     if not game:
-        tables = describing.describe_games()
+        tables = describe_games()
     else:
         rules = shared.request(game, flags).rules
-        tables = (
-            describing.describe_strategy(rules, strategy_name) if strategy_name else describing.describe_game(rules)
-        )
+        tables = describe_strategy(rules, strategy_name) if strategy_name else describe_game(rules)
     printing.print_tables(tables, flags["as_json"])
 
 
@@ -255,7 +253,7 @@ def show(game: str | None, strategy_name: str | None, **flags: Any) -> None:
 @with_flags(*RULES, "overwrite", "json")
 def init(game: str, out: Path, **flags: Any) -> None:
     """Write a rules file, a deck and a strategy to edit."""
-    from playtest.reports.starter import write_starter_files
+    from playtest.reports.commands.init import write_starter_files
 
     files = write_starter_files(shared.request(game, flags).rules, out, flags["overwrite"])
     printing.print_starter(game, files, flags["as_json"])

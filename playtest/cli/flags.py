@@ -10,9 +10,9 @@ import click
 from playtest.cli.values import NAME_OR_FILE, PATH, single_option
 
 if TYPE_CHECKING:
-    from playtest.reports.asking import Asked
-    from playtest.reports.request import Request
-    from playtest.reports.saving import Session
+    from playtest.reports.commands.arguments import Asked
+    from playtest.reports.commands.saved_results import Session
+    from playtest.reports.measure.request import Request
 
 Flags = dict[str, Any]
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
@@ -117,7 +117,7 @@ def announce_compiling() -> None:
 
 
 def asked(flags: Flags, **options: Any) -> Asked:
-    from playtest.reports.asking import Asked, read_settings
+    from playtest.reports.commands.arguments import Asked, read_settings
 
     if flags.get("quick") and flags.get("thorough"):
         raise click.UsageError("Choose one of --quick and --thorough.")
@@ -140,8 +140,8 @@ def request(game: str, flags: Flags, *, seating: bool = False, **options: Any) -
 
 
 def session(flags: Flags) -> Session:
-    from playtest.reports.saving import Session
-    from playtest.reports.shell import command_line
+    from playtest.reports.commands.saved_results import Session
+    from playtest.reports.findings.shell import command_line
 
     command = command_line(click.get_current_context().info_name, *_typed())
     return Session(*(flags[name] for name in ("seed", "threads", "cluster", "out", "overwrite")), command=command)  # type: ignore[misc]

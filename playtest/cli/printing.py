@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING, Any
 import click
 
 if TYPE_CHECKING:
-    from playtest.reports.describing import Tables
-    from playtest.reports.findings import Section
+    from playtest.reports.commands.show import Tables
+    from playtest.reports.findings.sections import Section
     from playtest.reports.output.result import Result
     from playtest.simulator.engine.replay import Replay
 
@@ -72,8 +72,8 @@ def _print_rows(section: Section) -> None:
 
 
 def print_result(result: Result, files: Sequence[Path], as_json: bool) -> None:
+    from playtest.reports.findings.prose import counted
     from playtest.reports.output.terminal import say
-    from playtest.reports.prose import counted
 
     if as_json:
         _print_json(_result_document(result, files))
@@ -100,8 +100,8 @@ def print_result(result: Result, files: Sequence[Path], as_json: bool) -> None:
 
 
 def print_run(summary: dict[str, Any], as_json: bool) -> None:
+    from playtest.reports.findings.prose import counted
     from playtest.reports.output.terminal import estimate_cells, say, say_table
-    from playtest.reports.prose import counted
     from playtest.simulator.model.declaration import ordinal
 
     if as_json:
@@ -165,8 +165,8 @@ def print_tables(tables: Tables, as_json: bool) -> None:
 
 
 def print_starter(game: str, files: Sequence[Path], as_json: bool) -> None:
+    from playtest.reports.findings.shell import command_line
     from playtest.reports.output.terminal import say
-    from playtest.reports.shell import command_line
 
     if as_json:
         _print_json({"files": [str(file) for file in files]})

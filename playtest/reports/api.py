@@ -9,15 +9,15 @@ from typing import Any
 import pandas as pd
 from matplotlib.figure import Figure
 
-from playtest.reports import commands
-from playtest.reports.asking import Asked
-from playtest.reports.findings import Chart
-from playtest.reports.grids import Vary
+from playtest.reports.commands import workbench_plans
+from playtest.reports.commands.arguments import Asked
+from playtest.reports.commands.plans import Plan, carry_out, study_plan
+from playtest.reports.commands.run_summary import line_up_job
+from playtest.reports.findings.sections import Chart
+from playtest.reports.measure.request import Request
 from playtest.reports.output.charts import draw, themed
 from playtest.reports.output.result import DRAWING_COLUMNS
-from playtest.reports.plans import Plan, carry_out, study_plan
-from playtest.reports.request import Request
-from playtest.reports.summary import line_up_job
+from playtest.reports.workbench.variations import Vary
 from playtest.simulator.batch.frames import play_rows, rows_frame
 from playtest.simulator.batch.runner import Runner
 from playtest.simulator.engine.job import MAX_SEED, new_seed
@@ -81,7 +81,7 @@ def study(game: str, name: str, **arguments: Any) -> pd.DataFrame:
 
 def tournament(game: str, **arguments: Any) -> pd.DataFrame:
     """The win rate of each strategy at a table of each other."""
-    return _frame(game, arguments, commands.tournament_plan)
+    return _frame(game, arguments, workbench_plans.tournament_plan)
 
 
 def compare(game: str, before: str | Path | Rules | None, after: str | Path | Rules, **arguments: Any) -> pd.DataFrame:
@@ -89,17 +89,17 @@ def compare(game: str, before: str | Path | Rules | None, after: str | Path | Ru
     sides = Asked(**{name: arguments[name] for name in ("rules", "deck", "settings") if name in arguments})
     first, changed = sides.with_side(before), sides.with_side(after).read_rules(find_game(game))
     arguments |= {"rules": first.rules, "deck": first.deck}
-    return _frame(game, arguments, lambda request: commands.compare_plan(request, changed))
+    return _frame(game, arguments, lambda request: workbench_plans.compare_plan(request, changed))
 
 
 def sweep(game: str, vary: Vary, **arguments: Any) -> pd.DataFrame:
     """The headline figures for each value of one or two options."""
-    return _frame(game, arguments, lambda request: commands.sweep_plan(request, vary))
+    return _frame(game, arguments, lambda request: workbench_plans.sweep_plan(request, vary))
 
 
 def balance(game: str, vary: Vary | None = None, **arguments: Any) -> pd.DataFrame:
     """Each seat's win rate under the best change. `attrs` has the `change`, its `sentence` and the `verdict`."""
-    return _frame(game, arguments, lambda request: commands.balance_plan(request, vary or {}))
+    return _frame(game, arguments, lambda request: workbench_plans.balance_plan(request, vary or {}))
 
 
 def figure(frame: pd.DataFrame, table: str | None = None) -> Figure:

@@ -1,1 +1,1 @@
-"""From games to estimates and claims. Nothing here knows which question is being asked."""
+"""From a request to experiments, and from their games to rows. Nothing here knows which question is being asked."""

@@ -3,10 +3,10 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from playtest.reports.findings import Row
+from playtest.reports.findings.sections import Row
 from playtest.reports.measure.experiment import Experiment
-from playtest.reports.measure.sample import Sample
 from playtest.reports.measure.sizing import PILOT_DEALS, Size, allowances, deals_for_precision, widest_margin
+from playtest.reports.statistics.sample import Sample
 from playtest.simulator.batch.runner import Runner, Stretch
 from playtest.simulator.batch.task import Tally, Task, merged
 from playtest.simulator.engine.player import Player

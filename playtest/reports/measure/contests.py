@@ -4,14 +4,14 @@ import itertools
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from playtest.reports import readings
-from playtest.reports.findings import Row
+from playtest.reports.findings.sections import Row
+from playtest.reports.measure import readings
 from playtest.reports.measure.bench import Results
 from playtest.reports.measure.experiment import Experiment
 from playtest.reports.measure.fairness import Standing, standing
-from playtest.reports.measure.sample import Sample
 from playtest.reports.measure.sizing import searches
-from playtest.reports.stats import combined
+from playtest.reports.statistics.intervals import combined
+from playtest.reports.statistics.sample import Sample
 from playtest.simulator.engine.job import Job, fresh_seed, seat_orders
 from playtest.simulator.engine.player import Player
 from playtest.simulator.model.rules import Rules

@@ -9,10 +9,10 @@ from typing import Any
 
 import numpy as np
 
-from playtest.reports import readings
-from playtest.reports.findings import Row
-from playtest.reports.measure.sample import Quantity, Ratio, Sample
-from playtest.reports.stats import Estimate
+from playtest.reports.findings.sections import Row
+from playtest.reports.measure import readings
+from playtest.reports.statistics.intervals import Estimate
+from playtest.reports.statistics.sample import Quantity, Ratio, Sample
 from playtest.simulator.batch.task import Reducer, Tally, Task
 from playtest.simulator.engine.job import Job
 from playtest.simulator.engine.player import Player

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from statistics import NormalDist
 from typing import TypeVar
 
-from playtest.reports.findings import RATE, Row
-from playtest.reports.measure.sample import Quantity, Sample
-from playtest.reports.prose import in_100, with_range
-from playtest.reports.stats import POWER, Estimate, critical_value, estimate_in, round_count, worst_gap
+from playtest.reports.findings.prose import in_100, with_range
+from playtest.reports.findings.sections import RATE, Row
+from playtest.reports.statistics.intervals import POWER, Estimate, critical_value, estimate_in, round_count, worst_gap
+from playtest.reports.statistics.sample import Quantity, Sample
 
 _NOTABLE_NO_WINNER = 0.005
 _NOTHING_RULED_OUT = 0.5

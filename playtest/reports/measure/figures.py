@@ -3,13 +3,13 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
-from playtest.reports import readings
-from playtest.reports.findings import RATE, Finding
+from playtest.reports.findings.sections import RATE, Finding
+from playtest.reports.measure import readings
 from playtest.reports.measure.bots import Bots
 from playtest.reports.measure.experiment import Experiment, one_among
-from playtest.reports.measure.sample import AMOUNT, SHARE, Limits, Quantity, Ratio, Sample, Statistic
 from playtest.reports.measure.sizing import searches
-from playtest.reports.stats import Estimate
+from playtest.reports.statistics.intervals import Estimate
+from playtest.reports.statistics.sample import AMOUNT, SHARE, Limits, Quantity, Ratio, Sample, Statistic
 from playtest.simulator.engine.job import Job
 from playtest.simulator.model.declaration import ordinal
 from playtest.simulator.model.rules import Rules

@@ -4,17 +4,17 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from playtest.reports.findings import RATE, Finding, Row, rows_where
+from playtest.reports.findings.prose import listed, number
+from playtest.reports.findings.sections import RATE, Finding, Row, rows_where
 from playtest.reports.measure.bench import Play
 from playtest.reports.measure.experiment import Experiment, alike
 from playtest.reports.measure.fairness import fair_share, largest_gap
 from playtest.reports.measure.figures import LENGTH_TOLERANCE, Figure, Topic, not_measured
-from playtest.reports.measure.sample import Sample
+from playtest.reports.measure.request import Request
 from playtest.reports.measure.seats import Seats
 from playtest.reports.measure.sizing import Size
-from playtest.reports.prose import listed, number
-from playtest.reports.request import Request
-from playtest.reports.stats import Estimate, estimate_in, spread_of, verdict
+from playtest.reports.statistics.intervals import Estimate, estimate_in, spread_of, verdict
+from playtest.reports.statistics.sample import Sample
 from playtest.simulator.engine.player import Player
 from playtest.simulator.model.rules import Rules
 

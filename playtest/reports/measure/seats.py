@@ -1,12 +1,12 @@
 """Each seat's standing between identical bots."""
 
-from playtest.reports import readings
-from playtest.reports.findings import Chart, Row
+from playtest.reports.findings.sections import Chart, Row
+from playtest.reports.measure import readings
 from playtest.reports.measure.experiment import Experiment
 from playtest.reports.measure.fairness import Standing, games_to_settle, largest_gap, standing
-from playtest.reports.measure.sample import Sample
-from playtest.reports.request import Request
-from playtest.reports.stats import UNDECIDED, verdict
+from playtest.reports.measure.request import Request
+from playtest.reports.statistics.intervals import UNDECIDED, verdict
+from playtest.reports.statistics.sample import Sample
 from playtest.simulator.engine.job import Job
 from playtest.simulator.model.declaration import ordinal
 

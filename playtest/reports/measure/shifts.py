@@ -3,16 +3,16 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from playtest.reports.findings import RATE, Finding, Row, rows_where
+from playtest.reports.findings.claims import Band, Claim, Wording, by_level
+from playtest.reports.findings.prose import number, with_range
+from playtest.reports.findings.sections import RATE, Finding, Row, rows_where
 from playtest.reports.measure.bench import Play
-from playtest.reports.measure.claims import Band, Claim, Wording, by_level
 from playtest.reports.measure.experiment import Experiment, alike
 from playtest.reports.measure.figures import LENGTH_TOLERANCE, Figure, Topic, not_measured
-from playtest.reports.measure.sample import Sample
+from playtest.reports.measure.request import Request
 from playtest.reports.measure.sizing import Size
-from playtest.reports.prose import number, with_range
-from playtest.reports.request import Request
-from playtest.reports.stats import estimate_in
+from playtest.reports.statistics.intervals import estimate_in
+from playtest.reports.statistics.sample import Sample
 from playtest.simulator.engine.player import Player
 from playtest.simulator.model.rules import Rules
 from playtest.strategies.loading.recipes import can_play

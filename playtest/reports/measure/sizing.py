@@ -5,10 +5,10 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from playtest.reports.findings import RATE
+from playtest.reports.findings.sections import RATE
 from playtest.reports.measure.experiment import Experiment
-from playtest.reports.measure.sample import Sample
-from playtest.reports.stats import estimate_in, round_count
+from playtest.reports.statistics.intervals import estimate_in, round_count
+from playtest.reports.statistics.sample import Sample
 from playtest.simulator.batch.runner import nominal_seconds
 from playtest.simulator.batch.task import Task
 from playtest.simulator.engine.job import MAX_GAMES

@@ -1,7 +1,7 @@
 """The studies that only Versatile Monkey has."""
 
-from playtest.reports.catalogue import GameStudies, Study
 from playtest.reports.monkey import bomb_habits, bomb_supply, bombs, lead, matches
+from playtest.reports.studies.catalogue import GameStudies, Study
 
 STUDIES = GameStudies(
     own=(Study("bombs", "what is a bomb worth, and when should it be played?", bombs.study, 18),),

@@ -4,18 +4,18 @@ import dataclasses
 import itertools
 import math
 
-from playtest.reports import readings
-from playtest.reports.catalogue import usual_players
-from playtest.reports.findings import Chart, Finding, Row, Section
+from playtest.reports.findings.claims import EFFECT, Band, Claim, Wording
+from playtest.reports.findings.prose import in_100, listed
+from playtest.reports.findings.sections import Chart, Finding, Row, Section
+from playtest.reports.measure import readings
 from playtest.reports.measure.bench import Play
-from playtest.reports.measure.claims import EFFECT, Band, Claim, Wording
 from playtest.reports.measure.experiment import Experiment, one_among
 from playtest.reports.measure.fairness import standing
-from playtest.reports.measure.sample import CHANGE_OF_SHARE, Sample
+from playtest.reports.measure.request import Request
 from playtest.reports.measure.sizing import Size
-from playtest.reports.prose import in_100, listed
-from playtest.reports.request import Request
-from playtest.reports.stats import Estimate, extreme
+from playtest.reports.statistics.intervals import Estimate, extreme
+from playtest.reports.statistics.sample import CHANGE_OF_SHARE, Sample
+from playtest.reports.studies.catalogue import usual_players
 from playtest.simulator.model.rules import Rules
 from playtest.strategies.loading.recipes import adjusted
 from playtest.strategies.monkey.planner import Bombs

@@ -3,16 +3,16 @@
 import contextlib
 from collections.abc import Sequence
 
-from playtest.reports.catalogue import usual_players
-from playtest.reports.findings import Chart, Finding, Row, Section, rows_where
+from playtest.reports.findings.claims import Band, Claim, Wording, by_level
+from playtest.reports.findings.prose import counted, number
+from playtest.reports.findings.sections import Chart, Finding, Row, Section, rows_where
 from playtest.reports.measure.bench import Play
-from playtest.reports.measure.claims import Band, Claim, Wording, by_level
 from playtest.reports.measure.figures import LENGTH_TOLERANCE, games_topic
 from playtest.reports.measure.grid import Point, charted_figures, measure_grid, range_finding
+from playtest.reports.measure.request import Request
 from playtest.reports.measure.sizing import Size
-from playtest.reports.prose import counted, number
-from playtest.reports.request import Request
-from playtest.reports.stats import apart
+from playtest.reports.statistics.intervals import apart
+from playtest.reports.studies.catalogue import usual_players
 from playtest.simulator.errors import InputError
 
 _MOST_BOMBS = 8

@@ -6,21 +6,21 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from playtest.reports import readings
-from playtest.reports.catalogue import usual_players
-from playtest.reports.findings import RATE, Chart, Finding, Row, Section, rows_where
+from playtest.reports.findings.claims import EFFECT, Band, Claim, by_level
+from playtest.reports.findings.prose import in_100, listed, number, wins, with_range
+from playtest.reports.findings.sections import RATE, Chart, Finding, Row, Section, rows_where
+from playtest.reports.measure import readings
 from playtest.reports.measure.bench import Play
 from playtest.reports.measure.bots import Bots
-from playtest.reports.measure.claims import EFFECT, Band, Claim, by_level
 from playtest.reports.measure.experiment import Experiment, alike
 from playtest.reports.measure.fairness import fair_share
 from playtest.reports.measure.figures import Figure
-from playtest.reports.measure.sample import CHANGE_OF_SHARE, SHARE, UNBOUNDED, Quantity, Ratio, Sample
+from playtest.reports.measure.request import Request
 from playtest.reports.measure.shifts import pairing_note
 from playtest.reports.measure.sizing import Size, searches
-from playtest.reports.prose import in_100, listed, number, wins, with_range
-from playtest.reports.request import Request
-from playtest.reports.stats import estimate_in, spread_of
+from playtest.reports.statistics.intervals import estimate_in, spread_of
+from playtest.reports.statistics.sample import CHANGE_OF_SHARE, SHARE, UNBOUNDED, Quantity, Ratio, Sample
+from playtest.reports.studies.catalogue import usual_players
 from playtest.simulator.engine.job import Job
 from playtest.simulator.model.declaration import ordinal
 from playtest.simulator.monkey.options import box

@@ -3,18 +3,18 @@
 import contextlib
 from collections.abc import Sequence
 
-from playtest.reports import readings
-from playtest.reports.catalogue import usual_players
-from playtest.reports.findings import RATE, Chart, Finding, Row, Section, rows_where
+from playtest.reports.findings.claims import EFFECT, Band, Claim, by_level
+from playtest.reports.findings.prose import counted, listed, number
+from playtest.reports.findings.sections import RATE, Chart, Finding, Row, Section, rows_where
+from playtest.reports.measure import readings
 from playtest.reports.measure.bench import Play
-from playtest.reports.measure.claims import EFFECT, Band, Claim, by_level
 from playtest.reports.measure.experiment import Experiment, alike
 from playtest.reports.measure.fairness import fair_share
-from playtest.reports.measure.sample import CHANGE_OF_SHARE, Quantity, Sample
+from playtest.reports.measure.request import Request
 from playtest.reports.measure.shifts import pairing_note
 from playtest.reports.measure.sizing import Size
-from playtest.reports.prose import counted, listed, number
-from playtest.reports.request import Request
+from playtest.reports.statistics.sample import CHANGE_OF_SHARE, Quantity, Sample
+from playtest.reports.studies.catalogue import usual_players
 from playtest.simulator.engine.job import Job
 from playtest.simulator.errors import InputError
 from playtest.simulator.model.rules import Rules

@@ -5,20 +5,20 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from playtest.reports import readings
-from playtest.reports.catalogue import usual_players
-from playtest.reports.findings import Chart, Finding, Row, Section
+from playtest.reports.findings.claims import Band, Claim
+from playtest.reports.findings.prose import counted, with_range
+from playtest.reports.findings.sections import Chart, Finding, Row, Section
+from playtest.reports.measure import readings
 from playtest.reports.measure.bench import Play
 from playtest.reports.measure.bots import Bots
-from playtest.reports.measure.claims import Band, Claim
 from playtest.reports.measure.experiment import Experiment
 from playtest.reports.measure.fairness import Standing, standing_in, unknown_share
 from playtest.reports.measure.figures import Figure, Topic
-from playtest.reports.measure.sample import AMOUNT, SHARE, Quantity, Ratio, Sample
+from playtest.reports.measure.request import Request
 from playtest.reports.measure.sizing import Size, searches
-from playtest.reports.prose import counted, with_range
-from playtest.reports.request import Request
-from playtest.reports.stats import estimate_in
+from playtest.reports.statistics.intervals import estimate_in
+from playtest.reports.statistics.sample import AMOUNT, SHARE, Quantity, Ratio, Sample
+from playtest.reports.studies.catalogue import usual_players
 from playtest.reports.studies.skill import EDGE, STEP_UP, rungs
 from playtest.simulator.engine.job import Job
 from playtest.simulator.engine.player import Player

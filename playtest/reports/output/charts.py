@@ -17,7 +17,7 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 from matplotlib.ticker import MaxNLocator
 
-from playtest.reports.findings import RATE, Chart, Row
+from playtest.reports.findings.sections import RATE, Chart, Row
 from playtest.reports.output import theme
 from playtest.reports.output.fonts import fonts_for, warn_of_missing_letters
 from playtest.reports.output.labels import Listing, listing, wrapped

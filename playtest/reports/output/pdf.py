@@ -12,7 +12,7 @@ from typing import Any
 import matplotlib
 import typst
 
-from playtest.reports.findings import Section
+from playtest.reports.findings.sections import Section
 from playtest.reports.output import theme
 from playtest.reports.output.charts import chart_texts, draw, in_pages, themed
 from playtest.reports.output.fonts import OWN_FILES, Fonts, fonts_for, warn_of_missing_letters

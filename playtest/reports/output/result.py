@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from playtest.reports.findings import Chart, Finding, Row, Section
+from playtest.reports.findings.sections import Chart, Finding, Row, Section
 from playtest.simulator.errors import InputError
 from playtest.simulator.files.atomic import replacing
 from playtest.simulator.files.sheets import csv_text

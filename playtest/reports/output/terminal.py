@@ -7,8 +7,8 @@ import unicodedata
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
-from playtest.reports.findings import RATE, Row
-from playtest.reports.shell import program
+from playtest.reports.findings.sections import RATE, Row
+from playtest.reports.findings.shell import program
 
 
 def printable(text: str) -> str:

@@ -2,12 +2,12 @@
 
 import dataclasses
 
-from playtest.reports.catalogue import Study, studies_of
-from playtest.reports.findings import Section
+from playtest.reports.findings.sections import Section
 from playtest.reports.measure.bench import Play
+from playtest.reports.measure.request import Request
 from playtest.reports.measure.sizing import Size
-from playtest.reports.request import Request
 from playtest.reports.studies import first_player, pace, rulings, skill
+from playtest.reports.studies.catalogue import Study, studies_of
 from playtest.simulator.errors import InputError, suggest
 from playtest.simulator.model.declaration import Game
 

@@ -2,17 +2,17 @@
 
 from collections.abc import Sequence
 
-from playtest.reports.catalogue import usual_players
-from playtest.reports.findings import Finding, Row, Section, rows_where
+from playtest.reports.findings.claims import Band, Claim, Wording, jointly
+from playtest.reports.findings.prose import counts_text
+from playtest.reports.findings.sections import Finding, Row, Section, rows_where
 from playtest.reports.measure.bench import Play
-from playtest.reports.measure.claims import Band, Claim, Wording, jointly
 from playtest.reports.measure.experiment import alike
 from playtest.reports.measure.fairness import games_to_settle, largest_gap, standing_in
+from playtest.reports.measure.request import Request
 from playtest.reports.measure.seats import Seats, seat_chart
 from playtest.reports.measure.sizing import Size
-from playtest.reports.prose import counts_text
-from playtest.reports.request import Request
-from playtest.reports.stats import FAIR, UNDECIDED, UNFAIR
+from playtest.reports.statistics.intervals import FAIR, UNDECIDED, UNFAIR
+from playtest.reports.studies.catalogue import usual_players
 
 _TOO_SLOW_FOR_EVERY_COUNT = 2000
 

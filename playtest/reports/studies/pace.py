@@ -4,17 +4,17 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from playtest.reports import readings
-from playtest.reports.catalogue import usual_players
-from playtest.reports.findings import RATE, Chart, Finding, Row, Section, rows_where
+from playtest.reports.findings.claims import Band, Claim, Wording, by_level
+from playtest.reports.findings.prose import counted, in_100, listed, with_range
+from playtest.reports.findings.sections import RATE, Chart, Finding, Row, Section, rows_where
+from playtest.reports.measure import readings
 from playtest.reports.measure.bench import Play
-from playtest.reports.measure.claims import Band, Claim, Wording, by_level
 from playtest.reports.measure.experiment import Experiment, alike
-from playtest.reports.measure.sample import AMOUNT, SHARE, Ratio, Sample
+from playtest.reports.measure.request import Request
 from playtest.reports.measure.sizing import Size
-from playtest.reports.prose import counted, in_100, listed, with_range
-from playtest.reports.request import Request
-from playtest.reports.stats import Estimate, estimate_in, quantile
+from playtest.reports.statistics.intervals import Estimate, estimate_in, quantile
+from playtest.reports.statistics.sample import AMOUNT, SHARE, Ratio, Sample
+from playtest.reports.studies.catalogue import usual_players
 from playtest.simulator.batch.task import Tally
 from playtest.simulator.engine.job import Job
 from playtest.simulator.model.declaration import Game

@@ -3,16 +3,16 @@
 import contextlib
 from collections.abc import Mapping, Sequence
 
-from playtest.reports.catalogue import studies_of, topics_of, usual_players
-from playtest.reports.findings import Chart, Finding, Row, Section, rows_where
+from playtest.reports.findings.claims import jointly
+from playtest.reports.findings.prose import changes_text, listed
+from playtest.reports.findings.sections import Chart, Finding, Row, Section, rows_where
 from playtest.reports.measure.bench import Play
-from playtest.reports.measure.claims import jointly
 from playtest.reports.measure.figures import LENGTH_TOLERANCE
+from playtest.reports.measure.request import Request
 from playtest.reports.measure.shifts import Change, is_slight, measure_shifts, pairing_note, shift_claim
 from playtest.reports.measure.sizing import Size
-from playtest.reports.prose import changes_text, listed
-from playtest.reports.request import Request
-from playtest.reports.stats import estimate_in
+from playtest.reports.statistics.intervals import estimate_in
+from playtest.reports.studies.catalogue import studies_of, topics_of, usual_players
 from playtest.simulator.errors import InputError
 from playtest.simulator.model.rules import Rules
 from playtest.strategies.loading.recipes import can_play

@@ -3,16 +3,16 @@
 import itertools
 from collections.abc import Mapping, Sequence
 
-from playtest.reports.catalogue import usual_players
-from playtest.reports.findings import Chart, Finding, Row, Section
+from playtest.reports.findings.claims import Band, Claim, Wording
+from playtest.reports.findings.prose import listed, number, with_range
+from playtest.reports.findings.sections import Chart, Finding, Row, Section
 from playtest.reports.measure.bench import Play
 from playtest.reports.measure.bots import Bots
-from playtest.reports.measure.claims import Band, Claim, Wording
 from playtest.reports.measure.contests import Contests, one_against
 from playtest.reports.measure.fairness import standing_in
+from playtest.reports.measure.request import Request
 from playtest.reports.measure.sizing import Size
-from playtest.reports.prose import listed, number, with_range
-from playtest.reports.request import Request
+from playtest.reports.studies.catalogue import usual_players
 from playtest.simulator.engine.player import Player
 from playtest.simulator.model.rules import Rules
 

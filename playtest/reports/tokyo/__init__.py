@@ -1,6 +1,6 @@
 """The studies that only King of Tokyo has."""
 
-from playtest.reports.catalogue import GameStudies, Study
+from playtest.reports.studies.catalogue import GameStudies, Study
 from playtest.reports.tokyo import cards, changed_cards, energy, exchange
 from playtest.reports.tokyo.offers import needs_cards
 

@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 
-from playtest.reports.findings import Chart, Finding, Row, Section, rows_where
+from playtest.reports.findings.claims import Band, Claim, Wording, by_level, jointly
+from playtest.reports.findings.prose import counted, listed, number, wins, with_range
+from playtest.reports.findings.sections import Chart, Finding, Row, Section, rows_where
 from playtest.reports.measure.bench import Play
-from playtest.reports.measure.claims import Band, Claim, Wording, by_level, jointly
+from playtest.reports.measure.request import Request
 from playtest.reports.measure.shifts import pairing_note
 from playtest.reports.measure.sizing import Size
-from playtest.reports.prose import counted, listed, number, wins, with_range
-from playtest.reports.request import Request
-from playtest.reports.stats import estimate_in, round_up
+from playtest.reports.statistics.intervals import estimate_in, round_up
 from playtest.reports.tokyo.offers import (
     ABOUT_RIGHT,
     HARMFUL,

@@ -4,14 +4,14 @@ from collections.abc import Collection, Sequence
 
 import numpy as np
 
-from playtest.reports.findings import RATE, Chart, Finding, Row, Section, rows_where
+from playtest.reports.findings.prose import counted, listed, wins
+from playtest.reports.findings.sections import RATE, Chart, Finding, Row, Section, rows_where
 from playtest.reports.measure.bench import Play
 from playtest.reports.measure.experiment import Experiment
-from playtest.reports.measure.sample import CHANGE_OF_SHARE, Quantity, Ratio, Sample
+from playtest.reports.measure.request import Request
 from playtest.reports.measure.sizing import Size
-from playtest.reports.prose import counted, listed, wins
-from playtest.reports.request import Request
-from playtest.reports.stats import estimate_in
+from playtest.reports.statistics.intervals import estimate_in
+from playtest.reports.statistics.sample import CHANGE_OF_SHARE, Quantity, Ratio, Sample
 from playtest.reports.tokyo.cards import BLANK
 from playtest.reports.tokyo.offers import Offers, offers_effort, offers_job
 from playtest.simulator.batch.task import Tally

@@ -6,17 +6,17 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from playtest.reports import readings
-from playtest.reports.findings import RATE, Chart, Finding, Row, Section, rows_where
+from playtest.reports.findings.claims import Band, Claim, Wording
+from playtest.reports.findings.prose import listed
+from playtest.reports.findings.sections import RATE, Chart, Finding, Row, Section, rows_where
+from playtest.reports.measure import readings
 from playtest.reports.measure.bench import Play, Results
-from playtest.reports.measure.claims import Band, Claim, Wording
 from playtest.reports.measure.experiment import Experiment, one_among
 from playtest.reports.measure.fairness import standing, standing_in
-from playtest.reports.measure.sample import AMOUNT, CHANGE_OF_SHARE, Sample
+from playtest.reports.measure.request import Request
 from playtest.reports.measure.sizing import Size
-from playtest.reports.prose import listed
-from playtest.reports.request import Request
-from playtest.reports.stats import Estimate, estimate_in, extreme
+from playtest.reports.statistics.intervals import Estimate, estimate_in, extreme
+from playtest.reports.statistics.sample import AMOUNT, CHANGE_OF_SHARE, Sample
 from playtest.reports.tokyo.offers import buyers
 from playtest.simulator.engine.job import Job, fresh_seed
 from playtest.simulator.engine.player import Player

@@ -5,19 +5,19 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from playtest.reports.catalogue import usual_players
-from playtest.reports.findings import RATE, Chart, Finding, Row, Section, rows_where
+from playtest.reports.findings.claims import Band, Claim, Wording, by_level
+from playtest.reports.findings.prose import listed, number, wins, with_range
+from playtest.reports.findings.sections import RATE, Chart, Finding, Row, Section, rows_where
 from playtest.reports.measure.bench import Play
 from playtest.reports.measure.bots import Bots
-from playtest.reports.measure.claims import Band, Claim, Wording, by_level
 from playtest.reports.measure.experiment import Experiment, alike
 from playtest.reports.measure.figures import Figure
-from playtest.reports.measure.sample import CHANGE_OF_SHARE, Quantity, Ratio, Sample
+from playtest.reports.measure.request import Request
 from playtest.reports.measure.shifts import pairing_note
 from playtest.reports.measure.sizing import Size
-from playtest.reports.prose import listed, number, wins, with_range
-from playtest.reports.request import Request
-from playtest.reports.stats import estimate_in
+from playtest.reports.statistics.intervals import estimate_in
+from playtest.reports.statistics.sample import CHANGE_OF_SHARE, Quantity, Ratio, Sample
+from playtest.reports.studies.catalogue import usual_players
 from playtest.reports.tokyo.offers import buyers
 from playtest.simulator.engine.job import Job
 from playtest.simulator.model.options import by_seat

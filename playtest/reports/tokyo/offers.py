@@ -4,12 +4,12 @@ from collections.abc import Collection, Sequence
 
 import numpy as np
 
-from playtest.reports.findings import RATE, Row
+from playtest.reports.findings.claims import Band, Side
+from playtest.reports.findings.sections import RATE, Row
 from playtest.reports.measure.bots import Bots
-from playtest.reports.measure.claims import Band, Side
 from playtest.reports.measure.experiment import Experiment, alike
-from playtest.reports.measure.sample import Sample
-from playtest.reports.stats import Estimate, estimate_in, paired_rate, wilson
+from playtest.reports.statistics.intervals import Estimate, estimate_in, paired_rate, wilson
+from playtest.reports.statistics.sample import Sample
 from playtest.simulator.batch.task import Tally
 from playtest.simulator.engine.job import Job
 from playtest.simulator.engine.player import Player

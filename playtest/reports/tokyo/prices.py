@@ -2,12 +2,12 @@
 
 from collections.abc import Mapping
 
-from playtest.reports.findings import Row
+from playtest.reports.findings.sections import Row
 from playtest.reports.measure.bench import Play
-from playtest.reports.measure.sample import Sample
+from playtest.reports.measure.request import Request
 from playtest.reports.measure.sizing import Size
-from playtest.reports.request import Request
-from playtest.reports.stats import Estimate, apart, quotient
+from playtest.reports.statistics.intervals import Estimate, apart, quotient
+from playtest.reports.statistics.sample import Sample
 from playtest.reports.tokyo.offers import Offers
 from playtest.simulator.engine.job import fresh_seed
 from playtest.simulator.model.rules import Rules

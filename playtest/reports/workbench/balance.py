@@ -3,21 +3,21 @@
 import dataclasses
 from collections.abc import Collection, Sequence
 
-from playtest.reports.catalogue import topics_of
-from playtest.reports.findings import RATE, Chart, Finding, Row, Section, rows_where
-from playtest.reports.grids import Vary, grid
+from playtest.reports.findings.claims import Band, Claim, Wording
+from playtest.reports.findings.prose import changes_text, in_100, listed
+from playtest.reports.findings.sections import RATE, Chart, Finding, Row, Section, rows_where
 from playtest.reports.measure.bench import Play
-from playtest.reports.measure.claims import Band, Claim, Wording
 from playtest.reports.measure.experiment import alike
 from playtest.reports.measure.fairness import largest_gap, standing_in
+from playtest.reports.measure.request import Request
 from playtest.reports.measure.seats import Seats, seat_chart
 from playtest.reports.measure.shifts import measure_shifts
 from playtest.reports.measure.sizing import Size
-from playtest.reports.prose import changes_text, in_100, listed
-from playtest.reports.request import Request
-from playtest.reports.stats import FAIR, UNDECIDED, UNFAIR, Estimate, verdict, worst_gap
+from playtest.reports.statistics.intervals import FAIR, UNDECIDED, UNFAIR, Estimate, verdict, worst_gap
+from playtest.reports.studies.catalogue import topics_of
 from playtest.reports.workbench.candidates import Candidate, candidate, exact_gap, neighbours, race
 from playtest.reports.workbench.compare import changes_between, shifts_section
+from playtest.reports.workbench.variations import Vary, grid
 from playtest.simulator.engine.job import fresh_seed
 from playtest.simulator.engine.player import Player
 from playtest.simulator.errors import InputError

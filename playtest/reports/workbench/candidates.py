@@ -10,10 +10,10 @@ from playtest.reports.measure.bench import Play
 from playtest.reports.measure.bots import Bots
 from playtest.reports.measure.experiment import alike
 from playtest.reports.measure.fairness import fair_share, fairest_first, largest_gap
+from playtest.reports.measure.request import Request
 from playtest.reports.measure.seats import Seats
 from playtest.reports.measure.sizing import Size
-from playtest.reports.request import Request
-from playtest.reports.stats import Estimate, worst_gap
+from playtest.reports.statistics.intervals import Estimate, worst_gap
 from playtest.simulator.engine.player import Player
 from playtest.simulator.errors import InputError
 from playtest.simulator.model.options import by_seat

@@ -2,18 +2,18 @@
 
 import dataclasses
 
-from playtest.reports import readings
-from playtest.reports.findings import RATE, Chart, Finding, Row, Section
+from playtest.reports.findings.claims import Band, Side
+from playtest.reports.findings.prose import counted, in_100, with_range
+from playtest.reports.findings.sections import RATE, Chart, Finding, Row, Section
+from playtest.reports.measure import readings
 from playtest.reports.measure.bench import Play
-from playtest.reports.measure.claims import Band, Side
 from playtest.reports.measure.experiment import alike
 from playtest.reports.measure.fairness import largest_gap
-from playtest.reports.measure.sample import AMOUNT, Sample
+from playtest.reports.measure.request import Request
 from playtest.reports.measure.seats import Seats
 from playtest.reports.measure.sizing import Size
-from playtest.reports.prose import counted, in_100, with_range
-from playtest.reports.request import Request
-from playtest.reports.stats import Estimate, estimate_in
+from playtest.reports.statistics.intervals import Estimate, estimate_in
+from playtest.reports.statistics.sample import AMOUNT, Sample
 from playtest.simulator.engine.job import Job
 from playtest.simulator.errors import InputError
 

@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 
-from playtest.reports.catalogue import studies_of, topics_of
-from playtest.reports.findings import RATE, Chart, Finding, Row, Section, rows_where
+from playtest.reports.findings.prose import changes_text, listed
+from playtest.reports.findings.sections import RATE, Chart, Finding, Row, Section, rows_where
 from playtest.reports.measure.bench import Play
+from playtest.reports.measure.request import Request
 from playtest.reports.measure.shifts import Change, Shifts, is_slight, measure_shifts, pairing_note, shift_claim
 from playtest.reports.measure.sizing import Size
-from playtest.reports.prose import changes_text, listed
-from playtest.reports.request import Request
-from playtest.reports.stats import estimate_in, round_up, sure_to_show
+from playtest.reports.statistics.intervals import estimate_in, round_up, sure_to_show
+from playtest.reports.studies.catalogue import studies_of, topics_of
 from playtest.simulator.errors import InputError
 from playtest.simulator.model.rules import Rules
 

@@ -3,17 +3,17 @@
 import dataclasses
 from collections.abc import Sequence
 
-from playtest.reports.catalogue import studies_of, topics_of
-from playtest.reports.findings import Chart, Finding, Row, Section, rows_where
-from playtest.reports.grids import Vary, grid
+from playtest.reports.findings.prose import in_100, listed
+from playtest.reports.findings.sections import Chart, Finding, Row, Section, rows_where
 from playtest.reports.measure.bench import Play
 from playtest.reports.measure.fairness import fairest_first
 from playtest.reports.measure.figures import Topic, basic_figures
 from playtest.reports.measure.grid import Point, charted_figures, measure_grid, range_finding
+from playtest.reports.measure.request import Request
 from playtest.reports.measure.sizing import Size
-from playtest.reports.prose import in_100, listed
-from playtest.reports.request import Request
-from playtest.reports.stats import estimate_in, spread_of
+from playtest.reports.statistics.intervals import estimate_in, spread_of
+from playtest.reports.studies.catalogue import studies_of, topics_of
+from playtest.reports.workbench.variations import Vary, grid
 from playtest.simulator.engine.job import fresh_seed
 from playtest.simulator.errors import InputError
 

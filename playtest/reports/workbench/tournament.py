@@ -7,15 +7,15 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from playtest.reports import ranking
-from playtest.reports.findings import Chart, Finding, Row, Section, rows_where
+from playtest.reports.findings.prose import listed
+from playtest.reports.findings.sections import Chart, Finding, Row, Section, rows_where
 from playtest.reports.measure.bench import Play, Results
 from playtest.reports.measure.bots import Bots
 from playtest.reports.measure.contests import Contests, every_mix
 from playtest.reports.measure.fairness import fair_share, standing_in
+from playtest.reports.measure.request import Request
 from playtest.reports.measure.sizing import Size
-from playtest.reports.prose import listed
-from playtest.reports.request import Request
+from playtest.reports.statistics import ranking
 from playtest.simulator.engine.player import Player
 from playtest.simulator.errors import InputError
 from playtest.simulator.model.rules import Rules

@@ -12,15 +12,15 @@ from pathlib import Path
 
 import numpy as np
 
-from playtest.reports.findings import RATE, Chart, Finding, Row, Section
-from playtest.reports.grids import Vary, grid
+from playtest.reports.findings.prose import changes_text, counted, listed, wins
+from playtest.reports.findings.sections import RATE, Chart, Finding, Row, Section
 from playtest.reports.measure.bench import Play
 from playtest.reports.measure.experiment import Experiment, one_among
-from playtest.reports.measure.sample import CHANGE_OF_SHARE, Sample
+from playtest.reports.measure.request import Request
 from playtest.reports.measure.sizing import Size
-from playtest.reports.prose import changes_text, counted, listed, wins
-from playtest.reports.request import Request
-from playtest.reports.stats import combined, estimate_in, round_count
+from playtest.reports.statistics.intervals import combined, estimate_in, round_count
+from playtest.reports.statistics.sample import CHANGE_OF_SHARE, Sample
+from playtest.reports.workbench.variations import Vary, grid
 from playtest.simulator.batch.runner import nominal_seconds
 from playtest.simulator.engine.job import fresh_seed
 from playtest.simulator.engine.player import Player

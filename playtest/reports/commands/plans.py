@@ -7,12 +7,12 @@ from dataclasses import dataclass
 from typing import Any
 
 import playtest
-from playtest.reports.catalogue import Answer, Study
+from playtest.reports.findings.prose import all_changes
 from playtest.reports.measure.bench import Bench
+from playtest.reports.measure.request import Request
 from playtest.reports.output.result import Part, Result
-from playtest.reports.prose import all_changes
-from playtest.reports.request import Request
 from playtest.reports.studies import all_studies, find_study
+from playtest.reports.studies.catalogue import Answer, Study
 from playtest.simulator.batch.provenance import code_version
 from playtest.simulator.batch.runner import Runner
 from playtest.simulator.engine.job import Job, digest

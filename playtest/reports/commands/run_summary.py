@@ -6,14 +6,14 @@ from typing import Any
 
 import numpy as np
 
-from playtest.reports import readings
-from playtest.reports.findings import RATE, Row
+from playtest.reports.findings.sections import RATE, Row
+from playtest.reports.measure import readings
 from playtest.reports.measure.bench import Play
 from playtest.reports.measure.experiment import Experiment
 from playtest.reports.measure.fairness import fair_share
-from playtest.reports.measure.sample import AMOUNT, Quantity, Sample
-from playtest.reports.request import Request
-from playtest.reports.stats import Estimate, wilson
+from playtest.reports.measure.request import Request
+from playtest.reports.statistics.intervals import Estimate, wilson
+from playtest.reports.statistics.sample import AMOUNT, Quantity, Sample
 from playtest.simulator.batch.task import Tally
 from playtest.simulator.engine.job import Job
 from playtest.strategies.loading.recipes import line_up

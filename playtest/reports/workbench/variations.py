@@ -6,7 +6,7 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from playtest.reports.findings import Row
+from playtest.reports.findings.sections import Row
 from playtest.simulator.errors import InputError
 from playtest.simulator.model.options import spell
 from playtest.simulator.model.rules import Rules

@@ -8,9 +8,9 @@ from dataclasses import dataclass, field
 from enum import IntEnum
 from typing import NamedTuple
 
-from playtest.reports.findings import RATE, Finding, Row
-from playtest.reports.prose import listed, number, wins
-from playtest.reports.stats import Estimate, estimate_in
+from playtest.reports.findings.prose import listed, number, wins
+from playtest.reports.findings.sections import RATE, Finding, Row
+from playtest.reports.statistics.intervals import Estimate, estimate_in
 
 HOLDS, DEPENDS, UNCONFIRMED = "holds", "depends on who plays", "not confirmed"
 _ENOUGH_LEVELS = 3

@@ -3,11 +3,11 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
-from playtest.reports.findings import Finding, Section
+from playtest.reports.findings.sections import Finding, Section
 from playtest.reports.measure.bench import Play
 from playtest.reports.measure.figures import ReadFigures, Topic, games_topic
+from playtest.reports.measure.request import Request
 from playtest.reports.measure.sizing import Size
-from playtest.reports.request import Request
 from playtest.simulator.model.declaration import Game
 from playtest.simulator.model.registry import game_part
 from playtest.simulator.model.rules import Rules
@@ -51,7 +51,7 @@ class GameStudies:
 
 
 def studies_of(game: Game) -> GameStudies:
-    return game_part(game, __package__, "STUDIES") or GameStudies()
+    return game_part(game, "playtest.reports", "STUDIES") or GameStudies()
 
 
 def usual_players(game: Game) -> tuple[int, ...]:

@@ -6,12 +6,12 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from playtest.reports.commands.plans import Plan, carry_out
 from playtest.reports.output.destination import named_file, refuse_to_replace
 from playtest.reports.output.folder import DEFAULT_PARENT, MANIFEST, PROGRESS, Folder, open_folder, read_manifest
 from playtest.reports.output.receipts import find_receipt, keep_receipt
 from playtest.reports.output.result import Result, restored, stored, table_csv, write_table
 from playtest.reports.output.terminal import progress_bar, warn
-from playtest.reports.plans import Plan, carry_out
 from playtest.simulator.batch.checkpoint import Checkpoint
 from playtest.simulator.batch.provenance import code_version
 from playtest.simulator.batch.runner import Runner

@@ -3,11 +3,11 @@
 from functools import partial
 from typing import Any
 
-from playtest.reports.catalogue import Answer
-from playtest.reports.grids import Vary, grid
-from playtest.reports.plans import GamePlan, Plan, Step, command_plan
-from playtest.reports.request import Request
+from playtest.reports.commands.plans import GamePlan, Plan, Step, command_plan
+from playtest.reports.measure.request import Request
+from playtest.reports.studies.catalogue import Answer
 from playtest.reports.workbench import balance, check, compare, sweep, tournament, tune
+from playtest.reports.workbench.variations import Vary, grid
 from playtest.simulator.model.rules import Rules
 
 

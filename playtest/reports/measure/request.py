@@ -5,10 +5,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from playtest.reports.findings.shell import command_line
 from playtest.reports.measure.bots import Bots
 from playtest.reports.measure.experiment import alike
 from playtest.reports.measure.sizing import Size
-from playtest.reports.shell import command_line
 from playtest.simulator.engine.player import Player
 from playtest.simulator.errors import InputError
 from playtest.simulator.model.declaration import Game

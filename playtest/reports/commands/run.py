@@ -11,17 +11,17 @@ from typing import Any
 
 import numpy as np
 
+from playtest.reports.commands.plans import GamePlan, empty_result, facts_of, run_identity
+from playtest.reports.commands.run_summary import count_results, line_up_job, play_line_up, summarise
+from playtest.reports.commands.saved_results import Session, working_in
 from playtest.reports.measure.bench import Bench
-from playtest.reports.measure.sample import Sample
+from playtest.reports.measure.request import Request
 from playtest.reports.output.destination import named_file, refuse_to_replace
 from playtest.reports.output.folder import FORMAT, PART_PREFIX, Folder, open_folder
 from playtest.reports.output.receipts import find_receipt, keep_receipt
 from playtest.reports.output.result import stored
 from playtest.reports.output.terminal import progress_bar
-from playtest.reports.plans import GamePlan, empty_result, facts_of, run_identity
-from playtest.reports.request import Request
-from playtest.reports.saving import Session, working_in
-from playtest.reports.summary import count_results, line_up_job, play_line_up, summarise
+from playtest.reports.statistics.sample import Sample
 from playtest.simulator.batch.frames import rows_frame
 from playtest.simulator.batch.runner import Runner, Stretch
 from playtest.simulator.batch.task import Tally, Task, merged
@@ -124,7 +124,7 @@ def _play(folder: Folder, request: Request, session: Session, keep_rows: bool) -
     return {**stored(result), "summary": {**summarise(job, sample), "games_per_second": speed, "notes": bench.notes}}
 
 
-def run(request: Request, session: Session) -> dict[str, Any]:
+def run_line_up(request: Request, session: Session) -> dict[str, Any]:
     line_up_job(request, 0)  # refuses a line-up that cannot play, before any folder is made
     one_file = named_file(session.out, (".csv", ".parquet"))
     target = one_file or (session.out and session.out / ROWS_FILE)

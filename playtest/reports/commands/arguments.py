@@ -9,7 +9,7 @@ from decimal import Decimal
 from pathlib import Path
 from typing import Any
 
-from playtest.reports.request import Request
+from playtest.reports.measure.request import Request
 from playtest.simulator.engine.job import MAX_GAMES
 from playtest.simulator.errors import InputError
 from playtest.simulator.files.text_files import located

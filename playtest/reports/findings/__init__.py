@@ -1,0 +1,1 @@
+"""What is said: claims, sentences, sections, and commands to paste."""

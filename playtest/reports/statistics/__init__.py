@@ -1,0 +1,1 @@
+"""Intervals and rankings, from counts. Nothing here plays or speaks."""
