@@ -13,7 +13,7 @@ from pathlib import Path
 from playtest.cli.commands import playtest
 from playtest.simulator.batch.frames import play_rows
 from playtest.simulator.batch.runner import Runner
-from playtest.simulator.engine.engine import Table
+from playtest.simulator.engine.engine import Engine
 from playtest.simulator.engine.job import Job
 from playtest.simulator.engine.player import Behaviour, Player
 from playtest.simulator.errors import PlaytestWarning
@@ -70,7 +70,7 @@ def written(data):
 class Puppet:
     """Stands in for every seat, and hands each decision to a Python function of the test's."""
 
-    table = decide = None
+    engine = decide = None
 
     @staticmethod
     def _behaviour(index):
@@ -82,10 +82,10 @@ class Puppet:
         return Job(rules, (Player("puppet", behaviours, {}),) * rules.players, seed)
 
     @classmethod
-    def seat(cls, table: Table, decide):
-        cls.table, cls.decide = table, decide
+    def seat(cls, engine: Engine, decide):
+        cls.engine, cls.decide = engine, decide
         with warnings.catch_warnings(action="ignore", category=PlaytestWarning):
-            table.seat_players()
+            engine.seat_players()
 
 
 _BEHAVIOURS = [Puppet._behaviour(index) for index in range(16)]

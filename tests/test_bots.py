@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from support import PIG, ROOT, assert_rate, document, job_for, rows_of, written
 
-from playtest.simulator.engine.engine import Table
+from playtest.simulator.engine.engine import Engine
 from playtest.simulator.engine.replay import replay, set_position
 from playtest.simulator.errors import InputError
 from playtest.simulator.model.rules import load_rules
@@ -71,24 +71,24 @@ def test_a_move_does_not_depend_on_hidden_tiles(strategy):
 
 def test_the_view_is_the_same_byte_for_byte():
     def view(hands, pile):
-        table = Table(job_for("monkey", "greedy"), seated=False)
-        set_position(table, 0, written({"hands": hands, "pile": pile}))
-        return table.state.visible.tobytes()
+        engine = Engine(job_for("monkey", "greedy"), seated=False)
+        set_position(engine, 0, written({"hands": hands, "pile": pile}))
+        return engine.state.visible.tobytes()
 
     assert view(["25", "469"], "1 7 M") == view(["25", "M17"], "9 4 6") != view(["25", "M1"], "7 9 4 6")
 
 
 def test_a_tokyo_bot_sees_neither_the_deck_nor_future_dice():
     def purchases(deck_luck):
-        table = Table(job_for("tokyo", "expert"))
+        engine = Engine(job_for("tokyo", "expert"))
         position = {"monsters": [{"energy": 6}], "market": ["skyscraper", "jets", "heal"], "dice": [["1"]]}
-        set_position(table, 0, written(position))
-        table.state.deal.counter = table.state.dice_key = deck_luck
-        table.state.deck[:63] = np.random.default_rng(deck_luck).permutation(table.state.deck[:63])
-        before = table.state.visible.tobytes()
-        table.state.session.turn_limit = 1
-        table.play(0, table.new_rows(1))
-        return before, int(table.state.this_turn.last_bought)
+        set_position(engine, 0, written(position))
+        engine.state.deal.counter = engine.state.dice_key = deck_luck
+        engine.state.deck[:63] = np.random.default_rng(deck_luck).permutation(engine.state.deck[:63])
+        before = engine.state.visible.tobytes()
+        engine.state.session.turn_limit = 1
+        engine.play(0, engine.new_rows(1))
+        return before, int(engine.state.this_turn.last_bought)
 
     assert len({purchases(luck) for luck in range(8)}) == 1
 

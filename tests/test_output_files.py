@@ -16,7 +16,7 @@ from playtest.cli.values import windows_objection
 from playtest.reports.commands import run
 from playtest.reports.commands.arguments import Asked
 from playtest.reports.commands.plans import GamePlan, Step, command_plan
-from playtest.reports.commands.saved_results import Session, run_and_save
+from playtest.reports.commands.saved_results import Invocation, run_and_save
 from playtest.reports.findings.sections import Finding, Section
 from playtest.simulator.batch import threads
 from playtest.simulator.errors import InputError, PlaytestError, PlaytestWarning
@@ -180,7 +180,7 @@ def test_a_result_that_has_no_file_of_the_kind_asked_for_says_so():
     step = Step("words", lambda request, size, play: [words], 1)
     plan = command_plan(GamePlan(Asked().request(find_game("monkey")), (step,)))
     with pytest.raises(PlaytestError, match=r"no \.png file"):
-        run_and_save(plan, Session(out=Path("chart.png")))
+        run_and_save(plan, Invocation(out=Path("chart.png")))
 
 
 @posix_only

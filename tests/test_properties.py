@@ -14,7 +14,7 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 from support import ROOT, written
 
-from playtest.simulator.engine.engine import Table
+from playtest.simulator.engine.engine import Engine
 from playtest.simulator.engine.job import Job
 from playtest.simulator.engine.replay import players_in, read_position, replay
 from playtest.simulator.errors import InputError
@@ -109,8 +109,8 @@ def drawn_job(rules, data):
 
 
 def assert_plays(rules, data):
-    table = Table(drawn_job(rules, data))
-    rows = table.play(0, table.new_rows(3))
+    engine = Engine(drawn_job(rules, data))
+    rows = engine.play(0, engine.new_rows(3))
     assert set(rows["ending"]) <= set(rules.game.endings)
     assert ((rows["winner"] >= -1) & (rows["winner"] < rules.players)).all()
     assert all((row["winner"] < 0) == (rules.game.endings[row["ending"]] in rules.game.winnerless) for row in rows)

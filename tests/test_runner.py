@@ -11,7 +11,7 @@ from playtest import reports
 from playtest.simulator.batch.frames import keep_rows
 from playtest.simulator.batch.runner import Runner, Stretch
 from playtest.simulator.batch.task import Task
-from playtest.simulator.engine.engine import Table
+from playtest.simulator.engine.engine import Engine
 from playtest.simulator.engine.replay import replay
 
 GAMES = ["monkey", "tokyo"]
@@ -29,10 +29,10 @@ def test_threads_change_nothing(game):
 def test_deals_vary_and_seeds_share_no_games():
     keys = set()
     for seed in (7, 8):
-        table = Table(job_for("monkey", "greedy", seed=seed))
+        engine = Engine(job_for("monkey", "greedy", seed=seed))
         for game in range(1000):
-            table.play(game, table.new_rows(1))
-            keys.add((int(table.state.session.key), table.state.pile[:25].tobytes()))
+            engine.play(game, engine.new_rows(1))
+            keys.add((int(engine.state.session.key), engine.state.pile[:25].tobytes()))
     assert len({key for key, _ in keys}) == len({pile for _, pile in keys}) == 2000
 
 
@@ -62,8 +62,8 @@ def test_a_replay_matches_its_row(game):
 @pytest.mark.parametrize("game", GAMES)
 def test_a_game_is_the_same_alone_and_in_a_batch_even_for_search_bots(game):
     job = job_for(game, "expert")
-    table = Table(job)
-    assert table.play(50, table.new_rows(1)) == rows_of(job, 52)[50]
+    engine = Engine(job)
+    assert engine.play(50, engine.new_rows(1)) == rows_of(job, 52)[50]
 
 
 def test_memory_is_fresh_for_each_seat_and_game():
@@ -76,8 +76,8 @@ def test_memory_is_fresh_for_each_seat_and_game():
         "    return int(bot.memory[0]) % len(moves)\n"
     )
     job = job_for("monkey", "counter.py:play")
-    table = Table(job)
-    assert table.play(50, table.new_rows(1)) == rows_of(job, 60)[50]
+    engine = Engine(job)
+    assert engine.play(50, engine.new_rows(1)) == rows_of(job, 60)[50]
 
 
 def test_blocked_games_are_counted_and_can_be_replayed():

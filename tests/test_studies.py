@@ -9,7 +9,7 @@ from pypdf import PdfReader
 from support import PIG, document, invoke, job_for, rows_of
 
 from playtest import reports
-from playtest.simulator.engine.engine import Table
+from playtest.simulator.engine.engine import Engine
 from playtest.simulator.engine.job import Job
 from playtest.simulator.monkey.match import MATCH_KERNEL
 
@@ -208,8 +208,8 @@ def test_pace_agrees_with_the_rows_and_its_extremes_replay():
 @pytest.mark.parametrize("starter", ["dice", "winner", "rotate"])
 def test_a_match_ends_with_the_game_that_empties_the_bank(starter):
     job = job_for("monkey", "greedy", players=3, next_starter=starter)
-    table = Table(Job(job.rules, job.players, 1, fixed_seats=True, kernel=MATCH_KERNEL))
-    rows = table.play(0, table.new_rows(500))
+    engine = Engine(Job(job.rules, job.players, 1, fixed_seats=True, kernel=MATCH_KERNEL))
+    rows = engine.play(0, engine.new_rows(500))
     chips, starts = rows["chips"][:, :3], rows["starts"][:, :3]
     assert chips.sum(axis=1).min() == 60 < chips.sum(axis=1).max()
     assert (starts.sum(axis=1) == rows["games"]).all()

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 from support import Puppet, written
 
-from playtest.simulator.engine.engine import Table
+from playtest.simulator.engine.engine import Engine
 from playtest.simulator.engine.replay import set_position
 from playtest.simulator.engine.session import EVENT
 from playtest.simulator.model.rules import load_rules
@@ -74,19 +74,19 @@ def scene(monsters="", dice="", choices=(), market="", game=0, turns=None, activ
         "active": active,
     }
     position["dice"] = [] if dice is None else [turn.split() for turn in dice.split("|")]
-    table, log = Table(Puppet.job(rules), seated=False), np.zeros(4000, EVENT)
-    session = table.state.session
+    engine, log = Engine(Puppet.job(rules), seated=False), np.zeros(4000, EVENT)
+    session = engine.state.session
     session.events, session.event_capacity, session.turn_limit = (
         log.ctypes.data,
         len(log),
         turns or len(position["dice"]) or 1,
     )
-    set_position(table, game, written(position))
+    set_position(engine, game, written(position))
 
     def decide(decision, view, offered):
         name, words = (
             rules.game.decisions[decision].name,
-            rules.game.describe_choices(table.state, rules, decision, len(offered)),
+            rules.game.describe_choices(engine.state, rules, decision, len(offered)),
         )
         asked.append((int(view.seat), name, words))
         for entry in script:
@@ -101,11 +101,11 @@ def scene(monsters="", dice="", choices=(), market="", game=0, turns=None, activ
                 return matches[0]
         return 0
 
-    Puppet.seat(table, decide)
-    row = table.play(game, table.new_rows(1))[0]
+    Puppet.seat(engine, decide)
+    row = engine.play(game, engine.new_rows(1))[0]
     assert not script, f"never offered: {script}"
     state, events = (
-        rules.game.snapshot(table.state, rules),
+        rules.game.snapshot(engine.state, rules),
         list(rules.game.narrate(log.view(np.recarray)[: session.event_count], rules)),
     )
     return Scene(
@@ -115,5 +115,5 @@ def scene(monsters="", dice="", choices=(), market="", game=0, turns=None, activ
         rules.game.endings.get(row["ending"]),
         events,
         asked,
-        int(table.state.visible.bank),
+        int(engine.state.visible.bank),
     )

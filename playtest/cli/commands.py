@@ -42,7 +42,7 @@ playtest.command_class = _Command
 def _carry_out(plan: Any, flags: shared.Flags, *extra_files: str) -> Any:
     from playtest.reports.commands.saved_results import run_and_save
 
-    result, files = run_and_save(plan, shared.session(flags), extra_files)
+    result, files = run_and_save(plan, shared.invocation(flags), extra_files)
     printing.print_result(result, files, flags["as_json"])
     return result
 
@@ -64,7 +64,7 @@ def report(game: str | None, source: Path | None, **flags: Any) -> None:
             given = value is not False and value not in (None, ())
             if given and name not in ("out", "overwrite", "as_json", "threads"):
                 raise click.UsageError(f"--from plays nothing, so it cannot change the {name}: leave one of them out.")
-        printing.print_result(*rebuild(source, shared.session(flags)), flags["as_json"])
+        printing.print_result(*rebuild(source, shared.invocation(flags)), flags["as_json"])
         return
     games = [game] if game else [game_of_file(flags["rules"])] if flags["rules"] else game_names()
     _carry_out(report_plan([shared.request(name, flags) for name in games]), flags)
@@ -95,7 +95,9 @@ def run(game: str, **flags: Any) -> None:
     """
     from playtest.reports.commands.run import run_line_up
 
-    printing.print_run(run_line_up(shared.request(game, flags, seating=True), shared.session(flags)), flags["as_json"])
+    printing.print_run(
+        run_line_up(shared.request(game, flags, seating=True), shared.invocation(flags)), flags["as_json"]
+    )
 
 
 @playtest.command()
@@ -225,7 +227,7 @@ def tune(
     from playtest.reports.workbench.variations import read_vary
     from playtest.strategies.loading.recipes import load_recipe
 
-    request, command = shared.request(game, flags), shared.session(flags).command
+    request, command = shared.request(game, flags), shared.invocation(flags).command
     recipe, rounds = load_recipe(request.game, candidate), 40 if generations is None else generations
     tuning = Tuning(recipe, read_vary(vary), only, rounds, command, folder_of_files(flags["out"]))
     _carry_out(tune_plan(request, tuning), flags, "weights.toml")

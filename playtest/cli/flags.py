@@ -11,7 +11,7 @@ from playtest.cli.values import NAME_OR_FILE, PATH, single_option
 
 if TYPE_CHECKING:
     from playtest.reports.commands.arguments import Asked
-    from playtest.reports.commands.saved_results import Session
+    from playtest.reports.commands.saved_results import Invocation
     from playtest.reports.measure.request import Request
 
 Flags = dict[str, Any]
@@ -139,9 +139,9 @@ def request(game: str, flags: Flags, *, seating: bool = False, **options: Any) -
     return asked(flags, **options).request(find_game(game), seating=seating)
 
 
-def session(flags: Flags) -> Session:
-    from playtest.reports.commands.saved_results import Session
+def invocation(flags: Flags) -> Invocation:
+    from playtest.reports.commands.saved_results import Invocation
     from playtest.reports.findings.shell import command_line
 
     command = command_line(click.get_current_context().info_name, *_typed())
-    return Session(*(flags[name] for name in ("seed", "threads", "cluster", "out", "overwrite")), command=command)  # type: ignore[misc]
+    return Invocation(*(flags[name] for name in ("seed", "threads", "cluster", "out", "overwrite")), command=command)  # type: ignore[misc]

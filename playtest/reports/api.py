@@ -80,7 +80,7 @@ def study(game: str, name: str, **arguments: Any) -> pd.DataFrame:
 
 
 def tournament(game: str, **arguments: Any) -> pd.DataFrame:
-    """The win rate of each strategy at a table of each other."""
+    """The win rate of each strategy among copies of each other."""
     return _frame(game, arguments, workbench_plans.tournament_plan)
 
 

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from monkey_referee import declarations, legal_moves, spelled
 from support import Puppet, assert_rate, job_for, rows_of, written
 
-from playtest.simulator.engine.engine import Table
+from playtest.simulator.engine.engine import Engine
 from playtest.simulator.engine.replay import replay, set_position
 from playtest.simulator.errors import InputError
 from playtest.simulator.model.rules import load_rules
@@ -32,9 +32,9 @@ RULINGS = [
 
 def moves_of(hand, table="", **options):
     rules = load_rules("monkey", **{"sets": 3, **options})
-    board = Table(Puppet.job(rules), seated=False)
-    set_position(board, 0, written({"hands": [hand, "M"], "table": table}))
-    return sorted(spelled(rules, move) for move in board.state.moves[: list_moves(board.state)])
+    engine = Engine(Puppet.job(rules), seated=False)
+    set_position(engine, 0, written({"hands": [hand, "M"], "table": table}))
+    return sorted(spelled(rules, move) for move in engine.state.moves[: list_moves(engine.state)])
 
 
 def whole_hand_plays(hand, table="", **options):
@@ -167,13 +167,13 @@ def test_the_generator_agrees_with_the_referee(hand, rulings, data):
 def test_random_play_loses_no_tile_and_offers_exactly_the_legal_moves(players, ruling):
 
     rules, luck, faults = load_rules("monkey", players=players, max_turns=150, **ruling), random.Random(players), []
-    table, tiles = (
-        Table(Puppet.job(rules, players), seated=False),
+    engine, tiles = (
+        Engine(Puppet.job(rules, players), seated=False),
         Counter({tile_name(kind): count for kind, count in box(rules).items()}),
     )
 
     def audit(decision, view, moves):
-        seen = rules.game.snapshot(table.state, rules)
+        seen = rules.game.snapshot(engine.state, rules)
         on_table = None if view.table.form == 0 else spelled(rules, view.table)[:2]
         faults.append(
             Counter(itertools.chain(*seen["hands"], seen["pile"], seen["played"])) != tiles
@@ -182,8 +182,8 @@ def test_random_play_loses_no_tile_and_offers_exactly_the_legal_moves(players, r
         )
         return luck.randrange(len(moves))
 
-    Puppet.seat(table, audit)
-    table.play(0, table.new_rows(1))
+    Puppet.seat(engine, audit)
+    engine.play(0, engine.new_rows(1))
     assert faults
     assert not any(faults)
     rows = rows_of(job_for("monkey", "random", players=players, **ruling), 300)

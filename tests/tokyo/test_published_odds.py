@@ -12,7 +12,7 @@ import numpy as np
 import pytest
 from support import assert_rate, job_for, rows_of
 
-from playtest.simulator.engine.engine import Table
+from playtest.simulator.engine.engine import Engine
 from playtest.simulator.jit.memory import roomy_zeros
 from playtest.simulator.tokyo.faces import showing
 from playtest.simulator.tokyo.powers import number_points
@@ -71,9 +71,9 @@ def reroll(view, dice, bot):
 
 
 def test_the_dice_chasing_all_six_faces():
-    table = Table(job_for("tokyo", reroll, players=2, cards=False, max_turns=1))
-    row, complete = table.new_rows(1), []
+    engine = Engine(job_for("tokyo", reroll, players=2, cards=False, max_turns=1))
+    row, complete = engine.new_rows(1), []
     for game in range(20_000):
-        table.play(game, row)
-        complete.append(len(set(table.state["visible"]["dice"][:DICE].tolist())) == FACES)
+        engine.play(game, row)
+        complete.append(len(set(engine.state["visible"]["dice"][:DICE].tolist())) == FACES)
     assert_rate(np.array(complete), ALL_SIX_FACES)

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from support import assert_rate, job_for, rows_of
 
-from playtest.simulator.engine.engine import Table
+from playtest.simulator.engine.engine import Engine
 from playtest.simulator.engine.player import Behaviour
 from playtest.simulator.engine.replay import replay
 from playtest.simulator.engine.streams import random_below
@@ -104,9 +104,9 @@ def test_every_step_of_random_play_is_legal_and_every_decision_is_reached():
         for ruling in RULINGS:
             notes, job = np.zeros(1, NOTES), job_for("tokyo", "random", players=players, start_energy=30, **ruling)
             player = dataclasses.replace(job.players[0], behaviours=AUDITORS, workspace=lambda *_, notes=notes: notes)
-            table = Table(dataclasses.replace(job, players=(player,) * players))
-            notes["state"] = np.frombuffer(table.state, "u1").ctypes.data
-            rows = table.play(0, table.new_rows(1500))
+            engine = Engine(dataclasses.replace(job, players=(player,) * players))
+            notes["state"] = np.frombuffer(engine.state, "u1").ctypes.data
+            rows = engine.play(0, engine.new_rows(1500))
             assert notes["broken"] == 0
             assert notes["asked"].all()
             assert (rows["ending"] != 4).all()

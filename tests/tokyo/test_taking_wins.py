@@ -7,7 +7,7 @@ import pytest
 from support import job_for, written
 from tokyo_scenes import monsters_in
 
-from playtest.simulator.engine.engine import Table
+from playtest.simulator.engine.engine import Engine
 from playtest.simulator.engine.replay import replay, set_position
 from playtest.simulator.jit.plain import plain
 from playtest.simulator.tokyo.faces import count_dice, turn_die
@@ -29,9 +29,9 @@ def first_turn(bot, position, game=0, **options):
 
 
 def view_of(position, dice, **options):
-    table = Table(job_for("tokyo", "random", players=len(position["monsters"]), **options), seated=False)
-    set_position(table, 0, written(position))
-    view = table.state.visible
+    engine = Engine(job_for("tokyo", "random", players=len(position["monsters"]), **options), seated=False)
+    set_position(engine, 0, written(position))
+    view = engine.state.visible
     view.dice_count = len(dice)
     for die, name in enumerate(dice):
         turn_die(view, die, FACE_NAMES.index(name))
@@ -41,11 +41,11 @@ def view_of(position, dice, **options):
 def games_won(bot, monsters, games, **options):
     """By the first monster. A game's first throw is the same whatever the bot and the number of rolls."""
     position = position_of(monsters)
-    table = Table(job_for("tokyo", bot, players=len(position["monsters"]), **options))
+    engine = Engine(job_for("tokyo", bot, players=len(position["monsters"]), **options))
     won = []
     for game in range(games):
-        set_position(table, game, written(position))
-        won.append(table.play(game, table.new_rows(1))[0]["winner"] == 0)
+        set_position(engine, game, written(position))
+        won.append(engine.play(game, engine.new_rows(1))[0]["winner"] == 0)
     return np.array(won)
 
 

@@ -102,7 +102,7 @@ class Asked:
         return tuple(word for flag, value in flags if value for word in (flag, str(value)))
 
     def request(self, game: Game, *, seating: bool = False) -> Request:
-        """If the strategies are a `seating`, there is one table, and by default it has a seat for each."""
+        """If the strategies are a `seating`, there is one player count, by default a seat for each."""
         rules = self.read_rules(game)
         counts = player_counts(game, self.players) if self.players is not None else ()
         if not counts and (rules.players != game.default_players or "players" in self.settings):

@@ -13,7 +13,7 @@ import numpy as np
 
 from playtest.reports.commands.plans import GamePlan, empty_result, facts_of, run_identity
 from playtest.reports.commands.run_summary import count_results, line_up_job, play_line_up, summarise
-from playtest.reports.commands.saved_results import Session, working_in
+from playtest.reports.commands.saved_results import Invocation, working_in
 from playtest.reports.measure.bench import Bench
 from playtest.reports.measure.request import Request
 from playtest.reports.output.destination import named_file, refuse_to_replace
@@ -102,12 +102,12 @@ def _join_parts(folder: Path, target: Path, about: dict[str, Any]) -> None:
             writer.write_table(table)
 
 
-def _play(folder: Folder, request: Request, session: Session, keep_rows: bool) -> dict[str, Any]:
+def _play(folder: Folder, request: Request, invocation: Invocation, keep_rows: bool) -> dict[str, Any]:
     """The manifest of the finished run."""
-    with working_in(folder, session) as (seed, runner), progress_bar() as on_progress:
+    with working_in(folder, invocation) as (seed, runner), progress_bar() as on_progress:
         job, bench, title = line_up_job(request, seed), Bench(runner), f"{request.game.title}: run"
         plan = GamePlan(dataclasses.replace(request, strategies=job.players), ())
-        result = empty_result(title, [plan], seed, f"{session.command} --seed {seed}")
+        result = empty_result(title, [plan], seed, f"{invocation.command} --seed {seed}")
         folder.save(stored(result))
         bench.start_step(lambda share: on_progress(share, title))
         if keep_rows:
@@ -124,25 +124,25 @@ def _play(folder: Folder, request: Request, session: Session, keep_rows: bool) -
     return {**stored(result), "summary": {**summarise(job, sample), "games_per_second": speed, "notes": bench.notes}}
 
 
-def run_line_up(request: Request, session: Session) -> dict[str, Any]:
+def run_line_up(request: Request, invocation: Invocation) -> dict[str, Any]:
     line_up_job(request, 0)  # refuses a line-up that cannot play, before any folder is made
-    one_file = named_file(session.out, (".csv", ".parquet"))
-    target = one_file or (session.out and session.out / ROWS_FILE)
+    one_file = named_file(invocation.out, (".csv", ".parquet"))
+    target = one_file or (invocation.out and invocation.out / ROWS_FILE)
     files = [str(target)] if target else []
     name = f"{request.game.name}-run"
     identity = run_identity(name, [request], bool(target))
-    if one_file and not session.overwrite:
-        if summary := find_receipt(one_file, identity, session.seed):
+    if one_file and not invocation.overwrite:
+        if summary := find_receipt(one_file, identity, invocation.seed):
             return {**summary, "files": files}
         refuse_to_replace(one_file, overwrite=False)
-    work = one_file.with_name(f"{one_file.name}.partial") if one_file else session.out
-    with open_folder(work, name, identity, session.seed, [ROWS_FILE], session.overwrite) as folder:
+    work = one_file.with_name(f"{one_file.name}.partial") if one_file else invocation.out
+    with open_folder(work, name, identity, invocation.seed, [ROWS_FILE], invocation.overwrite) as folder:
         manifest = folder.earlier or {}
         if manifest.get("status") != "complete" or (target and not target.exists()):
-            manifest = _play(folder, request, session, keep_rows=bool(target))
+            manifest = _play(folder, request, invocation, keep_rows=bool(target))
             folder.save({**manifest, "status": "partial"})  # keeps the speed, should the file prove to be in use
             if one_file:
-                refuse_to_replace(one_file, session.overwrite)  # it may have appeared in the meantime
+                refuse_to_replace(one_file, invocation.overwrite)  # it may have appeared in the meantime
             if target:
                 _join_parts(folder.path, target, {"playtest_format": FORMAT, **manifest})
         if one_file:

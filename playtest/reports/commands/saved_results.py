@@ -24,7 +24,7 @@ _PDF = "report.pdf"
 
 
 @dataclass(frozen=True)
-class Session:
+class Invocation:
     """How and where to run. None of it changes a result, apart from the seed."""
 
     seed: int | None = None
@@ -37,15 +37,15 @@ class Session:
 
 
 @contextlib.contextmanager
-def working_in(folder: Folder, session: Session) -> Iterator[tuple[int, Runner]]:
+def working_in(folder: Folder, invocation: Invocation) -> Iterator[tuple[int, Runner]]:
     """The seed and a runner that saves its progress. A folder in which nothing was achieved is not left behind."""
-    seed = folder.earlier["seed"] if folder.earlier else new_seed() if session.seed is None else session.seed
+    seed = folder.earlier["seed"] if folder.earlier else new_seed() if invocation.seed is None else invocation.seed
     if folder.earlier:
         warn(f"Going on with the unfinished run in {folder.path}, with its seed {seed}.")
     try:
         with (
             contextlib.closing(Checkpoint(folder.path / PROGRESS)) as checkpoint,
-            Runner(session.threads, session.cluster, checkpoint) as runner,
+            Runner(invocation.threads, invocation.cluster, checkpoint) as runner,
         ):
             yield seed, runner
     except KeyboardInterrupt:
@@ -93,10 +93,10 @@ def _names(result: Result) -> list[str]:
     return [*tables, *(name for section in result.sections for name in section.files), *[_PDF] * bool(stems)]
 
 
-def _play(plan: Plan, folder: Folder, session: Session) -> Result:
+def _play(plan: Plan, folder: Folder, invocation: Invocation) -> Result:
     saved: set[str] = set()
-    with working_in(folder, session) as (seed, runner), progress_bar() as on_progress:
-        for result in carry_out(plan, seed, runner, on_progress, f"{session.command} --seed {seed}"):
+    with working_in(folder, invocation) as (seed, runner), progress_bar() as on_progress:
+        for result in carry_out(plan, seed, runner, on_progress, f"{invocation.command} --seed {seed}"):
             folder.owned = list(dict.fromkeys([*folder.owned, *_names(result)]))
             for part in result.parts:
                 for section in part.sections:
@@ -131,15 +131,15 @@ def _write_copies(copies: Mapping[Path, bytes], overwrite: bool) -> None:
         write_bytes(path, content)
 
 
-def _folder_behind(file: Path, plan: Plan, session: Session) -> Path | None:
+def _folder_behind(file: Path, plan: Plan, invocation: Invocation) -> Path | None:
     """The folder from which this same run copied the file. Any other file that is in the way is refused."""
-    receipt = None if session.overwrite else find_receipt(file, plan.identity, session.seed)
+    receipt = None if invocation.overwrite else find_receipt(file, plan.identity, invocation.seed)
     if receipt and Path(receipt["folder"], MANIFEST).exists():
         folder = Folder(Path(receipt["folder"]), plan.identity)
         if folder.same_run(read_manifest(folder.path), receipt["seed"]):
             return folder.path
     for path in (file, *[_deck_beside(file)] * (file.suffix.lower() == ".toml")):
-        refuse_to_replace(path, session.overwrite)
+        refuse_to_replace(path, invocation.overwrite)
     return None
 
 
@@ -149,23 +149,23 @@ def folder_of_files(out: Path | None) -> Path:
     return one_file.parent if one_file else out or DEFAULT_PARENT / "results"
 
 
-def run_and_save(plan: Plan, session: Session, extra_files: Sequence[str] = ()) -> tuple[Result, list[Path]]:
+def run_and_save(plan: Plan, invocation: Invocation, extra_files: Sequence[str] = ()) -> tuple[Result, list[Path]]:
     """`--out` may name a folder, or one file: the first of its kind, copied from a folder under playtest-out."""
-    one_file = named_file(session.out, (*_SINGLE_FILES, *[".toml"] * bool(extra_files)))
-    out = _folder_behind(one_file, plan, session) if one_file else session.out
+    one_file = named_file(invocation.out, (*_SINGLE_FILES, *[".toml"] * bool(extra_files)))
+    out = _folder_behind(one_file, plan, invocation) if one_file else invocation.out
     patterns = [
         _PDF,
         *extra_files,
         *(f"{each.request.game.name}-*.{kind}" for each in plan.games for kind in ("png", "csv", "parquet")),
     ]
-    with open_folder(out, plan.name, plan.identity, session.seed, patterns, session.overwrite) as folder:
+    with open_folder(out, plan.name, plan.identity, invocation.seed, patterns, invocation.overwrite) as folder:
         finished = folder.earlier if folder.earlier and folder.earlier.get("status") == "complete" else None
-        result = restored(folder.path, finished) if finished else _play(plan, folder, session)
+        result = restored(folder.path, finished) if finished else _play(plan, folder, invocation)
         files = _write_files(result, folder.path, keep=bool(finished))
         files += [*(folder.path / name for name in folder.owned if name.endswith(".parquet")), folder.path / MANIFEST]
         source = next((file for file in files if one_file and file.suffix == one_file.suffix.lower()), None)
         if one_file and source:  # while the run is unfinished, so that repeating it after a failure finds its games
-            _copy_out(source, files, one_file, session.overwrite)
+            _copy_out(source, files, one_file, invocation.overwrite)
             keep_receipt(one_file, plan.identity, {"seed": result.seed, "folder": str(folder.path.absolute())})
         folder.save(stored(result))
         folder.remove_working_files()
@@ -174,15 +174,15 @@ def run_and_save(plan: Plan, session: Session, extra_files: Sequence[str] = ()) 
     return result, [one_file, *files] if one_file else files
 
 
-def rebuild(source: Path, session: Session) -> tuple[Result, list[Path]]:
+def rebuild(source: Path, invocation: Invocation) -> tuple[Result, list[Path]]:
     """The PDF, charts and CSVs of a results folder, without playing. By default they go back into that folder."""
-    one_file = named_file(session.out, (".pdf",))
+    one_file = named_file(invocation.out, (".pdf",))
     manifest = read_manifest(source)
     result = restored(source, manifest)
     if not result.sections:
         problem = "is partial, and has no finished question yet" if not result.complete else "holds no study"
         raise InputError(f"The result in {source} {problem}. It comes from: {result.command}")
-    out = session.out or source
+    out = invocation.out or source
     with tempfile.TemporaryDirectory() as temporary:
         try:
             files = _write_files(result, Path(temporary))
@@ -194,8 +194,8 @@ def rebuild(source: Path, session: Session) -> tuple[Result, list[Path]]:
         kept = [path for path in copies if path.exists() and path.suffix not in (".pdf", ".png")]
     else:  # a PDF holds the time of its making, so only a receipt shows that it is this one
         kept = [pdf] if find_receipt(pdf, run, None) else []
-    wanted = {path: content for path, content in copies.items() if session.overwrite or path not in kept}
-    _write_copies(wanted, session.overwrite or home)
+    wanted = {path: content for path, content in copies.items() if invocation.overwrite or path not in kept}
+    _write_copies(wanted, invocation.overwrite or home)
     if not home:
         keep_receipt(pdf, run, {"seed": result.seed})
     return result, list(copies)

@@ -62,7 +62,7 @@ def nash_mixture(edges: np.ndarray) -> np.ndarray:
 
 
 def alpha_rank(share: Callable[[int, int, int], float], count: int, players: int) -> np.ndarray:
-    """The time that a table spends playing each strategy, if players copy whatever wins.
+    """The time that a group spends playing each strategy, if players copy whatever wins.
 
     `share(a, b, k)` is a's win rate for each seat when it has k seats and b has the rest.
     """

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from playtest.simulator.engine.engine import Table
+from playtest.simulator.engine.engine import Engine
 from playtest.simulator.engine.job import Job, digest
 from playtest.simulator.jit.fingerprint import Fingerprint
 from playtest.simulator.jit.marks import is_trusted
@@ -76,27 +76,27 @@ def merged(left: Tally, right: Tally) -> Tally:
     return {name: _merge(name, left[name], right[name]) for name in left}
 
 
-def _tables(task: Task, stop: np.ndarray) -> list[tuple[Table, np.ndarray]]:
-    """This thread's tables and row buffers, kept while it stays on one task."""
+def _engines(task: Task, stop: np.ndarray) -> list[tuple[Engine, np.ndarray]]:
+    """This thread's engines and row buffers, kept while it stays on one task."""
     if getattr(_local, "task", None) is not task or _local.stop is not stop:
-        tables = [Table(job, stop) for job in task.jobs]
-        deal_bytes = sum(table.new_rows(table.job.games_per_deal).nbytes for table in tables)
+        engines = [Engine(job, stop) for job in task.jobs]
+        deal_bytes = sum(engine.new_rows(engine.job.games_per_deal).nbytes for engine in engines)
         deals = max(_LEAST_BLOCK_DEALS, _BLOCK_BYTES // deal_bytes)
-        _local.tables = [(table, table.new_rows(deals * table.job.games_per_deal)) for table in tables]
+        _local.engines = [(engine, engine.new_rows(deals * engine.job.games_per_deal)) for engine in engines]
         _local.task, _local.stop = task, stop
-    return list(_local.tables)
+    return list(_local.engines)
 
 
 def play_chunk(task: Task, first: int, last: int, stop: np.ndarray) -> Tally:
     """The tally of deals `first` up to, but not including, `last`."""
-    tables = _tables(task, stop)
-    block = len(tables[0][1]) // task.jobs[0].games_per_deal
+    engines = _engines(task, stop)
+    block = len(engines[0][1]) // task.jobs[0].games_per_deal
     tally: Tally = {}
     for start in range(first, last, block):
         deals = min(block, last - start)
         rows = [
-            table.play(start * table.job.games_per_deal, buffer[: deals * table.job.games_per_deal])
-            for table, buffer in tables
+            engine.play(start * engine.job.games_per_deal, buffer[: deals * engine.job.games_per_deal])
+            for engine, buffer in engines
         ]
         tally = merged(tally, {"deals": np.array(deals), **task.reduce(rows, task.jobs)})
     return tally

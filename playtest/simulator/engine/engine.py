@@ -29,7 +29,7 @@ def stop_flag() -> np.ndarray:
     return np.zeros(1, "i8")
 
 
-class Table:
+class Engine:
     """Seating the players compiles them; `seated=False` puts that off, so that bad input is refused first."""
 
     def __init__(self, job: Job, stop: np.ndarray | None = None, *, seated: bool = True) -> None:
@@ -159,7 +159,7 @@ class Table:
         """Machine code keeps no traceback, so the same game is played again to find the line."""
         if self._as_python or self.state.session.prepared:
             return ""
-        again = Table(self.job, seated=False)
+        again = Engine(self.job, seated=False)
         again.seat_players(users_code_as_python=True)
         try:
             again.play(int(self.state.session.game), self.new_rows(1))

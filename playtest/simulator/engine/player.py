@@ -27,7 +27,7 @@ Decide = Callable[[Record, Any, Record], Any]
 """`(view, choices, bot)` to an index into the choices, or to a mask of them."""
 
 _links: dict[tuple[Any, ...], Link] = {}
-"""For good: tables hold their addresses."""
+"""For good: engines hold their addresses."""
 _linking = threading.RLock()
 last_failure = threading.local()
 """`text` says why a strategy that ran as Python on this thread last gave no answer."""

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from playtest.simulator.engine.engine import Table
+from playtest.simulator.engine.engine import Engine
 from playtest.simulator.engine.job import Job
 from playtest.simulator.engine.session import EVENT, NO_TURN_LIMIT, begin
 from playtest.simulator.errors import InputError
@@ -29,16 +29,16 @@ class Replay:
     strategies: list[str]
 
 
-def set_position(table: Table, game_number: int, position: TomlFile) -> None:
+def set_position(engine: Engine, game_number: int, position: TomlFile) -> None:
     """Set a game up in Python, and let the position overwrite it."""
-    game = table.game
+    game = engine.game
     if game.load_position is None:
         raise InputError(f"{game.title} cannot start from a written position.")
-    begin(table.state.session, game_number)
+    begin(engine.state.session, game_number)
     with faults_located(lambda: "while setting up the position"):
-        game.set_up(table.state)
-        game.load_position(table.state, table.job.rules, position)
-    table.state.session.prepared = True
+        game.set_up(engine.state)
+        game.load_position(engine.state, engine.job.rules, position)
+    engine.state.session.prepared = True
 
 
 def read_position(game: Game, path: Path) -> TomlFile:
@@ -46,7 +46,7 @@ def read_position(game: Game, path: Path) -> TomlFile:
 
 
 def players_in(game: Game, position: TomlFile) -> int | None:
-    """As many as the position lists, if that makes a table."""
+    """As many as the position lists, if the game is for that many."""
     seats = position.data.get(game.position_seats)
     return len(seats) if isinstance(seats, list) and len(seats) in game.player_counts else None
 
@@ -55,14 +55,14 @@ def replay(job: Job, game_number: int = 0, position: TomlFile | None = None, tur
     game = job.rules.game
     log = np.zeros(_FIRST_LOG_SIZE, EVENT)
     while True:
-        table = Table(job, seated=False)
-        session = table.state.session
+        engine = Engine(job, seated=False)
+        session = engine.state.session
         session.events, session.event_capacity = log.ctypes.data, len(log)
         session.turn_limit = NO_TURN_LIMIT if turns is None else turns
         if position:
-            set_position(table, game_number, position)
-        table.seat_players()
-        row = table.play(game_number, table.new_rows(1))[0]
+            set_position(engine, game_number, position)
+        engine.seat_players()
+        row = engine.play(game_number, engine.new_rows(1))[0]
         if session.event_count <= len(log):
             break
         if session.event_count > _MAX_LOG_SIZE:
@@ -70,7 +70,7 @@ def replay(job: Job, game_number: int = 0, position: TomlFile | None = None, tur
         log = np.zeros(session.event_count, EVENT)
     with faults_located(lambda: "while telling the game"):
         events = list(game.narrate(log.view(np.recarray)[: session.event_count], job.rules))
-        state = game.snapshot(table.state, job.rules)
+        state = game.snapshot(engine.state, job.rules)
     return Replay(
         events=events,
         winner=int(row["winner"]) if row["winner"] >= 0 else None,

@@ -14,7 +14,7 @@ from playtest.simulator.tokyo.powers import SET_SIZE, card_points, number_points
 from playtest.simulator.tokyo.state import FACES, MAX_DICE, Face
 from playtest.strategies.tokyo.values import appraise, hearts_wanted, is_duel, may_win, time_left, turns_before
 from playtest.strategies.tokyo.winning import reroll_after_winning, wins_game
-from playtest.strategies.tokyo.workspace import card_table
+from playtest.strategies.tokyo.workspace import card_space_of
 
 _REROLLS = 4
 
@@ -92,7 +92,7 @@ def _collection(view: Record, faces: int, kept: int, points: int, fresh_die: flo
     loose = view.dice_count - count_bits(kept | dice)
     chance = _COLLECTING[faces - count_bits(dice), loose, min(view.rerolls_left, _REROLLS - 1)]
     wins = me.points + points >= view.rules.points_to_win
-    worth = points * card_table(bot).rates.point + bot.weights.winning * wins
+    worth = points * card_space_of(bot).rates.point + bot.weights.winning * wins
     return dice & ~kept, chance * worth - count_bits(dice & ~kept) * fresh_die
 
 
@@ -124,7 +124,7 @@ def _with_collections(view: Record, kept: int, set_gain: float, worths: Worths, 
 
 @compiled
 def reroll(view: Record, dice: Any, bot: Record) -> int:
-    me, weights, rates = view.monsters[view.seat], bot.weights, card_table(bot).rates
+    me, weights, rates = view.monsters[view.seat], bot.weights, card_space_of(bot).rates
     if bot.planned != view.turn:
         bot.planned = view.turn
         appraise(view, bot)

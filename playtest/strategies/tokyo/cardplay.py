@@ -13,7 +13,7 @@ from playtest.strategies.generic.choices import NEVER, consider, no_favourite
 from playtest.strategies.tokyo.buying import keeping_worth, spending_loss
 from playtest.strategies.tokyo.values import WIN, appraise, energy_worth, heart_worth, roll_worth, time_left
 from playtest.strategies.tokyo.winning import counts_on_turn_end, felled_by
-from playtest.strategies.tokyo.workspace import card_table, lasting_worth
+from playtest.strategies.tokyo.workspace import card_space_of, lasting_worth
 
 _SLIGHT = 1e-6
 _CHARGE_WORTH = 0.5
@@ -23,7 +23,7 @@ _CURE_WORTH = 3
 @compiled
 def _gains_from_throwing(view: Record, bot: Record) -> Record:
     """Fills `by_face` with what the active monster gains, on average, if one die of that face is thrown again."""
-    table, rates, roll = card_table(bot), appraise(view, bot), count_dice(view)
+    table, rates, roll = card_space_of(bot), appraise(view, bot), count_dice(view)
     now = roll_worth(view, roll, rates, bot.weights)
     for before in range(FACES):
         gain = 0.0

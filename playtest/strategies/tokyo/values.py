@@ -9,7 +9,7 @@ from playtest.simulator.tokyo.faces import showing
 from playtest.simulator.tokyo.powers import SET_SIZE, attack_targets, card_points, number_points, smashes
 from playtest.simulator.tokyo.state import Face, Place
 from playtest.strategies.tokyo.winning import shortfall, wins_game
-from playtest.strategies.tokyo.workspace import card_table
+from playtest.strategies.tokyo.workspace import card_space_of
 
 WIN = 100.0
 _SURE_WIN = 10 * WIN  # above any roll that only looks like a win
@@ -103,7 +103,7 @@ def hearts_wanted(monster: Record) -> int:
 @compiled
 def appraise(view: Record, bot: Record) -> Record:
     """What each face is worth to the active monster."""
-    rates, me, weights = card_table(bot).rates, view.monsters[view.active], bot.weights
+    rates, me, weights = card_space_of(bot).rates, view.monsters[view.active], bot.weights
     rates.point = point_worth(view, me, weights)
     rates.smash, rates.weakest = smash_worth(view, view.active, weights)
     rates.kill = WIN if is_duel(view) else weights.kill

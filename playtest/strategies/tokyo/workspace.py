@@ -45,13 +45,13 @@ SEARCH_SPACE = record_type(
 
 
 @inlined
-def card_table(bot: Record) -> Record:
+def card_space_of(bot: Record) -> Record:
     return record_at(bot.workspace, CARD_SPACE)
 
 
 @inlined
 def lasting_worth(bot: Record, card: int) -> float:
-    return card_table(bot).lasting[card]
+    return card_space_of(bot).lasting[card]
 
 
 @inlined
@@ -60,7 +60,7 @@ def search_space(bot: Record) -> Record:
 
 
 def _effect_size(card: Card, name: str, amount: int, rivals: int) -> float:
-    """How an effect on this card compares with the printed one at a table of four."""
+    """How an effect on this card compares with the printed one with four players."""
     spec = EFFECTS[name]
     if spec.stacking == Stacking.INSTANT:
         return 0
