@@ -1,13 +1,15 @@
 """Everything that a game from outside the package needs: docs/adding-a-game.md. All of these names are public."""
 
 from playtest.simulator.engine.guards import ask, ask_subset
-from playtest.simulator.engine.session import MAX_PLAYERS, NOBODY, SESSION, Luck, log, luck, row_type, write_result
+from playtest.simulator.engine.log import log
+from playtest.simulator.engine.session import Luck, luck, write_result
 from playtest.simulator.engine.streams import STREAM, derive, random_below, random_fraction
 from playtest.simulator.errors import InputError
 from playtest.simulator.jit import Record, compiled, record_type
 from playtest.simulator.jit.native import array_at
 from playtest.simulator.model.declaration import Decision, Game, Lever, ordinal
 from playtest.simulator.model.options import BySeat, Switch, Whole, Word
+from playtest.simulator.model.records import MAX_PLAYERS, NOBODY, SESSION, row_type
 from playtest.simulator.model.rules import Rules
 from playtest.strategies.roster import RANDOM, Roster, Strategy, Weight
 

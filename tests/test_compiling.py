@@ -9,9 +9,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from support import COMMAND, PIG, process
 
-from playtest.simulator.engine.session import SESSION, note_leader
+from playtest.simulator.engine.session import note_leader
 from playtest.simulator.jit import Entry, compiled, native
 from playtest.simulator.jit.fingerprint import Fingerprint
+from playtest.simulator.model.records import SESSION
 
 COMPILING = "happens once"
 

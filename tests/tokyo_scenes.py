@@ -12,7 +12,7 @@ from support import Puppet, written
 
 from playtest.simulator.engine.engine import Engine
 from playtest.simulator.engine.replay import set_position
-from playtest.simulator.engine.session import EVENT
+from playtest.simulator.model.records import EVENT
 from playtest.simulator.model.rules import load_rules
 
 SEATS = "ABCDEF"

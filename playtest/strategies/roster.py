@@ -9,10 +9,10 @@ from pathlib import Path
 import numpy as np
 
 from playtest.simulator.engine.player import Decide
-from playtest.simulator.engine.session import MAX_WEIGHTS
 from playtest.simulator.files.text_files import located
 from playtest.simulator.model.declaration import Game
 from playtest.simulator.model.game_checks import is_function, require, require_distinct, require_known, require_tuple
+from playtest.simulator.model.records import MAX_WEIGHTS
 from playtest.simulator.model.registry import game_argument, game_part
 from playtest.simulator.model.rules import Rules
 from playtest.strategies.generic.choices import any_choice, any_subset

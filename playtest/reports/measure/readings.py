@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from playtest.simulator.engine.job import Job
-from playtest.simulator.engine.session import UNDER_WAY
+from playtest.simulator.model.records import UNDER_WAY
 
 
 def seat_won(rows: np.ndarray, job: Job, seat: int) -> np.ndarray:

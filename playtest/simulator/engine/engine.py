@@ -5,18 +5,20 @@ from typing import Any
 
 import numpy as np
 
+from playtest.simulator.engine.decisions import IllegalChoice
 from playtest.simulator.engine.guards import check_results, name_game
 from playtest.simulator.engine.job import Job
-from playtest.simulator.engine.player import last_failure, link
-from playtest.simulator.engine.session import NO_TURN_LIMIT, NOBODY, SEATING, IllegalChoice
+from playtest.simulator.engine.kernel import kernel_of
+from playtest.simulator.engine.links import compile_problem, last_failure, link
 from playtest.simulator.errors import InputError, PlaytestError, StrategyError
-from playtest.simulator.files.user_code import compile_problem, faults_located, origin_of
+from playtest.simulator.files.user_code import faults_located, origin_of
 from playtest.simulator.jit import Record, interpreted
 from playtest.simulator.jit.interrupts import interruptibly
 from playtest.simulator.jit.marks import Items, is_trusted
 from playtest.simulator.jit.memory import roomy_zeros
 from playtest.simulator.jit.native import FAILED
 from playtest.simulator.model.declaration import ordinal
+from playtest.simulator.model.records import NO_TURN_LIMIT, NOBODY, SEATING
 
 _CHOICES_SHOWN = 40
 
@@ -35,7 +37,7 @@ class Engine:
     def __init__(self, job: Job, stop: np.ndarray | None = None, *, seated: bool = True) -> None:
         self.job = job
         self.game = job.rules.game
-        self.kernel = job.kernel or self.game.kernel
+        self.kernel = job.kernel or kernel_of(self.game)
         self._stop = stop_flag() if stop is None else stop
         self._as_python = False
         self._states = roomy_zeros(2, self.game.state_type)

@@ -4,11 +4,12 @@ from typing import Any
 
 import numpy as np
 
-from playtest.simulator.engine import session as core
+from playtest.simulator.engine import decisions
 from playtest.simulator.engine.job import Job
 from playtest.simulator.errors import PlaytestError
 from playtest.simulator.files.user_code import origin_of
 from playtest.simulator.jit import Record, inlined
+from playtest.simulator.model.records import MAX_DECISIONS, NOBODY, UNDER_WAY
 
 _LARGEST_SUBSET = 62
 
@@ -17,7 +18,7 @@ _LARGEST_SUBSET = 62
 def _check(session: Record, view: Record, decision: int, choices: Any, count: int) -> None:
     if not 0 <= view.seat < session.players:
         raise ValueError("view.seat is not the seat of a player")
-    if not 0 <= decision < core.MAX_DECISIONS or not session.choice_sizes[decision]:
+    if not 0 <= decision < MAX_DECISIONS or not session.choice_sizes[decision]:
         raise ValueError("the decision must be a position in the game's decisions, counted from 0")
     if choices.itemsize != session.choice_sizes[decision]:
         raise ValueError("the array of choices must be of the type that the Decision declares")
@@ -33,7 +34,7 @@ def ask(session: Record, view: Record, decision: int, choices: Any, count: int) 
     _check(session, view, decision, choices, count)
     if count == 0:
         raise ValueError("ask needs at least one choice")
-    return core.ask(session, view, decision, choices, count)
+    return decisions.ask(session, view, decision, choices, count)
 
 
 @inlined
@@ -42,7 +43,7 @@ def ask_subset(session: Record, view: Record, decision: int, choices: Any, count
     _check(session, view, decision, choices, count)
     if count > _LARGEST_SUBSET:
         raise ValueError("ask_subset takes at most 62 choices")
-    return core.ask_subset(session, view, decision, choices, count)
+    return decisions.ask_subset(session, view, decision, choices, count)
 
 
 def name_game(job: Job, number: int) -> str:
@@ -51,12 +52,12 @@ def name_game(job: Job, number: int) -> str:
 
 def check_results(job: Job, first_game: int, rows: np.ndarray, may_stop_early: bool) -> None:
     game, winners = job.rules.game, rows["winner"]
-    stopped = [core.UNDER_WAY] if may_stop_early else []
+    stopped = [UNDER_WAY] if may_stop_early else []
     winnerless = [code for code, name in game.endings.items() if name in game.winnerless]
     faults = {
         "every game must write_result with one of the endings": ~np.isin(rows["ending"], [*game.endings, *stopped]),
-        "the winner must be a seat or NOBODY": (winners < core.NOBODY) | (winners >= job.rules.players),
-        "list the ending in winnerless": (winners == core.NOBODY) & ~np.isin(rows["ending"], winnerless + stopped),
+        "the winner must be a seat or NOBODY": (winners < NOBODY) | (winners >= job.rules.players),
+        "list the ending in winnerless": (winners == NOBODY) & ~np.isin(rows["ending"], winnerless + stopped),
         "the length cannot be negative": rows["length"] < 0,
     }
     for advice, wrong in faults.items():

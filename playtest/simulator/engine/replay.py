@@ -8,11 +8,12 @@ import numpy as np
 
 from playtest.simulator.engine.engine import Engine
 from playtest.simulator.engine.job import Job
-from playtest.simulator.engine.session import EVENT, NO_TURN_LIMIT, begin
+from playtest.simulator.engine.session import begin
 from playtest.simulator.errors import InputError
 from playtest.simulator.files.text_files import TomlFile, read_toml
 from playtest.simulator.files.user_code import faults_located
 from playtest.simulator.model.declaration import Game
+from playtest.simulator.model.records import EVENT, NO_TURN_LIMIT
 
 _FIRST_LOG_SIZE = 1 << 14
 _MAX_LOG_SIZE = 1 << 22

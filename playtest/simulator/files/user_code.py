@@ -1,22 +1,20 @@
 """Importing a user's Python file, and pointing to the line when their code goes wrong."""
 
 import contextlib
-import re
+import os
+import sysconfig
 import traceback
 import types
-import warnings
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from playtest.simulator.errors import InputError, PlaytestError, PlaytestWarning
+from playtest.simulator.errors import InputError, PlaytestError
 from playtest.simulator.files.neighbours import Neighbourhood
 from playtest.simulator.files.text_files import FILE_FORMAT, check_format, located, read_text
-from playtest.simulator.jit import CompileError, Entry
-from playtest.simulator.jit.fingerprint import is_library_file
 
-_UNSEEDED_LUCK = re.compile(r"(_?random|numpy\.random|secrets|os\.urandom)\b")
+_STANDARD_LIBRARY = os.path.normcase(sysconfig.get_path("stdlib")) + os.sep
 _PACKAGE = Path(__file__).resolve().parents[2]
 
 
@@ -25,6 +23,12 @@ class UserCode:
     module: types.ModuleType
     sources: dict[str, str]
     """The text of the file, and of each file beside it that it imported."""
+
+
+def is_library_file(filename: str | None) -> bool:
+    path = os.path.normcase(filename or "<frozen")
+    installed = not {"site-packages", "dist-packages"}.isdisjoint(path.split(os.sep))
+    return installed or path.startswith((_STANDARD_LIBRARY, "<frozen"))
 
 
 def is_users(filename: str | None) -> bool:
@@ -60,29 +64,6 @@ def faults_located(circumstance: Callable[[], str]) -> Iterator[None]:
         if place := where_raised(error, ""):
             raise PlaytestError(f"{place}: {describe_exception(error)} ({circumstance()}).") from error
         raise
-
-
-def compile_problem(entry: Entry, origin: str) -> tuple[str, str] | None:
-    """Compile a user's code. If numba cannot, give the line that it objects to and the first of its reasons."""
-    outside = entry.fingerprint.outside
-    if any(map(_UNSEEDED_LUCK.match, outside)):
-        problem = f"{origin}: games will not repeat from their seed. Take all luck from random_below."
-        warnings.warn(problem, PlaytestWarning, stacklevel=1)
-    if "print" in outside:
-        return origin, "it prints"
-    try:
-        _ = entry.address
-    except CompileError as error:
-        text = re.sub(r"\x1b\[[0-9;]*m", "", str(error))
-    else:
-        return None
-    # numba tells of the innermost function first, under a heading for each of its callers.
-    places = re.findall(r'File "([^"<]+)", line (\d+)', text) + re.findall(r" at (\S+\.py) \((\d+)\)", text)
-    own = [f"{file}, line {line}" for file, line in places if is_users(file)]
-    innermost = text.rpartition("mode pipeline")[2].partition("\n")[2] if "mode pipeline" in text else text
-    first_line = innermost.strip().partition("\n")[0] or "unsupported"
-    reason = re.split(r" of type | found for signature|: Cannot determine", first_line)[0]
-    return own[0] if own else origin, reason[:100].rstrip(".:")
 
 
 def import_file(path: Path) -> UserCode:

@@ -10,25 +10,17 @@ import dis
 import enum
 import functools
 import hashlib
-import os
 import pickle
 import sys
-import sysconfig
 import types
 from typing import Any
 
 import numpy as np
 
+from playtest.simulator.files.user_code import is_library_file
 from playtest.simulator.jit.marks import MARK, is_playtests, is_trusted
 
-_STANDARD_LIBRARY = os.path.normcase(sysconfig.get_path("stdlib")) + os.sep
 _SCALARS = (bool, int, float, complex, str, bytes, type(None), np.number, np.bool_)
-
-
-def is_library_file(filename: str | None) -> bool:
-    path = os.path.normcase(filename or "<frozen")
-    installed = not {"site-packages", "dist-packages"}.isdisjoint(path.split(os.sep))
-    return installed or path.startswith((_STANDARD_LIBRARY, "<frozen"))
 
 
 def is_library_module(module: types.ModuleType) -> bool:

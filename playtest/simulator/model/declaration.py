@@ -10,9 +10,8 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from playtest.simulator.engine.session import batch_kernel
 from playtest.simulator.files.text_files import TomlFile
-from playtest.simulator.jit import Entry, Record
+from playtest.simulator.jit import Record
 from playtest.simulator.jit.marks import is_trusted
 from playtest.simulator.model.game_checks import check_game, require_tuple
 from playtest.simulator.model.options import Option, Whole
@@ -21,7 +20,6 @@ if TYPE_CHECKING:
     from playtest.simulator.model.rules import Rules
 
 _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth")
-_lasting_kernel = functools.cache(batch_kernel)
 
 
 def ordinal(seat: int) -> str:
@@ -116,12 +114,6 @@ class Game:
     @property
     def has_users_code(self) -> bool:
         return not (is_trusted(self.set_up) and is_trusted(self.play_into))
-
-    @property
-    def kernel(self) -> Entry:
-        """A user's rules may have changed since they were last played, so they get a new entry each time."""
-        make = batch_kernel if self.has_users_code else _lasting_kernel
-        return make(self.state_type, self.row_type, self.set_up, self.play_into)
 
     @functools.cached_property
     def option_by_name(self) -> dict[str, Option]:

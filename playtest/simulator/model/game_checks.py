@@ -10,9 +10,9 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from playtest.simulator.engine.session import MAX_DECISIONS, MAX_PLAYERS, SESSION, row_type
 from playtest.simulator.errors import InputError, suggest
 from playtest.simulator.model.options import BySeat, Option
+from playtest.simulator.model.records import MAX_DECISIONS, MAX_PLAYERS, SESSION, row_type
 
 if TYPE_CHECKING:
     from playtest.simulator.model.declaration import Game

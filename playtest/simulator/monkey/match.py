@@ -2,10 +2,11 @@
 
 from typing import Any
 
-from playtest.simulator.engine.session import MAX_PLAYERS, NOBODY, Luck, begin, luck, stopped
+from playtest.simulator.engine.session import Luck, begin, luck, stopped
 from playtest.simulator.engine.streams import take_digit
 from playtest.simulator.jit import Entry, Items, Record, compiled, record_type
 from playtest.simulator.jit.native import clear
+from playtest.simulator.model.records import MAX_PLAYERS, NOBODY
 from playtest.simulator.monkey.play import play_on, set_up, winners_points
 from playtest.simulator.monkey.state import STATE, NextStarter
 

@@ -1,6 +1,7 @@
 """Shuffling, dealing and drawing, and the tile swap by which studies value a tile."""
 
-from playtest.simulator.engine.session import Luck, log, luck
+from playtest.simulator.engine.log import log
+from playtest.simulator.engine.session import Luck, luck
 from playtest.simulator.engine.streams import derive, random_word, take_digit
 from playtest.simulator.jit import Record, compiled, inlined, rarely
 from playtest.simulator.jit.native import clear

@@ -1,8 +1,11 @@
 """Turns, rounds and the end of the game."""
 
-from playtest.simulator.engine.session import NOBODY, UNDER_WAY, ask, log, note_leader, write_result
+from playtest.simulator.engine.decisions import ask
+from playtest.simulator.engine.log import log
+from playtest.simulator.engine.session import note_leader, write_result
 from playtest.simulator.jit import Record, compiled, inlined, rarely
 from playtest.simulator.jit.native import clear, copy_counts, copy_record, move_counts
+from playtest.simulator.model.records import NOBODY, UNDER_WAY
 from playtest.simulator.monkey.moves import list_answers, list_leads
 from playtest.simulator.monkey.pile import deal, draw, swap_tiles
 from playtest.simulator.monkey.state import BOMB, CHOOSE_MOVE, KINDS, MAX_TILES, Ending, Event, Form

@@ -2,10 +2,10 @@
 
 from enum import IntEnum
 
-from playtest.simulator.engine.session import MAX_PLAYERS, SESSION, row_type
 from playtest.simulator.engine.streams import STREAM
 from playtest.simulator.jit import record_type
 from playtest.simulator.jit.native import COUNTS as KINDS
+from playtest.simulator.model.records import MAX_PLAYERS, SESSION, row_type
 
 MAX_RANKS = 13
 BOMB = 14

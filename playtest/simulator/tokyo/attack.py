@@ -1,6 +1,6 @@
 """The smashes of a roll: who is hit, who yields, and what yielding sets off."""
 
-from playtest.simulator.engine.session import log
+from playtest.simulator.engine.log import log
 from playtest.simulator.jit import Record, inlined, rarely
 from playtest.simulator.jit.native import lowest_bit
 from playtest.simulator.tokyo.cards import Effect

@@ -2,9 +2,10 @@
 
 from typing import Any
 
-from playtest.simulator.engine.session import UNDER_WAY, begin, copy_game, stopped
+from playtest.simulator.engine.session import begin, copy_game, stopped
 from playtest.simulator.jit import Entry, Items, Record, compiled, rarely, record_type
 from playtest.simulator.jit.native import clear, record_at
+from playtest.simulator.model.records import UNDER_WAY
 from playtest.simulator.tokyo.market import can_buy, may_shop, offer_to_opportunists, purchase, shop_once
 from playtest.simulator.tokyo.state import MAX_CARDS, NO_CARD, STATE
 from playtest.simulator.tokyo.turn import end_turn, play_on, play_up_to_market, set_up, shop_and_end_turn

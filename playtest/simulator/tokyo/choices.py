@@ -1,8 +1,9 @@
 """Putting choices to a monster."""
 
-from playtest.simulator.engine.session import NOBODY, ask
+from playtest.simulator.engine.decisions import ask
 from playtest.simulator.jit import Record, compiled, inlined
 from playtest.simulator.jit.native import clear
+from playtest.simulator.model.records import NOBODY
 from playtest.simulator.tokyo.state import NO_CARD, Action
 
 

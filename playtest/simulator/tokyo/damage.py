@@ -1,9 +1,10 @@
 """Hits, step by step, and what follows at 0 hearts. Only `wound` lowers hearts."""
 
-from playtest.simulator.engine.session import NOBODY, log
+from playtest.simulator.engine.log import log
 from playtest.simulator.engine.streams import random_below
 from playtest.simulator.jit import Record, compiled, inlined, rarely
 from playtest.simulator.jit.native import count_bits, lowest_bit
+from playtest.simulator.model.records import NOBODY
 from playtest.simulator.tokyo.cards import Effect
 from playtest.simulator.tokyo.choices import accepts, decide, offer, offer_nothing
 from playtest.simulator.tokyo.kept_cards import discard_all

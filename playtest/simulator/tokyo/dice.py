@@ -1,6 +1,7 @@
 """The roll phase, with every card that adds a roll or changes a die."""
 
-from playtest.simulator.engine.session import ask_subset, log
+from playtest.simulator.engine.decisions import ask_subset
+from playtest.simulator.engine.log import log
 from playtest.simulator.engine.streams import random_below
 from playtest.simulator.jit import Record, compiled, inlined, rarely
 from playtest.simulator.tokyo.cards import Effect

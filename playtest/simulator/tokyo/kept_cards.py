@@ -1,6 +1,6 @@
 """Cards in play: who keeps them, what Mimic copies, and the powers that follow from both."""
 
-from playtest.simulator.engine.session import log
+from playtest.simulator.engine.log import log
 from playtest.simulator.jit import Record, compiled, inlined, rarely
 from playtest.simulator.jit.native import copy_record
 from playtest.simulator.tokyo.cards import Effect, Stacking

@@ -1,8 +1,10 @@
 """The deck, the market phase and Opportunists."""
 
-from playtest.simulator.engine.session import NOBODY, UNDER_WAY, Luck, log, luck
+from playtest.simulator.engine.log import log
+from playtest.simulator.engine.session import Luck, luck
 from playtest.simulator.engine.streams import random_below
 from playtest.simulator.jit import Record, compiled, inlined, rarely
+from playtest.simulator.model.records import NOBODY, UNDER_WAY
 from playtest.simulator.tokyo.cards import Effect
 from playtest.simulator.tokyo.choices import decide, offer, offer_nothing
 from playtest.simulator.tokyo.damage import rapid_healing

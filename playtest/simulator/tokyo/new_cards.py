@@ -1,6 +1,6 @@
 """A card taking effect for its new owner, whether it was bought or copied by Mimic."""
 
-from playtest.simulator.engine.session import log
+from playtest.simulator.engine.log import log
 from playtest.simulator.jit import Record, compiled, rarely
 from playtest.simulator.tokyo.cards import Effect
 from playtest.simulator.tokyo.choices import decide, offer, offer_nothing

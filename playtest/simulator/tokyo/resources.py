@@ -1,8 +1,9 @@
 """Points, energy, healing and places. Every change to one of them passes through here."""
 
-from playtest.simulator.engine.session import NOBODY, log
+from playtest.simulator.engine.log import log
 from playtest.simulator.jit import Record, compiled, inlined
 from playtest.simulator.jit.native import lowest_bit
+from playtest.simulator.model.records import NOBODY
 from playtest.simulator.tokyo.cards import Effect
 from playtest.simulator.tokyo.state import MAX_AMOUNT, Cause, Event, Place
 

@@ -4,9 +4,9 @@ from enum import IntEnum
 
 import numpy as np
 
-from playtest.simulator.engine.session import SESSION, row_type
 from playtest.simulator.engine.streams import STREAM
 from playtest.simulator.jit import record_type
+from playtest.simulator.model.records import SESSION, row_type
 from playtest.simulator.tokyo.cards import EFFECTS, NUMBER_COLUMNS
 
 MAX_MONSTERS = 6

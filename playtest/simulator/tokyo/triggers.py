@@ -1,6 +1,6 @@
 """Cards that act at a moment of the turn, in the order in which they act."""
 
-from playtest.simulator.engine.session import log
+from playtest.simulator.engine.log import log
 from playtest.simulator.jit import Record, compiled
 from playtest.simulator.tokyo.cards import Effect
 from playtest.simulator.tokyo.choices import decide, offer, offer_nothing

@@ -1,8 +1,10 @@
 """Set-up, the phases of a turn, whose turn comes next, and who wins."""
 
-from playtest.simulator.engine.session import NOBODY, UNDER_WAY, Luck, log, luck, note_leader, write_result
+from playtest.simulator.engine.log import log
+from playtest.simulator.engine.session import Luck, luck, note_leader, write_result
 from playtest.simulator.jit import Record, compiled, inlined, rarely
 from playtest.simulator.jit.native import clear, count_bits, lowest_bit
+from playtest.simulator.model.records import NOBODY, UNDER_WAY
 from playtest.simulator.tokyo.cards import Effect
 from playtest.simulator.tokyo.damage import hurt
 from playtest.simulator.tokyo.dice import roll_dice

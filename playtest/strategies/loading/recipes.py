@@ -10,11 +10,11 @@ from pathlib import Path
 from typing import Any
 
 from playtest.simulator.engine.player import Behaviour, Decide, Player
-from playtest.simulator.engine.session import MAX_WEIGHTS
 from playtest.simulator.errors import InputError, suggest
 from playtest.simulator.files.text_files import located
 from playtest.simulator.model.declaration import Game
 from playtest.simulator.model.options import one_of, real_number
+from playtest.simulator.model.records import MAX_WEIGHTS
 from playtest.simulator.model.registry import game_sources
 from playtest.simulator.model.rules import Rules
 from playtest.strategies.loading.plugins import Plugin, plugin_from_file, plugin_from_function

@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from playtest.simulator.engine.session import MAX_PLAYERS, UNDER_WAY
 from playtest.simulator.engine.streams import random_fraction
 from playtest.simulator.jit import Record, compiled, inlined, record_type
 from playtest.simulator.jit.native import copy_counts, copy_record, record_at
+from playtest.simulator.model.records import MAX_PLAYERS, UNDER_WAY
 from playtest.simulator.model.rules import Rules
 from playtest.simulator.monkey.options import configure
 from playtest.simulator.monkey.play import list_moves, make_move

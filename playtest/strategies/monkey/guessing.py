@@ -1,9 +1,9 @@
 """Dealing a game that fits everything one player has seen. All luck comes from the bot's own stream."""
 
-from playtest.simulator.engine.session import NOBODY, UNDER_WAY
 from playtest.simulator.engine.streams import random_below, random_fraction, random_word
 from playtest.simulator.jit import Record, compiled, inlined
 from playtest.simulator.jit.native import clear, copy_counts, copy_record, count_bits
+from playtest.simulator.model.records import NOBODY, UNDER_WAY
 from playtest.simulator.monkey.pile import shuffle_pile, stack, take_tile
 from playtest.simulator.monkey.state import BOMB, KINDS, MAX_TILES, Form, Passing
 from playtest.strategies.monkey.hands import unseen

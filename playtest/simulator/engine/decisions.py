@@ -1,0 +1,45 @@
+"""Asking a seat's bot for a choice, and checking its answer."""
+
+from typing import Any
+
+from playtest.simulator.engine.streams import random_below, random_fraction
+from playtest.simulator.jit import Record, inlined, rarely
+from playtest.simulator.jit.native import call
+
+
+class IllegalChoice(Exception):
+    """Unwinds a game; `session.fault` says what happened."""
+
+
+@rarely
+def _refuse(session: Record, seat: int, decision: int, options: int, answer: int) -> None:
+    fault = session.fault
+    fault.happened = True
+    fault.seat = seat
+    fault.decision = decision
+    fault.options = options
+    fault.answer = answer
+    raise IllegalChoice
+
+
+@inlined
+def _consult(session: Record, view: Record, decision: int, choices: Any, count: int, answers: int) -> int:
+    bot = session.bots[session.entrants[view.seat]]
+    if bot.mistakes > 0 and random_fraction(bot) < bot.mistakes:
+        return random_below(bot, answers)
+    answer = call(bot.entries[decision], view, choices, count, bot)
+    if answer < 0 or answer >= answers:
+        _refuse(session, view.seat, decision, count, answer)
+    return answer
+
+
+@inlined
+def ask(session: Record, view: Record, decision: int, choices: Any, count: int) -> int:
+    """The index of the choice that `view.seat` makes. A single legal choice is taken without asking."""
+    return 0 if count == 1 else _consult(session, view, decision, choices, count, count)
+
+
+@inlined
+def ask_subset(session: Record, view: Record, decision: int, choices: Any, count: int) -> int:
+    """Any subset of the choices, as a mask in which bit i stands for `choices[i]`."""
+    return _consult(session, view, decision, choices, count, 1 << count)

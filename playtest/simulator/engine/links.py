@@ -1,0 +1,110 @@
+"""From a function to the address at which the rules call it."""
+
+from __future__ import annotations
+
+import ctypes
+import numbers
+import re
+import threading
+import warnings
+from typing import Any
+
+import numpy as np
+
+from playtest.simulator.engine.player import Behaviour
+from playtest.simulator.errors import PlaytestWarning
+from playtest.simulator.files.user_code import describe_exception, is_users, where_raised
+from playtest.simulator.jit import CompileError, Entry, Items, ReadOnly, Record, interpreted
+from playtest.simulator.jit.marks import is_trusted
+from playtest.simulator.jit.native import FAILED, STRATEGY_ENTRY, array_at, record_at
+from playtest.simulator.model.declaration import Decision
+from playtest.simulator.model.records import bot_type
+
+_UNSEEDED_LUCK = re.compile(r"(_?random|numpy\.random|secrets|os\.urandom)\b")
+_links: dict[tuple[Any, ...], Link] = {}
+"""For good: engines hold their addresses."""
+_linking = threading.RLock()
+last_failure = threading.local()
+"""`text` says why a strategy that ran as Python on this thread last gave no answer."""
+
+
+def compile_problem(entry: Entry, origin: str) -> tuple[str, str] | None:
+    """Compile a user's code. If numba cannot, give the line that it objects to and the first of its reasons."""
+    outside = entry.fingerprint.outside
+    if any(map(_UNSEEDED_LUCK.match, outside)):
+        problem = f"{origin}: games will not repeat from their seed. Take all luck from random_below."
+        warnings.warn(problem, PlaytestWarning, stacklevel=1)
+    if "print" in outside:
+        return origin, "it prints"
+    try:
+        _ = entry.address
+    except CompileError as error:
+        text = re.sub(r"\x1b\[[0-9;]*m", "", str(error))
+    else:
+        return None
+    # numba tells of the innermost function first, under a heading for each of its callers.
+    places = re.findall(r'File "([^"<]+)", line (\d+)', text) + re.findall(r" at (\S+\.py) \((\d+)\)", text)
+    own = [f"{file}, line {line}" for file, line in places if is_users(file)]
+    innermost = text.rpartition("mode pipeline")[2].partition("\n")[2] if "mode pipeline" in text else text
+    first_line = innermost.strip().partition("\n")[0] or "unsupported"
+    reason = re.split(r" of type | found for signature|: Cannot determine", first_line)[0]
+    return own[0] if own else origin, reason[:100].rstrip(".:")
+
+
+def _read_only(array: np.ndarray) -> Any:
+    frozen = array.view()
+    frozen.flags.writeable = False
+    return frozen
+
+
+class Link:
+    """The address at which the rules call one behaviour: machine code if it compiles, or else a Python callback."""
+
+    def __init__(self, behaviour: Behaviour, view_type: np.dtype, decision: Decision) -> None:
+        self.behaviour = behaviour
+        self._view_type, self._choice_type = view_type, decision.choice_type
+        self._bot_type = bot_type(np.dtype([(name, "f8") for name in behaviour.weight_names or ("unused",)]))
+        self._callback = STRATEGY_ENTRY(self._from_machine_code)
+        self.python_address = int(ctypes.cast(self._callback, ctypes.c_void_p).value or 0)
+        self.address = self.python_address if interpreted() else self._compile()
+
+    def _compile(self) -> int:
+        function = self.behaviour.function
+        entry = Entry(function, ReadOnly(self._view_type), Items(self._choice_type, writable=False), self._bot_type)
+        problem = None if is_trusted(function) else compile_problem(entry, self.behaviour.origin)
+        if problem is None:
+            return entry.address
+        place, reason = problem
+        warnings.warn(
+            f"{place}: numba cannot compile {function.__name__} ({reason}), so it runs as Python,"
+            " 100 or more times slower and on one core.",
+            PlaytestWarning,
+            stacklevel=1,
+        )
+        return self.python_address
+
+    def _from_machine_code(self, view: int, choices: int, count: int, bot: int) -> int:
+        return self._answer(
+            _read_only(array_at(view, self._view_type, 1))[0],
+            _read_only(array_at(choices, self._choice_type, count)),
+            record_at(bot, self._bot_type),
+        )
+
+    def _answer(self, view: Record, choices: Any, bot: Record) -> int:
+        try:
+            answer = self.behaviour.function(view, choices, bot)
+        except BaseException as error:  # nothing may escape into machine code
+            last_failure.text = f"raised {describe_exception(error)} ({where_raised(error, self.behaviour.origin)})"
+            return FAILED
+        if isinstance(answer, numbers.Integral | np.bool_) and abs(int(answer)) < 1 << 62:
+            return int(answer)
+        last_failure.text = f"returned {repr(answer)[:60]}, which is not a choice's number ({self.behaviour.origin})"
+        return FAILED
+
+
+def link(behaviour: Behaviour, view_type: np.dtype, decision: Decision) -> Link:
+    with _linking:
+        key = behaviour, behaviour.version, view_type, decision
+        if key not in _links:
+            _links[key] = Link(behaviour, view_type, decision)
+        return _links[key]

@@ -1,0 +1,65 @@
+"""The records and limits that every game shares."""
+
+from typing import Any
+
+import numpy as np
+
+from playtest.simulator.jit import record_type
+
+MAX_PLAYERS = 8
+MAX_DECISIONS = 16
+MAX_WEIGHTS = 192
+MEMORY_CELLS = 32
+FOLLOWED_STEPS = 512
+NOBODY = -1
+NO_TURN_LIMIT = 1 << 30
+
+UNDER_WAY = 0
+"""The ending of a game that has not ended. A game numbers its own endings from 1."""
+
+
+def bot_type(weights: np.dtype) -> np.dtype:
+    """What a strategy gets as `bot`. The weights come last, so the rules need not know their names."""
+    return record_type(
+        counter="i8",
+        mistakes="f8",
+        workspace="i8",
+        planned="i8",  # which turn a built-in bot's workspace was last filled for
+        entries=("i8", MAX_DECISIONS),
+        memory=("f8", MEMORY_CELLS),
+        weights=weights,
+    )
+
+
+BOT = bot_type(record_type(values=("f8", MAX_WEIGHTS)))
+EVENT = record_type(kind="i4", seat="i4", amount="i8", detail="i8")
+SEATING = record_type(entrants=("i1", MAX_PLAYERS))
+
+SESSION = record_type(
+    seed="i8",
+    players="i8",
+    seatings="i8",  # address of the seat orders
+    seating_count="i8",
+    games_per_deal="i8",  # above 1, consecutive games repeat one deal in different seat orders
+    stop="i8",  # address of a flag that abandons the batch
+    spare_state="i8",  # address of room for a copy of the game
+    turn_limit="i8",
+    prepared="?",  # the position is already set up
+    following="?",  # note who leads after each step, for comebacks
+    game="i8",
+    key="i8",
+    seating="i8",
+    entrants=("i8", MAX_PLAYERS),
+    events="i8",  # address of the log, or 0
+    event_capacity="i8",
+    event_count="i8",
+    fault=record_type(happened="?", seat="i8", decision="i8", options="i8", answer="i8"),
+    leaders=("i1", FOLLOWED_STEPS),
+    bots=(BOT, MAX_PLAYERS),
+    choice_sizes=("i4", MAX_DECISIONS),  # in bytes, and 0 past the last decision
+)
+
+
+def row_type(**fields: Any) -> np.dtype:
+    """One game's result: the columns that every game has, then its own. An array of MAX_PLAYERS is one per seat."""
+    return record_type(game="i8", seating="i4", length="i4", winner="i1", ending="i1", halfway_leader="i1", **fields)
