@@ -18,7 +18,7 @@ from playtest.simulator.engine.job import Job
 from playtest.simulator.engine.player import Behaviour, Player
 from playtest.simulator.errors import PlaytestWarning
 from playtest.simulator.files.text_files import TomlFile
-from playtest.simulator.model.rules import load_rules
+from playtest.simulator.model.rule_files import load_rules
 from playtest.strategies.loading.recipes import line_up, load_player
 
 ROOT = Path(__file__).parents[1]

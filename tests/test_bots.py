@@ -11,7 +11,7 @@ from support import PIG, ROOT, assert_rate, document, job_for, rows_of, written
 from playtest.simulator.engine.engine import Engine
 from playtest.simulator.engine.replay import replay, set_position
 from playtest.simulator.errors import InputError
-from playtest.simulator.model.rules import load_rules
+from playtest.simulator.model.rule_files import load_rules
 from playtest.strategies.maths import exp, log
 from playtest.strategies.tokyo.solver import seat_chances
 

@@ -16,7 +16,7 @@ from playtest.reports.findings.shell import windows_word
 from playtest.reports.studies import all_studies
 from playtest.simulator.errors import InputError
 from playtest.simulator.model.options import Switch, Whole, spell
-from playtest.simulator.model.rules import load_rules
+from playtest.simulator.model.rule_files import load_rules
 
 DEGENERATE = [
     ("monkey", {"draw": 0, "ranks": 2, "copies": 6, "monkeys": 0, "single": False}),

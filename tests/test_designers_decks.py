@@ -10,7 +10,7 @@ import openpyxl
 import pytest
 
 from playtest.simulator.errors import InputError
-from playtest.simulator.model.rules import deck_text, load_rules
+from playtest.simulator.model.rule_files import deck_text, load_rules
 from playtest.simulator.tokyo.cards import CARDS, Card
 
 KIOSK = Card("kiosk", "Kiosk", 3, False, points=1)

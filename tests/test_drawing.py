@@ -16,7 +16,7 @@ from playtest.reports.output.charts import draw, in_pages, themed
 from playtest.reports.output.pdf import render
 from playtest.reports.output.result import Part, Result
 from playtest.simulator.errors import PlaytestWarning
-from playtest.simulator.model.rules import load_rules
+from playtest.simulator.model.rule_files import load_rules
 
 FACTS = {"strategies": [], "rules": {}, "rulings": [], "games": 1, "changes": "", "notes": [], "credit": ""}
 MANY = [f"Card {number:03}" for number in range(256)]

@@ -11,7 +11,7 @@ from support import invoke, job_for, rows_of
 from tokyo_scenes import scene
 
 from playtest.simulator.errors import InputError
-from playtest.simulator.model.rules import deck_text, load_rules
+from playtest.simulator.model.rule_files import deck_text, load_rules
 
 CLEAN = load_rules("tokyo", **{"jets.cost": 2})
 ROWS = [*csv.reader(io.StringIO(deck_text(CLEAN))), ["café", "Café", "3", "discard", "1", "2", *["0"] * 6, "", "1"]]

@@ -5,7 +5,7 @@ from support import document, job_for, process, rows_of
 
 from playtest import reports
 from playtest.simulator.errors import InputError, PlaytestWarning, StrategyError
-from playtest.simulator.model.rules import load_rules
+from playtest.simulator.model.rule_files import load_rules
 from playtest.strategies.loading.recipes import load_players
 
 

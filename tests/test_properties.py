@@ -19,7 +19,7 @@ from playtest.simulator.engine.job import Job
 from playtest.simulator.engine.replay import players_in, read_position, replay
 from playtest.simulator.errors import InputError
 from playtest.simulator.model.options import BySeat, Switch, Whole, Word
-from playtest.simulator.model.rules import deck_text, load_rules, rules_text
+from playtest.simulator.model.rule_files import deck_text, load_rules, rules_text
 from playtest.simulator.monkey.options import Patterns
 from playtest.simulator.tokyo.cards import CARDS, EFFECTS, NUMBER_COLUMNS, Stacking
 from playtest.strategies.loading.recipes import can_play, line_up, load_player

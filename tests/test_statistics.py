@@ -31,7 +31,7 @@ from playtest.reports.statistics.sample import AMOUNT, CHANGE_OF_SHARE, Quantity
 from playtest.reports.tokyo.offers import Offers
 from playtest.reports.tokyo.prices import break_even
 from playtest.simulator.batch.runner import Runner
-from playtest.simulator.model.rules import load_rules
+from playtest.simulator.model.rule_files import load_rules
 from playtest.simulator.monkey.state import SAME_TILE
 from playtest.simulator.tokyo.cards import Card
 

@@ -13,7 +13,7 @@ from playtest.reports.measure.sizing import Size
 from playtest.reports.workbench.balance import confirm
 from playtest.reports.workbench.candidates import Candidate
 from playtest.simulator.batch.runner import Runner
-from playtest.simulator.model.rules import load_rules
+from playtest.simulator.model.rule_files import load_rules
 from playtest.strategies.tokyo.solver import seat_chances
 
 

@@ -13,7 +13,7 @@ from support import Puppet, written
 from playtest.simulator.engine.engine import Engine
 from playtest.simulator.engine.replay import set_position
 from playtest.simulator.model.records import EVENT
-from playtest.simulator.model.rules import load_rules
+from playtest.simulator.model.rule_files import load_rules
 
 SEATS = "ABCDEF"
 

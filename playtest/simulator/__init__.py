@@ -6,7 +6,7 @@ _HOMES = {
     "InputError": "errors",
     "PlaytestError": "errors",
     "StrategyError": "errors",
-    "load_rules": "model.rules",
+    "load_rules": "model.rule_files",
     "random_below": "engine.streams",
     "random_fraction": "engine.streams",
 }

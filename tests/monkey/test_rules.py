@@ -11,7 +11,7 @@ from support import Puppet, assert_rate, job_for, rows_of, written
 from playtest.simulator.engine.engine import Engine
 from playtest.simulator.engine.replay import replay, set_position
 from playtest.simulator.errors import InputError
-from playtest.simulator.model.rules import load_rules
+from playtest.simulator.model.rule_files import load_rules
 from playtest.simulator.monkey.options import box
 from playtest.simulator.monkey.play import list_moves
 from playtest.simulator.monkey.words import tile_name, tile_names

@@ -15,7 +15,8 @@ from playtest.simulator.errors import InputError
 from playtest.simulator.files.text_files import located
 from playtest.simulator.model.declaration import Game
 from playtest.simulator.model.options import one_of, real_number, spell
-from playtest.simulator.model.rules import Rules, read_rules
+from playtest.simulator.model.rule_files import read_rules
+from playtest.simulator.model.rules import Rules
 from playtest.strategies.loading.recipes import Spec, load_players
 
 EFFORTS = {"quick": 1 / 15, "normal": 1.0, "thorough": 30.0}

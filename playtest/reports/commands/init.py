@@ -5,7 +5,8 @@ from pathlib import Path
 from playtest.reports.output.destination import named_file, refuse_to_replace
 from playtest.simulator.errors import InputError
 from playtest.simulator.files.atomic import refuse_if_in_use, write_text
-from playtest.simulator.model.rules import Rules, rules_files
+from playtest.simulator.model.rule_files import rules_files
+from playtest.simulator.model.rules import Rules
 from playtest.strategies.roster import roster_of
 
 

@@ -22,7 +22,8 @@ from playtest.simulator.engine.job import fresh_seed
 from playtest.simulator.engine.player import Player
 from playtest.simulator.errors import InputError
 from playtest.simulator.model.options import spell
-from playtest.simulator.model.rules import Rules, rules_files
+from playtest.simulator.model.rule_files import rules_files
+from playtest.simulator.model.rules import Rules
 
 RULES_FILE = "balanced.toml"
 SECONDS = 33

@@ -1,23 +1,20 @@
 """What a game declares about itself, in one place."""
 
-from __future__ import annotations
-
 import functools
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any, TypeAlias
 
 import numpy as np
 
 from playtest.simulator.files.text_files import TomlFile
 from playtest.simulator.jit import Record
 from playtest.simulator.jit.marks import is_trusted
-from playtest.simulator.model.game_checks import check_game, require_tuple
 from playtest.simulator.model.options import Option, Whole
 
-if TYPE_CHECKING:
-    from playtest.simulator.model.rules import Rules
+Rules: TypeAlias = Any
+"""A `rules.Rules`, which is built on this module."""
 
 _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth")
 
@@ -105,11 +102,6 @@ class Game:
     real_choice: str = "more than one legal move"
     """What the `real_choices` column, if the rows have one, counts turns with."""
     credit: str = ""
-
-    def __post_init__(self) -> None:
-        require_tuple("decisions", self.decisions, Decision)
-        require_tuple("levers", self.levers, Lever)
-        check_game(self)
 
     @property
     def has_users_code(self) -> bool:

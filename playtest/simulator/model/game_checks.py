@@ -1,21 +1,17 @@
 """Refusing a game whose declaration cannot work, as it is loaded."""
 
-from __future__ import annotations
-
 import re
 import types
 from collections import Counter
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
 from playtest.simulator.errors import InputError, suggest
+from playtest.simulator.model.declaration import Decision, Game, Lever
 from playtest.simulator.model.options import BySeat, Option
 from playtest.simulator.model.records import MAX_DECISIONS, MAX_PLAYERS, SESSION, row_type
-
-if TYPE_CHECKING:
-    from playtest.simulator.model.declaration import Game
 
 _LAST_ENDING = np.iinfo(row_type()["ending"]).max
 
@@ -111,7 +107,9 @@ def _check_records(game: Game) -> None:
         )
 
 
-def check_game(game: Game) -> None:
+def check_game(game: Game) -> Game:
+    require_tuple("decisions", game.decisions, Decision)
+    require_tuple("levers", game.levers, Lever)
     require(re.fullmatch(r'[^\\/:*?"<>|]+', game.name), f"the name '{game.name}' must also suit a file: use letters.")
     _check_players(game)
     _check_options(game)
@@ -120,3 +118,4 @@ def check_game(game: Game) -> None:
     _check_records(game)
     require(is_function(game.set_up) and is_function(game.play_into), "set_up and play_into must be functions.")
     require(game.seconds_per_turn > 0, "seconds_per_turn must be above 0.")
+    return game

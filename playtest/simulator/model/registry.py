@@ -6,11 +6,12 @@ from pathlib import Path
 from typing import Any
 
 from playtest.simulator.errors import InputError, suggest
-from playtest.simulator.files.text_files import parse_toml
+from playtest.simulator.files.text_files import located, parse_toml
 from playtest.simulator.files.user_code import UserCode, import_file
 from playtest.simulator.jit.fingerprint import Fingerprint
 from playtest.simulator.jit.marks import is_playtests
 from playtest.simulator.model.declaration import Game
+from playtest.simulator.model.game_checks import check_game
 
 _SHIPPED = Path(__file__).parents[1]
 _outside: dict[Game, UserCode] = {}
@@ -23,7 +24,7 @@ def game_names() -> list[str]:
 def find_game(name: str | Game) -> Game:
     """A game by its name, or by the path of the file that defines it."""
     if isinstance(name, Game):
-        return name
+        return check_game(name)
     if name.lower().endswith(".py"):
         return _load_file(Path(name))
     if name.lower() not in game_names():
@@ -44,6 +45,8 @@ def _load_file(path: Path) -> Game:
     game = getattr(code.module, "GAME", None)
     if not isinstance(game, Game):
         raise InputError(f"{path} defines no GAME: see docs/adding-a-game.md.")
+    with located(str(path)):
+        check_game(game)
     # The text leaves out whatever the file read as it ran, which ends up in what it declares.
     declared = tuple(value for value in vars(code.module).values() if is_playtests(type(value).__module__))
     _outside[game] = UserCode(code.module, {**code.sources, "fingerprint": Fingerprint(declared).digest})

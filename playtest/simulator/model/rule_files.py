@@ -1,0 +1,114 @@
+"""Reading and writing a rules file, with the deck beside it."""
+
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+from playtest.simulator.errors import InputError
+from playtest.simulator.files.sheets import csv_text
+from playtest.simulator.files.text_files import FILE_FORMAT, TomlFile, check_keys, read_toml, toml_line
+from playtest.simulator.model.declaration import Game
+from playtest.simulator.model.options import as_list, real_number
+from playtest.simulator.model.registry import find_game
+from playtest.simulator.model.rules import Rules
+
+TARGETS = {
+    "max_seat_gap": (2, "the furthest that a seat may be from its fair share, in wins per 100 games"),
+    "length": ([10, 40], "the range for the average length"),
+    "max_blocked": (1, "the most games in 100 that may end without a winner"),
+    "players": ([2, 3], "the player counts to check"),
+}
+
+
+def _settings(table: Mapping[str, Any], prefix: tuple[str, ...] = ()) -> Iterator[tuple[tuple[str, ...], Any]]:
+    for key, value in table.items():
+        if isinstance(value, dict) and value:
+            yield from _settings(value, (*prefix, key))
+        else:
+            yield (*prefix, key), value
+
+
+def _target(game: Game, name: str, raw: Any) -> Any:
+    if name == "players":
+        return sorted({game.option_by_name["players"].parse(count) for count in as_list(name, raw, "[2, 3]")})
+    if name != "length":
+        return real_number(name, raw, 0, 100)
+    ends = [real_number(name, end, 0, 1e6) for end in as_list(name, raw, "[10, 40]")]
+    if len(ends) != 2 or ends[0] > ends[1]:
+        raise InputError("length must be the shortest and the longest allowed, such as [10, 40].")
+    return ends
+
+
+def _read_targets(game: Game, file: TomlFile) -> dict[str, Any]:
+    table = file.data.get("targets", {})
+    if not isinstance(table, dict):
+        with file.at("targets"):
+            raise InputError("write the targets under a line that says [targets].")
+    targets = {}
+    for name, raw in table.items():
+        with file.at("targets", name):
+            if name != "players" and name in game.option_by_name:
+                raise InputError(f"{name} is an option, not a target: move it above the [targets] line.")
+            check_keys({name: raw}, "[targets]", tuple(TARGETS))
+            targets[name] = _target(game, name, raw)
+    return targets
+
+
+def _read_deck(game: Game, path: Path) -> tuple[Any, ...]:
+    if game.deck is None:
+        raise InputError(f"{game.title} has no deck to edit: leave the deck out.")
+    return game.deck.read(path)
+
+
+def read_rules(game: Game, path: str | Path | None = None, deck: str | Path | None = None) -> Rules:
+    """Defaults, then the file. Each value is checked, but not yet how they fit together."""
+    defaults = {name: option.default for name, option in game.option_by_name.items()}
+    cards = _read_deck(game, Path(deck)) if deck else game.deck.default if game.deck else ()
+    rules = Rules(game, defaults, cards)
+    if path is None:
+        return rules
+    file = read_toml(Path(path), game.name)
+    if "deck" in file.data and not deck:
+        with file.at("deck"):
+            cards = _read_deck(game, file.path.parent / str(file.data["deck"]).replace("\\", "/"))
+    rules = Rules(game, defaults, cards, _read_targets(game, file))
+    for keys, raw in _settings({key: raw for key, raw in file.data.items() if key not in ("deck", "targets")}):
+        with file.at(*keys):
+            rules = rules.with_value(".".join(keys), raw)
+    return rules
+
+
+def load_rules(
+    game: str | Game, path: str | Path | None = None, *, deck: str | Path | None = None, **options: Any
+) -> Rules:
+    """The rules of a game: its defaults, then a rules file, then `options`."""
+    return read_rules(find_game(game), path, deck).changed(options)
+
+
+def rules_text(rules: Rules, deck_file: str | None = None) -> str:
+    """A commented rules file with every option."""
+    game = rules.game
+    lines = [f"# Rules for {game.title}. Change a value, then pass this file with --rules.", ""]
+    lines += [toml_line("format", FILE_FORMAT), toml_line("game", game.name), ""]
+    if deck_file:
+        lines += ["# The cards, as a spreadsheet beside this file", toml_line("deck", deck_file), ""]
+    for name, option in game.option_by_name.items():
+        lines += [f"# {option.meaning} ({option.allowed})", toml_line(name, rules.values[name]), ""]
+    lines += ["# What `playtest check` holds these rules to. Remove the # before a target to use it.", "[targets]"]
+    for name, (example, meaning) in TARGETS.items():
+        line = toml_line(name, rules.targets.get(name, example))
+        lines += [f"# {meaning}", line if name in rules.targets else f"# {line}"]
+    return "\n".join(lines) + "\n"
+
+
+def deck_text(rules: Rules) -> str:
+    """The deck as CSV, with the byte-order mark that makes Excel read it as UTF-8 if it has other letters."""
+    rows = rules.deck_rows()
+    text = csv_text([list(rows[0]), *(list(row.values()) for row in rows)])
+    return text if text.isascii() else "\ufeff" + text
+
+
+def rules_files(rules: Rules, name: str, deck_name: str | None = None) -> dict[str, str]:
+    """The text of a rules file and, if the deck is edited or a name is given for it, of the deck beside it."""
+    deck_name = deck_name or (f"{Path(name).stem}-deck.csv" if rules.deck_is_edited else None)
+    return {name: rules_text(rules, deck_name), **({deck_name: deck_text(rules)} if deck_name else {})}
