@@ -10,7 +10,6 @@ from typing import Any, Protocol
 
 from playtest.simulator.batch.task import Tally, Task, play_chunk
 from playtest.simulator.engine.engine import Engine, stop_flag
-from playtest.simulator.jit import interpreted
 from playtest.simulator.jit.interrupts import POLL_SECONDS as POLL_SECONDS
 from playtest.simulator.jit.interrupts import awaited, settle
 
@@ -42,9 +41,7 @@ def timed_chunk(task: Task, first: int, last: int, stop: Any) -> Timed:
 
 def compile_task(task: Task) -> None:
     for job in {(job.kernel, *(player.behaviours for player in job.players)): job for job in task.jobs}.values():
-        kernel = Engine(job).kernel
-        if not interpreted():
-            _ = kernel.address
+        _ = Engine(job).kernel.address
 
 
 class Threads:

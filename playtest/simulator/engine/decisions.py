@@ -4,7 +4,7 @@ from typing import Any
 
 from playtest.simulator.engine.streams import random_below, random_fraction
 from playtest.simulator.jit import Record, inlined, rarely
-from playtest.simulator.jit.native import call
+from playtest.simulator.jit.native import address_of, call
 
 
 class IllegalChoice(Exception):
@@ -27,7 +27,7 @@ def _consult(session: Record, view: Record, decision: int, choices: Any, count: 
     bot = session.bots[session.entrants[view.seat]]
     if bot.mistakes > 0 and random_fraction(bot) < bot.mistakes:
         return random_below(bot, answers)
-    answer = call(bot.entries[decision], view, choices, count, bot)
+    answer = call(bot.entries[decision], (address_of(view), address_of(choices), count, address_of(bot)))
     if answer < 0 or answer >= answers:
         _refuse(session, view.seat, decision, count, answer)
     return answer

@@ -16,11 +16,12 @@ from playtest.simulator.errors import PlaytestWarning
 from playtest.simulator.files.user_code import describe_exception, is_users, where_raised
 from playtest.simulator.jit import CompileError, Entry, Items, ReadOnly, Record, interpreted
 from playtest.simulator.jit.marks import is_trusted
-from playtest.simulator.jit.native import FAILED, STRATEGY_ENTRY, array_at, record_at
+from playtest.simulator.jit.native import FAILED, array_at, entry_type, record_at
 from playtest.simulator.model.declaration import Decision
 from playtest.simulator.model.records import bot_type
 
 _UNSEEDED_LUCK = re.compile(r"(_?random|numpy\.random|secrets|os\.urandom)\b")
+_STRATEGY_WORDS = 4  # the view, the choices, their count and the bot
 _links: dict[tuple[Any, ...], Link] = {}
 """For good: engines hold their addresses."""
 _linking = threading.RLock()
@@ -64,7 +65,7 @@ class Link:
         self.behaviour = behaviour
         self._view_type, self._choice_type = view_type, decision.choice_type
         self._bot_type = bot_type(np.dtype([(name, "f8") for name in behaviour.weight_names or ("unused",)]))
-        self._callback = STRATEGY_ENTRY(self._from_machine_code)
+        self._callback = entry_type(_STRATEGY_WORDS)(self._from_machine_code)
         self.python_address = int(ctypes.cast(self._callback, ctypes.c_void_p).value or 0)
         self.address = self.python_address if interpreted() else self._compile()
 

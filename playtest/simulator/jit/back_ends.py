@@ -1,6 +1,5 @@
 """Choosing between the two back ends, `private` and `public`."""
 
-import ctypes
 import functools
 import importlib
 import importlib.metadata
@@ -12,7 +11,7 @@ import numpy as np
 from playtest.simulator.errors import InputError
 from playtest.simulator.jit import machine_code
 from playtest.simulator.jit.marks import Record, compiled, record_type
-from playtest.simulator.jit.native import FAILED
+from playtest.simulator.jit.native import FAILED, entry_type
 
 TRIED_RELEASES = ("0.62", "0.68")
 """The releases of numba on which the private back end has given the stored checksums."""
@@ -62,5 +61,5 @@ def _private_works() -> bool:
     except Exception:  # numba's internals may have changed in any way
         return False
     address = machine_code.load(symbol, code)
-    run = ctypes.CFUNCTYPE(*[ctypes.c_int64] * 3)(address)
+    run = entry_type(2)(address)
     return bool(address) and [run(probe.ctypes.data, index) for index in range(3)] == [21, 31, FAILED]

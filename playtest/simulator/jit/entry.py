@@ -1,6 +1,5 @@
 """The door from Python into machine code."""
 
-import ctypes
 import functools
 import os
 import threading
@@ -8,13 +7,15 @@ import warnings
 from collections.abc import Callable, Sequence
 from typing import Any, ClassVar
 
+import numpy as np
+
 from playtest.simulator.errors import PlaytestWarning
 from playtest.simulator.jit import back_ends, cache, machine_code
 from playtest.simulator.jit.crashes import report_crashes
 from playtest.simulator.jit.fingerprint import Fingerprint
 from playtest.simulator.jit.interrupts import interruptibly
-from playtest.simulator.jit.marks import Argument, Items, word_count
-from playtest.simulator.jit.plain import plain
+from playtest.simulator.jit.marks import Argument, Items
+from playtest.simulator.jit.native import PYTHON_ENTRIES, array_at, call, record_at
 
 _addresses: dict[str, int] = {}
 _loading = threading.RLock()
@@ -51,7 +52,20 @@ class Entry:
 
     @functools.cached_property
     def address(self) -> int:
-        return interruptibly(self._load)
+        """For `native.call`."""
+        if interpreted():
+            PYTHON_ENTRIES[id(self)] = self._from_words
+        return id(self) if interpreted() else interruptibly(self._load)
+
+    def _from_words(self, *words: int) -> int:
+        remaining = iter(words)
+
+        def take(argument: Argument) -> Any:
+            if isinstance(argument, Items):
+                return array_at(next(remaining), argument.dtype, next(remaining))
+            return record_at(next(remaining), argument) if isinstance(argument, np.dtype) else next(remaining)
+
+        return int(self.function(*map(take, self.arguments)))
 
     def _load(self) -> int:
         report_crashes()
@@ -84,29 +98,19 @@ class Entry:
             warnings.warn(problem, PlaytestWarning, stacklevel=1)
         return address
 
-    @functools.cached_property
-    def _native(self) -> Callable[..., int]:
-        return ctypes.CFUNCTYPE(ctypes.c_int64, *[ctypes.c_int64] * word_count(self.arguments))(self.address)
-
     def __call__(self, *values: Any) -> int:
         return interruptibly(lambda: self._run(values))
 
-    def _run(self, values: Sequence[Any]) -> int:
+    def _run(self, values: Sequence[Any], as_python: bool = False) -> int:
         report_crashes()
-        if interpreted():
-            return self.in_python(*values)
         words: list[int] = []
         for argument, value in zip(self.arguments, values, strict=True):
             if argument is int:
                 words.append(value)
             else:
                 words += [value.ctypes.data, len(value)] if isinstance(argument, Items) else [value.ctypes.data]
-        return self._native(*words)
+        return self._from_words(*words) if as_python else call(self.address, tuple(words))
 
     def in_python(self, *values: Any) -> int:
         """Run the same function uncompiled, so that an exception keeps its traceback."""
-        unpacked = [
-            value if argument is int else plain(value if isinstance(argument, Items) else value[0])
-            for argument, value in zip(self.arguments, values, strict=True)
-        ]
-        return int(self.function(*unpacked))
+        return self._run(values, as_python=True)

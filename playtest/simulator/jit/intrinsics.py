@@ -73,10 +73,24 @@ def _record_at(context: Any, builder: Any, sig: Any, args: Any) -> Any:
     return builder.inttoptr(args[0], context.get_value_type(sig.return_type))
 
 
+def _address_of(context: Any, builder: Any, sig: Any, args: Any) -> Any:
+    (kind,), (value,) = sig.args, args
+    return builder.ptrtoint(_data(context, builder, kind, value) if isinstance(kind, types.Array) else value, WORD)
+
+
+def _copy(builder: Any, target: Any, source: Any, size: Any) -> None:
+    copy = builder.module.declare_intrinsic("llvm.memcpy", [target.type, source.type, WORD])
+    builder.call(copy, [target, source, size, BIT(0)])
+
+
 def _copy_record(context: Any, builder: Any, sig: Any, args: Any) -> None:
     target, source = (builder.bitcast(record, BYTE.as_pointer()) for record in args)
-    copy = builder.module.declare_intrinsic("llvm.memcpy", [target.type, source.type, WORD])
-    builder.call(copy, [target, source, WORD(min(kind.size for kind in sig.args)), BIT(0)])
+    _copy(builder, target, source, WORD(min(kind.size for kind in sig.args)))
+
+
+def _copy_bytes(context: Any, builder: Any, sig: Any, args: Any) -> None:
+    target, source = (builder.inttoptr(address, BYTE.as_pointer()) for address in args[:2])
+    _copy(builder, target, source, args[2])
 
 
 def _clear(context: Any, builder: Any, sig: Any, args: Any) -> None:
@@ -86,10 +100,11 @@ def _clear(context: Any, builder: Any, sig: Any, args: Any) -> None:
 
 
 def _call(context: Any, builder: Any, sig: Any, args: Any) -> Any:
-    address, view, choices, count, bot = args
-    data = _data(context, builder, sig.args[2], choices)
-    words = [builder.ptrtoint(view, WORD), builder.ptrtoint(data, WORD), count, builder.ptrtoint(bot, WORD)]
-    return builder.call(builder.inttoptr(address, ir.FunctionType(WORD, [WORD] * 4).as_pointer()), words)
+    (address, given), kinds = args, sig.args[1]
+    words = [
+        context.cast(builder, builder.extract_value(given, at), kind, types.int64) for at, kind in enumerate(kinds)
+    ]
+    return builder.call(builder.inttoptr(address, ir.FunctionType(WORD, [WORD] * len(words)).as_pointer()), words)
 
 
 def _vectors(context: Any, builder: Any, sig: Any, args: Any) -> list[Any]:
@@ -139,6 +154,8 @@ _word_operation(native.lowest_bit, lambda builder, mask: builder.cttz(mask, BIT(
 teach(native.array_at, lambda address, kind, length: types.Array(kind.dtype, 1, "C"), _array_at)
 teach(native.record_at, lambda address, kind: kind.dtype, _record_at)
 teach(native.copy_record, lambda *_: types.none, _copy_record)
+teach(native.address_of, lambda *_: types.int64, _address_of)
+teach(native.copy_bytes, lambda *_: types.none, _copy_bytes)
 teach(native.clear, lambda *_: types.none, _clear)
 teach(native.call, lambda *_: types.int64, _call)
 teach(native.mask_at_least, lambda *_: types.int64, _mask)

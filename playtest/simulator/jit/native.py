@@ -1,20 +1,25 @@
 """Machine operations that compiled code needs, as they behave in Python. `intrinsics` has their compiled twins."""
 
 import ctypes
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
 from playtest.simulator.jit.marks import Record
-from playtest.simulator.jit.plain import address_of, plain
+from playtest.simulator.jit.plain import plain, raw
 
 FAILED = -(1 << 63)
 """What an entry returns when its function raised."""
 
 _WORD = (1 << 64) - 1
 
-STRATEGY_ENTRY = ctypes.CFUNCTYPE(ctypes.c_int64, *[ctypes.c_int64] * 4)
-"""The addresses of a view and of choices, their count, and the address of a bot."""
+PYTHON_ENTRIES: dict[int, Callable[..., int]] = {}
+"""What stands at each made-up address while nothing is compiled."""
+
+
+def entry_type(words: int) -> Any:
+    return ctypes.CFUNCTYPE(ctypes.c_int64, *[ctypes.c_int64] * words)
 
 
 def _signed(value: int) -> int:
@@ -69,9 +74,19 @@ def clear(record: Record) -> None:
     copy_record(record, np.zeros(1, record.dtype)[0])
 
 
-def call(address: int, view: Record, choices: Any, count: int, bot: Record) -> int:
-    """Call the strategy entry at an address with the first `count` choices."""
-    return int(STRATEGY_ENTRY(int(address))(address_of(view), choices.ctypes.data, count, address_of(bot)))
+def address_of(record_or_array: Any) -> int:
+    return int(raw(record_or_array).__array_interface__["data"][0])
+
+
+def copy_bytes(target: int, source: int, size: int) -> None:
+    ctypes.memmove(int(target), int(source), int(size))
+
+
+def call(address: int, words: tuple[int, ...]) -> int:
+    """Call the entry at an address. It may take fewer words than it is given."""
+    if address in PYTHON_ENTRIES:
+        return PYTHON_ENTRIES[address](*words)
+    return int(entry_type(len(words))(int(address))(*map(int, words)))
 
 
 COUNTS = 16

@@ -44,5 +44,7 @@ def plain(value: Any) -> Any:
     return value.view(PlainArray) if isinstance(value, np.ndarray) else value.item()
 
 
-def address_of(record: Any) -> int:
-    return int(np.frombuffer(record._record if isinstance(record, PlainRecord) else record, "u1").ctypes.data)
+def raw(value: Any) -> np.ndarray:
+    """An array over the memory of a record or an array."""
+    inner = value._record if isinstance(value, PlainRecord) else value
+    return inner if isinstance(inner, np.ndarray) else np.frombuffer(inner, "u1")
