@@ -9,9 +9,9 @@ from dataclasses import replace
 from every_game import GAMES
 from support import job_for, rows_of
 
+from playtest.reports.tokyo.buy_or_pass import BUY_OR_PASS
 from playtest.simulator.batch.frames import rows_frame
 from playtest.simulator.monkey.match import MATCH_KERNEL
-from playtest.simulator.tokyo.branches import BRANCH_KERNEL
 
 BATCHES = {  # games, the game, its strategies and its options
     "monkey-reference": (20_000, "monkey", "random greedy", {}),
@@ -32,7 +32,7 @@ def games_played(count, game, strategies, options):
 
 def card_offers():
     """A line for each card's first affordable offer in each game, and what buying and passing led to."""
-    job = replace(job_for("tokyo", "balanced", players=3), kernel=BRANCH_KERNEL)
+    job = replace(job_for("tokyo", "balanced", players=3), watcher=BUY_OR_PASS)
     facts = ("turn", "late", "picked", "won_buying", "won_passing")
     return "\n".join(
         f"{game} {card.id} {[int(offer[fact]) for fact in facts]}"

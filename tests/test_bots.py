@@ -88,7 +88,7 @@ def test_a_tokyo_bot_sees_neither_the_deck_nor_future_dice():
         before = engine.state.visible.tobytes()
         engine.state.session.turn_limit = 1
         engine.play(0, engine.new_rows(1))
-        return before, int(engine.state.this_turn.last_bought)
+        return before, engine.state.visible.monsters[0].tobytes()
 
     assert len({purchases(luck) for luck in range(8)}) == 1
 

@@ -139,7 +139,7 @@ def print_run(summary: dict[str, Any], as_json: bool) -> None:
 
 def print_replay(replay: Replay, seed: int, number: int, as_json: bool) -> None:
     from playtest.reports.output.terminal import printable
-    from playtest.simulator.engine.engine import describe
+    from playtest.simulator.engine.faults import describe
 
     if as_json:
         _print_json({"seed": seed, "game": number, **dataclasses.asdict(replay)})

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from playtest.simulator.engine.player import Decide
+from playtest.simulator.engine.player import Decide, Player
 from playtest.simulator.files.text_files import located
 from playtest.simulator.model.declaration import Game
 from playtest.simulator.model.game_checks import is_function, require, require_distinct, require_known, require_tuple
@@ -43,10 +43,13 @@ class Strategy:
     """A weights file from `tune`, which replaces the starting values."""
     builds_on: "Strategy | None" = None
     """Another strategy, whose tuned weights this one starts from."""
-    speed: float = 100_000
-    """Two-player games a second on one core, roughly. It sizes runs the same way on every machine."""
+    speed: float = Player.speed
     workspace: Callable[[Rules, Mapping[str, float]], np.ndarray] | None = None
     check: Callable[[Rules], None] | None = None
+    stand_in: Mapping[str, Decide] | None = None
+    """If it searches: how every seat plays in the games that it imagines, with its weights and workspace."""
+    effort: str = ""
+    """The weight, if any, that its time grows in step with. `speed` is for that weight's starting value."""
 
     def __post_init__(self) -> None:
         require(re.fullmatch(r"[^A-Z:]+", self.name), f"name the strategy '{self.name}' in lower case, with no colon.")
@@ -101,7 +104,7 @@ class Roster:
         for name, weight in self.weights.items():
             require(isinstance(weight, Weight), f'write the weight {name} as Weight({weight}, "what it means").')
         for strategy in self.strategies:
-            used = [*strategy.weights, *strategy.preset]
+            used = [*strategy.weights, *strategy.preset, *filter(None, [strategy.effort])]
             require_known(f"{strategy.name} names the weight", used, [*names, "mistakes"])
 
     @property

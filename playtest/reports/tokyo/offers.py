@@ -10,12 +10,12 @@ from playtest.reports.measure.bots import Bots
 from playtest.reports.measure.experiment import Experiment, alike
 from playtest.reports.statistics.intervals import Estimate, estimate_in, paired_rate, wilson
 from playtest.reports.statistics.sample import Sample
+from playtest.reports.tokyo.buy_or_pass import BUY_OR_PASS
 from playtest.simulator.batch.task import Tally
 from playtest.simulator.engine.job import Job
 from playtest.simulator.engine.player import Player
 from playtest.simulator.errors import InputError
 from playtest.simulator.model.rules import Rules
-from playtest.simulator.tokyo.branches import BRANCH_KERNEL
 from playtest.simulator.tokyo.cards import Card
 from playtest.simulator.tokyo.state import MAX_CARDS
 
@@ -37,7 +37,7 @@ def buyers(bots: Bots, rules: Rules) -> list[Player]:
 
 def offers_job(rules: Rules, player: Player, ids: Collection[str], seed: int) -> Job:
     untested = [card.id not in ids for card in rules.deck] + [True] * (MAX_CARDS - len(rules.deck))
-    return alike(rules, player, seed, kernel=BRANCH_KERNEL, intervention={"untested": untested})
+    return alike(rules, player, seed, watcher=BUY_OR_PASS, intervention={"untested": untested})
 
 
 def offers_effort(rules: Rules, cards: int) -> float:

@@ -9,7 +9,8 @@ from concurrent.futures import Future
 from typing import Any, Protocol
 
 from playtest.simulator.batch.task import Tally, Task, play_chunk
-from playtest.simulator.engine.engine import Engine, stop_flag
+from playtest.simulator.engine.engine import Engine
+from playtest.simulator.engine.live_game import stop_flag
 from playtest.simulator.jit.interrupts import POLL_SECONDS as POLL_SECONDS
 from playtest.simulator.jit.interrupts import awaited, settle
 

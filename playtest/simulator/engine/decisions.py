@@ -27,7 +27,9 @@ def _consult(session: Record, view: Record, decision: int, choices: Any, count: 
     bot = session.bots[session.entrants[view.seat]]
     if bot.mistakes > 0 and random_fraction(bot) < bot.mistakes:
         return random_below(bot, answers)
-    answer = call(bot.entries[decision], (address_of(view), address_of(choices), count, address_of(bot)))
+    # Only a trail reads the last two.
+    words = address_of(view), address_of(choices), count, address_of(bot), decision, answers
+    answer = call(bot.entries[decision], words)
     if answer < 0 or answer >= answers:
         _refuse(session, view.seat, decision, count, answer)
     return answer

@@ -62,6 +62,11 @@ class Job:
     """Values for the state's `intervention` record, by which a study meddles with the set-up."""
     kernel: Entry | None = None
     """A study's own batch loop, in place of the game's."""
+    watcher: Entry | None = None
+    """Gets `(state, row, decision, answer)` whenever a bot has answered, may `branch`, and returns the answer to give.
+
+    The job's rows are then the watcher's, and start as zeros.
+    """
 
     def __post_init__(self) -> None:
         for player in self.players:
@@ -85,6 +90,7 @@ class Job:
 
     def identity(self) -> list[Any]:
         players = [player.identity() for player in self.players]
-        flags = [self.fixed_seats, self.paired, self.following, self.kernel and self.kernel.function.__name__]
+        entries = [entry and entry.function.__name__ for entry in (self.kernel, self.watcher)]
+        flags = [self.fixed_seats, self.paired, self.following, *entries]
         deck = self.rules.deck if self.rules.deck_is_edited else None
         return [self.rules.game.name, self.rules.values, deck, players, self.seed, flags, self.intervention]

@@ -1,15 +1,30 @@
-"""A game's kernel: the compiled loop that fills one row for each game."""
+"""A game's two entries: the kernel, which fills one row for each game, and the dealer, which deals a fork afresh."""
 
 import functools
+from collections.abc import Callable
 from typing import Any
 
+import numpy as np
+
 from playtest.simulator.engine.session import begin, stopped
+from playtest.simulator.engine.state_layout import hidden_streams
+from playtest.simulator.engine.streams import STREAM, random_word, scramble, skip
+from playtest.simulator.engine.trail import mark
 from playtest.simulator.jit import Entry, Items, Record, compiled
-from playtest.simulator.jit.native import clear
+from playtest.simulator.jit.native import address_of, clear, record_at
 from playtest.simulator.model.declaration import Game
 
+_WORDS_BETWEEN_STREAMS = 1 << 40
 
-def _new_kernel(game: Game) -> Entry:
+
+def _kept_unless_users(make: Callable[[Game], Entry]) -> Callable[[Game], Entry]:
+    """A user's rules may have changed since they were last played, so they get a new entry each time."""
+    lasting = functools.cache(make)
+    return lambda game: make(game) if game.has_users_code else lasting(game)
+
+
+@_kept_unless_users
+def kernel_of(game: Game) -> Entry:
     set_up, play_into = game.set_up, game.play_into
 
     @compiled
@@ -21,6 +36,7 @@ def _new_kernel(game: Game) -> Entry:
             if not session.prepared:
                 begin(session, first_game + index)
                 set_up(state)
+            mark(session)
             clear(rows[index])
             play_into(state, rows[index])
         return len(rows)
@@ -28,9 +44,17 @@ def _new_kernel(game: Game) -> Entry:
     return Entry(play_batch, game.state_type, int, Items(game.row_type))
 
 
-_lasting_kernel = functools.cache(_new_kernel)
+@_kept_unless_users
+def dealer_of(game: Game) -> Entry:
+    redeal, streams = game.forking.redeal, np.array(list(hidden_streams(game.state_type)), "i8")
 
+    @compiled
+    def deal(state: Record, luck: Record) -> int:
+        word = random_word(luck)
+        state.session.key = scramble(word)
+        for index in range(len(streams)):
+            record_at(address_of(state) + streams[index], STREAM).counter = skip(word, index * _WORDS_BETWEEN_STREAMS)
+        redeal(state, luck)
+        return 0
 
-def kernel_of(game: Game) -> Entry:
-    """A user's rules may have changed since they were last played, so they get a new entry each time."""
-    return _new_kernel(game) if game.has_users_code else _lasting_kernel(game)
+    return Entry(deal, game.state_type, STREAM)

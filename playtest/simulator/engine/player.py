@@ -53,6 +53,8 @@ class Player:
     parts: str = ""
     """Which functions it is made of: with their versions and the weights, this decides how it plays."""
     has_users_code: bool = False
+    stand_in: tuple[Behaviour, ...] = ()
+    """If it searches: how every seat plays in the games that it imagines."""
 
     def identity(self) -> list[Any]:
         versions = [behaviour.version for behaviour in self.behaviours]

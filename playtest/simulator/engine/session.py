@@ -4,7 +4,7 @@ from enum import IntEnum
 
 from playtest.simulator.engine.streams import derive, scramble
 from playtest.simulator.jit import Record, compiled, inlined, record_type
-from playtest.simulator.jit.native import array_at, copy_record, record_at
+from playtest.simulator.jit.native import array_at, record_at
 from playtest.simulator.model.records import FOLLOWED_STEPS, MEMORY_CELLS, NOBODY, SEATING
 
 _FLAG = record_type(raised="i8")
@@ -44,7 +44,7 @@ def begin(session: Record, game: int) -> None:
         bot = session.bots[seating.entrants[seat]]
         key = luck(session, Luck.BOTS + seat)
         bot.counter = key ^ scramble(key)  # one-way, so that a bot's stream does not give the dice away
-        bot.planned = 0
+        bot.filled_for = 0
         for cell in range(MEMORY_CELLS):
             bot.memory[cell] = 0
 
@@ -65,10 +65,3 @@ def write_result(session: Record, row: Record, winner: int, ending: int, length:
     row.length = length
     halfway = length // 2
     row.halfway_leader = session.leaders[halfway] if session.following and 0 < halfway < FOLLOWED_STEPS else NOBODY
-
-
-@compiled
-def copy_game(target: Record, source: Record) -> None:
-    """Copy a game in progress, with its luck and its bots' streams and memory, so that it can be played on."""
-    copy_record(target, source)
-    target.session.events = 0

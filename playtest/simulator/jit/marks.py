@@ -53,6 +53,11 @@ def record_type(**fields: Any) -> np.dtype:
     return np.dtype(specs, align=True)
 
 
+def offset_of(record: np.dtype, name: str) -> int:
+    assert record.fields
+    return record.fields[name][1]
+
+
 @dataclass(frozen=True)
 class ReadOnly:
     """A record argument that the function cannot write to."""

@@ -2,14 +2,14 @@
 
 import functools
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, TypeAlias
 
 import numpy as np
 
 from playtest.simulator.files.text_files import TomlFile
-from playtest.simulator.jit import Record
+from playtest.simulator.jit import Record, compiled
 from playtest.simulator.jit.marks import is_trusted
 from playtest.simulator.model.options import Option, Whole
 
@@ -58,6 +58,23 @@ class Lever:
     """A switch without which it can have no effect."""
 
 
+@compiled
+def _only_luck_is_hidden(state: Record, luck: Record) -> None:
+    pass
+
+
+@dataclass(frozen=True)
+class Forking:
+    """What forks need to know about a game's state. A field is named by its path, as in `visible.rules`."""
+
+    redeal: Callable[[Record, Record], None] = _only_luck_is_hidden
+    """Compiled: given a stream, deal afresh all that `visible.seat` cannot see. Every `STREAM` is already reseeded."""
+    left_out: tuple[str, ...] = ()
+    """Fields that need no copying, as `configure` fills them or they are scratch."""
+    counted: Mapping[str, str] = field(default_factory=dict)
+    """Long arrays, each with the 64-bit field that counts its items in use."""
+
+
 @dataclass(frozen=True, eq=False)
 class Game:
     """See docs/adding-a-game.md. `state_type` needs `session`, and `visible` with a `seat` in it."""
@@ -102,6 +119,7 @@ class Game:
     real_choice: str = "more than one legal move"
     """What the `real_choices` column, if the rows have one, counts turns with."""
     credit: str = ""
+    forking: Forking = field(default_factory=Forking)
 
     @property
     def has_users_code(self) -> bool:

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from playtest.simulator.jit import record_type
+from playtest.simulator.jit.marks import offset_of
 
 MAX_PLAYERS = 8
 MAX_DECISIONS = 16
@@ -22,16 +23,19 @@ def bot_type(weights: np.dtype) -> np.dtype:
     """What a strategy gets as `bot`. The weights come last, so the rules need not know their names."""
     return record_type(
         counter="i8",
-        mistakes="f8",
-        workspace="i8",
-        planned="i8",  # which turn a built-in bot's workspace was last filled for
-        entries=("i8", MAX_DECISIONS),
+        filled_for="i8",  # what a bot last filled its workspace for, in its own terms; 0 as a game starts
         memory=("f8", MEMORY_CELLS),
+        mistakes="f8",  # from here on, nothing changes during play
+        workspace="i8",
+        entrant="i8",
+        trail="i8",
+        entries=("i8", MAX_DECISIONS),
         weights=weights,
     )
 
 
 BOT = bot_type(record_type(values=("f8", MAX_WEIGHTS)))
+MIND_BYTES = offset_of(BOT, "mistakes")
 EVENT = record_type(kind="i4", seat="i4", amount="i8", detail="i8")
 SEATING = record_type(entrants=("i1", MAX_PLAYERS))
 
@@ -42,7 +46,7 @@ SESSION = record_type(
     seating_count="i8",
     games_per_deal="i8",  # above 1, consecutive games repeat one deal in different seat orders
     stop="i8",  # address of a flag that abandons the batch
-    spare_state="i8",  # address of room for a copy of the game
+    trail="i8",  # address of what forks are made from, or 0
     turn_limit="i8",
     prepared="?",  # the position is already set up
     following="?",  # note who leads after each step, for comebacks

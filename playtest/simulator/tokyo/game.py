@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from playtest.simulator.model.declaration import Decision, DeckFormat, Game, Lever
+from playtest.simulator.model.declaration import Decision, DeckFormat, Forking, Game, Lever
 from playtest.simulator.model.rules import Rules
 from playtest.simulator.tokyo import deck, options, turn, words
 from playtest.simulator.tokyo.cards import CARDS, EFFECTS, card_text
@@ -70,4 +70,5 @@ GAME = Game(
     cost=_cost,
     real_choice="a choice beyond the dice (a card within reach, or whether to yield)",
     seconds_per_turn=45,
+    forking=Forking(turn.redeal, left_out=("intervention", "visible.rules", "choices")),
 )

@@ -39,6 +39,13 @@ def _peek(state: Record) -> int:
 
 
 @compiled
+def forget_top_card(state: Record) -> None:
+    if state.peeked != NO_CARD:
+        state.deck[state.visible.deck_size - 1] = state.peeked
+        state.peeked = NO_CARD
+
+
+@compiled
 def _draw(state: Record) -> int:
     card = _peek(state)
     state.visible.deck_size -= card != NO_CARD
@@ -92,7 +99,7 @@ def _offer_card(state: Record, seat: int, card: int, slot: int) -> None:
 
 
 @rarely
-def purchase(state: Record, seat: int, card: int, slot: int) -> int:
+def _purchase(state: Record, seat: int, card: int, slot: int) -> int:
     """Buy a card and let it act. Returns a mask of the market slots that were refilled."""
     view = state.visible
     cost = price(view.monsters[seat], view.rules.deck[card])
@@ -101,8 +108,6 @@ def purchase(state: Record, seat: int, card: int, slot: int) -> int:
     log(state.session, Event.BUY, seat, card, cost)
     state.ledger.cards_bought[seat] += 1
     state.this_turn.purchases += 1
-    if seat == view.active:
-        state.this_turn.last_bought = card
     if state.this_turn.purchases > _MOST_PURCHASES:
         state.ending = Ending.UNFINISHED
     buys_a_card(state, seat, view.monsters[seat])
@@ -136,11 +141,11 @@ def _opportunist_buys(state: Record, seat: int) -> int:
     if choice.action == Action.NOTHING:
         state.unoffered[seat] = 0
         return -1
-    return purchase(state, seat, int(choice.card), int(choice.slot))
+    return _purchase(state, seat, int(choice.card), int(choice.slot))
 
 
 @rarely
-def offer_to_opportunists(state: Record, revealed: int) -> None:
+def _offer_to_opportunists(state: Record, revealed: int) -> None:
     view = state.visible
     for seat in range(view.rules.players):
         state.unoffered[seat] = 0
@@ -185,7 +190,7 @@ def _offer_hidden_wares(state: Record, seat: int) -> None:
 def open_market(state: Record) -> None:
     revealed = fill_market(state)
     if revealed:
-        offer_to_opportunists(state, revealed)
+        _offer_to_opportunists(state, revealed)
 
 
 @compiled
@@ -209,7 +214,7 @@ def shop_once(state: Record) -> bool:
     if choice.action == Action.NOTHING:
         return False
     sweeping = choice.action == Action.SWEEP
-    revealed = _sweep(state) if sweeping else purchase(state, seat, int(choice.card), int(choice.slot))
+    revealed = _sweep(state) if sweeping else _purchase(state, seat, int(choice.card), int(choice.slot))
     if revealed:
-        offer_to_opportunists(state, revealed)
+        _offer_to_opportunists(state, revealed)
     return True

@@ -220,7 +220,6 @@ TURN = record_type(
     smashes="i8",
     purchases="i8",
     spent_cards="i8",
-    last_bought="i8",  # by the active monster
     hurt_someone="?",
     had_choice="?",
     froze_time="i8",  # the dice penalty of the extra turn that it earned
@@ -232,6 +231,7 @@ STATE = record_type(
     intervention=record_type(energy="i8", points="i8", damage="i8", untested=("i1", MAX_CARDS)),
     winner="i8",
     ending="i8",
+    shopping="?",
     regular_seat="i8",  # whose turn it would be but for extra turns
     dice_penalty="i8",
     real_choices="i8",

@@ -2,6 +2,7 @@
 
 from playtest.simulator.engine.log import log
 from playtest.simulator.engine.session import Luck, luck, note_leader, write_result
+from playtest.simulator.engine.trail import mark
 from playtest.simulator.jit import Record, compiled, inlined, rarely
 from playtest.simulator.jit.native import clear, count_bits, lowest_bit
 from playtest.simulator.model.records import NOBODY, UNDER_WAY
@@ -10,7 +11,7 @@ from playtest.simulator.tokyo.damage import hurt
 from playtest.simulator.tokyo.dice import roll_dice
 from playtest.simulator.tokyo.faces import key_dice
 from playtest.simulator.tokyo.kept_cards import add_to_discards, forget_powers
-from playtest.simulator.tokyo.market import fill_market, gather_deck, may_shop, open_market, shop_once
+from playtest.simulator.tokyo.market import fill_market, forget_top_card, gather_deck, may_shop, open_market, shop_once
 from playtest.simulator.tokyo.new_cards import move_mimics
 from playtest.simulator.tokyo.powers import first_after, tokyo_has_room
 from playtest.simulator.tokyo.resolve import resolve_dice
@@ -46,6 +47,7 @@ def set_up(state: Record) -> None:
     view.active = view.turn = view.in_tokyo = view.hit = 0
     clear(state.ledger)
     state.regular_seat = state.dice_penalty = state.owed_count = state.real_choices = 0
+    state.shopping = False
     state.winner = NOBODY
     state.ending = UNDER_WAY
     state.dice_key = luck(state.session, Luck.DICE)
@@ -89,7 +91,7 @@ def _enter(state: Record) -> None:
 
 
 @inlined
-def play_up_to_market(state: Record) -> None:
+def _play_up_to_market(state: Record) -> None:
     _start(state)
     if _active_lives(state.visible):
         roll_dice(state)
@@ -97,6 +99,7 @@ def play_up_to_market(state: Record) -> None:
         _enter(state)
     if state.visible.rules.cards and may_shop(state):
         open_market(state)
+        state.shopping = True
 
 
 @inlined
@@ -184,7 +187,7 @@ def _pass_the_dice(state: Record) -> None:
 
 
 @inlined
-def end_turn(state: Record) -> None:
+def _end_turn(state: Record) -> None:
     _end(state)
     _check_for_winner(state)
     if state.ending == UNDER_WAY:
@@ -193,19 +196,27 @@ def end_turn(state: Record) -> None:
         _pass_the_dice(state)
 
 
-@inlined
-def shop_and_end_turn(state: Record) -> None:
-    shopping = state.visible.rules.cards
-    while shopping and may_shop(state):
-        shopping = shop_once(state)
-    end_turn(state)
+@compiled
+def play_on(state: Record) -> None:
+    """A game can be taken up at the start of a turn, or before any purchase."""
+    session = state.session
+    while state.shopping or (state.ending == UNDER_WAY and state.visible.turn < session.turn_limit):
+        if not state.shopping:
+            mark(session)
+            _play_up_to_market(state)
+        while state.shopping:
+            mark(session)
+            state.shopping = may_shop(state) and shop_once(state)
+        _end_turn(state)
 
 
 @compiled
-def play_on(state: Record) -> None:
-    while state.ending == UNDER_WAY and state.visible.turn < state.session.turn_limit:
-        play_up_to_market(state)
-        shop_and_end_turn(state)
+def redeal(state: Record, luck_stream: Record) -> None:
+    """The deck is kept in no order, so new streams shuffle it."""
+    state.dice_key = luck(state.session, Luck.DICE)
+    state.scripted_turns = min(state.scripted_turns, state.visible.turn)
+    if state.visible.top_card == NO_CARD:
+        forget_top_card(state)
 
 
 @compiled

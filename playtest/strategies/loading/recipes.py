@@ -72,20 +72,21 @@ class Recipe:
             for name, function in self.built_in.items()
         )
         base, sources = self.base, {**game_sources(self.game), **self.sources}
-        searches = "budget" in base.weights and "budget" in roster.weights
-        speed = base.speed * (max(roster.weights["budget"].start, 1) / max(weights["budget"], 1) if searches else 1)
+        slowing = max(weights[base.effort], 1) / max(roster.weights[base.effort].start, 1) if base.effort else 1
+        stand_in = {} if base.stand_in is None else {**decided_at_random(self.game), **base.stand_in}
         parts = (self.origin, self.habits, sorted(self.own))
         return Player(
             self.name,
             behaviours,
             weights,
             mistakes,
-            speed,
+            base.speed / slowing,
             base.workspace,
             base.check,
             sources,
             repr(parts),
             bool(self.own),
+            tuple(Behaviour(function, shared) for function in stand_in.values()),
         )
 
 

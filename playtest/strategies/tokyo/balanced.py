@@ -125,8 +125,8 @@ def _with_collections(view: Record, kept: int, set_gain: float, worths: Worths, 
 @compiled
 def reroll(view: Record, dice: Any, bot: Record) -> int:
     me, weights, rates = view.monsters[view.seat], bot.weights, card_space_of(bot).rates
-    if bot.planned != view.turn:
-        bot.planned = view.turn
+    if bot.filled_for != view.turn:
+        bot.filled_for = view.turn
         appraise(view, bot)
     every_die, smashing, weakest = (1 << len(dice)) - 1, dice_showing(view, Face.SMASH), int(rates.weakest)
     points = number_points(count_dice(view)) if rates.points_short <= len(dice) else 0  # no die scores more than 1

@@ -132,8 +132,8 @@ def expert_reroll(view: Record, dice: Any, bot: Record) -> int:
     if wins_game(view, count_dice(view)):
         return reroll_after_winning(view)
     space = search_space(bot)
-    if bot.planned != view.turn:
-        bot.planned = view.turn
+    if bot.filled_for != view.turn:
+        bot.filled_for = view.turn
         _value_rolls(view, space, bot)
         look_ahead(space.lookahead, len(dice), rerolls_planned(view))
     return best_reroll(view, space.lookahead, bot)

@@ -18,8 +18,8 @@ def _side(monster: Record) -> SIDE:
 def perfect_reroll(view: Record, dice: Any, bot: Record) -> int:
     space = search_space(bot)
     me, rival = view.monsters[view.seat], view.monsters[1 - view.seat]
-    if bot.planned != view.turn:
-        bot.planned = view.turn
+    if bot.filled_for != view.turn:
+        bot.filled_for = view.turn
         holder = Holder.MOVER if me.place else Holder.RIVAL if rival.place != Place.OUTSIDE else Holder.NOBODY
         value_rolls(space.solution, space.lookahead, _side(me), _side(rival), holder)
         look_ahead(space.lookahead, len(dice), rerolls_planned(view))

@@ -1,0 +1,89 @@
+"""Forks: standing at the decision that is being made, and playing on from it in another copy of the game.
+
+Get a fork from `branch` or `imagine`; `force` or `overrule` any answers; then `play_on`. There is room for one of each
+kind, which the next takes over. A fork is known by its trail, and `fork.state` is the address of its game.
+"""
+
+from playtest.simulator.engine.decisions import IllegalChoice
+from playtest.simulator.engine.trail import TRAIL, append, copy_state
+from playtest.simulator.jit import Record, compiled, inlined
+from playtest.simulator.jit.native import address_of, call, copy_bytes, record_at
+from playtest.simulator.model.records import MIND_BYTES, SESSION, row_type
+
+_RESULT = row_type()
+
+
+@inlined
+def answers_since_mark(session: Record) -> int:
+    return record_at(session.trail, TRAIL).given
+
+
+@compiled
+def _stand_at_decision(trail: Record, address: int) -> Record:
+    fork = record_at(address, TRAIL)
+    copy_state(fork.state, trail.marked, fork)
+    for index in range(trail.given):
+        fork.answers[index] = trail.answers[index]
+    fork.scripted = trail.given
+    fork.given = fork.rehearsed = fork.redeal_at = 0
+    return fork
+
+
+@compiled
+def branch(session: Record) -> Record:
+    """For a job's watcher: a fork with the same bots, hidden zones and luck."""
+    trail = record_at(session.trail, TRAIL)
+    fork = _stand_at_decision(trail, trail.branch)
+    fork.rehearsed = fork.scripted
+    return fork
+
+
+@inlined
+def deal_afresh(fork: Record, luck: Record) -> None:
+    """As the next answer is given, replace all that its seat cannot see, and all luck to come, from a stream."""
+    fork.redeal_at = fork.scripted + 1
+    fork.luck = address_of(luck)
+
+
+@inlined
+def stand_in(fork: Record, bot: Record) -> Record:
+    return record_at(fork.session, SESSION).bots[bot.entrant]
+
+
+@compiled
+def imagine(bot: Record) -> Record:
+    """For a bot that searches: a fork that is dealt afresh, with its stand-in in every seat.
+
+    The stand-in starts with the bot's stream and memory, so forks share their luck until the bot's stream moves on.
+    """
+    trail = record_at(bot.trail, TRAIL)
+    fork = _stand_at_decision(trail, trail.imagined)
+    session = record_at(fork.session, SESSION)
+    for seat in range(session.players):
+        session.entrants[seat] = bot.entrant
+    copy_bytes(address_of(stand_in(fork, bot)), address_of(bot), MIND_BYTES)
+    deal_afresh(fork, stand_in(fork, bot))
+    return fork
+
+
+@inlined
+def force(fork: Record, answer: int) -> None:
+    """Give the next answer without asking the bot."""
+    fork.scripted = append(fork, fork.scripted, answer)
+
+
+@inlined
+def overrule(fork: Record, answer: int) -> None:
+    """Ask the bot, so that its stream and memory move on as they did, but give this answer."""
+    force(fork, answer)
+    fork.rehearsed = fork.scripted
+
+
+@compiled
+def play_on(fork: Record, turn_limit: int) -> int:
+    """Play to the end, or until this many turns of the whole game are over. Returns the winner, or NOBODY."""
+    session = record_at(fork.session, SESSION)
+    session.turn_limit = turn_limit
+    if call(fork.kernel, (fork.state, session.game, fork.row, 1)) != 1:
+        raise IllegalChoice
+    return int(record_at(fork.row, _RESULT).winner)

@@ -1,0 +1,118 @@
+"""The memory of one game in play: its state, with the rules written in, its bots seated, and perhaps a trail."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from playtest.simulator.engine.job import Job
+from playtest.simulator.engine.kernel import dealer_of, kernel_of
+from playtest.simulator.engine.links import link
+from playtest.simulator.engine.player import Behaviour
+from playtest.simulator.engine.state_layout import spans_to_copy
+from playtest.simulator.engine.trail import LISTENER, TRAIL
+from playtest.simulator.files.user_code import faults_located
+from playtest.simulator.jit import Record
+from playtest.simulator.jit.marks import is_trusted
+from playtest.simulator.jit.memory import roomy_zeros
+from playtest.simulator.jit.native import address_of
+from playtest.simulator.model.records import NO_TURN_LIMIT, NOBODY, SEATING
+
+
+def stop_flag() -> np.ndarray:
+    return np.zeros(1, "i8")
+
+
+_NEVER_STOP = stop_flag()
+
+
+class LiveGame:
+    def __init__(self, job: Job, stop: np.ndarray = _NEVER_STOP) -> None:
+        self._job, self._game = job, job.rules.game
+        self.memory = roomy_zeros(1, self._game.state_type)
+        self.state: Record = self.memory.view(np.recarray)[0]
+        self.trail: Record = None
+        self.forks: list[LiveGame] = []
+        self._kept: list[object] = []
+        self._open_session(stop)
+        with faults_located(lambda: "while writing the rules into the state"):
+            self._game.configure(self.state, job.rules)
+        for name, value in job.intervention.items():
+            self.state.intervention[name] = value
+
+    def _keep(self, memory: np.ndarray) -> int:
+        """The address of memory that now lives as long as this game."""
+        self._kept.append(memory)
+        return address_of(memory)
+
+    def _open_session(self, stop: np.ndarray) -> None:
+        session, job, decisions = self.state.session, self._job, self._game.decisions
+        seatings = np.zeros(len(job.orders), SEATING)
+        seatings["entrants"][:, : job.rules.players] = job.orders
+        session.seed, session.players, session.games_per_deal = job.seed, job.rules.players, job.games_per_deal
+        session.seatings, session.seating_count = self._keep(seatings), len(seatings)
+        session.stop, session.turn_limit, session.following = self._keep(stop), NO_TURN_LIMIT, job.following
+        session.leaders[:] = NOBODY  # for a game that never names one
+        session.choice_sizes[: len(decisions)] = [each.choice_type.itemsize for each in decisions]
+
+    def _seat(self, entrant: int, behaviours: Sequence[Behaviour], as_python: bool) -> Record:
+        bot, weights = self.state.session.bots[entrant], self._job.players[entrant].weights
+        bot.entrant = entrant
+        bot.weights.values[: len(weights)] = list(weights.values())
+        for index, behaviour in enumerate(behaviours):
+            linked = link(behaviour, self._game.state_type["visible"], self._game.decisions[index])
+            in_python = as_python and not is_trusted(behaviour.function)
+            bot.entries[index] = linked.python_address if in_python else linked.address
+        return bot
+
+    def seat_players(self, as_python: bool) -> None:
+        """Compiles them, unless users' code is to run `as_python`."""
+        workspaces: dict[str, int] = {}  # copies of one strategy take turns, so they can share
+        for entrant, player in enumerate(self._job.players):
+            if player.workspace and player.name not in workspaces:
+                with faults_located(lambda player=player: f"while making the workspace of {player.name}"):  # type: ignore[misc]
+                    workspaces[player.name] = self._keep(player.workspace(self._job.rules, player.weights))
+            bot = self._seat(entrant, player.behaviours, as_python)
+            bot.mistakes, bot.workspace = player.mistakes, workspaces.get(player.name, 0)
+
+    def make_room_for_forks(self, as_python: bool) -> None:
+        """For a job whose watcher branches or whose bots search. Its players must be seated."""
+        job, searching = self._job, any(player.stand_in for player in self._job.players)
+        self._lay_trail(has_forks=True, with_bots=bool(job.watcher))
+        self.forks = []
+        if job.watcher:
+            branch = LiveGame(job)
+            branch.seat_players(as_python)
+            self.trail.watcher = job.watcher.address
+            self.trail.branch = self._adopt(branch, has_forks=searching, with_bots=True)
+            if searching:
+                branch.trail.imagined = self._adopt(branch._with_stand_ins(as_python))
+        if searching:
+            self.trail.imagined = self._adopt(self._with_stand_ins(as_python))
+
+    def _with_stand_ins(self, as_python: bool) -> "LiveGame":
+        imagined = LiveGame(self._job)
+        for entrant, player in enumerate(self._job.players):
+            imagined._seat(entrant, player.stand_in, as_python).workspace = self.state.session.bots[entrant].workspace
+        return imagined
+
+    def _adopt(self, fork: "LiveGame", *, has_forks: bool = False, with_bots: bool = False) -> int:
+        fork._lay_trail(has_forks, with_bots)
+        fork.state.session.prepared = True
+        fork.trail.row = fork._keep(np.zeros(1, self._game.row_type))
+        fork.trail.kernel, fork.trail.dealer = kernel_of(self._game).address, dealer_of(self._game).address
+        self.forks.append(fork)
+        return int(fork.state.session.trail)
+
+    def _lay_trail(self, has_forks: bool, with_bots: bool) -> None:
+        session, memory, spans = (
+            self.state.session,
+            roomy_zeros(1, TRAIL),
+            spans_to_copy(self._game, with_bots=with_bots),
+        )
+        session.trail, self.trail = self._keep(memory), memory.view(np.recarray)[0]
+        self.trail.state, self.trail.session = address_of(self.state), address_of(session)
+        self.trail.spans, self.trail.span_count = self._keep(spans), len(spans)
+        self.trail.marked = self._keep(roomy_zeros(1, self._game.state_type)) if has_forks else 0
+        for bot, own in zip(session.bots, self.trail.bots, strict=True):
+            own.mistakes, own.entries = bot.mistakes, bot.entries
+            bot.mistakes, bot.entries, bot.trail = 0, LISTENER.address, session.trail
