@@ -1,7 +1,7 @@
 """Versatile Monkey's declaration."""
 
-from playtest.simulator.model.declaration import Decision, Game, Lever
-from playtest.simulator.monkey import options, play, words
+from playtest.simulator.model.declaration import Decision, Forking, Game, Lever
+from playtest.simulator.monkey import options, pile, play, words
 from playtest.simulator.monkey.position import load_position
 from playtest.simulator.monkey.state import MOVE, ROW, STATE, Ending
 
@@ -32,4 +32,9 @@ GAME = Game(
     cost=lambda rules: (rules.players / 2) ** 1.2,
     seconds_per_turn=6,
     printed_minutes=(5, 10),
+    forking=Forking(
+        pile.redeal,
+        left_out=("intervention", "hunch", "visible.rules", "moves"),
+        counted={"visible.history": "visible.plays"},
+    ),
 )

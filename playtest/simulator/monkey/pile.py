@@ -2,12 +2,13 @@
 
 from playtest.simulator.engine.log import log
 from playtest.simulator.engine.session import Luck, luck
-from playtest.simulator.engine.streams import derive, random_word, take_digit
+from playtest.simulator.engine.streams import derive, random_below, random_fraction, random_word, take_digit
 from playtest.simulator.jit import Record, compiled, inlined, rarely
 from playtest.simulator.jit.native import clear
 from playtest.simulator.monkey.state import BOMB, KINDS, MAX_SWAPS, SAME_TILE, EmptyPile, Event
 
 _DRAWS_PER_WORD = 4  # each takes at most 11 of the word's 64 bits
+_REDRAWS = 6
 
 
 @compiled
@@ -77,6 +78,41 @@ def deal(state: Record) -> None:
         for seat in range(rules.players):
             if held < rules.opening_hand[seat]:
                 take_tile(state, seat)
+
+
+@inlined
+def unseen(view: Record, kind: int) -> int:
+    """Tiles of a kind that are in the pile or in other hands."""
+    return int(view.rules.box[kind]) - int(view.hand[kind]) - int(view.played[kind])
+
+
+@inlined
+def _deal_rival(state: Record, seat: int, luck_stream: Record) -> None:
+    """Its first tiles are those that it drew last, which a hunch says nothing about."""
+    view, hunch, tiles = state.visible, state.hunch, state.visible.hand_sizes[seat]
+    clear(state.hands[seat])
+    view.hand_sizes[seat] = 0
+    for held in range(tiles):
+        top = view.pile_size - 1
+        for _ in range(_REDRAWS):
+            if held < hunch.rivals[seat].drawn_since[state.pile[top]] or random_fraction(luck_stream) >= hunch.trust:
+                break
+            other = random_below(luck_stream, view.pile_size)
+            state.pile[top], state.pile[other] = state.pile[other], state.pile[top]
+        take_tile(state, seat)
+
+
+@compiled
+def redeal(state: Record, luck_stream: Record) -> None:
+    """Shuffle the tiles that the deciding seat has not seen, and deal them to the other hands and the pile."""
+    view = state.visible
+    view.pile_size = 0
+    for kind in range(KINDS):
+        stack(state, kind, unseen(view, kind))
+    shuffle_pile(state)
+    for seat in range(view.rules.players):
+        if seat != view.seat:
+            _deal_rival(state, seat, luck_stream)
 
 
 @compiled

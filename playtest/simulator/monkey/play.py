@@ -3,6 +3,7 @@
 from playtest.simulator.engine.decisions import ask
 from playtest.simulator.engine.log import log
 from playtest.simulator.engine.session import note_leader, write_result
+from playtest.simulator.engine.trail import mark
 from playtest.simulator.jit import Record, compiled, inlined, rarely
 from playtest.simulator.jit.native import clear, copy_counts, copy_record, move_counts
 from playtest.simulator.model.records import NOBODY, UNDER_WAY
@@ -29,6 +30,8 @@ def set_up(state: Record) -> None:
     deal(state)
     if state.intervention.swap_for[0]:
         swap_tiles(state)
+    for seat in range(view.rules.players):
+        state.counters.opening_bombs[seat] = state.hands[seat].tiles[BOMB]
 
 
 @inlined
@@ -165,6 +168,7 @@ def _log_hands(state: Record) -> None:
 def play_on(state: Record) -> None:
     view, session = state.visible, state.session
     while state.ending == UNDER_WAY and view.turns < session.turn_limit:
+        mark(session)
         count = list_moves(state)
         if count:
             state.counters.real_choices += count > 1
@@ -183,8 +187,6 @@ def winners_points(state: Record) -> int:
 @compiled
 def play_into(state: Record, row: Record) -> None:
     view = state.visible
-    for seat in range(view.rules.players):
-        row.opening_bombs[seat] = state.hands[seat].tiles[BOMB]
     if state.session.events:
         _log_hands(state)
     play_on(state)
@@ -196,6 +198,7 @@ def play_into(state: Record, row: Record) -> None:
     row.swaps = state.counters.swaps
     for seat in range(view.rules.players):
         row.tiles_left[seat] = view.hand_sizes[seat]
+        row.opening_bombs[seat] = state.counters.opening_bombs[seat]
         row.bombs_played[seat] = state.counters.bombs_played[seat]
     if state.winner != NOBODY:
         row.points[state.winner] = winners_points(state)

@@ -136,7 +136,11 @@ VIEW = record_type(
     history=(PLAY, MAX_TILES),  # play number i is at i % MAX_TILES; only a reshuffle can make it wrap
 )
 
-COUNTERS = record_type(real_choices="i8", swaps="i8", bombs_played=("i4", MAX_PLAYERS))
+COUNTERS = record_type(
+    real_choices="i8", swaps="i8", opening_bombs=("i2", MAX_PLAYERS), bombs_played=("i4", MAX_PLAYERS)
+)
+HUNCH = record_type(trust="f8", rivals=(record_type(drawn_since=("i8", KINDS)), MAX_PLAYERS))
+"""Steers a fresh deal: this sure that a rival holds a kind only among the tiles that it has `drawn_since`."""
 
 STATE = record_type(
     session=SESSION,
@@ -146,6 +150,7 @@ STATE = record_type(
     winner="i8",
     ending="i8",
     counters=COUNTERS,
+    hunch=HUNCH,
     pile=("i1", MAX_TILES),  # drawn from the end
     visible=VIEW,
     move_count="i8",

@@ -93,6 +93,8 @@ ROSTER = Roster(
             builds_on=_PLANNER,
             speed=400,
             workspace=expert_space,
+            stand_in={"move": planner},
+            effort="budget",
         ),
     ),
     default="planner",

@@ -24,8 +24,9 @@ from playtest.simulator.jit.native import (
 from playtest.simulator.model.rules import Rules
 from playtest.simulator.monkey.moves import list_leads, step_ranks
 from playtest.simulator.monkey.options import configure
+from playtest.simulator.monkey.pile import unseen
 from playtest.simulator.monkey.state import BOMB, HAND, MONKEY, NUMBERS, STATE, BeatsBombs, EmptyPile, Form
-from playtest.strategies.monkey.hands import in_sequences, left_of, unseen
+from playtest.strategies.monkey.hands import in_sequences, left_of
 
 _MOST_TILES = 12  # the search grows exponentially with the hand
 _NO_PLAY = -1

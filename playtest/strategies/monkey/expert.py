@@ -1,35 +1,51 @@
-"""The expert: it tries the planner's best few moves in guessed games, and plays each on as the planner would."""
+"""The expert: it tries the planner's best few moves in imagined deals, and plays each on as the planner would."""
 
+import math
 from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 
+from playtest.simulator.engine.forks import force, imagine, play_on, stand_in
 from playtest.simulator.engine.streams import random_fraction
 from playtest.simulator.jit import Record, compiled, inlined, record_type
-from playtest.simulator.jit.native import copy_counts, copy_record, record_at
-from playtest.simulator.model.records import MAX_PLAYERS, UNDER_WAY
+from playtest.simulator.jit.native import copy_counts, copy_record, count_bits, record_at
+from playtest.simulator.model.records import UNDER_WAY
 from playtest.simulator.model.rules import Rules
-from playtest.simulator.monkey.options import configure
-from playtest.simulator.monkey.play import list_moves, make_move
-from playtest.simulator.monkey.state import KINDS, STATE, Form
+from playtest.simulator.monkey.state import BOMB, KINDS, MAX_TILES, STATE, Form, Passing
 from playtest.strategies.generic.choices import NEVER, consider, no_favourite
 from playtest.strategies.maths import exp
 from playtest.strategies.monkey.endgame import ENDGAME, endgame_space, enter_endgame
-from playtest.strategies.monkey.guessing import guess_game, read_passes
-from playtest.strategies.monkey.planner import GOING_OUT, planner, score_move, score_rest, size_up_rivals
+from playtest.strategies.monkey.planner import GOING_OUT, score_move, score_rest, size_up_rivals
 
 _CANDIDATES = 4
+_PLAYS_REMEMBERED = 8
 
 _CANDIDATE = record_type(move="i8", score="f8", wins="f8")
-_DOUBTS = record_type(rivals=(record_type(drawn_since=("i8", KINDS)), MAX_PLAYERS))
-SPACE = record_type(endgame=ENDGAME, candidates=(_CANDIDATE, _CANDIDATES), doubts=_DOUBTS, game=STATE)
+SPACE = record_type(endgame=ENDGAME, candidates=(_CANDIDATE, _CANDIDATES))
 
 
 def expert_space(rules: Rules, weights: Mapping[str, float]) -> np.ndarray:
-    space = endgame_space(rules, weights, SPACE)
-    configure(space.view(np.recarray)[0].game, rules)
-    return space
+    return endgame_space(rules, weights, SPACE)
+
+
+@compiled
+def _read_passes(view: Record, hunch: Record, trust: float) -> None:
+    """Who passes on a single seldom holds the next rank. Note, for each kind, the tiles drawn since such a pass."""
+    hunch.trust = 1.0 if view.rules.passing == Passing.FORCED else trust
+    for seat in range(view.rules.players):
+        rival, drawn = hunch.rivals[seat], 0
+        for kind in range(KINDS):
+            rival.drawn_since[kind] = MAX_TILES
+        for back in range(1, min(view.plays, _PLAYS_REMEMBERED) + 1):
+            play = view.history[(view.plays - back) & (MAX_TILES - 1)]
+            ended_round = count_bits(play.passed) == view.rules.players - 1
+            drawn += view.rules.draw * ended_round
+            if play.passed >> seat & 1 and play.move.form == Form.SINGLE:
+                if play.move.rank < view.rules.ranks:
+                    rival.drawn_since[play.move.rank + 1] = min(rival.drawn_since[play.move.rank + 1], drawn)
+                if view.rules.passing == Passing.FORCED:
+                    rival.drawn_since[BOMB] = min(rival.drawn_since[BOMB], drawn)
 
 
 @compiled
@@ -67,30 +83,23 @@ def _judge(game: Record, seat: int, weights: Record) -> float:
 
 
 @inlined
-def _play_out(game: Record, move: Record, bot: Record) -> float:
+def _play_out(view: Record, fork: Record, weights: Record) -> float:
     """A few rounds and a judgement are less noisy than the result of a whole game."""
-    view = game.visible
-    seat, last_turn = view.seat, view.turns + bot.weights.horizon * view.rules.players
-    while game.ending == UNDER_WAY:
-        make_move(game, move)
-        if game.ending == UNDER_WAY:
-            if view.turns >= last_turn and view.table.form == Form.PASS:
-                return _judge(game, seat, bot.weights)
-            count = list_moves(game)
-            move = game.moves[planner(view, game.moves[:count], bot) if count > 1 else 0]
-    return 1.0 if game.winner == seat else 0.0
+    game = record_at(fork.state, STATE)
+    play_on(fork, max(math.ceil(view.turns + weights.horizon * view.rules.players), view.turns + 1))
+    while game.ending == UNDER_WAY and game.visible.table.form != Form.PASS:
+        play_on(fork, game.visible.turns + 1)
+    return _judge(game, view.seat, weights) if game.ending == UNDER_WAY else 1.0 * (game.winner == view.seat)
 
 
 @compiled
-def _try_candidates(view: Record, moves: Any, space: Record, count: int, bot: Record) -> None:
-    """Every candidate meets the same guess, so that luck cancels out."""
-    start = bot.counter
-    for place in range(count):
-        bot.counter = start
-        candidate = space.candidates[place]
-        guess_game(space.game, view, space.doubts, bot)
-        copy_record(space.game.moves[0], moves[candidate.move])
-        candidate.wins += _play_out(space.game, space.game.moves[0], bot)
+def _try_candidates(view: Record, candidates: Any, bot: Record) -> None:
+    """Every candidate meets the same deal, so that luck cancels out."""
+    for candidate in candidates:
+        fork = imagine(bot)
+        force(fork, candidate.move)
+        candidate.wins += _play_out(view, fork, bot.weights)
+    bot.counter = stand_in(fork, bot).counter
 
 
 @inlined
@@ -112,10 +121,10 @@ def expert(view: Record, moves: Any, bot: Record) -> int:
     space = record_at(bot.workspace, SPACE)
     count = _shortlist(view, moves, space.candidates, bot)
     if space.candidates[0].score < GOING_OUT and count > 1:
-        read_passes(view, space.doubts)
+        _read_passes(view, record_at(imagine(bot).state, STATE).hunch, bot.weights.trust)
         stage = bot.weights.budget / (count - 1)
         for left in range(count, 1, -1):
             for _ in range(int(stage / left)):
-                _try_candidates(view, moves, space, left, bot)
+                _try_candidates(view, space.candidates[:left], bot)
             _drop_worst(space.candidates, left, bot)
     return int(space.candidates[0].move)

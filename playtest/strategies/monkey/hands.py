@@ -78,11 +78,5 @@ def left_of(view: Record, move: Record, kind: int) -> int:
 
 
 @inlined
-def unseen(view: Record, kind: int) -> int:
-    """Tiles of a kind that are in the pile or in other hands."""
-    return int(view.rules.box[kind]) - int(view.hand[kind]) - int(view.played[kind])
-
-
-@inlined
 def specials_left(view: Record, move: Record) -> tuple[int, int]:
     return left_of(view, move, BOMB), left_of(view, move, MONKEY)

@@ -6,10 +6,11 @@ from typing import Any
 from playtest.simulator.jit import Record, compiled, inlined
 from playtest.simulator.jit.native import count_bits
 from playtest.simulator.monkey.moves import is_set, step_ranks
+from playtest.simulator.monkey.pile import unseen
 from playtest.simulator.monkey.state import BOMB, MAX_TILES, MONKEY, Form
 from playtest.strategies.generic.choices import consider, no_favourite
 from playtest.strategies.monkey.endgame import enter_endgame, verdict_on
-from playtest.strategies.monkey.hands import read_rest, specials_left, unseen
+from playtest.strategies.monkey.hands import read_rest, specials_left
 
 GOING_OUT = 1e6
 _HABIT = 1e3
