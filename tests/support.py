@@ -23,6 +23,7 @@ from playtest.strategies.loading.recipes import line_up, load_player
 
 ROOT = Path(__file__).parents[1]
 PIG = str(ROOT / "examples" / "pig.py")
+RELEASED_PIG = str(ROOT / "tests" / "fixtures" / "format-1" / "pig.py")
 COMMAND = [sys.executable, "-P", "-m", "playtest"]
 
 
