@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 import pytest
-from support import PIG, document, job_for, process, rows_of
+from support import PIG, RELEASED_PIG, document, job_for, process, rows_of
 
 from playtest.simulator.errors import InputError, PlaytestError
 
@@ -155,3 +155,19 @@ def test_a_plug_in_cannot_add_more_weights_than_there_is_room_for():
     Path("bot.py").write_text("WEIGHTS = {'more': 1}\ndef play(view, choices, bot): return 0\n")
     with pytest.raises(InputError, match="over 192 weights"):
         job_for("game.py", "bot.py")
+
+
+def test_the_pace_study_reads_the_columns_that_the_manual_names():
+    columns = 'row_type=row_type(turns="i4", real_choices="i4", eliminated_turn=("i4", MAX_PLAYERS))'
+    filled = "row.turns, row.real_choices, row.eliminated_turn[0] = 12, 3, state.turns - 1"
+    pig_with(("row_type=row_type()", columns), (WINNING, f"{WINNING}; {filled}"))
+    rows = document("study", "game.py", "pace", "-p", 2, "-s", "cautious", "-n", 50)["table"]
+    figures = {row["figure"]: row["estimate"] for row in rows}
+    assert [figures[name] for name in ("median_minutes", "real_choice", "sat_out")] == pytest.approx([2, 0.25, 1])
+
+
+def test_pig_as_the_first_release_wrote_it_plays_the_same_games():
+    released, current = (document("run", game, "-n", 2000, "--seed", 1)["seats"] for game in (RELEASED_PIG, PIG))
+    assert released == current
+    first = document("run", RELEASED_PIG, "-s", "optimal", "-n", 200_000, "--seed", 1)["seats"][0]
+    assert first["win_rate"] == pytest.approx(0.5306, abs=0.004)  # Neller and Presser's solution

@@ -24,7 +24,8 @@ def somebody_won(rows: np.ndarray, job: Job) -> np.ndarray:
 
 def finished(rows: np.ndarray, job: Job) -> np.ndarray:
     """The game ended by its own rules, and not at the cap on its length."""
-    cut_short = next((code for code, name in job.rules.game.endings.items() if name == "unfinished"), UNDER_WAY)
+    game = job.rules.game
+    cut_short = next((code for code, name in game.endings.items() if name == game.pace.cut_short), UNDER_WAY)
     return np.asarray(rows["ending"] != int(cut_short))
 
 
@@ -51,7 +52,8 @@ def column(rows: np.ndarray, job: Job, name: str, seat: int | None = None) -> np
 
 
 def turns(rows: np.ndarray, job: Job) -> np.ndarray:
-    return rows["turns" if "turns" in (rows.dtype.names or ()) else "length"]
+    game = job.rules.game
+    return rows[game.pace.turns if game.has_column(game.pace.turns) else "length"]
 
 
 def seats_of(rows: np.ndarray, job: Job, strategy: str) -> np.ndarray:

@@ -62,11 +62,11 @@ def _came_back(rows: np.ndarray, job: Job) -> np.ndarray:
 
 
 def _eliminated(rows: np.ndarray, job: Job) -> np.ndarray:
-    return np.asarray((rows["eliminated_turn"] > 0).sum(axis=1))
+    return np.asarray((rows[job.rules.game.pace.knocked_out] > 0).sum(axis=1))
 
 
 def _turns_sat_out(rows: np.ndarray, job: Job) -> np.ndarray:
-    fell = rows["eliminated_turn"]
+    fell = rows[job.rules.game.pace.knocked_out]
     return np.asarray(((rows["length"][:, None] - fell) * (fell > 0)).sum(axis=1))
 
 
@@ -80,10 +80,10 @@ class _Pace(Experiment):
         self._rates |= {"no_winner": read(job, readings.nobody_won), "unfinished": read(job, _cut_short)}
         self._comebacks = read(job, _came_back), read(job, _had_leader)
         self._ratios = {}
-        if "real_choices" in (game.row_type.names or ()):
-            choices, turns = finished(job, readings.column, "real_choices"), finished(job, readings.turns)
+        if game.has_column(game.pace.real_choices):
+            choices, turns = finished(job, readings.column, game.pace.real_choices), finished(job, readings.turns)
             self._ratios["real_choice", RATE] = Ratio(choices.top, turns.top)
-        if "eliminated_turn" in (game.row_type.names or ()):
+        if game.has_column(game.pace.knocked_out):
             self._ratios["sat_out", "turns"] = Ratio(finished(job, _turns_sat_out).top, finished(job, _eliminated).top)
 
     def _figures(self, sample: Sample) -> dict[tuple[str, str], Estimate | None]:

@@ -58,6 +58,20 @@ class Lever:
     """A switch without which it can have no effect."""
 
 
+@dataclass(frozen=True)
+class Pace:
+    """Which of a game's own columns and endings the shared studies read. One that it lacks is passed over."""
+
+    turns: str = ""
+    """The number of turns, if `length` counts something else."""
+    real_choices: str = ""
+    """The number of turns that had a `real_choice`."""
+    knocked_out: str = ""
+    """For each seat, the `length` at which it left the game, or 0."""
+    cut_short: str = "unfinished"
+    """The ending at the cap on a game's length. Averages leave such games out."""
+
+
 @compiled
 def _only_luck_is_hidden(state: Record, luck: Record) -> None:
     pass
@@ -117,9 +131,13 @@ class Game:
     seconds_per_turn: float = 10
     printed_minutes: tuple[int, int] | None = None
     real_choice: str = "more than one legal move"
-    """What the `real_choices` column, if the rows have one, counts turns with."""
+    """What `pace.real_choices` counts turns with."""
     credit: str = ""
+    pace: Pace = field(default_factory=Pace)
     forking: Forking = field(default_factory=Forking)
+
+    def has_column(self, name: str) -> bool:
+        return name in (self.row_type.names or ())
 
     @property
     def has_users_code(self) -> bool:

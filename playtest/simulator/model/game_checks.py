@@ -88,7 +88,7 @@ def _check_endings(game: Game) -> None:
     )
     require_distinct("endings", game.endings.values())
     require_tuple("winnerless", game.winnerless, str)
-    require_known("winnerless names the ending", game.winnerless, {*game.endings.values(), "unfinished"})
+    require_known("winnerless names the ending", game.winnerless, {*game.endings.values(), game.pace.cut_short})
 
 
 def _check_records(game: Game) -> None:
