@@ -28,7 +28,7 @@ from playtest.simulator.tokyo.state import NO_CARD
 from playtest.strategies.roster import roster_of
 
 EVERY_GAME = {**GAMES, "released pig": find_game(RELEASED_PIG)}
-BUSY_RULES = {"tokyo": {"start_energy": 12}, "monkey": {"empty_pile": "reshuffle"}}
+BUSY_RULES = {"tokyo": {"start_energy": 12}, "monkey": {"empty_pile": "reshuffle", "copies": 2, "max_turns": 120}}
 
 
 class Callback:
@@ -85,7 +85,7 @@ def mixed_jobs(game):
 
 def result_of(fork, job):
     play_on(fork, NO_TURN_LIMIT)
-    return raw(record_at(fork.row, job.rules.game.row_type)).tobytes()
+    return raw(record_at(fork.row, job.rules.game.row_type)).view(job.rules.game.row_type)[0]
 
 
 def stream(counter):
@@ -121,7 +121,7 @@ def test_a_fork_that_repeats_the_choice_repeats_the_game(name):
         originals, same, other = rows_of(job, 25), [], []
 
         def visit(state, answer, job=job, originals=originals, same=same, other=other):
-            original = originals[state.session.game].tobytes()
+            original = originals[state.session.game]
             if answer:  # any decision with a second answer allows the first
                 overrule(fork := branch(state.session), 0)
                 other.append(result_of(fork, job) == original)

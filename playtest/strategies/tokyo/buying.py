@@ -48,7 +48,7 @@ def keeping_worth(view: Record, card: int, bot: Record, time: float) -> float:
 @rarely
 def _harm_to_rivals(view: Record, card: Record, weights: Record) -> float:
     others = survivors = rivals(view, view.seat)
-    share, worth = 1 / count_bits(others), 0.0
+    share, worth = 1 / max(count_bits(others), 1), 0.0
     while others:
         seat = lowest_bit(others)
         others &= others - 1
