@@ -63,10 +63,14 @@ class Engine:
             results, trail = np.empty(len(rows), self.game.row_type), self._live.trail
             rows.view("u1")[:] = 0
             trail.notes, trail.note_size = address_of(rows) - first_game * rows.itemsize, rows.itemsize
-        interruptibly(lambda: self._play(first_game, results, rows))
-        return rows
 
-    def _play(self, first_game: int, rows: np.ndarray, *kept_alive: np.ndarray) -> None:
+        def fill() -> np.ndarray:
+            self._play(first_game, results)
+            return rows
+
+        return interruptibly(fill)
+
+    def _play(self, first_game: int, rows: np.ndarray) -> None:
         last_failure.text = ""
         before = self._live.memory.view("u1").copy() if self.game.has_users_code else None
         played = self._run(self.kernel, first_game, rows)
