@@ -12,7 +12,7 @@ from playtest.simulator.engine.engine import Engine
 from playtest.simulator.engine.replay import replay, set_position
 from playtest.simulator.errors import InputError
 from playtest.simulator.model.rule_files import load_rules
-from playtest.strategies.maths import exp, log
+from playtest.strategies.generic.maths import exp, log
 from playtest.strategies.tokyo.solver import seat_chances
 
 DUEL = {"players": 2, "cards": False}

@@ -1,1 +1,1 @@
-"""Ways of choosing that suit any game."""
+"""What the bots of any game can use."""

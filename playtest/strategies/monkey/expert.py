@@ -14,7 +14,7 @@ from playtest.simulator.model.records import UNDER_WAY
 from playtest.simulator.model.rules import Rules
 from playtest.simulator.monkey.state import BOMB, KINDS, MAX_TILES, STATE, Form, Passing
 from playtest.strategies.generic.choices import NEVER, consider, no_favourite
-from playtest.strategies.maths import exp
+from playtest.strategies.generic.maths import exp
 from playtest.strategies.monkey.endgame import ENDGAME, endgame_space, enter_endgame
 from playtest.strategies.monkey.planner import GOING_OUT, score_move, score_rest, size_up_rivals
 

@@ -17,7 +17,7 @@ from playtest.simulator.tokyo.powers import (
 )
 from playtest.simulator.tokyo.state import Action, Enter, Face, Place
 from playtest.strategies.generic.choices import consider, no_favourite
-from playtest.strategies.maths import exp, log
+from playtest.strategies.generic.maths import exp, log
 from playtest.strategies.tokyo.buying import hearts_after, keeping_worth, net_cost, points_from, risks_win, sweeps
 from playtest.strategies.tokyo.lookahead import best_reroll, handful, look_ahead, rerolls_planned
 from playtest.strategies.tokyo.outlook import (

@@ -8,7 +8,7 @@ import math
 
 from playtest.simulator.jit import Record, compiled, inlined
 from playtest.simulator.tokyo.state import NO_CARD, Place
-from playtest.strategies.maths import LIMIT, exp, log
+from playtest.strategies.generic.maths import LIMIT, exp, log
 from playtest.strategies.tokyo.values import is_duel, time_left, turns_before
 from playtest.strategies.tokyo.workspace import lasting_worth
 

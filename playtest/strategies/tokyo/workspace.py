@@ -12,7 +12,7 @@ from playtest.simulator.model.rules import Rules
 from playtest.simulator.tokyo.cards import EFFECTS, Card, Stacking, each_copy
 from playtest.simulator.tokyo.dice import MOST_EXTRA_DICE
 from playtest.simulator.tokyo.state import FACES, MAX_CARDS, MAX_DICE
-from playtest.strategies.maths import exp, log
+from playtest.strategies.generic.maths import exp, log
 from playtest.strategies.tokyo.lookahead import LOOKAHEAD, prepare
 from playtest.strategies.tokyo.solver import SOLUTION, solve
 
