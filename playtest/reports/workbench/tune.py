@@ -27,9 +27,9 @@ from playtest.simulator.engine.player import Player
 from playtest.simulator.errors import InputError, suggest
 from playtest.simulator.model.options import whole_number
 from playtest.simulator.model.rules import Rules
-from playtest.strategies.learning.weight_search import POPULATION, fit_weights
 from playtest.strategies.loading.recipes import Recipe, can_play
 from playtest.strategies.loading.weight_files import weights_text
+from playtest.strategies.tuning import POPULATION, fit_weights
 
 WEIGHTS_FILE = "weights.toml"
 SECONDS = 88
