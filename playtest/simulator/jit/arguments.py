@@ -7,6 +7,7 @@ import numpy as np
 from numba import TypingError, from_dtype, types
 from numba.extending import lower_setattr_generic, models, register_model
 
+from playtest.simulator.jit import lane_intrinsics  # noqa: F401 - both back ends need it taught to numba
 from playtest.simulator.jit.intrinsics import make_array
 from playtest.simulator.jit.marks import Argument, Items, ReadOnly
 

@@ -60,7 +60,7 @@ def make_array(context: Any, builder: Any, kind: Any, address: Any, length: Any)
     return array._getvalue()
 
 
-def _data(context: Any, builder: Any, kind: Any, array: Any) -> Any:
+def data_of(context: Any, builder: Any, kind: Any, array: Any) -> Any:
     return create_struct_proxy(kind)(context, builder, value=array).data
 
 
@@ -75,7 +75,7 @@ def _record_at(context: Any, builder: Any, sig: Any, args: Any) -> Any:
 
 def _address_of(context: Any, builder: Any, sig: Any, args: Any) -> Any:
     (kind,), (value,) = sig.args, args
-    return builder.ptrtoint(_data(context, builder, kind, value) if isinstance(kind, types.Array) else value, WORD)
+    return builder.ptrtoint(data_of(context, builder, kind, value) if isinstance(kind, types.Array) else value, WORD)
 
 
 def _copy(builder: Any, target: Any, source: Any, size: Any) -> None:
@@ -110,7 +110,7 @@ def _call(context: Any, builder: Any, sig: Any, args: Any) -> Any:
 def _vectors(context: Any, builder: Any, sig: Any, args: Any) -> list[Any]:
     """A pointer to each array argument as one vector."""
     pairs = [(kind, value) for kind, value in zip(sig.args, args, strict=True) if isinstance(kind, types.Array)]
-    return [builder.bitcast(_data(context, builder, kind, array), COUNTS.as_pointer()) for kind, array in pairs]
+    return [builder.bitcast(data_of(context, builder, kind, array), COUNTS.as_pointer()) for kind, array in pairs]
 
 
 def _mask(context: Any, builder: Any, sig: Any, args: Any) -> Any:
