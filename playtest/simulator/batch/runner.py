@@ -36,6 +36,7 @@ def nominal_seconds(job: Job) -> float:
     """Roughly how long one deal takes on one core, from declared speeds, so the same on every machine."""
     rules = job.rules
     per_game = sum(1 / player.speed for player in job.players) / len(job.players)
+    per_game = max(per_game, 1 / job.judge.speed) if job.judge else per_game
     return per_game * job.games_per_deal * (rules.game.cost(rules) if rules.game.cost else rules.players / 2)
 
 
@@ -61,6 +62,10 @@ class Runner:
         """Called with the share of the current `tally` or `chunks` call that is done."""
         self.games_played = 0
         self.seconds_playing = 0.0
+        self.notes: dict[str, None] = {}
+        self.files: dict[str, bytes] = {}
+        """These two are what the players' preparations have left."""
+        self._threads = threads
         self._chunk_deals: dict[str, int] = {}
 
     def __enter__(self) -> Self:
@@ -87,6 +92,7 @@ class Runner:
         """Each chunk's tally, in order, after the deals of each stretch that are already `done`."""
         left = [(stretch, stretch.first + skipped) for stretch, skipped in zip(stretches, done, strict=True)]
         left = [(stretch, start) for stretch, start in left if start < stretch.last]
+        self._prepare_players([job for stretch in stretches for job in stretch.task.jobs])
         for stretch, _ in left:
             self._workers.prepare(stretch.task)
         cost = {each.key: each.task.effort * sum(map(nominal_seconds, each.task.jobs)) for each in stretches}
@@ -105,6 +111,13 @@ class Runner:
             remaining -= cost[stretch.key] * deals
             if self.on_progress:
                 self.on_progress(1 - remaining / total)
+
+    def _prepare_players(self, jobs: Sequence[Job]) -> None:
+        for job in jobs:
+            for prepare in dict.fromkeys(each.prepare for each in (*job.players, job.judge) if each and each.prepare):
+                done = prepare(job.rules, self._threads)
+                self.notes |= dict.fromkeys(filter(None, [done.note]))
+                self.files |= done.files
 
     def _first_chunk(self, task: Task) -> int:
         if any(player.has_users_code for job in task.jobs for player in job.players):  # it may be very slow

@@ -41,7 +41,10 @@ def timed_chunk(task: Task, first: int, last: int, stop: Any) -> Timed:
 
 
 def compile_task(task: Task) -> None:
-    for job in {(job.kernel, *(player.behaviours for player in job.players)): job for job in task.jobs}.values():
+    for job in {
+        (job.kernel, job.watcher, job.judge and job.judge.judge, *(player.behaviours for player in job.players)): job
+        for job in task.jobs
+    }.values():
         _ = Engine(job).kernel.address
 
 

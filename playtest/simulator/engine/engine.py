@@ -16,7 +16,7 @@ from playtest.simulator.files.user_code import faults_located, origin_of
 from playtest.simulator.jit import Items, Record, interpreted
 from playtest.simulator.jit.interrupts import interruptibly
 from playtest.simulator.jit.native import FAILED, address_of
-from playtest.simulator.model.records import NO_TURN_LIMIT
+from playtest.simulator.model.records import LUCK, NO_TURN_LIMIT, with_luck
 
 
 class Abandoned(Exception):
@@ -39,6 +39,8 @@ class Engine:
     def seat_players(self, *, users_code_as_python: bool = False) -> None:
         self._as_python = users_code_as_python
         self._live.seat_players(users_code_as_python)
+        if not self.job.watcher:
+            self._live.seat_judge()
         if self.game.has_users_code and not interpreted():
             self._compile_users_rules()
         if self.job.watcher or any(player.stand_in for player in self.job.players):
@@ -53,22 +55,29 @@ class Engine:
             )
 
     def new_rows(self, count: int) -> np.ndarray:
-        row = self.job.watcher.arguments[1] if self.job.watcher else self.kernel.arguments[-1]
-        return np.empty(count, row.dtype if isinstance(row, Items) else row)
+        if self.job.watcher:
+            return np.empty(count, self.job.watcher.arguments[1])
+        row = self.kernel.arguments[-1]
+        assert isinstance(row, Items)
+        return np.empty(count, with_luck(row.dtype) if self.job.judge else row.dtype)
 
     def play(self, first_game: int, rows: np.ndarray) -> np.ndarray:
         """Fill the rows with consecutive games."""
-        results = rows
-        if self.job.watcher:
-            results, trail = np.empty(len(rows), self.game.row_type), self._live.trail
-            rows.view("u1")[:] = 0
-            trail.notes, trail.note_size = address_of(rows) - first_game * rows.itemsize, rows.itemsize
+        fill = self._play_watched if self.job.watcher else self._play_judged if self.job.judge else self._play
+        interruptibly(lambda: fill(first_game, rows))
+        return rows
 
-        def fill() -> np.ndarray:
-            self._play(first_game, results)
-            return rows
+    def _play_watched(self, first_game: int, rows: np.ndarray) -> None:
+        rows.view("u1")[:] = 0
+        trail = self._live.trail
+        trail.notes, trail.note_size = address_of(rows) - first_game * rows.itemsize, rows.itemsize
+        self._play(first_game, np.empty(len(rows), self.game.row_type))
 
-        return interruptibly(fill)
+    def _play_judged(self, first_game: int, rows: np.ndarray) -> None:
+        results, luck = np.empty(len(rows), self.game.row_type), np.empty(len(rows), LUCK)
+        self.state.session.judge.log = address_of(luck)
+        self._play(first_game, results)
+        rows[list(results.dtype.names or ())], rows["luck"] = results, luck["seats"]
 
     def _play(self, first_game: int, rows: np.ndarray) -> None:
         last_failure.text = ""

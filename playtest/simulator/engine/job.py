@@ -67,6 +67,8 @@ class Job:
 
     The job's rows are then the watcher's, and start as zeros.
     """
+    judge: Player | None = None
+    """Measures each game's luck, for a `luck` column. With a watcher, it measures the branches' instead."""
 
     def __post_init__(self) -> None:
         for player in self.players:
@@ -89,7 +91,7 @@ class Job:
         return digest(self.identity())
 
     def identity(self) -> list[Any]:
-        players = [player.identity() for player in self.players]
+        players = [player and player.identity() for player in (*self.players, self.judge)]
         entries = [entry and entry.function.__name__ for entry in (self.kernel, self.watcher)]
         flags = [self.fixed_seats, self.paired, self.following, *entries]
         deck = self.rules.deck if self.rules.deck_is_edited else None

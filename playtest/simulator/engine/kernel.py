@@ -11,8 +11,10 @@ from playtest.simulator.engine.state_layout import hidden_streams
 from playtest.simulator.engine.streams import STREAM, random_word, scramble, skip
 from playtest.simulator.engine.trail import mark
 from playtest.simulator.jit import Entry, Items, Record, compiled
-from playtest.simulator.jit.native import address_of, clear, record_at
+from playtest.simulator.jit.lanes import load, store
+from playtest.simulator.jit.native import address_of, array_at, clear, record_at
 from playtest.simulator.model.declaration import Game
+from playtest.simulator.model.records import LUCK
 
 _WORDS_BETWEEN_STREAMS = 1 << 40
 
@@ -39,6 +41,8 @@ def kernel_of(game: Game) -> Entry:
             mark(session)
             clear(rows[index])
             play_into(state, rows[index])
+            if session.judge.log:
+                store(array_at(session.judge.log, LUCK, len(rows))[index].seats, load(session.luck))
         return len(rows)
 
     return Entry(play_batch, game.state_type, int, Items(game.row_type))

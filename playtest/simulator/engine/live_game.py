@@ -7,7 +7,7 @@ import numpy as np
 from playtest.simulator.engine.job import Job
 from playtest.simulator.engine.kernel import dealer_of, kernel_of
 from playtest.simulator.engine.links import link
-from playtest.simulator.engine.player import Behaviour
+from playtest.simulator.engine.player import Behaviour, Player
 from playtest.simulator.engine.state_layout import spans_to_copy
 from playtest.simulator.engine.trail import LISTENER, TRAIL
 from playtest.simulator.files.user_code import faults_located
@@ -23,6 +23,7 @@ def stop_flag() -> np.ndarray:
 
 
 _NEVER_STOP = stop_flag()
+_NO_ROOM_FOR_EVENTS = 1
 
 
 class LiveGame:
@@ -33,6 +34,7 @@ class LiveGame:
         self.trail: Record = None
         self.forks: list[LiveGame] = []
         self._kept: list[object] = []
+        self._workspaces: dict[str, np.ndarray] = {}
         self._open_session(stop)
         with faults_located(lambda: "while writing the rules into the state"):
             self._game.configure(self.state, job.rules)
@@ -64,15 +66,25 @@ class LiveGame:
             bot.entries[index] = linked.python_address if in_python else linked.address
         return bot
 
+    def _workspace(self, player: Player) -> int:
+        """Copies of one strategy take turns, so they can share one, as can a judge that is that strategy."""
+        if player.workspace and player.name not in self._workspaces:
+            with faults_located(lambda: f"while making the workspace of {player.name}"):
+                self._workspaces[player.name] = player.workspace(self._job.rules, player.weights)
+        return address_of(self._workspaces[player.name]) if player.workspace else 0
+
     def seat_players(self, as_python: bool) -> None:
         """Compiles them, unless users' code is to run `as_python`."""
-        workspaces: dict[str, int] = {}  # copies of one strategy take turns, so they can share
         for entrant, player in enumerate(self._job.players):
-            if player.workspace and player.name not in workspaces:
-                with faults_located(lambda player=player: f"while making the workspace of {player.name}"):  # type: ignore[misc]
-                    workspaces[player.name] = self._keep(player.workspace(self._job.rules, player.weights))
             bot = self._seat(entrant, player.behaviours, as_python)
-            bot.mistakes, bot.workspace = player.mistakes, workspaces.get(player.name, 0)
+            bot.mistakes, bot.workspace = player.mistakes, self._workspace(player)
+
+    def seat_judge(self) -> None:
+        session, judge = self.state.session, self._job.judge
+        if judge and judge.judge:
+            session.judge.entry, session.judge.state = judge.judge.address, address_of(self.state)
+            session.judge.workspace = self._workspace(judge)
+            session.events = session.events or _NO_ROOM_FOR_EVENTS
 
     def make_room_for_forks(self, as_python: bool) -> None:
         """For a job whose watcher branches or whose bots search. Its players must be seated."""
@@ -82,6 +94,7 @@ class LiveGame:
         if job.watcher:
             branch = LiveGame(job)
             branch.seat_players(as_python)
+            branch.seat_judge()
             self.trail.watcher = job.watcher.address
             self.trail.branch = self._adopt(branch, has_forks=searching, with_bots=True)
             if searching:

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from playtest.simulator.files.user_code import origin_of
-from playtest.simulator.jit import Record
+from playtest.simulator.jit import Entry, Record
 from playtest.simulator.jit.fingerprint import Fingerprint
 from playtest.simulator.jit.marks import is_trusted
 from playtest.simulator.model.rules import Rules
@@ -37,6 +37,14 @@ class Behaviour:
 
 
 @dataclass(frozen=True)
+class Preparation:
+    """What a result should say and keep about the work that a player did before it could play."""
+
+    note: str = ""
+    files: Mapping[str, bytes] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
 class Player:
     name: str
     behaviours: tuple[Behaviour, ...]
@@ -55,6 +63,10 @@ class Player:
     has_users_code: bool = False
     stand_in: tuple[Behaviour, ...] = ()
     """If it searches: how every seat plays in the games that it imagines."""
+    judge: Entry | None = None
+    """If it can measure luck: adds to `session.luck`, given the state, its workspace and each event's four numbers."""
+    prepare: Callable[[Rules, int | None], Preparation] | None = None
+    """Slow work that must be done before it plays some rules, on this many threads."""
 
     def identity(self) -> list[Any]:
         versions = [behaviour.version for behaviour in self.behaviours]

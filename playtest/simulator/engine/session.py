@@ -4,6 +4,7 @@ from enum import IntEnum
 
 from playtest.simulator.engine.streams import derive, scramble
 from playtest.simulator.jit import Record, compiled, inlined, record_type
+from playtest.simulator.jit.lanes import store, zeros_like
 from playtest.simulator.jit.native import array_at, record_at
 from playtest.simulator.model.records import FOLLOWED_STEPS, MEMORY_CELLS, NOBODY, SEATING
 
@@ -34,7 +35,8 @@ def stopped(session: Record) -> bool:
 @compiled
 def begin(session: Record, game: int) -> None:
     """Seat the bots for a game, with fresh streams and memory."""
-    session.game = game
+    session.game, session.judges_note = game, 0
+    store(session.luck, zeros_like(session.luck))
     deal = game if session.games_per_deal == 1 else game // session.games_per_deal
     session.key = derive(scramble(scramble(session.seed)), deal)
     session.seating = 0 if session.seating_count == 1 else game % session.seating_count

@@ -37,6 +37,7 @@ def bot_type(weights: np.dtype) -> np.dtype:
 BOT = bot_type(record_type(values=("f8", MAX_WEIGHTS)))
 MIND_BYTES = offset_of(BOT, "mistakes")
 EVENT = record_type(kind="i4", seat="i4", amount="i8", detail="i8")
+LUCK = record_type(seats=("f4", MAX_PLAYERS))
 SEATING = record_type(entrants=("i1", MAX_PLAYERS))
 
 SESSION = record_type(
@@ -54,9 +55,12 @@ SESSION = record_type(
     key="i8",
     seating="i8",
     entrants=("i8", MAX_PLAYERS),
-    events="i8",  # address of the log, or 0
+    events="i8",  # address of the log, or 0 if nothing follows the events
     event_capacity="i8",
     event_count="i8",
+    judge=record_type(entry="i8", state="i8", workspace="i8", log="i8"),  # addresses; the log is of each game's luck
+    luck=("f4", MAX_PLAYERS),  # what chance has given each seat so far, in wins, if there is a judge
+    judges_note="i8",  # the judge's own, and 0 as a game starts
     fault=record_type(happened="?", seat="i8", decision="i8", options="i8", answer="i8"),
     leaders=("i1", FOLLOWED_STEPS),
     bots=(BOT, MAX_PLAYERS),
@@ -67,3 +71,7 @@ SESSION = record_type(
 def row_type(**fields: Any) -> np.dtype:
     """One game's result: the columns that every game has, then its own. An array of MAX_PLAYERS is one per seat."""
     return record_type(game="i8", seating="i4", length="i4", winner="i1", ending="i1", halfway_leader="i1", **fields)
+
+
+def with_luck(row: np.dtype) -> np.dtype:
+    return record_type(**{name: row[name] for name in row.names or ()}, luck=LUCK["seats"])
