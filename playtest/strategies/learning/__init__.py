@@ -1,1 +1,1 @@
-"""Making a strategy better by playing."""
+"""A network that learns any game by playing it, and judges positions."""

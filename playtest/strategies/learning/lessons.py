@@ -1,0 +1,82 @@
+"""What a game teaches: its positions, each with how the game went on from there once the luck is taken out.
+
+A choice that was made only to explore counts as luck too, so the positions before it learn what good play leads to.
+"""
+
+from playtest.simulator.engine.streams import random_fraction
+from playtest.simulator.jit import Record, compiled, inlined, record_type
+from playtest.simulator.jit.lanes import Lanes, load, store, zeros_like
+from playtest.simulator.jit.native import array_at, copy_record
+from playtest.simulator.model.records import NOBODY
+from playtest.strategies.learning.network import CHANCES, NETWORK, POSITION, certain
+
+LESSON = record_type(
+    position=POSITION,
+    expected=CHANCES,
+    outcome=CHANCES,  # until the game ends, the luck so far
+    trust="f4",  # how far the positions before it learn from `expected`, rather than from what came after
+)
+BRAIN = record_type(
+    network=NETWORK,
+    lessons="i8",  # address, or 0 when it is not learning
+    room="i8",
+    count="i8",
+    finished="i8",  # how many of the lessons come from earlier games
+    luck=CHANCES,
+    later=CHANCES,  # scratch
+)
+"""What a learned bot and its judge keep in their workspace, as `brain`."""
+
+
+@inlined
+def count_luck(session: Record, brain: Record, luck: Lanes) -> None:
+    store(session.luck, load(session.luck) + luck)
+    store(brain.luck.seats, load(brain.luck.seats) + luck)
+
+
+@inlined
+def explores(brain: Record, bot: Record, share: float) -> bool:
+    return brain.lessons != 0 and random_fraction(bot) < share
+
+
+@inlined
+def count_detour(brain: Record, taken: Record, best: Record) -> None:
+    store(brain.luck.seats, load(brain.luck.seats) + load(taken.seats) - load(best.seats))
+
+
+@compiled
+def remember(brain: Record, position: Record, expected: Record, trust: float) -> None:
+    if brain.count < brain.room:
+        lesson = array_at(brain.lessons, LESSON, brain.room)[brain.count]
+        copy_record(lesson.position, position)
+        copy_record(lesson.expected, expected)
+        copy_record(lesson.outcome, brain.luck)
+        lesson.trust = trust
+        brain.count += 1
+
+
+@inlined
+def _balance(lesson: Record, whole: int) -> None:
+    """Seats that trust different lessons drift apart, but together they have won the game, or nobody has."""
+    seats, outcome, excess = lesson.position.seats[: lesson.position.outputs], lesson.outcome.seats, -1.0 * whole
+    for seat in seats:
+        excess += outcome[seat]
+    for seat in seats:
+        outcome[seat] -= excess / len(seats)
+
+
+@compiled
+def look_back(brain: Record, winner: int) -> None:
+    """At a game's end. `later` is what came after a lesson, less all the luck since the game began."""
+    later = brain.later.seats
+    certain(brain.later, winner)
+    store(later, load(later) - load(brain.luck.seats))
+    for index in range(brain.count - 1, brain.finished - 1, -1):
+        lesson = array_at(brain.lessons, LESSON, brain.room)[index]
+        store(lesson.outcome.seats, load(lesson.outcome.seats) + load(later))
+        for seat in lesson.position.seats[: lesson.position.outputs]:
+            later[seat] += lesson.trust * (lesson.expected.seats[seat] - lesson.outcome.seats[seat])
+        if lesson.position.outputs > 1:
+            _balance(lesson, winner != NOBODY)
+    brain.finished = brain.count
+    store(brain.luck.seats, zeros_like(later))

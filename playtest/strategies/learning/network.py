@@ -1,0 +1,109 @@
+"""The network that judges a position, in whole numbers.
+
+A position is a list of facts. Each fact is a row of the first layer, and their rows are summed. Two small layers
+follow, in one of several stacks, and give each seat's chance. Positions that share facts share that part of the sum.
+"""
+
+from playtest.simulator.jit import Record, compiled, inlined, record_type
+from playtest.simulator.jit.lanes import Lanes, clamp, load, pair_products, store, zeros_like
+from playtest.simulator.jit.native import address_of, record_at
+from playtest.simulator.model.records import MAX_PLAYERS
+from playtest.strategies.generic.maths import exp
+
+WIDE = 128
+NARROW = 32
+MAX_FACTS = 156
+_POINT = 10
+ONE = 1 << _POINT
+"""A weight or an activation of 1."""
+MOST_ACTIVE = 8
+
+SUMS = record_type(cells=("i2", WIDE))
+CHANCES = record_type(seats=("f4", MAX_PLAYERS))
+STACK = record_type(
+    # Each row holds the weights from two neighbouring units, in turn.
+    second=(record_type(cells=("i2", 2 * NARROW)), WIDE // 2),
+    last=(record_type(cells=("i2", 2 * MAX_PLAYERS)), NARROW // 2),
+)
+POSITION = record_type(
+    stack="i2",
+    outputs="i2",  # how many seats it speaks of; one more output, if there is room, takes the rest of the chance
+    seats=("i1", MAX_PLAYERS),
+    count="i4",
+    facts=("u2", MAX_FACTS),
+)
+NETWORK = record_type(
+    wide=("i2", WIDE),  # scratch, as are the next two
+    narrow=("i2", NARROW),
+    scores=("i4", MAX_PLAYERS),
+    rows="i8",  # address
+    stacks="i8",  # address
+    one_sided="?",  # it learned against other strategies, so positions say which seat is its own
+)
+
+_WIDE_PAIRS = record_type(pairs=("i4", WIDE // 2))
+_NARROW_PAIRS = record_type(pairs=("i4", NARROW // 2))
+_ROW_BYTES, _STACK_BYTES = SUMS.itemsize, STACK.itemsize
+
+
+@inlined
+def note(position: Record, fact: int) -> None:
+    """Facts beyond the room for them are dropped, so the weightiest go first."""
+    position.facts[min(position.count, MAX_FACTS - 1)] = fact
+    position.count = min(position.count + 1, MAX_FACTS)
+
+
+@inlined
+def no_facts(network: Record) -> Lanes:
+    return zeros_like(network.wide)
+
+
+@inlined
+def add_facts(network: Record, sums: Lanes, position: Record, first: int) -> Lanes:
+    for index in range(first, position.count):
+        sums = sums + load(record_at(network.rows + position.facts[index] * _ROW_BYTES, SUMS).cells)
+    return sums
+
+
+@compiled
+def _conclude(network: Record, position: Record, chances: Record) -> None:
+    stack, scores = record_at(network.stacks + position.stack * _STACK_BYTES, STACK), network.scores
+    wide, narrow = (
+        record_at(address_of(network.wide), _WIDE_PAIRS),
+        record_at(address_of(network.narrow), _NARROW_PAIRS),
+    )
+    sums = pair_products(wide.pairs[0], load(stack.second[0].cells))
+    for pair in range(1, WIDE // 2):
+        sums = sums + pair_products(wide.pairs[pair], load(stack.second[pair].cells))
+    store(network.narrow, clamp(sums + ONE // 2 >> _POINT, 0, MOST_ACTIVE * ONE))
+    outputs = zeros_like(scores)
+    for pair in range(NARROW // 2):
+        outputs = outputs + pair_products(narrow.pairs[pair], load(stack.last[pair].cells))
+    store(scores, outputs)
+    store(chances.seats, zeros_like(chances.seats))
+    whole = exp(scores[position.outputs] * (1 / ONE**2)) if position.outputs < MAX_PLAYERS else 0.0
+    for output in range(position.outputs):
+        odds = exp(scores[output] * (1 / ONE**2))
+        chances.seats[position.seats[output]] = odds
+        whole += odds
+    store(chances.seats, load(chances.seats) * (1 / whole))
+
+
+@inlined
+def conclude(network: Record, sums: Lanes, position: Record, chances: Record) -> None:
+    """Fill in the chances, given the sum of a position's facts. A seat that it does not speak of gets 0."""
+    store(network.wide, clamp(sums, 0, MOST_ACTIVE * ONE))
+    _conclude(network, position, chances)
+
+
+@compiled
+def appraise(network: Record, position: Record, chances: Record) -> None:
+    conclude(network, add_facts(network, no_facts(network), position, 0), position, chances)
+
+
+@inlined
+def certain(chances: Record, winner: int) -> None:
+    """The winner may be NOBODY."""
+    store(chances.seats, zeros_like(chances.seats))
+    if winner >= 0:
+        chances.seats[winner] = 1

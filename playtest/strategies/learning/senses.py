@@ -1,0 +1,53 @@
+"""The facts that a game's network can be told, in named blocks of rows."""
+
+import itertools
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+NO_PARENT = -1
+
+
+@dataclass(frozen=True)
+class Block:
+    name: str
+    shape: tuple[int, ...]
+    start: int
+    parents: tuple[int, ...]
+    """For each row along the last axis: the earlier one that it learns to differ from, or NO_PARENT."""
+
+    @property
+    def rows(self) -> slice:
+        return slice(self.start, self.start + math.prod(self.shape))
+
+
+class Senses:
+    """Each method declares a block, and returns the fact for each of its indices."""
+
+    def __init__(self, stacks: int) -> None:
+        self.stacks = stacks
+        self.blocks: list[Block] = []
+        self.count = 0
+
+    def related(self, name: str, *shape: int, parents: tuple[int, ...]) -> np.ndarray:
+        block = Block(name, (*shape, len(parents)), self.count, parents)
+        self.blocks.append(block)
+        self.count = block.rows.stop
+        return np.arange(block.start, self.count, dtype="u2").reshape(block.shape)
+
+    def kinds(self, name: str, *shape: int) -> np.ndarray:
+        return self.related(name, *shape[:-1], parents=(NO_PARENT,) * shape[-1])
+
+    def amounts(self, name: str, *shape: int) -> np.ndarray:
+        """The last index is a number. Near ones start out alike, and one never met counts as the last that was."""
+        return self.related(name, *shape[:-1], parents=tuple(range(NO_PARENT, shape[-1] - 1)))
+
+    def parents(self) -> np.ndarray:
+        """For every row."""
+        groups = (
+            [parent if parent == NO_PARENT else first + parent for parent in block.parents]
+            for block in self.blocks
+            for first in range(block.start, block.rows.stop, len(block.parents))
+        )
+        return np.array(list(itertools.chain.from_iterable(groups)), "i4")

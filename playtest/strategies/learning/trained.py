@@ -1,0 +1,138 @@
+"""A network's weights and what it was trained for, and the file that holds them: docs/files.md has the format."""
+
+import functools
+import hashlib
+import io
+import json
+import zipfile
+import zlib
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from playtest.simulator.engine.streams import derive
+from playtest.simulator.errors import InputError
+from playtest.simulator.jit import Record
+from playtest.simulator.jit.memory import roomy_zeros
+from playtest.simulator.model.records import MAX_PLAYERS
+from playtest.strategies.learning.network import NARROW, ONE, STACK, SUMS, WIDE
+from playtest.strategies.learning.senses import NO_PARENT, Senses
+
+NETWORK_FORMAT = 1
+_ABOUT = "about.json"
+_LARGEST_PART = 1 << 26
+
+
+@dataclass(frozen=True, eq=False)
+class Trained:
+    senses: Senses
+    first: np.ndarray
+    """By fact and wide unit."""
+    second: np.ndarray
+    """By stack, wide unit and narrow unit."""
+    last: np.ndarray
+    """By stack, narrow unit and output."""
+    about: Mapping[str, Any]
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Trained, (self.senses, self.first, self.second, self.last, self.about)
+
+    @functools.cached_property
+    def digest(self) -> str:
+        return hashlib.sha256(b"".join(each.tobytes() for each in (self.first, self.second, self.last))).hexdigest()
+
+    @functools.cached_property
+    def _rows(self) -> np.ndarray:
+        rows = roomy_zeros(len(self.first), SUMS)  # which is aligned for the processor
+        rows["cells"] = self.first
+        return rows
+
+    @functools.cached_property
+    def _stacks(self) -> np.ndarray:
+        stacks = roomy_zeros(len(self.second), STACK)
+        for name, weights in (("second", self.second), ("last", self.last)):
+            cells = stacks[name]["cells"]
+            cells[:] = weights.reshape(len(weights), -1, 2, weights.shape[-1]).swapaxes(2, 3).reshape(cells.shape)
+        return stacks
+
+    def install(self, network: Record) -> None:
+        """Point a NETWORK record at these weights, which must outlive it."""
+        network["rows"], network["stacks"] = self._rows.ctypes.data, self._stacks.ctypes.data
+        network["one_sided"] = bool(self.about.get("against"))
+
+    @functools.cached_property
+    def content(self) -> bytes:
+        """The file. A row is stored as its difference from its parent, so that a later release can add rows."""
+        parents = self.senses.parents()
+        differences = self.first - self.first[parents] * (parents != NO_PARENT)[:, None]
+        blocks = {
+            f"first.{each.name}": differences[each.rows].reshape(*each.shape, WIDE) for each in self.senses.blocks
+        }
+        with zipfile.ZipFile(content := io.BytesIO(), "w") as file:
+            about = json.dumps({"format": NETWORK_FORMAT, **self.about}, indent=1)
+            file.writestr(zipfile.ZipInfo(_ABOUT), about)  # a ZipInfo has a fixed date, so equal files are equal bytes
+            for name, weights in {**blocks, "second": self.second, "last": self.last}.items():
+                np.save(array := io.BytesIO(), weights.astype("<i2"), allow_pickle=False)
+                file.writestr(zipfile.ZipInfo(f"{name}.npy"), array.getvalue(), zipfile.ZIP_DEFLATED)
+        return content.getvalue()
+
+
+def _noise(seed: int, shape: tuple[int, ...], spread: float) -> np.ndarray:
+    words = np.random.PCG64(seed % (1 << 63)).random_raw(int(np.prod(shape)))  # raw words never change between releases
+    return np.rint((words % 2001 / 1000 - 1) * spread * ONE).astype("i2").reshape(shape)
+
+
+def untrained(senses: Senses, seed: int, about: Mapping[str, Any]) -> Trained:
+    """Facts mean nothing at first, but for the first one, which every position must have."""
+    first = np.zeros((senses.count, WIDE), "i2")
+    first[0] = _noise(derive(seed, 0), (WIDE,), 0.1) + ONE // 10
+    second = _noise(derive(seed, 1), (senses.stacks, WIDE, NARROW), 0.2)
+    return Trained(senses, first, second, _noise(derive(seed, 2), (senses.stacks, NARROW, MAX_PLAYERS), 0.2), about)
+
+
+def is_network_file(path: Path) -> bool:
+    """By its content, so it may have any name."""
+    try:
+        with path.open("rb") as file:
+            return _ABOUT.encode() in file.read(64)
+    except (OSError, ValueError):
+        return False
+
+
+def _read_part(file: zipfile.ZipFile, name: str, shape: tuple[int, ...]) -> np.ndarray:
+    """What an older file lacks is 0."""
+    weights = np.zeros(shape, "i2")
+    if f"{name}.npy" in file.namelist() or not name.startswith("first."):
+        stored = np.load(io.BytesIO(file.read(f"{name}.npy")), allow_pickle=False)
+        if stored.dtype != "<i2" or stored.ndim != len(shape) or stored.shape[-1] != shape[-1]:
+            raise ValueError(name)
+        weights[tuple(map(slice, stored.shape))] = stored
+    return weights
+
+
+def unpacked(content: bytes, game: str, senses: Senses) -> Trained:
+    try:
+        with zipfile.ZipFile(io.BytesIO(content)) as file:
+            if any(part.file_size > _LARGEST_PART for part in file.infolist()):
+                raise ValueError("too large")
+            about = json.loads(file.read(_ABOUT))
+            if about.pop("format") > NETWORK_FORMAT:
+                raise InputError("a newer playtest wrote this network: upgrade playtest to use it.")
+            if about["game"] != game:
+                raise InputError(f"this network plays {about['game']}, not {game}: train one for {game}.")
+            about["bases"] = list(about.get("bases", ()))
+            blocks = [_read_part(file, f"first.{each.name}", (*each.shape, WIDE)) for each in senses.blocks]
+            second = _read_part(file, "second", (senses.stacks, WIDE, NARROW))
+            last = _read_part(file, "last", (senses.stacks, NARROW, MAX_PLAYERS))
+    except InputError:
+        raise
+    except (zipfile.BadZipFile, zlib.error, KeyError, ValueError, TypeError, AttributeError, EOFError, RuntimeError):
+        raise InputError("this network is damaged: copy the file again, or train another.") from None
+    first = np.concatenate([block.reshape(-1, WIDE) for block in blocks])
+    for row, parent in enumerate(senses.parents().tolist()):
+        if parent != NO_PARENT:
+            first[row] += first[parent]
+    return Trained(senses, first, second, last, about)
