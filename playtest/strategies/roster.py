@@ -16,6 +16,7 @@ from playtest.simulator.model.records import MAX_WEIGHTS
 from playtest.simulator.model.registry import game_argument, game_part
 from playtest.simulator.model.rules import Rules
 from playtest.strategies.generic.choices import any_choice, any_subset
+from playtest.strategies.learning.curriculum import Curriculum
 
 
 @dataclass(frozen=True)
@@ -50,6 +51,8 @@ class Strategy:
     """If it searches: how every seat plays in the games that it imagines, with its weights and workspace."""
     effort: str = ""
     """The weight, if any, that its time grows in step with. `speed` is for that weight's starting value."""
+    curriculum: Curriculum | None = None
+    """If it plays from a network: how that is trained. Its workspace then has a `brain`."""
 
     def __post_init__(self) -> None:
         require(re.fullmatch(r"[^A-Z:]+", self.name), f"name the strategy '{self.name}' in lower case, with no colon.")

@@ -17,12 +17,14 @@ from playtest.simulator.model.options import one_of, real_number
 from playtest.simulator.model.records import MAX_WEIGHTS
 from playtest.simulator.model.registry import game_sources
 from playtest.simulator.model.rules import Rules
+from playtest.strategies.learning.trained import is_network_file, unpacked
+from playtest.strategies.learning.tutors import Tutor
 from playtest.strategies.loading.plugins import Plugin, plugin_from_file, plugin_from_function
 from playtest.strategies.loading.weight_files import read_weights
 from playtest.strategies.roster import Roster, Strategy, Weight, decided_at_random, roster_of
 
 Spec = str | Decide
-"""A name, a strategy file or a weights file, with any `:weight=value,...`; or a function."""
+"""A name, or a strategy, weights or network file, with any `:weight=value,...`; or a function."""
 
 MISTAKES = Weight(0, "the share of decisions made at random", least=0, most=1)
 _FILE = re.compile(r"(?is)(.+?\.(py|toml))(?::(.*))?")
@@ -48,6 +50,7 @@ class Recipe:
     sources: dict[str, str] = field(default_factory=dict)
     origin: str = ""
     """The strategy's name, or its file and function, without any weights."""
+    tutor: Tutor | None = None
 
     def set(self, key: str, raw: Any) -> None:
         name, habits = key.strip().lower(), roster_of(self.game).habits
@@ -74,19 +77,22 @@ class Recipe:
         base, sources = self.base, {**game_sources(self.game), **self.sources}
         slowing = max(weights[base.effort], 1) / max(roster.weights[base.effort].start, 1) if base.effort else 1
         stand_in = {} if base.stand_in is None else {**decided_at_random(self.game), **base.stand_in}
-        parts = (self.origin, self.habits, sorted(self.own))
+        tutor = self.tutor
+        parts = (self.origin, self.habits, sorted(self.own), tutor and tutor.given and tutor.given.digest)
         return Player(
             self.name,
             behaviours,
             weights,
             mistakes,
             base.speed / slowing,
-            base.workspace,
+            tutor.workspace if tutor else base.workspace,
             base.check,
             sources,
             repr(parts),
             bool(self.own),
             tuple(Behaviour(function, shared) for function in stand_in.values()),
+            base.curriculum.judge if base.curriculum else None,
+            tutor.prepare if tutor else None,
         )
 
 
@@ -103,7 +109,43 @@ def _built_in(game: Game, roster: Roster, name: str) -> Recipe:
     decisions = {**decided_at_random(game), **base.decisions}
     recipe = Recipe(game, base.name, base, {**values, **base.preset}, {**adjustable, "mistakes": MISTAKES}, decisions)
     recipe.origin = base.name
+    if base.curriculum:
+        recipe.tutor = Tutor(base.curriculum, recipe.player(), _best_written)
     return recipe
+
+
+def _best_written(rules: Rules) -> list[Player]:
+    """The top two hand-written rungs that can play, the better one last."""
+    roster = roster_of(rules.game)
+    rungs = [load_player(rules.game, name) for name in roster.ladder if name != roster.perfect]
+    return [player for player in rungs if not player.judge and can_play(player, rules)][-2:]
+
+
+def learned_tutor(game: Game) -> Tutor:
+    roster = roster_of(game)
+    for strategy in roster.strategies:
+        if strategy.curriculum and (tutor := _built_in(game, roster, strategy.name).tutor):
+            return tutor
+    raise InputError(f"{game.title} has no learned bot, which this needs: only the games that ship with playtest do.")
+
+
+def _from_network_file(game: Game, path: Path) -> Recipe:
+    tutor = learned_tutor(game)
+    recipe = _built_in(game, roster_of(game), tutor.pupil.name)
+    with located(str(path)):
+        tutor.given = unpacked(path.read_bytes(), game.name, tutor.curriculum.senses)
+    tutor.pupil = dataclasses.replace(tutor.pupil, name=str(path))
+    recipe.tutor, recipe.origin = tutor, str(path)
+    return recipe
+
+
+def _names_network(game: Game, name: str, folder: Path) -> bool:
+    if name.lower() in roster_of(game).by_name:
+        return False
+    if name.lower().endswith(".net") and not is_network_file(folder / name):
+        problem = "is not a network" if (folder / name).exists() else "does not exist"
+        raise InputError(f"{folder / name} {problem}: give the file that `train` wrote.")
+    return is_network_file(folder / name)
 
 
 def _with_plugin(game: Game, plugin: Plugin, folder: Path, depth: int) -> Recipe:
@@ -135,7 +177,10 @@ def _recipe(game: Game, text: str, folder: Path, depth: int) -> Recipe:
     if depth > _MOST_NESTED_FILES:
         raise InputError("this file is built on itself: name a built-in strategy.")
     file = _FILE.fullmatch(text.strip())
-    if not file:
+    network, _, settings = text.strip().rpartition(":") if re.search(r":\w+=[^:]*$", text) else (text.strip(), "", "")
+    if _names_network(game, network, folder):
+        recipe = _from_network_file(game, folder / network)
+    elif not file:
         name, _, settings = text.strip().partition(":")
         recipe = _built_in(game, roster_of(game), name)
     elif file[2].lower() == "toml":

@@ -1,0 +1,71 @@
+"""What a game declares for its learned bot: its senses, and the rules that the shipped network has practised."""
+
+import random
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from playtest.simulator.errors import InputError
+from playtest.simulator.jit import Entry
+from playtest.simulator.model.options import BySeat, by_seat
+from playtest.simulator.model.rules import Rules
+from playtest.strategies.learning.senses import Senses
+
+
+@dataclass(frozen=True)
+class Variety:
+    """The values that an option takes in training, and in what share of the games it leaves its usual one."""
+
+    values: tuple[Any, ...]
+    share: float
+    minor: bool = False
+    """It changes only how a game starts, so every network practises all of its values."""
+
+
+@dataclass(frozen=True, eq=False)
+class Curriculum:
+    senses: Senses
+    judge: Entry
+    shipped: Path
+    players: Mapping[int, float]
+    """Each count's share of the training."""
+    varieties: Mapping[str, Variety]
+    fixed: Mapping[str, Any]
+    """Options that the network need not know, with the values to train under."""
+    lessons_a_round: int
+    steps_a_round: int
+    vary_deck: Callable[[Rules, random.Random], tuple[Any, ...]] | None = None
+    deck_basis: Callable[[Rules], tuple[Any, ...]] | None = None
+    """The default deck, if these rules' deck is within what `vary_deck` makes of that; otherwise their own."""
+
+    def _practised(self, rules: Rules, name: str) -> bool:
+        option, value = rules.game.option_by_name[name], rules.values[name]
+        values = by_seat(value, rules.players) if isinstance(option, BySeat) else [value]
+        known = self.varieties[name].values if name in self.varieties else ()
+        return name in self.fixed or all(each == option.default or each in known for each in values)
+
+    def novelties(self, rules: Rules) -> list[str]:
+        """What the shipped network has not practised: options, and perhaps "the deck"."""
+        names = [name for name in rules.differences() if not self._practised(rules, name)]
+        return names + ["the deck"] * (self.basis(rules).deck_is_edited)
+
+    def basis(self, rules: Rules) -> Rules:
+        """These rules without the differences that any network copes with."""
+        options = rules.game.option_by_name
+        minor = [name for name, each in self.varieties.items() if each.minor and self._practised(rules, name)]
+        values = {**rules.values, **{name: options[name].default for name in minor}, **self.fixed}
+        return Rules(rules.game, values, self.deck_basis(rules) if self.deck_basis else rules.deck)
+
+    def draw(self, centre: Rules, luck: random.Random, *, widely: bool) -> Rules:
+        """Rules to practise under: near these or, for the shipped network, anywhere among the varieties."""
+        changes, options = dict(self.fixed), centre.game.option_by_name
+        for name, variety in self.varieties.items():
+            if (widely or variety.minor) and luck.random() < variety.share:
+                values = [variety.values[int(luck.random() * len(variety.values))] for _ in range(centre.players)]
+                changes[name] = values if isinstance(options[name], BySeat) else values[0]
+        deck = self.vary_deck(centre, luck) if self.vary_deck else centre.deck
+        try:
+            return Rules(centre.game, centre.values, deck).changed(changes)
+        except InputError:  # such as more tiles dealt than there are
+            return centre.changed(self.fixed)

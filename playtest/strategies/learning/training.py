@@ -1,0 +1,113 @@
+"""Training, in rounds. While the threads play one round's games, one of them learns from the rounds before.
+
+A round depends only on the seed and on those before it, so any number of threads gives the same network.
+"""
+
+import dataclasses
+import random
+from collections.abc import Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from playtest.simulator.engine.engine import Engine
+from playtest.simulator.engine.job import Job, fresh_seed
+from playtest.simulator.engine.player import Player
+from playtest.simulator.jit.interrupts import awaited
+from playtest.simulator.model.rules import Rules
+from playtest.strategies.learning.curriculum import Curriculum
+from playtest.strategies.learning.learner import Learner
+from playtest.strategies.learning.lessons import LESSON
+from playtest.strategies.learning.trained import Trained
+
+FIRST_RATE, FURTHER_RATE = 1e-3, 5e-4
+"""For a new network, and for one that has already learned."""
+
+_GAMES_AT_ONCE = 6
+_SITTINGS = 12  # rule sets in a round
+_LESSONS_A_SITTING = 1 << 14
+_LESSONS_KEPT = 1 << 19
+_WARM_UP = 4  # rounds, while there are too few lessons to take every step on
+_LAST_RATE = 0.02  # as a share of the first
+
+
+@dataclass(frozen=True)
+class Course:
+    """What to train on."""
+
+    curriculum: Curriculum
+    pupil: Player
+    """Its workspace has a `brain`, into which each round's network goes."""
+    rule_sets: Sequence[tuple[Rules, float]]
+    """Each with its share of the games."""
+    rate: float
+    widely: bool = False
+    rival: Player | None = None
+    """Takes every seat but one. By default the pupil does."""
+
+
+class Training:
+    """Use it in a `with` block, which stops the threads."""
+
+    def __init__(self, course: Course, start: Trained, seed: int, threads: int) -> None:
+        self.course, self.network, self.games = course, start, 0
+        self._seed, self._rounds = seed, 0
+        for rules, _ in course.rule_sets:
+            if course.rival and course.rival.prepare:
+                course.rival.prepare(rules, threads)
+        self._learner, self._pool = Learner(start, seed), ThreadPoolExecutor(threads)
+        self._fresh = np.empty((_SITTINGS, _LESSONS_A_SITTING), LESSON)
+        self._kept, self._written = np.empty(_LESSONS_KEPT, LESSON), 0
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self._pool.shutdown(wait=False, cancel_futures=True)
+
+    def _play(self, network: Trained, number: int, lessons: np.ndarray) -> tuple[np.ndarray, int]:
+        course, seed, spaces = self.course, fresh_seed(self._seed, str(number)), []
+        luck = random.Random(seed)
+
+        def workspace(rules: Rules, weights: Mapping[str, float]) -> np.ndarray:
+            assert course.pupil.workspace
+            spaces.append(course.pupil.workspace(rules, weights))
+            brain = spaces[0][0]["brain"]
+            network.install(brain["network"])
+            brain["lessons"], brain["room"] = lessons.ctypes.data, len(lessons)
+            return spaces[0]
+
+        (centre,) = luck.choices(*zip(*course.rule_sets, strict=True))
+        rules = course.curriculum.draw(centre, luck, widely=course.widely)
+        if course.rival and course.rival.prepare:  # another deck could send it off to train
+            rules = dataclasses.replace(rules, deck=centre.deck)
+        pupil = dataclasses.replace(course.pupil, name="the pupil", workspace=workspace)
+        engine = Engine(Job(rules, (pupil, *[course.rival or pupil] * (rules.players - 1)), seed, judge=pupil))
+        brain, rows, games = spaces[0][0]["brain"], engine.new_rows(_GAMES_AT_ONCE), 0
+        while max(brain["finished"], games) < course.curriculum.lessons_a_round // _SITTINGS:
+            games += len(engine.play(games, rows))
+        return lessons[: brain["finished"]], games
+
+    def play_round(self, progress: float) -> None:
+        """Given the share of the training that is done."""
+        rate = self.course.rate * max(1 - progress, _LAST_RATE)
+        steps = self.course.curriculum.steps_a_round * min(self._rounds, _WARM_UP) // _WARM_UP
+        learning = self._pool.submit(self._learner.learn, self._kept[: self._written], steps, rate)
+        first = self._rounds * _SITTINGS
+        playing = [self._pool.submit(self._play, self.network, first + n, self._fresh[n]) for n in range(_SITTINGS)]
+        played = [awaited(each) for each in playing]
+        self.network = awaited(learning)
+        for lessons, games in played:
+            self._keep(lessons)
+            self.games += games
+        self._rounds += 1
+
+    def _keep(self, lessons: np.ndarray) -> None:
+        """In place of the oldest."""
+        kept, new = (each.view(f"V{LESSON.itemsize}") for each in (self._kept, lessons))
+        start = self._written % len(kept)
+        fitting = min(len(new), len(kept) - start)
+        kept[start : start + fitting], kept[: len(new) - fitting] = new[:fitting], new[fitting:]
+        self._written += len(new)
