@@ -17,14 +17,14 @@ from playtest.strategies.generic.choices import consider, no_favourite
 
 MOST_HANDFULS = 54_264  # of up to 15 dice
 MOST_REROLLS = 9
-_MOST_PARTS = 4**3 * 3**3  # of one roll of 15 dice
+MOST_PARTS = 4**3 * 3**3  # of one roll of 15 dice
 
 HANDFUL = record_type(roll="i8", plus=("u2", FACES), minus=("u2", FACES))
 _HANDFUL_BYTES = HANDFUL.itemsize
 LOOKAHEAD = record_type(
     handfuls="i8",  # address
     starts=("i8", MAX_DICE + 1),  # the number of the first handful of each size
-    parts=("i8", _MOST_PARTS),
+    parts=("i8", MOST_PARTS),
     final=("f8", MOST_HANDFULS),
     best=("f8", MOST_HANDFULS),
     kept=(record_type(values=("f8", MOST_HANDFULS)), MOST_REROLLS),  # by further rerolls after the next
@@ -88,7 +88,7 @@ def look_ahead(lookahead: Record, dice: int, throws: int) -> float:
 
 
 @compiled
-def _list_parts(lookahead: Record, roll: int) -> int:
+def list_parts(lookahead: Record, roll: int) -> int:
     """Every handful that can be kept from a roll. The whole roll comes last."""
     parts = lookahead.parts
     parts[0] = 0
@@ -108,13 +108,19 @@ def rerolls_planned(view: Record) -> int:
 
 @compiled
 def best_reroll(view: Record, lookahead: Record, bot: Record) -> int:
-    count = _list_parts(lookahead, count_dice(view))
+    count = list_parts(lookahead, count_dice(view))
     values = lookahead.kept[rerolls_planned(view) - 1].values
     whole = int(lookahead.parts[count - 1])
     favourite = consider(bot, no_favourite(), whole, lookahead.final[whole])  # keeping all ends the rolling
     for index in range(count - 1):
         favourite = consider(bot, favourite, int(lookahead.parts[index]), values[lookahead.parts[index]])
-    roll, reroll = handful(lookahead, favourite[0]).roll, (1 << int(view.dice_count)) - 1
+    return all_but(view, handful(lookahead, favourite[0]).roll)
+
+
+@inlined
+def all_but(view: Record, roll: int) -> int:
+    """The dice to throw again, in order to keep this handful."""
+    reroll = (1 << int(view.dice_count)) - 1
     for face in range(FACES):
         reroll ^= first_dice(dice_showing(view, face), showing(roll, face))
     return reroll

@@ -26,16 +26,16 @@ _USUAL_CHARGES = {"battery_monster": 6, "smoke_cloud": 3}
 _RATES = record_type(
     point="f8", smash="f8", heart="f8", energy="f8", kill="f8", weakest="i8", points_short="i8", smashes_short="i8"
 )
-_CARD_FIELDS = {
+CARD_FIELDS = {
     "rates": _RATES,
     "by_face": ("f8", FACES),
     "lasting": ("f8", MAX_CARDS),  # what keeping each card for a whole game is worth, in points
 }
 _OWN = record_type(race=("f8", TABULATED), body=("f8", MAX_DICE), frailty=("f8", MAX_DICE))
 _ATTACK = record_type(force="f8", body="f8", frailty="f8", points="i8", inside="?")  # the rivals' standing after it
-CARD_SPACE = record_type(**_CARD_FIELDS)
+CARD_SPACE = record_type(**CARD_FIELDS)
 SEARCH_SPACE = record_type(
-    **_CARD_FIELDS,
+    **CARD_FIELDS,
     solution=SOLUTION,
     by_place=(_OWN, 2),  # outside, then inside
     by_energy=("f8", MAX_DICE),

@@ -1,0 +1,1 @@
+"""The learned bot for King of Tokyo."""

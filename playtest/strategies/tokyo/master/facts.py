@@ -1,0 +1,200 @@
+"""What the network is told about a sketch. A card is known only by its effects, numbers and price.
+
+Monsters are told in the order of their turns, from the roller on. The facts come in three parts, so that the many ways
+a roll can fall share most of their sum: the board, the market as the roller's energy reaches it, and the roller.
+"""
+
+import numpy as np
+
+from playtest.simulator.jit import Record, compiled, inlined
+from playtest.simulator.jit.native import clear, count_bits, lowest_bit
+from playtest.simulator.tokyo.cards import EFFECTS, NUMBER_COLUMNS, Effect
+from playtest.simulator.tokyo.powers import first_after
+from playtest.simulator.tokyo.state import EFFECT_COUNT, MAX_MONSTERS, NO_CARD
+from playtest.strategies.learning.network import note
+from playtest.strategies.learning.senses import NO_PARENT, Senses
+from playtest.strategies.tokyo.master.sketch import Moment
+
+_DUELLISTS = 2
+_PLACES = _DUELLISTS + MAX_MONSTERS  # a duel has places of its own
+_PRINTED, _MORE, _MUCH_MORE, _LESS = range(4)
+_ROLLER_NOW, _ROLLER_SOON, _ROLLER_LATER, _NEXT_NOW, _NEXT_SOON = range(5)
+"""When a card in the market is within reach, and of whom."""
+_MOST_HEARTS, _MOST_NEEDED, _MOST_ENERGY, _MOST_TOKENS, _MOST_NUMBER, _MOST_RULE = 24, 48, 20, 6, 12, 24
+
+SENSES = Senses(stacks=MAX_MONSTERS - 1)
+_ALWAYS = SENSES.kinds("always", 1)
+_RULE = SENSES.amounts("rule", 10, _MOST_RULE + 1)
+_MOMENT = SENSES.kinds("moment", len(Moment), 2)
+_EXTRA_TURN = SENSES.kinds("extra_turn", len(Moment))
+_HEART_DICE = SENSES.amounts("heart_dice", _MOST_TOKENS + 1)
+_HEARTS = SENSES.amounts("hearts", _PLACES, 2, _MOST_HEARTS + 1)
+_NEEDED = SENSES.amounts("points_needed", _PLACES, 2, _MOST_NEEDED + 1)
+_ENERGY = SENSES.amounts("energy", _PLACES, _MOST_ENERGY + 1)
+_TOKENS = SENSES.amounts("tokens", _PLACES, 3, _MOST_TOKENS)
+_WOUNDED = SENSES.kinds("wounded", _PLACES, 2)
+_OWN_SEAT = SENSES.kinds("own_seat", _PLACES)
+_OWNED = SENSES.related("owned", _PLACES, EFFECT_COUNT, parents=(NO_PARENT, _PRINTED, _MORE, _PRINTED))
+_FOR_SALE = SENSES.kinds("effect_for_sale", _NEXT_SOON + 1, EFFECT_COUNT)
+_NUMBER = SENSES.amounts("number_for_sale", _NEXT_SOON + 1, len(NUMBER_COLUMNS), _MOST_NUMBER)
+_PRICE = SENSES.amounts("price", _NEXT_SOON + 1, _MOST_NUMBER + 1)
+_NEEDED_AFTER_BUYING = SENSES.amounts("points_needed_after_buying", 2, _MOST_NUMBER + 1)
+_HEARTS_AFTER_BLAST = SENSES.amounts("hearts_after_blast", _PLACES, _MOST_TOKENS + 1)
+
+_PRINTED_AMOUNTS = np.array([spec.amount for spec in EFFECTS.values()])
+
+
+@inlined
+def _note_rules(rules: Record, position: Record) -> None:
+    settings = (
+        rules.enter_points,
+        rules.hold_points,
+        rules.rolls,
+        rules.dice,
+        rules.hearts,
+        rules.enter,
+        int(rules.two_player_variant),
+        int(rules.bay),
+        int(rules.cards),
+        rules.sweep_cost,
+    )
+    for index in range(len(settings)):
+        note(position, _RULE[index, min(settings[index], _MOST_RULE)])
+
+
+@inlined
+def _note_standing(view: Record, figure: Record, place: int, position: Record) -> None:
+    needed = min(max(view.rules.points_to_win - figure.points, 0), _MOST_NEEDED)
+    note(position, _HEARTS[place, figure.inside, min(max(figure.hearts, 0), _MOST_HEARTS)])
+    note(position, _NEEDED[place, figure.inside, needed])
+    if figure.energy:
+        note(position, _ENERGY[place, min(figure.energy, _MOST_ENERGY)])
+
+
+@inlined
+def _note_belongings(monster: Record, figure: Record, place: int, position: Record) -> None:
+    tokens = figure.poison, figure.shrink, figure.charges
+    for kind in range(len(tokens)):
+        if tokens[kind] > 0:
+            note(position, _TOKENS[place, kind, min(tokens[kind], _MOST_TOKENS) - 1])
+    effects = figure.effects
+    while effects:
+        effect, effects = lowest_bit(effects), effects & effects - 1
+        amount, printed = monster.powers[effect], _PRINTED_AMOUNTS[effect]
+        size = _MUCH_MORE if amount > 2 * printed else _MORE if amount > printed else _LESS * (0 < amount < printed)
+        note(position, _OWNED[place, effect, size])
+
+
+@compiled
+def note_card(card: Record, price: int, reach: int, position: Record) -> None:
+    note(position, _PRICE[reach, min(price, _MOST_NUMBER)])
+    for effect in card.effects[: card.effect_count]:
+        note(position, _FOR_SALE[reach, effect])
+    numbers = (
+        card.points,
+        card.energy,
+        card.heal,
+        card.damage_self,
+        card.damage_others,
+        card.others_lose_points,
+        card.charges,
+    )
+    for column in range(len(numbers)):
+        if numbers[column] > 0:
+            note(position, _NUMBER[reach, column, min(numbers[column], _MOST_NUMBER) - 1])
+
+
+@inlined
+def _price(view: Record, seat: int, card: Record) -> int:
+    return max(0, card.cost - view.monsters[seat].powers[Effect.ALIEN_ORIGIN])
+
+
+@compiled
+def note_for_next(view: Record, sketch: Record, card: Record, position: Record) -> None:
+    """The next monster will roll before it shops."""
+    seat = first_after(int(sketch.alive), int(sketch.roller))
+    price = _price(view, seat, card)
+    short = price - sketch.monsters[seat].energy
+    if short <= 3:
+        note_card(card, price, _NEXT_NOW if short <= 1 else _NEXT_SOON, position)
+
+
+@inlined
+def _note_for_roller(view: Record, sketch: Record, card: Record, position: Record) -> None:
+    price, reach = _price(view, sketch.roller, card), sketch.reach
+    short = price - sketch.monsters[sketch.roller].energy
+    note_card(card, price, _ROLLER_NOW if short <= 0 else _ROLLER_SOON if short <= 2 else _ROLLER_LATER, position)
+    if short <= 0 and sketch.moment != Moment.OVER:
+        points = card.points + view.monsters[sketch.roller].powers[Effect.MEDIA_FRIENDLY]
+        if points > reach.points:
+            reach.points, reach.price_in_hearts = points, card.damage_self
+        reach.damage = max(reach.damage, card.damage_others)
+
+
+@inlined
+def _first_place(sketch: Record) -> int:
+    return 0 if count_bits(sketch.alive) == _DUELLISTS else _DUELLISTS
+
+
+@compiled
+def note_board(view: Record, sketch: Record, position: Record) -> None:
+    """Begin a position with all that does not depend on the roller's gains. At least two monsters must be alive."""
+    alive, seat = count_bits(sketch.alive), int(sketch.roller)
+    position.stack, position.outputs, position.count = alive - _DUELLISTS, alive, 0
+    note(position, _ALWAYS[0])
+    _note_rules(view.rules, position)
+    note(position, _MOMENT[sketch.moment, sketch.attacked])
+    for output in range(alive):
+        figure, place = sketch.monsters[seat], _first_place(sketch) + output
+        position.seats[output] = seat
+        if output:
+            _note_standing(view, figure, place, position)
+        if figure.wounded:
+            note(position, _WOUNDED[place, figure.inside])
+        if seat == sketch.own_seat:
+            note(position, _OWN_SEAT[place])
+        if figure.effects | figure.poison | figure.shrink:
+            _note_belongings(view.monsters[seat], figure, place, position)
+        seat = first_after(int(sketch.alive), seat)
+    for card in sketch.market[: view.rules.market_size]:
+        if card != NO_CARD:
+            note_for_next(view, sketch, view.rules.deck[card], position)
+
+
+@compiled
+def note_market(view: Record, sketch: Record, position: Record) -> None:
+    """This also finds `sketch.reach`, for `note_roller`."""
+    clear(sketch.reach)
+    for card in sketch.market[: view.rules.market_size]:
+        if card != NO_CARD:
+            _note_for_roller(view, sketch, view.rules.deck[card], position)
+
+
+@compiled
+def _note_reach(view: Record, sketch: Record, position: Record) -> None:
+    reach, roller, seat = sketch.reach, sketch.monsters[sketch.roller], int(sketch.roller)
+    if reach.points and reach.price_in_hearts < roller.hearts:
+        needed = min(max(view.rules.points_to_win - roller.points - reach.points, 0), _MOST_NUMBER)
+        note(position, _NEEDED_AFTER_BUYING[int(_first_place(sketch) > 0), needed])
+    for output in range(1, count_bits(sketch.alive) if reach.damage else 0):
+        seat = first_after(int(sketch.alive), seat)
+        left = min(max(sketch.monsters[seat].hearts - reach.damage, 0), _MOST_TOKENS)
+        note(position, _HEARTS_AFTER_BLAST[_first_place(sketch) + output, left])
+
+
+@inlined
+def note_roller(view: Record, sketch: Record, position: Record) -> None:
+    _note_standing(view, sketch.monsters[sketch.roller], _first_place(sketch), position)
+    if sketch.reach.points | sketch.reach.damage:
+        _note_reach(view, sketch, position)
+    if sketch.extra_turn:
+        note(position, _EXTRA_TURN[sketch.moment])
+    if sketch.heart_dice:
+        note(position, _HEART_DICE[min(sketch.heart_dice, _MOST_TOKENS)])
+
+
+@compiled
+def note_sketch(view: Record, sketch: Record, position: Record) -> None:
+    note_board(view, sketch, position)
+    note_market(view, sketch, position)
+    note_roller(view, sketch, position)
