@@ -6,6 +6,9 @@ from pathlib import Path
 from playtest.strategies.roster import RANDOM, Habit, Roster, Strategy
 from playtest.strategies.tokyo import balanced, cardplay, expert, perfect, reference, solver, weights, workspace
 from playtest.strategies.tokyo.buying import buy
+from playtest.strategies.tokyo.master import cards, dice
+from playtest.strategies.tokyo.master.curriculum import CURRICULUM
+from playtest.strategies.tokyo.master.space import master_space
 from playtest.strategies.tokyo.values import Buying
 
 _HERE = Path(__file__).parent
@@ -94,6 +97,23 @@ ROSTER = Roster(
             builds_on=_BALANCED,
             speed=7000,
             workspace=workspace.expert_space,
+        ),
+        _variant(
+            "master",
+            "has learned the game by playing itself",
+            decisions={
+                **dict.fromkeys(("jets", "heart_die", "wings", "rapid_healing", "opportunist"), cards.react),
+                **{name: getattr(cards, name) for name in ("market", "mimic", "metamorph")},
+                **{
+                    name: getattr(dice, name)
+                    for name in ("reroll", "leave", "dweller", "extra_roll", "probe", "change_die")
+                },
+            },
+            weights=(),
+            speed=1500,
+            workspace=master_space,
+            stand_in={**_BALANCED.decisions, **_NO_SHOPPING},
+            curriculum=CURRICULUM,
         ),
         Strategy(
             "perfect",

@@ -1,0 +1,121 @@
+"""The master's other choices. It tries each in a fork to the end of the turn, so it sees what a card really does."""
+
+from typing import Any
+
+from playtest.simulator.engine.forks import force, imagine, play_on
+from playtest.simulator.engine.streams import random_below, random_word
+from playtest.simulator.jit import Record, compiled, inlined
+from playtest.simulator.jit.native import copy_record, count_bits, record_at
+from playtest.simulator.model.records import UNDER_WAY
+from playtest.simulator.tokyo.state import MAX_MONSTERS, NO_CARD, STATE, Action, Ending
+from playtest.strategies.generic.choices import NEVER
+from playtest.strategies.learning.lessons import count_detour, explores, remember
+from playtest.strategies.learning.network import appraise, certain
+from playtest.strategies.tokyo.master.facts import note_sketch
+from playtest.strategies.tokyo.master.sketch import Moment, draw_sketch, effects_of
+from playtest.strategies.tokyo.master.space import TRUST, side_of, space_of
+
+_EXPLORING = 0.06
+
+
+@inlined
+def last_alive(alive: int, seat: int) -> int:
+    """That seat, or else the nearest living one before it."""
+    before = seat
+    while not alive >> before & 1:
+        before = before - 1 if before else MAX_MONSTERS - 1
+    return before
+
+
+@compiled
+def _appraise_sketch(view: Record, space: Record) -> None:
+    space.sketch.roller = last_alive(space.sketch.alive, space.sketch.roller)
+    note_sketch(view, space.sketch, space.position)
+    appraise(space.brain.network, space.position, space.chances)
+
+
+@compiled
+def _try(view: Record, choice: int, moment: int, bot: Record) -> bool:
+    """Fills in `space.chances`. Returns whether that took the network, with `space.position`."""
+    space, fork = space_of(bot), imagine(bot)
+    force(fork, choice)
+    winner, game = play_on(fork, view.turn), record_at(fork.state, STATE)
+    if game.ending != UNDER_WAY and (game.ending != Ending.UNFINISHED or count_bits(game.visible.alive) < 2):
+        certain(space.chances, winner)
+        return False
+    after, sketch = game.visible, space.sketch
+    draw_sketch(after, sketch, moment, side_of(space, view.seat))
+    sketch.roller, sketch.extra_turn = view.active, after.active == view.active
+    for slot in range(view.rules.market_size):
+        if sketch.market[slot] != view.market[slot]:
+            sketch.market[slot] = NO_CARD
+    _appraise_sketch(after, space)
+    return True
+
+
+@compiled
+def _choose(view: Record, count: int, declining: int, accepting: int, bot: Record) -> int:
+    """The moments are those that choice 0, and any other choice, lead to."""
+    space = space_of(bot)
+    detour = random_below(bot, count) if explores(space.brain, bot, _EXPLORING) else -1
+    taken, best, is_lesson = 0, NEVER, False
+    for index in range(count):
+        appraised = _try(view, index, accepting if index else declining, bot)
+        is_best = space.chances.seats[view.seat] > best
+        if is_best:
+            best = space.chances.seats[view.seat]
+            copy_record(space.best, space.chances)
+        if index == detour or (is_best and detour < 0):
+            taken, is_lesson = index, appraised
+            copy_record(space.taken, space.chances)
+            copy_record(space.taken_position, space.position)
+    random_word(bot)  # so that the next forks have other luck
+    count_detour(space.brain, space.taken, space.best)
+    if is_lesson:
+        remember(space.brain, space.taken_position, space.taken, TRUST)
+    return taken
+
+
+@compiled
+def react(view: Record, choices: Any, bot: Record) -> int:
+    """To anything that comes before the roller is done with the market."""
+    return _choose(view, len(choices), Moment.UNSHOPPED, Moment.UNSHOPPED, bot)
+
+
+@compiled
+def market(view: Record, choices: Any, bot: Record) -> int:
+    return _choose(view, len(choices), Moment.OVER, Moment.UNSHOPPED, bot)
+
+
+@compiled
+def metamorph(view: Record, choices: Any, bot: Record) -> int:
+    return _choose(view, len(choices), Moment.OVER, Moment.OVER, bot)
+
+
+@compiled
+def _effects_without_copies(view: Record) -> int:
+    effects = 0
+    for kept in view.kept[: view.kept_count]:
+        if kept.owner == view.seat:
+            effects |= effects_of(view.rules.deck[kept.card])
+    return effects
+
+
+@compiled
+def mimic(view: Record, choices: Any, bot: Record) -> int:
+    """A change at the start of a turn is judged before the dice, whose luck would drown it in a fork."""
+    if choices[0].action == Action.COPY:
+        return react(view, choices, bot)
+    space, favourite, best = space_of(bot), 0, NEVER
+    for index in range(len(choices)):
+        draw_sketch(view, space.sketch, Moment.OVER, side_of(space, view.seat))
+        space.sketch.roller = (view.seat or view.rules.players) - 1
+        me = space.sketch.monsters[view.seat]
+        if index:
+            card = view.rules.deck[choices[index].card]
+            me.energy, me.effects = me.energy - choices[index].cost, _effects_without_copies(view) | effects_of(card)
+            me.charges = max(me.charges, card.charges)
+        _appraise_sketch(view, space)
+        if space.chances.seats[view.seat] > best:
+            favourite, best = index, space.chances.seats[view.seat]
+    return favourite

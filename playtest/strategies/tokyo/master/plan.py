@@ -1,0 +1,249 @@
+"""Every seat's chances for every way that a turn's dice can go, worked back exactly from the network's values.
+
+A plan is known by its sketch, so the bots and the judge share it, and a fork cannot leave a wrong one behind.
+"""
+
+from typing import Any
+
+from playtest.simulator.engine.streams import scramble
+from playtest.simulator.jit import Record, compiled, inlined, rarely
+from playtest.simulator.jit.lanes import load, store
+from playtest.simulator.jit.native import copy_record, count_bits
+from playtest.simulator.model.records import NOBODY
+from playtest.simulator.tokyo.faces import showing
+from playtest.simulator.tokyo.state import FACES
+from playtest.strategies.learning.network import add_facts, appraise, certain, conclude, no_facts
+from playtest.strategies.tokyo.lookahead import MOST_REROLLS, handful, list_parts
+from playtest.strategies.tokyo.master.facts import note_board, note_market, note_roller, note_sketch
+from playtest.strategies.tokyo.master.sketch import (
+    SMASHES,
+    Gains,
+    gains_of,
+    in_deciding_order,
+    sketch_attack,
+    sketch_key,
+    sketch_moves,
+    sure_winner,
+)
+from playtest.strategies.tokyo.master.space import MEMO_SIZE, SHARED_SUMS
+
+_HANDFUL_BITS = 16
+_FINE = 1 << 30
+_GAIN_BITS = 12
+
+
+@inlined
+def _add_gains(sketch: Record, before: Record, gains: Gains) -> None:
+    _, points, healed, energy, sketch.extra_turn, sketch.heart_dice = gains
+    roller = sketch.monsters[sketch.roller]
+    roller.points, roller.hearts, roller.energy = before.points + points, before.hearts + healed, before.energy + energy
+
+
+@inlined
+def ways_for(holders: int) -> int:
+    return 1 << count_bits(holders)
+
+
+@compiled
+def yielders(view: Record, holders: int, way: int) -> int:
+    first, second = in_deciding_order(view, holders)
+    return (1 << first if way & 1 else 0) | (1 << second if way & 2 else 0)
+
+
+@inlined
+def _prefers(by_way: Any, seat: int, yielding: int, staying: int) -> int:
+    return yielding if by_way[yielding].seats[seat] > by_way[staying].seats[seat] else staying
+
+
+@inlined
+def chosen_way(view: Record, holders: int, by_way: Any) -> int:
+    """Each holder does what is best for it, and the first foresees the second."""
+    if not holders:
+        return 0
+    first, second = in_deciding_order(view, holders)
+    if second == NOBODY:
+        return _prefers(by_way, first, 1, 0)
+    return _prefers(by_way, first, _prefers(by_way, second, 3, 1), _prefers(by_way, second, 2, 0))
+
+
+@compiled
+def appraise_outcome(view: Record, space: Record, sketch: Record, chances: Record) -> bool:
+    """Returns whether it took the network, with `space.position`."""
+    winner = sure_winner(view, sketch)
+    if winner == NOBODY:
+        note_sketch(view, sketch, space.position)
+        appraise(space.brain.network, space.position, chances)
+    else:
+        certain(chances, winner)
+    return winner == NOBODY
+
+
+@compiled
+def _sketch_board(view: Record, board: Record, before: Record, smashes: int, yielding: int) -> int:
+    copy_record(board, before)
+    holders = sketch_attack(view, board, smashes, yielding)
+    sketch_moves(view, board, smashes, yielding)
+    return holders
+
+
+@compiled
+def appraise_roll(view: Record, space: Record, roll: int, chances: Record) -> bool:
+    """If the dice end so, from `space.sketch`. Returns as `appraise_outcome` does."""
+    after, gains = space.other_sketch, gains_of(view, roll)
+    holders, appraised = _sketch_board(view, after, space.sketch, gains[SMASHES], 0), False
+    ways = ways_for(holders) if holders else 0
+    for step in range(ways + 1):  # the chosen way comes again at the end
+        way = step if step < ways else chosen_way(view, holders, space.by_way)
+        _sketch_board(view, after, space.sketch, gains[SMASHES], yielders(view, holders, way))
+        _add_gains(after, after.monsters[after.roller], gains)
+        appraised = appraise_outcome(view, space, after, space.by_way[way] if step < ways else chances)
+    return appraised
+
+
+@rarely
+def _sum_attack(view: Record, space: Record, attack: Record, smashes: int) -> None:
+    attack.stamp, attack.smashes, network = space.plan.stamp, smashes, space.brain.network
+    attack.holders = _sketch_board(view, attack.boards[0].sketch, space.sketch, smashes, 0)
+    for way in range(ways_for(attack.holders)):
+        board = attack.boards[way]
+        if way:
+            _sketch_board(view, board.sketch, space.sketch, smashes, yielders(view, attack.holders, way))
+        copy_record(board.roller, board.sketch.monsters[board.sketch.roller])
+        if board.sketch.alive != 1 << board.sketch.roller:
+            note_board(view, board.sketch, board.position)
+            store(board.sums.cells, add_facts(network, no_facts(network), board.position, 0))
+
+
+@rarely
+def _sum_market(view: Record, space: Record, sketch: Record, market: Record, energy: int) -> None:
+    market.stamp, market.energy, space.position.count = space.plan.stamp, energy, 0
+    note_market(view, sketch, space.position)
+    copy_record(market.reach, sketch.reach)
+    store(market.sums.cells, add_facts(space.brain.network, no_facts(space.brain.network), space.position, 0))
+
+
+@inlined
+def _appraise_board(view: Record, space: Record, board: Record, gains: Gains, chances: Record) -> None:
+    _add_gains(board.sketch, board.roller, gains)
+    winner, network = sure_winner(view, board.sketch), space.brain.network
+    if winner != NOBODY:
+        certain(chances, winner)
+        return
+    energy = board.sketch.monsters[board.sketch.roller].energy
+    market = space.plan.markets[energy & SHARED_SUMS - 1]
+    if market.stamp != space.plan.stamp or market.energy != energy:
+        _sum_market(view, space, board.sketch, market, energy)
+    copy_record(board.sketch.reach, market.reach)
+    space.position.count = 0
+    note_roller(view, board.sketch, space.position)
+    sums = add_facts(network, load(board.sums.cells) + load(market.sums.cells), space.position, 0)
+    conclude(network, sums, board.position, chances)
+
+
+@compiled
+def _appraise_gains(view: Record, space: Record, gains: Gains, chances: Record) -> None:
+    """As `appraise_roll`, from the sums that rolls share."""
+    attack = space.plan.attacks[gains[SMASHES] & SHARED_SUMS - 1]
+    if attack.stamp != space.plan.stamp or attack.smashes != gains[SMASHES]:
+        _sum_attack(view, space, attack, gains[SMASHES])
+    for way in range(ways_for(attack.holders)):
+        _appraise_board(view, space, attack.boards[way], gains, space.by_way[way])
+    copy_record(chances, space.by_way[chosen_way(view, attack.holders, space.by_way)])
+
+
+@compiled
+def _appraise_rolls(view: Record, space: Record) -> None:
+    """Many rolls gain the same, and are appraised once."""
+    plan = space.plan
+    final = plan.by_rerolls[0].handfuls
+    for index in range(plan.starts[view.dice_count], plan.starts[view.dice_count + 1]):
+        gains = gains_of(view, handful(plan, index).roll)
+        smashes, points, healed, energy, freezes, spare = gains
+        code = ((smashes << _GAIN_BITS ^ points) << _GAIN_BITS ^ healed) << _GAIN_BITS ^ energy
+        code = code << _GAIN_BITS ^ 2 * spare + freezes
+        memo = plan.memo[scramble(code) & MEMO_SIZE - 1]
+        if memo.stamp == plan.stamp and memo.gains == code:
+            copy_record(final[index], final[memo.handful])
+        else:
+            memo.stamp, memo.gains, memo.handful = plan.stamp, code, index
+            _appraise_gains(view, space, gains, final[index])
+
+
+@compiled
+def _average_over_throws(plan: Record, level: Record, dice: int) -> None:
+    chances = level.handfuls
+    for index in range(plan.starts[dice] - 1, -1, -1):
+        plus = handful(plan, index).plus
+        total = load(chances[plus[0]].seats)
+        for face in range(1, FACES):
+            total = total + load(chances[plus[face]].seats)
+        store(chances[index].seats, total * (1 / FACES))
+
+
+@inlined
+def _merit(chances: Record, seat: int, index: int) -> int:
+    """The best handful has the largest, and of equals that is the one with most dice."""
+    return int(chances.seats[seat] * _FINE) << _HANDFUL_BITS | index
+
+
+@compiled
+def _keep_best_parts(plan: Record, below: Record, level: Record, dice: int, seat: int) -> None:
+    """Keeping every die ends the rolling."""
+    best, final, first_full = plan.best, plan.by_rerolls[0].handfuls, plan.starts[dice]
+    best[0] = _merit(below.handfuls[0], seat, 0)
+    for index in range(1, plan.starts[dice + 1]):
+        merit = _merit(below.handfuls[index] if index < first_full else final[index], seat, index)
+        for face in range(FACES):
+            merit = max(merit, best[handful(plan, index).minus[face]])
+        best[index] = merit
+    for index in range(first_full, plan.starts[dice + 1]):
+        kept = best[index] & (1 << _HANDFUL_BITS) - 1
+        copy_record(level.handfuls[index], final[index] if kept == index else below.handfuls[kept])
+
+
+@compiled
+def plan_for(view: Record, space: Record, rerolls: int) -> Record:
+    """The chances by handful with this many rerolls left, from `space.sketch`."""
+    plan, key, wanted = space.plan, sketch_key(view, space.sketch), min(rerolls, MOST_REROLLS)
+    if plan.key != key or not plan.levels:
+        plan.key, plan.stamp, plan.levels = key, plan.stamp % (1 << 30) + 1, 1
+        _appraise_rolls(view, space)
+        _average_over_throws(plan, plan.by_rerolls[0], view.dice_count)
+    while plan.levels <= wanted:
+        level = plan.by_rerolls[plan.levels]
+        _keep_best_parts(plan, plan.by_rerolls[plan.levels - 1], level, view.dice_count, view.active)
+        _average_over_throws(plan, level, view.dice_count)
+        plan.levels += 1
+    return plan.by_rerolls[wanted]
+
+
+@compiled
+def number_of(plan: Record, roll: int) -> int:
+    index = 0
+    for face in range(FACES):
+        for _ in range(showing(roll, face)):
+            index = int(handful(plan, index).plus[face])
+    return index
+
+
+@inlined
+def after_keeping(plan: Record, level: Record, part: int, whole: int) -> Record:
+    return plan.by_rerolls[0].handfuls[whole] if part == whole else level.handfuls[part]
+
+
+@compiled
+def best_part(plan: Record, level: Record, roll: int, seat: int) -> tuple[int, int]:
+    """The handful to keep before the throw that leads to a level, and how many of `plan.parts` there are to keep."""
+    count, best = list_parts(plan, roll), 0
+    for part in plan.parts[:count]:
+        best = max(best, _merit(after_keeping(plan, level, part, plan.parts[count - 1]), seat, part))
+    return best & (1 << _HANDFUL_BITS) - 1, count
+
+
+@compiled
+def chances_with(view: Record, space: Record, roll: int) -> Record:
+    """If the dice showed this now, with whatever rerolls are left. It holds until the next call."""
+    if view.rerolls_left:
+        return plan_for(view, space, view.rerolls_left).handfuls[number_of(space.plan, roll)]
+    appraise_roll(view, space, roll, space.chances)
+    return space.chances
