@@ -5,6 +5,8 @@ from pathlib import Path
 
 from playtest.strategies.monkey.endgame import endgame_space
 from playtest.strategies.monkey.expert import expert, expert_space
+from playtest.strategies.monkey.master.curriculum import CURRICULUM
+from playtest.strategies.monkey.master.moves import master, master_space
 from playtest.strategies.monkey.planner import Bombs, planner
 from playtest.strategies.monkey.reference import greedy
 from playtest.strategies.roster import RANDOM, Habit, Roster, Strategy, Weight
@@ -95,6 +97,14 @@ ROSTER = Roster(
             workspace=expert_space,
             stand_in={"move": planner},
             effort="budget",
+        ),
+        Strategy(
+            "master",
+            "has learned the game by playing itself",
+            {"move": master},
+            speed=30_000,
+            workspace=master_space,
+            curriculum=CURRICULUM,
         ),
     ),
     default="planner",

@@ -9,17 +9,17 @@ import numpy as np
 from playtest.simulator.engine.forks import force, imagine, play_on, stand_in
 from playtest.simulator.engine.streams import random_fraction
 from playtest.simulator.jit import Record, compiled, inlined, record_type
-from playtest.simulator.jit.native import copy_counts, copy_record, count_bits, record_at
+from playtest.simulator.jit.native import copy_counts, copy_record, record_at
 from playtest.simulator.model.records import UNDER_WAY
 from playtest.simulator.model.rules import Rules
-from playtest.simulator.monkey.state import BOMB, KINDS, MAX_TILES, STATE, Form, Passing
+from playtest.simulator.monkey.state import STATE, Form
 from playtest.strategies.generic.choices import NEVER, consider, no_favourite
 from playtest.strategies.generic.maths import exp
 from playtest.strategies.monkey.endgame import ENDGAME, endgame_space, enter_endgame
+from playtest.strategies.monkey.passes import read_passes
 from playtest.strategies.monkey.planner import GOING_OUT, score_move, score_rest, size_up_rivals
 
 _CANDIDATES = 4
-_PLAYS_REMEMBERED = 8
 
 _CANDIDATE = record_type(move="i8", score="f8", wins="f8")
 SPACE = record_type(endgame=ENDGAME, candidates=(_CANDIDATE, _CANDIDATES))
@@ -27,25 +27,6 @@ SPACE = record_type(endgame=ENDGAME, candidates=(_CANDIDATE, _CANDIDATES))
 
 def expert_space(rules: Rules, weights: Mapping[str, float]) -> np.ndarray:
     return endgame_space(rules, weights, SPACE)
-
-
-@compiled
-def _read_passes(view: Record, hunch: Record, trust: float) -> None:
-    """Who passes on a single seldom holds the next rank. Note, for each kind, the tiles drawn since such a pass."""
-    hunch.trust = 1.0 if view.rules.passing == Passing.FORCED else trust
-    for seat in range(view.rules.players):
-        rival, drawn = hunch.rivals[seat], 0
-        for kind in range(KINDS):
-            rival.drawn_since[kind] = MAX_TILES
-        for back in range(1, min(view.plays, _PLAYS_REMEMBERED) + 1):
-            play = view.history[(view.plays - back) & (MAX_TILES - 1)]
-            ended_round = count_bits(play.passed) == view.rules.players - 1
-            drawn += view.rules.draw * ended_round
-            if play.passed >> seat & 1 and play.move.form == Form.SINGLE:
-                if play.move.rank < view.rules.ranks:
-                    rival.drawn_since[play.move.rank + 1] = min(rival.drawn_since[play.move.rank + 1], drawn)
-                if view.rules.passing == Passing.FORCED:
-                    rival.drawn_since[BOMB] = min(rival.drawn_since[BOMB], drawn)
 
 
 @compiled
@@ -121,7 +102,7 @@ def expert(view: Record, moves: Any, bot: Record) -> int:
     space = record_at(bot.workspace, SPACE)
     count = _shortlist(view, moves, space.candidates, bot)
     if space.candidates[0].score < GOING_OUT and count > 1:
-        _read_passes(view, record_at(imagine(bot).state, STATE).hunch, bot.weights.trust)
+        read_passes(view, record_at(imagine(bot).state, STATE).hunch, bot.weights.trust)
         stage = bot.weights.budget / (count - 1)
         for left in range(count, 1, -1):
             for _ in range(int(stage / left)):

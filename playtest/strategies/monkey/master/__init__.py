@@ -1,0 +1,1 @@
+"""The learned bot for Versatile Monkey."""

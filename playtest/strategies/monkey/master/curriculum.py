@@ -1,0 +1,31 @@
+"""The rules that Monkey's shipped network practises."""
+
+from pathlib import Path
+
+from playtest.strategies.learning.curriculum import Curriculum, Variety
+from playtest.strategies.monkey.master.facts import SENSES
+from playtest.strategies.monkey.master.judge import JUDGE
+
+CURRICULUM = Curriculum(
+    SENSES,
+    JUDGE,
+    Path(__file__).with_name("master.net"),
+    players={2: 0.3, 3: 0.3, 4: 0.22, 5: 0.06, 6: 0.04, 7: 0.04, 8: 0.04},
+    varieties={
+        "hand": Variety((3, 4, 6, 7, 8), 0.05, minor=True),
+        "first_hand": Variety((3, 4, 5, 5, 7, 8), 0.1, minor=True),
+        "extra_tiles": Variety((-3, -2, -1, 0, 0, 1, 2, 3, 4), 0.1, minor=True),
+        "bombs": Variety((0, 1, 2, 3, 5, 6, 7, 8), 0.15),
+        "monkeys": Variety((0, 1, 3, 4), 0.06),
+        "passing": Variety(("forced",), 0.04),
+        "reenter": Variety((False,), 0.04),
+        "lead_bombs": Variety((False,), 0.04),
+        "beats_bombs": Variety(("meld", "bombs"), 0.06),
+        "monkeys_alone": Variety((True,), 0.04),
+        "wrap": Variety((True,), 0.04),
+        "empty_pile": Variety(("reshuffle",), 0.04),
+    },
+    fixed={"max_turns": 1000, "chips": 60, "next_starter": "dice"},
+    lessons_a_round=120_000,
+    steps_a_round=160,
+)

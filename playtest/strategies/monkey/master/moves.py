@@ -1,0 +1,91 @@
+"""The master's move: one that surely runs out, or else the one whose hand and table the network likes best."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from playtest.simulator.engine.streams import STREAM, random_below
+from playtest.simulator.jit import Record, compiled, inlined, record_type
+from playtest.simulator.jit.lanes import store, zeros_like
+from playtest.simulator.jit.native import record_at
+from playtest.simulator.model.records import MAX_PLAYERS
+from playtest.simulator.model.rules import Rules
+from playtest.simulator.monkey.state import HAND, HUNCH, MAX_TILES, MOVE
+from playtest.strategies.generic.choices import NEVER
+from playtest.strategies.learning.lessons import BRAIN, count_detour, explores, remember
+from playtest.strategies.learning.network import CHANCES, POSITION, add_facts, conclude, no_facts
+from playtest.strategies.monkey.endgame import ENDGAME, endgame_space, enter_endgame, verdict_on
+from playtest.strategies.monkey.master.facts import note_move, note_view
+from playtest.strategies.monkey.passes import read_passes
+
+SPACE = record_type(
+    endgame=ENDGAME,
+    brain=BRAIN,
+    hunch=HUNCH,
+    position=POSITION,
+    **dict.fromkeys(("chances", "best", "taken"), CHANCES),
+    nothing=MOVE,  # from here on, the judge's
+    luck=STREAM,
+    hands=(HAND, MAX_PLAYERS),
+    pile=("i1", MAX_TILES),
+)
+
+_EXPLORING = 0.04
+_TRUST = 0.3
+
+
+def master_space(rules: Rules, weights: Mapping[str, float]) -> np.ndarray:
+    return endgame_space(rules, weights, SPACE)
+
+
+@inlined
+def _sure_way_out(view: Record, moves: Any, bot: Record) -> int:
+    """Its index, or -1."""
+    for index in range(len(moves)):
+        if moves[index].tiles == view.hand_sizes[view.seat]:
+            return index
+    found = -1
+    for index in range(len(moves) if enter_endgame(view, bot) else 0):
+        if verdict_on(view, moves[index], bot) > 0:
+            found = index
+    return found
+
+
+@compiled
+def _learn_from(view: Record, move: Record, space: Record, first: int, loss: float) -> None:
+    """What exploring loses, the rivals share."""
+    store(space.best.seats, zeros_like(space.best.seats))
+    for seat in range(view.rules.players):
+        space.taken.seats[seat] = -loss if seat == view.seat else loss / (view.rules.players - 1)
+    count_detour(space.brain, space.taken, space.best)
+    space.position.count = first
+    note_move(view, move, space.hunch, space.position)
+    network = space.brain.network
+    conclude(network, add_facts(network, no_facts(network), space.position, 0), space.position, space.chances)
+    remember(space.brain, space.position, space.chances, _TRUST)
+
+
+@compiled
+def master(view: Record, moves: Any, bot: Record) -> int:
+    sure = _sure_way_out(view, moves, bot)
+    if sure >= 0:
+        return sure
+    space = record_at(bot.workspace, SPACE)
+    network, position = space.brain.network, space.position
+    read_passes(view, space.hunch, 0.0)
+    note_view(view, space.hunch, position)
+    shared, first = add_facts(network, no_facts(network), position, 0), position.count
+    detour = random_below(bot, len(moves)) if explores(space.brain, bot, _EXPLORING) else -1
+    taken, worth_taken, best = 0, NEVER, NEVER
+    for index in range(len(moves)):
+        position.count = first
+        note_move(view, moves[index], space.hunch, position)
+        conclude(network, add_facts(network, shared, position, first), position, space.chances)
+        worth = space.chances.seats[view.seat]
+        if index == detour or (worth > best and detour < 0):
+            taken, worth_taken = index, worth
+        best = max(best, worth)
+    if space.brain.lessons:
+        _learn_from(view, moves[taken], space, first, best - worth_taken)
+    return taken
