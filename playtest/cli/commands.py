@@ -87,8 +87,9 @@ def study(game: str, name: str, cards: tuple[str, ...], **flags: Any) -> None:
 
 @playtest.command()
 @_game
+@click.option("--adjust", is_flag=True, help="Also give the rates with the luck taken out, which are far surer.")
 @with_flags(*PLAYING, "fixed_seats")
-def run(game: str, **flags: Any) -> None:
+def run(game: str, adjust: bool, **flags: Any) -> None:
     """Play games and sum them up.
 
     --out FILE.csv or FILE.parquet keeps a row for each game.
@@ -96,7 +97,8 @@ def run(game: str, **flags: Any) -> None:
     from playtest.reports.commands.run import run_line_up
 
     printing.print_run(
-        run_line_up(shared.request(game, flags, seating=True), shared.invocation(flags)), flags["as_json"]
+        run_line_up(shared.request(game, flags, seating=True, adjust=adjust), shared.invocation(flags)),
+        flags["as_json"],
     )
 
 
@@ -231,6 +233,24 @@ def tune(
     recipe, rounds = load_recipe(request.game, candidate), 40 if generations is None else generations
     tuning = Tuning(recipe, read_vary(vary), only, rounds, command, folder_of_files(flags["out"]))
     _carry_out(tune_plan(request, tuning), flags, "weights.toml")
+
+
+@playtest.command()
+@_game
+@single_option("--minutes", metavar="M", default="2", help="How long to train.  [default: 2]")
+@single_option("--out", type=PATH, metavar="FILE", help="The network to write, for -s.  [default: GAME.net]")
+@single_option("--against", type=NAME_OR_FILE, metavar="S", help="Learn to beat this strategy, not by self-play.")
+@single_option("--start", type=PATH, metavar="FILE", help="Train on from this network, not the shipped one.")
+@click.option("--from-scratch", is_flag=True, help="Start knowing nothing.")
+@click.option("--widely", is_flag=True, help="Practise many other rules too, as the shipped network has.")
+@with_flags(*RULES, "seed", "threads", "overwrite", "json")
+def train(game: str, **flags: Any) -> None:
+    """Learn these rules by self-play, and write a network that -s can play."""
+    from playtest.reports.commands import train as training
+
+    schooling = training.Schooling(*(flags[name] for name in ("minutes", "against", "start", "from_scratch", "widely")))
+    summary = training.train(shared.request(game, flags), schooling, shared.invocation(flags))
+    printing.print_training(summary, flags["as_json"])
 
 
 @playtest.command()

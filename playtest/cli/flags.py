@@ -25,7 +25,7 @@ _FLAGS: dict[str, Decorator] = {
         type=NAME_OR_FILE,
         multiple=True,
         metavar="S",
-        help="NAME, NAME:weight=value, FILE.py[:function] or FILE.toml. Repeatable.",
+        help="NAME, NAME:weight=value, FILE.py[:function], FILE.toml or FILE.net. Repeatable.",
     ),
     "rules": single_option("--rules", type=PATH, strict=True, metavar="FILE", help="A rules file, as `init` writes."),
     "deck": single_option("--deck", type=PATH, strict=True, metavar="FILE", help="A deck, as CSV, XLSX or JSON."),
@@ -144,4 +144,4 @@ def invocation(flags: Flags) -> Invocation:
     from playtest.reports.findings.shell import command_line
 
     command = command_line(click.get_current_context().info_name, *_typed())
-    return Invocation(*(flags[name] for name in ("seed", "threads", "cluster", "out", "overwrite")), command=command)  # type: ignore[misc]
+    return Invocation(flags["seed"], flags["threads"], flags.get("cluster"), flags["out"], flags["overwrite"], command)

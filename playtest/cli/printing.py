@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import dataclasses
+import itertools
 import json
 from collections.abc import Sequence
 from pathlib import Path
@@ -115,10 +116,20 @@ def print_run(summary: dict[str, Any], as_json: bool) -> None:
     )
     rates = [(f"{ordinal(each['seat'])} player", each) for each in summary["seats"]]
     rates += [(each["name"], each) for each in summary["strategies"] if len(summary["strategies"]) > 1]
+    kinds = [
+        ("win_rate", "low", "high"),
+        *[("adjusted", "adjusted_low", "adjusted_high")] * ("variance_cut" in summary),
+    ]
+    cells = [
+        [estimate_cells(dict(zip(("estimate", "low", "high"), map(rate.get, keys), strict=True))) for keys in kinds]
+        for _, rate in rates
+    ]
     say_table(
-        ["", "wins in 100", "95% range"],
-        [[name, *estimate_cells({**rate, "estimate": rate["win_rate"]})] for name, rate in rates],
+        ["", "wins in 100", "95% range", "with luck taken out", "95% range"][: 1 + 2 * len(kinds)],
+        [[name, *itertools.chain(*each)] for (name, _), each in zip(rates, cells, strict=True)],
     )
+    if cut := summary.get("variance_cut"):
+        say(f"With the luck taken out, each game counts for as much as {cut:.{1 * (cut < 10)}f} plain ones.")
     stuck = ", ".join(
         f"{count:,} {reason.replace('_', ' ')}" for reason, count in summary["no_winner"].items() if count
     )
@@ -135,6 +146,24 @@ def print_run(summary: dict[str, Any], as_json: bool) -> None:
         *(f"Wrote {file}" for file in summary["files"]),
     ):
         say(line)
+
+
+def print_training(summary: dict[str, Any], as_json: bool) -> None:
+    from playtest.reports.findings.prose import counted
+    from playtest.reports.output.terminal import estimate_cells, say, say_table
+    from playtest.strategies.learning.trials import Trial
+
+    if as_json:
+        _print_json(summary)
+        return
+    final, curve = Trial(**summary["against"]), summary["curve"]
+    say(f"Trained on {counted(summary['games'], 'games')} of {summary['game']}, seed {summary['seed']}", style="bold")
+    header = ["minutes", f"wins in 100 against {curve[0]['strategy']}", "95% range"]
+    say_table(header, [[f"{point['minutes']:g}", *estimate_cells(point)] for point in curve])
+    say(f"With {final.players} players, on fresh deals, it wins {final.text}.")
+    for file in summary["files"]:
+        say(f"Wrote {file}")
+    say(f"Play it by passing {summary['files'][0]} to -s.")
 
 
 def print_replay(replay: Replay, seed: int, number: int, as_json: bool) -> None:

@@ -13,7 +13,7 @@ import numpy as np
 
 from playtest.reports.commands.plans import GamePlan, empty_result, facts_of, run_identity
 from playtest.reports.commands.run_summary import count_results, line_up_job, play_line_up, summarise
-from playtest.reports.commands.saved_results import Invocation, working_in
+from playtest.reports.commands.saved_results import Invocation, keep_networks, working_in
 from playtest.reports.measure.bench import Bench
 from playtest.reports.measure.request import Request
 from playtest.reports.output.destination import named_file, refuse_to_replace
@@ -118,6 +118,7 @@ def _play(folder: Folder, request: Request, invocation: Invocation, keep_rows: b
             sample = Sample(_play_rows(runner, job, games, folder.path))
         else:
             sample = play_line_up(request, job, bench.play)
+    keep_networks(folder, runner)
     earlier_speed = (folder.earlier or {}).get("summary", {}).get("games_per_second", 0.0)
     speed = runner.games_played / runner.seconds_playing if runner.seconds_playing else earlier_speed
     result.parts[0].facts, result.complete = facts_of(plan, {}, sample.deals, bench.notes), True
@@ -149,7 +150,7 @@ def run_line_up(request: Request, invocation: Invocation) -> dict[str, Any]:
             keep_receipt(one_file, identity, manifest["summary"])
             folder.abandon()
         else:
-            folder.owned = [ROWS_FILE] * bool(target)
+            folder.owned = list(dict.fromkeys([*folder.owned, *[ROWS_FILE] * bool(target)]))
             folder.save(manifest)
             folder.remove_working_files()
     return {**manifest["summary"], "files": files}

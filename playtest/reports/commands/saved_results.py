@@ -61,6 +61,14 @@ def working_in(folder: Folder, invocation: Invocation) -> Iterator[tuple[int, Ru
             folder.abandon()
 
 
+def keep_networks(folder: Folder, runner: Runner) -> None:
+    """Any network but a shipped one goes into the folder, so that its games can be played again."""
+    for name, content in runner.files.items():
+        if name not in folder.owned:
+            write_bytes(folder.path / name, content)
+            folder.owned.append(name)
+
+
 def _write_files(result: Result, folder: Path, *, keep: bool = False) -> list[Path]:
     """Every file but the manifest and the Parquet tables. With `keep`, those that exist are left alone."""
     from playtest.reports.output.pdf import render
@@ -98,6 +106,7 @@ def _play(plan: Plan, folder: Folder, invocation: Invocation) -> Result:
     with working_in(folder, invocation) as (seed, runner), progress_bar() as on_progress:
         for result in carry_out(plan, seed, runner, on_progress, f"{invocation.command} --seed {seed}"):
             folder.owned = list(dict.fromkeys([*folder.owned, *_names(result)]))
+            keep_networks(folder, runner)
             for part in result.parts:
                 for section in part.sections:
                     if section.rows and part.stem(section) not in saved:

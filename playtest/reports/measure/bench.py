@@ -107,4 +107,4 @@ class Bench:
                 f"The run ended because {why}: within {100 * reached:.3g} wins in 100, for {100 * asked:g} asked."
                 + " Trials that only chose what to measure next were rougher." * self._explored
             )
-        return notes
+        return [*notes, *self._runner.notes]

@@ -1,0 +1,183 @@
+"""The `train` command: a network for some rules, in a given time, with its learning curve."""
+
+import dataclasses
+import io
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from playtest.reports.commands.plans import run_identity
+from playtest.reports.commands.saved_results import Invocation
+from playtest.reports.findings.sections import RATE, Chart
+from playtest.reports.measure.request import Request
+from playtest.reports.output.destination import refuse_to_replace
+from playtest.reports.output.terminal import progress_bar, warn
+from playtest.simulator.batch.threads import available_cores
+from playtest.simulator.engine.job import Job, fresh_seed, new_seed
+from playtest.simulator.engine.player import Player
+from playtest.simulator.errors import InputError
+from playtest.simulator.files.atomic import write_bytes
+from playtest.simulator.files.text_files import located
+from playtest.simulator.model.options import real_number
+from playtest.simulator.model.rules import Rules
+from playtest.strategies.learning.trained import Trained, is_network_file, unpacked, untrained
+from playtest.strategies.learning.training import FIRST_RATE, FURTHER_RATE, Course, Training
+from playtest.strategies.learning.trials import trial
+from playtest.strategies.learning.tutors import Tutor, basis_key, playing, shipped
+from playtest.strategies.loading.recipes import can_play, learned_tutor, load_player
+
+_CURVE_POINTS = 8
+_CURVE_SHARE, _CHECK_SHARE = 0.05, 0.25  # of the training's time, as seconds on one core
+_LONGEST_TRIAL = 20
+_SAVE_SECONDS = 10
+
+
+@dataclass(frozen=True)
+class Schooling:
+    """What `train` is told beyond a request."""
+
+    minutes: Any
+    against: str | None = None
+    start: Path | None = None
+    from_scratch: bool = False
+    widely: bool = False
+
+
+def _rule_sets(request: Request, tutor: Tutor, rival: Player | None, widely: bool) -> list[tuple[Rules, float]]:
+    """The counts that were asked for, or else all, with most games for the usual one. That one comes first."""
+    usual, shares = request.rules.players, dict(tutor.curriculum.players)
+    shares[usual] += not widely
+    shares = dict.fromkeys(request.players, 1.0) or shares
+    rule_sets = [(rules, shares[rules.players]) for rules in request.rule_sets(list(shares))]
+    able = [(rules, share) for rules, share in rule_sets if not rival or can_play(rival, rules)]
+    return sorted(able or rule_sets, key=lambda pair: pair[0].players != usual)
+
+
+def _read(path: Path, request: Request, tutor: Tutor) -> Trained:
+    with located(str(path)):
+        return unpacked(path.read_bytes(), request.game.name, tutor.curriculum.senses)
+
+
+def _own(path: Path, identity: str, request: Request, tutor: Tutor, invocation: Invocation) -> Trained | None:
+    """What this same command left there. Anything else that is in the way is refused."""
+    if is_network_file(path):
+        try:
+            found = _read(path, request, tutor)
+        except InputError:
+            found = None
+        if found and found.about.get("run") == identity and invocation.seed in (None, found.about["seed"]):
+            return found
+    refuse_to_replace(path, invocation.overwrite)
+    return None
+
+
+def _starting_network(request: Request, tutor: Tutor, schooling: Schooling, seed: int) -> Trained:
+    if schooling.from_scratch and schooling.start:
+        raise InputError("Choose one of --start and --from-scratch.")
+    if schooling.from_scratch:
+        return untrained(tutor.curriculum.senses, seed, {})
+    return _read(schooling.start, request, tutor) if schooling.start else shipped(tutor.curriculum, request.game.name)
+
+
+def _train(
+    course: Course, start: Trained, rival: Player, threads: int, draft: Path, on_progress: Callable[[float, str], None]
+) -> Trained:
+    """`start.about` says how far it has got, and is brought up to date in the draft and in the result."""
+    about, rules = dict(start.about), course.rule_sets[0][0]
+    seconds, seed, curve = 60 * about["minutes"], about["seed"], about["curve"]
+    point_seconds = min(_CURVE_SHARE * seconds * threads / _CURVE_POINTS, _LONGEST_TRIAL)
+
+    def so_far() -> Trained:
+        games = start.about["games"] + training.games
+        return dataclasses.replace(training.network, about={**about, "games": games})
+
+    with Training(course, start, fresh_seed(seed, str(about["games"])), threads) as training:
+        training.play_round(0)  # which may compile
+        began, saved, label = time.monotonic() - about["seconds"], about["seconds"], "Training"
+        try:
+            while about["seconds"] < seconds:
+                if about["seconds"] >= len(curve) * seconds / _CURVE_POINTS:
+                    clock = time.monotonic()
+                    point = trial(playing(course.pupil, training.network), rival, rules, seed, point_seconds, threads)
+                    began += (time.monotonic() - clock) * (not curve)  # the first may compile the rival
+                    curve.append({"minutes": round(about["seconds"] / 60, 2), **dataclasses.asdict(point)})
+                    label = f"Training: {100 * point.estimate:.1f} wins in 100 against {rival.name}"
+                training.play_round(about["seconds"] / seconds)
+                about["seconds"] = time.monotonic() - began
+                on_progress(min(about["seconds"] / seconds, 1), label)
+                if about["seconds"] > saved + _SAVE_SECONDS:
+                    write_bytes(draft, so_far().content)
+                    saved = about["seconds"]
+        except KeyboardInterrupt:
+            write_bytes(draft, so_far().content)
+            warn(f"Interrupted. The network so far is in {draft}: repeat the command to go on.")
+            raise
+    write_bytes(draft, so_far().content)
+    return so_far()
+
+
+def _curve_picture(curve: list[dict[str, Any]]) -> bytes:
+    from playtest.reports.output.charts import draw, themed
+
+    rows = [
+        {**point, "seconds": round(60 * point["minutes"]), "reference": point["fair_share"], "unit": RATE}
+        for point in curve
+    ]
+    title = f"The network against {curve[0]['strategy']}, with {curve[0]['players']} players"
+    chart = Chart("curves", title, "wins in 100 games", "$seconds", label_axis="seconds of training", reference="even")
+    with themed():
+        draw(chart, rows).savefig(picture := io.BytesIO(), format="png", dpi=150)
+    return picture.getvalue()
+
+
+def train(request: Request, schooling: Schooling, invocation: Invocation) -> dict[str, Any]:
+    game, tutor, threads = request.game, learned_tutor(request.game), invocation.threads or available_cores()
+    minutes, out = (
+        real_number("--minutes", schooling.minutes, 0.001, 100_000),
+        invocation.out or Path(f"{game.name}.net"),
+    )
+    against = load_player(game, schooling.against) if schooling.against else None
+    rule_sets = _rule_sets(request, tutor, against, schooling.widely)
+    rules, seed = rule_sets[0][0], new_seed() if invocation.seed is None else invocation.seed
+    rivals = [against] if against else list(tutor.rivals(rules))
+    Job(rules, (rivals[-1],) * rules.players, seed)  # refuses a rival that cannot play
+    start = _starting_network(request, tutor, schooling, seed)
+    details = [minutes, against and against.identity(), schooling.widely, schooling.from_scratch or start.digest]
+    identity, draft = run_identity("train", [request], details), out.with_name(f"{out.name}.partial")
+    picture = out.with_name(f"{out.stem}-curve.png")
+    if not (network := _own(out, identity, request, tutor, invocation)):
+        refuse_to_replace(picture, invocation.overwrite)
+        about = {
+            **{"game": game.name, "run": identity, "command": invocation.command, "seed": seed, "minutes": minutes},
+            **{"against": against and against.name, "widely": schooling.widely, "seconds": 0, "games": 0, "curve": []},
+            "bases": [basis_key(tutor.curriculum, each) for each, _ in rule_sets],
+        }
+        if resumed := _own(draft, identity, request, tutor, invocation):
+            warn(f"Going on from {draft}, after {resumed.about['seconds']:.0f} seconds of training.")
+        start, rate = (
+            resumed or dataclasses.replace(start, about=about),
+            FIRST_RATE if schooling.from_scratch else FURTHER_RATE,
+        )
+        out.parent.mkdir(parents=True, exist_ok=True)
+        write_bytes(draft, start.content)  # so that a folder that cannot be written costs no wait
+        course = Course(tutor.curriculum, tutor.pupil, rule_sets, rate, schooling.widely, against)
+        with progress_bar() as on_progress:
+            network = _finished(_train(course, start, rivals[0], threads, draft, on_progress), course, rivals, threads)
+        write_bytes(out, network.content)
+        write_bytes(picture, _curve_picture(network.about["curve"]))
+        draft.unlink()
+    summary = {name: network.about[name] for name in ("game", "seed", "games", "minutes", "curve")}
+    files = [str(file) for file in (out, picture) if file.exists()]
+    return {**summary, "rules": rules.resolved, "against": network.about["trial"], "files": files}
+
+
+def _finished(network: Trained, course: Course, rivals: list[Player], threads: int) -> Trained:
+    """With the curve's last point, and a trial on fresh deals against the best rival."""
+    about, rules, learned = network.about, course.rule_sets[0][0], playing(course.pupil, network)
+    seconds, seed = min(_CHECK_SHARE * 60 * about["minutes"], _LONGEST_TRIAL), fresh_seed(about["seed"], "trial")
+    last = trial(learned, rivals[0], rules, about["seed"], seconds / _CURVE_POINTS, threads)
+    curve = [*about["curve"], {"minutes": about["minutes"], **dataclasses.asdict(last)}]
+    final = dataclasses.asdict(trial(learned, rivals[-1], rules, seed, seconds, threads))
+    return dataclasses.replace(network, about={**about, "curve": curve, "trial": final})
