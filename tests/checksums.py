@@ -18,9 +18,11 @@ BATCHES = {  # games, the game, its strategies and its options
     "monkey-planner": (20_000, "monkey", "planner", {"players": 4}),
     "monkey-no-draws": (2000, "monkey", "planner", {"draw": 0, "lead_bombs": False}),
     "monkey-expert": (100, "monkey", "expert planner", {"players": 3}),
+    "monkey-master": (2000, "monkey", "master planner", {"players": 3}),
     "tokyo-no-cards": (20_000, "tokyo", "brawler random", {"players": 2, "cards": False}),
     "tokyo-balanced": (20_000, "tokyo", "balanced", {"players": 5}),
     "tokyo-expert": (1000, "tokyo", "expert balanced", {"players": 3}),
+    "tokyo-master": (200, "tokyo", "master master balanced", {"players": 5}),
     "pig": (20_000, "pig", "cautious random", {}),
 }
 

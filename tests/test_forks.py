@@ -10,7 +10,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from every_game import GAMES
+from every_game import GAMES, spec_of
 from support import RELEASED_PIG, assert_rate, document, job_for, process, rows_of, written
 
 from playtest.simulator.engine.engine import Engine
@@ -76,7 +76,9 @@ def mixed_jobs(game):
     """The fewest and the most players, so that every strategy that can play does."""
     roster = roster_of(game)
     specs = [
-        f"{each.name}:{each.effort}=12" if each.effort else each.name for each in roster.strategies if not each.check
+        f"{each.name}:{each.effort}=12" if each.effort else spec_of(each)
+        for each in roster.strategies
+        if not each.check
     ]
     for players, order in ((game.player_counts[0], specs[::-1]), (game.player_counts[-1], specs)):
         job = job_for(game, *order[:players], players=players, fixed_seats=False, **BUSY_RULES.get(game.name, {}))

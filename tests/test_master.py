@@ -1,0 +1,115 @@
+"""The learned bots as they are shipped, and the luck that their judges measure."""
+
+import json
+import math
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pytest
+from support import PIG, document, job_for, process, rows_of, written
+
+from playtest.simulator.engine.replay import replay
+from playtest.simulator.errors import InputError
+from playtest.strategies.loading.recipes import load_player
+
+DUEL = ["tokyo", "-p", 2, "--set", "cards=false"]
+PERFECT_FIRST_SEAT, BRAWLERS_FIRST_SEAT = 0.543406, 0.43188  # docs/method.md
+
+
+def adjusted(*words, games, seed=1):
+    return document("run", *words, "--adjust", "-n", games, "--seed", seed)
+
+
+@pytest.mark.parametrize(
+    ("words", "games", "least"),
+    [
+        ([*DUEL, "-s", "master", "-s", "perfect"], 1000, 0.485),
+        (["tokyo", "-p", 2, "-s", "master", "-s", "expert"], 400, 0.54),
+        (["tokyo", "-p", 4, "-s", "master", "-s", "expert"], 400, 0.29),
+        (["monkey", "-p", 2, "-s", "master", "-s", "greedy"], 20_000, 0.66),
+        (["monkey", "-p", 3, "-s", "master", "-s", "greedy"], 12_000, 0.54),
+    ],
+)
+def test_the_master_is_strong(words, games, least):
+    assert adjusted(*words, games=games)["strategies"][0]["adjusted_low"] > least
+
+
+@pytest.mark.parametrize(("strategy", "exact"), [("perfect", PERFECT_FIRST_SEAT), ("brawler", BRAWLERS_FIRST_SEAT)])
+def test_adjusted_rates_agree_with_the_exact_ones_for_strong_and_weak_play(strategy, exact):
+    summary = adjusted(*DUEL, "-s", strategy, games=2000)
+    first = summary["seats"][0]
+    assert first["adjusted_low"] < exact < first["adjusted_high"]
+    assert first["adjusted_high"] - first["adjusted_low"] < (first["high"] - first["low"]) * 0.8
+    assert strategy != "perfect" or summary["variance_cut"] > 30
+
+
+@pytest.mark.parametrize(
+    ("game", "strategies", "options", "games"),
+    [
+        ("tokyo", ["random", "balanced"], {"players": 3, "start_energy": 6}, 1500),
+        ("monkey", ["random", "greedy"], {"players": 3, "empty_pile": "reshuffle", "max_turns": 300}, 8000),
+    ],
+)
+def test_luck_averages_zero_whoever_plays_and_changes_no_game(game, strategies, options, games):
+    job = job_for(game, *strategies, **options)
+    rows = rows_of(replace(job, judge=load_player(job.rules.game, "master")), games, threads=2)
+    luck = rows["luck"][:, :3]
+    assert luck.std(axis=0).min() > 0.1
+    assert (abs(luck.mean(axis=0)) < 3.5 * luck.std(axis=0) / math.sqrt(games)).all()
+    assert (rows[["winner", "length"]] == rows_of(job, games)[["winner", "length"]]).all()
+
+
+@pytest.mark.parametrize("game", ["tokyo", "monkey"])
+def test_the_master_plays_the_same_games_on_any_threads_and_with_or_without_a_judge(game):
+    def played(name, *flags):
+        document("run", game, "-p", 3, "-s", "master", "-n", 150, "--seed", 1, "--out", name, *flags)
+        return pd.read_parquet(name)
+
+    plain, one, three = played("a.parquet"), *(played(f"{n}.parquet", "--adjust", "--threads", n) for n in (1, 3))
+    pd.testing.assert_frame_equal(one, three)
+    pd.testing.assert_frame_equal(plain, one[plain.columns])
+
+
+def test_a_processor_without_vector_instructions_gives_the_same_games_and_luck():
+    words = ["run", "monkey", "-s", "master", "--adjust", "-n", 2000, "--seed", 1]
+    generic = json.loads(process(*words, "--json", NUMBA_CPU_NAME="generic", NUMBA_BOUNDSCHECK="0").stdout)
+    assert generic["seats"] == document(*words)["seats"]
+
+
+def bought(market, monsters, games=8):
+    """What the first monster buys in its turn, in each of some games."""
+    position = written({"market": market, "monsters": monsters, "dice": [["1"]]})
+    job = job_for("tokyo", "master", players=len(monsters))
+    events = [replay(job, game, position, turns=1).events for game in range(games)]
+    return [" ".join(event["text"] for event in each if event["event"] == "buy") for each in events]
+
+
+def test_the_master_takes_free_points_that_it_can_afford_in_hearts():
+    job = job_for("tokyo", "master", players=4, **{"tank.cost": 0, "jet_fighters.cost": 0})
+    position = written({"market": ["tank", "jet_fighters", "mimic"], "monsters": [{}] * 4, "dice": [["1"]]})
+    assert replay(job, 0, position, turns=1).state["monsters"][0]["points"] >= 5
+
+
+def test_the_master_buys_a_winning_card_and_never_a_fatal_one():
+    market = ["skyscraper", "jet_fighters", "mimic"]
+    assert all("Skyscraper" in each for each in bought(market, [{"energy": 6, "points": 15, "hearts": 4}, {}]))
+    assert not any("Jet" in each for each in bought(market, [{"energy": 5, "points": 15, "hearts": 4}, {}]))
+
+
+def test_the_master_buys_jets_in_a_duel():
+    assert all("Jets" in each for each in bought(["jets", "mimic", "energize"], [{"energy": 5}, {}]))
+
+
+def test_the_master_sees_no_hidden_tile():
+    def first_play(rival):
+        position = written({"hands": ["2 3 5 6 8 9 B", rival]})
+        return replay(job_for("monkey", "master"), 0, position, turns=1).state["hands"][0]
+
+    assert first_play("3 4 6 7") == first_play("1 1 10 10") == first_play("B B M M")
+
+
+def test_a_game_without_a_learned_bot_cannot_be_adjusted():
+    with pytest.raises(InputError, match="no learned bot"):
+        adjusted(PIG, games=10)
+    assert np.isfinite(adjusted("monkey", games=1)["seats"][0]["adjusted"])

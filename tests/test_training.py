@@ -1,0 +1,121 @@
+"""`train`, and the master's training on for new rules. Everything here is tiny."""
+
+import json
+from pathlib import Path
+from types import SimpleNamespace
+
+import click
+import pytest
+from support import ROOT, document, invoke
+
+from playtest.simulator.errors import InputError, PlaytestWarning
+from playtest.simulator.model.rule_files import load_rules
+from playtest.strategies.learning import training, tutors
+from playtest.strategies.learning.trained import untrained
+from playtest.strategies.learning.training import FIRST_RATE, Course, Training
+from playtest.strategies.learning.trials import trial
+from playtest.strategies.loading.recipes import learned_tutor, load_player
+
+TRAIN = ["train", "monkey", "-p", 2, "--minutes", 0.01, "--out", "mine.net"]
+
+
+def from_scratch(rounds, threads):
+    rules = load_rules("monkey")
+    tutor = learned_tutor(rules.game)
+    course = Course(tutor.curriculum, tutor.pupil, [(rules, 1)], FIRST_RATE)
+    with Training(course, untrained(tutor.curriculum.senses, 1, {}), 1, threads) as school:
+        for done in range(rounds):
+            school.play_round(done / rounds)
+    return tutors.playing(tutor.pupil, school.network), rules
+
+
+def test_a_network_that_knows_nothing_learns_to_beat_greedy():
+    learned, rules = from_scratch(10, threads=2)
+    assert trial(learned, load_player(rules.game, "greedy"), rules, 1, 0.3, 2).low > 0.55
+
+
+def test_any_number_of_threads_trains_the_same_network():
+    assert from_scratch(2, threads=1)[0].parts == from_scratch(2, threads=3)[0].parts
+
+
+def test_train_writes_a_network_that_plays_and_goes_into_results():
+    summary = document(*TRAIN, "--against", "greedy")
+    assert (summary["against"]["strategy"], summary["files"]) == ("greedy", ["mine.net", "mine-curve.png"])
+    assert 0.55 < summary["against"]["estimate"] < 0.8
+    assert document(*TRAIN, "--against", "greedy") == summary  # repeated, it trains nothing
+    Path("mine.net").rename("any name.toml")
+    played = document("run", "monkey", "-s", "any name.toml:mistakes=0", "-s", "greedy", "-n", 4000, "--out", "out")
+    assert played["strategies"][0]["low"] > 0.55
+    assert [file.read_bytes() for file in Path("out").glob("*.net")] == [Path("any name.toml").read_bytes()]
+    with pytest.warns(PlaytestWarning, match="not trained for these rules with 3 players"):
+        invoke("run", "monkey", "-p", 3, "-s", "any name.toml", "-n", 10)
+
+
+def test_ctrl_c_keeps_the_training_and_the_same_command_goes_on(monkeypatch, capsys):
+    play_round = Training.play_round
+
+    def interrupted(self, progress):
+        if progress:
+            raise KeyboardInterrupt
+        play_round(self, progress)
+
+    words = ["train", "monkey", "-p", 2, "--minutes", 0.05, "--out", "mine.net"]
+    with monkeypatch.context() as patch, pytest.raises(click.Abort):
+        patch.setattr(Training, "play_round", interrupted)
+        invoke(*words)
+    assert sorted(path.name for path in Path().iterdir()) == ["mine.net.partial"]
+    invoke(*words)
+    assert "Going on from mine.net.partial" in capsys.readouterr().err
+    assert sorted(path.name for path in Path().iterdir()) == ["mine-curve.png", "mine.net"]
+
+
+@pytest.mark.parametrize(
+    ("words", "complaint"),
+    [
+        (["train", "monkey", "--minutes", "soon"], "--minutes"),
+        (["train", "monkey", "--out", "notes.txt"], "already exists"),
+        (["train", "monkey", "--start", "notes.txt"], "notes.txt.*damaged"),
+        (["train", "tokyo", "--against", "perfect"], "two players|cards"),
+        (["run", "monkey", "-s", "missing.net"], "does not exist"),
+        (["run", "monkey", "-s", ROOT / "playtest/strategies/tokyo/master/master.net"], "plays tokyo, not monkey"),
+    ],
+)
+def test_bad_input_is_refused_and_leaves_nothing(words, complaint):
+    Path("notes.txt").write_text("mine")
+    with pytest.raises(InputError, match=complaint):
+        invoke(*words)
+    assert [(path.name, path.read_text()) for path in Path().iterdir()] == [("notes.txt", "mine")]
+
+
+@pytest.mark.parametrize(
+    ("game", "changes", "novelties"),
+    [
+        ("tokyo", {"start_energy": [0, 1, 2], "jets.cost": 2, "rolls": 4, "max_turns": 20}, []),
+        ("tokyo", {"jets.cost": 20, "tank.copies": 0}, []),
+        ("tokyo", {"points_to_win": 40, "start_energy": 50}, ["start_energy", "points_to_win"]),
+        ("tokyo", {"tank.copies": 30}, ["the deck"]),
+        ("tokyo", {"tank.copies": 30, "cards": False}, []),
+        ("monkey", {"extra_tiles": [-2, 2], "bombs": 6, "chips": 5}, []),
+        ("monkey", {"max_step": 9}, ["max_step"]),
+    ],
+)
+def test_only_large_edits_are_new_to_the_master(game, changes, novelties):
+    rules = load_rules(game, **changes)
+    assert learned_tutor(rules.game).curriculum.novelties(rules) == novelties
+
+
+def test_the_master_trains_on_once_says_so_and_owns_up_to_being_weaker(monkeypatch):
+    monkeypatch.setattr(tutors, "STAGES", (1,))
+    monkeypatch.setattr(tutors, "TRIAL_SECONDS", 0.5)
+    monkeypatch.setattr(tutors, "shipped", lambda curriculum, game: untrained(curriculum.senses, 1, {}))
+    stored = {}
+    monkeypatch.setattr(tutors, "cache", SimpleNamespace(load=stored.get, save=stored.__setitem__))
+    words = ["run", "monkey", "-s", "master", "--set", "max_step=9", "-n", 200, "--seed", 1]
+    with pytest.warns(PlaytestWarning) as said:
+        first = document(*words, "--out", "out")
+    assert any("max_step = 9 with 2 players, so it is training on for about" in str(each.message) for each in said)
+    assert "is weaker than" in first["notes"][0]
+    assert any(name.endswith(".net") for name in json.loads(Path("out/manifest.json").read_text("utf-8"))["files"])
+    monkeypatch.setattr(training.Training, "play_round", lambda *_: pytest.fail("it trained again"))
+    with pytest.warns(PlaytestWarning, match="is weaker than"):
+        assert document(*words, "--set", "first_hand=5")["notes"] == first["notes"]
