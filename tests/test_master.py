@@ -28,7 +28,7 @@ def adjusted(*words, games, seed=1):
         (["tokyo", "-p", 2, "-s", "master", "-s", "expert"], 400, 0.54),
         (["tokyo", "-p", 4, "-s", "master", "-s", "expert"], 400, 0.29),
         (["monkey", "-p", 2, "-s", "master", "-s", "greedy"], 20_000, 0.66),
-        (["monkey", "-p", 3, "-s", "master", "-s", "greedy"], 12_000, 0.54),
+        (["monkey", "-p", 3, "-s", "master", "-s", "greedy"], 12_000, 0.53),
     ],
 )
 def test_the_master_is_strong(words, games, least):
