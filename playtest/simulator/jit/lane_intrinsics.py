@@ -124,6 +124,11 @@ teach(
 )
 teach(lanes.zeros_like, _like, lambda context, builder, sig, args: context.get_value_type(sig.return_type)(None))
 teach(lanes.store, lambda *_: types.none, _store)
+teach(
+    lanes.as_fractions,
+    lambda kind: LanesType(types.float32, kind.count),
+    lambda context, builder, sig, args: builder.sitofp(args[0], context.get_value_type(sig.return_type)),
+)
 teach(lanes.clamp, lambda kind, *_: kind, _clamp)
 teach(lanes.where_positive, lambda gate, kind: kind, _where_positive)
 teach(lanes.total, lambda kind: types.float64, _total)

@@ -24,6 +24,10 @@ def store(array: Any, lanes: Lanes) -> None:
     array[:] = lanes
 
 
+def as_fractions(lanes: Lanes) -> Lanes:
+    return lanes.astype("f4")
+
+
 def clamp(lanes: Lanes, low: float, high: float) -> Lanes:
     return np.clip(lanes, low, high).astype(lanes.dtype)
 

@@ -14,9 +14,8 @@ from playtest.simulator.jit.lanes import Lanes, clamp, load, store, total, where
 from playtest.simulator.jit.memory import roomy_zeros
 from playtest.simulator.jit.native import array_at
 from playtest.simulator.model.records import MAX_PLAYERS
-from playtest.strategies.generic.maths import exp
 from playtest.strategies.learning.lessons import LESSON
-from playtest.strategies.learning.network import MOST_ACTIVE, NARROW, ONE, WIDE
+from playtest.strategies.learning.network import MOST_ACTIVE, NARROW, ONE, WIDE, softmax
 from playtest.strategies.learning.senses import NO_PARENT
 from playtest.strategies.learning.trained import Trained
 
@@ -40,6 +39,7 @@ _LEARNER = record_type(
     narrow=("f4", NARROW),
     narrow_push=("f4", NARROW),
     scores=("f4", MAX_PLAYERS),
+    outcomes=("f4", MAX_PLAYERS),
     active=("i8", WIDE),  # the wide units that are above 0
     active_count="i8",
     rows="i8",
@@ -74,17 +74,12 @@ def _forward(learner: Record, rows: Any, stack: Record, position: Record) -> Non
 @inlined
 def _surprise(learner: Record, lesson: Record) -> Lanes:
     """For each output, the outcome less its chance."""
-    position, scores, whole = lesson.position, learner.scores, 0.0
-    restraint = load(scores) * _RESTRAINT
-    used, rest = min(position.outputs + 1, MAX_PLAYERS), 1.0
-    for output in range(MAX_PLAYERS):
-        scores[output] = exp(scores[output]) if output < used else 0.0
-        whole += scores[output]
-    for output in range(used):
-        outcome = lesson.outcome.seats[position.seats[output]] if output < position.outputs else rest
-        scores[output] = outcome - scores[output] / whole
-        rest -= outcome
-    return load(scores) - restraint
+    position, outcomes, rest = lesson.position, learner.outcomes, 1.0
+    store(outcomes, zeros_like(outcomes))
+    for output in range(min(position.outputs + 1, MAX_PLAYERS)):
+        outcomes[output] = lesson.outcome.seats[position.seats[output]] if output < position.outputs else rest
+        rest -= outcomes[output]
+    return load(outcomes) - softmax(load(learner.scores), position) - load(learner.scores) * _RESTRAINT
 
 
 @inlined

@@ -4,11 +4,12 @@ A position is a list of facts. Each fact is a row of the first layer, and their 
 follow, in one of several stacks, and give each seat's chance. Positions that share facts share that part of the sum.
 """
 
+import numpy as np
+
 from playtest.simulator.jit import Record, compiled, inlined, record_type
-from playtest.simulator.jit.lanes import Lanes, clamp, load, pair_products, store, zeros_like
+from playtest.simulator.jit.lanes import Lanes, as_fractions, clamp, load, pair_products, store, total, zeros_like
 from playtest.simulator.jit.native import address_of, record_at
 from playtest.simulator.model.records import MAX_PLAYERS
-from playtest.strategies.generic.maths import exp
 
 WIDE = 128
 NARROW = 32
@@ -35,7 +36,7 @@ POSITION = record_type(
 NETWORK = record_type(
     wide=("i2", WIDE),  # scratch, as are the next two
     narrow=("i2", NARROW),
-    scores=("i4", MAX_PLAYERS),
+    odds=("f4", MAX_PLAYERS),
     rows="i8",  # address
     stacks="i8",  # address
     one_sided="?",  # it learned against other strategies, so positions say which seat is its own
@@ -44,6 +45,9 @@ NETWORK = record_type(
 _WIDE_PAIRS = record_type(pairs=("i4", WIDE // 2))
 _NARROW_PAIRS = record_type(pairs=("i4", NARROW // 2))
 _ROW_BYTES, _STACK_BYTES = SUMS.itemsize, STACK.itemsize
+_LARGEST_SCORE, _SQUARINGS = 30, 6
+_IN_USE = np.tri(MAX_PLAYERS + 1, MAX_PLAYERS, dtype="f4").view(CHANCES)[:, 0].view(np.recarray)
+"""For each number of seats, which outputs count."""
 
 
 @inlined
@@ -65,9 +69,20 @@ def add_facts(network: Record, sums: Lanes, position: Record, first: int) -> Lan
     return sums
 
 
+@inlined
+def softmax(scores: Lanes, position: Record) -> Lanes:
+    """Chances in proportion to e to the power of each score, which is a short series squared again and again."""
+    small = clamp(scores, -_LARGEST_SCORE, _LARGEST_SCORE) * (1 / 2**_SQUARINGS)
+    odds = ((small * (1 / 6) + 1 / 2) * small + 1) * small + 1
+    for _ in range(_SQUARINGS):
+        odds = odds * odds
+    odds = odds * load(_IN_USE[position.outputs].seats)
+    return odds * (1 / total(odds))
+
+
 @compiled
 def _conclude(network: Record, position: Record, chances: Record) -> None:
-    stack, scores = record_at(network.stacks + position.stack * _STACK_BYTES, STACK), network.scores
+    stack = record_at(network.stacks + position.stack * _STACK_BYTES, STACK)
     wide, narrow = (
         record_at(address_of(network.wide), _WIDE_PAIRS),
         record_at(address_of(network.narrow), _NARROW_PAIRS),
@@ -76,17 +91,13 @@ def _conclude(network: Record, position: Record, chances: Record) -> None:
     for pair in range(1, WIDE // 2):
         sums = sums + pair_products(wide.pairs[pair], load(stack.second[pair].cells))
     store(network.narrow, clamp(sums + ONE // 2 >> _POINT, 0, MOST_ACTIVE * ONE))
-    outputs = zeros_like(scores)
-    for pair in range(NARROW // 2):
+    outputs = pair_products(narrow.pairs[0], load(stack.last[0].cells))
+    for pair in range(1, NARROW // 2):
         outputs = outputs + pair_products(narrow.pairs[pair], load(stack.last[pair].cells))
-    store(scores, outputs)
+    store(network.odds, softmax(as_fractions(outputs) * (1 / ONE**2), position))
     store(chances.seats, zeros_like(chances.seats))
-    whole = exp(scores[position.outputs] * (1 / ONE**2)) if position.outputs < MAX_PLAYERS else 0.0
     for output in range(position.outputs):
-        odds = exp(scores[output] * (1 / ONE**2))
-        chances.seats[position.seats[output]] = odds
-        whole += odds
-    store(chances.seats, load(chances.seats) * (1 / whole))
+        chances.seats[position.seats[output]] = network.odds[output]
 
 
 @inlined
