@@ -16,8 +16,9 @@ from playtest.simulator.monkey.state import STATE, Form
 from playtest.strategies.generic.choices import NEVER, consider, no_favourite
 from playtest.strategies.generic.maths import exp
 from playtest.strategies.monkey.endgame import ENDGAME, endgame_space, enter_endgame
+from playtest.strategies.monkey.hands import size_up_rivals
 from playtest.strategies.monkey.passes import read_passes
-from playtest.strategies.monkey.planner import GOING_OUT, score_move, score_rest, size_up_rivals
+from playtest.strategies.monkey.planner import GOING_OUT, score_move, score_rest
 
 _CANDIDATES = 4
 

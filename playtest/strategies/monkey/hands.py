@@ -1,8 +1,10 @@
-"""Reading a hand at a glance, from masks of the ranks of which it holds one, two and three tiles."""
+"""Reading hands at a glance: a bot's own, from masks of the ranks that it holds, and what its rivals may hold."""
 
 from playtest.simulator.jit import Record, compiled, inlined
 from playtest.simulator.jit.native import count_bits, mask_left
-from playtest.simulator.monkey.state import BOMB, MONKEY, NUMBERS
+from playtest.simulator.monkey.moves import is_set, step_ranks
+from playtest.simulator.monkey.pile import unseen
+from playtest.simulator.monkey.state import BOMB, MAX_TILES, MONKEY, NUMBERS, Form
 
 
 @inlined
@@ -56,18 +58,30 @@ def _new_shapes_saving(view: Record, move: Record) -> int:
 
 
 @inlined
-def read_rest(view: Record, move: Record) -> tuple[int, int, int, int]:
-    """What a move leaves: about how many plays its numbers need, then masks of its ranks, pairs and lone tiles."""
-    rules = view.rules
-    ones, twos = mask_left(view.hand, move.uses, 1) & NUMBERS, mask_left(view.hand, move.uses, 2) & NUMBERS
-    threes = mask_left(view.hand, move.uses, 3) & NUMBERS
+def ranks_left(view: Record, move: Record) -> tuple[int, int, int]:
+    """Masks of the ranks of which a move leaves at least one, two and three tiles."""
+    hand, uses = view.hand, move.uses
+    return mask_left(hand, uses, 1) & NUMBERS, mask_left(hand, uses, 2) & NUMBERS, mask_left(hand, uses, 3) & NUMBERS
+
+
+@inlined
+def plays_needed(rules: Record, ones: int, twos: int, threes: int) -> tuple[int, int]:
+    """About how many, in the printed shapes; and the ranks left as lone tiles."""
     plays, lone = _plays_with_sets(rules, ones, twos, threes)
     runs = in_sequences(ones, rules.min_run) * rules.run
     if runs & twos:  # a run may be worth breaking a pair for
         rest, rest_lone = _plays_with_sets(rules, ones & ~runs | twos, twos & ~runs | threes, threes & ~runs)
         if rest + _sequences(runs) < plays:
             plays, lone = rest + _sequences(runs), rest_lone
-    if rules.new_shape_count:
+    return plays, lone
+
+
+@inlined
+def read_rest(view: Record, move: Record) -> tuple[int, int, int, int]:
+    """What a move leaves: about how many plays its numbers need, then masks of its ranks, pairs and lone tiles."""
+    ones, twos, threes = ranks_left(view, move)
+    plays, lone = plays_needed(view.rules, ones, twos, threes)
+    if view.rules.new_shape_count:
         plays = max(min(plays, count_bits(ones) - _new_shapes_saving(view, move)), int(ones != 0))
     return plays, ones, twos, lone
 
@@ -80,3 +94,31 @@ def left_of(view: Record, move: Record, kind: int) -> int:
 @inlined
 def specials_left(view: Record, move: Record) -> tuple[int, int]:
     return left_of(view, move, BOMB), left_of(view, move, MONKEY)
+
+
+@inlined
+def answering_tiles(view: Record, move: Record) -> tuple[float, float]:
+    """How many unseen tiles step on a play at its scarcest rank, and how many could bomb it."""
+    if move.form == Form.BOMBS:
+        return 0.0, 0.0
+    lowest, highest = step_ranks(view.rules, move)
+    steps = 0
+    for rank in range(lowest, highest + 1):
+        steps += unseen(view, rank if is_set(move.form) else rank + move.span - 1)
+    return steps + 0.0, unseen(view, BOMB) + unseen(view, MONKEY) * (move.tiles > 1) + 0.0
+
+
+Rivals = tuple[float, float, int, int]
+"""The share of the unseen tiles that rivals hold, one over the unseen tiles, the smallest hand, and a mask of sizes."""
+
+
+@inlined
+def size_up_rivals(view: Record) -> Rivals:
+    held, smallest, sizes = 0, MAX_TILES, 0
+    for seat in range(view.rules.players):
+        if seat != view.seat:
+            held += view.hand_sizes[seat]
+            smallest = min(smallest, view.hand_sizes[seat])
+            sizes |= 1 << min(view.hand_sizes[seat], 62)
+    each = 1 / (held + view.pile_size)
+    return held * each, each, smallest, sizes

@@ -5,12 +5,10 @@ from typing import Any
 
 from playtest.simulator.jit import Record, compiled, inlined
 from playtest.simulator.jit.native import count_bits
-from playtest.simulator.monkey.moves import is_set, step_ranks
-from playtest.simulator.monkey.pile import unseen
-from playtest.simulator.monkey.state import BOMB, MAX_TILES, MONKEY, Form
+from playtest.simulator.monkey.state import Form
 from playtest.strategies.generic.choices import consider, no_favourite
 from playtest.strategies.monkey.endgame import enter_endgame, verdict_on
-from playtest.strategies.monkey.hands import read_rest, specials_left
+from playtest.strategies.monkey.hands import Rivals, answering_tiles, read_rest, size_up_rivals, specials_left
 
 GOING_OUT = 1e6
 _HABIT = 1e3
@@ -25,39 +23,11 @@ class Bombs(IntEnum):
     BLOCK = 3
 
 
-Rivals = tuple[float, float, int, int]
-"""The share of the unseen tiles that rivals hold, one over the unseen tiles, the smallest hand, and a mask of sizes."""
-
-
-@inlined
-def size_up_rivals(view: Record) -> Rivals:
-    held, smallest, sizes = 0, MAX_TILES, 0
-    for seat in range(view.rules.players):
-        if seat != view.seat:
-            held += view.hand_sizes[seat]
-            smallest = min(smallest, view.hand_sizes[seat])
-            sizes |= 1 << min(view.hand_sizes[seat], 62)
-    each = 1 / (held + view.pile_size)
-    return held * each, each, smallest, sizes
-
-
-@inlined
-def _answering_tiles(view: Record, move: Record) -> tuple[float, float]:
-    """How many unseen tiles step on a play at its scarcest rank, and how many could bomb it."""
-    if move.form == Form.BOMBS:
-        return 0.0, 0.0
-    lowest, highest = step_ranks(view.rules, move)
-    steps = 0
-    for rank in range(lowest, highest + 1):
-        steps += unseen(view, rank if is_set(move.form) else rank + move.span - 1)
-    return steps + 0.0, unseen(view, BOMB) + unseen(view, MONKEY) * (move.tiles > 1) + 0.0
-
-
 @inlined
 def _table_score(view: Record, move: Record, rivals: Rivals, ranks: int, bombs: int, weights: Record) -> float:
     """Keeping the lead, letting a rival out, and being able to answer the answer."""
     share, each, _, sizes = rivals
-    steps, rival_bombs = _answering_tiles(view, move)
+    steps, rival_bombs = answering_tiles(view, move)
     expected = (steps + weights.bomb_risk * rival_bombs) * share
     answered = expected / (1 + expected)
     single = move.tiles == 1

@@ -10,15 +10,16 @@ from playtest.simulator.jit.native import count_bits, lowest_bit, mask_left
 from playtest.simulator.model.records import MAX_PLAYERS
 from playtest.simulator.monkey.moves import is_set, step_ranks
 from playtest.simulator.monkey.pile import unseen
-from playtest.simulator.monkey.state import BOMB, KINDS, MAX_NEW_SHAPES, MONKEY, Form
+from playtest.simulator.monkey.state import BOMB, KINDS, MAX_NEW_SHAPES, MONKEY, NUMBERS, Form
 from playtest.strategies.learning.network import note
 from playtest.strategies.learning.senses import Senses
-from playtest.strategies.monkey.hands import left_of, read_rest
+from playtest.strategies.monkey.hands import Rivals, answering_tiles, left_of, plays_needed, ranks_left, read_rest
 
 _SIZES = 4  # of game: two, three, four, and more players
 _SHAPES = 10 + MAX_NEW_SHAPES
 _MOST_HELD, _MOST_UNSEEN, _MOST_TILES, _MOST_PLAYS, _MOST_ROUNDS, _MOST_RULE = 4, 12, 16, 8, 16, 12
 _RIVALS_READ, _FRESH_DRAWS = 3, 3
+_FEW_PLAYS, _GRADES = 4, 12
 _WINDOW = 3  # ranks
 _JUDGES_STACKS = MAX_PLAYERS - 1
 
@@ -38,6 +39,9 @@ _STEPS = SENSES.amounts("steps", _SIZES, 3, 4, _MOST_HELD + 2)
 _WAY_OUT = SENSES.kinds("way_out", _SIZES, _RIVALS_READ, 3)
 _LACKS = SENSES.kinds("lacks", _SIZES, _RIVALS_READ, KINDS, _FRESH_DRAWS)
 _LACKS_STEP = SENSES.kinds("lacks_step", _SIZES, _RIVALS_READ, 2, _FRESH_DRAWS)
+_MAKE_UP = SENSES.amounts("make_up", _SIZES, _FEW_PLAYS + 1, 3, _MOST_HELD + 1)
+_DRAWS = SENSES.amounts("helpful_draws", _SIZES, _FEW_PLAYS + 1, 2, _GRADES + 1)
+_RISK = SENSES.amounts("risk", _SIZES, _FEW_PLAYS + 1, 2, 2, _GRADES + 1)
 _PLACES = 2 + 3 + MAX_PLAYERS
 _OPEN_HELD = SENSES.amounts("open_held", _PLACES, KINDS, _MOST_HELD)
 _OPEN_PLAYS = SENSES.amounts("open_plays", _PLACES, 3, _MOST_PLAYS + 1)
@@ -152,14 +156,51 @@ def _plays_and_specials(view: Record, move: Record) -> tuple[int, int, int]:
     return min(plays, _MOST_PLAYS), min(left_of(view, move, MONKEY), 2), ranks
 
 
+@inlined
+def _grade(share: float) -> int:
+    """Only nothing at all gets 0."""
+    return min(int(share * _GRADES + 0.99), _GRADES)
+
+
+@inlined
+def _note_draws(view: Record, move: Record, each: float, position: Record) -> int:
+    """How likely the next tile is to save a play, and to need no play of its own. Returns the plays, up to a few."""
+    ones, twos, threes = ranks_left(view, move)
+    plays, lone = plays_needed(view.rules, ones, twos, threes)
+    size, few, saving, joining = _size(view), min(plays, _FEW_PLAYS), 0, 0
+    near = (ones | ones << 1 | ones >> 1) & NUMBERS if few < _FEW_PLAYS else 0
+    while near:
+        bit, copies, near = near & -near, unseen(view, lowest_bit(near)), near & near - 1
+        after = plays_needed(view.rules, ones | bit, twos | ones & bit, threes | twos & bit)[0]
+        saving, joining = saving + copies * (after < plays), joining + copies * (after <= plays)
+    note(position, _DRAWS[size, few, 0, _grade(3 * saving * each)])
+    note(position, _DRAWS[size, few, 1, _grade(1.5 * joining * each)])
+    counts = count_bits(lone), left_of(view, move, BOMB), left_of(view, move, MONKEY)
+    for kind in range(len(counts)):
+        note(position, _MAKE_UP[size, few, kind, min(counts[kind], _MOST_HELD)])
+    return few
+
+
+@inlined
+def _note_risk(view: Record, move: Record, plays: int, held_share: float, position: Record) -> None:
+    """How many tiles the rivals may be expected to hold that step on a play, and that bomb it."""
+    counts = answering_tiles(view, move)
+    for kind in range(len(counts)):
+        note(position, _RISK[_size(view), plays, int(move.tiles > 1), kind, _grade(counts[kind] * held_share / 2.5)])
+
+
 @compiled
-def note_move(view: Record, move: Record, hunch: Record, position: Record) -> None:
+def note_move(view: Record, move: Record, hunch: Record, rivals: Rivals, position: Record) -> None:
     """The hand and the table that a move leaves."""
     size, kinds = _size(view), mask_left(view.hand, move.uses, 1)
     plays, monkeys, ranks = _plays_and_specials(view, move)
     note(position, _TILES[size, 0, min(view.hand_sizes[view.seat] - move.tiles, _MOST_TILES)])
     note(position, _PLAYS[size, monkeys, plays])
     _note_table(view, move, hunch, position)
+    held_share, each, _, _ = rivals
+    few = _note_draws(view, move, each, position)
+    if move.form != Form.PASS:
+        _note_risk(view, move, few, held_share, position)
     while kinds:
         kind, kinds = lowest_bit(kinds), kinds & kinds - 1
         note(position, _HELD[size, kind, min(left_of(view, move, kind), _MOST_HELD) - 1])

@@ -16,6 +16,7 @@ from playtest.strategies.generic.choices import NEVER
 from playtest.strategies.learning.lessons import BRAIN, count_detour, explores, remember
 from playtest.strategies.learning.network import CHANCES, POSITION, add_facts, conclude, no_facts
 from playtest.strategies.monkey.endgame import ENDGAME, endgame_space, enter_endgame, verdict_on
+from playtest.strategies.monkey.hands import size_up_rivals
 from playtest.strategies.monkey.master.facts import note_move, note_view
 from playtest.strategies.monkey.passes import read_passes
 
@@ -60,7 +61,7 @@ def _learn_from(view: Record, move: Record, space: Record, first: int, loss: flo
         space.taken.seats[seat] = -loss if seat == view.seat else loss / (view.rules.players - 1)
     count_detour(space.brain, space.taken, space.best)
     space.position.count = first
-    note_move(view, move, space.hunch, space.position)
+    note_move(view, move, space.hunch, size_up_rivals(view), space.position)
     network = space.brain.network
     conclude(network, add_facts(network, no_facts(network), space.position, 0), space.position, space.chances)
     remember(space.brain, space.position, space.chances, _TRUST)
@@ -72,7 +73,7 @@ def master(view: Record, moves: Any, bot: Record) -> int:
     if sure >= 0:
         return sure
     space = record_at(bot.workspace, SPACE)
-    network, position = space.brain.network, space.position
+    network, position, rivals = space.brain.network, space.position, size_up_rivals(view)
     read_passes(view, space.hunch, 0.0)
     note_view(view, space.hunch, position)
     shared, first = add_facts(network, no_facts(network), position, 0), position.count
@@ -80,7 +81,7 @@ def master(view: Record, moves: Any, bot: Record) -> int:
     taken, worth_taken, best = 0, NEVER, NEVER
     for index in range(len(moves)):
         position.count = first
-        note_move(view, moves[index], space.hunch, position)
+        note_move(view, moves[index], space.hunch, rivals, position)
         conclude(network, add_facts(network, shared, position, first), position, space.chances)
         worth = space.chances.seats[view.seat]
         if index == detour or (worth > best and detour < 0):
