@@ -60,7 +60,7 @@ SESSION = record_type(
     event_count="i8",
     judge=record_type(entry="i8", state="i8", workspace="i8", log="i8"),  # addresses; the log is of each game's luck
     luck=("f4", MAX_PLAYERS),  # what chance has given each seat so far, in wins, if there is a judge
-    judges_note="i8",  # the judge's own, and 0 as a game starts
+    judges_note=record_type(word="i8"),  # the judge's own, and 0 as a game starts
     fault=record_type(happened="?", seat="i8", decision="i8", options="i8", answer="i8"),
     leaders=("i1", FOLLOWED_STEPS),
     bots=(BOT, MAX_PLAYERS),

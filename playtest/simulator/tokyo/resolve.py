@@ -1,5 +1,6 @@
 """Resolving the final dice: numbers, hearts, energy, then smashes."""
 
+from playtest.simulator.engine.log import log
 from playtest.simulator.jit import Record, compiled, inlined, rarely
 from playtest.simulator.tokyo.attack import attack
 from playtest.simulator.tokyo.cards import Effect
@@ -64,6 +65,7 @@ def resolve_dice(state: Record) -> None:
     view = state.visible
     seat, roll = int(view.active), count_dice(view)
     monster = view.monsters[seat]
+    log(state.session, Event.RESOLVE, seat, roll, 0)
     gain_points(state, seat, number_points(roll), Cause.DICE)
     if monster.cards:
         gain_points(state, seat, card_points(monster, roll), Cause.CARD)

@@ -117,6 +117,8 @@ class Event(IntEnum):
     REBORN = 24
     ELIMINATED = 25
     END = 26
+    RESOLVE = 27
+    """The dice are final. Only a judge needs telling."""
 
 
 class Cause(IntEnum):

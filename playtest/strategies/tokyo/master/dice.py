@@ -12,16 +12,15 @@ from playtest.strategies.generic.choices import NEVER
 from playtest.strategies.learning.lessons import count_detour, explores, remember
 from playtest.strategies.tokyo.lookahead import all_but, handful
 from playtest.strategies.tokyo.master.plan import (
-    after_keeping,
     appraise_outcome,
     appraise_roll,
-    best_part,
     chances_with,
     chosen_way,
     plan_for,
     ways_for,
     yielders,
 )
+from playtest.strategies.tokyo.master.rerolls import after_keeping, best_part
 from playtest.strategies.tokyo.master.sketch import (
     EXTRA_TURN,
     SMASHES,

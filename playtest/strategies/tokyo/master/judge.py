@@ -3,9 +3,10 @@
 It averages zero whoever plays and whatever the network believes. Camouflage's dice are not counted.
 """
 
-from playtest.simulator.jit import Entry, Record, compiled, inlined
+from playtest.simulator.jit import Entry, Record, compiled, inlined, record_type
 from playtest.simulator.jit.lanes import load, zeros_like
-from playtest.simulator.jit.native import count_bits
+from playtest.simulator.jit.native import address_of, count_bits, record_at
+from playtest.simulator.model.records import NOBODY
 from playtest.simulator.tokyo.cards import Effect
 from playtest.simulator.tokyo.faces import count_dice, one_die
 from playtest.simulator.tokyo.state import FACES, NO_CARD, STATE, Event
@@ -13,84 +14,106 @@ from playtest.strategies.learning.lessons import count_luck, look_back, remember
 from playtest.strategies.learning.network import add_facts, conclude, no_facts
 from playtest.strategies.tokyo.master.cards import last_alive
 from playtest.strategies.tokyo.master.facts import note_board, note_for_next, note_market, note_roller
-from playtest.strategies.tokyo.master.plan import appraise_roll, chances_with, number_of, plan_for
-from playtest.strategies.tokyo.master.sketch import Moment, draw_sketch
+from playtest.strategies.tokyo.master.plan import appraise_roll, chances_with, plan_for
+from playtest.strategies.tokyo.master.rerolls import number_of
+from playtest.strategies.tokyo.master.sketch import Moment, draw_sketch, sketch_purchase, sure_winner
 from playtest.strategies.tokyo.master.space import SPACE, TRUST, side_of
 
-_TOP_CARD_SEEN = 1
-_ROLL_REMEMBERED = 2
+_NOTES = record_type(top_card_seen="?", buyer="i1", is_buying="?", bought="i2")
+"""What the judge keeps in a game's `judges_note`."""
 
 
 @inlined
-def _learners_seat(session: Record) -> int:
+def _notes(state: Record) -> Record:
+    return record_at(address_of(state.session.judges_note), _NOTES)
+
+
+@inlined
+def _look(state: Record, space: Record, moment: int) -> None:
+    """A network that learned against others is told which seat is its own: that of the first entrant."""
     seat = 0
-    while session.entrants[seat]:
+    while state.session.entrants[seat]:
         seat += 1
-    return seat
+    draw_sketch(state.visible, space.sketch, moment, side_of(space, seat))
 
 
 @compiled
-def _judge_throw(state: Record, space: Record, roll: int, thrown: int, is_first: bool) -> None:
-    view, session, brain, kept = state.visible, state.session, space.brain, 0
+def _judge_throw(state: Record, space: Record, roll: int, thrown: int) -> None:
+    view, kept = state.visible, 0
     for die in range(view.dice_count):
         kept += one_die(view.dice[die]) * (1 - (thrown >> die & 1))
-    draw_sketch(view, space.sketch, Moment.ROLLED, side_of(space, _learners_seat(session)))
+    _look(state, space, Moment.ROLLED)
     chances = plan_for(view, space, view.rerolls_left).handfuls
     after, before = chances[number_of(space.plan, roll)], chances[number_of(space.plan, kept)]
-    count_luck(session, brain, load(after.seats) - load(before.seats))
-    if brain.lessons:  # only a turn's last roll is a lesson, and this may be it
-        brain.count -= not is_first and session.judges_note & _ROLL_REMEMBERED != 0
-        count = brain.count
-        if appraise_roll(view, space, roll, space.chances):
-            remember(brain, space.position, space.chances, TRUST)
-        session.judges_note = session.judges_note & ~_ROLL_REMEMBERED | _ROLL_REMEMBERED * (brain.count > count)
+    count_luck(state.session, space.brain, load(after.seats) - load(before.seats))
 
 
 @compiled
 def _judge_one_die(state: Record, space: Record, before: int, after: int) -> None:
     view, mean = state.visible, zeros_like(space.chances.seats)
     others = count_dice(view) - one_die(before)
-    draw_sketch(view, space.sketch, Moment.ROLLED, side_of(space, _learners_seat(state.session)))
+    _look(state, space, Moment.ROLLED)
     for face in range(FACES):
         mean = mean + load(chances_with(view, space, others + one_die(face)).seats) * (1 / FACES)
     count_luck(state.session, space.brain, load(chances_with(view, space, others + one_die(after)).seats) - mean)
 
 
 @compiled
+def _remember_roll(state: Record, space: Record) -> None:
+    _look(state, space, Moment.ROLLED)
+    if appraise_roll(state.visible, space, count_dice(state.visible), space.chances):
+        remember(space.brain, space.position, space.chances, TRUST)
+
+
+@compiled
+def _sketch_reveal(state: Record, space: Record, slot: int) -> bool:
+    """With the slot still empty. Returns whether the game is still open."""
+    view, sketch, notes = state.visible, space.sketch, _notes(state)
+    _look(state, space, Moment.UNSHOPPED if view.turn else Moment.OVER)
+    if notes.is_buying:  # the market is filled before the card acts
+        sketch_purchase(view, sketch, notes.buyer, view.rules.deck[notes.bought])
+    if count_bits(sketch.alive) < 2 or sure_winner(view, sketch) != NOBODY:
+        return False
+    sketch.market[slot] = NO_CARD
+    sketch.roller = last_alive(sketch.alive, view.active if view.turn else view.rules.players - 1)
+    return True
+
+
+@compiled
 def _judge_reveal(state: Record, space: Record, card: int, slot: int) -> None:
     view, network, sketch, position = state.visible, space.brain.network, space.sketch, space.position
-    draw_sketch(
-        view, sketch, Moment.UNSHOPPED if view.turn else Moment.OVER, side_of(space, _learners_seat(state.session))
-    )
-    sketch.market[slot], sketch.roller = NO_CARD, view.active if view.turn else view.rules.players - 1
-    sketch.roller = last_alive(sketch.alive, sketch.roller)
     note_board(view, sketch, position)
     rest, mean = add_facts(network, no_facts(network), position, 0), zeros_like(space.chances.seats)
+    first = position.count
     for index in range(view.deck_size + 1):  # the card itself comes last
-        sketch.market[slot], position.count = state.deck[index] if index < view.deck_size else card, 0
+        sketch.market[slot], position.count = state.deck[index] if index < view.deck_size else card, first
         note_for_next(view, sketch, view.rules.deck[sketch.market[slot]], position)
         note_market(view, sketch, position)
         note_roller(view, sketch, position)
-        conclude(network, add_facts(network, rest, position, 0), position, space.chances)
+        conclude(network, add_facts(network, rest, position, first), position, space.chances)
         mean = mean + load(space.chances.seats) * (1 / (view.deck_size + 1))
     count_luck(state.session, space.brain, load(space.chances.seats) - mean)
+    remember(space.brain, position, space.chances, TRUST)
 
 
 @compiled
 def _judge(state: Record, space: Record, kind: int, seat: int, amount: int, detail: int) -> int:
-    session, contested = state.session, count_bits(state.visible.alive) > 1
+    notes, contested = _notes(state), count_bits(state.visible.alive) > 1
     if (kind == Event.ROLL or kind == Event.REROLL) and contested:
-        _judge_throw(state, space, amount, detail, kind == Event.ROLL)
+        _judge_throw(state, space, amount, detail)
     elif kind == Event.CHANGE_DIE and (detail == Effect.PSYCHIC_PROBE or detail == Effect.BACKGROUND_DWELLER):
         _judge_one_die(state, space, amount // FACES, amount % FACES)
+    elif kind == Event.RESOLVE and contested and space.brain.lessons:
+        _remember_roll(state, space)
+    elif kind == Event.BUY or kind == Event.SWEEP or kind == Event.TURN:
+        notes.is_buying, notes.buyer, notes.bought = kind == Event.BUY, seat, amount
     elif kind == Event.REVEAL:
-        if contested and not session.judges_note & _TOP_CARD_SEEN:  # or someone may have acted on it already
+        if not notes.top_card_seen and _sketch_reveal(state, space, detail):  # or someone may have acted on it already
             _judge_reveal(state, space, amount, detail)
-        session.judges_note &= ~_TOP_CARD_SEEN
+        notes.top_card_seen = notes.is_buying = False
     elif kind == Event.END:
         look_back(space.brain, seat)
-    if state.visible.rules.cards and state.peeked != NO_CARD:
-        session.judges_note |= _TOP_CARD_SEEN
+    notes.top_card_seen |= state.visible.rules.cards and state.peeked != NO_CARD
     return 0
 
 

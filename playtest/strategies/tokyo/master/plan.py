@@ -10,11 +10,18 @@ from playtest.simulator.jit import Record, compiled, inlined, rarely
 from playtest.simulator.jit.lanes import load, store
 from playtest.simulator.jit.native import copy_record, count_bits
 from playtest.simulator.model.records import NOBODY
-from playtest.simulator.tokyo.faces import showing
-from playtest.simulator.tokyo.state import FACES
+from playtest.simulator.tokyo.cards import Effect
+from playtest.simulator.tokyo.state import FACES, Face
 from playtest.strategies.learning.network import add_facts, appraise, certain, conclude, no_facts
-from playtest.strategies.tokyo.lookahead import MOST_REROLLS, handful, list_parts
+from playtest.strategies.tokyo.lookahead import MOST_REROLLS, handful
 from playtest.strategies.tokyo.master.facts import note_board, note_market, note_roller, note_sketch
+from playtest.strategies.tokyo.master.rerolls import (
+    allow_throwing_a_die,
+    allow_turning_a_die,
+    average_over_throws,
+    keep_best_parts,
+    number_of,
+)
 from playtest.strategies.tokyo.master.sketch import (
     SMASHES,
     Gains,
@@ -27,8 +34,7 @@ from playtest.strategies.tokyo.master.sketch import (
 )
 from playtest.strategies.tokyo.master.space import MEMO_SIZE, SHARED_SUMS
 
-_HANDFUL_BITS = 16
-_FINE = 1 << 30
+_STAMPS = 1 << 30
 _GAIN_BITS = 12
 
 
@@ -151,11 +157,11 @@ def _appraise_gains(view: Record, space: Record, gains: Gains, chances: Record) 
     copy_record(chances, space.by_way[chosen_way(view, attack.holders, space.by_way)])
 
 
-@compiled
-def _appraise_rolls(view: Record, space: Record) -> None:
+@rarely
+def _appraise_rolls(view: Record, space: Record, level: Record) -> None:
     """Many rolls gain the same, and are appraised once."""
-    plan = space.plan
-    final = plan.by_rerolls[0].handfuls
+    plan, final = space.plan, level.handfuls
+    plan.stamp = plan.stamp % _STAMPS + 1
     for index in range(plan.starts[view.dice_count], plan.starts[view.dice_count + 1]):
         gains = gains_of(view, handful(plan, index).roll)
         smashes, points, healed, energy, freezes, spare = gains
@@ -169,36 +175,40 @@ def _appraise_rolls(view: Record, space: Record) -> None:
             _appraise_gains(view, space, gains, final[index])
 
 
-@compiled
-def _average_over_throws(plan: Record, level: Record, dice: int) -> None:
-    chances = level.handfuls
-    for index in range(plan.starts[dice] - 1, -1, -1):
-        plus = handful(plan, index).plus
-        total = load(chances[plus[0]].seats)
-        for face in range(1, FACES):
-            total = total + load(chances[plus[face]].seats)
-        store(chances[index].seats, total * (1 / FACES))
+@rarely
+def _appraise_after_paying(view: Record, space: Record, energy: int, charges: int, lost_effects: int) -> None:
+    """Into `plan.paid`."""
+    roller = space.sketch.monsters[view.active]
+    copy_record(space.plan.unpaid, roller)
+    roller.energy, roller.charges = roller.energy - energy, roller.charges - charges
+    roller.effects &= ~lost_effects
+    _appraise_rolls(view, space, space.plan.paid)
+    copy_record(roller, space.plan.unpaid)
 
 
-@inlined
-def _merit(chances: Record, seat: int, index: int) -> int:
-    """The best handful has the largest, and of equals that is the one with most dice."""
-    return int(chances.seats[seat] * _FINE) << _HANDFUL_BITS | index
-
-
-@compiled
-def _keep_best_parts(plan: Record, below: Record, level: Record, dice: int, seat: int) -> None:
-    """Keeping every die ends the rolling."""
-    best, final, first_full = plan.best, plan.by_rerolls[0].handfuls, plan.starts[dice]
-    best[0] = _merit(below.handfuls[0], seat, 0)
-    for index in range(1, plan.starts[dice + 1]):
-        merit = _merit(below.handfuls[index] if index < first_full else final[index], seat, index)
-        for face in range(FACES):
-            merit = max(merit, best[handful(plan, index).minus[face]])
-        best[index] = merit
-    for index in range(first_full, plan.starts[dice + 1]):
-        kept = best[index] & (1 << _HANDFUL_BITS) - 1
-        copy_record(level.handfuls[index], final[index] if kept == index else below.handfuls[kept])
+@rarely
+def _foresee_tampering(view: Record, space: Record) -> None:
+    """Let each card that acts after the last roll be used once, the last to act first."""
+    plan, dice, seat = space.plan, int(view.dice_count), int(view.active)
+    roller, powers = space.sketch.monsters[seat], view.monsters[seat].powers
+    if powers[Effect.HERD_CULLER]:
+        for index in range(plan.starts[dice], plan.starts[dice + 1]):
+            copy_record(plan.paid.handfuls[index], plan.by_rerolls[0].handfuls[index])
+        allow_turning_a_die(plan, dice, seat, Face.ONE + 1)
+    if powers[Effect.PLOT_TWIST]:
+        _appraise_after_paying(view, space, 0, 0, 1 << Effect.PLOT_TWIST)
+        allow_turning_a_die(plan, dice, seat, FACES)
+    if 0 < powers[Effect.STRETCHY] <= roller.energy:
+        _appraise_after_paying(view, space, int(powers[Effect.STRETCHY]), 0, 0)
+        allow_turning_a_die(plan, dice, seat, FACES)
+    for rival in range(view.rules.players):
+        if rival != seat and view.monsters[rival].powers[Effect.PSYCHIC_PROBE]:
+            allow_throwing_a_die(plan, dice, rival)
+    drinks = 0 < powers[Effect.ENERGY_DRINK] <= roller.energy
+    if drinks or (powers[Effect.SMOKE_CLOUD] and roller.charges > 0):
+        _appraise_after_paying(view, space, int(powers[Effect.ENERGY_DRINK]) * drinks, 1 - drinks, 0)
+        average_over_throws(plan, plan.paid, dice)
+        keep_best_parts(plan, plan.paid, plan.by_rerolls[0], dice, seat)
 
 
 @compiled
@@ -206,38 +216,17 @@ def plan_for(view: Record, space: Record, rerolls: int) -> Record:
     """The chances by handful with this many rerolls left, from `space.sketch`."""
     plan, key, wanted = space.plan, sketch_key(view, space.sketch), min(rerolls, MOST_REROLLS)
     if plan.key != key or not plan.levels:
-        plan.key, plan.stamp, plan.levels = key, plan.stamp % (1 << 30) + 1, 1
-        _appraise_rolls(view, space)
-        _average_over_throws(plan, plan.by_rerolls[0], view.dice_count)
+        plan.key, plan.levels = key, 1
+        _appraise_rolls(view, space, plan.by_rerolls[0])
+        if view.kept_count:
+            _foresee_tampering(view, space)
+        average_over_throws(plan, plan.by_rerolls[0], view.dice_count)
     while plan.levels <= wanted:
         level = plan.by_rerolls[plan.levels]
-        _keep_best_parts(plan, plan.by_rerolls[plan.levels - 1], level, view.dice_count, view.active)
-        _average_over_throws(plan, level, view.dice_count)
+        keep_best_parts(plan, plan.by_rerolls[plan.levels - 1], level, view.dice_count, view.active)
+        average_over_throws(plan, level, view.dice_count)
         plan.levels += 1
     return plan.by_rerolls[wanted]
-
-
-@compiled
-def number_of(plan: Record, roll: int) -> int:
-    index = 0
-    for face in range(FACES):
-        for _ in range(showing(roll, face)):
-            index = int(handful(plan, index).plus[face])
-    return index
-
-
-@inlined
-def after_keeping(plan: Record, level: Record, part: int, whole: int) -> Record:
-    return plan.by_rerolls[0].handfuls[whole] if part == whole else level.handfuls[part]
-
-
-@compiled
-def best_part(plan: Record, level: Record, roll: int, seat: int) -> tuple[int, int]:
-    """The handful to keep before the throw that leads to a level, and how many of `plan.parts` there are to keep."""
-    count, best = list_parts(plan, roll), 0
-    for part in plan.parts[:count]:
-        best = max(best, _merit(after_keeping(plan, level, part, plan.parts[count - 1]), seat, part))
-    return best & (1 << _HANDFUL_BITS) - 1, count
 
 
 @compiled

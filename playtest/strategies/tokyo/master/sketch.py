@@ -141,6 +141,22 @@ def sketch_moves(view: Record, sketch: Record, hits: int, yielding: int) -> None
         roller.energy += rules.two_player_variant and rules.cards
 
 
+@compiled
+def sketch_purchase(view: Record, sketch: Record, seat: int, card: Record) -> None:
+    """What a card that is already paid for will do, by its numbers and its lasting effects."""
+    buyer = sketch.monsters[seat]
+    buyer.points, buyer.energy = buyer.points + card.points, buyer.energy + card.energy
+    buyer.hearts = min(buyer.hearts + card.heal, view.monsters[seat].max_hearts)
+    if card.keep:
+        buyer.effects, buyer.charges = buyer.effects | effects_of(card), buyer.charges + card.charges
+    for other in range(view.rules.players):
+        figure = sketch.monsters[other]
+        figure.hearts -= card.damage_self if other == seat else card.damage_others
+        figure.points = max(figure.points - card.others_lose_points * (other != seat), 0)
+        if figure.hearts <= 0 and not _may_be_saved(view.monsters[other], figure):
+            sketch.alive &= ~(1 << other)
+
+
 @inlined
 def in_deciding_order(view: Record, holders: int) -> tuple[int, int]:
     """The one or two seats of a mask, the City's first. The second may be NOBODY."""

@@ -26,9 +26,10 @@ _BOARD = record_type(
     sums=SUMS, roller=FIGURE, sketch=SKETCH, position=POSITION
 )  # the roller as it is without its gains
 _ATTACK = record_type(stamp="i8", smashes="i8", holders="i8", boards=(_BOARD, WAYS_TO_YIELD))
+_LEVEL = record_type(handfuls=(CHANCES, MOST_HANDFULS))
 PLAN = record_type(
     key="i8",  # of the sketch that it is for
-    stamp="i8",  # rises with each new key, which outdates all that bears an older one
+    stamp="i8",  # rises each time that the rolls are appraised, which outdates all that bears an older one
     levels="i8",  # how many of `by_rerolls` are filled in
     handfuls="i8",  # address
     starts=("i8", MAX_DICE + 1),
@@ -36,9 +37,11 @@ PLAN = record_type(
     attacks=(_ATTACK, SHARED_SUMS),  # by smashes
     markets=(record_type(sums=SUMS, stamp="i8", energy="i8", reach=REACH), SHARED_SUMS),  # by the roller's energy
     memo=(record_type(gains="i8", stamp="i4", handful="i4"), MEMO_SIZE),
-    best=("i8", MOST_HANDFULS),
+    best=("f8", MOST_HANDFULS),
     # With this many rerolls left: each full roll's chances, and each smaller handful's before the rest is thrown.
-    by_rerolls=(record_type(handfuls=(CHANCES, MOST_HANDFULS)), MOST_REROLLS + 1),
+    by_rerolls=(_LEVEL, MOST_REROLLS + 1),
+    paid=_LEVEL,  # the same at the end of the rolling, had the roller first paid to use a card
+    unpaid=FIGURE,
 )
 SPACE = record_type(
     **CARD_FIELDS,
