@@ -35,8 +35,9 @@ class Stretch:
 def nominal_seconds(job: Job) -> float:
     """Roughly how long one deal takes on one core, from declared speeds, so the same on every machine."""
     rules = job.rules
-    per_game = sum(1 / player.speed for player in job.players) / len(job.players)
-    per_game = max(per_game, 1 / job.judge.speed) if job.judge else per_game
+    judge = job.judge and job.judge.judge
+    per_game = sum(1 / player.speed for player in job.players if not (judge and player.judge)) / len(job.players)
+    per_game += judge.slowing / job.judge.speed if job.judge and judge else 0  # which covers learned players' turns
     return per_game * job.games_per_deal * (rules.game.cost(rules) if rules.game.cost else rules.players / 2)
 
 

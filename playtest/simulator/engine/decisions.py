@@ -23,13 +23,18 @@ def _refuse(session: Record, seat: int, decision: int, options: int, answer: int
 
 
 @inlined
-def _consult(session: Record, view: Record, decision: int, choices: Any, count: int, answers: int) -> int:
-    bot = session.bots[session.entrants[view.seat]]
-    if bot.mistakes > 0 and random_fraction(bot) < bot.mistakes:
+def hear(bot: Record, manner: Record, view: int, choices: int, count: int, decision: int, answers: int) -> int:
+    """A bot's answer, unchecked. `manner` has its `mistakes` and its `entries`."""
+    if manner.mistakes > 0 and random_fraction(bot) < manner.mistakes:
         return random_below(bot, answers)
     # Only a trail reads the last two.
-    words = address_of(view), address_of(choices), count, address_of(bot), decision, answers
-    answer = call(bot.entries[decision], words)
+    return call(manner.entries[decision], (view, choices, count, address_of(bot), decision, answers))
+
+
+@inlined
+def _consult(session: Record, view: Record, decision: int, choices: Any, count: int, answers: int) -> int:
+    bot = session.bots[session.entrants[view.seat]]
+    answer = hear(bot, bot, address_of(view), address_of(choices), count, decision, answers)
     if answer < 0 or answer >= answers:
         _refuse(session, view.seat, decision, count, answer)
     return answer

@@ -13,10 +13,11 @@ from playtest.simulator.engine.links import compile_problem, last_failure
 from playtest.simulator.engine.live_game import LiveGame, stop_flag
 from playtest.simulator.errors import InputError, PlaytestError, StrategyError
 from playtest.simulator.files.user_code import faults_located, origin_of
-from playtest.simulator.jit import Items, Record, interpreted
+from playtest.simulator.jit import Items, Record, interpreted, record_type
 from playtest.simulator.jit.interrupts import interruptibly
+from playtest.simulator.jit.marks import offset_of
 from playtest.simulator.jit.native import FAILED, address_of
-from playtest.simulator.model.records import LUCK, NO_TURN_LIMIT, with_luck
+from playtest.simulator.model.records import BY_SEAT, NO_TURN_LIMIT
 
 
 class Abandoned(Exception):
@@ -39,11 +40,9 @@ class Engine:
     def seat_players(self, *, users_code_as_python: bool = False) -> None:
         self._as_python = users_code_as_python
         self._live.seat_players(users_code_as_python)
-        if not self.job.watcher:
-            self._live.seat_judge()
         if self.game.has_users_code and not interpreted():
             self._compile_users_rules()
-        if self.job.watcher or any(player.stand_in for player in self.job.players):
+        if self.job.watcher or self.job.imagines:
             self._live.make_room_for_forks(users_code_as_python)
 
     def _compile_users_rules(self) -> None:
@@ -55,29 +54,30 @@ class Engine:
             )
 
     def new_rows(self, count: int) -> np.ndarray:
-        if self.job.watcher:
-            return np.empty(count, self.job.watcher.arguments[1])
         row = self.kernel.arguments[-1]
         assert isinstance(row, Items)
-        return np.empty(count, with_luck(row.dtype) if self.job.judge else row.dtype)
+        if not self.job.further_columns:
+            return np.empty(count, row.dtype)
+        own = {name: row.dtype[name] for name in row.dtype.names or ()}
+        return np.empty(count, record_type(**own, **self.job.further_columns))
 
     def play(self, first_game: int, rows: np.ndarray) -> np.ndarray:
         """Fill the rows with consecutive games."""
-        fill = self._play_watched if self.job.watcher else self._play_judged if self.job.judge else self._play
+        fill = self._play_observed if self.job.further_columns else self._play
         interruptibly(lambda: fill(first_game, rows))
         return rows
 
-    def _play_watched(self, first_game: int, rows: np.ndarray) -> None:
+    def _play_observed(self, first_game: int, rows: np.ndarray) -> None:
+        results, luck = np.empty(len(rows), self.game.row_type), np.empty(len(rows), BY_SEAT)
         rows.view("u1")[:] = 0
-        trail = self._live.trail
-        trail.notes, trail.note_size = address_of(rows) - first_game * rows.itemsize, rows.itemsize
-        self._play(first_game, np.empty(len(rows), self.game.row_type))
-
-    def _play_judged(self, first_game: int, rows: np.ndarray) -> None:
-        results, luck = np.empty(len(rows), self.game.row_type), np.empty(len(rows), LUCK)
+        if self.job.watcher:
+            trail, first_note = self._live.trail, address_of(rows) + offset_of(rows.dtype, "notes")
+            trail.notes, trail.note_size = first_note - first_game * rows.itemsize, rows.itemsize
         self.state.session.judge.log = address_of(luck)
         self._play(first_game, results)
-        rows[list(results.dtype.names or ())], rows["luck"] = results, luck["seats"]
+        rows[list(results.dtype.names or ())] = results
+        if self.job.judge:
+            rows["luck"] = luck["seats"]
 
     def _play(self, first_game: int, rows: np.ndarray) -> None:
         last_failure.text = ""

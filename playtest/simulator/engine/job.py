@@ -13,6 +13,7 @@ import numpy as np
 
 from playtest.simulator.engine.player import Player
 from playtest.simulator.jit import Entry
+from playtest.simulator.model.records import BY_SEAT
 from playtest.simulator.model.rules import Rules
 
 MAX_SEED = (1 << 63) - 1
@@ -63,12 +64,12 @@ class Job:
     kernel: Entry | None = None
     """A study's own batch loop, in place of the game's."""
     watcher: Entry | None = None
-    """Gets `(state, row, decision, answer)` whenever a bot has answered, may `branch`, and returns the answer to give.
+    """Gets `(state, notes, decision, answer)` after each answer, may `branch`, and returns the answer to give.
 
-    The job's rows are then the watcher's, and start as zeros.
+    Its notes are a column of the game's row, and start as zeros.
     """
     judge: Player | None = None
-    """Measures each game's luck, for a `luck` column. With a watcher, it measures the branches' instead."""
+    """Measures each game's luck, for a `luck` column, and that of a watcher's branches."""
 
     def __post_init__(self) -> None:
         for player in self.players:
@@ -81,6 +82,16 @@ class Job:
         if self.fixed_seats:
             return np.arange(len(self.players), dtype="i1")[None]
         return seat_orders(tuple(player.name for player in self.players))
+
+    @property
+    def imagines(self) -> bool:
+        return any(player.stand_in for player in self.players)
+
+    @property
+    def further_columns(self) -> dict[str, Any]:
+        """Beyond the game's own, with their types."""
+        notes = {"notes": self.watcher.arguments[1]} if self.watcher else {}
+        return {**notes, "luck": BY_SEAT["seats"]} if self.judge else notes
 
     @property
     def games_per_deal(self) -> int:

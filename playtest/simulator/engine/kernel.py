@@ -14,7 +14,7 @@ from playtest.simulator.jit import Entry, Items, Record, compiled
 from playtest.simulator.jit.lanes import load, store
 from playtest.simulator.jit.native import address_of, array_at, clear, record_at
 from playtest.simulator.model.declaration import Game
-from playtest.simulator.model.records import LUCK
+from playtest.simulator.model.records import BY_SEAT
 
 _WORDS_BETWEEN_STREAMS = 1 << 40
 
@@ -42,7 +42,7 @@ def kernel_of(game: Game) -> Entry:
             clear(rows[index])
             play_into(state, rows[index])
             if session.judge.log:
-                store(array_at(session.judge.log, LUCK, len(rows))[index].seats, load(session.luck))
+                store(array_at(session.judge.log, BY_SEAT, len(rows))[index].seats, load(session.luck))
         return len(rows)
 
     return Entry(play_batch, game.state_type, int, Items(game.row_type))

@@ -34,7 +34,7 @@ class LiveGame:
         self.trail: Record = None
         self.forks: list[LiveGame] = []
         self._kept: list[object] = []
-        self._workspaces: dict[str, np.ndarray] = {}
+        self._workspaces: dict[object, np.ndarray] = {}
         self._open_session(stop)
         with faults_located(lambda: "while writing the rules into the state"):
             self._game.configure(self.state, job.rules)
@@ -67,39 +67,37 @@ class LiveGame:
         return bot
 
     def _workspace(self, player: Player) -> int:
-        """Copies of one strategy take turns, so they can share one, as can a judge that is that strategy."""
-        if player.workspace and player.name not in self._workspaces:
+        """Copies of one strategy take turns, so they can share one, as can all that play or judge by one network."""
+        key = player.prepare or player.name
+        if player.workspace and key not in self._workspaces:
             with faults_located(lambda: f"while making the workspace of {player.name}"):
-                self._workspaces[player.name] = player.workspace(self._job.rules, player.weights)
-        return address_of(self._workspaces[player.name]) if player.workspace else 0
+                self._workspaces[key] = player.workspace(self._job.rules, player.weights)
+        return address_of(self._workspaces[key]) if player.workspace else 0
 
     def seat_players(self, as_python: bool) -> None:
-        """Compiles them, unless users' code is to run `as_python`."""
+        """And the judge. Compiles them, unless users' code is to run `as_python`."""
+        session, judge = self.state.session, self._job.judge
         for entrant, player in enumerate(self._job.players):
             bot = self._seat(entrant, player.behaviours, as_python)
             bot.mistakes, bot.workspace = player.mistakes, self._workspace(player)
-
-    def seat_judge(self) -> None:
-        session, judge = self.state.session, self._job.judge
         if judge and judge.judge:
-            session.judge.entry, session.judge.state = judge.judge.address, address_of(self.state)
+            session.judge.entry, session.judge.state = judge.judge.entry.address, address_of(self.state)
             session.judge.workspace = self._workspace(judge)
             session.events = session.events or _NO_ROOM_FOR_EVENTS
 
     def make_room_for_forks(self, as_python: bool) -> None:
         """For a job whose watcher branches or whose bots search. Its players must be seated."""
-        job, searching = self._job, any(player.stand_in for player in self._job.players)
+        job = self._job
         self._lay_trail(has_forks=True, with_bots=bool(job.watcher))
         self.forks = []
         if job.watcher:
             branch = LiveGame(job)
             branch.seat_players(as_python)
-            branch.seat_judge()
             self.trail.watcher = job.watcher.address
-            self.trail.branch = self._adopt(branch, has_forks=searching, with_bots=True)
-            if searching:
+            self.trail.branch = self._adopt(branch, has_forks=job.imagines, with_bots=True)
+            if job.imagines:
                 branch.trail.imagined = self._adopt(branch._with_stand_ins(as_python))
-        if searching:
+        if job.imagines:
             self.trail.imagined = self._adopt(self._with_stand_ins(as_python))
 
     def _with_stand_ins(self, as_python: bool) -> "LiveGame":

@@ -45,6 +45,18 @@ class Preparation:
 
 
 @dataclass(frozen=True)
+class Judge:
+    """How a player measures luck."""
+
+    entry: Entry
+    """Adds to `session.luck`, given the state, the player's workspace and each event's four numbers."""
+    slowing: float
+    """How many times as long the player's own games take when they are judged."""
+    worth: float
+    """About how many plain games one of those then counts for."""
+
+
+@dataclass(frozen=True)
 class Player:
     name: str
     behaviours: tuple[Behaviour, ...]
@@ -63,8 +75,8 @@ class Player:
     has_users_code: bool = False
     stand_in: tuple[Behaviour, ...] = ()
     """If it searches: how every seat plays in the games that it imagines."""
-    judge: Entry | None = None
-    """If it can measure luck: adds to `session.luck`, given the state, its workspace and each event's four numbers."""
+    judge: Judge | None = None
+    """Only a learned player has one."""
     prepare: Callable[[Rules, int | None], Preparation] | None = None
     """Slow work that must be done before it plays some rules, on this many threads."""
 

@@ -3,9 +3,9 @@
 A trail listens in by taking the place of every bot's functions, so a game without one pays only a test at each mark.
 """
 
-from playtest.simulator.engine.streams import random_below, random_fraction
+from playtest.simulator.engine.decisions import hear
 from playtest.simulator.jit import Entry, Record, compiled, inlined, rarely, record_type
-from playtest.simulator.jit.native import address_of, array_at, call, copy_bytes, record_at
+from playtest.simulator.jit.native import array_at, call, copy_bytes, record_at
 from playtest.simulator.model.records import BOT, MAX_DECISIONS, MAX_PLAYERS, SESSION
 
 MAX_ANSWERS = 1 << 18
@@ -20,7 +20,7 @@ TRAIL = record_type(
     marked="i8",  # address of the state as at the last mark, or 0 if this game has no forks
     spans="i8",
     span_count="i8",
-    notes="i8",  # where the watcher's row for game 0 would be
+    notes="i8",  # where the watcher's notes for game 0 would be
     note_size="i8",
     bots=(record_type(mistakes="f8", entries=("i8", MAX_DECISIONS)), MAX_PLAYERS),  # what it took the place of
     given="i8",  # answers since the mark
@@ -70,12 +70,8 @@ def append(trail: Record, position: int, answer: int) -> int:
 @compiled
 def _listen(view: int, choices: int, count: int, bot: Record, decision: int, answers: int) -> int:
     trail = record_at(bot.trail, TRAIL)
-    own, answer = trail.bots[bot.entrant], 0
-    if not trail.rehearsed <= trail.given < trail.scripted:
-        if own.mistakes > 0 and random_fraction(bot) < own.mistakes:
-            answer = random_below(bot, answers)
-        else:
-            answer = call(own.entries[decision], (view, choices, count, address_of(bot)))
+    is_asked = not trail.rehearsed <= trail.given < trail.scripted
+    answer = hear(bot, trail.bots[bot.entrant], view, choices, count, decision, answers) if is_asked else 0
     if trail.given < trail.scripted:
         answer = trail.answers[trail.given]
     elif trail.watcher and 0 <= answer < answers:

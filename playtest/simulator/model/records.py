@@ -37,7 +37,8 @@ def bot_type(weights: np.dtype) -> np.dtype:
 BOT = bot_type(record_type(values=("f8", MAX_WEIGHTS)))
 MIND_BYTES = offset_of(BOT, "mistakes")
 EVENT = record_type(kind="i4", seat="i4", amount="i8", detail="i8")
-LUCK = record_type(seats=("f4", MAX_PLAYERS))
+BY_SEAT = record_type(seats=("f4", MAX_PLAYERS))
+"""Each seat's chance of winning, or its luck."""
 SEATING = record_type(entrants=("i1", MAX_PLAYERS))
 
 SESSION = record_type(
@@ -71,7 +72,3 @@ SESSION = record_type(
 def row_type(**fields: Any) -> np.dtype:
     """One game's result: the columns that every game has, then its own. An array of MAX_PLAYERS is one per seat."""
     return record_type(game="i8", seating="i4", length="i4", winner="i1", ending="i1", halfway_leader="i1", **fields)
-
-
-def with_luck(row: np.dtype) -> np.dtype:
-    return record_type(**{name: row[name] for name in row.names or ()}, luck=LUCK["seats"])
