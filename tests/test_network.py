@@ -9,9 +9,10 @@ import pytest
 
 from playtest.simulator.errors import InputError
 from playtest.simulator.jit import Entry, compiled
+from playtest.simulator.model.records import BY_SEAT
 from playtest.strategies.learning.learner import Learner
 from playtest.strategies.learning.lessons import BRAIN, LESSON, look_back
-from playtest.strategies.learning.network import CHANCES, NARROW, NETWORK, ONE, POSITION, WIDE, appraise
+from playtest.strategies.learning.network import NARROW, NETWORK, ONE, POSITION, WIDE, appraise
 from playtest.strategies.learning.senses import Senses
 from playtest.strategies.learning.trained import Trained, unpacked, untrained
 
@@ -29,7 +30,7 @@ def _appraise(network, position, chances):
     return 0
 
 
-APPRAISE = Entry(_appraise, NETWORK, POSITION, CHANCES)
+APPRAISE = Entry(_appraise, NETWORK, POSITION, BY_SEAT)
 
 
 def position_of(facts, stack=0, seats=(0, 1)):
@@ -40,7 +41,7 @@ def position_of(facts, stack=0, seats=(0, 1)):
 
 
 def chances_of(trained, position, run=APPRAISE):
-    network, chances = np.zeros(1, NETWORK), np.zeros(1, CHANCES)
+    network, chances = np.zeros(1, NETWORK), np.zeros(1, BY_SEAT)
     trained.install(network[0])
     run(network, position, chances)
     return chances["seats"][0]

@@ -1,5 +1,6 @@
 """What a game declares about its bots."""
 
+import dataclasses
 import math
 import re
 from collections.abc import Callable, Mapping
@@ -53,6 +54,8 @@ class Strategy:
     """The weight, if any, that its time grows in step with. `speed` is for that weight's starting value."""
     curriculum: Curriculum | None = None
     """If it plays from a network: how that is trained. Its workspace then has a `brain`."""
+    adversary: str = ""
+    """The learned strategy, if any, that its network is trained only to beat."""
 
     def __post_init__(self) -> None:
         require(re.fullmatch(r"[^A-Z:]+", self.name), f"name the strategy '{self.name}' in lower case, with no colon.")
@@ -69,6 +72,13 @@ class Habit:
     """Each word and its meaning. Compiled code gets the word's position."""
     decisions: Mapping[str, Decide] = field(default_factory=dict)
     weights: tuple[str, ...] = ()
+    fallbacks: Mapping[str, Decide] = field(default_factory=dict)
+    """Decisions that it takes over only from a strategy that makes them at random."""
+
+    def taken_over(self, functions: Mapping[str, Decide]) -> dict[str, Decide]:
+        """Given a strategy's function for each decision."""
+        lacking = {name: each for name, each in self.fallbacks.items() if functions[name] in (any_choice, any_subset)}
+        return {**lacking, **self.decisions}
 
 
 @dataclass(frozen=True)
@@ -114,8 +124,23 @@ class Roster:
     def by_name(self) -> dict[str, Strategy]:
         return {strategy.name: strategy for strategy in self.strategies}
 
+    @property
+    def learned(self) -> str:
+        """The strategy that learns by self-play, if there is one."""
+        return next((each.name for each in self.strategies if each.curriculum and not each.adversary), "")
+
+    @property
+    def counter(self) -> str:
+        """The one that learns only to beat that."""
+        return next((each.name for each in self.strategies if each.adversary), "")
+
 
 RANDOM = Strategy("random", "makes every decision at random", {}, speed=150_000)
+
+
+def with_counter(master: Strategy) -> tuple[Strategy, Strategy]:
+    description = f"has trained only to beat {master.name}, which shows how beatable that is"
+    return master, dataclasses.replace(master, name="counter", description=description, adversary=master.name)
 
 
 def roster_of(game: Game) -> Roster:

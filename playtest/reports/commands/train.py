@@ -19,13 +19,12 @@ from playtest.simulator.engine.job import Job, fresh_seed, new_seed
 from playtest.simulator.engine.player import Player
 from playtest.simulator.errors import InputError
 from playtest.simulator.files.atomic import write_bytes
-from playtest.simulator.files.text_files import located
 from playtest.simulator.model.options import real_number
 from playtest.simulator.model.rules import Rules
-from playtest.strategies.learning.trained import Trained, is_network_file, unpacked, untrained
+from playtest.strategies.learning.trained import Trained, is_network_file, read_network, untrained
 from playtest.strategies.learning.training import FIRST_RATE, FURTHER_RATE, Course, Training
 from playtest.strategies.learning.trials import trial
-from playtest.strategies.learning.tutors import Tutor, basis_key, playing, shipped
+from playtest.strategies.learning.tutors import Tutor, basis_key, playing
 from playtest.strategies.loading.recipes import can_play, learned_tutor, load_player
 
 _CURVE_POINTS = 8
@@ -55,16 +54,11 @@ def _rule_sets(request: Request, tutor: Tutor, rival: Player | None, widely: boo
     return sorted(able or rule_sets, key=lambda pair: pair[0].players != usual)
 
 
-def _read(path: Path, request: Request, tutor: Tutor) -> Trained:
-    with located(str(path)):
-        return unpacked(path.read_bytes(), request.game.name, tutor.curriculum.senses)
-
-
 def _own(path: Path, identity: str, request: Request, tutor: Tutor, invocation: Invocation) -> Trained | None:
     """What this same command left there. Anything else that is in the way is refused."""
     if is_network_file(path):
         try:
-            found = _read(path, request, tutor)
+            found = read_network(path, request.game.name, tutor.curriculum.senses)
         except InputError:
             found = None
         if found and found.about.get("run") == identity and invocation.seed in (None, found.about["seed"]):
@@ -78,7 +72,8 @@ def _starting_network(request: Request, tutor: Tutor, schooling: Schooling, seed
         raise InputError("Choose one of --start and --from-scratch.")
     if schooling.from_scratch:
         return untrained(tutor.curriculum.senses, seed, {})
-    return _read(schooling.start, request, tutor) if schooling.start else shipped(tutor.curriculum, request.game.name)
+    game = request.game.name
+    return read_network(schooling.start, game, tutor.curriculum.senses) if schooling.start else tutor.shipped(game)
 
 
 def _train(

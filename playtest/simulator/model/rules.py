@@ -21,6 +21,8 @@ class Rules:
     values: Mapping[str, Any]
     deck: tuple[Any, ...] = ()
     targets: Mapping[str, Any] = field(default_factory=dict)
+    home: Rules | None = field(default=None, compare=False)
+    """If these are a study's own small variation: the original, whose training serves a learned bot here too."""
 
     def __getitem__(self, name: str) -> Any:
         return self.resolved[name]
@@ -39,6 +41,13 @@ class Rules:
         for key, raw in changes.items():
             rules = rules.with_value(key, raw)
         return rules.checked()
+
+    def nudged(self, changes: Mapping[str, Any]) -> Rules:
+        return dataclasses.replace(self.changed(changes), home=self.home or self)
+
+    @property
+    def at_home(self) -> Rules:
+        return self.home.with_value("players", self.players) if self.home else self
 
     def with_value(self, key: str, raw: Any) -> Rules:
         """One change, with no check yet of how it fits the other options."""

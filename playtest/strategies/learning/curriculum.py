@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from playtest.simulator.engine.player import Judge
 from playtest.simulator.errors import InputError
-from playtest.simulator.jit import Entry
 from playtest.simulator.model.options import BySeat, by_seat
 from playtest.simulator.model.rules import Rules
 from playtest.strategies.learning.senses import Senses
@@ -26,8 +26,9 @@ class Variety:
 @dataclass(frozen=True, eq=False)
 class Curriculum:
     senses: Senses
-    judge: Entry
-    shipped: Path
+    judge: Judge
+    folder: Path
+    """Holds the shipped network of each strategy that learns by this, as `NAME.net`."""
     players: Mapping[int, float]
     """Each count's share of the training."""
     varieties: Mapping[str, Variety]
@@ -66,6 +67,6 @@ class Curriculum:
                 changes[name] = values if isinstance(options[name], BySeat) else values[0]
         deck = self.vary_deck(centre, luck) if self.vary_deck else centre.deck
         try:
-            return Rules(centre.game, centre.values, deck).changed(changes)
+            return Rules(centre.game, centre.values, deck, home=centre).changed(changes)
         except InputError:  # such as more tiles dealt than there are
-            return centre.changed(self.fixed)
+            return centre.nudged(self.fixed)

@@ -7,13 +7,13 @@ from playtest.simulator.engine.streams import random_fraction
 from playtest.simulator.jit import Record, compiled, inlined, record_type
 from playtest.simulator.jit.lanes import Lanes, load, store, zeros_like
 from playtest.simulator.jit.native import array_at, copy_record
-from playtest.simulator.model.records import NOBODY
-from playtest.strategies.learning.network import CHANCES, NETWORK, POSITION, certain
+from playtest.simulator.model.records import BY_SEAT, NOBODY
+from playtest.strategies.learning.network import NETWORK, POSITION, certain
 
 LESSON = record_type(
     position=POSITION,
-    expected=CHANCES,
-    outcome=CHANCES,  # until the game ends, the luck so far
+    expected=BY_SEAT,
+    outcome=BY_SEAT,  # until the game ends, the luck so far
     trust="f4",  # how far the positions before it learn from `expected`, rather than from what came after
 )
 BRAIN = record_type(
@@ -22,8 +22,8 @@ BRAIN = record_type(
     room="i8",
     count="i8",
     finished="i8",  # how many of the lessons come from earlier games
-    luck=CHANCES,
-    later=CHANCES,  # scratch
+    luck=BY_SEAT,
+    later=BY_SEAT,  # scratch
 )
 """What a learned bot and its judge keep in their workspace, as `brain`."""
 

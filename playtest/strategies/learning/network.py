@@ -9,7 +9,7 @@ import numpy as np
 from playtest.simulator.jit import Record, compiled, inlined, record_type
 from playtest.simulator.jit.lanes import Lanes, as_fractions, clamp, load, pair_products, store, total, zeros_like
 from playtest.simulator.jit.native import address_of, record_at
-from playtest.simulator.model.records import MAX_PLAYERS
+from playtest.simulator.model.records import BY_SEAT, MAX_PLAYERS
 
 WIDE = 128
 NARROW = 32
@@ -20,7 +20,6 @@ ONE = 1 << _POINT
 MOST_ACTIVE = 8
 
 SUMS = record_type(cells=("i2", WIDE))
-CHANCES = record_type(seats=("f4", MAX_PLAYERS))
 STACK = record_type(
     # Each row holds the weights from two neighbouring units, in turn.
     second=(record_type(cells=("i2", 2 * NARROW)), WIDE // 2),
@@ -46,7 +45,7 @@ _WIDE_PAIRS = record_type(pairs=("i4", WIDE // 2))
 _NARROW_PAIRS = record_type(pairs=("i4", NARROW // 2))
 _ROW_BYTES, _STACK_BYTES = SUMS.itemsize, STACK.itemsize
 _LARGEST_SCORE, _SQUARINGS = 30, 6
-_IN_USE = np.tri(MAX_PLAYERS + 1, MAX_PLAYERS, dtype="f4").view(CHANCES)[:, 0].view(np.recarray)
+_IN_USE = np.tri(MAX_PLAYERS + 1, MAX_PLAYERS, dtype="f4").view(BY_SEAT)[:, 0].view(np.recarray)
 """For each number of seats, which outputs count."""
 
 

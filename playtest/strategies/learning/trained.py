@@ -15,6 +15,7 @@ import numpy as np
 
 from playtest.simulator.engine.streams import derive
 from playtest.simulator.errors import InputError
+from playtest.simulator.files.text_files import located
 from playtest.simulator.jit import Record
 from playtest.simulator.jit.memory import roomy_zeros
 from playtest.simulator.model.records import MAX_PLAYERS
@@ -136,3 +137,8 @@ def unpacked(content: bytes, game: str, senses: Senses) -> Trained:
         if parent != NO_PARENT:
             first[row] += first[parent]
     return Trained(senses, first, second, last, about)
+
+
+def read_network(path: Path, game: str, senses: Senses) -> Trained:
+    with located(str(path)):
+        return unpacked(path.read_bytes(), game, senses)

@@ -33,6 +33,13 @@ _WARM_UP = 4  # rounds, while there are too few lessons to take every step on
 _LAST_RATE = 0.02  # as a share of the first
 
 
+def space_with(network: Trained, pupil: Player, rules: Rules, weights: Mapping[str, float]) -> np.ndarray:
+    assert pupil.workspace
+    space = pupil.workspace(rules, weights)
+    network.install(space[0]["brain"]["network"])
+    return space
+
+
 @dataclass(frozen=True)
 class Course:
     """What to train on."""
@@ -68,24 +75,16 @@ class Training:
         self._pool.shutdown(wait=False, cancel_futures=True)
 
     def _play(self, network: Trained, number: int, lessons: np.ndarray) -> tuple[np.ndarray, int]:
-        course, seed, spaces = self.course, fresh_seed(self._seed, str(number)), []
+        course, seed = self.course, fresh_seed(self._seed, str(number))
         luck = random.Random(seed)
-
-        def workspace(rules: Rules, weights: Mapping[str, float]) -> np.ndarray:
-            assert course.pupil.workspace
-            spaces.append(course.pupil.workspace(rules, weights))
-            brain = spaces[0][0]["brain"]
-            network.install(brain["network"])
-            brain["lessons"], brain["room"] = lessons.ctypes.data, len(lessons)
-            return spaces[0]
-
         (centre,) = luck.choices(*zip(*course.rule_sets, strict=True))
         rules = course.curriculum.draw(centre, luck, widely=course.widely)
-        if course.rival and course.rival.prepare:  # another deck could send it off to train
-            rules = dataclasses.replace(rules, deck=centre.deck)
-        pupil = dataclasses.replace(course.pupil, name="the pupil", workspace=workspace)
+        space = space_with(network, course.pupil, rules, course.pupil.weights)
+        brain = space[0]["brain"]
+        brain["lessons"], brain["room"] = lessons.ctypes.data, len(lessons)
+        pupil = dataclasses.replace(course.pupil, name="the pupil", workspace=lambda *_: space)
         engine = Engine(Job(rules, (pupil, *[course.rival or pupil] * (rules.players - 1)), seed, judge=pupil))
-        brain, rows, games = spaces[0][0]["brain"], engine.new_rows(_GAMES_AT_ONCE), 0
+        rows, games = engine.new_rows(_GAMES_AT_ONCE), 0
         while max(brain["finished"], games) < course.curriculum.lessons_a_round // _SITTINGS:
             games += len(engine.play(games, rows))
         return lessons[: brain["finished"]], games

@@ -19,22 +19,16 @@ from playtest.simulator.jit import cache
 from playtest.simulator.model.options import spell
 from playtest.simulator.model.rules import Rules
 from playtest.strategies.learning.curriculum import Curriculum
-from playtest.strategies.learning.trained import Trained, unpacked
-from playtest.strategies.learning.training import FURTHER_RATE, Course, Training
+from playtest.strategies.learning.trained import Trained, read_network, unpacked
+from playtest.strategies.learning.training import FURTHER_RATE, Course, Training, space_with
 from playtest.strategies.learning.trials import Trial, trial
 
 STAGES = (80, 160, 320)
 """Rounds of training. A further stage follows only while a hand-written bot is still ahead."""
 TRIAL_SECONDS = 3
 
-_shipped: dict[str, Trained] = {}
+_shipped = functools.cache(read_network)
 _training = threading.RLock()
-
-
-def shipped(curriculum: Curriculum, game: str) -> Trained:
-    if game not in _shipped:
-        _shipped.setdefault(game, unpacked(curriculum.shipped.read_bytes(), game, curriculum.senses))
-    return _shipped[game]
 
 
 def basis_key(curriculum: Curriculum, rules: Rules) -> str:
@@ -43,15 +37,8 @@ def basis_key(curriculum: Curriculum, rules: Rules) -> str:
     return digest([basis.game.name, basis.values, basis.deck])[:16]
 
 
-def _space_with(network: Trained, pupil: Player, rules: Rules, weights: Mapping[str, float]) -> np.ndarray:
-    assert pupil.workspace
-    space = pupil.workspace(rules, weights)
-    network.install(space[0]["brain"]["network"])
-    return space
-
-
 def playing(pupil: Player, network: Trained) -> Player:
-    workspace = functools.partial(_space_with, network, pupil)
+    workspace = functools.partial(space_with, network, pupil)
     return dataclasses.replace(pupil, name="the network", workspace=workspace, parts=network.digest)
 
 
@@ -68,80 +55,106 @@ class Tutor:
     """The bot with no network yet."""
     rivals: Callable[[Rules], Sequence[Player]]
     """The best hand-written bots for some rules."""
+    adversary: "Tutor | None" = None
+    """The learned bot that this one learns only to beat, from that one's own network."""
     given: Trained | None = None
-    trained: dict[str, Trained] = field(default_factory=dict)
+    _ready: dict[str, tuple[Trained, Preparation]] = field(default_factory=dict)  # by rules
+    _trained: dict[str, Trained] = field(default_factory=dict)  # by basis
 
     def workspace(self, rules: Rules, weights: Mapping[str, float]) -> np.ndarray:
-        return _space_with(self.network(rules), self.pupil, rules, weights)
-
-    def network(self, rules: Rules, threads: int | None = None) -> Trained:
-        if self.given or not self.curriculum.novelties(rules):
-            return self.given or shipped(self.curriculum, rules.game.name)
-        key = f"network-{digest([basis_key(self.curriculum, rules), STAGES, code_version()])[:32]}"
-        with _training:
-            if key not in self.trained:
-                if stored := cache.load(key):
-                    self.trained[key] = unpacked(stored, rules.game.name, self.curriculum.senses)
-                else:
-                    self.trained[key] = self._train_on(rules, threads or available_cores())
-                    cache.save(key, self.trained[key].content)
-            return self.trained[key]
+        return space_with(self._prepared(rules, None)[0], self.pupil, rules, weights)
 
     def prepare(self, rules: Rules, threads: int | None) -> Preparation:
-        network = self.network(rules, threads)
-        if not self.given and not self.curriculum.novelties(rules):
-            return Preparation()
-        files = {f"network-{network.digest[:12]}.net": network.content}
-        return Preparation(self._misfit(rules) if self.given else self._account(rules, network), files)
+        return self._prepared(rules, threads)[1]
 
-    def _misfit(self, rules: Rules) -> str:
+    def shipped(self, game: str) -> Trained:
+        return _shipped(self.curriculum.folder / f"{self.pupil.name}.net", game, self.curriculum.senses)
+
+    def _prepared(self, rules: Rules, threads: int | None) -> tuple[Trained, Preparation]:
+        rules = rules.at_home
+        key = digest([rules.values, rules.deck_is_edited and rules.deck])
+        if key not in self._ready:
+            with _training:
+                self._ready[key] = self._ready.get(key) or self._get_ready(rules, threads or available_cores())
+        return self._ready[key]
+
+    def _get_ready(self, rules: Rules, threads: int) -> tuple[Trained, Preparation]:
+        novelties = self.curriculum.novelties(rules)
+        if not self.given and not novelties:
+            return self.shipped(rules.game.name), Preparation()
+        words = [f"{name} = {spell(rules.values[name])}" if name in rules.values else name for name in novelties]
+        subject = f"{', '.join(words)} with {rules.players} players"
+        network = self.given or self._trained_on(rules, subject, threads)
+        note = self._misfit(rules, bool(novelties)) if self.given else self._account(subject, network)
+        return network, Preparation(note, {f"network-{network.digest[:12]}.net": network.content})
+
+    def _trained_on(self, rules: Rules, subject: str, threads: int) -> Trained:
+        key = f"network-{digest([self.pupil.name, basis_key(self.curriculum, rules), STAGES, code_version()])[:32]}"
+        if key not in self._trained:
+            if stored := cache.load(key):
+                self._trained[key] = unpacked(stored, rules.game.name, self.curriculum.senses)
+            else:
+                self._trained[key] = self._train_on(rules, subject, threads)
+                cache.save(key, self._trained[key].content)
+        return self._trained[key]
+
+    def _misfit(self, rules: Rules, is_novel: bool) -> str:
         about = self.given.about if self.given else {}
         if basis_key(self.curriculum, rules) in about.get("bases", ()):
             return ""
-        if about.get("widely") and not self.curriculum.novelties(rules):
+        if about.get("widely") and not is_novel:
             return ""
         problem = f"The network in {self.pupil.name} was not trained for these rules with {rules.players} players"
         _tell(text := f"{problem}, and may play them badly. Train another, or use -s master, which follows edits.")
         return text
 
-    def _subject(self, rules: Rules) -> str:
-        novelties = self.curriculum.novelties(rules)
-        words = [f"{name} = {spell(rules.values[name])}" if name in rules.values else name for name in novelties]
-        return f"{', '.join(words)} with {rules.players} players"
-
-    def _account(self, rules: Rules, network: Trained) -> str:
+    def _account(self, subject: str, network: Trained) -> str:
         about, hardest = network.about, Trial(**network.about["trial"])
-        text = f"master trained on for {self._subject(rules)}: {about['games']:,} games, in {about['seconds']} seconds."
+        text = f"{self.pupil.name} trained on for {subject}: {about['games']:,} games, in {about['seconds']} seconds."
         text += f" It then won {hardest.text}."
-        if hardest.estimate < hardest.fair_share:
+        if hardest.estimate < hardest.fair_share and not self.adversary:
             verdict = "is" if hardest.high < hardest.fair_share else "may be"
             _tell(text := f"{text} So it {verdict} weaker than {hardest.strategy} here: `train` can go on for longer.")
         return text
 
-    def _train_on(self, rules: Rules, threads: int) -> Trained:
+    def _beginning(self, rules: Rules, threads: int) -> tuple[Trained, Player | None]:
+        """The network to start from, and the only rival, if there is one."""
+        if not self.adversary:
+            return self.shipped(rules.game.name), None
+        network, name = self.adversary._prepared(rules, threads)[0], self.adversary.pupil.name
+        rival = dataclasses.replace(playing(self.adversary.pupil, network), name=name)
+        return dataclasses.replace(network, about={"against": name}), rival
+
+    def _train_on(self, rules: Rules, subject: str, threads: int) -> Trained:
         """Nothing here depends on the clock or the threads, so every machine ends with the same network."""
         basis, key = self.curriculum.basis(rules), basis_key(self.curriculum, rules)
-        course, seed = Course(self.curriculum, self.pupil, [(basis, 1)], FURTHER_RATE), int(key[:12], 16)
-        with Training(course, shipped(self.curriculum, rules.game.name), seed, threads) as training:
+        (start, adversary), seed = self._beginning(rules, threads), int(key[:12], 16)
+        course = Course(self.curriculum, self.pupil, [(basis, 1)], FURTHER_RATE, rival=adversary)
+        rivals = [adversary] if adversary else self.rivals(basis)
+        with Training(course, start, seed, threads) as training:
             training.play_round(0)  # which may compile
             started = time.monotonic()
             for rounds in STAGES:
-                self._train_stage(training, rounds, rules)
-                learned = playing(self.pupil, training.network)
-                trials = [trial(learned, rival, basis, seed, TRIAL_SECONDS, threads) for rival in self.rivals(basis)]
+                self._train_stage(training, rounds, subject)
+                learned, rivals = (
+                    playing(self.pupil, training.network),
+                    [adversary] if adversary else self.rivals(basis),
+                )
+                trials = [trial(learned, rival, basis, seed, TRIAL_SECONDS, threads) for rival in rivals]
                 hardest = min(trials, key=lambda each: each.estimate - each.fair_share)
-                if hardest.estimate >= hardest.fair_share:
+                if adversary or hardest.estimate >= hardest.fair_share:
                     break
-        about = {"game": rules.game.name, "bases": [key], "games": training.games, "trial": dataclasses.asdict(hardest)}
+        about: dict[str, object] = {"game": rules.game.name, "against": adversary and adversary.name, "bases": [key]}
+        about |= {"games": training.games, "trial": dataclasses.asdict(hardest)}
         return dataclasses.replace(training.network, about={**about, "seconds": round(time.monotonic() - started)})
 
-    def _train_stage(self, training: Training, rounds: int, rules: Rules) -> None:
+    def _train_stage(self, training: Training, rounds: int, subject: str) -> None:
         started, timed = time.monotonic(), min(rounds, 4)
         for done in range(rounds):
             training.play_round(done / rounds)
             if done + 1 == timed:
                 seconds = 5 * round((time.monotonic() - started) * rounds / timed / 5 + 1)
                 _tell(
-                    f"master is new to {self._subject(rules)}, so it is training on for about {seconds} seconds."
+                    f"{self.pupil.name} is new to {subject}, so it is training on for about {seconds} seconds."
                     " The result is kept for next time."
                 )

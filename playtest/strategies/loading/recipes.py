@@ -17,7 +17,7 @@ from playtest.simulator.model.options import one_of, real_number
 from playtest.simulator.model.records import MAX_WEIGHTS
 from playtest.simulator.model.registry import game_sources
 from playtest.simulator.model.rules import Rules
-from playtest.strategies.learning.trained import is_network_file, unpacked
+from playtest.strategies.learning.trained import is_network_file, read_network
 from playtest.strategies.learning.tutors import Tutor
 from playtest.strategies.loading.plugins import Plugin, plugin_from_file, plugin_from_function
 from playtest.strategies.loading.weight_files import read_weights
@@ -59,7 +59,7 @@ class Recipe:
             habit = habits[name]
             self.habits[name] = one_of(name, raw, tuple(habit.words))
             self.values[name] = list(habit.words).index(self.habits[name])
-            self.built_in |= habit.decisions
+            self.built_in |= habit.taken_over(self.built_in)
             self.adjustable |= {weight: roster_of(self.game).weights[weight] for weight in habit.weights}
         elif name in self.adjustable:
             self.values[name] = real_number(name, raw, self.adjustable[name].least, self.adjustable[name].most)
@@ -84,15 +84,15 @@ class Recipe:
             behaviours,
             weights,
             mistakes,
-            base.speed / slowing,
-            tutor.workspace if tutor else base.workspace,
-            base.check,
-            sources,
-            repr(parts),
-            bool(self.own),
-            tuple(Behaviour(function, shared) for function in stand_in.values()),
-            base.curriculum.judge if base.curriculum else None,
-            tutor.prepare if tutor else None,
+            speed=base.speed / slowing,
+            workspace=tutor.workspace if tutor else base.workspace,
+            check=base.check,
+            sources=sources,
+            parts=repr(parts),
+            has_users_code=bool(self.own),
+            stand_in=tuple(Behaviour(function, shared) for function in stand_in.values()),
+            judge=base.curriculum.judge if base.curriculum else None,
+            prepare=tutor.prepare if tutor else None,
         )
 
 
@@ -110,7 +110,8 @@ def _built_in(game: Game, roster: Roster, name: str) -> Recipe:
     recipe = Recipe(game, base.name, base, {**values, **base.preset}, {**adjustable, "mistakes": MISTAKES}, decisions)
     recipe.origin = base.name
     if base.curriculum:
-        recipe.tutor = Tutor(base.curriculum, recipe.player(), _best_written)
+        adversary = _built_in(game, roster, base.adversary).tutor if base.adversary else None
+        recipe.tutor = Tutor(base.curriculum, recipe.player(), _best_written, adversary)
     return recipe
 
 
@@ -121,21 +122,21 @@ def _best_written(rules: Rules) -> list[Player]:
     return [player for player in rungs if not player.judge and can_play(player, rules)][-2:]
 
 
-def learned_tutor(game: Game) -> Tutor:
+def _learned(game: Game) -> tuple[Recipe, Tutor]:
     roster = roster_of(game)
-    for strategy in roster.strategies:
-        if strategy.curriculum and (tutor := _built_in(game, roster, strategy.name).tutor):
-            return tutor
+    if roster.learned and (recipe := _built_in(game, roster, roster.learned)).tutor:
+        return recipe, recipe.tutor
     raise InputError(f"{game.title} has no learned bot, which this needs: only the games that ship with playtest do.")
 
 
+def learned_tutor(game: Game) -> Tutor:
+    return _learned(game)[1]
+
+
 def _from_network_file(game: Game, path: Path) -> Recipe:
-    tutor = learned_tutor(game)
-    recipe = _built_in(game, roster_of(game), tutor.pupil.name)
-    with located(str(path)):
-        tutor.given = unpacked(path.read_bytes(), game.name, tutor.curriculum.senses)
-    tutor.pupil = dataclasses.replace(tutor.pupil, name=str(path))
-    recipe.tutor, recipe.origin = tutor, str(path)
+    recipe, tutor = _learned(game)
+    tutor.given = read_network(path, game.name, tutor.curriculum.senses)
+    tutor.pupil, recipe.origin = dataclasses.replace(tutor.pupil, name=str(path)), str(path)
     return recipe
 
 
@@ -234,18 +235,16 @@ def load_players(game: Game, specs: Sequence[Spec]) -> tuple[Player, ...]:
 
 def adjusted(game: Game, player: Player, **changes: Any) -> Player:
     """A loaded player with a habit or some weights changed, whether or not it was typed with them."""
-    roster, weights, behaviours = roster_of(game), dict(player.weights), list(player.behaviours)
+    roster, weights = roster_of(game), dict(player.weights)
+    behaviours = {decision.name: each for decision, each in zip(game.decisions, player.behaviours, strict=True)}
     for name, value in changes.items():
-        weights[name] = list(roster.habits[name].words).index(value) if name in roster.habits else value
-        for index, decision in enumerate(game.decisions):
-            if name in roster.habits and decision.name in roster.habits[name].decisions:
-                behaviours[index] = Behaviour(roster.habits[name].decisions[decision.name], _shared_weights(roster))
-    name = (
-        player.name
-        + ("," if "=" in player.name else ":")
-        + ",".join(f"{key}={value}" for key, value in changes.items())
-    )
-    return dataclasses.replace(player, name=name, weights=weights, behaviours=tuple(behaviours))
+        habit = roster.habits.get(name)
+        weights[name] = list(habit.words).index(value) if habit else value
+        taken = habit.taken_over({key: each.function for key, each in behaviours.items()}) if habit else {}
+        behaviours |= {key: Behaviour(function, _shared_weights(roster)) for key, function in taken.items()}
+    settings = ",".join(f"{key}={value}" for key, value in changes.items())
+    name = f"{player.name}{',' if '=' in player.name else ':'}{settings}"
+    return dataclasses.replace(player, name=name, weights=weights, behaviours=tuple(behaviours.values()))
 
 
 def line_up(rules: Rules, players: Sequence[Player]) -> tuple[Player, ...]:

@@ -9,7 +9,7 @@ from playtest.strategies.monkey.master.curriculum import CURRICULUM
 from playtest.strategies.monkey.master.moves import master, master_space
 from playtest.strategies.monkey.planner import Bombs, planner
 from playtest.strategies.monkey.reference import greedy
-from playtest.strategies.roster import RANDOM, Habit, Roster, Strategy, Weight
+from playtest.strategies.roster import RANDOM, Habit, Roster, Strategy, Weight, with_counter
 
 _HERE = Path(__file__).parent
 
@@ -75,6 +75,15 @@ _PLANNER = Strategy(
     speed=280_000,
     workspace=endgame_space,
 )
+_MASTER = Strategy(
+    "master",
+    "has learned the game by playing itself",
+    {"move": master},
+    ("bombs",),
+    speed=30_000,
+    workspace=master_space,
+    curriculum=CURRICULUM,
+)
 
 ROSTER = Roster(
     strategies=(
@@ -98,18 +107,11 @@ ROSTER = Roster(
             stand_in={"move": planner},
             effort="budget",
         ),
-        Strategy(
-            "master",
-            "has learned the game by playing itself",
-            {"move": master},
-            speed=30_000,
-            workspace=master_space,
-            curriculum=CURRICULUM,
-        ),
+        *with_counter(_MASTER),
     ),
     default="planner",
-    ladder=("random", "greedy", "planner", "expert"),
-    levels=("casual", "greedy", "planner", "expert"),
+    ladder=("random", "greedy", "planner", "expert", "master"),
+    levels=("casual", "greedy", "planner", "expert", "master"),
     weights={**_PLANNING, **_SEARCH},
     habits={"bombs": Habit({habit.name.lower(): _HABITS[habit] for habit in Bombs})},
     starter=_HERE / "starter.py",

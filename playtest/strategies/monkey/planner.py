@@ -41,7 +41,7 @@ def _table_score(view: Record, move: Record, rivals: Rivals, ranks: int, bombs: 
 
 
 @inlined
-def _habit_score(view: Record, move: Record, plays_left: int, rivals: Rivals, habit: float) -> float:
+def habit_score(view: Record, move: Record, plays_left: int, rivals: Rivals, habit: float) -> float:
     if habit == Bombs.AT_ONCE:
         return _HABIT
     allowed = plays_left <= 1 if habit == Bombs.FINISH else rivals[2] <= _NEAR_WINNER and view.table.form != Form.PASS
@@ -73,7 +73,7 @@ def _judged_score(view: Record, move: Record, rivals: Rivals, weights: Record) -
     if move.form == Form.PASS:
         return score + weights.patience - weights.alarm / view.hand_sizes[view.table_seat]
     if move.form == Form.BOMBS and weights.bombs != Bombs.JUDGED:
-        score += _habit_score(view, move, needed, rivals, weights.bombs)
+        score += habit_score(view, move, needed, rivals, weights.bombs)
     return score + _table_score(view, move, rivals, ranks, specials_left(view, move)[0], weights)
 
 

@@ -3,7 +3,7 @@
 import dataclasses
 from pathlib import Path
 
-from playtest.strategies.roster import RANDOM, Habit, Roster, Strategy
+from playtest.strategies.roster import RANDOM, Habit, Roster, Strategy, with_counter
 from playtest.strategies.tokyo import balanced, cardplay, expert, perfect, reference, solver, weights, workspace
 from playtest.strategies.tokyo.buying import buy
 from playtest.strategies.tokyo.master import cards, dice
@@ -54,6 +54,21 @@ def _variant(name: str, description: str, **changes: object) -> Strategy:
     return dataclasses.replace(_BALANCED, name=name, description=description, **changes)  # type: ignore[arg-type]
 
 
+_MASTER = _variant(
+    "master",
+    "has learned the game by playing itself",
+    decisions={
+        **dict.fromkeys(("jets", "heart_die", "wings", "rapid_healing", "opportunist"), cards.react),
+        **{name: getattr(cards, name) for name in ("market", "mimic", "metamorph")},
+        **{name: getattr(dice, name) for name in ("reroll", "leave", "dweller", "extra_roll", "probe", "change_die")},
+    },
+    weights=(),
+    speed=1500,
+    workspace=master_space,
+    stand_in={**_BALANCED.decisions, **_NO_SHOPPING},
+    curriculum=CURRICULUM,
+)
+
 ROSTER = Roster(
     strategies=(
         dataclasses.replace(RANDOM, tuned=_BALANCED.tuned, workspace=workspace.card_space),
@@ -98,23 +113,7 @@ ROSTER = Roster(
             speed=7000,
             workspace=workspace.expert_space,
         ),
-        _variant(
-            "master",
-            "has learned the game by playing itself",
-            decisions={
-                **dict.fromkeys(("jets", "heart_die", "wings", "rapid_healing", "opportunist"), cards.react),
-                **{name: getattr(cards, name) for name in ("market", "mimic", "metamorph")},
-                **{
-                    name: getattr(dice, name)
-                    for name in ("reroll", "leave", "dweller", "extra_roll", "probe", "change_die")
-                },
-            },
-            weights=(),
-            speed=1500,
-            workspace=master_space,
-            stand_in={**_BALANCED.decisions, **_NO_SHOPPING},
-            curriculum=CURRICULUM,
-        ),
+        *with_counter(_MASTER),
         Strategy(
             "perfect",
             "cannot be beaten, on average; only for two players without cards",
@@ -125,14 +124,15 @@ ROSTER = Roster(
         ),
     ),
     default="balanced",
-    ladder=("random", "brawler", "balanced", "expert", "perfect"),
-    levels=("brawler", "casual", "balanced", "expert", "perfect"),
+    ladder=("random", "brawler", "balanced", "expert", "master", "perfect"),
+    levels=("brawler", "casual", "balanced", "expert", "master", "perfect"),
     weights={**weights.DICE, **weights.YIELDING, **weights.BUYING, **weights.OUTLOOK, **weights.WORTH},
     habits={
         "buy": Habit(
             {policy.name.lower(): _POLICIES[policy] for policy in Buying},
-            {**_SHOPPING, **_USING_CARDS},
+            _SHOPPING,
             tuple(weights.BUYING),
+            _USING_CARDS,
         )
     },
     exact=solver.seat_chances,

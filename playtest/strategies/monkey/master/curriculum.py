@@ -2,14 +2,15 @@
 
 from pathlib import Path
 
+from playtest.simulator.engine.player import Judge
 from playtest.strategies.learning.curriculum import Curriculum, Variety
 from playtest.strategies.monkey.master.facts import SENSES
 from playtest.strategies.monkey.master.judge import JUDGE
 
 CURRICULUM = Curriculum(
     SENSES,
-    JUDGE,
-    Path(__file__).with_name("master.net"),
+    Judge(JUDGE, slowing=2.2, worth=3),
+    Path(__file__).parent,
     players={2: 0.3, 3: 0.3, 4: 0.22, 5: 0.06, 6: 0.04, 7: 0.04, 8: 0.04},
     varieties={
         "hand": Variety((3, 4, 6, 7, 8), 0.05, minor=True),

@@ -9,23 +9,24 @@ from playtest.simulator.engine.streams import STREAM, random_below
 from playtest.simulator.jit import Record, compiled, inlined, record_type
 from playtest.simulator.jit.lanes import store, zeros_like
 from playtest.simulator.jit.native import record_at
-from playtest.simulator.model.records import MAX_PLAYERS
+from playtest.simulator.model.records import BY_SEAT, MAX_PLAYERS
 from playtest.simulator.model.rules import Rules
-from playtest.simulator.monkey.state import HAND, HUNCH, MAX_TILES, MOVE
+from playtest.simulator.monkey.state import HAND, HUNCH, MAX_TILES, MOVE, Form
 from playtest.strategies.generic.choices import NEVER
 from playtest.strategies.learning.lessons import BRAIN, count_detour, explores, remember
-from playtest.strategies.learning.network import CHANCES, POSITION, add_facts, conclude, no_facts
+from playtest.strategies.learning.network import POSITION, add_facts, conclude, no_facts
 from playtest.strategies.monkey.endgame import ENDGAME, endgame_space, enter_endgame, verdict_on
-from playtest.strategies.monkey.hands import size_up_rivals
+from playtest.strategies.monkey.hands import Rivals, size_up_rivals
 from playtest.strategies.monkey.master.facts import note_move, note_view
 from playtest.strategies.monkey.passes import read_passes
+from playtest.strategies.monkey.planner import Bombs, habit_score, score_rest
 
 SPACE = record_type(
     endgame=ENDGAME,
     brain=BRAIN,
     hunch=HUNCH,
     position=POSITION,
-    **dict.fromkeys(("chances", "best", "taken"), CHANCES),
+    **dict.fromkeys(("chances", "best", "taken"), BY_SEAT),
     nothing=MOVE,  # from here on, the judge's
     luck=STREAM,
     hands=(HAND, MAX_PLAYERS),
@@ -51,6 +52,14 @@ def _sure_way_out(view: Record, moves: Any, bot: Record) -> int:
         if verdict_on(view, moves[index], bot) > 0:
             found = index
     return found
+
+
+@inlined
+def _habit(view: Record, move: Record, rivals: Rivals, weights: Record) -> float:
+    if move.form != Form.BOMBS or weights.bombs == Bombs.JUDGED:
+        return 0.0
+    plays_left = score_rest(view, move, view.hand_sizes[view.seat] - move.tiles, weights)[1]
+    return habit_score(view, move, plays_left, rivals, weights.bombs)
 
 
 @compiled
@@ -83,7 +92,7 @@ def master(view: Record, moves: Any, bot: Record) -> int:
         position.count = first
         note_move(view, moves[index], space.hunch, rivals, position)
         conclude(network, add_facts(network, shared, position, first), position, space.chances)
-        worth = space.chances.seats[view.seat]
+        worth = space.chances.seats[view.seat] + _habit(view, moves[index], rivals, bot.weights)
         if index == detour or (worth > best and detour < 0):
             taken, worth_taken = index, worth
         best = max(best, worth)

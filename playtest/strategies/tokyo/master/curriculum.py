@@ -4,6 +4,7 @@ import dataclasses
 import random
 from pathlib import Path
 
+from playtest.simulator.engine.player import Judge
 from playtest.simulator.model.rules import Rules
 from playtest.simulator.tokyo.cards import CARDS, EFFECTS, NUMBER_COLUMNS, Card
 from playtest.strategies.learning.curriculum import Curriculum, Variety
@@ -56,8 +57,8 @@ def _deck_basis(rules: Rules) -> tuple[Card, ...]:
 
 CURRICULUM = Curriculum(
     SENSES,
-    JUDGE,
-    Path(__file__).with_name("master.net"),
+    Judge(JUDGE, slowing=1.2, worth=6),
+    Path(__file__).parent,
     players={2: 0.22, 3: 0.22, 4: 0.26, 5: 0.15, 6: 0.15},
     varieties={
         "start_energy": Variety((0, 1, 2, 3, 4, 5, 6), 0.2, minor=True),

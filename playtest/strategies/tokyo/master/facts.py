@@ -9,8 +9,8 @@ import numpy as np
 from playtest.simulator.jit import Record, compiled, inlined
 from playtest.simulator.jit.native import clear, count_bits, lowest_bit
 from playtest.simulator.tokyo.cards import EFFECTS, NUMBER_COLUMNS, Effect
-from playtest.simulator.tokyo.powers import first_after
-from playtest.simulator.tokyo.state import EFFECT_COUNT, MAX_MONSTERS, NO_CARD
+from playtest.simulator.tokyo.powers import first_after, price
+from playtest.simulator.tokyo.state import EFFECT_COUNT, MAX_AMOUNT, MAX_MONSTERS, NO_CARD
 from playtest.strategies.learning.network import note
 from playtest.strategies.learning.senses import NO_PARENT, Senses
 from playtest.strategies.tokyo.master.sketch import Moment
@@ -86,8 +86,8 @@ def _note_belongings(monster: Record, figure: Record, place: int, position: Reco
 
 
 @compiled
-def note_card(card: Record, price: int, reach: int, position: Record) -> None:
-    note(position, _PRICE[reach, min(price, _MOST_NUMBER)])
+def note_card(card: Record, cost: int, reach: int, position: Record) -> None:
+    note(position, _PRICE[reach, min(cost, _MOST_NUMBER)])
     for effect in card.effects[: card.effect_count]:
         note(position, _FOR_SALE[reach, effect])
     numbers = (
@@ -106,24 +106,25 @@ def note_card(card: Record, price: int, reach: int, position: Record) -> None:
 
 @inlined
 def _price(view: Record, seat: int, card: Record) -> int:
-    return max(0, card.cost - view.monsters[seat].powers[Effect.ALIEN_ORIGIN])
+    """A card that a study forbids is beyond any monster's means."""
+    return MAX_AMOUNT if card.kind == view.monsters[seat].shuns else price(view.monsters[seat], card)
 
 
 @compiled
 def note_for_next(view: Record, sketch: Record, card: Record, position: Record) -> None:
     """The next monster will roll before it shops."""
     seat = first_after(int(sketch.alive), int(sketch.roller))
-    price = _price(view, seat, card)
-    short = price - sketch.monsters[seat].energy
+    cost = _price(view, seat, card)
+    short = cost - sketch.monsters[seat].energy
     if short <= 3:
-        note_card(card, price, _NEXT_NOW if short <= 1 else _NEXT_SOON, position)
+        note_card(card, cost, _NEXT_NOW if short <= 1 else _NEXT_SOON, position)
 
 
 @inlined
 def _note_for_roller(view: Record, sketch: Record, card: Record, position: Record) -> None:
-    price, reach = _price(view, sketch.roller, card), sketch.reach
-    short = price - sketch.monsters[sketch.roller].energy
-    note_card(card, price, _ROLLER_NOW if short <= 0 else _ROLLER_SOON if short <= 2 else _ROLLER_LATER, position)
+    cost, reach = _price(view, sketch.roller, card), sketch.reach
+    short = cost - sketch.monsters[sketch.roller].energy
+    note_card(card, cost, _ROLLER_NOW if short <= 0 else _ROLLER_SOON if short <= 2 else _ROLLER_LATER, position)
     if short <= 0 and sketch.moment != Moment.OVER:
         points = card.points + view.monsters[sketch.roller].powers[Effect.MEDIA_FRIENDLY]
         if points > reach.points:

@@ -81,7 +81,9 @@ def sketch_key(view: Record, sketch: Record) -> int:
         key = _mixed(key, sketch.market[slot], 0)
     for seat in range(view.rules.players):
         figure = sketch.monsters[seat]
-        key = _mixed(_mixed(key, figure.hearts, figure.points), figure.energy, figure.inside)
+        key = _mixed(
+            _mixed(key, figure.hearts, figure.points), figure.energy, 2 * view.monsters[seat].shuns + figure.inside
+        )
         if figure.effects | figure.poison | figure.shrink:
             key = _mixed(_mixed(key, figure.poison, figure.shrink), figure.charges, seat) ^ figure.effects
             effects = figure.effects

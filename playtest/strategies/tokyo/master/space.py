@@ -6,12 +6,12 @@ import numpy as np
 
 from playtest.simulator.jit import Record, inlined, record_type
 from playtest.simulator.jit.native import record_at
-from playtest.simulator.model.records import NOBODY
+from playtest.simulator.model.records import BY_SEAT, NOBODY
 from playtest.simulator.model.rules import Rules
 from playtest.simulator.tokyo.dice import MOST_EXTRA_DICE
 from playtest.simulator.tokyo.state import MAX_DICE
 from playtest.strategies.learning.lessons import BRAIN
-from playtest.strategies.learning.network import CHANCES, POSITION, SUMS
+from playtest.strategies.learning.network import POSITION, SUMS
 from playtest.strategies.tokyo.lookahead import MOST_HANDFULS, MOST_PARTS, MOST_REROLLS, prepare
 from playtest.strategies.tokyo.master.sketch import FIGURE, REACH, SKETCH
 from playtest.strategies.tokyo.workspace import CARD_FIELDS, card_space
@@ -26,7 +26,7 @@ _BOARD = record_type(
     sums=SUMS, roller=FIGURE, sketch=SKETCH, position=POSITION
 )  # the roller as it is without its gains
 _ATTACK = record_type(stamp="i8", smashes="i8", holders="i8", boards=(_BOARD, WAYS_TO_YIELD))
-_LEVEL = record_type(handfuls=(CHANCES, MOST_HANDFULS))
+_LEVEL = record_type(handfuls=(BY_SEAT, MOST_HANDFULS))
 PLAN = record_type(
     key="i8",  # of the sketch that it is for
     stamp="i8",  # rises each time that the rolls are appraised, which outdates all that bears an older one
@@ -47,9 +47,9 @@ SPACE = record_type(
     **CARD_FIELDS,
     brain=BRAIN,
     **dict.fromkeys(("sketch", "other_sketch"), SKETCH),
-    by_way=(CHANCES, WAYS_TO_YIELD),
+    by_way=(BY_SEAT, WAYS_TO_YIELD),
     position=POSITION,
-    **dict.fromkeys(("chances", "best", "taken"), CHANCES),
+    **dict.fromkeys(("chances", "best", "taken"), BY_SEAT),
     taken_position=POSITION,
     plan=PLAN,
 )
