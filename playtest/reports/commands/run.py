@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from playtest.reports.commands.plans import GamePlan, empty_result, facts_of, run_identity
-from playtest.reports.commands.run_summary import count_results, line_up_job, play_line_up, summarise
+from playtest.reports.commands.run_summary import LineUp, line_up_job, play_line_up, summarise
 from playtest.reports.commands.saved_results import Invocation, keep_networks, working_in
 from playtest.reports.measure.bench import Bench
 from playtest.reports.measure.request import Request
@@ -36,7 +36,7 @@ _SIZING_PROGRESS = 0.2
 
 
 def _rows_and_counts(rows: Sequence[np.ndarray], jobs: Sequence[Job]) -> Tally:
-    return {"rows": rows[0].copy(), **count_results(rows, jobs)}
+    return {"rows": rows[0].copy(), **LineUp(jobs[0]).task.reduce(rows, jobs)}
 
 
 def _parts(folder: Path) -> Iterator[tuple[Path, Tally]]:

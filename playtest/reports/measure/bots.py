@@ -1,38 +1,58 @@
 """Which bots answer a question: those that the designer named, or else the game's own skill levels."""
 
-import functools
+import dataclasses
+import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
+from playtest.reports.findings.claims import CASUAL
 from playtest.reports.measure.sizing import searches
+from playtest.simulator.batch.runner import nominal_seconds
+from playtest.simulator.engine.job import Job
 from playtest.simulator.engine.player import Player
 from playtest.simulator.model.declaration import Game
 from playtest.simulator.model.rules import Rules
 from playtest.strategies.loading.recipes import can_play, load_player
 from playtest.strategies.roster import Roster, roster_of
 
+_LEARNED_WEIGHT = 16
+
 
 @dataclass(frozen=True)
 class Bots:
     game: Game
     named: tuple[Player, ...] = ()
+    _loaded: dict[str, Player] = field(default_factory=dict)
 
     @property
     def roster(self) -> Roster:
         return roster_of(self.game)
 
     def load(self, spec: str) -> Player:
-        return load_player(self.game, spec)
+        """Once for each, so that a learned bot and its judge are known to be one."""
+        if spec not in self._loaded:
+            self._loaded[spec] = load_player(self.game, spec)
+        return self._loaded[spec]
 
-    @functools.cached_property
+    @property
     def main(self) -> Player:
         """The strategy that headline figures are quoted for."""
+        return self.named[0] if self.named else self.load(self.roster.learned or self.roster.default)
+
+    @property
+    def usual(self) -> Player:
+        """The main one, or the fast default in place of a learned bot that nobody asked for."""
         return self.named[0] if self.named else self.load(self.roster.default)
 
     @property
     def chosen(self) -> list[Player]:
         """Each strategy that was named, once; or else the main one."""
         return list({player.name: player for player in self.named or (self.main,)}.values())
+
+    @property
+    def beside(self) -> list[Player]:
+        """Casual play, to show beside a main bot that nobody asked for."""
+        return [self.load(CASUAL)] if not self.named and self.roster.learned and CASUAL in self.roster.by_name else []
 
     def levels(self, rules: Rules, *, search: bool = True, without: Sequence[str] = ()) -> list[Player]:
         """The strategies that were named, or else the game's skill levels, weakest first. The main one is always in."""
@@ -47,14 +67,29 @@ class Bots:
         return [player for player in map(self.load, names) if can_play(player, rules)]
 
     def weaker(self, player: Player, rules: Rules) -> Player | None:
-        """The rung below the game's default, as a yardstick for skill."""
+        """A yardstick for skill: the game's default for a learned bot, and the rung below that for any other."""
         ladder, default = self.roster.ladder, self.roster.default
         below = ladder[: ladder.index(default)][-1:] if default in ladder else ()
-        return next((each for each in self.able(below, rules) if each.name != player.name), None)
+        able = self.able([default] if player.judge else below, rules)
+        return next((each for each in able if each.name != player.name), None)
 
     def exact(self, rules: Rules) -> list[float] | None:
         return self.roster.exact(rules) if self.roster.exact else None
 
     def weight(self, player: Player) -> float:
         """A level's share of a study's time."""
-        return 3 if searches(player) else 2 if player.name == self.main.name else 1
+        return _LEARNED_WEIGHT if player.judge else 3 if searches(player) else 2 if player.name == self.main.name else 1
+
+    def judged(self, job: Job, *, paired: bool = False) -> Job:
+        """With a judge, if that reaches a given precision sooner. `paired` games are set against others of their deal.
+
+        Pairing has already removed some of the luck, and a judge cannot remove a weaker bot's mistakes. Each is taken
+        to leave it the square root of its worth.
+        """
+        judge = next((player for player in (self.main, *job.players) if player.judge), None)
+        if not (judge and judge.judge):
+            return job
+        with_judge, worth = dataclasses.replace(job, judge=judge), judge.judge.worth
+        for is_handicap in (paired or job.paired, not all(player.judge for player in job.players)):
+            worth = math.sqrt(worth) if is_handicap else worth
+        return with_judge if nominal_seconds(with_judge) < worth * nominal_seconds(job) else job

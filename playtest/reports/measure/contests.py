@@ -9,6 +9,7 @@ from playtest.reports.measure import readings
 from playtest.reports.measure.bench import Results
 from playtest.reports.measure.experiment import Experiment
 from playtest.reports.measure.fairness import Standing, standing
+from playtest.reports.measure.request import Request
 from playtest.reports.measure.sizing import searches
 from playtest.reports.statistics.intervals import combined
 from playtest.reports.statistics.sample import Sample
@@ -71,7 +72,9 @@ class Contests:
     experiments: Mapping[Mix, _Contest]
 
     @classmethod
-    def between(cls, rules: Rules, entrants: Sequence[Player], weights: Mapping[Mix, float], seed: int) -> "Contests":
+    def between(
+        cls, rules: Rules, entrants: Sequence[Player], weights: Mapping[Mix, float], request: Request
+    ) -> "Contests":
         """`weights` has the mixes to play, and each one's share of the time."""
         pairs = itertools.permutations(range(len(entrants)), 2)
         comparisons = len({one_against(*pair, rules.players) for pair in pairs} & weights.keys())
@@ -79,7 +82,7 @@ class Contests:
         for mix, weight in weights.items():
             seated = tuple(entrants[index] for index in mix)
             paired = len(seat_orders(tuple(player.name for player in seated))) <= _MOST_PAIRED_ORDERS
-            job = Job(rules, seated, fresh_seed(seed, str(mix)), paired=paired)
+            job = request.bots.judged(Job(rules, seated, fresh_seed(request.seed, str(mix)), paired=paired))
             experiments[mix] = _Contest(job, mix, weight, comparisons)
         return cls(rules.players, [entrant.name for entrant in entrants], experiments)
 

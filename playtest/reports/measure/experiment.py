@@ -3,6 +3,8 @@
 Sums and cross-products of whole numbers are all that is kept of the games, so chunks merge exactly.
 """
 
+import dataclasses
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -95,7 +97,14 @@ class Experiment:
         listed = [jobs] if isinstance(jobs, Job) else jobs
         reading = _Reading(tuple(self.add(job) for job in listed), read, arguments)
         index, games = self._columns.setdefault(reading, len(self._columns)), sum(job.games_per_deal for job in listed)
-        return Quantity({index: 1 / games}, games)
+        return Quantity({index: 1 / games}, games, 1 / math.sqrt(len(listed)), is_count=True)
+
+    def read_wins(self, jobs: Job | Sequence[Job], read: Read, *arguments: Any) -> Quantity:
+        """As `read`, of who won. If the jobs have a judge, the luck is taken out."""
+        if not all(job.judge for job in ([jobs] if isinstance(jobs, Job) else jobs)):
+            return self.read(jobs, read, *arguments)
+        adjusted = self.read(jobs, readings.LessLuck(read), *arguments) * (1 / readings.WHOLE_WIN)
+        return dataclasses.replace(adjusted, is_count=False)
 
     def read_finished(self, jobs: Job | Sequence[Job], read: Read, *arguments: Any) -> Ratio:
         """The average for one finished game, which does not move with the cap on a game's length."""
@@ -104,7 +113,7 @@ class Experiment:
     def wins_of(self, job: Job, strategy: str) -> Quantity:
         """A strategy's win rate for each seat that it takes."""
         copies = sum(player.name == strategy for player in job.players)
-        return self.read(job, readings.strategy_won, strategy) * (1 / copies)
+        return self.read_wins(job, readings.strategy_won, strategy) * (1 / copies)
 
     @property
     def task(self) -> Task:

@@ -86,7 +86,9 @@ def _chance_of_no_verdict(gaps: Sequence[NormalDist], tolerance: float, margin: 
     return min(*not_beyond, sum(not_beyond) - sum(within))
 
 
-def games_to_settle(standings: Sequence[Standing], tolerance: float, comparisons: int) -> int | None:
+def games_to_settle(
+    standings: Sequence[Standing], tolerance: float, comparisons: int, adjusted: bool = False
+) -> int | None:
     """How many games would very likely give a verdict, wherever in today's intervals the truth lies.
 
     It is always more than were played, and enough to clear seats that are exactly even. None with no decided game.
@@ -95,7 +97,10 @@ def games_to_settle(standings: Sequence[Standing], tolerance: float, comparisons
     if not first.decided:
         return None
     spread = max(math.sqrt(share * (1 - share)) for each in standings for share in (each.even, each.share.value))
-    error_now = spread / math.sqrt(first.decided * first.wins.games)
+    root = math.sqrt(first.decided * first.wins.games)
+    if adjusted:
+        spread = min(spread, root * max(each.share.margin for each in standings) / reach)
+    error_now = spread / root
     error = min(error_now / math.sqrt(2), tolerance / 2 / reach or math.inf)
     while True:
         gaps = [NormalDist(each.gap.value, math.hypot(error_now, error)) for each in standings]

@@ -49,7 +49,7 @@ class Topic:
 
 def basic_figures(experiment: Experiment, job: Job, bots: Bots) -> dict[str, Figure]:
     figures = {
-        f"seat_{seat}": Figure(f"{ordinal(seat)} player's wins", experiment.read(job, readings.seat_won, seat))
+        f"seat_{seat}": Figure(f"{ordinal(seat)} player's wins", experiment.read_wins(job, readings.seat_won, seat))
         for seat in range(job.rules.players)
     }
     figures["no_winner"] = Figure("games with no winner", experiment.read(job, readings.nobody_won))
@@ -62,16 +62,21 @@ def _skill_figure(experiment: Experiment, job: Job, bots: Bots) -> dict[str, Fig
     player = job.players[0]
     if not (weaker := bots.weaker(player, job.rules)):
         return {}
-    contest = one_among(job.rules, player, weaker, job.seed)
+    contest = bots.judged(one_among(job.rules, player, weaker, job.seed))
     share = Ratio(experiment.wins_of(contest, player.name), experiment.read(contest, readings.somebody_won))
     return {"skill": Figure(f"wins of {player.name} against {weaker.name}", share, lacking="no game had a winner")}
 
 
-def games_topic(own: ReadFigures | None) -> Topic:
-    """Skill and the game's own figures take further games, so only a fast main strategy gives them."""
+def games_topic(own: ReadFigures | None, slowest: float = 0) -> Topic:
+    """Skill and the game's own figures take further games.
+
+    So only the usual strategy gives them, if it is fast; and the main one, if it has learned and is not too slow.
+    """
 
     def read(experiment: Experiment, job: Job, bots: Bots) -> dict[str, Figure]:
-        full = job.players[0].name == bots.main.name and not searches(bots.main)
+        player = job.players[0]
+        affordable = player.speed >= slowest if player.judge else not searches(player)
+        full = affordable and player.name in (bots.main.name, bots.usual.name)
         readers = (basic_figures, _skill_figure, own) if full else (basic_figures,)
         return {name: each for reader in readers if reader for name, each in reader(experiment, job, bots).items()}
 

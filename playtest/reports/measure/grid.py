@@ -40,7 +40,7 @@ def _figure_rows(keys: Row, figures: dict[str, Figure], sample: Sample) -> list[
 
 class _Games(Seats):
     def __init__(self, request: Request, point: Point, player: Player, topic: Topic) -> None:
-        super().__init__(alike(point.rules, player, request.seed), request)
+        super().__init__(alike(point.rules, player, request.seed), request, request.bots.weight(player))
         self.figures = dict(topic.read(self, self.job, request.bots))
         self._keys = {**point.keys, "players": self.players, "strategy": self.strategy}
 
@@ -57,8 +57,8 @@ class _Games(Seats):
 
 class _Further(Experiment):
     def __init__(self, request: Request, point: Point, topic: Topic) -> None:
-        super().__init__(effort=topic.effort(point.rules), counts_as=topic.effort(point.rules))
-        main = request.bots.main
+        main, effort = request.bots.main, topic.effort(point.rules)
+        super().__init__(request.bots.weight(main), effort=effort, counts_as=effort)
         self.figures = dict(topic.read(self, alike(point.rules, main, request.seed), request.bots))
         self._keys = {**point.keys, "players": point.rules.players, "strategy": main.name}
 

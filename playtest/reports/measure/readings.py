@@ -9,6 +9,9 @@ import numpy as np
 from playtest.simulator.engine.job import Job
 from playtest.simulator.model.records import UNDER_WAY
 
+WHOLE_WIN = 1 << 10
+"""Luck is counted in fixed point, so that chunks add exactly."""
+
 
 def seat_won(rows: np.ndarray, job: Job, seat: int) -> np.ndarray:
     return np.asarray(rows["winner"] == seat)
@@ -41,6 +44,31 @@ class IfFinished:
 
     def __call__(self, rows: np.ndarray, job: Job, *arguments: Any) -> np.ndarray:
         return np.asarray(self.read(rows, job, *arguments) * finished(rows, job))
+
+
+@dataclass(frozen=True)
+class LessLuck:
+    """A reading of who won, less what each seat's luck adds to it, in parts of `WHOLE_WIN`.
+
+    Apart from the winner, the reading may use only what is fixed before the game.
+    """
+
+    read: Callable[..., np.ndarray]
+
+    @property
+    def __name__(self) -> str:
+        return f"{self.read.__name__} less luck"
+
+    def __call__(self, rows: np.ndarray, job: Job, *arguments: Any) -> np.ndarray:
+        total, supposed = self.read(rows, job, *arguments) * np.int64(WHOLE_WIN), rows.copy()
+        for seat in range(job.rules.players):
+            supposed["winner"] = seat
+            total -= self.read(supposed, job, *arguments) * in_parts(rows["luck"][:, seat])
+        return np.asarray(total)
+
+
+def in_parts(wins: np.ndarray) -> np.ndarray:
+    return np.asarray(np.rint(wins * WHOLE_WIN), "i8")
 
 
 def ended(rows: np.ndarray, job: Job, ending: int) -> np.ndarray:

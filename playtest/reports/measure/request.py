@@ -43,7 +43,7 @@ class Request:
         return Bots(self.game, self.strategies)
 
     def size(self, seconds: float) -> Size:
-        usual_speed = None if self.strategies else self.bots.main.speed
+        usual_speed = None if self.strategies else self.bots.usual.speed
         return Size(seconds * self.effort, self.games, self.precision, usual_speed)
 
     def _at(self, count: int) -> Rules | InputError:

@@ -16,17 +16,18 @@ class Seats(Experiment):
 
     def __init__(self, job: Job, request: Request, weight: float = 1, among: int = 1) -> None:
         super().__init__(weight)
+        job = request.bots.judged(job)
         self.job, self.players, self.strategy = job, job.rules.players, job.players[0].name
         self.exact = request.bots.exact(job.rules) if self.strategy == request.bots.roster.perfect else None
         self._tolerance, self._comparisons = request.tolerance, self.players * among
-        self._wins = [self.read(job, readings.seat_won, seat) for seat in range(self.players)]
+        self._wins = [self.read_wins(job, readings.seat_won, seat) for seat in range(self.players)]
         self._decided = self.read(job, readings.somebody_won)
 
     def standings(self, sample: Sample) -> list[Standing]:
         return [standing(sample, won, self._decided, self.players, self._comparisons) for won in self._wins]
 
     def rows(self, sample: Sample) -> list[Row]:
-        standings, tolerance = self.standings(sample), self._tolerance
+        standings, tolerance, adjusted = self.standings(sample), self._tolerance, bool(self.job.judge)
         verdicts = [verdict(each.gap, tolerance) for each in standings]
         return [
             {
@@ -37,9 +38,12 @@ class Seats(Experiment):
                 **each.row(),
                 "verdict": verdicts[seat],
                 "games_needed": (
-                    games_to_settle([each], tolerance, self._comparisons) if verdicts[seat] == UNDECIDED else None
+                    games_to_settle([each], tolerance, self._comparisons, adjusted)
+                    if verdicts[seat] == UNDECIDED
+                    else None
                 ),
                 "table_verdict": verdict(largest_gap(standings), tolerance),
+                "adjusted": adjusted,
                 "exact": self.exact[seat] if self.exact else None,
             }
             for seat, each in enumerate(standings)

@@ -40,12 +40,18 @@ class _Shifts(Experiment):
     def __init__(self, request: Request, change: Change, player: Player, topic: Topic, families: int) -> None:
         """Its intervals hold together, and with those of `families` such experiments."""
         effort = max(map(topic.effort, (change.base, *change.variants.values())))
-        super().__init__(_MAIN_WEIGHT if player.name == request.bots.main.name else 1, effort=effort, counts_as=effort)
-        before = topic.read(self, alike(change.base, player, request.seed), request.bots)
+        bots = request.bots
+        weight = max(bots.weight(player), _MAIN_WEIGHT) if player.name == bots.main.name else 1
+        super().__init__(weight, effort=effort, counts_as=effort)
+
+        def read(rules: Rules) -> Mapping[str, Figure]:
+            return topic.read(self, bots.judged(alike(rules, player, request.seed), paired=True), bots)
+
+        before = read(change.base)
         self.shifts = []
         for variant, rules in change.variants.items():
             keys = {"players": rules.players, "strategy": player.name, "change": variant, "measured_in": topic.name}
-            after = topic.read(self, alike(rules, player, request.seed), request.bots)
+            after = read(rules)
             self.shifts += [
                 _Shift({**keys, "figure": name}, before[name], after[name]) for name in after if name in before
             ]

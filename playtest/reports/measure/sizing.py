@@ -15,16 +15,16 @@ from playtest.simulator.engine.job import MAX_GAMES
 from playtest.simulator.engine.player import Player
 
 SEARCH_SPEED = 20_000
-"""A bot slower than this many games a second is a search bot."""
+"""A bot slower than this many games a second is a search bot, as is a learned one."""
 
 PILOT_DEALS = 400
 _FEWEST_DEALS = 12
 _SAFETY = 1.1
-_SEARCH_BOT_STRETCH = 4  # times its usual count, to reach a precision
+_SEARCH_BOT_STRETCH = 4  # times its usual count, to reach a precision or, for a learned bot, a count
 
 
 def searches(player: Player) -> bool:
-    return player.speed < SEARCH_SPEED
+    return player.speed < SEARCH_SPEED or bool(player.judge)
 
 
 @dataclass(frozen=True)
@@ -84,7 +84,8 @@ def _allowance(experiment: Experiment, seconds: float, size: Size) -> Allowance:
     if not slow or not size.usual_speed:
         return Allowance(asked)
     in_equal_time = _whole_rounds(task, asked * slow.speed / size.usual_speed)
-    limit = max(usual, in_equal_time) if size.games else _SEARCH_BOT_STRETCH * usual
+    stretched = _SEARCH_BOT_STRETCH * usual
+    limit = max(stretched if slow.judge else usual, in_equal_time) if size.games else stretched
     return Allowance(limit, slow.name) if limit < asked else Allowance(asked)
 
 

@@ -31,13 +31,18 @@ class Quantity:
     terms: Mapping[int, float] = field(default_factory=dict)
     games: int = 1
     """How many games of each deal stand behind it."""
+    swing: float = 1
+    """How far one unusual deal could plausibly move it."""
+    is_count: bool = False
+    """Whether it is one reading as it was read, perhaps scaled, and no estimate such as wins less luck."""
 
     def __add__(self, other: "Quantity") -> "Quantity":
         sums = {index: self.terms.get(index, 0) + other.terms.get(index, 0) for index in {*self.terms, *other.terms}}
-        return Quantity({index: weight for index, weight in sums.items() if weight}, min(self.games, other.games))
+        terms = {index: weight for index, weight in sums.items() if weight}
+        return Quantity(terms, min(self.games, other.games), max(self.swing, other.swing))
 
     def __mul__(self, factor: float) -> "Quantity":
-        return Quantity({index: weight * factor for index, weight in self.terms.items()}, self.games)
+        return dataclasses.replace(self, terms={index: weight * factor for index, weight in self.terms.items()})
 
     def __sub__(self, other: "Quantity") -> "Quantity":
         return self + other * -1
@@ -89,7 +94,7 @@ class Sample:
         sums = self.tally["sums"]
         return math.fsum(weight * int(sums[index]) for index, weight in quantity.terms.items()) / self.deals
 
-    def _covariance(self, first: Quantity, second: Quantity) -> float:
+    def covariance(self, first: Quantity, second: Quantity) -> float:
         products = self.tally["products"]
         terms = (a * b * int(products[i, j]) for i, a in first.terms.items() for j, b in second.terms.items())
         return math.fsum(terms) / self.deals - self.average(first) * self.average(second)
@@ -104,11 +109,11 @@ class Sample:
             value, games = self.average(statistic.top) / base, statistic.bottom.games
             quantity = (statistic.top - statistic.bottom * value) * (1 / base)
         counted = self.deals * min(base, 1)
-        swing = (max(1.0, abs(value)) if counted < _FEW else 1.0) / min(base, 1)
+        swing = quantity.swing * (max(1.0, abs(value)) if counted < _FEW else 1.0) / min(base, 1)
         return _Linear(value, quantity, max(1, round(counted * games)), swing)
 
     def _interval(self, linear: _Linear, limits: Limits, comparisons: int) -> Estimate:
-        variance = self._covariance(linear.quantity, linear.quantity)
+        variance = self.covariance(linear.quantity, linear.quantity)
         estimate = mean_of(linear.value, variance, self.deals, comparisons, linear.swing)
         return dataclasses.replace(estimate, games=linear.games).within(*limits)
 
@@ -130,13 +135,13 @@ class Sample:
 
     def rate(self, happened: Quantity, comparisons: int = 1) -> Estimate:
         """For a reading that is 0 or 1 in each game."""
-        if len(happened.terms) == happened.games == 1:
+        if happened.is_count and happened.games == 1:
             return wilson(self.total(happened), self.deals, comparisons) * next(iter(happened.terms.values()))
         return self.mean(happened, SHARE, comparisons)
 
     def rate_among(self, happened: Quantity, possible: Quantity, comparisons: int = 1) -> Estimate | None:
         """As `rate`, among the games for which another such reading is 1."""
-        if self.total(possible) and happened.games == possible.games == 1:
+        if happened.is_count and self.total(possible) and happened.games == possible.games == 1:
             rate = wilson(self.total(happened), self.total(possible), comparisons)
             return rate * next(iter(happened.terms.values()))
         return self.estimate(Ratio(happened, possible), SHARE, comparisons)
@@ -155,12 +160,12 @@ class Sample:
 
     def exchange_rate(self, top: Quantity, bottom: Quantity) -> Estimate | None:
         """For a bottom that is itself a noisy effect. None while that effect might be zero."""
-        spread = math.sqrt(max(self._covariance(top, top) * self._covariance(bottom, bottom), 0))
-        correlation = self._covariance(top, bottom) / spread if spread else 0
+        spread = math.sqrt(max(self.covariance(top, top) * self.covariance(bottom, bottom), 0))
+        correlation = self.covariance(top, bottom) / spread if spread else 0
         return quotient(self.mean(top, UNBOUNDED), self.mean(bottom, UNBOUNDED), correlation)
 
     def variance_saved(self, first: Statistic, second: Statistic) -> float:
         """The share of a difference's variance that playing both sides on the same deals removed."""
         one, other = (linear.quantity if linear else Quantity() for linear in map(self._linear, (first, second)))
-        apart = self._covariance(one, one) + self._covariance(other, other)
-        return 2 * self._covariance(one, other) / apart if apart > 0 else 0.0
+        apart = self.covariance(one, one) + self.covariance(other, other)
+        return 2 * self.covariance(one, other) / apart if apart > 0 else 0.0

@@ -129,7 +129,7 @@ def tournament(request: Request, size: Size, play: Play) -> list[Section]:
     for rules in request.rule_sets():
         entrants = _entrants(request.bots, rules)
         weights = dict.fromkeys(every_mix(len(entrants), rules.players), 1.0)
-        contests.append(Contests.between(rules, entrants, weights, request.seed))
+        contests.append(Contests.between(rules, entrants, weights, request))
     results = play([experiment for each in contests for experiment in each.experiments.values()], size)
     outcomes = [_Outcome(each, results) for each in contests]
     standings = [outcome.standings() for outcome in outcomes]
