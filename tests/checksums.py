@@ -33,12 +33,12 @@ def games_played(count, game, strategies, options):
 
 
 def card_offers():
-    """A line for each card's first affordable offer in each game, and what buying and passing led to."""
+    """A line for each card's first affordable offer in each game, and what passing would have led to."""
     job = replace(job_for("tokyo", "balanced", players=3), watcher=BUY_OR_PASS)
-    facts = ("turn", "late", "picked", "won_buying", "won_passing")
+    facts = ("seat", "late", "picked", "passing")
     return "\n".join(
         f"{game} {card.id} {[int(offer[fact]) for fact in facts]}"
-        for game, offers in enumerate(rows_of(job, 1000)["offers"])
+        for game, offers in enumerate(rows_of(job, 1000)["notes"]["offers"])
         for card, offer in zip(job.rules.deck, offers, strict=False)
         if offer["made"]
     )

@@ -1,6 +1,7 @@
 """A badge tests its own sentence."""
 
 import ast
+import dataclasses
 
 import pytest
 from hypothesis import given
@@ -57,18 +58,10 @@ def test_a_level_that_is_clearly_apart_is_named_with_its_figure():
     assert "The figure" not in claim(9, 8.5, 7.5).finding().because
 
 
-@pytest.mark.parametrize(
-    ("provisos", "verdict", "status"),
-    [
-        ((True, True, True), "too dear", HOLDS),
-        ((True, True, None), "too dear", UNCONFIRMED),
-        ((True, True, False), "too dear", DEPENDS),
-        ((None, True, True), "not clear yet", UNCONFIRMED),
-    ],
-)
-def test_a_second_condition_counts_at_every_level(provisos, verdict, status):
-    found = claim(-9, -9, -9, provisos={f"level {index}": met for index, met in enumerate(provisos)})
-    assert (found.verdict, found.status) == (f"It is {verdict}", status)
+def test_casual_play_is_always_given_beside_the_quoted_level():
+    alike = claim(9, 9, 9)
+    with_casual = dataclasses.replace(alike, levels={**alike.levels, "casual": alike.levels["level 1"]})
+    assert "The figure is +9.0 for casual." in with_casual.finding().because
 
 
 def test_a_summary_has_a_badge_only_if_every_part_has_it():

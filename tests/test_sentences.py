@@ -98,20 +98,19 @@ def test_the_summary_and_the_page_agree_on_each_count():
 
 
 @pytest.mark.parametrize(
-    ("cost", "picks", "when_picked", "verdict"),
+    ("cost", "worth", "picks", "verdict"),
     [
-        (4, (0.015, 0.035), (-0.05, 0.4), "not clear yet"),
-        (4, (0.021, 0.027), (0.11, 0.23), "situational"),
-        (4, (0.2, 0.3), (-0.04, 0.01), "too dear"),
-        (4, (0, 0.001), None, "too dear"),
-        (4, (0, 0.1), None, "not clear yet"),
-        (0, (0, 0.001), None, "not worth having"),
+        (4, (0.021, 0.05), (0.5, 0.6), "too cheap"),
+        (4, (0.01, 0.035), (0.5, 0.6), "borderline"),
+        (4, (-0.01, 0.05), (0, 0.01), "not clear yet"),
+        (4, (0, 0.019), (0.3, 0.4), "about right"),
+        (4, (0, 0.01), (0.01, 0.04), "situational"),
+        (4, (-0.01, 0.01), (0, 0.02), "too dear"),
+        (0, (-0.01, 0.01), (0, 0.02), "not worth having"),
     ],
 )
-def test_a_losing_card_is_too_dear_only_once_it_is_known_not_to_pay_when_chosen(cost, picks, when_picked, verdict):
-    row = {"cost": cost, "estimate": -0.09, "low": -0.12, "high": -0.06, "games": 1000}
-    for name, ends in (("pick_rate", picks), ("wanted", when_picked)):
-        row |= {name: np.mean(ends), f"{name}_low": ends[0], f"{name}_high": ends[1]} if ends else {}
+def test_a_card_is_too_cheap_or_too_dear_only_once_the_opposite_is_ruled_out(cost, worth, picks, verdict):
+    row = {"cost": cost, "low": worth[0], "high": worth[1], "pick_rate": np.mean(picks), "pick_rate_high": picks[1]}
     assert judge(row, 0.02) == verdict
 
 

@@ -20,7 +20,7 @@ from playtest.reports.statistics import ranking
 from playtest.reports.statistics.intervals import (
     Estimate,
     critical_value,
-    paired_rate,
+    mean_of,
     quantile,
     quotient,
     sure_to_show,
@@ -104,11 +104,9 @@ def test_playing_to_a_precision_keeps_its_coverage(play):
 
 
 @pytest.mark.parametrize("pairs", [5, 40, 2000])
-def test_paired_rates_cover_the_truth_even_in_small_samples(pairs):
-    draws = np.random.default_rng(1).multinomial(pairs, [0.08, 0.03, 0.89], 1000)
-    assert (
-        sum((rate := paired_rate(gains, losses, pairs)).low <= 0.05 <= rate.high for gains, losses, _ in draws) >= 930
-    )
+def test_a_mean_of_mostly_zeros_covers_the_truth_even_in_small_samples(pairs):
+    draws = np.random.default_rng(1).choice([1, -1, 0], (1000, pairs), p=[0.08, 0.03, 0.89])
+    assert sum((rate := mean_of(each.mean(), each.var(), pairs)).low <= 0.05 <= rate.high for each in draws) >= 930
 
 
 def test_seat_intervals_hold_together():

@@ -4,7 +4,7 @@ Its verdict and its badge are both read from that data, and no badge is made any
 """
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from enum import IntEnum
 from typing import NamedTuple
 
@@ -13,6 +13,8 @@ from playtest.reports.findings.sections import RATE, Finding, Row
 from playtest.reports.statistics.intervals import Estimate, estimate_in
 
 HOLDS, DEPENDS, UNCONFIRMED = "holds", "depends on who plays", "not confirmed"
+CASUAL = "casual"
+"""The level that stands for most tables, and so is always given beside the quoted one."""
 _ENOUGH_LEVELS = 3
 _MOST_NAMED = 7
 
@@ -73,13 +75,10 @@ class Claim:
     """What follows the verdict: figures, and no further judgement. By default, the quantity as a change in wins."""
     unit: str = RATE
     quantity: str = "The figure"
-    provisos: Mapping[str, bool | None] = field(default_factory=dict)
-    """If the verdict has a second condition: whether each level meets it, or None where that is not known."""
 
     @property
     def side(self) -> Side:
-        side = self.band.side(self.levels[self.quoted])
-        return side if self.provisos.get(self.quoted, True) else Side.UNCLEAR
+        return self.band.side(self.levels[self.quoted])
 
     @property
     def verdict(self) -> str:
@@ -93,8 +92,7 @@ class Claim:
     def _for(self) -> list[str]:
         if self.side == Side.UNCLEAR:
             return []
-        agreeing = [level for level, estimate in self.levels.items() if self.band.side(estimate) == self.side]
-        return [level for level in agreeing if self.provisos.get(level, True)]
+        return [level for level, estimate in self.levels.items() if self.band.side(estimate) == self.side]
 
     @property
     def _against(self) -> list[str]:
@@ -103,11 +101,7 @@ class Claim:
             sides = {level: self.band.side(estimate) for level, estimate in self.levels.items()}
             clear = [level for level in sides if sides[level] != Side.UNCLEAR and level != self.quoted]
             return clear if len({sides[level] for level in clear}) > 1 else []
-        return [
-            level
-            for level, estimate in self.levels.items()
-            if self.band.rules_out(estimate, self.side) or self.provisos.get(level) is False
-        ]
+        return [level for level, estimate in self.levels.items() if self.band.rules_out(estimate, self.side)]
 
     @property
     def status(self) -> str:
@@ -124,13 +118,16 @@ class Claim:
         return f"{opening} {listed(self._for)}." + (f" It is not clear for {listed(unknown)}." if unknown else "")
 
     def _other_figures(self) -> str:
-        """Of each level that disagrees, or whose interval is clearly apart from the quoted one."""
+        """Of casual play, and of each level that disagrees or whose interval is clearly apart from the quoted one."""
         quoted, scale = self.levels[self.quoted], 100 if self.unit == RATE else 1
         signed = self.band.least < 0 or self.band.most == 0
         figures = [
             f"{number(scale * estimate.value, signed=signed)} for {level}"
             for level, estimate in self.levels.items()
-            if estimate.low > quoted.high or estimate.high < quoted.low or level in self._against
+            if estimate.low > quoted.high
+            or estimate.high < quoted.low
+            or level in self._against
+            or level == CASUAL != self.quoted
         ]
         return f"{self.quantity} is {listed(figures)}." if figures else ""
 

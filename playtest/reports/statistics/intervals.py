@@ -83,14 +83,6 @@ def mean_of(mean: float, variance: float, count: int, comparisons: int = 1, step
     return Estimate(float(mean), float(mean - margin), float(mean + margin), count)
 
 
-def paired_rate(gains: int, losses: int, pairs: int, comparisons: int = 1) -> Estimate:
-    """The difference between two win rates, from the pairs in which only one side won."""
-    if pairs == 0:
-        return Estimate(0.0, -1.0, 1.0, 0)
-    mean = (int(gains) - int(losses)) / int(pairs)
-    return mean_of(mean, (int(gains) + int(losses)) / int(pairs) - mean * mean, pairs, comparisons).within(-1, 1)
-
-
 def combined(parts: Sequence[Estimate]) -> Estimate:
     """The sum of independent estimates."""
     value, margin = sum(part.value for part in parts), math.hypot(*(part.margin for part in parts))

@@ -1,6 +1,9 @@
-"""Buy against pass: at each card's first affordable offer, fork the game and play both futures to the end."""
+"""Buy against pass: when the first monster to afford a card buys it, fork the game and play on with the card forbidden.
 
-from playtest.simulator.engine.forks import answers_since_mark, branch, force, play_on
+The game itself is the other future. If that monster never buys the card, the two are the same and need no fork.
+"""
+
+from playtest.simulator.engine.forks import answers_since_mark, branch, play_on
 from playtest.simulator.jit import Entry, Record, compiled, record_type
 from playtest.simulator.jit.native import record_at
 from playtest.simulator.model.records import NO_TURN_LIMIT
@@ -10,10 +13,9 @@ from playtest.simulator.tokyo.state import MAX_CARDS, STATE, Action, Ask
 OFFER = record_type(
     made="?",
     late="?",  # someone was at least halfway to winning on points
-    picked="?",  # the bot itself bought the card in that market phase
-    won_buying="?",
-    won_passing="?",
-    turn="i4",
+    picked="?",  # then or later
+    seat="i1",
+    passing="f4",  # if it was picked: the seat's win without it, less any luck that a judge measured
 )
 
 
@@ -26,33 +28,30 @@ def _is_late(view: Record) -> bool:
 
 
 @compiled
-def _try_both(state: Record, offer: Record, decision: int, choice: int, kind: int) -> None:
-    view = state.visible
-    offer.made, offer.turn, offer.late = True, view.turn, _is_late(view)
-    buying = branch(state.session)
-    if decision == Ask.RAPID_HEALING:  # which comes first, and could spend the price
-        force(buying, Action.NOTHING)
-    force(buying, choice)
-    offer.won_buying = play_on(buying, NO_TURN_LIMIT) == view.active
-    passing = branch(state.session)
-    record_at(passing.state, STATE).visible.monsters[view.active].shuns = kind  # or it would buy a moment later
-    offer.won_passing = play_on(passing, NO_TURN_LIMIT) == view.active
+def _play_without(state: Record, kind: int) -> float:
+    fork, seat = branch(state.session), state.visible.active
+    game = record_at(fork.state, STATE)
+    game.visible.monsters[seat].shuns = kind  # or it would buy the card a moment later
+    won = play_on(fork, NO_TURN_LIMIT) == seat
+    return float(won - game.session.luck[seat])
 
 
 @compiled
-def _watch_market(state: Record, row: Record, decision: int, answer: int) -> int:
-    view, choice = state.visible, 0
+def _watch_market(state: Record, notes: Record, decision: int, answer: int) -> int:
+    view = state.visible
     if state.shopping and answers_since_mark(state.session) == 0:
         for card in view.market[: view.rules.market_size]:
-            if can_buy(view, view.active, card):
-                kind, choice = view.rules.deck[card].kind, choice + 1
-                if not row.offers[kind].made and not state.intervention.untested[kind]:
-                    _try_both(state, row.offers[kind], decision, choice, kind)
+            if can_buy(view, view.active, card) and not state.intervention.untested[view.rules.deck[card].kind]:
+                offer = notes.offers[view.rules.deck[card].kind]
+                if not offer.made:
+                    offer.made, offer.seat, offer.late = True, view.active, _is_late(view)
     if decision == Ask.MARKET and state.choices[answer].action == Action.BUY:
-        offer = row.offers[view.rules.deck[state.choices[answer].card].kind]
-        offer.picked |= offer.made and offer.turn == view.turn
+        kind = view.rules.deck[state.choices[answer].card].kind
+        offer = notes.offers[kind]
+        if offer.made and offer.seat == view.active and not offer.picked:
+            offer.picked, offer.passing = True, _play_without(state, kind)
     return answer
 
 
 BUY_OR_PASS = Entry(_watch_market, STATE, record_type(offers=(OFFER, MAX_CARDS)), int, int)
-"""A job's watcher. Its row has an offer for each kind of card."""
+"""A job's watcher. Its notes have an offer for each kind of card."""

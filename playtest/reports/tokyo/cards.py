@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from playtest.reports.findings.claims import Band, Claim, Wording, by_level, jointly
+from playtest.reports.findings.claims import CASUAL, Band, Claim, Wording, by_level, jointly
 from playtest.reports.findings.prose import counted, listed, number, wins, with_range
 from playtest.reports.findings.sections import Chart, Finding, Row, Section, rows_where
 from playtest.reports.measure.bench import Play
@@ -12,6 +12,8 @@ from playtest.reports.measure.sizing import Size
 from playtest.reports.statistics.intervals import estimate_in, round_up
 from playtest.reports.tokyo.offers import (
     ABOUT_RIGHT,
+    BORDERLINE,
+    HARDLY_EVER,
     HARMFUL,
     SITUATIONAL,
     TOO_CHEAP,
@@ -19,7 +21,6 @@ from playtest.reports.tokyo.offers import (
     UNCLEAR,
     Offers,
     buyers,
-    pays_when_chosen,
     variance_saved,
 )
 from playtest.reports.tokyo.prices import UNPRICED, second_prices
@@ -27,12 +28,13 @@ from playtest.simulator.tokyo.deck import find_card
 from playtest.simulator.tokyo.deck_columns import MAX_NUMBER
 
 BLANK = "does nothing"
+WORTH_AXIS = "extra wins in 100 from being able to buy it"
 _QUESTION = "Which cards are too cheap or too dear?"
-_AXIS = "extra wins in 100 from buying"
 _SHORT_LIST = {TOO_CHEAP: 5, TOO_DEAR: 3}
-_PRINTED_SHARE = 0.68
+_PRINTED_SHARE = 0.8
 _LEAST_TIME = 0.15  # of a whole deck's
 _TOLD_ONE_BY_ONE = 3
+_LEARNED_WEIGHT = 30
 
 
 def _second_price(row: Row) -> str:
@@ -43,41 +45,39 @@ def _second_price(row: Row) -> str:
         return f" At {cost} it was never within reach."
     there = f"{number(100 * row['at_second_cost'], signed=True)}"
     if row["break_even"] is not None:
-        return f" At {cost} it is {there}, and it breaks even at about {with_range(estimate_in(row, 'break_even'))}."
-    if verdict == row["verdict"] != UNCLEAR:
+        limit = with_range(estimate_in(row, "break_even"))
+        return f" At {cost} it is {there}, and it is too cheap below about {limit}."
+    if verdict == row["verdict"]:
         return f" It is still {verdict} at {cost}, at {there}."
     if verdict == HARMFUL:
-        return f" It is {verdict} even for nothing, at {there}."
+        return f" It is {verdict} even for nothing."
     return f" At {cost} it is {there}" + ("." if verdict == UNCLEAR else f", and {verdict}.")
 
 
 def _evidence(row: Row, request: Request) -> str:
-    precision = request.precision
-    text, bound = f": buying it is worth {wins(estimate_in(row))}", max(row["high"], -row["low"])
-    if bound <= request.tolerance:
+    taken = f"taken at {100 * row['pick_rate']:.0f} offers in 100" if row["pick_rate"] else "never bought"
+    text = f": it is {taken}, and being able to buy it is worth {wins(estimate_in(row))}"
+    bound, precision = max(row["high"], -row["low"]), request.precision
+    if bound <= request.tolerance and row["verdict"] in (ABOUT_RIGHT, BLANK):
         bound = 100 * precision if precision and bound <= precision else round_up(100 * bound)
         return f"{text}, so it has no effect beyond {bound:g} wins in 100."
-    if row["verdict"] == SITUATIONAL:
-        return f"{text}, but {wins(estimate_in(row, 'wanted'))} when the bot chooses it."
-    if row["verdict"] == UNCLEAR and row["high"] < -request.tolerance:
-        text += ", but it may pay when the bot chooses it"
+    if row["verdict"] == SITUATIONAL and "wanted" in row:
+        return f"{text}, or {wins(estimate_in(row, 'wanted'))} when it is taken."
     return f"{text}.{_second_price(row)}"
 
 
 def _claim(row: Row, rows: Sequence[Row], request: Request) -> Claim:
-    """A card that loses on average has a second condition: whether it pays when chosen."""
-    same, losing = rows_where(rows, players=row["players"], card=row["card"]), row["high"] < -request.tolerance
-    chosen = {each["strategy"]: pays_when_chosen(each, request.tolerance) for each in same} if losing else {}
-    situational = row["verdict"] == SITUATIONAL
-    return Claim(
-        f"{row['name']} at {row['cost']} is",
-        Wording(TOO_CHEAP, SITUATIONAL if situational else TOO_DEAR if row["cost"] else HARMFUL, ABOUT_RIGHT, UNCLEAR),
-        by_level(same),
-        row["strategy"],
-        Band.around(request.tolerance),
-        _evidence(row, request),
-        provisos={level: None if pays is None else pays == situational for level, pays in chosen.items()},
-    )
+    """That a card is too dear is a claim about how often it is taken. Any other is about its worth."""
+    same, verdict = rows_where(rows, players=row["players"], card=row["card"]), row["verdict"]
+    subject, evidence = f"{row['name']} at {row['cost']} is", _evidence(row, request)
+    if verdict in (TOO_DEAR, HARMFUL):
+        picks, band = {each["strategy"]: estimate_in(each, "pick_rate") for each in same}, Band(HARDLY_EVER, 1)
+        wording = Wording("", verdict, "", "")
+        return Claim(
+            subject, wording, picks, row["strategy"], band, evidence, quantity="In 100 offers, the number taken"
+        )
+    wording = Wording(TOO_CHEAP, "", verdict, verdict)
+    return Claim(subject, wording, by_level(same), row["strategy"], Band(-1, request.tolerance), evidence)
 
 
 def _blank_finding(row: Row, request: Request) -> Finding:
@@ -86,7 +86,7 @@ def _blank_finding(row: Row, request: Request) -> Finding:
 
 def _short_list(rows: Sequence[Row]) -> list[Row]:
     """The surest first."""
-    ordered = sorted(rows, key=lambda row: -max(row["low"], -row["high"]))
+    ordered = sorted(rows, key=lambda row: -row["low"] if row["verdict"] == TOO_CHEAP else row["pick_rate_high"])
     return [row for kind, most in _SHORT_LIST.items() for row in rows_where(ordered, verdict=kind)[:most]]
 
 
@@ -122,16 +122,16 @@ def _reprice_section(request: Request, own: Sequence[Row], rows: Sequence[Row]) 
             Chart(
                 "rows",
                 title,
-                _AXIS,
+                WORTH_AXIS,
                 "$name ($cost)",
-                "bought $moment",
+                "within reach $moment",
                 reference="no gain",
                 tolerance=request.tolerance,
             ),
             method=(
-                "Late means that someone is at least halfway to winning on points. Each card is also played at a second"
-                " price. If it gains at one and loses at the other, it breaks even where the line between them reaches"
-                " zero. No figure is given beyond the prices played."
+                "Late means that someone is at least halfway to winning on points. Each of these cards is also played"
+                " at a second price. If it is too cheap at only one of the two, the limit is read off the line between"
+                " them. No figure is given beyond the prices played."
             ),
             advice=f"See what a new price does: {command}" if command and price != short[0]["cost"] else "",
             data={"reprice": [{key: row[key] for key in keys} for row in short]},
@@ -159,13 +159,19 @@ def _overview(request: Request, offered: Sequence[Row], rows: Sequence[Row]) -> 
         f"With {offered[0]['players']} players, {len(cheap)} of {counted(len(own), 'cards')}"
         f" {'is' if len(cheap) == 1 else 'are'} clearly too cheap, and {len(dear)} too dear"
     )
-    unclear = len(rows_where(own, verdict=UNCLEAR))
-    text = f"{title}{f'; {unclear} more cannot be judged yet' * bool(unclear)}. {_best_buy(own) if own else ''}"
+    near, unclear = (len(rows_where(own, verdict=kind)) for kind in (BORDERLINE, UNCLEAR))
+    text = (
+        title
+        + f"; {near} more may be a little cheap" * bool(near)
+        + f"; {unclear} cannot be judged yet" * bool(unclear)
+    )
+    text += f". {_best_buy(own) if own else ''}"
+    if casual := rows_where(rows, players=offered[0]["players"], strategy=CASUAL) * (offered[0]["strategy"] != CASUAL):
+        also = {row["card"] for row in rows_where(casual, verdict=TOO_CHEAP)}
+        both = sum(row["card"] in also for row in cheap)
+        text += f" For {CASUAL} players, {counted(len(also), 'cards')} would be too cheap, {both} of these among them."
     claims = {row["name"]: _claim(row, rows, request) for row in (*cheap, *dear)}
-    lists = {
-        "Situational, since they lose if always bought but gain when the bot chooses them": SITUATIONAL,
-        "Not worth having, though free": HARMFUL,
-    }
+    lists = {"Situational, since they are seldom taken": SITUATIONAL, "Not worth having, though free": HARMFUL}
     named = {label: [row["name"] for row in rows_where(own, verdict=kind)] for label, kind in lists.items()}
     findings = [Finding(f"{label}: {listed(names, 5)}.") for label, names in named.items() if names]
     return title, [jointly(text.strip(), claims, ""), *findings]
@@ -189,7 +195,7 @@ def _measure(request: Request, size: Size, play: Play) -> tuple[list[Row], Offer
     rule_sets, deck, bots = request.rule_sets(), request.rules.deck, request.bots
     ids = {find_card(deck, name).id for name in request.options.get("cards", ())} or {card.id for card in deck}
     experiments = [
-        Offers(rules, player, ids, request.seed, request.tolerance, 1 if player.mistakes else 5)
+        Offers(request, rules, player, ids, _LEARNED_WEIGHT if player.judge else 1 if player.mistakes else 2)
         for rules in rule_sets
         for player in buyers(bots, rules)
     ]
@@ -224,7 +230,7 @@ def study(request: Request, size: Size, play: Play) -> list[Section]:
     chart = Chart(
         "rows",
         titles[0],
-        _AXIS,
+        WORTH_AXIS,
         "$name ($cost)",
         "$verdict",
         reference="no gain",
@@ -232,9 +238,11 @@ def study(request: Request, size: Size, play: Play) -> list[Section]:
         only={"players": [own[0]["players"]]},
     )
     method = (
-        "When a card is first within reach, the game is played on twice: once buying it, and once never buying it."
-        f" Prices are in brackets. The ranges allow for testing {counted(len(main.cards), 'cards')}, and cards whose"
-        f" ranges overlap are tied. {pairing_note([saved])}"
+        "The first monster that can afford a card may buy it, then or later. If it does, the game is also played on"
+        " with the card forbidden to it. A card is too cheap if the difference is worth over"
+        f" {100 * request.tolerance:g} wins in 100, and too dear if under {100 * HARDLY_EVER:g} offers in 100 are"
+        f" taken. Prices are in brackets. The ranges allow for testing {counted(len(main.cards), 'cards')}, and"
+        f" cards whose ranges overlap are tied. {pairing_note([saved])}"
     )
     return [
         Section(

@@ -8,12 +8,13 @@ from playtest.reports.findings.prose import counted, listed, wins
 from playtest.reports.findings.sections import RATE, Chart, Finding, Row, Section, rows_where
 from playtest.reports.measure.bench import Play
 from playtest.reports.measure.experiment import Experiment
+from playtest.reports.measure.readings import WHOLE_WIN
 from playtest.reports.measure.request import Request
 from playtest.reports.measure.sizing import Size
 from playtest.reports.statistics.intervals import estimate_in
 from playtest.reports.statistics.sample import CHANGE_OF_SHARE, Quantity, Ratio, Sample
-from playtest.reports.tokyo.cards import BLANK
-from playtest.reports.tokyo.offers import Offers, offers_effort, offers_job
+from playtest.reports.tokyo.cards import BLANK, WORTH_AXIS
+from playtest.reports.tokyo.offers import Offers, offers_effort, offers_job, read_offers
 from playtest.simulator.batch.task import Tally
 from playtest.simulator.engine.job import Job
 from playtest.simulator.model.rules import Rules
@@ -24,7 +25,7 @@ _CARDS_IN_THE_USUAL_TIME = 8
 _MOST_TIMES_AS_LONG = 5
 _QUESTION = "What are the changed cards worth?"
 _NO_MARKET = Finding("The rules say cards = false, so the change to the deck was not played.")
-_BEFORE, _AFTER = Ratio(Quantity({0: 1}), Quantity({1: 1})), Ratio(Quantity({2: 1}), Quantity({3: 1}))
+_BEFORE, _AFTER = (Ratio(Quantity({first: 1 / WHOLE_WIN}), Quantity({first + 1: 1})) for first in (0, 2))
 """Among one card's four readings: its gain and whether it was offered, on each side."""
 
 
@@ -41,8 +42,8 @@ def _pair_offers(rows: Sequence[np.ndarray], jobs: Sequence[Job]) -> Tally:
     readings = []
     for games, job in zip(rows, jobs, strict=True):
         kinds = {card.id: kind for kind, card in enumerate(job.rules.deck)}
-        offers = games["offers"][:, [kinds[card] for card in _shared_ids(jobs)]]
-        readings += [offers["won_buying"].astype("i8") - offers["won_passing"], offers["made"].astype("i8")]
+        (offers, gains), shared = read_offers(games, job), [kinds[card] for card in _shared_ids(jobs)]
+        readings += [gains[:, shared], offers["made"][:, shared].astype("i8")]
     values = np.array(readings)
     return {"card_sums": values.sum(axis=1).T, "card_products": np.einsum("igc,jgc->cij", values, values)}
 
@@ -77,7 +78,7 @@ def _seldom_bought(rows: Sequence[Row]) -> list[Finding]:
     deed, took = ("hardly ever bought", f"at most {rate:.1f} in 100") if rate else ("did not buy", "none")
     return [
         Finding(
-            f"This bot, {rows[0]['strategy']}, {deed} {listed(names)}: it took {took} of its first chances."
+            f"This bot, {rows[0]['strategy']}, {deed} {listed(names)}: it took {took} of its offers."
             f" So the headline figures say little about {'that card' if len(names) == 1 else 'those cards'}."
         )
     ]
@@ -98,7 +99,7 @@ def cards_in_use(request: Request, size: Size, play: Play, rule_sets: Sequence[R
     ids, decks = _differing(rule_sets), list({rules.deck: rules for rules in rule_sets if rules["cards"]}.values())
     if not decks:
         return [_NO_MARKET]
-    experiments = [Offers(rules, request.bots.main, ids, request.seed, request.tolerance) for rules in decks]
+    experiments = [Offers(request, rules, request.bots.main, ids) for rules in decks]
     rows = play(experiments, size.to_explore()).rows()
     return _seldom_bought(rows) + _never_offered(decks, ids, rows)
 
@@ -110,9 +111,9 @@ def _surest_change(row: Row) -> float:
 
 
 def _card_finding(new: Row, rows: Sequence[Row], several_counts: bool) -> Finding:
-    opening = f"With {new['players']} players, buying" if several_counts else "Buying"
+    opening = f"With {new['players']} players, being" if several_counts else "Being"
     text = (
-        f"{opening} {new['name']} is now worth {wins(estimate_in(new))}: {new['verdict']}."
+        f"{opening} able to buy {new['name']} is now worth {wins(estimate_in(new))}: {new['verdict']}."
         f" The bot takes {100 * new['pick_rate']:.0f} offers in 100."
     )
     for old in rows_where(rows, players=new["players"], card=new["card"], rules="before"):
@@ -124,14 +125,14 @@ def _card_finding(new: Row, rows: Sequence[Row], several_counts: bool) -> Findin
 def _measure(
     request: Request, size: Size, play: Play, pairs: Sequence[tuple[Rules, Rules]], ids: set[str]
 ) -> list[Row]:
-    main, seed = request.bots.main, request.seed
+    main = request.bots.main
     sides = {
-        Offers(rules, main, ids, seed, request.tolerance): side
+        Offers(request, rules, main, ids): side
         for pair in pairs
         for side, rules in zip(("before", "after"), pair, strict=True)
     }
     sides = {offers: side for offers, side in sides.items() if offers.cards}
-    jobs = [[offers_job(rules, main, ids, seed) for rules in pair] for pair in pairs]
+    jobs = [[offers_job(request, rules, main, ids) for rules in pair] for pair in pairs]
     changes = [_Changes(*both) for both in jobs if _shared_ids(both)]
     results = play([*sides, *changes], size.scaled(min(1 + len(ids) / _CARDS_IN_THE_USUAL_TIME, _MOST_TIMES_AS_LONG)))
     moved = {
@@ -165,13 +166,13 @@ def changed_cards(request: Request, size: Size, play: Play, pairs: Sequence[tupl
     chart = Chart(
         "rows",
         f"The worth of {counted(len({row['card'] for row in rows}), 'changed cards')}, before and after",
-        "extra wins in 100 from buying",
+        WORTH_AXIS,
         "$name",
         "$rules",
         reference="no gain",
         tolerance=request.tolerance,
         only={"players": [rows[0]["players"]] if rows else []},
     )
-    method = "Each card is bought, and passed, at its first affordable offer. Both decks meet the same deals and dice."
+    method = "Each card is valued as in the cards study. Both decks meet the same deals and dice."
     findings = findings or [Finding("The changed cards are not in the new deck.")]
     return [Section("changed-cards", _QUESTION, findings, rows, chart if rows else None, method)]

@@ -1,14 +1,15 @@
-"""What buying a card did, against passing it at the same moment."""
+"""What it is worth to be able to buy a card, and how often a bot then does."""
 
 from collections.abc import Collection, Sequence
 
 import numpy as np
 
-from playtest.reports.findings.claims import Band, Side
 from playtest.reports.findings.sections import RATE, Row
 from playtest.reports.measure.bots import Bots
 from playtest.reports.measure.experiment import Experiment, alike
-from playtest.reports.statistics.intervals import Estimate, estimate_in, paired_rate, wilson
+from playtest.reports.measure.readings import WHOLE_WIN, in_parts
+from playtest.reports.measure.request import Request
+from playtest.reports.statistics.intervals import Estimate, mean_of, wilson
 from playtest.reports.statistics.sample import Sample
 from playtest.reports.tokyo.buy_or_pass import BUY_OR_PASS
 from playtest.simulator.batch.task import Tally
@@ -20,10 +21,11 @@ from playtest.simulator.tokyo.cards import Card
 from playtest.simulator.tokyo.state import MAX_CARDS
 
 TOO_CHEAP, TOO_DEAR, SITUATIONAL, ABOUT_RIGHT = "too cheap", "too dear", "situational", "about right"
-HARMFUL, UNCLEAR = "not worth having", "not clear yet"
-MOMENTS = ("early", "late", "wanted")
-_GAMES_FOR_ALL_CARDS = 11  # the work of one game with all its branches
-_EVER_WANTED = Band(0.002, 0.002)  # of its offers
+HARMFUL, BORDERLINE, UNCLEAR = "not worth having", "borderline", "not clear yet"
+HARDLY_EVER, SELDOM = 0.03, 0.2
+"""Shares of a card's offers that are taken."""
+_MOMENTS = ("early", "late")
+_GAMES_FOR_ALL_CARDS = 2  # the work of one game's forks
 
 
 def needs_cards(rules: Rules) -> None:
@@ -35,73 +37,80 @@ def buyers(bots: Bots, rules: Rules) -> list[Player]:
     return bots.levels(rules, without=("brawler",))
 
 
-def offers_job(rules: Rules, player: Player, ids: Collection[str], seed: int) -> Job:
+def offers_job(request: Request, rules: Rules, player: Player, ids: Collection[str]) -> Job:
     untested = [card.id not in ids for card in rules.deck] + [True] * (MAX_CARDS - len(rules.deck))
-    return alike(rules, player, seed, watcher=BUY_OR_PASS, intervention={"untested": untested})
+    job = alike(rules, player, request.seed, watcher=BUY_OR_PASS, intervention={"untested": untested})
+    return request.bots.judged(job, paired=True)
 
 
 def offers_effort(rules: Rules, cards: int) -> float:
-    return 1.5 + _GAMES_FOR_ALL_CARDS * cards / len(rules.deck)
+    return 1.1 + _GAMES_FOR_ALL_CARDS * cards / len(rules.deck)
+
+
+def read_offers(games: np.ndarray, job: Job) -> tuple[np.ndarray, np.ndarray]:
+    """By game and kind of card: the offer, and what being able to take it gained, in parts of a win."""
+    offers = games["notes"]["offers"][:, : len(job.rules.deck)]
+    buying = (games["winner"][:, None] == offers["seat"]).astype("f4")
+    if job.judge:
+        buying -= np.take_along_axis(games["luck"], offers["seat"].astype("i8"), axis=1)
+    return offers, in_parts(buying - offers["passing"]) * offers["picked"]
 
 
 def _count_offers(rows: Sequence[np.ndarray], jobs: Sequence[Job]) -> Tally:
-    offers = rows[0]["offers"][:, : len(jobs[0].rules.deck)]
-    made, bought, passed, late = (
-        np.ascontiguousarray(offers[name]) for name in ("made", "won_buying", "won_passing", "late")
-    )
-    outcomes = (made, bought & ~passed, passed & ~bought)
-    moments = {"early": ~late, "late": late, "wanted": offers["picked"]}
-    tally = {name: np.array([(outcome & when).sum(axis=0) for outcome in outcomes]) for name, when in moments.items()}
-    return {**tally, "buying": bought.sum(axis=0), "passing": passed.sum(axis=0)}
+    offers, gains = read_offers(rows[0], jobs[0])
+    made, picked, late = (np.ascontiguousarray(offers[name]) for name in ("made", "picked", "late"))
+    counts = made, picked, gains, gains * gains
+    tally = {
+        name: np.array([(each * when).sum(axis=0) for each in counts])
+        for name, when in zip(_MOMENTS, (~late, late), strict=True)
+    }
+    return {**tally, "won_buying": (picked & (rows[0]["winner"][:, None] == offers["seat"])).sum(axis=0)}
 
 
-def pays_when_chosen(row: Row, tolerance: float) -> bool | None:
-    """Whether the bot does pick the card at times, and gains by enough to matter when it does. None if not known."""
-    picked, gain = estimate_in(row, "pick_rate"), estimate_in(row, "wanted") if "wanted" in row else None
-    if _EVER_WANTED.side(picked) == Side.BELOW or (gain and gain.high <= tolerance):
-        return False
-    return True if _EVER_WANTED.side(picked) == Side.ABOVE and gain and gain.low > tolerance else None
+def _mean_gain(count: int, total: int, squares: int, comparisons: int = 1) -> Estimate:
+    if not count:
+        return Estimate(0.0, -1.0, 1.0, 0)
+    mean = total / count / WHOLE_WIN
+    return mean_of(mean, squares / count / WHOLE_WIN**2 - mean * mean, count, comparisons).within(-1, 1)
 
 
 def judge(row: Row, tolerance: float) -> str:
-    """A card that loses when forced on a monster is too dear only once it is known not to pay when chosen."""
-    side = Band.around(tolerance).side(estimate_in(row))
-    if side != Side.BELOW:
-        return {Side.ABOVE: TOO_CHEAP, Side.INSIDE: ABOUT_RIGHT, Side.UNCLEAR: UNCLEAR}[side]
-    losing = TOO_DEAR if row["cost"] else HARMFUL
-    return {True: SITUATIONAL, False: losing, None: UNCLEAR}[pays_when_chosen(row, tolerance)]
+    """A card is too cheap if being able to buy it is worth too much. Otherwise it goes by how often it is bought."""
+    if row["low"] > tolerance:
+        return TOO_CHEAP
+    if row["high"] > tolerance:
+        return BORDERLINE if row["high"] <= 2 * tolerance else UNCLEAR
+    if row["pick_rate_high"] < HARDLY_EVER:
+        return TOO_DEAR if row["cost"] else HARMFUL
+    return SITUATIONAL if row["pick_rate"] < SELDOM else ABOUT_RIGHT
 
 
 class Offers(Experiment):
     """The offers of the cards with these ids. A game offers a card once, so a card's offers are independent."""
 
-    def __init__(
-        self, rules: Rules, player: Player, ids: Collection[str], seed: int, tolerance: float, weight: float = 1
-    ) -> None:
+    def __init__(self, request: Request, rules: Rules, player: Player, ids: Collection[str], weight: float = 1) -> None:
         self.cards = [card for card in rules.deck if card.id in ids and card.copies]
         super().__init__(weight, also=_count_offers, effort=offers_effort(rules, len(self.cards)))
-        self.players, self.strategy, self._tolerance = rules.players, player.name, tolerance
+        self.players, self.strategy, self._tolerance = rules.players, player.name, request.tolerance
         self._kinds = {card.id: kind for kind, card in enumerate(rules.deck)}
-        self.add(offers_job(rules, player, ids, seed))
+        self.add(offers_job(request, rules, player, ids))
 
-    def effect(self, sample: Sample, card: Card, moment: str = "", comparisons: int = 1) -> Estimate:
-        counts = sum(
-            sample.tally[each][:, self._kinds[card.id]] for each in ([moment] if moment else ["early", "late"])
-        )
-        pairs, gains, losses = np.asarray(counts).tolist()
-        return paired_rate(gains, losses, pairs, comparisons)
+    def _counts(self, sample: Sample, card: Card, moments: Sequence[str] = _MOMENTS) -> list[int]:
+        """Offers, picks, and the sums of the gains and of their squares."""
+        return list(np.sum([sample.tally[each][:, self._kinds[card.id]] for each in moments], axis=0).tolist())
+
+    def effect(self, sample: Sample, card: Card, moments: Sequence[str] = _MOMENTS, comparisons: int = 1) -> Estimate:
+        offers, _, total, squares = self._counts(sample, card, moments)
+        return _mean_gain(offers, total, squares, comparisons)
 
     def _row(self, sample: Sample, card: Card, effect: Estimate) -> Row:
-        moments = {moment: self.effect(sample, card, moment) for moment in MOMENTS}
-        row = {
-            "players": self.players,
-            "card": card.id,
-            "name": card.name,
-            "strategy": self.strategy,
-            "cost": card.cost,
-        }
-        row |= {**effect.row(), **wilson(moments["wanted"].games, effect.games).row("pick_rate")}
-        row |= {key: value for moment, each in moments.items() if each.games for key, value in each.row(moment).items()}
+        offers, picks, total, squares = self._counts(sample, card)
+        further = {moment: self.effect(sample, card, [moment]) for moment in _MOMENTS}
+        further |= {"wanted": _mean_gain(picks, total, squares), "reach_rate": wilson(offers, sample.deals)}
+        further |= {"pick_rate": wilson(picks, offers, len(self.cards))}
+        row = {"players": self.players, "card": card.id, "name": card.name, "strategy": self.strategy}
+        row |= {"cost": card.cost, **effect.row()}
+        row |= {key: value for name, each in further.items() if each.games for key, value in each.row(name).items()}
         return {**row, "verdict": judge(row, self._tolerance), "reference": 0.0, "unit": RATE}
 
     def rows(self, sample: Sample) -> list[Row]:
@@ -119,7 +128,9 @@ class Offers(Experiment):
 
 
 def variance_saved(sample: Sample) -> float:
-    tally = sample.tally
-    pairs, gains, losses = (tally["early"] + tally["late"]).sum(axis=1) + np.array([1e-9, 0, 0])
-    apart = sum(rate * (1 - rate) for rate in (tally["buying"].sum() / pairs, tally["passing"].sum() / pairs))
-    return float(1 - ((gains + losses) / pairs - ((gains - losses) / pairs) ** 2) / apart) if apart else 0.0
+    """Among the offers that were taken, against two separate games with their luck left in."""
+    _, picks, total, squares = np.sum([sample.tally[each] for each in _MOMENTS], axis=(0, 2))
+    rate = sample.tally["won_buying"].sum() / max(picks, 1)
+    if not 0 < rate < 1:
+        return 0.0
+    return float(1 - (squares / picks - (total / picks) ** 2) / WHOLE_WIN**2 / (2 * rate * (1 - rate)))
