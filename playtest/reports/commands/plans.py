@@ -12,7 +12,7 @@ from playtest.reports.measure.bench import Bench
 from playtest.reports.measure.request import Request
 from playtest.reports.output.result import Part, Result
 from playtest.reports.studies import all_studies, find_study
-from playtest.reports.studies.catalogue import Answer, Study
+from playtest.reports.studies.catalogue import Answer, Study, studies_of
 from playtest.simulator.batch.provenance import code_version
 from playtest.simulator.batch.runner import Runner
 from playtest.simulator.engine.job import Job, digest
@@ -69,6 +69,11 @@ class Plan:
         return run_identity(self.name, [each.request for each in self.games], self.details)
 
 
+def step_of(request: Request, label: str, answer: Answer, seconds: float) -> Step:
+    patience = studies_of(request.game).patience.get(label, 1) if request.bots.main.judge else 1
+    return Step(label, answer, seconds * patience)
+
+
 def command_plan(game: GamePlan, details: Any = None) -> Plan:
     """For one step on one game."""
     (step,), about = game.steps, game.request.game
@@ -76,7 +81,7 @@ def command_plan(game: GamePlan, details: Any = None) -> Plan:
 
 
 def _studies_plan(request: Request, studies: Sequence[Study]) -> GamePlan:
-    steps = tuple(Step(study.name, study.answer, study.seconds) for study in studies)
+    steps = tuple(step_of(request, study.name, study.answer, study.seconds) for study in studies)
     return GamePlan(request, steps, request.counts_left_out())
 
 

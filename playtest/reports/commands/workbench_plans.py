@@ -3,7 +3,7 @@
 from functools import partial
 from typing import Any
 
-from playtest.reports.commands.plans import GamePlan, Plan, Step, command_plan
+from playtest.reports.commands.plans import GamePlan, Plan, command_plan, step_of
 from playtest.reports.measure.request import Request
 from playtest.reports.studies.catalogue import Answer
 from playtest.reports.workbench import balance, check, compare, sweep, tournament, tune
@@ -12,7 +12,7 @@ from playtest.simulator.model.rules import Rules
 
 
 def _plan(name: str, request: Request, answer: Answer, seconds: float, details: Any = None) -> Plan:
-    return command_plan(GamePlan(request, (Step(name, answer, seconds),)), details)
+    return command_plan(GamePlan(request, (step_of(request, name, answer, seconds),)), details)
 
 
 def tournament_plan(request: Request) -> Plan:
@@ -20,7 +20,7 @@ def tournament_plan(request: Request) -> Plan:
 
 
 def compare_plan(request: Request, changed: Rules) -> Plan:
-    step = Step("compare", partial(compare.compare, changed=changed), compare.SECONDS)
+    step = step_of(request, "compare", partial(compare.compare, changed=changed), compare.SECONDS)
     return command_plan(GamePlan(request, (step,), changed=changed), [changed.values, changed.deck])
 
 

@@ -13,6 +13,7 @@ STUDIES = GameStudies(
     ),
     usual_players=(2, 3, 4),
     ruling_players=(2, 3),
+    patience={"compare": 2, "sweep": 2},
     figures=bombs.bomb_figure,
     topics=(matches.MATCHES,),
 )

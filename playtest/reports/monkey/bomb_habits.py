@@ -27,7 +27,7 @@ _HABITS = {
     Bombs.JUDGED: "case by case",
 }
 _SIMPLE = [habit for habit in _HABITS if habit != Bombs.JUDGED]
-_LEVELS = {"casual": "casual", "planner": "planner", "expert": "expert:budget=50"}
+_LEVELS = {"casual": "casual", "planner": "planner", "expert": "expert:budget=50", "master": "master"}
 _TIMING = Wording("is a real decision", "", "matters little", "may matter")
 
 Edges = dict[tuple[Bombs, Bombs], Estimate]
@@ -95,7 +95,7 @@ def study(request: Request, size: Size, play: Play) -> list[Section]:
     experiments = [_Habits(request, rules, level, spec) for level, spec in (named or _LEVELS).items()]
     results = play(experiments, size)
     edges = {each.level: each.edges(results[each]) for each in experiments}
-    quoted = next(iter(named), request.bots.roster.default)
+    quoted = next(iter(named), request.bots.roster.learned)
     title, findings = _findings(edges, quoted, request.tolerance)
     return [
         Section(

@@ -41,7 +41,7 @@ def study(request: Request, size: Size, play: Play) -> list[Section]:
     rules, main, points = request.rule_sets(usual_players(request.game))[0], request.bots.main.name, []
     for count in sorted({*range(_MOST_BOMBS + 1), rules["bombs"]}):
         with contextlib.suppress(InputError):  # too few tiles left to deal
-            points.append(Point({"bombs": count, "setting": counted(count, "bombs")}, rules.changed({"bombs": count})))
+            points.append(Point({"bombs": count, "setting": counted(count, "bombs")}, rules.nudged({"bombs": count})))
     levels = request.bots.levels(rules, search=False)
     rows, caveats = measure_grid(request, size, play, points, levels, [games_topic(None)])
     own = rows_where(rows, strategy=main)
@@ -58,6 +58,6 @@ def study(request: Request, size: Size, play: Play) -> list[Section]:
             findings + caveats,
             rows,
             Chart("curves", title, "", *templates, reference="fair share", only={"figure": figures}),
-            method=f"Games of {rules.players} players. The bots were not retuned for each number of bombs.",
+            method=f"Games of {rules.players} players. No bot was tuned or trained again for each number of bombs.",
         )
     ]

@@ -28,12 +28,14 @@ from playtest.simulator.monkey.state import BOMB, MAX_SWAPS, MONKEY
 from playtest.simulator.monkey.words import tile_name
 
 _TOLD_SEAT = 1
+_LEARNED_WEIGHT = 10
 _ONE, _SECOND, _NAIVE = "one bomb swapped in", "a second bomb swapped in", '"won when played" (misleading)'
 
 
 def swapping(job: Job, seat: int, *tiles: int) -> Job:
+    """A swap is not luck, so no judge can measure the deal's."""
     padded = [*tiles, *[0] * (MAX_SWAPS - len(tiles))]
-    return dataclasses.replace(job, intervention={"swap_seat": seat, "swap_for": padded})
+    return dataclasses.replace(job, intervention={"swap_seat": seat, "swap_for": padded}, judge=None)
 
 
 def _swapped(rows: np.ndarray, job: Job, swaps: int) -> np.ndarray:
@@ -87,7 +89,8 @@ class _Tiles(Experiment):
 
     def __init__(self, job: Job, whole: bool) -> None:
         self.players = players = job.rules.players
-        super().__init__(5 if searches(job.players[0]) else 3 * players if whole else 1)
+        bot = job.players[0]
+        super().__init__(_LEARNED_WEIGHT * players if bot.judge else 5 if searches(bot) else players if whole else 1)
         self.keys = {"players": players, "strategy": job.players[0].name}
         kinds = sorted(box(job.rules), key=lambda kind: (kind != BOMB, kind != MONKEY)) if whole else [BOMB]
         seats = range(players) if whole else [_TOLD_SEAT]
@@ -207,8 +210,9 @@ def _second_bomb_section(rows: list[Row], main: str, tolerance: float) -> list[S
 
 def study(request: Request, size: Size, play: Play) -> list[Section]:
     main, rule_sets = request.bots.main.name, request.rule_sets(usual_players(request.game))
+    usual = request.bots.usual.name
     experiments = [
-        _Tiles(alike(rules, player, request.seed), whole=bool(request.strategies) or player.name == main)
+        _Tiles(alike(rules, player, request.seed), whole=bool(request.strategies) or player.name in (main, usual))
         for rules in rule_sets
         for player in request.bots.levels(rules, search=rules is rule_sets[0])
     ]

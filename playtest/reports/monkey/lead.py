@@ -57,7 +57,7 @@ def study(request: Request, size: Size, play: Play) -> list[Section]:
     bots, pairs = request.bots, []
     for rules in request.rule_sets(usual_players(request.game)):
         with contextlib.suppress(InputError):  # too few tiles to deal equal hands
-            pairs.append((rules, rules.changed({"first_hand": rules["hand"], "extra_tiles": 0})))
+            pairs.append((rules, rules.nudged({"first_hand": rules["hand"], "extra_tiles": 0})))
     experiments = [
         _Lead(alike(rules, player, request.seed), alike(equal, player, request.seed), bots.weight(player))
         for rules, equal in pairs

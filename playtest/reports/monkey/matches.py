@@ -126,7 +126,8 @@ def _findings(rows: Sequence[Row], told: Row, tolerance: float) -> list[Finding]
 
 def study(request: Request, size: Size, play: Play) -> list[Section]:
     rules = request.rule_sets(usual_players(request.game))[0]
-    steps = itertools.pairwise(rungs(request.bots, rules))
+    steps = [(each, request.bots.main) for each in request.bots.beside]
+    steps += itertools.pairwise(rungs(request.bots, rules))
     rows = play([_Matches(_match_job(rules, better, weaker, request.seed)) for weaker, better in steps], size).rows()
     if not rows:
         return []

@@ -1,7 +1,7 @@
 """Which studies a game has: the shared ones, and its own."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from playtest.reports.findings.sections import Finding, Section
 from playtest.reports.measure.bench import Play
@@ -40,6 +40,8 @@ class GameStudies:
     """The fewest counts at which every ruling can make a difference."""
     ruling_sets: tuple[Mapping[str, object], ...] = ()
     """Readings of the rules that change several options together."""
+    patience: Mapping[str, float] = field(default_factory=dict)
+    """By study or command: how many times as long it plays for a learned bot, which is slow."""
     figures: ReadFigures | None = None
     """Its own headline figures."""
     topics: tuple[Topic, ...] = ()

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from playtest.reports.findings.claims import Band, Claim, Wording, jointly
+from playtest.reports.findings.claims import CASUAL, Band, Claim, Wording, jointly
 from playtest.reports.findings.prose import counts_text
 from playtest.reports.findings.sections import Finding, Row, Section, rows_where
 from playtest.reports.measure.bench import Play
@@ -28,7 +28,8 @@ def _evidence(seats: Sequence[Row], exact: Sequence[float] | None, tolerance: fl
     text = f". The first player wins {standings[0].text()}."
     if other and seats[other]["verdict"] == UNFAIR:
         text += f" The {seats[other]['position']} wins {100 * seats[other]['estimate']:.1f}."
-    if seats[0]["table_verdict"] == UNDECIDED and (games := games_to_settle(standings, tolerance, len(seats))):
+    undecided, adjusted = seats[0]["table_verdict"] == UNDECIDED, bool(seats[0].get("adjusted"))
+    if undecided and (games := games_to_settle(standings, tolerance, len(seats), adjusted)):
         text += f" About {games:,} games should settle it."
     return text if exact is None else f"{text} With perfect play the first player wins exactly {100 * exact[0]:.2f}."
 
@@ -58,11 +59,15 @@ def _verdicts_text(mains: Sequence[Row]) -> str:
     return "; ".join(f"{kind} with {counts_text(each)} players" for kind, each in counts.items() if each)
 
 
-def _overview(mains: Sequence[Row], claims: dict[int, Claim]) -> Finding:
+def _overview(mains: Sequence[Row], casual: Sequence[Row], claims: dict[int, Claim]) -> Finding:
     text = f"Between {mains[0]['strategy']} players, the seats are {_verdicts_text(mains)}."
+    aside = f" Between {CASUAL} players they are {_verdicts_text(casual)}" if casual else ""
     if unfair := rows_where(mains, verdict=UNFAIR):
         row = unfair[_surest_seat(unfair)]
         text += f" With {row['players']}, the {row['position']} player wins {standing_in(row).text()}."
+        for same in rows_where(casual, players=row["players"], seat=row["seat"]):
+            aside += f", and that player wins {100 * same['estimate']:.1f}"
+    text += aside and f"{aside}."
     return jointly(text, {str(players): claim for players, claim in claims.items()}, " players")
 
 
@@ -86,13 +91,14 @@ def study(request: Request, size: Size, play: Play) -> list[Section]:
         for rules in rule_sets
     }
     mains, findings = rows_where(rows, strategy=bots.main.name), [claim.finding() for claim in claims.values()]
+    casual = rows_where(rows, strategy=CASUAL) if bots.main.name != CASUAL else []
     unfair = [row["players"] for row in rows_where(mains, seat=0, table_verdict=UNFAIR)]
     fix = request.follow_up("balance", unfair) if unfair and request.game.levers else ""
     return [
         Section(
             "first-player",
             "Is going first unfair?",
-            [_overview(mains, claims), *findings] if len(findings) > 1 else findings,
+            [_overview(mains, casual, claims), *findings] if len(findings) > 1 else findings,
             rows,
             seat_chart(f"The seats are {_verdicts_text(mains)} ({bots.main.name} play)", request.tolerance),
             method=(

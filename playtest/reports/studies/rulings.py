@@ -3,16 +3,16 @@
 import contextlib
 from collections.abc import Mapping, Sequence
 
-from playtest.reports.findings.claims import jointly
+from playtest.reports.findings.claims import CASUAL, jointly
 from playtest.reports.findings.prose import changes_text, listed
 from playtest.reports.findings.sections import Chart, Finding, Row, Section, rows_where
 from playtest.reports.measure.bench import Play
-from playtest.reports.measure.figures import LENGTH_TOLERANCE
+from playtest.reports.measure.figures import LENGTH_TOLERANCE, games_topic
 from playtest.reports.measure.request import Request
 from playtest.reports.measure.shifts import Change, is_slight, measure_shifts, pairing_note, shift_claim
-from playtest.reports.measure.sizing import Size
+from playtest.reports.measure.sizing import SEARCH_SPEED, Size
 from playtest.reports.statistics.intervals import estimate_in
-from playtest.reports.studies.catalogue import studies_of, topics_of, usual_players
+from playtest.reports.studies.catalogue import studies_of, usual_players
 from playtest.simulator.errors import InputError
 from playtest.simulator.model.rules import Rules
 from playtest.strategies.loading.recipes import can_play
@@ -32,7 +32,7 @@ def _other_readings(request: Request, rules: Rules) -> Change:
     variants = {}
     for change in (*changes, *studies_of(request.game).ruling_sets):
         with contextlib.suppress(InputError):  # it does not fit the designer's other options
-            changed = rules.changed(change)
+            changed = rules.nudged(change)
             if changed.values != rules.values and all(can_play(player, changed) for player in request.bots.chosen):
                 variants[changes_text(changed, rules)] = changed
     return Change(rules, variants)
@@ -73,6 +73,9 @@ def _findings(rows: Sequence[Row], main: str, meanings: Mapping[str, str]) -> tu
     if not matter and len(slight) < len(by_change):
         title = "No other reading of the rules is yet shown to change the game"
     surest = f" The surest: {meanings[matter[0]]}." if matter else ""
+    if casual := rows_where(rows, strategy=CASUAL) * (main != CASUAL):
+        count = len({row["change"] for row in casual if row["sure_size"] > 1})
+        surest += f" That is for {main} players; for {CASUAL} ones, {count} clearly {'does' if count == 1 else 'do'}."
     lists = {
         "These matter too": matter[_EXPLAINED:],
         "Too small to matter": slight,
@@ -90,8 +93,7 @@ def study(request: Request, size: Size, play: Play) -> list[Section]:
         return [Section("rulings", _QUESTION, [Finding("No other reading can be played with these rules and bots.")])]
     options = {name: list(rules.differences(each.base)) for each in changes for name, rules in each.variants.items()}
     meanings = {name: "; ".join(game.option_by_name[key].meaning for key in keys) for name, keys in options.items()}
-    games, *others = topics_of(game)
-    shifts = measure_shifts(request, size, play, changes, [games])
+    shifts = measure_shifts(request, size, play, changes, [games_topic(studies_of(game).figures, SEARCH_SPEED)])
     rows, counts = _ranked(shifts.rows, main), [each.base.players for each in changes]
     title, matter, findings = _findings(rows, main, meanings)
     unsettled = list(dict.fromkeys(key for change in matter for key in options[change]))
@@ -107,8 +109,9 @@ def study(request: Request, size: Size, play: Play) -> list[Section]:
                 f"Each reading meets the same deals as the present rules, with {listed(counts)} players; the chart"
                 " shows the count at which it moves most. It matters if a win rate surely moves by more than"
                 f" {100 * request.tolerance:g} in 100, or the length by more than {LENGTH_TOLERANCE:.0%}."
-                + "".join(f" Only compare measures {topic.name}." for topic in others)
-                + f" The bots were not retuned. {pairing_note([row['variance_saved'] for row in first_seats])}"
+                + "".join(f" Only compare measures {topic.name}." for topic in studies_of(game).topics)
+                + " No bot was tuned or trained again. "
+                + pairing_note([row["variance_saved"] for row in first_seats])
             ),
             advice=f"Make sure that the rule sheet settles {listed(unsettled)}." if matter else "",
             headline=True,

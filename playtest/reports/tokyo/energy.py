@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from playtest.reports.findings.claims import Band, Claim, Wording
+from playtest.reports.findings.claims import CASUAL, Band, Claim, Wording
 from playtest.reports.findings.prose import listed
 from playtest.reports.findings.sections import RATE, Chart, Finding, Row, Section, rows_where
 from playtest.reports.measure import readings
@@ -32,9 +32,11 @@ POLICIES = {
     "best_value": "best value",
     "sweeping": "best value and sweep",
 }
+_OWN = "own"
+_LABELS = {**POLICIES, _OWN: "the master's own choice"}
 _APPETITES = (0.5, 1, 1.5, 2.5)
 _LEDGER = {"energy_earned": "earned", "energy_spent": "spent", "cards_bought": "cards", "sweeps": "sweeps"}
-_SUITING_SHARE = 0.2
+_SUITING_SHARE, _LEARNED_SUITING_SHARE = 0.2, 0.07
 _RANKING = Wording("is among the best policies", "is beaten", "", "won most often, which may be luck")
 _SWEEPING = Wording("pays", "loses games", "matters little", "may or may not matter")
 
@@ -70,21 +72,23 @@ class _AppetiteTrial(Experiment):
 
 class _League(Experiment):
     def __init__(self, request: Request, rules: Rules, level: Player, appetites: Appetites) -> None:
-        super().__init__(request.bots.weight(level), counts_as=math.comb(len(POLICIES) - 1, rules.players - 1))
         self.players, self.level = rules.players, level.name
-        self._appetites = {policy: appetites.get((rules.players, policy), 0) for policy in POLICIES}
-        entrants = {
-            policy: adjusted(request.game, level, buy=policy, appetite=appetite)
-            for policy, appetite in self._appetites.items()
-        }
+        # A learned bot has no appetite to set: it keeps the dice that suit its own buying.
+        self._appetites = {} if level.judge else {each: appetites.get((rules.players, each), 0) for each in POLICIES}
+        suited = {policy: {"appetite": appetite} for policy, appetite in self._appetites.items()}
+        entrants = {policy: adjusted(request.game, level, buy=policy, **suited.get(policy, {})) for policy in POLICIES}
+        entrants |= {_OWN: level} if level.judge else {}
+        self.policies, is_usual = list(entrants), rules.players == request.game.default_players
+        weight = request.bots.weight(level) * (2 if is_usual and level.judge else 1)
+        super().__init__(weight, counts_as=math.comb(len(entrants) - 1, rules.players - 1))
         jobs = {
-            mix: Job(rules, tuple(entrants[policy] for policy in mix), request.seed)
-            for mix in itertools.combinations(POLICIES, rules.players)
+            mix: request.bots.judged(Job(rules, tuple(entrants[policy] for policy in mix), request.seed))
+            for mix in itertools.combinations(entrants, rules.players)
         }
         self._wins, self._decided, self._ledgers = {}, {}, {}
         for policy, entrant in entrants.items():
             own = [job for mix, job in jobs.items() if policy in mix]
-            self._wins[policy] = self.read(own, readings.strategy_won, entrant.name)
+            self._wins[policy] = self.read_wins(own, readings.strategy_won, entrant.name)
             self._decided[policy] = self.read(own, readings.somebody_won)
             self._ledgers[policy] = {
                 **{name: self.read_finished(own, _own, entrant.name, column) for column, name in _LEDGER.items()},
@@ -92,7 +96,7 @@ class _League(Experiment):
             }
 
     def edge(self, sample: Sample, policy: str, over: str) -> Estimate:
-        return sample.mean(self._wins[policy] - self._wins[over], CHANGE_OF_SHARE, math.comb(len(POLICIES), 2))
+        return sample.mean(self._wins[policy] - self._wins[over], CHANGE_OF_SHARE, math.comb(len(self.policies), 2))
 
     def also_printed(self, sample: Sample) -> list[Estimate]:
         return [self.edge(sample, "sweeping", "best_value")]
@@ -107,10 +111,10 @@ class _League(Experiment):
                 "players": self.players,
                 "policy": policy,
                 "strategy": self.level,
-                "label": POLICIES[policy],
-                **standing(sample, won, self._decided[policy], self.players, len(POLICIES)).row(),
+                "label": _LABELS[policy],
+                **standing(sample, won, self._decided[policy], self.players, len(self.policies)).row(),
                 **self._ledger(sample, policy),
-                "appetite": self._appetites[policy],
+                "appetite": self._appetites.get(policy),
             }
             for policy, won in self._wins.items()
         ]
@@ -124,17 +128,28 @@ def _best_policy(results: Results, main: _League, leagues: Sequence[_League], to
     """`leagues` are each level's at one player count. To be among the best, no policy may be ahead by the tolerance."""
     rows = results.rows(main)
     best, never = _best_row(rows), rows_where(rows, policy="never")[0]
-    others = [policy for policy in POLICIES if policy != best["policy"]]
+    others = [policy for policy in main.policies if policy != best["policy"]]
     edges = {
-        each.level: {other: each.edge(results[each], best["policy"], other) for other in others} for each in leagues
+        each.level: {
+            other: each.edge(results[each], best["policy"], other) for other in others if other in each.policies
+        }
+        for each in leagues
+        if best["policy"] in each.policies
     }
-    tied = [f"'{POLICIES[other]}'" for other in others if not edges[main.level][other].sign]
+    tied = [f"'{_LABELS[other]}'" for other in others if not edges[main.level][other].sign]
     if len(tied) == len(others):
         title = f"With {main.players} players, no policy is shown to be better than another"
         return title, Finding(f"{title}.")
     evidence = f": it wins {standing_in(best).text('is average')}."
+    if best["policy"] == _OWN:
+        rule = _best_row([row for row in rows if row is not best])
+        evidence += f" The most for a rule of thumb is {100 * rule['estimate']:.0f}, by '{rule['label']}'."
     evidence += f" Never buying wins {100 * never['estimate']:.0f}." * (best is not never)
     evidence += f" It is too close to tell from {listed(tied)}." * bool(tied)
+    for each in leagues:
+        if each.level == CASUAL != main.level:
+            top = _best_row(results.rows(each))
+            evidence += f" Among {CASUAL} players the most is {100 * top['estimate']:.0f}, by '{top['label']}'."
     leads = {level: extreme(min, each.values()) for level, each in edges.items()}
     subject, band = f"With {main.players} players, '{best['label']}'", Band(-tolerance, -tolerance)
     claim = Claim(subject, _RANKING, leads, main.level, band, evidence, quantity="Its lead over the best of the rest")
@@ -186,13 +201,14 @@ def _ledger_section(rows: Sequence[Row], players: int, sweeping: list[Finding]) 
 
 def study(request: Request, size: Size, play: Play) -> list[Section]:
     rule_sets, main = request.rule_sets(request.game.player_counts), request.bots.main.name
-    trials = play([_AppetiteTrial(request, rules) for rules in rule_sets], size.part(_SUITING_SHARE).to_explore())
+    share = _LEARNED_SUITING_SHARE if request.bots.main.judge else _SUITING_SHARE
+    trials = play([_AppetiteTrial(request, rules) for rules in rule_sets], size.part(share).to_explore())
     ranked = sorted(trials.rows(), key=lambda row: row["estimate"])
     appetites = {(row["players"], row["policy"]): row["appetite"] for row in ranked}
     leagues = [
         _League(request, rules, level, appetites) for rules in rule_sets for level in buyers(request.bots, rules)
     ]
-    results = play(leagues, size.part(1 - _SUITING_SHARE))
+    results = play(leagues, size.part(1 - share))
 
     mains = sorted(
         (each for each in leagues if each.level == main), key=lambda each: each.players != request.game.default_players
@@ -203,8 +219,9 @@ def study(request: Request, size: Size, play: Play) -> list[Section]:
     title = f"{titles[0]} ({main} play)"
     chart = Chart("rows", title, "wins in 100", "$label", panel="$players players", reference="fair share")
     method = (
-        "Every set of different policies plays together, with seats rotated. Each policy prizes energy dice as much as"
-        " suits it best. 'Best value' buys a card when the bot thinks that it is worth more than its price."
+        "Every set of different policies plays together, with seats rotated. With a hand-written bot's dice, each"
+        " prizes energy as much as suits it best. The master keeps the dice that suit its own buying, which favours"
+        " that. 'Best value' buys a card when the bot thinks that it is worth more than its price."
     )
     rows = results.rows()
     own, others = rows_where(rows, strategy=main), [row for row in rows if row["strategy"] != main]

@@ -35,7 +35,7 @@ def _chosen_won(rows: np.ndarray, job: Job) -> np.ndarray:
 
 
 def _with_gift(experiment: Experiment, job: Job, **gift: int) -> Quantity:
-    return experiment.read(dataclasses.replace(job, intervention=gift), _chosen_won)
+    return experiment.read_wins(dataclasses.replace(job, intervention=gift), _chosen_won)
 
 
 def _gifts(rules: Rules) -> dict[str, int]:
@@ -105,7 +105,7 @@ def study(request: Request, size: Size, play: Play) -> list[Section]:
     if not rule_sets:
         return [Section("exchange", _QUESTION, [Finding(f"Not measured: {_NO_CUBES}.")])]
     experiments = [
-        _Gifts(alike(rules, player, request.seed), bots.weight(player))
+        _Gifts(bots.judged(alike(rules, player, request.seed), paired=True), bots.weight(player))
         for rules in rule_sets
         for player in buyers(bots, rules)
     ]

@@ -67,7 +67,7 @@ def neighbours(centre: Rules, originals: Sequence[Rules]) -> list[Candidate]:
         for steps in _steps(centre.players):
             with contextlib.suppress(InputError):  # out of range
                 values = [value + step for value, step in zip(now, steps, strict=True)]
-                found.append(candidate(centre.changed({lever.option: values}), originals))
+                found.append(candidate(centre.nudged({lever.option: values}), originals))
     return list({repr(each.rule_sets[0].values): each for each in found}.values())
 
 

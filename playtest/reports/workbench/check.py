@@ -24,7 +24,7 @@ _RESULTS = {Side.ABOVE: MISSED, Side.BELOW: MISSED, Side.INSIDE: MET, Side.UNCLE
 
 class _Targets(Seats):
     def __init__(self, job: Job, request: Request, comparisons: int) -> None:
-        super().__init__(job, request, among=comparisons)
+        super().__init__(job, request, request.bots.weight(job.players[0]), comparisons)
         self._targets, self._figures = job.rules.targets, comparisons
         self._length = self.read_finished(job, readings.column, "length")
         self._no_winner = self.read(job, readings.nobody_won)
@@ -77,18 +77,29 @@ def check(request: Request, size: Size, play: Play) -> list[Section]:
     rule_sets = dataclasses.replace(request, players=request.players or tuple(targets.get("players", ()))).rule_sets()
     jobs = [alike(rules, player, request.seed) for rules in rule_sets for player in request.bots.chosen]
     total = len(jobs) * len(measured)
-    rows = play([_Targets(job, request, total) for job in jobs], size).rows()
+    beside = [alike(rules, player, request.seed) for rules in rule_sets for player in request.bots.beside]
+    every = play([_Targets(job, request, total) for job in (*jobs, *beside)], size).rows()
+    aside = [row for row in every if any(row["strategy"] == player.name for player in request.bots.beside)]
+    rows = every[: len(every) - len(aside)]
     lengthless = total - len(rows)
     results = [row["result"] for row in rows] + [UNDECIDED] * lengthless
     outcome = next(kind for kind in (MISSED, UNDECIDED, MET) if kind in results)
     title = f"Targets {outcome}: {results.count(outcome)} of {total}"
-    texts = [f"{title}.", *map(_sentence, rows), *["Undecided: length, where no game finished."] * bool(lengthless)]
+    missed = sum(row["result"] == MISSED for row in aside)
+    casual = (
+        f" That is for {jobs[0].players[0].name} players; {aside[0]['strategy']} ones miss {missed}." if aside else ""
+    )
+    texts = [
+        f"{title}.{casual}",
+        *map(_sentence, rows),
+        *["Undecided: length, where no game finished."] * bool(lengthless),
+    ]
     return [
         Section(
             "check",
             "Do the rules meet their targets?",
-            [Finding(text) for text in texts],
-            rows,
+            [Finding(text) for text in texts] + [Finding(f"Not counted. {_sentence(row)}") for row in aside],
+            every,
             Chart("rows", title, "", "$players players", "$strategy", "$target", reference="target") if rows else None,
             method="A target is met or missed only if the whole range lies on one side of it.",
             data={"result": outcome},

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from playtest.reports.findings.claims import CASUAL
 from playtest.reports.findings.prose import changes_text, listed
 from playtest.reports.findings.sections import RATE, Chart, Finding, Row, Section, rows_where
 from playtest.reports.measure.bench import Play
@@ -31,6 +32,13 @@ def _what_could_be_missed(rates: Sequence[Row], comparisons: int) -> list[Findin
     return [Finding(f"A change of less than {', or '.join(sizes)} could have been missed.")] if sizes else []
 
 
+def _for_casual(rows: Sequence[Row], main: str) -> str:
+    if main == CASUAL or not (casual := rows_where(rows, strategy=CASUAL)):
+        return ""
+    found = f"the surest is in {casual[0]['label']}" if casual[0]["moved"] else "no change is shown"
+    return f" That is for {main} players; for {CASUAL} ones, {found}."
+
+
 def shifts_section(name: str, question: str, shifts: Shifts, main: str, opening: str = "") -> Section:
     rows = sorted(shifts.rows, key=lambda row: row["strategy"] != main)
     own = rows_where(rows, strategy=main)
@@ -51,7 +59,7 @@ def shifts_section(name: str, question: str, shifts: Shifts, main: str, opening:
     return Section(
         name,
         question,
-        [Finding(f"{opening} {title}.".strip()), *findings, *shifts.caveats],
+        [Finding(f"{opening} {title}.{_for_casual(rows, main)}".strip()), *findings, *shifts.caveats],
         rows,
         Chart("rows", title, "", *templates, reference="no change", only={"strategy": [main]}),
         method=f"Both rule sets meet the same deals and dice, with {main} players. {pairing_note(saved)}",

@@ -51,7 +51,7 @@ def _chart(title: str, keys: Sequence[str], told: Sequence[Row], several_counts:
     return Chart("grid", title, "", "$across", "$down", "$label", keys[0], keys[1], only=shown)
 
 
-def _fairest(gaps: Sequence[Row], fairest: Row, again: Row) -> tuple[str, Finding]:
+def _fairest(gaps: Sequence[Row], fairest: Row, again: Row, beside: Sequence[Row]) -> tuple[str, Finding]:
     """The title, and the first sentence."""
     if not again["games"]:
         return "Too few games had a winner to judge the seats", Finding(
@@ -69,12 +69,16 @@ def _fairest(gaps: Sequence[Row], fairest: Row, again: Row) -> tuple[str, Findin
     return title, Finding(
         f"{title}. On fresh deals of {fairest['players']} {fairest['strategy']} players with {fairest['setting']}, the"
         f" largest gap from a fair share is {in_100(estimate_in(again), 'wins')}: {again['verdict']}."
+        + "".join(
+            f" For {row['strategy']} it is {in_100(estimate_in(row), 'wins')}: {row['verdict']}." for row in beside
+        )
     )
 
 
 def sweep(request: Request, size: Size, play: Play, vary: Vary) -> list[Section]:
     points, levels, topics = _points(request, vary), request.bots.chosen, topics_of(request.game)
     timed = min(len(points) * (len(levels) + len(topics) - 1), _MOST_POINTS_TIMED)
+    levels += request.bots.beside
     rows, caveats = measure_grid(request, size.part(1 - 2 * _CHECKS_SHARE).scaled(timed), play, points, levels, topics)
     counts = {point.rules.players for point in (points if "players" in vary else points[:1])}
     told = [row for row in rows_where(rows, strategy=levels[0].name) if row["players"] in counts]
@@ -88,7 +92,8 @@ def sweep(request: Request, size: Size, play: Play, vary: Vary) -> list[Section]
     if (cards_in_use := studies_of(request.game).cards_in_use) and len({each.rules.deck for each in points}) > 1:
         caveats += cards_in_use(request, check, play, [each.rules for each in points if each.rules.players in counts])
 
-    title, opening = _fairest(gaps, fairest, again)
+    same = rows_where(rows, **{key: fairest[key] for key in ("figure", "players", "setting")})
+    title, opening = _fairest(gaps, fairest, again, [row for row in same if row is not fairest])
     measured = [row for row in told if row["games"]]
     ranges = [range_finding(measured, figure, request.tolerance) for figure in charted_figures(measured)]
     several_counts = len({point.rules.players for point in points}) > len(counts)
