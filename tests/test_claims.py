@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from support import ROOT
 
 from playtest.reports.findings.claims import DEPENDS, HOLDS, UNCONFIRMED, Band, Claim, Wording, jointly
-from playtest.reports.statistics.intervals import Estimate
+from playtest.simulator.batch.estimates import Estimate
 
 PRICE = Wording("too cheap", "too dear", "about right", "not clear yet")
 

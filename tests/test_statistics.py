@@ -17,19 +17,11 @@ from playtest.reports.measure.request import Request
 from playtest.reports.measure.sizing import Size
 from playtest.reports.monkey.bombs import swapping
 from playtest.reports.statistics import ranking
-from playtest.reports.statistics.intervals import (
-    Estimate,
-    critical_value,
-    mean_of,
-    quantile,
-    quotient,
-    sure_to_show,
-    verdict,
-    wilson,
-)
+from playtest.reports.statistics.intervals import quantile, quotient, sure_to_show, verdict, wilson
 from playtest.reports.statistics.sample import AMOUNT, CHANGE_OF_SHARE, Quantity, Ratio, Sample
 from playtest.reports.tokyo.offers import Offers
 from playtest.reports.tokyo.prices import break_even
+from playtest.simulator.batch.estimates import Estimate, critical_value, mean_of
 from playtest.simulator.batch.runner import Runner
 from playtest.simulator.model.rule_files import load_rules
 from playtest.simulator.monkey.state import SAME_TILE

@@ -12,8 +12,9 @@ from playtest.reports.measure.bench import Play
 from playtest.reports.measure.experiment import Experiment
 from playtest.reports.measure.fairness import fair_share
 from playtest.reports.measure.request import Request
-from playtest.reports.statistics.intervals import Estimate, wilson
+from playtest.reports.statistics.intervals import wilson
 from playtest.reports.statistics.sample import AMOUNT, Quantity, Sample
+from playtest.simulator.batch.estimates import Estimate
 from playtest.simulator.batch.task import Tally
 from playtest.simulator.engine.job import Job
 from playtest.strategies.loading.recipes import learned_tutor, line_up, load_player

@@ -10,7 +10,8 @@ from typing import NamedTuple
 
 from playtest.reports.findings.prose import listed, number, wins
 from playtest.reports.findings.sections import RATE, Finding, Row
-from playtest.reports.statistics.intervals import Estimate, estimate_in
+from playtest.reports.statistics.intervals import estimate_in
+from playtest.simulator.batch.estimates import Estimate
 
 HOLDS, DEPENDS, UNCONFIRMED = "holds", "depends on who plays", "not confirmed"
 CASUAL = "casual"

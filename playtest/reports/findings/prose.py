@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from playtest.reports.statistics.intervals import Estimate
+from playtest.simulator.batch.estimates import Estimate
 from playtest.simulator.model.options import spell
 from playtest.simulator.model.rules import Rules
 

@@ -13,8 +13,8 @@ import numpy as np
 
 from playtest.reports.findings.sections import Row
 from playtest.reports.measure import readings
-from playtest.reports.statistics.intervals import Estimate
 from playtest.reports.statistics.sample import Quantity, Ratio, Sample
+from playtest.simulator.batch.estimates import Estimate
 from playtest.simulator.batch.task import Reducer, Tally, Task
 from playtest.simulator.engine.job import Job
 from playtest.simulator.engine.player import Player

@@ -8,8 +8,9 @@ from typing import TypeVar
 
 from playtest.reports.findings.prose import in_100, with_range
 from playtest.reports.findings.sections import RATE, Row
-from playtest.reports.statistics.intervals import POWER, Estimate, critical_value, estimate_in, round_count, worst_gap
+from playtest.reports.statistics.intervals import POWER, estimate_in, round_count, worst_gap
 from playtest.reports.statistics.sample import Quantity, Sample
+from playtest.simulator.batch.estimates import Estimate, critical_value
 
 _NOTABLE_NO_WINNER = 0.005
 _NOTHING_RULED_OUT = 0.5

@@ -8,8 +8,8 @@ from playtest.reports.measure import readings
 from playtest.reports.measure.bots import Bots
 from playtest.reports.measure.experiment import Experiment, one_among
 from playtest.reports.measure.sizing import searches
-from playtest.reports.statistics.intervals import Estimate
 from playtest.reports.statistics.sample import AMOUNT, SHARE, Limits, Quantity, Ratio, Sample, Statistic
+from playtest.simulator.batch.estimates import Estimate
 from playtest.simulator.engine.job import Job
 from playtest.simulator.model.declaration import ordinal
 from playtest.simulator.model.rules import Rules

@@ -13,8 +13,9 @@ from playtest.reports.measure.figures import LENGTH_TOLERANCE, Figure, Topic, no
 from playtest.reports.measure.request import Request
 from playtest.reports.measure.seats import Seats
 from playtest.reports.measure.sizing import Size
-from playtest.reports.statistics.intervals import Estimate, estimate_in, spread_of, verdict
+from playtest.reports.statistics.intervals import estimate_in, spread_of, verdict
 from playtest.reports.statistics.sample import Sample
+from playtest.simulator.batch.estimates import Estimate
 from playtest.simulator.engine.player import Player
 from playtest.simulator.model.rules import Rules
 

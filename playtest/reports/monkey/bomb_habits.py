@@ -13,9 +13,10 @@ from playtest.reports.measure.experiment import Experiment, one_among
 from playtest.reports.measure.fairness import standing
 from playtest.reports.measure.request import Request
 from playtest.reports.measure.sizing import Size
-from playtest.reports.statistics.intervals import Estimate, extreme
+from playtest.reports.statistics.intervals import extreme
 from playtest.reports.statistics.sample import CHANGE_OF_SHARE, Sample
 from playtest.reports.studies.catalogue import usual_players
+from playtest.simulator.batch.estimates import Estimate
 from playtest.simulator.model.rules import Rules
 from playtest.strategies.loading.recipes import adjusted
 from playtest.strategies.monkey.planner import Bombs

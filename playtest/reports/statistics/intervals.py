@@ -9,61 +9,17 @@ from typing import Any
 
 import numpy as np
 
-CONFIDENCE = 0.95
+from playtest.simulator.batch.estimates import Estimate, critical_value
+
 POWER = 0.9
 """How sure a promise about further games is: that they would settle a verdict, or show a change of some size."""
 FAIR, UNFAIR, UNDECIDED = "fair", "unfair", "undecided"
-_LARGE_SAMPLE = 1000
-
-
-@dataclass(frozen=True)
-class Estimate:
-    value: float
-    low: float
-    high: float
-    games: int
-
-    @property
-    def margin(self) -> float:
-        return (self.high - self.low) / 2
-
-    @property
-    def sign(self) -> int:
-        """1 or -1 if the interval excludes zero, else 0."""
-        return (self.low > 0) - (self.high < 0)
-
-    def __add__(self, shift: float) -> "Estimate":
-        return Estimate(self.value + shift, self.low + shift, self.high + shift, self.games)
-
-    def __mul__(self, factor: float) -> "Estimate":
-        low, high = sorted((self.low * factor, self.high * factor))
-        return Estimate(self.value * factor, low, high, self.games)
-
-    def within(self, least: float, most: float) -> "Estimate":
-        value, low, high = (min(max(end, least), most) for end in (self.value, self.low, self.high))
-        return Estimate(value, low, high, self.games)
-
-    def row(self, name: str = "") -> dict[str, Any]:
-        """The columns of a table's main figure or, given a name, of a further one."""
-        if name:
-            return {name: self.value, f"{name}_low": self.low, f"{name}_high": self.high}
-        return {"estimate": self.value, "low": self.low, "high": self.high, "games": self.games}
 
 
 def estimate_in(row: dict[str, Any], name: str = "") -> Estimate:
     columns = (name, f"{name}_low", f"{name}_high") if name else ("estimate", "low", "high")
     value, low, high = (row[column] for column in columns)
     return Estimate(value, low, high, row["games"])
-
-
-def critical_value(comparisons: int = 1, sample: int = _LARGE_SAMPLE) -> float:
-    """Standard errors to each side, so that this many intervals all hold together (Bonferroni)."""
-    level = 1 - (1 - CONFIDENCE) / (2 * max(comparisons, 1))
-    if sample >= _LARGE_SAMPLE:
-        return NormalDist().inv_cdf(level)
-    from scipy.special import stdtrit
-
-    return float(stdtrit(max(sample - 1, 1), level))
 
 
 def wilson(hits: int, games: int, comparisons: int = 1) -> Estimate:
@@ -73,14 +29,6 @@ def wilson(hits: int, games: int, comparisons: int = 1) -> Estimate:
     centre = (rate + spread / 2) / (1 + spread)
     margin = math.sqrt(spread * (rate * (1 - rate) + spread / 4)) / (1 + spread)
     return Estimate(rate, max(0.0, min(centre - margin, rate)), min(1.0, max(centre + margin, rate)), int(games))
-
-
-def mean_of(mean: float, variance: float, count: int, comparisons: int = 1, step: float = 1) -> Estimate:
-    """Two imagined deals, `step` to either side, keep a sample that happens not to vary from claiming certainty."""
-    count = int(count)
-    error = math.sqrt((max(variance, 0.0) * count + 2 * step * step) / max(count - 1, 1) / count)
-    margin = critical_value(comparisons, count) * error
-    return Estimate(float(mean), float(mean - margin), float(mean + margin), count)
 
 
 def combined(parts: Sequence[Estimate]) -> Estimate:

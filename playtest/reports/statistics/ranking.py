@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 
 import numpy as np
 
-from playtest.reports.statistics.intervals import Estimate
+from playtest.simulator.batch.estimates import Estimate
 
 Matrix = Mapping[tuple[int, int], Estimate]
 _SELECTION = 200.0

@@ -11,7 +11,8 @@ from types import MappingProxyType
 
 import numpy as np
 
-from playtest.reports.statistics.intervals import Estimate, mean_of, quotient, wilson
+from playtest.reports.statistics.intervals import quotient, wilson
+from playtest.simulator.batch.estimates import Estimate, mean_of
 
 Limits = tuple[float, float]
 """The least and the most that a figure can be. No interval is printed beyond them."""

@@ -12,9 +12,10 @@ from playtest.reports.measure.bench import Play
 from playtest.reports.measure.experiment import Experiment, alike
 from playtest.reports.measure.request import Request
 from playtest.reports.measure.sizing import Size
-from playtest.reports.statistics.intervals import Estimate, estimate_in, quantile
+from playtest.reports.statistics.intervals import estimate_in, quantile
 from playtest.reports.statistics.sample import AMOUNT, SHARE, Ratio, Sample
 from playtest.reports.studies.catalogue import usual_players
+from playtest.simulator.batch.estimates import Estimate
 from playtest.simulator.batch.task import Tally
 from playtest.simulator.engine.job import Job
 from playtest.simulator.model.declaration import Game

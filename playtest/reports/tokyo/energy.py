@@ -15,9 +15,10 @@ from playtest.reports.measure.experiment import Experiment, one_among
 from playtest.reports.measure.fairness import standing, standing_in
 from playtest.reports.measure.request import Request
 from playtest.reports.measure.sizing import Size
-from playtest.reports.statistics.intervals import Estimate, estimate_in, extreme
+from playtest.reports.statistics.intervals import estimate_in, extreme
 from playtest.reports.statistics.sample import AMOUNT, CHANGE_OF_SHARE, Sample
 from playtest.reports.tokyo.offers import buyers
+from playtest.simulator.batch.estimates import Estimate
 from playtest.simulator.engine.job import Job, fresh_seed
 from playtest.simulator.engine.player import Player
 from playtest.simulator.model.rules import Rules

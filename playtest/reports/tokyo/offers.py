@@ -9,9 +9,10 @@ from playtest.reports.measure.bots import Bots
 from playtest.reports.measure.experiment import Experiment, alike
 from playtest.reports.measure.readings import WHOLE_WIN, in_parts
 from playtest.reports.measure.request import Request
-from playtest.reports.statistics.intervals import Estimate, mean_of, wilson
+from playtest.reports.statistics.intervals import wilson
 from playtest.reports.statistics.sample import Sample
 from playtest.reports.tokyo.buy_or_pass import BUY_OR_PASS
+from playtest.simulator.batch.estimates import Estimate, mean_of
 from playtest.simulator.batch.task import Tally
 from playtest.simulator.engine.job import Job
 from playtest.simulator.engine.player import Player

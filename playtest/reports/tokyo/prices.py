@@ -8,9 +8,10 @@ from playtest.reports.findings.sections import Row
 from playtest.reports.measure.bench import Play
 from playtest.reports.measure.request import Request
 from playtest.reports.measure.sizing import Size
-from playtest.reports.statistics.intervals import Estimate, apart, quotient
+from playtest.reports.statistics.intervals import apart, quotient
 from playtest.reports.statistics.sample import Sample
 from playtest.reports.tokyo.offers import TOO_CHEAP, TOO_DEAR, Offers
+from playtest.simulator.batch.estimates import Estimate
 from playtest.simulator.engine.job import fresh_seed
 from playtest.simulator.model.rules import Rules
 from playtest.simulator.tokyo.deck_columns import MAX_NUMBER

@@ -13,11 +13,12 @@ from playtest.reports.measure.request import Request
 from playtest.reports.measure.seats import Seats, seat_chart
 from playtest.reports.measure.shifts import measure_shifts
 from playtest.reports.measure.sizing import Size
-from playtest.reports.statistics.intervals import FAIR, UNDECIDED, UNFAIR, Estimate, verdict, worst_gap
+from playtest.reports.statistics.intervals import FAIR, UNDECIDED, UNFAIR, verdict, worst_gap
 from playtest.reports.studies.catalogue import topics_of
 from playtest.reports.workbench.candidates import Candidate, candidate, exact_gap, neighbours, race
 from playtest.reports.workbench.compare import changes_between, shifts_section
 from playtest.reports.workbench.variations import Vary, grid
+from playtest.simulator.batch.estimates import Estimate
 from playtest.simulator.engine.job import fresh_seed
 from playtest.simulator.engine.player import Player
 from playtest.simulator.errors import InputError

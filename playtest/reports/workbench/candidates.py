@@ -13,7 +13,8 @@ from playtest.reports.measure.fairness import fair_share, fairest_first, largest
 from playtest.reports.measure.request import Request
 from playtest.reports.measure.seats import Seats
 from playtest.reports.measure.sizing import Size
-from playtest.reports.statistics.intervals import Estimate, worst_gap
+from playtest.reports.statistics.intervals import worst_gap
+from playtest.simulator.batch.estimates import Estimate
 from playtest.simulator.engine.player import Player
 from playtest.simulator.errors import InputError
 from playtest.simulator.model.options import by_seat

@@ -12,8 +12,9 @@ from playtest.reports.measure.fairness import largest_gap
 from playtest.reports.measure.request import Request
 from playtest.reports.measure.seats import Seats
 from playtest.reports.measure.sizing import Size
-from playtest.reports.statistics.intervals import Estimate, estimate_in
+from playtest.reports.statistics.intervals import estimate_in
 from playtest.reports.statistics.sample import AMOUNT, Sample
+from playtest.simulator.batch.estimates import Estimate
 from playtest.simulator.engine.job import Job
 from playtest.simulator.errors import InputError
 
