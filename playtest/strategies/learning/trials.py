@@ -5,13 +5,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from playtest.simulator.batch.estimates import mean_of
 from playtest.simulator.batch.frames import play_rows
 from playtest.simulator.batch.runner import Runner, nominal_seconds
 from playtest.simulator.engine.job import Job
 from playtest.simulator.engine.player import Player
 from playtest.simulator.model.rules import Rules
 
-_REACH = 1.96  # standard errors, for 95%
 _FEWEST_ROUNDS, _MOST_GAMES = 10, 200_000
 
 
@@ -41,8 +41,6 @@ def trial(learned: Player, rival: Player, rules: Rules, seed: int, seconds: floa
     seats = (job.orders[rows["seating"]] == 0).argmax(axis=1)
     adjusted = ((rows["winner"] == seats) - rows["luck"][np.arange(games), seats].astype("f8")).tolist()
     mean = math.fsum(adjusted) / games
-    # As elsewhere, two imagined surprises keep a few games that agree from claiming certainty.
-    margin = _REACH * math.sqrt(math.fsum((each - mean) ** 2 for each in adjusted) + 2) / games
-    low, estimate, high = (min(max(each, 0.0), 1.0) for each in (mean - margin, mean, mean + margin))
+    rate = mean_of(mean, math.fsum((each - mean) ** 2 for each in adjusted) / games, games).within(0, 1)
     decided = float((rows["winner"] >= 0).mean())
-    return Trial(rival.name, rules.players, estimate, low, high, decided / rules.players, games)
+    return Trial(rival.name, rules.players, rate.value, rate.low, rate.high, decided / rules.players, games)
