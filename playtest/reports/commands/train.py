@@ -22,7 +22,7 @@ from playtest.simulator.files.atomic import write_bytes
 from playtest.simulator.model.options import real_number
 from playtest.simulator.model.rules import Rules
 from playtest.strategies.learning.trained import Trained, is_network_file, read_network, untrained
-from playtest.strategies.learning.training import FIRST_RATE, FURTHER_RATE, Course, Training
+from playtest.strategies.learning.training import FURTHER_PACE, Course, Training
 from playtest.strategies.learning.trials import trial
 from playtest.strategies.learning.tutors import Tutor, basis_key, playing
 from playtest.strategies.loading.recipes import can_play, learned_tutor, load_player
@@ -151,13 +151,13 @@ def train(request: Request, schooling: Schooling, invocation: Invocation) -> dic
         }
         if resumed := _own(draft, identity, request, tutor, invocation):
             warn(f"Going on from {draft}, after {resumed.about['seconds']:.0f} seconds of training.")
-        start, rate = (
+        start, pace = (
             resumed or dataclasses.replace(start, about=about),
-            FIRST_RATE if schooling.from_scratch else FURTHER_RATE,
+            1.0 if schooling.from_scratch else FURTHER_PACE,
         )
         out.parent.mkdir(parents=True, exist_ok=True)
         write_bytes(draft, start.content)  # so that a folder that cannot be written costs no wait
-        course = Course(tutor.curriculum, tutor.pupil, rule_sets, rate, schooling.widely, against)
+        course = Course(tutor.curriculum, tutor.pupil, rule_sets, pace, schooling.widely, against)
         with progress_bar() as on_progress:
             network = _finished(_train(course, start, rivals[0], threads, draft, on_progress), course, rivals, threads)
         write_bytes(out, network.content)

@@ -36,6 +36,10 @@ class Curriculum:
     """Options that the network need not know, with the values to train under."""
     lessons_a_round: int
     steps_a_round: int
+    rate: float
+    """The size of a new network's first steps."""
+    revival: float = 0
+    """A steady push on units that are shut. Without it, noisy lessons kill most of them in a long training."""
     vary_deck: Callable[[Rules, random.Random], tuple[Any, ...]] | None = None
     deck_basis: Callable[[Rules], tuple[Any, ...]] | None = None
     """The default deck, if these rules' deck is within what `vary_deck` makes of that; otherwise their own."""

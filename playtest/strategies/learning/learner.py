@@ -22,7 +22,7 @@ from playtest.strategies.learning.trained import Trained
 BATCH = 1024
 _MEMORY = 0.02  # the newest gradient's share in a row's recent size
 _RESTRAINT = 5e-5  # pulls scores towards 0, or that of something that never happens would fall for ever
-_LARGEST_WEIGHT = 7.9
+_LARGEST_WEIGHT, _TINY = 7.9, 1e-20
 _FIRST_LAYER_PACE = 0.5  # its rows pass their steps on to others
 
 
@@ -47,6 +47,7 @@ _LEARNER = record_type(
     stacks="i8",
     stack_count="i8",
     rate="f8",
+    revival="f8",
     picks=STREAM,
 )
 
@@ -89,8 +90,10 @@ def _push(row: Record, push: Lanes) -> None:
 
 
 @inlined
-def _where_unclamped(units: Lanes, push: Lanes) -> Lanes:
-    return where_positive(units * (units * -1 + MOST_ACTIVE), push)
+def _through_clamp(units: Lanes, push: Lanes, revival: float) -> Lanes:
+    """A unit that is shut gets no gradient, but only the push that is to keep it from dying."""
+    shut = where_positive(units * -1 + _TINY, units * 0 + revival)
+    return where_positive(units * (units * -1 + MOST_ACTIVE), push) + shut
 
 
 @inlined
@@ -98,12 +101,12 @@ def _backward(learner: Record, rows: Any, stack: Record, position: Record, surpr
     for unit in range(NARROW):
         _push(stack.last[unit], surprise * learner.narrow[unit])
         learner.narrow_push[unit] = total(surprise * load(stack.last[unit].weights))
-    narrow = _where_unclamped(load(learner.narrow), load(learner.narrow_push))
+    narrow = _through_clamp(load(learner.narrow), load(learner.narrow_push), learner.revival)
     store(learner.wide_push, zeros_like(learner.wide_push))
     for unit in learner.active[: learner.active_count]:
         _push(stack.second[unit], narrow * learner.wide[unit])
         learner.wide_push[unit] = total(narrow * load(stack.second[unit].weights))
-    store(learner.wide_push, _where_unclamped(load(learner.wide), load(learner.wide_push)))
+    store(learner.wide_push, _through_clamp(load(learner.wide), load(learner.wide_push), learner.revival))
     for fact in position.facts[: position.count]:
         _push(rows[fact], load(learner.wide_push))
 
@@ -169,7 +172,7 @@ LEARN = Entry(_learn, _LEARNER, Items(LESSON), int)
 
 
 class Learner:
-    def __init__(self, start: Trained, seed: int) -> None:
+    def __init__(self, start: Trained, seed: int, revival: float = 0) -> None:
         self._start = start
         self._rows, self._stacks = roomy_zeros(len(start.first), _FIRST_ROW), roomy_zeros(len(start.second), _STACK)
         self._rows["parent"] = start.senses.parents()
@@ -178,7 +181,7 @@ class Learner:
         self._record = np.zeros(1, _LEARNER)
         for name, array in (("row", self._rows), ("stack", self._stacks)):
             self._record[f"{name}s"], self._record[f"{name}_count"] = array.ctypes.data, len(array)
-        self._record["picks"]["counter"] = seed
+        self._record["picks"]["counter"], self._record["revival"] = seed, revival
 
     @property
     def _layers(self) -> tuple[np.ndarray, ...]:

@@ -22,8 +22,8 @@ from playtest.strategies.learning.learner import Learner
 from playtest.strategies.learning.lessons import LESSON
 from playtest.strategies.learning.trained import Trained
 
-FIRST_RATE, FURTHER_RATE = 1e-3, 5e-4
-"""For a new network, and for one that has already learned."""
+FURTHER_PACE = 0.5
+"""For a network that has already learned, as a share of the curriculum's rate."""
 
 _GAMES_AT_ONCE = 6
 _SITTINGS = 12  # rule sets in a round
@@ -49,7 +49,8 @@ class Course:
     """Its workspace has a `brain`, into which each round's network goes."""
     rule_sets: Sequence[tuple[Rules, float]]
     """Each with its share of the games."""
-    rate: float
+    pace: float
+    """Multiplies the curriculum's rate."""
     widely: bool = False
     rival: Player | None = None
     """Takes every seat but one. By default the pupil does."""
@@ -64,7 +65,7 @@ class Training:
         for rules, _ in course.rule_sets:
             if course.rival and course.rival.prepare:
                 course.rival.prepare(rules, threads)
-        self._learner, self._pool = Learner(start, seed), ThreadPoolExecutor(threads)
+        self._learner, self._pool = Learner(start, seed, course.curriculum.revival), ThreadPoolExecutor(threads)
         self._fresh = np.empty((_SITTINGS, _LESSONS_A_SITTING), LESSON)
         self._kept, self._written = np.empty(_LESSONS_KEPT, LESSON), 0
 
@@ -91,7 +92,7 @@ class Training:
 
     def play_round(self, progress: float) -> None:
         """Given the share of the training that is done."""
-        rate = self.course.rate * max(1 - progress, _LAST_RATE)
+        rate = self.course.pace * self.course.curriculum.rate * max(1 - progress, _LAST_RATE)
         steps = self.course.curriculum.steps_a_round * min(self._rounds, _WARM_UP) // _WARM_UP
         learning = self._pool.submit(self._learner.learn, self._kept[: self._written], steps, rate)
         first = self._rounds * _SITTINGS

@@ -20,7 +20,7 @@ from playtest.simulator.model.options import spell
 from playtest.simulator.model.rules import Rules
 from playtest.strategies.learning.curriculum import Curriculum
 from playtest.strategies.learning.trained import Trained, read_network, unpacked
-from playtest.strategies.learning.training import FURTHER_RATE, Course, Training, space_with
+from playtest.strategies.learning.training import FURTHER_PACE, Course, Training, space_with
 from playtest.strategies.learning.trials import Trial, trial
 
 STAGES = (80, 160, 320)
@@ -129,7 +129,7 @@ class Tutor:
         """Nothing here depends on the clock or the threads, so every machine ends with the same network."""
         basis, key = self.curriculum.basis(rules), basis_key(self.curriculum, rules)
         (start, adversary), seed = self._beginning(rules, threads), int(key[:12], 16)
-        course = Course(self.curriculum, self.pupil, [(basis, 1)], FURTHER_RATE, rival=adversary)
+        course = Course(self.curriculum, self.pupil, [(basis, 1)], FURTHER_PACE, rival=adversary)
         rivals = [adversary] if adversary else self.rivals(basis)
         with Training(course, start, seed, threads) as training:
             training.play_round(0)  # which may compile

@@ -11,7 +11,7 @@ CURRICULUM = Curriculum(
     SENSES,
     Judge(JUDGE, slowing=2.2, worth=3),
     Path(__file__).parent,
-    players={2: 0.3, 3: 0.3, 4: 0.22, 5: 0.06, 6: 0.04, 7: 0.04, 8: 0.04},
+    players={2: 0.24, 3: 0.34, 4: 0.24, 5: 0.06, 6: 0.04, 7: 0.04, 8: 0.04},
     varieties={
         "hand": Variety((3, 4, 6, 7, 8), 0.05, minor=True),
         "first_hand": Variety((3, 4, 5, 5, 7, 8), 0.1, minor=True),
@@ -29,4 +29,6 @@ CURRICULUM = Curriculum(
     fixed={"max_turns": 1000, "chips": 60, "next_starter": "dice"},
     lessons_a_round=120_000,
     steps_a_round=160,
+    rate=7e-4,
+    revival=1.5e-5,
 )

@@ -80,6 +80,7 @@ CURRICULUM = Curriculum(
     fixed={"max_turns": 1000},
     lessons_a_round=48_000,
     steps_a_round=100,
+    rate=1e-3,
     vary_deck=_vary_deck,
     deck_basis=_deck_basis,
 )
