@@ -89,7 +89,7 @@ class Bots:
         judge = next((player for player in (self.main, *job.players) if player.judge), None)
         if not (judge and judge.judge):
             return job
-        with_judge, worth = dataclasses.replace(job, judge=judge), judge.judge.worth
+        with_judge, worth = dataclasses.replace(job, judge=judge), judge.judge.worth[: job.rules.players - 1][-1]
         for is_handicap in (paired or job.paired, not all(player.judge for player in job.players)):
             worth = math.sqrt(worth) if is_handicap else worth
         return with_judge if nominal_seconds(with_judge) < worth * nominal_seconds(job) else job

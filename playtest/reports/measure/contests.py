@@ -73,16 +73,16 @@ class Contests:
 
     @classmethod
     def between(
-        cls, rules: Rules, entrants: Sequence[Player], weights: Mapping[Mix, float], request: Request
+        cls, rules: Rules, entrants: Sequence[Player], weights: Mapping[Mix, float], request: Request, purpose: str = ""
     ) -> "Contests":
-        """`weights` has the mixes to play, and each one's share of the time."""
+        """`weights` has the mixes to play, and each one's share of the time. Another `purpose` gets other deals."""
         pairs = itertools.permutations(range(len(entrants)), 2)
         comparisons = len({one_against(*pair, rules.players) for pair in pairs} & weights.keys())
         experiments = {}
         for mix, weight in weights.items():
             seated = tuple(entrants[index] for index in mix)
             paired = len(seat_orders(tuple(player.name for player in seated))) <= _MOST_PAIRED_ORDERS
-            job = request.bots.judged(Job(rules, seated, fresh_seed(request.seed, str(mix)), paired=paired))
+            job = request.bots.judged(Job(rules, seated, fresh_seed(request.seed, f"{purpose}{mix}"), paired=paired))
             experiments[mix] = _Contest(job, mix, weight, comparisons)
         return cls(rules.players, [entrant.name for entrant in entrants], experiments)
 

@@ -97,7 +97,7 @@ class Experiment:
         listed = [jobs] if isinstance(jobs, Job) else jobs
         reading = _Reading(tuple(self.add(job) for job in listed), read, arguments)
         index, games = self._columns.setdefault(reading, len(self._columns)), sum(job.games_per_deal for job in listed)
-        return Quantity({index: 1 / games}, games, 1 / math.sqrt(len(listed)), is_count=True)
+        return Quantity({index: 1 / games}, games, 1 / math.sqrt(games), is_count=True)
 
     def read_wins(self, jobs: Job | Sequence[Job], read: Read, *arguments: Any) -> Quantity:
         """As `read`, of who won. If the jobs have a judge, the luck is taken out."""

@@ -18,9 +18,10 @@ _TOO_SLOW_FOR_EVERY_COUNT = 2000
 
 
 def _surest_seat(seats: Sequence[Row]) -> int:
-    """The one most surely away from its fair share. With two players, both are equally so."""
+    """The one most surely away from its fair share. With two players, the second only mirrors the first."""
     gaps = [standing_in(row).gap for row in seats]
-    return max(range(len(seats)), key=lambda seat: round(max(gaps[seat].low, -gaps[seat].high), 12))
+    told = [index for index, row in enumerate(seats) if (row["players"], row["seat"]) != (2, 1)] or range(len(seats))
+    return max(told, key=lambda index: max(gaps[index].low, -gaps[index].high))
 
 
 def _evidence(seats: Sequence[Row], exact: Sequence[float] | None, tolerance: float) -> str:
@@ -61,13 +62,14 @@ def _verdicts_text(mains: Sequence[Row]) -> str:
 
 def _overview(mains: Sequence[Row], casual: Sequence[Row], claims: dict[int, Claim]) -> Finding:
     text = f"Between {mains[0]['strategy']} players, the seats are {_verdicts_text(mains)}."
-    aside = f" Between {CASUAL} players they are {_verdicts_text(casual)}" if casual else ""
+    same: list[Row] = []
     if unfair := rows_where(mains, verdict=UNFAIR):
         row = unfair[_surest_seat(unfair)]
         text += f" With {row['players']}, the {row['position']} player wins {standing_in(row).text()}."
-        for same in rows_where(casual, players=row["players"], seat=row["seat"]):
-            aside += f", and that player wins {100 * same['estimate']:.1f}"
-    text += aside and f"{aside}."
+        same = rows_where(casual, players=row["players"], seat=row["seat"])
+    if casual:
+        figure = f" that is {100 * same[0]['estimate']:.1f}, and" if same else ","
+        text += f" Between {CASUAL} players{figure} the seats are {_verdicts_text(casual)}."
     return jointly(text, {str(players): claim for players, claim in claims.items()}, " players")
 
 

@@ -45,10 +45,8 @@ def _findings(
     gaps = {step: each.gap for step, each in steps.items()}
     if casual:
         quoted, told = f"{casual['strategy']} over {CASUAL}", standing_in(casual)
-        gaps[quoted], evidence = (
-            told.gap,
-            f". Against {CASUAL}, {casual['strategy']} wins {told.text('would be pure luck')}.",
-        )
+        gaps[quoted] = told.gap
+        evidence = f". Against {CASUAL}, {casual['strategy']} wins {told.text('would be pure luck')}."
         evidence += f" Against {names[top - 1]}, {names[top]} wins {100 * best.wins.value:.1f}."
     elif top > 1:
         evidence += f" Against {names[0]} it wins {100 * matrix[top, 0]['estimate']:.1f}."
@@ -80,15 +78,13 @@ def _ladder_contests(rules: Rules, ladder: Sequence[Player], request: Request) -
 
 
 def _lone_contest(rules: Rules, one: Player, others: Player, weight: float, request: Request) -> Contests:
-    return Contests.between(rules, [one, others], {one_against(0, 1, rules.players): weight}, request)
+    return Contests.between(rules, [one, others], {one_against(0, 1, rules.players): weight}, request, one.name)
 
 
 def _counter_finding(row: Row) -> Finding:
-    gain = standing_in(row).gap
     return Finding(
-        f"With {row['players']} players, a bot trained only to beat {row['against']} gains {wins(gain)} over an even"
-        f" share. {'So' if gain.sign > 0 else 'It found no clear weakness, though'} play better than"
-        f" {row['against']}'s {'exists' if gain.sign > 0 else 'may exist'}."
+        f"With {row['players']} players, a bot trained only to beat {row['against']} gains"
+        f" {wins(standing_in(row).gap)} over an even share."
     )
 
 

@@ -21,6 +21,7 @@ STUDIES = GameStudies(
         "cards": 1.1,
         "rulings": 3.5,
         "pace": 1.6,
+        "skill": 1.5,
         "compare": 5,
         "sweep": 6,
         "balance": 3,

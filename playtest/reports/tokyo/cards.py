@@ -169,7 +169,7 @@ def _overview(request: Request, offered: Sequence[Row], rows: Sequence[Row]) -> 
     if casual := rows_where(rows, players=offered[0]["players"], strategy=CASUAL) * (offered[0]["strategy"] != CASUAL):
         also = {row["card"] for row in rows_where(casual, verdict=TOO_CHEAP)}
         both = sum(row["card"] in also for row in cheap)
-        text += f" For {CASUAL} players, {counted(len(also), 'cards')} would be too cheap, {both} of these among them."
+        text += f" For {CASUAL} players, the clearly cheap cards number {len(also)}, of which {both} are the same."
     claims = {row["name"]: _claim(row, rows, request) for row in (*cheap, *dear)}
     lists = {"Situational, since they are seldom taken": SITUATIONAL, "Not worth having, though free": HARMFUL}
     named = {label: [row["name"] for row in rows_where(own, verdict=kind)] for label, kind in lists.items()}

@@ -34,7 +34,7 @@ POLICIES = {
     "sweeping": "best value and sweep",
 }
 _OWN = "own"
-_LABELS = {**POLICIES, _OWN: "the master's own choice"}
+_LABELS = {**POLICIES, _OWN: "learned buying"}
 _APPETITES = (0.5, 1, 1.5, 2.5)
 _LEDGER = {"energy_earned": "earned", "energy_spent": "spent", "cards_bought": "cards", "sweeps": "sweeps"}
 _SUITING_SHARE, _LEARNED_SUITING_SHARE = 0.2, 0.07
@@ -138,19 +138,19 @@ def _best_policy(results: Results, main: _League, leagues: Sequence[_League], to
         if best["policy"] in each.policies
     }
     tied = [f"'{_LABELS[other]}'" for other in others if not edges[main.level][other].sign]
+    casual = [_best_row(results.rows(each)) for each in leagues if each.level == CASUAL != main.level]
+    aside = "".join(
+        f" Among {CASUAL} players the most is {100 * row['estimate']:.0f}, by '{row['label']}'." for row in casual
+    )
     if len(tied) == len(others):
         title = f"With {main.players} players, no policy is shown to be better than another"
-        return title, Finding(f"{title}.")
+        return title, Finding(f"{title}.{aside}")
     evidence = f": it wins {standing_in(best).text('is average')}."
     if best["policy"] == _OWN:
         rule = _best_row([row for row in rows if row is not best])
         evidence += f" The most for a rule of thumb is {100 * rule['estimate']:.0f}, by '{rule['label']}'."
     evidence += f" Never buying wins {100 * never['estimate']:.0f}." * (best is not never)
-    evidence += f" It is too close to tell from {listed(tied)}." * bool(tied)
-    for each in leagues:
-        if each.level == CASUAL != main.level:
-            top = _best_row(results.rows(each))
-            evidence += f" Among {CASUAL} players the most is {100 * top['estimate']:.0f}, by '{top['label']}'."
+    evidence += f" It is too close to tell from {listed(tied)}." * bool(tied) + aside
     leads = {level: extreme(min, each.values()) for level, each in edges.items()}
     subject, band = f"With {main.players} players, '{best['label']}'", Band(-tolerance, -tolerance)
     claim = Claim(subject, _RANKING, leads, main.level, band, evidence, quantity="Its lead over the best of the rest")
@@ -221,8 +221,8 @@ def study(request: Request, size: Size, play: Play) -> list[Section]:
     chart = Chart("rows", title, "wins in 100", "$label", panel="$players players", reference="fair share")
     method = (
         "Every set of different policies plays together, with seats rotated. With a hand-written bot's dice, each"
-        " prizes energy as much as suits it best. The master keeps the dice that suit its own buying, which favours"
-        " that. 'Best value' buys a card when the bot thinks that it is worth more than its price."
+        " prizes energy as much as suits it best. 'Learned buying' is the master's own, which its dice favour."
+        " 'Best value' buys a card when the bot thinks that it is worth more than its price."
     )
     rows = results.rows()
     own, others = rows_where(rows, strategy=main), [row for row in rows if row["strategy"] != main]

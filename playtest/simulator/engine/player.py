@@ -52,8 +52,8 @@ class Judge:
     """Adds to `session.luck`, given the state, the player's workspace and each event's four numbers."""
     slowing: float
     """How many times as long the player's own games take when they are judged."""
-    worth: float
-    """About how many plain games one of those then counts for."""
+    worth: tuple[float, ...]
+    """About how many plain games one of those then counts for: with two players, three, and so on. The last repeats."""
 
 
 @dataclass(frozen=True)

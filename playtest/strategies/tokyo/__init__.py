@@ -63,7 +63,7 @@ _MASTER = _variant(
         **{name: getattr(dice, name) for name in ("reroll", "leave", "dweller", "extra_roll", "probe", "change_die")},
     },
     weights=(),
-    speed=1500,
+    speed=1300,
     workspace=master_space,
     stand_in={**_BALANCED.decisions, **_NO_SHOPPING},
     curriculum=CURRICULUM,

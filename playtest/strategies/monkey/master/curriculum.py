@@ -9,7 +9,7 @@ from playtest.strategies.monkey.master.judge import JUDGE
 
 CURRICULUM = Curriculum(
     SENSES,
-    Judge(JUDGE, slowing=2.2, worth=3),
+    Judge(JUDGE, slowing=2.3, worth=(4, 2.2)),
     Path(__file__).parent,
     players={2: 0.24, 3: 0.34, 4: 0.24, 5: 0.06, 6: 0.04, 7: 0.04, 8: 0.04},
     varieties={

@@ -57,7 +57,7 @@ def _deck_basis(rules: Rules) -> tuple[Card, ...]:
 
 CURRICULUM = Curriculum(
     SENSES,
-    Judge(JUDGE, slowing=1.2, worth=6),
+    Judge(JUDGE, slowing=1.2, worth=(7,)),
     Path(__file__).parent,
     players={2: 0.22, 3: 0.22, 4: 0.26, 5: 0.15, 6: 0.15},
     varieties={
