@@ -7,7 +7,7 @@ kind, which the next takes over. A fork is known by its trail, and `fork.state` 
 from playtest.simulator.engine.decisions import IllegalChoice
 from playtest.simulator.engine.trail import TRAIL, append, copy_state
 from playtest.simulator.jit import Record, compiled, inlined
-from playtest.simulator.jit.native import address_of, call, copy_bytes, record_at
+from playtest.simulator.jit.native import address_of, call, copy_bytes, copy_record, record_at
 from playtest.simulator.model.records import MIND_BYTES, SESSION, row_type
 
 _RESULT = row_type()
@@ -26,6 +26,8 @@ def _stand_at_decision(trail: Record, address: int) -> Record:
         fork.answers[index] = trail.answers[index]
     fork.scripted = trail.given
     fork.given = fork.rehearsed = fork.redeal_at = 0
+    fork.repeat_at = trail.redeal_at if trail.redeal_at <= trail.given else 0
+    copy_record(fork.repeat_luck, trail.luck_before)
     return fork
 
 

@@ -4,8 +4,9 @@ A trail listens in by taking the place of every bot's functions, so a game witho
 """
 
 from playtest.simulator.engine.decisions import hear
+from playtest.simulator.engine.streams import STREAM
 from playtest.simulator.jit import Entry, Record, compiled, inlined, rarely, record_type
-from playtest.simulator.jit.native import array_at, call, copy_bytes, record_at
+from playtest.simulator.jit.native import address_of, array_at, call, copy_bytes, copy_record, record_at
 from playtest.simulator.model.records import BOT, MAX_DECISIONS, MAX_PLAYERS, SESSION
 
 MAX_ANSWERS = 1 << 18
@@ -28,6 +29,9 @@ TRAIL = record_type(
     rehearsed="i8",  # and still asks the bots for this many of them, so that they end up as they were
     redeal_at="i8",  # after this many, the hidden zones are dealt afresh
     luck="i8",  # address of the stream for that
+    luck_before=STREAM,  # as that stream then was, since this game's own forks must repeat the deal
+    repeat_at="i8",  # after this many, a fork repeats the deal of the game that it came from
+    repeat_luck=STREAM,
     answers=("i8", MAX_ANSWERS),
 )
 _COUNTER = record_type(count="i8")
@@ -47,7 +51,7 @@ def copy_state(target: int, source: int, trail: Record) -> None:
 @rarely
 def _restart(trail: Record) -> None:
     if trail.given:  # otherwise this may be where a fork begins, with its script ahead
-        trail.given = trail.scripted = trail.rehearsed = trail.redeal_at = 0
+        trail.given = trail.scripted = trail.rehearsed = trail.redeal_at = trail.repeat_at = 0
     if trail.marked:
         copy_state(trail.marked, trail.state, trail)
 
@@ -67,6 +71,12 @@ def append(trail: Record, position: int, answer: int) -> int:
     return position + 1
 
 
+@inlined
+def _deal(trail: Record, luck: int) -> None:
+    if call(trail.dealer, (trail.state, luck)):
+        raise ValueError("the hidden zones could not be dealt afresh")
+
+
 @compiled
 def _listen(view: int, choices: int, count: int, bot: Record, decision: int, answers: int) -> int:
     trail = record_at(bot.trail, TRAIL)
@@ -78,8 +88,11 @@ def _listen(view: int, choices: int, count: int, bot: Record, decision: int, ans
         note = trail.notes + record_at(trail.session, SESSION).game * trail.note_size
         answer = call(trail.watcher, (trail.state, note, decision, answer))
     trail.given = append(trail, trail.given, answer)
-    if trail.given == trail.redeal_at and call(trail.dealer, (trail.state, trail.luck)):
-        raise ValueError("the hidden zones could not be dealt afresh")
+    if trail.given == trail.repeat_at:
+        _deal(trail, address_of(trail.repeat_luck))
+    if trail.given == trail.redeal_at:
+        copy_record(trail.luck_before, record_at(trail.luck, STREAM))
+        _deal(trail, trail.luck)
     return answer
 
 
