@@ -4,6 +4,7 @@ import functools
 import hashlib
 import io
 import json
+import threading
 import zipfile
 import zlib
 from collections.abc import Mapping
@@ -25,6 +26,7 @@ from playtest.strategies.learning.senses import NO_PARENT, Senses
 NETWORK_FORMAT = 1
 _ABOUT = "about.json"
 _LARGEST_PART = 1 << 26
+_laying_out = threading.Lock()
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,7 +63,8 @@ class Trained:
 
     def install(self, network: Record) -> None:
         """Point a NETWORK record at these weights, which must outlive it."""
-        network["rows"], network["stacks"] = self._rows.ctypes.data, self._stacks.ctypes.data
+        with _laying_out:  # or two threads could each make a copy, and only one would be kept
+            network["rows"], network["stacks"] = self._rows.ctypes.data, self._stacks.ctypes.data
         network["one_sided"] = bool(self.about.get("against"))
 
     @functools.cached_property

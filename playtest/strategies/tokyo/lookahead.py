@@ -6,6 +6,7 @@ of keeping it with that die too; a full roll with a reroll left is worth its bes
 
 import functools
 import itertools
+import threading
 
 import numpy as np
 
@@ -30,6 +31,8 @@ LOOKAHEAD = record_type(
     kept=(record_type(values=("f8", MOST_HANDFULS)), MOST_REROLLS),  # by further rerolls after the next
 )
 
+_listing = threading.Lock()
+
 
 @functools.cache
 def _handfuls(most_dice: int) -> tuple[np.ndarray, list[int]]:
@@ -44,7 +47,8 @@ def _handfuls(most_dice: int) -> tuple[np.ndarray, list[int]]:
 
 
 def prepare(lookahead: Record, most_dice: int) -> None:
-    table, starts = _handfuls(most_dice)
+    with _listing:  # a thread that lost a race would point at a table that the cache did not keep
+        table, starts = _handfuls(most_dice)
     lookahead["handfuls"] = table.ctypes.data
     lookahead["starts"][: len(starts)] = starts
 
