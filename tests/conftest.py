@@ -20,3 +20,9 @@ settings.load_profile("quick")
 @pytest.fixture(autouse=True)
 def _own_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture(autouse=True)
+def _no_training_on(monkeypatch):
+    """The shipped networks play any rules, however strange. test_training.py overrides this."""
+    monkeypatch.setattr("playtest.strategies.learning.curriculum.Curriculum.novelties", lambda *_: [])

@@ -10,8 +10,3 @@ _EXAMPLES = [
     str(path) for path in sorted((ROOT / "examples").glob("*.py")) if re.search(r"(?m)^GAME\b", path.read_text("utf-8"))
 ]
 GAMES = {game.name: game for game in map(find_game, [*game_names(), *_EXAMPLES])}
-
-
-def spec_of(strategy):
-    """A learned bot is given by its file, so that it plays any rules without stopping to train."""
-    return str(strategy.curriculum.shipped) if strategy.curriculum else strategy.name

@@ -77,10 +77,16 @@ def check_walkthrough(results):
     (before, after), (fix,) = results["study"], results["balance"]
     assert before["findings"][0].startswith("2 players: unfair")
     assert "This holds for" in before["findings"][0]
-    assert fix["findings"][0].startswith("A fix for planner play")
+    assert fix["findings"][0].startswith("A fix for master play")
     assert after["findings"][0].startswith("2 players: fair")
     assert results["check"][0]["result"] == "met"
-    assert abs(document("run", "monkey", "--rules", "fix.toml", "-n", 100_000)["seats"][0]["win_rate"] - 0.5) < 0.025
+    assert (
+        abs(
+            document("run", "monkey", "--rules", "fix.toml", "-s", "master", "-n", 100_000)["seats"][0]["win_rate"]
+            - 0.5
+        )
+        < 0.025
+    )
 
 
 def check_commands(results):

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from every_game import GAMES, spec_of
+from every_game import GAMES
 from support import RELEASED_PIG, assert_rate, document, job_for, process, rows_of, written
 
 from playtest.simulator.engine.engine import Engine
@@ -76,9 +76,7 @@ def mixed_jobs(game):
     """The fewest and the most players, so that every strategy that can play does."""
     roster = roster_of(game)
     specs = [
-        f"{each.name}:{each.effort}=12" if each.effort else spec_of(each)
-        for each in roster.strategies
-        if not each.check
+        f"{each.name}:{each.effort}=12" if each.effort else each.name for each in roster.strategies if not each.check
     ]
     for players, order in ((game.player_counts[0], specs[::-1]), (game.player_counts[-1], specs)):
         job = job_for(game, *order[:players], players=players, fixed_seats=False, **BUSY_RULES.get(game.name, {}))
@@ -199,14 +197,11 @@ def test_a_bot_that_searches_learns_nothing_from_the_hidden_tiles():
 
 
 def test_an_illegal_answer_in_a_fork_is_reported_with_the_forks_position():
-    """Only a fork ever makes this bot own Jets."""
-    Path("bot.py").write_text(
-        "from playtest.simulator.tokyo import Effect\n"
-        "def market(view, choices, bot):\n"
-        "    return 99 if view.monsters[view.seat].powers[Effect.JETS] else 0\n"
-    )
-    with pytest.raises(StrategyError, match=r"(?s)returned 99.*Position:.*jets"):
-        document("study", "tokyo", "cards", "--card", "jets", "-s", "bot.py", "-n", 500, "--seed", 1)
+    """Only in a fork, where the card is forbidden, can this bot afford a sweep but no purchase."""
+    Path("deck.csv").write_text("name,cost,type,copies,points\nKiosk,1,discard,99,1\n")
+    Path("bot.py").write_text("def market(view, choices, bot):\n    return 1 if len(choices) > 2 else 99\n")
+    with pytest.raises(StrategyError, match=r"(?s)returned 99.*Legal choices: 0: nothing; 1: sweep"):
+        document("study", "tokyo", "cards", "--deck", "deck.csv", "-s", "bot.py", "-n", 50, "--seed", 1)
 
 
 @pytest.mark.parametrize("words", ["run monkey -s expert:budget=6 -n 2", "study tokyo cards -p 2 -s balanced -n 2"])

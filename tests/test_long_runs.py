@@ -17,7 +17,7 @@ from support import COMMAND, PIG, ROOT, document, invoke, process
 from playtest import reports
 from playtest.simulator.errors import InputError
 
-SWEEP = ["sweep", "monkey", "--vary", "bombs=2,4,6", "-n", "150000"]
+SWEEP = ["sweep", "monkey", "--vary", "bombs=2,4,6", "-s", "planner", "-n", "150000"]
 STUDY = ["study", "monkey", "first-player", "-p", "2", "-s", "greedy", "-n", "300"]
 posix_only = pytest.mark.skipif(os.name == "nt", reason="needs POSIX signals and limits")
 
@@ -85,7 +85,9 @@ def test_a_full_disk_is_reported_and_the_run_goes_on_afterwards():
 
 
 def test_two_processes_cannot_write_one_folder():
-    running = start("sweep", "monkey", "--vary", "bombs=2,4", "-n", "1e9", "--threads", 1, "--out", "out")
+    running = start(
+        "sweep", "monkey", "--vary", "bombs=2,4", "-s", "planner", "-n", "1e9", "--threads", 1, "--out", "out"
+    )
     try:
         wait_for(Path("out/manifest.json").exists, running)
         with pytest.raises(InputError, match="Another playtest"):

@@ -7,8 +7,12 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 import pytest
-from support import PIG, document, job_for, process, rows_of, written
+from support import PIG, ROOT, document, job_for, process, rows_of, written
 
+from playtest import reports
+from playtest.reports.measure.experiment import Experiment
+from playtest.reports.measure.readings import seat_won
+from playtest.reports.statistics.sample import Sample
 from playtest.simulator.engine.replay import replay
 from playtest.simulator.errors import InputError
 from playtest.strategies.loading.recipes import load_player
@@ -28,11 +32,17 @@ def adjusted(*words, games, seed=1):
         (["tokyo", "-p", 2, "-s", "master", "-s", "expert"], 400, 0.54),
         (["tokyo", "-p", 4, "-s", "master", "-s", "expert"], 400, 0.29),
         (["monkey", "-p", 2, "-s", "master", "-s", "greedy"], 20_000, 0.66),
-        (["monkey", "-p", 3, "-s", "master", "-s", "greedy"], 12_000, 0.53),
+        (["monkey", "-p", 3, "-s", "master", "-s", "greedy"], 24_000, 0.54),
+        *((["monkey", "-p", count, "-s", "master", "-s", "planner"], 2400, 1.1 / count) for count in (4, 6, 8)),
     ],
 )
 def test_the_master_is_strong(words, games, least):
     assert adjusted(*words, games=games)["strategies"][0]["adjusted_low"] > least
+
+
+def test_a_stored_network_from_before_some_facts_were_added_still_plays_well():
+    stored = ROOT / "tests" / "fixtures" / "network-1" / "monkey.net"
+    assert adjusted("monkey", "-s", stored, "-s", "greedy", games=6000)["strategies"][0]["adjusted_low"] > 0.65
 
 
 @pytest.mark.parametrize(("strategy", "exact"), [("perfect", PERFECT_FIRST_SEAT), ("brawler", BRAWLERS_FIRST_SEAT)])
@@ -42,6 +52,23 @@ def test_adjusted_rates_agree_with_the_exact_ones_for_strong_and_weak_play(strat
     assert first["adjusted_low"] < exact < first["adjusted_high"]
     assert first["adjusted_high"] - first["adjusted_low"] < (first["high"] - first["low"]) * 0.8
     assert strategy != "perfect" or summary["variance_cut"] > 30
+
+
+@pytest.mark.parametrize("strategy", ["master", "brawler"])
+def test_adjusted_intervals_cover_the_truth(strategy):
+    """Small samples are drawn from a pool of games, whose own mean is then the truth."""
+    job = job_for("tokyo", strategy, players=3)
+    job = replace(job, judge=load_player(job.rules.game, "master"))
+    pool, experiment, luck = rows_of(job, 600, threads=2), Experiment(), np.random.default_rng(1)
+    truth, first_seat = np.mean((pool["winner"] == 0) - pool["luck"][:, 0]), experiment.read_wins(job, seat_won, 0)
+    reduce = experiment.task.reduce
+
+    def interval(rows):
+        return Sample({"deals": len(rows), **reduce([rows], [job])}).rate(first_seat)
+
+    assert interval(pool).value == pytest.approx(truth, abs=1e-4)
+    for games in (10, 200):
+        assert sum((each := interval(luck.choice(pool, games))).low <= truth <= each.high for _ in range(1000)) >= 930
 
 
 @pytest.mark.parametrize(
@@ -113,3 +140,35 @@ def test_a_game_without_a_learned_bot_cannot_be_adjusted():
     with pytest.raises(InputError, match="no learned bot"):
         adjusted(PIG, games=10)
     assert np.isfinite(adjusted("monkey", games=1)["seats"][0]["adjusted"])
+
+
+def test_a_study_takes_the_luck_out_of_the_masters_games_and_agrees_with_the_solver():
+    table = reports.study("tokyo", "first-player", players=2, settings={"cards": False}, games=400, seed=1)
+    first = table.query("seat == 0").set_index("strategy")
+    assert first["adjusted"][["master", "casual", "balanced"]].tolist() == [True, False, False]
+    assert PERFECT_FIRST_SEAT - 0.02 < first["low"]["master"] < PERFECT_FIRST_SEAT < first["high"]["master"]
+    assert table.attrs["findings"][0].startswith("2 players: unfair")
+
+
+def test_the_master_values_a_gift_a_trap_and_a_blank_as_a_sensible_buyer_would():
+    settings = {"corner_store.points": 6, "tank.damage_self": 30, "heal.heal": 0, "heal.cost": 0}
+    asked = {"players": 2, "strategies": "master", "settings": settings, "games": 1500, "seed": 1}
+    table = reports.study("tokyo", "cards", cards=["corner_store", "tank", "heal"], **asked)
+    cards = table.set_index("card")
+    assert cards["verdict"][["corner_store", "tank"]].tolist() == ["too cheap", "too dear"]
+    assert (cards["pick_rate"]["tank"], cards["estimate"]["tank"]) == (0, 0)
+    assert "Tank at 4 is too dear: it is never bought" in " ".join(table.attrs["findings"])
+    assert cards["low"]["heal"] < 0 < cards["high"]["heal"]
+
+
+def test_the_masters_own_buying_joins_the_policies_and_beats_never_buying():
+    table = reports.study("tokyo", "energy", players=2, strategies="master", games=280, seed=1).set_index("policy")
+    assert table.loc["own", "low"] > table.loc["never", "high"]
+    assert table.loc["never", "spent"] == 0 < table.loc["cheapest", "spent"]
+
+
+def test_a_habit_binds_the_master_too():
+    def bombs_played(habit):
+        return rows_of(job_for("monkey", f"master:bombs={habit}"), 1000)["bombs_played"].sum()
+
+    assert bombs_played("at_once") > bombs_played("judged") > bombs_played("block")

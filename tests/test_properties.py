@@ -9,7 +9,7 @@ import contextlib
 from pathlib import Path
 
 import pytest
-from every_game import GAMES, spec_of
+from every_game import GAMES
 from hypothesis import assume, given
 from hypothesis import strategies as st
 from support import ROOT, written
@@ -100,7 +100,7 @@ def bots_for(draw, rules):
     for name, habit in roster.habits.items():
         if (habit.decisions or name in strategy.weights) and draw(st.booleans()):
             settings.append(f"{name}={draw(st.sampled_from(list(habit.words)))}")
-    return spec_of(strategy) + f":{','.join(settings)}" * bool(settings)
+    return strategy.name + f":{','.join(settings)}" * bool(settings)
 
 
 def drawn_job(rules, data):

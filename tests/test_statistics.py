@@ -129,7 +129,10 @@ def test_a_deck_of_blanks_raises_a_flag_about_once_in_twenty(play):
     rules = dataclasses.replace(load_rules("tokyo", players=2, points_to_win=8), deck=blanks)
     flags, noise, player = 0, 0, job_for("tokyo", "random").players[0]
     for seed in range(100):
-        rows = play([Offers(rules, player, [card.id for card in blanks], seed, 0.02)], Size(1, games=200)).rows()
+        rows = play(
+            [Offers(Request(rules, strategies=(player,), seed=seed), rules, player, [card.id for card in blanks])],
+            Size(1, games=200),
+        ).rows()
         flags += any(row["low"] > 0 or row["high"] < 0 for row in rows)
         noise += any(row["estimate"] for row in rows)
     assert noise == 100
@@ -194,7 +197,23 @@ def test_no_break_even_price_is_given_beyond_the_prices_played(there):
 
 
 def test_the_bot_not_the_game():
-    result = document("study", "tokyo", "first-player", "-p", 2, "--set", "cards=false", "-n", 20_000, "--seed", 1)
+    result = document(
+        "study",
+        "tokyo",
+        "first-player",
+        "-p",
+        2,
+        "--set",
+        "cards=false",
+        "-s",
+        "perfect",
+        "-s",
+        "brawler",
+        "-n",
+        5000,
+        "--seed",
+        1,
+    )
     first = {row["strategy"]: row for row in result["table"] if row["seat"] == 0}
     assert first["brawler"]["high"] < 0.5 < first["perfect"]["low"]
     assert first["perfect"]["low"] < first["perfect"]["exact"] < first["perfect"]["high"]

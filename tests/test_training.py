@@ -1,6 +1,8 @@
 """`train`, and the master's training on for new rules. Everything here is tiny."""
 
 import json
+import threading
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -8,21 +10,27 @@ import click
 import pytest
 from support import ROOT, document, invoke
 
+from playtest import reports
 from playtest.simulator.errors import InputError, PlaytestWarning
 from playtest.simulator.model.rule_files import load_rules
 from playtest.strategies.learning import training, tutors
 from playtest.strategies.learning.trained import untrained
-from playtest.strategies.learning.training import FIRST_RATE, Course, Training
+from playtest.strategies.learning.training import Course, Training
 from playtest.strategies.learning.trials import trial
 from playtest.strategies.loading.recipes import learned_tutor, load_player
 
 TRAIN = ["train", "monkey", "-p", 2, "--minutes", 0.01, "--out", "mine.net"]
 
 
+@pytest.fixture(autouse=True)
+def _no_training_on():
+    """Here the master does train on."""
+
+
 def from_scratch(rounds, threads):
     rules = load_rules("monkey")
     tutor = learned_tutor(rules.game)
-    course = Course(tutor.curriculum, tutor.pupil, [(rules, 1)], FIRST_RATE)
+    course = Course(tutor.curriculum, tutor.pupil, [(rules, 1)], 1)
     with Training(course, untrained(tutor.curriculum.senses, 1, {}), 1, threads) as school:
         for done in range(rounds):
             school.play_round(done / rounds)
@@ -104,12 +112,29 @@ def test_only_large_edits_are_new_to_the_master(game, changes, novelties):
     assert learned_tutor(rules.game).curriculum.novelties(rules) == novelties
 
 
-def test_the_master_trains_on_once_says_so_and_owns_up_to_being_weaker(monkeypatch):
+@pytest.fixture
+def trained_networks(monkeypatch):
+    """Training on is cut to one round, and what it would cache goes here."""
     monkeypatch.setattr(tutors, "STAGES", (1,))
     monkeypatch.setattr(tutors, "TRIAL_SECONDS", 0.5)
-    monkeypatch.setattr(tutors, "shipped", lambda curriculum, game: untrained(curriculum.senses, 1, {}))
     stored = {}
     monkeypatch.setattr(tutors, "cache", SimpleNamespace(load=stored.get, save=stored.__setitem__))
+    return stored
+
+
+@pytest.mark.filterwarnings("ignore:.*(training on|weaker)")
+def test_a_studys_own_variations_share_one_network_and_the_skill_study_trains_a_counter(trained_networks):
+    asked = {"players": 2, "settings": {"max_step": 2}, "games": 20, "seed": 1}
+    assert reports.study("monkey", "rulings", **asked)["change"].nunique() > 5
+    assert len(trained_networks) == 1
+    said = " ".join(reports.study("monkey", "skill", **asked).attrs["findings"])
+    assert len(trained_networks) == 2
+    assert "a bot trained only to beat master gains" in said
+    assert "counter trained on for max_step = 2 with 2 players" in said
+
+
+def test_the_master_trains_on_once_says_so_and_owns_up_to_being_weaker(monkeypatch, trained_networks):
+    monkeypatch.setattr(tutors.Tutor, "shipped", lambda tutor, game: untrained(tutor.curriculum.senses, 1, {}))
     words = ["run", "monkey", "-s", "master", "--set", "max_step=9", "-n", 200, "--seed", 1]
     with pytest.warns(PlaytestWarning) as said:
         first = document(*words, "--out", "out")
@@ -119,3 +144,17 @@ def test_the_master_trains_on_once_says_so_and_owns_up_to_being_weaker(monkeypat
     monkeypatch.setattr(training.Training, "play_round", lambda *_: pytest.fail("it trained again"))
     with pytest.warns(PlaytestWarning, match="is weaker than"):
         assert document(*words, "--set", "first_hand=5")["notes"] == first["notes"]
+
+
+def test_threads_that_start_together_point_at_the_same_lasting_tables():
+    rules = load_rules("tokyo", dice=8)
+    tutor, together = learned_tutor(rules.game), threading.Barrier(4)
+    network = untrained(tutor.curriculum.senses, 1, {})
+
+    def addresses(_):
+        together.wait()
+        (space,) = training.space_with(network, tutor.pupil, rules, tutor.pupil.weights)
+        return space["plan"]["handfuls"], space["brain"]["network"]["rows"], space["brain"]["network"]["stacks"]
+
+    with ThreadPoolExecutor(4) as pool:
+        assert len(set(pool.map(addresses, range(4)))) == 1

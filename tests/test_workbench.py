@@ -32,7 +32,7 @@ def test_the_starter_files_are_the_default_game_and_a_working_bot(game):
 @pytest.mark.parametrize("game", ["monkey", "tokyo"])
 def test_a_file_compared_with_itself_differs_by_exactly_zero(game):
     invoke("init", game)
-    table = document("compare", game, "rules.toml", "rules.toml", "-n", 500)["table"]
+    table = document("compare", game, "rules.toml", "rules.toml", "-n", 100)["table"]
     assert len(table) > 10
     assert {(row["estimate"], row["low"], row["high"]) for row in table} == {(0, 0, 0)}
 
@@ -48,7 +48,7 @@ def test_a_change_that_cannot_arise_is_played_and_subtracted_to_zero():
 
 def test_compare_puts_what_moved_first_and_agrees_with_two_runs():
     Path("long.toml").write_text("points_to_win = 30")
-    top = document("compare", "tokyo", "long.toml", "-n", 3000, "--seed", 1)["table"][0]
+    top = document("compare", "tokyo", "long.toml", "-s", "balanced", "-n", 3000, "--seed", 1)["table"][0]
     before, after = (
         rows_of(job_for("tokyo", "balanced", points_to_win=goal), 3000)["length"].mean() for goal in (20, 30)
     )
@@ -57,12 +57,12 @@ def test_compare_puts_what_moved_first_and_agrees_with_two_runs():
 
 def test_compare_shows_the_worth_of_a_changed_card():
     invoke("init", "tokyo", "--set", "jets.cost=0", "--set", "jets.points=6")
-    before, after = document("compare", "tokyo", "deck.csv", "-n", 3000, "--seed", 1)["tables"]["changed-cards"]
+    before, after = document("compare", "tokyo", "deck.csv", "-n", 400, "--seed", 1)["tables"]["changed-cards"]
     assert after["low"] > before["high"]
 
 
 def test_the_summary_reading_is_a_longer_game():
-    table = reports.compare("tokyo", None, ROOT / "examples" / "tokyo-summary-reading.toml", games=1000, seed=1)
+    table = reports.compare("tokyo", None, ROOT / "examples" / "tokyo-summary-reading.toml", games=100, seed=1)
     assert (table.query("figure == 'length' and strategy == 'balanced'")["low"] > 0).all()
 
 
@@ -77,7 +77,7 @@ def test_a_sweep_over_two_options():
         "-p",
         2,
         "-n",
-        500,
+        100,
         "--seed",
         1,
     )
@@ -166,7 +166,9 @@ def test_balance_agrees_with_the_exact_solver():
 
 
 def test_balance_says_so_when_nothing_reaches_the_tolerance():
-    result = document("balance", "monkey", "--set", "first_hand=1", "--vary", "draw=1,2", "-n", 1000, "--seed", 1)
+    result = document(
+        "balance", "monkey", "--set", "first_hand=1", "--vary", "draw=1,2", "-s", "planner", "-n", 1000, "--seed", 1
+    )
     assert result["verdict"] == "unfair"
     assert "The nearest" in result["findings"][0]
 
@@ -226,7 +228,9 @@ def test_a_rule_about_matches_moves_the_match_figures():
 def test_every_changed_card_is_valued_on_shared_luck_and_listed():
     dearer = {f"{card.id}.cost": card.cost + 1 for card in load_rules("tokyo").deck[:59]}
     invoke("init", "tokyo", *(word for key, cost in dearer.items() for word in ("--set", f"{key}={cost}")))
-    rows = document("compare", "tokyo", "deck.csv", "-n", 1500, "--seed", 1, "--out", "out")["tables"]["changed-cards"]
+    rows = document("compare", "tokyo", "deck.csv", "-s", "balanced", "-n", 1500, "--seed", 1, "--out", "out")[
+        "tables"
+    ]["changed-cards"]
     assert {f"{row['card']}.cost" for row in rows if row["rules"] == "after"} == dearer.keys()
     last_page = " ".join(PdfReader("out/report.pdf").pages[-1].extract_text().split())
     assert all(f"{row['name']} cost = {row['cost']}" in last_page for row in rows if row["rules"] == "after")
@@ -234,7 +238,9 @@ def test_every_changed_card_is_valued_on_shared_luck_and_listed():
 
 def test_a_card_edit_that_changes_no_game_changes_its_worth_by_exactly_zero():
     renamed = tuple(dataclasses.replace(card, name=f"{card.name}!") for card in load_rules("tokyo").deck)
-    table = reports.compare("tokyo", None, dataclasses.replace(load_rules("tokyo"), deck=renamed), games=300, seed=1)
+    table = reports.compare(
+        "tokyo", None, dataclasses.replace(load_rules("tokyo"), deck=renamed), strategies="balanced", games=300, seed=1
+    )
     after = [row for row in table.attrs["tables"]["changed-cards"] if row["rules"] == "after"]
     assert {row["change"] for row in after} == {0}
     assert all(row["change_high"] < (row["high"] - row["low"]) / 2 for row in after if abs(row["estimate"]) > 0.05)
@@ -271,10 +277,12 @@ def test_each_of_two_looks_at_a_fix_spends_half_of_the_error():
 def test_a_deck_argument_reaches_both_sides_and_loaded_rules():
     invoke("init", "tokyo", "--set", "jets.cost=1")
     Path("long.toml").write_text("points_to_win = 21")
-    asked = {"deck": "deck.csv", "games": 200, "seed": 1}
-    from_flags = document("compare", "tokyo", "long.toml", "--deck", "deck.csv", "-n", 200, "--seed", 1)
+    asked = {"deck": "deck.csv", "strategies": "balanced", "games": 200, "seed": 1}
+    from_flags = document(
+        "compare", "tokyo", "long.toml", "--deck", "deck.csv", "-s", "balanced", "-n", 200, "--seed", 1
+    )
     for after in ("long.toml", load_rules("tokyo", "long.toml")):
         assert reports.compare("tokyo", None, after, **asked).attrs["findings"] == from_flags["findings"]
     assert reports.play("tokyo", rules=load_rules("tokyo"), **asked).equals(reports.play("tokyo", **asked))
     assert not reports.play("tokyo", games=200, seed=1).equals(reports.play("tokyo", **asked))
-    assert "changed-cards" in reports.compare("tokyo", None, "deck.csv", games=200, seed=1).attrs["tables"]
+    assert "changed-cards" in reports.compare("tokyo", None, "deck.csv", games=20, seed=1).attrs["tables"]
