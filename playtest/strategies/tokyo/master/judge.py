@@ -81,6 +81,7 @@ def _sketch_reveal(state: Record, space: Record, slot: int) -> bool:
 
 @compiled
 def _judge_reveal(state: Record, space: Record, card: int, slot: int) -> None:
+    """These positions are too rough to be lessons: a network that learned from them played worse."""
     view, network, sketch, position = state.visible, space.brain.network, space.sketch, space.position
     note_board(view, sketch, position)
     rest, mean = add_facts(network, no_facts(network), position, 0), zeros_like(space.chances.seats)
@@ -93,7 +94,6 @@ def _judge_reveal(state: Record, space: Record, card: int, slot: int) -> None:
         conclude(network, add_facts(network, rest, position, first), position, space.chances)
         mean = mean + load(space.chances.seats) * (1 / (view.deck_size + 1))
     count_luck(state.session, space.brain, load(space.chances.seats) - mean)
-    remember(space.brain, position, space.chances, TRUST)
 
 
 @compiled
