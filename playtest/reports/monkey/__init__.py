@@ -13,7 +13,7 @@ STUDIES = GameStudies(
     ),
     usual_players=(2, 3, 4),
     ruling_players=(2, 3),
-    patience={"compare": 2, "sweep": 2},
+    patience={"first-player": 0.7, "bombs": 0.7, "rulings": 0.8, "skill": 0.5, "compare": 2, "sweep": 2},
     figures=bombs.bomb_figure,
     topics=(matches.MATCHES,),
 )

@@ -41,7 +41,7 @@ class GameStudies:
     ruling_sets: tuple[Mapping[str, object], ...] = ()
     """Readings of the rules that change several options together."""
     patience: Mapping[str, float] = field(default_factory=dict)
-    """By study or command: how many times as long it plays for a learned bot, which is slow."""
+    """By study or command: the multiple of its usual time that it takes for a learned bot."""
     figures: ReadFigures | None = None
     """Its own headline figures."""
     topics: tuple[Topic, ...] = ()

@@ -13,8 +13,11 @@ from playtest.reports.measure.seats import Seats, seat_chart
 from playtest.reports.measure.sizing import Size
 from playtest.reports.statistics.intervals import FAIR, UNDECIDED, UNFAIR
 from playtest.reports.studies.catalogue import usual_players
+from playtest.simulator.engine.job import fresh_seed
+from playtest.simulator.model.rules import Rules
 
 _TOO_SLOW_FOR_EVERY_COUNT = 2000
+_FIRST_LOOK, _SECOND_LOOK = 1.3, 2.0  # as multiples of half the study's time; the second for each of up to two counts
 
 
 def _surest_seat(seats: Sequence[Row]) -> int:
@@ -73,19 +76,39 @@ def _overview(mains: Sequence[Row], casual: Sequence[Row], claims: dict[int, Cla
     return jointly(text, {str(players): claim for players, claim in claims.items()}, " players")
 
 
-def study(request: Request, size: Size, play: Play) -> list[Section]:
-    bots, rule_sets = request.bots, request.rule_sets(request.game.player_counts)
+def _measure(request: Request, size: Size, play: Play, rule_sets: Sequence[Rules]) -> list[Row]:
+    """A learned bot is slow, so it first plays few games, and then more on fresh deals where there is no verdict yet.
+
+    Each of its two looks gets half of the allowed error.
+    """
+    bots = request.bots
+    looks = 2 if bots.main.judge and not (size.games or size.precision) else 1
     experiments = [
-        Seats(alike(rules, player, request.seed), request, bots.weight(player))
+        Seats(alike(rules, player, request.seed), request, bots.weight(player), looks if player is bots.main else 1)
         for rules in rule_sets
         for player in bots.levels(rules)
         if player.speed > _TOO_SLOW_FOR_EVERY_COUNT
-        or player.name == bots.main.name
+        or player is bots.main
         or request.players
         or request.strategies
         or rules.players in usual_players(request.game)
     ]
-    rows = play(experiments, size).rows()
+    rows = play(experiments, size.part(1 / looks).scaled(_FIRST_LOOK if looks > 1 else 1)).rows()
+    undecided = {row["players"] for row in rows_where(rows, strategy=bots.main.name, table_verdict=UNDECIDED)}
+    if looks == 1 or not undecided:
+        return rows
+    seed = fresh_seed(request.seed, "second look")
+    again = [
+        Seats(alike(rules, bots.main, seed), request, among=looks) for rules in rule_sets if rules.players in undecided
+    ]
+    later = play(again, size.part(1 / looks).scaled(_SECOND_LOOK * min(len(again), 2))).rows()
+    surer = {(row["players"], row["strategy"], row["seat"]): row for row in later}
+    return [surer.get((row["players"], row["strategy"], row["seat"]), row) for row in rows]
+
+
+def study(request: Request, size: Size, play: Play) -> list[Section]:
+    bots, rule_sets = request.bots, request.rule_sets(request.game.player_counts)
+    rows = _measure(request, size, play, rule_sets)
     claims = {
         rules.players: seat_claim(
             rows_where(rows, players=rules.players), bots.main.name, request.tolerance, bots.exact(rules)
