@@ -136,10 +136,7 @@ class Tutor:
             started = time.monotonic()
             for rounds in STAGES:
                 self._train_stage(training, rounds, subject)
-                learned, rivals = (
-                    playing(self.pupil, training.network),
-                    [adversary] if adversary else self.rivals(basis),
-                )
+                learned = playing(self.pupil, training.network)
                 trials = [trial(learned, rival, basis, seed, TRIAL_SECONDS, threads) for rival in rivals]
                 hardest = min(trials, key=lambda each: each.estimate - each.fair_share)
                 if adversary or hardest.estimate >= hardest.fair_share:
