@@ -133,6 +133,14 @@ def test_a_studys_own_variations_share_one_network_and_the_skill_study_trains_a_
     assert "counter trained on for max_step = 2 with 2 players" in said
 
 
+def test_a_seated_network_judges_its_own_games_so_nothing_is_trained(trained_networks):
+    network = ROOT / "playtest/strategies/monkey/master/master.net"
+    with pytest.warns(PlaytestWarning, match="not trained for these rules"):
+        summary = document("run", "monkey", "--set", "max_step=2", "-s", network, "--adjust", "-n", 200)
+    assert summary["variance_cut"] > 1
+    assert not trained_networks
+
+
 def test_the_master_trains_on_once_says_so_and_owns_up_to_being_weaker(monkeypatch, trained_networks):
     monkeypatch.setattr(tutors.Tutor, "shipped", lambda tutor, game: untrained(tutor.curriculum.senses, 1, {}))
     words = ["run", "monkey", "-s", "master", "--set", "max_step=9", "-n", 200, "--seed", 1]

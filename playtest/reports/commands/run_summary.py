@@ -26,7 +26,8 @@ def line_up_job(request: Request, seed: int) -> Job:
     players, judge = line_up(request.rules, request.strategies), None
     if request.options.get("adjust"):
         learned = learned_tutor(request.game).pupil.name
-        judge = next((each for each in players if each.name == learned), None) or load_player(request.game, learned)
+        seated = sorted((each for each in players if each.judge), key=lambda each: each.name != learned)
+        judge = seated[0] if seated else load_player(request.game, learned)
     return Job(request.rules, players, seed, bool(request.options.get("fixed_seats")), judge=judge)
 
 
