@@ -18,8 +18,9 @@ from playtest.strategies.tokyo.master.sketch import Moment
 _DUELLISTS = 2
 _PLACES = _DUELLISTS + MAX_MONSTERS  # a duel has places of its own
 _PRINTED, _MORE, _MUCH_MORE, _LESS = range(4)
-_ROLLER_NOW, _ROLLER_SOON, _ROLLER_LATER, _NEXT_NOW, _NEXT_SOON = range(5)
-"""When a card in the market is within reach, and of whom."""
+_REACHES = 6
+_ROLLER_NOW, _ROLLER_SOON, _ROLLER_LATER, _NEXT_NOW, _NEXT_SOON, _ROLLER_PASSED = range(_REACHES)
+"""When a card in the market is within reach, and of whom. One that was passed over is no longer the roller's asset."""
 _MOST_HEARTS, _MOST_NEEDED, _MOST_ENERGY, _MOST_TOKENS, _MOST_NUMBER, _MOST_RULE = 24, 48, 20, 6, 12, 24
 
 SENSES = Senses(stacks=MAX_MONSTERS - 1)
@@ -35,9 +36,9 @@ _TOKENS = SENSES.amounts("tokens", _PLACES, 3, _MOST_TOKENS)
 _WOUNDED = SENSES.kinds("wounded", _PLACES, 2)
 _OWN_SEAT = SENSES.kinds("own_seat", _PLACES)
 _OWNED = SENSES.related("owned", _PLACES, EFFECT_COUNT, parents=(NO_PARENT, _PRINTED, _MORE, _PRINTED))
-_FOR_SALE = SENSES.kinds("effect_for_sale", _NEXT_SOON + 1, EFFECT_COUNT)
-_NUMBER = SENSES.amounts("number_for_sale", _NEXT_SOON + 1, len(NUMBER_COLUMNS), _MOST_NUMBER)
-_PRICE = SENSES.amounts("price", _NEXT_SOON + 1, _MOST_NUMBER + 1)
+_FOR_SALE = SENSES.kinds("effect_for_sale", _REACHES, EFFECT_COUNT)
+_NUMBER = SENSES.amounts("number_for_sale", _REACHES, len(NUMBER_COLUMNS), _MOST_NUMBER)
+_PRICE = SENSES.amounts("price", _REACHES, _MOST_NUMBER + 1)
 _NEEDED_AFTER_BUYING = SENSES.amounts("points_needed_after_buying", 2, _MOST_NUMBER + 1)
 _HEARTS_AFTER_BLAST = SENSES.amounts("hearts_after_blast", _PLACES, _MOST_TOKENS + 1)
 
@@ -124,7 +125,8 @@ def note_for_next(view: Record, sketch: Record, card: Record, position: Record) 
 def _note_for_roller(view: Record, sketch: Record, card: Record, position: Record) -> None:
     cost, reach = _price(view, sketch.roller, card), sketch.reach
     short = cost - sketch.monsters[sketch.roller].energy
-    note_card(card, cost, _ROLLER_NOW if short <= 0 else _ROLLER_SOON if short <= 2 else _ROLLER_LATER, position)
+    affordable = _ROLLER_PASSED if sketch.moment == Moment.OVER else _ROLLER_NOW
+    note_card(card, cost, affordable if short <= 0 else _ROLLER_SOON if short <= 2 else _ROLLER_LATER, position)
     if short <= 0 and sketch.moment != Moment.OVER:
         points = card.points + view.monsters[sketch.roller].powers[Effect.MEDIA_FRIENDLY]
         if points > reach.points:
