@@ -1,6 +1,6 @@
 """Gradient descent on a copy of the network in fractions. Every sum has a fixed order, so it repeats anywhere.
 
-Each row of weights steps against its own gradient, by an amount that is scaled to that gradient's recent size.
+Each row of weights steps against its recent gradients' mean, by an amount that is scaled to their size.
 """
 
 import math
@@ -21,6 +21,7 @@ from playtest.strategies.learning.trained import Trained
 
 BATCH = 1024
 _MEMORY = 0.02  # the newest gradient's share in a row's recent size
+_INERTIA = 0.9  # without it, the steps swing to and fro and learning takes several times as long
 _RESTRAINT = 5e-5  # pulls scores towards 0, or that of something that never happens would fall for ever
 _LARGEST_WEIGHT, _TINY = 7.9, 1e-20
 _FIRST_LAYER_PACE = 0.5  # its rows pass their steps on to others
@@ -28,7 +29,8 @@ _FIRST_LAYER_PACE = 0.5  # its rows pass their steps on to others
 
 def _row_type(width: int) -> np.dtype:
     """Four words follow the lanes, which keeps every row aligned for the processor."""
-    return record_type(weights=("f4", width), push=("f4", width), power="f8", pushed="i8", parent="i8", spare="i8")
+    lanes = dict.fromkeys(("weights", "push", "drift"), ("f4", width))
+    return record_type(**lanes, power="f8", pushed="i8", parent="i8", spare="i8")
 
 
 _FIRST_ROW = _row_type(WIDE)
@@ -116,7 +118,8 @@ def _scale_push(row: Record, rate: float) -> None:
     push = load(row.push)
     power = total(push * push) / len(row.push) + 1e-12
     row.power += (power - row.power) * (_MEMORY if row.power else 1.0)
-    store(row.push, push * (rate / math.sqrt(row.power)))
+    store(row.drift, load(row.drift) * _INERTIA + push * (1 - _INERTIA))
+    store(row.push, load(row.drift) * (rate / math.sqrt(row.power)))
 
 
 @inlined

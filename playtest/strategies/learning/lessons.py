@@ -22,6 +22,7 @@ BRAIN = record_type(
     room="i8",
     count="i8",
     finished="i8",  # how many of the lessons come from earlier games
+    confidence="f8",  # multiplies each lesson's trust
     luck=BY_SEAT,
     later=BY_SEAT,  # scratch
 )
@@ -51,7 +52,7 @@ def remember(brain: Record, position: Record, expected: Record, trust: float) ->
         copy_record(lesson.position, position)
         copy_record(lesson.expected, expected)
         copy_record(lesson.outcome, brain.luck)
-        lesson.trust = trust
+        lesson.trust = trust * brain.confidence
         brain.count += 1
 
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from playtest.simulator.jit import Record, compiled, inlined, record_type
 from playtest.simulator.jit.lanes import Lanes, as_fractions, clamp, load, pair_products, store, total, zeros_like
-from playtest.simulator.jit.native import address_of, record_at
+from playtest.simulator.jit.native import address_of, array_at, record_at
 from playtest.simulator.model.records import BY_SEAT, MAX_PLAYERS
 
 WIDE = 128
@@ -43,7 +43,7 @@ NETWORK = record_type(
 
 _WIDE_PAIRS = record_type(pairs=("i4", WIDE // 2))
 _NARROW_PAIRS = record_type(pairs=("i4", NARROW // 2))
-_ROW_BYTES, _STACK_BYTES = SUMS.itemsize, STACK.itemsize
+_ROW_BYTES = SUMS.itemsize
 _LARGEST_SCORE, _SQUARINGS = 30, 6
 _IN_USE = np.tri(MAX_PLAYERS + 1, MAX_PLAYERS, dtype="f4").view(BY_SEAT)[:, 0].view(np.recarray)
 """For each number of seats, which outputs count."""
@@ -81,7 +81,7 @@ def softmax(scores: Lanes, position: Record) -> Lanes:
 
 @compiled
 def _conclude(network: Record, position: Record, chances: Record) -> None:
-    stack = record_at(network.stacks + position.stack * _STACK_BYTES, STACK)
+    stack = array_at(network.stacks, STACK, MAX_PLAYERS)[position.stack]
     wide, narrow = (
         record_at(address_of(network.wide), _WIDE_PAIRS),
         record_at(address_of(network.narrow), _NARROW_PAIRS),
