@@ -48,6 +48,7 @@ def describe_game(rules: Rules) -> Tables:
             {**{key: row[key] for key in shown}, "text": game.deck.card_text(card)} for row, card in cards
         ]
         tables["effects"] = [{"name": name, "meaning": text} for name, text in game.deck.effects.items()]
+        tables["words"] = [{"column": name, "words": ", ".join(words)} for name, words in game.deck.words.items()]
     return {name: rows for name, rows in tables.items() if rows}
 
 

@@ -40,7 +40,7 @@ def rows_frame(job: Job, rows: np.ndarray) -> pd.DataFrame:
     for name in rows.dtype.names or ():
         if rows.dtype[name].shape:
             columns |= {f"{name}_{seat}": rows[name][:, seat] for seat in seats}
-        elif name not in _INTERNAL_COLUMNS:
+        elif name not in _INTERNAL_COLUMNS and not rows.dtype[name].names:  # a record is for a study to read
             columns[name] = rows[name]
     return pd.DataFrame(columns)
 

@@ -58,7 +58,7 @@ class Job:
     paired: bool = False
     """Play each deal once in every seat order."""
     following: bool = False
-    """Record who led at the halfway point, which costs a little time."""
+    """Record who led at the halfway point, and whatever else costs a game a little time."""
     intervention: Mapping[str, Any] = field(default_factory=dict)
     """Values for the state's `intervention` record, by which a study meddles with the set-up."""
     kernel: Entry | None = None

@@ -46,6 +46,8 @@ class DeckFormat:
     card_text: Callable[[Any], str]
     effects: Mapping[str, str]
     """What each effect that a card may name does."""
+    words: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    """For each column that holds a rule, the words that it takes."""
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """The kinds of rule option, and how each reads a value from a file or from the command line."""
 
+import json
 import numbers
 import re
 import tomllib
@@ -17,8 +18,13 @@ def spell(value: Any) -> str:
     if isinstance(value, bool):
         return str(value).lower()
     if isinstance(value, list | tuple):
-        return f"[{', '.join(spell(item) for item in value)}]"
+        return f"[{', '.join(map(_spell_item, value))}]"
     return str(value)
+
+
+def _spell_item(item: Any) -> str:
+    is_bare = not isinstance(item, str) or re.fullmatch(r"\w+", item)
+    return spell(item) if is_bare else json.dumps(item, ensure_ascii=False)
 
 
 def whole_number(name: str, raw: Any, least: int, most: int) -> int:

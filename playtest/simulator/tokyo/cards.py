@@ -1,14 +1,18 @@
 """The 66 cards, as data.
 
 A card's numbers act once, when it is bought. Anything else is a named effect with an amount, declared in the row of
-the first card that has it. An effect acts through a trigger of the same name, or where the rules read `powers`.
+the first card that has it. An effect acts by its rule, through a trigger of the same name, or where the game reads
+`powers`. A designer's card may also have a rule of its own.
 """
 
-from dataclasses import dataclass
+import hashlib
+from dataclasses import dataclass, replace
 from enum import IntEnum
 from typing import TYPE_CHECKING, Any
 
 from playtest.simulator.files.columns import simplified
+from playtest.simulator.tokyo.card_rules import NO_RULE, CardRule
+from playtest.simulator.tokyo.rule_words import read_rule, rule_text
 
 NUMBER_COLUMNS = ("points", "energy", "heal", "damage_self", "damage_others", "others_lose_points", "charges")
 
@@ -32,6 +36,8 @@ class EffectSpec:
     stacking: Stacking = Stacking.ADDS
     name: str = ""
     """By default, the id of its card."""
+    rule: CardRule = NO_RULE
+    """What it does for each 1 of its amount."""
 
 
 @dataclass(frozen=True)
@@ -49,16 +55,17 @@ class Card:
     others_lose_points: int = 0
     charges: int = 0
     effects: tuple[tuple[str, int], ...] = ()
+    rule: CardRule = NO_RULE
 
     @property
     def does_nothing(self) -> bool:
-        return not self.effects and not any(getattr(self, column) for column in NUMBER_COLUMNS)
+        return not self.effects and not self.rule.deeds and not any(getattr(self, column) for column in NUMBER_COLUMNS)
 
 
 EFFECTS: dict[str, EffectSpec] = {}
 
 
-def _card(name: str, cost: int, keep: bool, specs: tuple[EffectSpec, ...], numbers: dict[str, int]) -> Card:
+def _card(name: str, cost: int, keep: bool, specs: tuple[EffectSpec, ...], numbers: dict[str, Any]) -> Card:
     card_id = simplified(name)
     named = {spec.name or card_id: spec for spec in specs}
     EFFECTS.update(named)
@@ -74,8 +81,15 @@ def _discard(name: str, cost: int, *effects: EffectSpec, **numbers: int) -> Card
     return _card(name, cost, False, effects, numbers)
 
 
-def _adds(amount: int, text: str, name: str = "") -> EffectSpec:
-    return EffectSpec(text, amount, Stacking.ADDS, name)
+def _adds(amount: int, text: str) -> EffectSpec:
+    return EffectSpec(text, amount, Stacking.ADDS)
+
+
+def _rule(when: str, tests: str, deed: str, text: str, name: str = "") -> EffectSpec:
+    """In the words of a deck's `when`, `if` and `do` columns."""
+    rule = read_rule(when, tests, deed)
+    ((kind, amount),) = rule.deeds
+    return EffectSpec(text, amount, Stacking.ADDS, name, replace(rule, deeds=((kind, 1),)))
 
 
 def _ability(text: str, amount: int = 1) -> EffectSpec:
@@ -90,63 +104,78 @@ def _instant(text: str) -> EffectSpec:
     return EffectSpec(text, 1, Stacking.INSTANT)
 
 
+_EACH_NUMBER = "1 one and 1 two and 1 three"
+_EVERY_FACE = f"{_EACH_NUMBER} and 1 heart die and 1 energy die and 1 smash"
+
 CARDS = (
-    _keep("Acid Attack", 6, _adds(1, "+{n} smash on every roll, with or without smash dice")),
+    _keep("Acid Attack", 6, _rule("roll", "", "+1 smash", "+{n} smash on every roll, with or without smash dice")),
     _keep("Alien Origin", 3, _adds(1, "cards cost you {n} less")),
-    _keep("Alpha Monster", 5, _adds(1, "score {n} whenever you attack")),
+    _keep("Alpha Monster", 5, _rule("attack", "", "score 1", "score {n} whenever you attack")),
     _keep("Armor Plating", 4, _ability("ignore any hit of up to {n}")),
     _keep("Background Dweller", 4, _ability("reroll your 3s freely")),
     _keep("Battery Monster", 3, _adds(2, "each turn, take {n} of the energy stored here as charges"), charges=6),
     _keep(
         "Burrowing",
         5,
-        _adds(1, "+{n} smash on every roll in Tokyo"),
-        _adds(1, "yielding deals {n} to the attacker", "parting_damage"),
+        _rule("roll", "in Tokyo", "+1 smash", "+{n} smash on every roll in Tokyo"),
+        _rule("yield", "", "attacker takes 1", "yielding deals {n} to the attacker", "parting_damage"),
     ),
     _keep("Camouflage", 3, _adds(1, "when hit, {n}x: roll a die per damage, and hearts cancel it")),
-    _keep("Complete Destruction", 3, _adds(9, "score {n} for showing all six faces")),
-    _keep("Detritivore", 4, _adds(2, "score {n} for showing 1, 2 and 3")),
-    _keep("Eater of the Dead", 4, _adds(3, "score {n} whenever a rival falls to 0 hearts")),
+    _keep("Complete Destruction", 3, _rule("roll", _EVERY_FACE, "score 9", "score {n} for showing all six faces")),
+    _keep("Detritivore", 4, _rule("roll", _EACH_NUMBER, "score 2", "score {n} for showing 1, 2 and 3")),
+    _keep("Eater of the Dead", 4, _rule("rival falls", "", "score 3", "score {n} whenever a rival falls to 0 hearts")),
     _keep("Energy Drink", 4, _priced(1, "extra rerolls cost {n} energy each")),
     _keep("Energy Hoarder", 3, _adds(1, "as your turn ends, score {n} for every 6 energy held")),
     _keep("Even Bigger", 4, _ability("your heart limit is {n} higher", 2), heal=2),
-    _keep("Extra Head", 7, _adds(1, "roll {n} more die"), copies=2),
+    _keep("Extra Head", 7, _rule("roll", "", "+1 die", "roll {n} more die"), copies=2),
     _keep("Fire Breathing", 4, _adds(1, "your attacks also deal {n} to both neighbours")),
     _keep("Freeze Time", 5, _ability("three 1s earn another turn, with {n} die fewer")),
     _keep("Friend of Children", 3, _adds(1, "+{n} whenever you gain energy")),
-    _keep("Giant Brain", 5, _adds(1, "{n} more reroll a turn")),
-    _keep("Gourmet", 4, _adds(2, "three 1s score {n} more")),
+    _keep("Giant Brain", 5, _rule("roll", "", "+1 reroll", "{n} more reroll a turn")),
+    _keep("Gourmet", 4, _rule("roll", "3 ones", "score 2", "three 1s score {n} more")),
     _keep("Healing Ray", 4, _ability("your heart dice may heal rivals, who pay up to {n} energy a heart", 2)),
     _keep("Herbivore", 5, _adds(1, "score {n} for a turn in which you hurt nobody")),
     _keep("Herd Culler", 3, _adds(1, "turn {n} die to a 1 each turn")),
     _keep("It Has a Child", 7, _ability("at 0 hearts, start again outside Tokyo with no cards or points")),
     _keep("Jets", 5, _ability("yield before an attack lands, unhurt")),
     _keep("Made in a Lab", 2, _ability("see and buy the top card of the deck")),
-    _keep("Media-Friendly", 3, _adds(1, "score {n} for each later purchase")),
+    _keep("Media-Friendly", 3, _rule("buy another", "", "score 1", "score {n} for each later purchase")),
     _keep("Metamorph", 3, _ability("as your turn ends, sell kept cards for their printed cost")),
     _keep("Mimic", 8, _priced(1, "copies a kept card in play; switching as your turn starts costs {n} energy")),
     _keep("Nova Breath", 7, _ability("your attacks hit every rival")),
     _keep("Opportunist", 3, _ability("buy cards as they are revealed on rivals' turns")),
     _keep("Parasitic Tentacles", 4, _ability("buy rivals' kept cards from them")),
     _keep("Plot Twist", 3, _ability("discard it to turn a die to any face")),
-    _keep("Poison Quills", 3, _adds(2, "three 2s add {n} smashes")),
+    _keep("Poison Quills", 3, _rule("roll", "3 twos", "+2 smashes", "three 2s add {n} smashes")),
     _keep("Poison Spit", 4, _adds(1, "monsters that your attack wounds get {n} poison token")),
     _keep("Psychic Probe", 3, _ability("reroll one die of each rival's turn; a heart loses you the card")),
     _keep("Rapid Healing", 3, _priced(2, "heal 1 for {n} energy, even to survive a hit")),
     _keep("Regeneration", 4, _adds(1, "+{n} whenever you heal")),
-    _keep("Rooting for the Underdog", 3, _adds(1, "score {n} for ending your turn alone in last place")),
+    _keep(
+        "Rooting for the Underdog",
+        3,
+        _rule("turn end", "fewest points", "score 1", "score {n} for ending your turn alone in last place"),
+    ),
     _keep("Shrink Ray", 6, _adds(1, "monsters that your attack wounds get {n} shrink token")),
     _keep("Smoke Cloud", 4, _ability("each charge buys a reroll"), charges=3),
-    _keep("Solar Powered", 2, _adds(1, "gain {n} energy for ending your turn with none")),
-    _keep("Spiked Tail", 5, _adds(1, "+{n} smash whenever you attack")),
+    _keep(
+        "Solar Powered",
+        2,
+        _rule("turn end", "energy = 0", "gain 1 energy", "gain {n} energy for ending your turn with none"),
+    ),
+    _keep("Spiked Tail", 5, _rule("attack", "", "+1 smash", "+{n} smash whenever you attack")),
     _keep("Stretchy", 3, _priced(2, "turn a die to any face for {n} energy")),
     _keep(
         "Urbavore",
         4,
-        _adds(1, "+{n} smash whenever you attack from Tokyo"),
-        _adds(1, "score {n} more for starting a turn in Tokyo", "holding_points"),
+        _rule("attack", "in Tokyo", "+1 smash", "+{n} smash whenever you attack from Tokyo"),
+        _rule("turn start", "in Tokyo", "score 1", "score {n} more for starting a turn in Tokyo", "holding_points"),
     ),
-    _keep("We're Only Making It Stronger", 3, _adds(1, "gain {n} energy from any hit of 2 or more")),
+    _keep(
+        "We're Only Making It Stronger",
+        3,
+        _rule("hit", "damage >= 2", "gain 1 energy", "gain {n} energy from any hit of 2 or more"),
+    ),
     _keep("Wings", 6, _priced(2, "when hit, pay {n} energy to lose no hearts for the rest of the turn")),
     _discard("Apartment Building", 5, points=3),
     _discard("Commuter Train", 4, points=2),
@@ -186,9 +215,15 @@ _NUMBER_TEXTS = {
 def card_text(card: Card) -> str:
     parts = [EFFECTS[effect].text.format(n=amount) for effect, amount in card.effects]
     parts += [text.format(n=getattr(card, name)) for name, text in _NUMBER_TEXTS.items() if getattr(card, name)]
+    parts += [rule_text(card.rule)] if card.rule.deeds else []
     return "; ".join(parts) or "does nothing"
 
 
 def each_copy(deck: tuple[Card, ...]) -> list[Card]:
     """The physical cards. Compiled code knows a card by its position here."""
     return [card for card in deck for _ in range(card.copies)]
+
+
+def card_key(name: str) -> int:
+    """A name or id as a number, for compiled code."""
+    return int.from_bytes(hashlib.sha256(simplified(name).encode()).digest()[:7])

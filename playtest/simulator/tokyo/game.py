@@ -7,6 +7,7 @@ from playtest.simulator.model.rules import Rules
 from playtest.simulator.tokyo import deck, options, turn, words
 from playtest.simulator.tokyo.cards import CARDS, EFFECTS, card_text
 from playtest.simulator.tokyo.position import load_position
+from playtest.simulator.tokyo.rule_words import VOCABULARY
 from playtest.simulator.tokyo.state import CHOICE, DIE, ROW, STATE, Ask, Ending
 
 _MEANINGS = {
@@ -62,6 +63,7 @@ GAME = Game(
         deck.edit_deck,
         card_text,
         {name: spec.text.format(n="N") for name, spec in EFFECTS.items()},
+        VOCABULARY,
     ),
     levers=(
         Lever("start_points", partial(words.starting_sentence, "start_points", "point")),
@@ -71,5 +73,5 @@ GAME = Game(
     real_choice="a choice beyond the dice (a card within reach, or whether to yield)",
     seconds_per_turn=45,
     pace=Pace(real_choices="real_choices", knocked_out="eliminated_turn"),
-    forking=Forking(turn.redeal, left_out=("intervention", "visible.rules", "choices")),
+    forking=Forking(turn.redeal, left_out=("intervention", "visible.rules", "choices", "blows")),
 )

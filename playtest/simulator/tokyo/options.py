@@ -1,15 +1,15 @@
 """The options of King of Tokyo, and how they and the deck reach compiled code."""
 
-import functools
-
-import numpy as np
-
 from playtest.simulator.errors import InputError
 from playtest.simulator.jit import Record
 from playtest.simulator.model.options import BySeat, Switch, Whole, Word, by_seat
 from playtest.simulator.model.rules import Rules
-from playtest.simulator.tokyo.cards import EFFECTS, NUMBER_COLUMNS, Card, Effect
-from playtest.simulator.tokyo.state import CARD, MAX_MARKET, NO_CARD, Action
+from playtest.simulator.tokyo.card_rules import NO_RULE
+from playtest.simulator.tokyo.cards import EFFECTS
+from playtest.simulator.tokyo.records import EFFECTS_AT, deck_records
+from playtest.simulator.tokyo.rule_words import check_rule
+from playtest.simulator.tokyo.start_cards import CardsBySeat, start_cards
+from playtest.simulator.tokyo.state import MAX_MARKET, NO_CARD, Action
 
 UNLIMITED_BANK = 1 << 40
 
@@ -18,6 +18,7 @@ OPTIONS = (
     BySeat("start_energy", 0, "energy at the start", 0, 1000),
     BySeat("start_points", 0, "points at the start", 0, 999),
     BySeat("start_damage", 0, "hearts missing at the start, which can be healed", 0, 99),
+    CardsBySeat("start_cards", (), "cards given free at the start, to the first monster or by seat"),
     Whole("points_to_win", 20, "points that end the game", 1, 1000),
     Whole("dice", 6, "dice before card effects", 1, 12),
     Whole("rolls", 3, "rolls a turn, counting the first", 1, 10, readings=(4,)),
@@ -41,20 +42,10 @@ def check(rules: Rules) -> None:
     needed, bank = sum(by_seat(rules["start_energy"], rules.players)), rules["energy_bank"]
     if bank != "unlimited" and needed > bank:
         raise InputError(f"start_energy needs {needed} cubes, but energy_bank holds {bank}: raise it, or give less.")
-
-
-@functools.lru_cache(maxsize=32)
-def card_records(deck: tuple[Card, ...]) -> np.ndarray:
-    records = np.zeros(len(deck), CARD)
-    records["kind"] = range(len(deck))
-    for column in ("cost", "keep", *NUMBER_COLUMNS):
-        records[column] = [getattr(card, column) for card in deck]
-    for record, card in zip(records, deck, strict=True):
-        record["effect_count"] = len(card.effects)
-        for position, (name, amount) in enumerate(card.effects):
-            record["effects"][position] = Effect[name.upper()]
-            record["powers"][Effect[name.upper()]] = amount
-    return np.repeat(records, [card.copies for card in deck])
+    for card in rules.deck:  # here, since `--set` changes one of a rule's cells at a time
+        if card.rule != NO_RULE:
+            check_rule(card.rule, card.name, card.keep)
+    start_cards(rules)
 
 
 def configure(state: Record, rules: Rules) -> None:
@@ -63,9 +54,11 @@ def configure(state: Record, rules: Rules) -> None:
     rules.fill(record)
     record.two_player_variant = rules["two_player_variant"] and rules.players == 2
     record.stacking[:] = [spec.stacking for spec in EFFECTS.values()]
-    cards = card_records(rules.deck)
+    record.effects_at[:] = EFFECTS_AT
+    (cards, card_rules), given = deck_records(rules.deck), start_cards(rules)
     record.card_count = len(cards) if rules["cards"] else 0
-    record["deck"][: len(cards)] = cards
+    record["deck"][: len(cards)], record["card_rules"][: len(card_rules)] = cards, card_rules
+    record.start_card_count, record["given"][: len(given)] = len(given), given
     state.visible.market[:] = state.visible.top_card = NO_CARD
     state["stay_or_yield"]["action"] = Action.NOTHING, Action.YIELD
     state["stay_or_yield"]["card"] = NO_CARD

@@ -7,6 +7,7 @@ import numpy as np
 from playtest.simulator.engine.streams import STREAM
 from playtest.simulator.jit import record_type
 from playtest.simulator.model.records import SESSION, row_type
+from playtest.simulator.tokyo.card_rules import Deed, Quantity, When
 from playtest.simulator.tokyo.cards import EFFECTS, NUMBER_COLUMNS
 
 MAX_MONSTERS = 6
@@ -16,10 +17,13 @@ MAX_MARKET = 8
 MAX_CARD_EFFECTS = 4
 MAX_CHOICES = 320
 MAX_SCRIPTED_TURNS = 64
+MAX_START_CARDS = 8 * MAX_MONSTERS
 MAX_AMOUNT = 1_000_000
 """Points, energy and tokens stop here, far beyond any real game, so that no counter can overflow."""
 
 EFFECT_COUNT = len(EFFECTS)
+OWN_RULES = EFFECT_COUNT
+"""Rules are numbered by effect, and from here on by the card whose own rule it is."""
 FACES = 6
 NO_CARD = -1
 BAY_NEEDS = 5
@@ -119,10 +123,22 @@ class Event(IntEnum):
     END = 26
     RESOLVE = 27
     """The dice are final. Only a judge needs telling."""
+    RULE = 28
+    """A card's own rule acts."""
+    START_CARD = 29
+
+
+class Feat(IntEnum):
+    """What a game's most extreme turns are measured by."""
+
+    POINTS = 0
+    DAMAGE = 1
+    PURCHASES = 2
+    TURNS_IN_A_ROW = 3
 
 
 class Cause(IntEnum):
-    """Why something was gained or lost, in the log. Values from 0 up are effects."""
+    """Why something was gained or lost, in the log. Values from 0 up are effects, and then cards: see `OWN_RULES`."""
 
     DICE = -1
     ENTERING = -2
@@ -145,11 +161,23 @@ CHOICE = record_type(
     amount="i2",  # hearts healed
     cost="i4",  # energy paid; negative if received
 )
+DEEDS = ("i2", len(Deed))
+CARD_RULE = record_type(
+    when="i4",
+    tested="i4",  # a mask of quantities
+    deeds=DEEDS,
+    least=("i4", len(Quantity)),
+    most=("i4", len(Quantity)),
+)
 CARD = record_type(
+    name="i8",  # its `card_key`
+    id="i8",  # likewise
     kind="i2",  # its row in the deck, shared by its copies
     cost="i2",
     keep="?",
     **dict.fromkeys(NUMBER_COLUMNS, "i2"),
+    once=DEEDS,  # those numbers again, as a rule would have them
+    when="i1",  # of its own rule
     effect_count="i1",
     effects=("i2", MAX_CARD_EFFECTS),
     powers=("i1", EFFECT_COUNT),
@@ -166,6 +194,12 @@ MONSTER = record_type(
     cards="i8",  # how many it keeps
     turns="i8",
     shuns="i8",  # a kind of card that a study forbids it to buy
+    effects="i8",  # a mask of those that it owns
+    moments="i4",  # a mask of those at which it has a rule
+    own_moments="i4",  # the same, without its effects' rules
+    saved_smashes="i4",  # for its next roll, as are the next two
+    saved_dice="i4",
+    saved_rerolls="i4",
     powers=("i4", EFFECT_COUNT),  # the amount of each effect that it owns
 )
 RULES = record_type(
@@ -189,7 +223,11 @@ RULES = record_type(
     start_damage=("i8", MAX_MONSTERS),
     stacking=("i1", EFFECT_COUNT),
     card_count="i8",
+    start_card_count="i8",
+    effects_at=("i8", len(When)),  # for each moment, a mask of the effects whose rule acts then
     deck=(CARD, MAX_CARDS),
+    card_rules=(CARD_RULE, OWN_RULES + MAX_CARDS),
+    given=(record_type(seat="i4", card="i4"), MAX_START_CARDS),  # the start cards
 )
 VIEW = record_type(
     seat="i8",  # who is deciding
@@ -204,6 +242,7 @@ VIEW = record_type(
     first_dice="i8",  # the same dice by face, eight to a word: read them with `dice_showing`
     further_dice="i8",
     rerolls_left="i8",  # free ones, including the one being decided
+    added_smashes="i8",  # that were saved for this roll
     hit="i8",  # the damage that a decision is about
     monsters=(MONSTER, MAX_MONSTERS),
     market=("i8", MAX_MARKET),
@@ -218,14 +257,24 @@ VIEW = record_type(
 
 _SEAT_COUNTS = ("energy_earned", "energy_spent", "energy_lost", "sweeps", "cards_bought", "turns_in_tokyo")
 LEDGER = record_type(**dict.fromkeys(_SEAT_COUNTS, ("i8", MAX_MONSTERS)), eliminated_turn=("i8", MAX_MONSTERS))
+FEATS = record_type(most=("i4", len(Feat)), turn=("i4", len(Feat)), last_seat="i8", in_a_row="i8")
+"""Kept only in a game that is followed."""
 TURN = record_type(
     smashes="i8",
     purchases="i8",
+    points_before="i8",
+    damage_dealt="i8",  # to rivals
     spent_cards="i8",
+    blows="i8",  # in the chain that is under way
     hurt_someone="?",
     had_choice="?",
     froze_time="i8",  # the dice penalty of the extra turn that it earned
 )
+BLOW = record_type(
+    **dict.fromkeys(("owner", "holder", "cause", "attacker", "to_self", "to_rivals", "to_attacker"), "i4")
+)
+"""A card's damage, waiting to land."""
+_MOST_BLOWS = 2 * MAX_CARDS + EFFECT_COUNT * MAX_MONSTERS  # one for each rule that can be held
 SCRIPTED_ROLL = record_type(count="i1", faces=(DIE, MAX_DICE))
 
 STATE = record_type(
@@ -243,11 +292,13 @@ STATE = record_type(
     deal=STREAM,
     this_turn=TURN,
     ledger=LEDGER,
+    feats=FEATS,
     stay_or_yield=(CHOICE, 2),
     visible=VIEW,
     peeked="i8",
     choice_count="i8",
     choices=(CHOICE, MAX_CHOICES),
+    blows=(BLOW, _MOST_BLOWS),
     unoffered=("i8", MAX_MONSTERS),  # for each seat, a mask of the new market slots that it has not declined
     deck=("i2", MAX_CARDS),  # in no order: a draw picks one at random
     spent=("i2", MAX_CARDS),  # Discard cards bought this turn
@@ -264,4 +315,5 @@ ROW = row_type(
     energy_left=("i4", MAX_MONSTERS),
     **dict.fromkeys(_SEAT_COUNTS, ("i8", MAX_MONSTERS)),
     eliminated_turn=("i4", MAX_MONSTERS),
+    feats=FEATS,
 )
