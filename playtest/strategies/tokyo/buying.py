@@ -4,6 +4,7 @@ from typing import Any
 
 from playtest.simulator.jit import Record, compiled, inlined, rarely
 from playtest.simulator.jit.native import count_bits, lowest_bit
+from playtest.simulator.tokyo.card_rules import When
 from playtest.simulator.tokyo.cards import Effect, Stacking
 from playtest.simulator.tokyo.powers import price, rivals
 from playtest.simulator.tokyo.state import NO_CARD, Action, Place
@@ -23,7 +24,7 @@ def adds_something(view: Record, monster: Record, card: Record) -> bool:
         effect = card.effects[position]
         if view.rules.stacking[effect] == Stacking.ADDS or monster.powers[effect] == 0:
             return True
-    return False
+    return card.when != When.NEVER
 
 
 @rarely

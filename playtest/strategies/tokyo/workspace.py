@@ -11,8 +11,10 @@ from playtest.simulator.jit.native import record_at
 from playtest.simulator.model.rules import Rules
 from playtest.simulator.tokyo.cards import EFFECTS, Card, Stacking, each_copy
 from playtest.simulator.tokyo.dice import MOST_EXTRA_DICE
+from playtest.simulator.tokyo.records import as_played
 from playtest.simulator.tokyo.state import FACES, MAX_CARDS, MAX_DICE
 from playtest.strategies.generic.maths import exp, log
+from playtest.strategies.tokyo.incomes import worth_of
 from playtest.strategies.tokyo.lookahead import LOOKAHEAD, prepare
 from playtest.strategies.tokyo.solver import SOLUTION, solve
 
@@ -78,6 +80,7 @@ def _lasting(deck: tuple[Card, ...], rivals: int, worths: tuple[float, ...]) -> 
     worth = dict(zip(EFFECTS, worths, strict=True))
     return [
         sum(worth[name] * _effect_size(card, name, amount, rivals) for name, amount in card.effects)
+        + worth_of(as_played(card).rule)
         for card in each_copy(deck)
     ]
 
