@@ -2,11 +2,12 @@
 
 from playtest.simulator.engine.log import log
 from playtest.simulator.jit import Record, inlined, rarely
-from playtest.simulator.jit.native import lowest_bit
+from playtest.simulator.tokyo.card_rules import When
 from playtest.simulator.tokyo.cards import Effect
 from playtest.simulator.tokyo.choices import wants_to_yield
-from playtest.simulator.tokyo.damage import hurt, settle, wound
-from playtest.simulator.tokyo.powers import attack_targets, first_after, neighbours
+from playtest.simulator.tokyo.damage import settle, settle_blows, wound
+from playtest.simulator.tokyo.powers import attack_targets, first_after, first_in_tokyo, neighbours
+from playtest.simulator.tokyo.reactions import react
 from playtest.simulator.tokyo.resources import move_to, note
 from playtest.simulator.tokyo.state import MAX_AMOUNT, Ask, Cause, Event, Place
 
@@ -56,28 +57,19 @@ def _land_hits(state: Record, smashes: int) -> tuple[int, int]:
             if leaves_tokens:
                 _give_tokens(state, seat)
         someone_fell |= victim.hearts <= 0
-    if someone_fell:
+    if someone_fell or state.this_turn.blows:
         settle(state)
-    return may_yield & int(view.in_tokyo), jetted
-
-
-@inlined
-def _first_in_tokyo(view: Record, seats: int) -> int:
-    """The City decides before the Bay."""
-    seat = lowest_bit(seats)
-    others = seats & seats - 1
-    return lowest_bit(others) if others and view.monsters[seat].place == Place.BAY else seat
+    return may_yield & int(view.in_tokyo) * (view.alive >> active & 1), jetted
 
 
 @rarely
-def _deal_parting_damage(state: Record, yielded: int) -> None:
-    view = state.visible
+def _react_to_yielding(state: Record, yielded: int) -> None:
+    active = int(state.visible.active)
     while yielded:
-        seat = first_after(yielded, int(view.active))
+        seat = first_after(yielded, active)
         yielded &= ~(1 << seat)
-        damage = int(view.monsters[seat].powers[Effect.PARTING_DAMAGE])
-        if damage and view.alive >> view.active & 1:
-            hurt(state, int(view.active), damage, seat, Effect.PARTING_DAMAGE)
+        react(state, seat, When.YIELD, (0, active, 1))
+        settle_blows(state)
 
 
 @inlined
@@ -86,8 +78,8 @@ def attack(state: Record, smashes: int) -> None:
     log(state.session, Event.ATTACK, view.active, smashes, 0)
     may_yield, yielded = _land_hits(state, smashes)
     while may_yield:
-        seat = _first_in_tokyo(view, may_yield)
+        seat = first_in_tokyo(view, may_yield)
         may_yield &= ~(1 << seat)
         yielded |= int(_yields(state, seat, Ask.LEAVE)) << seat
     if view.kept_count and yielded:
-        _deal_parting_damage(state, yielded)
+        _react_to_yielding(state, yielded)

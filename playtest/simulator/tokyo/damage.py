@@ -5,14 +5,14 @@ from playtest.simulator.engine.streams import random_below
 from playtest.simulator.jit import Record, compiled, inlined, rarely
 from playtest.simulator.jit.native import count_bits, lowest_bit
 from playtest.simulator.model.records import NOBODY
+from playtest.simulator.tokyo.card_rules import When
 from playtest.simulator.tokyo.cards import Effect
 from playtest.simulator.tokyo.choices import accepts, decide, offer, offer_nothing
 from playtest.simulator.tokyo.kept_cards import discard_all
 from playtest.simulator.tokyo.powers import bay_is_open, first_after
+from playtest.simulator.tokyo.reactions import react
 from playtest.simulator.tokyo.resources import (
     displace,
-    gain_energy,
-    gain_points,
     lose_energy,
     move_to,
     note,
@@ -21,8 +21,6 @@ from playtest.simulator.tokyo.resources import (
     restore_hearts,
 )
 from playtest.simulator.tokyo.state import FACES, NO_CARD, Action, Ask, Cause, Event, Face, Place
-
-_STRENGTHENING_HIT = 2
 
 
 @compiled
@@ -83,13 +81,12 @@ def rapid_healing(state: Record, seat: int) -> None:
 
 
 @rarely
-def _react_to_wound(state: Record, seat: int, lost: int) -> None:
+def _react_to_wound(state: Record, seat: int, lost: int, source: int) -> None:
     monster = state.visible.monsters[seat]
     if monster.hearts <= 0 and monster.powers[Effect.RAPID_HEALING]:
         rapid_healing(state, seat)
-    if monster.hearts > 0 and lost >= _STRENGTHENING_HIT:
-        effect = Effect.WERE_ONLY_MAKING_IT_STRONGER
-        gain_energy(state, seat, int(monster.powers[effect]), effect)
+    if monster.hearts > 0:
+        react(state, seat, When.HIT, (lost, source, 1))
 
 
 @inlined
@@ -103,8 +100,9 @@ def wound(state: Record, seat: int, damage: int, source: int, cause: int) -> int
         monster.hearts -= damage
         log(state.session, Event.DAMAGE, seat, damage, cause)
         state.this_turn.hurt_someone |= source == view.active
+        state.this_turn.damage_dealt += damage * ((source == view.active) & (seat != source))
         if monster.cards:
-            _react_to_wound(state, seat, damage)
+            _react_to_wound(state, seat, damage, source)
     return damage
 
 
@@ -134,8 +132,8 @@ def _close_bay(state: Record) -> None:
         displace(state, seat, Place.CITY if occupant(view, Place.CITY) == NOBODY else Place.OUTSIDE)
 
 
-@rarely
-def settle(state: Record) -> None:
+@compiled
+def _fall(state: Record) -> None:
     """All monsters at 0 hearts fall together, so one's lost cards cannot cost another its rebirth."""
     view = state.visible
     fallen = reborn = 0
@@ -156,26 +154,42 @@ def settle(state: Record) -> None:
         else:
             _eliminate(state, seat)
     for seat in range(view.rules.players):
-        points = falls * int(view.monsters[seat].powers[Effect.EATER_OF_THE_DEAD])
-        gain_points(state, seat, points, Effect.EATER_OF_THE_DEAD)
+        react(state, seat, When.RIVAL_FALLS, (0, NOBODY, falls))
     _close_bay(state)
 
 
-@rarely
-def hurt(state: Record, seat: int, damage: int, source: int, cause: int) -> None:
-    """Damage to one monster that is no attack."""
-    wound(state, seat, damage, source, cause)
-    settle(state)
-
-
-@rarely
-def blast(state: Record, source: int, to_self: int, to_rivals: int) -> None:
-    """A card's damage, clockwise from the active monster."""
+@compiled
+def _land(state: Record, blow: Record) -> None:
+    """Clockwise from the active monster."""
     waiting = int(state.visible.alive)
     while waiting:
         seat = first_after(waiting, int(state.visible.active) - 1)
         waiting &= ~(1 << seat)
-        damage = to_self if seat == source else to_rivals
+        damage = blow.to_self if seat == blow.owner else blow.to_rivals + blow.to_attacker * (seat == blow.attacker)
         if damage:
-            wound(state, seat, damage, source, Cause.CARD)
+            wound(state, seat, int(damage), int(blow.owner), int(blow.cause))
+
+
+@rarely
+def settle(state: Record) -> None:
+    """Monsters at 0 hearts fall. Then each card's waiting damage lands, with all that follows from it."""
+    landed = 0
+    _fall(state)
+    while landed < state.this_turn.blows:
+        _land(state, state.blows[landed])
+        _fall(state)
+        landed += 1
+    state.this_turn.blows = 0
+
+
+@inlined
+def settle_blows(state: Record) -> None:
+    """Where nobody has been hurt yet."""
+    if state.this_turn.blows:
+        settle(state)
+
+
+@rarely
+def take_poison(state: Record, seat: int) -> None:
+    wound(state, seat, state.visible.monsters[seat].poison, NOBODY, Cause.POISON)
     settle(state)

@@ -4,8 +4,10 @@ from playtest.simulator.engine.decisions import ask_subset
 from playtest.simulator.engine.log import log
 from playtest.simulator.engine.streams import random_below
 from playtest.simulator.jit import Record, compiled, inlined, rarely
+from playtest.simulator.tokyo.card_rules import Deed, When
 from playtest.simulator.tokyo.cards import Effect
 from playtest.simulator.tokyo.choices import accepts, decide, offer, offer_nothing
+from playtest.simulator.tokyo.conditions import rules_total
 from playtest.simulator.tokyo.faces import count_dice, one_die, pick_up_dice, showing, throw, turn_die
 from playtest.simulator.tokyo.kept_cards import NOT_KEPT, discard, find_card, find_effect
 from playtest.simulator.tokyo.powers import first_after, rivals
@@ -63,10 +65,10 @@ def _buys_reroll(state: Record) -> bool:
 
 
 @inlined
-def _roll_and_reroll(state: Record) -> None:
+def _roll_and_reroll(state: Record, extra_rerolls: int) -> None:
     view = state.visible
     monster = view.monsters[view.active]
-    view.rerolls_left = view.rules.rolls - 1 + monster.powers[Effect.GIANT_BRAIN]
+    view.rerolls_left = view.rules.rolls - 1 + extra_rerolls
     chosen, kind = (1 << int(view.dice_count)) - 1, Event.ROLL
     while chosen:
         throw(state, chosen)
@@ -184,12 +186,15 @@ def _tamper_with_dice(state: Record) -> None:
 @inlined
 def roll_dice(state: Record) -> None:
     view = state.visible
-    monster = view.monsters[view.active]
-    change = monster.powers[Effect.EXTRA_HEAD] - monster.shrink - state.dice_penalty
+    seat, monster = int(view.active), view.monsters[view.active]
+    change = monster.saved_dice + rules_total(view, seat, When.ROLL, Deed.DICE, 0) - monster.shrink - state.dice_penalty
+    extra_rerolls = monster.saved_rerolls + rules_total(view, seat, When.ROLL, Deed.REROLLS, 0)
+    view.added_smashes = monster.saved_smashes
+    monster.saved_smashes = monster.saved_dice = monster.saved_rerolls = 0
     pick_up_dice(state, max(0, view.rules.dice + min(change, MOST_EXTRA_DICE)))
     if view.turn <= state.scripted_turns:
         _read_script(state)
     elif view.dice_count:
-        _roll_and_reroll(state)
+        _roll_and_reroll(state, extra_rerolls)
     if view.kept_count:
         _tamper_with_dice(state)

@@ -25,26 +25,15 @@ def _then(earlier: Chain, effect: int, trigger: Trigger) -> Chain:
     return run
 
 
-def _plus(earlier: Chain, effect: int, trigger: Trigger) -> Chain:
-    @inlined
-    def add(monster: Record, roll: int, holder: Record) -> int:
-        amount = int(holder.powers[effect])
-        return earlier(monster, roll, holder) + (trigger(monster, roll, amount) if amount else 0)
-
-    return add
-
-
 class Hook:
     """Decorates its triggers. `chain` then runs those that a monster or card holds, in the order of the source.
 
-    A trigger takes `(state, seat, amount)`. If the hook `adds`, it takes `(monster, roll, amount)` and returns a
-    number, without changing anything, so that bots can ask what a roll would be worth.
+    A trigger takes `(state, seat, amount)`.
     """
 
-    def __init__(self, adds: bool = False) -> None:
-        self._link = _plus if adds else _then
+    def __init__(self) -> None:
         self.chain: Chain = _no_triggers
 
     def __call__(self, trigger: Trigger) -> Trigger:
-        self.chain = self._link(self.chain, int(Effect[trigger.__name__.upper()]), compiled(trigger))
+        self.chain = _then(self.chain, int(Effect[trigger.__name__.upper()]), compiled(trigger))
         return trigger

@@ -44,6 +44,10 @@ def grant(view: Record, monster: Record, card: Record) -> None:
             monster.powers[effect] = max(held, amount)
         elif stacking == Stacking.CHEAPEST:
             monster.powers[effect] = min(held, amount) if held else amount
+        monster.effects |= int(stacking != Stacking.INSTANT) << int(effect)
+        monster.moments |= 1 << int(view.rules.card_rules[effect].when)
+    monster.own_moments |= 1 << int(card.when)
+    monster.moments |= monster.own_moments
     monster.max_hearts = view.rules.hearts + monster.powers[Effect.EVEN_BIGGER]
 
 
@@ -51,7 +55,7 @@ def grant(view: Record, monster: Record, card: Record) -> None:
 def forget_powers(view: Record, monster: Record) -> None:
     for effect in range(EFFECT_COUNT):
         monster.powers[effect] = 0
-    monster.cards = 0
+    monster.cards = monster.effects = monster.moments = monster.own_moments = 0
     monster.max_hearts = view.rules.hearts
 
 

@@ -5,15 +5,16 @@ from playtest.simulator.engine.session import Luck, luck
 from playtest.simulator.engine.streams import random_below
 from playtest.simulator.jit import Record, compiled, inlined, rarely
 from playtest.simulator.model.records import NOBODY, UNDER_WAY
+from playtest.simulator.tokyo.card_rules import When
 from playtest.simulator.tokyo.cards import Effect
 from playtest.simulator.tokyo.choices import decide, offer, offer_nothing
 from playtest.simulator.tokyo.damage import rapid_healing
 from playtest.simulator.tokyo.kept_cards import add_to_discards, find_card, give_up
 from playtest.simulator.tokyo.new_cards import acquire
 from playtest.simulator.tokyo.powers import first_after, price, rivals
+from playtest.simulator.tokyo.reactions import PLAINLY, react
 from playtest.simulator.tokyo.resources import gain_energy, spend_energy
 from playtest.simulator.tokyo.state import MAX_CARDS, NO_CARD, Action, Ask, Ending, Event
-from playtest.simulator.tokyo.triggers import buys_a_card
 
 TOP_OF_DECK = -1
 FROM_A_RIVAL = -2
@@ -67,6 +68,16 @@ def fill_market(state: Record) -> int:
     return revealed
 
 
+@rarely
+def take_from_deck(state: Record, card: int) -> None:
+    view = state.visible
+    for index in range(view.deck_size):
+        if state.deck[index] == card:
+            view.deck_size -= 1
+            state.deck[index] = state.deck[view.deck_size]
+            return
+
+
 @compiled
 def gather_deck(state: Record) -> None:
     view = state.visible
@@ -76,6 +87,8 @@ def gather_deck(state: Record) -> None:
     view.discard_count = view.kept_count = 0
     for card in range(view.rules.card_count):
         state.deck[card] = card
+    for given in view.rules.given[: view.rules.start_card_count]:
+        take_from_deck(state, given.card)
     for slot in range(view.rules.market_size):
         view.market[slot] = NO_CARD
 
@@ -110,7 +123,7 @@ def _purchase(state: Record, seat: int, card: int, slot: int) -> int:
     state.this_turn.purchases += 1
     if state.this_turn.purchases > _MOST_PURCHASES:
         state.ending = Ending.UNFINISHED
-    buys_a_card(state, seat, view.monsters[seat])
+    react(state, seat, When.BUY_ANOTHER, PLAINLY)
     revealed = 0
     if slot == FROM_A_RIVAL:
         gain_energy(state, seller, cost, Effect.PARASITIC_TENTACLES)

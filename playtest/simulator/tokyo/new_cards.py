@@ -1,12 +1,14 @@
-"""A card taking effect for its new owner, whether it was bought or copied by Mimic."""
+"""A card taking effect for its new owner, whether it was bought, given at the start or copied by Mimic."""
 
 from playtest.simulator.engine.log import log
 from playtest.simulator.jit import Record, compiled, rarely
+from playtest.simulator.tokyo.card_rules import When
 from playtest.simulator.tokyo.cards import Effect
 from playtest.simulator.tokyo.choices import decide, offer, offer_nothing
-from playtest.simulator.tokyo.damage import blast
+from playtest.simulator.tokyo.damage import settle_blows
 from playtest.simulator.tokyo.kept_cards import (
     NOT_KEPT,
+    add_to_discards,
     charge,
     drain,
     find_card,
@@ -14,26 +16,21 @@ from playtest.simulator.tokyo.kept_cards import (
     keep_card,
     recount_powers,
 )
-from playtest.simulator.tokyo.powers import rivals
-from playtest.simulator.tokyo.resources import gain_energy, gain_points, heal, pay_for
+from playtest.simulator.tokyo.reactions import PLAINLY, carry_out, follow_own_rule
+from playtest.simulator.tokyo.resources import pay_for
 from playtest.simulator.tokyo.state import Action, Ask, Cause, Event
 from playtest.simulator.tokyo.triggers import card_strikes
 
 
 @rarely
-def _act_once(state: Record, seat: int, card: Record) -> None:
+def _act_once(state: Record, seat: int, card: int, holder: int) -> None:
     """Damage comes last, so that everything else happens even if it eliminates the buyer."""
-    view = state.visible
-    gain_points(state, seat, int(card.points), Cause.CARD)
-    gain_energy(state, seat, int(card.energy), Cause.CARD)
-    heal(state, seat, int(card.heal), Cause.CARD)
-    if card.others_lose_points:
-        for other in range(view.rules.players):
-            if rivals(view, seat) >> other & 1:
-                gain_points(state, other, -int(card.others_lose_points), Cause.CARD)
-    card_strikes(state, seat, card)
-    if card.damage_self or card.damage_others:
-        blast(state, seat, int(card.damage_self), int(card.damage_others))
+    text = state.visible.rules.deck[card]
+    carry_out(state, seat, text.once, holder, Cause.CARD, PLAINLY)
+    card_strikes(state, seat, text)
+    if text.when == When.BUY:
+        follow_own_rule(state, seat, card, holder, PLAINLY)
+    settle_blows(state)
 
 
 @rarely
@@ -57,7 +54,7 @@ def _aim_mimic(state: Record, mimic: Record, cost: int) -> None:
         mimic.copying = choice.card
         charge(view, mimic, card)
         recount_powers(view, seat)
-        _act_once(state, seat, card)
+        _act_once(state, seat, int(choice.card), int(mimic.card))
 
 
 @rarely
@@ -82,6 +79,18 @@ def acquire(state: Record, seat: int, card: int) -> None:
     else:
         state.spent[state.this_turn.spent_cards] = card
         state.this_turn.spent_cards += 1
-    _act_once(state, seat, text)
+    _act_once(state, seat, card, card)
     if text.powers[Effect.MIMIC] and find_card(view, card) != NOT_KEPT:
         _aim_mimic(state, view.kept[find_card(view, card)], 0)
+
+
+@rarely
+def hand_out_start_cards(state: Record) -> None:
+    """As the first turn begins, since a card may call for a decision."""
+    view = state.visible
+    for given in view.rules.given[: view.rules.start_card_count]:
+        if view.alive >> given.seat & 1:
+            log(state.session, Event.START_CARD, given.seat, given.card, 0)
+            acquire(state, int(given.seat), int(given.card))
+        else:
+            add_to_discards(view, given.card)

@@ -10,11 +10,11 @@ from playtest.simulator.model.records import NOBODY
 from playtest.simulator.model.rules import Rules
 from playtest.simulator.tokyo.cards import Effect, each_copy
 from playtest.simulator.tokyo.deck import find_card
-from playtest.simulator.tokyo.deck_columns import MAX_NUMBER
 from playtest.simulator.tokyo.kept_cards import amount_on, charge, keep_card, recount_powers
-from playtest.simulator.tokyo.market import fill_market, gather_deck
+from playtest.simulator.tokyo.market import fill_market, gather_deck, take_from_deck
 from playtest.simulator.tokyo.powers import bay_is_open
 from playtest.simulator.tokyo.resources import move_to, occupant
+from playtest.simulator.tokyo.rule_words import MAX_NUMBER
 from playtest.simulator.tokyo.state import MAX_DICE, MAX_SCRIPTED_TURNS, Place
 from playtest.simulator.tokyo.words import FACE_NAMES
 
@@ -34,10 +34,9 @@ def _take_from_deck(state: Record, rules: Rules, name: Any) -> int:
     if not rules["cards"]:
         raise InputError("this position has cards, but the rules say cards = false.")
     wanted, cards, view = find_card(rules.deck, str(name)), each_copy(rules.deck), state.visible
-    for index, card in enumerate(state.deck[: view.deck_size]):
+    for card in state.deck[: view.deck_size]:
         if cards[card] is wanted:
-            view.deck_size -= 1
-            state.deck[index] = state.deck[view.deck_size]
+            take_from_deck(state, card)
             return int(card)
     raise InputError(f"the deck has only {wanted.copies} of {wanted.name}.")
 

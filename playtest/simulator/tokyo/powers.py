@@ -2,95 +2,50 @@
 
 from playtest.simulator.jit import Record, compiled, inlined
 from playtest.simulator.jit.native import count_bits, lowest_bit
+from playtest.simulator.tokyo.card_rules import Deed, When
 from playtest.simulator.tokyo.cards import Effect
-from playtest.simulator.tokyo.faces import showing
-from playtest.simulator.tokyo.hooks import Hook
+from playtest.simulator.tokyo.conditions import has_rule, rules_total
+from playtest.simulator.tokyo.faces import one_die, showing
 from playtest.simulator.tokyo.state import BAY_NEEDS, Face, Place
 
 SET_SIZE = 3
+_MOST_SHOWN = 100  # of one face in a roll
 
 
 @inlined
-def _has_each_number(roll: int) -> bool:
-    return min(showing(roll, Face.ONE), showing(roll, Face.TWO), showing(roll, Face.THREE)) > 0
+def alters_rolls(monster: Record) -> bool:
+    return has_rule(monster, When.ROLL) | has_rule(monster, When.ATTACK)
 
 
-adds_smashes = Hook(adds=True)
-
-
-@adds_smashes
-def acid_attack(monster: Record, roll: int, amount: int) -> int:
-    return amount
-
-
-@adds_smashes
-def burrowing(monster: Record, roll: int, amount: int) -> int:
-    return amount if monster.place != Place.OUTSIDE else 0
-
-
-@adds_smashes
-def poison_quills(monster: Record, roll: int, amount: int) -> int:
-    return amount if showing(roll, Face.TWO) >= SET_SIZE else 0
-
-
-boosts_attack = Hook(adds=True)
-
-
-@boosts_attack
-def spiked_tail(monster: Record, roll: int, amount: int) -> int:
-    return amount
-
-
-@boosts_attack
-def urbavore(monster: Record, roll: int, amount: int) -> int:
-    return amount if monster.place != Place.OUTSIDE else 0
-
-
-_added_smashes = adds_smashes.chain
-_attack_boost = boosts_attack.chain
+@inlined
+def with_smashes(roll: int, count: int) -> int:
+    """Smashes from cards count as rolled."""
+    return roll + (min(count, _MOST_SHOWN) - showing(roll, Face.SMASH)) * one_die(Face.SMASH)
 
 
 @compiled
-def _smashes_with_cards(monster: Record, roll: int) -> int:
-    count = showing(roll, Face.SMASH) + _added_smashes(monster, roll, monster)
-    return count + _attack_boost(monster, roll, monster) if count else 0
+def _smashes_with_cards(view: Record, roll: int, count: int) -> int:
+    count += rules_total(view, int(view.active), When.ROLL, Deed.SMASHES, roll)
+    return count + rules_total(view, int(view.active), When.ATTACK, Deed.SMASHES, roll) if count else 0
 
 
 @inlined
-def smashes(monster: Record, roll: int) -> int:
-    return _smashes_with_cards(monster, roll) if monster.cards else showing(roll, Face.SMASH)
+def smashes(view: Record, roll: int) -> int:
+    """For the active monster, as is `card_points`."""
+    count = showing(roll, Face.SMASH) + view.added_smashes
+    return _smashes_with_cards(view, roll, count) if alters_rolls(view.monsters[view.active]) else count
 
 
-scores_roll = Hook(adds=True)
-
-
-@scores_roll
-def alpha_monster(monster: Record, roll: int, amount: int) -> int:
-    return amount if smashes(monster, roll) else 0
-
-
-@scores_roll
-def complete_destruction(monster: Record, roll: int, amount: int) -> int:
-    symbols = min(showing(roll, Face.HEART), showing(roll, Face.ENERGY), smashes(monster, roll))
-    return amount if symbols and _has_each_number(roll) else 0
-
-
-@scores_roll
-def detritivore(monster: Record, roll: int, amount: int) -> int:
-    return amount if _has_each_number(roll) else 0
-
-
-@scores_roll
-def gourmet(monster: Record, roll: int, amount: int) -> int:
-    return amount if showing(roll, Face.ONE) >= SET_SIZE else 0
-
-
-_roll_bonus = scores_roll.chain
+@compiled
+def _points_from_cards(view: Record, roll: int) -> int:
+    seat, hits = int(view.active), smashes(view, roll)
+    points = rules_total(view, seat, When.ROLL, Deed.POINTS, with_smashes(roll, hits))
+    return points + (rules_total(view, seat, When.ATTACK, Deed.POINTS, with_smashes(roll, hits)) if hits else 0)
 
 
 @inlined
-def card_points(monster: Record, roll: int) -> int:
-    return _roll_bonus(monster, roll, monster) if monster.cards else 0
+def card_points(view: Record, roll: int) -> int:
+    return _points_from_cards(view, roll) if alters_rolls(view.monsters[view.active]) else 0
 
 
 @inlined
@@ -148,3 +103,11 @@ def bay_is_open(view: Record) -> bool:
 @inlined
 def tokyo_has_room(view: Record) -> bool:
     return count_bits(view.in_tokyo) < 1 + bay_is_open(view)
+
+
+@inlined
+def first_in_tokyo(view: Record, seats: int) -> int:
+    """Of a mask of one or two seats. The City decides before the Bay."""
+    seat = lowest_bit(seats)
+    others = seats & seats - 1
+    return lowest_bit(others) if others and view.monsters[seat].place == Place.BAY else seat

@@ -1,12 +1,16 @@
-"""Resolving the final dice: numbers, hearts, energy, then smashes."""
+"""Resolving the final dice: cards' rules, numbers, hearts, energy, then smashes."""
 
 from playtest.simulator.engine.log import log
 from playtest.simulator.jit import Record, compiled, inlined, rarely
+from playtest.simulator.model.records import NOBODY
 from playtest.simulator.tokyo.attack import attack
+from playtest.simulator.tokyo.card_rules import When
 from playtest.simulator.tokyo.cards import Effect
 from playtest.simulator.tokyo.choices import decide, offer, offer_nothing
+from playtest.simulator.tokyo.damage import settle_blows
 from playtest.simulator.tokyo.faces import count_dice, one_die, showing
-from playtest.simulator.tokyo.powers import card_points, number_points, rivals, smashes
+from playtest.simulator.tokyo.powers import number_points, rivals, smashes, with_smashes
+from playtest.simulator.tokyo.reactions import react
 from playtest.simulator.tokyo.resources import gain_energy, gain_points, heal, lose_energy, note, restore_hearts
 from playtest.simulator.tokyo.state import NO_CARD, Action, Ask, Cause, Event, Face, Place
 from playtest.simulator.tokyo.triggers import roll_scored
@@ -61,21 +65,29 @@ def _allot_hearts(state: Record, seat: int, hearts: int) -> None:
 
 
 @inlined
+def _let_cards_see(state: Record, seat: int, roll: int) -> None:
+    react(state, seat, When.ROLL, (roll, NOBODY, 1))
+    if state.this_turn.smashes:
+        react(state, seat, When.ATTACK, (roll, NOBODY, 1))
+    roll_scored(state, seat, state.visible.monsters[seat])
+
+
+@inlined
 def resolve_dice(state: Record) -> None:
     view = state.visible
     seat, roll = int(view.active), count_dice(view)
     monster = view.monsters[seat]
     log(state.session, Event.RESOLVE, seat, roll, 0)
-    gain_points(state, seat, number_points(roll), Cause.DICE)
+    state.this_turn.smashes = smashes(view, roll)
     if monster.cards:
-        gain_points(state, seat, card_points(monster, roll), Cause.CARD)
-        roll_scored(state, seat, monster)
+        _let_cards_see(state, seat, with_smashes(roll, state.this_turn.smashes))
+    gain_points(state, seat, number_points(roll), Cause.DICE)
     hearts = showing(roll, Face.HEART)
     if monster.poison | monster.shrink | monster.powers[Effect.HEALING_RAY]:
         _allot_hearts(state, seat, hearts)
     else:
         heal(state, seat, hearts * (monster.place == Place.OUTSIDE), Cause.DICE)
     gain_energy(state, seat, showing(roll, Face.ENERGY), Cause.DICE)
-    state.this_turn.smashes = smashes(monster, roll)
     if state.this_turn.smashes:
         attack(state, state.this_turn.smashes)
+    settle_blows(state)

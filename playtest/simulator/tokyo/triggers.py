@@ -1,17 +1,18 @@
-"""Cards that act at a moment of the turn, in the order in which they act."""
+"""Cards that act at a moment of the turn in a way that no rule can say, in the order in which they act."""
 
 from playtest.simulator.engine.log import log
-from playtest.simulator.jit import Record, compiled
+from playtest.simulator.jit import Record
+from playtest.simulator.tokyo.card_rules import When
 from playtest.simulator.tokyo.cards import Effect
 from playtest.simulator.tokyo.choices import decide, offer, offer_nothing
 from playtest.simulator.tokyo.faces import count_dice, showing
 from playtest.simulator.tokyo.hooks import Hook
 from playtest.simulator.tokyo.kept_cards import NOT_KEPT, amount_on, discard, find_card, find_effect
-from playtest.simulator.tokyo.powers import SET_SIZE, rivals
+from playtest.simulator.tokyo.powers import SET_SIZE
+from playtest.simulator.tokyo.reactions import PLAINLY, react
 from playtest.simulator.tokyo.resources import (
     displace,
     enter_tokyo,
-    gain_energy,
     gain_points,
     lose_energy,
     withdraw_energy,
@@ -21,11 +22,10 @@ from playtest.simulator.tokyo.state import MAX_CARDS, Action, Ask, Ending, Event
 HOARD = 6
 
 on_turn_start = Hook()
-on_holding_tokyo = Hook()
 on_roll_scored = Hook()
-on_buying = Hook()
 when_bought = Hook()
 """For the instant effects of the card itself."""
+on_leaving_market = Hook()
 on_turn_end = Hook()
 
 
@@ -47,21 +47,11 @@ def battery_monster(state: Record, seat: int, amount: int) -> None:
         index = find_effect(view, seat, Effect.BATTERY_MONSTER, index + 1)
 
 
-@on_holding_tokyo
-def holding_points(state: Record, seat: int, amount: int) -> None:
-    gain_points(state, seat, amount, Effect.HOLDING_POINTS)
-
-
 @on_roll_scored
 def freeze_time(state: Record, seat: int, amount: int) -> None:
     if showing(count_dice(state.visible), Face.ONE) >= SET_SIZE:
         state.this_turn.froze_time = state.dice_penalty + amount
         log(state.session, Event.EXTRA_TURN, seat, 0, Effect.FREEZE_TIME)
-
-
-@on_buying
-def media_friendly(state: Record, seat: int, amount: int) -> None:
-    gain_points(state, seat, amount, Effect.MEDIA_FRIENDLY)
 
 
 @when_bought
@@ -72,6 +62,7 @@ def death_from_above(state: Record, seat: int, amount: int) -> None:
             displace(state, other, Place.OUTSIDE)
     if view.monsters[seat].place == Place.OUTSIDE:
         enter_tokyo(state, seat, Place.CITY)
+        react(state, seat, When.ENTER, PLAINLY)
     elif view.monsters[seat].place == Place.BAY:
         displace(state, seat, Place.CITY)
 
@@ -93,7 +84,7 @@ def vast_storm(state: Record, seat: int, amount: int) -> None:
             lose_energy(state, other, state.visible.monsters[other].energy // 2, Effect.VAST_STORM)
 
 
-@on_turn_end
+@on_leaving_market
 def metamorph(state: Record, seat: int, amount: int) -> None:
     view = state.visible
     while view.monsters[seat].powers[Effect.METAMORPH]:
@@ -108,20 +99,6 @@ def metamorph(state: Record, seat: int, amount: int) -> None:
         withdraw_energy(state, seat, -int(choice.cost), Effect.METAMORPH)
 
 
-@compiled
-def _alone_in_last_place(view: Record, seat: int) -> bool:
-    for other in range(view.rules.players):
-        if rivals(view, seat) >> other & 1 and view.monsters[other].points <= view.monsters[seat].points:
-            return False
-    return True
-
-
-@on_turn_end
-def rooting_for_the_underdog(state: Record, seat: int, amount: int) -> None:
-    if _alone_in_last_place(state.visible, seat):
-        gain_points(state, seat, amount, Effect.ROOTING_FOR_THE_UNDERDOG)
-
-
 @on_turn_end
 def energy_hoarder(state: Record, seat: int, amount: int) -> None:
     gain_points(state, seat, state.visible.monsters[seat].energy // HOARD * amount, Effect.ENERGY_HOARDER)
@@ -133,16 +110,9 @@ def herbivore(state: Record, seat: int, amount: int) -> None:
         gain_points(state, seat, amount, Effect.HERBIVORE)
 
 
-@on_turn_end
-def solar_powered(state: Record, seat: int, amount: int) -> None:
-    if state.visible.monsters[seat].energy == 0:
-        gain_energy(state, seat, amount, Effect.SOLAR_POWERED)
-
-
 # Add new triggers above this line.
 turn_starts = on_turn_start.chain
-holds_tokyo = on_holding_tokyo.chain
 roll_scored = on_roll_scored.chain
-buys_a_card = on_buying.chain
 card_strikes = when_bought.chain
+leaves_market = on_leaving_market.chain
 turn_ends = on_turn_end.chain

@@ -4,20 +4,22 @@ from playtest.simulator.engine.log import log
 from playtest.simulator.engine.session import Luck, luck, note_leader, write_result
 from playtest.simulator.engine.trail import mark
 from playtest.simulator.jit import Record, compiled, inlined, rarely
-from playtest.simulator.jit.native import clear, count_bits, lowest_bit
+from playtest.simulator.jit.native import clear, copy_record, count_bits, lowest_bit
 from playtest.simulator.model.records import NOBODY, UNDER_WAY
+from playtest.simulator.tokyo.card_rules import When
 from playtest.simulator.tokyo.cards import Effect
-from playtest.simulator.tokyo.damage import hurt
+from playtest.simulator.tokyo.damage import settle_blows, take_poison
 from playtest.simulator.tokyo.dice import roll_dice
 from playtest.simulator.tokyo.faces import key_dice
 from playtest.simulator.tokyo.kept_cards import add_to_discards, forget_powers
 from playtest.simulator.tokyo.market import fill_market, forget_top_card, gather_deck, may_shop, open_market, shop_once
-from playtest.simulator.tokyo.new_cards import move_mimics
+from playtest.simulator.tokyo.new_cards import hand_out_start_cards, move_mimics
 from playtest.simulator.tokyo.powers import first_after, tokyo_has_room
+from playtest.simulator.tokyo.reactions import PLAINLY, react
 from playtest.simulator.tokyo.resolve import resolve_dice
 from playtest.simulator.tokyo.resources import enter_tokyo, occupant, reward_for_tokyo
-from playtest.simulator.tokyo.state import NO_CARD, Cause, Ending, Enter, Event, Place
-from playtest.simulator.tokyo.triggers import holds_tokyo, turn_ends, turn_starts
+from playtest.simulator.tokyo.state import MAX_AMOUNT, NO_CARD, Cause, Ending, Enter, Event, Place
+from playtest.simulator.tokyo.triggers import leaves_market, turn_ends, turn_starts
 
 
 @inlined
@@ -34,6 +36,7 @@ def _set_up_monster(state: Record, seat: int) -> None:
     view.bank -= monster.energy
     monster.place = Place.OUTSIDE
     monster.poison = monster.shrink = monster.turns = 0
+    monster.saved_smashes = monster.saved_dice = monster.saved_rerolls = 0
     monster.shuns = NO_CARD
 
 
@@ -46,6 +49,7 @@ def set_up(state: Record) -> None:
     view.alive = (1 << view.rules.players) - 1
     view.active = view.turn = view.in_tokyo = view.hit = 0
     clear(state.ledger)
+    clear(state.feats)
     state.regular_seat = state.dice_penalty = state.owed_count = state.real_choices = 0
     state.shopping = False
     state.winner = NOBODY
@@ -72,14 +76,19 @@ def _start(state: Record) -> None:
     monster.turns += 1
     key_dice(state, seat, monster.turns)
     log(state.session, Event.TURN, seat, view.turn, 0)
+    if view.turn == 1 and view.rules.start_card_count:
+        hand_out_start_cards(state)
+    state.this_turn.points_before, state.this_turn.damage_dealt = monster.points, 0
     if monster.cards:
         turn_starts(state, seat, monster)
     if monster.place != Place.OUTSIDE:
         state.ledger.turns_in_tokyo[seat] += 1
         reward_for_tokyo(state, seat, view.rules.hold_points, Cause.HOLDING)
-        holds_tokyo(state, seat, monster)
-    if monster.powers[Effect.MIMIC]:
-        move_mimics(state, seat)
+    if monster.cards:
+        react(state, seat, When.TURN_START, PLAINLY)
+        settle_blows(state)
+        if monster.powers[Effect.MIMIC]:
+            move_mimics(state, seat)
 
 
 @inlined
@@ -88,6 +97,8 @@ def _enter(state: Record) -> None:
     allowed = view.rules.enter == Enter.ALWAYS or state.this_turn.smashes > 0
     if tokyo_has_room(view) and allowed and view.monsters[view.active].place == Place.OUTSIDE and _active_lives(view):
         enter_tokyo(state, int(view.active), Place.CITY if occupant(view, Place.CITY) == NOBODY else Place.BAY)
+        react(state, int(view.active), When.ENTER, PLAINLY)
+        settle_blows(state)
 
 
 @inlined
@@ -108,9 +119,12 @@ def _end(state: Record) -> None:
     seat = int(view.active)
     monster = view.monsters[seat]
     if monster.cards:
+        leaves_market(state, seat, monster)
+        react(state, seat, When.TURN_END, PLAINLY)
+        settle_blows(state)
         turn_ends(state, seat, monster)
     if monster.poison:
-        hurt(state, seat, monster.poison, NOBODY, Cause.POISON)
+        take_poison(state, seat)
     for index in range(state.this_turn.spent_cards):
         add_to_discards(view, state.spent[index])
     state.real_choices += state.this_turn.had_choice
@@ -164,6 +178,18 @@ def _note_top_scorer(state: Record) -> None:
 
 
 @rarely
+def _note_feats(state: Record) -> None:
+    view, feats, turn = state.visible, state.feats, state.this_turn
+    feats.in_a_row = 1 + feats.in_a_row * (feats.last_seat == view.active)
+    feats.last_seat = view.active
+    scored = view.monsters[view.active].points - turn.points_before
+    amounts = scored, turn.damage_dealt, turn.purchases, int(feats.in_a_row)  # in the order of `Feat`
+    for feat in range(len(amounts)):
+        if amounts[feat] > feats.most[feat]:
+            feats.most[feat], feats.turn[feat] = min(amounts[feat], MAX_AMOUNT), view.turn
+
+
+@rarely
 def _take_owed_turn(state: Record) -> bool:
     while state.owed_count:
         seat = int(state.owed[0])
@@ -190,6 +216,8 @@ def _pass_the_dice(state: Record) -> None:
 def _end_turn(state: Record) -> None:
     _end(state)
     _check_for_winner(state)
+    if state.session.following:
+        _note_feats(state)
     if state.ending == UNDER_WAY:
         if state.session.following:
             _note_top_scorer(state)
@@ -227,6 +255,7 @@ def play_into(state: Record, row: Record) -> None:
         log(state.session, Event.END, state.winner, state.ending, 0)
     write_result(state.session, row, state.winner, state.ending, view.turn)
     row.real_choices = state.real_choices
+    copy_record(row.feats, state.feats)
     for seat in range(view.rules.players):
         monster = view.monsters[seat]
         row.hearts[seat] = monster.hearts

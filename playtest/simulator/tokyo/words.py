@@ -9,7 +9,8 @@ from playtest.simulator.model.options import by_seat
 from playtest.simulator.model.rules import Rules
 from playtest.simulator.tokyo.cards import CARDS, EFFECTS, Card, each_copy
 from playtest.simulator.tokyo.faces import showing
-from playtest.simulator.tokyo.state import FACES, NO_CARD, Action, Ask, Cause, Ending, Event, Face, Place
+from playtest.simulator.tokyo.rule_words import rule_text
+from playtest.simulator.tokyo.state import FACES, NO_CARD, OWN_RULES, Action, Ask, Cause, Ending, Event, Face, Place
 
 FACE_NAMES = ("1", "2", "3", "heart", "energy", "smash")
 _PLURALS = {"smash": "smashes", "energy": "energy", "die": "dice", "damage": "damage"}
@@ -30,7 +31,7 @@ _ENDINGS = {
     Ending.NO_SURVIVOR: "Nobody survives, so nobody wins.",
     Ending.UNFINISHED: "The game is stopped, unfinished.",
 }
-_CARD_EVENTS = (Event.REVEAL, Event.BUY, Event.DISCARD, Event.COPY)
+_CARD_EVENTS = (Event.REVEAL, Event.BUY, Event.DISCARD, Event.COPY, Event.RULE, Event.START_CARD)
 _ROLL_EVENTS = (Event.ROLL, Event.REROLL, Event.SCRIPTED_ROLL)
 
 
@@ -54,8 +55,10 @@ def _effect_name(effect: int) -> str:
     return next(card.name for card in CARDS if name in dict(card.effects))
 
 
-def _because(cause: int) -> str:
-    return _CAUSES[Cause(cause)] if cause < 0 else f" ({_effect_name(cause)})"
+def _because(cause: int, cards: list[Card]) -> str:
+    if cause < 0:
+        return _CAUSES[Cause(cause)]
+    return f" ({_effect_name(cause) if cause < OWN_RULES else cards[cause - OWN_RULES].name})"
 
 
 def _change(amount: int, noun: str) -> str:
@@ -69,15 +72,15 @@ def _deed(kind: Event, amount: int, detail: int, cards: list[Card]) -> str:
         Event.REROLL: lambda: f"rerolls {counted(detail.bit_count(), 'die')} and has {_roll_text(amount)}",
         Event.SCRIPTED_ROLL: lambda: f"rolls {_roll_text(amount)} (as written; {counted(detail, 'die')} due)",
         Event.CHANGE_DIE: lambda: (
-            f"turns a die from {FACE_NAMES[amount // FACES]} to {FACE_NAMES[amount % FACES]}{_because(detail)}"
+            f"turns a die from {FACE_NAMES[amount // FACES]} to {FACE_NAMES[amount % FACES]}{_because(detail, cards)}"
         ),
-        Event.POINTS: lambda: _change(amount, "point") + _because(detail),
-        Event.ENERGY: lambda: _change(amount, "energy") + _because(detail),
-        Event.SPEND: lambda: f"pays {amount} energy{_because(detail)}",
-        Event.HEAL: lambda: f"heals {amount}{_because(detail)}",
+        Event.POINTS: lambda: _change(amount, "point") + _because(detail, cards),
+        Event.ENERGY: lambda: _change(amount, "energy") + _because(detail, cards),
+        Event.SPEND: lambda: f"pays {amount} energy{_because(detail, cards)}",
+        Event.HEAL: lambda: f"heals {amount}{_because(detail, cards)}",
         Event.ATTACK: lambda: f"attacks for {amount}",
-        Event.DAMAGE: lambda: _change(-amount, "heart") + _because(detail),
-        Event.BLOCK: lambda: f"avoids {amount} damage{_because(detail)}",
+        Event.DAMAGE: lambda: _change(-amount, "heart") + _because(detail, cards),
+        Event.BLOCK: lambda: f"avoids {amount} damage{_because(detail, cards)}",
         Event.POISON: lambda: _change(amount, "poison token"),
         Event.SHRINK: lambda: _change(amount, "shrink token"),
         Event.YIELD: lambda: "yields unhurt (Jets)" if detail == Ask.JETS else "yields",
@@ -87,8 +90,10 @@ def _deed(kind: Event, amount: int, detail: int, cards: list[Card]) -> str:
         Event.SWEEP: lambda: f"sweeps the market for {amount}",
         Event.DISCARD: lambda: f"discards {cards[amount].name}",
         Event.COPY: lambda: f"mimics {cards[amount].name}",
-        Event.USE: lambda: f"uses a charge{_because(detail)}",
-        Event.EXTRA_TURN: lambda: f"earns an extra turn{_because(detail)}",
+        Event.USE: lambda: f"uses a charge{_because(detail, cards)}",
+        Event.EXTRA_TURN: lambda: f"earns an extra turn{_because(detail, cards)}",
+        Event.RULE: lambda: f"uses {cards[amount].name} ({rule_text(cards[amount].rule)})",
+        Event.START_CARD: lambda: f"starts with {cards[amount].name}",
         Event.REBORN: lambda: "starts again outside Tokyo (It Has a Child)",
         Event.ELIMINATED: lambda: "is eliminated",
     }

@@ -8,6 +8,7 @@ import numpy as np
 
 from playtest.simulator.jit import Record, compiled, inlined, rarely
 from playtest.simulator.jit.native import count_bits
+from playtest.simulator.tokyo.card_rules import When
 from playtest.simulator.tokyo.cards import Effect
 from playtest.simulator.tokyo.faces import count_dice, dice_showing, first_dice, one_die
 from playtest.simulator.tokyo.powers import SET_SIZE, card_points, number_points
@@ -53,9 +54,9 @@ def _chance_of(view: Record, needed: int, dice: int) -> float:
 
 
 @rarely
-def _set_bonus(me: Record, face: int, weights: Record) -> float:
+def _set_bonus(view: Record, me: Record, face: int, weights: Record) -> float:
     """What cards add to three of a number."""
-    points = card_points(me, SET_SIZE * one_die(face)) - card_points(me, 0)
+    points = card_points(view, SET_SIZE * one_die(face)) - card_points(view, 0)
     if face == Face.ONE and me.powers[Effect.FREEZE_TIME]:
         return points + weights.extra_turn
     return points + (face == Face.TWO) * me.powers[Effect.POISON_QUILLS] * weights.smash
@@ -69,11 +70,12 @@ def _numbers_to_keep(
     me = view.monsters[view.seat]
     needed = view.rules.points_to_win - me.points
     has_bonus = me.powers[Effect.GOURMET] | me.powers[Effect.FREEZE_TIME] | me.powers[Effect.POISON_QUILLS]
+    has_bonus |= me.own_moments >> When.ROLL & 1
     best, best_gain, wins = 0, 0.0, False
     for face in range(Face.THREE + 1):
         dice = dice_showing(view, face)
         count = count_bits(dice)
-        points = face + 1 + max(count - SET_SIZE, 0) + (_set_bonus(me, face, weights) if has_bonus else 0.0)
+        points = face + 1 + max(count - SET_SIZE, 0) + (_set_bonus(view, me, face, weights) if has_bonus else 0.0)
         chance = _chance_of(view, SET_SIZE - count, count_bits(loose & ~dice))
         worth = (points + weights.set_growth) * point + weights.winning * (points >= needed)
         gain = chance * worth * (weights.chase if count < SET_SIZE else 1.0) - count * fresh_die

@@ -58,8 +58,8 @@ def extra_roll(view: Record, choices: Any, bot: Record) -> int:
 @compiled
 def probe(view: Record, choices: Any, bot: Record) -> int:
     """Spoil the die that the roller would miss most, or one that is about to eliminate this monster."""
-    me, roller = view.monsters[view.seat], view.monsters[view.active]
-    fatal = attack_targets(view, view.active) >> view.seat & 1 and smashes(roller, count_dice(view)) == me.hearts
+    me = view.monsters[view.seat]
+    fatal = attack_targets(view, view.active) >> view.seat & 1 and smashes(view, count_dice(view)) == me.hearts
     risk = bot.weights.worth_psychic_probe * time_left(view) / FACES
     gains = _gains_from_throwing(view, bot).by_face
     favourite = consider(bot, no_favourite(), 0, _SLIGHT)
@@ -94,7 +94,7 @@ def _heart_die_worth(view: Record, choice: Record, weights: Record) -> float:
     if choice.action == Action.CURE_SHRINK:
         return _CURE_WORTH * time * weights.extra_turn / FACES
     if choice.action == Action.HEAL_RIVAL:
-        if felled_by(view, smashes(me, count_dice(view))) >> choice.seat & 1:
+        if felled_by(view, smashes(view, count_dice(view))) >> choice.seat & 1:
             return NEVER
         help_given = heart_worth(view, view.monsters[choice.seat].hearts, weights) / count_bits(rivals(view, view.seat))
         return -choice.cost * energy_worth(view, me, weights, time) - help_given

@@ -4,6 +4,7 @@ from typing import Any
 
 from playtest.simulator.jit import Record, compiled, inlined
 from playtest.simulator.jit.native import lowest_bit
+from playtest.simulator.tokyo.card_rules import When
 from playtest.simulator.tokyo.cards import Effect
 from playtest.simulator.tokyo.faces import count_dice, one_die, showing
 from playtest.simulator.tokyo.powers import (
@@ -37,6 +38,7 @@ from playtest.strategies.tokyo.workspace import TABULATED, search_space
 
 _TINY = 1e-200
 _MOST_CARD_POINTS = 16
+_ROLLING = 1 << When.ROLL | 1 << When.ATTACK
 
 
 @compiled
@@ -97,7 +99,10 @@ def _tabulate_self(view: Record, table: Record, inside: bool, bot: Record) -> No
 def _tabulate(view: Record, space: Record, bot: Record) -> None:
     """A roll's parts act almost separately, so each is valued once and the rolls are put together from them."""
     me, dice = view.monsters[view.seat], int(view.dice_count)
-    most_hits = smashes(me, dice * one_die(Face.SMASH)) + me.powers[Effect.POISON_QUILLS]
+    most_hits = smashes(view, dice * one_die(Face.SMASH)) + me.powers[Effect.POISON_QUILLS]
+    if me.own_moments & _ROLLING:  # a designer's card may give most for any roll
+        for index in range(space.lookahead.starts[dice], space.lookahead.starts[dice + 1]):
+            most_hits = max(most_hits, smashes(view, handful(space.lookahead, index).roll))
     for hits in range(min(most_hits + 1, TABULATED)):
         _foresee_attack(view, hits, space.by_smashes[hits], bot)
     _tabulate_self(view, space.by_place[0], False, bot)
@@ -118,9 +123,9 @@ def _value_rolls(view: Record, space: Record, bot: Record) -> None:
     extra_turn = bot.weights.second_wind if me.powers[Effect.FREEZE_TIME] else 1.0
     for index in range(lookahead.starts[dice], lookahead.starts[dice + 1]):
         roll = handful(lookahead, index).roll
-        attack = space.by_smashes[min(smashes(me, roll), TABULATED - 1)]
+        attack = space.by_smashes[min(smashes(view, roll), TABULATED - 1)]
         table, hearts = space.by_place[int(attack.inside)], showing(roll, Face.HEART)
-        speed = table.race[min(number_points(roll) + card_points(me, roll) + attack.points, TABULATED - 1)]
+        speed = table.race[min(number_points(roll) + card_points(view, roll) + attack.points, TABULATED - 1)]
         body = table.body[hearts] * space.by_energy[showing(roll, Face.ENERGY)]
         body *= extra_turn if showing(roll, Face.ONE) >= SET_SIZE else 1.0
         chances = odds((body * speed, body, table.frailty[hearts]), (attack.force, attack.body, attack.frailty))

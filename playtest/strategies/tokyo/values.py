@@ -122,9 +122,9 @@ def may_win(rates: Record, points: int, hits: int) -> bool:
 def roll_worth(view: Record, roll: int, rates: Record, weights: Record) -> float:
     """A finished roll, with all that the active monster's cards make of it. No win is better than another."""
     me = view.monsters[view.active]
-    hits = smashes(me, roll)
+    hits = smashes(view, roll)
     peaceful = (hits == 0) | (rates.weakest == 0)
-    points = number_points(roll) + card_points(me, roll) + me.powers[Effect.HERBIVORE] * peaceful
+    points = number_points(roll) + card_points(view, roll) + me.powers[Effect.HERBIVORE] * peaceful
     if may_win(rates, points, hits) and wins_game(view, roll):
         return _SURE_WIN
     worth = points * rates.point + hits * rates.smash + showing(roll, Face.ENERGY) * rates.energy

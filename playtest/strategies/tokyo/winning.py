@@ -93,7 +93,7 @@ def _points_beyond_dice(view: Record, roll: int, hits: int, felled: int, alive: 
 def wins_game(view: Record, roll: int) -> bool:
     """For the active monster, if these are its final dice."""
     me = view.monsters[view.active]
-    points, hits = me.points + number_points(roll) + card_points(me, roll), smashes(me, roll)
+    points, hits = me.points + number_points(roll) + card_points(view, roll), smashes(view, roll)
     felled, alive = felled_by(view, hits), int(view.alive)
     for seat in range(view.rules.players):
         if felled >> seat & 1 and not view.monsters[seat].powers[Effect.IT_HAS_A_CHILD]:
@@ -112,8 +112,8 @@ def shortfall(view: Record) -> tuple[int, int]:
     hits, fire = any_rival.hearts, me.powers[Effect.FIRE_BREATHING]
     hits += MAX_AMOUNT * ((attack_targets(view, view.active) != others) & (fire == 0))
     if me.cards:
-        points -= card_points(me, _EVERY_SET) + me.powers[Effect.EATER_OF_THE_DEAD] * count_bits(others)
-        hits -= smashes(me, _EVERY_SET) - SET_SIZE + fire
+        points -= card_points(view, _EVERY_SET) + me.powers[Effect.EATER_OF_THE_DEAD] * count_bits(others)
+        hits -= smashes(view, _EVERY_SET) - SET_SIZE + fire
         if _scores_at_turn_end(me):
             points -= _turn_end_points(me, me.energy + view.dice_count + me.powers[Effect.FRIEND_OF_CHILDREN], True)
     return points, hits
@@ -140,5 +140,5 @@ def counts_on_turn_end(view: Record) -> bool:
     me = view.monsters[view.seat]
     if not _scores_at_turn_end(me) or view.seat != view.active or me.hearts <= me.poison:
         return False
-    coming = _turn_end_points(me, me.energy, smashes(me, count_dice(view)) == 0)
+    coming = _turn_end_points(me, me.energy, smashes(view, count_dice(view)) == 0)
     return me.points < view.rules.points_to_win <= me.points + coming

@@ -12,8 +12,8 @@ from playtest.strategies.generic.choices import NEVER
 from playtest.strategies.learning.lessons import count_detour, explores, remember
 from playtest.strategies.learning.network import appraise, certain
 from playtest.strategies.tokyo.master.facts import note_sketch
-from playtest.strategies.tokyo.master.sketch import Moment, draw_sketch, effects_of
-from playtest.strategies.tokyo.master.space import TRUST, side_of, space_of
+from playtest.strategies.tokyo.master.sketch import Moment, draw_sketch, sketch_keeping
+from playtest.strategies.tokyo.master.space import TRUST, space_of
 
 _EXPLORING = 0.06
 
@@ -29,6 +29,7 @@ def last_alive(alive: int, seat: int) -> int:
 
 @compiled
 def _appraise_sketch(view: Record, space: Record) -> None:
+    """At least two monsters must be alive."""
     space.sketch.roller = last_alive(space.sketch.alive, space.sketch.roller)
     note_sketch(view, space.sketch, space.position)
     appraise(space.brain.network, space.position, space.chances)
@@ -44,7 +45,7 @@ def _try(view: Record, choice: int, moment: int, bot: Record) -> bool:
         certain(space.chances, winner)
         return False
     after, sketch = game.visible, space.sketch
-    draw_sketch(after, sketch, moment, side_of(space, view.seat))
+    draw_sketch(after, space, moment, view.seat)
     sketch.roller, sketch.extra_turn = view.active, after.active == view.active
     for slot in range(view.rules.market_size):
         if sketch.market[slot] != view.market[slot]:
@@ -93,28 +94,27 @@ def metamorph(view: Record, choices: Any, bot: Record) -> int:
 
 
 @compiled
-def _effects_without_copies(view: Record) -> int:
-    effects = 0
+def _sketch_switch(view: Record, sketch: Record, choice: Record) -> None:
+    """A monster's Mimics give up what they copy, and one takes up another card."""
+    me, card = sketch.monsters[view.seat], view.rules.deck[choice.card]
+    me.energy, me.charges, me.effects, me.own_rules = me.energy - choice.cost, max(me.charges, card.charges), 0, 0
     for kept in view.kept[: view.kept_count]:
         if kept.owner == view.seat:
-            effects |= effects_of(view.rules.deck[kept.card])
-    return effects
+            sketch_keeping(view, sketch, int(view.seat), int(kept.card))
+    sketch_keeping(view, sketch, int(view.seat), int(choice.card))
 
 
 @compiled
 def mimic(view: Record, choices: Any, bot: Record) -> int:
     """A change at the start of a turn is judged before the dice, whose luck would drown it in a fork."""
-    if choices[0].action == Action.COPY:
+    if choices[0].action == Action.COPY or count_bits(view.alive) < 2:  # a card may just have felled the last rival
         return react(view, choices, bot)
     space, favourite, best = space_of(bot), 0, NEVER
     for index in range(len(choices)):
-        draw_sketch(view, space.sketch, Moment.OVER, side_of(space, view.seat))
+        draw_sketch(view, space, Moment.OVER, view.seat)
         space.sketch.roller = (view.seat or view.rules.players) - 1
-        me = space.sketch.monsters[view.seat]
         if index:
-            card = view.rules.deck[choices[index].card]
-            me.energy, me.effects = me.energy - choices[index].cost, _effects_without_copies(view) | effects_of(card)
-            me.charges = max(me.charges, card.charges)
+            _sketch_switch(view, space.sketch, choices[index])
         _appraise_sketch(view, space)
         if space.chances.seats[view.seat] > best:
             favourite, best = index, space.chances.seats[view.seat]

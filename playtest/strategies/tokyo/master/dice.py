@@ -11,6 +11,7 @@ from playtest.simulator.tokyo.state import FACES, Face, Place
 from playtest.strategies.generic.choices import NEVER
 from playtest.strategies.learning.lessons import count_detour, explores, remember
 from playtest.strategies.tokyo.lookahead import all_but, handful
+from playtest.strategies.tokyo.master.outcomes import EXTRA_TURN, gains_of, sketch_moves
 from playtest.strategies.tokyo.master.plan import (
     appraise_outcome,
     appraise_roll,
@@ -21,16 +22,8 @@ from playtest.strategies.tokyo.master.plan import (
     yielders,
 )
 from playtest.strategies.tokyo.master.rerolls import after_keeping, best_part
-from playtest.strategies.tokyo.master.sketch import (
-    EXTRA_TURN,
-    SMASHES,
-    Moment,
-    draw_sketch,
-    effects_of,
-    gains_of,
-    sketch_moves,
-)
-from playtest.strategies.tokyo.master.space import TRUST, side_of, space_of
+from playtest.strategies.tokyo.master.sketch import Moment, draw_sketch, effects_of
+from playtest.strategies.tokyo.master.space import TRUST, space_of
 
 _EXPLORING, _EXPLORING_YIELDS = 0.02, 0.08
 
@@ -38,7 +31,7 @@ _EXPLORING, _EXPLORING_YIELDS = 0.02, 0.08
 @inlined
 def _look(view: Record, bot: Record) -> Record:
     space = space_of(bot)
-    draw_sketch(view, space.sketch, Moment.ROLLED, side_of(space, view.seat))
+    draw_sketch(view, space, Moment.ROLLED, view.seat)
     return space
 
 
@@ -124,7 +117,8 @@ def probe(view: Record, choices: Any, bot: Record) -> int:
 @compiled
 def leave(view: Record, choices: Any, bot: Record) -> int:
     """As the roller's plan foresaw, which keeps the judge's books straight."""
-    space, gains = _look(view, bot), gains_of(view, count_dice(view))
+    space = _look(view, bot)
+    gains = gains_of(view, space.sketch, count_dice(view))
     after, space.sketch.attacked, space.sketch.extra_turn = space.other_sketch, 1, gains[EXTRA_TURN]
     others = int(view.in_tokyo) & ~(1 << view.seat) & ~(1 << view.active)
     holders = 1 << view.seat | others * (view.monsters[view.seat].place == Place.CITY)  # the Bay decides next
@@ -133,7 +127,7 @@ def leave(view: Record, choices: Any, bot: Record) -> int:
     for step in range(ways + detour):
         way = step if step < ways else chosen_way(view, holders, space.by_way) ^ 1
         copy_record(after, space.sketch)
-        sketch_moves(view, after, gains[SMASHES], yielders(view, holders, way))
+        sketch_moves(view, after, 1, yielders(view, holders, way))
         appraised = appraise_outcome(view, space, after, space.by_way[way])
     way = chosen_way(view, holders, space.by_way)
     if detour:

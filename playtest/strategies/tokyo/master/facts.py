@@ -1,19 +1,24 @@
-"""What the network is told about a sketch. A card is known only by its effects, numbers and price.
+"""What the network is told about a sketch. A card is known only by its effects, numbers, rule and price.
 
 Monsters are told in the order of their turns, from the roller on. The facts come in three parts, so that the many ways
 a roll can fall share most of their sum: the board, the market as the roller's energy reaches it, and the roller.
 """
 
+import math
+
 import numpy as np
 
-from playtest.simulator.jit import Record, compiled, inlined
+from playtest.simulator.jit import Record, compiled, inlined, rarely
 from playtest.simulator.jit.native import clear, count_bits, lowest_bit
+from playtest.simulator.tokyo.card_rules import When
 from playtest.simulator.tokyo.cards import EFFECTS, NUMBER_COLUMNS, Effect
 from playtest.simulator.tokyo.powers import first_after, price
 from playtest.simulator.tokyo.state import EFFECT_COUNT, MAX_AMOUNT, MAX_MONSTERS, NO_CARD
 from playtest.strategies.learning.network import note
 from playtest.strategies.learning.senses import NO_PARENT, Senses
-from playtest.strategies.tokyo.master.sketch import Moment
+from playtest.strategies.tokyo.incomes import INCOMES
+from playtest.strategies.tokyo.master.sketch import Moment, has_belongings, traits_at
+from playtest.strategies.tokyo.master.traits import FAMILIAR_RULES, STRANGE
 
 _DUELLISTS = 2
 _PLACES = _DUELLISTS + MAX_MONSTERS  # a duel has places of its own
@@ -22,6 +27,7 @@ _REACHES = 6
 _ROLLER_NOW, _ROLLER_SOON, _ROLLER_LATER, _NEXT_NOW, _NEXT_SOON, _ROLLER_PASSED = range(_REACHES)
 """When a card in the market is within reach, and of whom. One that was passed over is no longer the roller's asset."""
 _MOST_HEARTS, _MOST_NEEDED, _MOST_ENERGY, _MOST_TOKENS, _MOST_NUMBER, _MOST_RULE = 24, 48, 20, 6, 12, 24
+_MOST_INCOME, _INCOME_STEPS = 12, 4
 
 SENSES = Senses(stacks=MAX_MONSTERS - 1)
 _ALWAYS = SENSES.kinds("always", 1)
@@ -32,7 +38,7 @@ _HEART_DICE = SENSES.amounts("heart_dice", _MOST_TOKENS + 1)
 _HEARTS = SENSES.amounts("hearts", _PLACES, 2, _MOST_HEARTS + 1)
 _NEEDED = SENSES.amounts("points_needed", _PLACES, 2, _MOST_NEEDED + 1)
 _ENERGY = SENSES.amounts("energy", _PLACES, _MOST_ENERGY + 1)
-_TOKENS = SENSES.amounts("tokens", _PLACES, 3, _MOST_TOKENS)
+_TOKENS = SENSES.amounts("tokens", _PLACES, 6, _MOST_TOKENS)
 _WOUNDED = SENSES.kinds("wounded", _PLACES, 2)
 _OWN_SEAT = SENSES.kinds("own_seat", _PLACES)
 _OWNED = SENSES.related("owned", _PLACES, EFFECT_COUNT, parents=(NO_PARENT, _PRINTED, _MORE, _PRINTED))
@@ -41,6 +47,11 @@ _NUMBER = SENSES.amounts("number_for_sale", _REACHES, len(NUMBER_COLUMNS), _MOST
 _PRICE = SENSES.amounts("price", _REACHES, _MOST_NUMBER + 1)
 _NEEDED_AFTER_BUYING = SENSES.amounts("points_needed_after_buying", 2, _MOST_NUMBER + 1)
 _HEARTS_AFTER_BLAST = SENSES.amounts("hearts_after_blast", _PLACES, _MOST_TOKENS + 1)
+_INCOME = SENSES.amounts("income", _PLACES, INCOMES, _MOST_INCOME + 1)
+_INCOME_FOR_SALE = SENSES.amounts("income_for_sale", _REACHES, INCOMES, _MOST_INCOME + 1)
+_ACTS_AT = SENSES.kinds("acts_at", _PLACES, len(When))
+_FAMILIAR = SENSES.kinds("familiar_rule", _PLACES, FAMILIAR_RULES)
+_FAMILIAR_FOR_SALE = SENSES.kinds("familiar_rule_for_sale", _REACHES, FAMILIAR_RULES)
 
 _PRINTED_AMOUNTS = np.array([spec.amount for spec in EFFECTS.values()])
 
@@ -74,7 +85,7 @@ def _note_standing(view: Record, figure: Record, place: int, position: Record) -
 
 @inlined
 def _note_belongings(monster: Record, figure: Record, place: int, position: Record) -> None:
-    tokens = figure.poison, figure.shrink, figure.charges
+    tokens = figure.poison, figure.shrink, figure.charges, figure.saved_smashes, figure.saved_dice, figure.saved_rerolls
     for kind in range(len(tokens)):
         if tokens[kind] > 0:
             note(position, _TOKENS[place, kind, min(tokens[kind], _MOST_TOKENS) - 1])
@@ -86,8 +97,39 @@ def _note_belongings(monster: Record, figure: Record, place: int, position: Reco
         note(position, _OWNED[place, effect, size])
 
 
+@inlined
+def _size_of(income: float) -> int:
+    return min(int(_INCOME_STEPS * math.sqrt(income)), _MOST_INCOME)
+
+
+@rarely
+def _note_own_rules(view: Record, sketch: Record, own_rules: int, place: int, position: Record) -> None:
+    for deed in range(INCOMES):
+        income = 0.0
+        for index in range(sketch.ruled_count):
+            income += traits_at(sketch, sketch.ruled_cards[index]).income[deed] * (own_rules >> index & 1)
+        if income:
+            note(position, _INCOME[place, deed, _size_of(income)])
+    while own_rules:
+        card, own_rules = sketch.ruled_cards[lowest_bit(own_rules)], own_rules & own_rules - 1
+        note(position, _ACTS_AT[place, view.rules.deck[card].when])
+        if traits_at(sketch, card).familiar != STRANGE:
+            note(position, _FAMILIAR[place, traits_at(sketch, card).familiar])
+
+
+@rarely
+def _note_rule_for_sale(traits: Record, reach: int, position: Record) -> None:
+    for deed in range(INCOMES):
+        if traits.income[deed]:
+            note(position, _INCOME_FOR_SALE[reach, deed, _size_of(float(traits.income[deed]))])
+    if traits.familiar != STRANGE:
+        note(position, _FAMILIAR_FOR_SALE[reach, traits.familiar])
+
+
 @compiled
-def note_card(card: Record, cost: int, reach: int, position: Record) -> None:
+def _note_card(card: Record, traits: Record, cost: int, reach: int, position: Record) -> None:
+    if card.when:
+        _note_rule_for_sale(traits, reach, position)
     note(position, _PRICE[reach, min(cost, _MOST_NUMBER)])
     for effect in card.effects[: card.effect_count]:
         note(position, _FOR_SALE[reach, effect])
@@ -112,21 +154,23 @@ def _price(view: Record, seat: int, card: Record) -> int:
 
 
 @compiled
-def note_for_next(view: Record, sketch: Record, card: Record, position: Record) -> None:
+def note_for_next(view: Record, sketch: Record, number: int, position: Record) -> None:
     """The next monster will roll before it shops."""
-    seat = first_after(int(sketch.alive), int(sketch.roller))
+    seat, card = first_after(int(sketch.alive), int(sketch.roller)), view.rules.deck[number]
     cost = _price(view, seat, card)
     short = cost - sketch.monsters[seat].energy
     if short <= 3:
-        note_card(card, cost, _NEXT_NOW if short <= 1 else _NEXT_SOON, position)
+        _note_card(card, traits_at(sketch, number), cost, _NEXT_NOW if short <= 1 else _NEXT_SOON, position)
 
 
 @inlined
-def _note_for_roller(view: Record, sketch: Record, card: Record, position: Record) -> None:
+def _note_for_roller(view: Record, sketch: Record, number: int, position: Record) -> None:
+    card = view.rules.deck[number]
     cost, reach = _price(view, sketch.roller, card), sketch.reach
     short = cost - sketch.monsters[sketch.roller].energy
     affordable = _ROLLER_PASSED if sketch.moment == Moment.OVER else _ROLLER_NOW
-    note_card(card, cost, affordable if short <= 0 else _ROLLER_SOON if short <= 2 else _ROLLER_LATER, position)
+    when = affordable if short <= 0 else _ROLLER_SOON if short <= 2 else _ROLLER_LATER
+    _note_card(card, traits_at(sketch, number), cost, when, position)
     if short <= 0 and sketch.moment != Moment.OVER:
         points = card.points + view.monsters[sketch.roller].powers[Effect.MEDIA_FRIENDLY]
         if points > reach.points:
@@ -156,12 +200,14 @@ def note_board(view: Record, sketch: Record, position: Record) -> None:
             note(position, _WOUNDED[place, figure.inside])
         if seat == sketch.own_seat:
             note(position, _OWN_SEAT[place])
-        if figure.effects | figure.poison | figure.shrink:
+        if has_belongings(figure):
             _note_belongings(view.monsters[seat], figure, place, position)
+        if figure.own_rules:
+            _note_own_rules(view, sketch, int(figure.own_rules), place, position)
         seat = first_after(int(sketch.alive), seat)
     for card in sketch.market[: view.rules.market_size]:
         if card != NO_CARD:
-            note_for_next(view, sketch, view.rules.deck[card], position)
+            note_for_next(view, sketch, int(card), position)
 
 
 @compiled
@@ -170,7 +216,7 @@ def note_market(view: Record, sketch: Record, position: Record) -> None:
     clear(sketch.reach)
     for card in sketch.market[: view.rules.market_size]:
         if card != NO_CARD:
-            _note_for_roller(view, sketch, view.rules.deck[card], position)
+            _note_for_roller(view, sketch, int(card), position)
 
 
 @compiled

@@ -14,10 +14,11 @@ from playtest.strategies.learning.lessons import count_luck, look_back, remember
 from playtest.strategies.learning.network import add_facts, conclude, no_facts
 from playtest.strategies.tokyo.master.cards import last_alive
 from playtest.strategies.tokyo.master.facts import note_board, note_for_next, note_market, note_roller
+from playtest.strategies.tokyo.master.outcomes import sketch_purchase, sure_winner
 from playtest.strategies.tokyo.master.plan import appraise_roll, chances_with, plan_for
 from playtest.strategies.tokyo.master.rerolls import number_of
-from playtest.strategies.tokyo.master.sketch import Moment, draw_sketch, sketch_purchase, sure_winner
-from playtest.strategies.tokyo.master.space import SPACE, TRUST, side_of
+from playtest.strategies.tokyo.master.sketch import Moment, draw_sketch
+from playtest.strategies.tokyo.master.space import SPACE, TRUST
 
 _NOTES = record_type(top_card_seen="?", buyer="i1", is_buying="?", bought="i2")
 """What the judge keeps in a game's `judges_note`."""
@@ -34,7 +35,7 @@ def _look(state: Record, space: Record, moment: int) -> None:
     seat = 0
     while state.session.entrants[seat]:
         seat += 1
-    draw_sketch(state.visible, space.sketch, moment, side_of(space, seat))
+    draw_sketch(state.visible, space, moment, seat)
 
 
 @compiled
@@ -71,7 +72,7 @@ def _sketch_reveal(state: Record, space: Record, slot: int) -> bool:
     view, sketch, notes = state.visible, space.sketch, _notes(state)
     _look(state, space, Moment.UNSHOPPED if view.turn else Moment.OVER)
     if notes.is_buying:  # the market is filled before the card acts
-        sketch_purchase(view, sketch, notes.buyer, view.rules.deck[notes.bought])
+        sketch_purchase(view, sketch, int(notes.buyer), int(notes.bought))
     if count_bits(sketch.alive) < 2 or sure_winner(view, sketch) != NOBODY:
         return False
     sketch.market[slot] = NO_CARD
@@ -88,7 +89,7 @@ def _judge_reveal(state: Record, space: Record, card: int, slot: int) -> None:
     first = position.count
     for index in range(view.deck_size + 1):  # the card itself comes last
         sketch.market[slot], position.count = state.deck[index] if index < view.deck_size else card, first
-        note_for_next(view, sketch, view.rules.deck[sketch.market[slot]], position)
+        note_for_next(view, sketch, int(sketch.market[slot]), position)
         note_market(view, sketch, position)
         note_roller(view, sketch, position)
         conclude(network, add_facts(network, rest, position, first), position, space.chances)

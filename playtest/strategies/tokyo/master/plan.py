@@ -15,6 +15,17 @@ from playtest.simulator.tokyo.state import FACES, Face
 from playtest.strategies.learning.network import add_facts, appraise, certain, conclude, no_facts
 from playtest.strategies.tokyo.lookahead import MOST_REROLLS, handful
 from playtest.strategies.tokyo.master.facts import note_board, note_market, note_roller, note_sketch
+from playtest.strategies.tokyo.master.outcomes import (
+    ACTING,
+    SMASHES,
+    Gains,
+    gains_of,
+    in_deciding_order,
+    sketch_attack,
+    sketch_moves,
+    sketch_rules,
+    sure_winner,
+)
 from playtest.strategies.tokyo.master.rerolls import (
     allow_throwing_a_die,
     allow_turning_a_die,
@@ -22,16 +33,7 @@ from playtest.strategies.tokyo.master.rerolls import (
     keep_best_parts,
     number_of,
 )
-from playtest.strategies.tokyo.master.sketch import (
-    SMASHES,
-    Gains,
-    gains_of,
-    in_deciding_order,
-    sketch_attack,
-    sketch_key,
-    sketch_moves,
-    sure_winner,
-)
+from playtest.strategies.tokyo.master.sketch import sketch_key
 from playtest.strategies.tokyo.master.space import MEMO_SIZE, SHARED_SUMS
 
 _STAMPS = 1 << 30
@@ -40,9 +42,10 @@ _GAIN_BITS = 12
 
 @inlined
 def _add_gains(sketch: Record, before: Record, gains: Gains) -> None:
-    _, points, healed, energy, sketch.extra_turn, sketch.heart_dice = gains
+    _, _, points, healed, energy, sketch.extra_turn, sketch.heart_dice = gains
     roller = sketch.monsters[sketch.roller]
-    roller.points, roller.hearts, roller.energy = before.points + points, before.hearts + healed, before.energy + energy
+    roller.points, roller.energy = before.points + points, before.energy + energy
+    roller.hearts = min(before.hearts + healed, before.max_hearts)
 
 
 @inlined
@@ -85,35 +88,38 @@ def appraise_outcome(view: Record, space: Record, sketch: Record, chances: Recor
 
 
 @compiled
-def _sketch_board(view: Record, board: Record, before: Record, smashes: int, yielding: int) -> int:
+def _sketch_board(view: Record, board: Record, before: Record, gains: Gains, yielding: int) -> int:
     copy_record(board, before)
-    holders = sketch_attack(view, board, smashes, yielding)
-    sketch_moves(view, board, smashes, yielding)
+    if gains[ACTING]:
+        sketch_rules(view, board, int(board.roller), gains[ACTING])
+    holders = sketch_attack(view, board, gains[SMASHES], yielding)
+    sketch_moves(view, board, gains[SMASHES], yielding)
     return holders
 
 
 @compiled
 def appraise_roll(view: Record, space: Record, roll: int, chances: Record) -> bool:
     """If the dice end so, from `space.sketch`. Returns as `appraise_outcome` does."""
-    after, gains = space.other_sketch, gains_of(view, roll)
-    holders, appraised = _sketch_board(view, after, space.sketch, gains[SMASHES], 0), False
+    after, gains = space.other_sketch, gains_of(view, space.sketch, roll)
+    holders, appraised = _sketch_board(view, after, space.sketch, gains, 0), False
     ways = ways_for(holders) if holders else 0
     for step in range(ways + 1):  # the chosen way comes again at the end
         way = step if step < ways else chosen_way(view, holders, space.by_way)
-        _sketch_board(view, after, space.sketch, gains[SMASHES], yielders(view, holders, way))
+        _sketch_board(view, after, space.sketch, gains, yielders(view, holders, way))
         _add_gains(after, after.monsters[after.roller], gains)
         appraised = appraise_outcome(view, space, after, space.by_way[way] if step < ways else chances)
     return appraised
 
 
 @rarely
-def _sum_attack(view: Record, space: Record, attack: Record, smashes: int) -> None:
-    attack.stamp, attack.smashes, network = space.plan.stamp, smashes, space.brain.network
-    attack.holders = _sketch_board(view, attack.boards[0].sketch, space.sketch, smashes, 0)
+def _sum_attack(view: Record, space: Record, attack: Record, gains: Gains) -> None:
+    attack.stamp, attack.smashes, attack.acting = space.plan.stamp, gains[SMASHES], gains[ACTING]
+    network = space.brain.network
+    attack.holders = _sketch_board(view, attack.boards[0].sketch, space.sketch, gains, 0)
     for way in range(ways_for(attack.holders)):
         board = attack.boards[way]
         if way:
-            _sketch_board(view, board.sketch, space.sketch, smashes, yielders(view, attack.holders, way))
+            _sketch_board(view, board.sketch, space.sketch, gains, yielders(view, attack.holders, way))
         copy_record(board.roller, board.sketch.monsters[board.sketch.roller])
         if board.sketch.alive != 1 << board.sketch.roller:
             note_board(view, board.sketch, board.position)
@@ -149,9 +155,9 @@ def _appraise_board(view: Record, space: Record, board: Record, gains: Gains, ch
 @compiled
 def _appraise_gains(view: Record, space: Record, gains: Gains, chances: Record) -> None:
     """As `appraise_roll`, from the sums that rolls share."""
-    attack = space.plan.attacks[gains[SMASHES] & SHARED_SUMS - 1]
-    if attack.stamp != space.plan.stamp or attack.smashes != gains[SMASHES]:
-        _sum_attack(view, space, attack, gains[SMASHES])
+    attack = space.plan.attacks[gains[SMASHES] + SHARED_SUMS // 2 * count_bits(gains[ACTING]) & SHARED_SUMS - 1]
+    if attack.stamp != space.plan.stamp or attack.smashes != gains[SMASHES] or attack.acting != gains[ACTING]:
+        _sum_attack(view, space, attack, gains)
     for way in range(ways_for(attack.holders)):
         _appraise_board(view, space, attack.boards[way], gains, space.by_way[way])
     copy_record(chances, space.by_way[chosen_way(view, attack.holders, space.by_way)])
@@ -163,15 +169,15 @@ def _appraise_rolls(view: Record, space: Record, level: Record) -> None:
     plan, final = space.plan, level.handfuls
     plan.stamp = plan.stamp % _STAMPS + 1
     for index in range(plan.starts[view.dice_count], plan.starts[view.dice_count + 1]):
-        gains = gains_of(view, handful(plan, index).roll)
-        smashes, points, healed, energy, freezes, spare = gains
+        gains = gains_of(view, space.sketch, handful(plan, index).roll)
+        smashes, acting, points, healed, energy, freezes, spare = gains
         code = ((smashes << _GAIN_BITS ^ points) << _GAIN_BITS ^ healed) << _GAIN_BITS ^ energy
         code = code << _GAIN_BITS ^ 2 * spare + freezes
-        memo = plan.memo[scramble(code) & MEMO_SIZE - 1]
-        if memo.stamp == plan.stamp and memo.gains == code:
+        memo = plan.memo[scramble(code) + acting & MEMO_SIZE - 1]
+        if memo.stamp == plan.stamp and memo.gains == code and memo.acting == acting:
             copy_record(final[index], final[memo.handful])
         else:
-            memo.stamp, memo.gains, memo.handful = plan.stamp, code, index
+            memo.stamp, memo.gains, memo.acting, memo.handful = plan.stamp, code, acting, index
             _appraise_gains(view, space, gains, final[index])
 
 

@@ -6,17 +6,18 @@ import numpy as np
 
 from playtest.simulator.jit import Record, inlined, record_type
 from playtest.simulator.jit.native import record_at
-from playtest.simulator.model.records import BY_SEAT, NOBODY
+from playtest.simulator.model.records import BY_SEAT
 from playtest.simulator.model.rules import Rules
 from playtest.simulator.tokyo.dice import MOST_EXTRA_DICE
-from playtest.simulator.tokyo.state import MAX_DICE
+from playtest.simulator.tokyo.state import MAX_CARDS, MAX_DICE
 from playtest.strategies.learning.lessons import BRAIN
 from playtest.strategies.learning.network import POSITION, SUMS
 from playtest.strategies.tokyo.lookahead import MOST_HANDFULS, MOST_PARTS, MOST_REROLLS, prepare
 from playtest.strategies.tokyo.master.sketch import FIGURE, REACH, SKETCH
+from playtest.strategies.tokyo.master.traits import TRAITS, traits_of
 from playtest.strategies.tokyo.workspace import CARD_FIELDS, card_space
 
-TRUST = 0.7
+TRUST = 0.5
 WAYS_TO_YIELD = 4
 """Bit 0 stands for the first monster in Tokyo to decide, and bit 1 for the second."""
 SHARED_SUMS = 16
@@ -25,7 +26,7 @@ MEMO_SIZE = 1 << 10
 _BOARD = record_type(
     sums=SUMS, roller=FIGURE, sketch=SKETCH, position=POSITION
 )  # the roller as it is without its gains
-_ATTACK = record_type(stamp="i8", smashes="i8", holders="i8", boards=(_BOARD, WAYS_TO_YIELD))
+_ATTACK = record_type(stamp="i8", smashes="i8", acting="i8", holders="i8", boards=(_BOARD, WAYS_TO_YIELD))
 _LEVEL = record_type(handfuls=(BY_SEAT, MOST_HANDFULS))
 PLAN = record_type(
     key="i8",  # of the sketch that it is for
@@ -36,7 +37,7 @@ PLAN = record_type(
     parts=("i8", MOST_PARTS),
     attacks=(_ATTACK, SHARED_SUMS),  # by smashes
     markets=(record_type(sums=SUMS, stamp="i8", energy="i8", reach=REACH), SHARED_SUMS),  # by the roller's energy
-    memo=(record_type(gains="i8", stamp="i4", handful="i4"), MEMO_SIZE),
+    memo=(record_type(gains="i8", acting="i8", stamp="i4", handful="i4"), MEMO_SIZE),
     best=("f8", MOST_HANDFULS),
     # With this many rerolls left: each full roll's chances, and each smaller handful's before the rest is thrown.
     by_rerolls=(_LEVEL, MOST_REROLLS + 1),
@@ -51,6 +52,7 @@ SPACE = record_type(
     position=POSITION,
     **dict.fromkeys(("chances", "best", "taken"), BY_SEAT),
     taken_position=POSITION,
+    traits=(TRAITS, MAX_CARDS),
     plan=PLAN,
 )
 
@@ -58,15 +60,11 @@ SPACE = record_type(
 def master_space(rules: Rules, weights: Mapping[str, float]) -> np.ndarray:
     space = card_space(rules, weights, SPACE)
     prepare(space[0]["plan"], rules["dice"] + MOST_EXTRA_DICE * rules["cards"])
+    traits = traits_of(rules.deck, (rules.home or rules).deck)
+    space["traits"][0, : len(traits)] = traits
     return space
 
 
 @inlined
 def space_of(bot: Record) -> Record:
     return record_at(bot.workspace, SPACE)
-
-
-@inlined
-def side_of(space: Record, seat: int) -> int:
-    """What a sketch's `own_seat` is, when the network plays this seat."""
-    return seat if space.brain.network.one_sided else NOBODY

@@ -1,0 +1,102 @@
+"""Cards acting by their rules.
+
+Their damage waits for `damage.settle`, and may then set off more cards. Every such chain ends, because a rule deals
+damage only once in it.
+"""
+
+from typing import Any
+
+from playtest.simulator.engine.log import log
+from playtest.simulator.jit import Record, compiled, inlined, rarely
+from playtest.simulator.jit.native import lowest_bit
+from playtest.simulator.model.records import NOBODY
+from playtest.simulator.tokyo.card_rules import Deed
+from playtest.simulator.tokyo.conditions import has_rule, holds
+from playtest.simulator.tokyo.kept_cards import discard, find_card
+from playtest.simulator.tokyo.powers import rivals
+from playtest.simulator.tokyo.resources import gain_energy, gain_points, heal, lose_energy
+from playtest.simulator.tokyo.state import MAX_AMOUNT, NO_CARD, OWN_RULES, Event
+
+Occasion = tuple[int, int, int]
+"""The roll or the damage that a rule may test, the attacker or NOBODY, and how many times over it acts."""
+PLAINLY = 0, NOBODY, 1
+
+
+@compiled
+def _deprive(state: Record, seat: int, points: int, energy: int, cause: int) -> None:
+    gain_points(state, seat, -points, cause)
+    lose_energy(state, seat, min(energy, state.visible.monsters[seat].energy), cause)
+
+
+@compiled
+def _hold_blow(state: Record, seat: int, deeds: Any, holder: int, cause: int, occasion: Occasion) -> None:
+    _, attacker, times = occasion
+    for earlier in state.blows[: state.this_turn.blows]:
+        if earlier.owner == seat and earlier.holder == holder and earlier.cause == cause:
+            return
+    blow = state.blows[state.this_turn.blows]
+    state.this_turn.blows += 1
+    blow.owner, blow.holder, blow.cause, blow.attacker = seat, holder, cause, attacker
+    blow.to_self, blow.to_rivals = times * deeds[Deed.DAMAGE_SELF], times * deeds[Deed.DAMAGE_OTHERS]
+    blow.to_attacker = times * deeds[Deed.DAMAGE_ATTACKER]
+
+
+@rarely
+def carry_out(state: Record, seat: int, deeds: Any, holder: int, cause: int, occasion: Occasion) -> None:
+    """All but discarding, and adding to a roll that is under way. `holder` is the card that has the rule, if any."""
+    view, times = state.visible, occasion[2]
+    monster = view.monsters[seat]
+    gain_points(state, seat, times * deeds[Deed.POINTS], cause)
+    gain_energy(state, seat, times * deeds[Deed.ENERGY], cause)
+    _deprive(state, seat, times * deeds[Deed.LOSE_POINTS], times * deeds[Deed.LOSE_ENERGY], cause)
+    heal(state, seat, times * deeds[Deed.HEAL], cause)
+    points, energy = times * deeds[Deed.OTHERS_LOSE_POINTS], times * deeds[Deed.OTHERS_LOSE_ENERGY]
+    for other in range(view.rules.players if points | energy else 0):
+        if rivals(view, seat) >> other & 1:
+            _deprive(state, other, points, energy, cause)
+    monster.saved_smashes = min(monster.saved_smashes + times * deeds[Deed.SAVED_SMASHES], MAX_AMOUNT)
+    monster.saved_dice = min(monster.saved_dice + times * deeds[Deed.SAVED_DICE], MAX_AMOUNT)
+    monster.saved_rerolls = min(monster.saved_rerolls + times * deeds[Deed.SAVED_REROLLS], MAX_AMOUNT)
+    if deeds[Deed.DAMAGE_SELF] | deeds[Deed.DAMAGE_OTHERS] | deeds[Deed.DAMAGE_ATTACKER]:
+        _hold_blow(state, seat, deeds, holder, cause, occasion)
+
+
+@rarely
+def follow_own_rule(state: Record, seat: int, card: int, holder: int, occasion: Occasion) -> bool:
+    """The rule of a card, which `holder` is or copies. Returns whether that discarded the holder."""
+    view, rule = state.visible, state.visible.rules.card_rules[OWN_RULES + card]
+    if not holds(view, seat, rule, occasion[0]):
+        return False
+    log(state.session, Event.RULE, seat, card, 0)
+    carry_out(state, seat, rule.deeds, holder, OWN_RULES + card, occasion)
+    if rule.deeds[Deed.DISCARD] and view.rules.deck[holder].keep:
+        discard(state, find_card(view, holder))
+        return True
+    return False
+
+
+@rarely
+def _follow_rules(state: Record, seat: int, when: int, occasion: Occasion) -> None:
+    """Effects act in the order of the printed deck, and then cards' own rules in the order of their purchase."""
+    view, (detail, attacker, times) = state.visible, occasion
+    monster = view.monsters[seat]
+    effects = monster.effects & view.rules.effects_at[when]
+    while effects:
+        effect, effects = lowest_bit(effects), effects & effects - 1
+        rule = view.rules.card_rules[effect]
+        if holds(view, seat, rule, detail):
+            carry_out(state, seat, rule.deeds, NO_CARD, effect, (detail, attacker, times * monster.powers[effect]))
+    index = 0
+    while monster.own_moments >> when & 1 and index < view.kept_count:
+        kept, is_gone = view.kept[index], False
+        for card in (int(kept.card), int(kept.copying)):
+            if not is_gone and kept.owner == seat and card != NO_CARD and view.rules.deck[card].when == when:
+                is_gone = follow_own_rule(state, seat, card, int(kept.card), occasion)
+        index += not is_gone
+
+
+@inlined
+def react(state: Record, seat: int, when: int, occasion: Occasion) -> None:
+    """The caller must then `settle`."""
+    if has_rule(state.visible.monsters[seat], when):
+        _follow_rules(state, seat, when, occasion)
