@@ -40,9 +40,10 @@ class Curriculum:
     """The size of a new network's first steps."""
     revival: float = 0
     """A steady push on units that are shut. Without it, noisy lessons kill most of them in a long training."""
-    vary_deck: Callable[[Rules, random.Random], tuple[Any, ...]] | None = None
+    vary_cards: Callable[[Rules, random.Random, bool], Rules] | None = None
+    """Given also whether to vary them widely."""
     deck_basis: Callable[[Rules], tuple[Any, ...]] | None = None
-    """The default deck, if these rules' deck is within what `vary_deck` makes of that; otherwise their own."""
+    """The default deck, if these rules' deck is within what `vary_cards` makes of that; otherwise their own."""
 
     def _practised(self, rules: Rules, name: str) -> bool:
         option, value = rules.game.option_by_name[name], rules.values[name]
@@ -69,8 +70,8 @@ class Curriculum:
             if (widely or variety.minor) and luck.random() < variety.share:
                 values = [variety.values[int(luck.random() * len(variety.values))] for _ in range(centre.players)]
                 changes[name] = values if isinstance(options[name], BySeat) else values[0]
-        deck = self.vary_deck(centre, luck) if self.vary_deck else centre.deck
         try:
-            return Rules(centre.game, centre.values, deck, home=centre).changed(changes)
+            rules = centre.nudged(changes)
         except InputError:  # such as more tiles dealt than there are
-            return centre.nudged(self.fixed)
+            rules = centre.nudged(self.fixed)
+        return self.vary_cards(rules, luck, widely) if self.vary_cards else rules

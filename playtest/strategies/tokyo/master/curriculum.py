@@ -6,37 +6,58 @@ from pathlib import Path
 
 from playtest.simulator.engine.player import Judge
 from playtest.simulator.model.rules import Rules
-from playtest.simulator.tokyo.cards import CARDS, EFFECTS, NUMBER_COLUMNS, Card
+from playtest.simulator.tokyo.cards import CARDS, EFFECTS, NUMBER_COLUMNS, Card, each_copy
+from playtest.simulator.tokyo.rule_words import MAX_NUMBER
+from playtest.simulator.tokyo.state import MAX_CARDS
 from playtest.strategies.learning.curriculum import Curriculum, Variety
 from playtest.strategies.tokyo.master.facts import SENSES
+from playtest.strategies.tokyo.master.inventions import invent_card, pick
 from playtest.strategies.tokyo.master.judge import JUDGE
 
-_VARIED_DECKS = 0.4
-_VARIED_CARDS = 0.3
-_PRICE_REACH, _NUMBER_REACH = 3, 1
+_VARIED_DECKS, _INVENTED_DECKS, _HEAD_STARTS = 0.5, 0.2, 0.35
+_VARIED_NUMBERS = 0.1
+_REPRICED_CARDS = (0.1, 0.3, 0.8)
+_INVENTED_CARDS = (4, 8, 16, 24)
+_PRICE_RISE, _NUMBER_REACH = 5, 1
 _MOST_STRANGE_CARDS = 0.05
 """A deck with no more than this share of unpractised cards plays much as it did, and forks show what they do."""
 
 
-def _near(number: int, reach: int, least: int, luck: random.Random) -> int:
-    return max(least, number - reach + int(luck.random() * (2 * reach + 1)))
+def _near(number: int, luck: random.Random) -> int:
+    return max(1, pick(range(number - _NUMBER_REACH, number + _NUMBER_REACH + 1), luck))
 
 
-def _vary_card(card: Card, luck: random.Random) -> Card:
-    numbers = {
-        name: _near(getattr(card, name), _NUMBER_REACH, 1, luck) for name in NUMBER_COLUMNS if getattr(card, name)
-    }
-    effects = tuple(
-        (name, _near(n, _NUMBER_REACH, 1, luck) if "{n}" in EFFECTS[name].text else n) for name, n in card.effects
-    )
-    changes = {**numbers, "effects": effects} if luck.random() < _VARIED_CARDS else {}
-    return dataclasses.replace(card, cost=_near(card.cost, _PRICE_REACH, 0, luck), **changes)  # type: ignore[arg-type]
+def _vary_card(card: Card, repriced: float, luck: random.Random) -> Card:
+    if luck.random() < repriced:
+        prices = range(card.cost + 1 + _PRICE_RISE * (luck.random() < 0.4))
+        card = dataclasses.replace(card, cost=min(pick(prices, luck), MAX_NUMBER))
+    if luck.random() >= _VARIED_NUMBERS * repriced:
+        return card
+    numbers = {name: _near(getattr(card, name), luck) for name in NUMBER_COLUMNS if getattr(card, name)}
+    effects = tuple((name, _near(n, luck) if "{n}" in EFFECTS[name].text else n) for name, n in card.effects)
+    return dataclasses.replace(card, effects=effects, **numbers)  # type: ignore[arg-type]
 
 
-def _vary_deck(rules: Rules, luck: random.Random) -> tuple[Card, ...]:
-    if luck.random() >= _VARIED_DECKS:
-        return rules.deck
-    return tuple(_vary_card(card, luck) if luck.random() < _VARIED_CARDS else card for card in rules.deck)
+def _head_starts(deck: tuple[Card, ...], players: int, luck: random.Random) -> tuple[tuple[str, ...], ...]:
+    """Or a card that is seldom bought would never be learned."""
+    kept = [card.id for card in deck if card.keep and card.copies]
+    cards = list(dict.fromkeys(pick(kept, luck) for _ in range(players))) if kept else []
+    seats = [pick(range(players), luck) for _ in cards]
+    return tuple(tuple(card for card, at in zip(cards, seats, strict=True) if at == seat) for seat in range(players))
+
+
+def _vary_cards(rules: Rules, luck: random.Random, widely: bool) -> Rules:
+    if not rules["cards"]:
+        return rules
+    deck = rules.deck
+    if luck.random() < _VARIED_DECKS:
+        repriced = pick(_REPRICED_CARDS, luck)
+        deck = tuple(_vary_card(card, repriced, luck) for card in deck)
+    if widely and luck.random() < _INVENTED_DECKS:
+        count = min(pick(_INVENTED_CARDS, luck), MAX_CARDS - max(len(each_copy(deck)), len(deck)))
+        deck += tuple(invent_card(f"invention_{number}", luck) for number in range(count))
+    given = _head_starts(deck, rules.players, luck) if luck.random() < _HEAD_STARTS else ()
+    return dataclasses.replace(rules, deck=deck, values={**rules.values, "start_cards": given})
 
 
 def _resembles(card: Card, printed: Card) -> bool:
@@ -44,7 +65,7 @@ def _resembles(card: Card, printed: Card) -> bool:
     pairs = [(getattr(card, name), getattr(printed, name)) for name in NUMBER_COLUMNS]
     pairs += [(amounts.get(name, 0), usual.get(name, 0)) for name in {*amounts, *usual}]
     alike = all(abs(new - old) <= _NUMBER_REACH and bool(new) == bool(old) for new, old in pairs)
-    return alike and card.keep == printed.keep and abs(card.cost - printed.cost) <= _PRICE_REACH
+    return alike and (card.keep, card.rule) == (printed.keep, printed.rule) and card.cost <= printed.cost + _PRICE_RISE
 
 
 def _deck_basis(rules: Rules) -> tuple[Card, ...]:
@@ -77,10 +98,11 @@ CURRICULUM = Curriculum(
         "sweep_cost": Variety((1, 3), 0.03),
         "market_size": Variety((2, 4), 0.03),
     },
-    fixed={"max_turns": 1000},
-    lessons_a_round=48_000,
+    fixed={"max_turns": 1000, "start_cards": ()},
+    lessons_a_round=24_000,
     steps_a_round=100,
-    rate=1e-3,
-    vary_deck=_vary_deck,
+    rate=7e-4,  # at three times this, most units die within ten minutes
+    revival=1.5e-5,
+    vary_cards=_vary_cards,
     deck_basis=_deck_basis,
 )
