@@ -14,7 +14,10 @@ from playtest.simulator.errors import InputError
 from playtest.simulator.model.rule_files import deck_text, load_rules
 
 CLEAN = load_rules("tokyo", **{"jets.cost": 2})
-ROWS = [*csv.reader(io.StringIO(deck_text(CLEAN))), ["café", "Café", "3", "discard", "1", "2", *["0"] * 6, "", "1"]]
+ROWS = [
+    *csv.reader(io.StringIO(deck_text(CLEAN))),
+    ["café", "Café", "3", "discard", "1", "2", *["0"] * 6, *[""] * 4, "1"],
+]
 NAMES = ["=1+1", "$x_1$", "[red]", "#import"]
 
 

@@ -22,6 +22,7 @@ from playtest.simulator.model.options import BySeat, Switch, Whole, Word
 from playtest.simulator.model.rule_files import deck_text, load_rules, rules_text
 from playtest.simulator.monkey.options import Patterns
 from playtest.simulator.tokyo.cards import CARDS, EFFECTS, NUMBER_COLUMNS, Stacking
+from playtest.simulator.tokyo.start_cards import CardsBySeat
 from playtest.strategies.loading.recipes import can_play, line_up, load_player
 from playtest.strategies.roster import roster_of
 
@@ -40,6 +41,8 @@ def values_of(option):
         return st.lists(between(option.least, option.most), min_size=1, max_size=8)
     if isinstance(option, Switch | Word):
         return st.booleans() if isinstance(option, Switch) else st.sampled_from(option.words)
+    if isinstance(option, CardsBySeat):
+        return st.lists(st.lists(st.sampled_from([card.id for card in CARDS]), max_size=8), max_size=6)
     assert isinstance(option, Patterns), f"say here what values a {type(option).__name__} may have"
     return st.lists(st.lists(between(0, 8), min_size=1, max_size=5), max_size=8)
 
@@ -114,7 +117,9 @@ def assert_plays(rules, data):
     assert set(rows["ending"]) <= set(rules.game.endings)
     assert ((rows["winner"] >= -1) & (rows["winner"] < rules.players)).all()
     assert all((row["winner"] < 0) == (rules.game.endings[row["ending"]] in rules.game.winnerless) for row in rows)
-    assert all((rows[name] >= 0).all() for name in rows.dtype.names if name not in ("winner", "halfway_leader"))
+    assert all(
+        (rows[name] >= 0).all() for name in rows.dtype.names if name not in ("winner", "halfway_leader", "feats")
+    )
 
 
 @pytest.mark.parametrize("name", GAMES)
@@ -126,7 +131,7 @@ def test_any_options(name, data):
 @given(decks(), options_of(GAMES["tokyo"]), st.data())
 def test_any_deck(deck, options, data):
     Path("deck.csv").write_text(deck, "utf-8")
-    assert_plays(load_rules("tokyo", deck="deck.csv", **{**options, "cards": True}), data)
+    assert_plays(load_rules("tokyo", deck="deck.csv", **{**options, "cards": True, "start_cards": []}), data)
 
 
 MONSTERS = st.fixed_dictionaries(

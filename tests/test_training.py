@@ -102,6 +102,8 @@ def test_bad_input_is_refused_and_leaves_nothing(words, complaint):
         ("tokyo", {"jets.cost": 20, "tank.copies": 0}, []),
         ("tokyo", {"points_to_win": 40, "start_energy": 50}, ["start_energy", "points_to_win"]),
         ("tokyo", {"tank.copies": 30}, ["the deck"]),
+        ("tokyo", {"start_cards": ["jets"], "jets.when": "yield", "jets.do": "score 1"}, []),
+        ("tokyo", {"deck": ROOT / "examples" / "own-cards.csv"}, ["the deck"]),
         ("tokyo", {"tank.copies": 30, "cards": False}, []),
         ("monkey", {"extra_tiles": [-2, 2], "bombs": 6, "chips": 5}, []),
         ("monkey", {"max_step": 9}, ["max_step"]),

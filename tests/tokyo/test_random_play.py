@@ -1,29 +1,35 @@
 """Random play, audited at every decision by a compiled referee, and afterwards from the log."""
 
+import contextlib
 import dataclasses
 
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from support import assert_rate, job_for, rows_of
 
 from playtest.simulator.engine.engine import Engine
 from playtest.simulator.engine.player import Behaviour
 from playtest.simulator.engine.replay import replay
 from playtest.simulator.engine.streams import random_below
+from playtest.simulator.errors import InputError
 from playtest.simulator.jit import compiled, record_type
 from playtest.simulator.jit.native import record_at
+from playtest.simulator.model.rule_files import load_rules
 from playtest.simulator.tokyo.cards import CARDS, Effect
 from playtest.simulator.tokyo.faces import dice_showing
-from playtest.simulator.tokyo.state import NO_CARD, STATE, Ask, Place
+from playtest.simulator.tokyo.rule_words import VOCABULARY
+from playtest.simulator.tokyo.state import MAX_CARDS, NO_CARD, STATE, Ask, Ending, Place
 
-NOTES = record_type(state="i8", asked=("i8", len(Ask)), broken="i8", seen=("i8", 66))
+NOTES = record_type(state="i8", asked=("i8", len(Ask)), broken="i8", seen=("i8", MAX_CARDS))
 RULINGS = [{}, {"energy_bank": 200}, {"enter": "on_smash", "bay": False, "dice": 10}]
 
 
 @compiled
 def cards_are_all_there(state, seen):
     view = state.visible
-    for card in range(66):
+    for card in range(view.rules.card_count):
         seen[card] = 0
     peeked = int(state.peeked != NO_CARD)
     for card in state.deck[: view.deck_size - peeked]:
@@ -37,7 +43,7 @@ def cards_are_all_there(state, seen):
     for card in (view.market[0], view.market[1], view.market[2], state.peeked):
         if card != NO_CARD:
             seen[card] += 1
-    for card in range(66):
+    for card in range(view.rules.card_count):
         if seen[card] != 1:
             return False
     return True
@@ -99,20 +105,49 @@ def auditor(decision):
 AUDITORS = tuple(map(auditor, Ask))
 
 
+def audited(job, games):
+    """Returns the rows, and how often each decision was asked."""
+    notes, players = np.zeros(1, NOTES), job.rules.players
+    player = dataclasses.replace(job.players[0], behaviours=AUDITORS, workspace=lambda *_: notes)
+    engine = Engine(dataclasses.replace(job, players=(player,) * players))
+    notes["state"] = np.frombuffer(engine.state, "u1").ctypes.data
+    rows = engine.play(0, engine.new_rows(games))
+    assert notes["broken"] == 0
+    left = job.rules["start_energy"] + rows["energy_earned"] - rows["energy_spent"] - rows["energy_lost"]
+    assert (left == rows["energy_left"])[:, :players].all()
+    assert ((rows["eliminated_turn"] > 0) == (rows["hearts"] == 0))[:, :players].all()
+    return rows, notes["asked"]
+
+
 def test_every_step_of_random_play_is_legal_and_every_decision_is_reached():
     for players in range(2, 7):
         for ruling in RULINGS:
-            notes, job = np.zeros(1, NOTES), job_for("tokyo", "random", players=players, start_energy=30, **ruling)
-            player = dataclasses.replace(job.players[0], behaviours=AUDITORS, workspace=lambda *_, notes=notes: notes)
-            engine = Engine(dataclasses.replace(job, players=(player,) * players))
-            notes["state"] = np.frombuffer(engine.state, "u1").ctypes.data
-            rows = engine.play(0, engine.new_rows(1500))
-            assert notes["broken"] == 0
-            assert notes["asked"].all()
-            assert (rows["ending"] != 4).all()
-            left = 30 + rows["energy_earned"] - rows["energy_spent"] - rows["energy_lost"]
-            assert (left == rows["energy_left"])[:, :players].all()
-            assert ((rows["eliminated_turn"] > 0) == (rows["hearts"] == 0))[:, :players].all()
+            rows, asked = audited(job_for("tokyo", "random", players=players, start_energy=30, **ruling), 1500)
+            assert asked.all()
+            assert (rows["ending"] != Ending.UNFINISHED).all()
+
+
+def phrases(column, least):
+    numbered = st.builds(lambda words, n: words.replace("N", str(n)), st.sampled_from(VOCABULARY[column]), AMOUNTS)
+    return st.lists(numbered, min_size=least, max_size=3).map(" and ".join)
+
+
+AMOUNTS = st.sampled_from([1, 1, 1, 2, 3, 99])
+RULES = st.tuples(st.sampled_from(VOCABULARY["when"]), st.just("") | phrases("if", 0), phrases("do", 1))
+
+
+@given(st.lists(RULES, min_size=4, max_size=30), st.integers(2, 6), st.sampled_from(["balanced", "expert", "master"]))
+def test_with_any_invented_cards_the_audit_holds_and_every_game_ends(invented, players, bot):
+    """The rules go on the printed cards, beside what those already do. Some mixtures of words are refused."""
+    rules = load_rules("tokyo", players=players, start_energy=30, max_turns=200)
+    for card, cells in zip(CARDS[28::-1] + CARDS[29:], invented, strict=False):  # from Mimic on
+        with contextlib.suppress(InputError):
+            rules = rules.changed({f"{card.id}.{name}": cell for name, cell in zip(VOCABULARY, cells, strict=True)})
+    rows, _ = audited(dataclasses.replace(job_for("tokyo", "random", players=players), rules=rules), 60)
+    clever = rows_of(dataclasses.replace(job_for("tokyo", bot, players=players), rules=rules), 3)
+    for each in (rows, clever):
+        assert set(each["ending"]) <= set(Ending)
+        assert (each["length"] <= 200).all()
 
 
 def test_nothing_happens_to_or_by_the_eliminated_and_every_card_is_bought():

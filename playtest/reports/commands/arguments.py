@@ -81,7 +81,9 @@ class Asked:
             raise InputError(f"These rules are for {self.rules.game.title}, not {game.title}.")
         rules = read_rules(game, None if isinstance(self.rules, Rules) else self.rules, self.deck)
         if isinstance(self.rules, Rules):
-            rules = dataclasses.replace(self.rules, deck=rules.deck) if self.deck else self.rules
+            rules = (
+                dataclasses.replace(self.rules, deck=rules.deck, deck_file=rules.deck_file) if self.deck else self.rules
+            )
         for key, raw in self.settings.items():
             rules = rules.with_value(key, raw)
         return rules

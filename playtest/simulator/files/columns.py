@@ -57,6 +57,8 @@ class Column:
     required: bool = False
     numberings: frozenset[str] = frozenset()
     """Headings that may as well stand over serial numbers."""
+    needs: tuple[str, ...] = ()
+    """Without these other columns, it is notes."""
 
     def answers_to(self, heading: str) -> bool:
         word = folded(heading)
@@ -159,17 +161,18 @@ def _stand_in(column: Column, headings: Sequence[str], spare: dict[int, list[str
     return found[0] if found else None
 
 
-def _check_spelling(headings: Sequence[str], absent: Sequence[Column]) -> None:
+def _check_spelling(headings: Sequence[str], spare: dict[int, list[str]], absent: Sequence[Column]) -> None:
     """A column of notes is fine, but a misspelt column would silently drop its numbers."""
-    for heading in headings:
-        if any(column.answers_to(heading) for column in absent):
+    for at, cells in spare.items():
+        if any(column.answers_to(headings[at]) for column in absent):
             continue
-        if close := difflib.get_close_matches(simplified(heading), [column.name for column in absent], 1, 0.7):
-            raise InputError(f"there is no column '{simplified(heading)}': did you mean '{close[0]}'?")
+        names = [column.name for column in absent if not column.needs or column.could_hold(cells)]
+        if close := difflib.get_close_matches(simplified(headings[at]), names, 1, 0.7):
+            raise InputError(f"there is no column '{simplified(headings[at])}': did you mean '{close[0]}'?")
 
 
 def read_header(headings: Sequence[str], rows: Sequence[Sequence[str]], columns: Sequence[Column]) -> Header:
-    names, header, renamed = [simplified(heading) for heading in headings], Header(), list[str]()
+    names, header = [simplified(heading) for heading in headings], Header()
     for column in columns:
         if names.count(column.name) > 1:
             raise InputError(f"the column '{column.name}' appears twice: keep one.")
@@ -183,10 +186,14 @@ def read_header(headings: Sequence[str], rows: Sequence[Sequence[str]], columns:
     for column in columns:
         if column.name not in header.positions and (at := _stand_in(column, headings, spare)) is not None:
             header.positions[column.name] = at
-            renamed.append(f"'{headings[at]}' as {column.name}")
             del spare[at]
-    absent = [column for column in columns if column.name not in header.positions]
-    _check_spelling([headings[at] for at in spare], absent)
+    usable = [column for column in columns if all(name in header.positions for name in column.needs)]
+    absent = [column for column in usable if column.name not in header.positions]
+    _check_spelling(headings, spare, absent)
+    for column in columns:
+        if column.name in header.positions and column not in usable:
+            spare[header.positions.pop(column.name)] = []
+    renamed = [f"'{headings[at]}' as {name}" for name, at in header.positions.items() if names[at] != name]
     for column in absent:
         if column.required:
             found = named([heading for heading in headings if heading])

@@ -33,6 +33,8 @@ class Page:
     hidden: bool = False
     unit: str = "line"
     """What the lines' numbers count. A header that is not in the file has the number 0."""
+    delimiter: str = ""
+    """Of a CSV."""
 
 
 def _cell(value: Any) -> str:
@@ -44,7 +46,7 @@ def _csv_pages(path: Path, text: str) -> Iterator[Page]:
     for delimiter in ",;\t|":
         reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
         try:
-            yield Page([(reader.line_num, [_cell(cell) for cell in row]) for row in reader])
+            yield Page([(reader.line_num, [_cell(cell) for cell in row]) for row in reader], delimiter=delimiter)
         except csv.Error as error:
             raise InputError(f"{path}, line {reader.line_num}: {error}. Look for an unclosed quote.") from None
 
@@ -59,8 +61,12 @@ def _is_table(value: Any) -> bool:
     return isinstance(value, list) and bool(value) and all(isinstance(entry, dict) for entry in value)
 
 
+def json_tables(data: Any) -> list[list[dict[str, Any]]]:
+    return [value for value in (data.values() if isinstance(data, dict) else [data]) if _is_table(value)]
+
+
 def _json_page(path: Path, data: Any) -> Page:
-    tables = [value for value in (data.values() if isinstance(data, dict) else [data]) if _is_table(value)]
+    tables = json_tables(data)
     if len(tables) != 1:
         raise InputError(f'{path} is JSON, but does not hold one list such as [{{"name": ...}}, ...]: save it as .csv.')
     keys = list(dict.fromkeys(key for entry in tables[0] for key in entry))[:MAX_COLUMNS]

@@ -3,7 +3,7 @@
 import csv
 import io
 import warnings
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -23,9 +23,9 @@ def as_text(value: Any) -> Any:
 
 
 def csv_text(rows: Iterable[Sequence[Any]]) -> str:
-    text = io.StringIO()
-    csv.writer(text, lineterminator="\n").writerows([as_text(cell) for cell in row] for row in rows)
-    return text.getvalue()
+    """With the byte-order mark that makes Excel read it as UTF-8, if it has other letters."""
+    csv.writer(text := io.StringIO(), lineterminator="\n").writerows([as_text(cell) for cell in row] for row in rows)
+    return "\ufeff" * (not text.getvalue().isascii()) + text.getvalue()
 
 
 @dataclass(frozen=True)
@@ -34,11 +34,21 @@ class Row:
     """Such as "line 3"."""
     cells: dict[str, str]
     """By the column's own name, for each column that the sheet has."""
+    number: int
+    positions: Mapping[str, int]
+    in_workbook: bool
+
+    def cell_label(self, column: str) -> str:
+        from openpyxl.utils import get_column_letter
+
+        address = f" (cell {get_column_letter(self.positions[column] + 1)}{self.number})"
+        return f"column '{column}'{address * self.in_workbook}"
 
 
 @dataclass(frozen=True)
 class Sheet:
     path: Path
+    page: Page
     rows: list[Row]
 
     def remark(self, text: str) -> None:
@@ -129,11 +139,12 @@ def read_sheet(path: Path, columns: Sequence[Column]) -> Sheet:
         header = read_header(headings, grid, columns)
     rows = []
     for (number, _), cells in zip(table.body, grid, strict=True):
-        row = Row(f"{page.unit} {number}", {name: cells[at] for name, at in header.positions.items()})
+        by_column = {name: cells[at] for name, at in header.positions.items()}
+        row = Row(f"{page.unit} {number}", by_column, number, header.positions, bool(page.tab))
         with located(f"{path}, {row.label}"):
             _check_calculated(row.cells.values())
         rows.append(row)
-    sheet = Sheet(path, rows)
+    sheet = Sheet(path, page, rows)
     if other_tabs or page.hidden:
         passed_over = f", and not {named(other_tabs)}" * bool(other_tabs)
         sheet.remark(f"reading the {'hidden ' * page.hidden}tab '{page.tab}'{passed_over}.")

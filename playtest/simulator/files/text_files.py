@@ -16,7 +16,10 @@ MAX_FILE_BYTES = 2_000_000
 FILE_FORMAT = 1
 """The version of the rules, deck, position, weights and strategy file formats."""
 
-_MARKS = ((codecs.BOM_UTF32_LE, "utf-32"), (codecs.BOM_UTF16_LE, "utf-16"), (codecs.BOM_UTF16_BE, "utf-16"))
+LINE_END = r"\r*\n|\r"
+
+# These encodings leave the mark in the text, so that writing it back gives the same bytes.
+_MARKS = ((codecs.BOM_UTF32_LE, "utf-32-le"), (codecs.BOM_UTF16_LE, "utf-16-le"), (codecs.BOM_UTF16_BE, "utf-16-be"))
 
 
 def read_bytes(path: Path) -> bytes:
@@ -38,17 +41,22 @@ def _encodings(content: bytes) -> tuple[str, ...]:
             return (encoding,)
     if content.count(0) > len(content) // 4:
         return ("utf-16-le" if content[1::2].count(0) > content[::2].count(0) else "utf-16-be",)
-    return "utf-8-sig", "cp1252"
+    return "utf-8", "cp1252"
 
 
-def read_text(path: Path) -> str:
+def decoded(path: Path) -> tuple[str, str]:
+    """The text with its own line ends, and its encoding."""
     content = read_bytes(path)
     for encoding in _encodings(content):
         with contextlib.suppress(UnicodeDecodeError):
             text = content.decode(encoding)
             if "\0" not in text:
-                return re.sub(r"\r*\n|\r", "\n", text).lstrip("\ufeff").rstrip("\x1a")
+                return text, encoding
     raise InputError(f"{path} is not a text file: save it as UTF-8.")
+
+
+def read_text(path: Path) -> str:
+    return re.sub(LINE_END, "\n", decoded(path)[0]).lstrip("\ufeff").rstrip("\x1a")
 
 
 def check_format(found: Any) -> None:

@@ -63,15 +63,16 @@ def _read_deck(game: Game, path: Path) -> tuple[Any, ...]:
 def read_rules(game: Game, path: str | Path | None = None, deck: str | Path | None = None) -> Rules:
     """Defaults, then the file. Each value is checked, but not yet how they fit together."""
     defaults = {name: option.default for name, option in game.option_by_name.items()}
-    cards = _read_deck(game, Path(deck)) if deck else game.deck.default if game.deck else ()
-    rules = Rules(game, defaults, cards)
+    deck_file = Path(deck) if deck else None
+    cards = _read_deck(game, deck_file) if deck_file else game.deck.default if game.deck else ()
     if path is None:
-        return rules
+        return Rules(game, defaults, cards, deck_file=deck_file)
     file = read_toml(Path(path), game.name)
     if "deck" in file.data and not deck:
         with file.at("deck"):
-            cards = _read_deck(game, file.path.parent / str(file.data["deck"]).replace("\\", "/"))
-    rules = Rules(game, defaults, cards, _read_targets(game, file))
+            deck_file = file.path.parent / str(file.data["deck"]).replace("\\", "/")
+            cards = _read_deck(game, deck_file)
+    rules = Rules(game, defaults, cards, _read_targets(game, file), deck_file=deck_file)
     for keys, raw in _settings({key: raw for key, raw in file.data.items() if key not in ("deck", "targets")}):
         with file.at(*keys):
             rules = rules.with_value(".".join(keys), raw)
@@ -101,11 +102,13 @@ def rules_text(rules: Rules, deck_file: str | None = None) -> str:
     return "\n".join(lines) + "\n"
 
 
-def deck_text(rules: Rules) -> str:
-    """The deck as CSV, with the byte-order mark that makes Excel read it as UTF-8 if it has other letters."""
+def deck_table(rules: Rules) -> list[list[Any]]:
     rows = rules.deck_rows()
-    text = csv_text([list(rows[0]), *(list(row.values()) for row in rows)])
-    return text if text.isascii() else "\ufeff" + text
+    return [list(rows[0]), *(list(row.values()) for row in rows)]
+
+
+def deck_text(rules: Rules) -> str:
+    return csv_text(deck_table(rules))
 
 
 def rules_files(rules: Rules, name: str, deck_name: str | None = None) -> dict[str, str]:

@@ -1,5 +1,6 @@
 """The deck as a spreadsheet: one row for each card."""
 
+import contextlib
 import dataclasses
 import re
 import unicodedata
@@ -10,22 +11,26 @@ from typing import Any
 
 from playtest.simulator.errors import InputError, suggest
 from playtest.simulator.files.columns import named, simplified, split_count
-from playtest.simulator.files.sheets import Sheet, read_sheet
+from playtest.simulator.files.sheets import Row, Sheet, read_sheet
 from playtest.simulator.files.text_files import FILE_FORMAT, check_format, located
 from playtest.simulator.model.options import one_of
+from playtest.simulator.tokyo.card_rules import When
 from playtest.simulator.tokyo.cards import CARDS, EFFECTS, NUMBER_COLUMNS, Card, Stacking
 from playtest.simulator.tokyo.deck_columns import COLUMNS, WHERE_PROSE_GOES, read_effects, read_keep, read_number
+from playtest.simulator.tokyo.rule_words import check_rule, read_deeds, read_tests, read_when, rule_cells
 from playtest.simulator.tokyo.state import MAX_CARDS
 
 MAX_NAME_LENGTH = 200
 _BEHAVIOUR = (*NUMBER_COLUMNS, "effects")
-_EDITABLE = ("cost", "type", "copies", *_BEHAVIOUR)
+_RULE_PARTS = {"when": ("when", read_when), "if": ("tests", read_tests), "do": ("deeds", read_deeds)}
+_EDITABLE = ("cost", "type", "copies", *_BEHAVIOUR, *_RULE_PARTS)
 _CHARGED = ("battery_monster", "smoke_cloud")
 _PRINTED = {card.id: card for card in CARDS}
 _PRINTED_ORDER = {card.id: position for position, card in enumerate(CARDS)}
 
 _AS_PRINTED = "these cards play as printed, as the sheet has no column for what they do: {}."
 _PARTLY_PRINTED = "these cards lose part of what the printed card does, as the sheet has no column for it: {}."
+_ACTS_ONCE = "these kept cards act only once, as they are bought: {}. For each later purchase, write 'buy another'."
 _COUNTED = "the number in these names is read as their copies: {}."
 _UNCOUNTED = "the number in these names is not read as their copies, which go in the column 'copies': {}."
 
@@ -40,6 +45,7 @@ def deck_rows(deck: tuple[Card, ...]) -> list[dict[str, Any]]:
             "copies": card.copies,
             **{column: getattr(card, column) for column in NUMBER_COLUMNS},
             "effects": " ".join(f"{name}={n}" if "{n}" in EFFECTS[name].text else name for name, n in card.effects),
+            **rule_cells(card.rule),
             "format": FILE_FORMAT,
         }
         for card in deck
@@ -49,6 +55,11 @@ def deck_rows(deck: tuple[Card, ...]) -> list[dict[str, Any]]:
 def _with_cell(card: Card, column: str, cell: Any) -> Card:
     if column == "type":
         return dataclasses.replace(card, keep=read_keep(cell))
+    if column in _RULE_PARTS:
+        part, read = _RULE_PARTS[column]
+        rule = dataclasses.replace(card.rule, **{part: read(cell)})  # type: ignore[arg-type]
+        is_implied = rule.deeds and not rule.when and not card.keep
+        return dataclasses.replace(card, rule=dataclasses.replace(rule, when=When.BUY) if is_implied else rule)
     value: Any = read_effects(str(cell)) if column == "effects" else read_number(column, cell)
     return dataclasses.replace(card, **{column: value})
 
@@ -75,7 +86,8 @@ def _check_size(deck: tuple[Card, ...]) -> tuple[Card, ...]:
     return deck
 
 
-def _as_written(cells: dict[str, str]) -> Card:
+def _as_written(row: Row) -> Card:
+    cells = row.cells
     for column in COLUMNS:
         if column.required and not cells[column.name]:
             raise InputError(f"the {column.name} is blank: fill it in, or delete the row.")
@@ -87,13 +99,16 @@ def _as_written(cells: dict[str, str]) -> Card:
     card = Card("", cells["name"], 0, False)
     for name in _EDITABLE:
         if cells.get(name):
-            card = _with_cell(card, name, cells[name])
+            with located(row.cell_label(name)) if name in _RULE_PARTS else contextlib.nullcontext():
+                card = _with_cell(card, name, cells[name])
+    check_rule(card.rule, card.name, card.keep)
     return card
 
 
-def _read_card(cells: dict[str, str]) -> tuple[Card, list[str]]:
+def _read_card(row: Row) -> tuple[Card, list[str]]:
     """A row's card, and the remarks that it calls for."""
-    card, counted, remarks = _as_written(cells), split_count(cells["name"]), []
+    cells, card = row.cells, _as_written(row)
+    counted, remarks = split_count(cells["name"]), [_ACTS_ONCE] * (card.keep and card.rule.when == When.BUY)
     printed = _PRINTED.get(simplified(counted.name)) or _PRINTED.get(simplified(cells.get("id", "")))
     needs = {column: getattr(printed, column) for column in _BEHAVIOUR if printed and getattr(printed, column)}
     lacking = [column for column in needs if column not in cells]
@@ -113,12 +128,12 @@ def _read_card(cells: dict[str, str]) -> tuple[Card, list[str]]:
     return _checked(dataclasses.replace(card, id=simplified(cells.get("id") or key), name=name)), remarks
 
 
-def _read_cards(sheet: Sheet) -> list[Card]:
-    cards, first_rows, names_by_remark = [], dict[str, str](), defaultdict(list)
+def read_cards(sheet: Sheet) -> dict[Card, Row]:
+    cards, first_rows, names_by_remark = {}, dict[str, str](), defaultdict(list)
     for row in sheet.rows:
         with located(f"{sheet.path}, {row.label}"):
             try:
-                card, remarks = _read_card(row.cells)
+                card, remarks = _read_card(row)
             except InputError:
                 if re.fullmatch(r"0([.,]0+)?", row.cells.get("copies", "")):  # a card out of play may be unfinished
                     continue
@@ -126,7 +141,7 @@ def _read_cards(sheet: Sheet) -> list[Card]:
             for key in (card.id, simplified(card.name)):
                 if first_rows.setdefault(key, row.label) != row.label:
                     raise InputError(f"'{key}' is also on {first_rows[key]}: rename one, or raise its copies.")
-        cards.append(card)
+        cards[card] = row
         for remark in remarks if card.copies else ():
             names_by_remark[remark].append(row.cells["name"])
     for remark, names in names_by_remark.items():
@@ -145,7 +160,7 @@ def _check_behaviour(sheet: Sheet, in_play: Sequence[Card]) -> None:
 def read_deck(path: Path) -> tuple[Card, ...]:
     sheet = read_sheet(path, COLUMNS)
     # Sorting the spreadsheet must not change the shuffle.
-    deck = tuple(sorted(_read_cards(sheet), key=lambda card: (_PRINTED_ORDER.get(card.id, MAX_CARDS), card.id)))
+    deck = tuple(sorted(read_cards(sheet), key=lambda card: (_PRINTED_ORDER.get(card.id, MAX_CARDS), card.id)))
     in_play = tuple(card for card in deck if card.copies)
     with located(str(path)):
         _check_behaviour(sheet, _check_size(in_play))

@@ -4,6 +4,7 @@ import dataclasses
 import difflib
 import functools
 import re
+from collections.abc import Callable
 from typing import Any
 
 from playtest.simulator.errors import InputError, suggest
@@ -21,12 +22,13 @@ from playtest.simulator.files.columns import (
 )
 from playtest.simulator.model.options import one_of, whole_number
 from playtest.simulator.tokyo.cards import EFFECTS, NUMBER_COLUMNS
+from playtest.simulator.tokyo.rule_words import MAX_NUMBER, read_deeds, read_tests, read_when
 from playtest.simulator.tokyo.state import MAX_CARD_EFFECTS
 
-MAX_NUMBER = 99
 WHERE_PROSE_GOES = (
-    "Prose is not played, and goes in a notes column such as 'text'. What a card does goes in number columns such as"
-    " 'points', or in 'effects' by the names that `playtest show tokyo` lists."
+    "Prose is not played, and goes in a notes column such as 'text'. What a card does goes in the columns 'when',"
+    " 'if' and 'do', in number columns such as 'points', or in 'effects', by the words that"
+    " `playtest show tokyo` lists."
 )
 
 _KEEP = spellings(
@@ -100,6 +102,16 @@ def read_effects(cell: str) -> tuple[tuple[str, int], ...]:
     return tuple(effects.items())
 
 
+def _reads_as(read: Callable[[str], Any]) -> Callable[[str], bool]:
+    def fits(cell: str) -> bool:
+        try:
+            return bool(read(cell))
+        except InputError:
+            return False
+
+    return fits
+
+
 COLUMNS = (
     Column("id"),
     NAME,
@@ -112,5 +124,8 @@ COLUMNS = (
         spellings("effect, effekt, effekte, effet, effets, efecto, efectos, effetto, effetti, efeito, efeitos, efekt"),
         _looks_like_effects,
     ),
+    Column("when", spellings("trigger, timing"), _reads_as(read_when), needs=("do",)),
+    Column("if", spellings("condition, conditions, only if"), _reads_as(read_tests), needs=("when", "do")),
+    Column("do", spellings("does, then, action"), _reads_as(read_deeds), needs=("when",)),
     Column("format"),
 )
