@@ -17,7 +17,7 @@ from playtest.reports.statistics.sample import AMOUNT, Quantity, Sample
 from playtest.simulator.batch.estimates import Estimate
 from playtest.simulator.batch.task import Tally
 from playtest.simulator.engine.job import Job
-from playtest.strategies.loading.recipes import learned_tutor, line_up, load_player
+from playtest.strategies.loading.recipes import learned_name, line_up, load_player
 
 SECONDS = 3
 
@@ -25,7 +25,7 @@ SECONDS = 3
 def line_up_job(request: Request, seed: int) -> Job:
     players, judge = line_up(request.rules, request.strategies), None
     if request.options.get("adjust"):
-        learned = learned_tutor(request.game).pupil.name
+        learned = learned_name(request.game)
         seated = sorted((each for each in players if each.judge), key=lambda each: each.name != learned)
         judge = seated[0] if seated else load_player(request.game, learned)
     return Job(request.rules, players, seed, bool(request.options.get("fixed_seats")), judge=judge)
@@ -66,8 +66,10 @@ class LineUp(Experiment):
         return [sample.rate(won, len(family)) for family in (self._seats, self._strategies) for won in family]
 
     def rows(self, sample: Sample) -> list[Row]:
-        seats, strategies = _rates(self._job, sample)
-        return [{**rate.row(), "unit": RATE} for rate in self._adjusted(sample) or (*seats, *strategies.values())]
+        if not (rates := self._adjusted(sample)):
+            seats, strategies = _rates(self._job, sample)
+            rates = [*seats, *strategies.values()]
+        return [{**rate.row(), "unit": RATE} for rate in rates]
 
     def with_adjusted(self, summary: dict[str, Any], sample: Sample) -> dict[str, Any]:
         for entry, estimate in zip([*summary["seats"], *summary["strategies"]], self._adjusted(sample), strict=True):

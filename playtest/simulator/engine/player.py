@@ -33,7 +33,8 @@ class Behaviour:
     @functools.cached_property
     def version(self) -> str:
         """Tells a user's function from itself after a change to a helper, a global or the data in one."""
-        return "" if is_trusted(self.function) else Fingerprint(self.function).digest
+        is_fixed = is_trusted(self.function) and not self.function.__closure__
+        return "" if is_fixed else Fingerprint(self.function).digest
 
 
 @dataclass(frozen=True)

@@ -65,6 +65,10 @@ def _contents(cell: types.CellType) -> Any:
         return cell.cell_contents
 
 
+def values_in_cells(function: types.FunctionType) -> tuple[Any, ...]:
+    return tuple(map(_contents, function.__closure__ or ()))
+
+
 class Fingerprint:
     """`digest` changes with anything that the subject, usually a function, is made of."""
 
@@ -200,7 +204,7 @@ class Fingerprint:
                 if step.opname == "IMPORT_NAME":
                     self._note_library(step.argval, names)
         self._write(getattr(function, MARK, None), is_trusted(function))
-        cells = tuple(map(_contents, function.__closure__ or ()))
+        cells = values_in_cells(function)
         named = tuple((name, function.__globals__[name]) for name in sorted(names & function.__globals__.keys()))
         self._add((code, function.__defaults__, function.__kwdefaults__, cells, named), names)
 

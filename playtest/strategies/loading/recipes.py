@@ -19,6 +19,7 @@ from playtest.simulator.model.registry import game_sources
 from playtest.simulator.model.rules import Rules
 from playtest.strategies.learning.trained import is_network_file, read_network
 from playtest.strategies.learning.tutors import Tutor
+from playtest.strategies.loading.constants import ConstantsCheck, constants_to_check
 from playtest.strategies.loading.plugins import Plugin, plugin_from_file, plugin_from_function
 from playtest.strategies.loading.weight_files import read_weights
 from playtest.strategies.roster import Roster, Strategy, Weight, decided_at_random, roster_of
@@ -77,7 +78,7 @@ class Recipe:
         base, sources = self.base, {**game_sources(self.game), **self.sources}
         slowing = max(weights[base.effort], 1) / max(roster.weights[base.effort].start, 1) if base.effort else 1
         stand_in = {} if base.stand_in is None else {**decided_at_random(self.game), **base.stand_in}
-        tutor = self.tutor
+        tutor, constants = self.tutor, constants_to_check(self.own.values())
         parts = (self.origin, self.habits, sorted(self.own), tutor and tutor.given and tutor.given.digest)
         return Player(
             self.name,
@@ -86,7 +87,7 @@ class Recipe:
             mistakes,
             speed=base.speed / slowing,
             workspace=tutor.workspace if tutor else base.workspace,
-            check=base.check,
+            check=ConstantsCheck(self.origin, constants, base.check) if constants else base.check,
             sources=sources,
             parts=repr(parts),
             has_users_code=bool(self.own),
@@ -122,11 +123,16 @@ def _best_written(rules: Rules) -> list[Player]:
     return [player for player in rungs if not player.judge and can_play(player, rules)][-2:]
 
 
-def _learned(game: Game) -> tuple[Recipe, Tutor]:
-    roster = roster_of(game)
-    if roster.learned and (recipe := _built_in(game, roster, roster.learned)).tutor:
-        return recipe, recipe.tutor
+def learned_name(game: Game) -> str:
+    if name := roster_of(game).learned:
+        return name
     raise InputError(f"{game.title} has no learned bot, which this needs: only the games that ship with playtest do.")
+
+
+def _learned(game: Game) -> tuple[Recipe, Tutor]:
+    recipe = _built_in(game, roster_of(game), learned_name(game))
+    assert recipe.tutor
+    return recipe, recipe.tutor
 
 
 def learned_tutor(game: Game) -> Tutor:
