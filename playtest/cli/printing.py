@@ -51,11 +51,14 @@ def _result_document(result: Result, files: Sequence[Path]) -> dict[str, Any]:
 
 
 def _print_rows(section: Section) -> None:
-    """The rows of its chart, under the chart's own labels."""
+    """Its listing, or else the rows of its chart under the chart's own labels."""
     from string import Template
 
     from playtest.reports.output.terminal import estimate_cells, say_table
 
+    if section.listing:
+        say_table(section.listing[0], section.listing[1:])
+        return
     chart = section.chart
     rows = chart.shown(section.rows) if chart else []
     if chart and 0 < len(rows) <= _LONGEST_TABLE:
@@ -79,14 +82,14 @@ def print_result(result: Result, files: Sequence[Path], as_json: bool) -> None:
     if as_json:
         _print_json(_result_document(result, files))
         return
-    summary_only = result.has_summary
+    summary_only, sections = result.has_summary, result.sections
     if not result.complete:
         say("This result is partial: its run was interrupted.", style="bold")
     for part in result.parts:
         for section in part.sections:
             if section.findings and (section.headline or not summary_only):
                 say(f"{part.title}: {section.question}", style="bold")
-                if section is part.sections[0] and not summary_only:
+                if (section is part.sections[0] or section.listing) and not summary_only:
                     _print_rows(section)
                 for finding in section.findings[: 1 if summary_only else None]:
                     say(str(finding), indent="- ")
@@ -95,7 +98,7 @@ def print_result(result: Result, files: Sequence[Path], as_json: bool) -> None:
             say(f"{text}\n")
     say(f"{counted(sum(part.facts['games'] for part in result.parts), 'games')}, seed {result.seed}.")
     for file in files:
-        if file.suffix in (".pdf", ".toml") or file == files[0]:
+        if file.suffix in (".pdf", ".toml") or file == files[0] or any(file.name in s.attachments for s in sections):
             say(f"Wrote {file}")
     say(f"Charts and tables are in {files[-1].parent}")
 

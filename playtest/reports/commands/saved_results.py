@@ -1,5 +1,6 @@
 """Carrying out a plan in a results folder, and writing its files."""
 
+import base64
 import contextlib
 import tempfile
 from collections.abc import Iterator, Mapping, Sequence
@@ -84,6 +85,8 @@ def _write_files(result: Result, folder: Path, *, keep: bool = False) -> list[Pa
         for section in part.sections:
             for name, text in section.files.items():
                 save(name, text.encode())
+            for name, text in section.attachments.items():
+                save(name, base64.b64decode(text))
             if section.rows:
                 save(f"{part.stem(section)}.csv", table_csv(section.rows).encode())
     render(result, save)
@@ -98,7 +101,8 @@ def _names(result: Result) -> list[str]:
         if section.rows
         for kind in ("parquet", "csv", "png")[: 3 if section.chart else 2]
     ]
-    return [*tables, *(name for section in result.sections for name in section.files), *[_PDF] * bool(stems)]
+    own = [name for section in result.sections for name in (*section.files, *section.attachments)]
+    return [*tables, *own, *[_PDF] * bool(stems)]
 
 
 def _play(plan: Plan, folder: Folder, invocation: Invocation) -> Result:
@@ -160,7 +164,7 @@ def folder_of_files(out: Path | None) -> Path:
 
 def run_and_save(plan: Plan, invocation: Invocation, extra_files: Sequence[str] = ()) -> tuple[Result, list[Path]]:
     """`--out` may name a folder, or one file: the first of its kind, copied from a folder under playtest-out."""
-    one_file = named_file(invocation.out, (*_SINGLE_FILES, *[".toml"] * bool(extra_files)))
+    one_file = named_file(invocation.out, list(dict.fromkeys((*_SINGLE_FILES, *(Path(n).suffix for n in extra_files)))))
     out = _folder_behind(one_file, plan, invocation) if one_file else invocation.out
     patterns = [
         _PDF,

@@ -69,3 +69,7 @@ class Section:
     """Further keys for `--json`."""
     files: dict[str, str] = field(default_factory=dict)
     """The text of files to leave in the results folder."""
+    attachments: dict[str, str] = field(default_factory=dict)
+    """As `files`, for those whose bytes matter, in Base64."""
+    listing: list[list[str]] = field(default_factory=list)
+    """A table to print in full, with its headings first."""

@@ -47,7 +47,7 @@ def _facts(part: Part) -> list[tuple[str, str]]:
 
 def _page(part: Part, section: Section, workspace: Path, save: Callable[[str, bytes], None]) -> dict[str, Any]:
     stem = part.stem(section)
-    page = {name: getattr(section, name) for name in ("question", "method", "advice", "headline")}
+    page = {name: getattr(section, name) for name in ("question", "method", "advice", "headline", "listing")}
     page |= {"stem": stem, "findings": [asdict(finding) for finding in section.findings], "charts": []}
     if section.chart and section.rows:
         with themed():

@@ -24,6 +24,16 @@
 }
 #let told(finding) = [#finding.text #tag(finding.status) #text(8pt, fill: muted, finding.because)]
 #let aside(title, body) = block(above: 1.2em, text(8pt, fill: muted)[*#title* #body])
+#let listing((headings, ..lines)) = {
+  let is_long = lines.len() > 40
+  set text(if is_long { 6.5pt } else { 8pt })
+  table(
+    columns: headings.len(), stroke: none, inset: (x: 3.5pt, y: if is_long { 2.4pt } else { 3.5pt }),
+    fill: (_, y) => if y > 0 and calc.even(y) { rgb("#f2f4f6") },
+    table.header(..headings.map(strong), table.hline(stroke: 0.5pt)),
+    ..lines.flatten(),
+  )
+}
 #let next-step(advice) = if advice != "" { block(above: 0.7em)[*Try next:* #advice] }
 
 #text(18pt, weight: "bold", report.title)
@@ -51,6 +61,7 @@
     [#heading(level: 2, section.question) #label(section.stem)]
     let words = {
       list(..section.findings.map(told))
+      if section.listing.len() > 1 { listing(section.listing) }
       next-step(section.advice)
       if section.method != "" { aside("How it was measured.", section.method) }
     }

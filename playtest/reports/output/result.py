@@ -57,8 +57,7 @@ def plain_rows(rows: list[Row]) -> list[Row]:
 
 def table_csv(rows: list[Row]) -> str:
     plain = plain_rows(rows)
-    text = csv_text([list(plain[0]), *(list(row.values()) for row in plain)])
-    return text if text.isascii() else "\ufeff" + text  # so that Excel reads it as UTF-8
+    return csv_text([list(plain[0]), *(list(row.values()) for row in plain)])
 
 
 def write_table(path: Path, rows: list[Row]) -> None:
@@ -107,6 +106,8 @@ def _section(folder: Path, fields: dict[str, Any]) -> Section:
         Chart(**fields["chart"]) if fields["chart"] else None,
         **{name: fields[name] for name in ("method", "advice", "headline", "data")},
         files={_plain_name(name): text for name, text in fields["files"].items()},
+        attachments={_plain_name(name): text for name, text in fields.get("attachments", {}).items()},
+        listing=fields.get("listing", []),
     )
 
 
