@@ -200,7 +200,9 @@ def test_an_illegal_answer_in_a_fork_is_reported_with_the_forks_position():
     """Only in a fork, where the card is forbidden, can this bot afford a sweep but no purchase."""
     Path("deck.csv").write_text("name,cost,type,copies,points\nKiosk,1,discard,99,1\n")
     Path("bot.py").write_text("def market(view, choices, bot):\n    return 1 if len(choices) > 2 else 99\n")
-    with pytest.raises(StrategyError, match=r"(?s)returned 99.*Legal choices: 0: nothing; 1: sweep"):
+    with pytest.raises(
+        StrategyError, match=r"(?s)returned 99.*Position: .*market \[kiosk.*Legal choices: 0: nothing; 1: sweep"
+    ):
         document("study", "tokyo", "cards", "--deck", "deck.csv", "-s", "bot.py", "-n", 50, "--seed", 1)
 
 

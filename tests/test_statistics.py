@@ -101,6 +101,18 @@ def test_a_mean_of_mostly_zeros_covers_the_truth_even_in_small_samples(pairs):
     assert sum((rate := mean_of(each.mean(), each.var(), pairs)).low <= 0.05 <= rate.high for each in draws) >= 930
 
 
+@pytest.mark.parametrize("deals", [5, 30])
+def test_deals_of_several_games_cover_the_truth_even_if_their_games_mostly_agree(deals):
+    job, luck = (
+        dataclasses.replace(job_for("tokyo", "brawler", "random", fixed_seats=False), paired=True),
+        np.random.default_rng(1),
+    )
+    won = Experiment().read(job, readings.seat_won, 0)
+    wins = luck.binomial(job.games_per_deal, luck.beta(0.5, 1.5, (1000, deals)))
+    samples = (Sample({"deals": deals, "sums": [each.sum()], "products": [[each @ each]]}) for each in wins)
+    assert sum((rate := sample.rate(won)).low <= 0.25 <= rate.high for sample in samples) >= 930
+
+
 def test_seat_intervals_hold_together():
     draws = np.random.default_rng(1).multinomial(3000, [1 / 8] * 8, 1000)
     assert sum(largest_gap(seat_standings(wins.tolist())).low == 0 for wins in draws) >= 930

@@ -9,7 +9,7 @@ from enum import IntEnum
 from typing import NamedTuple
 
 from playtest.reports.findings.prose import listed, number, wins
-from playtest.reports.findings.sections import RATE, Finding, Row
+from playtest.reports.findings.sections import RATE, Finding, Row, rows_where
 from playtest.reports.statistics.intervals import estimate_in
 from playtest.simulator.batch.estimates import Estimate
 
@@ -155,3 +155,8 @@ def jointly(text: str, parts: Mapping[str, Claim], noun: str) -> Finding:
         for status, names in found.items()
     ]
     return Finding(text, next(iter(found)) if len(found) == 1 else "", f"Across skill levels this {listed(clauses)}.")
+
+
+def casual_beside(rows: Sequence[Row], quoted: str) -> list[Row]:
+    """Casual play's rows, unless that is the level which is quoted."""
+    return [] if quoted == CASUAL else rows_where(rows, strategy=CASUAL)

@@ -1,5 +1,7 @@
 """Each seat's standing between identical bots."""
 
+from collections.abc import Sequence
+
 from playtest.reports.findings.sections import Chart, Row
 from playtest.reports.measure import readings
 from playtest.reports.measure.experiment import Experiment
@@ -48,6 +50,12 @@ class Seats(Experiment):
             }
             for seat, each in enumerate(standings)
         ]
+
+
+def with_second_look(rows: Sequence[Row], later: Sequence[Row]) -> list[Row]:
+    """The later rows take the place of those for the same seats."""
+    surer = {(row["players"], row["strategy"], row["seat"]): row for row in later}
+    return [surer.get((row["players"], row["strategy"], row["seat"]), row) for row in rows]
 
 
 def seat_chart(title: str, tolerance: float) -> Chart:

@@ -44,6 +44,11 @@ class Size:
     progress: float = 1
     """Its share of its step's progress bar."""
 
+    @property
+    def looks(self) -> int:
+        """Unless a count was asked for, an undecided result may be played again. Each look gets half of the error."""
+        return 1 if self.games or self.precision else 2
+
     def part(self, share: float) -> "Size":
         return dataclasses.replace(self, seconds=self.seconds * share, progress=self.progress * share)
 
@@ -92,6 +97,14 @@ def _allowance(experiment: Experiment, seconds: float, size: Size) -> Allowance:
 def allowances(experiments: Sequence[Experiment], size: Size) -> list[Allowance]:
     weights = sum(experiment.weight for experiment in experiments)
     return [_allowance(experiment, size.seconds * experiment.weight / weights, size) for experiment in experiments]
+
+
+def at_most_as_asked(experiments: Sequence[Experiment], size: Size) -> Size:
+    """For a search through so many that a count which suits one figure would take hours: `-n` can only shorten it."""
+    usual = dataclasses.replace(size, games=None, precision=None, exploring=True)
+    if size.games and size.games < min(each.deals for each in allowances(experiments, usual)):
+        return dataclasses.replace(usual, games=size.games)
+    return usual
 
 
 def widest_margin(experiment: Experiment, sample: Sample) -> float:

@@ -17,7 +17,7 @@ from playtest.reports.measure.fairness import fair_share
 from playtest.reports.measure.figures import Figure
 from playtest.reports.measure.request import Request
 from playtest.reports.measure.shifts import pairing_note
-from playtest.reports.measure.sizing import Size, searches
+from playtest.reports.measure.sizing import Size
 from playtest.reports.statistics.intervals import estimate_in, spread_of
 from playtest.reports.statistics.sample import CHANGE_OF_SHARE, SHARE, UNBOUNDED, Quantity, Ratio, Sample
 from playtest.reports.studies.catalogue import usual_players
@@ -28,7 +28,6 @@ from playtest.simulator.monkey.state import BOMB, MAX_SWAPS, MONKEY
 from playtest.simulator.monkey.words import tile_name
 
 _TOLD_SEAT = 1
-_LEARNED_WEIGHT = 10
 _ONE, _SECOND, _NAIVE = "one bomb swapped in", "a second bomb swapped in", '"won when played" (misleading)'
 
 
@@ -87,10 +86,9 @@ def bomb_figure(experiment: Experiment, job: Job, bots: Bots) -> dict[str, Figur
 class _Tiles(Experiment):
     """Every tile in every seat if `whole`, and otherwise just bombs for one seat."""
 
-    def __init__(self, job: Job, whole: bool) -> None:
+    def __init__(self, job: Job, whole: bool, bots: Bots) -> None:
         self.players = players = job.rules.players
-        bot = job.players[0]
-        super().__init__(_LEARNED_WEIGHT * players if bot.judge else 5 if searches(bot) else players if whole else 1)
+        super().__init__(bots.weight(job.players[0]) * (players if whole or job.players[0].judge else 1))
         self.keys = {"players": players, "strategy": job.players[0].name}
         kinds = sorted(box(job.rules), key=lambda kind: (kind != BOMB, kind != MONKEY)) if whole else [BOMB]
         seats = range(players) if whole else [_TOLD_SEAT]
@@ -212,7 +210,9 @@ def study(request: Request, size: Size, play: Play) -> list[Section]:
     main, rule_sets = request.bots.main.name, request.rule_sets(usual_players(request.game))
     usual = request.bots.usual.name
     experiments = [
-        _Tiles(alike(rules, player, request.seed), whole=bool(request.strategies) or player.name in (main, usual))
+        _Tiles(
+            alike(rules, player, request.seed), bool(request.strategies) or player.name in (main, usual), request.bots
+        )
         for rules in rule_sets
         for player in request.bots.levels(rules, search=rules is rule_sets[0])
     ]

@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 
-from playtest.reports.findings.claims import CASUAL, Band, Claim, Wording, jointly
+from playtest.reports.findings.claims import CASUAL, Band, Claim, Wording, casual_beside, jointly
 from playtest.reports.findings.prose import counts_text
 from playtest.reports.findings.sections import Finding, Row, Section, rows_where
 from playtest.reports.measure.bench import Play
 from playtest.reports.measure.experiment import alike
 from playtest.reports.measure.fairness import games_to_settle, largest_gap, standing_in
 from playtest.reports.measure.request import Request
-from playtest.reports.measure.seats import Seats, seat_chart
+from playtest.reports.measure.seats import Seats, seat_chart, with_second_look
 from playtest.reports.measure.sizing import Size
 from playtest.reports.statistics.intervals import FAIR, UNDECIDED, UNFAIR
 from playtest.reports.studies.catalogue import usual_players
@@ -77,12 +77,9 @@ def _overview(mains: Sequence[Row], casual: Sequence[Row], claims: dict[int, Cla
 
 
 def _measure(request: Request, size: Size, play: Play, rule_sets: Sequence[Rules]) -> list[Row]:
-    """A learned bot is slow, so it first plays few games, and then more on fresh deals where there is no verdict yet.
-
-    Each of its two looks gets half of the allowed error.
-    """
+    """A learned bot is slow, so it plays few games, and then more on fresh deals where there is no verdict yet."""
     bots = request.bots
-    looks = 2 if bots.main.judge and not (size.games or size.precision) else 1
+    looks = size.looks if bots.main.judge else 1
     experiments = [
         Seats(alike(rules, player, request.seed), request, bots.weight(player), looks if player is bots.main else 1)
         for rules in rule_sets
@@ -102,8 +99,7 @@ def _measure(request: Request, size: Size, play: Play, rule_sets: Sequence[Rules
         Seats(alike(rules, bots.main, seed), request, among=looks) for rules in rule_sets if rules.players in undecided
     ]
     later = play(again, size.part(1 / looks).scaled(_SECOND_LOOK * min(len(again), 2))).rows()
-    surer = {(row["players"], row["strategy"], row["seat"]): row for row in later}
-    return [surer.get((row["players"], row["strategy"], row["seat"]), row) for row in rows]
+    return with_second_look(rows, later)
 
 
 def study(request: Request, size: Size, play: Play) -> list[Section]:
@@ -116,7 +112,7 @@ def study(request: Request, size: Size, play: Play) -> list[Section]:
         for rules in rule_sets
     }
     mains, findings = rows_where(rows, strategy=bots.main.name), [claim.finding() for claim in claims.values()]
-    casual = rows_where(rows, strategy=CASUAL) if bots.main.name != CASUAL else []
+    casual = casual_beside(rows, bots.main.name)
     unfair = [row["players"] for row in rows_where(mains, seat=0, table_verdict=UNFAIR)]
     fix = request.follow_up("balance", unfair) if unfair and request.game.levers else ""
     return [

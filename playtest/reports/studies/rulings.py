@@ -3,7 +3,7 @@
 import contextlib
 from collections.abc import Mapping, Sequence
 
-from playtest.reports.findings.claims import CASUAL, jointly
+from playtest.reports.findings.claims import CASUAL, casual_beside, jointly
 from playtest.reports.findings.prose import changes_text, listed
 from playtest.reports.findings.sections import Chart, Finding, Row, Section, rows_where
 from playtest.reports.measure.bench import Play
@@ -73,7 +73,7 @@ def _findings(rows: Sequence[Row], main: str, meanings: Mapping[str, str]) -> tu
     if not matter and len(slight) < len(by_change):
         title = "No other reading of the rules is yet shown to change the game"
     surest = f" The surest: {meanings[matter[0]]}." if matter else ""
-    if casual := rows_where(rows, strategy=CASUAL) * (main != CASUAL):
+    if casual := casual_beside(rows, main):
         count = len({row["change"] for row in casual if row["sure_size"] > 1})
         surest += f" That is for {main} players; for {CASUAL} ones, {count} clearly {'does' if count == 1 else 'do'}."
     lists = {

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from playtest.reports.findings.claims import CASUAL, Band, Claim, Wording
+from playtest.reports.findings.claims import CASUAL, Band, Claim, Wording, casual_beside
 from playtest.reports.findings.prose import listed
 from playtest.reports.findings.sections import RATE, Chart, Finding, Row, Section, rows_where
 from playtest.reports.measure import readings
@@ -140,7 +140,7 @@ def _best_policy(results: Results, main: _League, leagues: Sequence[_League], to
         if best["policy"] in each.policies
     }
     tied = [f"'{_LABELS[other]}'" for other in others if not edges[main.level][other].sign]
-    casual = [_best_row(results.rows(each)) for each in leagues if each.level == CASUAL != main.level]
+    casual = casual_beside([_best_row(results.rows(each)) for each in leagues], main.level)
     aside = "".join(
         f" Among {CASUAL} players the most is {100 * row['estimate']:.0f}, by '{row['label']}'." for row in casual
     )

@@ -10,7 +10,7 @@ from playtest.reports.measure.bench import Play
 from playtest.reports.measure.experiment import alike
 from playtest.reports.measure.fairness import largest_gap, standing_in
 from playtest.reports.measure.request import Request
-from playtest.reports.measure.seats import Seats, seat_chart
+from playtest.reports.measure.seats import Seats, seat_chart, with_second_look
 from playtest.reports.measure.shifts import measure_shifts
 from playtest.reports.measure.sizing import Size
 from playtest.reports.statistics.intervals import FAIR, UNDECIDED, UNFAIR, verdict, worst_gap
@@ -81,8 +81,8 @@ def _gap_of(request: Request, pick: Candidate, rows: Sequence[Row], names: Colle
 
 
 def confirm(request: Request, size: Size, play: Play, pick: Candidate, names: Sequence[str]) -> list[Row]:
-    """The seats on fresh deals. If a second look may be needed, each look gets half of the allowed error."""
-    looks, bots = 1 if size.games or size.precision else 2, request.bots
+    """The seats on fresh deals."""
+    looks, bots = size.looks, request.bots
     among = looks * len(pick.rule_sets) * len(names)
 
     def look(number: int, only: Collection[str], size: Size) -> list[Row]:
@@ -95,7 +95,7 @@ def confirm(request: Request, size: Size, play: Play, pick: Candidate, names: Se
     if looks == 1 or verdict(_gap_of(request, pick, rows, names), request.tolerance) != UNDECIDED:
         return rows
     again = look(2, names, dataclasses.replace(size.scaled(2), progress=0))
-    return [row for row in rows if row["strategy"] not in names] + again
+    return with_second_look(rows, again)
 
 
 def _title(outcome: str, sentence: str, tolerance: float, players: str) -> str:

@@ -80,8 +80,9 @@ def check(request: Request, size: Size, play: Play) -> list[Section]:
     total = len(jobs) * len(measured)
     beside = [alike(rules, player, request.seed) for rules in rule_sets for player in request.bots.beside]
     every = play([_Targets(job, request, total) for job in (*jobs, *beside)], size).rows()
-    aside = [row for row in every if any(row["strategy"] == player.name for player in request.bots.beside)]
-    rows = every[: len(every) - len(aside)]
+    uncounted = {player.name for player in request.bots.beside}
+    aside = [row for row in every if row["strategy"] in uncounted]
+    rows = [row for row in every if row["strategy"] not in uncounted]
     lengthless = total - len(rows)
     results = [row["result"] for row in rows] + [UNDECIDED] * lengthless
     outcome = next(kind for kind in (MISSED, UNDECIDED, MET) if kind in results)
