@@ -155,9 +155,9 @@ def test_the_master_values_a_gift_a_trap_and_a_blank_as_a_sensible_buyer_would()
     asked = {"players": 2, "strategies": "master", "settings": settings, "games": 1500, "seed": 1}
     table = reports.study("tokyo", "cards", cards=["corner_store", "tank", "heal"], **asked)
     cards = table.set_index("card")
-    assert cards["verdict"][["corner_store", "tank"]].tolist() == ["too cheap", "too dear"]
+    assert cards["verdict"][["corner_store", "tank"]].tolist() == ["too cheap", "not worth having"]
     assert (cards["pick_rate"]["tank"], cards["estimate"]["tank"]) == (0, 0)
-    assert "Tank at 4 is too dear: it is never bought" in " ".join(table.attrs["findings"])
+    assert "Tank at 4 is not worth having: it is never bought" in " ".join(table.attrs["findings"])
     assert cards["low"]["heal"] < 0 < cards["high"]["heal"]
 
 

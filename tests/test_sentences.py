@@ -11,9 +11,10 @@ from playtest import reports
 from playtest.reports.findings.claims import DEPENDS, HOLDS
 from playtest.reports.findings.prose import counted
 from playtest.reports.measure.fairness import Standing
+from playtest.reports.measure.readings import WHOLE_WIN
 from playtest.reports.statistics.intervals import wilson
 from playtest.reports.studies.first_player import seat_claim
-from playtest.reports.tokyo.offers import judge
+from playtest.reports.tokyo.card_record import CardRecord
 
 OFTEN_BLOCKED = {"draw": 0, "ranks": 2, "copies": 6, "monkeys": 0, "single": False}
 
@@ -98,20 +99,22 @@ def test_the_summary_and_the_page_agree_on_each_count():
 
 
 @pytest.mark.parametrize(
-    ("cost", "worth", "picks", "verdict"),
+    ("cost", "offers", "picks", "gain", "verdict"),
     [
-        (4, (0.021, 0.05), (0.5, 0.6), "too cheap"),
-        (4, (0.01, 0.035), (0.5, 0.6), "borderline"),
-        (4, (-0.01, 0.05), (0, 0.01), "not clear yet"),
-        (4, (0, 0.019), (0.3, 0.4), "about right"),
-        (4, (0, 0.01), (0.01, 0.04), "situational"),
-        (4, (-0.01, 0.01), (0, 0.02), "too dear"),
-        (0, (-0.01, 0.01), (0, 0.02), "not worth having"),
+        (4, 10_000, 5000, 0.1, "too cheap"),
+        (4, 300, 150, 0.045, "borderline"),
+        (4, 20, 10, 0.04, "not clear yet"),
+        (4, 10_000, 3500, 0.02, "about right"),
+        (4, 10_000, 1000, 0.1, "situational"),
+        (4, 10_000, 100, 0.1, "too dear"),
+        (12, 100, 100, 0.3, "too dear"),
+        (0, 10_000, 100, 0, "not worth having"),
     ],
 )
-def test_a_card_is_too_cheap_or_too_dear_only_once_the_opposite_is_ruled_out(cost, worth, picks, verdict):
-    row = {"cost": cost, "low": worth[0], "high": worth[1], "pick_rate": np.mean(picks), "pick_rate_high": picks[1]}
-    assert judge(row, 0.02) == verdict
+def test_a_card_is_too_cheap_or_too_dear_only_once_the_opposite_is_ruled_out(cost, offers, picks, gain, verdict):
+    """Each pick gains the same. A card that costs 12 is seldom within reach."""
+    parts, shown = round(gain * WHOLE_WIN), offers * (100 if cost == 12 else 1)
+    assert CardRecord(offers, picks, picks * parts, picks * parts**2, shown, picks).verdict(cost, 0.02, 1) == verdict
 
 
 def study_deck(text, games=3000, **more):
@@ -130,10 +133,7 @@ def test_a_card_that_wins_at_both_prices_is_still_too_cheap():
 def test_harmful_cards_have_no_best_buy_and_a_free_one_no_lower_price():
     rows = "".join(f"Trap {cost},{cost},discard,5,30\n" for cost in range(4))
     frame = study_deck(f"name,cost,type,copies,damage_self\n{rows}")
-    assert frame.set_index("card")["verdict"].to_dict() == {
-        "trap_0": "not worth having",
-        **{f"trap_{cost}": "too dear" for cost in (1, 2, 3)},
-    }
+    assert frame["verdict"].tolist() == ["not worth having"] * 4
     assert "No card is shown to gain" in said(frame)
     assert "best buy" not in said(frame)
     assert frame.attrs["charts"]["reprice"]["title"].startswith("No price mends")

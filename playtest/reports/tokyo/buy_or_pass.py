@@ -5,12 +5,14 @@ The game itself is the other future. If that monster never buys the card, the tw
 
 from playtest.simulator.engine.forks import answers_since_mark, branch, play_on
 from playtest.simulator.jit import Entry, Record, compiled, record_type
-from playtest.simulator.jit.native import record_at
+from playtest.simulator.jit.native import count_bits, record_at
 from playtest.simulator.model.records import NO_TURN_LIMIT
 from playtest.simulator.tokyo.market import can_buy
-from playtest.simulator.tokyo.state import MAX_CARDS, STATE, Action, Ask
+from playtest.simulator.tokyo.state import MAX_CARDS, NO_CARD, STATE, Action, Ask
 
 OFFER = record_type(
+    shown="?",  # the card was face up
+    buyers="i1",  # a mask of the seats that bought it in any way, before they had won
     made="?",
     late="?",  # someone was at least halfway to winning on points
     picked="?",  # then or later
@@ -37,18 +39,29 @@ def _play_without(state: Record, kind: int) -> float:
 
 
 @compiled
+def _note_market(state: Record, notes: Record) -> None:
+    view = state.visible
+    for card in view.market[: view.rules.market_size]:
+        if card != NO_CARD:
+            kind = view.rules.deck[card].kind
+            offer = notes.offers[kind]
+            offer.shown = True
+            is_first = state.shopping and not offer.made and not state.intervention.untested[kind]
+            if is_first and can_buy(view, view.active, card):
+                offer.made, offer.seat, offer.late = True, view.active, _is_late(view)
+
+
+@compiled
 def _watch_market(state: Record, notes: Record, decision: int, answer: int) -> int:
     view = state.visible
-    if state.shopping and answers_since_mark(state.session) == 0:
-        for card in view.market[: view.rules.market_size]:
-            if can_buy(view, view.active, card) and not state.intervention.untested[view.rules.deck[card].kind]:
-                offer = notes.offers[view.rules.deck[card].kind]
-                if not offer.made:
-                    offer.made, offer.seat, offer.late = True, view.active, _is_late(view)
-    if decision == Ask.MARKET and state.choices[answer].action == Action.BUY:
+    if answers_since_mark(state.session) == 0:
+        _note_market(state, notes)
+    if (decision == Ask.MARKET or decision == Ask.OPPORTUNIST) and state.choices[answer].action == Action.BUY:
         kind = view.rules.deck[state.choices[answer].card].kind
         offer = notes.offers[kind]
-        if offer.made and offer.seat == view.active and not offer.picked:
+        is_in_earnest = view.monsters[view.seat].points < view.rules.points_to_win and count_bits(view.alive) > 1
+        offer.shown, offer.buyers = True, offer.buyers | int(is_in_earnest) << view.seat
+        if decision == Ask.MARKET and offer.made and offer.seat == view.active and not offer.picked:
             offer.picked, offer.passing = True, _play_without(state, kind)
     return answer
 

@@ -1,6 +1,7 @@
 """What it is worth to be able to buy a card, and how often a bot then does."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -9,10 +10,9 @@ from playtest.reports.measure.bots import Bots
 from playtest.reports.measure.experiment import Experiment, alike
 from playtest.reports.measure.readings import WHOLE_WIN, in_parts
 from playtest.reports.measure.request import Request
-from playtest.reports.statistics.intervals import wilson
 from playtest.reports.statistics.sample import Sample
 from playtest.reports.tokyo.buy_or_pass import BUY_OR_PASS
-from playtest.simulator.batch.estimates import Estimate, mean_of
+from playtest.reports.tokyo.card_record import BLANK, CardRecord
 from playtest.simulator.batch.task import Tally
 from playtest.simulator.engine.job import Job
 from playtest.simulator.engine.player import Player
@@ -21,10 +21,6 @@ from playtest.simulator.model.rules import Rules
 from playtest.simulator.tokyo.cards import Card
 from playtest.simulator.tokyo.state import MAX_CARDS
 
-TOO_CHEAP, TOO_DEAR, SITUATIONAL, ABOUT_RIGHT = "too cheap", "too dear", "situational", "about right"
-HARMFUL, BORDERLINE, UNCLEAR = "not worth having", "borderline", "not clear yet"
-HARDLY_EVER, SELDOM = 0.03, 0.2
-"""Shares of a card's offers that are taken."""
 _MOMENTS = ("early", "late")
 _GAMES_FOR_ALL_CARDS = 2  # the work of one game's forks
 
@@ -57,75 +53,83 @@ def read_offers(games: np.ndarray, job: Job) -> tuple[np.ndarray, np.ndarray]:
     return offers, in_parts(buying - offers["passing"]) * offers["picked"]
 
 
-def _count_offers(rows: Sequence[np.ndarray], jobs: Sequence[Job]) -> Tally:
-    offers, gains = read_offers(rows[0], jobs[0])
-    made, picked, late = (np.ascontiguousarray(offers[name]) for name in ("made", "picked", "late"))
+def count_offers(games: np.ndarray, job: Job) -> Tally:
+    """By the fields of a `CardRecord`, and then by kind of card."""
+    offers, gains = read_offers(games, job)
+    made, picked, late, shown, buyers = (
+        np.ascontiguousarray(offers[name]) for name in ("made", "picked", "late", "shown", "buyers")
+    )
+    winners = np.where(games["winner"] >= 0, 1 << games["winner"].clip(0).astype("i8"), 0)[:, None]
     counts = made, picked, gains, gains * gains
     tally = {
         name: np.array([(each * when).sum(axis=0) for each in counts])
         for name, when in zip(_MOMENTS, (~late, late), strict=True)
     }
-    return {**tally, "won_buying": (picked & (rows[0]["winner"][:, None] == offers["seat"])).sum(axis=0)}
+    tally["market"] = np.array([each.sum(axis=0) for each in (shown, buyers != 0, buyers & winners != 0)])
+    return {**tally, "won_buying": (picked & (games["winner"][:, None] == offers["seat"])).sum(axis=0)}
 
 
-def _mean_gain(count: int, total: int, squares: int, comparisons: int = 1) -> Estimate:
-    if not count:
-        return Estimate(0.0, -1.0, 1.0, 0)
-    mean = total / count / WHOLE_WIN
-    return mean_of(mean, squares / count / WHOLE_WIN**2 - mean * mean, count, comparisons).within(-1, 1)
+def _count_offers(rows: Sequence[np.ndarray], jobs: Sequence[Job]) -> Tally:
+    return count_offers(rows[0], jobs[0])
 
 
-def judge(row: Row, tolerance: float) -> str:
-    """A card is too cheap if being able to buy it is worth too much. Otherwise it goes by how often it is bought."""
-    if row["low"] > tolerance:
-        return TOO_CHEAP
-    if row["high"] > tolerance:
-        return BORDERLINE if row["high"] <= 2 * tolerance else UNCLEAR
-    if row["pick_rate_high"] < HARDLY_EVER:
-        return TOO_DEAR if row["cost"] else HARMFUL
-    return SITUATIONAL if row["pick_rate"] < SELDOM else ABOUT_RIGHT
+@dataclass(frozen=True)
+class Valuation:
+    """Reads the counts of the cards with these ids. A game counts once for each, so a card's counts are independent."""
+
+    rules: Rules
+    strategy: str
+    ids: Collection[str]
+    tolerance: float
+
+    @property
+    def cards(self) -> list[Card]:
+        return [card for card in self.rules.deck if card.id in self.ids and card.copies]
+
+    def records(self, tally: Mapping[str, np.ndarray], moments: Sequence[str] = _MOMENTS) -> dict[Card, CardRecord]:
+        """Of the whole deck. The moments narrow only the offers."""
+        counts = np.vstack([np.sum([tally[moment] for moment in moments], axis=0), tally["market"]]).T.tolist()
+        return {card: CardRecord(*each) for card, each in zip(self.rules.deck, counts, strict=True)}
+
+    def verdict(self, card: Card, record: CardRecord) -> str:
+        return BLANK if card.does_nothing else record.verdict(card.cost, self.tolerance, len(self.cards))
+
+    def _row(self, card: Card, record: CardRecord, by_moment: Mapping[str, CardRecord]) -> Row:
+        comparisons = len(self.cards)
+        further = {moment: each.worth_within_reach() for moment, each in by_moment.items()}
+        further |= {"wanted": record.worth_when_taken(), "reach_rate": record.reach_rate()}
+        further |= {"pick_rate": record.pick_rate(comparisons), "buy_rate": record.buy_rate(comparisons)}
+        row = {"players": self.rules.players, "card": card.id, "name": card.name, "strategy": self.strategy}
+        row |= {"cost": card.cost, **record.worth(comparisons).row()}
+        row |= {key: value for name, each in further.items() if each.games for key, value in each.row(name).items()}
+        return {**row, "verdict": self.verdict(card, record), "reference": 0.0, "unit": RATE}
+
+    def rows(self, tally: Mapping[str, np.ndarray]) -> list[Row]:
+        """Best first, with intervals that hold together. A card could have any rank from its best to its worst."""
+        records, by_moment = self.records(tally), {moment: self.records(tally, [moment]) for moment in _MOMENTS}
+        rows = [
+            self._row(card, records[card], {moment: each[card] for moment, each in by_moment.items()})
+            for card in self.cards
+            if records[card].shown
+        ]
+        return [
+            {
+                **row,
+                "best_rank": 1 + sum(other["low"] > row["high"] for other in rows),
+                "worst_rank": sum(other["high"] >= row["low"] for other in rows),
+            }
+            for row in sorted(rows, key=lambda row: -row["estimate"])
+        ]
 
 
 class Offers(Experiment):
-    """The offers of the cards with these ids. A game offers a card once, so a card's offers are independent."""
-
     def __init__(self, request: Request, rules: Rules, player: Player, ids: Collection[str], weight: float = 1) -> None:
-        self.cards = [card for card in rules.deck if card.id in ids and card.copies]
-        super().__init__(weight, also=_count_offers, effort=offers_effort(rules, len(self.cards)))
-        self.players, self.strategy, self._tolerance = rules.players, player.name, request.tolerance
-        self._kinds = {card.id: kind for kind, card in enumerate(rules.deck)}
+        self.valuation = Valuation(rules, player.name, ids, request.tolerance)
+        super().__init__(weight, also=_count_offers, effort=offers_effort(rules, len(self.valuation.cards)))
         self.add(offers_job(request, rules, player, ids))
 
-    def _counts(self, sample: Sample, card: Card, moments: Sequence[str] = _MOMENTS) -> list[int]:
-        """Offers, picks, and the sums of the gains and of their squares."""
-        return list(np.sum([sample.tally[each][:, self._kinds[card.id]] for each in moments], axis=0).tolist())
-
-    def effect(self, sample: Sample, card: Card, moments: Sequence[str] = _MOMENTS, comparisons: int = 1) -> Estimate:
-        offers, _, total, squares = self._counts(sample, card, moments)
-        return _mean_gain(offers, total, squares, comparisons)
-
-    def _row(self, sample: Sample, card: Card, effect: Estimate) -> Row:
-        offers, picks, total, squares = self._counts(sample, card)
-        further = {moment: self.effect(sample, card, [moment]) for moment in _MOMENTS}
-        further |= {"wanted": _mean_gain(picks, total, squares), "reach_rate": wilson(offers, sample.deals)}
-        further |= {"pick_rate": wilson(picks, offers, len(self.cards))}
-        row = {"players": self.players, "card": card.id, "name": card.name, "strategy": self.strategy}
-        row |= {"cost": card.cost, **effect.row()}
-        row |= {key: value for name, each in further.items() if each.games for key, value in each.row(name).items()}
-        return {**row, "verdict": judge(row, self._tolerance), "reference": 0.0, "unit": RATE}
-
     def rows(self, sample: Sample) -> list[Row]:
-        """Best first, with intervals that hold together. A card could have any rank from its best to its worst."""
-        effects = {card: self.effect(sample, card, comparisons=len(self.cards)) for card in self.cards}
-        effects = {card: effect for card, effect in effects.items() if effect.games}
-        return [
-            {
-                **self._row(sample, card, effect),
-                "best_rank": 1 + sum(other.low > effect.high for other in effects.values()),
-                "worst_rank": sum(other.high >= effect.low for other in effects.values()),
-            }
-            for card, effect in sorted(effects.items(), key=lambda item: -item[1].value)
-        ]
+        return self.valuation.rows(sample.tally)
 
 
 def variance_saved(sample: Sample) -> float:

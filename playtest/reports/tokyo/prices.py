@@ -3,6 +3,7 @@
 import dataclasses
 import math
 from collections.abc import Mapping
+from dataclasses import dataclass
 
 from playtest.reports.findings.sections import Row
 from playtest.reports.measure.bench import Play
@@ -10,16 +11,26 @@ from playtest.reports.measure.request import Request
 from playtest.reports.measure.sizing import Size
 from playtest.reports.statistics.intervals import apart, quotient
 from playtest.reports.statistics.sample import Sample
-from playtest.reports.tokyo.offers import TOO_CHEAP, TOO_DEAR, Offers
+from playtest.reports.tokyo.card_record import TOO_CHEAP, TOO_DEAR, WORTHLESS
+from playtest.reports.tokyo.offers import Offers, Valuation
+from playtest.reports.tokyo.priced_sheet import with_prices
 from playtest.simulator.batch.estimates import Estimate
 from playtest.simulator.engine.job import fresh_seed
 from playtest.simulator.model.rules import Rules
-from playtest.simulator.tokyo.deck_columns import MAX_NUMBER
+from playtest.simulator.tokyo.cards import Card
+from playtest.simulator.tokyo.rule_words import MAX_NUMBER
 
-STEP = 3
-_STEPS = {TOO_CHEAP: STEP, TOO_DEAR: -STEP}
+_RISE = 3
+_SECOND_SHARE, _HALVINGS = 0.6, 3
 UNPRICED: Row = dict.fromkeys(("second_cost", "second_verdict", "break_even", "break_even_low", "break_even_high"))
 _MOST_REPRICED = 1 / 6  # of the deck in one game, so that the rest of the market stays as printed
+
+
+@dataclass(frozen=True)
+class _Trial:
+    price: int
+    worth: Estimate
+    verdict: str
 
 
 def break_even(price: int, effect: Estimate, other_price: int, other_effect: Estimate) -> Estimate | None:
@@ -34,27 +45,59 @@ def break_even(price: int, effect: Estimate, other_price: int, other_effect: Est
     return share and share.within(0, 1) * (other_price - price) + price
 
 
-def second_prices(
-    request: Request, size: Size, play: Play, rules: Rules, printed: Offers, sample: Sample
-) -> Mapping[str, Row]:
-    """Further columns for each card that does something, and is too cheap or too dear."""
-    found = {row["card"]: row["verdict"] for row in printed.rows(sample)}
-    steps = {card: _STEPS.get(found.get(card.id, ""), 0) for card in printed.cards if not card.does_nothing}
-    trial = {card: min(max(card.cost + step, 0), MAX_NUMBER) for card, step in steps.items()}
-    trial = {card: price for card, price in trial.items() if price != card.cost}
+def _play_at(request: Request, size: Size, play: Play, rules: Rules, trial: Mapping[Card, int]) -> dict[Card, _Trial]:
     count = math.ceil(len(trial) / max(int(_MOST_REPRICED * len(rules.deck)), 1))
-    fresh, groups = dataclasses.replace(request, seed=fresh_seed(request.seed, "prices")), {}
-    for cards in (list(trial)[start::count] for start in range(count)):
-        repriced = rules.nudged({f"{card.id}.cost": trial[card] for card in cards})
-        groups[Offers(fresh, repriced, fresh.bots.main, [card.id for card in cards])] = cards
-    results = play(list(groups), size.to_explore())
-    verdicts = {row["card"]: row["verdict"] for row in results.rows()}
-    columns = {}
-    for offers, cards in groups.items():
-        for card in cards:
-            columns[card.id] = {"second_cost": trial[card], "second_verdict": verdicts.get(card.id)}
-            if card.id in verdicts:
-                here, there = printed.effect(sample, card), offers.effect(results[offers], card)
-                price = break_even(card.cost, here + -request.tolerance, trial[card], there + -request.tolerance)
-                columns[card.id] |= {**there.row("at_second_cost"), **(price.row("break_even") if price else {})}
+    groups = [{card.id: trial[card] for card in list(trial)[start::count]} for start in range(count)]
+    experiments = [Offers(request, with_prices(rules, prices), request.bots.main, prices) for prices in groups]
+    results, found = play(experiments, size.to_explore()), {}
+    for each in experiments:
+        for card, (priced, record) in zip(rules.deck, each.valuation.records(results[each].tally).items(), strict=True):
+            if card.id in each.valuation.ids and record.shown:
+                found[card] = _Trial(priced.cost, record.worth(), each.valuation.verdict(priced, record))
+    return found
+
+
+def _limits(
+    request: Request, size: Size, play: Play, rules: Rules, ends: Mapping[Card, list[_Trial]]
+) -> dict[Card, Estimate]:
+    """Where cards stop being too cheap. A worth levels off at 0, so a line is drawn only between adjacent prices."""
+
+    def line(cheap: _Trial, dear: _Trial) -> Estimate | None:
+        return break_even(cheap.price, cheap.worth + -request.tolerance, dear.price, dear.worth + -request.tolerance)
+
+    spans, limits = {card: (cheap, dear) for card, (cheap, dear) in ends.items() if line(cheap, dear)}, {}
+    for halving in range(_HALVINGS):
+        wide = {
+            card: (cheap.price + dear.price) // 2
+            for card, (cheap, dear) in spans.items()
+            if dear.price > cheap.price + 1
+        }
+        fresh = dataclasses.replace(request, seed=fresh_seed(request.seed, f"halving {halving}"))
+        for card, middle in _play_at(fresh, size.part(1 / _HALVINGS), play, rules, wide).items():
+            (cheap, dear), side = spans[card], (middle.worth + -request.tolerance).sign
+            spans[card] = (middle, dear) if side > 0 else (cheap, middle)
+            if not side:
+                limits[card] = Estimate(float(middle.price), float(cheap.price), float(dear.price), middle.worth.games)
+                del spans[card]
+    lines = {card: line(cheap, dear) for card, (cheap, dear) in spans.items() if dear.price == cheap.price + 1}
+    return limits | {card: limit for card, limit in lines.items() if limit}
+
+
+def second_prices(request: Request, size: Size, play: Play, printed: Valuation, sample: Sample) -> Mapping[str, Row]:
+    """Further columns for each card that is too cheap, played at a higher price, or too dear, played for nothing."""
+    records, rules = printed.records(sample.tally), printed.rules
+    firsts = {
+        card: _Trial(card.cost, records[card].worth(), printed.verdict(card, records[card])) for card in printed.cards
+    }
+    trial = {card: min(card.cost + _RISE, MAX_NUMBER) for card in firsts if firsts[card].verdict == TOO_CHEAP}
+    trial |= {card: 0 for card in firsts if firsts[card].verdict == TOO_DEAR}
+    fresh = dataclasses.replace(request, seed=fresh_seed(request.seed, "prices"))
+    seconds = _play_at(fresh, size.part(_SECOND_SHARE), play, rules, trial)
+    ends = {card: sorted((firsts[card], second), key=lambda each: each.price) for card, second in seconds.items()}
+    limits = _limits(request, size.part(1 - _SECOND_SHARE), play, rules, ends)
+    columns: dict[str, Row] = {card.id: {"second_cost": price} for card, price in trial.items()}
+    for card, second in seconds.items():
+        columns[card.id] |= {"second_verdict": second.verdict, **second.worth.row("at_second_cost")}
+        columns[card.id] |= limits[card].row("break_even") if card in limits else {}
+        columns[card.id] |= {"verdict": WORTHLESS} if second.verdict == WORTHLESS else {}
     return columns

@@ -1,0 +1,74 @@
+"""Every card on a line of its own, at each player count."""
+
+from collections.abc import Sequence
+
+from playtest.reports.findings.prose import listed, number
+from playtest.reports.findings.sections import Finding, Row, Section, rows_where
+from playtest.reports.statistics.intervals import estimate_in
+from playtest.reports.tokyo.card_record import TOO_CHEAP, TOO_DEAR, WORTHLESS
+from playtest.simulator.tokyo.cards import Card
+
+_COUNTS_IN_FULL = 2
+_UNSEEN = "never face up"
+
+
+def _cells(row: Row | None, in_full: bool) -> list[str]:
+    if not row:
+        return [_UNSEEN, *["", "", ""] * in_full]
+    if not in_full:
+        return [f"{row['verdict']}, {number(100 * row['estimate'], signed=True)}"]
+    taken = f"{100 * row.get('pick_rate', 0):.0f}%" if row["buy_rate"] else "never"
+    worth = f"{number(100 * row['estimate'], signed=True)} \u00b1{number(100 * estimate_in(row).margin)}"
+    return [row["verdict"], worth, f"{100 * row['reach_rate']:.0f}%", taken]
+
+
+def _differences(rows: Sequence[Row], first: int, other: int) -> Finding:
+    """Only where the one count's verdict is ruled out at the other."""
+    here, there = ({row["name"]: row for row in rows_where(rows, players=count)} for count in (first, other))
+    both = [(name, row, here[name]) for name, row in there.items() if name in here]
+    dead = (TOO_DEAR, WORTHLESS)
+    lists = {
+        "too cheap": [
+            name
+            for name, row, usual in both
+            if row["verdict"] == TOO_CHEAP != usual["verdict"] and row["low"] > usual["high"]
+        ],
+        "hardly ever bought": [
+            name
+            for name, row, usual in both
+            if row["verdict"] in dead and usual["verdict"] not in dead and row["buy_rate_high"] < usual["buy_rate_low"]
+        ],
+    }
+    parts = [
+        f"{listed(names, 6)} {'is' if len(names) == 1 else 'are'} {what}" for what, names in lists.items() if names
+    ]
+    if not parts:
+        return Finding(f"With {other} players, no card is shown to be mispriced that is not so with {first}.")
+    return Finding(f"With {other} players, and not with {first}: {'; '.join(parts)}.")
+
+
+def card_list(cards: Sequence[Card], rows: Sequence[Row], counts: Sequence[int]) -> Section:
+    """Given the main strategy's rows."""
+    found, in_full = {(row["card"], row["players"]): row for row in rows}, len(counts) <= _COUNTS_IN_FULL
+    headings = [each for count in counts for each in [f"{count} players", *["worth", "in reach", "taken"] * in_full]]
+    lines = [
+        [
+            card.name,
+            str(card.cost),
+            *(cell for count in counts for cell in _cells(found.get((card.id, count)), in_full)),
+        ]
+        for card in sorted(cards, key=lambda card: card.name.casefold())
+    ]
+    key = "Worth is the extra wins in 100 from being able to buy the card."
+    key += (
+        " It is in reach in that share of the games in which it shows, and then taken in that share by the first"
+        " monster that can afford it."
+    ) * in_full
+    findings = [_differences(rows, counts[0], other) for other in counts[1:]]
+    return Section(
+        "cards-by-players",
+        "How does each card fare" + (", at each player count?" if counts[1:] else "?"),
+        [*findings, Finding(key)],
+        list(rows),
+        listing=[["card", "cost", *headings], *lines],
+    )
