@@ -1,0 +1,98 @@
+"""Finding the prices nearest to the designer's at which each card is sometimes worth buying, and none always is."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from playtest.reports.tokyo.card_record import HARDLY_EVER, CardRecord
+from playtest.simulator.tokyo.rule_words import MAX_NUMBER
+
+RAISE, LOWER, STAY = 1, -1, 0
+ALWAYS = 0.92
+"""Of its offers."""
+_CAUTION = 8  # comparisons, for the intervals on which a card leaves its price
+_FAR_TOO_CHEAP = 3  # tolerances
+_SPARE = 1.4
+_USUALLY = 0.5
+
+
+def _pressure(records: Sequence[CardRecord], tolerance: float, moving: int) -> int:
+    """Which way a price should go, given the card's record at each player count.
+
+    It takes clear evidence to start or to turn. A price that is moving goes on until the card looks well clear, so that
+    the next search leaves it alone.
+    """
+    if all(
+        each.buy_rate().value < _SPARE * HARDLY_EVER if moving == LOWER else each.buy_rate(_CAUTION).high < HARDLY_EVER
+        for each in records
+    ):
+        return LOWER
+    for each in records:
+        worth, picked = each.worth(_CAUTION), each.pick_rate(_CAUTION)
+        worth_at_least, picked_at_least = (end.value if moving == RAISE else end.low for end in (worth, picked))
+        if worth_at_least > tolerance or (picked_at_least > ALWAYS and each.reach_rate().value > _USUALLY):
+            return RAISE
+    return STAY
+
+
+@dataclass
+class PriceSearch:
+    """Of one card."""
+
+    original: int
+    price: int
+    records: Sequence[CardRecord] = ()
+    """At each player count, since the price last changed."""
+    found: dict[int, int] = field(default_factory=dict)
+    """The latest pressure at each price that was played."""
+
+    @property
+    def _direction(self) -> int:
+        return (self.price > self.original) - (self.price < self.original)
+
+    def _stride(self, pressure: int, tolerance: float) -> int:
+        if pressure == RAISE:
+            return 1 + any(each.worth().low > _FAR_TOO_CHEAP * tolerance for each in self.records)
+        never = all(each.buy_rate().high < HARDLY_EVER / 2 for each in self.records)
+        return max(self.price // 2 if self.price > 10 else 2 * (self.price > 3), 1) if never else 1
+
+    def _next_price(self, pressure: int, tolerance: float, may_try: bool) -> int:
+        if pressure == STAY:  # a long stride may have passed over a price that would do
+            nearer = self.price - self._direction
+            return nearer if may_try and nearer not in self.found else self.price
+        price = self.price
+        for _ in range(self._stride(pressure, tolerance)):
+            if not 0 <= price + pressure <= MAX_NUMBER or self.found.get(price + pressure) == -pressure:
+                break
+            price += pressure
+            if price in self.found:
+                break
+        return price
+
+    def learn(self, records: Sequence[CardRecord], tolerance: float, may_try: bool) -> bool:
+        """From one more round. Returns whether the price moved."""
+        self.records = [old + new for old, new in zip(self.records, records, strict=True)] if self.records else records
+        self.found[self.price] = pressure = _pressure(self.records, tolerance, self._direction)
+        price = self._next_price(pressure, tolerance, may_try)
+        if price == self.price:
+            return False
+        self.price, self.records = price, ()
+        return True
+
+    @property
+    def trouble(self) -> str:
+        """Why no price mends the card, if the search has shown that."""
+        pressure = self.found.get(self.price, STAY)
+        if pressure == LOWER and self.price == 0 and all(each.buy_rate().high < HARDLY_EVER for each in self.records):
+            return "hardly ever bought, even for nothing"
+        if pressure and self.found.get(self.price + pressure) == -pressure:
+            low = min(self.price, self.price + pressure)
+            return f"too cheap at {low}, and hardly ever bought at {low + 1}"
+        return f"too cheap even at {MAX_NUMBER}" if pressure == RAISE and self.price == MAX_NUMBER else ""
+
+    @property
+    def result(self) -> int:
+        """A card that is useless at any price keeps its own. Of two prices that both fail, it takes the nearer."""
+        pressure = self.found.get(self.price, STAY)
+        if not self.trouble or not 0 <= self.price + pressure <= MAX_NUMBER:
+            return self.original if self.trouble else self.price
+        return min(self.price, self.price + pressure, key=lambda price: abs(price - self.original))

@@ -1,0 +1,195 @@
+"""The deck, with prices at which every card is sometimes worth buying and none always is."""
+
+import base64
+import dataclasses
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from playtest.reports.findings.prose import counted, counts_text, listed
+from playtest.reports.findings.sections import RATE, Chart, Finding, Row, Section
+from playtest.reports.measure import sizing
+from playtest.reports.measure.bench import Play
+from playtest.reports.measure.request import Request
+from playtest.reports.measure.sizing import Size
+from playtest.reports.studies.catalogue import Repricing
+from playtest.reports.tokyo.card_record import BLANK, FLAGS, HARDLY_EVER, TOO_CHEAP, UNCLEAR, CardRecord
+from playtest.reports.tokyo.cards import WORTH_AXIS
+from playtest.reports.tokyo.offers import Offers, needs_cards
+from playtest.reports.tokyo.price_search import ALWAYS, PriceSearch
+from playtest.reports.tokyo.priced_sheet import PricedSheet, priced_sheet, with_prices
+from playtest.simulator.engine.job import digest, fresh_seed
+from playtest.simulator.files.text_files import read_bytes
+from playtest.simulator.model.rules import Rules
+from playtest.simulator.tokyo.cards import Card
+
+_SECONDS, _SECONDS_FOR_FAST_BOTS = 800, 60
+_LEAST_EFFORT = 0.19  # with fewer games, too few cards could be judged at all
+_MOST_ROUNDS = 8
+_CHECK_SHARE = 0.14  # for each of the first and the last look, which must be alike for their counts to compare
+_ROUNDS_TO_RETURN = 2
+
+
+@dataclass(frozen=True)
+class _Look:
+    """By card id, and then at each player count."""
+
+    records: dict[str, list[CardRecord]]
+    verdicts: dict[str, list[str]]
+
+    def verdict(self, card: str) -> str:
+        """Too cheap if it is so at any count, but too dear only if at all of them."""
+        own = self.verdicts[card]
+        return TOO_CHEAP if TOO_CHEAP in own else next((each for each in own if each not in FLAGS), own[0])
+
+    @property
+    def flagged(self) -> list[str]:
+        return [card for card in self.verdicts if self.verdict(card) in FLAGS]
+
+
+def _look(request: Request, size: Size, play: Play, rule_sets: Sequence[Rules], purpose: str) -> _Look:
+    fresh, ids = (
+        dataclasses.replace(request, seed=fresh_seed(request.seed, purpose)),
+        {c.id for c in request.rules.deck},
+    )
+    experiments = [Offers(fresh, rules, fresh.bots.main, ids) for rules in rule_sets]
+    results, look = play(experiments, size), _Look({}, {})
+    for each in experiments:
+        records = each.valuation.records(results[each].tally)
+        for card in each.valuation.cards:
+            look.records.setdefault(card.id, []).append(records[card])
+            look.verdicts.setdefault(card.id, []).append(each.valuation.verdict(card, records[card]))
+    return look
+
+
+def _search(request: Request, size: Size, play: Play, first: _Look) -> tuple[dict[Card, PriceSearch], int, bool]:
+    """Each card's search, the number of rounds, and whether the last one moved nothing."""
+    cards = [card for card in request.rules.deck if card.copies and not card.does_nothing]
+    searches, look = {card: PriceSearch(card.cost, card.cost) for card in cards}, first
+    for done in range(_MOST_ROUNDS + 1):
+        may_try = done < _MOST_ROUNDS - _ROUNDS_TO_RETURN
+        moved = [each.learn(look.records[card.id], request.tolerance, may_try) for card, each in searches.items()]
+        if not any(moved) or done == _MOST_ROUNDS:
+            break
+        prices = {card.id: each.price for card, each in searches.items()}
+        rule_sets = [with_prices(rules, prices) for rules in request.rule_sets()]
+        look = _look(request, size.part(1 / _MOST_ROUNDS).to_explore(), play, rule_sets, f"round {done}")
+    return searches, done + 1, not any(moved)
+
+
+def _row(card: Card, price: int, before: _Look, after: _Look, trouble: str, players: Sequence[int]) -> Row:
+    """The figures are for the count at which the card is worth most."""
+    count, record = max(zip(players, after.records[card.id], strict=True), key=lambda each: each[1].worth().value)
+    old, comparisons = before.records[card.id][players.index(count)], len(after.records)
+    row = {"players": count, "card": card.id, "name": card.name, "cost": card.cost, "new_cost": price}
+    row |= {**record.worth(comparisons).row(), **record.buy_rate(comparisons).row("buy_rate")}
+    row |= {"verdict": after.verdict(card.id), "old_verdict": before.verdict(card.id), "trouble": trouble or None}
+    row |= {"old_estimate": old.worth().value, "old_buy_rate": old.buy_rate().value}
+    return {**row, "charted": price != card.cost and record.shown > 0, "reference": 0.0, "unit": RATE}
+
+
+def _listing(rows: Sequence[Row]) -> list[list[str]]:
+    lines = [
+        [
+            *(str(row[key]) for key in ("name", "cost", "new_cost", "old_verdict", "verdict")),
+            f"{100 * row['old_buy_rate']:.0f}% to {100 * row['buy_rate']:.0f}%",
+            f"{100 * row['old_estimate']:+.1f} to {100 * row['estimate']:+.1f}",
+        ]
+        for row in rows
+        if row["new_cost"] != row["cost"]
+    ]
+    return [["card", "cost", "new cost", "it was", "it is now", "bought", "worth"], *lines] if lines else []
+
+
+def _findings(rows: Sequence[Row], before: _Look, after: _Look, request: Request, is_settled: bool) -> list[Finding]:
+    rises, cuts = (sum(sign * (row["new_cost"] - row["cost"]) > 0 for row in rows) for sign in (1, -1))
+    table = f"{counts_text([each.players for each in request.rule_sets()])} {request.bots.main.name} players"
+    change = f"{counted(rises, 'prices')} up and {cuts} down" if rises + cuts else "No price is changed"
+    text = f"{change}. On fresh deals with {table}, {len(after.flagged)} of {counted(len(rows), 'cards')}"
+    text += (
+        f" {'is' if len(after.flagged) == 1 else 'are'} clearly too cheap or too dear; before, {len(before.flagged)}."
+    )
+    lists = {
+        "No price can mend these, so change what they do": [
+            f"{row['name']} ({row['trouble']})" for row in rows if row["trouble"]
+        ],
+        "Still mispriced": [
+            f"{row['name']} ({row['verdict']} at {row['new_cost']})"
+            for row in rows
+            if row["verdict"] in FLAGS and not row["trouble"]
+        ],
+        "Too few games showed these to judge them": [row["name"] for row in rows if row["verdict"] == UNCLEAR],
+    }
+    unsettled = "A few prices were still moving by a step in the last round. --thorough plays enough to settle them."
+    return [
+        Finding(text),
+        *(Finding(f"{label}: {listed(names, 12)}.") for label, names in lists.items() if names),
+        *[Finding(unsettled)] * (not is_settled),
+    ]
+
+
+def _reprice(request: Request, size: Size, play: Play, sheet: PricedSheet) -> list[Section]:
+    size, rule_sets = size.scaled(max(_LEAST_EFFORT / request.effort, 1)), request.rule_sets()
+    before = _look(request, size.part(_CHECK_SHARE), play, rule_sets, "before")
+    searches, rounds, is_settled = _search(request, size.part(1 - 2 * _CHECK_SHARE), play, before)
+    prices: Mapping[str, int] = {card.id: each.result for card, each in searches.items()}
+    repriced = [dataclasses.replace(with_prices(rules, prices), home=None) for rules in rule_sets]
+    after, players = _look(request, size.part(_CHECK_SHARE), play, repriced, "after"), [r.players for r in rule_sets]
+    rows = [
+        _row(
+            card,
+            prices.get(card.id, card.cost),
+            before,
+            after,
+            searches[card].trouble if card in searches else BLANK,
+            players,
+        )
+        for card in request.rules.deck
+        if card.copies
+    ]
+    rows = [{**row, "strategy": request.bots.main.name} for row in rows]
+    rows.sort(key=lambda row: (row["cost"] - row["new_cost"], row["name"]))
+    method = (
+        f"The cards were valued as in the cards study, in {counted(rounds, 'rounds')}, since each price acts on the"
+        f" others. A price rose while being able to buy the card was worth over {100 * request.tolerance:g} wins in"
+        f" 100, or it was usually in reach and taken at over {100 * ALWAYS:g} offers in 100. It fell while"
+        f" the card was bought in under {100 * HARDLY_EVER:g} of 100 games that showed it."
+        f" The new deck is {sheet.name}."
+    )
+    title = "What each repriced card is now worth"
+    chart = Chart(
+        "rows",
+        title,
+        WORTH_AXIS,
+        "$name ($cost to $new_cost)",
+        "$verdict",
+        reference="no gain",
+        tolerance=request.tolerance,
+        only={"charted": [True]},
+    )
+    return [
+        Section(
+            "reprice",
+            "What should each card cost?",
+            [*_findings(rows, before, after, request, is_settled), *map(Finding, sheet.caveats)],
+            rows,
+            chart if chart.shown(rows) else None,
+            method,
+            data={
+                "mispriced": {"before": len(before.flagged), "after": len(after.flagged)},
+                "unmendable": [row["card"] for row in rows if row["trouble"]],
+                "settled": is_settled,
+            },
+            attachments={sheet.name: base64.b64encode(sheet.content(prices)).decode()},
+            listing=_listing(rows),
+        )
+    ]
+
+
+def repricing(request: Request, out: Path | None) -> Repricing:
+    needs_cards(request.rules)
+    sheet = priced_sheet(request.rules, out)
+    original = request.rules.deck_file and read_bytes(request.rules.deck_file).hex()
+    seconds = _SECONDS if sizing.searches(request.bots.main) else _SECONDS_FOR_FAST_BOTS
+    return Repricing(partial(_reprice, sheet=sheet), seconds, sheet.name, digest([sheet.name, original]))
