@@ -73,7 +73,9 @@ def report(game: str | None, source: Path | None, **flags: Any) -> None:
 @playtest.command()
 @_game
 @click.argument("name")
-@click.option("--card", "cards", multiple=True, metavar="CARD", help="For the cards study: only this card. Repeatable.")
+@click.option(
+    "--card", "cards", multiple=True, metavar="CARD", help="For cards and combos: only this card. Repeatable."
+)
 @with_flags(*PLAYING, "seconds_per_turn")
 def study(game: str, name: str, cards: tuple[str, ...], **flags: Any) -> None:
     """Answer one question, such as first-player.
@@ -180,6 +182,20 @@ def balance(game: str, vary: tuple[str, ...], **flags: Any) -> None:
     from playtest.reports.workbench.variations import read_vary
 
     _carry_out(balance_plan(shared.request(game, flags), read_vary(vary)), flags, "balanced.toml", "balanced-deck.csv")
+
+
+@playtest.command()
+@_game
+@with_flags(*PLAYING)
+def reprice(game: str, **flags: Any) -> None:
+    """Find prices at which every card is sometimes worth buying, and none always is.
+
+    --out FILE.csv or FILE.xlsx is your own deck, with only its costs changed.
+    """
+    from playtest.reports.commands.workbench_plans import reprice_plan
+
+    plan, deck_file = reprice_plan(shared.request(game, flags), flags["out"])
+    _carry_out(plan, flags, deck_file)
 
 
 @playtest.command()

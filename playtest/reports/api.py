@@ -102,6 +102,11 @@ def balance(game: str, vary: Vary | None = None, **arguments: Any) -> pd.DataFra
     return _frame(game, arguments, lambda request: workbench_plans.balance_plan(request, vary or {}))
 
 
+def reprice(game: str, **arguments: Any) -> pd.DataFrame:
+    """Each card's `cost` and `new_cost`. `attrs` has the number that are `mispriced`, before and after."""
+    return _frame(game, arguments, lambda request: workbench_plans.reprice_plan(request)[0])
+
+
 def figure(frame: pd.DataFrame, table: str | None = None) -> Figure:
     """The chart of a frame that a study returned, or of another of its tables."""
     charts = frame.attrs.get("charts", {})

@@ -98,7 +98,7 @@ def _applies(study: Study, request: Request) -> bool:
             study.check(request.rules)
     except InputError:
         return False
-    return True
+    return study.in_report
 
 
 def report_plan(requests: Sequence[Request]) -> Plan:

@@ -1,13 +1,15 @@
 """The plan behind each workbench command. The command line and the Python API share these."""
 
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 from playtest.reports.commands.plans import GamePlan, Plan, command_plan, step_of
 from playtest.reports.measure.request import Request
-from playtest.reports.studies.catalogue import Answer
+from playtest.reports.studies.catalogue import Answer, studies_of
 from playtest.reports.workbench import balance, check, compare, sweep, tournament, tune
 from playtest.reports.workbench.variations import Vary, grid
+from playtest.simulator.errors import InputError
 from playtest.simulator.model.rules import Rules
 
 
@@ -41,3 +43,11 @@ def check_plan(request: Request) -> Plan:
 def tune_plan(request: Request, tuning: tune.Tuning) -> Plan:
     details = [tuning.recipe.player().identity(), list(tuning.vary.items()), tuning.only, tuning.generations]
     return _plan("tune", request, partial(tune.tune, tuning=tuning), tune.SECONDS, details)
+
+
+def reprice_plan(request: Request, out: Path | None = None) -> tuple[Plan, str]:
+    """With the name of the deck that it writes."""
+    if not (prepare := studies_of(request.game).repricing):
+        raise InputError(f"{request.game.title} has no cards with prices: reprice is for King of Tokyo.")
+    repricing = prepare(request, out)
+    return _plan("reprice", request, repricing.answer, repricing.seconds, repricing.details), repricing.file

@@ -2,8 +2,9 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 
-from playtest.reports.findings.sections import Finding, Section
+from playtest.reports.findings.sections import Finding, Row, Section
 from playtest.reports.measure.bench import Play
 from playtest.reports.measure.figures import ReadFigures, Topic, games_topic
 from playtest.reports.measure.request import Request
@@ -14,6 +15,8 @@ from playtest.simulator.model.rules import Rules
 
 Answer = Callable[[Request, Size, Play], Sequence[Section]]
 """Describes experiments, has them played, and makes claims from the results."""
+DeckPages = Callable[[Request, Size, Play, Sequence[tuple[Rules, Rules]], Sequence[Row]], Sequence[Section]]
+"""For comparing two decks, given both at each player count, and how the main bot's headline figures moved."""
 
 
 @dataclass(frozen=True)
@@ -25,6 +28,17 @@ class Study:
     """On one core, at the default number of games."""
     check: Callable[[Rules], None] | None = None
     """Refuses rules that the question makes no sense for."""
+    in_report: bool = True
+
+
+@dataclass(frozen=True)
+class Repricing:
+    answer: Answer
+    seconds: float
+    file: str
+    """The name of the deck that it leaves in the results folder."""
+    details: str
+    """Whatever decides that file, beyond the request."""
 
 
 @dataclass(frozen=True)
@@ -46,10 +60,11 @@ class GameStudies:
     """Its own headline figures."""
     topics: tuple[Topic, ...] = ()
     """Headline figures that take games of another kind."""
-    changed_cards: Callable[[Request, Size, Play, Sequence[tuple[Rules, Rules]]], Sequence[Section]] | None = None
-    """Further pages for a comparison of two decks, given both sides at each player count."""
+    deck_pages: DeckPages | None = None
     cards_in_use: Callable[[Request, Size, Play, Sequence[Rules]], list[Finding]] | None = None
     """How often the main bot takes the cards in which some rule sets differ."""
+    repricing: Callable[[Request, Path | None], Repricing] | None = None
+    """Given also `--out`."""
 
 
 def studies_of(game: Game) -> GameStudies:

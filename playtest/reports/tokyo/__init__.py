@@ -1,13 +1,14 @@
 """The studies that only King of Tokyo has."""
 
 from playtest.reports.studies.catalogue import GameStudies, Study
-from playtest.reports.tokyo import cards, changed_cards, energy, exchange
+from playtest.reports.tokyo import cards, changed_cards, combos, deck_verdict, energy, exchange, reprice
 from playtest.reports.tokyo.offers import needs_cards
 
 STUDIES = GameStudies(
     own=(
         Study("energy", "how should energy be spent, and what is it worth?", energy.study, 36, needs_cards),
         Study("cards", "which cards are too cheap or too dear?", cards.study, 70, needs_cards),
+        Study("combos", "which cards are worth more together?", combos.study, combos.SECONDS, needs_cards, False),
     ),
     additions=(Study("energy", "", exchange.study, 10),),
     usual_players=(2, 4),
@@ -27,6 +28,7 @@ STUDIES = GameStudies(
         "check": 3,
     },
     figures=exchange.energy_figure,
-    changed_cards=changed_cards.changed_cards,
+    deck_pages=deck_verdict.deck_pages,
+    repricing=reprice.repricing,
     cards_in_use=changed_cards.cards_in_use,
 )

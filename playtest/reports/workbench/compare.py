@@ -1,8 +1,9 @@
 """What a rule change moves."""
 
+import dataclasses
 from collections.abc import Sequence
 
-from playtest.reports.findings.claims import CASUAL
+from playtest.reports.findings.claims import CASUAL, casual_beside
 from playtest.reports.findings.prose import changes_text, listed
 from playtest.reports.findings.sections import RATE, Chart, Finding, Row, Section, rows_where
 from playtest.reports.measure.bench import Play
@@ -15,7 +16,7 @@ from playtest.simulator.errors import InputError
 from playtest.simulator.model.rules import Rules
 
 SECONDS = 9
-_CARDS_SHARE = 0.3
+_DECK_TIME = 1.2  # on top of the usual
 _TOLD = 6
 
 
@@ -33,7 +34,7 @@ def _what_could_be_missed(rates: Sequence[Row], comparisons: int) -> list[Findin
 
 
 def _for_casual(rows: Sequence[Row], main: str) -> str:
-    if main == CASUAL or not (casual := rows_where(rows, strategy=CASUAL)):
+    if not (casual := casual_beside(rows, main)):
         return ""
     found = f"the surest is in {casual[0]['label']}" if casual[0]["moved"] else "no change is shown"
     return f" That is for {main} players; for {CASUAL} ones, {found}."
@@ -70,15 +71,24 @@ def changes_between(pairs: Sequence[tuple[Rules, Rules]]) -> list[Change]:
     return [Change(before, {changes_text(after, before) or "none": after}) for before, after in pairs]
 
 
+def _without_prices(rules: Rules) -> object:
+    return rules.differences(), [{**row, "cost": None} for row in rules.deck_rows()]
+
+
 def compare(request: Request, size: Size, play: Play, changed: Rules) -> list[Section]:
     """From the request's rules to `changed`."""
     if not request.players and changed.players != request.rules.players:
         raise InputError("The two files have different player counts: choose with --players.")
+    if _without_prices(changed) == _without_prices(request.rules):  # then one learned bot can play both sides
+        changed = dataclasses.replace(changed, home=request.rules)
     pairs = [(rules, changed.changed({"players": rules.players})) for rules in request.rule_sets()]
-    change, deck_pages = changes_text(*pairs[0][::-1]), studies_of(request.game).changed_cards
+    change, deck_pages = changes_text(*pairs[0][::-1]), studies_of(request.game).deck_pages
     deck_pages = deck_pages if changed.deck != request.rules.deck else None
-    share = _CARDS_SHARE if deck_pages else 0
-    shifts = measure_shifts(request, size.part(1 - share), play, changes_between(pairs), topics_of(request.game))
+    figures_size = dataclasses.replace(size, progress=size.progress / (1 + _DECK_TIME * bool(deck_pages)))
+    shifts = measure_shifts(request, figures_size, play, changes_between(pairs), topics_of(request.game))
     opening = f"The change: {change}." if change else "The two rule sets are the same."
     section = shifts_section("compare", "What does the change move?", shifts, request.bots.main.name, opening)
-    return [section, *(deck_pages(request, size.part(share), play, pairs) if deck_pages else ())]
+    if not deck_pages:
+        return [section]
+    figures = rows_where(shifts.rows, strategy=request.bots.main.name)
+    return [section, *deck_pages(request, figures_size.part(_DECK_TIME), play, pairs, figures)]
