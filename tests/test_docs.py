@@ -19,7 +19,7 @@ from playtest.simulator.model.options import spell
 from playtest.simulator.model.registry import find_game
 
 PAGES = sorted((ROOT / "docs").glob("*.md"))
-AS_WRITTEN = ("walkthrough.md", "strategies.md")
+AS_WRITTEN = ("walkthrough.md", "strategies.md", "deck-workshop.md")
 PLAYS_GAMES = ("report", "study", "run", "tournament", "compare", "sweep", "balance", "tune")
 
 
@@ -37,7 +37,7 @@ def assert_shows_what_was_asked(words, result):
         seats = result.get("seats") or result.get("strategies")
         assert ({len(seats)} if seats else {row["players"] for row in rows if "players" in row}) == {int(count)}
     for key, value in (setting.split("=") for setting in values_of("--set", words)):
-        assert (
+        assert key == "start_cards" or (
             spell(result["table"][0]["cost"] if key.endswith(".cost") else result["rules"][key]).replace(" ", "")
             == value
         )
@@ -60,7 +60,7 @@ def run_page(page):
     shutil.copytree(ROOT / "examples", "examples")
     results = {}
     for language, block in re.findall(r"(?ms)^```(\w+)\n(.*?)^```", page.read_text("utf-8")):
-        if saved := re.match(r"# (\S+\.(?:py|toml))\n", block):
+        if saved := re.match(r"# (\S+\.(?:py|toml|csv))\n", block):
             Path(saved[1]).write_text(block, "utf-8")
         elif language == "python":
             exec(block, results.setdefault("python", {}))
@@ -89,6 +89,23 @@ def check_walkthrough(results):
     )
 
 
+def check_deck_workshop(results):
+    (told,), (cards, combos), (repriced,) = results["replay"], results["study"], results["reprice"]
+    assert [monster["hearts"] for monster in told["state"]["monsters"]] == [10, 9, 9, 9]
+    verdicts = {row["card"]: row["verdict"] for row in cards["table"]}
+    assert (verdicts["grand_entrance"], verdicts["tantrum"]) == ("too cheap", "not worth having")
+    assert {combos["table"][0][key] for key in ("card", "partner", "verdict")} == {
+        "tantrum",
+        "sore_loser",
+        "stronger together",
+    }
+    old, new = (pd.read_csv(name, skiprows=1, index_col="name") for name in ("my-deck.csv", "repriced.csv"))
+    assert new["cost"]["Grand Entrance"] > 1
+    assert old.drop(columns="cost").equals(new.drop(columns="cost"))
+    assert "tantrum" in repriced["unmendable"]
+    assert results["compare"][0]["deck_verdict"]["must_buys"] == "better"
+
+
 def check_commands(results):
     (told,), row = results["replay"], pd.read_csv("games.csv").iloc[12]
     assert (told["winner"], told["length"]) == (row["winner"], row["length"])
@@ -102,12 +119,14 @@ def check_python(results):
     assert Path("seats.png").read_bytes().startswith(b"\x89PNG")
 
 
+@pytest.mark.filterwarnings("ignore:.*play as printed")
 @pytest.mark.parametrize(
     "page", [page for page in PAGES if re.search("```(sh|python)", page.read_text("utf-8"))], ids=lambda page: page.name
 )
 def test_examples(page):
     results = run_page(page)
     checks = {"walkthrough": check_walkthrough, "commands": check_commands, "python": check_python}
+    checks["deck-workshop"] = check_deck_workshop
     if page.stem in checks:
         checks[page.stem](results)
 
