@@ -61,9 +61,9 @@ class PricedSheet:
         return [text for text, applies in caveats.items() if applies]
 
 
-def _read(path: Path) -> tuple[Sheet, dict[Card, Row]]:
+def _read(path: str) -> tuple[Sheet, dict[Card, Row]]:
     with warnings.catch_warnings(action="ignore", category=PlaytestWarning):  # they were given with the rules
-        sheet = read_sheet(path, COLUMNS)
+        sheet = read_sheet(Path(path), COLUMNS)
         return sheet, read_cards(sheet)
 
 

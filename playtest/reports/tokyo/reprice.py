@@ -3,7 +3,6 @@
 import base64
 import dataclasses
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
@@ -14,71 +13,22 @@ from playtest.reports.measure.bench import Play
 from playtest.reports.measure.request import Request
 from playtest.reports.measure.sizing import Size
 from playtest.reports.studies.catalogue import Repricing
-from playtest.reports.tokyo.card_record import BLANK, FLAGS, HARDLY_EVER, TOO_CHEAP, UNCLEAR, CardRecord
+from playtest.reports.tokyo.card_record import BLANK, FLAGS, HARDLY_EVER, UNCLEAR
 from playtest.reports.tokyo.cards import WORTH_AXIS
-from playtest.reports.tokyo.offers import Offers, needs_cards
-from playtest.reports.tokyo.price_search import ALWAYS, PriceSearch
+from playtest.reports.tokyo.offers import needs_cards
+from playtest.reports.tokyo.price_rounds import Look, search_prices, take_look
+from playtest.reports.tokyo.price_search import ALWAYS
 from playtest.reports.tokyo.priced_sheet import PricedSheet, priced_sheet, with_prices
-from playtest.simulator.engine.job import digest, fresh_seed
+from playtest.simulator.engine.job import digest
 from playtest.simulator.files.text_files import read_bytes
-from playtest.simulator.model.rules import Rules
 from playtest.simulator.tokyo.cards import Card
 
 _SECONDS, _SECONDS_FOR_FAST_BOTS = 800, 60
 _LEAST_EFFORT = 0.19  # with fewer games, too few cards could be judged at all
-_MOST_ROUNDS = 8
 _CHECK_SHARE = 0.14  # for each of the first and the last look, which must be alike for their counts to compare
-_ROUNDS_TO_RETURN = 2
 
 
-@dataclass(frozen=True)
-class _Look:
-    """By card id, and then at each player count."""
-
-    records: dict[str, list[CardRecord]]
-    verdicts: dict[str, list[str]]
-
-    def verdict(self, card: str) -> str:
-        """Too cheap if it is so at any count, but too dear only if at all of them."""
-        own = self.verdicts[card]
-        return TOO_CHEAP if TOO_CHEAP in own else next((each for each in own if each not in FLAGS), own[0])
-
-    @property
-    def flagged(self) -> list[str]:
-        return [card for card in self.verdicts if self.verdict(card) in FLAGS]
-
-
-def _look(request: Request, size: Size, play: Play, rule_sets: Sequence[Rules], purpose: str) -> _Look:
-    fresh, ids = (
-        dataclasses.replace(request, seed=fresh_seed(request.seed, purpose)),
-        {c.id for c in request.rules.deck},
-    )
-    experiments = [Offers(fresh, rules, fresh.bots.main, ids) for rules in rule_sets]
-    results, look = play(experiments, size), _Look({}, {})
-    for each in experiments:
-        records = each.valuation.records(results[each].tally)
-        for card in each.valuation.cards:
-            look.records.setdefault(card.id, []).append(records[card])
-            look.verdicts.setdefault(card.id, []).append(each.valuation.verdict(card, records[card]))
-    return look
-
-
-def _search(request: Request, size: Size, play: Play, first: _Look) -> tuple[dict[Card, PriceSearch], int, bool]:
-    """Each card's search, the number of rounds, and whether the last one moved nothing."""
-    cards = [card for card in request.rules.deck if card.copies and not card.does_nothing]
-    searches, look = {card: PriceSearch(card.cost, card.cost) for card in cards}, first
-    for done in range(_MOST_ROUNDS + 1):
-        may_try = done < _MOST_ROUNDS - _ROUNDS_TO_RETURN
-        moved = [each.learn(look.records[card.id], request.tolerance, may_try) for card, each in searches.items()]
-        if not any(moved) or done == _MOST_ROUNDS:
-            break
-        prices = {card.id: each.price for card, each in searches.items()}
-        rule_sets = [with_prices(rules, prices) for rules in request.rule_sets()]
-        look = _look(request, size.part(1 / _MOST_ROUNDS).to_explore(), play, rule_sets, f"round {done}")
-    return searches, done + 1, not any(moved)
-
-
-def _row(card: Card, price: int, before: _Look, after: _Look, trouble: str, players: Sequence[int]) -> Row:
+def _row(card: Card, price: int, before: Look, after: Look, trouble: str, players: Sequence[int]) -> Row:
     """The figures are for the count at which the card is worth most."""
     count, record = max(zip(players, after.records[card.id], strict=True), key=lambda each: each[1].worth().value)
     old, comparisons = before.records[card.id][players.index(count)], len(after.records)
@@ -102,7 +52,7 @@ def _listing(rows: Sequence[Row]) -> list[list[str]]:
     return [["card", "cost", "new cost", "it was", "it is now", "bought", "worth"], *lines] if lines else []
 
 
-def _findings(rows: Sequence[Row], before: _Look, after: _Look, request: Request, is_settled: bool) -> list[Finding]:
+def _findings(rows: Sequence[Row], before: Look, after: Look, request: Request, is_settled: bool) -> list[Finding]:
     rises, cuts = (sum(sign * (row["new_cost"] - row["cost"]) > 0 for row in rows) for sign in (1, -1))
     table = f"{counts_text([each.players for each in request.rule_sets()])} {request.bots.main.name} players"
     change = f"{counted(rises, 'prices')} up and {cuts} down" if rises + cuts else "No price is changed"
@@ -121,7 +71,7 @@ def _findings(rows: Sequence[Row], before: _Look, after: _Look, request: Request
         ],
         "Too few games showed these to judge them": [row["name"] for row in rows if row["verdict"] == UNCLEAR],
     }
-    unsettled = "A few prices were still moving by a step in the last round. --thorough plays enough to settle them."
+    unsettled = "Some prices were still moving in the last round, so they may be a step out."
     return [
         Finding(text),
         *(Finding(f"{label}: {listed(names, 12)}.") for label, names in lists.items() if names),
@@ -131,24 +81,24 @@ def _findings(rows: Sequence[Row], before: _Look, after: _Look, request: Request
 
 def _reprice(request: Request, size: Size, play: Play, sheet: PricedSheet) -> list[Section]:
     size, rule_sets = size.scaled(max(_LEAST_EFFORT / request.effort, 1)), request.rule_sets()
-    before = _look(request, size.part(_CHECK_SHARE), play, rule_sets, "before")
-    searches, rounds, is_settled = _search(request, size.part(1 - 2 * _CHECK_SHARE), play, before)
+    before = take_look(request, size.part(_CHECK_SHARE), play, rule_sets, "before")
+    searches, rounds, is_settled = search_prices(request, size.part(1 - 2 * _CHECK_SHARE), play, before)
     prices: Mapping[str, int] = {card.id: each.result for card, each in searches.items()}
     repriced = [dataclasses.replace(with_prices(rules, prices), home=None) for rules in rule_sets]
-    after, players = _look(request, size.part(_CHECK_SHARE), play, repriced, "after"), [r.players for r in rule_sets]
+    after, players = (
+        take_look(request, size.part(_CHECK_SHARE), play, repriced, "after"),
+        [r.players for r in rule_sets],
+    )
+    troubles = {
+        card: searches[card].trouble if card in searches else BLANK for card in request.rules.deck if card.copies
+    }
     rows = [
-        _row(
-            card,
-            prices.get(card.id, card.cost),
-            before,
-            after,
-            searches[card].trouble if card in searches else BLANK,
-            players,
-        )
-        for card in request.rules.deck
-        if card.copies
+        {
+            **_row(card, prices.get(card.id, card.cost), before, after, trouble, players),
+            "strategy": request.bots.main.name,
+        }
+        for card, trouble in troubles.items()
     ]
-    rows = [{**row, "strategy": request.bots.main.name} for row in rows]
     rows.sort(key=lambda row: (row["cost"] - row["new_cost"], row["name"]))
     method = (
         f"The cards were valued as in the cards study, in {counted(rounds, 'rounds')}, since each price acts on the"
@@ -190,6 +140,6 @@ def _reprice(request: Request, size: Size, play: Play, sheet: PricedSheet) -> li
 def repricing(request: Request, out: Path | None) -> Repricing:
     needs_cards(request.rules)
     sheet = priced_sheet(request.rules, out)
-    original = request.rules.deck_file and read_bytes(request.rules.deck_file).hex()
+    original = request.rules.deck_file and read_bytes(Path(request.rules.deck_file)).hex()
     seconds = _SECONDS if sizing.searches(request.bots.main) else _SECONDS_FOR_FAST_BOTS
     return Repricing(partial(_reprice, sheet=sheet), seconds, sheet.name, digest([sheet.name, original]))

@@ -63,15 +63,15 @@ def _read_deck(game: Game, path: Path) -> tuple[Any, ...]:
 def read_rules(game: Game, path: str | Path | None = None, deck: str | Path | None = None) -> Rules:
     """Defaults, then the file. Each value is checked, but not yet how they fit together."""
     defaults = {name: option.default for name, option in game.option_by_name.items()}
-    deck_file = Path(deck) if deck else None
-    cards = _read_deck(game, deck_file) if deck_file else game.deck.default if game.deck else ()
+    deck_file = str(deck or "")
+    cards = _read_deck(game, Path(deck_file)) if deck_file else game.deck.default if game.deck else ()
     if path is None:
         return Rules(game, defaults, cards, deck_file=deck_file)
     file = read_toml(Path(path), game.name)
     if "deck" in file.data and not deck:
         with file.at("deck"):
-            deck_file = file.path.parent / str(file.data["deck"]).replace("\\", "/")
-            cards = _read_deck(game, deck_file)
+            deck_file = str(file.path.parent / str(file.data["deck"]).replace("\\", "/"))
+            cards = _read_deck(game, Path(deck_file))
     rules = Rules(game, defaults, cards, _read_targets(game, file), deck_file=deck_file)
     for keys, raw in _settings({key: raw for key, raw in file.data.items() if key not in ("deck", "targets")}):
         with file.at(*keys):

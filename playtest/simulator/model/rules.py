@@ -6,7 +6,6 @@ import dataclasses
 import functools
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import Any
 
 from playtest.simulator.errors import InputError, suggest
@@ -24,7 +23,7 @@ class Rules:
     targets: Mapping[str, Any] = field(default_factory=dict)
     home: Rules | None = field(default=None, compare=False)
     """If these are a study's own small variation: the original, whose training serves a learned bot here too."""
-    deck_file: Path | None = field(default=None, compare=False)
+    deck_file: str = field(default="", compare=False)
     """Where the deck was read from, before any further changes."""
 
     def __getitem__(self, name: str) -> Any:
