@@ -124,8 +124,8 @@ COLUMNS = (
         spellings("effect, effekt, effekte, effet, effets, efecto, efectos, effetto, effetti, efeito, efeitos, efekt"),
         _looks_like_effects,
     ),
-    Column("when", spellings("trigger, timing"), _reads_as(read_when), needs=("do",)),
+    Column("when", fits=_reads_as(read_when), needs=("do",)),
     Column("if", spellings("condition, conditions, only if"), _reads_as(read_tests), needs=("when", "do")),
-    Column("do", spellings("does, then, action"), _reads_as(read_deeds), needs=("when",)),
+    Column("do", fits=_reads_as(read_deeds), needs=("when",)),
     Column("format"),
 )
