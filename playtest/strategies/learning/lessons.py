@@ -22,7 +22,6 @@ BRAIN = record_type(
     room="i8",
     count="i8",
     finished="i8",  # how many of the lessons come from earlier games
-    confidence="f8",  # multiplies each lesson's trust
     luck=BY_SEAT,
     later=BY_SEAT,  # scratch
 )
@@ -52,7 +51,7 @@ def remember(brain: Record, position: Record, expected: Record, trust: float) ->
         copy_record(lesson.position, position)
         copy_record(lesson.expected, expected)
         copy_record(lesson.outcome, brain.luck)
-        lesson.trust = trust * brain.confidence
+        lesson.trust = trust
         brain.count += 1
 
 

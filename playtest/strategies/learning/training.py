@@ -30,9 +30,6 @@ _SITTINGS = 12  # rule sets in a round
 _LESSONS_A_SITTING = 1 << 14
 _LESSONS_KEPT = 1 << 19
 _WARM_UP = 4  # rounds, while there are too few lessons to take every step on
-_DOUBTING = 0.3
-"""The share of the training over which the network comes to trust itself. Learning from its own opinions is far less
-noisy than from results, but from the start it would take minutes for anything to reach a game's opening."""
 _LAST_RATE = 0.02  # as a share of the first
 
 
@@ -78,7 +75,7 @@ class Training:
     def __exit__(self, *exception: object) -> None:
         self._pool.shutdown(wait=False, cancel_futures=True)
 
-    def _play(self, network: Trained, number: int, lessons: np.ndarray, progress: float) -> tuple[np.ndarray, int]:
+    def _play(self, network: Trained, number: int, lessons: np.ndarray) -> tuple[np.ndarray, int]:
         course, seed = self.course, fresh_seed(self._seed, str(number))
         luck = random.Random(seed)
         (centre,) = luck.choices(*zip(*course.rule_sets, strict=True))
@@ -86,7 +83,6 @@ class Training:
         space = space_with(network, course.pupil, rules, course.pupil.weights)
         brain = space[0]["brain"]
         brain["lessons"], brain["room"] = lessons.ctypes.data, len(lessons)
-        brain["confidence"] = min(progress / _DOUBTING, 1)
         pupil = dataclasses.replace(course.pupil, name="the pupil", workspace=lambda *_: space)
         engine = Engine(Job(rules, (pupil, *[course.rival or pupil] * (rules.players - 1)), seed, judge=pupil))
         rows, games = engine.new_rows(_GAMES_AT_ONCE), 0
@@ -100,9 +96,7 @@ class Training:
         steps = self.course.curriculum.steps_a_round * min(self._rounds, _WARM_UP) // _WARM_UP
         learning = self._pool.submit(self._learner.learn, self._kept[: self._written], steps, rate)
         first = self._rounds * _SITTINGS
-        playing = [
-            self._pool.submit(self._play, self.network, first + n, self._fresh[n], progress) for n in range(_SITTINGS)
-        ]
+        playing = [self._pool.submit(self._play, self.network, first + n, self._fresh[n]) for n in range(_SITTINGS)]
         played = [awaited(each) for each in playing]
         self.network = awaited(learning)
         for lessons, games in played:

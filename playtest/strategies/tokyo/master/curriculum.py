@@ -14,7 +14,7 @@ from playtest.strategies.tokyo.master.facts import SENSES
 from playtest.strategies.tokyo.master.inventions import invent_card, pick
 from playtest.strategies.tokyo.master.judge import JUDGE
 
-_VARIED_DECKS, _INVENTED_DECKS, _HEAD_STARTS = 0.5, 0.2, 0.35
+_VARIED_DECKS, _INVENTED_DECKS, _HEAD_STARTS = 0.4, 0.15, 0.25
 _VARIED_NUMBERS = 0.1
 _REPRICED_CARDS = (0.1, 0.3, 0.8)
 _INVENTED_CARDS = (4, 8, 16, 24)
@@ -78,7 +78,7 @@ def _deck_basis(rules: Rules) -> tuple[Card, ...]:
 
 CURRICULUM = Curriculum(
     SENSES,
-    Judge(JUDGE, slowing=1.2, worth=(7,)),
+    Judge(JUDGE, slowing=1.4, worth=(6,)),
     Path(__file__).parent,
     players={2: 0.22, 3: 0.22, 4: 0.26, 5: 0.15, 6: 0.15},
     varieties={

@@ -17,7 +17,8 @@ from playtest.strategies.tokyo.master.sketch import FIGURE, REACH, SKETCH
 from playtest.strategies.tokyo.master.traits import TRAITS, traits_of
 from playtest.strategies.tokyo.workspace import CARD_FIELDS, card_space
 
-TRUST = 0.5
+TRUST = 0.15
+"""At 0.7, learning is far slower to reach a game's opening, and ends no better."""
 WAYS_TO_YIELD = 4
 """Bit 0 stands for the first monster in Tokyo to decide, and bit 1 for the second."""
 SHARED_SUMS = 16
