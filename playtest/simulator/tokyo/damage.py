@@ -33,6 +33,7 @@ def _camouflage(state: Record, seat: int, damage: int) -> int:
             while face == Face.THREE and monster.powers[Effect.BACKGROUND_DWELLER]:
                 face = random_below(state.card_dice, FACES)
             cancelled += face == Face.HEART
+        log(state.session, Event.CAMOUFLAGE, seat, cancelled, damage)
         note(state, Event.BLOCK, seat, cancelled, Effect.CAMOUFLAGE)
         damage -= cancelled
     return damage

@@ -126,6 +126,8 @@ class Event(IntEnum):
     RULE = 28
     """A card's own rule acts."""
     START_CARD = 29
+    CAMOUFLAGE = 30
+    """How many of how many dice showed hearts. This too is only for a judge."""
 
 
 class Feat(IntEnum):

@@ -102,7 +102,7 @@ def _deed(kind: Event, amount: int, detail: int, cards: list[Card]) -> str:
 
 def narrate(events: Any, rules: Rules) -> Iterator[dict[str, Any]]:
     cards, active = each_copy(rules.deck), None
-    for event in events[events.kind != Event.RESOLVE]:
+    for event in events[(events.kind != Event.RESOLVE) & (events.kind != Event.CAMOUFLAGE)]:
         kind, seat, amount, detail = Event(event.kind), int(event.seat), int(event.amount), int(event.detail)
         who = f"{ordinal(seat)} monster"
         if kind == Event.TURN:

@@ -1,25 +1,27 @@
 """The luck of each throw and each card turned up: the network's chances after it, less their exact mean before.
 
-It averages zero whoever plays and whatever the network believes. Camouflage's dice are not counted.
+It averages zero whoever plays and whatever the network believes.
 """
 
-from playtest.simulator.jit import Entry, Record, compiled, inlined, record_type
+from playtest.simulator.jit import Entry, Record, compiled, inlined, rarely, record_type
 from playtest.simulator.jit.lanes import load, zeros_like
-from playtest.simulator.jit.native import address_of, count_bits, record_at
+from playtest.simulator.jit.native import address_of, copy_record, count_bits, lowest_bit, record_at
 from playtest.simulator.model.records import NOBODY
 from playtest.simulator.tokyo.cards import Effect
 from playtest.simulator.tokyo.faces import count_dice, one_die
+from playtest.simulator.tokyo.powers import price
 from playtest.simulator.tokyo.state import FACES, NO_CARD, STATE, Event
 from playtest.strategies.learning.lessons import count_luck, look_back, remember
-from playtest.strategies.learning.network import add_facts, conclude, no_facts
+from playtest.strategies.learning.network import add_facts, certain, conclude, no_facts
 from playtest.strategies.tokyo.master.cards import last_alive
 from playtest.strategies.tokyo.master.facts import note_board, note_for_next, note_market, note_roller
-from playtest.strategies.tokyo.master.outcomes import sketch_purchase, sure_winner
-from playtest.strategies.tokyo.master.plan import appraise_roll, chances_with, plan_for
+from playtest.strategies.tokyo.master.outcomes import sketch_moves, sketch_purchase, sure_winner
+from playtest.strategies.tokyo.master.plan import appraise_outcome, appraise_roll, chances_with, plan_for
 from playtest.strategies.tokyo.master.rerolls import number_of
 from playtest.strategies.tokyo.master.sketch import Moment, draw_sketch
 from playtest.strategies.tokyo.master.space import SPACE, TRUST
 
+_MOST_CAMOUFLAGE = 24  # dice that are judged
 _NOTES = record_type(top_card_seen="?", buyer="i1", is_buying="?", bought="i2")
 """What the judge keeps in a game's `judges_note`."""
 
@@ -60,6 +62,46 @@ def _judge_one_die(state: Record, space: Record, before: int, after: int) -> Non
 
 
 @compiled
+def _appraise_if_open(view: Record, space: Record, sketch: Record, chances: Record) -> None:
+    """The roller may have fallen."""
+    if count_bits(sketch.alive) < 2:
+        certain(chances, lowest_bit(sketch.alive) if sketch.alive else NOBODY)
+    else:
+        sketch.roller = last_alive(sketch.alive, sketch.roller)
+        appraise_outcome(view, space, sketch, chances)
+
+
+@compiled
+def _appraise_hit(view: Record, space: Record, seat: int, damage: int) -> None:
+    """Into `space.chances`. A monster that is wounded in Tokyo yields if that suits it."""
+    after, before = space.other_sketch, space.sketch.monsters[seat]
+    for yields in range(1 + (before.inside and seat != view.active and 0 < damage < before.hearts)):
+        copy_record(after, space.sketch)
+        after.monsters[seat].hearts, after.attacked = before.hearts - damage, 1
+        after.alive &= ~(int(damage >= before.hearts) << seat)
+        if seat != view.active:
+            sketch_moves(view, after, 1, yields << seat)
+        _appraise_if_open(view, space, after, space.by_way[yields])
+        if not yields or space.by_way[yields].seats[seat] > space.chances.seats[seat]:
+            copy_record(space.chances, space.by_way[yields])
+
+
+@rarely
+def _judge_camouflage(state: Record, space: Record, seat: int, cancelled: int, dice: int) -> None:
+    view, luck = state.visible, zeros_like(space.chances.seats)
+    others = FACES - 1 - (view.monsters[seat].powers[Effect.BACKGROUND_DWELLER] > 0)  # faces that are no heart
+    _look(state, space, Moment.ROLLED)
+    chance = 1.0
+    for _ in range(dice):
+        chance *= others / (others + 1)
+    for hearts in range(dice + 1):
+        _appraise_hit(view, space, seat, dice - hearts)
+        luck = luck + load(space.chances.seats) * ((hearts == cancelled) - chance)
+        chance *= (dice - hearts) / ((hearts + 1) * others)
+    count_luck(state.session, space.brain, luck)
+
+
+@compiled
 def _remember_roll(state: Record, space: Record) -> None:
     _look(state, space, Moment.ROLLED)
     if appraise_roll(state.visible, space, count_dice(state.visible), space.chances):
@@ -80,19 +122,43 @@ def _sketch_reveal(state: Record, space: Record, slot: int) -> bool:
     return True
 
 
+@rarely
+def _foresee_purchase(view: Record, space: Record, slot: int, without: float) -> None:
+    """If the roller would buy this card at once, `space.chances` become what follows. That is surer than its facts."""
+    after, card = space.other_sketch, int(space.sketch.market[slot])
+    copy_record(after, space.sketch)
+    after.monsters[view.active].energy -= price(view.monsters[view.active], view.rules.deck[card])
+    after.market[slot] = NO_CARD
+    sketch_purchase(view, after, int(view.active), card)
+    _appraise_if_open(view, space, after, space.taken)
+    if space.taken.seats[view.active] > without:
+        copy_record(space.chances, space.taken)
+
+
+@inlined
+def _is_plain_purchase(view: Record, sketch: Record, card: Record) -> bool:
+    """Within the roller's reach, and with nothing instant that a sketch would miss."""
+    monster = view.monsters[view.active]
+    can_buy = price(monster, card) <= sketch.monsters[view.active].energy and card.kind != monster.shuns
+    return can_buy and view.turn > 0 and sketch.roller == view.active and (card.keep or not card.effect_count)
+
+
 @compiled
 def _judge_reveal(state: Record, space: Record, card: int, slot: int) -> None:
     """These positions are too rough to be lessons: a network that learned from them played worse."""
     view, network, sketch, position = state.visible, space.brain.network, space.sketch, space.position
-    note_board(view, sketch, position)
-    rest, mean = add_facts(network, no_facts(network), position, 0), zeros_like(space.chances.seats)
-    first = position.count
+    appraise_outcome(view, space, sketch, space.chances)
+    without, board = float(space.chances.seats[view.active]), space.taken_position
+    note_board(view, sketch, board)
+    rest, mean = add_facts(network, no_facts(network), board, 0), zeros_like(space.chances.seats)
     for index in range(view.deck_size + 1):  # the card itself comes last
-        sketch.market[slot], position.count = state.deck[index] if index < view.deck_size else card, first
+        sketch.market[slot], position.count = state.deck[index] if index < view.deck_size else card, 0
         note_for_next(view, sketch, int(sketch.market[slot]), position)
         note_market(view, sketch, position)
         note_roller(view, sketch, position)
-        conclude(network, add_facts(network, rest, position, first), position, space.chances)
+        conclude(network, add_facts(network, rest, position, 0), board, space.chances)
+        if _is_plain_purchase(view, sketch, view.rules.deck[sketch.market[slot]]):
+            _foresee_purchase(view, space, slot, without)
         mean = mean + load(space.chances.seats) * (1 / (view.deck_size + 1))
     count_luck(state.session, space.brain, load(space.chances.seats) - mean)
 
@@ -104,6 +170,8 @@ def _judge(state: Record, space: Record, kind: int, seat: int, amount: int, deta
         _judge_throw(state, space, amount, detail)
     elif kind == Event.CHANGE_DIE and (detail == Effect.PSYCHIC_PROBE or detail == Effect.BACKGROUND_DWELLER):
         _judge_one_die(state, space, amount // FACES, amount % FACES)
+    elif kind == Event.CAMOUFLAGE and contested and 0 < detail <= _MOST_CAMOUFLAGE:
+        _judge_camouflage(state, space, seat, amount, detail)
     elif kind == Event.RESOLVE and contested and space.brain.lessons:
         _remember_roll(state, space)
     elif kind == Event.BUY or kind == Event.SWEEP or kind == Event.TURN:
