@@ -91,7 +91,7 @@ def test_every_study_stays_within_what_is_possible(game, settings):
     frames.append(reports.compare(game, load_rules(game, players=2), rules, games=40, seed=1))
     for name, study in all_studies(rules.game).items():
         if (name != "rulings" or game != PIG) and (not study.check or rules.values.get("cards", True)):
-            frames.append(reports.study(game, name, **asked))
+            frames.append(reports.study(game, name, **asked, **({"cards": ["jets"]} if name == "combos" else {})))
     for frame in frames:
         assert_possible(frame)
         for text in (*frame.attrs["findings"], *frame.attrs["advice"]):

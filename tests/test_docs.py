@@ -103,7 +103,8 @@ def check_deck_workshop(results):
     assert new["cost"]["Grand Entrance"] > 1
     assert old.drop(columns="cost").equals(new.drop(columns="cost"))
     assert "tantrum" in repriced["unmendable"]
-    assert results["compare"][0]["deck_verdict"]["must_buys"] == "better"
+    (must_buys,) = (row for row in results["compare"][0]["tables"]["deck-verdict"] if row["figure"] == "must_buys")
+    assert must_buys["after"] < must_buys["before"] - 0.5
 
 
 def check_commands(results):

@@ -150,7 +150,7 @@ def test_compare_says_which_deck_is_better_either_way_round():
 
 def test_a_renamed_card_leaves_the_deck_the_same():
     Path("old.csv").write_text(DECK)
-    Path("new.csv").write_text(DECK.replace("Bargain", "Bargain!"))
+    Path("new.csv").write_text(DECK.replace("Bargain", "BARGAIN"))
     verdicts = document("compare", "tokyo", "old.csv", "new.csv", "-p", 2, *FAST, "-n", 3000)["deck_verdict"]
     assert set(verdicts.values()) == {"the same"}
 

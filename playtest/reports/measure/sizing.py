@@ -102,7 +102,8 @@ def allowances(experiments: Sequence[Experiment], size: Size) -> list[Allowance]
 def at_most_as_asked(experiments: Sequence[Experiment], size: Size) -> Size:
     """For a search through so many that a count which suits one figure would take hours: `-n` can only shorten it."""
     usual = dataclasses.replace(size, games=None, precision=None, exploring=True)
-    if size.games and size.games < min(each.deals for each in allowances(experiments, usual)):
+    fitting = zip(experiments, allowances(experiments, usual), strict=True)
+    if size.games and size.games < min(each.counts_as * allowed.deals for each, allowed in fitting):
         return dataclasses.replace(usual, games=size.games)
     return usual
 

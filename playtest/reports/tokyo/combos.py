@@ -69,7 +69,7 @@ def _pair_findings(own: Sequence[Row], rows: Sequence[Row], tried: int, toleranc
 
 def _extreme_row(request: Request, sighting: Sighting) -> Row:
     rules, (_, unit, _) = sighting.job.rules, _FEATS[sighting.feat]
-    hand = [find_card(rules.deck, name) for hand in rules["start_cards"] for name in hand]
+    hand = [find_card(rules.deck, name) for name in sighting.hand]
     amount = 100 * sighting.amount if sighting.feat == ENDLESS else sighting.amount
     return {
         "players": rules.players,
@@ -80,7 +80,7 @@ def _extreme_row(request: Request, sighting: Sighting) -> Row:
         "unit": unit,
         "cards": " and ".join(card.name for card in hand) or "no cards",
         "turn": sighting.turn,
-        "replay": replay_command(request, sighting.job, sighting.game, sighting.turn),
+        "replay": replay_command(request, sighting.job, sighting.hand, sighting.game, sighting.turn),
     }
 
 
@@ -90,7 +90,7 @@ def _extremes_section(request: Request, seen: Sequence[Sighting]) -> Section:
         ordered = sorted((each for each in seen if each.feat == feat and each.amount >= least), key=lambda s: -s.amount)
         by_hand: dict[object, Sighting] = {}
         for each in ordered:
-            by_hand.setdefault(each.job.rules["start_cards"], each)
+            by_hand.setdefault(each.hand, each)
         if own := [_extreme_row(request, each) for each in list(by_hand.values())[: 1 + _RUNNERS_UP]]:
             amount = counted(float(f"{own[0]['estimate']:.3g}") if feat == ENDLESS else own[0]["estimate"], unit, None)
             text = f"{label}: {amount}, when the first monster began with {own[0]['cards']}."
@@ -138,7 +138,7 @@ def study(request: Request, size: Size, play: Play) -> list[Section]:
         tolerance=request.tolerance,
     )
     method = (
-        "The first monster is given both cards, one or neither as the game starts, on the same deals. A fast bot"
+        "The first monster is given both cards, one or neither as the game starts. A fast bot"
         f" screened every pair, in at least {counted(screenings[0][1].fewest_games, 'games')} each. {main} then played"
         " the likeliest on fresh deals, so trying so many cannot flatter them. A pair that only clever play can use may"
         " be missed. Prices are left out: see in the cards study how often each card is bought."

@@ -22,7 +22,8 @@ from playtest.reports.tokyo.deck_measures import (
     figure_measures,
     pair_measure,
 )
-from playtest.reports.tokyo.pairs import Confirmation, Hand, pairs_in, screen
+from playtest.reports.tokyo.feats import Hand
+from playtest.reports.tokyo.pairs import Confirmation, pairs_in, screen
 from playtest.simulator.model.rules import Rules
 
 _FEW_CHANGES = 8

@@ -15,22 +15,28 @@ ENDLESS = len(Feat)
 _GAME_BITS, _TURN_BITS = 25, 17
 
 
+Hand = tuple[str, ...]
+"""The ids of the cards that the first monster starts with."""
+
+
 @dataclass(frozen=True)
 class Sighting:
     feat: int
     amount: float
     job: Job
+    hand: Hand
     game: int
     turn: int
     games: int
     """Among which it was the most extreme."""
 
 
-def _best(amounts: np.ndarray, games: np.ndarray, turns: np.ndarray) -> int:
-    """As one number, so that the largest of several chunks' is the largest of all."""
-    numbers = games["game"]
+def _best(amounts: np.ndarray, games: np.ndarray, turns: np.ndarray, hands: int) -> np.ndarray:
+    """For each hand, as one number, so that the largest of several chunks' is the largest of all."""
+    numbers, best = games["game"], np.zeros(hands, "i8")
     packed = (amounts.astype("i8") << _GAME_BITS | numbers) << _TURN_BITS | turns
-    return int(np.max(packed, initial=0, where=(amounts > 0) & (numbers < 1 << _GAME_BITS)))
+    np.maximum.at(best, numbers % hands, packed * ((amounts > 0) & (numbers < 1 << _GAME_BITS)))
+    return best
 
 
 def _unpacked(best: int) -> tuple[int, int, int]:
@@ -38,29 +44,36 @@ def _unpacked(best: int) -> tuple[int, int, int]:
     return *divmod(rest, 1 << _GAME_BITS), turn
 
 
-def count_feats(rows: Sequence[np.ndarray]) -> Tally:
-    """By job. The games must have been followed."""
-    bests, wins, endless = [], [], []
-    for games in rows:
-        feats, is_endless, length = games["feats"], games["ending"] == Ending.UNFINISHED, games["length"]
-        bests.append([_best(feats["most"][:, feat], games, feats["turn"][:, feat]) for feat in Feat])
-        bests[-1].append(_best(is_endless, games, length))
-        wins.append(_best(((1 << _TURN_BITS) - length) * (games["winner"] == 0), games, length))
-        endless.append(np.count_nonzero(is_endless))
-    return {"max_feats": np.array(bests), "max_speed": np.array(wins), "endless": np.array(endless)}
+def count_by_hand(rows: Sequence[np.ndarray], jobs: Sequence[Job]) -> Tally:
+    """For a job that is followed, and that deals out its hands in turn."""
+    (games,), hands = rows, jobs[0].intervention["hand_count"]
+    feats, is_endless, hand = games["feats"], games["ending"] == Ending.UNFINISHED, games["game"] % hands
+    bests = [_best(feats["most"][:, feat], games, feats["turn"][:, feat], hands) for feat in Feat]
+    counted = {"played": hand, "wins": hand[games["winner"] == 0], "endless": hand[is_endless]}
+    counts = {name: np.bincount(each, minlength=hands) for name, each in counted.items()}
+    return {**counts, "max_feats": np.array([*bests, _best(is_endless, games, games["length"], hands)]).T}
+
+
+def sightings(job: Job, hands: Sequence[Hand], sample: Sample) -> list[Sighting]:
+    """The amount of `ENDLESS` is the share of the games."""
+    by_hand = zip(hands, *(sample.tally[name].tolist() for name in ("max_feats", "endless", "played")), strict=True)
+    return [
+        Sighting(feat, endless / played if feat == ENDLESS else amount, job, hand, game, turn, played)
+        for hand, bests, endless, played in by_hand
+        for feat, (amount, game, turn) in enumerate(map(_unpacked, bests))
+        if amount
+    ]
+
+
+def note_quickest_wins(rows: Sequence[np.ndarray], jobs: Sequence[Job]) -> Tally:
+    speeds = (((1 << _TURN_BITS) - games["length"]) * (games["winner"] == 0) for games in rows)
+    return {
+        "max_speed": np.concatenate(
+            [_best(s, games, games["length"], 1) for s, games in zip(speeds, rows, strict=True)]
+        )
+    }
 
 
 def quickest_win(sample: Sample, job: int) -> int:
-    """The number of the shortest game that the first seat won, or 0."""
+    """The number of a job's shortest game that the first seat won, or 0."""
     return _unpacked(int(sample.tally["max_speed"][job]))[1]
-
-
-def sightings(jobs: Sequence[Job], sample: Sample) -> list[Sighting]:
-    """The amount of `ENDLESS` is the share of the games."""
-    found = []
-    for job, bests, endless in zip(jobs, sample.tally["max_feats"].tolist(), sample.tally["endless"], strict=True):
-        for feat, (amount, game, turn) in enumerate(map(_unpacked, bests)):
-            if amount:
-                share = int(endless) / sample.deals
-                found.append(Sighting(feat, share if feat == ENDLESS else amount, job, game, turn, sample.deals))
-    return found

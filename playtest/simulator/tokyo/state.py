@@ -16,6 +16,7 @@ MAX_CARDS = 256
 MAX_MARKET = 8
 MAX_CARD_EFFECTS = 4
 MAX_CHOICES = 320
+MAX_HANDS = 256
 MAX_SCRIPTED_TURNS = 64
 MAX_START_CARDS = 8 * MAX_MONSTERS
 MAX_AMOUNT = 1_000_000
@@ -281,7 +282,12 @@ SCRIPTED_ROLL = record_type(count="i1", faces=(DIE, MAX_DICE))
 
 STATE = record_type(
     session=SESSION,
-    intervention=record_type(energy="i8", points="i8", damage="i8", untested=("i1", MAX_CARDS)),
+    intervention=record_type(
+        **dict.fromkeys(("energy", "points", "damage"), "i8"),
+        untested=("i1", MAX_CARDS),
+        hand_count="i8",
+        hands=("i2", 2 * MAX_HANDS),  # start cards for the first monster, each pair in turn; either may be NO_CARD
+    ),
     winner="i8",
     ending="i8",
     shopping="?",

@@ -40,6 +40,16 @@ def _set_up_monster(state: Record, seat: int) -> None:
     monster.shuns = NO_CARD
 
 
+@rarely
+def _pick_start_cards(state: Record) -> None:
+    """The game is then just as the option `start_cards` would make it."""
+    rules, first = state.visible.rules, 2 * (state.session.game % state.intervention.hand_count)
+    rules.start_card_count = 0
+    for card in state.intervention.hands[first : first + 2]:
+        rules.given[rules.start_card_count].seat, rules.given[rules.start_card_count].card = 0, card
+        rules.start_card_count += card != NO_CARD
+
+
 @compiled
 def set_up(state: Record) -> None:
     view = state.visible
@@ -56,6 +66,8 @@ def set_up(state: Record) -> None:
     state.ending = UNDER_WAY
     state.dice_key = luck(state.session, Luck.DICE)
     if view.rules.cards:
+        if state.intervention.hand_count:
+            _pick_start_cards(state)
         gather_deck(state)
         fill_market(state)
 

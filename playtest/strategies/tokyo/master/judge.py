@@ -113,6 +113,7 @@ def _sketch_reveal(state: Record, space: Record, slot: int) -> bool:
     """With the slot still empty. Returns whether the game is still open."""
     view, sketch, notes = state.visible, space.sketch, _notes(state)
     _look(state, space, Moment.UNSHOPPED if view.turn else Moment.OVER)
+    sketch.extra_turn = view.turn > 0 and state.this_turn.froze_time + state.owed_count > 0
     if notes.is_buying:  # the market is filled before the card acts
         sketch_purchase(view, sketch, int(notes.buyer), int(notes.bought))
     if count_bits(sketch.alive) < 2 or sure_winner(view, sketch) != NOBODY:
@@ -128,6 +129,7 @@ def _foresee_purchase(view: Record, space: Record, slot: int, without: float) ->
     after, card = space.other_sketch, int(space.sketch.market[slot])
     copy_record(after, space.sketch)
     after.monsters[view.active].energy -= price(view.monsters[view.active], view.rules.deck[card])
+    after.monsters[view.active].points += view.monsters[view.active].powers[Effect.MEDIA_FRIENDLY]
     after.market[slot] = NO_CARD
     sketch_purchase(view, after, int(view.active), card)
     _appraise_if_open(view, space, after, space.taken)
@@ -136,11 +138,10 @@ def _foresee_purchase(view: Record, space: Record, slot: int, without: float) ->
 
 
 @inlined
-def _is_plain_purchase(view: Record, sketch: Record, card: Record) -> bool:
-    """Within the roller's reach, and with nothing instant that a sketch would miss."""
+def _roller_can_buy(view: Record, sketch: Record, card: Record) -> bool:
     monster = view.monsters[view.active]
     can_buy = price(monster, card) <= sketch.monsters[view.active].energy and card.kind != monster.shuns
-    return can_buy and view.turn > 0 and sketch.roller == view.active and (card.keep or not card.effect_count)
+    return can_buy and view.turn > 0 and sketch.roller == view.active
 
 
 @compiled
@@ -157,7 +158,7 @@ def _judge_reveal(state: Record, space: Record, card: int, slot: int) -> None:
         note_market(view, sketch, position)
         note_roller(view, sketch, position)
         conclude(network, add_facts(network, rest, position, 0), board, space.chances)
-        if _is_plain_purchase(view, sketch, view.rules.deck[sketch.market[slot]]):
+        if _roller_can_buy(view, sketch, view.rules.deck[sketch.market[slot]]):
             _foresee_purchase(view, space, slot, without)
         mean = mean + load(space.chances.seats) * (1 / (view.deck_size + 1))
     count_luck(state.session, space.brain, load(space.chances.seats) - mean)

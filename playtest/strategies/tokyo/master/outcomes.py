@@ -128,14 +128,28 @@ def sketch_moves(view: Record, sketch: Record, hits: int, yielding: int) -> None
         _sketch_reaction(view, sketch, int(sketch.roller), When.ENTER, 0)
 
 
+@inlined
+def _sketch_instant_effects(view: Record, sketch: Record, seat: int, powers: Any) -> None:
+    buyer, lands = sketch.monsters[seat], powers[Effect.DEATH_FROM_ABOVE] > 0
+    sketch.extra_turn |= powers[Effect.FRENZY] > 0 and seat == sketch.roller
+    buyer.points += view.rules.enter_points * (lands and not buyer.inside and not view.rules.two_player_variant)
+    for other in range(view.rules.players):
+        figure = sketch.monsters[other]
+        figure.inside = other == seat if lands else figure.inside != 0
+        figure.energy -= figure.energy // 2 * (powers[Effect.VAST_STORM] > 0 and other != seat)
+
+
 @compiled
 def sketch_purchase(view: Record, sketch: Record, seat: int, card: int) -> None:
-    """What a card that is already paid for will do, by its numbers and its lasting effects."""
+    """What a card that is already paid for will do, by its numbers and its effects."""
     text, roller = view.rules.deck[card], sketch.monsters[sketch.roller]
     if text.keep:
         sketch_keeping(view, sketch, seat, card)
         sketch.monsters[seat].charges += text.charges
+        sketch.monsters[seat].max_hearts += text.powers[Effect.EVEN_BIGGER]
     _sketch_deeds(view, sketch, seat, text.once, NOBODY)
+    if text.effect_count:
+        _sketch_instant_effects(view, sketch, seat, text.powers)
     if roller.hearts <= 0 and not _may_be_saved(view.monsters[sketch.roller], roller):
         sketch.alive &= ~(1 << sketch.roller)
 
