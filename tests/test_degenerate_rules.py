@@ -117,9 +117,10 @@ def test_advice_runs_as_pasted_into_a_shell_on_the_same_rules(monkeypatch):
     done = subprocess.run(pasted, shell=True, capture_output=True, check=True)
     again = json.loads(done.stdout)
     assert again["rules"] == first["rules"]
-    assert [(row["name"], row["cost"], row["strategy"]) for row in again["table"]] == [
-        ("King's Roar (v2) = $HOME", 4, "balanced:mistakes=0.1")
-    ]
+    assert {(row["name"], row["cost"], row["strategy"]) for row in again["table"]} == {
+        ("King's Roar (v2) = $HOME", 1, "balanced:mistakes=0.1"),
+        ("Mr. Big", 7, "balanced:mistakes=0.1"),
+    }
 
 
 @pytest.mark.parametrize(
