@@ -151,7 +151,7 @@ def test_a_study_takes_the_luck_out_of_the_masters_games_and_agrees_with_the_sol
 
 
 def test_the_master_values_a_gift_a_trap_and_a_blank_as_a_sensible_buyer_would():
-    settings = {"corner_store.points": 6, "tank.damage_self": 30, "heal.heal": 0, "heal.cost": 0}
+    settings = {"corner_store.points": 6, "tank.damage_self": 30, "wings.copies": 0, "heal.heal": 0, "heal.cost": 0}
     asked = {"players": 2, "strategies": "master", "settings": settings, "games": 1500, "seed": 1}
     table = reports.study("tokyo", "cards", cards=["corner_store", "tank", "heal"], **asked)
     cards = table.set_index("card")

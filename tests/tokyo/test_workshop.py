@@ -36,6 +36,7 @@ def test_the_master_finds_half_price_double_price_a_blank_and_a_trap_and_lists_e
     words = [
         word for key, value in settings.items() for word in ("--set", f"{key}={value}", "--card", key.partition(".")[0])
     ]
+    words += ["--set", "wings.copies=0"]  # with which the trap could be survived
     result = document("study", "tokyo", "cards", *words, "-s", "master", "-n", 2500, "--seed", 1, "--out", "out")
     verdicts = {row["card"]: row["verdict"] for row in result["table"]}
     assert [verdicts[card] for card in cards] == ["too cheap", "too dear", "does nothing", "not worth having"]

@@ -48,6 +48,6 @@ def tune_plan(request: Request, tuning: tune.Tuning) -> Plan:
 def reprice_plan(request: Request, out: Path | None = None) -> tuple[Plan, str]:
     """With the name of the deck that it writes."""
     if not (prepare := studies_of(request.game).repricing):
-        raise InputError(f"{request.game.title} has no cards with prices: reprice is for King of Tokyo.")
+        raise InputError(f"{request.game.title} has no cards with prices, so there is nothing to reprice.")
     repricing = prepare(request, out)
     return _plan("reprice", request, repricing.answer, repricing.seconds, repricing.details), repricing.file

@@ -81,7 +81,7 @@ def softmax(scores: Lanes, position: Record) -> Lanes:
 
 @compiled
 def _conclude(network: Record, position: Record, chances: Record) -> None:
-    stack = array_at(network.stacks, STACK, MAX_PLAYERS)[position.stack]
+    stack = array_at(network.stacks, STACK, position.stack + 1)[position.stack]
     wide, narrow = (
         record_at(address_of(network.wide), _WIDE_PAIRS),
         record_at(address_of(network.narrow), _NARROW_PAIRS),
