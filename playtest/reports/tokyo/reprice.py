@@ -23,8 +23,8 @@ from playtest.simulator.engine.job import digest
 from playtest.simulator.files.text_files import read_bytes
 from playtest.simulator.tokyo.cards import Card
 
-_SECONDS, _SECONDS_FOR_FAST_BOTS = 800, 60
-_LEAST_EFFORT = 0.19  # with fewer games, too few cards could be judged at all
+_SECONDS, _SECONDS_FOR_FAST_BOTS = 600, 60
+_LEAST_EFFORT = 0.25  # with fewer games, too few cards could be judged at all
 _CHECK_SHARE = 0.14  # for each of the first and the last look, which must be alike for their counts to compare
 
 
