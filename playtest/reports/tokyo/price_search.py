@@ -44,6 +44,8 @@ class PriceSearch:
     """At each player count, since the price last changed."""
     found: dict[int, int] = field(default_factory=dict)
     """The latest pressure at each price that was played."""
+    is_sure: dict[int, bool] = field(default_factory=dict)
+    """Whether that rests on clear evidence."""
 
     @property
     def _direction(self) -> int:
@@ -72,6 +74,7 @@ class PriceSearch:
         """From one more round. Returns whether the price moved."""
         self.records = [old + new for old, new in zip(self.records, records, strict=True)] if self.records else records
         self.found[self.price] = pressure = _pressure(self.records, tolerance, self._direction)
+        self.is_sure[self.price] = _pressure(self.records, tolerance, STAY) != STAY
         price = self._next_price(pressure, tolerance, may_try)
         if price == self.price:
             return False
@@ -79,20 +82,26 @@ class PriceSearch:
         return True
 
     @property
+    def _stuck_between(self) -> list[int]:
+        """Two neighbouring prices that each push towards the other, or nothing."""
+        pressure = self.found.get(self.price, STAY)
+        is_stuck = pressure and self.found.get(self.price + pressure) == -pressure
+        return sorted((self.price, self.price + pressure)) if is_stuck else []
+
+    @property
     def trouble(self) -> str:
         """Why no price mends the card, if the search has shown that."""
-        pressure = self.found.get(self.price, STAY)
-        if pressure == LOWER and self.price == 0 and all(each.buy_rate().high < HARDLY_EVER for each in self.records):
-            return "hardly ever bought, even for nothing"
-        if pressure and self.found.get(self.price + pressure) == -pressure:
-            low = min(self.price, self.price + pressure)
-            return f"too cheap at {low}, and hardly ever bought at {low + 1}"
-        return f"too cheap even at {MAX_NUMBER}" if pressure == RAISE and self.price == MAX_NUMBER else ""
+        if ends := self._stuck_between:
+            return "too cheap at {}, and hardly ever bought at {}".format(*ends) * all(map(self.is_sure.get, ends))
+        limits = {
+            (LOWER, 0): "hardly ever bought, even for nothing",
+            (RAISE, MAX_NUMBER): f"too cheap even at {MAX_NUMBER}",
+        }
+        return limits.get((self.found[self.price], self.price), "") if self.is_sure.get(self.price) else ""
 
     @property
     def result(self) -> int:
-        """A card that is useless at any price keeps its own. Of two prices that both fail, it takes the nearer."""
-        pressure = self.found.get(self.price, STAY)
-        if not self.trouble or not 0 <= self.price + pressure <= MAX_NUMBER:
-            return self.original if self.trouble else self.price
-        return min(self.price, self.price + pressure, key=lambda price: abs(price - self.original))
+        """A card that fails at every price keeps its own. Of two neighbours, it takes the less surely wrong."""
+        if ends := self._stuck_between:
+            return min(ends, key=lambda price: (self.is_sure[price], abs(price - self.original)))
+        return self.original if self.trouble else self.price
