@@ -80,7 +80,8 @@ def test_a_free_card_that_only_gives_an_option_costs_no_wins(card, monsters):
 def test_collections_are_still_chased_when_there_is_time(card, least):
     # Of 100 untouched throws, 1.5 show all six faces and 27 show each number.
     turns = [first_turn("balanced", position_of(f"A cards={card}; B; C; D"), game) for game in range(100)]
-    assert sum(any("from a card" in event["text"] for event in turn.events) for turn in turns) >= least
+    name = card.replace("_", " ").title()
+    assert sum(any(f"points ({name})" in event["text"] for event in turn.events) for turn in turns) >= least
 
 
 @pytest.mark.parametrize("bot", BOTS)
