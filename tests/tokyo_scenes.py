@@ -7,12 +7,10 @@ Any other decision takes choice 0, which does nothing wherever that is legal.
 
 from dataclasses import dataclass
 
-import numpy as np
 from support import Puppet, written
 
-from playtest.simulator.engine.engine import Engine
+from playtest.simulator.engine.recording import Recording
 from playtest.simulator.engine.replay import set_position
-from playtest.simulator.model.records import EVENT
 from playtest.simulator.model.rule_files import load_rules
 
 SEATS = "ABCDEF"
@@ -74,13 +72,9 @@ def scene(monsters="", dice="", choices=(), market="", game=0, turns=None, activ
         "active": active,
     }
     position["dice"] = [] if dice is None else [turn.split() for turn in dice.split("|")]
-    engine, log = Engine(Puppet.job(rules), seated=False), np.zeros(4000, EVENT)
-    session = engine.state.session
-    session.events, session.event_capacity, session.turn_limit = (
-        log.ctypes.data,
-        len(log),
-        turns or len(position["dice"]) or 1,
-    )
+    recording = Recording(Puppet.job(rules))
+    engine = recording.engine
+    engine.state.session.turn_limit = turns or len(position["dice"]) or 1
     set_position(engine, game, written(position))
 
     def decide(decision, view, offered):
@@ -104,10 +98,7 @@ def scene(monsters="", dice="", choices=(), market="", game=0, turns=None, activ
     Puppet.seat(engine, decide)
     row = engine.play(game, engine.new_rows(1))[0]
     assert not script, f"never offered: {script}"
-    state, events = (
-        rules.game.snapshot(engine.state, rules),
-        list(rules.game.narrate(log.view(np.recarray)[: session.event_count], rules)),
-    )
+    state, events = rules.game.snapshot(engine.state, rules), recording.events()
     return Scene(
         state["monsters"],
         state["market"],

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import ctypes
 import numbers
 import re
 import threading
@@ -15,8 +14,9 @@ from playtest.simulator.engine.player import Behaviour
 from playtest.simulator.errors import PlaytestWarning
 from playtest.simulator.files.user_code import describe_exception, is_users, where_raised
 from playtest.simulator.jit import CompileError, Entry, Items, ReadOnly, Record, interpreted
+from playtest.simulator.jit.callbacks import Callback
 from playtest.simulator.jit.marks import is_trusted
-from playtest.simulator.jit.native import FAILED, array_at, entry_type, record_at
+from playtest.simulator.jit.native import FAILED, array_at, record_at
 from playtest.simulator.model.declaration import Decision
 from playtest.simulator.model.records import bot_type
 
@@ -65,8 +65,8 @@ class Link:
         self.behaviour = behaviour
         self._view_type, self._choice_type = view_type, decision.choice_type
         self._bot_type = bot_type(np.dtype([(name, "f8") for name in behaviour.weight_names or ("unused",)]))
-        self._callback = entry_type(_STRATEGY_WORDS)(self._from_machine_code)
-        self.python_address = int(ctypes.cast(self._callback, ctypes.c_void_p).value or 0)
+        self._callback = Callback(self._from_machine_code, _STRATEGY_WORDS)
+        self.python_address = self._callback.address
         self.address = self.python_address if interpreted() else self._compile()
 
     def _compile(self) -> int:
@@ -94,7 +94,7 @@ class Link:
     def _answer(self, view: Record, choices: Any, bot: Record) -> int:
         try:
             answer = self.behaviour.function(view, choices, bot)
-        except BaseException as error:  # nothing may escape into machine code
+        except BaseException as error:  # a strategy may even call exit()
             last_failure.text = f"raised {describe_exception(error)} ({where_raised(error, self.behaviour.origin)})"
             return FAILED
         if isinstance(answer, numbers.Integral | np.bool_) and abs(int(answer)) < 1 << 62:

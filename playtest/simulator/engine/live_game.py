@@ -23,7 +23,6 @@ def stop_flag() -> np.ndarray:
 
 
 _NEVER_STOP = stop_flag()
-_NO_ROOM_FOR_EVENTS = 1
 
 
 class LiveGame:
@@ -83,7 +82,7 @@ class LiveGame:
         if judge and judge.judge:
             session.judge.entry, session.judge.state = judge.judge.entry.address, address_of(self.state)
             session.judge.workspace = self._workspace(judge)
-            session.events = session.events or _NO_ROOM_FOR_EVENTS
+            session.events = True
 
     def make_room_for_forks(self, as_python: bool) -> None:
         """For a job whose watcher branches or whose bots search. Its players must be seated."""

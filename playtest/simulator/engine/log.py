@@ -1,25 +1,18 @@
-"""The events of a game, which are kept only for a replay, and told only to a judge."""
+"""The events of a game, which are told only to a judge or a recording."""
 
 from playtest.simulator.jit import Record, inlined, rarely
-from playtest.simulator.jit.native import array_at, call
-from playtest.simulator.model.records import EVENT
+from playtest.simulator.jit.native import call
 
 
 @rarely
-def _append_event(session: Record, kind: int, seat: int, amount: int, detail: int) -> None:
+def _tell(session: Record, kind: int, seat: int, amount: int, detail: int) -> None:
     judge = session.judge
-    if judge.entry and call(judge.entry, (judge.state, judge.workspace, kind, seat, amount, detail)):
+    if call(judge.entry, (judge.state, judge.workspace, kind, seat, amount, detail)):
         raise ValueError("the judge failed")
-    if session.event_count < session.event_capacity:
-        event = array_at(session.events, EVENT, session.event_capacity)[session.event_count]
-        event.kind = kind
-        event.seat = seat
-        event.amount = amount
-        event.detail = detail
     session.event_count += 1
 
 
 @inlined
 def log(session: Record, kind: int, seat: int, amount: int, detail: int) -> None:
     if session.events:
-        _append_event(session, kind, seat, amount, detail)
+        _tell(session, kind, seat, amount, detail)

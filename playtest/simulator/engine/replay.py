@@ -4,19 +4,16 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 from playtest.simulator.engine.engine import Engine
 from playtest.simulator.engine.job import Job
+from playtest.simulator.engine.player import Player
+from playtest.simulator.engine.recording import Recording
 from playtest.simulator.engine.session import begin
 from playtest.simulator.errors import InputError
 from playtest.simulator.files.text_files import TomlFile, read_toml
 from playtest.simulator.files.user_code import faults_located
 from playtest.simulator.model.declaration import Game
-from playtest.simulator.model.records import EVENT, NO_TURN_LIMIT
-
-_FIRST_LOG_SIZE = 1 << 14
-_MAX_LOG_SIZE = 1 << 22
+from playtest.simulator.model.records import NO_TURN_LIMIT
 
 
 @dataclass(frozen=True)
@@ -28,6 +25,8 @@ class Replay:
     length: int
     state: dict[str, Any]
     strategies: list[str]
+    standings: list[str]
+    """A line for each seat at the end, if the game has a `Telling`."""
 
 
 def set_position(engine: Engine, game_number: int, position: TomlFile) -> None:
@@ -52,31 +51,26 @@ def players_in(game: Game, position: TomlFile) -> int | None:
     return len(seats) if isinstance(seats, list) and len(seats) in game.player_counts else None
 
 
-def replay(job: Job, game_number: int = 0, position: TomlFile | None = None, turns: int | None = None) -> Replay:
-    game = job.rules.game
-    log = np.zeros(_FIRST_LOG_SIZE, EVENT)
-    while True:
-        engine = Engine(job, seated=False)
-        session = engine.state.session
-        session.events, session.event_capacity = log.ctypes.data, len(log)
-        session.turn_limit = NO_TURN_LIMIT if turns is None else turns
-        if position:
-            set_position(engine, game_number, position)
-        engine.seat_players()
-        row = engine.play(game_number, engine.new_rows(1))[0]
-        if session.event_count <= len(log):
-            break
-        if session.event_count > _MAX_LOG_SIZE:
-            raise InputError(f"This game has over {_MAX_LOG_SIZE:,} events: show its start with --turns.")
-        log = np.zeros(session.event_count, EVENT)
+def replay(
+    job: Job,
+    game_number: int = 0,
+    position: TomlFile | None = None,
+    turns: int | None = None,
+    appraiser: Player | None = None,
+) -> Replay:
+    game, recording = job.rules.game, Recording(job, appraiser)
+    recording.engine.state.session.turn_limit = NO_TURN_LIMIT if turns is None else turns
+    if position:
+        set_position(recording.engine, game_number, position)
+    row = recording.play(game_number)
     with faults_located(lambda: "while telling the game"):
-        events = list(game.narrate(log.view(np.recarray)[: session.event_count], job.rules))
-        state = game.snapshot(engine.state, job.rules)
+        state = game.snapshot(recording.engine.state, job.rules)
     return Replay(
-        events=events,
+        events=recording.events(),
         winner=int(row["winner"]) if row["winner"] >= 0 else None,
         ending=game.endings.get(int(row["ending"]), "stopped"),
         length=int(row["length"]),
         state=state,
         strategies=[job.players[entrant].name for entrant in job.orders[row["seating"]]],
+        standings=recording.standings(),
     )

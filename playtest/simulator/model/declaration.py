@@ -3,6 +3,7 @@
 import functools
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from enum import IntEnum
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -21,6 +22,11 @@ _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", 
 
 def ordinal(seat: int) -> str:
     return _ORDINALS[seat]
+
+
+def is_staircase(amounts: Sequence[int]) -> bool:
+    """Whether three or more seats each get the same amount more than the one before, from nothing."""
+    return len(amounts) > 2 and amounts[1] > 0 and all(each == seat * amounts[1] for seat, each in enumerate(amounts))
 
 
 @dataclass(frozen=True)
@@ -58,6 +64,10 @@ class Lever:
     sentence: Callable[[Rules], str]
     needs: str = ""
     """A switch without which it can have no effect."""
+    also: tuple[str, ...] = ()
+    """Other options that its sentence covers."""
+    tidy: Callable[[Rules], dict[str, Any]] | None = None
+    """The values of all those options that say the same most plainly. With it, every seat may be moved at once."""
 
 
 @dataclass(frozen=True)
@@ -72,6 +82,30 @@ class Pace:
     """For each seat, the `length` at which it left the game, or 0."""
     cut_short: str = "unfinished"
     """The ending at the cap on a game's length. Averages leave such games out."""
+
+
+@dataclass(frozen=True)
+class Prompt:
+    """A decision as it is put to a person."""
+
+    question: str
+    choices: Sequence[str]
+    scene: Sequence[str] = ()
+    """What the seat can see, beyond the standings."""
+
+
+@dataclass(frozen=True)
+class Telling:
+    """How a person follows a game. An event that only its `seat` may know has other words under `to_others`."""
+
+    step: IntEnum
+    """The event that begins a turn or a round. It is narrated under its name in lower case."""
+    standings: Callable[[Record, Rules, int | None], list[str]]
+    """A line for each seat, as one of them sees it; or with nothing hidden."""
+    prompt: Callable[[Record, Rules, int, int], Prompt]
+    """Given the decision and the number of choices."""
+    has_secrets: bool = False
+    """Whether people who share a screen must take turns to look."""
 
 
 @compiled
@@ -137,6 +171,7 @@ class Game:
     credit: str = ""
     pace: Pace = field(default_factory=Pace)
     forking: Forking = field(default_factory=Forking)
+    telling: Telling | None = None
 
     def has_column(self, name: str) -> bool:
         return name in (self.row_type.names or ())

@@ -40,6 +40,11 @@ EVENT = record_type(kind="i4", seat="i4", amount="i8", detail="i8")
 BY_SEAT = record_type(seats=("f4", MAX_PLAYERS))
 """Each seat's chance of winning, or its luck."""
 SEATING = record_type(entrants=("i1", MAX_PLAYERS))
+MAX_TIPS = 640
+TIP = record_type(kind="i2", first="i2", second="i2", third="i2")
+"""A rule of thumb, with its numbers."""
+PLAYER_AID = record_type(count="i8", followed="?", tips=(TIP, MAX_TIPS))
+"""For a game's `intervention`. If it is `followed`, that is by the first entrant; otherwise the bots are held to it."""
 
 SESSION = record_type(
     seed="i8",
@@ -56,8 +61,7 @@ SESSION = record_type(
     key="i8",
     seating="i8",
     entrants=("i8", MAX_PLAYERS),
-    events="i8",  # address of the log, or 0 if nothing follows the events
-    event_capacity="i8",
+    events="i8",  # 1 if a judge, or a recording in its place, is to be told of them
     event_count="i8",
     judge=record_type(entry="i8", state="i8", workspace="i8", log="i8"),  # addresses; the log is of each game's luck
     luck=("f4", MAX_PLAYERS),  # what chance has given each seat so far, in wins, if there is a judge

@@ -86,10 +86,11 @@ def load_rules(
     return read_rules(find_game(game), path, deck).changed(options)
 
 
-def rules_text(rules: Rules, deck_file: str | None = None) -> str:
+def rules_text(rules: Rules, deck_file: str | None = None, remark: str = "") -> str:
     """A commented rules file with every option."""
     game = rules.game
-    lines = [f"# Rules for {game.title}. Change a value, then pass this file with --rules.", ""]
+    lines = [f"# Rules for {game.title}. Change a value, then pass this file with --rules."]
+    lines += [f"# {' '.join(filter(str.isprintable, remark.split()))}", ""] if remark else [""]
     lines += [toml_line("format", FILE_FORMAT), toml_line("game", game.name), ""]
     if deck_file:
         lines += ["# The cards, as a spreadsheet beside this file", toml_line("deck", deck_file), ""]
@@ -111,7 +112,7 @@ def deck_text(rules: Rules) -> str:
     return csv_text(deck_table(rules))
 
 
-def rules_files(rules: Rules, name: str, deck_name: str | None = None) -> dict[str, str]:
+def rules_files(rules: Rules, name: str, deck_name: str | None = None, remark: str = "") -> dict[str, str]:
     """The text of a rules file and, if the deck is edited or a name is given for it, of the deck beside it."""
     deck_name = deck_name or (f"{Path(name).stem}-deck.csv" if rules.deck_is_edited else None)
-    return {name: rules_text(rules, deck_name), **({deck_name: deck_text(rules)} if deck_name else {})}
+    return {name: rules_text(rules, deck_name, remark), **({deck_name: deck_text(rules)} if deck_name else {})}

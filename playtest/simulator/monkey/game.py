@@ -1,9 +1,9 @@
 """Versatile Monkey's declaration."""
 
-from playtest.simulator.model.declaration import Decision, Forking, Game, Lever, Pace
+from playtest.simulator.model.declaration import Decision, Forking, Game, Lever, Pace, Telling
 from playtest.simulator.monkey import options, pile, play, words
 from playtest.simulator.monkey.position import load_position
-from playtest.simulator.monkey.state import MOVE, ROW, STATE, Ending
+from playtest.simulator.monkey.state import MOVE, ROW, STATE, Ending, Event
 
 GAME = Game(
     name="monkey",
@@ -28,7 +28,7 @@ GAME = Game(
     resolve=options.resolve,
     load_position=load_position,
     position_seats="hands",
-    levers=(Lever("extra_tiles", words.dealing_sentence),),
+    levers=(Lever("extra_tiles", words.dealing_sentence, also=("hand", "first_hand"), tidy=options.plainest_deal),),
     cost=lambda rules: (rules.players / 2) ** 1.2,
     seconds_per_turn=6,
     printed_minutes=(5, 10),
@@ -38,4 +38,5 @@ GAME = Game(
         left_out=("intervention", "hunch", "visible.rules", "moves"),
         counted={"visible.history": "visible.plays"},
     ),
+    telling=Telling(Event.ROUND, words.standings, words.prompt, has_secrets=True),
 )

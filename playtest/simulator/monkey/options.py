@@ -107,6 +107,11 @@ def opening_hands(rules: Rules) -> list[int]:
     return [rules["hand" if seat else "first_hand"] + extra[seat] for seat in range(rules.players)]
 
 
+def plainest_deal(rules: Rules) -> dict[str, Any]:
+    first, *others = opening_hands(rules)
+    return {"first_hand": first, "hand": others[-1], "extra_tiles": [0, *(tiles - others[-1] for tiles in others)]}
+
+
 def _built_in_sequences(rules: Rules) -> Iterator[tuple[int, ...]]:
     for name, width in (("run", 1), ("pairs", 2)):
         if rules[name]:

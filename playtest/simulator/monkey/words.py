@@ -1,10 +1,11 @@
 """Tiles, plays and events in words."""
 
+import itertools
 from collections.abc import Iterator
 from typing import Any
 
 from playtest.simulator.jit import Record
-from playtest.simulator.model.declaration import ordinal
+from playtest.simulator.model.declaration import Prompt, ordinal
 from playtest.simulator.model.rules import Rules
 from playtest.simulator.monkey.options import opening_hands
 from playtest.simulator.monkey.play import PLAY_CODE_BASE
@@ -55,6 +56,38 @@ def snapshot(state: Record, rules: Rules) -> dict[str, Any]:
     }
 
 
+def _tiles(count: int) -> str:
+    return f"{count} tile{'s' * (count != 1)}"
+
+
+def standings(state: Record, rules: Rules, seat: int | None) -> list[str]:
+    hands = [tile_names(hand.tiles) for hand in state.hands[: rules.players]]
+    return [
+        _tiles(len(hand)) + f": {' '.join(hand)}" * (bool(hand) and seat in (None, holder))
+        for holder, hand in enumerate(hands)
+    ]
+
+
+def _move_for_people(rules: Rules, move: Record) -> str:
+    """The shape comes first, so that a tile is not taken for the choice's number."""
+    if move.form == Form.PASS:
+        return "pass"
+    meant, used = (
+        declared(rules, int(move.form), int(move.rank), int(move.span), int(move.tiles)),
+        tile_names(move.uses),
+    )
+    return f"{form_name(int(move.form))} {' '.join(meant)}" + f" using {' '.join(used)}" * (used != meant)
+
+
+def prompt(state: Record, rules: Rules, decision: int, count: int) -> Prompt:
+    view, question = state.visible, "What do you lead?"
+    if view.table.form != Form.PASS:
+        question = f"How do you answer the {ordinal(view.table_seat)} player's {_move_for_people(rules, view.table)}?"
+    played = " ".join(tile_names(view.played)) or "nothing"
+    scene = [f"The pile has {_tiles(view.pile_size)}. Played so far: {played}. B is a bomb, and M a monkey."]
+    return Prompt(question, [_move_for_people(rules, move) for move in state.moves[:count]], scene)
+
+
 def _play_event(event: Record, rules: Rules, tiles: list[str]) -> dict[str, Any]:
     rest, span = divmod(int(event.amount), PLAY_CODE_BASE)
     form, rank = divmod(rest, PLAY_CODE_BASE)
@@ -70,12 +103,11 @@ def _text(event: Record) -> str:
         return {
             Ending.WENT_OUT: f"The {who} goes out and scores {event.detail}.",
             Ending.BLOCKED: "Nobody can lead: the game is blocked.",
-            Ending.UNFINISHED: "The game reaches max_turns and is unfinished.",
+            Ending.UNFINISHED: "The game is stopped, unfinished.",
         }[Ending(event.amount)]
     return {
         Event.ROUND: f"Round {event.amount}",
         Event.PASS: f"  the {who} passes",
-        Event.DRAW: f"  the {who} draws {tile_name(event.amount)}",
         Event.NO_LEAD: f"  the {who} has no legal lead and passes it on",
         Event.RESHUFFLE: f"  the played tiles become a new pile of {event.amount}",
     }[Event(event.kind)]
@@ -88,7 +120,15 @@ def narrate(events: Any, rules: Rules) -> Iterator[dict[str, Any]]:
             tiles += [tile_name(event.amount)] * int(event.detail)
             continue
         if event.kind == Event.DEAL:
-            details = {"text": f"The {ordinal(event.seat)} player holds {' '.join(tiles)}", "tiles": tiles}
+            holds = f"The {ordinal(event.seat)} player holds"
+            details = {
+                "text": f"{holds} {' '.join(tiles)}",
+                "tiles": tiles,
+                "to_others": f"{holds} {_tiles(len(tiles))}",
+            }
+        elif event.kind == Event.DRAW:
+            draws = f"  the {ordinal(event.seat)} player draws"
+            details = {"text": f"{draws} {tile_name(event.amount)}", "to_others": f"{draws} a tile"}
         elif event.kind in (Event.LEAD, Event.ANSWER):
             details = _play_event(event, rules, tiles)
         else:
@@ -99,10 +139,9 @@ def narrate(events: Any, rules: Rules) -> Iterator[dict[str, Any]]:
 
 def dealing_sentence(rules: Rules) -> str:
     first, *others = opening_hands(rules)
-    deal = f"Deal {first} tile{'s' * (first != 1)}"
+    deal, usual = f"Deal {_tiles(first)}", others[-1]
     if set(others) == {first}:
         return f"{deal} to every player."
-    if len(set(others)) == 1 and len(others) > 1:
-        return f"{deal} to the first player and {others[0]} to every other player."
-    later = [f"{tiles} to the {ordinal(seat)}" for seat, tiles in enumerate(others, start=1)]
-    return f"{', '.join([f'{deal} to the first player', *later[:-1]])} and {later[-1]}."
+    special = len(others) - len(list(itertools.takewhile(lambda tiles: tiles == usual, reversed(others))))
+    later = [f"{tiles} to the {ordinal(seat)}" for seat, tiles in enumerate(others[:special], start=1)]
+    return f"{', '.join([f'{deal} to the first player', *later])} and {usual} to every other player."

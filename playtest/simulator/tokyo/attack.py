@@ -15,6 +15,7 @@ from playtest.simulator.tokyo.state import MAX_AMOUNT, Ask, Cause, Event, Place
 @inlined
 def _yields(state: Record, seat: int, decision: int) -> bool:
     if not wants_to_yield(state, seat, decision):
+        log(state.session, Event.STAY, seat, 0, decision)
         return False
     move_to(state.visible, seat, Place.OUTSIDE)
     log(state.session, Event.YIELD, seat, 0, decision)

@@ -8,7 +8,7 @@ from playtest.simulator.tokyo.card_rules import Deed, When
 from playtest.simulator.tokyo.cards import Effect
 from playtest.simulator.tokyo.choices import accepts, decide, offer, offer_nothing
 from playtest.simulator.tokyo.conditions import rules_total
-from playtest.simulator.tokyo.faces import count_dice, one_die, pick_up_dice, showing, throw, turn_die
+from playtest.simulator.tokyo.faces import count_dice, count_kept, one_die, pick_up_dice, showing, throw, turn_die
 from playtest.simulator.tokyo.kept_cards import NOT_KEPT, discard, find_card, find_effect
 from playtest.simulator.tokyo.powers import first_after, rivals
 from playtest.simulator.tokyo.resources import pay_for
@@ -20,7 +20,10 @@ _PLOT_TWISTS_OFFERED = 4  # bounds the list of choices; further copies are offer
 
 @rarely
 def _log_roll(state: Record, kind: int, detail: int) -> None:
-    log(state.session, kind, state.visible.active, count_dice(state.visible), detail)
+    view = state.visible
+    if kind == Event.REROLL:
+        log(state.session, Event.KEEP, view.active, count_kept(view, detail), 0)
+    log(state.session, kind, view.active, count_dice(view), detail)
 
 
 @compiled

@@ -71,6 +71,15 @@ def count_dice(view: Record) -> int:
 
 
 @inlined
+def count_kept(view: Record, thrown: int) -> int:
+    """The dice outside a mask, as a roll."""
+    kept = 0
+    for die in range(view.dice_count):
+        kept += one_die(view.dice[die]) * (1 - (thrown >> die & 1))
+    return kept
+
+
+@inlined
 def key_dice(state: Record, seat: int, own_turn: int) -> None:
     """A monster's n-th turn has the same luck whatever was decided before it."""
     state.dice.counter = skip(state.dice_key, (int(own_turn) * MAX_MONSTERS + seat) * _WORDS_PER_TURN)

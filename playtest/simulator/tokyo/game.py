@@ -2,13 +2,13 @@
 
 from functools import partial
 
-from playtest.simulator.model.declaration import Decision, DeckFormat, Forking, Game, Lever, Pace
+from playtest.simulator.model.declaration import Decision, DeckFormat, Forking, Game, Lever, Pace, Telling
 from playtest.simulator.model.rules import Rules
-from playtest.simulator.tokyo import deck, options, turn, words
+from playtest.simulator.tokyo import deck, options, table_talk, turn, words
 from playtest.simulator.tokyo.cards import CARDS, EFFECTS, card_text
 from playtest.simulator.tokyo.position import load_position
 from playtest.simulator.tokyo.rule_words import VOCABULARY
-from playtest.simulator.tokyo.state import CHOICE, DIE, ROW, STATE, Ask, Ending
+from playtest.simulator.tokyo.state import CHOICE, DIE, ROW, STATE, Ask, Ending, Event
 
 _MEANINGS = {
     Ask.LEAVE: "stay in Tokyo or yield, after being wounded",
@@ -66,12 +66,14 @@ GAME = Game(
         VOCABULARY,
     ),
     levers=(
-        Lever("start_points", partial(words.starting_sentence, "start_points", "point")),
-        Lever("start_energy", partial(words.starting_sentence, "start_energy", "energy"), needs="cards"),
+        Lever("start_points", partial(words.starting_sentence, "start_points", partial(words.counted, noun="point"))),
+        Lever("start_energy", partial(words.starting_sentence, "start_energy", "{} energy".format), needs="cards"),
+        Lever("start_damage", partial(words.starting_sentence, "start_damage", words.missing_hearts)),
     ),
     cost=_cost,
     real_choice="a choice beyond the dice (a card within reach, or whether to yield)",
     seconds_per_turn=45,
     pace=Pace(real_choices="real_choices", knocked_out="eliminated_turn"),
     forking=Forking(turn.redeal, left_out=("intervention", "visible.rules", "choices", "blows")),
+    telling=Telling(Event.TURN, table_talk.standings, table_talk.prompt),
 )

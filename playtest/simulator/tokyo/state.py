@@ -6,7 +6,7 @@ import numpy as np
 
 from playtest.simulator.engine.streams import STREAM
 from playtest.simulator.jit import record_type
-from playtest.simulator.model.records import SESSION, row_type
+from playtest.simulator.model.records import PLAYER_AID, SESSION, row_type
 from playtest.simulator.tokyo.card_rules import Deed, Quantity, When
 from playtest.simulator.tokyo.cards import EFFECTS, NUMBER_COLUMNS
 
@@ -129,6 +129,9 @@ class Event(IntEnum):
     START_CARD = 29
     CAMOUFLAGE = 30
     """How many of how many dice showed hearts. This too is only for a judge."""
+    KEEP = 31
+    """The dice that were not thrown in the reroll that follows."""
+    STAY = 32
 
 
 class Feat(IntEnum):
@@ -285,6 +288,7 @@ STATE = record_type(
     intervention=record_type(
         **dict.fromkeys(("energy", "points", "damage"), "i8"),
         untested=("i1", MAX_CARDS),
+        aid=PLAYER_AID,
         hand_count="i8",
         hands=("i2", 2 * MAX_HANDS),  # start cards for the first monster, each pair in turn; either may be NO_CARD
     ),

@@ -1,16 +1,28 @@
 """A game of King of Tokyo as a player would tell it."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from playtest.simulator.jit import Record
-from playtest.simulator.model.declaration import ordinal
+from playtest.simulator.model.declaration import is_staircase, ordinal
 from playtest.simulator.model.options import by_seat
 from playtest.simulator.model.rules import Rules
 from playtest.simulator.tokyo.cards import CARDS, EFFECTS, Card, each_copy
 from playtest.simulator.tokyo.faces import showing
 from playtest.simulator.tokyo.rule_words import rule_text
-from playtest.simulator.tokyo.state import FACES, NO_CARD, OWN_RULES, Action, Ask, Cause, Ending, Event, Face, Place
+from playtest.simulator.tokyo.state import (
+    FACES,
+    MAX_MONSTERS,
+    NO_CARD,
+    OWN_RULES,
+    Action,
+    Ask,
+    Cause,
+    Ending,
+    Event,
+    Face,
+    Place,
+)
 
 FACE_NAMES = ("1", "2", "3", "heart", "energy", "smash")
 _PLURALS = {"smash": "smashes", "energy": "energy", "die": "dice", "damage": "damage"}
@@ -65,11 +77,15 @@ def _change(amount: int, noun: str) -> str:
     return f"{'gains' if amount > 0 else 'loses'} {counted(abs(amount), noun)}"
 
 
+def _reroll_text(roll: int, thrown: int, kept: int) -> str:
+    keeping = f"keeps {_roll_text(kept)}; " if kept else ""
+    return f"{keeping}rerolls {counted(thrown.bit_count(), 'die')} and has {_roll_text(roll)}"
+
+
 def _deed(kind: Event, amount: int, detail: int, cards: list[Card]) -> str:
     """What a monster does, without the subject."""
     deeds = {
         Event.ROLL: lambda: f"rolls {_roll_text(amount)}",
-        Event.REROLL: lambda: f"rerolls {counted(detail.bit_count(), 'die')} and has {_roll_text(amount)}",
         Event.SCRIPTED_ROLL: lambda: f"rolls {_roll_text(amount)} (as written; {counted(detail, 'die')} due)",
         Event.CHANGE_DIE: lambda: (
             f"turns a die from {FACE_NAMES[amount // FACES]} to {FACE_NAMES[amount % FACES]}{_because(detail, cards)}"
@@ -84,6 +100,7 @@ def _deed(kind: Event, amount: int, detail: int, cards: list[Card]) -> str:
         Event.POISON: lambda: _change(amount, "poison token"),
         Event.SHRINK: lambda: _change(amount, "shrink token"),
         Event.YIELD: lambda: "yields unhurt (Jets)" if detail == Ask.JETS else "yields",
+        Event.STAY: lambda: "stays in Tokyo",
         Event.ENTER: lambda: f"enters the {Place(amount).name.title()}",
         Event.MOVE: lambda: f"is moved {_PLACES[Place(amount)]}",
         Event.BUY: lambda: f"buys {cards[amount].name} for {detail}",
@@ -101,23 +118,28 @@ def _deed(kind: Event, amount: int, detail: int, cards: list[Card]) -> str:
 
 
 def narrate(events: Any, rules: Rules) -> Iterator[dict[str, Any]]:
-    cards, active = each_copy(rules.deck), None
+    cards, active, kept = each_copy(rules.deck), None, 0
     for event in events[(events.kind != Event.RESOLVE) & (events.kind != Event.CAMOUFLAGE)]:
         kind, seat, amount, detail = Event(event.kind), int(event.seat), int(event.amount), int(event.detail)
         who = f"{ordinal(seat)} monster"
+        if kind == Event.KEEP:
+            kept = amount
+            continue
         if kind == Event.TURN:
             text, active = f"Turn {amount}: the {who}", seat
         elif kind == Event.END:
             text = _ENDINGS[Ending(amount)].format(who=who)
         elif kind == Event.REVEAL:
             text = f"{'The' if active is None else '  the'} market shows {cards[amount].name} at {cards[amount].cost}"
+        elif kind == Event.REROLL:
+            text = f"  {_reroll_text(amount, detail, kept)}"
         else:
             text = "  " + ("" if seat == active else f"the {who} ") + _deed(kind, amount, detail, cards)
         details: dict[str, Any] = {"amount": amount}
         if kind in _CARD_EVENTS:
             details = {"card": cards[amount].id}
         elif kind in _ROLL_EVENTS:
-            details = {"dice": _faces(amount)}
+            details = {"dice": _faces(amount), **({"kept": _faces(kept)} if kind == Event.REROLL else {})}
         yield {"event": kind.name.lower(), "seat": seat if seat >= 0 else None, "text": text, **details}
 
 
@@ -161,12 +183,21 @@ def snapshot(state: Record, rules: Rules) -> dict[str, Any]:
     }
 
 
-def starting_sentence(option: str, noun: str, rules: Rules) -> str:
-    amounts = by_seat(rules[option], rules.players)
+def starting_sentence(option: str, amount_text: Callable[[int], str], rules: Rules) -> str:
+    """It holds for any number of monsters: a list's last entry repeats."""
+    amounts = by_seat(rules[option], MAX_MONSTERS)
     if len(set(amounts)) == 1:
-        return f"Every monster starts with {counted(amounts[0], noun)}."
-    if amounts[0] == 0 and len(set(amounts[1:])) == 1 and len(amounts) > 2:
-        return f"Every monster but the first starts with {counted(amounts[1], noun)}."
-    given = [(ordinal(seat), counted(amount, noun)) for seat, amount in enumerate(amounts) if amount]
-    later = "".join(f", the {seat} with {amount}" for seat, amount in given[1:])
-    return f"The {given[0][0]} monster starts with {given[0][1]}{later}."
+        return f"Every monster starts with {amount_text(amounts[0])}."
+    if amounts[0] == 0 and len(set(amounts[1:])) == 1:
+        return f"Every monster but the first starts with {amount_text(amounts[1])}."
+    if is_staircase(amounts):
+        return f"Each monster starts with {amount_text(amounts[1])} for every monster that plays before it."
+    *special, usual = rules[option]
+    given = [(f"the {ordinal(seat)}", amount) for seat, amount in enumerate(special) if amount]
+    given += [(f"the {ordinal(len(special))} and any later", usual)] * bool(usual)
+    later = "".join(f", {who} with {amount_text(amount)}" for who, amount in given[1:])
+    return f"{given[0][0].capitalize()} monster starts with {amount_text(given[0][1])}{later}."
+
+
+def missing_hearts(count: int) -> str:
+    return f"{counted(count, 'heart')} missing"

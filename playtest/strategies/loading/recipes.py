@@ -139,6 +139,16 @@ def learned_tutor(game: Game) -> Tutor:
     return _learned(game)[1]
 
 
+def appraiser_for(rules: Rules, seated: Sequence[Player]) -> Player | None:
+    """A learned bot that can say each seat's chances, if there is one that need not train just for that."""
+    if learned := [player for player in seated if player.judge]:
+        return learned[0]
+    if not roster_of(rules.game).learned:
+        return None
+    recipe, tutor = _learned(rules.game)
+    return None if tutor.curriculum.novelties(rules) else recipe.player()
+
+
 def _from_network_file(game: Game, path: Path) -> Recipe:
     recipe, tutor = _learned(game)
     tutor.given = read_network(path, game.name, tutor.curriculum.senses)
@@ -212,6 +222,11 @@ def load_recipe(game: Game, spec: Spec) -> Recipe:
         raise InputError(f"A strategy is a name, a file or a function, not {type(spec).__name__}.")
     plugin = plugin_from_function(game, function)
     return dataclasses.replace(_with_plugin(game, plugin, Path(), 0), name=function.__name__)
+
+
+def is_built_in(game: Game, spec: str) -> bool:
+    """Whether it names one of the game's own strategies, and so no file."""
+    return spec.partition(":")[0].strip().lower() in roster_of(game).by_name and not _FILE.fullmatch(spec.strip())
 
 
 def load_player(game: Game, spec: Spec) -> Player:

@@ -5,11 +5,11 @@ from pathlib import Path
 from playtest.simulator.engine.player import Judge
 from playtest.strategies.learning.curriculum import Curriculum, Variety
 from playtest.strategies.monkey.master.facts import SENSES
-from playtest.strategies.monkey.master.judge import JUDGE
+from playtest.strategies.monkey.master.judge import JUDGE, OUTLOOK
 
 CURRICULUM = Curriculum(
     SENSES,
-    Judge(JUDGE, slowing=2.3, worth=(4, 2.2)),
+    Judge(JUDGE, OUTLOOK, slowing=2.3, worth=(4, 2.2)),
     Path(__file__).parent,
     players={2: 0.24, 3: 0.34, 4: 0.24, 5: 0.06, 6: 0.04, 7: 0.04, 8: 0.04},
     varieties={

@@ -3,11 +3,14 @@
 A draw is set against the exact mean over the pile, and the deal against a few fresh deals.
 """
 
+from typing import Any
+
 from playtest.simulator.engine.session import Luck, luck
 from playtest.simulator.engine.streams import derive, random_below
 from playtest.simulator.jit import Entry, Record, compiled, inlined
 from playtest.simulator.jit.lanes import load, zeros_like
 from playtest.simulator.jit.native import clear, copy_counts, copy_record
+from playtest.simulator.model.records import BY_SEAT
 from playtest.simulator.monkey.state import KINDS, STATE, Event
 from playtest.strategies.learning.lessons import count_luck, look_back, remember
 from playtest.strategies.learning.network import add_facts, appraise, conclude, no_facts
@@ -27,11 +30,12 @@ def _note_hand(space: Record, hand: Record, place: int) -> None:
 
 
 @compiled
-def _appraise_deal(view: Record, space: Record) -> None:
-    note_open_game(view, 0, 0, space.position)
-    for seat in range(view.rules.players):
-        _note_hand(space, space.hands[seat], seat)
-    appraise(space.brain.network, space.position, space.chances)
+def _appraise_hands(view: Record, space: Record, hands: Any, chances: Record) -> None:
+    """With `view.seat` to lead."""
+    note_open_game(view, view.seat, 0, space.position)
+    for place in range(view.rules.players):
+        _note_hand(space, hands[space.position.seats[place]], place)
+    appraise(space.brain.network, space.position, chances)
 
 
 @compiled
@@ -55,11 +59,9 @@ def _judge_deal(state: Record, space: Record) -> None:
     space.luck.counter = derive(luck(state.session, Luck.STUDY), _OWN_STREAM)
     for _ in range(_FRESH_DEALS):
         _deal_again(view.rules, space)
-        _appraise_deal(view, space)
+        _appraise_hands(view, space, space.hands, space.chances)
         mean = mean + load(space.chances.seats) * (1 / _FRESH_DEALS)
-    for seat in range(view.rules.players):
-        copy_record(space.hands[seat], state.hands[seat])
-    _appraise_deal(view, space)
+    _appraise_hands(view, space, state.hands, space.chances)
     count_luck(state.session, space.brain, load(space.chances.seats) - mean)
     remember(space.brain, space.position, space.chances, _TRUST)
 
@@ -106,4 +108,11 @@ def _judge(state: Record, space: Record, kind: int, seat: int, amount: int, deta
     return 0
 
 
+@compiled
+def _outlook(state: Record, space: Record, chances: Record) -> int:
+    _appraise_hands(state.visible, space, state.hands, chances)
+    return 0
+
+
 JUDGE = Entry(_judge, STATE, SPACE, int, int, int, int)
+OUTLOOK = Entry(_outlook, STATE, SPACE, BY_SEAT)

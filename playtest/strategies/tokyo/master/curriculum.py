@@ -12,7 +12,7 @@ from playtest.simulator.tokyo.state import MAX_CARDS
 from playtest.strategies.learning.curriculum import Curriculum, Variety
 from playtest.strategies.tokyo.master.facts import SENSES
 from playtest.strategies.tokyo.master.inventions import invent_card, pick
-from playtest.strategies.tokyo.master.judge import JUDGE
+from playtest.strategies.tokyo.master.judge import JUDGE, OUTLOOK
 
 _VARIED_DECKS, _INVENTED_DECKS, _HEAD_STARTS = 0.4, 0.15, 0.25
 _VARIED_NUMBERS = 0.1
@@ -78,7 +78,7 @@ def _deck_basis(rules: Rules) -> tuple[Card, ...]:
 
 CURRICULUM = Curriculum(
     SENSES,
-    Judge(JUDGE, slowing=1.4, worth=(6,)),
+    Judge(JUDGE, OUTLOOK, slowing=1.4, worth=(6,)),
     Path(__file__).parent,
     players={2: 0.22, 3: 0.22, 4: 0.26, 5: 0.15, 6: 0.15},
     varieties={

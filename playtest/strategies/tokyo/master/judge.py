@@ -6,9 +6,9 @@ It averages zero whoever plays and whatever the network believes.
 from playtest.simulator.jit import Entry, Record, compiled, inlined, rarely, record_type
 from playtest.simulator.jit.lanes import load, zeros_like
 from playtest.simulator.jit.native import address_of, copy_record, count_bits, lowest_bit, record_at
-from playtest.simulator.model.records import NOBODY
+from playtest.simulator.model.records import BY_SEAT, NOBODY
 from playtest.simulator.tokyo.cards import Effect
-from playtest.simulator.tokyo.faces import count_dice, one_die
+from playtest.simulator.tokyo.faces import count_dice, count_kept, one_die
 from playtest.simulator.tokyo.powers import price
 from playtest.simulator.tokyo.state import FACES, NO_CARD, STATE, Event
 from playtest.strategies.learning.lessons import count_luck, look_back, remember
@@ -22,6 +22,7 @@ from playtest.strategies.tokyo.master.sketch import Moment, draw_sketch
 from playtest.strategies.tokyo.master.space import SPACE, TRUST
 
 _MOST_CAMOUFLAGE = 24  # dice that are judged
+_FAITH_IN_CARDS = 0.8  # results move by this share of what the network makes of a card that is turned up
 _NOTES = record_type(top_card_seen="?", buyer="i1", is_buying="?", bought="i2")
 """What the judge keeps in a game's `judges_note`."""
 
@@ -42,9 +43,7 @@ def _look(state: Record, space: Record, moment: int) -> None:
 
 @compiled
 def _judge_throw(state: Record, space: Record, roll: int, thrown: int) -> None:
-    view, kept = state.visible, 0
-    for die in range(view.dice_count):
-        kept += one_die(view.dice[die]) * (1 - (thrown >> die & 1))
+    view, kept = state.visible, count_kept(state.visible, thrown)
     _look(state, space, Moment.ROLLED)
     chances = plan_for(view, space, view.rerolls_left).handfuls
     after, before = chances[number_of(space.plan, roll)], chances[number_of(space.plan, kept)]
@@ -161,7 +160,7 @@ def _judge_reveal(state: Record, space: Record, card: int, slot: int) -> None:
         if _roller_can_buy(view, sketch, view.rules.deck[sketch.market[slot]]):
             _foresee_purchase(view, space, slot, without)
         mean = mean + load(space.chances.seats) * (1 / (view.deck_size + 1))
-    count_luck(state.session, space.brain, load(space.chances.seats) - mean)
+    count_luck(state.session, space.brain, (load(space.chances.seats) - mean) * _FAITH_IN_CARDS)
 
 
 @compiled
@@ -187,4 +186,13 @@ def _judge(state: Record, space: Record, kind: int, seat: int, amount: int, deta
     return 0
 
 
+@compiled
+def _outlook(state: Record, space: Record, chances: Record) -> int:
+    _look(state, space, Moment.OVER)
+    space.sketch.roller = (state.visible.active or state.visible.rules.players) - 1
+    _appraise_if_open(state.visible, space, space.sketch, chances)
+    return 0
+
+
 JUDGE = Entry(_judge, STATE, SPACE, int, int, int, int)
+OUTLOOK = Entry(_outlook, STATE, SPACE, BY_SEAT)

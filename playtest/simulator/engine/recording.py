@@ -1,0 +1,72 @@
+"""Listening to one game as it is played, so that it can be told."""
+
+from typing import Any
+
+import numpy as np
+
+from playtest.simulator.engine.engine import Engine
+from playtest.simulator.engine.job import Job
+from playtest.simulator.engine.player import Player
+from playtest.simulator.errors import InputError, PlaytestError
+from playtest.simulator.files.user_code import faults_located
+from playtest.simulator.jit import Record
+from playtest.simulator.jit.callbacks import Callback
+from playtest.simulator.jit.native import address_of, call
+from playtest.simulator.model.records import BY_SEAT, EVENT
+
+_MOST_EVENTS = 1 << 22
+_LISTENER_WORDS = 6  # it stands where a judge would
+
+
+class Recording:
+    """Its engine's players are not yet seated. A learned `appraiser` adds each seat's chances."""
+
+    def __init__(self, job: Job, appraiser: Player | None = None) -> None:
+        self.engine = Engine(job, seated=False)
+        self._rules, self._telling, self._session = job.rules, job.rules.game.telling, self.engine.state.session
+        self._events: list[tuple[int, ...]] = []
+        self._steps: list[dict[str, Any]] = []
+        self._appraiser, self._workspace = appraiser, np.zeros(0)
+        self._listener = Callback(self._hear, _LISTENER_WORDS)
+        self._session.events, self._session.judge.entry = True, self._listener.address
+
+    def _hear(self, state: int, workspace: int, kind: int, *details: int) -> int:
+        del self._events[self._session.event_count :]  # a written position takes back what the set-up logged
+        self._events.append((kind, *details))
+        if len(self._events) > _MOST_EVENTS:
+            raise InputError(f"This game has over {_MOST_EVENTS:,} events: show its start with --turns.")
+        if self._telling and kind == self._telling.step:
+            self._steps.append({"standings": self.standings(), **self._chances()})
+        return 0
+
+    def _chances(self) -> dict[str, list[float]]:
+        if not (self._appraiser and self._appraiser.judge):
+            return {}
+        chances = np.zeros(1, BY_SEAT)
+        words = address_of(self.engine.state), address_of(self._workspace), address_of(chances)
+        call(self._appraiser.judge.outlook.address, words)
+        return {"chances": [round(each, 3) for each in chances["seats"][0, : self._rules.players].tolist()]}
+
+    def standings(self, seat: int | None = None) -> list[str]:
+        return self._telling.standings(self.engine.state, self._rules, seat) if self._telling else []
+
+    def play(self, game_number: int) -> Record:
+        """Returns the game's row."""
+        self.engine.seat_players()
+        self._session.judge.entry = self._listener.address  # a job's own judge is left only its branches
+        if self._appraiser and self._appraiser.workspace:
+            self._workspace = self._appraiser.workspace(self._rules, self._appraiser.weights)
+        try:
+            return self.engine.play(game_number, self.engine.new_rows(1))[0]
+        except (PlaytestError, ValueError) as failure:  # the latter when nothing is compiled
+            raise self._listener.error or failure from None
+
+    def events(self) -> list[dict[str, Any]]:
+        """So far. One that begins a turn or a round also has the `standings`, and perhaps the `chances`."""
+        log = np.array(self._events[: self._session.event_count], EVENT).view(np.recarray)
+        with faults_located(lambda: "while telling the game"):
+            events = list(self._rules.game.narrate(log, self._rules))
+        openings = [each for each in events if self._telling and each["event"] == self._telling.step.name.lower()]
+        for event, step in zip(openings, self._steps, strict=True):
+            event |= step
+        return events
