@@ -14,6 +14,7 @@ from playtest.simulator.engine.live_game import LiveGame, stop_flag
 from playtest.simulator.errors import InputError, PlaytestError, StrategyError
 from playtest.simulator.files.user_code import faults_located, origin_of
 from playtest.simulator.jit import Items, Record, interpreted, record_type
+from playtest.simulator.jit.callbacks import PythonEntry
 from playtest.simulator.jit.interrupts import interruptibly
 from playtest.simulator.jit.marks import offset_of
 from playtest.simulator.jit.native import FAILED, address_of
@@ -118,7 +119,7 @@ class Engine:
 
     def _rerun_as_python(self) -> str:
         """Machine code keeps no traceback, so the same game is played again to find the line."""
-        if self._as_python or self.state.session.prepared:
+        if self._as_python or self.state.session.prepared or isinstance(self.job.watcher, PythonEntry):
             return ""
         again = Engine(self.job, seated=False)
         again.seat_players(users_code_as_python=True)

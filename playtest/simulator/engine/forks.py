@@ -4,7 +4,9 @@ Get a fork from `branch` or `imagine`; `force` or `overrule` any answers; then `
 kind, which the next takes over. A fork is known by its trail, and `fork.state` is the address of its game.
 """
 
-from playtest.simulator.engine.decisions import IllegalChoice
+from typing import Any
+
+from playtest.simulator.engine.decisions import IllegalChoice, hear
 from playtest.simulator.engine.trail import TRAIL, append, copy_state
 from playtest.simulator.jit import Record, compiled, inlined
 from playtest.simulator.jit.native import address_of, call, copy_bytes, copy_record, record_at
@@ -16,6 +18,15 @@ _RESULT = row_type()
 @inlined
 def answers_since_mark(session: Record) -> int:
     return record_at(session.trail, TRAIL).given
+
+
+@inlined
+def ask_again(session: Record, view: Record, decision: int, choices: Any, count: int) -> int:
+    """For a watcher that has cut the choices down. The bot must not be one that searches."""
+    bot, trail = session.bots[session.entrants[view.seat]], record_at(session.trail, TRAIL)
+    if count == 1:
+        return 0
+    return hear(bot, trail.bots[bot.entrant], address_of(view), address_of(choices), count, decision, count)
 
 
 @compiled

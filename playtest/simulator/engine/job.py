@@ -64,7 +64,7 @@ class Job:
     kernel: Entry | None = None
     """A study's own batch loop, in place of the game's."""
     watcher: Entry | None = None
-    """Gets `(state, notes, decision, answer)` after each answer, may `branch`, and returns the answer to give.
+    """Gets `(state, notes, decision, answer, choice count)` after each answer, may `branch`, and returns the answer.
 
     Its notes are a column of the game's row, and start as zeros.
     """

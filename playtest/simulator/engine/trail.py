@@ -86,7 +86,7 @@ def _listen(view: int, choices: int, count: int, bot: Record, decision: int, ans
         answer = trail.answers[trail.given]
     elif trail.watcher and 0 <= answer < answers:
         note = trail.notes + record_at(trail.session, SESSION).game * trail.note_size
-        answer = call(trail.watcher, (trail.state, note, decision, answer))
+        answer = call(trail.watcher, (trail.state, note, decision, answer, count))
     trail.given = append(trail, trail.given, answer)
     if trail.given == trail.repeat_at:
         _deal(trail, address_of(trail.repeat_luck))
