@@ -98,6 +98,8 @@ class Roster:
     """The strategy that plays that way."""
     starter: Path | None = None
     """A strategy file for `init` to copy."""
+    titles: Mapping[str, str] = field(default_factory=dict)
+    """By strategy, what a report calls it: the kind of player that it stands for."""
 
     def __post_init__(self) -> None:
         require_tuple("strategies", self.strategies, Strategy)

@@ -3,7 +3,7 @@
 Its verdict and its badge are both read from that data, and no badge is made anywhere else, so they cannot disagree.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 from typing import NamedTuple
@@ -18,6 +18,10 @@ CASUAL = "casual"
 """The level that stands for most tables, and so is always given beside the quoted one."""
 _ENOUGH_LEVELS = 3
 _MOST_NAMED = 7
+
+
+Title = Callable[[str], str]
+"""From a strategy's name to what sentences call it."""
 
 
 class Side(IntEnum):
@@ -108,22 +112,25 @@ class Claim:
     def status(self) -> str:
         return DEPENDS if self._against else HOLDS if len(self._for) >= _ENOUGH_LEVELS else UNCONFIRMED
 
-    def _agreement(self) -> str:
+    def _agreement(self, title: Title) -> str:
+        def play(levels: Sequence[str]) -> str:
+            return f"{listed([title(level) for level in levels])} play"
+
         if self._against:
             how = "it differs between" if self.side == Side.UNCLEAR else "it is not so for"
-            return f"This depends on who plays: {how} {listed(self._against)}."
+            return f"This depends on who plays: {how} {play(self._against)}."
         if not self._for:
             return ""
         unknown = [level for level in self.levels if level not in self._for]
         opening = "This holds for" if self.status == HOLDS else "So far this is shown only for"
-        return f"{opening} {listed(self._for)}." + (f" It is not clear for {listed(unknown)}." if unknown else "")
+        return f"{opening} {play(self._for)}." + (f" It is not clear for {play(unknown)}." if unknown else "")
 
-    def _other_figures(self) -> str:
+    def _other_figures(self, title: Title) -> str:
         """Of casual play, and of each level that disagrees or whose interval is clearly apart from the quoted one."""
         quoted, scale = self.levels[self.quoted], 100 if self.unit == RATE else 1
         signed = self.band.least < 0 or self.band.most == 0
         figures = [
-            f"{number(scale * estimate.value, signed=signed)} for {level}"
+            f"{number(scale * estimate.value, signed=signed)} for {title(level)}"
             for level, estimate in self.levels.items()
             if estimate.low > quoted.high
             or estimate.high < quoted.low
@@ -132,8 +139,8 @@ class Claim:
         ]
         return f"{self.quantity} is {listed(figures)}." if figures else ""
 
-    def finding(self) -> Finding:
-        return Finding(self.sentence, self.status, f"{self._agreement()} {self._other_figures()}".strip())
+    def finding(self, title: Title = str) -> Finding:
+        return Finding(self.sentence, self.status, f"{self._agreement(title)} {self._other_figures(title)}".strip())
 
 
 def by_level(rows: Sequence[Row]) -> dict[str, Estimate]:

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Sequence
 
+from playtest.reports.findings.sections import RATE, Row
+from playtest.reports.statistics.intervals import estimate_in
 from playtest.simulator.batch.estimates import Estimate
 from playtest.simulator.model.options import spell
 from playtest.simulator.model.rules import Rules
@@ -10,13 +12,13 @@ from playtest.simulator.model.rules import Rules
 _LISTED_CHANGES = 6
 
 
-def listed(items: Sequence[object], most: int = 8) -> str:
+def listed(items: Sequence[object], most: int = 8, joint: str = "and") -> str:
     words = [str(item) for item in items]
     if len(words) > most:
         words = [*words[: most - 1], f"{len(words) - most + 1} more"]
     if any(", " in word for word in words):
         return "; ".join(words)
-    return " and ".join(filter(None, (", ".join(words[:-1]), *words[-1:])))
+    return f" {joint} ".join(filter(None, (", ".join(words[:-1]), *words[-1:])))
 
 
 def number(value: float, places: int = 1, signed: bool = False) -> str:
@@ -41,8 +43,20 @@ def wins(change: Estimate) -> str:
     return in_100(change, "wins", signed=True)
 
 
+def cell(row: Row | None, name: str = "", *, signed: bool = False, places: int = 1, margin: bool = True) -> str:
+    """A row's figure for a table. Rates are in 100."""
+    if not row or row.get(name or "estimate") is None:
+        return ""
+    estimate = estimate_in(row, name) * (100 if row["unit"] == RATE and not name else 1)
+    return number(estimate.value, places, signed) + f" \u00b1{number(estimate.margin, places)}" * margin
+
+
+def capitalised(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
 def counts_text(counts: Sequence[int]) -> str:
-    unbroken = len(counts) > 3 and list(counts) == list(range(counts[0], counts[-1] + 1))
+    unbroken = len(counts) > 2 and list(counts) == list(range(counts[0], counts[-1] + 1))
     return f"{counts[0]} to {counts[-1]}" if unbroken else listed(counts)
 
 

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from playtest.reports.findings.claims import CASUAL
+from playtest.reports.findings.sections import Row
 from playtest.reports.measure.sizing import searches
 from playtest.simulator.batch.runner import nominal_seconds
 from playtest.simulator.engine.job import Job
@@ -33,6 +34,20 @@ class Bots:
         if spec not in self._loaded:
             self._loaded[spec] = load_player(self.game, spec)
         return self._loaded[spec]
+
+    def title(self, name: str) -> str:
+        """What sentences call a bot. A designer who named the bots reads those names."""
+        return name if self.named else self.roster.titles.get(name, name)
+
+    def titled(self, rows: Sequence[Row]) -> list[Row]:
+        """With a `level` for each `strategy`, and an `against_level` for each `against`."""
+        columns = {"strategy": "level", "against": "against_level"}
+        return [{**row, **{new: self.title(row[old]) for old, new in columns.items() if row.get(old)}} for row in rows]
+
+    @property
+    def shown(self) -> list[str]:
+        """The strategies that a chart has room for: those that were named, or the main one and casual play."""
+        return [player.name for player in (*self.chosen, *self.beside)]
 
     @property
     def main(self) -> Player:

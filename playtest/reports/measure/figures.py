@@ -46,6 +46,10 @@ class Topic:
     effort: Callable[[Rules], float] = lambda rules: 1
     """How many games one row takes."""
 
+    def extended(self, more: ReadFigures) -> "Topic":
+        """With figures that take no further games."""
+        return Topic(self.name, lambda *each: {**self.read(*each), **more(*each)}, self.effort)
+
 
 def basic_figures(experiment: Experiment, job: Job, bots: Bots) -> dict[str, Figure]:
     figures = {
@@ -64,7 +68,13 @@ def _skill_figure(experiment: Experiment, job: Job, bots: Bots) -> dict[str, Fig
         return {}
     contest = bots.judged(one_among(job.rules, player, weaker, job.seed))
     share = Ratio(experiment.wins_of(contest, player.name), experiment.read(contest, readings.somebody_won))
-    return {"skill": Figure(f"wins of {player.name} against {weaker.name}", share, lacking="no game had a winner")}
+    return {
+        "skill": Figure(
+            f"wins of {bots.title(player.name)} play against {bots.title(weaker.name)}",
+            share,
+            lacking="no game had a winner",
+        )
+    }
 
 
 def games_topic(own: ReadFigures | None, slowest: float = 0) -> Topic:

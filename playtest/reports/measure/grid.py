@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from playtest.reports.findings.prose import listed, number
+from playtest.reports.findings.prose import capitalised, listed, number
 from playtest.reports.findings.sections import RATE, Finding, Row, rows_where
 from playtest.reports.measure.bench import Play
 from playtest.reports.measure.experiment import Experiment, alike
@@ -96,7 +96,7 @@ def range_finding(rows: Sequence[Row], figure: str, tolerance: float) -> Finding
     own = rows_where(rows, figure=figure)
     estimates = {row["setting"]: estimate_in(row) for row in own}
     scale, unit = (100, "in 100") if own[0]["unit"] == RATE else (1, own[0]["unit"])
-    label, spread = own[0]["label"][0].upper() + own[0]["label"][1:], spread_of(estimates)
+    label, spread = capitalised(own[0]["label"]), spread_of(estimates)
     least, most = (scale * estimates[ends[0]].value for ends in (spread.lowest, spread.highest))
     if len(own) == 1:
         return Finding(f"{label}: {number(least)} {unit} with {own[0]['setting']}.")

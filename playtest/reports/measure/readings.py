@@ -92,3 +92,11 @@ def seats_of(rows: np.ndarray, job: Job, strategy: str) -> np.ndarray:
 def strategy_won(rows: np.ndarray, job: Job, strategy: str) -> np.ndarray:
     seated = np.array([player.name == strategy for player in job.players])[job.orders]
     return np.asarray(seated[rows["seating"], rows["winner"]] & (rows["winner"] >= 0))
+
+
+def won_at_once(rows: np.ndarray, job: Job) -> np.ndarray:
+    return np.asarray((rows["winner"] >= 0) & (turns(rows, job) == 1))
+
+
+def all_seats(rows: np.ndarray, job: Job, name: str) -> np.ndarray:
+    return np.asarray(rows[name][:, : job.rules.players].sum(axis=1))

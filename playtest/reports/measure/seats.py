@@ -59,5 +59,6 @@ def with_second_look(rows: Sequence[Row], later: Sequence[Row]) -> list[Row]:
 
 
 def seat_chart(title: str, tolerance: float) -> Chart:
-    templates = ("$position", "$strategy", "$players players")
-    return Chart("columns", title, "wins in 100 games", *templates, reference="fair share", tolerance=tolerance)
+    """For rows that have a `level`."""
+    templates = ("$position", "$level", "$players players")
+    return Chart("bars", title, "wins in 100 games", *templates, reference="fair share", tolerance=tolerance)

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from playtest.reports.findings.claims import Band, Claim, Wording, by_level
-from playtest.reports.findings.prose import number, with_range
+from playtest.reports.findings.prose import capitalised, number, with_range
 from playtest.reports.findings.sections import RATE, Finding, Row, rows_where
 from playtest.reports.measure.bench import Play
 from playtest.reports.measure.experiment import Experiment, alike
@@ -118,6 +118,13 @@ def is_slight(row: Row) -> bool:
     return bool(max(row["high"], -row["low"]) <= row["notable"])
 
 
+def shift_text(row: Row) -> str:
+    """As a clause."""
+    scale, unit = (100, "in 100") if row["unit"] == RATE else (1, row["unit"])
+    before, after = (number(scale * row[side]) for side in ("before", "after"))
+    return f"{row['label']}: {before} becomes {after} {unit} with {row['players']} players"
+
+
 def shift_claim(opening: str, row: Row, rows: Sequence[Row]) -> Claim:
     """That the figure moves by enough to matter, if the games show as much; or else just that it moves."""
     same = rows_where(rows, **{key: row[key] for key in ("players", "change", "figure")})
@@ -125,8 +132,7 @@ def shift_claim(opening: str, row: Row, rows: Sequence[Row]) -> Claim:
     scale, unit = (100, "in 100") if row["unit"] == RATE else (1, row["unit"])
     matters = row["sure_size"] > 1
     return Claim(
-        f"{opening}{row['label'] if opening else row['label'][0].upper() + row['label'][1:]}"
-        f" with {row['players']} players:",
+        f"{opening}{row['label'] if opening else capitalised(row['label'])} with {row['players']} players:",
         _MATTERS if matters else _MOVES,
         levels,
         row["strategy"],

@@ -5,12 +5,13 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from playtest.reports.findings.sections import Chart, Finding, Row, Section
+from playtest.reports.findings.sections import Bar, Chart, Finding, Recommendation, Row, Score, Section
 from playtest.simulator.errors import InputError
 from playtest.simulator.files.atomic import replacing
 from playtest.simulator.files.sheets import csv_text
 
-DRAWING_COLUMNS = ("reference", "axis", "charted", "across", "down")
+PDF, HTML = "report.pdf", "report.html"
+DRAWING_COLUMNS = ("reference", "axis", "charted", "across", "down", "level", "against_level")
 _ABOUT = ("title", "command", "seed", "version")
 
 
@@ -43,6 +44,22 @@ class Result:
     @property
     def has_summary(self) -> bool:
         return sum(section.headline for section in self.sections) > 1
+
+    @property
+    def sentences(self) -> list[str]:
+        """Every finding in full, and then the notes."""
+        findings = [str(each) for section in self.sections for each in (*section.findings, *section.details)]
+        return findings + [note for part in self.parts for note in part.facts["notes"]]
+
+    @property
+    def advice(self) -> list[str]:
+        """The commands to try, and then what to do."""
+        commands = [command for section in self.sections for command in section.commands]
+        return commands + [section.advice for section in self.sections if section.advice]
+
+
+def scorecard_name(game: str) -> str:
+    return f"{game}-scorecard.png"
 
 
 def columns_of(rows: list[Row]) -> list[str]:
@@ -97,6 +114,10 @@ def _plain_name(name: str) -> str:
     return name
 
 
+def _score(fields: dict[str, Any]) -> Score:
+    return Score(**{**fields, "bars": [Bar(**bar) for bar in fields["bars"]]})
+
+
 def _section(folder: Path, fields: dict[str, Any]) -> Section:
     return Section(
         _plain_name(fields["name"]),
@@ -107,7 +128,10 @@ def _section(folder: Path, fields: dict[str, Any]) -> Section:
         **{name: fields[name] for name in ("method", "advice", "headline", "data")},
         files={_plain_name(name): text for name, text in fields["files"].items()},
         attachments={_plain_name(name): text for name, text in fields.get("attachments", {}).items()},
-        listing=fields.get("listing", []),
+        **{name: fields[name] for name in ("listing", "commands", "joins", "replays") if name in fields},
+        details=[Finding(**finding) for finding in fields.get("details", ())],
+        score=_score(fields["score"]) if fields.get("score") else None,
+        recommendations=[Recommendation(**each) for each in fields.get("recommendations", ())],
     )
 
 

@@ -9,6 +9,7 @@ from playtest.reports.measure.bench import Play
 from playtest.reports.measure.figures import ReadFigures, Topic, games_topic
 from playtest.reports.measure.request import Request
 from playtest.reports.measure.sizing import Size
+from playtest.reports.studies.tips import Coach
 from playtest.simulator.model.declaration import Game
 from playtest.simulator.model.registry import game_part
 from playtest.simulator.model.rules import Rules
@@ -41,21 +42,49 @@ class Repricing:
     """Whatever decides that file, beyond the request."""
 
 
+UNWRITTEN = "the rules are silent"
+
+
+@dataclass(frozen=True)
+class Ruling:
+    """The words for an option that has other readings."""
+
+    sentences: Mapping[object, str]
+    """By value, for a rule book."""
+    source: str = UNWRITTEN
+    """Where the other readings come from."""
+
+
+@dataclass(frozen=True)
+class Stakes:
+    """What a winner takes, where that matters beyond the win."""
+
+    noun: str
+    column: str
+    """Has each seat's."""
+
+
 @dataclass(frozen=True)
 class GameStudies:
     """What a game adds, as `STUDIES` in its reports package."""
 
     own: tuple[Study, ...] = ()
+    coach: Coach | None = None
+    """Rules of thumb, for the tips study."""
     additions: tuple[Study, ...] = ()
     """Further pages for the shared study of the same name."""
     usual_players: tuple[int, ...] = ()
     """The counts for questions that are too slow to ask at every count."""
+    leading_players: tuple[int, ...] = ()
+    """The counts that a chart shows, if not all."""
     ruling_players: tuple[int, ...] = ()
     """The fewest counts at which every ruling can make a difference."""
-    ruling_sets: tuple[Mapping[str, object], ...] = ()
-    """Readings of the rules that change several options together."""
+    rulings: Mapping[str, Ruling] = field(default_factory=dict)
+    ruling_sets: Mapping[str, Mapping[str, object]] = field(default_factory=dict)
+    """By its sentence, each reading of the rules that changes several options together."""
     patience: Mapping[str, float] = field(default_factory=dict)
     """By study or command: the multiple of its usual time that it takes for a learned bot."""
+    stakes: Stakes | None = None
     figures: ReadFigures | None = None
     """Its own headline figures."""
     topics: tuple[Topic, ...] = ()
@@ -73,6 +102,10 @@ def studies_of(game: Game) -> GameStudies:
 
 def usual_players(game: Game) -> tuple[int, ...]:
     return studies_of(game).usual_players or (game.default_players,)
+
+
+def leading_players(game: Game, played: Sequence[int]) -> list[int]:
+    return [count for count in played if count in studies_of(game).leading_players] or list(played)
 
 
 def topics_of(game: Game) -> list[Topic]:

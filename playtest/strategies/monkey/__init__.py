@@ -115,4 +115,5 @@ ROSTER = Roster(
     weights={**_PLANNING, **_SEARCH},
     habits={"bombs": Habit({habit.name.lower(): _HABITS[habit] for habit in Bombs})},
     starter=_HERE / "starter.py",
+    titles={"greedy": "beginner", "planner": "regular", "expert": "strong", "master": "best", "counter": "specialist"},
 )

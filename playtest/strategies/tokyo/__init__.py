@@ -138,4 +138,11 @@ ROSTER = Roster(
     exact=solver.seat_chances,
     perfect="perfect",
     starter=_HERE / "starter.py",
+    titles={
+        "brawler": "beginner",
+        "balanced": "regular",
+        "expert": "strong",
+        "master": "best",
+        "counter": "specialist",
+    },
 )
