@@ -1,0 +1,124 @@
+"""Seating people among the bots, and keeping their game in a file as it goes."""
+
+import dataclasses
+import itertools
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+
+from playtest.reports.findings.prose import listed
+from playtest.reports.findings.shell import command_line
+from playtest.reports.measure import readings
+from playtest.reports.measure.bots import Bots
+from playtest.reports.measure.request import Request
+from playtest.reports.output.destination import refuse_to_replace
+from playtest.reports.output.terminal import say
+from playtest.reports.playing import mistakes
+from playtest.reports.playing.dialogue import Dialogue, Quit, tell_review
+from playtest.reports.playing.saved_game import DEFAULT_FOLDER, Outcome, SavedGame
+from playtest.simulator.batch.threads import available_cores
+from playtest.simulator.engine.job import Job, fresh_seed
+from playtest.simulator.engine.player import Player
+from playtest.simulator.engine.scripted import Progress, Sitting, advance
+from playtest.simulator.errors import InputError
+from playtest.simulator.files.text_files import located
+from playtest.simulator.model.declaration import Game, ordinal
+from playtest.simulator.model.registry import game_argument
+from playtest.simulator.model.rules import Rules
+from playtest.strategies.loading.recipes import is_built_in
+
+
+def _best(rules: Rules) -> Player:
+    bots = Bots(rules.game)
+    return bots.main if bots.roster.learned else [bots.main, *bots.able(bots.roster.ladder, rules)][-1]
+
+
+def _player_count(request: Request, people: int, seats: Sequence[int]) -> int:
+    if len(request.players) > 1:
+        raise InputError("A game has one player count: give --players one number.")
+    if request.players:
+        return request.players[0]
+    return max(people + len(request.strategies), *seats, 0 if request.strategies[1:] else request.rules.players)
+
+
+def new_game(request: Request, people: int | None, seats: Sequence[int], seed: int) -> SavedGame:
+    """`seats` count from 1. People who have none sit together from a random seat, and the last bot fills the rest."""
+    count = people or len(set(seats)) or 1
+    if seats and len(set(seats)) != count:
+        raise InputError(f"Give each of the {count} people a --seat of their own, or leave --seat out.")
+    rules = request.rules.changed({"players": _player_count(request, count, seats)})
+    if max(count + len(request.strategies), *seats, 0) > rules.players:
+        raise InputError(f"These people, seats and bots do not fit a game of {rules.players}: raise --players.")
+    first = fresh_seed(seed, "seat") % rules.players
+    taken = [seat - 1 for seat in seats] or [(first + step) % rules.players for step in range(count)]
+    names = [player.name for player in request.strategies] or [_best(rules).name]
+    bots = itertools.chain(names, itertools.repeat(names[-1]))
+    return SavedGame(rules, tuple(None if seat in taken else next(bots) for seat in range(rules.players)), seed)
+
+
+def new_path(game: Game, out: Path | None, overwrite: bool) -> Path:
+    if out and out.suffix.lower() == ".json":
+        refuse_to_replace(out, overwrite)
+        return out
+    if out and out.suffix and not out.is_dir():
+        raise InputError(f"A game is saved as JSON: give --out a folder, or a file that ends in .json, not {out}.")
+    paths = ((out or DEFAULT_FOLDER) / f"{game.name}-{number}.json" for number in itertools.count(1))
+    return next(path for path in paths if not path.exists())
+
+
+def _own_bots(saved: SavedGame) -> list[str]:
+    return list(dict.fromkeys(name for name in saved.seats if name and not is_built_in(saved.rules.game, name)))
+
+
+def _job(saved: SavedGame, named: Sequence[Player]) -> Job:
+    """A file may come from anyone, so a strategy that is code is run only if it is named again."""
+    given, best, bots = {player.name: player for player in named}, _best(saved.rules), Bots(saved.rules.game)
+    if missing := [name for name in _own_bots(saved) if name not in given]:
+        raise InputError(f"This game was begun against {listed(missing)}: name each again with -s.")
+    given[best.name] = best
+    players = tuple(best if name is None else given.get(name) or bots.load(name) for name in saved.seats)
+    return Job(saved.rules, players, saved.seed, fixed_seats=True, judge=best if best.judge else None)
+
+
+def _outcome(progress: Progress, job: Job) -> Outcome | None:
+    if progress.row is None:
+        return None
+    rows = np.array([progress.row])
+    winner, turns, finished = int(rows["winner"][0]), readings.turns(rows, job)[0], readings.finished(rows, job)[0]
+    return Outcome(winner if winner >= 0 else None, int(rows["length"][0]), int(turns), bool(finished))
+
+
+def _play_on(saved: SavedGame, job: Job, path: Path) -> Sitting:
+    dialogue, answers = Dialogue(job.rules.game, saved.people), saved.answers
+    while True:
+        with located(str(path)):
+            progress = advance(Sitting(job, saved.people, answers))
+        dataclasses.replace(saved, answers=tuple(progress.answers), outcome=_outcome(progress, job)).write(path)
+        if not progress.question:
+            dialogue.end(progress)
+            return Sitting(job, saved.people, progress.answers)
+        answers = (*progress.answers, dialogue.ask(progress.question, progress.events))
+
+
+def play(saved: SavedGame, path: Path, request: Request, threads: int | None) -> None:
+    game, job = saved.rules.game, _job(saved, request.strategies)
+    person = "you" if len(saved.people) == 1 else "a person"
+    seats = ", ".join(f"{ordinal(seat)} {name or person}" for seat, name in enumerate(saved.seats))
+    say(f"{game.title}, seed {saved.seed}. The seats: {seats}.", style="bold")
+    say("Answer with a number. At any time you can type hint, help or quit.")
+    try:
+        sitting = _play_on(saved, job, path)
+    except (Quit, KeyboardInterrupt) as stop:
+        own = [word for name in _own_bots(saved) for word in ("-s", name)]
+        if path.exists():
+            say(f"\nThe game is saved. To go on: {command_line('play', game_argument(game), '--resume', path, *own)}")
+        if isinstance(stop, Quit):
+            return
+        raise
+    say(f"The game is saved in {path}. Looking over your choices, which takes up to half a minute.")
+    tell_review(
+        mistakes.review(sitting, mistakes.SECONDS * request.effort, threads or available_cores()), person != "you"
+    )
+    if command := request.command("calibrate", path.parent):
+        say(f"\nTo see which bot your saved games are most like: {command}")

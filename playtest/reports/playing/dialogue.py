@@ -1,0 +1,152 @@
+"""What people read and type during a game."""
+
+import re
+import sys
+from collections.abc import Collection, Sequence
+from typing import Any
+
+from playtest.reports.findings.prose import counted, in_100, listed
+from playtest.reports.findings.story import standing_lines
+from playtest.reports.output.terminal import printable
+from playtest.reports.playing.mistakes import Review
+from playtest.simulator.engine.scripted import Progress, Question
+from playtest.simulator.errors import InputError
+from playtest.simulator.model.declaration import Game, ordinal
+
+_CLEAR_SCREEN = "\x1b[H\x1b[2J\x1b[3J"  # and what has scrolled off it
+_HINT, _QUIT, _HELP = ("hint", "h"), ("quit", "q", "exit"), ("help", "?")
+_NOTHING, _EVERYTHING = ("none", "0"), ("all",)
+_WIDTH = 100
+
+
+class Quit(Exception):
+    """The person has had enough for now."""
+
+
+def _tell(*lines: str) -> None:
+    for line in lines:
+        print(printable(line))
+
+
+def _typed(prompt: str) -> str:
+    try:
+        text = " ".join(input(prompt).casefold().split())
+    except EOFError:
+        raise Quit from None
+    except UnicodeDecodeError:
+        return ""
+    if text in _QUIT:
+        raise Quit
+    return text
+
+
+def _how(question: Question) -> str:
+    if question.subset:
+        return f"Type numbers from 1 to {len(question.prompt.choices)} with spaces between, or all, or none."
+    return f"Type one number from 1 to {len(question.prompt.choices)}."
+
+
+def _named(word: str, choices: Sequence[str]) -> list[int]:
+    """By its number, or by words that it holds."""
+    if re.fullmatch(r"[0-9]{1,6}", word):
+        return [int(word) - 1] if 1 <= int(word) <= len(choices) else []
+    exact = [at for at, choice in enumerate(choices) if choice.casefold() == word]
+    return exact or [at for at, choice in enumerate(choices) if word and f" {word}" in f" {choice.casefold()}"]
+
+
+def read_answer(text: str, question: Question) -> int:
+    choices = question.prompt.choices
+    if not question.subset:
+        if len(found := _named(text, choices)) != 1:
+            raise InputError("That could be several of the choices." if found else "That is not one of the choices.")
+        return found[0]
+    if text in (*_NOTHING, *_EVERYTHING):
+        return (1 << len(choices)) - 1 if text in _EVERYTHING else 0
+    words = list(text) if text.isdecimal() and len(choices) < 10 else text.replace(",", " ").split()
+    named = [_named(word, choices) for word in words]
+    if not named or not all(named):
+        raise InputError("That is not among the choices.")
+    return sum({1 << at for each in named for at in each})
+
+
+def answer_text(question: Question, answer: int) -> str:
+    return listed(question.chosen(answer), len(question.prompt.choices)) or "none"
+
+
+def _hint(question: Question) -> str:
+    places = [at for at in range(len(question.prompt.choices)) if question.advice >> at & 1]
+    typed = " ".join(str(at + 1) for at in (places if question.subset else [question.advice]))
+    return f"The best bot would choose {answer_text(question, question.advice)}" + f": type {typed}" * bool(typed) + "."
+
+
+def _menu(choices: Sequence[str]) -> list[str]:
+    items = [f"{number}) {choice}" for number, choice in enumerate(choices, 1)]
+    width = max(map(len, items)) + 3
+    across = max(_WIDTH // width, 1)
+    rows = (items[start : start + across] for start in range(0, len(items), across))
+    return [f"  {''.join(item.ljust(width) for item in row)}".rstrip() for row in rows]
+
+
+class Dialogue:
+    """Each person is shown only what their seat can see. Where that differs, they take turns at the screen."""
+
+    def __init__(self, game: Game, people: Collection[int]) -> None:
+        self._has_words = game.telling is not None
+        self._takes_turns = len(people) > 1 and (game.telling is None or game.telling.has_secrets)
+        self._at_the_screen: int | None = None
+        self._told = dict.fromkeys(people, 0)
+        self._scene: list[str] = []
+
+    def _hand_over(self, seat: int) -> None:
+        if self._takes_turns and seat != self._at_the_screen:
+            if self._at_the_screen is not None and sys.stdout.isatty():
+                print(_CLEAR_SCREEN, end="")
+            _typed(f"Pass the keyboard to the {ordinal(seat)} player, who presses Enter. ")
+            self._scene = []
+        self._at_the_screen = seat
+
+    def _catch_up(self, events: Sequence[dict[str, Any]], seat: int) -> None:
+        for event in events[self._told[seat] :]:
+            _tell(event["text"] if event.get("seat") == seat else event.get("to_others", event["text"]))
+        self._told |= dict.fromkeys([seat] if self._takes_turns else self._told, len(events))
+
+    def ask(self, question: Question, events: Sequence[dict[str, Any]]) -> int:
+        self._hand_over(question.seat)
+        if self._has_words:  # or else the events may tell what is hidden
+            self._catch_up(events, question.seat)
+        scene = [*standing_lines(question.standings, you=question.seat), *(f"  {s}" for s in question.prompt.scene)]
+        if scene != self._scene:
+            _tell("", *scene)
+        self._scene = scene
+        _tell(question.prompt.question, *_menu(question.prompt.choices))
+        while True:
+            text = _typed(f"{ordinal(question.seat)} player> ")
+            try:
+                if text not in (*_HINT, *_HELP):
+                    return read_answer(text, question)
+                _tell(_hint(question) if text in _HINT else f"{_how(question)} You can also type hint or quit.")
+            except InputError as problem:
+                _tell(f"{problem} {_how(question)} You can also type hint or quit.")
+
+    def end(self, progress: Progress) -> None:
+        _tell(*(event["text"] for event in progress.events[min(self._told.values()) :]))
+        winner = int(progress.row["winner"]) if progress.row is not None else -1
+        result = "Nobody wins." if winner < 0 else f"The {ordinal(winner)} player wins."
+        _tell("", *standing_lines(progress.standings), "You win!" if list(self._told) == [winner] else result)
+
+
+def tell_review(review: Review, several_people: bool) -> None:
+    same = review.choices - review.differing
+    _tell(f"The best bot would have made {same} of your {counted(review.choices, 'choices')}.")
+    if review.differing:
+        _tell("The costliest mistakes:" if review.mistakes else "None of the others is shown to have cost anything.")
+    for mistake in review.mistakes:
+        question, who = mistake.question, f"The {ordinal(mistake.question.seat)} player" if several_people else "You"
+        _tell(
+            "",
+            *standing_lines(question.standings, you=question.seat),
+            f"  {question.prompt.question}" + f" ({', '.join(question.prompt.choices)})" * question.subset,
+            f"  {who} chose {answer_text(question, mistake.answer)}."
+            f" The best bot would choose {answer_text(question, question.advice)}.",
+            f"  That cost {in_100(mistake.cost, 'wins')}.",
+        )

@@ -1,0 +1,99 @@
+"""What a person's choices cost. Each that differs from the advice is played out both ways, on the same fresh luck."""
+
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+
+import numpy as np
+
+from playtest.simulator.batch.estimates import Estimate, mean_of
+from playtest.simulator.batch.runner import nominal_seconds
+from playtest.simulator.engine.forks import branch, deal_afresh, force, play_on
+from playtest.simulator.engine.job import fresh_seed
+from playtest.simulator.engine.scripted import Question, Sitting, advance
+from playtest.simulator.engine.streams import STREAM, derive, random_word
+from playtest.simulator.errors import PlaytestError
+from playtest.simulator.jit import Entry, Items, Record, compiled
+from playtest.simulator.jit.interrupts import awaited
+from playtest.simulator.jit.native import address_of, call, record_at
+from playtest.simulator.model.records import NO_TURN_LIMIT, SESSION
+
+SECONDS = 30
+_STAGES = ((0.35, 8), (0.25, 3), (0.4, 3))  # each one's share of the time, and how many choices go on from it
+_FEWEST_PLAY_OUTS, _MOST_PLAY_OUTS = 8, 5000
+
+
+@compiled
+def _play_out(session: Record, seat: int, answer: int, seed: int, luck: Record, wins: np.ndarray) -> int:
+    """What the seat could not see is dealt afresh each time, so hindsight plays no part."""
+    for index in range(len(wins)):
+        fork, luck.counter = branch(session), derive(seed, index)
+        theirs = record_at(fork.session, SESSION)
+        for entrant in range(session.players):
+            theirs.bots[entrant].counter = random_word(luck)
+        deal_afresh(fork, luck)
+        force(fork, answer)
+        won = play_on(fork, NO_TURN_LIMIT) == seat
+        wins[index] = won - theirs.luck[seat]
+    return 0
+
+
+_PLAY_OUT = Entry(_play_out, SESSION, int, int, int, STREAM, Items(np.dtype("f8")))
+
+
+@dataclass(frozen=True)
+class Mistake:
+    question: Question
+    answer: int
+    cost: Estimate
+    """In wins."""
+
+
+@dataclass(frozen=True)
+class Review:
+    choices: int
+    differing: int
+    """How many of them were not the advice."""
+    mistakes: list[Mistake]
+    """The costliest first. Each was measured on other luck than picked it."""
+
+
+def _cost(question: Question, answer: int, session: Record, count: int, seed: int, comparisons: int) -> Estimate:
+    luck, wins = np.zeros(1, STREAM), np.zeros((2, count))
+    for row, each in zip(wins, (question.advice, answer), strict=True):
+        words = address_of(session), question.seat, each, seed, address_of(luck), address_of(row), count
+        if call(_PLAY_OUT.address, words):
+            raise PlaytestError("A bot failed while the game was being looked over.")
+    lost = wins[0] - wins[1]
+    return mean_of(lost.mean(), lost.var(), count, comparisons).within(-1, 1)
+
+
+def _weigh(sitting: Sitting, numbers: Sequence[int], count: int, seed: int, threads: int) -> list[Mistake]:
+    found, answers = [], sitting.answers
+
+    def weigh_some(own: Sequence[int]) -> None:
+        def weigh(question: Question, session: Record) -> None:
+            if question.number in own:
+                answer, luck = answers[question.number], fresh_seed(seed, str(question.number))
+                found.append(Mistake(question, answer, _cost(question, answer, session, count, luck, len(numbers))))
+
+        advance(sitting, weigh)
+
+    pool = ThreadPoolExecutor(threads)
+    for work in [pool.submit(weigh_some, numbers[first::threads]) for first in range(min(threads, len(numbers)))]:
+        awaited(work)
+    pool.shutdown()
+    return sorted(found, key=lambda mistake: (-mistake.cost.value, mistake.question.number))
+
+
+def review(sitting: Sitting, seconds: float, threads: int) -> Review:
+    job, answers, questions = sitting.job, sitting.answers, list[Question]()
+    advance(sitting, lambda question, session: questions.append(question))
+    numbers = differing = [each.number for each in questions if not each.is_advised(answers[each.number])]
+    mistakes: list[Mistake] = []
+    for stage, (share, kept) in enumerate(_STAGES if differing else ()):
+        fitting = int(seconds * share / len(numbers) / nominal_seconds(job))  # two play-outs are about one game
+        count = min(max(fitting, _FEWEST_PLAY_OUTS), _MOST_PLAY_OUTS)
+        mistakes = _weigh(sitting, numbers, count, fresh_seed(job.seed, f"review {stage}"), threads)[:kept]
+        numbers = [mistake.question.number for mistake in mistakes]
+    return Review(len(questions), len(differing), [mistake for mistake in mistakes if mistake.cost.low > 0])
