@@ -1,0 +1,149 @@
+"""Do a playtest group's games look like the bots'?"""
+
+from collections.abc import Mapping, Sequence
+
+from playtest.reports.findings.prose import counted, counts_text, listed, number, with_range
+from playtest.reports.findings.sections import RATE, Chart, Finding, Row, Section, commands, rows_where
+from playtest.reports.measure.bench import Play
+from playtest.reports.measure.request import Request
+from playtest.reports.measure.sizing import Size
+from playtest.reports.playing.likeness import AGREES, DIFFERS, Outcomes, Tallies, likeness, seconds_per_turn
+from playtest.reports.playing.logs import Entry
+from playtest.reports.statistics.intervals import round_count, round_up
+from playtest.simulator.batch.estimates import Estimate
+from playtest.simulator.engine.job import Job, fresh_seed
+from playtest.strategies.loading.recipes import can_play
+
+SECONDS = 14
+
+
+def _tallies(request: Request, size: Size, play: Play, log: Sequence[Entry]) -> dict[str, Tallies]:
+    """By level."""
+    bots, line_ups = request.bots, list(dict.fromkeys(entry.seats for entry in log))
+    rule_sets = {len(seats): request.rules.changed({"players": len(seats)}) for seats in line_ups}
+    levels = bots.levels(rule_sets[min(rule_sets)])
+    levels = [each for each in levels if bots.named or all(can_play(each, rules) for rules in rule_sets.values())]
+    experiments = {}
+    for level in levels:
+        for seats in line_ups:
+            players = tuple(bots.load(name) if name else level for name in seats)
+            job = Job(rule_sets[len(seats)], players, fresh_seed(request.seed, str(seats)), fixed_seats=True)
+            experiments[level.name, seats] = Outcomes(job, max(map(bots.weight, players)) ** 0.5)
+    results = play(list(experiments.values()), size)
+    return {each.name: {seats: results[experiments[each.name, seats]].tally for seats in line_ups} for each in levels}
+
+
+def _amount(row: Row, column: str) -> str:
+    return number(100 * row[column], 0) if row["unit"] == RATE else number(row[column])
+
+
+def _answer(log: Sequence[Entry], verdicts: Mapping[str, str]) -> str:
+    agreeing, differing = ([level for level in verdicts if verdicts[level] == kind] for kind in (AGREES, DIFFERS))
+    games = "This game" if len(log) == 1 else f"These {len(log):,} games"
+    if not differing:
+        return f"{games} could have come from {listed(agreeing, joint='or')} play: no level is ruled out."
+    if not agreeing:
+        return f"No. {games} could hardly have come from {listed(differing, joint='or')} play."
+    likely, unlikely = listed(agreeing, joint="or"), listed(differing, joint="or")
+    return f"{games} could have come from {likely} play, but hardly from {unlikely} play."
+
+
+def _differences(rows: Sequence[Row]) -> list[Finding]:
+    findings = []
+    for label in dict.fromkeys(row["label"] for row in rows):
+        if own := rows_where(rows, label=label, verdict=DIFFERS):
+            ways = {
+                "higher": [r for r in own if r["people"] > r["bots"]],
+                "lower": [r for r in own if r["people"] < r["bots"]],
+            }
+            parts = [f"{way} than with {listed([r['level'] for r in each])} play" for way, each in ways.items() if each]
+            findings.append(Finding(f"Your figure for {label} is {', and '.join(parts)}."))
+    return findings
+
+
+def _limits(own: Sequence[Row], tolerance: float) -> list[Finding]:
+    """Of one level."""
+    texts = []
+    for row in rows_where(own, figure="first_seat"):
+        gap, text = row["could_miss"], f"{counted(row['games'], 'games')} can show"
+        if 0 < gap < 0.5:
+            text += f" a gap in the first player's wins only if it is over about {round_up(100 * gap):g} in 100."
+        else:
+            text += " next to nothing about the first player's wins."
+        if gap > tolerance > 0:
+            text += (
+                f" To see one of {100 * tolerance:g} would take {round_count(row['games'] * (gap / tolerance) ** 2):,}"
+            )
+            text += " games, so leave the fairness of the seats to the bots."
+        texts.append(text)
+    for row in (*rows_where(own, figure="length"), *rows_where(own, figure="turns")):
+        gap = counted(round_up(row["could_miss"] or 0.1), row["unit"], None)
+        texts.append(f"A gap of over about {gap} in the average length would very likely have shown.")
+    return [Finding(text) for text in texts]
+
+
+def _listing(rows: Sequence[Row]) -> list[list[str]]:
+    levels, lines = list(dict.fromkeys(row["level"] for row in rows)), []
+    for label in dict.fromkeys(row["label"] for row in rows):
+        own = {row["level"]: row for row in rows_where(rows, label=label)}
+        cells = {
+            level: _amount(row, "bots") + f", {DIFFERS}" * (row["verdict"] == DIFFERS) for level, row in own.items()
+        }
+        first = next(iter(own.values()))
+        heading = label + ", in 100" * (first["unit"] == RATE)
+        lines.append(
+            [heading, f"{first['games']:,}", _amount(first, "people"), *(cells.get(each, "") for each in levels)]
+        )
+    return [["", "games", "people", *levels], *lines]
+
+
+def _advice(pace: Estimate | None, verdicts: Mapping[str, str]) -> str:
+    agreeing = [level for level in verdicts if verdicts[level] == AGREES]
+    advice = "Note each game's length and minutes too: they tell the levels apart far sooner than its winner does."
+    if not agreeing:
+        advice = "Check that your group plays the rules as they are simulated, and counts the length in the same way."
+    elif len(agreeing) < len(verdicts):
+        advice = f"In a report, go by the figures for {listed(agreeing, joint='or')} play."
+    return advice + (f" Use {pace.value:.3g} seconds for a turn." if pace else "")
+
+
+def calibrate(request: Request, size: Size, play: Play, log: Sequence[Entry]) -> list[Section]:
+    bots, tallies, unit = request.bots, _tallies(request, size, play, log), request.game.length_unit
+    keyed = [
+        {"strategy": name, **row} for name, own in tallies.items() for row in likeness(log, own, unit, request.seed)
+    ]
+    rows = bots.titled(keyed)
+    by_name = {name: DIFFERS if rows_where(rows, strategy=name, verdict=DIFFERS) else AGREES for name in tallies}
+    verdicts = {bots.title(name): verdict for name, verdict in by_name.items()}
+    nearest = min(tallies, key=lambda name: _distance(rows_where(rows, strategy=name)))
+    pace = seconds_per_turn(log, tallies[nearest])
+    findings = [Finding(_answer(log, verdicts) if rows else "The log has no winners or lengths to compare.")]
+    findings += [*_differences(rows), *_limits(rows_where(rows, strategy=nearest), request.tolerance)]
+    timing = f"A turn takes your group {with_range(pace, 'seconds')}." if pace else ""
+    if pace and not all(entry.turns or (entry.length and unit == "turns") for entry in log if entry.minutes):
+        timing += f" Where the turns were not counted, {bots.title(nearest)} play gives their number."
+    findings.append(Finding(timing or "No game has its minutes, so a turn was not timed."))
+    seconds = pace and request.command("report", "--seconds-per-turn", f"{min(max(pace.value, 0.1), 3600):.3g}")
+    title, templates = "What so many games of each bot would give", ("$level", "", "$label")
+    return [
+        Section(
+            "calibrate",
+            "Do your games look like the bots'?",
+            findings,
+            rows,
+            Chart("rows", title, "", *templates, reference="your games", figure="bots") if rows else None,
+            method=(
+                f"Each level played many games with {counts_text(sorted({len(each.seats) for each in log}))} players,"
+                " in the people's seats. Your log is set against imagined logs of the same size from those. A level's"
+                " own log is ruled out 5 times in 100. To agree is only not to be ruled out."
+            ),
+            advice=_advice(pace, verdicts),
+            data={"verdicts": by_name, "seconds_per_turn": pace and pace.row(), "logged_games": len(log)},
+            listing=_listing(rows),
+            commands=commands({"Report with your group's pace": seconds or ""}),
+        )
+    ]
+
+
+def _distance(rows: Sequence[Row]) -> float:
+    return sum(((row["people"] - row["bots"]) / (row["could_miss"] or 1)) ** 2 for row in rows)
