@@ -8,11 +8,15 @@ from typing import Any
 
 import playtest
 from playtest.reports.findings.prose import all_changes
-from playtest.reports.measure.bench import Bench
+from playtest.reports.findings.sections import Section
+from playtest.reports.measure.bench import Bench, Play
+from playtest.reports.measure.bots import Bots
 from playtest.reports.measure.request import Request
+from playtest.reports.measure.sizing import Size
 from playtest.reports.output.result import Part, Result
 from playtest.reports.studies import all_studies, find_study
 from playtest.reports.studies.catalogue import Answer, Study, studies_of
+from playtest.reports.workbench.balance import files_of_fixes, fix_for_report, report_stem
 from playtest.simulator.batch.provenance import code_version
 from playtest.simulator.batch.runner import Runner
 from playtest.simulator.engine.job import Job, digest
@@ -20,9 +24,9 @@ from playtest.simulator.engine.player import Player
 from playtest.simulator.errors import InputError
 from playtest.simulator.model.registry import game_sources
 from playtest.simulator.model.rules import Rules
-from playtest.strategies.roster import Roster
 
 OnProgress = Callable[[float, str], None]
+_FIXING_SECONDS = 26
 
 
 @dataclass(frozen=True)
@@ -101,18 +105,35 @@ def _applies(study: Study, request: Request) -> bool:
     return study.in_report
 
 
+def _with_a_fix(study: Study) -> Study:
+    """The seats' study, which goes on to look for a fix if it finds them unfair."""
+    share = study.seconds / (study.seconds + _FIXING_SECONDS)
+
+    def both(request: Request, size: Size, play: Play) -> list[Section]:
+        sections = list(study.answer(request, size.part(share), play))
+        return sections + fix_for_report(request, size.part(1 - share), play, sections[0].rows)
+
+    return dataclasses.replace(study, answer=both, seconds=study.seconds / share)
+
+
 def report_plan(requests: Sequence[Request]) -> Plan:
-    games = tuple(
-        _studies_plan(request, [study for study in all_studies(request.game).values() if _applies(study, request)])
-        for request in requests
-    )
-    return Plan("report" if len(requests) > 1 else f"{requests[0].game.name}-report", "Balance report", games)
+    games = []
+    for request in requests:
+        seats, *others = (study for study in all_studies(request.game).values() if _applies(study, request))
+        games.append(_studies_plan(request, [_with_a_fix(seats), *others]))
+    return Plan("report" if len(requests) > 1 else f"{requests[0].game.name}-report", "Balance report", tuple(games))
 
 
-def _about(player: Player, roster: Roster) -> dict[str, Any]:
-    built_in = roster.by_name.get(player.name.partition(":")[0].lower())
+def report_files(requests: Sequence[Request]) -> list[str]:
+    """Those that a report may write, beyond its pages, charts and tables."""
+    return [name for request in requests for name in files_of_fixes(report_stem(request.game))]
+
+
+def _about(player: Player, bots: Bots) -> dict[str, Any]:
+    built_in = bots.roster.by_name.get(player.name.partition(":")[0].lower())
     return {
         "name": player.name,
+        "title": bots.title(player.name),
         "description": built_in.description
         if built_in and not player.has_users_code
         else "the designer's own strategy",
@@ -142,7 +163,7 @@ def facts_of(plan: GamePlan, players: Mapping[str, Player], games: int, notes: S
         "rulings": [option.name for option in rules.game.options if option.readings],
         "changes": _changes(plan),
         "deck": rules.deck_rows(),
-        "strategies": [_about(player, roster) for player in listed.values()],
+        "strategies": [_about(player, plan.request.bots) for player in listed.values()],
         "games": games,
         "notes": [*plan.notes, *notes],
         "credit": rules.game.credit,

@@ -6,8 +6,9 @@ from typing import Any
 
 from playtest.reports.commands.plans import GamePlan, Plan, command_plan, step_of
 from playtest.reports.measure.request import Request
+from playtest.reports.playing.logs import read_log
 from playtest.reports.studies.catalogue import Answer, studies_of
-from playtest.reports.workbench import balance, check, compare, sweep, tournament, tune
+from playtest.reports.workbench import balance, calibrate, check, compare, sweep, tournament, tune
 from playtest.reports.workbench.variations import Vary, grid
 from playtest.simulator.errors import InputError
 from playtest.simulator.model.rules import Rules
@@ -34,6 +35,11 @@ def sweep_plan(request: Request, vary: Vary) -> Plan:
 def balance_plan(request: Request, vary: Vary) -> Plan:
     grid(request.rules, vary)
     return _plan("balance", request, partial(balance.balance, vary=vary), balance.SECONDS, list(vary.items()))
+
+
+def calibrate_plan(request: Request, path: Path) -> Plan:
+    log = read_log(path, request.rules, request.players)
+    return _plan("calibrate", request, partial(calibrate.calibrate, log=log), calibrate.SECONDS, log)
 
 
 def check_plan(request: Request) -> Plan:

@@ -1,204 +1,302 @@
-"""The smallest printable change that makes the seats fair."""
+"""Changes that a designer would print, which make the seats fair."""
 
 import dataclasses
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
+from dataclasses import dataclass
 
 from playtest.reports.findings.claims import Band, Claim, Wording
-from playtest.reports.findings.prose import changes_text, in_100, listed
-from playtest.reports.findings.sections import RATE, Chart, Finding, Row, Section, rows_where
+from playtest.reports.findings.prose import capitalised, cell, changes_text, counts_text, in_100, listed, number
+from playtest.reports.findings.sections import (
+    RATE,
+    Chart,
+    Finding,
+    Recommendation,
+    Row,
+    Section,
+    commands,
+    row_where,
+    rows_where,
+)
 from playtest.reports.measure.bench import Play
-from playtest.reports.measure.experiment import alike
-from playtest.reports.measure.fairness import largest_gap, standing_in
+from playtest.reports.measure.figures import Topic, basic_figures
 from playtest.reports.measure.request import Request
-from playtest.reports.measure.seats import Seats, seat_chart, with_second_look
-from playtest.reports.measure.shifts import measure_shifts
+from playtest.reports.measure.seats import seat_chart
+from playtest.reports.measure.shifts import shift_text
 from playtest.reports.measure.sizing import Size
-from playtest.reports.statistics.intervals import FAIR, UNDECIDED, UNFAIR, verdict, worst_gap
-from playtest.reports.studies.catalogue import topics_of
-from playtest.reports.workbench.candidates import Candidate, candidate, exact_gap, neighbours, race
-from playtest.reports.workbench.compare import changes_between, shifts_section
-from playtest.reports.workbench.variations import Vary, grid
+from playtest.reports.statistics.intervals import FAIR, UNDECIDED, UNFAIR, verdict
+from playtest.reports.studies.catalogue import studies_of, topics_of
+from playtest.reports.workbench import fixes as fixing
+from playtest.reports.workbench.candidates import Candidate
+from playtest.reports.workbench.compare import shifts_section
+from playtest.reports.workbench.fixes import INSTANT, MOST_OFFERED, STAKE, Fix, gap_of
+from playtest.reports.workbench.proposals import Proposal
+from playtest.reports.workbench.variations import Vary
 from playtest.simulator.batch.estimates import Estimate
-from playtest.simulator.engine.job import fresh_seed
 from playtest.simulator.engine.player import Player
 from playtest.simulator.errors import InputError
-from playtest.simulator.model.options import spell
+from playtest.simulator.model.declaration import Game
 from playtest.simulator.model.rule_files import rules_files
-from playtest.simulator.model.rules import Rules
 
-RULES_FILE = "balanced.toml"
-SECONDS = 33
-_SEARCH_SHARE, _CONFIRM_SHARE, _SIDE_SHARE = 0.36, 0.43, 0.21
-_MOST_ROUNDS = 6
-_SHOWN = 10
+SECONDS = 50
+_SEARCH_SHARE, _CONFIRM_SHARE, _SIDE_SHARE = 0.36, 0.4, 0.24
+_QUESTION = "Which rule change makes the seats fair?"
+_TOLD_EFFECTS = 3
 
 
-def _search(request: Request, size: Size, play: Play, levels: Sequence[Player], vary: Vary) -> list[Candidate]:
-    """Race the changes near the rules, and go on from the best for as long as it improves without being fair."""
-    originals = request.rule_sets()
-    best = unchanged = candidate(originals[-1], originals)
-    if vary:
-        field = [candidate(rules, originals) for _, rules in grid(originals[-1], vary)]
-        return race(request, size, play, [unchanged, *(each for each in field if each.size)], levels)
-    if not request.game.levers:
-        raise InputError(f"{request.game.title} names no options to balance with: give one with --vary KEY=1,2,3.")
-    for _ in range(_MOST_ROUNDS):
-        size = dataclasses.replace(size, progress=size.progress / 2)
-        finalists = race(request, size, play, neighbours(best.rule_sets[-1], originals) or [best], levels)
-        if finalists[0].gap.high <= request.tolerance or finalists[0].gap.high >= best.gap.value > 0:
-            break
-        best = finalists[0]
-    return finalists
+def file_names(stem: str = "balanced") -> list[str]:
+    """Of each fix's rules, the best first."""
+    return [f"{stem}{f'-{place}' * (place > 1)}.toml" for place in range(1, MOST_OFFERED + 1)]
 
 
-def _pick(finalists: Sequence[Candidate], tolerance: float) -> Candidate:
-    fair = [each for each in finalists if each.gap.high <= tolerance]
-    tied = [each for each in finalists if each.gap.low <= finalists[0].gap.value and finalists[0].gap.low > tolerance]
-    return min(fair or tied or finalists[:1], key=lambda each: (each.size, each.gap.value))
+def report_stem(game: Game) -> str:
+    return f"{game.name}-fix"
 
 
-def _rule_book_sentence(rules: Rules, original: Rules) -> str:
-    levers = {lever.option: lever for lever in rules.game.levers}
-    sentences = [
-        levers[name].sentence(rules)
-        if name in levers
-        else f"{rules.game.option_by_name[name].meaning.capitalize()}: {spell(value)}."
-        for name, value in rules.differences(original).items()
-    ]
-    cards = changes_text(dataclasses.replace(original, deck=rules.deck), original)
-    return " ".join([*sentences, *[f"{cards}."] * bool(cards)])
+def files_of_fixes(stem: str = "balanced") -> list[str]:
+    """All that may be written: each fix's rules, and any deck beside them."""
+    return [each for name in file_names(stem) for each in (name, name.replace(".toml", "-deck.csv"))]
 
 
-def _gap_of(request: Request, pick: Candidate, rows: Sequence[Row], names: Collection[str]) -> Estimate:
-    return worst_gap(
-        [
-            exact_gap(request.bots, rules, name) or largest_gap([standing_in(row) for row in seats])
-            for rules in pick.rule_sets
-            for name in names
-            if (seats := rows_where(rows, players=rules.players, strategy=name))
-        ]
-    )
+@dataclass(frozen=True)
+class _Found:
+    request: Request
+    names: list[str]
+    """The strategies that a fix must suit."""
+    fixes: list[Fix]
+    before: Sequence[Row]
+    """The seats under the rules as they are."""
+
+    @property
+    def counts(self) -> list[int]:
+        return [rules.players for rules in self.fixes[0].proposal.rule_sets]
+
+    @property
+    def play(self) -> str:
+        return f"{listed([self.request.bots.title(name) for name in self.names])} play"
+
+    def outcome(self, fix: Fix) -> str:
+        return verdict(fix.candidate.gap, self.request.tolerance)
+
+    def gap(self, fix: Fix, name: str) -> Estimate:
+        return gap_of(self.request.bots, fix.proposal, fix.seats, [name])
+
+    def gap_before(self, names: Sequence[str]) -> Estimate:
+        return gap_of(self.request.bots, Proposal(self.request.rule_sets()), self.before, names)
 
 
-def confirm(request: Request, size: Size, play: Play, pick: Candidate, names: Sequence[str]) -> list[Row]:
-    """The seats on fresh deals."""
-    looks, bots = size.looks, request.bots
-    among = looks * len(pick.rule_sets) * len(names)
-
-    def look(number: int, only: Collection[str], size: Size) -> list[Row]:
-        seed = fresh_seed(request.seed, f"balance {number}")
-        jobs = [alike(rules, player, seed) for rules in pick.rule_sets for player in bots.levels(rules)]
-        jobs = [job for job in jobs if not only or job.players[0].name in only]
-        return play([Seats(job, request, bots.weight(job.players[0]), among) for job in jobs], size).rows()
-
-    rows = look(1, (), size)
-    if looks == 1 or verdict(_gap_of(request, pick, rows, names), request.tolerance) != UNDECIDED:
-        return rows
-    again = look(2, names, dataclasses.replace(size.scaled(2), progress=0))
-    return with_second_look(rows, again)
-
-
-def _title(outcome: str, sentence: str, tolerance: float, players: str) -> str:
+def _answer(found: _Found) -> str:
+    best, within = found.fixes[0], f"every seat within {100 * found.request.tolerance:g} wins in 100 of a fair share"
+    sentence, outcome = best.proposal.sentence, found.outcome(best)
     if outcome == FAIR:
-        return (
-            f"A fix for {players} play: {sentence}" if sentence else f"The seats are already fair for {players} play."
-        )
-    found = "No change is confirmed to bring" if outcome == UNDECIDED else "The search found no change that brings"
-    nearest = sentence or "the rules as they are."
-    return f"{found} every seat within {100 * tolerance:g} wins in 100. The nearest: {nearest}"
+        return f"A fix for {found.play}: {sentence}" if sentence else f"The seats are already fair for {found.play}."
+    if sentence and best.candidate.gap.high < found.gap_before(found.names).low:
+        reach = "It may or may not bring" if outcome == UNDECIDED else "No change that was tried brings"
+        return f"The nearest to a fix for {found.play}: {sentence} {reach} {within}."
+    tried = "No change is confirmed to bring" if outcome == UNDECIDED else "The search found no change that brings"
+    return f"{tried} {within}. The nearest: {sentence or 'the rules as they are.'}"
 
 
-def _exact_findings(request: Request, pick: Candidate) -> list[Finding]:
-    pairs = zip(pick.rule_sets, request.rule_sets(), strict=True)
-    chances = [(request.bots.exact(after), request.bots.exact(before)) for after, before in pairs]
-    return [
-        Finding(
-            f"With perfect play the first player wins exactly {100 * after[0]:.2f} games in 100"
-            + (f"; it was {100 * before[0]:.2f}." if pick.size else ".")
-        )
-        for after, before in chances
-        if after and before
-    ]
-
-
-def _verdict_section(request: Request, pick: Candidate, rows: list[Row], names: Sequence[str]) -> Section:
-    rules, original, tolerance = pick.rule_sets[-1], request.rule_sets()[-1], request.tolerance
-    gaps = {name: _gap_of(request, pick, rows, [name]) for name in dict.fromkeys(row["strategy"] for row in rows)}
-    gap, hardest = _gap_of(request, pick, rows, names), max(names, key=lambda name: _severity(gaps[name], tolerance))
-    claim = Claim(
-        f"On fresh deals with {listed([each.players for each in pick.rule_sets])} {hardest} players, the seats are",
+def _seats_claim(found: _Found) -> Finding:
+    best, bots, tolerance = found.fixes[0], found.request.bots, found.request.tolerance
+    gaps = {name: found.gap(best, name) for name in found.names}
+    hardest = max(gaps, key=lambda name: (gaps[name].low > tolerance, gaps[name].high))
+    return Claim(
+        f"On fresh deals with {counts_text(found.counts)} players and {bots.title(hardest)} play, the seats are",
         Wording(UNFAIR, UNFAIR, FAIR, UNDECIDED),
         gaps,
         hardest,
         Band(0, tolerance),
         f": the largest gap from a fair share is {in_100(gaps[hardest], 'wins')}.",
         quantity="The largest gap",
+    ).finding(bots.title)
+
+
+def _exact_findings(found: _Found) -> list[Finding]:
+    bots, best = found.request.bots, found.fixes[0].proposal
+    pairs = zip(best.rule_sets, found.request.rule_sets(), strict=True)
+    return [
+        Finding(
+            f"With perfect play the first player wins exactly {100 * after[0]:.2f} games in 100"
+            + (f"; it was {100 * before[0]:.2f}." if best.sentence else ".")
+        )
+        for changed, original in pairs
+        if (after := bots.exact(changed)) and (before := bots.exact(original))
+    ]
+
+
+def _costs(found: _Found, fix: Fix) -> list[str]:
+    """Each is a clause."""
+    main, tolerance = found.request.bots.main.name, found.request.tolerance
+    stakes = rows_where(fix.shifts, figure=STAKE, strategy=main)
+    uneven = max(stakes, key=lambda row: abs(row["after"] - 1 / row["players"]), default=None)
+    effects = sorted(fix.side_effects(main), key=lambda row: row["figure"] != INSTANT)
+    costs = [shift_text(row) for row in effects[:_TOLD_EFFECTS]]
+    if uneven and abs(uneven["after"] - 1 / uneven["players"]) > tolerance:
+        costs.append(f"{shift_text(uneven)}, where {100 / uneven['players']:.3g} would be even")
+    return costs
+
+
+def _cost_text(found: _Found, fix: Fix) -> str:
+    return capitalised("; ".join(_costs(found, fix))) or "None is shown"
+
+
+def _recommendation(found: _Found) -> list[Recommendation]:
+    best, bots = found.fixes[0], found.request.bots
+    before, after = found.gap_before(found.names), best.candidate.gap
+    if not best.proposal.sentence or after.high >= before.low:
+        return []
+    firsts = [
+        f"{number(100 * old['estimate'], 0)} to {number(100 * new['estimate'], 0)} with {count}"
+        for count in found.counts
+        if (old := row_where(found.before, players=count, strategy=bots.main.name, seat=0))
+        and (new := row_where(best.seats, players=count, strategy=bots.main.name, seat=0))
+    ]
+    effect = f"The first player's wins in 100 go from {listed(firsts)} players."
+    effect += {FAIR: " Every seat is then fair.", UNDECIDED: " Every seat is then fair, or nearly."}.get(
+        found.outcome(best), f" A seat is still about {number(100 * after.value, 0)} from its fair share."
     )
-    outcome, sentence = verdict(gap, tolerance), _rule_book_sentence(rules, original)
-    title = _title(outcome, sentence, tolerance, listed(names))
-    saved = rules if len(pick.rule_sets) == 1 else rules.with_value("players", request.rules.players)
+    costs = _costs(found, best)
+    return [Recommendation(best.proposal.sentence, effect + f" It leaves or brings: {'; '.join(costs)}." * bool(costs))]
+
+
+def _listing(found: _Found, files: Sequence[str]) -> list[list[str]]:
+    def gaps(estimates: Sequence[Estimate]) -> list[str]:
+        return [cell({**each.row(), "unit": RATE}) for each in estimates]
+
+    headings = [f"largest gap, {found.request.bots.title(name)} play" for name in found.names]
+    lines = [["As the rules are", *gaps([found.gap_before([name]) for name in found.names]), "", ""]]
+    lines += [
+        [fix.proposal.sentence, *gaps([found.gap(fix, name) for name in found.names]), _cost_text(found, fix), file]
+        for fix, file in zip(found.fixes, files, strict=False)
+        if fix.proposal.sentence
+    ]
+    return [["change", *headings, "what else it does", "rules file"], *lines]
+
+
+def _about(found: _Found, fix: Fix, file: str) -> Row:
+    change = fix.proposal.rule_sets[-1].differences(found.request.rule_sets()[-1])
+    about = {"verdict": found.outcome(fix), "change": change, "sentence": fix.proposal.sentence}
+    return {**about, "gap": fix.candidate.gap.row(), "costs": _costs(found, fix), "file": file}
+
+
+def _files(found: _Found, names: Sequence[str]) -> dict[str, str]:
+    files: dict[str, str] = {}
+    for fix, name in zip(found.fixes, names, strict=False):
+        rules = fix.proposal.rule_sets[-1]
+        rules = rules if len(found.counts) == 1 else rules.with_value("players", found.request.rules.players)
+        files |= rules_files(rules, name, remark=fix.proposal.sentence and f"The change: {fix.proposal.sentence}")
+    return files
+
+
+def _balance_section(found: _Found, files: Sequence[str]) -> Section:
+    request, best = found.request, found.fixes[0]
+    wins_before = {(row["players"], row["strategy"], row["seat"]): row["estimate"] for row in found.before}
+    rows = [{**row, "before": wins_before.get((row["players"], row["strategy"], row["seat"]))} for row in best.seats]
+    chart = seat_chart(best.proposal.sentence.rstrip(".") or "The rules as they are", request.tolerance)
+    about = [_about(found, fix, file) for fix, file in zip(found.fixes, files, strict=False)]
     return Section(
         "balance",
-        "Which rule change makes the seats fair?",
-        [Finding(title), claim.finding(), *_exact_findings(request, pick)],
-        rows,
-        seat_chart(title.rstrip("."), tolerance),
+        _QUESTION,
+        [Finding(_answer(found)), *_exact_findings(found)],
+        request.bots.titled(rows),
+        dataclasses.replace(chart, before="as the rules are", only={"strategy": found.names}),
         method=(
-            f"The changed rules are in {RULES_FILE}. The search used other deals than these,"
-            " so its luck cannot flatter the result."
+            "Many changes race on the same deals, and the best three are played again on others, so the search's luck"
+            f" cannot flatter them. A gap is in wins in 100, for any seat with {counts_text(found.counts)} players."
+            " Uneven seats count most against a change. So do wins on the first play, uneven stakes, a change of"
+            " length, and a sentence that singles out several seats."
         ),
-        data={"verdict": outcome, "change": rules.differences(original), "sentence": sentence, "gap": gap.row()},
-        files=rules_files(saved, RULES_FILE),
+        advice="Try the first change at your own table before you print it." * bool(best.proposal.sentence),
+        data={**{key: about[0][key] for key in ("verdict", "change", "sentence", "gap")}, "fixes": about},
+        files=_files(found, files),
+        listing=_listing(found, files),
+        details=[_seats_claim(found)],
+        recommendations=_recommendation(found),
     )
 
 
-def _severity(gap: Estimate, tolerance: float) -> tuple[bool, float]:
-    return gap.low > tolerance, gap.high
-
-
-def _finalists_section(finalists: Sequence[Candidate], original: Rules, tolerance: float) -> Section:
+def _finalists_section(request: Request, finalists: Sequence[Candidate]) -> Section:
     rows = [
         {
-            "change": changes_text(each.rule_sets[-1], original) or "no change",
+            "change": changes_text(each.proposal.rule_sets[-1], request.rule_sets()[-1]) or "no change",
+            "sentence": each.proposal.sentence or "The rules as they are.",
             **each.gap.row(),
-            "size": each.size,
+            "size": each.proposal.size,
             "reference": 0.0,
             "unit": RATE,
         }
-        for each in finalists[:_SHOWN]
+        for each in finalists
     ]
-    title = f"In the search, the smallest gap was with {rows[0]['change']}"
-    axis = "largest gap from a fair share, in 100 games"
+    nearest, axis = min(rows, key=lambda row: row["estimate"]), "largest gap from a fair share, in 100 games"
     return Section(
         "candidates",
         "What else came close?",
-        [Finding(f"{title}: {in_100(finalists[0].gap, 'wins')}.")],
+        [Finding(f"Counting only wins, the search's fairest was this: {nearest['sentence']}")],
         rows,
-        Chart("rows", title, axis, "$change", reference="perfectly even", tolerance=tolerance),
-        method=(
-            "A list is by seat, and its last number repeats. Of the changes that look fair, the smallest is picked."
-            " These figures chose the winner, so they flatter it a little."
-        ),
+        Chart("rows", "The search's finalists", axis, "$sentence", reference="even", tolerance=request.tolerance),
+        method="These figures chose the fixes, so they flatter them a little.",
     )
+
+
+def _find(
+    request: Request,
+    size: Size,
+    play: Play,
+    finalists: Sequence[Candidate],
+    topics: Sequence[Topic],
+    before: Sequence[Row],
+) -> tuple[_Found, list[Section]]:
+    """Given the seats as they are, if those have been measured."""
+    bots, levels, offers = request.bots, _levels(request), fixing.offered(finalists)
+    changes = [each.proposal for each in offers]
+    today = [] if before or not changes[0].sentence else [Proposal(request.rule_sets())]
+    seats = fixing.confirm(request, size.part(_CONFIRM_SHARE), play, [*changes, *today], levels)
+    names = [player.name for player in levels]
+    shifts = (
+        fixing.side_effects(request, size.part(_SIDE_SHARE), play, changes, topics) if changes[0].sentence else None
+    )
+    fixes = [
+        Fix(
+            dataclasses.replace(each, gap=gap_of(bots, each.proposal, rows, names)),
+            rows,
+            rows_where(shifts.rows if shifts else [], change=each.proposal.sentence),
+        )
+        for each, rows in zip(offers, seats, strict=False)
+    ]
+    found = _Found(request, names, fixing.in_order(fixes, bots.main.name, request.tolerance), before or seats[-1])
+    if not shifts:
+        return found, []
+    first = dataclasses.replace(shifts, rows=found.fixes[0].shifts)
+    return found, [shifts_section("side-effects", "What else does the first change move?", first, bots)]
+
+
+def _levels(request: Request) -> list[Player]:
+    originals, bots = request.rule_sets(), request.bots
+    solved = not request.strategies and len(originals) == 1 and bots.exact(originals[0])
+    return [*bots.chosen, *bots.beside, *([bots.load(bots.roster.perfect)] if solved else [])]
 
 
 def balance(request: Request, size: Size, play: Play, vary: Vary) -> list[Section]:
     if "players" in vary:
         raise InputError("balance cannot vary players: list the counts with --players.")
-    originals, bots = request.rule_sets(), request.bots
-    solved = not request.strategies and len(originals) == 1 and bots.exact(originals[0])
-    levels = [*bots.chosen, *([bots.load(bots.roster.perfect)] if solved else [])]
-    finalists = _search(request, size.part(_SEARCH_SHARE), play, levels, vary)
-    pick, names = _pick(finalists, request.tolerance), [player.name for player in levels]
-    rows = confirm(request, size.part(_CONFIRM_SHARE), play, pick, names)
-    names = [name for name in names if rows_where(rows, strategy=name)]
-    sections = [
-        _verdict_section(request, pick, rows, names),
-        _finalists_section(finalists, originals[-1], request.tolerance),
-    ]
-    if pick.size:
-        fresh = dataclasses.replace(request, seed=fresh_seed(request.seed, "side effects"))
-        changes = changes_between(list(zip(originals, pick.rule_sets, strict=True)))
-        shifts = measure_shifts(fresh, size.part(_SIDE_SHARE), play, changes, topics_of(request.game))
-        sections.append(shifts_section("side-effects", "What else does the change move?", shifts, bots.main.name))
-    return sections
+    finalists = fixing.search(request, size.part(_SEARCH_SHARE), play, _levels(request), vary)
+    found, side_effects = _find(request, size, play, finalists, topics_of(request.game), ())
+    return [_balance_section(found, file_names()), _finalists_section(request, finalists), *side_effects]
+
+
+def fix_for_report(request: Request, size: Size, play: Play, seats: Sequence[Row]) -> list[Section]:
+    """One round of the search, given the report's own figures for the seats. Nothing, unless some are unfair."""
+    unfair = sorted(
+        {row["players"] for row in rows_where(seats, strategy=request.bots.main.name, table_verdict=UNFAIR)}
+    )
+    if not unfair or not request.game.levers:
+        return []
+    played, usual = sorted({row["players"] for row in seats}), studies_of(request.game).usual_players
+    counts = [count for count in played if count in usual] if set(unfair) & set(usual) else unfair[:1]
+    everywhere, request = request.follow_up("balance", played), dataclasses.replace(request, players=tuple(counts))
+    finalists = fixing.search(request, size.part(_SEARCH_SHARE), play, _levels(request), {}, rounds=1)
+    topics = [Topic("games", basic_figures), *studies_of(request.game).topics]
+    found, _ = _find(request, size, play, finalists, topics, [row for row in seats if row["players"] in counts])
+    section = _balance_section(found, file_names(report_stem(request.game)))
+    further = commands({"Search for longer, and at every player count": everywhere})
+    return [dataclasses.replace(section, data={}, commands=further)]

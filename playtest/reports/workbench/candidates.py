@@ -1,75 +1,44 @@
-"""The rule changes that `balance` tries, and the race between them."""
+"""How a proposed change fares, and the race between many of them."""
 
-import contextlib
-import dataclasses
-import itertools
-from collections.abc import Iterator, Sequence
+import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 
-from playtest.reports.measure.bench import Play
+from playtest.reports.measure import readings
+from playtest.reports.measure.bench import Play, Results
 from playtest.reports.measure.bots import Bots
-from playtest.reports.measure.experiment import alike
+from playtest.reports.measure.experiment import Experiment, alike
 from playtest.reports.measure.fairness import fair_share, fairest_first, largest_gap
 from playtest.reports.measure.request import Request
 from playtest.reports.measure.seats import Seats
-from playtest.reports.measure.sizing import Size
-from playtest.reports.statistics.intervals import worst_gap
+from playtest.reports.measure.sizing import Size, searches
+from playtest.reports.statistics.intervals import apart, combined, worst_gap
+from playtest.reports.statistics.sample import AMOUNT, SHARE, Ratio, Sample
+from playtest.reports.studies.catalogue import Stakes, studies_of
+from playtest.reports.workbench.proposals import Proposal
 from playtest.simulator.batch.estimates import Estimate
+from playtest.simulator.engine.job import Job
 from playtest.simulator.engine.player import Player
-from playtest.simulator.errors import InputError
-from playtest.simulator.model.options import by_seat
 from playtest.simulator.model.rules import Rules
 
-_STEPS = (-2, -1, 0, 1, 2)
-_FREE_SEATS = 3
-_KEPT_BY_STAGE = (24, 8, 0)
-_UNMEASURED = Estimate(0, 0, 1, 0)
+# What counts against a change, in wins in 100 of unevenness that would count as much. docs/method.md has the reasons.
+_INSTANT_WINS, _CLAUSE, _STEP, _UNEVEN_STAKE, _DOUBLED_LENGTH = 1.5, 1.0, 0.02, 0.15, 3.0
+_NO_WINNERS = 1000
+_COMFORTABLE = 0.75  # of the tolerance
+_SCREENED, _FINALISTS = 12, 6
 
 
 @dataclass(frozen=True)
 class Candidate:
-    rule_sets: list[Rules]
-    """The same change at each player count."""
-    size: int
-    """How large a change it is, from the designer's rules."""
-    gap: Estimate = _UNMEASURED
+    proposal: Proposal
+    gap: Estimate
+    """The largest of any seat, at any count and level."""
+    drawbacks: float
+    """All else that counts against it."""
 
-
-def _steps(seats: int) -> Iterator[tuple[int, ...]]:
-    """The first few seats move freely and the rest follow the last of them; or all move in one steady direction."""
-    free = min(seats, _FREE_SEATS)
-    patterns = {(*steps, *steps[-1:] * (seats - free)) for steps in itertools.product(_STEPS, repeat=free)}
-    slopes = [slope for slope in itertools.combinations_with_replacement(_STEPS, seats) if slope[-1] - slope[0] <= 2]
-    patterns |= {*slopes, *(slope[::-1] for slope in slopes)}
-    return iter(sorted(steps for steps in patterns if 0 in steps))
-
-
-def _distance(rules: Rules, original: Rules) -> int:
-    size = int(rules.deck != original.deck)
-    for name, value in rules.differences(original).items():
-        if any(lever.option == name for lever in rules.game.levers):
-            pairs = zip(by_seat(value, rules.players), by_seat(original[name], rules.players), strict=True)
-            steps = [abs(new - old) for new, old in pairs]
-            size += sum(step for step, _ in itertools.groupby(steps))  # "every later seat" is one clause
-        else:
-            size += abs(value - original[name]) if isinstance(value, int) and isinstance(original[name], int) else 1
-    return size
-
-
-def candidate(rules: Rules, originals: Sequence[Rules]) -> Candidate:
-    rule_sets = [rules.changed({"players": original.players}) for original in originals]
-    return Candidate(rule_sets, _distance(rule_sets[-1], originals[-1]))
-
-
-def neighbours(centre: Rules, originals: Sequence[Rules]) -> list[Candidate]:
-    found = []
-    for lever in (lever for lever in centre.game.levers if not lever.needs or centre[lever.needs]):
-        now = by_seat(centre[lever.option], centre.players)
-        for steps in _steps(centre.players):
-            with contextlib.suppress(InputError):  # out of range
-                values = [value + step for value, step in zip(now, steps, strict=True)]
-                found.append(candidate(centre.nudged({lever.option: values}), originals))
-    return list({repr(each.rule_sets[0].values): each for each in found}.values())
+    def burden(self, tolerance: float) -> float:
+        hardly_decided, gap = fairest_first(self.gap)
+        return 100 * max(gap - _COMFORTABLE * tolerance, 0) + self.drawbacks + _NO_WINNERS * hardly_decided
 
 
 def exact_gap(bots: Bots, rules: Rules, strategy: str) -> Estimate | None:
@@ -81,34 +50,80 @@ def exact_gap(bots: Bots, rules: Rules, strategy: str) -> Estimate | None:
     return Estimate(gap, gap, gap, 0)
 
 
+def first_stake(experiment: Experiment, job: Job, stakes: Stakes) -> Ratio:
+    """The first seat's share of all that is won."""
+    first = experiment.read(job, readings.column, stakes.column, 0)
+    return Ratio(first, experiment.read(job, readings.all_seats, stakes.column))
+
+
+class _Trial(Seats):
+    def __init__(self, job: Job, request: Request) -> None:
+        super().__init__(job, request, request.bots.weight(job.players[0]) ** 0.5)
+        job, stakes = self.job, studies_of(request.game).stakes
+        self.instant, self.length = (
+            self.read(job, readings.won_at_once),
+            self.read_finished(job, readings.column, "length"),
+        )
+        self.stake = stakes and first_stake(self, job, stakes)
+
+    def uneven_stake(self, sample: Sample) -> float:
+        share = self.stake and sample.estimate(self.stake, SHARE)
+        return abs(share.value - fair_share(1.0, self.players)) if share else 0
+
+
+def _drawbacks(
+    proposal: Proposal, own: Sequence[_Trial], today: Sequence[_Trial], results: Results, tolerance: float
+) -> float:
+    wording = _CLAUSE * proposal.clauses + _STEP * proposal.size
+    if not own:
+        return wording
+    after, before = (combined([results[each].rate(each.instant) for each in trials]) for trials in (own, today))
+    lengths = [[results[each].estimate(each.length, AMOUNT) for each in pair] for pair in zip(own, today, strict=True)]
+    stretch = max(
+        (abs(math.log2(new.value / old.value)) for new, old in lengths if new and old and new.value * old.value),
+        default=0,
+    )
+    stake = 100 * max(max(each.uneven_stake(results[each]) for each in own) - tolerance, 0)
+    return wording + _INSTANT_WINS * (apart(after, before).sign > 0) + _UNEVEN_STAKE * stake + _DOUBLED_LENGTH * stretch
+
+
 def _measured(
-    request: Request, size: Size, play: Play, field: Sequence[Candidate], levels: Sequence[Player]
+    request: Request, size: Size, play: Play, field: Sequence[Proposal], levels: Sequence[Player]
 ) -> list[Candidate]:
-    """With each one's worst seat gap over all counts and levels, fairest first."""
-    cells = [
-        [
-            exact_gap(request.bots, rules, player.name) or Seats(alike(rules, player, request.seed), request)
-            for rules in each.rule_sets
-            for player in levels
-        ]
-        for each in field
+    """The best first. The first of the `field` is the rules as they are."""
+    cells = [[(rules, player) for rules in each.rule_sets for player in levels] for each in field]
+    exact = [[gap for rules, bot in own if (gap := exact_gap(request.bots, rules, bot.name))] for own in cells]
+    played = [
+        at for at, (rules, bot) in enumerate(cells[0]) if bot.name != request.bots.roster.perfect or not all(exact)
     ]
-    results = play([cell for own in cells for cell in own if isinstance(cell, Seats)], size.to_explore())
-    gaps = [
-        worst_gap([largest_gap(cell.standings(results[cell])) if isinstance(cell, Seats) else cell for cell in own])
-        for own in cells
+    trials = [[_Trial(alike(*own[at], request.seed), request) for at in played] for own in cells]
+    results = play([trial for own in trials for trial in own], size.to_explore())
+    candidates = [
+        Candidate(
+            proposal,
+            worst_gap([*known, *(largest_gap(each.standings(results[each])) for each in own)]),
+            _drawbacks(proposal, own, trials[0], results, request.tolerance),
+        )
+        for proposal, known, own in zip(field, exact, trials, strict=True)
     ]
-    measured = [dataclasses.replace(each, gap=gap) for each, gap in zip(field, gaps, strict=True)]
-    return sorted(measured, key=lambda each: fairest_first(each.gap))
+    return sorted(candidates, key=lambda each: each.burden(request.tolerance))
 
 
-def race(request: Request, size: Size, play: Play, field: list[Candidate], levels: Sequence[Player]) -> list[Candidate]:
-    """Each stage spends the same time on fewer candidates. Returns the survivors, fairest first."""
-    tolerance = request.tolerance
-    for kept in _KEPT_BY_STAGE:
-        field = _measured(request, size.part(1 / len(_KEPT_BY_STAGE)), play, field, levels)
-        if kept:
-            hopeful = [each for each in field if each.gap.low <= max(field[0].gap.high, tolerance)]
-            smallest = sorted((each for each in hopeful if each.gap.value <= tolerance), key=lambda each: each.size)
-            field = list({id(each): each for each in [*hopeful[:kept], *smallest[: kept // 2], *field[:5]]}.values())
-    return field
+def varied(candidates: Sequence[Candidate], count: int) -> list[Candidate]:
+    """The best of each kind and then the next best, still in order."""
+    firsts = list({each.proposal.kind: each for each in reversed(candidates)}.values())
+    chosen = sorted(candidates, key=lambda each: each not in firsts)[:count]
+    return [each for each in candidates if each in chosen]
+
+
+def race(
+    request: Request, size: Size, play: Play, today: Proposal, field: Sequence[Proposal], levels: Sequence[Player]
+) -> list[Candidate]:
+    """Each stage has fewer changes, and the first has only the fast bots. Returns the survivors with `today`."""
+    fast = [player for player in levels if not searches(player)] or levels
+    stages = ((fast, 0.25, max(_SCREENED, len(field) // 5)), (levels, 0.35, _FINALISTS), (levels, 0.4, _FINALISTS))
+    for players, share, kept in stages:
+        changes = [each for each in field if each.sentence]
+        candidates = _measured(request, size.part(share), play, [today, *changes], players)
+        field = [each.proposal for each in varied([each for each in candidates if each.proposal is not today], kept)]
+    return candidates

@@ -7,6 +7,7 @@ from playtest.reports.findings.claims import CASUAL, casual_beside
 from playtest.reports.findings.prose import changes_text, listed
 from playtest.reports.findings.sections import RATE, Chart, Finding, Row, Section, rows_where
 from playtest.reports.measure.bench import Play
+from playtest.reports.measure.bots import Bots
 from playtest.reports.measure.request import Request
 from playtest.reports.measure.shifts import Change, Shifts, is_slight, measure_shifts, pairing_note, shift_claim
 from playtest.reports.measure.sizing import Size
@@ -33,20 +34,21 @@ def _what_could_be_missed(rates: Sequence[Row], comparisons: int) -> list[Findin
     return [Finding(f"A change of less than {', or '.join(sizes)} could have been missed.")] if sizes else []
 
 
-def _for_casual(rows: Sequence[Row], main: str) -> str:
-    if not (casual := casual_beside(rows, main)):
+def _for_casual(rows: Sequence[Row], bots: Bots) -> str:
+    if not (casual := casual_beside(rows, bots.main.name)):
         return ""
     found = f"the surest is in {casual[0]['label']}" if casual[0]["moved"] else "no change is shown"
-    return f" That is for {main} players; for {CASUAL} ones, {found}."
+    return f" That is for {bots.title(bots.main.name)} play; for {CASUAL} play, {found}."
 
 
-def shifts_section(name: str, question: str, shifts: Shifts, main: str, opening: str = "") -> Section:
+def shifts_section(name: str, question: str, shifts: Shifts, bots: Bots, opening: str = "") -> Section:
+    main = bots.main.name
     rows = sorted(shifts.rows, key=lambda row: row["strategy"] != main)
     own = rows_where(rows, strategy=main)
     moved = rows_where(own, moved=True)
     mirrored = rows_where(moved, players=2, figure="seat_0") and not rows_where(moved, players=2, figure="no_winner")
     moved = [row for row in moved if not (mirrored and (row["players"], row["figure"]) == (2, "seat_1"))]
-    findings = [shift_claim("", row, rows).finding() for row in moved[:_TOLD]]
+    findings = [shift_claim("", row, rows).finding(bots.title) for row in moved[:_TOLD]]
     if further := [f"{row['label']} with {row['players']} players" for row in moved[_TOLD:]]:
         findings.append(Finding(f"These moved too: {listed(further)}."))
     if any(row["low"] < row["high"] for row in own):
@@ -60,10 +62,10 @@ def shifts_section(name: str, question: str, shifts: Shifts, main: str, opening:
     return Section(
         name,
         question,
-        [Finding(f"{opening} {title}.{_for_casual(rows, main)}".strip()), *findings, *shifts.caveats],
+        [Finding(f"{opening} {title}.{_for_casual(rows, bots)}".strip()), *findings, *shifts.caveats],
         rows,
         Chart("rows", title, "", *templates, reference="no change", only={"strategy": [main]}),
-        method=f"Both rule sets meet the same deals and dice, with {main} players. {pairing_note(saved)}",
+        method=f"Both rule sets meet the same deals and dice, with {bots.title(main)} play. {pairing_note(saved)}",
     )
 
 
@@ -87,7 +89,7 @@ def compare(request: Request, size: Size, play: Play, changed: Rules) -> list[Se
     figures_size = dataclasses.replace(size, progress=size.progress / (1 + _DECK_TIME * bool(deck_pages)))
     shifts = measure_shifts(request, figures_size, play, changes_between(pairs), topics_of(request.game))
     opening = f"The change: {change}." if change else "The two rule sets are the same."
-    section = shifts_section("compare", "What does the change move?", shifts, request.bots.main.name, opening)
+    section = shifts_section("compare", "What does the change move?", shifts, request.bots, opening)
     if not deck_pages:
         return [section]
     figures = rows_where(shifts.rows, strategy=request.bots.main.name)

@@ -1,0 +1,158 @@
+"""The changes that `balance` offers: finding them, confirming them on fresh deals, and counting their costs."""
+
+import dataclasses
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+
+from playtest.reports.findings.sections import Row, rows_where
+from playtest.reports.measure import readings
+from playtest.reports.measure.bench import Play
+from playtest.reports.measure.bots import Bots
+from playtest.reports.measure.experiment import Experiment, alike
+from playtest.reports.measure.fairness import largest_gap, standing_in
+from playtest.reports.measure.figures import Figure, Topic
+from playtest.reports.measure.request import Request
+from playtest.reports.measure.seats import Seats, with_second_look
+from playtest.reports.measure.shifts import Change, Shifts, measure_shifts
+from playtest.reports.measure.sizing import Size
+from playtest.reports.statistics.intervals import UNDECIDED, verdict, worst_gap
+from playtest.reports.studies.catalogue import studies_of
+from playtest.reports.workbench.candidates import Candidate, exact_gap, first_stake, race, varied
+from playtest.reports.workbench.proposals import Proposal, distinct, neighbours, proposal
+from playtest.reports.workbench.variations import Vary, grid
+from playtest.simulator.batch.estimates import Estimate
+from playtest.simulator.engine.job import Job, fresh_seed
+from playtest.simulator.engine.player import Player
+from playtest.simulator.errors import InputError
+
+INSTANT, STAKE = "instant_wins", "first_stake"
+MOST_OFFERED = 3
+_MOST_ROUNDS = 4
+_WORTH_ANOTHER_ROUND = 1.5  # times the tolerance
+_FIRST_WEIGHT = 3
+_SIDE_EFFECT = 0.1  # in wins in 100, as the drawbacks are
+
+
+@dataclass(frozen=True)
+class Fix:
+    candidate: Candidate
+    """With the gap that fresh deals gave."""
+    seats: list[Row]
+    shifts: list[Row]
+    """What else it moves."""
+
+    @property
+    def proposal(self) -> Proposal:
+        return self.candidate.proposal
+
+    def side_effects(self, strategy: str) -> list[Row]:
+        """For each figure but the seats' wins, its surest change if that matters. Any more instant wins do."""
+        shown = [
+            row
+            for row in self.shifts
+            if (row["low"] > 0 if row["figure"] == INSTANT else row["sure_size"] > 1 and row["strategy"] == strategy)
+            and not row["figure"].startswith("seat_")
+            and row["figure"] != STAKE
+        ]
+        return list({row["figure"]: row for row in reversed(shown)}.values())[::-1]
+
+
+def search(
+    request: Request, size: Size, play: Play, levels: Sequence[Player], vary: Vary, rounds: int = _MOST_ROUNDS
+) -> list[Candidate]:
+    """Short sentences first. While the best is far from fair, go on from it: by seat, once a step gains nothing."""
+    originals, tolerance = request.rule_sets(), request.tolerance
+    today = Proposal(originals)
+    if vary:
+        return race(
+            request, size, play, today, [proposal(each, originals) for _, each in grid(originals[-1], vary)], levels
+        )
+    if not request.game.levers:
+        raise InputError(f"{request.game.title} names no options to balance with: give one with --vary KEY=1,2,3.")
+    best, plain, finalists = today, True, list[Candidate]()
+    for _ in range(rounds):
+        size = dataclasses.replace(size, progress=size.progress / 2)
+        field = [*(each.proposal for each in finalists), *neighbours(best.rule_sets[-1], originals, plain=plain)]
+        finalists = race(request, size, play, today, distinct(field), levels)
+        is_stuck = finalists[0].proposal.sentence == best.sentence
+        if finalists[0].gap.value <= _WORTH_ANOTHER_ROUND * tolerance or (is_stuck and not plain):
+            break
+        if is_stuck and originals[-1].players < 3:
+            break
+        best, plain = finalists[0].proposal, plain and not is_stuck
+    return finalists
+
+
+def offered(finalists: Sequence[Candidate]) -> list[Candidate]:
+    """The changes that do better than the rules as they are; or those rules, if they are the best."""
+    (today,) = (each for each in finalists if not each.proposal.sentence)
+    better = [each for each in finalists if each is finalists[0] or each.gap.value < today.gap.low]
+    return [today] if finalists[0] is today else varied(better, MOST_OFFERED)
+
+
+def gap_of(bots: Bots, change: Proposal, rows: Sequence[Row], names: Collection[str]) -> Estimate:
+    return worst_gap(
+        [
+            exact_gap(bots, rules, name) or largest_gap([standing_in(row) for row in seats])
+            for rules in change.rule_sets
+            for name in names
+            if (seats := rows_where(rows, players=rules.players, strategy=name))
+        ]
+    )
+
+
+def confirm(
+    request: Request, size: Size, play: Play, changes: Sequence[Proposal], levels: Sequence[Player]
+) -> list[list[Row]]:
+    """Each change's seats on fresh deals. The first is played again for longer wherever it is left undecided."""
+    bots, looks = request.bots, size.looks
+    among = looks * len(changes) * len(changes[0].rule_sets) * len(levels)
+
+    def seats(change: Proposal, look: int, weight: float) -> list[Seats]:
+        seed = fresh_seed(request.seed, f"balance {look}")
+        jobs = [alike(rules, player, seed) for rules in change.rule_sets for player in levels]
+        return [Seats(job, request, weight * bots.weight(job.players[0]), among) for job in jobs]
+
+    experiments = [seats(change, 1, 1 if index else _FIRST_WEIGHT) for index, change in enumerate(changes)]
+    results = play([each for own in experiments for each in own], size)
+    rows = [[row for each in own for row in results.rows(each)] for own in experiments]
+    if (
+        looks == 1
+        or verdict(gap_of(bots, changes[0], rows[0], [p.name for p in levels]), request.tolerance) != UNDECIDED
+    ):
+        return rows
+    open_cells = {(row["players"], row["strategy"]) for row in rows_where(rows[0], table_verdict=UNDECIDED)}
+    again = [each for each in seats(changes[0], 2, 1) if (each.players, each.strategy) in open_cells]
+    later = play(again, dataclasses.replace(size.scaled(2), progress=0)).rows()
+    return [with_second_look(rows[0], later), *rows[1:]]
+
+
+def _costs(experiment: Experiment, job: Job, bots: Bots) -> Mapping[str, Figure]:
+    figures = {INSTANT: Figure("games won on the first play", experiment.read(job, readings.won_at_once))}
+    if stakes := studies_of(job.rules.game).stakes:
+        share = first_stake(experiment, job, stakes)
+        figures[STAKE] = Figure(f"first player's share of the {stakes.noun}", share, lacking="nobody won")
+    return figures
+
+
+def side_effects(
+    request: Request, size: Size, play: Play, changes: Sequence[Proposal], topics: Sequence[Topic]
+) -> Shifts:
+    """Each row's `change` is a sentence."""
+    fresh = dataclasses.replace(request, seed=fresh_seed(request.seed, "side effects"))
+    by_count = [
+        Change(rules, {each.sentence: each.rule_sets[index] for each in changes})
+        for index, rules in enumerate(request.rule_sets())
+    ]
+    return measure_shifts(fresh, size, play, by_count, [topics[0].extended(_costs), *topics[1:]])
+
+
+def in_order(fixes: Sequence[Fix], strategy: str, tolerance: float) -> list[Fix]:
+    """By what the fresh deals showed. One that is confirmed to be fair stays ahead of any that is not."""
+
+    def standing(fix: Fix) -> tuple[bool, float]:
+        effects = fix.side_effects(strategy)
+        is_sound = fix.candidate.gap.high <= tolerance and not rows_where(effects, figure=INSTANT)
+        return not is_sound, fix.candidate.burden(tolerance) + _SIDE_EFFECT * len(effects)
+
+    return sorted(fixes, key=standing)

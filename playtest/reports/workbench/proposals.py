@@ -1,0 +1,107 @@
+"""The rule changes that `balance` tries, and their sentences for the rule book."""
+
+import contextlib
+import dataclasses
+import itertools
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+
+from playtest.reports.findings.prose import capitalised, changes_text
+from playtest.simulator.errors import InputError
+from playtest.simulator.model.declaration import Lever, is_staircase
+from playtest.simulator.model.options import by_seat, spell
+from playtest.simulator.model.rules import Rules
+
+_STEPS = (-2, -1, 0, 1, 2)
+_PLAIN_STEPS = (-3, *_STEPS, 3)
+_FREE_SEATS = 3
+
+
+@dataclass(frozen=True, eq=False)
+class Proposal:
+    rule_sets: list[Rules]
+    """The same change at each player count."""
+    sentence: str = ""
+    """Empty for the rules as they are."""
+    kind: str = ""
+    """The levers and other options that it moves."""
+    size: int = 0
+    clauses: int = 0
+    """How many seats its sentence must single out, beyond the first."""
+
+
+def _levers_moved(rules: Rules, original: Rules) -> list[Lever]:
+    return [each for each in rules.game.levers if rules.differences(original).keys() & {each.option, *each.also}]
+
+
+def _sentence(rules: Rules, original: Rules) -> str:
+    levers, options = _levers_moved(rules, original), rules.game.option_by_name
+    covered = {name for lever in levers for name in (lever.option, *lever.also)}
+    others = {name: value for name, value in rules.differences(original).items() if name not in covered}
+    cards = changes_text(dataclasses.replace(original, deck=rules.deck), original)
+    sentences = [lever.sentence(rules) for lever in levers]
+    sentences += [f"{capitalised(options[name].meaning)}: {spell(value)}." for name, value in others.items()]
+    return " ".join([*sentences, *[f"{cards}."] * bool(cards)])
+
+
+def _size(rules: Rules, original: Rules) -> int:
+    size = int(rules.deck != original.deck)
+    for name, value in rules.differences(original).items():
+        if any(lever.option == name for lever in rules.game.levers):
+            pairs = zip(by_seat(value, rules.players), by_seat(original[name], rules.players), strict=True)
+            size += max(abs(new - old) for new, old in pairs)
+        else:
+            size += abs(value - original[name]) if isinstance(value, int) and isinstance(original[name], int) else 1
+    return size
+
+
+def _clauses(rules: Rules, lever: Lever) -> int:
+    amounts = by_seat(rules[lever.option], rules.game.player_counts[-1])
+    return 0 if is_staircase(amounts) else len(list(itertools.groupby(amounts[1:]))) - 1
+
+
+def proposal(rules: Rules, originals: Sequence[Rules]) -> Proposal:
+    """`rules` are for the last of the originals, which has the most players."""
+    original = originals[-1]
+    for lever in _levers_moved(rules, original):
+        rules = rules.changed(lever.tidy(rules)) if lever.tidy else rules
+    levers = _levers_moved(rules, original)
+    return Proposal(
+        [rules.changed({"players": each.players}) for each in originals],
+        _sentence(rules, original),
+        " ".join([lever.option for lever in levers] or rules.differences(original)),
+        _size(rules, original),
+        sum(_clauses(rules, lever) for lever in levers),
+    )
+
+
+def _plain_steps(lever: Lever, rules: Rules) -> Iterator[tuple[int, ...]]:
+    """The first seat apart from the rest; or each seat one more than the last."""
+    pairs = itertools.product(_STEPS if lever.tidy else _PLAIN_STEPS, _PLAIN_STEPS)
+    yield from (pair for pair in pairs if lever.tidy or 0 in pair)
+    if rules.players > 2 and not lever.tidy:
+        yield tuple(range(rules.game.player_counts[-1]))
+
+
+def _steps_by_seat(lever: Lever, rules: Rules) -> list[tuple[int, ...]]:
+    """The first few seats move freely and the rest follow the last of them; or all move in one steady direction."""
+    slopes = itertools.combinations_with_replacement(_STEPS, rules.players)
+    patterns = {*itertools.product(_STEPS, repeat=min(rules.players, _FREE_SEATS))}
+    patterns |= {each for slope in slopes if slope[-1] - slope[0] <= 2 for each in (slope, slope[::-1])}
+    return sorted(steps for steps in patterns if 0 in steps)
+
+
+def neighbours(centre: Rules, originals: Sequence[Rules], *, plain: bool) -> list[Proposal]:
+    """The `plain` ones take one short sentence."""
+    found = []
+    for lever in (lever for lever in centre.game.levers if not lever.needs or centre[lever.needs]):
+        now = by_seat(centre[lever.option], centre.game.player_counts[-1])
+        for steps in (_plain_steps if plain else _steps_by_seat)(lever, centre):
+            with contextlib.suppress(InputError):  # out of range
+                values = [value + step for value, step in zip(now, by_seat(steps, len(now)), strict=True)]
+                found.append(proposal(centre.nudged({lever.option: values}), originals))
+    return distinct(found)
+
+
+def distinct(proposals: Iterable[Proposal]) -> list[Proposal]:
+    return list({repr([each.rule_sets[0].values, each.sentence]): each for each in proposals}.values())
