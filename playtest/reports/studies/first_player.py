@@ -1,18 +1,32 @@
 """Is going first unfair? Each seat's win rate between identical bots."""
 
+import dataclasses
 from collections.abc import Sequence
 
 from playtest.reports.findings.claims import CASUAL, Band, Claim, Wording, casual_beside, jointly
-from playtest.reports.findings.prose import counts_text
-from playtest.reports.findings.sections import Finding, Row, Section, rows_where
+from playtest.reports.findings.prose import capitalised, cell, counts_text
+from playtest.reports.findings.scores import bars_by_players
+from playtest.reports.findings.sections import (
+    BAD,
+    GOOD,
+    PLAIN,
+    Finding,
+    Row,
+    Score,
+    Section,
+    commands,
+    row_where,
+    rows_where,
+)
 from playtest.reports.measure.bench import Play
+from playtest.reports.measure.bots import Bots
 from playtest.reports.measure.experiment import alike
 from playtest.reports.measure.fairness import games_to_settle, largest_gap, standing_in
 from playtest.reports.measure.request import Request
 from playtest.reports.measure.seats import Seats, seat_chart, with_second_look
 from playtest.reports.measure.sizing import Size
 from playtest.reports.statistics.intervals import FAIR, UNDECIDED, UNFAIR
-from playtest.reports.studies.catalogue import usual_players
+from playtest.reports.studies.catalogue import leading_players, usual_players
 from playtest.simulator.engine.job import fresh_seed
 from playtest.simulator.model.rules import Rules
 
@@ -63,17 +77,71 @@ def _verdicts_text(mains: Sequence[Row]) -> str:
     return "; ".join(f"{kind} with {counts_text(each)} players" for kind, each in counts.items() if each)
 
 
-def _overview(mains: Sequence[Row], casual: Sequence[Row], claims: dict[int, Claim]) -> Finding:
-    text = f"Between {mains[0]['strategy']} players, the seats are {_verdicts_text(mains)}."
-    same: list[Row] = []
+def _overview(mains: Sequence[Row], casual: Sequence[Row], claims: dict[int, Claim], title: str) -> Finding:
+    text = f"{_answer(mains)} With {title} play, the seats are {_verdicts_text(mains)}."
+    if casual:
+        is_alike = _verdicts_text(casual) == _verdicts_text(mains)
+        text += (
+            f" So they are with {CASUAL} play."
+            if is_alike
+            else f" With {CASUAL} play, they are {_verdicts_text(casual)}."
+        )
+    return jointly(text, {str(players): claim for players, claim in claims.items()}, " players")
+
+
+def _answer(mains: Sequence[Row]) -> str:
     if unfair := rows_where(mains, verdict=UNFAIR):
         row = unfair[_surest_seat(unfair)]
-        text += f" With {row['players']}, the {row['position']} player wins {standing_in(row).text()}."
-        same = rows_where(casual, players=row["players"], seat=row["seat"])
-    if casual:
-        figure = f" that is {100 * same[0]['estimate']:.1f}, and" if same else ","
-        text += f" Between {CASUAL} players{figure} the seats are {_verdicts_text(casual)}."
-    return jointly(text, {str(players): claim for players, claim in claims.items()}, " players")
+        firsts = {standing_in(each).gap.sign for each in rows_where(unfair, seat=0)}
+        if len(firsts) == 1:
+            return f"Yes: going first is {'an advantage' if firsts == {1} else 'a handicap'}."
+        return (
+            f"It depends on the seat and the player count, most of all for the {row['position']} of {row['players']}."
+        )
+    return "Not clear yet." if rows_where(mains, table_verdict=UNDECIDED) else "No."
+
+
+def _listing(rows: Sequence[Row], main: str) -> list[list[str]]:
+    """The first seat at each count, or every seat of the only one."""
+    levels = {row["strategy"]: row["level"] for row in rows}
+    mains = rows_where(rows, strategy=main)
+    firsts, heading = rows_where(mains, seat=0), "the first player's wins in 100"
+    lines = [
+        [
+            f"{row['players']} players" if firsts[1:] else row["position"],
+            f"{100 * row['fair_share']:.3g}",
+            *(cell(row_where(rows, strategy=name, players=row["players"], seat=row["seat"])) for name in levels),
+            row["table_verdict" if firsts[1:] else "verdict"],
+        ]
+        for row in (firsts if firsts[1:] else mains)
+    ]
+    return [[heading if firsts[1:] else "wins in 100", "fair share", *levels.values(), "verdict"], *lines]
+
+
+def _score(rows: Sequence[Row], bots: Bots, counts: Sequence[int]) -> Score:
+    mains = rows_where(rows, strategy=bots.main.name)
+    found = {row["table_verdict"] for row in mains}
+    verdict, tone = (
+        ("Unfair", BAD) if UNFAIR in found else ("Not clear yet", PLAIN) if UNDECIDED in found else ("Fair", GOOD)
+    )
+    answer = _answer(mains).removeprefix("Yes: ") if UNFAIR in found else ""
+    return Score(
+        "Seats",
+        verdict,
+        tone,
+        f"{capitalised(answer)} The seats are {_verdicts_text(mains)}.".strip(),
+        "The first player's wins in 100",
+        bars_by_players(rows_where(rows, seat=0), bots.main.name, counts),
+        "fair share",
+        bots.title(bots.main.name),
+    )
+
+
+def _advice(mains: Sequence[Row]) -> str:
+    if rows_where(mains, table_verdict=UNFAIR):
+        return "Change what the seats start with, or have everyone take turns to go first."
+    undecided = rows_where(mains, table_verdict=UNDECIDED)
+    return "Play more games before you change anything." if undecided else "Leave the start as it is."
 
 
 def _measure(request: Request, size: Size, play: Play, rule_sets: Sequence[Rules]) -> list[Row]:
@@ -111,23 +179,29 @@ def study(request: Request, size: Size, play: Play) -> list[Section]:
         )
         for rules in rule_sets
     }
-    mains, findings = rows_where(rows, strategy=bots.main.name), [claim.finding() for claim in claims.values()]
-    casual = casual_beside(rows, bots.main.name)
+    mains, title = rows_where(rows, strategy=bots.main.name), bots.title(bots.main.name)
+    findings = [claim.finding(bots.title) for claim in claims.values()]
     unfair = [row["players"] for row in rows_where(mains, seat=0, table_verdict=UNFAIR)]
     fix = request.follow_up("balance", unfair) if unfair and request.game.levers else ""
+    leading, rows = leading_players(request.game, list(claims)), bots.titled(rows)
+    chart = seat_chart("How often each of the seats wins", request.tolerance)
     return [
         Section(
             "first-player",
             "Is going first unfair?",
-            [_overview(mains, casual, claims), *findings] if len(findings) > 1 else findings,
+            [_overview(mains, casual_beside(rows, bots.main.name), claims, title)] if findings[1:] else findings,
             rows,
-            seat_chart(f"The seats are {_verdicts_text(mains)} ({bots.main.name} play)", request.tolerance),
+            dataclasses.replace(chart, only={"strategy": bots.shown, "players": leading}),
             method=(
                 "Every seat has the same bot, so only the seat differs. The seats are fair if every one is surely"
                 f" within {100 * request.tolerance:g} in 100 of an equal share of the decided games,"
                 " and unfair if one is surely beyond that."
             ),
-            advice=fix and f"Search for a small rule change that evens the seats: {fix}",
+            advice=_advice(mains),
             headline=True,
+            listing=_listing(rows, bots.main.name),
+            details=findings if findings[1:] else [],
+            commands=commands({"Search for a small rule change that evens the seats": fix}),
+            score=_score(rows, bots, leading),
         )
     ]

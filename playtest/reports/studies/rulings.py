@@ -1,24 +1,36 @@
-"""Which sentences is the rule sheet missing? Each other reading of the rules, against the present one."""
+"""Which readings of the rules matter? Each other reading of the rules, against the present one."""
 
 import contextlib
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 
 from playtest.reports.findings.claims import CASUAL, casual_beside, jointly
-from playtest.reports.findings.prose import changes_text, listed
-from playtest.reports.findings.sections import Chart, Finding, Row, Section, rows_where
+from playtest.reports.findings.prose import capitalised, changes_text, listed
+from playtest.reports.findings.sections import Chart, Finding, Recommendation, Row, Section, rows_where
 from playtest.reports.measure.bench import Play
+from playtest.reports.measure.bots import Bots
 from playtest.reports.measure.figures import LENGTH_TOLERANCE, games_topic
 from playtest.reports.measure.request import Request
-from playtest.reports.measure.shifts import Change, is_slight, measure_shifts, pairing_note, shift_claim
+from playtest.reports.measure.shifts import Change, is_slight, measure_shifts, pairing_note, shift_claim, shift_text
 from playtest.reports.measure.sizing import SEARCH_SPEED, Size
 from playtest.reports.statistics.intervals import estimate_in
-from playtest.reports.studies.catalogue import studies_of, usual_players
+from playtest.reports.studies.catalogue import UNWRITTEN, Ruling, studies_of, usual_players
 from playtest.simulator.errors import InputError
+from playtest.simulator.model.options import spell
 from playtest.simulator.model.rules import Rules
 from playtest.strategies.loading.recipes import can_play
 
-_EXPLAINED = 4
-_QUESTION = "Which unwritten rules matter?"
+_QUESTION = "Which other readings of the rules matter?"
+_MATTERS, _SLIGHT, _UNCLEAR = "matters", "too small to matter", "not clear yet"
+_CHARTED = ("seat_0", "length")
+
+
+@dataclass(frozen=True)
+class _Reading:
+    sentence: str
+    source: str
+    as_played: str
+    """The sentence that the present rules would have in its place."""
 
 
 def check(rules: Rules) -> None:
@@ -30,7 +42,7 @@ def _other_readings(request: Request, rules: Rules) -> Change:
     rulings = [option for option in request.game.options if option.readings]
     changes = [{option.name: value} for option in rulings for value in (option.default, *option.readings)]
     variants = {}
-    for change in (*changes, *studies_of(request.game).ruling_sets):
+    for change in (*changes, *studies_of(request.game).ruling_sets.values()):
         with contextlib.suppress(InputError):  # it does not fit the designer's other options
             changed = rules.nudged(change)
             if changed.values != rules.values and all(can_play(player, changed) for player in request.bots.chosen):
@@ -38,15 +50,31 @@ def _other_readings(request: Request, rules: Rules) -> Change:
     return Change(rules, variants)
 
 
-def _ranked(shifts: Sequence[Row], main: str) -> list[Row]:
-    """By each change's surest shift. For each topic, the chart shows the row that moves most."""
+def _sentence(rules: Rules, name: str) -> str:
+    ruling, value = studies_of(rules.game).rulings.get(name), rules.values[name]
+    plain = f"{capitalised(rules.game.option_by_name[name].meaning)}: {spell(value)}."
+    return ruling.sentences.get(value, plain) if ruling else plain
+
+
+def _reading(changed: Rules, base: Rules) -> _Reading:
+    declared, changes = studies_of(base.game), changed.differences(base)
+    sentence, as_played = (" ".join(_sentence(rules, name) for name in changes) for rules in (changed, base))
+    sentence = next((words for words, each in declared.ruling_sets.items() if each == changes), sentence)
+    source = declared.rulings.get(next(iter(changes)), Ruling({})).source
+    is_default = all(value == base.game.option_by_name[name].default for name, value in changes.items())
+    return _Reading(sentence, "the printed rule" if is_default and source != UNWRITTEN else source, as_played)
+
+
+def _ranked(shifts: Sequence[Row], main: str, readings: Mapping[str, _Reading]) -> list[Row]:
+    """By each change's surest shift. For each figure, the chart shows the player count at which it moves most."""
     order = list(dict.fromkeys(row["change"] for row in rows_where(shifts, strategy=main)))
     rows, charted = [], set()
     for row in shifts:
+        shown = row["strategy"] == main and row["figure"] in _CHARTED and (row["change"], row["figure"]) not in charted
+        charted |= {(row["change"], row["figure"])} if shown else set()
         topic = "the seat that moves most" if row["figure"].startswith("seat_") else row["label"]
-        shown = row["strategy"] == main and row["figure"] != "no_winner" and (row["change"], topic) not in charted
-        charted |= {(row["change"], topic)} if shown else set()
-        rows.append({"rank": order.index(row["change"]) + 1, **row, "topic": topic, "charted": shown})
+        words = {"reading": readings[row["change"]].sentence, "source": readings[row["change"]].source}
+        rows.append({"rank": order.index(row["change"]) + 1, **row, **words, "topic": topic, "charted": shown})
     return sorted(rows, key=lambda row: row["rank"])
 
 
@@ -59,52 +87,64 @@ def _spread(first_seats: Sequence[Row]) -> Finding:
     )
 
 
-def _findings(rows: Sequence[Row], main: str, meanings: Mapping[str, str]) -> tuple[str, list[str], list[Finding]]:
-    """The title, the changes that matter, and the sentences."""
-    by_change = {row["change"]: rows_where(rows, strategy=main, change=row["change"]) for row in rows}
-    claims = {
-        change: shift_claim(f"With {change} ({meanings[change]}), ", own[0], rows)
-        for change, own in by_change.items()
-        if own[0]["sure_size"] > 1
-    }
-    matter, slight = list(claims), [change for change, own in by_change.items() if all(map(is_slight, own))]
-    verb = "changes" if len(matter) == 1 else "change"
-    title = f"{len(matter)} of {len(by_change)} other readings of the rules clearly {verb} the game"
-    if not matter and len(slight) < len(by_change):
-        title = "No other reading of the rules is yet shown to change the game"
-    surest = f" The surest: {meanings[matter[0]]}." if matter else ""
-    if casual := casual_beside(rows, main):
+def _verdict(own: Sequence[Row]) -> str:
+    return _MATTERS if own[0]["sure_size"] > 1 else _SLIGHT if all(map(is_slight, own)) else _UNCLEAR
+
+
+def _answer(rows: Sequence[Row], verdicts: Mapping[str, str], bots: Bots) -> str:
+    matter = [change for change, verdict in verdicts.items() if verdict == _MATTERS]
+    text = f"{len(matter)} of {len(verdicts)} clearly change{'s' * (len(matter) == 1)} the game."
+    if not matter and _UNCLEAR in verdicts.values():
+        text = "No other reading of the rules is yet shown to change the game."
+    text += f" The surest: \u201c{rows_where(rows, change=matter[0])[0]['reading']}\u201d" if matter else ""
+    if casual := casual_beside(rows, bots.main.name):
         count = len({row["change"] for row in casual if row["sure_size"] > 1})
-        surest += f" That is for {main} players; for {CASUAL} ones, {count} clearly {'does' if count == 1 else 'do'}."
-    lists = {
-        "These matter too": matter[_EXPLAINED:],
-        "Too small to matter": slight,
-        "Near the limit, or in need of more games": [change for change in by_change if change not in matter + slight],
-    }
-    findings = [jointly(f"{title}.{surest}", claims, ""), *(claims[change].finding() for change in matter[:_EXPLAINED])]
-    return title, matter, findings + [Finding(f"{label}: {listed(each)}.") for label, each in lists.items() if each]
+        text += f" That is with {bots.title(bots.main.name)} play; with {CASUAL} play, {count} do{'es' * (count == 1)}."
+    return text
+
+
+def _recommendations(surest: Sequence[Row], readings: Mapping[str, _Reading]) -> list[Recommendation]:
+    """Given the surest shift of each reading that matters."""
+    by_sentence = {readings[row["change"]].as_played: row for row in reversed(surest) if row["source"] == UNWRITTEN}
+    return [
+        Recommendation(sentence, f"The rules do not say so. Played the other way, {shift_text(row)}.")
+        for sentence, row in reversed(by_sentence.items())
+    ]
+
+
+def _advice(surest: Sequence[Row], changes: Sequence[Recommendation]) -> str:
+    advice = [f"Add to the rules: \u201c{' '.join(each.sentence for each in changes)}\u201d"] * bool(changes)
+    if any(row["source"] != UNWRITTEN for row in surest):
+        advice.append("Where a printed rule matters, make it hard to miss, and say which version a playtest used.")
+    return " ".join(advice) or "Nothing here is shown to need a sentence in the rules."
 
 
 def study(request: Request, size: Size, play: Play) -> list[Section]:
-    game, main = request.game, request.bots.main.name
+    game, bots, main = request.game, request.bots, request.bots.main.name
     rule_sets = request.rule_sets(studies_of(game).ruling_players or usual_players(game))
     changes = [change for rules in rule_sets if (change := _other_readings(request, rules)).variants]
     if not changes:
         return [Section("rulings", _QUESTION, [Finding("No other reading can be played with these rules and bots.")])]
-    options = {name: list(rules.differences(each.base)) for each in changes for name, rules in each.variants.items()}
-    meanings = {name: "; ".join(game.option_by_name[key].meaning for key in keys) for name, keys in options.items()}
+    readings = {name: _reading(rules, each.base) for each in changes for name, rules in each.variants.items()}
     shifts = measure_shifts(request, size, play, changes, [games_topic(studies_of(game).figures, SEARCH_SPEED)])
-    rows, counts = _ranked(shifts.rows, main), [each.base.players for each in changes]
-    title, matter, findings = _findings(rows, main, meanings)
-    unsettled = list(dict.fromkeys(key for change in matter for key in options[change]))
-    first_seats = rows_where(rows, strategy=main, figure="seat_0")
+    rows, counts = _ranked(shifts.rows, main, readings), [each.base.players for each in changes]
+    by_change = {row["change"]: rows_where(rows, strategy=main, change=row["change"]) for row in rows}
+    verdicts = {change: _verdict(own) for change, own in by_change.items()}
+    surest = [own[0] for change, own in by_change.items() if verdicts[change] == _MATTERS]
+    claims = {row["reading"]: shift_claim(f"{row['reading']} Then ", row, rows) for row in surest}
+    lines = [
+        [own[0]["reading"], own[0]["source"], verdicts[change], shift_text(own[0]) if own[0]["moved"] else ""]
+        for change, own in by_change.items()
+    ]
+    first_seats, recommendations = rows_where(rows, strategy=main, figure="seat_0"), _recommendations(surest, readings)
+    title = "What each reading does to the first player's wins and the length"
     return [
         Section(
             "rulings",
             _QUESTION,
-            [*findings, _spread(rows_where(first_seats, players=counts[0])), *shifts.caveats],
+            [jointly(_answer(rows, verdicts, bots), claims, ""), *shifts.caveats],
             rows,
-            Chart("rows", title, "", "$change", panel="$topic", reference="no change", only={"charted": [True]}),
+            Chart("rows", title, "", "$reading", panel="$label", reference="no change", only={"charted": [True]}),
             method=(
                 f"Each reading meets the same deals as the present rules, with {listed(counts)} players; the chart"
                 " shows the count at which it moves most. It matters if a win rate surely moves by more than"
@@ -113,7 +153,13 @@ def study(request: Request, size: Size, play: Play) -> list[Section]:
                 + " No bot was tuned or trained again. "
                 + pairing_note([row["variance_saved"] for row in first_seats])
             ),
-            advice=f"Make sure that the rule sheet settles {listed(unsettled)}." if matter else "",
+            advice=_advice(surest, recommendations),
             headline=True,
+            listing=[["reading", "why it arises", "verdict", "its surest effect"], *lines],
+            details=[
+                *(each.finding(bots.title) for each in claims.values()),
+                _spread(rows_where(first_seats, players=counts[0])),
+            ],
+            recommendations=recommendations,
         )
     ]

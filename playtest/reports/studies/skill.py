@@ -1,11 +1,13 @@
 """How much is luck? Each rung of the ladder against the others."""
 
+import dataclasses
 import itertools
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
-from playtest.reports.findings.claims import CASUAL, Band, Claim, Wording
-from playtest.reports.findings.prose import listed, number, wins, with_range
-from playtest.reports.findings.sections import Chart, Finding, Row, Section
+from playtest.reports.findings.claims import Band, Claim, Wording
+from playtest.reports.findings.listings import listing_by_players
+from playtest.reports.findings.prose import number, wins
+from playtest.reports.findings.sections import PLAIN, Bar, Chart, Finding, Row, Score, Section, rows_where
 from playtest.reports.measure.bench import Play
 from playtest.reports.measure.bots import Bots
 from playtest.reports.measure.contests import Contests, one_against
@@ -13,6 +15,7 @@ from playtest.reports.measure.fairness import standing_in
 from playtest.reports.measure.request import Request
 from playtest.reports.measure.sizing import Size
 from playtest.reports.studies.catalogue import usual_players
+from playtest.simulator.batch.estimates import Estimate
 from playtest.simulator.engine.player import Player
 from playtest.simulator.model.rules import Rules
 
@@ -22,6 +25,13 @@ STEP_UP = Wording(
     "pays", "does not pay: the higher rung loses", "matters little", "may or may not pay enough to matter"
 )
 EDGE = "The edge in 100"
+_MOSTLY = 0.6
+_ADVICE = {
+    "Mostly luck": "Pitch it as a game that a newcomer can win.",
+    "Mostly skill": "Pitch it as a game that rewards practice, and give newcomers some tips.",
+    "Luck and skill": "Pitch it as a game in which practice tells, but anyone can win.",
+    "Not clear yet": "Play more games before you say how much skill there is.",
+}
 
 
 def rungs(bots: Bots, rules: Rules) -> list[Player]:
@@ -32,41 +42,48 @@ def rungs(bots: Bots, rules: Rules) -> list[Player]:
     return list({player.name: player for player in ladder}.values())
 
 
-def _findings(
-    names: Sequence[str], matrix: Mapping[tuple[int, int], Row], casual: Row | None, tolerance: float
-) -> list[Finding]:
-    """If the best bot also met casual players, that is the one to quote."""
-    top = len(names) - 1
-    steps = {f"{names[rung]} over {names[rung - 1]}": standing_in(matrix[rung, rung - 1]) for rung in range(1, top + 1)}
-    quoted, best = list(steps.items())[-1]
-    if not best.decided:
-        return [Finding(f"With {best.players} players, no game of {names[top]} against {names[top - 1]} had a winner.")]
-    evidence = f". Against {names[top - 1]}, {names[top]} wins {best.text('would be pure luck')}."
-    gaps = {step: each.gap for step, each in steps.items()}
-    if casual:
-        quoted, told = f"{casual['strategy']} over {CASUAL}", standing_in(casual)
-        gaps[quoted] = told.gap
-        evidence = f". Against {CASUAL}, {casual['strategy']} wins {told.text('would be pure luck')}."
-        evidence += f" Against {names[top - 1]}, {names[top]} wins {100 * best.wins.value:.1f}."
-    elif top > 1:
-        evidence += f" Against {names[0]} it wins {100 * matrix[top, 0]['estimate']:.1f}."
-    claim = Claim(
-        f"With {best.players} players, more skill",
-        STEP_UP,
-        gaps,
-        quoted,
-        Band.around(tolerance),
-        evidence,
-        quantity=EDGE,
+def _luck(row: Row) -> Estimate | None:
+    """The share of games that might as well be drawn by lot, if the better player won all the rest."""
+    told = standing_in(row)
+    return ((told.share * -1 + 1) * (1 / (1 - told.even))).within(0, 1) if told.gap.sign > 0 else None
+
+
+def _pair(row: Row) -> str:
+    return f"{row['level']} over {row['against_level']}"
+
+
+def _finding(steps: Sequence[Row], told: Row, tolerance: float) -> Finding:
+    """Of one player count."""
+    better, weaker, standing = told["level"], told["against_level"], standing_in(told)
+    if not standing.decided:
+        return Finding(f"With {told['players']} players, no game of {better} against {weaker} had a winner.")
+    evidence = f". Against {weaker} play, {better} play wins {standing.text('would be pure luck')}."
+    if luck := _luck(told):
+        evidence += f" It is as if luck decided {number(100 * luck.value, 0)} games in 100, and skill the rest."
+    gaps, subject = (
+        {_pair(row): standing_in(row).gap for row in (*steps, told)},
+        f"With {told['players']} players, more skill",
     )
-    edges = [f"{step} {number(100 * each.gap.value, signed=True)}" for step, each in steps.items() if each.decided]
-    text = f"Extra wins in 100 decided games for each step up: {listed(edges)}."
-    if best.gap.sign > 0:
-        luck = (best.share * -1 + 1) * (100 / (1 - best.even))
-        text += (
-            f" Between the top two it is as if luck decided {with_range(luck, places=0)} in 100, and skill the rest."
+    return Claim(subject, STEP_UP, gaps, _pair(told), Band.around(tolerance), evidence, quantity=EDGE).finding()
+
+
+def _verdict(told: Row) -> str:
+    if not (luck := _luck(told)):
+        return "Not clear yet"
+    return "Mostly luck" if luck.low > _MOSTLY else "Mostly skill" if luck.high < 1 - _MOSTLY else "Luck and skill"
+
+
+def _score(told: Sequence[Row]) -> Score:
+    first, luck = told[0], _luck(told[0])
+    text = f"With {first['players']} players, {first['level']} play is not shown to beat {first['against_level']} play."
+    if luck:
+        text = (
+            f"When {first['level']} play meets {first['against_level']} play with {first['players']} players, it is as"
         )
-    return [claim.finding(), Finding(text)]
+        text += f" if luck decided {number(100 * luck.value, 0)} games in 100."
+    bars = [Bar(f"{row['players']} players", 100 * row["estimate"], None, 100 * row["fair_share"]) for row in told]
+    caption = f"Wins in 100 against {first['against_level']} play"
+    return Score("Luck", _verdict(first), PLAIN, text, caption, bars, "pure luck", first["level"])
 
 
 def _ladder_contests(rules: Rules, ladder: Sequence[Player], request: Request) -> Contests:
@@ -83,7 +100,7 @@ def _lone_contest(rules: Rules, one: Player, others: Player, weight: float, requ
 
 def _counter_finding(row: Row) -> Finding:
     return Finding(
-        f"With {row['players']} players, a bot trained only to beat {row['against']} gains"
+        f"With {row['players']} players, a bot trained only to beat {row['against_level']} play gains"
         f" {wins(standing_in(row).gap)} over an even share."
     )
 
@@ -102,38 +119,33 @@ def study(request: Request, size: Size, play: Play) -> list[Section]:
     ]
     results = play([one for each in (*contests, *casuals, *counters) for one in each.experiments.values()], size)
     matrices = [each.matrix(results) for each in contests]
-    casual_rows, counter_rows = ([each.matrix(results)[0, 1] for each in kind] for kind in (casuals, counters))
-    top = len(contests[0].names) - 1
-    told = casual_rows[0] if casual_rows else matrices[0][top, top - 1]
-    title = (
-        f"With {told['players']} players, {told['strategy']} wins {100 * told['estimate']:.0f} in 100"
-        f" against {told['against']}"
+    ladder = bots.titled(
+        [{**row, "charted": one == others + 1} for each in matrices for (one, others), row in each.items()]
     )
+    casual_rows, counter_rows = (
+        bots.titled([{**each.matrix(results)[0, 1], "charted": True} for each in kind]) for kind in (casuals, counters)
+    )
+    steps = [rows_where(ladder, charted=True, players=each.players) for each in contests]
+    told = casual_rows or [each[-1] for each in steps]
+    answer, *details = (_finding(*each, request.tolerance) for each in zip(steps, told, strict=True))
+    counter_findings, rows = [_counter_finding(row) for row in counter_rows], [*ladder, *casual_rows, *counter_rows]
+    pair, axis, verdict = "$level against $against_level", "wins in 100 games", _verdict(told[0])
+    title = "How often each kind of player beats the one below"
     return [
         Section(
             "skill",
             question,
-            [
-                finding
-                for each, matrix, casual in itertools.zip_longest(contests, matrices, casual_rows)
-                for finding in _findings(each.names, matrix, casual, request.tolerance)
-            ]
-            + [_counter_finding(row) for row in counter_rows],
-            [{**row, "charted": one > others} for matrix in matrices for (one, others), row in matrix.items()]
-            + [{**row, "charted": True} for row in (*casual_rows, *counter_rows)],
-            Chart(
-                "rows",
-                title,
-                "wins in 100 games",
-                "$strategy against $against",
-                panel="$players players",
-                reference="pure luck",
-                only={"charted": [True]},
-            ),
+            [dataclasses.replace(answer, text=f"{verdict}. {answer.text}"), *counter_findings[:1]],
+            rows,
+            Chart("rows", title, axis, pair, panel="$players players", reference="pure luck", only={"charted": [True]}),
             method=(
                 "One bot plays copies of another, taking every seat of every deal. Bots that you name are taken to be"
                 " in order, weakest first. People may be better than the best bot, and leave more room for skill."
             ),
+            advice=_ADVICE[verdict],
             headline=True,
+            listing=listing_by_players(rows_where(rows, charted=True), pair, axis),
+            details=[*details, *counter_findings[1:]],
+            score=_score(told),
         )
     ]
