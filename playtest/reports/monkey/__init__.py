@@ -1,7 +1,7 @@
 """The studies that only Versatile Monkey has."""
 
-from playtest.reports.monkey import bomb_habits, bomb_supply, bombs, lead, matches
-from playtest.reports.studies.catalogue import GameStudies, Study
+from playtest.reports.monkey import bomb_habits, bomb_supply, bombs, lead, matches, rulings, tips
+from playtest.reports.studies.catalogue import GameStudies, Stakes, Study
 
 STUDIES = GameStudies(
     own=(Study("bombs", "what is a bomb worth, and when should it be played?", bombs.study, 18),),
@@ -11,8 +11,12 @@ STUDIES = GameStudies(
         Study("bombs", "", bomb_habits.study, 6),
         Study("skill", "", matches.study, 5),
     ),
+    coach=tips.COACH,
     usual_players=(2, 3, 4),
+    leading_players=(2, 3, 4),
+    stakes=Stakes("chips", "points"),
     ruling_players=(2, 3),
+    rulings=rulings.RULINGS,
     patience={"first-player": 0.7, "bombs": 0.7, "rulings": 0.8, "skill": 0.5, "compare": 2, "sweep": 2},
     figures=bombs.bomb_figure,
     topics=(matches.MATCHES,),

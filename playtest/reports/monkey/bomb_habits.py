@@ -4,7 +4,7 @@ import dataclasses
 import itertools
 import math
 
-from playtest.reports.findings.claims import EFFECT, Band, Claim, Wording
+from playtest.reports.findings.claims import CASUAL, EFFECT, Band, Claim, Side, Title, Wording
 from playtest.reports.findings.prose import in_100, listed
 from playtest.reports.findings.sections import Chart, Finding, Row, Section
 from playtest.reports.measure import readings
@@ -66,7 +66,8 @@ class _Habits(Experiment):
         }
 
 
-def _findings(edges: dict[str, Edges], quoted: str, tolerance: float) -> tuple[str, list[Finding]]:
+def _findings(edges: dict[str, Edges], quoted: str, tolerance: float, title: Title) -> tuple[str, list[Finding]]:
+    """With what to do."""
     own, band = edges[quoted], Band.around(tolerance)
     best, worst = max(own, key=lambda pair: own[pair].value)
     evidence = f": no habit beats another by more than {100 * extreme(max, own.values()).high:.1f} wins in 100."
@@ -83,7 +84,9 @@ def _findings(edges: dict[str, Edges], quoted: str, tolerance: float) -> tuple[s
     ranking = "No simple habit is shown to be better than another" if len(tied) == len(_SIMPLE) - 1 else ranking
     beyond = {level: each[Bombs.JUDGED, simple] for level, each in edges.items()}
     judging = Claim(f"Against '{_HABITS[simple]}', judging each bomb case by case", EFFECT, beyond, quoted, band)
-    return timing.verdict, [timing.finding(), Finding(f"{ranking}."), judging.finding()]
+    advice = f"Tell new players the best simple habit: {_HABITS[simple]}." if timing.side == Side.ABOVE else ""
+    advice = advice or "Give no advice on bombs in the rule sheet until a habit is shown to be better."
+    return advice, [timing.finding(title), Finding(f"{ranking}."), judging.finding(title)]
 
 
 def study(request: Request, size: Size, play: Play) -> list[Section]:
@@ -97,17 +100,20 @@ def study(request: Request, size: Size, play: Play) -> list[Section]:
     results = play(experiments, size)
     edges = {each.level: each.edges(results[each]) for each in experiments}
     quoted = next(iter(named), request.bots.roster.learned)
-    title, findings = _findings(edges, quoted, request.tolerance)
+    advice, findings = _findings(edges, quoted, request.tolerance, request.bots.title)
+    title, shown = "How often each habit wins", {"strategy": list(named) or [quoted, CASUAL]}
     return [
         Section(
             "bomb-habits",
             question,
             findings,
-            results.rows(),
-            Chart("rows", title, "wins in 100 games", "$label", "$strategy", reference="fair share"),
+            request.bots.titled(results.rows()),
+            Chart("rows", title, "wins in 100 games", "$label", "$level", reference="fair share", only=shown),
             method=(
                 f"In games of {rules.players}, one player follows the habit and the others judge case by case."
-                f" Everyone always plays a bomb that wins the game. The figures are for {quoted} play."
+                " Everyone always plays a bomb that wins the game."
             ),
+            advice=advice,
+            joins="bombs",
         )
     ]

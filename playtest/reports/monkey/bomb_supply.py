@@ -1,63 +1,128 @@
-"""How many bombs belong in the box."""
+"""How many bombs belong in the box: enough to turn up, and few enough to be special."""
 
 import contextlib
+import dataclasses
 from collections.abc import Sequence
 
-from playtest.reports.findings.claims import Band, Claim, Wording, by_level
-from playtest.reports.findings.prose import counted, number
-from playtest.reports.findings.sections import Chart, Finding, Row, Section, rows_where
+import numpy as np
+
+from playtest.reports.findings.prose import cell, counted, listed
+from playtest.reports.findings.sections import Chart, Finding, Recommendation, Row, Section, row_where, rows_where
 from playtest.reports.measure.bench import Play
-from playtest.reports.measure.figures import LENGTH_TOLERANCE, games_topic
+from playtest.reports.measure.bots import Bots
+from playtest.reports.measure.experiment import Experiment
+from playtest.reports.measure.figures import Figure, games_topic
 from playtest.reports.measure.grid import Point, charted_figures, measure_grid, range_finding
 from playtest.reports.measure.request import Request
 from playtest.reports.measure.sizing import Size
-from playtest.reports.statistics.intervals import apart
+from playtest.reports.statistics.intervals import apart, estimate_in
 from playtest.reports.studies.catalogue import usual_players
+from playtest.simulator.engine.job import Job
 from playtest.simulator.errors import InputError
 
 _MOST_BOMBS = 8
-_LENGTH = Wording("makes a game longer", "makes a game shorter", "hardly changes the length", "may change the length")
+_HALF = 0.5
+_PLAYED, _DEALT = "bomb_played", "bomb_dealt"
+_SUITS, _TOO_FEW, _TOO_MANY, _LESS_FAIR, _UNCLEAR = "suits", "too few", "too many", "less fair", "near the limit"
+_COLUMNS = {
+    _PLAYED: "games in 100 with a bomb played",
+    _DEALT: "hands in 100 dealt a bomb",
+    "seat_0": "first player's wins in 100",
+    "length": "rounds",
+}
 
 
-def _length_claim(lengths: Sequence[Row], main: str) -> Claim | None:
-    own = rows_where(lengths, strategy=main)
-    if len(own) < 2:
-        return None
-    fewest, most = own[0], own[-1]
-    starts, ends = (by_level(rows_where(lengths, bombs=row["bombs"])) for row in (fewest, most))
-    return Claim(
-        f"Going from {fewest['setting']} to {most['bombs']}",
-        _LENGTH,
-        {level: apart(ends[level], starts[level]) for level in ends if level in starts},
-        main,
-        Band.around(LENGTH_TOLERANCE * fewest["estimate"]),
-        f": from {number(fewest['estimate'])} rounds to {number(most['estimate'])}.",
-        "rounds",
-        "The change",
+def _any_played(rows: np.ndarray, job: Job) -> np.ndarray:
+    return np.asarray(rows["bombs_played"].any(axis=1))
+
+
+def _hands_with_one(rows: np.ndarray, job: Job) -> np.ndarray:
+    return np.asarray((rows["opening_bombs"] > 0).sum(axis=1))
+
+
+def _figures(experiment: Experiment, job: Job, bots: Bots) -> dict[str, Figure]:
+    dealt = dataclasses.replace(experiment.read(job, _hands_with_one) * (1 / job.rules.players), is_count=False)
+    return {
+        _PLAYED: Figure("games with a bomb played", experiment.read(job, _any_played)),
+        _DEALT: Figure("opening hands with a bomb", dealt),
+    }
+
+
+def verdict_on(rows: Sequence[Row], today: Sequence[Row], tolerance: float) -> str:
+    """Of one number of bombs, given also the rows for the number in the rules."""
+    (played,), (dealt,), (gap,) = (rows_where(rows, figure=name) for name in (_PLAYED, _DEALT, "seat_gap"))
+    if played["high"] < _HALF or dealt["low"] > _HALF:
+        return _TOO_FEW if played["high"] < _HALF else _TOO_MANY
+    if apart(estimate_in(gap), estimate_in(rows_where(today, figure="seat_gap")[0])).low > tolerance:
+        return _LESS_FAIR
+    return _SUITS if played["low"] >= _HALF >= dealt["high"] else _UNCLEAR
+
+
+def _answer(verdicts: dict[int, str]) -> str:
+    suiting = [count for count, verdict in verdicts.items() if verdict == _SUITS]
+    if not suiting:
+        unclear = [count for count, verdict in verdicts.items() if verdict == _UNCLEAR]
+        if unclear:
+            return f"Not clear yet: perhaps {listed(unclear, joint='or')}."
+        return "No number is both common enough to turn up and rare enough to be special."
+    unbroken = len(suiting) > 2 and suiting == list(range(suiting[0], suiting[-1] + 1))
+    answer = f"Any from {suiting[0]} to {suiting[-1]}" if unbroken else listed(suiting, joint="or")
+    return f"{answer} in a set. Then most games see a bomb played, and most opening hands have none."
+
+
+def _recommendation(own: Sequence[Row], verdicts: dict[int, str], today: int) -> list[Recommendation]:
+    suiting = [count for count, verdict in verdicts.items() if verdict == _SUITS]
+    if not suiting or verdicts[today] not in (_TOO_FEW, _TOO_MANY) or not today:
+        return []
+    nearest, figure = (
+        min(suiting, key=lambda count: abs(count - today)),
+        _PLAYED if verdicts[today] == _TOO_FEW else _DEALT,
     )
+    before, after = (rows_where(own, figure=figure, bombs=count)[0] for count in (today, nearest))
+    effect = f"Of 100, the {before['label']} go from {100 * before['estimate']:.0f} to {100 * after['estimate']:.0f}."
+    return [Recommendation(f"A set has {counted(nearest, 'bombs')}.", effect)]
 
 
 def study(request: Request, size: Size, play: Play) -> list[Section]:
-    rules, main, points = request.rule_sets(usual_players(request.game))[0], request.bots.main.name, []
+    rules, bots, points = request.rule_sets(usual_players(request.game))[0], request.bots, []
     for count in sorted({*range(_MOST_BOMBS + 1), rules["bombs"]}):
         with contextlib.suppress(InputError):  # too few tiles left to deal
             points.append(Point({"bombs": count, "setting": counted(count, "bombs")}, rules.nudged({"bombs": count})))
-    levels = request.bots.levels(rules, search=False)
-    rows, caveats = measure_grid(request, size, play, points, levels, [games_topic(None)])
-    own = rows_where(rows, strategy=main)
-    figures = [figure for figure in charted_figures(own) if figure != "seat_gap"]
-    length = _length_claim(rows_where(rows, figure="length"), main)
-    findings: list[Finding] = [length.finding()] if length else []
-    findings += [range_finding(own, figure, request.tolerance) for figure in figures if figure != "length"]
-    title = length.sentence.rstrip(".") if length else "The headline figures for each number of bombs"
-    templates = ("$bombs", "$strategy", "$label", "bombs in a set")
+    topic = games_topic(None).extended(_figures)
+    rows, caveats = measure_grid(request, size, play, points, bots.levels(rules, search=False), [topic])
+    own, today = rows_where(rows, strategy=bots.main.name), rules["bombs"]
+    by_count = {point.keys["bombs"]: rows_where(own, bombs=point.keys["bombs"]) for point in points}
+    verdicts = {count: verdict_on(each, by_count[today], request.tolerance) for count, each in by_count.items()}
+    lines = [
+        [
+            f"{count}" + " (today)" * (count == today),
+            *(cell(row_where(each, figure=name)) for name in _COLUMNS),
+            verdicts[count],
+        ]
+        for count, each in by_count.items()
+    ]
+    changes = _recommendation(own, verdicts, today)
+    advice = f"Keep {today}." if verdicts[today] == _SUITS else "Play more games before you change the number."
+    shown: dict[str, list[object]] = {"figure": list(_COLUMNS), "strategy": [*bots.shown]}
+    title, templates = "What the number of bombs changes", ("$bombs", "$level", "$label", "bombs in a set")
     return [
         Section(
             "bomb-count",
             "How many bombs belong in the box?",
-            findings + caveats,
-            rows,
-            Chart("curves", title, "", *templates, reference="fair share", only={"figure": figures}),
-            method=f"Games of {rules.players} players. No bot was tuned or trained again for each number of bombs.",
+            [Finding(_answer(verdicts)), *caveats],
+            bots.titled(rows),
+            Chart("curves", title, "", *templates, reference="fair share", only=shown),
+            method=(
+                f"Games of {rules.players} players. A number suits if a bomb is surely played in over half of the games"
+                " and dealt to under half of the hands, and the seats are not surely less fair than today. Those halves"
+                " are a matter of taste: the table lets you draw your own lines."
+            ),
+            advice=changes[0].sentence if changes else advice,
+            data={"bombs_in_a_set": [count for count, verdict in verdicts.items() if verdict == _SUITS]},
+            listing=[["bombs", *_COLUMNS.values(), "verdict"], *lines],
+            details=[
+                range_finding(own, name, request.tolerance) for name in charted_figures(own) if name != "seat_gap"
+            ],
+            recommendations=changes,
         )
     ]

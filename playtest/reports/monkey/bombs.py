@@ -6,9 +6,23 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from playtest.reports.findings.claims import EFFECT, Band, Claim, by_level
-from playtest.reports.findings.prose import in_100, listed, number, wins, with_range
-from playtest.reports.findings.sections import RATE, Chart, Finding, Row, Section, rows_where
+from playtest.reports.findings.claims import CASUAL, EFFECT, Band, Claim, Side, by_level, casual_beside
+from playtest.reports.findings.listings import listing_by_players
+from playtest.reports.findings.prose import counted, in_100, listed, number, wins
+from playtest.reports.findings.scores import bars_by_players
+from playtest.reports.findings.sections import (
+    BAD,
+    GOOD,
+    PLAIN,
+    RATE,
+    Chart,
+    Finding,
+    Row,
+    Score,
+    Section,
+    row_where,
+    rows_where,
+)
 from playtest.reports.measure import readings
 from playtest.reports.measure.bench import Play
 from playtest.reports.measure.bots import Bots
@@ -18,7 +32,7 @@ from playtest.reports.measure.figures import Figure
 from playtest.reports.measure.request import Request
 from playtest.reports.measure.shifts import pairing_note
 from playtest.reports.measure.sizing import Size
-from playtest.reports.statistics.intervals import estimate_in, spread_of
+from playtest.reports.statistics.intervals import apart, estimate_in, spread_of
 from playtest.reports.statistics.sample import CHANGE_OF_SHARE, SHARE, UNBOUNDED, Quantity, Ratio, Sample
 from playtest.reports.studies.catalogue import usual_players
 from playtest.simulator.engine.job import Job
@@ -29,6 +43,20 @@ from playtest.simulator.monkey.words import tile_name
 
 _TOLD_SEAT = 1
 _ONE, _SECOND, _NAIVE = "one bomb swapped in", "a second bomb swapped in", '"won when played" (misleading)'
+
+
+_VERDICTS = {
+    Side.ABOVE: ("Worth having", GOOD),
+    Side.BELOW: ("A burden", BAD),
+    Side.INSIDE: ("Hardly matter", BAD),
+    Side.UNCLEAR: ("Not clear yet", PLAIN),
+}
+_ADVICE = {
+    Side.ABOVE: "Leave bombs as they are: players will be glad to see one.",
+    Side.BELOW: "Make bombs easier to play, or take them out.",
+    Side.INSIDE: "Make bombs stronger, or take them out and save a rule.",
+    Side.UNCLEAR: "Play more games before you change the bombs.",
+}
 
 
 def swapping(job: Job, seat: int, *tiles: int) -> Job:
@@ -110,27 +138,18 @@ class _Tiles(Experiment):
         return [{**self.keys, **row, "reference": 0.0, "unit": RATE} for row in rows]
 
 
-def _bomb_finding(told: Row, rows: Sequence[Row], tolerance: float) -> Finding:
-    bombs = rows_where(rows, players=told["players"], tile=told["tile"])
-    others = [
-        f"{number(100 * row['estimate'], signed=True)} for the {row['position']}"
-        for row in rows_where(bombs, strategy=told["strategy"])
-        if row is not told
-    ]
-    points = with_range(estimate_in(told, "points"), "points a game", 2, signed=True)
-    evidence = f": it gives the {told['position']} player {wins(estimate_in(told))} and {points}."
-    evidence += f" The change in wins is {listed(others)}." if others else ""
-    subject = f"With {told['players']} players, a bomb in place of a random number tile"
-    levels = by_level(rows_where(bombs, seat=told["seat"]))
-    return Claim(subject, EFFECT, levels, told["strategy"], Band.around(tolerance), evidence).finding()
+def _bomb_claim(told: Row, rows: Sequence[Row], tolerance: float) -> Claim:
+    same = rows_where(rows, players=told["players"], tile=told["tile"], seat=told["seat"])
+    evidence = f": it gives the {told['position']} player {wins(estimate_in(told))}."
+    subject = f"With {told['players']} players, a bomb in place of a number tile"
+    return Claim(subject, EFFECT, by_level(same), told["strategy"], Band.around(tolerance), evidence)
 
 
 def _other_tiles(rows: Sequence[Row]) -> list[Finding]:
     """Of one seat."""
-    texts = [
-        f"With {row['players']} players, a monkey gives the {row['position']} player {wins(estimate_in(row))}."
-        for row in rows_where(rows, tile="M")
-    ]
+    bomb, monkey = (row_where(rows, tile=tile) for tile in "BM")
+    lead = apart(estimate_in(monkey), estimate_in(bomb)).sign if bomb and monkey else 0
+    texts = [f"A monkey is worth {'more' if lead > 0 else 'less'} than a bomb."] * abs(lead)
     numbers = {row["tile"]: estimate_in(row) for row in rows if row["tile"].isdigit()}
     if len(numbers) > 1:
         spread = spread_of(numbers)
@@ -144,47 +163,83 @@ def _other_tiles(rows: Sequence[Row]) -> list[Finding]:
     return [Finding(text) for text in texts]
 
 
-def _worth_section(rows: list[Row], main: str, tolerance: float, saved: float) -> Section:
-    own = rows_where(rows, strategy=main)
+def _worth_listing(rows: Sequence[Row], bots: Bots) -> list[list[str]]:
+    own = rows_where(rows, strategy=bots.main.name)
+    bombs = [{**row, "label": f"a bomb, {row['position']} player"} for row in rows_where(own, tile="B")]
+    told = f"{ordinal(_TOLD_SEAT)} player"
+    casual = rows_where(casual_beside(rows, bots.main.name), tile="B", seat=_TOLD_SEAT)
+    others = [{**row, "label": f"a bomb, {told}, with {CASUAL} play"} for row in casual]
+    others += [{**row, "label": f"a monkey, {told}"} for row in rows_where(own, tile="M", seat=_TOLD_SEAT)]
+    return listing_by_players([*bombs, *others], "$label", "extra wins in 100")
+
+
+def _score(claim: Claim, rows: Sequence[Row], bots: Bots) -> Score:
+    bombs = rows_where(rows, tile="B", seat=_TOLD_SEAT)
+    told = rows_where(bombs, strategy=bots.main.name)
+    verdict, tone = _VERDICTS[claim.side]
+    text = f"With {told[0]['players']} players, a bomb in the opening hand is worth about"
+    text += f" {counted(100 * told[0]['estimate'], 'more wins')} in 100 than a number tile."
+    bars = bars_by_players(bombs, bots.main.name, [row["players"] for row in told])
+    return Score("Bombs", verdict, tone, text, "Extra wins in 100 from a bomb", bars, level=bots.title(bots.main.name))
+
+
+def _worth_section(rows: list[Row], bots: Bots, tolerance: float, saved: float) -> Section:
+    own, question = rows_where(rows, strategy=bots.main.name), "What is a bomb worth?"
     bombs = rows_where(own, tile="B", seat=_TOLD_SEAT)
-    title = "No bomb could be swapped into a hand, so none was valued"
-    findings = [_bomb_finding(told, rows, tolerance) for told in bombs] or [Finding(f"{title}.")]
-    if bombs:
-        players, worth = bombs[0]["players"], number(100 * bombs[0]["estimate"], signed=True)
-        title = f"A bomb in the opening hand is worth {worth} wins in 100 with {players} players"
-        findings += _other_tiles(rows_where(own, players=players, seat=_TOLD_SEAT))
+    if not bombs:
+        return Section(
+            "bombs",
+            question,
+            [Finding("No bomb could be swapped into a hand, so none was valued.")],
+            rows,
+            headline=True,
+        )
+    first, *later = (_bomb_claim(told, rows, tolerance) for told in bombs)
+    players = bombs[0]["players"]
     chart = Chart(
-        "columns",
-        title,
+        "bars",
+        f"What each tile adds to the {ordinal(_TOLD_SEAT)} player's opening hand, with {players} players",
         "extra wins in 100",
         "$tile",
-        "$position player",
-        "$players players",
-        "tile swapped in (B is a bomb, M a monkey)",
+        label_axis="B is a bomb, and M a monkey",
         reference="an average number tile",
-        only={"strategy": [main]},
+        only={"strategy": [bots.main.name], "players": [players], "seat": [_TOLD_SEAT]},
     )
     method = (
         "Each deal is played as dealt, and again with one random number tile of one hand exchanged for a tile from the"
         f" pile. {pairing_note([saved])}"
     )
-    return Section("bombs", "What is a bomb worth?", findings, rows, chart if own else None, method, headline=True)
+    return Section(
+        "bombs",
+        question,
+        [first.finding(bots.title), *_other_tiles(rows_where(own, players=players, seat=_TOLD_SEAT))],
+        rows,
+        chart,
+        method,
+        _ADVICE[first.side],
+        headline=True,
+        listing=_worth_listing(rows, bots),
+        details=[claim.finding(bots.title) for claim in later],
+        score=_score(first, rows, bots),
+    )
 
 
-def _second_bomb_section(rows: list[Row], main: str, tolerance: float) -> list[Section]:
+def _second_bomb_section(rows: list[Row], bots: Bots, tolerance: float) -> list[Section]:
+    main = bots.main.name
     seconds = rows_where(rows, measure=_SECOND, strategy=main)
     if not seconds:
         return []
-    findings = [
+    first, *details = [
         Claim(
             f"With {told['players']} players a second bomb",
             EFFECT,
             by_level(rows_where(rows, players=told["players"], measure=_SECOND)),
             main,
             Band.around(tolerance),
-        ).finding()
+        ).finding(bots.title)
         for told in seconds
     ]
+    findings = [first]
     for row in rows_where(rows, measure=_NAIVE, strategy=main)[:1]:
         even = fair_share(1.0, row["players"])
         findings.append(
@@ -194,16 +249,26 @@ def _second_bomb_section(rows: list[Row], main: str, tolerance: float) -> list[S
                 " That is not a bomb's worth, because a winner always plays every tile."
             )
         )
-    worth = number(100 * seconds[0]["estimate"], signed=True)
-    title = f"A second bomb is worth {worth} wins in 100 with {seconds[0]['players']} players"
-    chart = Chart(
-        "rows", title, "extra wins in 100", "$measure", "$strategy", "$players players", reference="no effect"
-    )
+    title, templates = "One bomb, two, and a misleading figure", ("$measure", "$level", "$players players")
+    chart = Chart("rows", title, "extra wins in 100", *templates, reference="no effect", only={"strategy": bots.shown})
     method = (
         "The second player's hand is changed. The misleading figure is the win rate of players who played a bomb,"
         " less the fair share."
     )
-    return [Section("second-bomb", "What does a second bomb add?", findings, rows, chart, method)]
+    return [
+        Section(
+            "second-bomb",
+            "What does a second bomb add?",
+            findings,
+            bots.titled(rows),
+            chart,
+            method,
+            "Judge a tile by swapping it in, never by how often winners played it.",
+            listing=listing_by_players(rows_where(rows, strategy=main), "$measure", "extra wins in 100"),
+            details=details,
+            joins="bombs",
+        )
+    ]
 
 
 def study(request: Request, size: Size, play: Play) -> list[Section]:
@@ -221,6 +286,6 @@ def study(request: Request, size: Size, play: Play) -> list[Section]:
     singles = [{key: row[key] for key in row if key != "measure"} for row in rows_where(rows, measure=_ONE)]
     bombs = [*rows_where(rows, tile="B", seat=_TOLD_SEAT), *rows_where(rows, measure=_NAIVE)]
     return [
-        _worth_section(singles, main, request.tolerance, results[told].variance_saved(*told.swaps[0].wins)),
-        *_second_bomb_section(bombs, main, request.tolerance),
+        _worth_section(singles, request.bots, request.tolerance, results[told].variance_saved(*told.swaps[0].wins)),
+        *_second_bomb_section(bombs, request.bots, request.tolerance),
     ]

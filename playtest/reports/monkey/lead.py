@@ -4,10 +4,12 @@ import contextlib
 from collections.abc import Sequence
 
 from playtest.reports.findings.claims import EFFECT, Band, Claim, by_level
-from playtest.reports.findings.prose import counted, listed, number
+from playtest.reports.findings.listings import listing_by_players
+from playtest.reports.findings.prose import counted, listed
 from playtest.reports.findings.sections import RATE, Chart, Finding, Row, Section, rows_where
 from playtest.reports.measure import readings
 from playtest.reports.measure.bench import Play
+from playtest.reports.measure.bots import Bots
 from playtest.reports.measure.experiment import Experiment, alike
 from playtest.reports.measure.fairness import fair_share
 from playtest.reports.measure.request import Request
@@ -43,14 +45,17 @@ class _Lead(Experiment):
         ]
 
 
-def _findings(rows: Sequence[Row], rules: Rules, main: str, tolerance: float) -> list[Finding]:
+def _findings(rows: Sequence[Row], rules: Rules, bots: Bots, tolerance: float) -> list[Finding]:
     first, *others = opening_hands(rules)
     subjects = {"lead": f"With {rules.players} players and equal hands, the lead"}
     if set(others) != {first}:
         against = others[0] if len(set(others)) == 1 else listed(others)
-        subjects["extra_tile"] = f"Starting with {counted(first, 'tiles')} against {against}"
+        subjects["extra_tile"] = (
+            f"With {rules.players} players, starting with {counted(first, 'tiles')} against {against}"
+        )
     levels = {part: by_level(rows_where(rows, players=rules.players, part=part)) for part in subjects}
-    return [Claim(subjects[part], EFFECT, levels[part], main, Band.around(tolerance)).finding() for part in subjects]
+    claims = [Claim(subjects[part], EFFECT, levels[part], bots.main.name, Band.around(tolerance)) for part in subjects]
+    return [claim.finding(bots.title) for claim in claims]
 
 
 def study(request: Request, size: Size, play: Play) -> list[Section]:
@@ -65,25 +70,25 @@ def study(request: Request, size: Size, play: Play) -> list[Section]:
     ]
     if not experiments:
         return []
-    results, told = play(experiments, size), pairs[0][0]
-    rows = results.rows()
-    worth = {
-        row["part"]: number(100 * row["estimate"], signed=True)
-        for row in rows_where(rows, players=told.players, strategy=bots.main.name)
-    }
-    title = f"With {told.players} players the lead is worth {worth['lead']} wins in 100"
-    title += f", and the hands as dealt {worth['extra_tile']}" * (len(set(opening_hands(told))) > 1)
-    templates = ("$label", "$strategy", "$players players")
+    results = play(experiments, size)
+    rows = bots.titled(results.rows())
+    first, *later = (_findings(rows, rules, bots, request.tolerance) for rules, _ in pairs)
+    templates = ("$label", "$level", "$players players")
+    title, axis = "Where the first player's edge comes from", "first player's extra wins in 100"
     return [
         Section(
             "lead",
             "Does the extra tile pay for the lead?",
-            [finding for rules, _ in pairs for finding in _findings(rows, rules, bots.main.name, request.tolerance)],
+            first[::-1],
             rows,
-            Chart("rows", title, "first player's extra wins in 100", *templates, reference="no effect"),
+            Chart("rows", title, axis, *templates, reference="no effect", only={"strategy": bots.shown}),
             method=(
                 "Each deal is played with the hands as dealt and with equal hands."
                 f" {pairing_note([results[each].variance_saved(*each.edges) for each in experiments])}"
             ),
+            advice="Weigh any change to the opening hands against what the lead is worth.",
+            listing=listing_by_players(rows_where(rows, strategy=bots.main.name), "$label", "extra wins in 100"),
+            details=[finding for each in later for finding in each],
+            joins="first-player",
         )
     ]

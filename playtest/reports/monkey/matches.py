@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from playtest.reports.findings.claims import Band, Claim
-from playtest.reports.findings.prose import counted, with_range
+from playtest.reports.findings.prose import cell, counted, with_range
 from playtest.reports.findings.sections import Chart, Finding, Row, Section
 from playtest.reports.measure import readings
 from playtest.reports.measure.bench import Play
@@ -80,7 +80,9 @@ def _match_figures(experiment: Experiment, games: Job, bots: Bots) -> dict[str, 
     }
     if weaker := bots.weaker(player, rules):
         taken = _taken(experiment, _match_job(rules, player, weaker, games.seed))
-        figures["match_skill"] = Figure(f"matches that {player.name} takes from {weaker.name}", taken, lacking=lacking)
+        figures["match_skill"] = Figure(
+            f"matches that {bots.title(player.name)} play takes from {bots.title(weaker.name)}", taken, lacking=lacking
+        )
     return figures
 
 
@@ -112,11 +114,11 @@ class _Matches(Experiment):
 def _result(row: Row) -> str:
     taken = standing_in(row).text("would be pure luck", "matches")
     length = f" A match runs {with_range(estimate_in(row, 'match_games'), 'games')}." if "match_games" in row else ""
-    return f"Against {row['against']}, {row['strategy']} takes {taken}.{length}"
+    return f"Against {row['against_level']} play, {row['level']} play takes {taken}.{length}"
 
 
 def _findings(rows: Sequence[Row], told: Row, tolerance: float) -> list[Finding]:
-    gaps = {f"{row['strategy']} over {row['against']}": standing_in(row).gap for row in rows}
+    gaps = {f"{row['level']} over {row['against_level']}": standing_in(row).gap for row in rows}
     quoted = list(gaps)[rows.index(told)]
     claim = Claim(
         "Over a match, more skill", STEP_UP, gaps, quoted, Band.around(tolerance), f". {_result(told)}", quantity=EDGE
@@ -129,25 +131,26 @@ def study(request: Request, size: Size, play: Play) -> list[Section]:
     steps = [(each, request.bots.main) for each in request.bots.beside]
     steps += itertools.pairwise(rungs(request.bots, rules))
     rows = play([_Matches(_match_job(rules, better, weaker, request.seed)) for weaker, better in steps], size).rows()
-    if not rows:
+    if not (rows := request.bots.titled(rows)):
         return []
     told = next((row for row in rows if row["strategy"] == request.bots.main.name), rows[-1])
-    title = "No match finished"
-    if "match_games" in told:
-        title = (
-            f"A match runs about {counted(told['match_games'], 'games')},"
-            f" and {told['strategy']} takes {100 * told['estimate']:.0f} in 100 from {told['against']}"
-        )
+    (answer, *details), title = _findings(rows, told, request.tolerance), "How often the better player takes a match"
+    lines = [[f"{row['level']} against {row['against_level']}", cell(row), cell(row, "match_games")] for row in rows]
     return [
         Section(
             "matches",
             "Does the better player take a match?",
-            _findings(rows, told, request.tolerance),
+            [answer],
             rows,
-            Chart("rows", title, "matches won in 100", "$strategy against $against", reference="pure luck"),
+            Chart("rows", title, "matches won in 100", "$level against $against_level", reference="pure luck"),
             method=(
                 f"{rules.players} players play until the bank of {counted(rules['chips'], 'chips')} is empty."
                 " Most chips wins, and equal totals share the win."
             ),
+            advice="For players who want skill to tell, suggest a match."
+            * (standing_in(told).gap.low > request.tolerance),
+            listing=[["", "matches won in 100", "games in a match"], *lines],
+            details=details,
+            joins="skill",
         )
     ]
