@@ -1,7 +1,7 @@
 """The studies that only King of Tokyo has."""
 
 from playtest.reports.studies.catalogue import GameStudies, Study
-from playtest.reports.tokyo import cards, changed_cards, combos, deck_verdict, energy, exchange, reprice
+from playtest.reports.tokyo import cards, changed_cards, combos, deck_verdict, energy, exchange, reprice, rulings, tips
 from playtest.reports.tokyo.offers import needs_cards
 
 STUDIES = GameStudies(
@@ -11,12 +11,11 @@ STUDIES = GameStudies(
         Study("combos", "which cards are worth more together?", combos.study, combos.SECONDS, needs_cards, False),
     ),
     additions=(Study("energy", "", exchange.study, 10),),
+    coach=tips.COACH,
     usual_players=(2, 4),
     ruling_players=(2, 5),
-    ruling_sets=(
-        {"enter_points": 0, "hold_points": 0},
-        {"enter_points": 0, "hold_points": 0, "rolls": 4, "enter": "on_smash"},
-    ),
+    rulings=rulings.RULINGS,
+    ruling_sets=rulings.RULING_SETS,
     patience={
         "energy": 0.95,
         "cards": 0.95,
@@ -26,6 +25,7 @@ STUDIES = GameStudies(
         "sweep": 6,
         "balance": 3,
         "check": 3,
+        "tips": 4,
     },
     figures=exchange.energy_figure,
     deck_pages=deck_verdict.deck_pages,

@@ -2,19 +2,32 @@
 
 from collections.abc import Sequence
 
-from playtest.reports.findings.claims import CASUAL, Band, Claim, Wording, by_level, casual_beside, jointly
-from playtest.reports.findings.prose import counted, listed, number, wins, with_range
-from playtest.reports.findings.sections import Chart, Finding, Row, Section, rows_where
+from playtest.reports.findings.claims import CASUAL, casual_beside, jointly
+from playtest.reports.findings.prose import counted, listed, wins
+from playtest.reports.findings.sections import (
+    BAD,
+    GOOD,
+    PLAIN,
+    Bar,
+    Chart,
+    Finding,
+    Row,
+    Score,
+    Section,
+    row_where,
+    rows_where,
+)
 from playtest.reports.measure.bench import Play
 from playtest.reports.measure.request import Request
 from playtest.reports.measure.shifts import pairing_note
 from playtest.reports.measure.sizing import Size
-from playtest.reports.statistics.intervals import estimate_in, round_up
+from playtest.reports.statistics.intervals import estimate_in
+from playtest.reports.tokyo.card_claims import WORTH_AXIS, blank_finding, card_claim
 from playtest.reports.tokyo.card_list import card_list
 from playtest.reports.tokyo.card_record import (
-    ABOUT_RIGHT,
     BLANK,
     BORDERLINE,
+    FLAGS,
     HARDLY_EVER,
     SITUATIONAL,
     TOO_CHEAP,
@@ -24,114 +37,15 @@ from playtest.reports.tokyo.card_record import (
 )
 from playtest.reports.tokyo.offers import Offers, Valuation, buyers, variance_saved
 from playtest.reports.tokyo.prices import UNPRICED, second_prices
+from playtest.reports.tokyo.short_list import reprice_section
 from playtest.simulator.tokyo.deck import find_card
 
-WORTH_AXIS = "extra wins in 100 from being able to buy it"
 _QUESTION = "Which cards are too cheap or too dear?"
-_SHORT_LIST = {TOO_CHEAP: 5, TOO_DEAR: 3, WORTHLESS: 2}
-_FIRST_STEPS = {
-    TOO_CHEAP: "Raise the price of {} first",
-    TOO_DEAR: "Lower the price of {} first",
-    WORTHLESS: "No price mends {}: change what it does",
-}
 _PRINTED_SHARE = 0.8
 _LEAST_TIME = 0.15  # of a whole deck's
 _TOLD_ONE_BY_ONE = 3
+_ON_THE_SCORECARD = 4
 _DUEL, _DUEL_WEIGHT = 2, 0.35
-
-
-def _second_price(row: Row) -> str:
-    cost, verdict = row["second_cost"], row["second_verdict"]
-    if cost is None:
-        return ""
-    if verdict is None:
-        return f" At {cost} it was never face up."
-    there = f"{number(100 * row['at_second_cost'], signed=True)}"
-    if row["break_even"] is not None:
-        limit = with_range(estimate_in(row, "break_even"))
-        return f" At {cost} it is {there}, and it is too cheap below about {limit}."
-    if verdict == WORTHLESS:
-        return " Even for nothing, it is hardly ever bought."
-    if verdict == row["verdict"]:
-        return f" It is still {verdict} at {cost}, at {there}."
-    return f" At {cost} it is {there}" + ("." if verdict == UNCLEAR else f", and {verdict}.")
-
-
-def _evidence(row: Row, request: Request) -> str:
-    taken = f"taken at {100 * row.get('pick_rate', 0):.0f} offers in 100" if row["buy_rate"] else "never bought"
-    taken = taken if row["reach_rate"] else "never within reach"
-    if row["verdict"] == TOO_DEAR and row["buy_rate"]:
-        taken = f"within reach in {100 * row['reach_rate']:.0f} of 100 games that show it, then {taken}"
-    text = f": it is {taken}, and being able to buy it is worth {wins(estimate_in(row))}"
-    bound, precision = max(row["high"], -row["low"]), request.precision
-    if bound <= request.tolerance and row["verdict"] in (ABOUT_RIGHT, BLANK):
-        bound = 100 * precision if precision and bound <= precision else round_up(100 * bound)
-        return f"{text}, so it has no effect beyond {bound:g} wins in 100."
-    if row["verdict"] == SITUATIONAL and "wanted" in row:
-        return f"{text}, or {wins(estimate_in(row, 'wanted'))} when it is taken."
-    return f"{text}.{_second_price(row)}"
-
-
-def _claim(row: Row, rows: Sequence[Row], request: Request) -> Claim:
-    """That a card is too dear is a claim about how often it is bought. Any other is about its worth."""
-    same, verdict = rows_where(rows, players=row["players"], card=row["card"]), row["verdict"]
-    subject, evidence = f"{row['name']} at {row['cost']} is", _evidence(row, request)
-    if verdict in (TOO_DEAR, WORTHLESS):
-        picks, band = {each["strategy"]: estimate_in(each, "buy_rate") for each in same}, Band(HARDLY_EVER, 1)
-        wording = Wording("", verdict, "", "")
-        return Claim(
-            subject, wording, picks, row["strategy"], band, evidence, quantity="In 100 showings, the number bought"
-        )
-    wording = Wording(TOO_CHEAP, "", verdict, verdict)
-    return Claim(subject, wording, by_level(same), row["strategy"], Band(-1, request.tolerance), evidence)
-
-
-def _blank_finding(row: Row, request: Request) -> Finding:
-    return Finding(f"{row['name']} at {row['cost']} does nothing, so it is not priced{_evidence(row, request)}")
-
-
-def _short_list(rows: Sequence[Row]) -> list[Row]:
-    """The surest first."""
-    ordered = sorted(rows, key=lambda row: -row["low"] if row["verdict"] == TOO_CHEAP else row["buy_rate_high"])
-    return [row for kind, most in _SHORT_LIST.items() for row in rows_where(ordered, verdict=kind)[:most]]
-
-
-def _reprice_section(request: Request, own: Sequence[Row], rows: Sequence[Row]) -> list[Section]:
-    if not (short := _short_list(own)):
-        return []
-    shown = [
-        {**row, "moment": moment, **estimate_in(row, moment).row()}
-        for row in short
-        for moment in ("early", "late")
-        if moment in row
-    ]
-    title = _FIRST_STEPS[short[0]["verdict"]].format(short[0]["name"])
-    command = request.follow_up("reprice", [short[0]["players"]])
-    keys = ("card", "name", "cost", "verdict", "estimate", "break_even")
-    return [
-        Section(
-            "reprice",
-            "What should be repriced?",
-            [_claim(row, rows, request).finding() for row in short],
-            shown,
-            Chart(
-                "rows",
-                title,
-                WORTH_AXIS,
-                "$name ($cost)",
-                "within reach $moment",
-                reference="no gain",
-                tolerance=request.tolerance,
-            ),
-            method=(
-                "Late means that someone is at least halfway to winning on points. Each of these cards is also played"
-                " at a second price. If it is too cheap at only one of the two, prices between them are played to find"
-                " the limit. No figure is given beyond the prices played."
-            ),
-            advice=command and f"Get the whole deck back with new prices: {command}",
-            data={"reprice": [{key: row[key] for key in keys} for row in short]},
-        )
-    ]
 
 
 def _best_buy(own: Sequence[Row]) -> str:
@@ -145,7 +59,9 @@ def _overview(request: Request, offered: Sequence[Row], rows: Sequence[Row]) -> 
     if len(offered) <= _TOLD_ONE_BY_ONE:
         title = "; ".join(f"{row['name']} {'is ' * (row['verdict'] != BLANK)}{row['verdict']}" for row in offered)
         return title, [
-            _blank_finding(row, request) if row["verdict"] == BLANK else _claim(row, rows, request).finding()
+            blank_finding(row, request)
+            if row["verdict"] == BLANK
+            else card_claim(row, rows, request).finding(request.bots.title)
             for row in offered
         ]
     own = [row for row in offered if row["verdict"] != BLANK]
@@ -164,12 +80,45 @@ def _overview(request: Request, offered: Sequence[Row], rows: Sequence[Row]) -> 
     if casual := casual_beside(rows_where(rows, players=offered[0]["players"]), offered[0]["strategy"]):
         also = {row["card"] for row in rows_where(casual, verdict=TOO_CHEAP)}
         both = sum(row["card"] in also for row in cheap)
-        text += f" For {CASUAL} players, the clearly cheap cards number {len(also)}, of which {both} are the same."
-    claims = {row["name"]: _claim(row, rows, request) for row in (*cheap, *dear)}
+        text += f" With {CASUAL} play the clearly cheap cards number {len(also)}, of which {both} are the same."
+    claims = {row["name"]: card_claim(row, rows, request) for row in (*cheap, *dear)}
     lists = {"Situational, since they are seldom taken": SITUATIONAL, "Not worth having, even for nothing": WORTHLESS}
     named = {label: [row["name"] for row in rows_where(own, verdict=kind)] for label, kind in lists.items()}
     findings = [Finding(f"{label}: {listed(names, 5)}.") for label, names in named.items() if names]
     return title, [jointly(text.strip(), claims, ""), *findings]
+
+
+def _score(own: Sequence[Row], rows: Sequence[Row], request: Request) -> Score:
+    """Of the main strategy's cards at one player count, the best first."""
+    cheap, dear = (sum(row["verdict"] in kinds for row in own) for kinds in ([TOO_CHEAP], [TOO_DEAR, WORTHLESS]))
+    is_known = not rows_where(own, verdict=UNCLEAR)
+    verdict, tone = (f"{cheap + dear} mispriced", BAD) if cheap + dear else ("Well priced", GOOD)
+    verdict, tone = (verdict, tone) if cheap + dear or is_known else ("Not clear yet", PLAIN)
+    text = f"With {own[0]['players']} players, of {counted(len(own), 'cards')}, {cheap} {'is' if cheap == 1 else 'are'}"
+    text += f" clearly too cheap, and {dear} hardly ever bought."
+    casual, bars = rows_where(casual_beside(rows, own[0]["strategy"]), players=own[0]["players"]), []
+    for row in own[:_ON_THE_SCORECARD]:
+        beside = row_where(casual, card=row["card"])
+        bars.append(
+            Bar(
+                row["name"],
+                100 * row["estimate"],
+                100 * beside["estimate"] if beside else None,
+                100 * request.tolerance,
+            )
+        )
+    caption = "The best buys: extra wins in 100"
+    return Score(
+        "Cards", verdict, tone, text, caption, bars, "too cheap beyond", request.bots.title(own[0]["strategy"])
+    )
+
+
+def _advice(own: Sequence[Row]) -> str:
+    if any(row["verdict"] in FLAGS for row in own):
+        return "Change the cards that are clearly mispriced first. Prices act on each other, so then reprice the deck."
+    return (
+        "Play more games before you change a price." if rows_where(own, verdict=UNCLEAR) else "Leave the prices alone."
+    )
 
 
 def _left_out(main: Valuation, own: Sequence[Row], told_singly: bool) -> list[Finding]:
@@ -242,9 +191,17 @@ def study(request: Request, size: Size, play: Play) -> list[Section]:
     )
     return [
         Section(
-            "cards", _QUESTION, [finding for each in findings for finding in each], own, chart, method, headline=True
+            "cards",
+            _QUESTION,
+            [finding for each in findings for finding in each],
+            own,
+            chart,
+            method,
+            _advice(by_count[0]),
+            headline=True,
+            score=_score(by_count[0], rows, request),
         ),
         card_list(main.cards, mains, counts),
-        *_reprice_section(request, by_count[0], rows),
+        *reprice_section(request, by_count[0], rows),
         *([Section("cards-by-skill", "The same at other skill levels", [], others)] if others else []),
     ]

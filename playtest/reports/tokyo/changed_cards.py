@@ -13,8 +13,8 @@ from playtest.reports.measure.request import Request
 from playtest.reports.measure.sizing import Size
 from playtest.reports.statistics.intervals import estimate_in
 from playtest.reports.statistics.sample import CHANGE_OF_SHARE, Quantity, Ratio, Sample
+from playtest.reports.tokyo.card_claims import WORTH_AXIS
 from playtest.reports.tokyo.card_record import CardRecord
-from playtest.reports.tokyo.cards import WORTH_AXIS
 from playtest.reports.tokyo.offers import Offers, Valuation, count_offers, offers_effort, offers_job, read_offers
 from playtest.simulator.batch.estimates import Estimate
 from playtest.simulator.batch.task import Tally

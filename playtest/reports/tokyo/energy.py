@@ -7,8 +7,9 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from playtest.reports.findings.claims import CASUAL, Band, Claim, Wording, casual_beside
+from playtest.reports.findings.listings import listing_by_players
 from playtest.reports.findings.prose import listed
-from playtest.reports.findings.sections import RATE, Chart, Finding, Row, Section, rows_where
+from playtest.reports.findings.sections import GOOD, PLAIN, RATE, Bar, Chart, Finding, Row, Score, Section, rows_where
 from playtest.reports.measure import readings
 from playtest.reports.measure.bench import Play, Results
 from playtest.reports.measure.experiment import Experiment, one_among
@@ -34,7 +35,7 @@ POLICIES = {
     "sweeping": "best value and sweep",
 }
 _OWN = "own"
-_LABELS = {**POLICIES, _OWN: "learned buying"}
+_LABELS = {**POLICIES, _OWN: "judging each card"}
 _APPETITES = (0.5, 1, 1.5, 2.5)
 _LEDGER = {"energy_earned": "earned", "energy_spent": "spent", "cards_bought": "cards", "sweeps": "sweeps"}
 _SUITING_SHARE, _LEARNED_SUITING_SHARE = 0.2, 0.07
@@ -127,10 +128,10 @@ def _best_row(rows: Sequence[Row]) -> Row:
     return max(rows, key=lambda row: row["estimate"])
 
 
-def _best_policy(results: Results, main: _League, leagues: Sequence[_League], tolerance: float) -> tuple[str, Finding]:
+def _best_policy(results: Results, main: _League, leagues: Sequence[_League], request: Request) -> Finding:
     """`leagues` are each level's at one player count. To be among the best, no policy may be ahead by the tolerance."""
-    rows = results.rows(main)
-    best, never = _best_row(rows), rows_where(rows, policy="never")[0]
+    rows, tolerance = results.rows(main), request.tolerance
+    best = _best_row(rows)
     others = [policy for policy in main.policies if policy != best["policy"]]
     edges = {
         each.level: {
@@ -141,39 +142,58 @@ def _best_policy(results: Results, main: _League, leagues: Sequence[_League], to
     }
     tied = [f"'{_LABELS[other]}'" for other in others if not edges[main.level][other].sign]
     casual = casual_beside([_best_row(results.rows(each)) for each in leagues], main.level)
-    aside = "".join(
-        f" Among {CASUAL} players the most is {100 * row['estimate']:.0f}, by '{row['label']}'." for row in casual
-    )
+    aside = "".join(f" With {CASUAL} play, '{row['label']}' wins most." for row in casual)
     if len(tied) == len(others):
-        title = f"With {main.players} players, no policy is shown to be better than another"
-        return title, Finding(f"{title}.{aside}")
+        return Finding(f"With {main.players} players, no policy is shown to be better than another.{aside}")
     evidence = f": it wins {standing_in(best).text('is average')}."
-    if best["policy"] == _OWN:
-        rule = _best_row([row for row in rows if row is not best])
-        evidence += f" The most for a rule of thumb is {100 * rule['estimate']:.0f}, by '{rule['label']}'."
-    evidence += f" Never buying wins {100 * never['estimate']:.0f}." * (best is not never)
     evidence += f" It is too close to tell from {listed(tied)}." * bool(tied) + aside
     leads = {level: extreme(min, each.values()) for level, each in edges.items()}
     subject, band = f"With {main.players} players, '{best['label']}'", Band(-tolerance, -tolerance)
     claim = Claim(subject, _RANKING, leads, main.level, band, evidence, quantity="Its lead over the best of the rest")
-    return claim.verdict, claim.finding()
+    return claim.finding(request.bots.title)
 
 
-def _sweeping(results: Results, main: _League, leagues: Sequence[_League], tolerance: float) -> Finding:
+def _sweeping(results: Results, main: _League, leagues: Sequence[_League], request: Request) -> Finding:
     if not rows_where(results.rows(main), policy="sweeping")[0].get("sweeps"):
         return Finding(
             f"With {main.players} players the bot never swept in a finished game, so sweeping was not measured."
         )
     edges = {each.level: each.edge(results[each], "sweeping", "best_value") for each in leagues}
-    return Claim(
-        f"With {main.players} players, sweeping", _SWEEPING, edges, main.level, Band.around(tolerance)
-    ).finding()
+    subject, band = f"With {main.players} players, sweeping", Band.around(request.tolerance)
+    return Claim(subject, _SWEEPING, edges, main.level, band).finding(request.bots.title)
+
+
+def _worth_buying(own: Sequence[Row]) -> tuple[Row, Row, Row, bool]:
+    """The best policy, the best rule of thumb, never buying, and whether the best is clearly ahead of that."""
+    best, (never,) = _best_row(own), rows_where(own, policy="never")
+    return best, _best_row([row for row in own if row["policy"] != _OWN]), never, best["low"] > never["high"]
+
+
+def _score(own: Sequence[Row], title: str) -> Score:
+    """Of the main strategy at one player count."""
+    best, rule, never, pays = _worth_buying(own)
+    text = f"With {best['players']} players, a monster that never buys a card is"
+    text += " clearly behind." if pays else " not shown to be behind."
+    text += f" The best simple habit is '{rule['label']}'." * (pays and rule is not never)
+    shown = {row["label"]: row for row in (best, rule, *rows_where(own, policy="cheapest"), never)}
+    bars = [Bar(label, 100 * row["estimate"], None, 100 * row["fair_share"]) for label, row in shown.items()]
+    verdict, tone = ("Worth spending", GOOD) if pays else ("Not clear yet", PLAIN)
+    return Score("Energy", verdict, tone, text, "Wins in 100, by how a monster buys", bars, "average", title)
+
+
+def _advice(own: Sequence[Row]) -> str:
+    _, rule, never, pays = _worth_buying(own)
+    if not pays or rule is never:
+        return "If cards are meant to matter, make them cheaper or stronger, or play more games to be sure."
+    return f"Leave the energy rules alone. Tell new players to buy, and that '{rule['label']}' is a good habit."
 
 
 def _ledger_section(rows: Sequence[Row], players: int, sweeping: list[Finding]) -> Section:
     question, counted = "Where does energy go, and does sweeping pay?", [row for row in rows if "earned" in row]
     if not rows_where(counted, players=players):
-        return Section("energy-use", question, [Finding(f"No game of {players} players finished."), *sweeping])
+        return Section(
+            "energy-use", question, [Finding(f"No game of {players} players finished."), *sweeping], joins="energy"
+        )
     amounts = [
         {
             **{key: row[key] for key in ("players", "policy", "label")},
@@ -185,20 +205,24 @@ def _ledger_section(rows: Sequence[Row], players: int, sweeping: list[Finding]) 
         for name in ("earned", "spent", "wasted")
     ]
     best = _best_row(rows_where(counted, players=players))
-    title = (
-        f"With {players} players,"
-        f" '{best['label']}' earns {best['earned']:.1f} energy a game and wastes {best['wasted']:.1f}"
+    ledger = (
+        f"In a game of {players}, '{best['label']}' earns {best['earned']:.1f} energy, buys {best['cards']:.1f} cards"
     )
+    title, axis = f"Where energy goes, with {players} players", "energy for one monster in one game"
     return Section(
         "energy-use",
         question,
-        [Finding(f"{title}. It spends {best['spent']:.1f}, and buys {best['cards']:.1f} cards."), *sweeping],
+        [sweeping[0], Finding(f"{ledger} and wastes {best['wasted']:.1f} energy.")],
         amounts,
-        Chart("rows", title, "energy for one monster in one game", "$label", "$energy", only={"players": [players]}),
+        Chart("rows", title, axis, "$label", "$energy", only={"players": [players]}),
         method=(
             "Wasted energy is what is left at the end, lost on elimination, or taken by a rival's card."
             " Sweeping is paying to replace the market."
         ),
+        advice="If much energy is wasted, or sweeping never pays, try a cheaper sweep or cheaper cards.",
+        listing=listing_by_players(rows_where(amounts, energy="wasted"), "$label", "energy wasted"),
+        details=sweeping[1:],
+        joins="energy",
     )
 
 
@@ -217,19 +241,31 @@ def study(request: Request, size: Size, play: Play) -> list[Section]:
         (each for each in leagues if each.level == main), key=lambda each: each.players != request.game.default_players
     )
     groups = [(told, [each for each in leagues if each.players == told.players]) for told in mains]
-    titles, findings = zip(*(_best_policy(results, *group, request.tolerance) for group in groups), strict=True)
-    sweeping = [_sweeping(results, *group, request.tolerance) for group in groups]
-    title = f"{titles[0]} ({main} play)"
-    chart = Chart("rows", title, "wins in 100", "$label", panel="$players players", reference="fair share")
+    answer, *details = (_best_policy(results, *group, request) for group in groups)
+    sweeping, players = [_sweeping(results, *group, request) for group in groups], mains[0].players
+    title = f"How often each way of buying wins, with {players} players"
+    chart = Chart("rows", title, "wins in 100", "$label", reference="average", only={"players": [players]})
     method = (
         "Every set of different policies plays together, with seats rotated. With a hand-written bot's dice, each"
-        " prizes energy as much as suits it best. 'Learned buying' is the master's own, which its dice favour."
+        " prizes energy as much as suits it best. 'Judging each card' is the best bot's own way, which its dice favour."
         " 'Best value' buys a card when the bot thinks that it is worth more than its price."
     )
     rows = results.rows()
     own, others = rows_where(rows, strategy=main), [row for row in rows if row["strategy"] != main]
     return [
-        Section("energy", "How should energy be spent?", list(findings), own, chart, method, headline=True),
+        Section(
+            "energy",
+            "How should energy be spent?",
+            [answer],
+            own,
+            chart,
+            method,
+            _advice(rows_where(own, players=players)),
+            headline=True,
+            listing=listing_by_players(own, "$label", "wins in 100"),
+            details=details,
+            score=_score(rows_where(own, players=players), request.bots.title(main)),
+        ),
         _ledger_section(own, mains[0].players, sweeping),
         *([Section("energy-by-skill", "The same at other skill levels", [], others)] if others else []),
     ]

@@ -6,7 +6,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from playtest.reports.findings.claims import Band, Claim, Wording, by_level
-from playtest.reports.findings.prose import listed, number, wins, with_range
+from playtest.reports.findings.listings import listing_by_players
+from playtest.reports.findings.prose import listed, wins, with_range
 from playtest.reports.findings.sections import RATE, Chart, Finding, Row, Section, rows_where
 from playtest.reports.measure.bench import Play
 from playtest.reports.measure.bots import Bots
@@ -84,8 +85,9 @@ class _Gifts(Experiment):
         ]
 
 
-def _finding(rows: Sequence[Row], main: str) -> Finding:
+def _finding(rows: Sequence[Row], bots: Bots) -> Finding:
     """Of one player count."""
+    main = bots.main.name
     energy, *others = rows_where(rows, strategy=main)
     equals = [
         with_range(estimate_in(row, "energy_in_these"), f"{row['resource']}s", 2)
@@ -96,41 +98,40 @@ def _finding(rows: Sequence[Row], main: str) -> Finding:
     evidence = f": {wins(estimate_in(energy))}." + f" That is {', or '.join(equals)}." * bool(equals)
     evidence += f" The worth of {listed(unclear)} is too unclear to set beside it." * bool(unclear)
     levels = by_level(rows_where(rows, resource="energy"))
-    return Claim(f"With {energy['players']} players, one energy", _WORTH, levels, main, Band(0, 0), evidence).finding()
+    return Claim(f"With {energy['players']} players, one energy", _WORTH, levels, main, Band(0, 0), evidence).finding(
+        bots.title
+    )
 
 
 def study(request: Request, size: Size, play: Play) -> list[Section]:
     bots, main = request.bots, request.bots.main.name
     rule_sets = [rules for rules in request.rule_sets(usual_players(request.game)) if "energy" in _gifts(rules)]
     if not rule_sets:
-        return [Section("exchange", _QUESTION, [Finding(f"Not measured: {_NO_CUBES}.")])]
+        return [Section("exchange", _QUESTION, [Finding(f"Not measured: {_NO_CUBES}.")], joins="energy")]
     experiments = [
         _Gifts(bots.judged(alike(rules, player, request.seed), paired=True), bots.weight(player))
         for rules in rule_sets
         for player in buyers(bots, rules)
     ]
     results = play(experiments, size)
-    rows, told = results.rows(), rule_sets[-1]
-    worths = [
-        f"one {row['resource']} {'is worth ' * (not index)}{number(100 * row['estimate'], signed=True)}"
-        + " wins in 100" * (not index)
-        for index, row in enumerate(rows_where(rows, players=told.players, strategy=main)[:2])
-    ]
-    title, templates = (
-        f"With {told.players} players, {listed(worths)}",
-        ("one $resource", "$strategy", "$players players"),
-    )
+    rows, templates = bots.titled(results.rows()), ("one $resource", "$level", "$players players")
+    answer, *details = (_finding(rows_where(rows, players=rules.players), bots) for rules in reversed(rule_sets))
+    title, axis = "What one energy, point or heart adds at the start", "extra wins in 100"
     return [
         Section(
             "exchange",
             _QUESTION,
-            [_finding(rows_where(rows, players=rules.players), main) for rules in reversed(rule_sets)],
+            [answer],
             rows,
-            Chart("rows", title, "extra wins in 100", *templates, reference="no effect"),
+            Chart("rows", title, axis, *templates, reference="no effect", only={"strategy": bots.shown}),
             method=(
                 f"One monster starts with up to {GIFT} more energy, more points or fewer hearts, and the effect is"
                 " divided by that number. These are values at the start of a game, and may differ later in it."
                 f" {pairing_note([results[each].variance_saved(*each.energy_sides) for each in experiments])}"
             ),
+            advice="Use these rates for a first guess at a new card's price.",
+            listing=listing_by_players(rows_where(rows, strategy=main), "one $resource", axis),
+            details=details,
+            joins="energy",
         )
     ]

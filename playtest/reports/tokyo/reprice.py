@@ -13,8 +13,8 @@ from playtest.reports.measure.bench import Play
 from playtest.reports.measure.request import Request
 from playtest.reports.measure.sizing import Size
 from playtest.reports.studies.catalogue import Repricing
+from playtest.reports.tokyo.card_claims import WORTH_AXIS
 from playtest.reports.tokyo.card_record import BLANK, FLAGS, HARDLY_EVER, UNCLEAR
-from playtest.reports.tokyo.cards import WORTH_AXIS
 from playtest.reports.tokyo.offers import needs_cards
 from playtest.reports.tokyo.price_rounds import Look, search_prices, take_look
 from playtest.reports.tokyo.price_search import ALWAYS
