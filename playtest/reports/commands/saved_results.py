@@ -11,7 +11,7 @@ from playtest.reports.commands.plans import Plan, carry_out
 from playtest.reports.output.destination import named_file, refuse_to_replace
 from playtest.reports.output.folder import DEFAULT_PARENT, MANIFEST, PROGRESS, Folder, open_folder, read_manifest
 from playtest.reports.output.receipts import find_receipt, keep_receipt
-from playtest.reports.output.result import Result, restored, stored, table_csv, write_table
+from playtest.reports.output.result import HTML, PDF, Result, restored, scorecard_name, stored, table_csv, write_table
 from playtest.reports.output.terminal import progress_bar, warn
 from playtest.simulator.batch.checkpoint import Checkpoint
 from playtest.simulator.batch.provenance import code_version
@@ -20,8 +20,7 @@ from playtest.simulator.engine.job import digest, new_seed
 from playtest.simulator.errors import InputError, PlaytestError, StrategyError
 from playtest.simulator.files.atomic import refuse_if_in_use, write_bytes
 
-_SINGLE_FILES = (".pdf", ".png", ".csv", ".parquet")
-_PDF = "report.pdf"
+_SINGLE_FILES = (".pdf", ".html", ".png", ".csv", ".parquet")
 
 
 @dataclass(frozen=True)
@@ -72,7 +71,7 @@ def keep_networks(folder: Folder, runner: Runner) -> None:
 
 def _write_files(result: Result, folder: Path, *, keep: bool = False) -> list[Path]:
     """Every file but the manifest and the Parquet tables. With `keep`, those that exist are left alone."""
-    from playtest.reports.output.pdf import render
+    from playtest.reports.output.rendering import render
 
     written = []
 
@@ -90,7 +89,7 @@ def _write_files(result: Result, folder: Path, *, keep: bool = False) -> list[Pa
             if section.rows:
                 save(f"{part.stem(section)}.csv", table_csv(section.rows).encode())
     render(result, save)
-    return sorted(written, key=lambda path: path.name != _PDF)
+    return sorted(written, key=lambda path: (path.name != PDF, path.name != HTML))
 
 
 def _names(result: Result) -> list[str]:
@@ -102,7 +101,8 @@ def _names(result: Result) -> list[str]:
         for kind in ("parquet", "csv", "png")[: 3 if section.chart else 2]
     ]
     own = [name for section in result.sections for name in (*section.files, *section.attachments)]
-    return [*tables, *own, *[_PDF] * bool(stems)]
+    scorecards = [scorecard_name(part.game) for part in result.parts if result.has_summary and part.sections]
+    return [*tables, *own, *scorecards, *[PDF, HTML] * bool(stems)]
 
 
 def _play(plan: Plan, folder: Folder, invocation: Invocation) -> Result:
@@ -167,7 +167,8 @@ def run_and_save(plan: Plan, invocation: Invocation, extra_files: Sequence[str] 
     one_file = named_file(invocation.out, list(dict.fromkeys((*_SINGLE_FILES, *(Path(n).suffix for n in extra_files)))))
     out = _folder_behind(one_file, plan, invocation) if one_file else invocation.out
     patterns = [
-        _PDF,
+        PDF,
+        HTML,
         *extra_files,
         *(f"{each.request.game.name}-*.{kind}" for each in plan.games for kind in ("png", "csv", "parquet")),
     ]
@@ -188,8 +189,8 @@ def run_and_save(plan: Plan, invocation: Invocation, extra_files: Sequence[str] 
 
 
 def rebuild(source: Path, invocation: Invocation) -> tuple[Result, list[Path]]:
-    """The PDF, charts and CSVs of a results folder, without playing. By default they go back into that folder."""
-    one_file = named_file(invocation.out, (".pdf",))
+    """The pages, charts and CSVs of a results folder, without playing. By default they go back into that folder."""
+    one_file = named_file(invocation.out, (".pdf", ".html"))
     manifest = read_manifest(source)
     result = restored(source, manifest)
     if not result.sections:
@@ -201,10 +202,14 @@ def rebuild(source: Path, invocation: Invocation) -> tuple[Result, list[Path]]:
             files = _write_files(result, Path(temporary))
         except (KeyError, TypeError, ValueError, IndexError) as error:
             raise InputError(f"The results in {source} are damaged ({error!r}): copy the folder again.") from None
-        copies = {one_file or out / file.name: file.read_bytes() for file in files[: 1 if one_file else None]}
-    home, pdf, run = out.resolve() == source.resolve(), one_file or out / _PDF, digest([manifest, code_version()])
+        copies = {
+            one_file or out / file.name: file.read_bytes()
+            for file in files
+            if not one_file or file.suffix == one_file.suffix.lower()
+        }
+    home, pdf, run = out.resolve() == source.resolve(), one_file or out / PDF, digest([manifest, code_version()])
     if home:
-        kept = [path for path in copies if path.exists() and path.suffix not in (".pdf", ".png")]
+        kept = [path for path in copies if path.exists() and path.suffix not in (".pdf", ".html", ".png")]
     else:  # a PDF holds the time of its making, so only a receipt shows that it is this one
         kept = [pdf] if find_receipt(pdf, run, None) else []
     wanted = {path: content for path, content in copies.items() if invocation.overwrite or path not in kept}

@@ -27,11 +27,14 @@ _LONG_LIST = 30
 _TALLEST_ON_A_PAGE = 10.5
 """In inches. The PDF shrinks a chart of this height a little, to fit it under its heading."""
 _LIST_ON_A_PAGE = 7.5
+_LEAST_HEIGHT = 4.0
 _MARK_INCHES = 0.06
 _GRID_LETTERS, _GRID_LINES = 22, 4
 _MOST_TICKS = 13
 _MOST_NUMBERED_SQUARES = 12
 _REFERENCE = {"color": theme.MUTED, "linestyle": "--", "linewidth": 0.9}
+_BARS_WIDTH = 0.76
+_BEFORE = {"color": theme.INK, "marker": "o", "markersize": 5, "linestyle": "", "markerfacecolor": "white"}
 _EXACT = {"color": theme.INK, "marker": "x", "markersize": 8, "linestyle": "", "markeredgewidth": 0.8}
 
 
@@ -74,6 +77,19 @@ def _scale(row: Row) -> int:
     return 100 if row.get("unit") == RATE else 1
 
 
+def _draw_bars(axes: Any, chart: Chart, rows: Sequence[Row], places: dict[str, float], series: list[str]) -> None:
+    present = [name for name in series if name in _distinct(chart.series, rows)]
+    width = _BARS_WIDTH / len(present)
+    for row in rows:
+        name, scale = _text(chart.series, row), _scale(row)
+        place = places[_text(chart.label, row)] + (present.index(name) - (len(present) - 1) / 2) * width
+        axes.bar(place, scale * row["estimate"], width * 0.92, color=theme.bar_colour(series.index(name)))
+        axes.plot([place] * 2, [scale * row["low"], scale * row["high"]], color=theme.INK, linewidth=0.9)
+        for column, style in (("exact", _EXACT), ("before", _BEFORE))[: 1 + bool(chart.before)]:
+            if row.get(column) is not None:
+                axes.plot(place, scale * row[column], **style)
+
+
 def _draw_estimates(
     axes: Any, chart: Chart, rows: Sequence[Row], places: dict[str, float], series: list[str], step: float = 1
 ) -> None:
@@ -107,7 +123,7 @@ def _draw_reference(axes: Any, chart: Chart, rows: Sequence[Row]) -> None:
         return
     line, band = (axes.axvline, axes.axvspan) if chart.kind == "rows" else (axes.axhline, axes.axhspan)
     middle = float(np.median(references))
-    line(middle, **_REFERENCE, zorder=1)
+    line(middle, **_REFERENCE, zorder=1 + 2 * (chart.kind == "bars"))
     if chart.tolerance:
         below = chart.tolerance * (
             middle > 0 or min(row["low"] for row in rows) < 0 or max(row["high"] for row in rows) > 3 * chart.tolerance
@@ -133,7 +149,7 @@ def _draw_across(axes: Any, chart: Chart, rows: Sequence[Row], series: list[str]
     labels = _distinct(chart.label, rows)
     numeric = chart.kind == "curves" and all(label.lstrip("-").isdigit() for label in labels)
     places = {label: float(label if numeric else place) for place, label in enumerate(labels)}
-    _draw_estimates(axes, chart, rows, places, series)
+    (_draw_bars if chart.kind == "bars" else _draw_estimates)(axes, chart, rows, places, series)
     ticks = sorted(labels, key=places.__getitem__)[:: math.ceil(len(labels) / (_MOST_TICKS + 3 * (not narrow)))]
     crowded = len(ticks) * max(map(len, ticks)) > (26 if narrow else 70)
     slant = {"rotation": 40, "ha": "right", "rotation_mode": "anchor"} if crowded else {}
@@ -186,7 +202,7 @@ def _columns(chart: Chart, panels: Sequence[_Panel]) -> int:
     marks = max(len(panel.rows) for panel in panels)
     if chart.kind == "grid" or marks > 40 or len(panels) == 1:
         return 1
-    return 2 if len(panels) <= 4 or marks > 26 else 3
+    return 2 if len(panels) in (2, 4) or marks > 26 else 3
 
 
 def _panel_height(chart: Chart, panels: Sequence[_Panel], down: Listing) -> float:
@@ -200,13 +216,18 @@ def _panel_height(chart: Chart, panels: Sequence[_Panel], down: Listing) -> floa
     return 2.6 if len(panels) == 1 else 1.75
 
 
+def _key(chart: Chart, index: int) -> Any:
+    if chart.kind == "bars":
+        return Patch(color=theme.bar_colour(index))
+    return Line2D([], [], linestyle="", **theme.series_style(index))
+
+
 def _legend(figure: Figure, chart: Chart, rows: Sequence[Row], series: list[str]) -> None:
     keys: list[tuple[Any, str]] = []
     if chart.kind != "grid" and (len(series) > 1 or (chart.series and chart.kind != "rows")):
-        keys = [
-            (Line2D([], [], linestyle="", **theme.series_style(index)), wrapped(name, 28, 2))
-            for index, name in enumerate(series)
-        ]
+        keys = [(_key(chart, index), wrapped(name, 28, 2)) for index, name in enumerate(series)]
+    if chart.before:
+        keys.append((Line2D([], [], **_BEFORE), chart.before))
     if chart.reference and any(row.get("reference") is not None for row in rows):
         keys.append((Line2D([], [], **_REFERENCE), chart.reference))
     if chart.tolerance:
@@ -255,7 +276,7 @@ def _figure(chart: Chart, rows: Sequence[Row], series: list[str], down: Listing)
     bands = [[panel] for panel in panels] if stacked else [panels] * math.ceil(len(panels) / columns)
     title = wrapped(chart.title, _TITLE_LETTERS, weight="bold")
     height = sum(_panel_height(chart, band, down) for band in bands) + 0.6 + 0.2 * title.count("\n")
-    figure = Figure((theme.WIDTH, height), layout="constrained")
+    figure = Figure((theme.WIDTH, max(height, _LEAST_HEIGHT)), layout="constrained")
     figure.suptitle(title, x=0.01, ha="left", fontsize=11, fontweight="bold")
     ratios = [down.height(panel.labels) for panel in panels] if stacked else None
     cells = figure.subplots(len(bands), columns, squeeze=False, height_ratios=ratios, sharex=continued).ravel()
@@ -283,7 +304,8 @@ def _figure(chart: Chart, rows: Sequence[Row], series: list[str], down: Listing)
 
 
 def _lettered(chart: Chart, table: Sequence[Row]) -> contextlib.AbstractContextManager[None]:
-    return matplotlib.rc_context({"font.family": fonts_for(chart_texts(chart, table)).families})
+    """The last family is for a browser that has none of the others."""
+    return matplotlib.rc_context({"font.family": [*fonts_for(chart_texts(chart, table)).families, "sans-serif"]})
 
 
 def draw(chart: Chart, table: Sequence[Row], *, warn: bool = True) -> Figure:

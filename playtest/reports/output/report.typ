@@ -1,10 +1,13 @@
 // The report's layout. Everything shown comes from report.json as plain strings, so no user's text is run as code.
 #let report = json("report.json")
-#let muted = rgb("#555555")
-#let tones = ("holds": rgb("#dcefe7"), "depends on who plays": rgb("#fbe3d0"))
+#let only-scorecard = sys.inputs.at("scorecard", default: none)
+#let (ink, muted, rule, stripe) = (rgb("#1a1a1a"), rgb("#555555"), rgb("#d5d9de"), rgb("#f2f4f6"))
+#let (main-colour, casual-colour) = (rgb("#0072B2"), rgb("#E69F00"))
+#let badges = ("holds": rgb("#dcefe7"), "depends on who plays": rgb("#fbe3d0"))
+#let tones = (good: rgb("#00704f"), bad: rgb("#b4400a"), plain: ink)
 
 #set document(title: report.title)
-#set text(font: report.fonts, size: 9pt, fill: rgb("#1a1a1a"), lang: "en", hyphenate: false)
+#set text(font: report.fonts, size: 9.5pt, fill: ink, lang: "en", hyphenate: false)
 #set smartquote(enabled: false)
 #set list(spacing: 0.85em)
 #set page(paper: "a4", margin: (x: 16mm, top: 16mm, bottom: 19mm), footer: context text(8pt, fill: muted)[
@@ -16,75 +19,142 @@
 #show regex("(playtest|\\S+ \\S*start\\.py) [a-z]+ .*"): command => context {
   box(text(calc.clamp(170mm / measure(command).width, 0.7, 1) * 1em, command))
 }
-#show heading.where(level: 1): set text(13pt)
-#show heading.where(level: 2): set text(14pt)
+#show heading.where(level: 1): set text(20pt)
+#show heading.where(level: 2): set text(15pt)
 
-#let tag(status) = if status != "" {
-  box(fill: tones.at(status, default: rgb("#e9edf1")), inset: (x: 3pt), outset: (y: 2pt), radius: 2pt, text(7.5pt, status))
+#let small(body) = text(8pt, fill: muted, body)
+#let badge(status) = if status != "" {
+  box(fill: badges.at(status, default: rgb("#e9edf1")), inset: (x: 3pt), outset: (y: 2pt), radius: 2pt, text(7.5pt, status))
 }
-#let told(finding) = [#finding.text #tag(finding.status) #text(8pt, fill: muted, finding.because)]
-#let aside(title, body) = block(above: 1.2em, text(8pt, fill: muted)[*#title* #body])
+// A badge that holds needs no excuse.
+#let told(finding) = [#finding.text #badge(finding.status) #if finding.status == "depends on who plays" { small(finding.because) }]
+#let page-of(stem) = if only-scorecard == none {
+  context for found in query(label(stem)) { link(found.location(), small[page #found.location().page()]) }
+}
+#let partial-notice = if report.partial {
+  block(fill: rgb("#fbe3d0"), inset: 8pt, width: 100%)[*Partial result.* The run was interrupted, and only the finished questions are here.]
+}
+
+#let bar(amount, colour) = if amount != none {
+  box(width: amount.share * 86%, height: 2.1mm, fill: colour)
+  h(2pt)
+  text(6.5pt, amount.text)
+}
+#let bars(tile) = if tile.bars.len() > 0 {
+  set par(leading: 1.2pt, spacing: 0pt)
+  block(below: 5pt, text(7.5pt, weight: "bold", tile.caption))
+  grid(columns: (25mm, 1fr), row-gutter: 4pt, column-gutter: 3pt, align: (right + horizon, horizon), ..tile.bars.map(each => (
+    text(7pt, each.label),
+    block(width: 100%, {
+      bar(each.value, main-colour)
+      if each.casual != none { linebreak(); bar(each.casual, casual-colour) }
+      if each.reference != none {
+        let height = if each.casual == none { 3.3mm } else { 6mm }
+        place(top + left, dx: each.reference.share * 86%, dy: -0.6mm, line(angle: 90deg, length: height, stroke: 0.9pt + ink))
+      }
+    }),
+  )).flatten())
+  let key(colour, name, width: 2.5mm) = [#box(width: width, height: 2mm, fill: colour) #name #h(5pt)]
+  block(above: 5pt, text(6.5pt, fill: muted, {
+    key(main-colour, tile.level + " play")
+    if tile.has_casual { key(casual-colour, "casual play") }
+    if tile.has_reference { key(ink, tile.reference, width: 0.9pt) }
+  }))
+}
+#let scorecard(game) = {
+  let (card, gap) = (game.scorecard, if only-scorecard == none { v(1fr) })
+  block(below: 0.5em, small(report.title))
+  heading(game.title)
+  partial-notice
+  for tile in card.tiles {
+    gap
+    block(above: 6pt, below: 6pt, line(length: 100%, stroke: 0.5pt + rule))
+    gap
+    block(breakable: false, spacing: 0pt, grid(columns: (1fr, ..if tile.bars.len() > 0 { (80mm,) }), column-gutter: 7mm, {
+      block(below: 0.8em, text(13pt, weight: "bold")[#tile.topic#if tile.verdict != "" [: #text(fill: tones.at(tile.tone), tile.verdict)]])
+      [#tile.text #page-of(tile.stem)]
+    }, bars(tile)))
+  }
+  gap
+  if card.changes.len() > 0 or card.no_changes != "" {
+    block(fill: stripe, inset: 9pt, radius: 3pt, width: 100%, {
+      block(below: 0.8em, text(12pt, weight: "bold")[The changes that we recommend])
+      set text(9pt)
+      enum(spacing: 0.8em, ..card.changes.map(change => [*#change.sentence* #change.effect #page-of(change.stem)]))
+      card.no_changes
+    })
+  }
+  small(card.note)
+}
+
 #let listing((headings, ..lines)) = {
   let is_long = lines.len() > 40
+  let is_wordy(index) = lines.any(line => line.at(index).len() > 45)
+  let indices = range(headings.len())
   set text(if is_long { 6.5pt } else { 8pt })
   table(
-    columns: headings.len(), stroke: none, inset: (x: 3.5pt, y: if is_long { 2.4pt } else { 3.5pt }),
-    fill: (_, y) => if y > 0 and calc.even(y) { rgb("#f2f4f6") },
+    columns: indices.map(index => if is_wordy(index) { 3fr } else if indices.any(is_wordy) and headings.at(index).len() > 14 { 1fr } else { auto }),
+    stroke: none, inset: (x: 4.5pt, y: if is_long { 2.4pt } else { 3.5pt }), align: (_, y) => if y == 0 { bottom } else { top },
+    fill: (_, y) => if y > 0 and calc.even(y) { stripe },
     table.header(..headings.map(strong), table.hline(stroke: 0.5pt)),
     ..lines.flatten(),
   )
 }
-#let next-step(advice) = if advice != "" { block(above: 0.7em)[*Try next:* #advice] }
-
-#text(18pt, weight: "bold", report.title)
-#if report.partial { block(fill: rgb("#fbe3d0"), inset: 8pt, width: 100%)[*Partial result.* The run was interrupted, and only the finished questions are here.] }
-
-#if report.summary {
-  place(hide(heading[Summary]))
-  set text(9pt)
-  for game in report.games {
-    block(above: 1.3em, below: 0.8em, text(12pt, weight: "bold", game.title))
-    for section in game.sections.filter(section => section.headline) {
-      let finding = section.findings.first()
-      block(below: 0.95em)[#link(label(section.stem))[*#section.question*] #told(finding)]
-    }
-    for section in game.sections { next-step(section.advice) }
-  }
-  aside("How to read this.", report.guide)
-}
-
-#for (number, game) in report.games.enumerate() {
-  for (index, section) in game.sections.enumerate() {
-    if report.summary or number + index > 0 { pagebreak() }
-    if index == 0 { place(hide(heading(game.title))) }
+#let question(game, section) = {
+  let opening = {
     block(below: 0.6em, text(fill: muted, game.title))
     [#heading(level: 2, section.question) #label(section.stem)]
-    let words = {
-      list(..section.findings.map(told))
-      if section.listing.len() > 1 { listing(section.listing) }
-      next-step(section.advice)
-      if section.method != "" { aside("How it was measured.", section.method) }
-    }
-    for chart in section.charts {
-      // A chart shrinks, down to a limit, to keep its findings on its page, and as far as it must to fit under a heading.
-      layout(page => {
-        let below = if section.charts.len() == 1 { measure(block(width: page.width, words)).height } else { 0mm }
-        let (room, tallest) = (page.height - below - 26mm, page.height - 38mm)
-        let width = calc.min(page.width, tallest * chart.aspect, calc.max(room * chart.aspect, page.width * 0.7))
-        align(center, image(chart.file, width: width, alt: chart.alt))
-      })
-    }
-    words
+    block(below: 1.2em, text(11pt, told(section.answer)))
   }
+  let words = {
+    if section.listing.len() > 0 { listing(section.listing) }
+    list(..section.findings.map(told))
+    if section.advice != "" {
+      block(above: 1.2em, fill: stripe, inset: 8pt, radius: 3pt, width: 100%, breakable: false)[*What to do.* #section.advice]
+    }
+  }
+  opening
+  for chart in section.charts {
+    // A chart shrinks, down to a limit, to keep its findings on its page, and as far as it must to fit under its answer.
+    layout(page => {
+      let (above, below) = (opening, words).map(part => measure(block(width: page.width, part)).height)
+      let tallest = page.height - above - 16mm
+      let room = tallest - if section.charts.len() == 1 { below } else { 0mm }
+      let width = calc.min(page.width, tallest * chart.aspect, calc.max(room * chart.aspect, page.width * 0.7))
+      align(center, image(bytes(chart.svg), format: "svg", width: width, alt: chart.alt))
+    })
+  }
+  words
 }
 
-#pagebreak()
-#set text(8pt)
-= How this report was made
-#if not report.summary { aside("How to read it.", report.guide) }
-#let facts(pairs) = grid(columns: (27mm, 1fr), row-gutter: 0.75em, ..pairs.map(((name, value)) => (strong(name), value)).flatten())
-#facts(report.facts)
-#for game in report.games {
-  block(above: 1.6em, sticky: true, text(11pt, weight: "bold", game.title))
-  facts(game.facts)
+#if only-scorecard != none {
+  set page(height: auto, margin: 10mm, footer: none)
+  scorecard(report.games.at(int(only-scorecard)))
+} else {
+  for game in report.games {
+    if game.scorecard != none {
+      pagebreak(weak: true)
+      scorecard(game)
+    }
+    for (index, section) in game.pages.enumerate() {
+      pagebreak(weak: true)
+      if index == 0 and game.scorecard == none {
+        place(hide(heading(game.title)))
+        partial-notice
+      }
+      question(game, section)
+    }
+  }
+
+  pagebreak()
+  set text(7.5pt)
+  show heading: set text(14pt)
+  heading[How this report was made]
+  let pairs(facts) = grid(columns: (34mm, 1fr), gutter: 0.75em, ..facts.map(((name, value)) => (strong(name), value)).flatten())
+  pairs((("How to read it", report.guide), ..report.facts))
+  for game in report.games {
+    block(above: 1.6em, sticky: true, text(11pt, weight: "bold", game.title))
+    pairs((..game.methods, ..game.facts))
+    if game.commands.len() > 0 { list(..game.commands) }
+  }
 }

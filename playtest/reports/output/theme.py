@@ -6,10 +6,12 @@ WIDTH = 7.0
 FONT = "DejaVu Sans"
 INK, MUTED, RULE, BAND = "#1a1a1a", "#555555", "#dddddd", "#e9edf1"
 _COLOURS = ("#0072B2", "#D55E00", "#009E73", "#000000", "#CC79A7", "#E69F00", "#56B4E9", "#777777")
+_BAR_COLOURS = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#777777")
 _MARKERS = ("o", "s", "^", "D", "v", "P", "X", "*", "<", ">", "p")
 
 SETTINGS: dict[Any, Any] = {
     "font.family": FONT,
+    "font.sans-serif": [FONT],
     "font.size": 8.5,
     "text.color": INK,
     "text.parse_math": False,  # a card may be named $x_1$
@@ -34,3 +36,8 @@ SETTINGS: dict[Any, Any] = {
 
 def series_style(index: int) -> dict[str, Any]:
     return {"color": _COLOURS[index % len(_COLOURS)], "marker": _MARKERS[index % len(_MARKERS)], "markersize": 4}
+
+
+def bar_colour(index: int) -> str:
+    """The second is lighter than the first, for grey print."""
+    return _BAR_COLOURS[index % len(_BAR_COLOURS)]
