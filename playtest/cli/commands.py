@@ -55,7 +55,7 @@ def _carry_out(plan: Any, flags: shared.Flags, *extra_files: str) -> Any:
 @with_flags(*PLAYING, "seconds_per_turn")
 def report(game: str | None, source: Path | None, **flags: Any) -> None:
     """Every study, as one PDF plus PNGs and CSVs."""
-    from playtest.reports.commands.plans import report_plan
+    from playtest.reports.commands.plans import report_files, report_plan
     from playtest.reports.commands.saved_results import rebuild
     from playtest.simulator.model.registry import game_names, game_of_file
 
@@ -67,7 +67,8 @@ def report(game: str | None, source: Path | None, **flags: Any) -> None:
         printing.print_result(*rebuild(source, shared.invocation(flags)), flags["as_json"])
         return
     games = [game] if game else [game_of_file(flags["rules"])] if flags["rules"] else game_names()
-    _carry_out(report_plan([shared.request(name, flags) for name in games]), flags)
+    requests = [shared.request(name, flags) for name in games]
+    _carry_out(report_plan(requests), flags, *report_files(requests))
 
 
 @playtest.command()
@@ -123,13 +124,59 @@ def replay(name: str, number: int, position: Path | None, turns: int | None, **f
     from playtest.simulator.engine import replay as replaying
     from playtest.simulator.engine.job import new_seed
     from playtest.simulator.model.registry import find_game
+    from playtest.strategies.loading.recipes import appraiser_for
 
     written = replaying.read_position(find_game(name), position) if position else None
     if written and not shared.request(name, flags).players:
         flags["players"] = replaying.players_in(find_game(name), written)
     flags["fixed_seats"] |= bool(written)
     job = line_up_job(shared.request(name, flags, seating=True), new_seed() if flags["seed"] is None else flags["seed"])
-    printing.print_replay(replaying.replay(job, number, written, turns), job.seed, number, flags["as_json"])
+    told = replaying.replay(job, number, written, turns, appraiser_for(job.rules, job.players))
+    printing.print_replay(told, job.seed, number, flags["as_json"])
+
+
+@playtest.command()
+@click.argument("name", type=NAME_OR_FILE, metavar="GAME")
+@single_option("--people", type=click.IntRange(1, 8), metavar="N", help="How many share the keyboard.  [default: 1]")
+@click.option(
+    "--seat", "seats", type=click.IntRange(1, 8), multiple=True, help="A person's seat, from 1. By default, random."
+)
+@single_option("--resume", type=PATH, strict=True, metavar="FILE", help="Go on with a saved game.")
+@single_option("--out", type=PATH, help="A .json file or a folder to save in.  [default: playtest-games]")
+@click.option("--quick", is_flag=True, help="Look for mistakes only briefly.")
+@with_flags(*RULES, "strategy", "seed", "threads", "overwrite")
+def play(name: str, people: int | None, seats: tuple[int, ...], resume: Path | None, **flags: Any) -> None:
+    """Play against the bots, with hints, and see your costliest mistakes.
+
+    The other seats go to each -s in turn, or to the best bot.
+    """
+    from playtest.reports.commands import play as playing
+    from playtest.reports.playing.saved_game import read_game
+    from playtest.simulator.engine.job import new_seed
+
+    request = shared.request(name, flags)
+    if not resume:
+        saved = playing.new_game(request, people, seats, new_seed() if flags["seed"] is None else flags["seed"])
+        path = playing.new_path(request.game, flags["out"], flags["overwrite"])
+    elif people or seats or any(flags[key] not in (None, ()) for key in (*shared.RULE_KEYS, "seed", "out")):
+        raise click.UsageError("A saved game has its own rules, seats, seed and file: leave those flags out.")
+    else:
+        saved, path = read_game(resume, request.game), resume
+    playing.play(saved, path, request, flags["threads"])
+
+
+@playtest.command()
+@_game
+@click.argument("log", type=PATH)
+@with_flags(*PLAYING)
+def calibrate(game: str, log: Path, **flags: Any) -> None:
+    """Hold your playtest games against each level of bot, and time a turn.
+
+    LOG is a sheet with a row for each game, or the folder in which `play` saves.
+    """
+    from playtest.reports.commands.workbench_plans import calibrate_plan
+
+    _carry_out(calibrate_plan(shared.request(game, flags), log), flags)
 
 
 @playtest.command()
@@ -177,11 +224,12 @@ def sweep(game: str, vary: tuple[str, ...], **flags: Any) -> None:
 @_game
 @with_flags("vary", *PLAYING)
 def balance(game: str, vary: tuple[str, ...], **flags: Any) -> None:
-    """Find the smallest change that makes the seats fair."""
+    """Find up to three rule changes that make the seats fair, with what each costs."""
     from playtest.reports.commands.workbench_plans import balance_plan
+    from playtest.reports.workbench.balance import files_of_fixes
     from playtest.reports.workbench.variations import read_vary
 
-    _carry_out(balance_plan(shared.request(game, flags), read_vary(vary)), flags, "balanced.toml", "balanced-deck.csv")
+    _carry_out(balance_plan(shared.request(game, flags), read_vary(vary)), flags, *files_of_fixes())
 
 
 @playtest.command()

@@ -66,6 +66,8 @@ _FLAGS: dict[str, Decorator] = {
     ),
 }
 RULES = ("players", "rules", "deck", "set")
+RULE_KEYS = ("players", "rules", "deck", "settings")
+"""What those flags' values are called."""
 PLAYING = (
     *RULES,
     "strategy",

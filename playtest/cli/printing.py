@@ -14,7 +14,7 @@ import click
 if TYPE_CHECKING:
     from playtest.reports.commands.show import Tables
     from playtest.reports.findings.sections import Section
-    from playtest.reports.output.result import Result
+    from playtest.reports.output.result import Part, Result
     from playtest.simulator.engine.replay import Replay
 
 _LONGEST_TABLE = 70
@@ -34,11 +34,8 @@ def _result_document(result: Result, files: Sequence[Path]) -> dict[str, Any]:
         "seed": result.seed,
         "games": sum(each["games"] for each in facts),
         "partial": not result.complete,
-        "findings": [
-            *(str(finding) for section in sections for finding in section.findings),
-            *(note for each in facts for note in each["notes"]),
-        ],
-        "advice": [section.advice for section in sections if section.advice],
+        "findings": result.sentences,
+        "advice": result.advice,
         "files": [str(file) for file in files],
         "table": plain_rows(sections[0].rows),
         "tables": {
@@ -75,6 +72,34 @@ def _print_rows(section: Section) -> None:
         say_table([*[""] * len(templates), chart.axis or "value", "95% range", "games"], cells)
 
 
+def _print_scorecard(part: Part) -> None:
+    from playtest.reports.output.terminal import say
+
+    for section in part.sections:
+        if section.headline:
+            say(f"{part.title}: {section.question}", style="bold")
+            say(f"{section.findings[0]}\n", indent="- ")
+    if changes := [change for section in part.sections for change in section.recommendations]:
+        say(f"{part.title}: the changes that we recommend", style="bold")
+        for change in changes:
+            say(f"{change.sentence} {change.effect}", indent="- ")
+        print()
+
+
+def _print_pages(part: Part) -> None:
+    from playtest.reports.output.terminal import say
+
+    for section in part.sections:
+        if section.findings:
+            say(f"{part.title}: {section.question}", style="bold")
+            say(str(section.findings[0]), indent="- ")
+            if section is part.sections[0] or section.listing:
+                _print_rows(section)
+            for text in (*section.findings[1:], *filter(None, [section.advice])):
+                say(str(text), indent="- ")
+            print()
+
+
 def print_result(result: Result, files: Sequence[Path], as_json: bool) -> None:
     from playtest.reports.findings.prose import counted
     from playtest.reports.output.terminal import say
@@ -82,23 +107,16 @@ def print_result(result: Result, files: Sequence[Path], as_json: bool) -> None:
     if as_json:
         _print_json(_result_document(result, files))
         return
-    summary_only, sections = result.has_summary, result.sections
     if not result.complete:
         say("This result is partial: its run was interrupted.", style="bold")
     for part in result.parts:
-        for section in part.sections:
-            if section.findings and (section.headline or not summary_only):
-                say(f"{part.title}: {section.question}", style="bold")
-                if (section is part.sections[0] or section.listing) and not summary_only:
-                    _print_rows(section)
-                for finding in section.findings[: 1 if summary_only else None]:
-                    say(str(finding), indent="- ")
-                print()
-        for text in (*(section.advice for section in part.sections if section.advice), *part.facts["notes"]):
+        (_print_scorecard if result.has_summary else _print_pages)(part)
+        for text in (*(command for section in part.sections for command in section.commands), *part.facts["notes"]):
             say(f"{text}\n")
     say(f"{counted(sum(part.facts['games'] for part in result.parts), 'games')}, seed {result.seed}.")
+    attached = {name for section in result.sections for name in section.attachments}
     for file in files:
-        if file.suffix in (".pdf", ".toml") or file == files[0] or any(file.name in s.attachments for s in sections):
+        if file.suffix in (".pdf", ".html", ".toml") or file == files[0] or file.name in attached:
             say(f"Wrote {file}")
     say(f"Charts and tables are in {files[-1].parent}")
 
@@ -170,17 +188,17 @@ def print_training(summary: dict[str, Any], as_json: bool) -> None:
 
 
 def print_replay(replay: Replay, seed: int, number: int, as_json: bool) -> None:
+    from playtest.reports.findings.story import story_lines
     from playtest.reports.output.terminal import printable
     from playtest.simulator.engine.faults import describe
 
     if as_json:
         _print_json({"seed": seed, "game": number, **dataclasses.asdict(replay)})
         return
-    lines = [
-        f"Game {number} of seed {seed}: {', '.join(replay.strategies)}",
-        *(event["text"] for event in replay.events),
-    ]
-    print(printable("\n".join([*lines, f"Final position: {describe(replay.state)}"])))
+    lines = [f"Game {number} of seed {seed}: {', '.join(replay.strategies)}"]
+    if any("chances" in event for event in replay.events):
+        lines.append("A percentage is that seat's chance of winning, if the best bot played on for everyone.")
+    print(printable("\n".join([*lines, *story_lines(replay), f"Final position: {describe(replay.state)}"])))
 
 
 def print_tables(tables: Tables, as_json: bool) -> None:

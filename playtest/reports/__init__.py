@@ -2,6 +2,8 @@
 
 from playtest.lazy import lazy_exports
 
-_HOMES = dict.fromkeys(("balance", "compare", "figure", "play", "reprice", "study", "sweep", "tournament"), "api")
+_HOMES = dict.fromkeys(
+    ("balance", "calibrate", "compare", "figure", "play", "reprice", "study", "sweep", "tournament"), "api"
+)
 __all__ = list(_HOMES)
 __getattr__ = lazy_exports(__name__, _HOMES)

@@ -54,9 +54,8 @@ def _frame(game: str, arguments: dict[str, Any], plan: Callable[[Request], Plan]
     frame = pd.DataFrame(sections[0].rows).drop(columns=list(DRAWING_COLUMNS), errors="ignore")
     frame.attrs = {
         "seed": seed,
-        "findings": [str(finding) for section in sections for finding in section.findings]
-        + result.parts[0].facts["notes"],
-        "advice": [section.advice for section in sections if section.advice],
+        "findings": result.sentences,
+        "advice": result.advice,
         "tables": {section.name: section.rows for section in sections},
         "charts": {section.name: dataclasses.asdict(section.chart) for section in sections if section.chart},
         **{name: value for section in sections for name, value in section.data.items()},
@@ -105,6 +104,11 @@ def balance(game: str, vary: Vary | None = None, **arguments: Any) -> pd.DataFra
 def reprice(game: str, **arguments: Any) -> pd.DataFrame:
     """Each card's `cost` and `new_cost`. `attrs` has the number that are `mispriced`, before and after."""
     return _frame(game, arguments, lambda request: workbench_plans.reprice_plan(request)[0])
+
+
+def calibrate(game: str, log: str | Path, **arguments: Any) -> pd.DataFrame:
+    """A playtest log's figures beside each bot's. `attrs` has each one's `verdicts`, and the `seconds_per_turn`."""
+    return _frame(game, arguments, lambda request: workbench_plans.calibrate_plan(request, Path(log)))
 
 
 def figure(frame: pd.DataFrame, table: str | None = None) -> Figure:
