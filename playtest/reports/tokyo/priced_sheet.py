@@ -28,15 +28,17 @@ def with_prices(rules: Rules, prices: Mapping[str, int]) -> Rules:
 class PricedSheet:
     rules: Rules
     kind: str
+    original: tuple[Sheet, Mapping[Card, Row]] | None
+    """Read before any play, so that a later edit of the file cannot get these prices."""
 
     @property
     def name(self) -> str:
         return f"repriced{self.kind}"
 
     def content(self, prices: Mapping[str, int]) -> bytes:
-        if not self.rules.deck_file:
+        if not self.original:
             return table_as(deck_table(with_prices(self.rules, prices)), self.kind)
-        sheet, rows = _read(self.rules.deck_file)
+        sheet, rows = self.original
         edits = {
             (row.number, row.positions["cost"]): prices[card.id]
             for card, row in rows.items()
@@ -47,9 +49,9 @@ class PricedSheet:
 
     @property
     def caveats(self) -> list[str]:
-        if not self.rules.deck_file:
+        if not self.original:
             return []
-        sheet, rows = _read(self.rules.deck_file)
+        sheet, rows = self.original
         played, written = ({replace(card, cost=0) for card in deck if card.copies} for deck in (self.rules.deck, rows))
         caveats = {
             f"Changes to cards that are not in {sheet.path.name} were played, but only prices are written to the new"
@@ -69,10 +71,11 @@ def _read(path: str) -> tuple[Sheet, dict[Card, Row]]:
 
 def priced_sheet(rules: Rules, out: Path | None) -> PricedSheet:
     """Of the kind that `out` names, or else the original's. One that cannot be written is refused before any play."""
-    own = kind_of(_read(rules.deck_file)[0]) if rules.deck_file else KINDS[0]
+    original = _read(rules.deck_file) if rules.deck_file else None
+    own = kind_of(original[0]) if original else KINDS[0]
     asked = out.suffix.lower() if out and out.suffix.lower() in KINDS and not out.is_dir() else own
     if asked == ".json" != own:
         raise InputError("Only a JSON deck is written back as JSON: give --out a file that ends in .csv or .xlsx.")
-    sheet = PricedSheet(rules, asked)
+    sheet = PricedSheet(rules, asked, original)
     sheet.content({card.id: card.cost + 1 for card in rules.deck})
     return sheet

@@ -20,7 +20,6 @@ from playtest.reports.tokyo.price_rounds import Look, search_prices, take_look
 from playtest.reports.tokyo.price_search import ALWAYS
 from playtest.reports.tokyo.priced_sheet import PricedSheet, priced_sheet, with_prices
 from playtest.simulator.engine.job import digest
-from playtest.simulator.files.text_files import read_bytes
 from playtest.simulator.tokyo.cards import Card
 
 _SECONDS, _SECONDS_FOR_FAST_BOTS = 600, 60
@@ -140,6 +139,6 @@ def _reprice(request: Request, size: Size, play: Play, sheet: PricedSheet) -> li
 def repricing(request: Request, out: Path | None) -> Repricing:
     needs_cards(request.rules)
     sheet = priced_sheet(request.rules, out)
-    original = request.rules.deck_file and read_bytes(Path(request.rules.deck_file)).hex()
+    original = sheet.original and sheet.original[0].content.hex()
     seconds = _SECONDS if sizing.searches(request.bots.main) else _SECONDS_FOR_FAST_BOTS
     return Repricing(partial(_reprice, sheet=sheet), seconds, sheet.name, digest([sheet.name, original]))

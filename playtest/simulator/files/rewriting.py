@@ -7,7 +7,7 @@ from typing import Any
 
 from playtest.simulator.files.pages import json_tables
 from playtest.simulator.files.sheets import Sheet, csv_text
-from playtest.simulator.files.text_files import LINE_END, decoded, read_bytes, read_text
+from playtest.simulator.files.text_files import LINE_END, decoded, read_text
 from playtest.simulator.files.workbooks import new_workbook, with_cells
 
 Edits = Mapping[tuple[int, int], int]
@@ -28,7 +28,7 @@ def _with_field(record: str, delimiter: str, position: int, number: int) -> str:
 
 
 def _edited_csv(sheet: Sheet, edits: Edits) -> bytes:
-    text, encoding = decoded(sheet.path)
+    text, encoding = decoded(sheet.path, sheet.content)
     lines = re.findall(rf"[^\r\n]*(?:{LINE_END})|[^\r\n]+", text)
     ends = [number for number, _ in sheet.page.lines]  # a record is numbered by its last line
     records = {last: "".join(lines[first:last]) for first, last in zip([0, *ends], ends, strict=False)}
@@ -38,7 +38,7 @@ def _edited_csv(sheet: Sheet, edits: Edits) -> bytes:
 
 
 def _edited_json(sheet: Sheet, edits: Edits) -> bytes:
-    data = json.loads(read_text(sheet.path))
+    data = json.loads(read_text(sheet.path, sheet.content))
     (entries,) = json_tables(data)
     keys = list(dict.fromkeys(key for entry in entries for key in entry))
     for (row, position), number in edits.items():
@@ -62,5 +62,5 @@ def rewritten(sheet: Sheet, edits: Edits, kind: str) -> bytes:
     if kind != kind_of(sheet):
         return table_as(_edited_cells(sheet, edits), kind)
     if kind == ".xlsx":
-        return with_cells(read_bytes(sheet.path), sheet.page.tab, edits)
+        return with_cells(sheet.content, sheet.page.tab, edits)
     return _edited_csv(sheet, edits) if kind == ".csv" else _edited_json(sheet, edits)

@@ -11,7 +11,7 @@ from typing import Any
 from playtest.simulator.errors import InputError, PlaytestWarning
 from playtest.simulator.files.columns import Column, named, read_header, simplified
 from playtest.simulator.files.pages import FORMULA_STARTS, MAX_ROWS, Line, Page, Uncalculated, read_pages
-from playtest.simulator.files.text_files import located
+from playtest.simulator.files.text_files import located, read_bytes
 
 _LEAST_HEADINGS = 2
 """A line is a header if it names this many of the required columns."""
@@ -50,6 +50,8 @@ class Sheet:
     path: Path
     page: Page
     rows: list[Row]
+    content: bytes
+    """The whole file, as it was when read."""
 
     def remark(self, text: str) -> None:
         warnings.warn(f"{self.path}: {text}", PlaytestWarning, stacklevel=1)
@@ -144,7 +146,7 @@ def read_sheet(path: Path, columns: Sequence[Column]) -> Sheet:
         with located(f"{path}, {row.label}"):
             _check_calculated(row.cells.values())
         rows.append(row)
-    sheet = Sheet(path, page, rows)
+    sheet = Sheet(path, page, rows, read_bytes(path))
     if other_tabs or page.hidden:
         passed_over = f", and not {named(other_tabs)}" * bool(other_tabs)
         sheet.remark(f"reading the {'hidden ' * page.hidden}tab '{page.tab}'{passed_over}.")

@@ -44,9 +44,8 @@ def _encodings(content: bytes) -> tuple[str, ...]:
     return "utf-8", "cp1252"
 
 
-def decoded(path: Path) -> tuple[str, str]:
+def decoded(path: Path, content: bytes) -> tuple[str, str]:
     """The text with its own line ends, and its encoding."""
-    content = read_bytes(path)
     for encoding in _encodings(content):
         with contextlib.suppress(UnicodeDecodeError):
             text = content.decode(encoding)
@@ -55,8 +54,10 @@ def decoded(path: Path) -> tuple[str, str]:
     raise InputError(f"{path} is not a text file: save it as UTF-8.")
 
 
-def read_text(path: Path) -> str:
-    return re.sub(LINE_END, "\n", decoded(path)[0]).lstrip("\ufeff").rstrip("\x1a")
+def read_text(path: Path, content: bytes | None = None) -> str:
+    """Given also its content, if that has been read already."""
+    text, _ = decoded(path, read_bytes(path) if content is None else content)
+    return re.sub(LINE_END, "\n", text).lstrip("\ufeff").rstrip("\x1a")
 
 
 def check_format(found: Any) -> None:
