@@ -80,7 +80,7 @@ class LiveGame:
             bot = self._seat(entrant, player.behaviours, as_python)
             bot.mistakes, bot.workspace = player.mistakes, self._workspace(player)
         if judge and judge.judge:
-            session.judge.entry, session.judge.state = judge.judge.entry.address, address_of(self.state)
+            session.judge.entry, session.judge.state = judge.judge.entry.address, address_of(self.memory)
             session.judge.workspace = self._workspace(judge)
             session.events = True
 
@@ -120,7 +120,7 @@ class LiveGame:
             spans_to_copy(self._game, with_bots=with_bots),
         )
         session.trail, self.trail = self._keep(memory), memory.view(np.recarray)[0]
-        self.trail.state, self.trail.session = address_of(self.state), address_of(session)
+        self.trail.state, self.trail.session = address_of(self.memory), address_of(session)
         self.trail.spans, self.trail.span_count = self._keep(spans), len(spans)
         self.trail.marked = self._keep(roomy_zeros(1, self._game.state_type)) if has_forks else 0
         for bot, own in zip(session.bots, self.trail.bots, strict=True):

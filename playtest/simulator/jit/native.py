@@ -75,7 +75,9 @@ def clear(record: Record) -> None:
 
 
 def address_of(record_or_array: Any) -> int:
-    return int(raw(record_or_array).__array_interface__["data"][0])
+    memory = raw(record_or_array)
+    # The interface spells out every field, which is slow for a large record, but only an array has `ctypes`.
+    return int(memory.ctypes.data if isinstance(memory, np.ndarray) else memory.__array_interface__["data"][0])
 
 
 def copy_bytes(target: int, source: int, size: int) -> None:
