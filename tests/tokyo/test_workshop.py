@@ -9,10 +9,17 @@ from pypdf import PdfReader
 from support import document, job_for
 
 from playtest import reports
+from playtest.reports.commands.arguments import Asked
+from playtest.reports.measure.bench import Bench
+from playtest.reports.measure.sizing import Size
 from playtest.reports.tokyo.card_record import CardRecord
 from playtest.reports.tokyo.deck_measures import card_measures
+from playtest.reports.tokyo.offers import Offers, with_unclear_played_on
 from playtest.reports.tokyo.price_search import PriceSearch
+from playtest.reports.tokyo.priced_sheet import priced_sheet
+from playtest.simulator.batch.runner import Runner
 from playtest.simulator.errors import InputError
+from playtest.simulator.model.registry import find_game
 from playtest.simulator.model.rule_files import load_rules
 from playtest.simulator.tokyo.cards import CARDS
 
@@ -166,3 +173,24 @@ def test_the_change_in_variety_covers_the_truth():
         change = card_measures(sides, (), 0.02)["variety"].change
         covered += change.low <= truth <= change.high
     assert covered >= 930
+
+
+def test_a_sheet_that_is_edited_during_the_play_does_not_get_the_old_cards_prices():
+    Path("deck.csv").write_text("name,cost,type,points\nKiosk,3,discard,1\n")
+    sheet = priced_sheet(load_rules("tokyo", deck="deck.csv"), None)
+    Path("deck.csv").write_text("name,cost,type,points\nKiosk,3,discard,9\n")
+    assert sheet.content({"kiosk": 2}).decode().splitlines() == ["name,cost,type,points", "Kiosk,2,discard,1"]
+
+
+def test_only_cards_that_are_not_clear_yet_get_further_games():
+    Path("deck.csv").write_text("name,cost,type,copies,points\nJackpot,1,discard,9,20\nKiosk,3,discard,9,2\n")
+    request = Asked(2, ["balanced"], deck="deck.csv").request(find_game("tokyo"))
+    offers = Offers(request, request.rules, request.bots.main, {"jackpot", "kiosk"}, looks=2)
+    with Runner(1) as runner:
+        play = Bench(runner).play
+        (first,) = play([offers], Size(1, games=60)).samples
+        pooled = with_unclear_played_on(request, Size(1, games=3000), play, offers.valuation, first)
+    before, after = ({row["card"]: row for row in offers.rows(sample)} for sample in (first, pooled))
+    assert (before["jackpot"]["verdict"], before["kiosk"]["verdict"]) == ("too cheap", "not clear yet")
+    assert after["jackpot"]["games"] == before["jackpot"]["games"] <= 60 < 1000 < after["kiosk"]["games"]
+    assert after["kiosk"]["verdict"] != "not clear yet"

@@ -100,7 +100,7 @@ class Claim:
         return [level for level, estimate in self.levels.items() if self.band.side(estimate) == self.side]
 
     @property
-    def _against(self) -> list[str]:
+    def against(self) -> list[str]:
         """While the quoted level has no verdict: the levels whose own verdicts differ among themselves."""
         if self.side == Side.UNCLEAR:
             sides = {level: self.band.side(estimate) for level, estimate in self.levels.items()}
@@ -110,15 +110,15 @@ class Claim:
 
     @property
     def status(self) -> str:
-        return DEPENDS if self._against else HOLDS if len(self._for) >= _ENOUGH_LEVELS else UNCONFIRMED
+        return DEPENDS if self.against else HOLDS if len(self._for) >= _ENOUGH_LEVELS else UNCONFIRMED
 
     def _agreement(self, title: Title) -> str:
         def play(levels: Sequence[str]) -> str:
             return f"{listed([title(level) for level in levels])} play"
 
-        if self._against:
+        if self.against:
             how = "it differs between" if self.side == Side.UNCLEAR else "it is not so for"
-            return f"This depends on who plays: {how} {play(self._against)}."
+            return f"This depends on who plays: {how} {play(self.against)}."
         if not self._for:
             return ""
         unknown = [level for level in self.levels if level not in self._for]
@@ -134,7 +134,7 @@ class Claim:
             for level, estimate in self.levels.items()
             if estimate.low > quoted.high
             or estimate.high < quoted.low
-            or level in self._against
+            or level in self.against
             or level == CASUAL != self.quoted
         ]
         return f"{self.quantity} is {listed(figures)}." if figures else ""
@@ -147,7 +147,7 @@ def by_level(rows: Sequence[Row]) -> dict[str, Estimate]:
     return {row["strategy"]: estimate_in(row) for row in rows}
 
 
-def jointly(text: str, parts: Mapping[str, Claim], noun: str) -> Finding:
+def jointly(text: str, parts: Mapping[str, Claim], noun: str, title: Title = str) -> Finding:
     """For a sentence that sums up several claims, by name. It has a badge only if every one of them has that badge."""
     by_status: dict[str, list[str]] = {HOLDS: [], DEPENDS: [], UNCONFIRMED: []}
     for name, claim in parts.items():
@@ -155,6 +155,11 @@ def jointly(text: str, parts: Mapping[str, Claim], noun: str) -> Finding:
     found = {status: names for status, names in by_status.items() if names}
     if not found:
         return Finding(text)
+    if list(found) == [DEPENDS]:
+        levels = dict.fromkeys(title(level) for claim in parts.values() for level in claim.against)
+        return Finding(
+            text, DEPENDS, f"This depends on who plays: some of it is not so for {listed(list(levels))} play."
+        )
     briefly = len(parts) > _MOST_NAMED or sum(map(len, parts)) > 60
     clauses = [
         f"{'is ' * (status == UNCONFIRMED)}{status}"

@@ -43,11 +43,12 @@ class Size:
     """Round the count up so that every strategy takes every seat equally."""
     progress: float = 1
     """Its share of its step's progress bar."""
+    second_look: bool = True
 
     @property
     def looks(self) -> int:
         """Unless a count was asked for, an undecided result may be played again. Each look gets half of the error."""
-        return 1 if self.games or self.precision else 2
+        return 1 if self.games or self.precision or not self.second_look else 2
 
     def part(self, share: float) -> "Size":
         return dataclasses.replace(self, seconds=self.seconds * share, progress=self.progress * share)

@@ -1,5 +1,6 @@
 """Which cards are too cheap, and which too dear?"""
 
+import dataclasses
 from collections.abc import Sequence
 
 from playtest.reports.findings.claims import CASUAL, casual_beside, jointly
@@ -35,13 +36,14 @@ from playtest.reports.tokyo.card_record import (
     UNCLEAR,
     WORTHLESS,
 )
-from playtest.reports.tokyo.offers import Offers, Valuation, buyers, variance_saved
+from playtest.reports.tokyo.offers import Offers, Valuation, buyers, variance_saved, with_unclear_played_on
 from playtest.reports.tokyo.prices import UNPRICED, second_prices
 from playtest.reports.tokyo.short_list import reprice_section
 from playtest.simulator.tokyo.deck import find_card
 
 _QUESTION = "Which cards are too cheap or too dear?"
 _PRINTED_SHARE = 0.8
+_SECOND_LOOK = 0.9  # on top of the usual time
 _LEAST_TIME = 0.15  # of a whole deck's
 _TOLD_ONE_BY_ONE = 3
 _ON_THE_SCORECARD = 4
@@ -85,7 +87,7 @@ def _overview(request: Request, offered: Sequence[Row], rows: Sequence[Row]) -> 
     lists = {"Situational, since they are seldom taken": SITUATIONAL, "Not worth having, even for nothing": WORTHLESS}
     named = {label: [row["name"] for row in rows_where(own, verdict=kind)] for label, kind in lists.items()}
     findings = [Finding(f"{label}: {listed(names, 5)}.") for label, names in named.items() if names]
-    return title, [jointly(text.strip(), claims, ""), *findings]
+    return title, [jointly(text.strip(), claims, "", request.bots.title), *findings]
 
 
 def _score(own: Sequence[Row], rows: Sequence[Row], request: Request) -> Score:
@@ -141,8 +143,9 @@ def _measure(request: Request, size: Size, play: Play) -> tuple[list[Row], list[
     """
     rule_sets, deck, bots = request.rule_sets(), request.rules.deck, request.bots
     ids = {find_card(deck, name).id for name in request.options.get("cards", ())} or {card.id for card in deck}
+    looks = size.looks if bots.main.judge else 1
     experiments = [
-        Offers(request, rules, player, ids, bots.weight(player))
+        Offers(request, rules, player, ids, bots.weight(player), looks if player is bots.main else 1)
         for rules in rule_sets
         for player in buyers(bots, rules)
     ]
@@ -151,12 +154,15 @@ def _measure(request: Request, size: Size, play: Play) -> tuple[list[Row], list[
     size = size.scaled(max(len(ids) / len(deck), _LEAST_TIME))
     results = play([*experiments, *extra], size.part(_PRINTED_SHARE))
     mains = [each for each in experiments if each.valuation.strategy == bots.main.name]
+    samples = {each: results[each] for each in (*experiments, *extra)}
+    again = dataclasses.replace(size.scaled(_SECOND_LOOK / len(mains)), progress=0)
+    samples |= {each: with_unclear_played_on(request, again, play, each.valuation, samples[each]) for each in mains}
     pricing = size.part((1 - _PRINTED_SHARE) / len(mains))
-    priced = {each: second_prices(request, pricing, play, each.valuation, results[each]) for each in mains}
+    priced = {each: second_prices(request, pricing, play, each.valuation, samples[each]) for each in mains}
     rows = [
         {**row, **UNPRICED, **priced.get(each, {}).get(row["card"], {})}
-        for each in (*experiments, *extra)
-        for row in results.rows(each)
+        for each, sample in samples.items()
+        for row in each.rows(sample)
     ]
     return rows, [each.valuation for each in (*mains, *extra)], variance_saved(results[mains[0]])
 

@@ -1,20 +1,24 @@
 """What it is worth to be able to buy a card, and how often a bot then does."""
 
+import dataclasses
+import functools
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from playtest.reports.findings.sections import RATE, Row
+from playtest.reports.measure.bench import Play
 from playtest.reports.measure.bots import Bots
 from playtest.reports.measure.experiment import Experiment, alike
 from playtest.reports.measure.readings import WHOLE_WIN, in_parts
 from playtest.reports.measure.request import Request
+from playtest.reports.measure.sizing import Size
 from playtest.reports.statistics.sample import Sample
 from playtest.reports.tokyo.buy_or_pass import BUY_OR_PASS
-from playtest.reports.tokyo.card_record import BLANK, CardRecord
+from playtest.reports.tokyo.card_record import BLANK, UNCLEAR, CardRecord
 from playtest.simulator.batch.task import Tally
-from playtest.simulator.engine.job import Job
+from playtest.simulator.engine.job import Job, fresh_seed
 from playtest.simulator.engine.player import Player
 from playtest.simulator.errors import InputError
 from playtest.simulator.model.rules import Rules
@@ -81,8 +85,10 @@ class Valuation:
     strategy: str
     ids: Collection[str]
     tolerance: float
+    looks: int = 1
+    """How many times the counts may be judged, as more games are added."""
 
-    @property
+    @functools.cached_property
     def cards(self) -> list[Card]:
         return [card for card in self.rules.deck if card.id in self.ids and card.copies]
 
@@ -92,10 +98,10 @@ class Valuation:
         return {card: CardRecord(*each) for card, each in zip(self.rules.deck, counts, strict=True)}
 
     def verdict(self, card: Card, record: CardRecord) -> str:
-        return BLANK if card.does_nothing else record.verdict(card.cost, self.tolerance, len(self.cards))
+        return BLANK if card.does_nothing else record.verdict(card.cost, self.tolerance, self.looks * len(self.cards))
 
     def _row(self, card: Card, record: CardRecord, by_moment: Mapping[str, CardRecord]) -> Row:
-        comparisons = len(self.cards)
+        comparisons = self.looks * len(self.cards)
         further = {moment: each.worth_within_reach() for moment, each in by_moment.items()}
         further |= {"wanted": record.worth_when_taken(), "reach_rate": record.reach_rate()}
         further |= {"pick_rate": record.pick_rate(comparisons), "buy_rate": record.buy_rate(comparisons)}
@@ -123,13 +129,28 @@ class Valuation:
 
 
 class Offers(Experiment):
-    def __init__(self, request: Request, rules: Rules, player: Player, ids: Collection[str], weight: float = 1) -> None:
-        self.valuation = Valuation(rules, player.name, ids, request.tolerance)
+    def __init__(
+        self, request: Request, rules: Rules, player: Player, ids: Collection[str], weight: float = 1, looks: int = 1
+    ) -> None:
+        self.valuation = Valuation(rules, player.name, ids, request.tolerance, looks)
         super().__init__(weight, also=_count_offers, effort=offers_effort(rules, len(self.valuation.cards)))
         self.add(offers_job(request, rules, player, ids))
 
     def rows(self, sample: Sample) -> list[Row]:
         return self.valuation.rows(sample.tally)
+
+
+def with_unclear_played_on(request: Request, size: Size, play: Play, first: Valuation, sample: Sample) -> Sample:
+    """The cards that have no verdict get further games. With few of them, a game needs few forks."""
+    records = first.records(sample.tally)
+    unclear = {card.id for card in first.cards if first.verdict(card, records[card]) == UNCLEAR}
+    if not unclear or first.looks == 1:
+        return sample
+    fresh = dataclasses.replace(request, seed=fresh_seed(request.seed, "second look"))
+    (more,) = play([Offers(fresh, first.rules, request.bots.main, unclear)], size).samples
+    tested = np.array([card.id in unclear for card in first.rules.deck])
+    by_card = (*_MOMENTS, "market", "won_buying")
+    return Sample({**sample.tally, **{name: sample.tally[name] + more.tally[name] * tested for name in by_card}})
 
 
 def variance_saved(sample: Sample) -> float:
