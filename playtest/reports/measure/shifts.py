@@ -119,10 +119,10 @@ def is_slight(row: Row) -> bool:
 
 
 def shift_text(row: Row) -> str:
-    """As a clause."""
+    """To follow "moves"."""
     scale, unit = (100, "in 100") if row["unit"] == RATE else (1, row["unit"])
     before, after = (number(scale * row[side]) for side in ("before", "after"))
-    return f"{row['label']}: {before} becomes {after} {unit} with {row['players']} players"
+    return f"the {row['label']} from {before} to {after} {unit} with {row['players']} players"
 
 
 def shift_claim(opening: str, row: Row, rows: Sequence[Row]) -> Claim:

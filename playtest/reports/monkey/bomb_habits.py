@@ -84,7 +84,7 @@ def _findings(edges: dict[str, Edges], quoted: str, tolerance: float, title: Tit
     ranking = "No simple habit is shown to be better than another" if len(tied) == len(_SIMPLE) - 1 else ranking
     beyond = {level: each[Bombs.JUDGED, simple] for level, each in edges.items()}
     judging = Claim(f"Against '{_HABITS[simple]}', judging each bomb case by case", EFFECT, beyond, quoted, band)
-    advice = f"Tell new players the best simple habit: {_HABITS[simple]}." if timing.side == Side.ABOVE else ""
+    advice = f"Tell new players a good simple habit: {_HABITS[simple]}." if timing.side == Side.ABOVE else ""
     advice = advice or "Give no advice on bombs in the rule sheet until a habit is shown to be better."
     return advice, [timing.finding(title), Finding(f"{ranking}."), judging.finding(title)]
 

@@ -75,7 +75,7 @@ def _match_figures(experiment: Experiment, games: Job, bots: Bots) -> dict[str, 
         "match_games": Figure("length of a match", Ratio(length, finished), "games", AMOUNT, lacking),
         "match_margin": Figure("winning margin in a match", Ratio(margin, finished), "chips", AMOUNT, lacking),
         "match_starts": Figure(
-            "a match's games begun by its most frequent starter", Ratio(starts, length), lacking=lacking
+            "share of a match's games begun by its most frequent starter", Ratio(starts, length), lacking=lacking
         ),
     }
     if weaker := bots.weaker(player, rules):

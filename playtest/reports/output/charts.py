@@ -27,7 +27,7 @@ _LONG_LIST = 30
 _TALLEST_ON_A_PAGE = 10.5
 """In inches. The PDF shrinks a chart of this height a little, to fit it under its heading."""
 _LIST_ON_A_PAGE = 7.5
-_LEAST_HEIGHT = 4.0
+_LEAST_HEIGHT = 4.6
 _MARK_INCHES = 0.06
 _GRID_LETTERS, _GRID_LINES = 22, 4
 _MOST_TICKS = 13

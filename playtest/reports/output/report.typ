@@ -29,16 +29,15 @@
 // A badge that holds needs no excuse.
 #let told(finding) = [#finding.text #badge(finding.status) #if finding.status == "depends on who plays" { small(finding.because) }]
 #let page-of(stem) = if only-scorecard == none {
-  context for found in query(label(stem)) { link(found.location(), small[page #found.location().page()]) }
+  context for found in query(label(stem)) { link(found.location(), small[page~#found.location().page()]) }
 }
 #let partial-notice = if report.partial {
   block(fill: rgb("#fbe3d0"), inset: 8pt, width: 100%)[*Partial result.* The run was interrupted, and only the finished questions are here.]
 }
 
 #let bar(amount, colour) = if amount != none {
+  box(width: 4.5mm, align(right, text(6.5pt, amount.text) + h(2pt)))
   box(width: amount.share * 86%, height: 2.1mm, fill: colour)
-  h(2pt)
-  text(6.5pt, amount.text)
 }
 #let bars(tile) = if tile.bars.len() > 0 {
   set par(leading: 1.2pt, spacing: 0pt)
@@ -50,7 +49,7 @@
       if each.casual != none { linebreak(); bar(each.casual, casual-colour) }
       if each.reference != none {
         let height = if each.casual == none { 3.3mm } else { 6mm }
-        place(top + left, dx: each.reference.share * 86%, dy: -0.6mm, line(angle: 90deg, length: height, stroke: 0.9pt + ink))
+        place(top + left, dx: 4.5mm + each.reference.share * 86%, dy: -0.6mm, line(angle: 90deg, length: height, stroke: 0.9pt + ink))
       }
     }),
   )).flatten())
@@ -76,12 +75,14 @@
     }, bars(tile)))
   }
   gap
+  v(4pt)
+  gap
   if card.changes.len() > 0 or card.no_changes != "" {
     block(fill: stripe, inset: 9pt, radius: 3pt, width: 100%, {
       block(below: 0.8em, text(12pt, weight: "bold")[The changes that we recommend])
       set text(9pt)
-      enum(spacing: 0.8em, ..card.changes.map(change => [*#change.sentence* #change.effect #page-of(change.stem)]))
-      card.no_changes
+      let told(change) = [*#change.sentence* #change.effect #page-of(change.stem)]
+      if card.changes.len() > 0 { enum(spacing: 0.9em, ..card.changes.map(told)) } else { card.no_changes }
     })
   }
   small(card.note)
@@ -91,10 +92,10 @@
   let is_long = lines.len() > 40
   let is_wordy(index) = lines.any(line => line.at(index).len() > 45)
   let indices = range(headings.len())
-  set text(if is_long { 6.5pt } else { 8pt })
+  set text(if is_long { 6.5pt } else { 8.5pt })
   table(
     columns: indices.map(index => if is_wordy(index) { 3fr } else if indices.any(is_wordy) and headings.at(index).len() > 14 { 1fr } else { auto }),
-    stroke: none, inset: (x: 4.5pt, y: if is_long { 2.4pt } else { 3.5pt }), align: (_, y) => if y == 0 { bottom } else { top },
+    stroke: none, inset: (x: 4.5pt, y: if is_long { 2.15pt } else { 4pt }), align: (_, y) => if y == 0 { bottom } else { top },
     fill: (_, y) => if y > 0 and calc.even(y) { stripe },
     table.header(..headings.map(strong), table.hline(stroke: 0.5pt)),
     ..lines.flatten(),
@@ -104,7 +105,7 @@
   let opening = {
     block(below: 0.6em, text(fill: muted, game.title))
     [#heading(level: 2, section.question) #label(section.stem)]
-    block(below: 1.2em, text(11pt, told(section.answer)))
+    block(above: 1em, below: 1.6em, text(11pt, told(section.answer)))
   }
   let words = {
     if section.listing.len() > 0 { listing(section.listing) }
@@ -147,7 +148,7 @@
   }
 
   pagebreak()
-  set text(7.5pt)
+  set text(8pt)
   show heading: set text(14pt)
   heading[How this report was made]
   let pairs(facts) = grid(columns: (34mm, 1fr), gutter: 0.75em, ..facts.map(((name, value)) => (strong(name), value)).flatten())

@@ -23,7 +23,7 @@ _UNKNOWN = spellings(
 )  # as is a cell with no letter or digit
 _NOBODY = spellings("none, nobody, no one, no winner, draw, tie, blocked, niemand, personne, nadie")
 _ORDINALS = {ordinal(seat): seat + 1 for seat in range(MAX_PLAYERS)}
-_SEAT = re.compile(r"(?:player|seat|p|s|position|number)?(\d|[a-z]+?)(?:st|nd|rd|th)??(?:player|seat)?")
+_SEAT = re.compile(rf"(?:player|seat|p|number)?(?:([0-9])(?:st|nd|rd|th)?|({'|'.join(_ORDINALS)}))(?:player|seat)?")
 _HOURS_AND_MINUTES = re.compile(r"(?:([\d.]+) ?h[a-z]*)? ?(?:([\d.]+) ?(?:m[a-z]*\.?|')?)? ?(?:(\d+) ?s[a-z]*)?")
 _LONGEST = 1_000_000
 
@@ -35,9 +35,7 @@ def _has_a_digit(cell: str) -> bool:
 def _seat_in(cell: str) -> int | None:
     """As written: of 2, 2.0, P2, 2nd or "second player"."""
     match = _SEAT.fullmatch(folded(re.sub(r"[.,]0+$", "", cell)))
-    return (
-        None if not match or cell.startswith("-") else int(match[1]) if match[1].isdigit() else _ORDINALS.get(match[1])
-    )
+    return None if not match or cell.startswith("-") else int(match[1] or _ORDINALS[match[2]])
 
 
 _PLAYERS = Column(

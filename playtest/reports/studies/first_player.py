@@ -77,8 +77,8 @@ def _verdicts_text(mains: Sequence[Row]) -> str:
     return "; ".join(f"{kind} with {counts_text(each)} players" for kind, each in counts.items() if each)
 
 
-def _overview(mains: Sequence[Row], casual: Sequence[Row], claims: dict[int, Claim], title: str) -> Finding:
-    text = f"{_answer(mains)} With {title} play, the seats are {_verdicts_text(mains)}."
+def _overview(mains: Sequence[Row], casual: Sequence[Row], claims: dict[int, Claim], bots: Bots) -> Finding:
+    text = f"{_answer(mains)} With {bots.title(bots.main.name)} play, the seats are {_verdicts_text(mains)}."
     if casual:
         is_alike = _verdicts_text(casual) == _verdicts_text(mains)
         text += (
@@ -86,7 +86,7 @@ def _overview(mains: Sequence[Row], casual: Sequence[Row], claims: dict[int, Cla
             if is_alike
             else f" With {CASUAL} play, they are {_verdicts_text(casual)}."
         )
-    return jointly(text, {str(players): claim for players, claim in claims.items()}, " players")
+    return jointly(text, {str(players): claim for players, claim in claims.items()}, " players", bots.title)
 
 
 def _answer(mains: Sequence[Row]) -> str:
@@ -103,19 +103,27 @@ def _answer(mains: Sequence[Row]) -> str:
 
 def _listing(rows: Sequence[Row], main: str) -> list[list[str]]:
     """The first seat at each count, or every seat of the only one."""
-    levels = {row["strategy"]: row["level"] for row in rows}
     mains = rows_where(rows, strategy=main)
+    levels = {row["strategy"]: row["level"] for row in (*mains, *casual_beside(rows, main), *reversed(rows))}
     firsts, heading = rows_where(mains, seat=0), "the first player's wins in 100"
     lines = [
         [
             f"{row['players']} players" if firsts[1:] else row["position"],
+            row["table_verdict" if firsts[1:] else "verdict"],
             f"{100 * row['fair_share']:.3g}",
             *(cell(row_where(rows, strategy=name, players=row["players"], seat=row["seat"])) for name in levels),
-            row["table_verdict" if firsts[1:] else "verdict"],
         ]
         for row in (firsts if firsts[1:] else mains)
     ]
-    return [[heading if firsts[1:] else "wins in 100", "fair share", *levels.values(), "verdict"], *lines]
+    return [
+        [
+            heading if firsts[1:] else "wins in 100",
+            "the seats are" if firsts[1:] else "verdict",
+            "fair share",
+            *levels.values(),
+        ],
+        *lines,
+    ]
 
 
 def _score(rows: Sequence[Row], bots: Bots, counts: Sequence[int]) -> Score:
@@ -179,7 +187,7 @@ def study(request: Request, size: Size, play: Play) -> list[Section]:
         )
         for rules in rule_sets
     }
-    mains, title = rows_where(rows, strategy=bots.main.name), bots.title(bots.main.name)
+    mains = rows_where(rows, strategy=bots.main.name)
     findings = [claim.finding(bots.title) for claim in claims.values()]
     unfair = [row["players"] for row in rows_where(mains, seat=0, table_verdict=UNFAIR)]
     fix = request.follow_up("balance", unfair) if unfair and request.game.levers else ""
@@ -189,7 +197,7 @@ def study(request: Request, size: Size, play: Play) -> list[Section]:
         Section(
             "first-player",
             "Is going first unfair?",
-            [_overview(mains, casual_beside(rows, bots.main.name), claims, title)] if findings[1:] else findings,
+            [_overview(mains, casual_beside(rows, bots.main.name), claims, bots)] if findings[1:] else findings,
             rows,
             dataclasses.replace(chart, only={"strategy": bots.shown, "players": leading}),
             method=(

@@ -22,7 +22,7 @@ from playtest.simulator.model.declaration import Game
 from playtest.strategies.loading.recipes import appraiser_for
 
 _SIMILAR = 0.25
-_OFTEN = 0.01
+_RARE = (0.01, 0.001)  # a rate below each needs another decimal
 _NOTABLY_UNFINISHED = 0.0005
 _MOST_TURNS_TOLD = 200
 
@@ -64,10 +64,8 @@ def _drama_findings(game: Game, rows: Sequence[Row], told: Sequence[Row]) -> lis
         texts.append(f"There is {game.real_choice} on {100 * at['real_choice'].value:.0f} turns in 100.")
     stuck = max(rows_where(rows, figure="no_winner"), key=lambda row: (row["low"], row["estimate"]))
     if stuck["estimate"]:
-        rate = with_range(estimate_in(stuck) * 100, "in 100", 1 if stuck["estimate"] >= _OFTEN else 3)
-        texts.append(
-            f"Some games have no winner: at most {rate}, with {stuck['players']} players and {stuck['level']} play."
-        )
+        rate = with_range(estimate_in(stuck) * 100, "in 100", 1 + sum(stuck["estimate"] < each for each in _RARE))
+        texts.append(f"Some games have no winner: {rate} with {stuck['players']} players and {stuck['level']} play.")
     return [Finding(text) for text in texts] + [Finding("Every game played had a winner.")] * (not stuck["estimate"])
 
 
@@ -97,12 +95,14 @@ def _listing(game: Game, own: Sequence[Row]) -> list[list[str]]:
 def _score(rows: Sequence[Row], request: Request, seconds_per_turn: float) -> Score:
     bots, typical = request.bots, rows_where(rows, figure="median_minutes")
     counts = leading_players(request.game, [row["players"] for row in rows_where(typical, strategy=bots.main.name)])
-    if not (own := [row for row in rows_where(typical, strategy=bots.main.name) if row["players"] in counts]):
+    if not (shown := [row for row in typical if row["strategy"] in bots.shown and row["players"] in counts]):
         return Score("Length", "Not known", PLAIN, "Too few games finished to give a typical length.")
     text = f"That is with {counts_text(counts)} players, at {counted(seconds_per_turn, 'seconds', None)} a turn."
     text += " The box says {} to {}.".format(*box) if (box := request.game.printed_minutes) else ""
     bars = bars_by_players(typical, bots.main.name, counts)
-    return Score("Length", _span(own), PLAIN, text, "Minutes in a typical game", bars, level=bots.title(bots.main.name))
+    return Score(
+        "Length", _span(shown), PLAIN, text, "Minutes in a typical game", bars, level=bots.title(bots.main.name)
+    )
 
 
 def _told(job: Job, title: str, number: int) -> dict[str, Any]:

@@ -107,7 +107,7 @@ def _recommendations(surest: Sequence[Row], readings: Mapping[str, _Reading]) ->
     """Given the surest shift of each reading that matters."""
     by_sentence = {readings[row["change"]].as_played: row for row in reversed(surest) if row["source"] == UNWRITTEN}
     return [
-        Recommendation(sentence, f"The rules do not say so. Played the other way, {shift_text(row)}.")
+        Recommendation(sentence, f"The rules do not say so. The other reading moves {shift_text(row)}.")
         for sentence, row in reversed(by_sentence.items())
     ]
 
@@ -142,7 +142,7 @@ def study(request: Request, size: Size, play: Play) -> list[Section]:
         Section(
             "rulings",
             _QUESTION,
-            [jointly(_answer(rows, verdicts, bots), claims, ""), *shifts.caveats],
+            [jointly(_answer(rows, verdicts, bots), claims, "", bots.title), *shifts.caveats],
             rows,
             Chart("rows", title, "", "$reading", panel="$label", reference="no change", only={"charted": [True]}),
             method=(
@@ -155,7 +155,7 @@ def study(request: Request, size: Size, play: Play) -> list[Section]:
             ),
             advice=_advice(surest, recommendations),
             headline=True,
-            listing=[["reading", "why it arises", "verdict", "its surest effect"], *lines],
+            listing=[["reading", "why it arises", "verdict", "what it most surely moves"], *lines],
             details=[
                 *(each.finding(bots.title) for each in claims.values()),
                 _spread(rows_where(first_seats, players=counts[0])),

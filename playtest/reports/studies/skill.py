@@ -83,7 +83,7 @@ def _score(told: Sequence[Row]) -> Score:
         text += f" if luck decided {number(100 * luck.value, 0)} games in 100."
     bars = [Bar(f"{row['players']} players", 100 * row["estimate"], None, 100 * row["fair_share"]) for row in told]
     caption = f"Wins in 100 against {first['against_level']} play"
-    return Score("Luck", _verdict(first), PLAIN, text, caption, bars, "pure luck", first["level"])
+    return Score("Luck or skill", _verdict(first), PLAIN, text, caption, bars, "pure luck", first["level"])
 
 
 def _ladder_contests(rules: Rules, ladder: Sequence[Player], request: Request) -> Contests:

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from playtest.reports.findings.prose import cell, counted, in_100, listed
+from playtest.reports.findings.prose import cell, counted, in_100, listed, wins
 from playtest.reports.findings.sections import RATE, Chart, Finding, Row, Section, commands, rows_where
 from playtest.reports.measure import readings
 from playtest.reports.measure.bench import Play
@@ -51,7 +51,7 @@ class Coach:
     """Makes the first entrant follow the state's `PLAYER_AID`, or notes the `AGREEMENT` with it."""
 
 
-def _with_aid(job: Job, coach: Coach, tips: Sequence[Tip], *, followed: bool) -> Job:
+def with_aid(job: Job, coach: Coach, tips: Sequence[Tip], *, followed: bool) -> Job:
     codes = [tip.code for tip in tips] + [()] * (MAX_TIPS - len(tips))
     codes = [(*code, *[0] * (len(TIP.names or ()) - len(code))) for code in codes]
     return dataclasses.replace(job, watcher=coach.watcher, intervention={"aid": (len(tips), followed, codes)})
@@ -64,7 +64,7 @@ def _count_agreement(rows: Sequence[np.ndarray], jobs: Sequence[Job]) -> Tally:
 class _Watching(Experiment):
     def __init__(self, request: Request, rules: Rules, coach: Coach, tips: Sequence[Tip]) -> None:
         super().__init__(also=_count_agreement)
-        self.add(_with_aid(alike(rules, request.bots.main, request.seed), coach, tips, followed=False))
+        self.add(with_aid(alike(rules, request.bots.main, request.seed), coach, tips, followed=False))
 
     def rows(self, sample: Sample) -> list[Row]:
         return []
@@ -76,7 +76,7 @@ class _Following(Experiment):
     def __init__(self, request: Request, rules: Rules, coach: Coach, tips: Sequence[Tip], among: int = 1) -> None:
         super().__init__()
         best, follower = request.bots.main, dataclasses.replace(request.bots.main, name="follower")
-        job = _with_aid(one_among(rules, follower, best, request.seed), coach, tips, followed=True)
+        job = with_aid(one_among(rules, follower, best, request.seed), coach, tips, followed=True)
         job = request.bots.judged(job)
         self._lost = fair_share(self.read(job, readings.somebody_won), rules.players) - self.wins_of(job, follower.name)
         self._keys, self._among = {"players": rules.players, "strategy": best.name}, among
@@ -134,10 +134,11 @@ def _tips_for(request: Request, size: Size, play: Play, rules: Rules, coach: Coa
 def _findings(own: Sequence[Row], title: str, tolerance: float) -> list[Finding]:
     """Of one player count."""
     players, singles = own[-1]["players"], [row for row in own if row["topic"] != TOGETHER]
+    lost, them = estimate_in(own[-1]), "them all" if singles[1:] else "it"
+    cost = f"costs {in_100(lost, 'wins')}" if lost.low > 0 else f"is not shown to cost anything, at {wins(lost * -1)}"
     texts = [
-        f"With {players} players, {counted(len(singles), 'rules')} of thumb describe {title} play. Following"
-        f" {'them all' if singles[1:] else 'it'} costs {in_100(estimate_in(own[-1]), 'wins')} against that play,"
-        f" of the {100 / players:.3g} that are an even share."
+        f"With {players} players, {title} play comes down to {counted(len(singles), 'rules')} of thumb and judgement."
+        f" Against that play, where an even share is {100 / players:.3g}, following {them} {cost}."
     ]
     lists = {
         "These cost little": [row["topic"] for row in singles if row["high"] <= tolerance],

@@ -70,6 +70,5 @@ def card_list(cards: Sequence[Card], rows: Sequence[Row], counts: Sequence[int])
         "How does each card fare" + (", at each player count?" if counts[1:] else "?"),
         [*findings, Finding(key)],
         list(rows),
-        advice="Look up any card here before you change its price.",
         listing=[["card", "cost", *headings], *lines],
     )

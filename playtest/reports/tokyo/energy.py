@@ -34,6 +34,15 @@ POLICIES = {
     "best_value": "best value",
     "sweeping": "best value and sweep",
 }
+_HABITS = {
+    "never": "buy nothing",
+    "cheapest": "buy the cheapest card at every chance",
+    "save": "save up for the best card on show",
+    "points": "buy only cards that give points",
+    "keep_early": "buy keep cards early, and points later",
+    "best_value": "buy the best bargain on show, if there is one",
+    "sweeping": "buy the best bargain on show, and sweep a poor market when rich",
+}
 _OWN = "own"
 _LABELS = {**POLICIES, _OWN: "judging each card"}
 _APPETITES = (0.5, 1, 1.5, 2.5)
@@ -148,7 +157,8 @@ def _best_policy(results: Results, main: _League, leagues: Sequence[_League], re
     evidence = f": it wins {standing_in(best).text('is average')}."
     evidence += f" It is too close to tell from {listed(tied)}." * bool(tied) + aside
     leads = {level: extreme(min, each.values()) for level, each in edges.items()}
-    subject, band = f"With {main.players} players, '{best['label']}'", Band(-tolerance, -tolerance)
+    opening = "On cards: never buying clearly loses. " * _worth_buying(rows)[-1]
+    subject, band = f"{opening}With {main.players} players, '{best['label']}'", Band(-tolerance, -tolerance)
     claim = Claim(subject, _RANKING, leads, main.level, band, evidence, quantity="Its lead over the best of the rest")
     return claim.finding(request.bots.title)
 
@@ -174,7 +184,7 @@ def _score(own: Sequence[Row], title: str) -> Score:
     best, rule, never, pays = _worth_buying(own)
     text = f"With {best['players']} players, a monster that never buys a card is"
     text += " clearly behind." if pays else " not shown to be behind."
-    text += f" The best simple habit is '{rule['label']}'." * (pays and rule is not never)
+    text += f" A good simple habit is to {_HABITS[rule['policy']]}." * (pays and rule is not never)
     shown = {row["label"]: row for row in (best, rule, *rows_where(own, policy="cheapest"), never)}
     bars = [Bar(label, 100 * row["estimate"], None, 100 * row["fair_share"]) for label, row in shown.items()]
     verdict, tone = ("Worth spending", GOOD) if pays else ("Not clear yet", PLAIN)
@@ -185,7 +195,7 @@ def _advice(own: Sequence[Row]) -> str:
     _, rule, never, pays = _worth_buying(own)
     if not pays or rule is never:
         return "If cards are meant to matter, make them cheaper or stronger, or play more games to be sure."
-    return f"Leave the energy rules alone. Tell new players to buy, and that '{rule['label']}' is a good habit."
+    return f"Leave the energy rules alone. Tell new players to {_HABITS[rule['policy']]}."
 
 
 def _ledger_section(rows: Sequence[Row], players: int, sweeping: list[Finding]) -> Section:

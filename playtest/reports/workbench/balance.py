@@ -1,11 +1,12 @@
 """Changes that a designer would print, which make the seats fair."""
 
 import dataclasses
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from playtest.reports.findings.claims import Band, Claim, Wording
-from playtest.reports.findings.prose import capitalised, cell, changes_text, counts_text, in_100, listed, number
+from playtest.reports.findings.prose import cell, changes_text, counts_text, in_100, listed, number
 from playtest.reports.findings.sections import (
     RATE,
     Chart,
@@ -13,7 +14,6 @@ from playtest.reports.findings.sections import (
     Recommendation,
     Row,
     Section,
-    commands,
     row_where,
     rows_where,
 )
@@ -125,45 +125,61 @@ def _exact_findings(found: _Found) -> list[Finding]:
 
 
 def _costs(found: _Found, fix: Fix) -> list[str]:
-    """Each is a clause."""
+    """Each follows "it"."""
     main, tolerance = found.request.bots.main.name, found.request.tolerance
-    stakes = rows_where(fix.shifts, figure=STAKE, strategy=main)
-    uneven = max(stakes, key=lambda row: abs(row["after"] - 1 / row["players"]), default=None)
     effects = sorted(fix.side_effects(main), key=lambda row: row["figure"] != INSTANT)
-    costs = [shift_text(row) for row in effects[:_TOLD_EFFECTS]]
-    if uneven and abs(uneven["after"] - 1 / uneven["players"]) > tolerance:
-        costs.append(f"{shift_text(uneven)}, where {100 / uneven['players']:.3g} would be even")
+    costs = [f"moves {shift_text(row)}" for row in effects[:_TOLD_EFFECTS]]
+    stakes = rows_where(fix.shifts, figure=STAKE, strategy=main)
+    for row in sorted(stakes, key=lambda row: -abs(row["after"] - 1 / row["players"]))[:1]:
+        if abs(row["after"] - 1 / row["players"]) > tolerance:
+            after, before = (number(100 * row[side], 0) for side in ("after", "before"))
+            costs.append(
+                f"leaves the {row['label']} at about {after} in 100 with {row['players']} players (today {before})"
+            )
     return costs
 
 
 def _cost_text(found: _Found, fix: Fix) -> str:
-    return capitalised("; ".join(_costs(found, fix))) or "None is shown"
+    costs = _costs(found, fix)
+    return f"It {', and '.join(costs)}." if costs else "No side effect is shown."
+
+
+def _instant_wins(fix: Fix) -> list[Finding]:
+    return [
+        Finding(
+            f"Of 1,000 games, {1000 * row['before']:.0f} are won on the very first play today, and"
+            f" {1000 * row['after']:.0f} with the first change."
+        )
+        for row in rows_where(fix.shifts, figure=INSTANT)
+        if row["before"] or row["after"]
+    ]
 
 
 def _recommendation(found: _Found) -> list[Recommendation]:
-    best, bots = found.fixes[0], found.request.bots
-    before, after = found.gap_before(found.names), best.candidate.gap
-    if not best.proposal.sentence or after.high >= before.low:
+    best, main = found.fixes[0], found.request.bots.main.name
+    if not best.proposal.sentence or (gap := best.candidate.gap).high >= found.gap_before(found.names).low:
         return []
     firsts = [
         f"{number(100 * old['estimate'], 0)} to {number(100 * new['estimate'], 0)} with {count}"
+        + " players" * (count == found.counts[0])
         for count in found.counts
-        if (old := row_where(found.before, players=count, strategy=bots.main.name, seat=0))
-        and (new := row_where(best.seats, players=count, strategy=bots.main.name, seat=0))
+        if (old := row_where(found.before, players=count, strategy=main, seat=0))
+        and (new := row_where(best.seats, players=count, strategy=main, seat=0))
     ]
-    effect = f"The first player's wins in 100 go from {listed(firsts)} players."
-    effect += {FAIR: " Every seat is then fair.", UNDECIDED: " Every seat is then fair, or nearly."}.get(
-        found.outcome(best), f" A seat is still about {number(100 * after.value, 0)} from its fair share."
-    )
-    costs = _costs(found, best)
-    return [Recommendation(best.proposal.sentence, effect + f" It leaves or brings: {'; '.join(costs)}." * bool(costs))]
+    seats = {
+        FAIR: "Every seat is then fair.",
+        UNDECIDED: f"No seat is then more than {math.ceil(100 * gap.high)} from its fair share.",
+        UNFAIR: f"One seat is still about {number(100 * gap.value, 0)} from its fair share.",
+    }
+    effect = f"The first player's wins in 100 go from {listed(firsts)}. {seats[found.outcome(best)]}"
+    return [Recommendation(best.proposal.sentence, f"{effect} {_cost_text(found, best)}")]
 
 
 def _listing(found: _Found, files: Sequence[str]) -> list[list[str]]:
     def gaps(estimates: Sequence[Estimate]) -> list[str]:
         return [cell({**each.row(), "unit": RATE}) for each in estimates]
 
-    headings = [f"largest gap, {found.request.bots.title(name)} play" for name in found.names]
+    headings = [f"gap, {found.request.bots.title(name)}" for name in found.names]
     lines = [["As the rules are", *gaps([found.gap_before([name]) for name in found.names]), "", ""]]
     lines += [
         [fix.proposal.sentence, *gaps([found.gap(fix, name) for name in found.names]), _cost_text(found, fix), file]
@@ -193,16 +209,18 @@ def _balance_section(found: _Found, files: Sequence[str]) -> Section:
     wins_before = {(row["players"], row["strategy"], row["seat"]): row["estimate"] for row in found.before}
     rows = [{**row, "before": wins_before.get((row["players"], row["strategy"], row["seat"]))} for row in best.seats]
     chart = seat_chart(best.proposal.sentence.rstrip(".") or "The rules as they are", request.tolerance)
+    key = "A gap is the furthest that any seat is from its fair share, in wins in 100,"
+    key += f" with {counts_text(found.counts)} players."
     about = [_about(found, fix, file) for fix, file in zip(found.fixes, files, strict=False)]
     return Section(
         "balance",
         _QUESTION,
-        [Finding(_answer(found)), *_exact_findings(found)],
+        [Finding(_answer(found)), Finding(key), *_instant_wins(best), *_exact_findings(found)],
         request.bots.titled(rows),
         dataclasses.replace(chart, before="as the rules are", only={"strategy": found.names}),
         method=(
             "Many changes race on the same deals, and the best three are played again on others, so the search's luck"
-            f" cannot flatter them. A gap is in wins in 100, for any seat with {counts_text(found.counts)} players."
+            " cannot flatter them."
             " Uneven seats count most against a change. So do wins on the first play, uneven stakes, a change of"
             " length, and a sentence that singles out several seats."
         ),
@@ -293,10 +311,8 @@ def fix_for_report(request: Request, size: Size, play: Play, seats: Sequence[Row
         return []
     played, usual = sorted({row["players"] for row in seats}), studies_of(request.game).usual_players
     counts = [count for count in played if count in usual] if set(unfair) & set(usual) else unfair[:1]
-    everywhere, request = request.follow_up("balance", played), dataclasses.replace(request, players=tuple(counts))
+    request, size = dataclasses.replace(request, players=tuple(counts)), dataclasses.replace(size, second_look=False)
     finalists = fixing.search(request, size.part(_SEARCH_SHARE), play, _levels(request), {}, rounds=1)
     topics = [Topic("games", basic_figures), *studies_of(request.game).topics]
     found, _ = _find(request, size, play, finalists, topics, [row for row in seats if row["players"] in counts])
-    section = _balance_section(found, file_names(report_stem(request.game)))
-    further = commands({"Search for longer, and at every player count": everywhere})
-    return [dataclasses.replace(section, data={}, commands=further)]
+    return [dataclasses.replace(_balance_section(found, file_names(report_stem(request.game))), data={})]

@@ -30,6 +30,7 @@ MOST_OFFERED = 3
 _MOST_ROUNDS = 4
 _WORTH_ANOTHER_ROUND = 1.5  # times the tolerance
 _FIRST_WEIGHT = 3
+_INSTANT_SHARE = 0.15
 _SIDE_EFFECT = 0.1  # in wins in 100, as the drawbacks are
 
 
@@ -86,7 +87,7 @@ def search(
 def offered(finalists: Sequence[Candidate]) -> list[Candidate]:
     """The changes that do better than the rules as they are; or those rules, if they are the best."""
     (today,) = (each for each in finalists if not each.proposal.sentence)
-    better = [each for each in finalists if each is finalists[0] or each.gap.value < today.gap.low]
+    better = [each for each in finalists if each is finalists[0] or each.gap.value < today.gap.value]
     return [today] if finalists[0] is today else varied(better, MOST_OFFERED)
 
 
@@ -127,12 +128,15 @@ def confirm(
     return [with_second_look(rows[0], later), *rows[1:]]
 
 
-def _costs(experiment: Experiment, job: Job, bots: Bots) -> Mapping[str, Figure]:
-    figures = {INSTANT: Figure("games won on the first play", experiment.read(job, readings.won_at_once))}
-    if stakes := studies_of(job.rules.game).stakes:
-        share = first_stake(experiment, job, stakes)
-        figures[STAKE] = Figure(f"first player's share of the {stakes.noun}", share, lacking="nobody won")
-    return figures
+def _instant_wins(experiment: Experiment, job: Job, bots: Bots) -> Mapping[str, Figure]:
+    return {INSTANT: Figure("games won on the first play", experiment.read(job, readings.won_at_once))}
+
+
+def _stakes(experiment: Experiment, job: Job, bots: Bots) -> Mapping[str, Figure]:
+    if not (stakes := studies_of(job.rules.game).stakes):
+        return {}
+    share = first_stake(experiment, job, stakes)
+    return {STAKE: Figure(f"first player's share of the {stakes.noun}", share, lacking="nobody won")}
 
 
 def side_effects(
@@ -144,7 +148,13 @@ def side_effects(
         Change(rules, {each.sentence: each.rule_sets[index] for each in changes})
         for index, rules in enumerate(request.rule_sets())
     ]
-    return measure_shifts(fresh, size, play, by_count, [topics[0].extended(_costs), *topics[1:]])
+    shifts = measure_shifts(
+        fresh, size.part(1 - _INSTANT_SHARE), play, by_count, [topics[0].extended(_stakes), *topics[1:]]
+    )
+    # These are rare, and take no skill, so a fast bot counts them.
+    fast = dataclasses.replace(fresh, strategies=(request.bots.usual,))
+    instant = measure_shifts(fast, size.part(_INSTANT_SHARE), play, by_count[:1], [Topic("games", _instant_wins)])
+    return dataclasses.replace(shifts, rows=shifts.rows + instant.rows)
 
 
 def in_order(fixes: Sequence[Fix], strategy: str, tolerance: float) -> list[Fix]:
