@@ -9,10 +9,11 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from support import COMMAND, PIG, document
+from support import COMMAND, PIG, document, invoke
 
 from playtest import reports
 from playtest.reports.findings.shell import windows_word
+from playtest.reports.playing.saved_game import read_game
 from playtest.reports.studies import all_studies
 from playtest.simulator.errors import InputError
 from playtest.simulator.model.options import Switch, Whole, spell
@@ -80,7 +81,9 @@ def words_of(command):
     DEGENERATE + [extreme_rules(game, seed) for game in ("monkey", "tokyo") for seed in (1, 2)],
     ids=lambda value: Path(value).stem if isinstance(value, str) else " ".join(value),
 )
-def test_every_study_stays_within_what_is_possible(game, settings):
+def test_every_study_stays_within_what_is_possible(game, settings, monkeypatch):
+    monkeypatch.setattr("builtins.input", lambda prompt: "quit")
+    monkeypatch.setattr("playtest.reports.playing.mistakes.SECONDS", 0)
     rules = load_rules(game, players=2, **settings)
     asked = {"players": 2, "settings": settings, "games": 40, "seed": 1}
     frames = [
@@ -97,6 +100,10 @@ def test_every_study_stays_within_what_is_possible(game, settings):
         for text in (*frame.attrs["findings"], *frame.attrs["advice"]):
             if command := COMMAND_AT_THE_END.search(text):
                 words = words_of(command[1])
+                if words[0] == "play":
+                    invoke(*words, "--out", "game.json")
+                    assert read_game(Path("game.json"), rules.game).rules == rules
+                    continue
                 result = document(*words, *(["-n", 2] if words[0] != "replay" else []))
                 assert all(
                     spell(result["rules"][key]) == spell(rules.values[key]) for key in settings if "rules" in result

@@ -8,19 +8,21 @@ import json
 import re
 import shlex
 import shutil
+import tomllib
 from pathlib import Path
 
 import pandas as pd
 import pytest
 from support import ROOT, document
 
+from playtest import reports
 from playtest.reports.workbench.variations import read_vary
 from playtest.simulator.model.options import spell
 from playtest.simulator.model.registry import find_game
 
 PAGES = sorted((ROOT / "docs").glob("*.md"))
 AS_WRITTEN = ("walkthrough.md", "strategies.md", "deck-workshop.md")
-PLAYS_GAMES = ("report", "study", "run", "tournament", "compare", "sweep", "balance", "tune")
+PLAYS_GAMES = ("report", "study", "run", "tournament", "compare", "sweep", "balance", "tune", "calibrate")
 
 
 def values_of(flag, words):
@@ -77,16 +79,19 @@ def check_walkthrough(results):
     (before, after), (fix,) = results["study"], results["balance"]
     assert before["findings"][0].startswith("2 players: unfair")
     assert "This holds for" in before["findings"][0]
-    assert fix["findings"][0].startswith("A fix for master play")
+    assert fix["findings"][0].startswith("A fix for best and casual play")
     assert after["findings"][0].startswith("2 players: fair")
     assert results["check"][0]["result"] == "met"
-    assert (
-        abs(
-            document("run", "monkey", "--rules", "fix.toml", "-s", "master", "-n", 100_000)["seats"][0]["win_rate"]
-            - 0.5
-        )
-        < 0.025
+    written = tomllib.loads(Path("fix.toml").read_text("utf-8"))
+    assert fix["sentence"] == "Deal {first_hand} tiles to the first player and {hand} to every other player.".format(
+        **written
     )
+    assert written["extra_tiles"] == 0
+    for strategy in ("master", "casual"):
+        seats = document("run", "monkey", "--rules", "fix.toml", "-s", strategy, "-n", 100_000, "--seed", 9)["seats"]
+        assert abs(seats[0]["win_rate"] - 0.5) < 0.02
+    today, fixed = (reports.play("monkey", rules=rules, games=100_000, seed=9) for rules in (None, "fix.toml"))
+    assert (fixed["turns"] == 1).mean() < 1.15 * (today["turns"] == 1).mean()
 
 
 def check_deck_workshop(results):

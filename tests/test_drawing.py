@@ -13,7 +13,7 @@ from pypdf import PdfReader
 
 from playtest.reports.findings.sections import Chart, Finding, Section
 from playtest.reports.output.charts import draw, in_pages, themed
-from playtest.reports.output.pdf import render
+from playtest.reports.output.rendering import render
 from playtest.reports.output.result import Part, Result
 from playtest.simulator.errors import PlaytestWarning
 from playtest.simulator.model.rule_files import load_rules
@@ -95,7 +95,7 @@ def test_long_names_are_shown_whole_inside_the_chart_and_apart(others):
 def test_a_long_name_is_read_and_wraps_in_the_pdfs_sentences():
     Path("deck.csv").write_text(f"name,cost,type,points\n{LONG[1]},3,discard,1", "utf-8")
     text = rendered([load_rules("tokyo", deck="deck.csv").deck[0].name])[0][0].extract_text()
-    lines = text.partition("Buy")[2].splitlines()
+    lines = text.partition("Buy")[2].partition(".")[0].splitlines()
     assert sum(line.count("W") for line in lines) == 200
     assert max(line.count("W") for line in lines) < 60
 

@@ -1,6 +1,8 @@
 import csv
 import itertools
 import json
+import math
+import re
 from pathlib import Path
 
 import numpy as np
@@ -224,13 +226,14 @@ def test_a_match_favours_the_better_player_more_than_one_game():
     assert table.attrs["tables"]["matches"][0]["low"] > one_game["high"] > one_game["low"] > 0.5
 
 
-def test_the_report_has_a_summary_real_text_bookmarks_and_a_file_for_each_chart():
+def test_the_report_has_scorecards_real_text_bookmarks_and_a_file_for_each_chart():
     result = document("report", "-n", 60, "-p", "2,3", "--seed", 1, "--out", "out")
     pdf = PdfReader("out/report.pdf")
     pages = [page.extract_text() for page in pdf.pages]
+    monkey, tokyo = (page for page in pages if "The changes that we recommend" in page)
+    assert all(words in monkey for words in ("Versatile Monkey", "Seats:", "Bombs:", "Length:", f"1 of {len(pages)}"))
     assert all(
-        words in pages[0]
-        for words in ("Versatile Monkey", "King of Tokyo", "Is going first unfair?", f"1 of {len(pages)}")
+        words in tokyo for words in ("King of Tokyo", "Seats:", "Energy:", "Cards:", "Length:", "Luck or skill:")
     )
     for game in json.loads(Path("out/manifest.json").read_text("utf-8"))["games"]:
         for section in filter(lambda each: each["headline"], game["sections"]):
@@ -239,10 +242,55 @@ def test_the_report_has_a_summary_real_text_bookmarks_and_a_file_for_each_chart(
     assert "wins in 100 games" in pages[1]  # an axis label
     assert not any(page.images for page in pdf.pages)
     assert len(pdf.outline) >= 5
-    assert "--seed 1" in pages[-1]
-    for chart in Path("out").glob("*.png"):
-        rows = list(csv.DictReader(chart.with_suffix(".csv").open(encoding="utf-8-sig")))
-        assert len(rows) == len(pd.read_parquet(chart.with_suffix(".parquet"))) == len(result["tables"][chart.stem])
+    front, _, back = "".join(pages).partition("How this report was made")
+    assert len(pages) < 21
+    assert not re.findall(
+        r"\w+_\w+|playtest \w+ (?:monkey|tokyo)|unwritten|\b(?:master|planner|greedy|brawler|balanced|expert)\b", front
+    )
+    assert "--seed 1" in back
+    for table in Path("out").glob("*.csv"):
+        rows = list(csv.DictReader(table.open(encoding="utf-8-sig")))
+        assert len(rows) == len(pd.read_parquet(table.with_suffix(".parquet"))) == len(result["tables"][table.stem])
+    assert {path.stem for path in Path("out").glob("*.png")} - {*result["tables"]} == {
+        "monkey-scorecard",
+        "tokyo-scorecard",
+    }
+
+
+def test_a_report_that_finds_the_seats_unfair_recommends_a_fix_that_a_run_confirms():
+    flags = ["-p", 2, "-s", "planner", "--set", "first_hand=4", "--set", "hand=3"]
+    document("report", "monkey", *flags, "-n", 3000, "--seed", 1, "--out", "out")
+    sections = json.loads(Path("out/manifest.json").read_text("utf-8"))["games"][0]["sections"]
+    ((change,),) = (each["recommendations"] for each in sections if each["name"] == "balance")
+    before, after = map(int, re.search(r"from (\d+) to (\d+) with 2 players", change["effect"]).groups())
+    for claimed, rules in ((before, flags), (after, ["-s", "planner", "--rules", "out/monkey-fix.toml"])):
+        first_seat = document("run", "monkey", *rules, "-n", 50_000, "--seed", 9)["seats"][0]
+        assert 100 * first_seat["win_rate"] == pytest.approx(claimed, abs=2)
+    assert abs(after - 50) < abs(before - 50) - 2
+    assert change["sentence"] in Path("out/monkey-fix.toml").read_text("utf-8")
+    assert change["sentence"] in " ".join(PdfReader("out/report.pdf").pages[0].extract_text().split())
+
+
+def test_the_bombs_that_suit_the_box_are_dealt_to_under_half_of_the_hands():
+    frame = reports.study("monkey", "bombs", players=2, strategies="greedy", games=6000, seed=1)
+    dealt = {
+        bombs: np.mean([1 - math.comb(42, hand) / math.comb(42 + bombs, hand) for hand in (6, 5)]) for bombs in range(9)
+    }
+    most = max(bombs for bombs, share in dealt.items() if share < 0.5)
+    assert max(frame.attrs["bombs_in_a_set"]) in (most - 1, most)
+    assert any(
+        re.match(rf"Any from [12] to {max(frame.attrs['bombs_in_a_set'])} ", text) for text in frame.attrs["findings"]
+    )
+    rows = [row for row in frame.attrs["tables"]["bomb-count"] if row["figure"] == "bomb_dealt"]
+    assert {row["bombs"]: row["estimate"] for row in rows} == pytest.approx(dealt, abs=0.015)
+
+
+def test_a_printed_rule_or_another_edition_is_not_called_unwritten():
+    frame = reports.study("tokyo", "rulings", players=2, strategies="balanced", games=3000, seed=1)
+    silent = frame.query("source == 'the rules are silent'")
+    assert set(silent["change"]) == {"energy_bank = 50"}
+    assert set(frame.query("change == 'enter = on_smash'")["source"]) == {"another edition"}
+    assert not any("Add to the rules" in text for text in frame.attrs["advice"])
 
 
 def test_one_call_gives_a_frame_and_one_more_a_figure():

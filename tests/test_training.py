@@ -131,7 +131,7 @@ def test_a_studys_own_variations_share_one_network_and_the_skill_study_trains_a_
     assert len(trained_networks) == 1
     said = " ".join(reports.study("monkey", "skill", **asked).attrs["findings"])
     assert len(trained_networks) == 2
-    assert "a bot trained only to beat master gains" in said
+    assert "a bot trained only to beat best play gains" in said
     assert "counter trained on for max_step = 2 with 2 players" in said
 
 

@@ -10,8 +10,8 @@ from playtest import reports
 from playtest.reports.measure.bench import Bench
 from playtest.reports.measure.request import Request
 from playtest.reports.measure.sizing import Size
-from playtest.reports.workbench.balance import confirm
-from playtest.reports.workbench.candidates import Candidate
+from playtest.reports.workbench.fixes import confirm
+from playtest.reports.workbench.proposals import Proposal, proposal
 from playtest.simulator.batch.runner import Runner
 from playtest.simulator.model.rule_files import load_rules
 from playtest.strategies.tokyo.solver import seat_chances
@@ -173,6 +173,47 @@ def test_balance_says_so_when_nothing_reaches_the_tolerance():
     assert "The nearest" in result["findings"][0]
 
 
+def test_balance_says_when_a_fix_brings_wins_on_the_first_play_and_prefers_one_that_does_not():
+    vary = {"first_hand": [4, 6], "hand": [8]}
+    frame = reports.balance("monkey", vary, players=2, strategies="casual", games=40_000, seed=1)
+    first, second = frame.attrs["fixes"]
+    assert (first["change"], second["change"]) == ({"hand": 8}, {"first_hand": 4, "hand": 8})
+    assert ["won on the first play" in " ".join(fix["costs"]) for fix in (first, second)] == [False, True]
+    assert "share of the chips" in second["costs"][-1]
+
+
+@pytest.mark.parametrize(
+    ("game", "change", "sentence", "clauses"),
+    [
+        ("monkey", {"extra_tiles": [0, 3]}, "Deal 6 tiles to the first player and 8 to every other player.", 0),
+        (
+            "monkey",
+            {"extra_tiles": [0, 1, 2]},
+            "Deal 6 tiles to the first player, 6 to the second and 7 to every other player.",
+            1,
+        ),
+        ("tokyo", {"start_energy": [0, 2]}, "Every monster but the first starts with 2 energy.", 0),
+        (
+            "tokyo",
+            {"start_points": [*range(6)]},
+            "Each monster starts with 1 point for every monster that plays before it.",
+            0,
+        ),
+        ("tokyo", {"start_damage": [2, 0]}, "The first monster starts with 2 hearts missing.", 0),
+        (
+            "tokyo",
+            {"start_points": [0, 1, 3]},
+            "The second monster starts with 1 point, the third and any later with 3 points.",
+            1,
+        ),
+    ],
+)
+def test_a_change_is_one_sentence_that_holds_for_any_player_count(game, change, sentence, clauses):
+    rules = load_rules(game, players=3)
+    found = proposal(rules.changed(change), [rules])
+    assert (found.sentence, found.clauses) == (sentence, clauses)
+
+
 def test_balance_leaves_a_fair_game_alone():
     assert reports.balance(PIG, tolerance=10, games=3000, seed=1).attrs["change"] == {}
 
@@ -222,7 +263,7 @@ def test_a_rule_about_matches_moves_the_match_figures():
     starts = table.set_index("figure").loc["match_starts"]
     assert starts["moved"]
     assert 0.5 < starts["after"] < 0.5 + 0.5 / table.set_index("figure").loc["match_games", "after"] < starts["before"]
-    assert "surest change is in a match's games" in table.attrs["findings"][0]
+    assert "surest change is in share of a match's games" in table.attrs["findings"][0]
 
 
 def test_every_changed_card_is_valued_on_shared_luck_and_listed():
@@ -232,7 +273,8 @@ def test_every_changed_card_is_valued_on_shared_luck_and_listed():
         "tables"
     ]["changed-cards"]
     assert {f"{row['card']}.cost" for row in rows if row["rules"] == "after"} == dearer.keys()
-    last_page = " ".join(PdfReader("out/report.pdf").pages[-1].extract_text().split())
+    words = " ".join(word for page in PdfReader("out/report.pdf").pages for word in page.extract_text().split())
+    last_page = words.partition("How this report was made")[2]
     assert all(f"{row['name']} cost = {row['cost']}" in last_page for row in rows if row["rules"] == "after")
 
 
@@ -267,7 +309,7 @@ def test_each_of_two_looks_at_a_fix_spends_half_of_the_error():
     rules = load_rules("monkey")
     request = Request(rules, strategies=job_for("monkey", "greedy").players[:1], tolerance=0, seed=1)
     with Runner(1) as runner:
-        first = confirm(request, Size(0.001), Bench(runner).play, Candidate([rules], 0), ["greedy"])[0]
+        first = confirm(request, Size(0.001), Bench(runner).play, [Proposal([rules])], request.strategies)[0][0]
     wins = round(first["estimate"] * first["games"])
     seats_and_looks = 2 * 2
     expected = binomtest(wins, first["games"]).proportion_ci(1 - 0.05 / seats_and_looks, "wilson")
