@@ -26,7 +26,7 @@ from playtest.simulator.model.registry import game_sources
 from playtest.simulator.model.rules import Rules
 
 OnProgress = Callable[[float, str], None]
-_FIXING_SECONDS = 26
+_FIXING_SECONDS = 22
 
 
 @dataclass(frozen=True)

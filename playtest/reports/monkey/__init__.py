@@ -17,7 +17,7 @@ STUDIES = GameStudies(
     stakes=Stakes("chips", "points"),
     ruling_players=(2, 3),
     rulings=rulings.RULINGS,
-    patience={"first-player": 0.7, "bombs": 0.7, "rulings": 0.8, "skill": 0.5, "compare": 2, "sweep": 2},
+    patience={"first-player": 0.7, "bombs": 0.55, "rulings": 0.65, "skill": 0.35, "compare": 2, "sweep": 2},
     figures=bombs.bomb_figure,
     topics=(matches.MATCHES,),
 )

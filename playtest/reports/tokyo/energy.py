@@ -90,7 +90,7 @@ class _League(Experiment):
         entrants = {policy: adjusted(request.game, level, buy=policy, **suited.get(policy, {})) for policy in POLICIES}
         entrants |= {_OWN: level} if level.judge else {}
         self.policies, is_usual = list(entrants), rules.players == request.game.default_players
-        weight = request.bots.weight(level) * ((4 if is_usual else 2) if level.judge else 1)
+        weight = request.bots.weight(level) * (4 if is_usual and level.judge else 1)
         super().__init__(weight, counts_as=math.comb(len(entrants) - 1, rules.players - 1))
         jobs = {
             mix: request.bots.judged(

@@ -38,7 +38,7 @@ from playtest.simulator.model.declaration import Game
 from playtest.simulator.model.rule_files import rules_files
 
 SECONDS = 50
-_SEARCH_SHARE, _CONFIRM_SHARE, _SIDE_SHARE = 0.36, 0.4, 0.24
+_SEARCH_SHARE, _OFFERS_SHARE, _SIDE_SHARE, _CONFIRM_SHARE = 0.33, 0.2, 0.19, 0.28
 _QUESTION = "Which rule change makes the seats fair?"
 _TOLD_EFFECTS = 3
 
@@ -141,7 +141,7 @@ def _costs(found: _Found, fix: Fix) -> list[str]:
 
 def _cost_text(found: _Found, fix: Fix) -> str:
     costs = _costs(found, fix)
-    return f"It {', and '.join(costs)}." if costs else "No side effect is shown."
+    return " ".join(f"It {cost}." for cost in costs) or "No side effect is shown."
 
 
 def _instant_wins(fix: Fix) -> list[Finding]:
@@ -268,24 +268,24 @@ def _find(
     bots, levels, offers = request.bots, _levels(request), fixing.offered(finalists)
     changes = [each.proposal for each in offers]
     today = [] if before or not changes[0].sentence else [Proposal(request.rule_sets())]
-    seats = fixing.confirm(request, size.part(_CONFIRM_SHARE), play, [*changes, *today], levels)
-    names = [player.name for player in levels]
-    shifts = (
-        fixing.side_effects(request, size.part(_SIDE_SHARE), play, changes, topics) if changes[0].sentence else None
+    names, shifts = [player.name for player in levels], None
+    if changes[0].sentence:
+        shifts = fixing.side_effects(request, size.part(_SIDE_SHARE), play, changes, topics)
+
+    def measured(offer: Candidate, rows: list[Row]) -> Fix:
+        moved = rows_where(shifts.rows if shifts else [], change=offer.proposal.sentence)
+        return Fix(dataclasses.replace(offer, gap=gap_of(bots, offer.proposal, rows, names)), rows, moved)
+
+    seats = fixing.side_by_side(request, size.part(_OFFERS_SHARE), play, [*changes, *today], levels)
+    first, *others = fixing.in_order(list(map(measured, offers, seats)), bots.main.name, request.tolerance)
+    confirmed = fixing.confirm(request, size.part(_CONFIRM_SHARE), play, first.proposal, levels)
+    found = _Found(
+        request, names, [measured(first.candidate, confirmed), *others], before or (seats[-1] if today else confirmed)
     )
-    fixes = [
-        Fix(
-            dataclasses.replace(each, gap=gap_of(bots, each.proposal, rows, names)),
-            rows,
-            rows_where(shifts.rows if shifts else [], change=each.proposal.sentence),
-        )
-        for each, rows in zip(offers, seats, strict=False)
-    ]
-    found = _Found(request, names, fixing.in_order(fixes, bots.main.name, request.tolerance), before or seats[-1])
     if not shifts:
         return found, []
-    first = dataclasses.replace(shifts, rows=found.fixes[0].shifts)
-    return found, [shifts_section("side-effects", "What else does the first change move?", first, bots)]
+    own = dataclasses.replace(shifts, rows=first.shifts)
+    return found, [shifts_section("side-effects", "What else does the first change move?", own, bots)]
 
 
 def _levels(request: Request) -> list[Player]:

@@ -29,7 +29,7 @@ INSTANT, STAKE = "instant_wins", "first_stake"
 MOST_OFFERED = 3
 _MOST_ROUNDS = 4
 _WORTH_ANOTHER_ROUND = 1.5  # times the tolerance
-_FIRST_WEIGHT = 3
+_SECOND_LOOK = 2.5
 _INSTANT_SHARE = 0.15
 _SIDE_EFFECT = 0.1  # in wins in 100, as the drawbacks are
 
@@ -102,30 +102,31 @@ def gap_of(bots: Bots, change: Proposal, rows: Sequence[Row], names: Collection[
     )
 
 
-def confirm(
+def _seats(request: Request, change: Proposal, levels: Sequence[Player], purpose: str, among: int) -> list[Seats]:
+    seed, weight = fresh_seed(request.seed, purpose), request.bots.weight
+    jobs = [alike(rules, player, seed) for rules in change.rule_sets for player in levels]
+    return [Seats(job, request, weight(job.players[0]), among * len(jobs)) for job in jobs]
+
+
+def side_by_side(
     request: Request, size: Size, play: Play, changes: Sequence[Proposal], levels: Sequence[Player]
 ) -> list[list[Row]]:
-    """Each change's seats on fresh deals. The first is played again for longer wherever it is left undecided."""
-    bots, looks = request.bots, size.looks
-    among = looks * len(changes) * len(changes[0].rule_sets) * len(levels)
-
-    def seats(change: Proposal, look: int, weight: float) -> list[Seats]:
-        seed = fresh_seed(request.seed, f"balance {look}")
-        jobs = [alike(rules, player, seed) for rules in change.rule_sets for player in levels]
-        return [Seats(job, request, weight * bots.weight(job.players[0]), among) for job in jobs]
-
-    experiments = [seats(change, 1, 1 if index else _FIRST_WEIGHT) for index, change in enumerate(changes)]
+    """Each change's seats, on other deals than the search's."""
+    experiments = [_seats(request, change, levels, "offers", len(changes)) for change in changes]
     results = play([each for own in experiments for each in own], size)
-    rows = [[row for each in own for row in results.rows(each)] for own in experiments]
-    if (
-        looks == 1
-        or verdict(gap_of(bots, changes[0], rows[0], [p.name for p in levels]), request.tolerance) != UNDECIDED
-    ):
+    return [[row for each in own for row in results.rows(each)] for own in experiments]
+
+
+def confirm(request: Request, size: Size, play: Play, change: Proposal, levels: Sequence[Player]) -> list[Row]:
+    """The chosen change's seats on fresh deals, and again for longer wherever that leaves them undecided."""
+    rows = play(_seats(request, change, levels, "balance 1", size.looks), size).rows()
+    gap = gap_of(request.bots, change, rows, [player.name for player in levels])
+    if size.looks == 1 or verdict(gap, request.tolerance) != UNDECIDED:
         return rows
-    open_cells = {(row["players"], row["strategy"]) for row in rows_where(rows[0], table_verdict=UNDECIDED)}
-    again = [each for each in seats(changes[0], 2, 1) if (each.players, each.strategy) in open_cells]
-    later = play(again, dataclasses.replace(size.scaled(2), progress=0)).rows()
-    return [with_second_look(rows[0], later), *rows[1:]]
+    open_cells = {(row["players"], row["strategy"]) for row in rows_where(rows, table_verdict=UNDECIDED)}
+    again = _seats(request, change, levels, "balance 2", size.looks)
+    again = [each for each in again if (each.players, each.strategy) in open_cells]
+    return with_second_look(rows, play(again, dataclasses.replace(size.scaled(_SECOND_LOOK), progress=0)).rows())
 
 
 def _instant_wins(experiment: Experiment, job: Job, bots: Bots) -> Mapping[str, Figure]:
@@ -158,7 +159,7 @@ def side_effects(
 
 
 def in_order(fixes: Sequence[Fix], strategy: str, tolerance: float) -> list[Fix]:
-    """By what the fresh deals showed. One that is confirmed to be fair stays ahead of any that is not."""
+    """By what the fresh deals showed. One that is surely fair, with no more instant wins, comes first."""
 
     def standing(fix: Fix) -> tuple[bool, float]:
         effects = fix.side_effects(strategy)

@@ -16,6 +16,7 @@ from playtest.simulator.model.options import whole_number
 
 _FIRST_CHUNK_GAMES = 16
 _CHUNK_GROWTH = 16
+_SECONDS_A_JOB = 0.02
 _MAX_CHUNK_DEALS = 1 << 18
 
 
@@ -103,7 +104,7 @@ class Runner:
         for stretch, ticket in self._pipeline(left):
             tally, seconds = self._workers.result(ticket)
             deals = int(tally["deals"])
-            fitting = int(deals * min(_CHUNK_GROWTH, self._workers.chunk_seconds / max(seconds, 1e-6)))
+            fitting = int(deals * min(_CHUNK_GROWTH, self._chunk_seconds(stretch.task) / max(seconds, 1e-6)))
             self._chunk_deals[stretch.key] = min(max(1, fitting), _MAX_CHUNK_DEALS)
             self.games_played += deals * stretch.task.games_per_deal
             self.seconds_playing += time.perf_counter() - clock
@@ -120,11 +121,15 @@ class Runner:
                 self.notes |= dict.fromkeys(filter(None, [done.note]))
                 self.files |= done.files
 
+    def _chunk_seconds(self, task: Task) -> float:
+        """Each job's rows are summed up in Python, which only one thread can do at a time."""
+        return max(self._workers.chunk_seconds, _SECONDS_A_JOB * len(task.jobs))
+
     def _first_chunk(self, task: Task) -> int:
         if any(player.has_users_code for job in task.jobs for player in job.players):  # it may be very slow
             return max(1, _FIRST_CHUNK_GAMES // task.games_per_deal)
         seconds = task.effort * sum(map(nominal_seconds, task.jobs))
-        return min(max(1, int(self._workers.chunk_seconds / 4 / seconds)), _MAX_CHUNK_DEALS)
+        return min(max(1, int(self._chunk_seconds(task) / 4 / seconds)), _MAX_CHUNK_DEALS)
 
     def _pipeline(self, left: Sequence[tuple[Stretch, int]]) -> Iterator[tuple[Stretch, Any]]:
         """Tickets in order, with enough more submitted behind each that no worker waits."""
