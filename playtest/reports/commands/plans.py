@@ -26,7 +26,6 @@ from playtest.simulator.model.registry import game_sources
 from playtest.simulator.model.rules import Rules
 
 OnProgress = Callable[[float, str], None]
-_FIXING_SECONDS = 22
 
 
 @dataclass(frozen=True)
@@ -105,9 +104,9 @@ def _applies(study: Study, request: Request) -> bool:
     return study.in_report
 
 
-def _with_a_fix(study: Study) -> Study:
+def _with_a_fix(study: Study, seconds: float) -> Study:
     """The seats' study, which goes on to look for a fix if it finds them unfair."""
-    share = study.seconds / (study.seconds + _FIXING_SECONDS)
+    share = study.seconds / (study.seconds + seconds)
 
     def both(request: Request, size: Size, play: Play) -> list[Section]:
         sections = list(study.answer(request, size.part(share), play))
@@ -120,7 +119,7 @@ def report_plan(requests: Sequence[Request]) -> Plan:
     games = []
     for request in requests:
         seats, *others = (study for study in all_studies(request.game).values() if _applies(study, request))
-        games.append(_studies_plan(request, [_with_a_fix(seats), *others]))
+        games.append(_studies_plan(request, [_with_a_fix(seats, studies_of(request.game).fixing_seconds), *others]))
     return Plan("report" if len(requests) > 1 else f"{requests[0].game.name}-report", "Balance report", tuple(games))
 
 

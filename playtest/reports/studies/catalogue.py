@@ -84,6 +84,8 @@ class GameStudies:
     """By its sentence, each reading of the rules that changes several options together."""
     patience: Mapping[str, float] = field(default_factory=dict)
     """By study or command: the multiple of its usual time that it takes for a learned bot."""
+    fixing_seconds: float = 20
+    """For a report's search for a fix to the seats."""
     stakes: Stakes | None = None
     figures: ReadFigures | None = None
     """Its own headline figures."""

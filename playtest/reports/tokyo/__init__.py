@@ -28,6 +28,7 @@ STUDIES = GameStudies(
         "check": 3,
         "tips": 4,
     },
+    fixing_seconds=31,
     figures=exchange.energy_figure,
     deck_pages=deck_verdict.deck_pages,
     repricing=reprice.repricing,

@@ -43,7 +43,7 @@ from playtest.simulator.tokyo.deck import find_card
 
 _QUESTION = "Which cards are too cheap or too dear?"
 _PRINTED_SHARE = 0.8
-_SECOND_LOOK = 0.8  # on top of the usual time
+_SECOND_LOOK = 0.72  # on top of the usual time
 _LEAST_TIME = 0.15  # of a whole deck's
 _TOLD_ONE_BY_ONE = 3
 _ON_THE_SCORECARD = 4

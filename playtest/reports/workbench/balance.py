@@ -38,7 +38,7 @@ from playtest.simulator.model.declaration import Game
 from playtest.simulator.model.rule_files import rules_files
 
 SECONDS = 50
-_SEARCH_SHARE, _OFFERS_SHARE, _SIDE_SHARE, _CONFIRM_SHARE = 0.33, 0.2, 0.19, 0.28
+_SEARCH_SHARE, _OFFERS_SHARE, _SIDE_SHARE, _CONFIRM_SHARE = 0.42, 0.2, 0.14, 0.24
 _QUESTION = "Which rule change makes the seats fair?"
 _TOLD_EFFECTS = 3
 
@@ -274,13 +274,13 @@ def _find(
 
     def measured(offer: Candidate, rows: list[Row]) -> Fix:
         moved = rows_where(shifts.rows if shifts else [], change=offer.proposal.sentence)
-        return Fix(dataclasses.replace(offer, gap=gap_of(bots, offer.proposal, rows, names)), rows, moved)
+        return Fix(dataclasses.replace(offer, gap=gap_of(bots, offer.proposal, rows, names)), rows, moved, offer)
 
     seats = fixing.side_by_side(request, size.part(_OFFERS_SHARE), play, [*changes, *today], levels)
     first, *others = fixing.in_order(list(map(measured, offers, seats)), bots.main.name, request.tolerance)
     confirmed = fixing.confirm(request, size.part(_CONFIRM_SHARE), play, first.proposal, levels)
     found = _Found(
-        request, names, [measured(first.candidate, confirmed), *others], before or (seats[-1] if today else confirmed)
+        request, names, [measured(first.searched, confirmed), *others], before or (seats[-1] if today else confirmed)
     )
     if not shifts:
         return found, []

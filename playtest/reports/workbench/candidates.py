@@ -25,7 +25,7 @@ from playtest.simulator.model.rules import Rules
 _INSTANT_WINS, _CLAUSE, _STEP, _UNEVEN_STAKE, _DOUBLED_LENGTH = 1.5, 1.0, 0.02, 0.15, 3.0
 _NO_WINNERS = 1000
 _COMFORTABLE = 0.75  # of the tolerance
-_SCREENED, _FINALISTS = 12, 6
+_SCREEN_SHARE, _FINALISTS = 0.15, 6
 
 
 @dataclass(frozen=True)
@@ -37,7 +37,8 @@ class Candidate:
     """All else that counts against it."""
 
     def burden(self, tolerance: float) -> float:
-        hardly_decided, gap = fairest_first(self.gap)
+        """The largest of several noisy gaps overstates the truth, so only half of what is in doubt is counted."""
+        hardly_decided, gap = fairest_first(self.gap)[0], (self.gap.value + self.gap.low) / 2
         return 100 * max(gap - _COMFORTABLE * tolerance, 0) + self.drawbacks + _NO_WINNERS * hardly_decided
 
 
@@ -119,11 +120,13 @@ def varied(candidates: Sequence[Candidate], count: int) -> list[Candidate]:
 def race(
     request: Request, size: Size, play: Play, today: Proposal, field: Sequence[Proposal], levels: Sequence[Player]
 ) -> list[Candidate]:
-    """Each stage has fewer changes, and the first has only the fast bots. Returns the survivors with `today`."""
+    """The fast bots screen the field, and then all play the finalists. Returns those, with `today`."""
     fast = [player for player in levels if not searches(player)] or levels
-    stages = ((fast, 0.25, max(_SCREENED, len(field) // 5)), (levels, 0.35, _FINALISTS), (levels, 0.4, _FINALISTS))
-    for players, share, kept in stages:
-        changes = [each for each in field if each.sentence]
-        candidates = _measured(request, size.part(share), play, [today, *changes], players)
-        field = [each.proposal for each in varied([each for each in candidates if each.proposal is not today], kept)]
-    return candidates
+    changes = [each for each in field if each.sentence]
+    for kept in (max(len(changes) // 4, _FINALISTS), _FINALISTS):
+        if len(changes) > kept:
+            screened = _measured(request, size.part(_SCREEN_SHARE), play, [today, *changes], fast)
+            changes = [
+                each.proposal for each in varied([each for each in screened if each.proposal is not today], kept)
+            ]
+    return _measured(request, size.part(1 - 2 * _SCREEN_SHARE), play, [today, *changes], levels)

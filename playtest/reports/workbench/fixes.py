@@ -41,6 +41,8 @@ class Fix:
     seats: list[Row]
     shifts: list[Row]
     """What else it moves."""
+    searched: Candidate
+    """As the search measured it."""
 
     @property
     def proposal(self) -> Proposal:
@@ -159,11 +161,12 @@ def side_effects(
 
 
 def in_order(fixes: Sequence[Fix], strategy: str, tolerance: float) -> list[Fix]:
-    """By what the fresh deals showed. One that is surely fair, with no more instant wins, comes first."""
+    """By all that has been played. One that is surely fair, with no more instant wins, comes first."""
 
     def standing(fix: Fix) -> tuple[bool, float]:
         effects = fix.side_effects(strategy)
         is_sound = fix.candidate.gap.high <= tolerance and not rows_where(effects, figure=INSTANT)
-        return not is_sound, fix.candidate.burden(tolerance) + _SIDE_EFFECT * len(effects)
+        burden = (fix.searched.burden(tolerance) + fix.candidate.burden(tolerance)) / 2
+        return not is_sound, burden + _SIDE_EFFECT * len(effects)
 
     return sorted(fixes, key=standing)
