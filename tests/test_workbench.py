@@ -179,7 +179,7 @@ def test_balance_says_when_a_fix_brings_wins_on_the_first_play_and_prefers_one_t
     first, second = frame.attrs["fixes"]
     assert (first["change"], second["change"]) == ({"hand": 8}, {"first_hand": 4, "hand": 8})
     assert ["won on the first play" in " ".join(fix["costs"]) for fix in (first, second)] == [False, True]
-    assert "share of the chips" in second["costs"][-1]
+    assert "in 100 of the chips" in second["costs"][-1]
 
 
 @pytest.mark.parametrize(

@@ -60,8 +60,8 @@
     if tile.has_reference { key(ink, tile.reference, width: 0.9pt) }
   }))
 }
-#let scorecard(game) = {
-  let (card, gap) = (game.scorecard, if only-scorecard == none { v(1fr) })
+#let scorecard(game, gap: v(2.5pt)) = {
+  let card = game.scorecard
   block(below: 0.5em, small(report.title))
   heading(game.title)
   partial-notice
@@ -135,7 +135,15 @@
   for game in report.games {
     if game.scorecard != none {
       pagebreak(weak: true)
-      scorecard(game)
+      // It spreads out to fill its page, or shrinks to fit on it.
+      layout(page => {
+        let share = page.height / measure(block(width: page.width, scorecard(game))).height
+        if share >= 1 {
+          block(height: page.height, scorecard(game, gap: v(1fr)))
+        } else {
+          scale(share * 99%, reflow: true, block(width: page.width / share, scorecard(game)))
+        }
+      })
     }
     for (index, section) in game.pages.enumerate() {
       pagebreak(weak: true)

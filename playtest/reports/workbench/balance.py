@@ -18,17 +18,18 @@ from playtest.reports.findings.sections import (
     rows_where,
 )
 from playtest.reports.measure.bench import Play
+from playtest.reports.measure.fairness import fair_share
 from playtest.reports.measure.figures import Topic, basic_figures
 from playtest.reports.measure.request import Request
 from playtest.reports.measure.seats import seat_chart
 from playtest.reports.measure.shifts import shift_text
 from playtest.reports.measure.sizing import Size
-from playtest.reports.statistics.intervals import FAIR, UNDECIDED, UNFAIR, verdict
+from playtest.reports.statistics.intervals import FAIR, UNDECIDED, UNFAIR, estimate_in, verdict
 from playtest.reports.studies.catalogue import studies_of, topics_of
 from playtest.reports.workbench import fixes as fixing
 from playtest.reports.workbench.candidates import Candidate
 from playtest.reports.workbench.compare import shifts_section
-from playtest.reports.workbench.fixes import INSTANT, MOST_OFFERED, STAKE, Fix, gap_of
+from playtest.reports.workbench.fixes import INSTANT, MOST_OFFERED, Fix, gap_of
 from playtest.reports.workbench.proposals import Proposal
 from playtest.reports.workbench.variations import Vary
 from playtest.simulator.batch.estimates import Estimate
@@ -85,13 +86,16 @@ class _Found:
 
 
 def _answer(found: _Found) -> str:
-    best, within = found.fixes[0], f"every seat within {100 * found.request.tolerance:g} wins in 100 of a fair share"
+    best, tolerance = found.fixes[0], f"{100 * found.request.tolerance:g}"
+    within = f"every seat within {tolerance} wins in 100 of a fair share"
     sentence, outcome = best.proposal.sentence, found.outcome(best)
     if outcome == FAIR:
         return f"A fix for {found.play}: {sentence}" if sentence else f"The seats are already fair for {found.play}."
     if sentence and best.candidate.gap.high < found.gap_before(found.names).low:
-        reach = "It may or may not bring" if outcome == UNDECIDED else "No change that was tried brings"
-        return f"The nearest to a fix for {found.play}: {sentence} {reach} {within}."
+        if outcome == UNDECIDED:
+            near = f"It brings every seat within {math.ceil(100 * best.candidate.gap.high)} wins in 100 of a fair share"
+            return f"The best change for {found.play}: {sentence} {near}, and perhaps within {tolerance}."
+        return f"The nearest to a fix for {found.play}: {sentence} No change that was tried brings {within}."
     tried = "No change is confirmed to bring" if outcome == UNDECIDED else "The search found no change that brings"
     return f"{tried} {within}. The nearest: {sentence or 'the rules as they are.'}"
 
@@ -129,13 +133,16 @@ def _costs(found: _Found, fix: Fix) -> list[str]:
     main, tolerance = found.request.bots.main.name, found.request.tolerance
     effects = sorted(fix.side_effects(main), key=lambda row: row["figure"] != INSTANT)
     costs = [f"moves {shift_text(row)}" for row in effects[:_TOLD_EFFECTS]]
-    stakes = rows_where(fix.shifts, figure=STAKE, strategy=main)
-    for row in sorted(stakes, key=lambda row: -abs(row["after"] - 1 / row["players"]))[:1]:
-        if abs(row["after"] - 1 / row["players"]) > tolerance:
-            after, before = (number(100 * row[side], 0) for side in ("after", "before"))
-            costs.append(
-                f"leaves the {row['label']} at about {after} in 100 with {row['players']} players (today {before})"
-            )
+    stakes = studies_of(found.request.game).stakes
+    gaps = [
+        (estimate_in(row, "stake") + -fair_share(1.0, row["players"]), row)
+        for row in rows_where(fix.seats, strategy=main)
+        if "stake" in row
+    ]
+    uneven = [row for gap, row in gaps if gap.sign and abs(gap.value) > tolerance]
+    if stakes and uneven:
+        share = f"about {number(100 * uneven[0]['stake'], 0)} in 100 of the {stakes.noun}"
+        costs.append(f"leaves the first of {uneven[0]['players']} players {share}")
     return costs
 
 

@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from playtest.reports.findings.sections import Row
 from playtest.reports.measure import readings
 from playtest.reports.measure.bench import Play, Results
 from playtest.reports.measure.bots import Bots
@@ -57,9 +58,11 @@ def first_stake(experiment: Experiment, job: Job, stakes: Stakes) -> Ratio:
     return Ratio(first, experiment.read(job, readings.all_seats, stakes.column))
 
 
-class _Trial(Seats):
-    def __init__(self, job: Job, request: Request) -> None:
-        super().__init__(job, request, request.bots.weight(job.players[0]) ** 0.5)
+class Trial(Seats):
+    """The first seat's row also has its share of any `stake`."""
+
+    def __init__(self, job: Job, request: Request, weight: float, among: int = 1) -> None:
+        super().__init__(job, request, weight, among)
         job, stakes = self.job, studies_of(request.game).stakes
         self.instant, self.length = (
             self.read(job, readings.won_at_once),
@@ -67,13 +70,18 @@ class _Trial(Seats):
         )
         self.stake = stakes and first_stake(self, job, stakes)
 
+    def rows(self, sample: Sample) -> list[Row]:
+        first, *others = super().rows(sample)
+        share = self.stake and sample.estimate(self.stake, SHARE)
+        return [{**first, **(share.row("stake") if share else {})}, *others]
+
     def uneven_stake(self, sample: Sample) -> float:
         share = self.stake and sample.estimate(self.stake, SHARE)
         return abs(share.value - fair_share(1.0, self.players)) if share else 0
 
 
 def _drawbacks(
-    proposal: Proposal, own: Sequence[_Trial], today: Sequence[_Trial], results: Results, tolerance: float
+    proposal: Proposal, own: Sequence[Trial], today: Sequence[Trial], results: Results, tolerance: float
 ) -> float:
     wording = _CLAUSE * proposal.clauses + _STEP * proposal.size
     if not own:
@@ -97,7 +105,10 @@ def _measured(
     played = [
         at for at, (rules, bot) in enumerate(cells[0]) if bot.name != request.bots.roster.perfect or not all(exact)
     ]
-    trials = [[_Trial(alike(*own[at], request.seed), request) for at in played] for own in cells]
+    trials = [
+        [Trial(alike(*own[at], request.seed), request, request.bots.weight(own[at][1]) ** 0.5) for at in played]
+        for own in cells
+    ]
     results = play([trial for own in trials for trial in own], size.to_explore())
     candidates = [
         Candidate(

@@ -12,12 +12,12 @@ from playtest.reports.measure.experiment import Experiment, alike
 from playtest.reports.measure.fairness import largest_gap, standing_in
 from playtest.reports.measure.figures import Figure, Topic
 from playtest.reports.measure.request import Request
-from playtest.reports.measure.seats import Seats, with_second_look
+from playtest.reports.measure.seats import with_second_look
 from playtest.reports.measure.shifts import Change, Shifts, measure_shifts
 from playtest.reports.measure.sizing import Size
 from playtest.reports.statistics.intervals import UNDECIDED, verdict, worst_gap
 from playtest.reports.studies.catalogue import studies_of
-from playtest.reports.workbench.candidates import Candidate, exact_gap, first_stake, race, varied
+from playtest.reports.workbench.candidates import Candidate, Trial, exact_gap, first_stake, race, varied
 from playtest.reports.workbench.proposals import Proposal, distinct, neighbours, proposal
 from playtest.reports.workbench.variations import Vary, grid
 from playtest.simulator.batch.estimates import Estimate
@@ -104,10 +104,10 @@ def gap_of(bots: Bots, change: Proposal, rows: Sequence[Row], names: Collection[
     )
 
 
-def _seats(request: Request, change: Proposal, levels: Sequence[Player], purpose: str, among: int) -> list[Seats]:
+def _seats(request: Request, change: Proposal, levels: Sequence[Player], purpose: str, among: int) -> list[Trial]:
     seed, weight = fresh_seed(request.seed, purpose), request.bots.weight
     jobs = [alike(rules, player, seed) for rules in change.rule_sets for player in levels]
-    return [Seats(job, request, weight(job.players[0]), among * len(jobs)) for job in jobs]
+    return [Trial(job, request, weight(job.players[0]), among * len(jobs)) for job in jobs]
 
 
 def side_by_side(
