@@ -56,7 +56,7 @@ def test_the_rows_of_a_run_are_a_log_that_tells_the_levels_apart():
 
 
 def test_a_turn_takes_all_the_minutes_over_all_the_turns():
-    Path("log.csv").write_text("players,winner,turns,minutes\n4,1,30,20\n4,2,20,10\n3,3,10,\n")
+    Path("log.csv").write_text("players,winner,turns,minutes\n" + "4,1,30,20\n4,2,20,10\n3,3,10,\n" * 5)
     frame = reports.calibrate("tokyo", "log.csv", strategies="balanced", games=500, seed=1)
     assert frame.attrs["seconds_per_turn"]["estimate"] == pytest.approx(30 * 60 / 50)
     assert frame.attrs["advice"][0].endswith("--seconds-per-turn 36")
@@ -104,6 +104,8 @@ def test_a_workbook_is_a_log():
         ("winner\n1\n", "number of players is missing"),
         ("players,winner,minutes\n2,1,1:05\n", "hours or minutes"),
         ("players,winner,minutes\n2,1,-5\n", "must be a number"),
+        ("players,winner,minutes\n2,1,25:30:00\n", "26 hours"),
+        ("players,winner,seat\n2,Ann,1\n", "'winning_seat' is missing"),
         ("players,winner\n", "no finished game"),
     ],
 )
@@ -111,3 +113,25 @@ def test_a_log_that_cannot_be_trusted_is_refused(text, complaint):
     Path("log.csv").write_text(text)
     with pytest.raises(InputError, match=complaint):
         read_log(Path("log.csv"), load_rules("tokyo"), ())
+
+
+def test_abandoned_games_and_totals_are_left_out():
+    Path("log.csv").write_text("players,winner,turns\n4,1,30\n4,abandoned,5\n,,35\nTotal,,35\n")
+    with pytest.warns(match="line 3, line 4, line 5"):
+        assert read_log(Path("log.csv"), load_rules("tokyo"), [4]) == [Entry((None,) * 4, 0, 30)]
+
+
+def test_games_that_reached_the_cap_count_in_nobodys_average_length():
+    flags = ["-s", "balanced", "--set", "max_turns=15"]
+    invoke("run", "tokyo", "-p", 3, *flags, "-n", 200, "--seed", 2, "--out", "rows.csv")
+    assert document("calibrate", "tokyo", "rows.csv", *flags, "-n", 5000, "--seed", 1)["verdicts"] == {
+        "balanced": "agrees"
+    }
+
+
+def test_one_timed_game_gives_no_seconds_to_use():
+    Path("log.csv").write_text("players,winner,turns,minutes\n4,1,30,20\n")
+    assert not any(
+        "seconds" in text
+        for text in reports.calibrate("tokyo", "log.csv", strategies="balanced", games=50).attrs["advice"]
+    )

@@ -11,7 +11,7 @@ from fontTools.pens.ttGlyphPen import TTGlyphPen
 from matplotlib import font_manager
 from pypdf import PdfReader
 
-from playtest.reports.findings.sections import Chart, Finding, Section
+from playtest.reports.findings.sections import Chart, Finding, Score, Section
 from playtest.reports.output.charts import draw, in_pages, themed
 from playtest.reports.output.rendering import render
 from playtest.reports.output.result import Part, Result
@@ -120,3 +120,11 @@ def test_letters_that_no_font_holds_get_one_warning_that_names_the_text(monkeypa
 def test_the_systems_fonts_are_not_searched_when_the_reports_own_will_do(monkeypatch):
     monkeypatch.setattr(font_manager, "findSystemFonts", lambda: pytest.fail("searched"))
     assert "Café Молния (3)" in rendered(["Café Молния"])[0][0].extract_text()
+
+
+@pytest.mark.parametrize(("tone", "words"), [("bad", "No change was confirmed"), ("good", "Nothing is shown to need")])
+def test_a_scorecard_with_a_fault_and_no_fix_does_not_say_that_all_is_well(tone, words):
+    score, files = Score("Seats", "So", tone, "Text."), {}
+    sections = [Section(name, "Fair?", [Finding("So.")], headline=True, score=score) for name in "ab"]
+    render(Result("Report", "playtest", 1, "1", [Part("game", "Game", FACTS, sections)], True), files.__setitem__)
+    assert words in PdfReader(io.BytesIO(files["report.pdf"])).pages[0].extract_text()

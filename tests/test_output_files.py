@@ -4,6 +4,7 @@ import contextlib
 import errno
 import json
 import os
+import shutil
 import subprocess
 from pathlib import Path
 
@@ -77,6 +78,12 @@ def test_a_rebuild_can_be_repeated_until_its_report_is_edited(out, pdf):
     Path(pdf).write_bytes(b"annotated")
     with pytest.raises(InputError, match="already exists"):
         invoke(*words)
+
+
+def test_a_rebuild_leaves_a_page_that_the_folder_never_owned():
+    Path(shutil.copytree(STORED, "old"), "report.html").write_text("mine")
+    invoke("report", "--from", "old")
+    assert Path("old/report.html").read_text() == "mine"
 
 
 @pytest.mark.parametrize("words", [RUN, STUDY])

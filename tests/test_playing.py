@@ -150,6 +150,14 @@ def test_saved_games_count_as_a_log(monkeypatch):
     assert row["bots"] == pytest.approx(0.64, abs=0.05)
 
 
+def test_a_resumed_game_suggests_a_calibration_under_its_own_rules(monkeypatch):
+    monkeypatch.setattr("playtest.reports.playing.mistakes.SECONDS", 0)
+    type_in(monkeypatch, [])
+    invoke("play", "monkey", "--set", "first_hand=7", "--seed", 1, "--seat", 1, "--out", "game.json")
+    type_in(monkeypatch, ["1"] * 500)
+    assert "calibrate monkey --set first_hand=7" in invoke("play", "monkey", "--resume", "game.json")
+
+
 def test_a_stored_game_opens_and_ends_as_it_did(monkeypatch):
     stored = ROOT / "tests" / "fixtures" / "game-1" / "monkey.json"
     Path("game.json").write_bytes(stored.read_bytes())
@@ -205,7 +213,7 @@ def test_a_game_from_outside_can_be_played(monkeypatch):
     type_in(monkeypatch, ["hold"] * 500)
     shown = invoke("play", PIG, "--set", "goal=20", "--seed", 1, "--quick")
     assert re.search(r"You see: seat \d, stake \d", shown)
-    assert "The costliest mistakes" in shown
+    assert "You see: seat" in shown.partition("The costliest mistakes")[2]
 
 
 def test_a_mistake_costs_what_the_rules_say():

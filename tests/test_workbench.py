@@ -214,6 +214,12 @@ def test_a_change_is_one_sentence_that_holds_for_any_player_count(game, change, 
     assert (found.sentence, found.clauses) == (sentence, clauses)
 
 
+def test_balance_advises_no_change_that_is_not_shown_to_help():
+    frame = reports.balance("monkey", players=2, strategies="planner", games=50, seed=1)
+    assert frame.attrs["findings"][0].startswith("No change is confirmed")
+    assert frame.attrs["advice"][0].startswith("Print none of these")
+
+
 def test_balance_leaves_a_fair_game_alone():
     assert reports.balance(PIG, tolerance=10, games=3000, seed=1).attrs["change"] == {}
 

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
+from playtest.reports.commands.arguments import Asked
 from playtest.reports.findings.prose import listed
 from playtest.reports.findings.shell import command_line
 from playtest.reports.measure import readings
@@ -120,5 +121,7 @@ def play(saved: SavedGame, path: Path, request: Request, threads: int | None) ->
     tell_review(
         mistakes.review(sitting, mistakes.SECONDS * request.effort, threads or available_cores()), person != "you"
     )
+    if request.rules.differences(saved.rules) or request.rules.deck != saved.rules.deck:  # it was resumed
+        request = Asked(rules=saved.rules).request(game)
     if command := request.command("calibrate", path.parent):
         say(f"\nTo see which bot your saved games are most like: {command}")

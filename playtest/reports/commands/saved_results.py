@@ -209,7 +209,8 @@ def rebuild(source: Path, invocation: Invocation) -> tuple[Result, list[Path]]:
         }
     home, pdf, run = out.resolve() == source.resolve(), one_file or out / PDF, digest([manifest, code_version()])
     if home:
-        kept = [path for path in copies if path.exists() and path.suffix not in (".pdf", ".html", ".png")]
+        drawn = [name for name in manifest.get("files", ()) if Path(str(name)).suffix in (".pdf", ".html", ".png")]
+        kept = [path for path in copies if path.exists() and path.name not in drawn]
     else:  # a PDF holds the time of its making, so only a receipt shows that it is this one
         kept = [pdf] if find_receipt(pdf, run, None) else []
     wanted = {path: content for path, content in copies.items() if invocation.overwrite or path not in kept}

@@ -58,7 +58,7 @@ def verdict_on(rows: Sequence[Row], today: Sequence[Row], tolerance: float) -> s
     return _SUITS if played["low"] >= _HALF >= dealt["high"] else _UNCLEAR
 
 
-def _answer(verdicts: dict[int, str]) -> str:
+def _answer(verdicts: dict[int, str], players: int) -> str:
     suiting = [count for count, verdict in verdicts.items() if verdict == _SUITS]
     if not suiting:
         unclear = [count for count, verdict in verdicts.items() if verdict == _UNCLEAR]
@@ -67,7 +67,7 @@ def _answer(verdicts: dict[int, str]) -> str:
         return "No number is both common enough to turn up and rare enough to be special."
     unbroken = len(suiting) > 2 and suiting == list(range(suiting[0], suiting[-1] + 1))
     answer = f"Any from {suiting[0]} to {suiting[-1]}" if unbroken else listed(suiting, joint="or")
-    return f"{answer} in a set. Then most games see a bomb played, and most opening hands have none."
+    return f"{answer} in a set. Then most games of {players} see a bomb played, and most opening hands have none."
 
 
 def _recommendation(own: Sequence[Row], verdicts: dict[int, str], today: int) -> list[Recommendation]:
@@ -102,14 +102,15 @@ def study(request: Request, size: Size, play: Play) -> list[Section]:
         for count, each in by_count.items()
     ]
     changes = _recommendation(own, verdicts, today)
-    advice = f"Keep {today}." if verdicts[today] == _SUITS else "Play more games before you change the number."
+    by_verdict = {_SUITS: f"Keep {today}.", _UNCLEAR: "Play more games before you change the number."}
+    advice = by_verdict.get(verdicts[today], "Use the table to pick a number by your own taste.")
     shown: dict[str, list[object]] = {"figure": list(_COLUMNS), "strategy": [*bots.shown]}
     title, templates = "What the number of bombs changes", ("$bombs", "$level", "$label", "bombs in a set")
     return [
         Section(
             "bomb-count",
             "How many bombs belong in the box?",
-            [Finding(_answer(verdicts)), *caveats],
+            [Finding(_answer(verdicts, rules.players)), *caveats],
             bots.titled(rows),
             Chart("curves", title, "", *templates, reference="fair share", only=shown),
             method=(

@@ -178,7 +178,8 @@ def _score(claim: Claim, rows: Sequence[Row], bots: Bots) -> Score:
     told = rows_where(bombs, strategy=bots.main.name)
     verdict, tone = _VERDICTS[claim.side]
     text = f"With {told[0]['players']} players, a bomb in the opening hand is worth about"
-    text += f" {counted(100 * told[0]['estimate'], 'more wins')} in 100 than a number tile."
+    worth = 100 * told[0]["estimate"]
+    text += f" {counted(abs(worth), 'more wins' if worth >= 0 else 'fewer wins')} in 100 than a number tile."
     bars = bars_by_players(bombs, bots.main.name, [row["players"] for row in told])
     return Score("Bombs", verdict, tone, text, "Extra wins in 100 from a bomb", bars, level=bots.title(bots.main.name))
 

@@ -5,7 +5,7 @@ from dataclasses import asdict
 from typing import Any
 
 from playtest.reports.findings.prose import capitalised
-from playtest.reports.findings.sections import PLAIN, Score, Section
+from playtest.reports.findings.sections import BAD, PLAIN, Score, Section
 from playtest.reports.output.pictures import Picture
 from playtest.reports.output.result import Part, Result
 from playtest.simulator.model.options import spell
@@ -22,6 +22,8 @@ _GUIDE = (
     " 95% confidence. 'Holds' means that three or more skill levels give that sentence's verdict, 'depends on who"
     " plays' that one rules it out, and 'not confirmed' that too few have played enough games to tell."
 )
+_NO_FAULT = "Nothing is shown to need a change."
+_NO_FIX = "No change was confirmed to mend the faults above. Their pages say what to try."
 _HEADROOM = 1.04
 
 
@@ -73,11 +75,11 @@ def _scorecard(part: Part) -> Document:
         for section in part.sections
         for change in section.recommendations
     ]
-    is_scored = any(each.score for each in part.sections)
+    tones = {each.score.tone for each in part.sections if each.score}
     return {
         "tiles": [_tile(score, stem) for stem, score in scores.items()],
         "changes": changes,
-        "no_changes": "Nothing that was measured calls for a change." * (is_scored and not changes),
+        "no_changes": (_NO_FIX if BAD in tones else _NO_FAULT) * (bool(tones) and not changes),
         "note": _WHO_PLAYED,
     }
 

@@ -145,6 +145,7 @@ def tell_review(review: Review, several_people: bool) -> None:
         _tell(
             "",
             *standing_lines(question.standings, you=question.seat),
+            *(f"  {line}" for line in question.prompt.scene),
             f"  {question.prompt.question}" + f" ({', '.join(question.prompt.choices)})" * question.subset,
             f"  {who} chose {answer_text(question, mistake.answer)}."
             f" The best bot would choose {answer_text(question, question.advice)}.",

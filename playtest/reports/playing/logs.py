@@ -9,7 +9,7 @@ from pathlib import Path
 from playtest.reports.findings.prose import counted
 from playtest.reports.playing.saved_game import SavedGame, content_of, read_game
 from playtest.simulator.errors import InputError, PlaytestWarning
-from playtest.simulator.files.columns import Column, folded, spellings
+from playtest.simulator.files.columns import Column, folded, named, spellings
 from playtest.simulator.files.sheets import Row, read_sheet
 from playtest.simulator.files.text_files import located
 from playtest.simulator.model.declaration import ordinal
@@ -18,14 +18,13 @@ from playtest.simulator.model.records import MAX_PLAYERS
 from playtest.simulator.model.rules import Rules
 from playtest.strategies.loading.recipes import is_built_in
 
-_UNKNOWN = spellings(
-    "na, unknown, not noted, forgot, dnf, abandoned, unfinished"
-)  # as is a cell with no letter or digit
+_UNKNOWN = spellings("na, unknown, not noted, forgot")  # as is a cell with no letter or digit
+_NO_GAME = spellings("dnf, abandoned, unfinished, aborted, stopped, not finished, total, totals, sum, average, mean")
 _NOBODY = spellings("none, nobody, no one, no winner, draw, tie, blocked, niemand, personne, nadie")
 _ORDINALS = {ordinal(seat): seat + 1 for seat in range(MAX_PLAYERS)}
 _SEAT = re.compile(rf"(?:player|seat|p|number)?(?:([0-9])(?:st|nd|rd|th)?|({'|'.join(_ORDINALS)}))(?:player|seat)?")
 _HOURS_AND_MINUTES = re.compile(r"(?:([\d.]+) ?h[a-z]*)? ?(?:([\d.]+) ?(?:m[a-z]*\.?|')?)? ?(?:(\d+) ?s[a-z]*)?")
-_LONGEST = 1_000_000
+_LONGEST, _MOST_MINUTES = 1_000_000, 600
 
 
 def _has_a_digit(cell: str) -> bool:
@@ -50,7 +49,7 @@ _WINNER = Column(
     "winning_seat",
     spellings(
         "winner, winner seat, winners seat, seat of winner, winning position, winning player, won by, who won,"
-        " won, seat, sieger, gewinner, gagnant, vainqueur, ganador, vincitore, winnaar"
+        " won, sieger, gewinner, gagnant, vainqueur, ganador, vincitore, winnaar"
     ),
     lambda cell: _seat_in(cell) is not None or folded(cell) in _NOBODY,
     required=True,
@@ -66,6 +65,7 @@ _MINUTES = Column(
 _OWN_COLUMNS = [
     Column(f"strategy_{seat}", needs=("strategy_0",), fits=lambda cell: False) for seat in range(MAX_PLAYERS)
 ]
+_ENDING = Column("ending", needs=("strategy_0",), fits=lambda cell: False)
 
 
 @dataclass(frozen=True)
@@ -86,7 +86,7 @@ def _columns(rules: Rules) -> list[Column]:
     unit = rules.game.length_unit
     names = spellings(f"{unit}, # {unit}, # of {unit}, total {unit}, length ({unit}), game length")
     turns = [Column("turns", spellings("# turns, # of turns, total turns"), _has_a_digit)] * (unit != "turns")
-    return [_PLAYERS, _WINNER, Column("length", names, _has_a_digit), *turns, _MINUTES, *_OWN_COLUMNS]
+    return [_PLAYERS, _WINNER, Column("length", names, _has_a_digit), *turns, _MINUTES, *_OWN_COLUMNS, _ENDING]
 
 
 def _noted(row: Row, column: str) -> str:
@@ -111,7 +111,9 @@ def _minutes(row: Row) -> float | None:
     hours, minutes, seconds = (
         real_number(row.cell_label(label), part or 0, 0, _LONGEST) for part in (match.groups() if match else [cell] * 3)
     )
-    return 60 * hours + minutes + seconds / 60 or None
+    if (total := 60 * hours + minutes + seconds / 60) > _MOST_MINUTES:
+        raise InputError(f"{row.cell_label(label)} has {cell}, which is {total / 60:.0f} hours: write whole minutes.")
+    return total or None
 
 
 def _winner(row: Row, players: int, first_seat: int, is_ours: bool) -> int | None:
@@ -133,18 +135,28 @@ def _entry(row: Row, rules: Rules, players: int | None) -> Entry:
     count = own_seats or _count(row, "players", counts[0], counts[-1]) or players
     if not count:
         raise InputError("the number of players is missing: give it in a column named 'players', or with -p.")
-    length, turns = (_count(row, column, 0, _LONGEST) for column in ("length", "turns"))
+    is_whole = row.cells.get(_ENDING.name) != rules.game.pace.cut_short
+    length, turns = (_count(row, column, 0, _LONGEST) if is_whole else None for column in ("length", "turns"))
     return Entry(
         (None,) * count, _winner(row, count, 0 if own_seats else 1, bool(own_seats)), length, turns, _minutes(row)
     )
 
 
+def _is_a_game(row: Row) -> bool:
+    """Not if it was abandoned, or looks like a line of totals."""
+    if any(folded(row.cells.get(column.name, "")) in _NO_GAME for column in (_PLAYERS, _WINNER)):
+        return False
+    return any(row.cells.get(column.name) for column in (_PLAYERS, _WINNER, _OWN_COLUMNS[0]))
+
+
 def _from_sheet(path: Path, rules: Rules, players: int | None) -> list[Entry]:
     sheet, entries = read_sheet(path, _columns(rules)), []
-    for row in sheet.rows:
-        if any(_noted(row, column) for column in row.cells if column != "players"):
-            with located(f"{path}, {row.label}"):
-                entries.append(_entry(row, rules, players))
+    rows = [row for row in sheet.rows if any(_noted(row, column) for column in row.cells if column != _PLAYERS.name)]
+    if left_out := [row.label for row in rows if not _is_a_game(row)]:
+        sheet.remark(f"leaving out what is no finished game, or has neither players nor a winner: {named(left_out)}.")
+    for row in filter(_is_a_game, rows):
+        with located(f"{path}, {row.label}"):
+            entries.append(_entry(row, rules, players))
     return entries
 
 

@@ -81,6 +81,13 @@ class _Found:
     def gap(self, fix: Fix, name: str) -> Estimate:
         return gap_of(self.request.bots, fix.proposal, fix.seats, [name])
 
+    @property
+    def is_an_improvement(self) -> bool:
+        """Whether the first fix surely leaves the seats fairer than they are."""
+        return self.fixes[0].candidate.gap.high < self.gap_before(self.names).low and bool(
+            self.fixes[0].proposal.sentence
+        )
+
     def gap_before(self, names: Sequence[str]) -> Estimate:
         return gap_of(self.request.bots, Proposal(self.request.rule_sets()), self.before, names)
 
@@ -91,13 +98,14 @@ def _answer(found: _Found) -> str:
     sentence, outcome = best.proposal.sentence, found.outcome(best)
     if outcome == FAIR:
         return f"A fix for {found.play}: {sentence}" if sentence else f"The seats are already fair for {found.play}."
-    if sentence and best.candidate.gap.high < found.gap_before(found.names).low:
+    if found.is_an_improvement:
         if outcome == UNDECIDED:
             near = f"It brings every seat within {math.ceil(100 * best.candidate.gap.high)} wins in 100 of a fair share"
             return f"The best change for {found.play}: {sentence} {near}, and perhaps within {tolerance}."
-        return f"The nearest to a fix for {found.play}: {sentence} No change that was tried brings {within}."
-    tried = "No change is confirmed to bring" if outcome == UNDECIDED else "The search found no change that brings"
-    return f"{tried} {within}. The nearest: {sentence or 'the rules as they are.'}"
+        return f"The nearest to a fix for {found.play}: {sentence} It does not bring {within}."
+    if not sentence:
+        return f"No change is confirmed to bring {within}. The nearest: the rules as they are."
+    return f"No change is confirmed to bring {within}. The nearest is not shown to be fairer than today: {sentence}"
 
 
 def _seats_claim(found: _Found) -> Finding:
@@ -163,8 +171,8 @@ def _instant_wins(fix: Fix) -> list[Finding]:
 
 
 def _recommendation(found: _Found) -> list[Recommendation]:
-    best, main = found.fixes[0], found.request.bots.main.name
-    if not best.proposal.sentence or (gap := best.candidate.gap).high >= found.gap_before(found.names).low:
+    best, gap, main = found.fixes[0], found.fixes[0].candidate.gap, found.request.bots.main.name
+    if not found.is_an_improvement:
         return []
     firsts = [
         f"{number(100 * old['estimate'], 0)} to {number(100 * new['estimate'], 0)} with {count}"
@@ -180,6 +188,13 @@ def _recommendation(found: _Found) -> list[Recommendation]:
     }
     effect = f"The first player's wins in 100 go from {listed(firsts)}. {seats[found.outcome(best)]}"
     return [Recommendation(best.proposal.sentence, f"{effect} {_cost_text(found, best)}")]
+
+
+def _advice(found: _Found) -> str:
+    is_fair = found.outcome(found.fixes[0]) == FAIR
+    if found.fixes[0].proposal.sentence and (is_fair or found.is_an_improvement):
+        return "Try the first change at your own table before you print it."
+    return "Leave the start as it is." if is_fair else "Print none of these yet: play more games, or try other options."
 
 
 def _listing(found: _Found, files: Sequence[str]) -> list[list[str]]:
@@ -231,7 +246,7 @@ def _balance_section(found: _Found, files: Sequence[str]) -> Section:
             " Uneven seats count most against a change. So do wins on the first play, uneven stakes, a change of"
             " length, and a sentence that singles out several seats."
         ),
-        advice="Try the first change at your own table before you print it." * bool(best.proposal.sentence),
+        advice=_advice(found),
         data={**{key: about[0][key] for key in ("verdict", "change", "sentence", "gap")}, "fixes": about},
         files=_files(found, files),
         listing=_listing(found, files),
@@ -272,7 +287,7 @@ def _find(
     before: Sequence[Row],
 ) -> tuple[_Found, list[Section]]:
     """Given the seats as they are, if those have been measured."""
-    bots, levels, offers = request.bots, _levels(request), fixing.offered(finalists)
+    bots, levels, offers = request.bots, _levels(request), fixing.offered(finalists, request.tolerance)
     changes = [each.proposal for each in offers]
     today = [] if before or not changes[0].sentence else [Proposal(request.rule_sets())]
     names, shifts = [player.name for player in levels], None

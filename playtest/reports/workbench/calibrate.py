@@ -71,9 +71,8 @@ def _limits(own: Sequence[Row], tolerance: float) -> list[Finding]:
         else:
             text += " next to nothing about the first player's wins."
         if gap > tolerance > 0:
-            text += (
-                f" To see one of {100 * tolerance:g} would take {round_count(row['games'] * (gap / tolerance) ** 2):,}"
-            )
+            needed = round_count(row["games"] * (gap / tolerance) ** 2)
+            text += f" To see a gap of {100 * tolerance:g} in 100 would take {needed:,}"
             text += " games, so leave the fairness of the seats to the bots."
         texts.append(text)
     for row in (*rows_where(own, figure="length"), *rows_where(own, figure="turns")):
@@ -97,14 +96,20 @@ def _listing(rows: Sequence[Row]) -> list[list[str]]:
     return [["", "games", "people", *levels], *lines]
 
 
-def _advice(pace: Estimate | None, verdicts: Mapping[str, str]) -> str:
-    agreeing = [level for level in verdicts if verdicts[level] == AGREES]
-    advice = "Note each game's length and minutes too: they tell the levels apart far sooner than its winner does."
+def _advice(log: Sequence[Entry], seconds: float | None, verdicts: Mapping[str, str]) -> str:
+    agreeing, advice = [level for level in verdicts if verdicts[level] == AGREES], "Keep logging your games."
     if not agreeing:
         advice = "Check that your group plays the rules as they are simulated, and counts the length in the same way."
     elif len(agreeing) < len(verdicts):
         advice = f"In a report, go by the figures for {listed(agreeing, joint='or')} play."
-    return advice + (f" Use {pace.value:.3g} seconds for a turn." if pace else "")
+    elif not all(entry.length or entry.turns for entry in log):
+        advice = "Note each game's length too: it tells the levels apart far sooner than the winner does."
+    return advice + (f" Use {seconds:g} seconds for a turn." if seconds else "")
+
+
+def _seconds_to_use(pace: Estimate | None) -> float | None:
+    """None until it is known to within a half."""
+    return max(round(pace.value, 1), 0.1) if pace and pace.margin < pace.value / 2 else None
 
 
 def calibrate(request: Request, size: Size, play: Play, log: Sequence[Entry]) -> list[Section]:
@@ -123,7 +128,8 @@ def calibrate(request: Request, size: Size, play: Play, log: Sequence[Entry]) ->
     if pace and not all(entry.turns or (entry.length and unit == "turns") for entry in log if entry.minutes):
         timing += f" Where the turns were not counted, {bots.title(nearest)} play gives their number."
     findings.append(Finding(timing or "No game has its minutes, so a turn was not timed."))
-    seconds = pace and request.command("report", "--seconds-per-turn", f"{min(max(pace.value, 0.1), 3600):.3g}")
+    seconds = _seconds_to_use(pace)
+    findings += [Finding("That is too rough to use yet: time a few more games.")] * bool(pace and not seconds)
     title, templates = "What so many games of each bot would give", ("$level", "", "$label")
     return [
         Section(
@@ -137,10 +143,14 @@ def calibrate(request: Request, size: Size, play: Play, log: Sequence[Entry]) ->
                 " in the people's seats. Your log is set against imagined logs of the same size from those. A level's"
                 " own log is ruled out 5 times in 100. To agree is only not to be ruled out."
             ),
-            advice=_advice(pace, verdicts),
+            advice=_advice(log, seconds, verdicts),
             data={"verdicts": by_name, "seconds_per_turn": pace and pace.row(), "logged_games": len(log)},
             listing=_listing(rows),
-            commands=commands({"Report with your group's pace": seconds or ""}),
+            commands=commands(
+                {"Report with your group's pace": request.command("report", "--seconds-per-turn", f"{seconds:g}")}
+                if seconds
+                else {}
+            ),
         )
     ]
 

@@ -25,7 +25,7 @@ from playtest.simulator.model.rules import Rules
 # What counts against a change, in wins in 100 of unevenness that would count as much. docs/method.md has the reasons.
 _INSTANT_WINS, _CLAUSE, _STEP, _UNEVEN_STAKE, _DOUBLED_LENGTH = 1.5, 1.0, 0.02, 0.15, 3.0
 _NO_WINNERS = 1000
-_COMFORTABLE = 0.75  # of the tolerance
+_COMFORTABLE = 0.25  # of the tolerance
 _SCREEN_SHARE, _FINALISTS = 0.15, 6
 
 

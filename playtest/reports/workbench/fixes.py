@@ -86,11 +86,11 @@ def search(
     return finalists
 
 
-def offered(finalists: Sequence[Candidate]) -> list[Candidate]:
-    """The changes that do better than the rules as they are; or those rules, if they are the best."""
+def offered(finalists: Sequence[Candidate], tolerance: float) -> list[Candidate]:
+    """The changes that do better than the rules as they are; or those rules, if they are fair or the best."""
     (today,) = (each for each in finalists if not each.proposal.sentence)
     better = [each for each in finalists if each is finalists[0] or each.gap.value < today.gap.value]
-    return [today] if finalists[0] is today else varied(better, MOST_OFFERED)
+    return [today] if finalists[0] is today or today.gap.high <= tolerance else varied(better, MOST_OFFERED)
 
 
 def gap_of(bots: Bots, change: Proposal, rows: Sequence[Row], names: Collection[str]) -> Estimate:
