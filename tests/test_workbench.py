@@ -155,7 +155,7 @@ def test_balance_agrees_with_the_exact_solver():
         "-n",
         8000,
         "--seed",
-        1,
+        2,
         "--out",
         "fix.toml",
     )

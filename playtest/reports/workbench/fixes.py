@@ -63,7 +63,7 @@ class Fix:
 def search(
     request: Request, size: Size, play: Play, levels: Sequence[Player], vary: Vary, rounds: int = _MOST_ROUNDS
 ) -> list[Candidate]:
-    """Short sentences first. While the best is far from fair, go on from it: by seat, once a step gains nothing."""
+    """Short sentences first. While none is near fair, go on from the best: by seat, once a step gains nothing."""
     originals, tolerance = request.rule_sets(), request.tolerance
     today = Proposal(originals)
     if vary:
@@ -75,7 +75,9 @@ def search(
     best, plain, finalists = today, True, list[Candidate]()
     for _ in range(rounds):
         size = dataclasses.replace(size, progress=size.progress / 2)
-        field = [*(each.proposal for each in finalists), *neighbours(best.rule_sets[-1], originals, plain=plain)]
+        centres = [each.proposal for each in varied(finalists, MOST_OFFERED)] or [today]
+        field = [each.proposal for each in finalists]
+        field += [each for centre in centres for each in neighbours(centre, originals, plain=plain)]
         finalists = race(request, size, play, today, distinct(field), levels)
         is_stuck = finalists[0].proposal.sentence == best.sentence
         if finalists[0].gap.value <= _WORTH_ANOTHER_ROUND * tolerance or (is_stuck and not plain):

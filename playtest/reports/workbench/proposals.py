@@ -91,15 +91,18 @@ def _steps_by_seat(lever: Lever, rules: Rules) -> list[tuple[int, ...]]:
     return sorted(steps for steps in patterns if 0 in steps)
 
 
-def neighbours(centre: Rules, originals: Sequence[Rules], *, plain: bool) -> list[Proposal]:
-    """The `plain` ones take one short sentence."""
-    found = []
-    for lever in (lever for lever in centre.game.levers if not lever.needs or centre[lever.needs]):
-        now = by_seat(centre[lever.option], centre.game.player_counts[-1])
-        for steps in (_plain_steps if plain else _steps_by_seat)(lever, centre):
+def neighbours(centre: Proposal, originals: Sequence[Rules], *, plain: bool) -> list[Proposal]:
+    """By the lever that the centre has moved, or by any one. The `plain` ones take one short sentence."""
+    found, rules = [], centre.rule_sets[-1]
+    for lever in _levers_moved(rules, originals[-1]) or rules.game.levers:
+        if lever.needs and not rules[lever.needs]:
+            continue
+        now = by_seat(rules[lever.option], rules.game.player_counts[-1])
+        patterns = (by_seat(steps, len(now)) for steps in (_plain_steps if plain else _steps_by_seat)(lever, rules))
+        moved = [[value + step for value, step in zip(now, steps, strict=True)] for steps in patterns]
+        for values in (rules.game.option_by_name[lever.option].default, *moved):
             with contextlib.suppress(InputError):  # out of range
-                values = [value + step for value, step in zip(now, by_seat(steps, len(now)), strict=True)]
-                found.append(proposal(centre.nudged({lever.option: values}), originals))
+                found.append(proposal(rules.nudged({lever.option: values}), originals))
     return distinct(found)
 
 
