@@ -13,10 +13,7 @@ from playtest.simulator.model.options import spell
 Document = dict[str, Any]
 """Plain data."""
 
-_WHO_PLAYED = (
-    "Bots played these games, not people. Figures are for the best of them unless they say otherwise, and a gap of a"
-    " win or two in 100 is too small to notice at the table."
-)
+_WHO_PLAYED = "Bots played these games, not people; the notes at the back describe them."
 _GUIDE = (
     "Figures in brackets, a \u00b1, and lines through a chart's marks give the range in which the true value lies, with"
     " 95% confidence. 'Holds' means that three or more skill levels give that sentence's verdict, 'depends on who"
@@ -75,12 +72,14 @@ def _scorecard(part: Part) -> Document:
         for section in part.sections
         for change in section.recommendations
     ]
+    levels = [score.level for score in scores.values() if score.level]
     tones = {each.score.tone for each in part.sections if each.score}
     return {
         "tiles": [_tile(score, stem) for stem, score in scores.items()],
         "changes": changes,
         "no_changes": (_NO_FIX if BAD in tones else _NO_FAULT) * (bool(tones) and not changes),
-        "note": _WHO_PLAYED,
+        "note": _WHO_PLAYED
+        + "".join(f" Figures are for {each} play unless they say otherwise." for each in levels[:1]),
     }
 
 
@@ -130,6 +129,7 @@ def document(result: Result, pictures: Mapping[str, Sequence[Picture]]) -> Docum
     return {
         "title": result.title,
         "partial": not result.complete,
+        "brief": result.has_summary and any(section.score for section in result.sections),
         "guide": _GUIDE,
         "games": [_game(part, result, pictures) for part in result.parts],
         "facts": about,

@@ -26,8 +26,8 @@
 #let badge(status) = if status != "" {
   box(fill: badges.at(status, default: rgb("#e9edf1")), inset: (x: 3pt), outset: (y: 2pt), radius: 2pt, text(7.5pt, status))
 }
-// A badge that holds needs no excuse.
-#let told(finding) = [#finding.text #badge(finding.status) #if finding.status == "depends on who plays" { small(finding.because) }]
+// Where tables give each skill level, only a disagreement is spelt out.
+#let told(finding) = [#finding.text #badge(finding.status) #if not report.brief or finding.status == "depends on who plays" { small(finding.because) }]
 #let page-of(stem) = if only-scorecard == none {
   context for found in query(label(stem)) { link(found.location(), small[page~#found.location().page()]) }
 }

@@ -43,7 +43,8 @@ def _answer(log: Sequence[Entry], verdicts: Mapping[str, str]) -> str:
     if not differing:
         return f"{games} could have come from {listed(agreeing, joint='or')} play: no level is ruled out."
     if not agreeing:
-        return f"No. {games} could hardly have come from {listed(differing, joint='or')} play."
+        chance = "Chance alone says that of a level's own log 1 time in 20."
+        return f"No. {games} could hardly have come from {listed(differing, joint='or')} play. {chance}"
     likely, unlikely = listed(agreeing, joint="or"), listed(differing, joint="or")
     return f"{games} could have come from {likely} play, but hardly from {unlikely} play."
 
