@@ -54,14 +54,14 @@ def test_a_sentence_holds_only_if_three_levels_would_say_it_themselves(effects, 
 
 
 def test_a_level_that_is_clearly_apart_is_named_with_its_figure():
-    assert "The figure is +3.5 for level 2." in claim(9, 8.5, 3.5).finding().because
+    assert "The figure is +3.5 \u00b11.0 for level 2." in claim(9, 8.5, 3.5).finding().because
     assert "The figure" not in claim(9, 8.5, 7.5).finding().because
 
 
 def test_casual_play_is_always_given_beside_the_quoted_level():
     alike = claim(9, 9, 9)
     with_casual = dataclasses.replace(alike, levels={**alike.levels, "casual": alike.levels["level 1"]})
-    assert "The figure is +9.0 for casual." in with_casual.finding().because
+    assert "The figure is +9.0 \u00b11.0 for casual." in with_casual.finding().because
 
 
 def test_a_summary_has_a_badge_only_if_every_part_has_it():

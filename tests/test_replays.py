@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 from support import document, invoke, job_for, written
 
+from playtest.reports.findings.story import steps_of
 from playtest.simulator.engine.replay import replay
 from playtest.strategies.loading.recipes import appraiser_for
 
@@ -80,3 +81,9 @@ def test_no_network_is_trained_only_to_give_chances(monkeypatch):
     monkeypatch.setattr("playtest.strategies.learning.curriculum.Curriculum.novelties", lambda *_: ["dice"])
     job = job_for("tokyo", "balanced")
     assert appraiser_for(job.rules, job.players) is None
+
+
+def test_a_replay_that_is_stopped_early_does_not_call_that_the_end():
+    job = job_for("tokyo", "brawler", cards=False)
+    assert steps_of(replay(job, turns=2))[-1]["lines"] == ["Where the telling stops"]
+    assert steps_of(replay(job))[-1]["lines"] == ["At the end"]

@@ -32,7 +32,7 @@ def test_a_fair_share_is_of_the_decided_games():
     assert f"where {50 * decided:.3g} would be fair" in said(seats)
     skill = reports.study("monkey", "skill", strategies=["greedy", "planner"], **asked)
     assert skill.set_index("strategy").loc["planner", "high"] < 0.5
-    assert "more skill pays" in skill.attrs["findings"][0]
+    assert "more skill pays" in skill.attrs["findings"][1]
 
 
 def test_an_average_length_does_not_move_with_the_cap():
@@ -81,7 +81,7 @@ def test_a_level_that_rules_out_the_headline_is_named_even_without_a_verdict_of_
     assert seat_claim(seat_rows(agreeing), "balanced", 0.02).status == HOLDS
     finding = seat_claim(seat_rows({**agreeing, "expert": (32.5, 3000)}), "balanced", 0.02).finding()
     assert finding.status == DEPENDS
-    assert "32.5 for expert" in finding.because
+    assert "32.5 \u00b12.0 for expert" in finding.because
 
 
 def test_the_summary_and_the_page_agree_on_each_count():

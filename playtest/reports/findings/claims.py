@@ -130,7 +130,8 @@ class Claim:
         quoted, scale = self.levels[self.quoted], 100 if self.unit == RATE else 1
         signed = self.band.least < 0 or self.band.most == 0
         figures = [
-            f"{number(scale * estimate.value, signed=signed)} for {title(level)}"
+            f"{number(scale * estimate.value, signed=signed)} \u00b1{number(scale * estimate.margin)}"
+            f" for {title(level)}"
             for level, estimate in self.levels.items()
             if estimate.low > quoted.high
             or estimate.high < quoted.low

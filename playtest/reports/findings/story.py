@@ -19,7 +19,8 @@ def steps_of(replay: Replay) -> list[Step]:
         if not steps or ("standings" in event if marked else index % _EVENTS_A_STEP == 0):
             steps.append({"lines": [], "standings": event.get("standings", []), "chances": event.get("chances", [])})
         steps[-1]["lines"].append(event["text"])
-    return steps + [{"lines": ["At the end"], "standings": replay.standings, "chances": []}] * bool(replay.standings)
+    heading = "Where the telling stops" if replay.ending == "stopped" else "At the end"
+    return steps + [{"lines": [heading], "standings": replay.standings, "chances": []}] * bool(replay.standings)
 
 
 def standing_lines(standings: Sequence[str], chances: Sequence[float] = (), you: int | None = None) -> list[str]:

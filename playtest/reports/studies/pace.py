@@ -82,10 +82,7 @@ def _listing(game: Game, own: Sequence[Row]) -> list[list[str]]:
         "comeback": "games in 100 that the halfway leader loses",
         "sat_out": "turns that an eliminated player watches",
     }
-    cells = {
-        (row["players"], row["figure"]): cell(row, places=int(row["figure"].endswith("minutes")), margin=False)
-        for row in own
-    }
+    cells = {(row["players"], row["figure"]): cell(row, places=int(row["figure"] != "median")) for row in own}
     shown = [figure for figure in columns if rows_where(own, figure=figure)]
     counts = dict.fromkeys(row["players"] for row in own)
     lines = [[str(count), *(cells.get((count, figure), "") for figure in shown)] for count in counts]

@@ -1,6 +1,5 @@
 """How much is luck? Each rung of the ladder against the others."""
 
-import dataclasses
 import itertools
 from collections.abc import Sequence
 
@@ -58,8 +57,6 @@ def _finding(steps: Sequence[Row], told: Row, tolerance: float) -> Finding:
     if not standing.decided:
         return Finding(f"With {told['players']} players, no game of {better} against {weaker} had a winner.")
     evidence = f". Against {weaker} play, {better} play wins {standing.text('would be pure luck')}."
-    if luck := _luck(told):
-        evidence += f" It is as if luck decided {number(100 * luck.value, 0)} games in 100, and skill the rest."
     gaps, subject = (
         {_pair(row): standing_in(row).gap for row in (*steps, told)},
         f"With {told['players']} players, more skill",
@@ -129,23 +126,23 @@ def study(request: Request, size: Size, play: Play) -> list[Section]:
     told = casual_rows or [each[-1] for each in steps]
     answer, *details = (_finding(*each, request.tolerance) for each in zip(steps, told, strict=True))
     counter_findings, rows = [_counter_finding(row) for row in counter_rows], [*ladder, *casual_rows, *counter_rows]
-    pair, axis, verdict = "$level against $against_level", "wins in 100 games", _verdict(told[0])
+    pair, axis, score = "$level against $against_level", "wins in 100 games", _score(told)
     title = "How often each kind of player beats the one below"
     return [
         Section(
             "skill",
             question,
-            [dataclasses.replace(answer, text=f"{verdict}. {answer.text}"), *counter_findings[:1]],
+            [Finding(f"{score.verdict}. {score.text}"), answer, *counter_findings[:1]],
             rows,
             Chart("rows", title, axis, pair, panel="$players players", reference="pure luck", only={"charted": [True]}),
             method=(
                 "One bot plays copies of another, taking every seat of every deal. Bots that you name are taken to be"
                 " in order, weakest first. People may be better than the best bot, and leave more room for skill."
             ),
-            advice=_ADVICE[verdict],
+            advice=_ADVICE[score.verdict],
             headline=True,
             listing=listing_by_players(rows_where(rows, charted=True), pair, axis),
             details=[*details, *counter_findings[1:]],
-            score=_score(told),
+            score=score,
         )
     ]

@@ -157,8 +157,7 @@ def _best_policy(results: Results, main: _League, leagues: Sequence[_League], re
     evidence = f": it wins {standing_in(best).text('is average')}."
     evidence += f" It is too close to tell from {listed(tied)}." * bool(tied) + aside
     leads = {level: extreme(min, each.values()) for level, each in edges.items()}
-    opening = "On cards: never buying clearly loses. " * _worth_buying(rows)[-1]
-    subject, band = f"{opening}With {main.players} players, '{best['label']}'", Band(-tolerance, -tolerance)
+    subject, band = f"With {main.players} players, '{best['label']}'", Band(-tolerance, -tolerance)
     claim = Claim(subject, _RANKING, leads, main.level, band, evidence, quantity="Its lead over the best of the rest")
     return claim.finding(request.bots.title)
 
@@ -262,19 +261,20 @@ def study(request: Request, size: Size, play: Play) -> list[Section]:
     )
     rows = results.rows()
     own, others = rows_where(rows, strategy=main), [row for row in rows if row["strategy"] != main]
+    first = rows_where(own, players=players)
     return [
         Section(
             "energy",
             "How should energy be spent?",
-            [answer],
+            [answer, *[Finding("Never buying a card clearly loses.")] * _worth_buying(first)[-1]],
             own,
             chart,
             method,
-            _advice(rows_where(own, players=players)),
+            _advice(first),
             headline=True,
             listing=listing_by_players(own, "$label", "wins in 100"),
             details=details,
-            score=_score(rows_where(own, players=players), request.bots.title(main)),
+            score=_score(first, request.bots.title(main)),
         ),
         _ledger_section(own, mains[0].players, sweeping),
         *([Section("energy-by-skill", "The same at other skill levels", [], others)] if others else []),
