@@ -3,6 +3,7 @@
 import dataclasses
 import itertools
 
+import numpy as np
 import pytest
 from support import job_for, rows_of
 
@@ -10,10 +11,13 @@ from playtest import reports
 from playtest.reports.monkey.tips import COACH as MONKEY
 from playtest.reports.studies.tips import with_aid
 from playtest.reports.tokyo.tips import COACH as TOKYO
+from playtest.reports.tokyo.tips import _differs
 from playtest.simulator.engine.replay import replay
 from playtest.simulator.errors import InputError
+from playtest.simulator.jit.plain import plain
 from playtest.simulator.model.records import MAX_TIPS
 from playtest.simulator.model.rule_files import load_rules
+from playtest.simulator.tokyo.state import STATE, Ask, Face
 
 
 def following(game, coach, sentence, **options):
@@ -82,3 +86,10 @@ def test_each_tip_comes_with_its_cost_which_a_plain_count_confirms():
 def test_tips_are_only_for_a_learned_bot():
     with pytest.raises(InputError, match="leave -s out"):
         reports.study("monkey", "tips", strategies="greedy")
+
+
+def test_rerolling_as_many_dice_of_other_faces_is_not_agreement():
+    view = plain(np.zeros(1, STATE["visible"])[0])
+    view.first_dice = 0b0001 << 8 * Face.ONE | 0b1110 << 8 * Face.TWO  # the dice show 1 2 2 2
+    assert _differs(view, Ask.REROLL, 0b0001, 0b0010)
+    assert not _differs(view, Ask.REROLL, 0b0100, 0b1000)

@@ -13,7 +13,7 @@ from playtest.reports.findings.shell import command_line
 from playtest.reports.measure import readings
 from playtest.reports.measure.bots import Bots
 from playtest.reports.measure.request import Request
-from playtest.reports.output.destination import refuse_to_replace
+from playtest.reports.output.destination import named_file, refuse_to_replace
 from playtest.reports.output.terminal import say
 from playtest.reports.playing import mistakes
 from playtest.reports.playing.dialogue import Dialogue, Quit, tell_review
@@ -59,11 +59,9 @@ def new_game(request: Request, people: int | None, seats: Sequence[int], seed: i
 
 
 def new_path(game: Game, out: Path | None, overwrite: bool) -> Path:
-    if out and out.suffix.lower() == ".json":
-        refuse_to_replace(out, overwrite)
-        return out
-    if out and out.suffix and not out.is_dir():
-        raise InputError(f"A game is saved as JSON: give --out a folder, or a file that ends in .json, not {out}.")
+    if file := named_file(out, [".json"]):
+        refuse_to_replace(file, overwrite)
+        return file
     paths = ((out or DEFAULT_FOLDER) / f"{game.name}-{number}.json" for number in itertools.count(1))
     return next(path for path in paths if not path.exists())
 

@@ -30,6 +30,10 @@ def counted(amount: float, plural: str, places: int | None = 0) -> str:
     return f"{text} {re.sub('(?<=ch)es$|s$', '', plural) if text == '1' else plural}"
 
 
+def at_most(amount: int, plural: str) -> str:
+    return counted(amount, plural) + " or fewer" * (amount > 1)
+
+
 def with_range(estimate: Estimate, unit: str = "", places: int = 1, signed: bool = False) -> str:
     value, low, high = (number(end, places, signed) for end in (estimate.value, estimate.low, estimate.high))
     return f"{value}{f' {unit}' if unit else ''} ({low} to {high})"
@@ -55,9 +59,9 @@ def capitalised(text: str) -> str:
     return text[:1].upper() + text[1:]
 
 
-def counts_text(counts: Sequence[int]) -> str:
+def counts_text(counts: Sequence[int], joint: str = "and") -> str:
     unbroken = len(counts) > 2 and list(counts) == list(range(counts[0], counts[-1] + 1))
-    return f"{counts[0]} to {counts[-1]}" if unbroken else listed(counts)
+    return f"{counts[0]} to {counts[-1]}" if unbroken else listed(counts, joint=joint)
 
 
 def all_changes(rules: Rules, other: Rules | None = None) -> list[str]:

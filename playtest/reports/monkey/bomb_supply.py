@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from playtest.reports.findings.prose import cell, counted, listed
+from playtest.reports.findings.prose import cell, counted, counts_text, listed
 from playtest.reports.findings.sections import Chart, Finding, Recommendation, Row, Section, row_where, rows_where
 from playtest.reports.measure.bench import Play
 from playtest.reports.measure.bots import Bots
@@ -65,8 +65,8 @@ def _answer(verdicts: dict[int, str], players: int) -> str:
         if unclear:
             return f"Not clear yet: perhaps {listed(unclear, joint='or')}."
         return "No number is both common enough to turn up and rare enough to be special."
-    unbroken = len(suiting) > 2 and suiting == list(range(suiting[0], suiting[-1] + 1))
-    answer = f"Any from {suiting[0]} to {suiting[-1]}" if unbroken else listed(suiting, joint="or")
+    answer = counts_text(suiting, "or")
+    answer = f"Any from {answer}" if " to " in answer else answer
     return f"{answer} in a set. Then most games of {players} see a bomb played, and most opening hands have none."
 
 

@@ -3,7 +3,7 @@
 import itertools
 from enum import IntEnum
 
-from playtest.reports.findings.prose import counted
+from playtest.reports.findings.prose import at_most
 from playtest.reports.studies.tips import AGREEMENT, Coach, Tip
 from playtest.simulator.engine.forks import ask_again
 from playtest.simulator.jit import Entry, Record, compiled, inlined
@@ -101,13 +101,9 @@ def _coach(state: Record, notes: Record, decision: int, answer: int) -> int:
     return answer
 
 
-def _at_most(tiles: int) -> str:
-    return counted(tiles, "tiles") + " or fewer" * (tiles > 1)
-
-
 def _leading(left: int, tiles: int) -> Tip:
     sentence = "Lead single tiles, and keep a set or run until it " + (
-        f"leaves you {_at_most(left)}" if left else "takes you out"
+        f"leaves you {at_most(left, 'tiles')}" if left else "takes you out"
     )
     return Tip(
         "leading", sentence + f", unless it has {tiles} or more" * (tiles != _ALWAYS) + ".", (Kind.LEAD, left, tiles)
@@ -117,18 +113,19 @@ def _leading(left: int, tiles: int) -> Tip:
 def _passing(rival: int) -> Tip:
     sentence = "Answer with number tiles whenever you can"
     if rival != _ALWAYS:
-        sentence += ", but do not break up a set or run" + f" unless a rival has {_at_most(rival)}" * bool(rival)
+        sentence += ", but do not break up a set or run"
+        sentence += f" unless a rival has {at_most(rival, 'tiles')}" * bool(rival)
     return Tip("passing", f"{sentence}.", (Kind.PASS, rival, 0))
 
 
 def _bombing(left: int, rival: int) -> Tip:
-    sentence = "Keep bombs until they " + (f"leave you {_at_most(left)}" if left else "take you out")
-    sentence += f", or a rival has {_at_most(rival)}" * bool(rival) + ". Then bomb rather than pass."
+    sentence = "Keep bombs until they " + (f"leave you {at_most(left, 'tiles')}" if left else "take you out")
+    sentence += f", or a rival has {at_most(rival, 'tiles')}" * bool(rival) + ". Then bomb rather than pass."
     return Tip("bombs", "Bomb rather than pass." if left == _ALWAYS else sentence, (Kind.BOMB, left, rival))
 
 
 def _monkeying(left: int, tiles: int) -> Tip:
-    sentence = "Keep a monkey until it " + (f"leaves you {_at_most(left)}" if left else "takes you out")
+    sentence = "Keep a monkey until it " + (f"leaves you {at_most(left, 'tiles')}" if left else "takes you out")
     return Tip(
         "monkeys",
         sentence + f", or makes a play of {tiles} or more" * (tiles != _ALWAYS) + ".",

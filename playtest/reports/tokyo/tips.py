@@ -4,14 +4,14 @@ import itertools
 from collections.abc import Iterator, Mapping
 from enum import IntEnum
 
-from playtest.reports.findings.prose import counted, listed
+from playtest.reports.findings.prose import at_most, counted, listed
 from playtest.reports.studies.tips import AGREEMENT, Coach, Tip
 from playtest.simulator.jit import Entry, Record, compiled, inlined
 from playtest.simulator.jit.native import count_bits
 from playtest.simulator.model.rules import Rules
 from playtest.simulator.tokyo.faces import dice_showing, first_dice
 from playtest.simulator.tokyo.powers import SET_SIZE, attack_targets, first_after
-from playtest.simulator.tokyo.state import STATE, Action, Ask, Face, Place
+from playtest.simulator.tokyo.state import FACES, STATE, Action, Ask, Face, Place
 
 _SILENT = -1
 _NEVER = 1000  # as a least number of hearts, points or energy
@@ -128,9 +128,14 @@ def _advice(state: Record, tip: Record, decision: int, answer: int) -> int:
 
 
 @inlined
-def _differs(decision: int, advice: int, answer: int) -> bool:
+def _differs(view: Record, decision: int, advice: int, answer: int) -> bool:
     """Dice of one face are alike."""
-    return count_bits(advice) != count_bits(answer) if decision == Ask.REROLL else advice != answer
+    if decision != Ask.REROLL:
+        return advice != answer
+    for face in range(FACES):
+        if count_bits(advice & dice_showing(view, face)) != count_bits(answer & dice_showing(view, face)):
+            return True
+    return False
 
 
 @compiled
@@ -140,7 +145,7 @@ def _coach(state: Record, notes: Record, decision: int, answer: int) -> int:
         advice = _advice(state, aid.tips[index], decision, given)
         if advice != _SILENT:
             notes.applied[index] += 1
-            notes.broken[index] += _differs(decision, advice, given)
+            notes.broken[index] += _differs(state.visible, decision, advice, given)
             given = advice if aid.followed else given
     return given
 
@@ -154,21 +159,17 @@ def _tip(topic: str, code: tuple[int, ...], clauses: Mapping[str, object]) -> Ti
     return Tip(topic, " ".join(clause for clause, applies in clauses.items() if applies), code)
 
 
-def _at_most(hearts: int) -> str:
-    return counted(hearts, "hearts") + " or fewer" * (hearts > 1)
-
-
 def _hearts_tip(keep: int, reroll: int) -> Tip:
     rerolling = "Reroll hearts in Tokyo" + f", or when you have {reroll} or more" * (reroll != _NEVER)
-    clauses = {f"Outside Tokyo, keep hearts when you have {_at_most(keep)}.": True, f"{rerolling}.": True}
+    clauses = {f"Outside Tokyo, keep hearts when you have {at_most(keep, 'hearts')}.": True, f"{rerolling}.": True}
     return _tip("hearts", (Kind.HEARTS, keep, reroll), clauses)
 
 
 def _smashes_tip(rival: int, many: int, own: int) -> Tip:
     clauses = {
-        f"Keep smashes that would hit someone with {_at_most(rival)}.": True,
+        f"Keep smashes that would hit someone with {at_most(rival, 'hearts')}.": True,
         f"In Tokyo, also keep {'any others' if many == 1 else f'{many} or more'}.": many != _NEVER,
-        f"Outside, reroll any others if you have {_at_most(own)}.": own,
+        f"Outside, reroll any others if you have {at_most(own, 'hearts')}.": own,
     }
     return _tip("smashes", (Kind.SMASHES, rival, many, own), clauses)
 
@@ -196,7 +197,7 @@ def _yield_tip(leave: int, stay: int, nearly_won: int, is_duel: bool) -> Tip:
     reasons = [healthy] * (stay != _NEVER) + [f"you have {nearly_won} points or more"] * (nearly_won != _NEVER)
     clauses = {
         f"When you are hit in Tokyo, stay if {', or if '.join(reasons)}.": reasons,
-        f"{'Otherwise' if reasons else 'When you are hit in Tokyo,'} leave with {_at_most(leave)}.": True,
+        f"{'Otherwise' if reasons else 'When you are hit in Tokyo,'} leave with {at_most(leave, 'hearts')}.": True,
     }
     return _tip("yielding", (Kind.YIELD, leave, stay, nearly_won), clauses)
 
