@@ -39,7 +39,7 @@ from playtest.reports.tokyo.card_record import (
 from playtest.reports.tokyo.offers import Offers, Valuation, buyers, variance_saved, with_unclear_played_on
 from playtest.reports.tokyo.prices import UNPRICED, second_prices
 from playtest.reports.tokyo.short_list import reprice_section
-from playtest.simulator.tokyo.deck import find_card
+from playtest.simulator.model.decks import find_card
 
 _QUESTION = "Which cards are too cheap or too dear?"
 _PRINTED_SHARE = 0.8

@@ -11,8 +11,8 @@ from playtest.reports.measure.sizing import Size
 from playtest.reports.statistics.intervals import estimate_in
 from playtest.reports.tokyo.feats import ENDLESS, Sighting
 from playtest.reports.tokyo.pairs import Confirmation, Screening, pairs_in, replay_command, screen
+from playtest.simulator.model.decks import find_card
 from playtest.simulator.model.rules import Rules
-from playtest.simulator.tokyo.deck import find_card
 from playtest.simulator.tokyo.state import Feat
 
 SECONDS = 190

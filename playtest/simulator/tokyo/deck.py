@@ -2,17 +2,15 @@
 
 import contextlib
 import dataclasses
-import re
-import unicodedata
-from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from playtest.simulator.errors import InputError, suggest
+from playtest.simulator.errors import InputError
 from playtest.simulator.files.columns import named, simplified, split_count
 from playtest.simulator.files.sheets import Row, Sheet, read_sheet
-from playtest.simulator.files.text_files import FILE_FORMAT, check_format, located
+from playtest.simulator.files.text_files import FILE_FORMAT, located
+from playtest.simulator.model.decks import COUNTED, UNCOUNTED, cards_in, check_row, check_size, find_card
 from playtest.simulator.model.options import one_of
 from playtest.simulator.tokyo.card_rules import When
 from playtest.simulator.tokyo.cards import CARDS, EFFECTS, NUMBER_COLUMNS, Card, Stacking
@@ -20,7 +18,6 @@ from playtest.simulator.tokyo.deck_columns import COLUMNS, WHERE_PROSE_GOES, rea
 from playtest.simulator.tokyo.rule_words import check_rule, read_deeds, read_tests, read_when, rule_cells
 from playtest.simulator.tokyo.state import MAX_CARDS
 
-MAX_NAME_LENGTH = 200
 _BEHAVIOUR = (*NUMBER_COLUMNS, "effects")
 _RULE_PARTS = {"when": ("when", read_when), "if": ("tests", read_tests), "do": ("deeds", read_deeds)}
 _EDITABLE = ("cost", "type", "copies", *_BEHAVIOUR, *_RULE_PARTS)
@@ -31,8 +28,6 @@ _PRINTED_ORDER = {card.id: position for position, card in enumerate(CARDS)}
 _AS_PRINTED = "these cards play as printed, as the sheet has no column for what they do: {}."
 _PARTLY_PRINTED = "these cards lose part of what the printed card does, as the sheet has no column for it: {}."
 _ACTS_ONCE = "these kept cards act only once, as they are bought: {}. For each later purchase, write 'buy another'."
-_COUNTED = "the number in these names is read as their copies: {}."
-_UNCOUNTED = "the number in these names is not read as their copies, which go in the column 'copies': {}."
 
 
 def deck_rows(deck: tuple[Card, ...]) -> list[dict[str, Any]]:
@@ -78,24 +73,12 @@ def _checked(card: Card) -> Card:
 
 
 def _check_size(deck: tuple[Card, ...]) -> tuple[Card, ...]:
-    copies = sum(card.copies for card in deck)
-    if copies > MAX_CARDS:
-        raise InputError(f"the deck has {copies:,} cards, over the limit of {MAX_CARDS}: remove some.")
-    if copies == 0:
-        raise InputError("the deck has no cards: add some, or play with cards = false.")
-    return deck
+    return check_size(deck, MAX_CARDS, "add some, or play with cards = false")
 
 
 def _as_written(row: Row) -> Card:
     cells = row.cells
-    for column in COLUMNS:
-        if column.required and not cells[column.name]:
-            raise InputError(f"the {column.name} is blank: fill it in, or delete the row.")
-    for text in (cells["name"], cells.get("id", "")):
-        if len(text) > MAX_NAME_LENGTH or any(unicodedata.category(letter) in ("Cc", "Cs") for letter in text):
-            raise InputError(f"a name or id must be plain text of at most {MAX_NAME_LENGTH} characters.")
-    if cells.get("format"):
-        check_format(read_number("format", cells["format"]))
+    check_row(row, [column for column in COLUMNS if column.required])
     card = Card("", cells["name"], 0, False)
     for name in _EDITABLE:
         if cells.get(name):
@@ -120,33 +103,16 @@ def _read_card(row: Row) -> tuple[Card, list[str]]:
         remarks.append(_PARTLY_PRINTED)
     if counted.count and not cells.get("copies") and (counted.bracketed or as_printed):
         card = dataclasses.replace(card, name=counted.name, copies=read_number("copies", counted.count))
-        remarks.append(_COUNTED)
+        remarks.append(COUNTED)
     elif counted.count and int(counted.count) != card.copies:
-        remarks.append(_UNCOUNTED)
+        remarks.append(UNCOUNTED)
     key = simplified(card.name)
     name = _PRINTED[key].name if key in _PRINTED else card.name
     return _checked(dataclasses.replace(card, id=simplified(cells.get("id") or key), name=name)), remarks
 
 
 def read_cards(sheet: Sheet) -> dict[Card, Row]:
-    cards, first_rows, names_by_remark = {}, dict[str, str](), defaultdict(list)
-    for row in sheet.rows:
-        with located(f"{sheet.path}, {row.label}"):
-            try:
-                card, remarks = _read_card(row)
-            except InputError:
-                if re.fullmatch(r"0([.,]0+)?", row.cells.get("copies", "")):  # a card out of play may be unfinished
-                    continue
-                raise
-            for key in (card.id, simplified(card.name)):
-                if first_rows.setdefault(key, row.label) != row.label:
-                    raise InputError(f"'{key}' is also on {first_rows[key]}: rename one, or raise its copies.")
-        cards[card] = row
-        for remark in remarks if card.copies else ():
-            names_by_remark[remark].append(row.cells["name"])
-    for remark, names in names_by_remark.items():
-        sheet.remark(remark.format(named(names)))
-    return cards
+    return cards_in(sheet, _read_card)
 
 
 def _check_behaviour(sheet: Sheet, in_play: Sequence[Card]) -> None:
@@ -166,13 +132,6 @@ def read_deck(path: Path) -> tuple[Card, ...]:
         _check_behaviour(sheet, _check_size(in_play))
     # Compiled code has room for this many rows. While they fit, a cut card stays, so that `--set` can bring it back.
     return deck if len(deck) <= MAX_CARDS else in_play
-
-
-def find_card(deck: tuple[Card, ...], name: str) -> Card:
-    by_name = {key: card for card in deck for key in (simplified(card.name), card.id)}
-    if simplified(name) not in by_name:
-        raise InputError(f"the deck has no card '{name}': {suggest(simplified(name), by_name)}")
-    return by_name[simplified(name)]
 
 
 def edit_deck(deck: tuple[Card, ...], name: str, column: str, value: Any) -> tuple[Card, ...]:

@@ -14,13 +14,13 @@ from playtest.simulator.files.columns import (
     NAME,
     TYPE,
     Column,
-    bare_count,
     folded,
     is_number,
     simplified,
     spellings,
 )
-from playtest.simulator.model.options import one_of, whole_number
+from playtest.simulator.model.decks import number_in
+from playtest.simulator.model.options import one_of
 from playtest.simulator.tokyo.cards import EFFECTS, NUMBER_COLUMNS
 from playtest.simulator.tokyo.rule_words import MAX_NUMBER, read_deeds, read_tests, read_when
 from playtest.simulator.tokyo.state import MAX_CARD_EFFECTS
@@ -50,10 +50,7 @@ _NUMBER_HEADINGS = {
 
 
 def read_number(column: str, cell: Any, least: int = 0) -> int:
-    text = str(cell).strip().lstrip("'")
-    text = re.sub(r"^(\d+)[.,]0{1,2}$", r"\1", bare_count(text) if column == "copies" else text)
-    scientific = re.fullmatch(r"\d(\.\d+)?[eE]\+\d{1,2}", text)
-    return whole_number(column, float(text) if scientific else text, least, MAX_NUMBER)
+    return number_in(column, cell, least, MAX_NUMBER)
 
 
 def _is_type(cell: str) -> bool:

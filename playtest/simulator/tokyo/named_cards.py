@@ -5,9 +5,9 @@ from typing import Any, Self
 from playtest.simulator.engine.player import Decide
 from playtest.simulator.errors import InputError
 from playtest.simulator.jit import Record, compiled
+from playtest.simulator.model.decks import find_card
 from playtest.simulator.model.rules import Rules
 from playtest.simulator.tokyo.cards import CARDS, card_key
-from playtest.simulator.tokyo.deck import find_card
 from playtest.simulator.tokyo.state import Action
 
 

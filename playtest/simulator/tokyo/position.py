@@ -5,11 +5,11 @@ from typing import Any
 from playtest.simulator.errors import InputError
 from playtest.simulator.files.text_files import TomlFile, check_keys
 from playtest.simulator.jit import Record
+from playtest.simulator.model.decks import find_card
 from playtest.simulator.model.options import one_of, whole_number
 from playtest.simulator.model.records import NOBODY
 from playtest.simulator.model.rules import Rules
 from playtest.simulator.tokyo.cards import Effect, each_copy
-from playtest.simulator.tokyo.deck import find_card
 from playtest.simulator.tokyo.kept_cards import amount_on, charge, keep_card, recount_powers
 from playtest.simulator.tokyo.market import fill_market, gather_deck, take_from_deck
 from playtest.simulator.tokyo.powers import bay_is_open

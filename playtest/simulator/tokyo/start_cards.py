@@ -6,10 +6,10 @@ from typing import Any
 
 from playtest.simulator.errors import InputError
 from playtest.simulator.files.columns import simplified
+from playtest.simulator.model.decks import find_card
 from playtest.simulator.model.options import Option, as_list, spell
 from playtest.simulator.model.rules import Rules
 from playtest.simulator.tokyo.cards import each_copy
-from playtest.simulator.tokyo.deck import find_card
 from playtest.simulator.tokyo.state import MAX_MONSTERS, MAX_START_CARDS
 
 _EXAMPLE = "[jets, wings] for the first monster, or [[jets], [], [wings]] by seat"
