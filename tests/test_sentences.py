@@ -10,11 +10,11 @@ from support import PIG, document, job_for, rows_of
 from playtest import reports
 from playtest.reports.findings.claims import DEPENDS, HOLDS
 from playtest.reports.findings.prose import counted
+from playtest.reports.measure.card_record import CardRecord
 from playtest.reports.measure.fairness import Standing
 from playtest.reports.measure.readings import WHOLE_WIN
 from playtest.reports.statistics.intervals import wilson
 from playtest.reports.studies.first_player import seat_claim
-from playtest.reports.tokyo.card_record import CardRecord
 
 OFTEN_BLOCKED = {"draw": 0, "ranks": 2, "copies": 6, "monkeys": 0, "single": False}
 

@@ -19,7 +19,7 @@ from playtest.reports.monkey.bombs import swapping
 from playtest.reports.statistics import ranking
 from playtest.reports.statistics.intervals import quantile, quotient, sure_to_show, verdict, wilson
 from playtest.reports.statistics.sample import AMOUNT, CHANGE_OF_SHARE, Quantity, Ratio, Sample
-from playtest.reports.tokyo.offers import Offers
+from playtest.reports.studies.offers import Offers
 from playtest.reports.tokyo.prices import break_even
 from playtest.simulator.batch.estimates import Estimate, critical_value, mean_of
 from playtest.simulator.batch.runner import Runner

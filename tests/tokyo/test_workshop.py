@@ -11,10 +11,10 @@ from support import document, job_for
 from playtest import reports
 from playtest.reports.commands.arguments import Asked
 from playtest.reports.measure.bench import Bench
+from playtest.reports.measure.card_record import CardRecord
 from playtest.reports.measure.sizing import Size
-from playtest.reports.tokyo.card_record import CardRecord
+from playtest.reports.studies.offers import Offers, with_unclear_played_on
 from playtest.reports.tokyo.deck_measures import card_measures
-from playtest.reports.tokyo.offers import Offers, with_unclear_played_on
 from playtest.reports.tokyo.price_search import PriceSearch
 from playtest.reports.tokyo.priced_sheet import priced_sheet
 from playtest.simulator.batch.runner import Runner

@@ -17,6 +17,11 @@ def seat_won(rows: np.ndarray, job: Job, seat: int) -> np.ndarray:
     return np.asarray(rows["winner"] == seat)
 
 
+def payoffs(rows: np.ndarray, job: Job) -> np.ndarray:
+    """For each game and seat, what it was playing for, from 0 to 1."""
+    return np.asarray(rows["winner"][:, None] == np.arange(job.rules.players), "f4")
+
+
 def nobody_won(rows: np.ndarray, job: Job) -> np.ndarray:
     return np.asarray(rows["winner"] < 0)
 

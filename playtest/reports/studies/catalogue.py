@@ -3,13 +3,16 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 from playtest.reports.findings.sections import Finding, Row, Section
 from playtest.reports.measure.bench import Play
+from playtest.reports.measure.card_record import CardRecord
 from playtest.reports.measure.figures import ReadFigures, Topic, games_topic
 from playtest.reports.measure.request import Request
 from playtest.reports.measure.sizing import Size
 from playtest.reports.studies.tips import Coach
+from playtest.simulator.jit import Entry
 from playtest.simulator.model.declaration import Game
 from playtest.simulator.model.registry import game_part
 from playtest.simulator.model.rules import Rules
@@ -65,6 +68,20 @@ class Stakes:
 
 
 @dataclass(frozen=True)
+class CardTrial:
+    """How a game's cards are valued. Its state has `intervention.untested`, with a flag for each row of the deck."""
+
+    watcher: Entry
+    """Its notes have `offers`: an `OFFER` for each row."""
+    effort: Callable[[Rules], float]
+    """How many games' work its forks take in one game, with every card tested."""
+    verdict: Callable[[Any, CardRecord, float, int], str]
+    """Given a card, its record, the tolerance, and how many verdicts must hold together."""
+    columns: Callable[[Any], Row]
+    """What a card's row says about it."""
+
+
+@dataclass(frozen=True)
 class GameStudies:
     """What a game adds, as `STUDIES` in its reports package."""
 
@@ -91,6 +108,7 @@ class GameStudies:
     """Its own headline figures."""
     topics: tuple[Topic, ...] = ()
     """Headline figures that take games of another kind."""
+    card_trial: CardTrial | None = None
     deck_pages: DeckPages | None = None
     cards_in_use: Callable[[Request, Size, Play, Sequence[Rules]], list[Finding]] | None = None
     """How often the main bot takes the cards in which some rule sets differ."""

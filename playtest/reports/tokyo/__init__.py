@@ -2,7 +2,7 @@
 
 from playtest.reports.studies.catalogue import GameStudies, Study
 from playtest.reports.tokyo import cards, changed_cards, combos, deck_verdict, energy, exchange, reprice, rulings, tips
-from playtest.reports.tokyo.offers import needs_cards
+from playtest.reports.tokyo.buy_or_pass import CARD_TRIAL, needs_cards
 
 STUDIES = GameStudies(
     own=(
@@ -30,6 +30,7 @@ STUDIES = GameStudies(
     },
     fixing_seconds=31,
     figures=exchange.energy_figure,
+    card_trial=CARD_TRIAL,
     deck_pages=deck_verdict.deck_pages,
     repricing=reprice.repricing,
     cards_in_use=changed_cards.cards_in_use,

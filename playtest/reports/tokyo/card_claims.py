@@ -5,9 +5,7 @@ from collections.abc import Sequence
 from playtest.reports.findings.claims import Band, Claim, Wording, by_level
 from playtest.reports.findings.prose import number, wins, with_range
 from playtest.reports.findings.sections import Finding, Row, rows_where
-from playtest.reports.measure.request import Request
-from playtest.reports.statistics.intervals import estimate_in, round_up
-from playtest.reports.tokyo.card_record import (
+from playtest.reports.measure.card_record import (
     ABOUT_RIGHT,
     BLANK,
     HARDLY_EVER,
@@ -17,6 +15,8 @@ from playtest.reports.tokyo.card_record import (
     UNCLEAR,
     WORTHLESS,
 )
+from playtest.reports.measure.request import Request
+from playtest.reports.statistics.intervals import estimate_in, round_up
 
 WORTH_AXIS = "extra wins in 100 from being able to buy it"
 

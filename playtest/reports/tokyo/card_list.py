@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from playtest.reports.findings.prose import listed, number
 from playtest.reports.findings.sections import Finding, Row, Section, rows_where
+from playtest.reports.measure.card_record import TOO_CHEAP, TOO_DEAR, WORTHLESS
 from playtest.reports.statistics.intervals import estimate_in
-from playtest.reports.tokyo.card_record import TOO_CHEAP, TOO_DEAR, WORTHLESS
 from playtest.simulator.tokyo.cards import Card
 
 _COUNTS_IN_FULL = 2

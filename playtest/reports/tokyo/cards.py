@@ -19,13 +19,7 @@ from playtest.reports.findings.sections import (
     rows_where,
 )
 from playtest.reports.measure.bench import Play
-from playtest.reports.measure.request import Request
-from playtest.reports.measure.shifts import pairing_note
-from playtest.reports.measure.sizing import Size
-from playtest.reports.statistics.intervals import estimate_in
-from playtest.reports.tokyo.card_claims import WORTH_AXIS, blank_finding, card_claim
-from playtest.reports.tokyo.card_list import card_list
-from playtest.reports.tokyo.card_record import (
+from playtest.reports.measure.card_record import (
     BLANK,
     BORDERLINE,
     FLAGS,
@@ -36,7 +30,14 @@ from playtest.reports.tokyo.card_record import (
     UNCLEAR,
     WORTHLESS,
 )
-from playtest.reports.tokyo.offers import Offers, Valuation, buyers, variance_saved, with_unclear_played_on
+from playtest.reports.measure.request import Request
+from playtest.reports.measure.shifts import pairing_note
+from playtest.reports.measure.sizing import Size
+from playtest.reports.statistics.intervals import estimate_in
+from playtest.reports.studies.offers import Offers, Valuation, variance_saved, with_unclear_played_on
+from playtest.reports.tokyo.buy_or_pass import buyers
+from playtest.reports.tokyo.card_claims import WORTH_AXIS, blank_finding, card_claim
+from playtest.reports.tokyo.card_list import card_list
 from playtest.reports.tokyo.prices import UNPRICED, second_prices
 from playtest.reports.tokyo.short_list import reprice_section
 from playtest.simulator.model.decks import find_card

@@ -7,15 +7,15 @@ import numpy as np
 from playtest.reports.findings.prose import counted, listed, wins
 from playtest.reports.findings.sections import Chart, Finding, Row, Section, rows_where
 from playtest.reports.measure.bench import Play
+from playtest.reports.measure.card_record import CardRecord
 from playtest.reports.measure.experiment import Experiment
 from playtest.reports.measure.readings import WHOLE_WIN
 from playtest.reports.measure.request import Request
 from playtest.reports.measure.sizing import Size
 from playtest.reports.statistics.intervals import estimate_in
 from playtest.reports.statistics.sample import CHANGE_OF_SHARE, Quantity, Ratio, Sample
+from playtest.reports.studies.offers import Offers, Valuation, count_offers, offers_effort, offers_job, read_offers
 from playtest.reports.tokyo.card_claims import WORTH_AXIS
-from playtest.reports.tokyo.card_record import CardRecord
-from playtest.reports.tokyo.offers import Offers, Valuation, count_offers, offers_effort, offers_job, read_offers
 from playtest.simulator.batch.estimates import Estimate
 from playtest.simulator.batch.task import Tally
 from playtest.simulator.engine.job import Job

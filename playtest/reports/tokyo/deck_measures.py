@@ -8,9 +8,9 @@ from typing import Any
 
 from playtest.reports.findings.claims import Band, Side
 from playtest.reports.findings.sections import RATE, Row
+from playtest.reports.measure.card_record import HARDLY_EVER, CardRecord
 from playtest.reports.measure.figures import LENGTH_TOLERANCE
 from playtest.reports.statistics.intervals import apart, estimate_in, worst_gap
-from playtest.reports.tokyo.card_record import HARDLY_EVER, CardRecord
 from playtest.simulator.batch.estimates import Estimate, critical_value
 from playtest.simulator.tokyo.cards import Card
 

@@ -18,7 +18,7 @@ from playtest.reports.measure.request import Request
 from playtest.reports.measure.sizing import Size
 from playtest.reports.statistics.intervals import estimate_in, extreme
 from playtest.reports.statistics.sample import AMOUNT, CHANGE_OF_SHARE, Sample
-from playtest.reports.tokyo.offers import buyers
+from playtest.reports.tokyo.buy_or_pass import buyers
 from playtest.simulator.batch.estimates import Estimate
 from playtest.simulator.engine.job import Job, fresh_seed
 from playtest.simulator.engine.player import Player

@@ -19,7 +19,7 @@ from playtest.reports.measure.sizing import Size
 from playtest.reports.statistics.intervals import estimate_in
 from playtest.reports.statistics.sample import CHANGE_OF_SHARE, Quantity, Ratio, Sample
 from playtest.reports.studies.catalogue import usual_players
-from playtest.reports.tokyo.offers import buyers
+from playtest.reports.tokyo.buy_or_pass import buyers
 from playtest.simulator.engine.job import Job
 from playtest.simulator.model.options import by_seat
 from playtest.simulator.model.rules import Rules

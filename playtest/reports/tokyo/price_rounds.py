@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from playtest.reports.measure.bench import Play
+from playtest.reports.measure.card_record import FLAGS, TOO_CHEAP, CardRecord
 from playtest.reports.measure.request import Request
 from playtest.reports.measure.sizing import Size
-from playtest.reports.tokyo.card_record import FLAGS, TOO_CHEAP, CardRecord
-from playtest.reports.tokyo.offers import Offers
+from playtest.reports.studies.offers import Offers
 from playtest.reports.tokyo.price_search import PriceSearch
 from playtest.reports.tokyo.priced_sheet import with_prices
 from playtest.simulator.engine.job import fresh_seed

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from playtest.reports.tokyo.card_record import HARDLY_EVER, CardRecord
+from playtest.reports.measure.card_record import HARDLY_EVER, CardRecord
 from playtest.simulator.tokyo.rule_words import MAX_NUMBER
 
 RAISE, LOWER, STAY = 1, -1, 0

@@ -7,12 +7,12 @@ from dataclasses import dataclass
 
 from playtest.reports.findings.sections import Row
 from playtest.reports.measure.bench import Play
+from playtest.reports.measure.card_record import TOO_CHEAP, TOO_DEAR, WORTHLESS
 from playtest.reports.measure.request import Request
 from playtest.reports.measure.sizing import Size
 from playtest.reports.statistics.intervals import apart, quotient
 from playtest.reports.statistics.sample import Sample
-from playtest.reports.tokyo.card_record import TOO_CHEAP, TOO_DEAR, WORTHLESS
-from playtest.reports.tokyo.offers import Offers, Valuation
+from playtest.reports.studies.offers import Offers, Valuation
 from playtest.reports.tokyo.priced_sheet import with_prices
 from playtest.simulator.batch.estimates import Estimate
 from playtest.simulator.engine.job import fresh_seed

@@ -10,12 +10,12 @@ from playtest.reports.findings.prose import counted, counts_text, listed
 from playtest.reports.findings.sections import RATE, Chart, Finding, Row, Section
 from playtest.reports.measure import sizing
 from playtest.reports.measure.bench import Play
+from playtest.reports.measure.card_record import BLANK, FLAGS, HARDLY_EVER, UNCLEAR
 from playtest.reports.measure.request import Request
 from playtest.reports.measure.sizing import Size
 from playtest.reports.studies.catalogue import Repricing
+from playtest.reports.tokyo.buy_or_pass import needs_cards
 from playtest.reports.tokyo.card_claims import WORTH_AXIS
-from playtest.reports.tokyo.card_record import BLANK, FLAGS, HARDLY_EVER, UNCLEAR
-from playtest.reports.tokyo.offers import needs_cards
 from playtest.reports.tokyo.price_rounds import Look, search_prices, take_look
 from playtest.reports.tokyo.price_search import ALWAYS
 from playtest.reports.tokyo.priced_sheet import PricedSheet, priced_sheet, with_prices

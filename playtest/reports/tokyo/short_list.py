@@ -4,14 +4,14 @@ from collections.abc import Sequence
 
 from playtest.reports.findings.prose import cell, listed, number
 from playtest.reports.findings.sections import Chart, Finding, Recommendation, Row, Section, commands, rows_where
-from playtest.reports.measure.request import Request
-from playtest.reports.statistics.intervals import estimate_in
-from playtest.reports.tokyo.card_claims import WORTH_AXIS, card_claim
-from playtest.reports.tokyo.card_record import (
+from playtest.reports.measure.card_record import (
     TOO_CHEAP,
     TOO_DEAR,
     WORTHLESS,
 )
+from playtest.reports.measure.request import Request
+from playtest.reports.statistics.intervals import estimate_in
+from playtest.reports.tokyo.card_claims import WORTH_AXIS, card_claim
 
 _SHORT_LIST = {TOO_CHEAP: 5, TOO_DEAR: 3, WORTHLESS: 2}
 _FIRST_STEPS = {

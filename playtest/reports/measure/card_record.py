@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from playtest.reports.measure.readings import WHOLE_WIN
 from playtest.reports.statistics.intervals import wilson
 from playtest.simulator.batch.estimates import Estimate, mean_of
+from playtest.simulator.jit import record_type
 
 TOO_CHEAP, TOO_DEAR, SITUATIONAL, ABOUT_RIGHT = "too cheap", "too dear", "situational", "about right"
 WORTHLESS, BORDERLINE, UNCLEAR, BLANK = "not worth having", "borderline", "not clear yet", "does nothing"
@@ -15,10 +16,21 @@ HARDLY_EVER = 0.04
 SELDOM = 0.2
 """Of its offers."""
 
+OFFER = record_type(
+    shown="?",  # the card was face up
+    buyers="i1",  # a mask of the seats that bought it in any way, before they had won
+    made="?",
+    late="?",  # in the game, by its own measure
+    picked="?",  # then or later
+    seat="i1",
+    passing="f4",  # if it was picked: the seat's payoff without it, less any luck that a judge measured
+)
+"""What a watcher notes of one kind of card in one game."""
+
 
 @dataclass(frozen=True)
 class CardRecord:
-    """Counts of games. An offer is the first time in a game that a monster can afford the card."""
+    """Counts of games. An offer is the first time in a game that the card is within a seat's reach."""
 
     offers: int = 0
     picks: int = 0

@@ -1,57 +1,54 @@
-"""What it is worth to be able to buy a card, and how often a bot then does."""
+"""What each card is worth to the first seat that it is offered to, by the forks of a game's `CardTrial`."""
 
 import dataclasses
 import functools
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
 from playtest.reports.findings.sections import RATE, Row
 from playtest.reports.measure.bench import Play
-from playtest.reports.measure.bots import Bots
+from playtest.reports.measure.card_record import UNCLEAR, CardRecord
 from playtest.reports.measure.experiment import Experiment, alike
-from playtest.reports.measure.readings import WHOLE_WIN, in_parts
+from playtest.reports.measure.readings import WHOLE_WIN, in_parts, payoffs
 from playtest.reports.measure.request import Request
 from playtest.reports.measure.sizing import Size
 from playtest.reports.statistics.sample import Sample
-from playtest.reports.tokyo.buy_or_pass import BUY_OR_PASS
-from playtest.reports.tokyo.card_record import BLANK, UNCLEAR, CardRecord
+from playtest.reports.studies.catalogue import CardTrial, studies_of
 from playtest.simulator.batch.task import Tally
 from playtest.simulator.engine.job import Job, fresh_seed
 from playtest.simulator.engine.player import Player
-from playtest.simulator.errors import InputError
 from playtest.simulator.model.rules import Rules
-from playtest.simulator.tokyo.cards import Card
-from playtest.simulator.tokyo.state import MAX_CARDS
+
+Card = Any
+"""A row of the game's deck."""
 
 _MOMENTS = ("early", "late")
-_GAMES_FOR_ALL_CARDS = 2  # the work of one game's forks
 
 
-def needs_cards(rules: Rules) -> None:
-    if not rules["cards"]:
-        raise InputError("This study is about buying cards, but the rules say cards = false.")
-
-
-def buyers(bots: Bots, rules: Rules) -> list[Player]:
-    return bots.levels(rules, without=("brawler",))
+def _trial(rules: Rules) -> CardTrial:
+    trial = studies_of(rules.game).card_trial
+    assert trial
+    return trial
 
 
 def offers_job(request: Request, rules: Rules, player: Player, ids: Collection[str]) -> Job:
-    untested = [card.id not in ids for card in rules.deck] + [True] * (MAX_CARDS - len(rules.deck))
-    job = alike(rules, player, request.seed, watcher=BUY_OR_PASS, intervention={"untested": untested})
+    room = rules.game.state_type["intervention"]["untested"].shape[0]
+    untested = [card.id not in ids for card in rules.deck] + [True] * (room - len(rules.deck))
+    job = alike(rules, player, request.seed, watcher=_trial(rules).watcher, intervention={"untested": untested})
     return request.bots.judged(job, paired=True)
 
 
 def offers_effort(rules: Rules, cards: int) -> float:
-    return 1.1 + _GAMES_FOR_ALL_CARDS * cards / len(rules.deck)
+    return 1.1 + _trial(rules).effort(rules) * cards / len(rules.deck)
 
 
 def read_offers(games: np.ndarray, job: Job) -> tuple[np.ndarray, np.ndarray]:
     """By game and kind of card: the offer, and what being able to take it gained, in parts of a win."""
     offers = games["notes"]["offers"][:, : len(job.rules.deck)]
-    buying = (games["winner"][:, None] == offers["seat"]).astype("f4")
+    buying = np.take_along_axis(payoffs(games, job), offers["seat"].astype("i8"), axis=1)
     if job.judge:
         buying -= np.take_along_axis(games["luck"], offers["seat"].astype("i8"), axis=1)
     return offers, in_parts(buying - offers["passing"]) * offers["picked"]
@@ -98,7 +95,7 @@ class Valuation:
         return {card: CardRecord(*each) for card, each in zip(self.rules.deck, counts, strict=True)}
 
     def verdict(self, card: Card, record: CardRecord) -> str:
-        return BLANK if card.does_nothing else record.verdict(card.cost, self.tolerance, self.looks * len(self.cards))
+        return _trial(self.rules).verdict(card, record, self.tolerance, self.looks * len(self.cards))
 
     def _row(self, card: Card, record: CardRecord, by_moment: Mapping[str, CardRecord]) -> Row:
         comparisons = self.looks * len(self.cards)
@@ -106,7 +103,7 @@ class Valuation:
         further |= {"wanted": record.worth_when_taken(), "reach_rate": record.reach_rate()}
         further |= {"pick_rate": record.pick_rate(comparisons), "buy_rate": record.buy_rate(comparisons)}
         row = {"players": self.rules.players, "card": card.id, "name": card.name, "strategy": self.strategy}
-        row |= {"cost": card.cost, **record.worth(comparisons).row()}
+        row |= {**_trial(self.rules).columns(card), **record.worth(comparisons).row()}
         row |= {key: value for name, each in further.items() if each.games for key, value in each.row(name).items()}
         return {**row, "verdict": self.verdict(card, record), "reference": 0.0, "unit": RATE}
 
