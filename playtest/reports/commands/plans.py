@@ -17,11 +17,11 @@ from playtest.reports.output.result import Part, Result
 from playtest.reports.studies import all_studies, find_study
 from playtest.reports.studies.catalogue import Answer, Study, studies_of
 from playtest.reports.workbench.balance import files_of_fixes, fix_for_report, report_stem
-from playtest.simulator.batch.provenance import code_version
 from playtest.simulator.batch.runner import Runner
 from playtest.simulator.engine.job import Job, digest
 from playtest.simulator.engine.player import Player
 from playtest.simulator.errors import InputError
+from playtest.simulator.model.provenance import code_version
 from playtest.simulator.model.registry import game_sources
 from playtest.simulator.model.rules import Rules
 

@@ -14,11 +14,11 @@ from playtest.reports.output.receipts import find_receipt, keep_receipt
 from playtest.reports.output.result import HTML, PDF, Result, restored, scorecard_name, stored, table_csv, write_table
 from playtest.reports.output.terminal import progress_bar, warn
 from playtest.simulator.batch.checkpoint import Checkpoint
-from playtest.simulator.batch.provenance import code_version
 from playtest.simulator.batch.runner import Runner
 from playtest.simulator.engine.job import digest, new_seed
 from playtest.simulator.errors import InputError, PlaytestError, StrategyError
 from playtest.simulator.files.atomic import refuse_if_in_use, write_bytes
+from playtest.simulator.model.provenance import code_version
 
 _SINGLE_FILES = (".pdf", ".html", ".png", ".csv", ".parquet")
 

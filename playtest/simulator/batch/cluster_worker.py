@@ -9,10 +9,10 @@ import warnings
 from concurrent.futures import Future, wait
 from typing import Any
 
-from playtest.simulator.batch.provenance import code_version
 from playtest.simulator.batch.task import Task
 from playtest.simulator.batch.threads import POLL_SECONDS, Threads, Timed, compile_task
 from playtest.simulator.errors import PlaytestError, PlaytestWarning
+from playtest.simulator.model.provenance import code_version
 
 _SECONDS_TO_STOP = 3
 _local = threading.local()

@@ -10,13 +10,13 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from playtest.simulator.batch.provenance import code_version
 from playtest.simulator.batch.threads import available_cores
 from playtest.simulator.engine.job import digest
 from playtest.simulator.engine.player import Player, Preparation
 from playtest.simulator.errors import PlaytestWarning
 from playtest.simulator.jit import cache
 from playtest.simulator.model.options import spell
+from playtest.simulator.model.provenance import code_version
 from playtest.simulator.model.rules import Rules
 from playtest.strategies.learning.curriculum import Curriculum
 from playtest.strategies.learning.trained import Trained, read_network, unpacked
