@@ -16,6 +16,13 @@ class StrategyError(PlaytestError):
     """A strategy made an illegal choice, or raised, in the middle of a game."""
 
 
+class RuleError(Exception):
+    """A mistake in a game's own rules. It is reported with the line that made it."""
+
+    place = ""
+    """For one that no single line made."""
+
+
 class PlaytestWarning(UserWarning):
     """Something that the user should know, but that does not stop a run."""
 

@@ -107,7 +107,9 @@ class Dialogue:
 
     def _catch_up(self, events: Sequence[dict[str, Any]], seat: int) -> None:
         for event in events[self._told[seat] :]:
-            _tell(event["text"] if event.get("seat") == seat else event.get("to_others", event["text"]))
+            _tell(
+                *filter(None, [event["text"] if event.get("seat") == seat else event.get("to_others", event["text"])])
+            )
         self._told |= dict.fromkeys([seat] if self._takes_turns else self._told, len(events))
 
     def ask(self, question: Question, events: Sequence[dict[str, Any]]) -> int:

@@ -41,7 +41,7 @@ class Engine:
     def seat_players(self, *, users_code_as_python: bool = False) -> None:
         self._as_python = users_code_as_python
         self._live.seat_players(users_code_as_python)
-        if self.game.has_users_code and not interpreted():
+        if self.game.has_users_code and not interpreted() and not self.game.family:
             self._compile_users_rules()
         if self.job.watcher or self.job.imagines:
             self._live.make_room_for_forks(users_code_as_python)
@@ -82,7 +82,8 @@ class Engine:
 
     def _play(self, first_game: int, rows: np.ndarray) -> None:
         last_failure.text = ""
-        before = self._live.memory.view("u1").copy() if self.game.has_users_code else None
+        may_carry_over = self.game.has_users_code and not self.game.family
+        before = self._live.memory.view("u1").copy() if may_carry_over else None
         played = self._run(self.kernel, first_game, rows)
         if played == FAILED:
             raise self._explain_choice() or self._explain_rules(before, first_game)
@@ -105,7 +106,9 @@ class Engine:
             rows = np.empty(1 + failed - first_game, self.game.row_type)
             self._live.memory.view("u1")[:] = before
             self._run(self.kernel, first_game, rows[1:])  # earlier games may leave something behind
-            self._run(self.kernel.in_python, failed, rows[:1])
+        if self.game.has_users_code:
+            authors = kernel_of(self.game.as_python) if self.game.as_python else self.kernel
+            self._run(authors.in_python, failed, np.empty(1, self.game.row_type))
         where = name_game(self.job, failed)
         return PlaytestError(f"The rules of {self.game.title} failed in {where}; this is a fault in their code.")
 

@@ -92,11 +92,23 @@ def overrule(fork: Record, answer: int) -> None:
     fork.rehearsed = fork.scripted
 
 
-@compiled
-def play_on(fork: Record, turn_limit: int) -> int:
-    """Play to the end, or until this many turns of the whole game are over. Returns the winner, or NOBODY."""
+@inlined
+def restart_turn(fork: Record) -> None:
+    """Forget the answers since the mark, so that the bots are asked them anew."""
+    fork.scripted = fork.rehearsed = 0
+
+
+@inlined
+def plays_on(fork: Record, turn_limit: int) -> bool:
+    """Play to the end, or until this many turns of the whole game are over. False if the rules or a bot failed."""
     session = record_at(fork.session, SESSION)
     session.turn_limit = turn_limit
-    if call(fork.kernel, (fork.state, session.game, fork.row, 1)) != 1:
+    return call(fork.kernel, (fork.state, session.game, fork.row, 1)) == 1
+
+
+@compiled
+def play_on(fork: Record, turn_limit: int) -> int:
+    """As `plays_on`, and returns the winner, or NOBODY."""
+    if not plays_on(fork, turn_limit):
         raise IllegalChoice
     return int(record_at(fork.row, _RESULT).winner)

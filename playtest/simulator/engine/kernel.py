@@ -11,6 +11,7 @@ from playtest.simulator.engine.state_layout import hidden_streams
 from playtest.simulator.engine.streams import STREAM, random_word, scramble, skip
 from playtest.simulator.engine.trail import mark
 from playtest.simulator.jit import Entry, Items, Record, compiled
+from playtest.simulator.jit.callbacks import PythonEntry
 from playtest.simulator.jit.lanes import load, store
 from playtest.simulator.jit.native import address_of, array_at, clear, record_at
 from playtest.simulator.model.declaration import Game
@@ -22,7 +23,7 @@ _WORDS_BETWEEN_STREAMS = 1 << 40
 def _kept_unless_users(make: Callable[[Game], Entry]) -> Callable[[Game], Entry]:
     """A user's rules may have changed since they were last played, so they get a new entry each time."""
     lasting = functools.cache(make)
-    return lambda game: make(game) if game.has_users_code else lasting(game)
+    return lambda game: make(game) if game.has_users_code and not game.family else lasting(game)
 
 
 @_kept_unless_users
@@ -45,7 +46,7 @@ def kernel_of(game: Game) -> Entry:
                 store(array_at(session.judge.log, BY_SEAT, len(rows))[index].seats, load(session.luck))
         return len(rows)
 
-    return Entry(play_batch, game.state_type, int, Items(game.row_type))
+    return (Entry if game.compiles else PythonEntry)(play_batch, game.state_type, int, Items(game.row_type))
 
 
 @_kept_unless_users

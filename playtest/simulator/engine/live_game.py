@@ -60,9 +60,10 @@ class LiveGame:
         bot.entrant = entrant
         bot.weights.values[: len(weights)] = list(weights.values())
         for index, behaviour in enumerate(behaviours):
-            linked = link(behaviour, self._game.state_type["visible"], self._game.decisions[index])
-            in_python = as_python and not is_trusted(behaviour.function)
-            bot.entries[index] = linked.python_address if in_python else linked.address
+            is_own, view = is_trusted(behaviour.function), self._game.shared_view
+            view = view if is_own and view is not None else self._game.state_type["visible"]
+            linked = link(behaviour, view, self._game.decisions[index])
+            bot.entries[index] = linked.python_address if as_python and not is_own else linked.address
         return bot
 
     def _workspace(self, player: Player) -> int:
@@ -76,6 +77,7 @@ class LiveGame:
     def seat_players(self, as_python: bool) -> None:
         """And the judge. Compiles them, unless users' code is to run `as_python`."""
         session, judge = self.state.session, self._job.judge
+        session.users_bots = any(player.has_users_code for player in self._job.players)
         for entrant, player in enumerate(self._job.players):
             bot = self._seat(entrant, player.behaviours, as_python)
             bot.mistakes, bot.workspace = player.mistakes, self._workspace(player)

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from playtest.simulator.errors import InputError, PlaytestError
+from playtest.simulator.errors import InputError, PlaytestError, RuleError
 from playtest.simulator.files.neighbours import Neighbourhood
 from playtest.simulator.files.text_files import FILE_FORMAT, check_format, located, read_text
 
@@ -39,12 +39,16 @@ def where_raised(error: BaseException, fallback: str) -> str:
     """The innermost file and line of the user's own code in a traceback."""
     if isinstance(error, SyntaxError) and error.filename:
         return f"{error.filename}, line {error.lineno}"
+    if isinstance(error, RuleError) and error.place:
+        return error.place
     frames = [frame for frame in traceback.extract_tb(error.__traceback__) if is_users(frame.filename)]
     inner = [frame for frame in frames[::-1] if Path(frame.filename).suffix == ".py"]
     return f"{inner[0].filename}, line {inner[0].lineno}" if inner else fallback
 
 
 def describe_exception(error: BaseException) -> str:
+    if isinstance(error, RuleError):
+        return str(error)
     detail = error.msg if isinstance(error, SyntaxError) else str(error)
     return f"{type(error).__name__}: {detail}" if detail else type(error).__name__
 

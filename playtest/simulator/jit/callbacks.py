@@ -4,7 +4,7 @@ import ctypes
 from collections.abc import Callable
 
 from playtest.simulator.jit.entry import Entry
-from playtest.simulator.jit.marks import Argument
+from playtest.simulator.jit.marks import Argument, word_count
 from playtest.simulator.jit.native import FAILED, entry_type
 
 
@@ -26,9 +26,9 @@ class Callback:
 
 
 class PythonEntry(Entry):
-    """An entry whose function is never compiled. It takes records and whole numbers."""
+    """An entry whose function is never compiled."""
 
     def __init__(self, function: Callable[..., int], *arguments: Argument) -> None:
         super().__init__(function, *arguments)
-        self.callback = Callback(self._from_words, len(arguments))
+        self.callback = Callback(self._from_words, word_count(arguments))
         self.address = self.callback.address

@@ -172,6 +172,32 @@ class Game:
     pace: Pace = field(default_factory=Pace)
     forking: Forking = field(default_factory=Forking)
     telling: Telling | None = None
+    teams: tuple[int, ...] = ()
+    """Each seat's, if players win together. The row's `winner` is then any one of them, by lot."""
+    payout_unit: str = ""
+    """If it is played for these, and not to win. Its rows then have each seat's `score`."""
+    family: str = ""
+    """The folder that has its bots and studies, if it has none of its own. Such a game is fixed once loaded."""
+    version: str = ""
+    """Changes with the rules' code, for a game in a family."""
+    shared_view: np.dtype | None = None
+    """The start of the view, if that is all that playtest's own bots read."""
+    compiles: bool = True
+    as_python: "Game | None" = None
+    """The same game by its author's own code, if it is played by a translation."""
+
+    def sides(self, players: int) -> list[tuple[int, ...]]:
+        """The seats of each team, or each seat alone."""
+        teams = self.teams[:players] or range(players)
+        return [tuple(seat for seat in range(players) if teams[seat] == team) for team in sorted(set(teams))]
+
+    @property
+    def side_noun(self) -> str:
+        return "team" if self.teams else "player"
+
+    @property
+    def is_cooperative(self) -> bool:
+        return len(set(self.teams)) == 1
 
     def has_column(self, name: str) -> bool:
         return name in (self.row_type.names or ())
@@ -185,3 +211,10 @@ class Game:
         counts = self.player_counts
         players = Whole("players", self.default_players, "number of players", counts[0], counts[-1])
         return {option.name: option for option in (players, *self.options)}
+
+
+class Draft:
+    """Becomes a game once the whole of its file has run."""
+
+    def declare(self, where: str, sources: Mapping[str, str]) -> Game:
+        raise NotImplementedError

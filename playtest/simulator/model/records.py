@@ -57,6 +57,7 @@ SESSION = record_type(
     turn_limit="i8",
     prepared="?",  # the position is already set up
     following="?",  # note who leads after each step, for comebacks
+    users_bots="?",  # a seated bot may read any part of the view
     game="i8",
     key="i8",
     seating="i8",

@@ -1,5 +1,6 @@
-"""Finding games: the folders of the simulator that have a game.py, and Python files that define `GAME`."""
+"""Finding games: the folders of the simulator that have a game.py, and Python files that define one."""
 
+import functools
 import importlib
 import importlib.util
 from pathlib import Path
@@ -10,7 +11,7 @@ from playtest.simulator.files.text_files import located, parse_toml
 from playtest.simulator.files.user_code import UserCode, import_file
 from playtest.simulator.jit.fingerprint import Fingerprint
 from playtest.simulator.jit.marks import is_playtests
-from playtest.simulator.model.declaration import Game
+from playtest.simulator.model.declaration import Draft, Game
 from playtest.simulator.model.game_checks import check_game
 
 _SHIPPED = Path(__file__).parents[1]
@@ -42,9 +43,15 @@ def game_of_file(path: Path) -> str:
 
 def _load_file(path: Path) -> Game:
     code = import_file(path)
-    game = getattr(code.module, "GAME", None)
+    game, drafts = (
+        getattr(code.module, "GAME", None),
+        {each for each in vars(code.module).values() if isinstance(each, Draft)},
+    )
     if not isinstance(game, Game):
-        raise InputError(f"{path} defines no GAME: see docs/adding-a-game.md.")
+        if len(drafts) != 1:
+            problem = "more than one game: give each a file" if drafts else "no game: `init --new-game NAME` writes one"
+            raise InputError(f"{path} defines {problem}.")
+        game = drafts.pop().declare(str(path), code.sources)
     with located(str(path)):
         check_game(game)
     # The text leaves out whatever the file read as it ran, which ends up in what it declares.
@@ -63,11 +70,19 @@ def game_argument(game: Game) -> str:
     return str(_outside[game].module.__file__) if game in _outside else game.name
 
 
+@functools.cache
+def _familys_part(game: Game, package: str, attribute: str) -> Any:
+    return getattr(importlib.import_module(f"{package}.{game.family}"), attribute)(game)
+
+
 def game_part(game: Game, package: str, attribute: str) -> Any:
     """What a game contributes to a higher layer, such as its bots, or None.
 
-    A game that ships with playtest keeps it in `package.<game>`; a game from outside keeps it beside `GAME`.
+    A game that ships with playtest keeps it in `package.<game>`; a game from outside keeps it beside `GAME`. A
+    family keeps a function that makes it.
     """
+    if game.family:
+        return _familys_part(game, package, attribute)
     if game in _outside:
         return getattr(_outside[game].module, attribute, None)
     module = f"{package}.{game.name}"
