@@ -1,0 +1,1 @@
+"""Games that are written as rules alone, with `playtest.tabletop`. docs/architecture.md says how they run."""

@@ -1,0 +1,232 @@
+"""The start of a game's state, which is the same in every game. So the bots compile once for all of them."""
+
+import zlib
+from enum import IntEnum
+
+from playtest.simulator.engine.streams import STREAM
+from playtest.simulator.engine.trail import TRAIL
+from playtest.simulator.errors import RuleError
+from playtest.simulator.jit import Record, inlined, rarely, record_type
+from playtest.simulator.jit.native import address_of, record_at
+from playtest.simulator.model.records import MAX_PLAYERS, SESSION, row_type
+
+MAX_CARDS = 250
+MAX_PILES = 64
+MAX_FIELDS = 64
+MAX_CHOICES = 512
+MAX_RECENT = 8
+LIST_ROOM = 1 << 18
+NONE = -(1 << 62)
+"""Python's None, as a number, a word, a seat or a card."""
+EVERYONE = (1 << MAX_PLAYERS) - 1
+IN_THE_BOX, IN_THE_AIR = -1, -2
+"""Where a card is that was removed from a pile, or drawn from one, and is not yet in another."""
+NUMBER_BYTES = 8
+
+
+class Sight(IntEnum):
+    PUBLIC = 0
+    PRIVATE = 1
+    HIDDEN = 2
+
+
+class Sort(IntEnum):
+    """What a number stands for. The cells of a grid are `CELL` plus the grid's place among the fields."""
+
+    NUMBER = 0
+    FLAG = 1
+    WORD = 2
+    SEAT = 3
+    CARD = 4
+    CELL = 5
+
+
+class Ending(IntEnum):
+    WON = 1
+    SHARED = 2
+    DRAWN = 3
+    LOST = 4
+    UNFINISHED = 5
+
+
+class Event(IntEnum):
+    TURN = 0
+    CHOICE = 1
+    ROLL = 2
+    CHANGE = 3
+    MOVE = 4
+    SHUFFLE = 5
+    REVEAL = 6
+    OUT = 7
+    END = 8
+
+
+class Halt(IntEnum):
+    """Why a probe stopped."""
+
+    NOT_YET = 0
+    TURN_OVER = 1
+    CHANCE = 2
+    UNSEEN = 3
+    QUESTION = 4
+
+
+class Stop(Exception):
+    """Unwinds the rules, once the game has ended or a probe has halted."""
+
+
+CARD = record_type(
+    kind="u1",  # its row of the deck
+    pile="i1",
+    seen="u1",  # a mask of seats
+    shed="?",  # it was removed from a hand, and is shown at the end of the turn
+    mix="i4",  # cards that nobody can tell apart from their backs share this; 0 if everyone could have followed it
+)
+PILE = record_type(count="i2", owner="i1", sight="i1", cards=("u1", MAX_CARDS + 2))
+FIELD = record_type(
+    start="i8",  # in bytes, as is the next
+    shown_at="i8",  # where the view has the deciding seat's part of a private field
+    width="i8",  # numbers for each seat
+    per_seat="?",
+    sight="i1",
+    holds="i1",
+    sides="i8",  # of its dice, if it is dice
+    columns="i8",  # if it is a grid
+    initial="i8",
+    head_starts="i8",  # where an option has what each seat adds to it, or 0
+    samples="i8",  # a list of what it held in random games, if it is secret
+)
+SETTINGS = record_type(
+    max_turns="i8",
+    teams=("i8", MAX_PLAYERS),
+    team_count="i8",
+    most_paid="i8",  # 0 unless the game is played for payouts
+    first_pile="i8",
+    piles_shown_at="i8",
+    constants="i8",  # how much of the room for lists they take
+    overflowed="?",
+    copies=("i2", MAX_CARDS),
+    field_count="i8",
+    fields=(FIELD, MAX_FIELDS),
+)
+RECENT = record_type(question="i8", answer="i8", holds="i2", seat="i1", seen="u1")
+HEAD = record_type(seat="i8", question="i8", mover="i8", turn="i8")
+"""The start of every view."""
+SHOWN_PILE = record_type(count="i2", seen="i2", cards=("i2", MAX_CARDS))
+SHARED_FIELDS = {
+    "session": SESSION,
+    "intervention": record_type(untested=("i1", MAX_CARDS)),
+    "settings": SETTINGS,
+    "lists": ("i8", LIST_ROOM),
+    "choices": ("i8", MAX_CHOICES),
+    "luck": STREAM,
+    **dict.fromkeys(("lists_used", "steps", "asks", "next_mover", "mixes", "airborne", "shed"), "i8"),
+    **dict.fromkeys(("offered", "offered_sort"), "i8"),  # the list that is being chosen from
+    "is_set_up": "?",
+    "out": "i8",  # a mask of seats
+    "probe": "i8",  # in a bot's fork, its seat's bit: play halts where that seat's knowledge ends
+    "halted": "i8",
+    "ending": "i8",
+    "winners": "i8",  # a mask of seats
+    "real_choices": "i8",
+    "scores": ("i8", MAX_PLAYERS),
+    "payoffs": ("f4", MAX_PLAYERS),
+    "fell_at": ("i4", MAX_PLAYERS),
+    "picks": ("i8", MAX_PLAYERS),  # secret answers, until everyone has given one
+    "recent_count": "i8",
+    "recent": (RECENT, MAX_RECENT),  # this turn's last choices and rolls, in a ring
+    "card_count": "i8",
+    "pile_count": "i8",
+    "cards": (CARD, MAX_CARDS),
+    "piles": (PILE, MAX_PILES),
+}
+CORE = record_type(**SHARED_FIELDS, visible=HEAD)
+ROW = row_type(
+    real_choices="i4", eliminated_turn=("i4", MAX_PLAYERS), score=("i8", MAX_PLAYERS), payoff=("f4", MAX_PLAYERS)
+)
+
+_NUMBER = record_type(value="i8")
+_texts: dict[int, str] = {0: ""}
+
+
+def word(text: str) -> int:
+    """The number that stands for a text in a view or among a bot's choices."""
+    number = zlib.crc32(text.encode(errors="replace"))
+    if _texts.setdefault(number, text) != text:
+        raise RuleError(f"playtest cannot tell '{text}' from '{_texts[number]}': change one of them")
+    return number
+
+
+def text_of(number: int) -> str:
+    return _texts[number]
+
+
+@inlined
+def core_of(state: Record) -> Record:
+    return record_at(address_of(state), CORE)
+
+
+@inlined
+def slot(core: Record, start: int, index: int) -> Record:
+    """One of the numbers that lie so many bytes into the state."""
+    return record_at(address_of(core) + start + index * NUMBER_BYTES, _NUMBER)
+
+
+@inlined
+def is_probing(core: Record) -> bool:
+    """Once the fork has given the answer that it is trying."""
+    if not core.probe:
+        return False
+    trail = record_at(core.session.trail, TRAIL)
+    return bool(trail.given >= trail.scripted)
+
+
+@rarely
+def _halt(core: Record, reason: int) -> None:
+    core.halted = reason
+    raise Stop
+
+
+@inlined
+def halt_a_probe(core: Record, reason: int) -> None:
+    if is_probing(core):
+        _halt(core, reason)
+
+
+@inlined
+def look(core: Record, seen_by: int) -> None:
+    """The rules are about to read what only these seats know."""
+    if core.probe & ~seen_by:
+        halt_a_probe(core, Halt.UNSEEN)
+
+
+@inlined
+def as_seat(core: Record, seat: int) -> int:
+    if not 0 <= seat < core.session.players:
+        raise RuleError("there is no such seat: seats count from 0, up to one less than s.players")
+    return seat
+
+
+@inlined
+def seat_or_none(core: Record, seat: int) -> int:
+    return seat if seat == NONE else as_seat(core, seat)
+
+
+@inlined
+def is_true(number: int) -> bool:
+    return number != 0 and number != NONE
+
+
+@inlined
+def given(number: int) -> int:
+    if number == NONE:
+        raise RuleError("this is None, where a number is needed")
+    return number
+
+
+@inlined
+def position_in(index: int, count: int) -> int:
+    """As Python counts, from the end too."""
+    if not -count <= index < count:
+        raise RuleError("there is nothing at that position: positions count from 0")
+    return index + count if index < 0 else index

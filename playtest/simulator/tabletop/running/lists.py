@@ -1,0 +1,189 @@
+"""Lists of whole numbers, which last until the end of the turn. A list is known by where its header lies."""
+
+from playtest.simulator.errors import RuleError
+from playtest.simulator.jit import Record, compiled, inlined, rarely, record_type
+from playtest.simulator.jit.native import address_of, record_at
+from playtest.simulator.tabletop.running.core import LIST_ROOM, NONE, NUMBER_BYTES, given, position_in
+
+_HEADER = record_type(count="i8", room="i8", start="i8")
+HEADER_WORDS = _HEADER.itemsize // NUMBER_BYTES
+NO_ROOM = f"one turn makes lists of over {LIST_ROOM:,} items in all: make fewer, or outside its loops"
+
+
+def laid_out(values: list[int], place: int) -> list[int]:
+    """The words of a constant list that is to lie at this place."""
+    return [len(values), len(values), place + HEADER_WORDS, *values]
+
+
+@inlined
+def _header(core: Record, handle: int) -> Record:
+    return record_at(address_of(core.lists) + handle * NUMBER_BYTES, _HEADER)
+
+
+@inlined
+def _reserve(core: Record, words: int) -> int:
+    if words > LIST_ROOM - core.lists_used:
+        core.settings.overflowed = True
+        raise RuleError(NO_ROOM)
+    core.lists_used += words
+    return int(core.lists_used - words)
+
+
+@inlined
+def new_list(core: Record, room: int) -> int:
+    handle = _reserve(core, HEADER_WORDS + room)
+    header = _header(core, handle)
+    header.count, header.room, header.start = 0, room, handle + HEADER_WORDS
+    return handle
+
+
+@inlined
+def length(core: Record, handle: int) -> int:
+    return int(_header(core, handle).count)
+
+
+@inlined
+def extent(core: Record, handle: int) -> slice:
+    """Of its items, in `core.lists`."""
+    header = _header(core, handle)
+    return slice(header.start, header.start + header.count)
+
+
+@inlined
+def item(core: Record, handle: int, index: int) -> int:
+    header = _header(core, handle)
+    return int(core.lists[header.start + position_in(index, header.count)])
+
+
+@inlined
+def _changeable(core: Record, handle: int) -> Record:
+    if handle < core.settings.constants:
+        raise RuleError("a list from outside the rules cannot change: keep what changes in the State")
+    return _header(core, handle)
+
+
+@compiled
+def set_item(core: Record, handle: int, index: int, value: int) -> None:
+    header = _changeable(core, handle)
+    core.lists[header.start + position_in(index, header.count)] = value
+
+
+@rarely
+def _grow(core: Record, handle: int) -> None:
+    header = _changeable(core, handle)
+    header.room = 2 * header.room + 4
+    start = _reserve(core, header.room)
+    for index in range(header.count):
+        core.lists[start + index] = core.lists[header.start + index]
+    header.start = start
+
+
+@inlined
+def append(core: Record, handle: int, value: int) -> int:
+    """Returns the list."""
+    header = _header(core, handle)
+    if header.count == header.room:
+        _grow(core, handle)
+    core.lists[header.start + header.count] = value
+    header.count += 1
+    return handle
+
+
+@compiled
+def counting(core: Record, start: int, stop: int, step: int) -> int:
+    if step == 0:
+        raise RuleError("a range cannot have a step of 0")
+    handle = new_list(core, len(range(start, stop, step)))
+    for value in range(start, stop, step):
+        append(core, handle, value)
+    return handle
+
+
+@compiled
+def extended(core: Record, handle: int, other: int, times: int) -> int:
+    """A new list: the first, and then the other so many times."""
+    both = new_list(core, length(core, handle) + length(core, other) * max(times, 0))
+    for part in range(1 + max(times, 0)):
+        for value in core.lists[extent(core, other if part else handle)]:
+            append(core, both, value)
+    return both
+
+
+@compiled
+def sliced(core: Record, handle: int, start: int, stop: int) -> int:
+    count = length(core, handle)
+    start, stop = max(start + count, 0) if start < 0 else start, max(stop + count, 0) if stop < 0 else min(stop, count)
+    part = new_list(core, max(stop - start, 0))
+    for index in range(start, stop):
+        append(core, part, item(core, handle, index))
+    return part
+
+
+@compiled
+def backwards(core: Record, handle: int) -> int:
+    turned = new_list(core, length(core, handle))
+    for index in range(length(core, handle)):
+        append(core, turned, item(core, handle, -1 - index))
+    return turned
+
+
+@compiled
+def count_of(core: Record, handle: int, value: int) -> int:
+    found = 0
+    for each in core.lists[extent(core, handle)]:
+        found += each == value
+    return found
+
+
+@inlined
+def is_among(core: Record, value: int, handle: int) -> bool:
+    return count_of(core, handle, value) > 0
+
+
+@compiled
+def index_of(core: Record, handle: int, value: int) -> int:
+    for index in range(length(core, handle)):
+        if item(core, handle, index) == value:
+            return index
+    raise RuleError("that is not in the list")
+
+
+@compiled
+def without(core: Record, handle: int, value: int) -> None:
+    """Take the first of these out."""
+    values = core.lists[extent(core, handle)]
+    for index in range(index_of(core, handle, value), len(values) - 1):
+        values[index] = values[index + 1]
+    _changeable(core, handle).count -= 1
+
+
+@compiled
+def total(core: Record, handle: int) -> int:
+    amount = 0
+    for each in core.lists[extent(core, handle)]:
+        amount += given(each)
+    return amount
+
+
+@compiled
+def foremost(core: Record, handle: int, keys: int, sign: int, has_default: bool, default: int) -> int:
+    """The first whose key is highest, or with a sign of -1 lowest."""
+    if not (has_default or length(core, handle)):
+        raise RuleError("the list is empty")
+    found, best = default, NONE
+    for index in range(length(core, handle)):
+        if sign * given(item(core, keys, index)) > best:
+            found, best = item(core, handle, index), sign * item(core, keys, index)
+    return found
+
+
+@compiled
+def in_order(core: Record, handle: int, keys: int, sign: int) -> int:
+    """A new list, by rising keys or with a sign of -1 falling ones. Equals keep their order."""
+    ordered, ranks = extended(core, handle, handle, 0), core.lists[extent(core, keys)]
+    for index in range(len(ranks)):
+        place, rank = 0, sign * given(ranks[index])
+        for other in range(len(ranks)):
+            place += sign * ranks[other] < rank or (sign * ranks[other] == rank and other < index)
+        set_item(core, ordered, place, item(core, handle, index))
+    return ordered

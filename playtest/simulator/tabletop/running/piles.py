@@ -1,0 +1,235 @@
+"""Cards and piles. A card is known by its back: a fresh deal changes the faces of the unseen ones, and moves none."""
+
+from playtest.simulator.engine.log import log
+from playtest.simulator.engine.streams import random_below
+from playtest.simulator.errors import RuleError
+from playtest.simulator.jit import Record, compiled, inlined, rarely
+from playtest.simulator.tabletop.running.core import (
+    EVERYONE,
+    IN_THE_AIR,
+    IN_THE_BOX,
+    NONE,
+    Event,
+    Halt,
+    Sight,
+    halt_a_probe,
+    is_probing,
+    look,
+    position_in,
+)
+from playtest.simulator.tabletop.running.lists import append, new_list
+
+PLACE_BITS = 8
+"""A MOVE's detail has three such parts: where from and where to, less IN_THE_AIR, and who saw it."""
+
+
+@inlined
+def _card(core: Record, token: int) -> Record:
+    if token == NONE:
+        raise RuleError("there is no card here, only None: a pile was empty, or a player passed")
+    return core.cards[token]
+
+
+@inlined
+def face_of(core: Record, token: int) -> int:
+    """Its row of the deck."""
+    card = _card(core, token)
+    look(core, card.seen)
+    return int(card.kind)
+
+
+@inlined
+def seen_in(pile: Record) -> int:
+    return EVERYONE if pile.sight == Sight.PUBLIC else 1 << pile.owner if pile.sight == Sight.PRIVATE else 0
+
+
+@inlined
+def _show(core: Record, card: Record, seats: int) -> None:
+    """A probe learns no new card, so what it makes of a draw does not depend on which one came."""
+    card.seen = seats & ~core.probe if core.probe & ~card.seen and is_probing(core) else seats
+    if seats == EVERYONE:
+        card.mix = 0
+
+
+@rarely
+def _merge_mixes(core: Record, old: int, new: int) -> None:
+    for card in core.cards[: core.card_count]:
+        if card.mix == old:
+            card.mix = new
+
+
+@inlined
+def _mix_with(core: Record, card: Record, other: Record) -> None:
+    if not other.mix:
+        core.mixes += 1
+        other.mix = core.mixes
+    if card.mix and card.mix != other.mix:
+        _merge_mixes(core, card.mix, other.mix)
+    card.mix = other.mix
+
+
+@inlined
+def _lift(core: Record, token: int) -> None:
+    card = core.cards[token]
+    core.airborne -= card.pile == IN_THE_AIR
+    if card.pile >= 0:
+        pile = core.piles[card.pile]
+        pile.count -= 1
+        above = pile.cards[pile.count]
+        for index in range(pile.count - 1, -1, -1):
+            if above == token:
+                break
+            above, pile.cards[index] = pile.cards[index], above
+
+
+@compiled
+def move(core: Record, token: int, target: int) -> None:
+    """To the top of a pile, into the box or into the air."""
+    card = _card(core, token)
+    source, seen_before = card.pile, card.seen
+    _lift(core, token)
+    card.pile, card.shed = target, False
+    if target >= 0:
+        pile = core.piles[target]
+        pile.cards[pile.count] = token
+        pile.count += 1
+        _show(core, card, seen_in(pile))
+        if pile.sight == Sight.PRIVATE:
+            _mix_with(core, card, core.cards[pile.cards[0]])
+    elif target == IN_THE_AIR:
+        core.airborne += 1
+        _show(core, card, EVERYONE)
+    elif source >= 0 and core.piles[source].sight == Sight.PRIVATE:
+        card.shed, core.shed = True, True
+    places = (source - IN_THE_AIR) << PLACE_BITS | (target - IN_THE_AIR)
+    log(core.session, Event.MOVE, 0, card.kind, places << PLACE_BITS | seen_before | card.seen)
+
+
+@compiled
+def add(core: Record, pile: int, token: int) -> None:
+    if _card(core, token).pile >= 0:
+        raise RuleError("that card is still in a pile, so it would be doubled: remove it first, or use move")
+    move(core, token, pile)
+
+
+@compiled
+def put_under(core: Record, pile: int, token: int) -> None:
+    """From wherever it is."""
+    move(core, token, pile)
+    cards = core.piles[pile].cards
+    for index in range(core.piles[pile].count - 1, 0, -1):
+        cards[index] = cards[index - 1]
+    cards[0] = token
+
+
+@inlined
+def holds(core: Record, pile: int, token: int) -> bool:
+    return token != NONE and core.cards[token].pile == pile
+
+
+@compiled
+def remove(core: Record, pile: int, token: int) -> None:
+    if _card(core, token).pile != pile:
+        raise RuleError("that card is not in this pile")
+    move(core, token, IN_THE_BOX)
+
+
+@inlined
+def size(core: Record, pile: int) -> int:
+    return int(core.piles[pile].count)
+
+
+@inlined
+def card_at(core: Record, pile: int, index: int) -> int:
+    return int(core.piles[pile].cards[position_in(index, size(core, pile))])
+
+
+@inlined
+def top(core: Record, pile: int) -> int:
+    return card_at(core, pile, -1) if size(core, pile) else NONE
+
+
+@compiled
+def draw(core: Record, pile: int) -> int:
+    token = top(core, pile)
+    if token != NONE:
+        move(core, token, IN_THE_AIR)
+    return token
+
+
+@compiled
+def draw_to(core: Record, pile: int, target: int, count: int) -> int:
+    """Returns how many there were to draw."""
+    drawn = max(min(count, size(core, pile)), 0)
+    for _ in range(drawn):
+        move(core, top(core, pile), target)
+    return drawn
+
+
+@compiled
+def move_all(core: Record, pile: int, target: int) -> None:
+    """They keep their order."""
+    for _ in range(size(core, pile)):
+        move(core, card_at(core, pile, 0), target)
+
+
+@compiled
+def shuffle(core: Record, pile: int) -> None:
+    cards, count, sight = core.piles[pile].cards, size(core, pile), core.piles[pile].sight
+    if sight != Sight.HIDDEN:
+        halt_a_probe(core, Halt.CHANCE)
+    for index in range(count):
+        other = random_below(core.luck, index + 1)
+        cards[index], cards[other] = cards[other], cards[index]
+    for index in range(count if sight != Sight.PUBLIC else 0):
+        core.cards[cards[index]].seen &= seen_in(core.piles[pile])
+        _mix_with(core, core.cards[cards[index]], core.cards[cards[0]])
+    log(core.session, Event.SHUFFLE, 0, 0, pile)
+
+
+@compiled
+def random_card(core: Record, pile: int) -> int:
+    halt_a_probe(core, Halt.CHANCE)
+    return card_at(core, pile, random_below(core.luck, size(core, pile))) if size(core, pile) else NONE
+
+
+@inlined
+def cards_in(core: Record, pile: int) -> int:
+    """As a list, from the bottom up."""
+    handle = new_list(core, size(core, pile))
+    for token in core.piles[pile].cards[: size(core, pile)]:
+        append(core, handle, token)
+    return handle
+
+
+@compiled
+def reveal(core: Record, token: int, seats: int) -> None:
+    card = _card(core, token)
+    if seats & ~card.seen:
+        _show(core, card, card.seen | seats)
+        log(core.session, Event.REVEAL, 0, card.kind, seats)
+
+
+@compiled
+def show_shed_cards(core: Record) -> None:
+    core.shed = False
+    for token in range(core.card_count):
+        if core.cards[token].shed:
+            core.cards[token].shed = False
+            reveal(core, token, EVERYONE)
+
+
+@compiled
+def unpack_cards(core: Record) -> None:
+    """Every copy of every card, into the first pile."""
+    for pile in core.piles[: core.pile_count]:
+        pile.count = 0
+    first, kind, left = core.piles[core.settings.first_pile], 0, core.settings.copies[0]
+    for token in range(core.card_count):
+        while not left:
+            kind += 1
+            left = core.settings.copies[kind]
+        card, left = core.cards[token], left - 1
+        card.kind, card.pile, card.seen, card.shed, card.mix = kind, core.settings.first_pile, seen_in(first), False, 0
+        first.cards[token] = token
+    first.count = core.card_count
