@@ -1,0 +1,124 @@
+"""The ways in which a game ends, and what each seat then has to show for it."""
+
+from playtest.simulator.engine.log import log
+from playtest.simulator.engine.session import write_result
+from playtest.simulator.engine.streams import random_below
+from playtest.simulator.errors import RuleError
+from playtest.simulator.jit import Record, compiled, inlined, rarely
+from playtest.simulator.jit.native import count_bits, lowest_bit
+from playtest.simulator.model.records import NOBODY
+from playtest.simulator.tabletop.running.core import NONE, Ending, Event, Stop, as_seat, given
+from playtest.simulator.tabletop.running.lists import item, length
+
+
+@inlined
+def team_of(core: Record, team: int) -> int:
+    """A mask of its seats."""
+    seats = 0
+    for seat in range(core.session.players):
+        seats |= int(core.settings.teams[seat] == team) << seat
+    return seats
+
+
+@rarely
+def _end(core: Record, ending: int, teams: int) -> None:
+    """Given a mask of the teams that win. A draw is worth to a bot what a win that all share would be."""
+    settings = core.settings
+    sharing = (1 << settings.team_count) - 1 if ending == Ending.DRAWN else teams
+    for seat in range(core.session.players):
+        core.winners |= (teams >> settings.teams[seat] & 1) << seat
+        if settings.most_paid:
+            core.payoffs[seat] = 0.5 + core.scores[seat] / (2 * settings.most_paid)
+        elif sharing >> settings.teams[seat] & 1:
+            core.payoffs[seat] = 1 / count_bits(sharing)
+    core.ending = Ending.SHARED if count_bits(teams) > 1 else ending
+    log(core.session, Event.END, 0, core.ending, core.winners)
+    raise Stop
+
+
+@compiled
+def cut_short(core: Record) -> None:
+    _end(core, Ending.UNFINISHED, 0)
+
+
+@inlined
+def _refuse_payouts(core: Record) -> None:
+    if core.settings.most_paid:
+        raise RuleError("this game is played for payouts, so end it with finish(s, amounts)")
+
+
+@compiled
+def win(core: Record, seat: int) -> None:
+    _refuse_payouts(core)
+    if seat == NONE and core.settings.team_count > 1:
+        raise RuleError("say which seat wins, as in win(s, me)")
+    _end(core, Ending.WON, 1 << core.settings.teams[0 if seat == NONE else as_seat(core, seat)])
+
+
+@compiled
+def lose(core: Record) -> None:
+    _refuse_payouts(core)
+    _end(core, Ending.LOST, 0)
+
+
+@compiled
+def tie(core: Record) -> None:
+    if core.settings.team_count == 1:
+        raise RuleError("a co-operative game has no draw: end it with win(s) or lose(s)")
+    _end(core, Ending.DRAWN, 0)
+
+
+@compiled
+def finish(core: Record, scores: int) -> None:
+    """The highest total wins, of the teams that have someone left."""
+    players, settings = core.session.players, core.settings
+    if settings.team_count == 1:
+        raise RuleError("in a co-operative game nobody outscores another: end it with win(s) or lose(s)")
+    if length(core, scores) != players:
+        raise RuleError("finish needs one score for each seat")
+    for seat in range(players):
+        core.scores[seat] = given(item(core, scores, seat))
+        if settings.most_paid and abs(core.scores[seat]) > settings.most_paid:
+            raise RuleError("a seat wins or loses more here than most_paid allows: raise that")
+    best, teams = NONE, 0
+    for team in range(settings.team_count):
+        total = 0
+        for seat in range(players):
+            total += core.scores[seat] * (settings.teams[seat] == team)
+        if team_of(core, team) & ~core.out and total >= best:
+            best, teams = total, 1 << team | (teams if total == best else 0)
+    _end(core, Ending.WON, teams)
+
+
+@compiled
+def knock_out(core: Record, seat: int) -> None:
+    if core.out >> as_seat(core, seat) & 1:
+        return
+    core.out |= 1 << seat
+    core.fell_at[seat] = max(core.visible.turn, 1)
+    log(core.session, Event.OUT, seat, 0, 0)
+    teams = 0
+    for other in range(core.session.players):
+        teams |= int(not core.out >> other & 1) << core.settings.teams[other]
+    if not teams:
+        lose(core)
+    if count_bits(teams) == 1 and core.settings.team_count > 1 and not core.settings.most_paid:
+        _end(core, Ending.WON, teams)
+
+
+@inlined
+def _any_of(core: Record, seats: int) -> int:
+    for _ in range(random_below(core.luck, count_bits(seats))):
+        seats &= seats - 1
+    return lowest_bit(seats)
+
+
+@compiled
+def write_row(core: Record, row: Record) -> None:
+    """Those who win together draw lots for the row's one `winner`, so each is credited with an equal part."""
+    winner = _any_of(core, core.winners) if core.winners else NOBODY
+    write_result(core.session, row, winner, core.ending, core.visible.turn)
+    row.real_choices = core.real_choices
+    for seat in range(core.session.players):
+        row.eliminated_turn[seat], row.score[seat] = core.fell_at[seat], core.scores[seat]
+        row.payoff[seat] = core.payoffs[seat]

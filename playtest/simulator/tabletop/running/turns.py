@@ -1,0 +1,119 @@
+"""The order of play. The set-up counts as a turn before the first, so that players can make choices in it."""
+
+from playtest.simulator.engine.log import log
+from playtest.simulator.engine.session import Luck, luck
+from playtest.simulator.engine.streams import derive
+from playtest.simulator.engine.trail import mark
+from playtest.simulator.errors import RuleError
+from playtest.simulator.jit import Record, compiled, inlined
+from playtest.simulator.model.records import MAX_PLAYERS, UNDER_WAY
+from playtest.simulator.tabletop.running.core import EVERYONE, NONE, Event, Halt, as_seat, core_of, halt_a_probe
+from playtest.simulator.tabletop.running.endings import cut_short
+from playtest.simulator.tabletop.running.lists import append, extent, item, length, new_list
+from playtest.simulator.tabletop.running.numbers import give_head_starts, reset_fields
+from playtest.simulator.tabletop.running.piles import draw_to, reveal, show_shed_cards, unpack_cards
+
+MOST_STEPS = 1_000_000
+ENDLESS = "this loop never ends"
+
+
+@compiled
+def reset(state: Record) -> None:
+    core = core_of(state)
+    view = core.visible
+    view.seat = view.question = view.mover = view.turn = core.next_mover = core.mixes = core.airborne = core.shed = 0
+    core.out = core.probe = core.halted = core.winners = core.real_choices = 0
+    core.ending, core.is_set_up = UNDER_WAY, False
+    for seat in range(MAX_PLAYERS):
+        core.scores[seat] = core.fell_at[seat] = core.picks[seat] = 0
+        core.payoffs[seat] = 0
+    reset_fields(core)
+    unpack_cards(core)
+
+
+@inlined
+def _next_in_play(core: Record, seat: int) -> int:
+    """This seat, or the first after it that is not out."""
+    seat = 0 if seat == core.session.players else seat
+    while core.out >> seat & 1:
+        seat = (seat + 1) % core.session.players
+    return seat
+
+
+@inlined
+def begin_turn(core: Record) -> bool:
+    """False at the session's limit."""
+    session, view = core.session, core.visible
+    if core.is_set_up and view.turn >= session.turn_limit:
+        return False
+    mark(session)
+    core.lists_used, core.steps, core.asks, core.recent_count = core.settings.constants, 0, 0, 0
+    # Keyed by turn, so that two rule sets go on sharing their luck after they part.
+    core.luck.counter = derive(luck(session, Luck.DICE), view.turn + core.is_set_up)
+    if core.is_set_up:
+        if view.turn == core.settings.max_turns:
+            cut_short(core)
+        view.turn += 1
+        view.seat = view.mover
+        core.next_mover = view.mover + 1
+        log(session, Event.TURN, view.mover, view.turn, 0)
+    return True
+
+
+@inlined
+def end_turn(core: Record) -> None:
+    if core.airborne:
+        raise RuleError("a card that was drawn is now lost: add it to a pile before the turn ends")
+    if core.shed:
+        show_shed_cards(core)
+    if not core.is_set_up:
+        give_head_starts(core)
+        core.is_set_up = True
+    core.visible.mover = _next_in_play(core, core.next_mover)
+    halt_a_probe(core, Halt.TURN_OVER)
+
+
+@inlined
+def goes_next(core: Record, seat: int) -> None:
+    core.next_mover = as_seat(core, seat)
+
+
+@inlined
+def tick(core: Record) -> None:
+    """Once for each time round a `while` loop."""
+    core.steps += 1
+    if core.steps > MOST_STEPS:
+        raise RuleError(ENDLESS)
+
+
+@compiled
+def seats_from(core: Record, first: int, rivals_only: bool) -> int:
+    """Those still in, in the order of play."""
+    players, teams, handle = core.session.players, core.settings.teams, new_list(core, core.session.players)
+    for step in range(players):
+        seat = (as_seat(core, first) + step) % players
+        if not core.out >> seat & 1 and not (rivals_only and teams[seat] == teams[first]):
+            append(core, handle, seat)
+    return handle
+
+
+@compiled
+def deal(core: Record, pile: int, first_hand: int, counts: int) -> None:
+    """One at a time round the table, given a list with one count for everyone or one for each seat."""
+    players, is_by_seat = core.session.players, length(core, counts) > 1
+    if is_by_seat and length(core, counts) != players:
+        raise RuleError("deal needs one number, or one for each seat")
+    dealt, wanted = 0, True
+    while wanted:
+        wanted = False
+        for seat in range(players):
+            if dealt < item(core, counts, seat * is_by_seat) and not core.out >> seat & 1:
+                wanted |= draw_to(core, pile, first_hand + seat, 1) > 0
+        dealt += 1
+
+
+@compiled
+def reveal_all(core: Record, tokens: int, seat: int) -> None:
+    """To everyone, if the seat is NONE."""
+    for token in core.lists[extent(core, tokens)]:
+        reveal(core, token, EVERYONE if seat == NONE else 1 << as_seat(core, seat))
