@@ -1,0 +1,153 @@
+"""Where each part of an author's State lies in a game's memory."""
+
+import functools
+import numbers
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from playtest.simulator.errors import InputError, RuleError
+from playtest.simulator.jit.marks import offset_of
+from playtest.simulator.model.options import BySeat, Option, Switch, Word
+from playtest.simulator.model.records import MAX_PLAYERS
+from playtest.simulator.tabletop.running.core import (
+    HEAD,
+    MAX_CARDS,
+    MAX_FIELDS,
+    MAX_PILES,
+    NONE,
+    SHARED_FIELDS,
+    SHOWN_PILE,
+    Sight,
+    Sort,
+    word,
+)
+from playtest.simulator.tabletop.writing.annotations import Shape
+from playtest.simulator.tabletop.writing.deck import CardColumn, Columns
+
+BUILT_IN = ("rules", "players", "seats", "turn")
+"""What every `s` has."""
+RESERVED = (*BUILT_IN, "cards", *(HEAD.names or ()))
+_NEEDS = {Sort.NUMBER: "a whole number", Sort.FLAG: "True or False", Sort.WORD: "a word", Sort.SEAT: "a seat"}
+
+
+@dataclass(frozen=True)
+class Field:
+    name: str
+    shape: Shape
+    place: int
+    """Among the fields; or for a pile, of its first among the piles."""
+    initial: int
+
+    @property
+    def label(self) -> str:
+        return self.name.replace("_", " ")
+
+
+def stored(name: str, shape: Shape, value: Any) -> int:
+    """The number that stands for a value in a field."""
+    if value is None and shape.may_be_none:
+        return NONE
+    if shape.holds == Sort.WORD and isinstance(value, str):
+        return word(value)
+    if shape.holds != Sort.WORD and isinstance(value, numbers.Integral | np.bool_) and abs(int(value)) < -NONE:
+        return int(bool(value) if shape.holds == Sort.FLAG else value)
+    hint = ": divide with // to keep it whole" * isinstance(value, float)
+    raise RuleError(f"{name} holds {_NEEDS[shape.holds]}, not {repr(value)[:40]}{hint}")
+
+
+def sort_of(option: Option) -> Sort:
+    return Sort.WORD if isinstance(option, Word) else Sort.FLAG if isinstance(option, Switch) else Sort.NUMBER
+
+
+def in_a_view(name: str) -> str:
+    """numpy hides a field that is named like one of its own methods."""
+    return f"{name}_" if hasattr(np.void, name) else name
+
+
+def _record(fields: Mapping[str, Any]) -> np.dtype:
+    specs = [(name, *kind) if isinstance(kind, tuple) else (name, kind) for name, kind in fields.items()]
+    return np.dtype([(in_a_view(name), *kind) for name, *kind in specs or [("unused", "i8")]], align=True)
+
+
+def _numbers(shape: Shape, seats: int) -> Any:
+    """A field's type, with room for so many seats if it has one for each."""
+    lengths = (seats,) * bool(shape.per_seat and seats) + (shape.width,) * (not shape.is_single)
+    return ("i8", lengths) if lengths else "i8"
+
+
+def fields_of(shapes: Mapping[str, Shape], initials: Mapping[str, Any], seats: int) -> tuple[Field, ...]:
+    fields, piles, others = [], 0, 0
+    for name, shape in shapes.items():
+        if name in RESERVED or name.startswith("_"):
+            raise InputError(f"the State cannot have a field named {name}, which playtest uses: rename it.")
+        if name in initials and (shape.is_pile or shape.sides):
+            raise InputError(f"{name} cannot have a starting value here: fill it in the set-up.")
+        initial = stored(name, shape, initials[name]) if name in initials else NONE * shape.may_be_none
+        fields.append(Field(name, shape, piles if shape.is_pile else others, initial))
+        piles, others = piles + shape.is_pile * (seats if shape.per_seat else 1), others + (not shape.is_pile)
+    if piles > MAX_PILES or others > MAX_FIELDS:
+        raise InputError(f"a State has at most {MAX_PILES} piles, counting each seat's, and {MAX_FIELDS} other fields.")
+    return tuple(fields)
+
+
+@dataclass(frozen=True, eq=False)
+class Layout:
+    fields: Sequence[Field]
+    options: Sequence[Option]
+    columns: Columns
+    seats: int
+    """The most that can play."""
+
+    @functools.cached_property
+    def by_name(self) -> dict[str, Field]:
+        return {field.name: field for field in self.fields}
+
+    @functools.cached_property
+    def numbers(self) -> list[Field]:
+        return [field for field in self.fields if not field.shape.is_pile]
+
+    @functools.cached_property
+    def piles(self) -> list[tuple[Field, int | None]]:
+        """Each one's field, and its seat if there is one for each."""
+        fields = [field for field in self.fields if field.shape.is_pile]
+        return [(field, seat) for field in fields for seat in (range(self.seats) if field.shape.per_seat else [None])]
+
+    @functools.cached_property
+    def card_columns(self) -> dict[str, CardColumn]:
+        return {column.name: column for column in (CardColumn("name", Sort.WORD), *self.columns.own)}
+
+    @functools.cached_property
+    def shown_copies(self) -> dict[str, Any]:
+        """The parts of the view that play never reads."""
+        piles = {
+            field.name: (SHOWN_PILE, self.seats) if field.shape.per_seat else SHOWN_PILE for field, _ in self.piles
+        }
+        private = [field for field in self.numbers if field.shape.sight == Sight.PRIVATE]
+        return {**piles, **{field.name: _numbers(field.shape, 0) for field in private}}
+
+    @functools.cached_property
+    def state_type(self) -> np.dtype:
+        options = {each.name: ("i8", MAX_PLAYERS) if isinstance(each, BySeat) else "i8" for each in self.options}
+        fixed = {"rules": _record(options), "cards": (_record(dict.fromkeys(self.card_columns, "i8")), MAX_CARDS)}
+        public, secret = (
+            {
+                field.name: _numbers(field.shape, self.seats)
+                for field in self.numbers
+                if (field.shape.sight == Sight.PUBLIC) == is_public
+            }
+            for is_public in (True, False)
+        )
+        view = _record({**{name: HEAD[name] for name in HEAD.names or ()}, **public, **fixed, **self.shown_copies})
+        return _record({**SHARED_FIELDS, "visible": view, "secret": _record(secret)})
+
+    def offset(self, *path: str) -> int:
+        start, kind = 0, self.state_type
+        for name in map(in_a_view, path):
+            start, kind = start + offset_of(kind, name), kind[name].base
+        return start
+
+    def start_of(self, field: Field) -> int:
+        return self.offset("visible" if field.shape.sight == Sight.PUBLIC else "secret", field.name)
