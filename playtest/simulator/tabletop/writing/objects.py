@@ -1,0 +1,352 @@
+"""The state, piles, cards, dice and grids that the rules handle when they run as Python."""
+
+import numbers
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from playtest.simulator.errors import RuleError, suggest
+from playtest.simulator.jit import Record
+from playtest.simulator.model.options import BySeat
+from playtest.simulator.tabletop.running import lists, piles
+from playtest.simulator.tabletop.running import numbers as fields
+from playtest.simulator.tabletop.running.core import NONE, Sort, position_in, seat_or_none, slot, text_of
+from playtest.simulator.tabletop.writing.annotations import Seat
+from playtest.simulator.tabletop.writing.layout import BUILT_IN, Field, Layout, sort_of, stored
+
+
+def lacks(owner: str, name: str, known: Iterable[str]) -> str:
+    return f"{owner} has no '{name}': {suggest(name, known).rstrip('.')}"
+
+
+def whole(number: Any, what: str) -> int:
+    if not isinstance(number, numbers.Integral):
+        raise RuleError(f"{what} must be a whole number, not {repr(number)[:40]}")
+    return int(number)
+
+
+@dataclass(frozen=True, eq=False)
+class Live:
+    """One game in play."""
+
+    core: Record
+    layout: Layout
+
+    def value(self, sort: int, number: int) -> Any:
+        if number == NONE:
+            return None
+        if sort >= Sort.CELL:
+            return Cell(number, sort)
+        if sort == Sort.CARD:
+            return Card(self, number)
+        return {Sort.NUMBER: int, Sort.FLAG: bool, Sort.WORD: text_of, Sort.SEAT: Seat}[Sort(sort)](number)  # type: ignore[operator]
+
+    def values(self, sort: int, handle: int) -> list[Any]:
+        return [self.value(sort, number) for number in self.core.lists[lists.extent(self.core, handle)].tolist()]
+
+    def listed(self, values: Sequence[int]) -> int:
+        handle = lists.new_list(self.core, len(values))
+        for number in values:
+            lists.append(self.core, handle, number)
+        return handle
+
+
+class Cell(int):
+    """A cell's number, which knows its grid."""
+
+    sort: int
+
+    def __new__(cls, number: int, sort: int) -> "Cell":
+        cell = super().__new__(cls, number)
+        cell.sort = sort
+        return cell
+
+
+class _Thing:
+    """Its own attributes begin with an underscore, which an author's never do."""
+
+    _noun = ""
+    _live: Live
+
+    def _names(self) -> Iterable[str]:
+        return [name for name in dir(type(self)) if not name.startswith("_")]
+
+    def __getattr__(self, name: str) -> Any:
+        raise AttributeError(name) if name.startswith("_") else RuleError(lacks(self._noun, name, self._names()))
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        if not name.startswith("_"):
+            raise RuleError(f"{self._noun} cannot be changed like this: keep what changes in a field of the State")
+        object.__setattr__(self, name, value)
+
+
+class Card(_Thing):
+    _noun = "a card"
+
+    def __init__(self, live: Live, token: int) -> None:
+        self._live, self._token = live, token
+
+    def _names(self) -> Iterable[str]:
+        return self._live.layout.card_columns
+
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("_") or name not in (layout := self._live.layout).card_columns:
+            return super().__getattr__(name)
+        row = piles.face_of(self._live.core, self._token) * len(layout.card_columns)
+        number = slot(self._live.core, layout.offset("visible", "cards", name), row).value
+        return self._live.value(layout.card_columns[name].holds, number)
+
+    def __eq__(self, other: object) -> bool:
+        if not (other is None or isinstance(other, Card)):
+            raise RuleError(f"a card is never equal to {other!r}: compare one of its columns, such as card.name")
+        return other is not None and other._token == self._token
+
+    def __hash__(self) -> int:
+        return self._token
+
+    def __repr__(self) -> str:
+        return str(self.name)
+
+
+def token_of(card: Any) -> int:
+    if not (card is None or isinstance(card, Card)):
+        raise RuleError(f"a card is needed here, not {repr(card)[:40]}")
+    return NONE if card is None else card._token
+
+
+class _Row(_Thing, Sequence[Any]):
+    def _at(self, index: Any) -> Any:
+        raise NotImplementedError
+
+    def __getitem__(self, index: Any) -> Any:
+        return list(self)[index] if isinstance(index, slice) else self._at(index)
+
+    def __iter__(self) -> Iterator[Any]:
+        """Over what it holds now, so that the rules may change it as they go."""
+        return iter([self._at(index) for index in range(len(self))])
+
+    def index(self, value: Any, *ends: int) -> int:
+        return list(self).index(value, *ends)
+
+    def __repr__(self) -> str:
+        return repr(list(self))
+
+
+class Pile(_Row):
+    """From the bottom card to the top one."""
+
+    _noun = "a pile"
+
+    def __init__(self, live: Live, place: int) -> None:
+        self._live, self._place = live, place
+
+    def __len__(self) -> int:
+        return piles.size(self._live.core, self._place)
+
+    def _at(self, index: Any) -> Card:
+        return Card(self._live, piles.card_at(self._live.core, self._place, whole(index, "a position")))
+
+    def __contains__(self, card: object) -> bool:
+        return piles.holds(self._live.core, self._place, token_of(card))
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Pile) and other._place == self._place
+
+    def __hash__(self) -> int:
+        return self._place
+
+    def _card(self, token: int) -> Any:
+        return self._live.value(Sort.CARD, token)
+
+    @property
+    def top(self) -> Card | None:
+        return self._card(piles.top(self._live.core, self._place))
+
+    def add(self, card: Card) -> None:
+        piles.add(self._live.core, self._place, token_of(card))
+
+    def put_under(self, card: Card) -> None:
+        piles.put_under(self._live.core, self._place, token_of(card))
+
+    def remove(self, card: Card) -> None:
+        piles.remove(self._live.core, self._place, token_of(card))
+
+    def draw(self) -> Card | None:
+        return self._card(piles.draw(self._live.core, self._place))
+
+    def draw_to(self, pile: "Pile", count: int = 1) -> int:
+        return piles.draw_to(self._live.core, self._place, place_of(pile), whole(count, "the count"))
+
+    def move_all_to(self, pile: "Pile") -> None:
+        piles.move_all(self._live.core, self._place, place_of(pile))
+
+    def shuffle(self) -> None:
+        piles.shuffle(self._live.core, self._place)
+
+    def random_card(self) -> Card | None:
+        return self._card(piles.random_card(self._live.core, self._place))
+
+
+def place_of(pile: Any) -> int:
+    if not isinstance(pile, Pile):
+        one = ": say whose, as in s.hand[me]" * isinstance(pile, ForEachSeat)
+        raise RuleError(f"a pile is needed here, not {type(pile).__name__ if not one else 'one for each seat'}{one}")
+    return pile._place
+
+
+class _Numbers(_Row):
+    def __init__(self, live: Live, field: Field, seat: int) -> None:
+        self._live, self._field, self._seat = live, field, seat
+
+    def __len__(self) -> int:
+        return self._field.shape.width
+
+    def _position(self, index: Any) -> int:
+        return whole(index, "a position")
+
+    def _at(self, index: Any) -> Any:
+        number = fields.read(self._live.core, self._field.place, self._seat, self._position(index))
+        return self._live.value(self._field.shape.holds, number)
+
+    def _stored(self, value: Any) -> int:
+        number = stored(self._field.name, self._field.shape, value)
+        return seat_or_none(self._live.core, number) if self._field.shape.holds == Sort.SEAT else number
+
+    def __setitem__(self, index: Any, value: Any) -> None:
+        fields.write(self._live.core, self._field.place, self._seat, self._position(index), self._stored(value))
+
+
+class DicePool(_Numbers):
+    _noun = "a set of dice"
+
+    def roll(self) -> None:
+        fields.roll_all(self._live.core, self._field.place, self._seat)
+
+    def reroll(self, faces: Iterable[int]) -> None:
+        listed = self._live.listed([whole(face, "a face") for face in faces])
+        fields.reroll(self._live.core, self._field.place, self._seat, listed)
+
+
+class Board(_Numbers):
+    _noun = "a grid"
+
+    def _position(self, index: Any) -> int:
+        return self.cell(*index) if isinstance(index, tuple) else whole(index, "a cell")
+
+    def _cells(self, handle: int) -> list[Cell]:
+        return self._live.values(Sort.CELL + self._field.place, handle)
+
+    def cell(self, row: int, column: int) -> Cell:
+        number = fields.cell_at(self._live.core, self._field.place, whole(row, "a row"), whole(column, "a column"))
+        return Cell(number, Sort.CELL + self._field.place)
+
+    def cells_with(self, value: Any) -> list[Cell]:
+        return self._cells(fields.cells_with(self._live.core, self._field.place, self._seat, self._stored(value)))
+
+    def empty(self) -> list[Cell]:
+        return self.cells_with(None)
+
+    def neighbours(self, cell: int, diagonally: bool = False) -> list[Cell]:
+        return self._cells(fields.neighbours(self._live.core, self._field.place, whole(cell, "a cell"), diagonally))
+
+    def has_line(self, value: Any, length: int) -> bool:
+        core, place = self._live.core, self._field.place
+        return fields.has_line(core, place, self._seat, self._stored(value), whole(length, "the length"))
+
+
+def _part(live: Live, field: Field, seat: int) -> Any:
+    if field.shape.is_pile:
+        return Pile(live, field.place + seat)
+    numbers = (Board if field.shape.columns else DicePool)(live, field, seat)
+    return numbers[0] if field.shape.is_single else numbers
+
+
+def _set(live: Live, field: Field, seat: int, value: Any) -> None:
+    if not field.shape.is_single:
+        raise RuleError(f"{field.name} cannot be replaced as a whole: move its cards, or set its parts one by one")
+    _Numbers(live, field, seat)[0] = value
+
+
+class ForEachSeat(_Row):
+    def __init__(self, live: Live, field: Field) -> None:
+        self._live, self._field = live, field
+
+    def __len__(self) -> int:
+        return int(self._live.core.session.players)
+
+    def _at(self, seat: Any) -> Any:
+        return _part(self._live, self._field, position_in(whole(seat, "a seat"), len(self)))
+
+    def __setitem__(self, seat: Any, value: Any) -> None:
+        _set(self._live, self._field, position_in(whole(seat, "a seat"), len(self)), value)
+
+    def __getattr__(self, name: str) -> Any:
+        raise AttributeError(name) if name.startswith("_") else RuleError(whose(self._field))
+
+
+def whose(field: Field) -> str:
+    return f"there is one {field.name} for each seat: say whose, as in s.{field.name}[me]"
+
+
+class Options(_Thing):
+    _noun = "s.rules"
+
+    def __init__(self, live: Live) -> None:
+        self._live = live
+
+    def _names(self) -> Iterable[str]:
+        return [option.name for option in self._live.layout.options]
+
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("_") or name not in self._names():
+            return super().__getattr__(name)
+        live = self._live
+        option, start = (
+            next(o for o in live.layout.options if o.name == name),
+            live.layout.offset("visible", "rules", name),
+        )
+        if isinstance(option, BySeat):
+            return live.values(Sort.NUMBER, fields.option_by_seat(live.core, start))
+        return live.value(sort_of(option), slot(live.core, start, 0).value)
+
+
+class State(_Thing):
+    """What the rules get as `s`."""
+
+    _noun = "the State"
+
+    def __init__(self, live: Live) -> None:
+        self._live = live
+
+    def _names(self) -> Iterable[str]:
+        return [*self._live.layout.by_name, *BUILT_IN]
+
+    @property
+    def rules(self) -> Options:
+        return Options(self._live)
+
+    @property
+    def players(self) -> int:
+        return int(self._live.core.session.players)
+
+    @property
+    def seats(self) -> list[Seat]:
+        return list(map(Seat, range(self.players)))
+
+    @property
+    def turn(self) -> int:
+        return int(self._live.core.visible.turn)
+
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("_") or not (field := self._live.layout.by_name.get(name)):
+            return super().__getattr__(name)
+        return ForEachSeat(self._live, field) if field.shape.per_seat else _part(self._live, field, 0)
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        if name.startswith("_") or name in BUILT_IN:
+            return super().__setattr__(name, value)
+        if not (field := self._live.layout.by_name.get(name)):
+            raise RuleError(lacks(self._noun, name, self._live.layout.by_name))
+        if field.shape.per_seat:
+            raise RuleError(whose(field))
+        return _set(self._live, field, 0, value)

@@ -1,0 +1,163 @@
+"""What the rules can do, as Python. `translating/verbs.py` makes the same calls in compiled rules."""
+
+import numbers
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from playtest.simulator.errors import RuleError
+from playtest.simulator.tabletop.running import choices, endings, piles, turns
+from playtest.simulator.tabletop.running.core import NONE, Sort, word
+from playtest.simulator.tabletop.writing.annotations import Seat
+from playtest.simulator.tabletop.writing.objects import (
+    Card,
+    Cell,
+    ForEachSeat,
+    Live,
+    Pile,
+    State,
+    place_of,
+    token_of,
+    whole,
+)
+
+_SORTS = ((Card, Sort.CARD), (bool, Sort.FLAG), (Seat, Sort.SEAT), (numbers.Integral, Sort.NUMBER))
+YES_OR_NO = (True, False)
+
+
+def _live(s: Any) -> Live:
+    if not isinstance(s, State):
+        raise RuleError("the first argument must be s, the game's state")
+    return s._live
+
+
+def _seat(seat: Any) -> int:
+    return whole(seat, "a seat")
+
+
+def _question(question: Any) -> int:
+    if not isinstance(question, str):
+        raise RuleError('a few words for the question must come before the options, as in choose(s, me, "play", ...)')
+    return word(question)
+
+
+def _listed(options: Any) -> list[Any]:
+    if isinstance(options, str) or not isinstance(options, Iterable):
+        raise RuleError(f"a list, a range or a pile is needed here, not {repr(options)[:40]}")
+    if isinstance(options, set | frozenset):
+        raise RuleError("a set has no fixed order, so games would not repeat: use sorted(...)")
+    return list(options)
+
+
+def _sort_of(options: Iterable[Any]) -> int:
+    """Anything that compiled rules could not offer is offered by its text."""
+    present = [each for each in options if each is not None]
+    if present and all(isinstance(each, Cell) and each.sort == present[0].sort for each in present):
+        return int(present[0].sort)
+    return next((sort for kind, sort in _SORTS if all(isinstance(each, kind) for each in present)), Sort.WORD)
+
+
+def _number(option: Any, sort: int) -> int:
+    if option is None or sort == Sort.CARD:
+        return token_of(option)
+    return word(str(option)) if sort == Sort.WORD else int(option)
+
+
+def _menu(live: Live, options: Sequence[Any], sort: int) -> tuple[int, dict[int, Any]]:
+    """The options' list, and the way back from an answer."""
+    encoded = [_number(option, sort) for option in options]
+    return live.listed(encoded), {NONE: None, **dict(zip(encoded, options, strict=True))}
+
+
+def choose(
+    s: State, seat: int, question: str, options: Any = YES_OR_NO, may_pass: bool = False, secret: bool = False
+) -> Any:
+    """The option that a player picks, or None if they pass."""
+    live, asked, sort = _live(s), _question(question), _sort_of(options := _listed(options))
+    menu, meanings = _menu(live, options, sort)
+    return meanings[choices.choose(live.core, _seat(seat), asked, menu, sort, bool(may_pass), bool(secret))]
+
+
+def choose_some(
+    s: State, seat: int, question: str, options: Any, most: int | None = None, secret: bool = False
+) -> list[Any]:
+    """Any number of the options, which the player picks one at a time."""
+    live, asked, sort = _live(s), _question(question), _sort_of(options := _listed(options))
+    (menu, meanings), limit = _menu(live, options, sort), NONE if most is None else whole(most, "most")
+    chosen = choices.choose_some(live.core, _seat(seat), asked, menu, sort, limit, bool(secret))
+    return [meanings[each] for each in live.values(Sort.NUMBER, chosen)]
+
+
+def choose_together(s: State, question: str, options: Any = YES_OR_NO, may_pass: bool = False) -> list[Any]:
+    """Each seat's pick, which no other sees until all have chosen. The options are for all, or a list for each seat."""
+    live, asked, options = _live(s), _question(question), _listed(options)
+    is_by_seat = options and all(isinstance(each, Pile | list | tuple | range) for each in options)
+    by_seat = list(map(_listed, options)) if is_by_seat else [options] * s.players
+    sort = _sort_of(option for each in by_seat for option in each)
+    menus, meanings = zip(*(_menu(live, each, sort) for each in by_seat), strict=True)
+    picks = choices.choose_together(live.core, asked, live.listed(menus), sort, bool(may_pass))
+    return [own.get(pick) for own, pick in zip(meanings, live.values(Sort.NUMBER, picks), strict=True)]
+
+
+def roll(s: State, sides: int = 6) -> int:
+    """One die, in everyone's sight."""
+    return choices.roll(_live(s).core, whole(sides, "the number of sides"))
+
+
+def deal(pile: Pile, hands: ForEachSeat, count: Any) -> None:
+    """So many cards to each seat; or to each its own number, from a list."""
+    if not (isinstance(hands, ForEachSeat) and hands._field.shape.is_pile):
+        raise RuleError("deal needs a pile for each seat, as in deal(s.deck, s.hand, 5)")
+    counts = [whole(each, "the count") for each in (count if isinstance(count, Iterable) else [count])]
+    turns.deal(hands._live.core, place_of(pile), hands._field.place, hands._live.listed(counts))
+
+
+def move(card: Card, pile: Pile) -> None:
+    """From wherever it is, to the top of a pile."""
+    place = place_of(pile)
+    piles.move(pile._live.core, token_of(card), place)
+
+
+def reveal(s: State, cards: Any, to: int | None = None) -> None:
+    """Show a card, a pile or a list of cards to one seat, or to everyone."""
+    live, shown = _live(s), [cards] if cards is None or isinstance(cards, Card) else _listed(cards)
+    turns.reveal_all(live.core, live.listed(list(map(token_of, shown))), NONE if to is None else _seat(to))
+
+
+def rivals(s: State, seat: int) -> list[Seat]:
+    """Those of other teams who are still in, in the order of play."""
+    return _live(s).values(Sort.SEAT, turns.seats_from(_live(s).core, _seat(seat), True))
+
+
+def starting_with(s: State, seat: int) -> list[Seat]:
+    """Everyone who is still in, in the order of play."""
+    return _live(s).values(Sort.SEAT, turns.seats_from(_live(s).core, _seat(seat), False))
+
+
+def goes_next(s: State, seat: int) -> None:
+    """Give the next turn to this seat."""
+    turns.goes_next(_live(s).core, _seat(seat))
+
+
+def knock_out(s: State, seat: int) -> None:
+    """It takes no more turns. The last player or team that is left wins."""
+    endings.knock_out(_live(s).core, _seat(seat))
+
+
+def finish(s: State, scores: Any) -> None:
+    """End the game: the highest score wins, and equal ones share the win."""
+    endings.finish(_live(s).core, _live(s).listed([whole(score, "a score") for score in _listed(scores)]))
+
+
+def win(s: State, seat: int | None = None) -> None:
+    """End the game: this seat's team wins. A co-operative game needs no seat."""
+    endings.win(_live(s).core, NONE if seat is None else _seat(seat))
+
+
+def lose(s: State) -> None:
+    """End the game: everyone loses."""
+    endings.lose(_live(s).core)
+
+
+def tie(s: State) -> None:
+    """End the game in a draw."""
+    endings.tie(_live(s).core)
