@@ -1,0 +1,166 @@
+"""What an expression can be. At run time all but a fraction are whole numbers."""
+
+import dataclasses
+from dataclasses import dataclass
+from enum import Enum
+from typing import Any
+
+from playtest.simulator.tabletop.running.core import Sort
+from playtest.simulator.tabletop.writing.layout import Field
+
+
+class Untranslatable(Exception):
+    """Python can run it, or at least might."""
+
+    place = ""
+
+
+class Mistake(Untranslatable):
+    """It would fail as Python too, or would play wrongly."""
+
+
+class Is(Enum):
+    UNKNOWN = "something not yet given a value"
+    NONE = "None"
+    NUMBER = "a number"
+    FLAG = "True or False"
+    SEAT = "a seat"
+    CELL = "a cell"
+    FRACTION = "a fraction"
+    WORD = "a word"
+    CARD = "a card"
+    LIST = "a list"
+    PILE = "a pile"
+    ROW = "a grid or dice"
+    BY_SEAT = "one for each seat"
+    STATE = "the State"
+    RULES = "s.rules"
+    OUTSIDE = "something from outside the rules"
+
+
+WHOLE = (Is.NUMBER, Is.FLAG, Is.SEAT, Is.CELL)
+SINGLE = (*WHOLE, Is.WORD, Is.CARD)
+_SORTS = {Is.NUMBER: Sort.NUMBER, Is.FLAG: Sort.FLAG, Is.WORD: Sort.WORD, Is.SEAT: Sort.SEAT, Is.CARD: Sort.CARD}
+
+
+@dataclass(frozen=True)
+class Kind:
+    what: Is
+    maybe: bool = False
+    """It may also be None."""
+    item: "Kind | None" = None
+    field: Field | None = None
+    """That it is, is a part of, or is a cell of."""
+    words: tuple[str, ...] = ()
+    """Those that it is known to take."""
+    is_closed: bool = False
+    """It can take no other word."""
+
+    def __str__(self) -> str:
+        return str(self.what.value)
+
+    @classmethod
+    def holding(cls, sort: Sort, maybe: bool = False) -> "Kind":
+        return cls(next(what for what, each in _SORTS.items() if each == sort), maybe)
+
+    @property
+    def sort(self) -> int:
+        if self.what == Is.CELL and self.field:
+            return Sort.CELL + self.field.place
+        if self.what not in _SORTS:
+            raise Untranslatable(f"the options must be cards, numbers, words, seats or cells, but each is {self}")
+        return int(_SORTS[self.what])
+
+    def or_none(self) -> "Kind":
+        return joined(self, Kind(Is.NONE))
+
+
+UNKNOWN, NOTHING, NUMBER, FLAG, SEAT, CARD = map(Kind, (Is.UNKNOWN, Is.NONE, Is.NUMBER, Is.FLAG, Is.SEAT, Is.CARD))
+
+
+def list_of(item: Kind) -> Kind:
+    return Kind(Is.LIST, item=item)
+
+
+def joined(one: Kind, other: Kind) -> Kind:
+    """The kind of something that can be either."""
+    if one == other or UNKNOWN in (one, other):
+        return other if one == UNKNOWN else one
+    maybe, both = one.maybe or other.maybe, {one.what, other.what}
+    if Is.NONE in both and (rest := other if one == NOTHING else one).what in SINGLE:
+        return dataclasses.replace(rest, maybe=True)
+    if one.item and other.item:
+        return list_of(joined(one.item, other.item))
+    if dataclasses.replace(one, maybe=other.maybe) == other:
+        return dataclasses.replace(one, maybe=True)
+    if both <= set(WHOLE) or both == {Is.WORD}:
+        return Kind(Is.WORD if Is.WORD in both else Is.NUMBER, maybe)
+    if both <= {*WHOLE, Is.FRACTION} and not maybe:
+        return Kind(Is.FRACTION)
+    raise Untranslatable(f"this can be either {one} or {other}: use a separate name or list for each")
+
+
+@dataclass(frozen=True)
+class Value:
+    code: str
+    kind: Kind
+    constant: Any = None
+    """The Python value, if it is fixed."""
+    bare: str = ""
+    """Cheaper code: for a list that will only be read, or for a call whose result is dropped."""
+
+    @classmethod
+    def of_a_call(cls, code: str, gives: Kind) -> "Value":
+        return cls(f"({code}, NONE)[1]", gives, bare=code) if gives == NOTHING else cls(code, gives)
+
+    def needs(self, *what: Is) -> "Value":
+        if self.kind.what not in what:
+            raise Untranslatable(f"{what[0].value} is needed here, but this is {self.kind}")
+        return self
+
+    @property
+    def stored(self) -> str:
+        """As it goes into a list or a field."""
+        if self.kind.what in (Is.FRACTION, Is.OUTSIDE):
+            raise Untranslatable(f"a list or a field cannot hold {self.kind}")
+        return f"int({self.code})" if self.kind.what == Is.FLAG else self.code
+
+    @property
+    def whole(self) -> str:
+        return f"given({self.code})" if self.needs(*WHOLE).kind.maybe else self.stored
+
+    @property
+    def whole_or_none(self) -> str:
+        return self.needs(*WHOLE, Is.NONE).stored
+
+    @property
+    def number(self) -> str:
+        return self.code if self.kind.what == Is.FRACTION else self.whole
+
+    @property
+    def card(self) -> str:
+        return self.needs(Is.CARD).code
+
+    @property
+    def pile(self) -> str:
+        return self.needs(Is.PILE).code
+
+    @property
+    def item(self) -> Kind:
+        assert self.kind.item
+        return self.kind.item
+
+    @property
+    def field(self) -> Field:
+        assert self.kind.field
+        return self.kind.field
+
+    @property
+    def truth(self) -> str:
+        what = self.kind.what
+        if what in (Is.CARD, Is.NONE):
+            return f"({self.code} != NONE)"
+        if what in (Is.LIST, Is.PILE):
+            return f"({'lists.length' if what == Is.LIST else 'piles.size'}(core, {self.code}) != 0)"
+        self.needs(Is.FLAG, Is.FRACTION, *SINGLE)
+        return f"is_true({self.code})" if self.kind.maybe else f"bool({self.code})"

@@ -1,0 +1,157 @@
+"""What is known while one function is being translated, and what all the functions of a game share."""
+
+import ast
+import builtins
+import numbers
+import types
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+from functools import reduce
+from typing import Any
+
+from playtest.simulator.errors import suggest
+from playtest.simulator.jit.fingerprint import values_in_cells
+from playtest.simulator.tabletop.running.core import LIST_ROOM, NONE, word
+from playtest.simulator.tabletop.running.lists import laid_out
+from playtest.simulator.tabletop.translating.kinds import (
+    FLAG,
+    NOTHING,
+    NUMBER,
+    UNKNOWN,
+    Is,
+    Kind,
+    Mistake,
+    Untranslatable,
+    Value,
+    joined,
+    list_of,
+)
+from playtest.simulator.tabletop.writing.deck import Deck
+from playtest.simulator.tabletop.writing.layout import Layout
+
+_CONSTRUCTS = {
+    ast.Dict: "a dictionary that is made during play",
+    ast.DictComp: "a dictionary that is made during play",
+    ast.Set: "a set",
+    ast.SetComp: "a set",
+    ast.JoinedStr: "text that is made during play",
+    ast.Lambda: "a lambda, except as a key,",
+    ast.FunctionDef: "a function inside a function",
+    ast.Starred: "a * before a list",
+    ast.Try: "try",
+}
+
+
+def assigning(name: str, code: str) -> str:
+    """As an expression. numba loses the value of := unless it comes from a branch."""
+    return f"({name} := ({code} if ALWAYS else 0))"
+
+
+def not_compiled(node: ast.AST) -> Untranslatable:
+    construct = _CONSTRUCTS.get(type(node)) or f"'{ast.unparse(node).splitlines()[0][:40]}'"
+    return Untranslatable(f"{construct} cannot be compiled")
+
+
+@dataclass
+class Program:
+    layout: Layout
+    deck: Deck
+    evaluate: Callable[["Scope", ast.expr], Value]
+    call_helper: Callable[["Program", types.FunctionType, Sequence[Value]], Value]
+    functions: dict[str, str] = field(default_factory=dict)
+    """Each one's source, by its name."""
+    helpers: dict[tuple[Any, ...], tuple[str, Kind] | Untranslatable] = field(default_factory=dict)
+    """By function and the kinds of its arguments."""
+    constants: list[int] = field(default_factory=list)
+    """The fixed lists, as they lie in a game's room for lists."""
+    remarks: dict[str, None] = field(default_factory=dict)
+    reads_turn: bool = False
+    _places: dict[tuple[int, ...], int] = field(default_factory=dict)
+
+    def define(self, parameters: Iterable[str], body: Sequence[str]) -> str:
+        """Add a function, unless it is already there, and give its name."""
+        text = "\n    ".join([f"({', '.join(['core', *parameters])}):", *body])
+        name = next((name for name, each in self.functions.items() if each == text), f"rule_{len(self.functions)}")
+        self.functions[name] = text
+        return name
+
+    def fixed(self, value: Any) -> Value:
+        if value is None:
+            return Value(str(NONE), NOTHING)
+        if isinstance(value, numbers.Integral) and abs(int(value)) < -NONE:
+            return Value(f"{int(value)}", FLAG if isinstance(value, bool) else NUMBER, value)
+        if isinstance(value, float | str):
+            is_word = isinstance(value, str)
+            code = str(word(value)) if isinstance(value, str) else f"{value!r}".replace("inf", "1e999")
+            return Value(code, Kind(Is.WORD if is_word else Is.FRACTION), value)
+        if isinstance(value, tuple | list | range):
+            return self._fixed_list(value)
+        return Value("0", Kind(Is.OUTSIDE), value)
+
+    def _fixed_list(self, values: Sequence[Any]) -> Value:
+        if len(values) + len(self.constants) > LIST_ROOM // 2:
+            raise Untranslatable("a fixed list this long cannot be compiled")
+        parts = [self.fixed(each) for each in values]
+        if odd := [each for each in parts if each.kind.what in (Is.FRACTION, Is.OUTSIDE)]:
+            raise Untranslatable(f"a list cannot hold {odd[0].kind}")
+        item, codes = reduce(joined, (each.kind for each in parts), UNKNOWN), tuple(int(each.code) for each in parts)
+        if codes not in self._places:
+            self._places[codes] = len(self.constants)
+            self.constants += laid_out(list(codes), len(self.constants))
+        return Value(str(self._places[codes]), list_of(item), values)
+
+
+@dataclass
+class Scope:
+    program: Program
+    function: types.FunctionType
+    variables: dict[str, Kind]
+    parameters: frozenset[str] = frozenset()
+    only_looped: frozenset[str] = frozenset()
+    """Names that only loops set, so that each loop may use one for a kind of its own."""
+    clashes: dict[str, Untranslatable] = field(default_factory=dict)
+    returns: Kind = UNKNOWN
+
+    def value(self, node: ast.expr) -> Value:
+        return self.program.evaluate(self, node)
+
+    def test(self, node: ast.expr) -> str:
+        """Where only its truth matters, the two sides of `and` or `or` may be of any kinds."""
+        if isinstance(node, ast.BoolOp):
+            return f"({(' and ' if isinstance(node.op, ast.And) else ' or ').join(map(self.test, node.values))})"
+        return self.value(node).truth
+
+    def place(self, node: ast.stmt | ast.expr) -> str:
+        return f"{self.function.__code__.co_filename}, line {node.lineno}"
+
+    def bind(self, name: str, kind: Kind) -> str:
+        """Returns the variable's name in the translation."""
+        if kind.what == Is.OUTSIDE:
+            raise Untranslatable(f"{name} is given something that cannot be compiled")
+        try:
+            self.variables[name] = kind if name in self.only_looped else joined(self.variables.get(name, UNKNOWN), kind)
+        except Untranslatable as clash:
+            self.clashes[name] = clash
+            raise
+        return f"v_{name}"
+
+    def kept(self, node: ast.AST, value: Value, role: str = "kept") -> tuple[Value, Value]:
+        """The value's first use, which works it out, and any later one."""
+        name = f"{role}{node.lineno}_{node.col_offset}"  # type: ignore[attr-defined]
+        return Value(assigning(name, value.code), value.kind, value.constant), Value(name, value.kind, value.constant)
+
+    def named(self, name: str) -> Value:
+        if name in self.clashes:
+            raise Untranslatable(str(self.clashes[name]))
+        if name in self.variables:
+            return Value(f"v_{name}", self.variables[name])
+        code = self.function.__code__
+        if name in (*code.co_varnames, *code.co_cellvars):
+            return Value(f"v_{name}", UNKNOWN)
+        outer = dict(zip(code.co_freevars, values_in_cells(self.function), strict=True))
+        known = {**vars(builtins), **self.function.__globals__, **outer}
+        if name not in known:
+            near = suggest(name, [*code.co_varnames, *self.function.__globals__, *self.program.layout.by_name])
+            hint = f"write s.{name}" if name in self.program.layout.by_name else f"import it, or {near.rstrip('.')}"
+            raise Mistake(f"nothing is named '{name}': {hint}")
+        return self.program.fixed(known[name])
