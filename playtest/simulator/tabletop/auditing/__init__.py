@@ -1,0 +1,1 @@
+"""Random play of an author's own Python, as the game loads."""

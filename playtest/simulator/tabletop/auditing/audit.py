@@ -1,0 +1,137 @@
+"""The audit, and the survey of a game that comes of it. Both are the same on every machine, and are cached."""
+
+import contextlib
+import dataclasses
+import io
+import json
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+
+from playtest.simulator.errors import InputError, PlaytestError
+from playtest.simulator.files.user_code import describe_exception, origin_of, where_raised
+from playtest.simulator.jit import Record, cache
+from playtest.simulator.tabletop.auditing.leaks import check_turn
+from playtest.simulator.tabletop.auditing.random_play import RandomPlay
+from playtest.simulator.tabletop.running.choices import MOST_ASKS
+from playtest.simulator.tabletop.running.core import Ending, Sight
+from playtest.simulator.tabletop.running.numbers import slot_in
+from playtest.simulator.tabletop.writing.as_python import AsPython
+
+_STEPS, _MOST_STEPS = 3000, 20_000  # turns and choices, over all the player counts
+_FEWEST_GAMES, _MOST_GAMES = 3, 100
+_CHECKED_TURNS = 120
+_SAMPLES = 64
+
+Samples = list[list[int]]
+"""For each field that is not a pile: if it is secret, what it has held, one whole value after another."""
+
+
+@dataclass(frozen=True)
+class Survey:
+    """Of random games with one number of players."""
+
+    games: int
+    ended: int
+    turns: float
+    asks: float
+    options: float
+    """These three are averages for a game."""
+    samples: Samples
+
+
+@dataclass(frozen=True)
+class Audit:
+    surveys: list[Survey]
+    """From the fewest players up."""
+    remarks: list[str]
+
+
+@contextlib.contextmanager
+def _in_authors_terms(play: RandomPlay) -> Iterator[None]:
+    try:
+        with play, contextlib.redirect_stdout(io.StringIO()):
+            yield
+    except PlaytestError:
+        raise
+    except (Exception, SystemExit) as error:
+        when = f"turn {play.core.visible.turn}" if play.core.is_set_up else "the set-up"
+        place = where_raised(error, origin_of(play.rules.turn))
+        raise InputError(
+            f"{place}: {describe_exception(error)} (in {when} of a random game of {play.players})."
+        ) from None
+
+
+def _secrets(play: RandomPlay, seat: int) -> Samples:
+    core, values = play.core, []
+    for field in play.rules.layout.numbers:
+        about, width = core.settings.fields[field.place], field.shape.width * (field.shape.sight != Sight.PUBLIC)
+        values.append([slot_in(core, about, seat * field.shape.per_seat, index).value for index in range(width)])
+    return values
+
+
+def _survey(play: RandomPlay, share: float) -> Survey:
+    games, ended, turns, seen = 0, 0, 0, list[Samples]()
+    while games < _FEWEST_GAMES or (games < _MOST_GAMES * share and turns + play.asks < _STEPS * share):
+        play.new_game()
+        while turns + play.asks < _MOST_STEPS * share and play.rules.take_turn(play.core):
+            seen.append(_secrets(play, int(play.luck.random() * play.players)))
+            turns += 1
+        games, ended = games + 1, ended + (play.core.ending not in (0, Ending.UNFINISHED))
+        if not play.core.ending:
+            break
+    kept = seen[:: 1 + len(seen) // _SAMPLES]
+    samples = [[value for each in kept for value in each[field.place]] for field in play.rules.layout.numbers]
+    return Survey(games, ended, turns / games, play.asks / games, play.options / games, samples)
+
+
+def _check_endings(play: RandomPlay, survey: Survey) -> list[str]:
+    place, limit = origin_of(play.rules.turn), int(play.core.settings.max_turns)
+    count = f"{survey.games - survey.ended} of {survey.games} random games of {play.players}"
+    if not survey.ended and play.core.ending:
+        raise InputError(
+            f"{place}: the game does not end. {count} reached {limit:,} turns, or {MOST_ASKS:,} choices in one turn."
+            " End it with finish, win, lose or tie; or if games really are that long, raise the option max_turns."
+        )
+    return [f"{place}: {count} did not end. Bots that begin at random learn such a game slowly."] * (
+        2 * survey.ended < survey.games
+    )
+
+
+def _check_turns(play: RandomPlay, count: int) -> list[str]:
+    remarks, has_secrets = [], any(field.shape.sight != Sight.PUBLIC for field in play.rules.layout.fields)
+    play.new_game()
+    for turn in range(count):
+        if play.core.ending:
+            play.new_game()
+        seats = {play.core.visible.mover, (play.core.visible.mover + 1 + turn // 2) % play.players}
+        remarks += check_turn(play, sorted(seats) if has_secrets or play.players > 1 else ())
+    return remarks
+
+
+def _audited(rules: AsPython, counts: Sequence[int], configure: Callable[[Record, int, Samples], None]) -> Audit:
+    surveys, remarks, share = [], [], 1 / len(counts)
+    for players in counts:
+        play = RandomPlay(rules, lambda state: configure(state, players, []), players)  # noqa: B023
+        with _in_authors_terms(play):
+            surveys.append(survey := _survey(play, share))
+        remarks += _check_endings(play, survey)
+        play = RandomPlay(rules, lambda state: configure(state, players, survey.samples), players)  # noqa: B023
+        with _in_authors_terms(play):
+            remarks += _check_turns(
+                play, int(min(_CHECKED_TURNS, _STEPS * (1 + survey.turns) / (1 + survey.asks)) * share)
+            )
+    by_place = {remark.partition(": ")[0]: remark for remark in reversed(remarks)}
+    return Audit(surveys, list(by_place.values())[::-1])
+
+
+def audit(
+    rules: AsPython, counts: Sequence[int], configure: Callable[[Record, int, Samples], None], version: str
+) -> Audit:
+    """`configure` is given the number of players. `version` changes with anything that could change the outcome."""
+    key = f"audit-{version[:32]}"
+    if stored := cache.load(key):
+        surveys, remarks = json.loads(stored)
+        return Audit([Survey(*each) for each in surveys], remarks)
+    found = _audited(rules, counts, configure)
+    cache.save(key, json.dumps(dataclasses.astuple(found)).encode())
+    return found

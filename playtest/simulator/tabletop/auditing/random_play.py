@@ -1,0 +1,140 @@
+"""One turn at a time, with a note of each question that is asked."""
+
+import dis
+import functools
+import random
+import sys
+import types
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from typing import Any, Self
+
+import numpy as np
+
+from playtest.simulator.files.user_code import is_users
+from playtest.simulator.jit import Record
+from playtest.simulator.jit.memory import roomy_zeros
+from playtest.simulator.jit.native import PYTHON_ENTRIES, address_of, record_at
+from playtest.simulator.model.records import NO_TURN_LIMIT
+from playtest.simulator.tabletop.running import turns
+from playtest.simulator.tabletop.running.choices import DETAIL_BITS
+from playtest.simulator.tabletop.running.core import CORE, EVERYONE, Event, Sort
+from playtest.simulator.tabletop.running.lists import extent
+from playtest.simulator.tabletop.running.numbers import INDEX_BITS
+from playtest.simulator.tabletop.writing.as_python import AsPython
+
+_is_authors = functools.cache(is_users)
+
+
+def _authors_frames() -> Iterator[types.FrameType]:
+    """The innermost first."""
+    frame = sys._getframe().f_back
+    while frame and frame.f_code is not AsPython.take_turn.__code__:
+        if _is_authors(frame.f_code.co_filename):
+            yield frame
+        frame = frame.f_back
+
+
+def _place() -> str:
+    return next((f"{frame.f_code.co_filename}, line {frame.f_lineno}" for frame in _authors_frames()), "")
+
+
+@functools.cache
+def _read_later(code: types.CodeType, position: int) -> frozenset[str]:
+    steps = [step for step in dis.get_instructions(code) if step.offset > position and "LOAD_" in step.opname]
+    names = (step.argval if isinstance(step.argval, tuple) else (step.argval,) for step in steps)
+    return frozenset(name for each in names for name in each if name in (*code.co_varnames, *code.co_cellvars))
+
+
+def _is_plain(value: Any) -> bool:
+    return all(map(_is_plain, value)) if type(value) in (list, tuple) else isinstance(value, int | str)
+
+
+def _variables() -> dict[str, str]:
+    """The numbers and words that the rules are holding, and will read again."""
+    return {
+        name: repr(value)
+        for frame in _authors_frames()
+        for name, value in frame.f_locals.items()
+        if _is_plain(value) and name in _read_later(frame.f_code, frame.f_lasti)
+    }
+
+
+@dataclass
+class Moment:
+    """A question, or the end of a turn."""
+
+    state: np.ndarray
+    seat: int = -1
+    question: int = 0
+    options: list[int] = field(default_factory=list)
+    answer: int = 0
+    is_secret: bool = False
+    place: str = ""
+    variables: dict[str, str] = field(default_factory=dict)
+
+
+class RandomPlay:
+    """Use it in a `with` block."""
+
+    def __init__(self, rules: AsPython, configure: Callable[[Record], None], players: int) -> None:
+        self.rules, self.players, self.luck = rules, players, random.Random(players)
+        self.memory = roomy_zeros(1, rules.layout.state_type)
+        self.core = record_at(address_of(self.memory), CORE)
+        self.asks = self.options = 0
+        self.changed_at: dict[int, str] = {}
+        """By field, the line that last set it."""
+        self._changing = self.memory.view("u1")[rules.layout.offset("luck") :]
+        self._moments: list[Moment] | None = None
+        self._script: list[int] = []
+        session = self.core.session
+        session.players, session.turn_limit = players, NO_TURN_LIMIT
+        session.bots[0].entries[0], session.judge.entry = id(self), id(self.luck)
+        configure(self.memory.view(np.recarray)[0])
+
+    def __enter__(self) -> Self:
+        PYTHON_ENTRIES.update({id(self): self._answer, id(self.luck): self._hear})
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        del PYTHON_ENTRIES[id(self)], PYTHON_ENTRIES[id(self.luck)]
+
+    def _answer(self, view: int, choices: int, count: int, *rest: int) -> int:
+        answer = int(self.luck.random() * count)
+        self.asks, self.options = self.asks + 1, self.options + count
+        if self._moments is not None:
+            core, asked = self.core, len(self._moments)
+            answer = self._script[asked] % count if asked < len(self._script) else answer
+            options = core.lists[extent(core, core.offered)].tolist()
+            moment = Moment(self.saved(), core.visible.seat, core.visible.question, options, answer)
+            moment.place, moment.variables = _place(), _variables()
+            self._moments.append(moment)
+        return answer
+
+    def _hear(self, state: int, workspace: int, kind: int, seat: int, amount: int, detail: int) -> int:
+        if kind == Event.CHANGE:
+            self.changed_at[detail >> INDEX_BITS] = _place()
+        if kind == Event.CHOICE and self._moments and self._moments[-1].question == detail >> 2 * DETAIL_BITS:
+            sort, seen = divmod(detail % (1 << 2 * DETAIL_BITS), 1 << DETAIL_BITS)
+            self._moments[-1].is_secret |= seen != EVERYONE and sort != Sort.CARD
+        return 0
+
+    def saved(self) -> np.ndarray:
+        return self._changing.copy()
+
+    def restore(self, saved: np.ndarray) -> None:
+        self._changing[:] = saved
+
+    def new_game(self) -> None:
+        self.core.session.key = int(self.luck.random() * (1 << 53))
+        turns.reset(self.core)
+
+    def noted_turn(self, script: list[int]) -> list[Moment]:
+        """With these answers, and then random ones."""
+        moments, session = list[Moment](), self.core.session
+        self._moments, self._script, session.events = moments, script, True
+        try:
+            self.rules.take_turn(self.core)
+        finally:
+            self._moments, session.events = None, False
+        return [*moments, Moment(self.saved())]
