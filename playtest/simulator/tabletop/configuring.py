@@ -1,0 +1,73 @@
+"""Writing a game's layout, options and deck into a fresh state."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from playtest.simulator.jit import Record
+from playtest.simulator.model.options import BySeat, by_seat
+from playtest.simulator.tabletop.running.core import Sight, word
+from playtest.simulator.tabletop.running.lists import laid_out
+from playtest.simulator.tabletop.writing.deck import Deck
+from playtest.simulator.tabletop.writing.layout import Field, Layout, in_a_view
+
+
+def _number(value: Any) -> int:
+    return word(value) if isinstance(value, str) else int(value)
+
+
+@dataclass(frozen=True, eq=False)
+class Settings:
+    """What no rules file changes."""
+
+    layout: Layout
+    teams: tuple[int, ...]
+    """By seat."""
+    most_paid: int
+    head_starts: Mapping[str, str]
+    """By field, the option that adds to it."""
+    constants: Sequence[int]
+
+    def write(
+        self, state: Record, values: Mapping[str, Any], deck: Deck, samples: Sequence[Sequence[int]] = ()
+    ) -> None:
+        settings, players, words = state.settings, values["players"], list(self.constants)
+        settings.max_turns, settings.most_paid = values["max_turns"], self.most_paid
+        settings.teams[:players], settings.team_count = self.teams[:players], len(set(self.teams[:players]))
+        for option in self.layout.options:
+            value, name = values[option.name], in_a_view(option.name)
+            if isinstance(option, BySeat):
+                state.visible.rules[name][:players] = by_seat(value, players)
+            else:
+                state.visible.rules[name] = _number(value)
+        for field in self.layout.numbers:
+            self._describe(settings.fields[field.place], field)
+            settings.fields[field.place].samples = len(words)
+            words += laid_out(list(samples[field.place]) if samples else [], len(words))
+        settings.field_count, settings.constants = len(self.layout.numbers), len(words)
+        state.lists[: len(words)] = words
+        if self.layout.piles:
+            self._write_cards(state, deck)
+
+    def _describe(self, about: Record, field: Field) -> None:
+        layout, shape = self.layout, field.shape
+        about.start, about.initial = layout.start_of(field), field.initial
+        for name in ("width", "per_seat", "sight", "holds", "sides", "columns"):
+            about[name] = getattr(shape, name)
+        if shape.sight == Sight.PRIVATE:
+            about.shown_at = layout.offset("visible", field.name)
+        if field.name in self.head_starts:
+            about.head_starts = layout.offset("visible", "rules", self.head_starts[field.name])
+
+    def _write_cards(self, state: Record, deck: Deck) -> None:
+        piles, settings = self.layout.piles, state.settings
+        state.pile_count, state.card_count = len(piles), sum(card.copies for card in deck)
+        state.piles["owner"][: len(piles)] = [-1 if seat is None else seat for _, seat in piles]
+        state.piles["sight"][: len(piles)] = [field.shape.sight for field, _ in piles]
+        settings.first_pile = next(field.place for field, seat in piles if seat is None)
+        settings.piles_shown_at = self.layout.offset("visible", piles[0][0].name)
+        settings.copies[: len(deck)] = [card.copies for card in deck]
+        faces = [tuple(map(_number, (card.name, *card.cells))) for card in deck]
+        state.visible.cards[: len(deck)] = np.array(faces, state.visible.cards.dtype)

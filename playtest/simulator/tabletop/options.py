@@ -1,0 +1,92 @@
+"""An author's options, and those that every game gets."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from playtest.simulator.errors import InputError
+from playtest.simulator.model.declaration import Lever, ordinal
+from playtest.simulator.model.options import BySeat, Option, Switch, Whole, Word, by_seat
+from playtest.simulator.model.rules import Rules
+from playtest.simulator.tabletop.running.core import Sight, Sort
+from playtest.simulator.tabletop.writing.layout import Field
+
+_LARGEST = 1_000_000
+_LARGEST_HEAD_START = 1000
+_MAX_TURNS = Whole("max_turns", 1000, "turns after which a game is cut short", 1, 100_000)
+
+
+@dataclass(frozen=True)
+class option:
+    """An option with more than a default."""
+
+    default: Any
+    meaning: str = ""
+    least: int | None = None
+    most: int = _LARGEST
+    words: Sequence[str] = ()
+    readings: Sequence[Any] = ()
+
+
+def _declared(name: str, given: Any) -> Option:
+    spec = given if isinstance(given, option) else option(given)
+    default, meaning, readings = spec.default, spec.meaning or name.replace("_", " "), tuple(spec.readings)
+    if name == _MAX_TURNS.name:
+        return Whole(name, _MAX_TURNS.parse(default), _MAX_TURNS.meaning, _MAX_TURNS.least, _MAX_TURNS.most)
+    if isinstance(default, bool):
+        return Switch(name, default, meaning, readings=readings)
+    if isinstance(default, str):
+        return Word(name, default, meaning, tuple(dict.fromkeys((default, *spec.words, *readings))), readings=readings)
+    numbers = default if isinstance(default, list | tuple) else [default]
+    if not numbers or not all(isinstance(each, int) for each in numbers):
+        raise InputError(
+            f"the option {name} must be a whole number, True or False, a word, or a list of numbers by seat."
+        )
+    least = spec.least if spec.least is not None else -_LARGEST * (min(numbers) < 0)
+    if numbers is not default:
+        return Whole(name, default, meaning, least, spec.most, readings=readings)
+    parse = BySeat(name, 0, meaning, least, spec.most).parse
+    return BySeat(name, parse(default), meaning, least, spec.most, readings=tuple(map(parse, readings)))
+
+
+def declared_options(given: Mapping[str, Any]) -> tuple[Option, ...]:
+    if not isinstance(given, Mapping):
+        raise InputError('options must be a dictionary, such as {"hand": 5}.')
+    return tuple(_declared(name, each) for name, each in {**given, "max_turns": given.get("max_turns", 1000)}.items())
+
+
+def head_starts(fields: Sequence[Field], options: Sequence[Option]) -> dict[str, BySeat]:
+    """By field. If the author has no option by seat, `balance` can still add to each seat's public numbers."""
+    if any(isinstance(each, BySeat) for each in options):
+        return {}
+    return {
+        field.name: BySeat(
+            f"extra_{field.name.lower()}",
+            0,
+            f"added to each seat's {field.label} after the set-up",
+            0,
+            _LARGEST_HEAD_START,
+        )
+        for field in fields
+        if (shape := field.shape).per_seat
+        and shape.is_single
+        and (shape.sight, shape.holds) == (Sight.PUBLIC, Sort.NUMBER)
+        if f"extra_{field.name.lower()}" not in (each.name for each in options)
+    }
+
+
+def _by_seat_text(rules: Rules, name: str) -> str:
+    """Such as "0 for the first player and 2 for every other"."""
+    amounts = by_seat(rules[name], rules.game.player_counts[-1])
+    while amounts[1:] and amounts[-1] == amounts[-2]:
+        amounts.pop()
+    *firsts, last = amounts
+    parts = [f"{amount} for the {ordinal(seat)} player" for seat, amount in enumerate(firsts)]
+    rest = f"the {ordinal(len(firsts))}" if len(amounts) == rules.game.player_counts[-1] else "every other"
+    return f"{', '.join(parts)} and {last} for {rest}" if firsts else f"{last} for every player"
+
+
+def lever_of(by_seat_option: Option, field: Field | None) -> Lever:
+    name, meaning = by_seat_option.name, by_seat_option.meaning
+    opening = f"At the start, add to each player's {field.label}" if field else meaning[:1].upper() + meaning[1:]
+    return Lever(name, lambda rules: f"{opening}: {_by_seat_text(rules, name)}.")

@@ -1,0 +1,227 @@
+"""A game in words, from nothing but the names in its State and its questions."""
+
+import itertools
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from playtest.simulator.jit import Record
+from playtest.simulator.jit.native import count_bits, lowest_bit
+from playtest.simulator.jit.plain import plain
+from playtest.simulator.model.declaration import Prompt, ordinal
+from playtest.simulator.model.rules import Rules
+from playtest.simulator.tabletop.running.choices import DETAIL_BITS
+from playtest.simulator.tabletop.running.core import (
+    EVERYONE,
+    IN_THE_AIR,
+    IN_THE_BOX,
+    NONE,
+    Ending,
+    Event,
+    Sight,
+    Sort,
+    text_of,
+)
+from playtest.simulator.tabletop.running.lists import extent
+from playtest.simulator.tabletop.running.numbers import INDEX_BITS
+from playtest.simulator.tabletop.running.piles import PLACE_BITS
+from playtest.simulator.tabletop.writing.layout import Field, Layout, in_a_view
+
+_MOST_NAMED = 30
+_ENDINGS = {Ending.DRAWN: "It is a draw.", Ending.LOST: "Everyone loses.", Ending.UNFINISHED: "The game is cut short."}
+Told = dict[str, Any]
+
+
+def _player(seat: int) -> str:
+    return f"the {ordinal(seat)} player"
+
+
+def _cards(count: int) -> str:
+    return "a card" if count == 1 else f"{count} cards"
+
+
+def _parts(detail: int, bits: int) -> tuple[int, int, int]:
+    return detail >> 2 * bits, (detail >> bits) % (1 << bits), detail % (1 << bits)
+
+
+def _chiefly(seen: int, seat: int | None) -> int:
+    """Only one seat can be told a secret in full: this one, if it saw it."""
+    return 1 << seat if seat is not None and seen != EVERYONE and seen >> seat & 1 else seen
+
+
+def _told(event: Event, text: str, seen: int = EVERYONE, vaguely: str = "") -> Told:
+    secret = {} if seen == EVERYONE else {"seat": lowest_bit(seen) if seen else None, "to_others": f"  {vaguely}"}
+    return {"event": event.name.lower(), "text": f"  {text}", **secret}
+
+
+@dataclass(frozen=True, eq=False)
+class Teller:
+    layout: Layout
+    payout_unit: str
+
+    def _value(self, rules: Rules, sort: int, number: int) -> str:
+        """A card is given by its row."""
+        if number == NONE:
+            return "none"
+        if sort >= Sort.CELL:
+            row, column = divmod(number, self.layout.numbers[sort - Sort.CELL].shape.columns)
+            return f"row {row + 1}, column {column + 1}"
+        if sort in (Sort.CARD, Sort.WORD):
+            return str(rules.deck[number].name) if sort == Sort.CARD else text_of(number)
+        return (
+            _player(number) if sort == Sort.SEAT else ("no", "yes")[bool(number)] if sort == Sort.FLAG else str(number)
+        )
+
+    @staticmethod
+    def _name(field: Field, seat: int | None) -> str:
+        return f"{_player(seat)}'s {field.label}" if field.shape.per_seat and seat is not None else f"the {field.label}"
+
+    def _choice(self, rules: Rules, event: Record) -> Told:
+        question, sort, seen = _parts(int(event.detail), DETAIL_BITS)
+        asked, answer = f"{text_of(question)}: {_player(event.seat)}", self._value(rules, sort, event.amount)
+        text = f"{asked} passes" if event.amount == NONE else f"{asked} chooses {answer}"
+        return _told(Event.CHOICE, text, _chiefly(seen, int(event.seat)), f"{asked} chooses in secret")
+
+    def _change(self, rules: Rules, events: Sequence[Record]) -> Told:
+        """Several dice make one line."""
+        last = events[-1]
+        place, index = divmod(int(last.detail), 1 << INDEX_BITS)
+        field = self.layout.numbers[place]
+        name, shape = self._name(field, last.seat), field.shape
+        seen = {Sight.PUBLIC: EVERYONE, Sight.PRIVATE: 1 << int(last.seat), Sight.HIDDEN: 0}[shape.sight]
+        if shape.sides:
+            text = f"of {name}, {len(events)} now show {' '.join(str(each.amount) for each in events)}"
+            return _told(Event.CHANGE, text, seen, f"{len(events)} of {name} are rolled or turned")
+        name += f" at {self._value(rules, Sort.CELL + place, index)}" if shape.columns else ""
+        told = _told(Event.CHANGE, f"{name}: now {self._value(rules, shape.holds, last.amount)}", seen)
+        return told if seen == EVERYONE else {**told, "to_others": ""}  # even that it changed may be a secret
+
+    def _move(self, rules: Rules, events: Sequence[Record]) -> Told:
+        source, target, seen = _parts(int(events[0].detail), PLACE_BITS)
+        start, end = (place + IN_THE_AIR for place in (source, target))
+        names = ", ".join(rules.deck[each.amount].name for each in events[:_MOST_NAMED])
+        names += f" and {len(events) - _MOST_NAMED} more" * (len(events) > _MOST_NAMED)
+        way = f"from {self._name(*self.layout.piles[start])} " if start >= 0 else ""
+        way += {IN_THE_AIR: "face up", IN_THE_BOX: "out of play"}.get(
+            end
+        ) or f"to {self._name(*self.layout.piles[end])}"
+        owner = self.layout.piles[end][1] if end >= 0 else None
+        return _told(Event.MOVE, f"{way}: {names}", _chiefly(seen, owner), f"{way}: {_cards(len(events))}")
+
+    def _end(self, event: Record) -> Told:
+        seats = [ordinal(seat) for seat in range(int(event.detail).bit_length()) if event.detail >> seat & 1]
+        names = " and ".join(filter(None, (", ".join(seats[:-1]), *seats[-1:])))
+        won = "player wins" if count_bits(event.detail) == 1 else "players win"
+        won = "players share the win" if event.amount == Ending.SHARED else won
+        return {"event": "end", "text": _ENDINGS.get(event.amount) or f"The {names} {won}."}
+
+    def _single(self, rules: Rules, event: Record) -> Told:
+        match event.kind:
+            case Event.TURN:
+                return {"event": "turn", "text": f"Turn {event.amount}: {_player(event.seat)}"}
+            case Event.CHOICE:
+                return self._choice(rules, event)
+            case Event.ROLL:
+                return _told(Event.ROLL, f"a die shows {event.amount}")
+            case Event.SHUFFLE:
+                return _told(Event.SHUFFLE, f"{self._name(*self.layout.piles[event.detail])} is shuffled")
+            case Event.REVEAL:
+                to = "" if event.detail == EVERYONE else f" to {_player(lowest_bit(event.detail))}"
+                text = f"{rules.deck[event.amount].name} is shown{to}"
+                return _told(Event.REVEAL, text, int(event.detail), f"a card is shown{to}")
+            case Event.OUT:
+                return _told(Event.OUT, f"{_player(event.seat)} is out")
+        return self._end(event)
+
+    def _run_of(self, numbered: tuple[int, Record]) -> tuple[int, ...]:
+        """Equal for neighbouring events that are told together."""
+        number, event = numbered
+        if event.kind == Event.CHANGE and self.layout.numbers[event.detail >> INDEX_BITS].shape.sides:
+            return event.kind, event.seat, event.detail >> INDEX_BITS
+        return (event.kind, event.detail >> 2 * PLACE_BITS) if event.kind == Event.MOVE else (number,)
+
+    def narrate(self, events: Any, rules: Rules) -> Iterator[Told]:
+        for _, run in itertools.groupby(enumerate(events), self._run_of):
+            first, *_ = together = [event for _, event in run]
+            if first.kind == Event.MOVE:  # a deal makes one line for each hand
+                for way in dict.fromkeys(event.detail for event in together):
+                    yield self._move(rules, [event for event in together if event.detail == way])
+            else:
+                yield self._change(rules, together) if first.kind == Event.CHANGE else self._single(rules, first)
+
+    def _pile(self, state: Record, rules: Rules, place: int, viewer: int | None) -> tuple[list[str], int]:
+        """The names of the cards that are seen, and the number of the rest."""
+        cards = state.cards[state.piles[place].cards[: state.piles[place].count]]
+        names = [rules.deck[card.kind].name for card in cards if viewer is None or card.seen >> viewer & 1]
+        return names, len(cards) - len(names)
+
+    @staticmethod
+    def _numbers(state: Record, field: Field, seat: int) -> np.ndarray:
+        values = state["visible" if field.shape.sight == Sight.PUBLIC else "secret"][in_a_view(field.name)]
+        return np.atleast_1d(values[seat] if field.shape.per_seat else values)
+
+    def _grid(self, rules: Rules, field: Field, numbers: np.ndarray) -> list[str]:
+        """A seat is given by its place, from 1."""
+        holds = field.shape.holds
+        cells = [
+            "." if each == NONE else str(each + 1) if holds == Sort.SEAT else self._value(rules, holds, each)
+            for each in numbers.tolist()
+        ]
+        width, columns = max(map(len, cells)), field.shape.columns
+        return [
+            " ".join(each.rjust(width) for each in cells[at : at + columns]) for at in range(0, len(cells), columns)
+        ]
+
+    def _lines(self, state: Record, rules: Rules, field: Field, seat: int, viewer: int | None) -> list[str]:
+        shape = field.shape
+        if shape.is_pile:
+            names, unseen = self._pile(state, rules, field.place + seat, viewer)
+            if shape.sight == Sight.HIDDEN and viewer is None:
+                names, unseen = [], len(names)
+            return [", ".join([*names, *[f"{unseen} face down"] * bool(unseen)]) or "empty"]
+        if viewer is not None and shape.sight != Sight.PUBLIC and (shape.sight == Sight.HIDDEN or viewer != seat):
+            return ["?"]
+        numbers = self._numbers(state, field, seat)
+        if shape.columns:
+            return self._grid(rules, field, numbers)
+        return [" ".join(self._value(rules, shape.holds, each) for each in numbers.tolist())]
+
+    def standings(self, state: Record, rules: Rules, viewer: int | None) -> list[str]:
+        own, lines = [field for field in self.layout.fields if field.shape.per_seat], []
+        for seat in range(rules.players):
+            parts = [f"{field.label}: {' / '.join(self._lines(state, rules, field, seat, viewer))}" for field in own]
+            paid = [f"{state.scores[seat]:+} {self.payout_unit}"] * bool(self.payout_unit and state.ending)
+            lines.append("; ".join([*["out"] * (int(state.out) >> seat & 1), *parts, *paid]))
+        return lines if any(lines) else []
+
+    def describe_choices(self, state: Record, rules: Rules, decision: int, count: int) -> list[str]:
+        sort, options = int(state.offered_sort), state.lists[extent(plain(state), state.offered)].tolist()
+        options = [state.cards[each].kind if sort == Sort.CARD and each != NONE else each for each in options]
+        return [*(self._value(rules, sort, each) for each in options), "pass"][:count]
+
+    def prompt(self, state: Record, rules: Rules, decision: int, count: int) -> Prompt:
+        scene, question = [], text_of(state.visible.question)
+        for field in (field for field in self.layout.fields if not field.shape.per_seat):
+            lines = self._lines(state, rules, field, 0, int(state.visible.seat))
+            scene += (
+                [f"{field.label}:", *(f"  {each}" for each in lines)] if lines[1:] else [f"{field.label}: {lines[0]}"]
+            )
+        question = question[:1].upper() + question[1:] + "?" * (question[-1:] not in "?.:!")
+        return Prompt(question, self.describe_choices(state, rules, decision, count), scene)
+
+    def _plain(self, state: Record, rules: Rules, field: Field, seat: int) -> Any:
+        if field.shape.is_pile:
+            return self._pile(state, rules, field.place + seat, None)[0]
+        meaning = {Sort.WORD: text_of, Sort.FLAG: bool}.get(field.shape.holds, int)
+        values = [None if each == NONE else meaning(each) for each in self._numbers(state, field, seat).tolist()]
+        return values[0] if field.shape.is_single else values
+
+    def snapshot(self, state: Record, rules: Rules) -> dict[str, Any]:
+        return {
+            field.name: [self._plain(state, rules, field, seat) for seat in range(rules.players)]
+            if field.shape.per_seat
+            else self._plain(state, rules, field, 0)
+            for field in self.layout.fields
+        }
