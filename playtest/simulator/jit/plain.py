@@ -11,7 +11,7 @@ import numpy as np
 
 
 class PlainRecord:
-    __slots__ = ("_record",)
+    __slots__ = ("__dict__", "_record")
     _record: np.void
 
     def __init__(self, record: np.void) -> None:
@@ -19,9 +19,14 @@ class PlainRecord:
 
     def __getattr__(self, name: str) -> Any:
         try:
-            return self._record.dtype if name == "dtype" else plain(self._record[name])
+            value = self._record.dtype if name == "dtype" else self._record[name]
         except (ValueError, KeyError, IndexError):
             raise AttributeError(f"there is no field '{name}'") from None
+        if type(value) is np.int64:  # by far the commonest
+            return int(value)
+        if isinstance(value, np.void | np.ndarray):  # a window on the same memory, which can be kept
+            return vars(self).setdefault(name, plain(value))
+        return value if name == "dtype" else value.item()
 
     def __setattr__(self, name: str, value: Any) -> None:
         self._record[name] = value._record if isinstance(value, PlainRecord) else value
