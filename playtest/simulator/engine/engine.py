@@ -13,7 +13,7 @@ from playtest.simulator.engine.links import compile_problem, last_failure
 from playtest.simulator.engine.live_game import LiveGame, stop_flag
 from playtest.simulator.errors import InputError, PlaytestError, StrategyError
 from playtest.simulator.files.user_code import faults_located, origin_of
-from playtest.simulator.jit import Items, Record, interpreted, record_type
+from playtest.simulator.jit import CompileError, Items, Record, interpreted, record_type
 from playtest.simulator.jit.callbacks import PythonEntry
 from playtest.simulator.jit.interrupts import interruptibly
 from playtest.simulator.jit.marks import offset_of
@@ -41,10 +41,21 @@ class Engine:
     def seat_players(self, *, users_code_as_python: bool = False) -> None:
         self._as_python = users_code_as_python
         self._live.seat_players(users_code_as_python)
-        if self.game.has_users_code and not interpreted() and not self.game.family:
+        if self.game.as_python:
+            self._compile_translation()
+        elif self.game.has_users_code and self.game.compiles and not interpreted():
             self._compile_users_rules()
         if self.job.watcher or self.job.imagines:
             self._live.make_room_for_forks(users_code_as_python)
+
+    def _compile_translation(self) -> None:
+        try:
+            _ = self.kernel.address
+        except CompileError as error:
+            raise PlaytestError(
+                f"playtest could not compile {self.game.title}, through no fault in its rules."
+                " Set NUMBA_DISABLE_JIT=1 to run them as Python."
+            ) from error
 
     def _compile_users_rules(self) -> None:
         if problem := compile_problem(self.kernel, origin_of(self.game.play_into)):

@@ -9,6 +9,7 @@ from playtest.simulator.engine.job import Job
 from playtest.simulator.errors import PlaytestError
 from playtest.simulator.files.user_code import origin_of
 from playtest.simulator.jit import Record, inlined
+from playtest.simulator.model.options import spell
 from playtest.simulator.model.records import MAX_DECISIONS, NOBODY, UNDER_WAY
 
 _LARGEST_SUBSET = 62
@@ -47,7 +48,8 @@ def ask_subset(session: Record, view: Record, decision: int, choices: Any, count
 
 
 def name_game(job: Job, number: int) -> str:
-    return f"game {number} of seed {job.seed}"
+    changes = job.rules.differences().items() if job.rules.game.family else ()  # a study may have made them
+    return f"game {number} of seed {job.seed}" + "".join(f", with {name} = {spell(value)}" for name, value in changes)
 
 
 def check_results(job: Job, first_game: int, rows: np.ndarray, may_stop_early: bool) -> None:

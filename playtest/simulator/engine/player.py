@@ -51,7 +51,7 @@ class Judge:
 
     entry: Entry
     """Adds to `session.luck`, given the state, the player's workspace and each event's four numbers."""
-    outlook: Entry
+    outlook: Entry | None
     """Given the state as a turn or round begins, and the player's workspace, fills in each seat's chance."""
     slowing: float
     """How many times as long the player's own games take when they are judged."""

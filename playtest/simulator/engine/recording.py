@@ -40,7 +40,7 @@ class Recording:
         return 0
 
     def _chances(self) -> dict[str, list[float]]:
-        if not (self._appraiser and self._appraiser.judge):
+        if not (self._appraiser and self._appraiser.judge and self._appraiser.judge.outlook):
             return {}
         chances = np.zeros(1, BY_SEAT)
         words = address_of(self.engine.state), address_of(self._workspace), address_of(chances)

@@ -27,6 +27,7 @@ class Replay:
     strategies: list[str]
     standings: list[str]
     """A line for each seat at the end, if the game has a `Telling`."""
+    winners: list[int]
 
 
 def set_position(engine: Engine, game_number: int, position: TomlFile) -> None:
@@ -73,4 +74,5 @@ def replay(
         state=state,
         strategies=[job.players[entrant].name for entrant in job.orders[row["seating"]]],
         standings=recording.standings(),
+        winners=game.winners_in(row),
     )

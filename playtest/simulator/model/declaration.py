@@ -176,6 +176,8 @@ class Game:
     """Each seat's, if players win together. The row's `winner` is then any one of them, by lot."""
     payout_unit: str = ""
     """If it is played for these, and not to win. Its rows then have each seat's `score`."""
+    most_paid: int = 0
+    """To or by one seat in one game."""
     family: str = ""
     """The folder that has its bots and studies, if it has none of its own. Such a game is fixed once loaded."""
     version: str = ""
@@ -198,6 +200,17 @@ class Game:
     @property
     def is_cooperative(self) -> bool:
         return len(set(self.teams)) == 1
+
+    @property
+    def is_a_contest(self) -> bool:
+        """Whether its sides play to beat each other, so that each has a fair share of the wins."""
+        return not (self.is_cooperative or self.payout_unit)
+
+    def winners_in(self, row: Record) -> list[int]:
+        """The rows of a game in a family have each seat's `won` and `payoff`."""
+        if self.family:
+            return np.flatnonzero(row["won"]).tolist()
+        return [int(row["winner"])] * int(row["winner"] >= 0)
 
     def has_column(self, name: str) -> bool:
         return name in (self.row_type.names or ())

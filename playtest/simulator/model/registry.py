@@ -22,10 +22,10 @@ def game_names() -> list[str]:
     return sorted(path.parent.name for path in _SHIPPED.glob("*/game.py"))
 
 
-def find_game(name: str | Game) -> Game:
+def find_game(name: str | Game | Draft) -> Game:
     """A game by its name, or by the path of the file that defines it."""
-    if isinstance(name, Game):
-        return check_game(name)
+    if isinstance(name, Game | Draft):
+        return check_game(name if isinstance(name, Game) else name.declare("The game", {}))
     if name.lower().endswith(".py"):
         return _load_file(Path(name))
     if name.lower() not in game_names():

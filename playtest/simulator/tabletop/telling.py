@@ -9,7 +9,6 @@ import numpy as np
 
 from playtest.simulator.jit import Record
 from playtest.simulator.jit.native import count_bits, lowest_bit
-from playtest.simulator.jit.plain import plain
 from playtest.simulator.model.declaration import Prompt, ordinal
 from playtest.simulator.model.rules import Rules
 from playtest.simulator.tabletop.running.choices import DETAIL_BITS
@@ -22,6 +21,7 @@ from playtest.simulator.tabletop.running.core import (
     Event,
     Sight,
     Sort,
+    core_of,
     text_of,
 )
 from playtest.simulator.tabletop.running.lists import extent
@@ -82,7 +82,8 @@ class Teller:
         question, sort, seen = _parts(int(event.detail), DETAIL_BITS)
         asked, answer = f"{text_of(question)}: {_player(event.seat)}", self._value(rules, sort, event.amount)
         text = f"{asked} passes" if event.amount == NONE else f"{asked} chooses {answer}"
-        return _told(Event.CHOICE, text, _chiefly(seen, int(event.seat)), f"{asked} chooses in secret")
+        vaguely = f"{asked} chooses {'a card' if sort == Sort.CARD else 'in secret'}"
+        return _told(Event.CHOICE, text, _chiefly(seen, int(event.seat)), vaguely)
 
     def _change(self, rules: Rules, events: Sequence[Record]) -> Told:
         """Several dice make one line."""
@@ -197,7 +198,7 @@ class Teller:
         return lines if any(lines) else []
 
     def describe_choices(self, state: Record, rules: Rules, decision: int, count: int) -> list[str]:
-        sort, options = int(state.offered_sort), state.lists[extent(plain(state), state.offered)].tolist()
+        sort, options = int(state.offered_sort), state.lists[extent(core_of(state), state.offered)].tolist()
         options = [state.cards[each].kind if sort == Sort.CARD and each != NONE else each for each in options]
         return [*(self._value(rules, sort, each) for each in options), "pass"][:count]
 

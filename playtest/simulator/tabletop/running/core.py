@@ -142,7 +142,11 @@ SHARED_FIELDS = {
 }
 CORE = record_type(**SHARED_FIELDS, visible=HEAD)
 ROW = row_type(
-    real_choices="i4", eliminated_turn=("i4", MAX_PLAYERS), score=("i8", MAX_PLAYERS), payoff=("f4", MAX_PLAYERS)
+    real_choices="i4",
+    won=("i1", MAX_PLAYERS),
+    eliminated_turn=("i4", MAX_PLAYERS),
+    score=("i8", MAX_PLAYERS),
+    payoff=("f4", MAX_PLAYERS),
 )
 
 _NUMBER = record_type(value="i8")

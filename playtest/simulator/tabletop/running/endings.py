@@ -121,4 +121,4 @@ def write_row(core: Record, row: Record) -> None:
     row.real_choices = core.real_choices
     for seat in range(core.session.players):
         row.eliminated_turn[seat], row.score[seat] = core.fell_at[seat], core.scores[seat]
-        row.payoff[seat] = core.payoffs[seat]
+        row.won[seat], row.payoff[seat] = core.winners >> seat & 1, core.payoffs[seat]

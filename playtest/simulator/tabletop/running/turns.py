@@ -13,8 +13,8 @@ from playtest.simulator.tabletop.running.lists import append, extent, item, leng
 from playtest.simulator.tabletop.running.numbers import give_head_starts, reset_fields
 from playtest.simulator.tabletop.running.piles import draw_to, reveal, show_shed_cards, unpack_cards
 
-MOST_STEPS = 1_000_000
-ENDLESS = "this loop never ends"
+MOST_STEPS = 200_000
+ENDLESS = f"this loop never ends, or one turn takes over {MOST_STEPS:,} steps"
 
 
 @compiled

@@ -26,6 +26,7 @@ from playtest.simulator.tabletop.translating.parts import PLAYERS, as_list, chec
 from playtest.simulator.tabletop.translating.scope import Scope, assigning, not_compiled
 from playtest.simulator.tabletop.translating.verbs import VERBS, class_of
 from playtest.simulator.tabletop.writing.objects import lacks, whose
+from playtest.simulator.tabletop.writing.verbs import choose_together
 
 _OWN_LUCK = ("random", "_random", "secrets", "numpy.random")
 Keywords = Mapping[str, ast.expr]
@@ -151,6 +152,8 @@ def _arguments(scope: Scope, node: ast.Call, function: Any, keywords: Keywords, 
 def _verb(scope: Scope, arguments: dict[str, Value], function: Any) -> Value:
     if "s" in arguments and arguments.pop("s").kind.what not in (Is.STATE, Is.UNKNOWN):
         raise Mistake("the first argument must be s, the game's state")
+    is_open = function is not choose_together and ("secret" not in arguments or arguments["secret"].constant is False)
+    scope.program.traits.asks_secretly |= not is_open
     return VERBS[function](scope, *arguments.values())
 
 

@@ -18,7 +18,7 @@ from playtest.simulator.model.records import UNDER_WAY
 from playtest.simulator.tabletop.running import choices, core, endings, lists, numbers, piles, turns
 from playtest.simulator.tabletop.translating.expressions import evaluate
 from playtest.simulator.tabletop.translating.kinds import SEAT, Is, Kind, Mistake, Untranslatable, Value
-from playtest.simulator.tabletop.translating.scope import Program, Scope
+from playtest.simulator.tabletop.translating.scope import Program, Scope, Traits
 from playtest.simulator.tabletop.translating.statements import Statements
 from playtest.simulator.tabletop.writing.as_python import AsPython
 from playtest.simulator.tabletop.writing.deck import Deck
@@ -128,8 +128,7 @@ class Translation:
     """A game's `set_up` and `play_into`, unless there is a problem."""
     problem: Untranslatable | None
     constants: tuple[int, ...]
-    remarks: tuple[str, ...]
-    reads_turn: bool
+    traits: Traits
 
 
 def translate(rules: AsPython, deck: Deck) -> Translation:
@@ -150,4 +149,5 @@ def translate(rules: AsPython, deck: Deck) -> Translation:
         source = "\n".join(f"def {name}{text}\n" for name, text in program.functions.items())
         exec(compile(source + _FRAME.format(**calls), "<translated rules>", "exec"), space)
     functions = None if problem_found else (space["set_up"], space["play_into"])
-    return Translation(functions, problem_found, tuple(program.constants), tuple(program.remarks), program.reads_turn)
+    traits = Traits(program.traits.remarks, True, True, True) if problem_found else program.traits  # it may do anything
+    return Translation(functions, problem_found, tuple(program.constants), traits)

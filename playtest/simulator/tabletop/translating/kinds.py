@@ -7,6 +7,7 @@ from typing import Any
 
 from playtest.simulator.tabletop.running.core import Sort
 from playtest.simulator.tabletop.writing.layout import Field
+from playtest.simulator.tabletop.writing.objects import whose
 
 
 class Untranslatable(Exception):
@@ -114,6 +115,8 @@ class Value:
         return cls(f"({code}, NONE)[1]", gives, bare=code) if gives == NOTHING else cls(code, gives)
 
     def needs(self, *what: Is) -> "Value":
+        if self.kind.what == Is.BY_SEAT:
+            raise Mistake(whose(self.field))
         if self.kind.what not in what:
             raise Untranslatable(f"{what[0].value} is needed here, but this is {self.kind}")
         return self

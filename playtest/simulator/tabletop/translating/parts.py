@@ -76,7 +76,7 @@ def check_comparable(one: Value, other: Value) -> None:
 
 def _of_state(scope: Scope, name: str) -> Value:
     program = scope.program
-    program.reads_turn |= name == "turn"
+    program.traits.reads_turn |= name == "turn"
     built_in = {
         "rules": Value("0", Kind(Is.RULES)),
         "players": Value(PLAYERS, NUMBER),

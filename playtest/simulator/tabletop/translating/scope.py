@@ -53,6 +53,16 @@ def not_compiled(node: ast.AST) -> Untranslatable:
 
 
 @dataclass
+class Traits:
+    """What the rules are seen to do."""
+
+    remarks: dict[str, None] = field(default_factory=dict)
+    reads_turn: bool = False
+    asks_secretly: bool = False
+    has_while: bool = False
+
+
+@dataclass
 class Program:
     layout: Layout
     deck: Deck
@@ -64,8 +74,7 @@ class Program:
     """By function and the kinds of its arguments."""
     constants: list[int] = field(default_factory=list)
     """The fixed lists, as they lie in a game's room for lists."""
-    remarks: dict[str, None] = field(default_factory=dict)
-    reads_turn: bool = False
+    traits: Traits = field(default_factory=Traits)
     _places: dict[tuple[int, ...], int] = field(default_factory=dict)
 
     def define(self, parameters: Iterable[str], body: Sequence[str]) -> str:

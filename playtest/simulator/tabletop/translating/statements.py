@@ -10,6 +10,8 @@ from playtest.simulator.tabletop.translating.loops import indented, loop, unpack
 from playtest.simulator.tabletop.translating.parts import assign
 from playtest.simulator.tabletop.translating.scope import Scope, not_compiled
 
+_COMPOUND = (ast.If, ast.While, ast.For, ast.Match)
+
 
 class Statements:
     def __init__(self, scope: Scope) -> None:
@@ -25,6 +27,8 @@ class Statements:
             except Untranslatable as problem:
                 problem.place = problem.place or self.scope.place(node)
                 self.problems.append(problem)
+                for part in getattr(node, "cases", [node]):  # which may be where a variable gets its kind
+                    self.block([*getattr(part, "body", ()), *getattr(part, "orelse", ())] * isinstance(node, _COMPOUND))
         return lines
 
     def _other(self, node: ast.stmt) -> list[str]:
@@ -90,6 +94,7 @@ class Statements:
         return [f"if {self.scope.test(node.test)}:", *indented(self.block(node.body)), *self._otherwise(node)]
 
     def _while(self, node: ast.While) -> list[str]:
+        self.scope.program.traits.has_while = True
         self._look_for_unseen_totals(node)
         head = f"while {self.scope.test(node.test)}:"
         return [head, *indented(["turns.tick(core)", *self.block(node.body)]), *self._otherwise(node)]
@@ -100,7 +105,7 @@ class Statements:
         for each in parts if asks else ():
             if isinstance(each, ast.AugAssign) and isinstance(each.target, ast.Name):
                 remark = f"{each.target.id} changes between a player's choices, but bots see only the State."
-                self.scope.program.remarks[f"{self.scope.place(each)}: {remark} Make it a field there."] = None
+                self.scope.program.traits.remarks[f"{self.scope.place(each)}: {remark} Make it a field there."] = None
 
     def _for(self, node: ast.For) -> list[str]:
         head, start = loop(self.scope, node.target, node.iter)

@@ -53,6 +53,8 @@ class AsPython:
     layout: Layout
     set_up: Callable[[Any], None] | None
     turn: Callable[[Any, Any], None]
+    may_loop: bool = True
+    """For ever. Watching for that halves the speed."""
 
     def take_turn(self, core: Record) -> bool:
         """Or the set-up. False once play has stopped."""
@@ -62,7 +64,7 @@ class AsPython:
             if not turns.begin_turn(core):
                 return False
             if function:
-                with _no_endless_loop():
+                with _no_endless_loop() if self.may_loop else contextlib.nullcontext():
                     function(state, *[Seat(core.visible.mover)] * bool(core.is_set_up))
             try:
                 turns.end_turn(core)

@@ -1,0 +1,149 @@
+"""From what an author has written to the engine's declaration of a game."""
+
+import dataclasses
+import warnings
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from playtest.simulator.engine.job import digest
+from playtest.simulator.errors import InputError, PlaytestWarning
+from playtest.simulator.jit import Record, interpreted
+from playtest.simulator.jit.fingerprint import Fingerprint
+from playtest.simulator.model.declaration import Decision, Forking, Game, Pace, Telling
+from playtest.simulator.model.options import BySeat, Option
+from playtest.simulator.model.provenance import code_version
+from playtest.simulator.model.records import MAX_PLAYERS
+from playtest.simulator.model.rules import Rules
+from playtest.simulator.tabletop.auditing.audit import Samples, Survey, audit
+from playtest.simulator.tabletop.configuring import Settings
+from playtest.simulator.tabletop.options import head_starts, lever_of
+from playtest.simulator.tabletop.running.core import HEAD, ROW, Ending, Event, Sight
+from playtest.simulator.tabletop.running.secrets import redeal
+from playtest.simulator.tabletop.telling import Teller
+from playtest.simulator.tabletop.translating.functions import Translation, translate
+from playtest.simulator.tabletop.translating.kinds import Mistake
+from playtest.simulator.tabletop.writing.as_python import AsPython
+from playtest.simulator.tabletop.writing.deck import Columns, Deck
+from playtest.simulator.tabletop.writing.layout import Field, Layout, in_a_view
+
+
+@dataclass(frozen=True)
+class Manuscript:
+    """All that the author has said."""
+
+    name: str
+    title: str
+    counts: range
+    usual_players: int
+    options: tuple[Option, ...]
+    teams: tuple[int, ...]
+    """By seat, or nothing if all play for themselves."""
+    payout_unit: str
+    most_paid: int
+    seconds_per_turn: float
+    columns: Columns = field(default_factory=lambda: Columns(()))
+    deck: Deck = ()
+    fields: tuple[Field, ...] | None = None
+    set_up: Callable[..., None] | None = None
+    turn: Callable[..., None] | None = None
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class TabletopGame(Game):
+    layout: Layout
+    surveys: Mapping[int, Survey]
+    """By the number of players."""
+    reads_turn: bool
+    """Whether its rules ask which turn it is."""
+
+
+def _forking(layout: Layout) -> Forking:
+    shown = [f"visible.{in_a_view(name)}" for name in ("rules", "cards", *layout.shown_copies)]
+    left_out = ("intervention", "settings", "lists", "choices", *shown)
+    return Forking(redeal, left_out, {"cards": "card_count", "piles": "pile_count"})
+
+
+def _warn_about(translation: Translation, remarks: Sequence[str]) -> None:
+    texts = [*translation.traits.remarks, *remarks]
+    if problem := translation.problem:
+        texts.append(
+            f"{problem.place}: {problem}. So the game runs as Python, thousands of times slower, and has no master bot."
+        )
+    for text in texts:
+        warnings.warn(text, PlaytestWarning, stacklevel=1)
+
+
+def assemble(written: Manuscript, sources: Mapping[str, str]) -> TabletopGame:
+    """`sources` has the text of the author's files."""
+    assert written.fields is not None and written.turn
+    teams, counts = written.teams or tuple(range(MAX_PLAYERS)), written.counts
+    has_levers = len(set(teams)) > 1 and not written.payout_unit
+    added = {} if not has_levers else head_starts(written.fields, written.options)
+    layout = Layout(written.fields, (*written.options, *added.values()), written.columns, counts[-1])
+    as_python, teller = AsPython(layout, written.set_up, written.turn), Teller(layout, written.payout_unit)
+    translation = translate(as_python, written.deck)
+    if isinstance(translation.problem, Mistake):
+        raise InputError(f"{translation.problem.place}: {translation.problem}.".replace("?.", "?"))
+    as_python = dataclasses.replace(as_python, may_loop=translation.traits.has_while)
+    boosts = {name: each.name for name, each in added.items()}
+    settings = Settings(layout, teams, written.most_paid, boosts, translation.constants)
+    defaults, version = {each.name: each.default for each in layout.options}, Fingerprint(written).digest
+
+    def with_defaults(state: Record, players: int, samples: Samples) -> None:
+        settings.write(state, {**defaults, "players": players}, written.deck, samples)
+
+    def configure(state: Record, rules: Rules) -> None:
+        settings.write(state, rules.values, rules.deck, surveys[rules.players].samples)
+
+    key = digest([version, sources, written.turn.__code__.co_filename, code_version()])
+    audited = audit(as_python, counts, with_defaults, key)
+    surveys = dict(zip(counts, audited.surveys, strict=True))
+    _warn_about(translation, audited.remarks)
+    boosted = {each.name: layout.by_name[name] for name, each in added.items()}
+    set_up, play_into = as_python.functions()
+    has_secrets = any(field.shape.sight != Sight.PUBLIC for field in layout.fields) or translation.traits.asks_secretly
+    game = TabletopGame(
+        name=written.name,
+        title=written.title,
+        player_counts=counts,
+        default_players=written.usual_players,
+        options=tuple(layout.options),
+        decisions=(Decision("choose", np.dtype("i8"), "any question that the rules ask"),),
+        endings={ending: ending.name.lower() for ending in Ending},
+        winnerless=("drawn", "lost", "unfinished"),
+        length_unit="turns",
+        state_type=layout.state_type,
+        row_type=ROW,
+        configure=configure,
+        set_up=set_up,
+        play_into=play_into,
+        narrate=teller.narrate,
+        snapshot=teller.snapshot,
+        describe_choices=teller.describe_choices,
+        deck=written.columns.deck_format(written.deck) if written.deck else None,
+        levers=[
+            lever_of(each, boosted.get(each.name)) for each in layout.options if has_levers and isinstance(each, BySeat)
+        ],
+        cost=lambda rules: (1 + surveys[rules.players].asks) / (1 + surveys[counts[0]].asks),
+        seconds_per_turn=written.seconds_per_turn,
+        pace=Pace(real_choices="real_choices", knocked_out="eliminated_turn"),
+        forking=_forking(layout),
+        telling=Telling(Event.TURN, teller.standings, teller.prompt, has_secrets=has_secrets),
+        teams=written.teams,
+        payout_unit=written.payout_unit,
+        family=__package__.rpartition(".")[2],
+        version=version,
+        shared_view=HEAD,
+        compiles=False,
+        layout=layout,
+        surveys=surveys,
+        most_paid=written.most_paid,
+        reads_turn=translation.traits.reads_turn,
+    )
+    if not translation.functions or interpreted():
+        return game
+    compiled: dict[str, Any] = dict(zip(("set_up", "play_into"), translation.functions, strict=True))
+    return dataclasses.replace(game, **compiled, compiles=True, as_python=game)

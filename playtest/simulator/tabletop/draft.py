@@ -1,0 +1,134 @@
+"""The `Game` with which an author's file begins."""
+
+import dataclasses
+import inspect
+import sys
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, TypeVar
+
+from playtest.simulator.errors import InputError, RuleError
+from playtest.simulator.files.text_files import located
+from playtest.simulator.model import declaration
+from playtest.simulator.model.game_checks import require
+from playtest.simulator.model.options import by_seat, real_number, whole_number
+from playtest.simulator.model.records import MAX_PLAYERS
+from playtest.simulator.tabletop.assembly import Manuscript, assemble
+from playtest.simulator.tabletop.options import declared_options
+from playtest.simulator.tabletop.writing.annotations import shape_of
+from playtest.simulator.tabletop.writing.deck import Columns
+from playtest.simulator.tabletop.writing.layout import fields_of
+from playtest.simulator.tabletop.writing.objects import Card
+
+Declared = TypeVar("Declared", bound=Callable[..., Any])
+
+
+def _counts(players: Any) -> range:
+    ends = list(players) if isinstance(players, tuple | list | range) else [players]
+    fits = ends and all(isinstance(each, int) and 1 <= each <= MAX_PLAYERS for each in ends) and ends[0] <= ends[-1]
+    require(fits, f"players must be a number or the fewest and the most, such as (2, 4), from 1 to {MAX_PLAYERS}.")
+    return range(ends[0], ends[-1] + 1)
+
+
+def _teams(teams: Any, counts: range) -> tuple[int, ...]:
+    """Numbered in the order in which they first sit."""
+    if isinstance(teams, int):
+        teams = [seat % whole_number("teams", teams, 1, counts[0]) for seat in range(MAX_PLAYERS)]
+    require(isinstance(teams, tuple | list) and teams, "teams must be their number, or each seat's team, as [0, 1, 1].")
+    names = list(dict.fromkeys(teams))
+    seats = tuple(by_seat(tuple(map(names.index, teams)), MAX_PLAYERS))
+    require(len(set(seats[: counts[0]])) == len(names), f"with {counts[0]} players, some team would have nobody in it.")
+    return seats
+
+
+@dataclass(eq=False, init=False)
+class Game(declaration.Draft):
+    """docs/tabletop.md has its arguments."""
+
+    written: Manuscript
+
+    def __init__(
+        self,
+        name: str,
+        players: int | Sequence[int] = 2,
+        options: Mapping[str, Any] | None = None,
+        *,
+        title: str = "",
+        usual_players: int | None = None,
+        teams: int | Sequence[Any] | None = None,
+        cooperative: bool = False,
+        payouts: str = "",
+        most_paid: int = 0,
+        seconds_per_turn: float = 10,
+    ) -> None:
+        require(isinstance(name, str), 'a game begins with its name, as in Game("duel").')
+        counts = _counts(players)
+        require(sum(map(bool, (teams, cooperative, payouts))) < 2, "choose one of teams, cooperative and payouts.")
+        require(bool(payouts) == bool(most_paid), 'give both or neither of these: payouts="chips", most_paid=2.')
+        is_one_side = cooperative or counts[-1] == 1
+        require(
+            is_one_side or counts[0] > 1, "a game that one person can play must be cooperative=True, or for 1 only."
+        )
+        require(not (is_one_side and payouts), "a game for one cannot have payouts: win it by reaching a score.")
+        self.written = Manuscript(
+            name,
+            title or name.replace("_", " ").replace("-", " ").capitalize(),
+            counts,
+            whole_number("usual_players", usual_players or counts[0], counts[0], counts[-1]),
+            declared_options(options or {}),
+            _teams(1 if is_one_side else teams, counts) if teams or is_one_side else (),
+            payouts,
+            whole_number("most_paid", most_paid, 0, 10_000),
+            real_number("seconds_per_turn", seconds_per_turn, 0.1, 3600),
+        )
+
+    def _add(self, what: str, is_there: object, **parts: Any) -> None:
+        require(not is_there, f"a game has only one {what}.")
+        self.written = dataclasses.replace(self.written, **parts)
+
+    def cards(self, sheet: str | Path, /, **columns: Any) -> type[Card]:
+        """Read the deck from a sheet beside the file that calls this."""
+        beside, declared = Path(sys._getframe(1).f_globals.get("__file__", "")).parent, Columns.declared(columns)
+        deck = declared.read(beside / str(sheet).replace("\\", "/"))
+        self._add("sheet of cards: tell its sorts apart by a column", self.written.deck, columns=declared, deck=deck)
+        return Card
+
+    def state(self, state: Declared) -> Declared:
+        require(isinstance(state, type), "@game.state goes before a class.")
+        shapes, annotations = {}, inspect.get_annotations(state, globals=sys._getframe(1).f_globals, eval_str=True)
+        initials = {name: value for name, value in vars(state).items() if not name.startswith("__")}
+        for name in initials.keys() - annotations.keys():
+            raise InputError(f"give {name} a type, as in '{name}: int = 0'; and write functions outside the State.")
+        for name, annotation in annotations.items():
+            with located(name):
+                shapes[name] = shape_of(annotation)
+        try:
+            fields = fields_of(shapes, initials, self.written.counts[-1])
+        except RuleError as error:
+            raise InputError(f"{error}.") from None
+        self._add("State", self.written.fields is not None, fields=fields)
+        return state
+
+    def _with_function(self, name: str, function: Declared, *arguments: str) -> Declared:
+        fits = inspect.isfunction(function) and len(inspect.signature(function).parameters) == len(arguments)
+        require(fits, f"@game.{name} goes before a function that takes ({', '.join(arguments)}).")
+        self._add(f"@game.{name}", getattr(self.written, name), **{name: function})
+        return function
+
+    def set_up(self, function: Declared) -> Declared:
+        return self._with_function("set_up", function, "s")
+
+    def turn(self, function: Declared) -> Declared:
+        return self._with_function("turn", function, "s", "me")
+
+    def declare(self, where: str, sources: Mapping[str, str]) -> declaration.Game:
+        written = self.written
+        piles = [field for field in written.fields or () if field.shape.is_pile]
+        with located(where):
+            require(written.fields is not None, "the game has no State: write a class after @game.state.")
+            require(written.turn, "the game has no turn: write a function after @game.turn.")
+            require(written.deck or not piles, 'there are piles but no cards: add game.cards("deck.csv", ...).')
+            has_start = any(not field.shape.per_seat for field in piles)
+            require(has_start or not written.deck, "the cards need a pile to start in, such as deck: Hidden[Pile].")
+        return assemble(written, sources)
