@@ -56,6 +56,8 @@ class Strategy:
     """If it plays from a network: how that is trained. Its workspace then has a `brain`."""
     adversary: str = ""
     """The learned strategy, if any, that its network is trained only to beat."""
+    borrows: str = ""
+    """The learned strategy, if any, whose network it plays from. It then learns nothing, and judges no luck."""
 
     def __post_init__(self) -> None:
         require(re.fullmatch(r"[^A-Z:]+", self.name), f"name the strategy '{self.name}' in lower case, with no colon.")
@@ -129,7 +131,8 @@ class Roster:
     @property
     def learned(self) -> str:
         """The strategy that learns by self-play, if there is one."""
-        return next((each.name for each in self.strategies if each.curriculum and not each.adversary), "")
+        learners = (each for each in self.strategies if each.curriculum and not (each.adversary or each.borrows))
+        return next((each.name for each in learners), "")
 
     @property
     def counter(self) -> str:

@@ -23,7 +23,7 @@ from playtest.simulator.model.options import real_number
 from playtest.simulator.model.rules import Rules
 from playtest.strategies.learning.trained import Trained, is_network_file, read_network, untrained
 from playtest.strategies.learning.training import FURTHER_PACE, Course, Training
-from playtest.strategies.learning.trials import trial
+from playtest.strategies.learning.trials import curve_label, trial
 from playtest.strategies.learning.tutors import Tutor, basis_key, playing
 from playtest.strategies.loading.recipes import can_play, learned_tutor, load_player
 
@@ -98,7 +98,7 @@ def _train(
                     point = trial(playing(course.pupil, training.network), rival, rules, seed, point_seconds, threads)
                     began += (time.monotonic() - clock) * (not curve)  # the first may compile the rival
                     curve.append({"minutes": round(about["seconds"] / 60, 2), **dataclasses.asdict(point)})
-                    label = f"Training: {100 * point.estimate:.1f} wins in 100 against {rival.name}"
+                    label = f"Training: {100 * point.estimate:.1f} {curve_label(curve[-1])}"
                 training.play_round(about["seconds"] / seconds)
                 about["seconds"] = time.monotonic() - began
                 on_progress(min(about["seconds"] / seconds, 1), label)
@@ -121,7 +121,8 @@ def _curve_picture(curve: list[dict[str, Any]]) -> bytes:
         for point in curve
     ]
     title = f"The network against {curve[0]['strategy']}, with {curve[0]['players']} players"
-    chart = Chart("curves", title, "wins in 100 games", "$seconds", label_axis="seconds of training", reference="even")
+    even = f"a table of {curve[0]['strategy']}" if curve[0].get("is_whole_table") else "even"
+    chart = Chart("curves", title, curve_label(curve[0]), "$seconds", label_axis="seconds of training", reference=even)
     with themed():
         draw(chart, rows).savefig(picture := io.BytesIO(), format="png", dpi=150)
     return picture.getvalue()
@@ -153,7 +154,7 @@ def train(request: Request, schooling: Schooling, invocation: Invocation) -> dic
             warn(f"Going on from {draft}, after {resumed.about['seconds']:.0f} seconds of training.")
         start, pace = (
             resumed or dataclasses.replace(start, about=about),
-            1.0 if schooling.from_scratch else FURTHER_PACE,
+            1.0 if schooling.from_scratch else FURTHER_PACE if schooling.start else tutor.pace,
         )
         out.parent.mkdir(parents=True, exist_ok=True)
         write_bytes(draft, start.content)  # so that a folder that cannot be written costs no wait

@@ -27,8 +27,8 @@ class Variety:
 class Curriculum:
     senses: Senses
     judge: Judge
-    folder: Path
-    """Holds the shipped network of each strategy that learns by this, as `NAME.net`."""
+    folder: Path | None
+    """Holds the shipped network of each strategy that learns by this, as `NAME.net`. With none, it starts afresh."""
     players: Mapping[int, float]
     """Each count's share of the training."""
     varieties: Mapping[str, Variety]
@@ -40,6 +40,7 @@ class Curriculum:
     """The size of a new network's first steps."""
     revival: float = 0
     """A steady push on units that are shut. Without it, noisy lessons kill most of them in a long training."""
+    games_at_once: int = 6
     vary_cards: Callable[[Rules, random.Random, bool], Rules] | None = None
     """Given also whether to vary them widely."""
     deck_basis: Callable[[Rules], tuple[Any, ...]] | None = None

@@ -66,10 +66,9 @@ def _balance(lesson: Record, whole: int) -> None:
 
 
 @compiled
-def look_back(brain: Record, winner: int) -> None:
-    """At a game's end. `later` is what came after a lesson, less all the luck since the game began."""
+def look_back_from_end(brain: Record, has_winner: bool) -> None:
+    """`brain.later` has each seat's result. It becomes what came after each lesson, less all the luck before that."""
     later = brain.later.seats
-    certain(brain.later, winner)
     store(later, load(later) - load(brain.luck.seats))
     for index in range(brain.count - 1, brain.finished - 1, -1):
         lesson = array_at(brain.lessons, LESSON, brain.room)[index]
@@ -77,6 +76,12 @@ def look_back(brain: Record, winner: int) -> None:
         for seat in lesson.position.seats[: lesson.position.outputs]:
             later[seat] += lesson.trust * (lesson.expected.seats[seat] - lesson.outcome.seats[seat])
         if lesson.position.outputs > 1:
-            _balance(lesson, winner != NOBODY)
+            _balance(lesson, has_winner)
     brain.finished = brain.count
     store(brain.luck.seats, zeros_like(later))
+
+
+@inlined
+def look_back(brain: Record, winner: int) -> None:
+    certain(brain.later, winner)
+    look_back_from_end(brain, winner != NOBODY)

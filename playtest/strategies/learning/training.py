@@ -25,7 +25,6 @@ from playtest.strategies.learning.trained import Trained
 FURTHER_PACE = 0.5
 """For a network that has already learned, as a share of the curriculum's rate."""
 
-_GAMES_AT_ONCE = 6
 _SITTINGS = 12  # rule sets in a round
 _LESSONS_A_SITTING = 1 << 14
 _LESSONS_KEPT = 1 << 19
@@ -85,7 +84,7 @@ class Training:
         brain["lessons"], brain["room"] = lessons.ctypes.data, len(lessons)
         pupil = dataclasses.replace(course.pupil, name="the pupil", workspace=lambda *_: space)
         engine = Engine(Job(rules, (pupil, *[course.rival or pupil] * (rules.players - 1)), seed, judge=pupil))
-        rows, games = engine.new_rows(_GAMES_AT_ONCE), 0
+        rows, games = engine.new_rows(course.curriculum.games_at_once), 0
         while max(brain["finished"], games) < course.curriculum.lessons_a_round // _SITTINGS:
             games += len(engine.play(games, rows))
         return lessons[: brain["finished"]], games

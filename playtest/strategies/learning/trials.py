@@ -1,11 +1,13 @@
 """How a learned bot fares among copies of another strategy, with its own judge taking the luck out."""
 
 import math
+from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
-from playtest.simulator.batch.estimates import mean_of
+from playtest.simulator.batch.estimates import Estimate, mean_of
 from playtest.simulator.batch.frames import play_rows
 from playtest.simulator.batch.runner import Runner, nominal_seconds
 from playtest.simulator.engine.job import Job
@@ -25,22 +27,54 @@ class Trial:
     high: float
     fair_share: float
     games: int
+    payout_unit: str = ""
+    """If the figures are of these in one game, and not of wins."""
+    is_whole_table: bool = False
+    """The bot took every seat, and `fair_share` is what a table of its rival won."""
 
     @property
     def text(self) -> str:
+        if self.payout_unit:
+            paid = f"{self.estimate:+.3f} {self.payout_unit} a game ({self.low:+.3f} to {self.high:+.3f})"
+            return f"{paid} against {self.strategy}, where {self.fair_share:.3g} would be even"
         rate = f"{100 * self.estimate:.1f} games in 100 ({100 * self.low:.1f} to {100 * self.high:.1f})"
+        if self.is_whole_table:
+            return f"{rate} as a whole table, where a table of {self.strategy} wins {100 * self.fair_share:.1f}"
         return f"{rate} against {self.strategy}, where {100 * self.fair_share:.3g} would be even"
+
+
+def curve_label(point: Mapping[str, Any]) -> str:
+    """Of a trial's fields, when its figures are multiplied by 100."""
+    what = f"{point['payout_unit']} in 100 games" if point.get("payout_unit") else "wins in 100"
+    return f"a table's {what}" if point.get("is_whole_table") else f"{what} against {point['strategy']}"
+
+
+def _played(job: Job, seconds: float, threads: int | None) -> np.ndarray:
+    players = job.rules.players
+    games = players * max(_FEWEST_ROUNDS, int(min(seconds / nominal_seconds(job), _MOST_GAMES) / players))
+    with Runner(threads) as runner:
+        return play_rows(job, games, runner)
+
+
+def _mean(values: np.ndarray) -> Estimate:
+    numbers, games = values.astype("f8").tolist(), len(values)
+    mean = math.fsum(numbers) / games
+    return mean_of(mean, math.fsum((each - mean) ** 2 for each in numbers) / games, games)
 
 
 def trial(learned: Player, rival: Player, rules: Rules, seed: int, seconds: float, threads: int | None) -> Trial:
     """`seconds` is on one core, by the declared speeds."""
-    job = Job(rules, (learned, *[rival] * (rules.players - 1)), seed, judge=learned)
-    games = rules.players * max(_FEWEST_ROUNDS, int(min(seconds / nominal_seconds(job), _MOST_GAMES) / rules.players))
-    with Runner(threads) as runner:
-        rows = play_rows(job, games, runner)
-    seats = (job.orders[rows["seating"]] == 0).argmax(axis=1)
-    adjusted = ((rows["winner"] == seats) - rows["luck"][np.arange(games), seats].astype("f8")).tolist()
-    mean = math.fsum(adjusted) / games
-    rate = mean_of(mean, math.fsum((each - mean) ** 2 for each in adjusted) / games, games).within(0, 1)
-    decided = float((rows["winner"] >= 0).mean())
-    return Trial(rival.name, rules.players, rate.value, rate.low, rate.high, decided / rules.players, games)
+    game, players = rules.game, rules.players
+    if game.is_cooperative:
+        own, rivals = (_played(Job(rules, (each,) * players, seed), seconds / 2, threads) for each in (learned, rival))
+        result, even = _mean(own["winner"] >= 0).within(0, 1), float((rivals["winner"] >= 0).mean())
+    else:
+        job = Job(rules, (learned, *[rival] * (players - 1)), seed, judge=learned)
+        rows = _played(job, seconds, threads)
+        own_seat = np.arange(len(rows)), (job.orders[rows["seating"]] == 0).argmax(axis=1)
+        result = _mean((rows["winner"] == own_seat[1]) - rows["luck"][own_seat].astype("f8")).within(0, 1)
+        even = float((rows["winner"] >= 0).mean()) / players
+        if game.payout_unit:
+            result, even = _mean(rows["score"][own_seat]), float(rows["score"][:, :players].mean())
+    figures = result.value, result.low, result.high, even, result.games
+    return Trial(rival.name, players, *figures, game.payout_unit, game.is_cooperative)

@@ -19,7 +19,7 @@ from playtest.simulator.model.options import spell
 from playtest.simulator.model.provenance import code_version
 from playtest.simulator.model.rules import Rules
 from playtest.strategies.learning.curriculum import Curriculum
-from playtest.strategies.learning.trained import Trained, read_network, unpacked
+from playtest.strategies.learning.trained import Trained, read_network, unpacked, untrained
 from playtest.strategies.learning.training import FURTHER_PACE, Course, Training, space_with
 from playtest.strategies.learning.trials import Trial, trial
 
@@ -34,7 +34,7 @@ _training = threading.RLock()
 def basis_key(curriculum: Curriculum, rules: Rules) -> str:
     """Equal for rules that one network serves."""
     basis = curriculum.basis(rules)
-    return digest([basis.game.name, basis.values, basis.deck])[:16]
+    return digest([basis.game.name + basis.game.version, basis.values, basis.deck])[:16]
 
 
 def playing(pupil: Player, network: Trained) -> Player:
@@ -67,7 +67,19 @@ class Tutor:
     def prepare(self, rules: Rules, threads: int | None) -> Preparation:
         return self._prepared(rules, threads)[1]
 
+    @property
+    def pace(self) -> float:
+        """For training on from the shipped network."""
+        return FURTHER_PACE if self.curriculum.folder else 1.0
+
+    @property
+    def _further(self) -> str:
+        return " on" * bool(self.curriculum.folder)
+
     def shipped(self, game: str) -> Trained:
+        """One that knows nothing, if none is shipped."""
+        if not self.curriculum.folder:
+            return untrained(self.curriculum.senses, 0, {})
         return _shipped(self.curriculum.folder / f"{self.pupil.name}.net", game, self.curriculum.senses)
 
     def _prepared(self, rules: Rules, threads: int | None) -> tuple[Trained, Preparation]:
@@ -80,10 +92,10 @@ class Tutor:
 
     def _get_ready(self, rules: Rules, threads: int) -> tuple[Trained, Preparation]:
         novelties = self.curriculum.novelties(rules)
-        if not self.given and not novelties:
+        if not self.given and not novelties and self.curriculum.folder:
             return self.shipped(rules.game.name), Preparation()
         words = [f"{name} = {spell(rules.values[name])}" if name in rules.values else name for name in novelties]
-        subject = f"{', '.join(words)} with {rules.players} players"
+        subject = f"{', '.join(words) or rules.game.title} with {rules.players} player{'s' * (rules.players > 1)}"
         network = self.given or self._trained_on(rules, subject, threads)
         note = self._misfit(rules, bool(novelties)) if self.given else self._account(subject, network)
         return network, Preparation(note, {f"network-{network.digest[:12]}.net": network.content})
@@ -110,8 +122,8 @@ class Tutor:
 
     def _account(self, subject: str, network: Trained) -> str:
         about, hardest = network.about, Trial(**network.about["trial"])
-        text = f"{self.pupil.name} trained on for {subject}: {about['games']:,} games, in {about['seconds']} seconds."
-        text += f" It then won {hardest.text}."
+        text = f"{self.pupil.name} trained{self._further} for {subject}: {about['games']:,} games,"
+        text += f" in {about['seconds']} seconds. It then won {hardest.text}."
         if hardest.estimate < hardest.fair_share and not self.adversary:
             verdict = "is" if hardest.high < hardest.fair_share else "may be"
             _tell(text := f"{text} So it {verdict} weaker than {hardest.strategy} here: `train` can go on for longer.")
@@ -129,7 +141,9 @@ class Tutor:
         """Nothing here depends on the clock or the threads, so every machine ends with the same network."""
         basis, key = self.curriculum.basis(rules), basis_key(self.curriculum, rules)
         (start, adversary), seed = self._beginning(rules, threads), int(key[:12], 16)
-        course = Course(self.curriculum, self.pupil, [(basis, 1)], FURTHER_PACE, rival=adversary)
+        course = Course(
+            self.curriculum, self.pupil, [(basis, 1)], FURTHER_PACE if adversary else self.pace, rival=adversary
+        )
         rivals = [adversary] if adversary else self.rivals(basis)
         with Training(course, start, seed, threads) as training:
             training.play_round(0)  # which may compile
@@ -152,6 +166,6 @@ class Tutor:
             if done + 1 == timed:
                 seconds = 5 * round((time.monotonic() - started) * rounds / timed / 5 + 1)
                 _tell(
-                    f"{self.pupil.name} is new to {subject}, so it is training on for about {seconds} seconds."
-                    " The result is kept for next time."
+                    f"{self.pupil.name} is new to {subject}, so it is training{self._further} for about"
+                    f" {seconds} seconds. The result is kept for next time."
                 )

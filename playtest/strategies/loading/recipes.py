@@ -92,7 +92,7 @@ class Recipe:
             parts=repr(parts),
             has_users_code=bool(self.own),
             stand_in=tuple(Behaviour(function, shared) for function in stand_in.values()),
-            judge=base.curriculum.judge if base.curriculum else None,
+            judge=base.curriculum.judge if base.curriculum and not base.borrows else None,
             prepare=tutor.prepare if tutor else None,
         )
 
@@ -110,7 +110,9 @@ def _built_in(game: Game, roster: Roster, name: str) -> Recipe:
     decisions = {**decided_at_random(game), **base.decisions}
     recipe = Recipe(game, base.name, base, {**values, **base.preset}, {**adjustable, "mistakes": MISTAKES}, decisions)
     recipe.origin = base.name
-    if base.curriculum:
+    if base.borrows:
+        recipe.tutor = _built_in(game, roster, base.borrows).tutor
+    elif base.curriculum:
         adversary = _built_in(game, roster, base.adversary).tutor if base.adversary else None
         recipe.tutor = Tutor(base.curriculum, recipe.player(), _best_written, adversary)
     return recipe
@@ -126,7 +128,8 @@ def _best_written(rules: Rules) -> list[Player]:
 def learned_name(game: Game) -> str:
     if name := roster_of(game).learned:
         return name
-    raise InputError(f"{game.title} has no learned bot, which this needs: only the games that ship with playtest do.")
+    cure = "write it with playtest.tabletop" if game.compiles else "mend the line that keeps it from compiling"
+    raise InputError(f"{game.title} has no learned bot, which this needs: {cure}.")
 
 
 def _learned(game: Game) -> tuple[Recipe, Tutor]:
@@ -146,7 +149,7 @@ def appraiser_for(rules: Rules, seated: Sequence[Player]) -> Player | None:
     if not roster_of(rules.game).learned:
         return None
     recipe, tutor = _learned(rules.game)
-    return None if tutor.curriculum.novelties(rules) else recipe.player()
+    return None if not tutor.curriculum.folder or tutor.curriculum.novelties(rules) else recipe.player()
 
 
 def _from_network_file(game: Game, path: Path) -> Recipe:
