@@ -57,7 +57,12 @@ class Bots:
     @property
     def usual(self) -> Player:
         """The main one, or the fast default in place of a learned bot that nobody asked for."""
-        return self.named[0] if self.named else self.load(self.roster.default)
+        return self.named[0] if self.named else self.load(self._fast_default)
+
+    @property
+    def _fast_default(self) -> str:
+        is_slow = searches(self.load(self.roster.default))
+        return CASUAL if is_slow and CASUAL in self.roster.by_name else self.roster.default
 
     @property
     def chosen(self) -> list[Player]:
@@ -74,7 +79,7 @@ class Bots:
         if self.named:
             return self.chosen
         names = [name for name in self.roster.levels or self.roster.ladder if name not in without]
-        levels = [player for player in self.able(names, rules) if search or not searches(player)]
+        levels = [each for each in self.able(names, rules) if search or each.name == CASUAL or not searches(each)]
         return levels if any(player.name == self.main.name for player in levels) else [*levels, self.main]
 
     def able(self, names: Sequence[str], rules: Rules) -> list[Player]:
@@ -85,7 +90,7 @@ class Bots:
         """A yardstick for skill: the game's default for a learned bot, and the rung below that for any other."""
         ladder, default = self.roster.ladder, self.roster.default
         below = ladder[: ladder.index(default)][-1:] if default in ladder else ()
-        able = self.able([default] if player.judge else below, rules)
+        able = self.able([self._fast_default] if player.judge else below, rules)
         return next((each for each in able if each.name != player.name), None)
 
     def exact(self, rules: Rules) -> list[float] | None:

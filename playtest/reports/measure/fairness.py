@@ -68,7 +68,9 @@ def standing(sample: Sample, won: Quantity, decided: Quantity, players: int, com
 
 
 def standing_in(row: Row) -> Standing:
-    return Standing(estimate_in(row), estimate_in(row, "share"), 1 - row["no_winner"], row["players"])
+    return Standing(
+        estimate_in(row), estimate_in(row, "share"), 1 - row["no_winner"], row.get("teams") or row["players"]
+    )
 
 
 def largest_gap(standings: Sequence[Standing]) -> Estimate:

@@ -11,7 +11,7 @@ from playtest.reports.measure.sizing import searches
 from playtest.reports.statistics.sample import AMOUNT, SHARE, Limits, Quantity, Ratio, Sample, Statistic
 from playtest.simulator.batch.estimates import Estimate
 from playtest.simulator.engine.job import Job
-from playtest.simulator.model.declaration import ordinal
+from playtest.simulator.model.declaration import Game, ordinal
 from playtest.simulator.model.rules import Rules
 
 LENGTH_TOLERANCE = 0.05
@@ -26,6 +26,8 @@ class Figure:
     limits: Limits = SHARE
     lacking: str = ""
     """Why a ratio might have nothing to average."""
+    scale: float = 0
+    """If it is not a rate, but is held to the tolerance for one: how much of it a rate of 1 stands for."""
 
     def estimate(self, sample: Sample) -> Estimate | None:
         if isinstance(self.statistic, Quantity) and self.limits == SHARE:
@@ -51,20 +53,41 @@ class Topic:
         return Topic(self.name, lambda *each: {**self.read(*each), **more(*each)}, self.effort)
 
 
-def basic_figures(experiment: Experiment, job: Job, bots: Bots) -> dict[str, Figure]:
+def leading_figure(game: Game) -> str:
+    return "table_wins" if game.is_cooperative else "seat_0"
+
+
+def payout_figure(experiment: Experiment, job: Job, seat: int) -> Figure:
+    game, paid = job.rules.game, experiment.read(job, readings.column, "score", seat)
+    most, unit = 100 * game.most_paid, f"{game.payout_unit} in 100 games"
+    return Figure(f"{ordinal(seat)} player's gain", paid * 100, unit, (-most, most), scale=most)
+
+
+def _result_figures(experiment: Experiment, job: Job) -> dict[str, Figure]:
+    game, players = job.rules.game, job.rules.players
+    if game.is_cooperative:
+        return {leading_figure(game): Figure("table's wins", experiment.read(job, readings.somebody_won))}
+    if game.payout_unit:
+        return {f"seat_{seat}": payout_figure(experiment, job, seat) for seat in range(players)}
     figures = {
-        f"seat_{seat}": Figure(f"{ordinal(seat)} player's wins", experiment.read_wins(job, readings.seat_won, seat))
-        for seat in range(job.rules.players)
+        f"seat_{side}": Figure(
+            f"{ordinal(side)} {game.side_noun}'s wins", experiment.read_wins(job, readings.side_won, seats)
+        )
+        for side, seats in enumerate(game.sides(players))
     }
-    figures["no_winner"] = Figure("games with no winner", experiment.read(job, readings.nobody_won))
+    return {**figures, "no_winner": Figure("games with no winner", experiment.read(job, readings.nobody_won))}
+
+
+def basic_figures(experiment: Experiment, job: Job, bots: Bots) -> dict[str, Figure]:
+    figures = _result_figures(experiment, job)
     length = experiment.read_finished(job, readings.column, "length")
     figures["length"] = Figure("average length", length, job.rules.game.length_unit, AMOUNT, "no game finished")
     return figures
 
 
 def _skill_figure(experiment: Experiment, job: Job, bots: Bots) -> dict[str, Figure]:
-    player = job.players[0]
-    if not (weaker := bots.weaker(player, job.rules)):
+    player, game = job.players[0], job.rules.game
+    if game.teams or game.payout_unit or not (weaker := bots.weaker(player, job.rules)):
         return {}
     contest = bots.judged(one_among(job.rules, player, weaker, job.seed))
     share = Ratio(experiment.wins_of(contest, player.name), experiment.read(contest, readings.somebody_won))

@@ -46,9 +46,11 @@ class _Games(Seats):
         self._keys = {**point.keys, "players": self.players, "strategy": self.strategy}
 
     def rows(self, sample: Sample) -> list[Row]:
+        if not self.job.rules.game.is_a_contest:
+            return _figure_rows(self._keys, self.figures, sample)
         standings = self.standings(sample)
         gap = largest_gap(standings)
-        references = {"seat_gap": 0.0, "seat_0": fair_share(standings[0].decided, self.players)}
+        references = {"seat_gap": 0.0, "seat_0": fair_share(standings[0].decided, standings[0].players)}
         rows = [_row(self._keys, "seat_gap", "largest gap from a fair share", RATE, gap)]
         return [
             {**row, "verdict": verdict(gap, self._tolerance), "reference": references.get(row["figure"])}

@@ -109,4 +109,6 @@ class Lengths(Experiment):
     def extremes(self, sample: Sample) -> dict[str, int]:
         """The numbers of the games worth watching."""
         codes = {label: int(sample.tally[key]) for key, label in _EXTREMES.items()}
+        if self.job.rules.game.is_cooperative:
+            del codes[NO_WINNER]
         return {label: code & (1 << _GAME_BITS) - 1 for label, code in codes.items() if code >= 0}

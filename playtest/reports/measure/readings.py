@@ -17,8 +17,18 @@ def seat_won(rows: np.ndarray, job: Job, seat: int) -> np.ndarray:
     return np.asarray(rows["winner"] == seat)
 
 
+def side_won(rows: np.ndarray, job: Job, seats: tuple[int, ...]) -> np.ndarray:
+    return np.isin(rows["winner"], seats) if seats[1:] else seat_won(rows, job, seats[0])
+
+
+def paid_to_strategy(rows: np.ndarray, job: Job, strategy: str) -> np.ndarray:
+    return np.asarray((rows["score"][:, : job.rules.players] * seats_of(rows, job, strategy)).sum(axis=1))
+
+
 def payoffs(rows: np.ndarray, job: Job) -> np.ndarray:
     """For each game and seat, what it was playing for, from 0 to 1."""
+    if job.rules.game.family:
+        return rows["payoff"]
     return np.asarray(rows["winner"][:, None] == np.arange(job.rules.players), "f4")
 
 

@@ -14,19 +14,20 @@ from playtest.simulator.model.declaration import ordinal
 
 
 class Seats(Experiment):
-    """Its intervals hold together, and with those of as many such experiments as `among` says."""
+    """Or each team's. Its intervals hold together, and with those of as many such experiments as `among` says."""
 
     def __init__(self, job: Job, request: Request, weight: float = 1, among: int = 1) -> None:
         super().__init__(weight)
         job = request.bots.judged(job)
         self.job, self.players, self.strategy = job, job.rules.players, job.players[0].name
         self.exact = request.bots.exact(job.rules) if self.strategy == request.bots.roster.perfect else None
-        self._tolerance, self._comparisons = request.tolerance, self.players * among
-        self._wins = [self.read_wins(job, readings.seat_won, seat) for seat in range(self.players)]
+        self._sides = job.rules.game.sides(self.players)
+        self._tolerance, self._comparisons = request.tolerance, len(self._sides) * among
+        self._wins = [self.read_wins(job, readings.side_won, seats) for seats in self._sides]
         self._decided = self.read(job, readings.somebody_won)
 
     def standings(self, sample: Sample) -> list[Standing]:
-        return [standing(sample, won, self._decided, self.players, self._comparisons) for won in self._wins]
+        return [standing(sample, won, self._decided, len(self._sides), self._comparisons) for won in self._wins]
 
     def rows(self, sample: Sample) -> list[Row]:
         standings, tolerance, adjusted = self.standings(sample), self._tolerance, bool(self.job.judge)
@@ -38,6 +39,7 @@ class Seats(Experiment):
                 "seat": seat,
                 "position": ordinal(seat),
                 **each.row(),
+                **({"players": self.players, "teams": len(self._sides)} if self.job.rules.game.teams else {}),
                 "verdict": verdicts[seat],
                 "games_needed": (
                     games_to_settle([each], tolerance, self._comparisons, adjusted)
@@ -56,6 +58,11 @@ def with_second_look(rows: Sequence[Row], later: Sequence[Row]) -> list[Row]:
     """The later rows take the place of those for the same seats."""
     surer = {(row["players"], row["strategy"], row["seat"]): row for row in later}
     return [surer.get((row["players"], row["strategy"], row["seat"]), row) for row in rows]
+
+
+def who_sits(row: Row) -> str:
+    """Such as "the first player"."""
+    return f"the {row['position']} {'team' if row.get('teams') else 'player'}"
 
 
 def seat_chart(title: str, tolerance: float) -> Chart:

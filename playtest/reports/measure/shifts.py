@@ -63,7 +63,8 @@ class _Shifts(Experiment):
         old, new = before.estimate(sample), after.estimate(sample)
         if not (change and old and new):
             return None
-        notable = max(self._tolerance if before.unit == RATE else LENGTH_TOLERANCE * old.value, 1e-6)
+        scale = 1 if before.unit == RATE else before.scale
+        notable = max(self._tolerance * scale if scale else LENGTH_TOLERANCE * old.value, 1e-6)
         return {
             **shift.keys,
             "label": before.label,

@@ -55,7 +55,7 @@
   )).flatten())
   let key(colour, name, width: 2.5mm) = [#box(width: width, height: 2mm, fill: colour) #name #h(5pt)]
   block(above: 5pt, text(6.5pt, fill: muted, {
-    key(main-colour, tile.level + " play")
+    if tile.level != "" { key(main-colour, tile.level + " play") }
     if tile.has_casual { key(casual-colour, "casual play") }
     if tile.has_reference { key(ink, tile.reference, width: 0.9pt) }
   }))

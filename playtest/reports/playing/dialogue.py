@@ -5,10 +5,11 @@ import sys
 from collections.abc import Collection, Sequence
 from typing import Any
 
-from playtest.reports.findings.prose import counted, in_100, listed
+from playtest.reports.findings.prose import counted, in_100, listed, with_range
 from playtest.reports.findings.story import standing_lines
 from playtest.reports.output.terminal import printable
 from playtest.reports.playing.mistakes import Review
+from playtest.simulator.batch.estimates import Estimate
 from playtest.simulator.engine.scripted import Progress, Question
 from playtest.simulator.errors import InputError
 from playtest.simulator.model.declaration import Game, ordinal
@@ -91,6 +92,7 @@ class Dialogue:
     """Each person is shown only what their seat can see. Where that differs, they take turns at the screen."""
 
     def __init__(self, game: Game, people: Collection[int]) -> None:
+        self._game = game
         self._has_words = game.telling is not None
         self._takes_turns = len(people) > 1 and (game.telling is None or game.telling.has_secrets)
         self._at_the_screen: int | None = None
@@ -132,12 +134,19 @@ class Dialogue:
 
     def end(self, progress: Progress) -> None:
         _tell(*(event["text"] for event in progress.events[min(self._told.values()) :]))
-        winner = int(progress.row["winner"]) if progress.row is not None else -1
-        result = "Nobody wins." if winner < 0 else f"The {ordinal(winner)} player wins."
-        _tell("", *standing_lines(progress.standings), "You win!" if list(self._told) == [winner] else result)
+        winners = self._game.winners_in(progress.row) if progress.row is not None else []
+        result = f"The {listed([ordinal(seat) for seat in winners])} {'players win' if winners[1:] else 'player wins'}."
+        is_yours = len(self._told) == 1 and set(self._told) <= set(winners) and (self._game.teams or not winners[1:])
+        _tell(
+            "", *standing_lines(progress.standings), "You win!" if is_yours else result if winners else "Nobody wins."
+        )
 
 
-def tell_review(review: Review, several_people: bool) -> None:
+def _cost_text(cost: Estimate, game: Game) -> str:
+    return with_range(cost * (2 * game.most_paid), game.payout_unit, 2) if game.payout_unit else in_100(cost, "wins")
+
+
+def tell_review(review: Review, game: Game, several_people: bool) -> None:
     same = review.choices - review.differing
     _tell(f"The best bot would have made {same} of your {counted(review.choices, 'choices')}.")
     if review.differing:
@@ -151,5 +160,5 @@ def tell_review(review: Review, several_people: bool) -> None:
             f"  {question.prompt.question}" + f" ({', '.join(question.prompt.choices)})" * question.subset,
             f"  {who} chose {answer_text(question, mistake.answer)}."
             f" The best bot would choose {answer_text(question, question.advice)}.",
-            f"  That cost {in_100(mistake.cost, 'wins')}.",
+            f"  That cost {_cost_text(mistake.cost, game)}.",
         )

@@ -8,7 +8,7 @@ import numpy as np
 
 from playtest.simulator.batch.estimates import Estimate, mean_of
 from playtest.simulator.batch.runner import nominal_seconds
-from playtest.simulator.engine.forks import branch, deal_afresh, force, play_on
+from playtest.simulator.engine.forks import branch, deal_afresh, force, payoff, play_on
 from playtest.simulator.engine.job import fresh_seed
 from playtest.simulator.engine.scripted import Question, Sitting, advance
 from playtest.simulator.engine.streams import STREAM, derive, random_word
@@ -33,8 +33,8 @@ def _play_out(session: Record, seat: int, answer: int, seed: int, luck: Record, 
             theirs.bots[entrant].counter = random_word(luck)
         deal_afresh(fork, luck)
         force(fork, answer)
-        won = play_on(fork, NO_TURN_LIMIT) == seat
-        wins[index] = won - theirs.luck[seat]
+        play_on(fork, NO_TURN_LIMIT)
+        wins[index] = payoff(fork, seat) - theirs.luck[seat]
     return 0
 
 
@@ -46,7 +46,7 @@ class Mistake:
     question: Question
     answer: int
     cost: Estimate
-    """In wins."""
+    """In wins, or as a share of the range of payouts."""
 
 
 @dataclass(frozen=True)

@@ -31,7 +31,8 @@ def _with_addition(study: Study, addition: Study) -> Study:
 
 
 def all_studies(game: Game) -> dict[str, Study]:
-    studies = {study.name: study for study in (_FIRST, *studies_of(game).own, *_LAST)}
+    first, own = studies_of(game).first or _FIRST, studies_of(game).own
+    studies = {study.name: study for study in (first, *own, *_LAST, *studies_of(game).replacements)}
     for addition in studies_of(game).additions:
         studies[addition.name] = _with_addition(studies[addition.name], addition)
     if coach := studies_of(game).coach:

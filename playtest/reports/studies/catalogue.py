@@ -86,6 +86,10 @@ class GameStudies:
     """What a game adds, as `STUDIES` in its reports package."""
 
     own: tuple[Study, ...] = ()
+    first: Study | None = None
+    """In place of the seats' study."""
+    replacements: tuple[Study, ...] = ()
+    """In place of the later shared study of the same name."""
     coach: Coach | None = None
     """Rules of thumb, for the tips study."""
     additions: tuple[Study, ...] = ()

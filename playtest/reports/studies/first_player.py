@@ -23,7 +23,7 @@ from playtest.reports.measure.bots import Bots
 from playtest.reports.measure.experiment import alike
 from playtest.reports.measure.fairness import games_to_settle, largest_gap, standing_in
 from playtest.reports.measure.request import Request
-from playtest.reports.measure.seats import Seats, seat_chart, with_second_look
+from playtest.reports.measure.seats import Seats, seat_chart, who_sits, with_second_look
 from playtest.reports.measure.sizing import Size
 from playtest.reports.statistics.intervals import FAIR, UNDECIDED, UNFAIR
 from playtest.reports.studies.catalogue import leading_players, usual_players
@@ -37,13 +37,15 @@ _FIRST_LOOK, _SECOND_LOOK = 1.3, 2.0  # as multiples of half the study's time; t
 def _surest_seat(seats: Sequence[Row]) -> int:
     """The one most surely away from its fair share. With two players, the second only mirrors the first."""
     gaps = [standing_in(row).gap for row in seats]
-    told = [index for index, row in enumerate(seats) if (row["players"], row["seat"]) != (2, 1)] or range(len(seats))
+    told = [index for index, row in enumerate(seats) if (standing_in(row).players, row["seat"]) != (2, 1)] or range(
+        len(seats)
+    )
     return max(told, key=lambda index: max(gaps[index].low, -gaps[index].high))
 
 
 def _evidence(seats: Sequence[Row], exact: Sequence[float] | None, tolerance: float) -> str:
     standings, other = [standing_in(row) for row in seats], _surest_seat(seats)
-    text = f". The first player wins {standings[0].text()}."
+    text = f". {capitalised(who_sits(seats[0]))} wins {standings[0].text()}."
     if other and seats[other]["verdict"] == UNFAIR:
         text += f" The {seats[other]['position']} wins {100 * seats[other]['estimate']:.1f}."
     undecided, adjusted = seats[0]["table_verdict"] == UNDECIDED, bool(seats[0].get("adjusted"))
@@ -62,7 +64,7 @@ def seat_claim(rows: Sequence[Row], main: str, tolerance: float, exact: Sequence
         wording = Wording(UNFAIR, UNFAIR, FAIR, UNDECIDED)
         return Claim(subject, wording, gaps, main, Band(0, tolerance), evidence, quantity="The largest gap")
     seat = _surest_seat(seats)
-    who = f"the {seats[seat]['position']} player"
+    who = who_sits(seats[seat])
     shares = {name: standing_in(own[seat]).share for name, own in by_level.items()}
     wording = Wording(f"unfair, in favour of {who}", f"unfair to {who}", FAIR, UNDECIDED)
     band = Band.around(tolerance, standing_in(seats[seat]).even)
@@ -89,6 +91,14 @@ def _overview(mains: Sequence[Row], casual: Sequence[Row], claims: dict[int, Cla
     return jointly(text, {str(players): claim for players, claim in claims.items()}, " players", bots.title)
 
 
+def _nobody_wins(mains: Sequence[Row]) -> bool:
+    return all(row["no_winner"] == 1 for row in mains)
+
+
+def _no_winner_text(bots: Bots) -> str:
+    return f"With {bots.title(bots.main.name)} play, no game had a winner, whoever went first."
+
+
 def _answer(mains: Sequence[Row]) -> str:
     if unfair := rows_where(mains, verdict=UNFAIR):
         row = unfair[_surest_seat(unfair)]
@@ -105,7 +115,7 @@ def _listing(rows: Sequence[Row], main: str) -> list[list[str]]:
     """The first seat at each count, or every seat of the only one."""
     mains = rows_where(rows, strategy=main)
     levels = {row["strategy"]: row["level"] for row in (*mains, *casual_beside(rows, main), *reversed(rows))}
-    firsts, heading = rows_where(mains, seat=0), "the first player's wins in 100"
+    firsts, heading = rows_where(mains, seat=0), f"{who_sits(mains[0])}'s wins in 100"
     lines = [
         [
             f"{row['players']} players" if firsts[1:] else row["position"],
@@ -133,12 +143,15 @@ def _score(rows: Sequence[Row], bots: Bots, counts: Sequence[int]) -> Score:
         ("Unfair", BAD) if UNFAIR in found else ("Not clear yet", PLAIN) if UNDECIDED in found else ("Fair", GOOD)
     )
     answer = _answer(mains).removeprefix("Yes: ") if UNFAIR in found else ""
+    text = f"{capitalised(answer)} The seats are {_verdicts_text(mains)}.".strip()
+    if _nobody_wins(mains):
+        verdict, text = "Nobody wins", _no_winner_text(bots)
     return Score(
         "Seats",
         verdict,
         tone,
-        f"{capitalised(answer)} The seats are {_verdicts_text(mains)}.".strip(),
-        "The first player's wins in 100",
+        text,
+        f"{capitalised(who_sits(mains[0]))}'s wins in 100",
         bars_by_players(rows_where(rows, seat=0), bots.main.name, counts),
         "fair share",
         bots.title(bots.main.name),
@@ -148,6 +161,8 @@ def _score(rows: Sequence[Row], bots: Bots, counts: Sequence[int]) -> Score:
 def _advice(mains: Sequence[Row]) -> str:
     if rows_where(mains, table_verdict=UNFAIR):
         return "Change what the seats start with, or have everyone take turns to go first."
+    if _nobody_wins(mains):
+        return "No seat won a game between these bots. If good players are meant to get a result, change the rules."
     undecided = rows_where(mains, table_verdict=UNDECIDED)
     return "Play more games before you change anything." if undecided else "Leave the start as it is."
 
@@ -192,18 +207,22 @@ def study(request: Request, size: Size, play: Play) -> list[Section]:
     unfair = [row["players"] for row in rows_where(mains, seat=0, table_verdict=UNFAIR)]
     fix = request.follow_up("balance", unfair) if unfair and request.game.levers else ""
     leading, rows = leading_players(request.game, list(claims)), bots.titled(rows)
+    answers = [_overview(mains, casual_beside(rows, bots.main.name), claims, bots)] if findings[1:] else findings
     chart = seat_chart("How often each of the seats wins", request.tolerance)
     return [
         Section(
             "first-player",
             "Is going first unfair?",
-            [_overview(mains, casual_beside(rows, bots.main.name), claims, bots)] if findings[1:] else findings,
+            [Finding(_no_winner_text(bots))] * _nobody_wins(mains) + answers,
             rows,
             dataclasses.replace(chart, only={"strategy": bots.shown, "players": leading}),
             method=(
                 "Every seat has the same bot, so only the seat differs. The seats are fair if every one is surely"
                 f" within {100 * request.tolerance:g} in 100 of an equal share of the decided games,"
                 " and unfair if one is surely beyond that."
+                + " Teams are numbered by who sits first, and each has the same fair share, whatever its size."
+                * bool(request.game.teams)
+                + " A shared win counts in equal parts." * bool(request.game.family)
             ),
             advice=_advice(mains),
             headline=True,

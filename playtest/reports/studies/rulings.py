@@ -6,10 +6,10 @@ from dataclasses import dataclass
 
 from playtest.reports.findings.claims import CASUAL, casual_beside, jointly
 from playtest.reports.findings.prose import capitalised, changes_text, listed
-from playtest.reports.findings.sections import Chart, Finding, Recommendation, Row, Section, rows_where
+from playtest.reports.findings.sections import RATE, Chart, Finding, Recommendation, Row, Section, rows_where
 from playtest.reports.measure.bench import Play
 from playtest.reports.measure.bots import Bots
-from playtest.reports.measure.figures import LENGTH_TOLERANCE, games_topic
+from playtest.reports.measure.figures import LENGTH_TOLERANCE, games_topic, leading_figure
 from playtest.reports.measure.request import Request
 from playtest.reports.measure.shifts import Change, is_slight, measure_shifts, pairing_note, shift_claim, shift_text
 from playtest.reports.measure.sizing import SEARCH_SPEED, Size
@@ -22,7 +22,8 @@ from playtest.strategies.loading.recipes import can_play
 
 _QUESTION = "Which other readings of the rules matter?"
 _MATTERS, _SLIGHT, _UNCLEAR = "matters", "too small to matter", "not clear yet"
-_CHARTED = ("seat_0", "length")
+_CHARTED = ("seat_0", "table_wins", "length")
+_LISTED = "the game lists it as another reading"
 
 
 @dataclass(frozen=True)
@@ -52,7 +53,8 @@ def _other_readings(request: Request, rules: Rules) -> Change:
 
 def _sentence(rules: Rules, name: str) -> str:
     ruling, value = studies_of(rules.game).rulings.get(name), rules.values[name]
-    plain = f"{capitalised(rules.game.option_by_name[name].meaning)}: {spell(value)}."
+    setting = ("no", "yes")[value] if isinstance(value, bool) else spell(value)
+    plain = f"{capitalised(rules.game.option_by_name[name].meaning)}: {setting}."
     return ruling.sentences.get(value, plain) if ruling else plain
 
 
@@ -60,9 +62,11 @@ def _reading(changed: Rules, base: Rules) -> _Reading:
     declared, changes = studies_of(base.game), changed.differences(base)
     sentence, as_played = (" ".join(_sentence(rules, name) for name in changes) for rules in (changed, base))
     sentence = next((words for words, each in declared.ruling_sets.items() if each == changes), sentence)
-    source = declared.rulings.get(next(iter(changes)), Ruling({})).source
+    source = declared.rulings.get(next(iter(changes)), Ruling({}, _LISTED)).source
     is_default = all(value == base.game.option_by_name[name].default for name, value in changes.items())
-    return _Reading(sentence, "the printed rule" if is_default and source != UNWRITTEN else source, as_played)
+    return _Reading(
+        sentence, "the printed rule" if is_default and source not in (UNWRITTEN, _LISTED) else source, as_played
+    )
 
 
 def _ranked(shifts: Sequence[Row], main: str, readings: Mapping[str, _Reading]) -> list[Row]:
@@ -78,12 +82,13 @@ def _ranked(shifts: Sequence[Row], main: str, readings: Mapping[str, _Reading]) 
     return sorted(rows, key=lambda row: row["rank"])
 
 
-def _spread(first_seats: Sequence[Row]) -> Finding:
-    rates = [100 * row[end] for row in first_seats for end in ("before", "after")]
-    noise = 100 * max(estimate_in(row).margin for row in first_seats)
+def _spread(leading: Sequence[Row]) -> Finding:
+    scale, unit = (100, "in 100") if leading[0]["unit"] == RATE else (1, leading[0]["unit"])
+    figures = [scale * row[end] for row in leading for end in ("before", "after")]
+    noise = scale * max(estimate_in(row).margin for row in leading)
     return Finding(
-        f"With {first_seats[0]['players']} players, the first player won from {min(rates):.1f} to {max(rates):.1f}"
-        f" games in 100 under these readings. Chance alone could make two of them differ by {noise:.1f}."
+        f"With {leading[0]['players']} players, the {leading[0]['label']} ran from {min(figures):.1f} to"
+        f" {max(figures):.1f} {unit} under these readings. Chance alone could make two of them differ by {noise:.1f}."
     )
 
 
@@ -105,16 +110,21 @@ def _answer(rows: Sequence[Row], verdicts: Mapping[str, str], bots: Bots) -> str
 
 def _recommendations(surest: Sequence[Row], readings: Mapping[str, _Reading]) -> list[Recommendation]:
     """Given the surest shift of each reading that matters."""
-    by_sentence = {readings[row["change"]].as_played: row for row in reversed(surest) if row["source"] == UNWRITTEN}
+    open_ones = [row for row in surest if row["source"] in (UNWRITTEN, _LISTED)]
+    by_sentence = {readings[row["change"]].as_played: row for row in reversed(open_ones)}
     return [
-        Recommendation(sentence, f"The rules do not say so. The other reading moves {shift_text(row)}.")
+        Recommendation(
+            sentence,
+            f"{'The rules do not say so.' if row['source'] == UNWRITTEN else 'Leave no doubt of it.'}"
+            f" The other reading moves {shift_text(row)}.",
+        )
         for sentence, row in reversed(by_sentence.items())
     ]
 
 
 def _advice(surest: Sequence[Row], changes: Sequence[Recommendation]) -> str:
     advice = [f"Add to the rules: \u201c{' '.join(each.sentence for each in changes)}\u201d"] * bool(changes)
-    if any(row["source"] != UNWRITTEN for row in surest):
+    if any(row["source"] not in (UNWRITTEN, _LISTED) for row in surest):
         advice.append("Where a printed rule matters, make it hard to miss, and say which version a playtest used.")
     return " ".join(advice) or "Nothing here is shown to need a sentence in the rules."
 
@@ -136,8 +146,9 @@ def study(request: Request, size: Size, play: Play) -> list[Section]:
         [own[0]["reading"], own[0]["source"], verdicts[change], shift_text(own[0]) if own[0]["moved"] else ""]
         for change, own in by_change.items()
     ]
-    first_seats, recommendations = rows_where(rows, strategy=main, figure="seat_0"), _recommendations(surest, readings)
-    title = "What each reading does to the first player's wins and the length"
+    leading = rows_where(rows, strategy=main, figure=leading_figure(game))
+    recommendations = _recommendations(surest, readings)
+    title = f"What each reading does to the {leading[0]['label']} and the length"
     return [
         Section(
             "rulings",
@@ -151,14 +162,14 @@ def study(request: Request, size: Size, play: Play) -> list[Section]:
                 f" {100 * request.tolerance:g} in 100, or the length by more than {LENGTH_TOLERANCE:.0%}."
                 + "".join(f" Only compare measures {topic.name}." for topic in studies_of(game).topics)
                 + " No bot was tuned or trained again. "
-                + pairing_note([row["variance_saved"] for row in first_seats])
+                + pairing_note([row["variance_saved"] for row in leading])
             ),
             advice=_advice(surest, recommendations),
             headline=True,
             listing=[["reading", "why it arises", "verdict", "what it most surely moves"], *lines],
             details=[
                 *(each.finding(bots.title) for each in claims.values()),
-                _spread(rows_where(first_seats, players=counts[0])),
+                _spread(rows_where(leading, players=counts[0])),
             ],
             recommendations=recommendations,
         )

@@ -1,5 +1,6 @@
 """How much is luck? Each rung of the ladder against the others."""
 
+import dataclasses
 import itertools
 from collections.abc import Sequence
 
@@ -102,6 +103,18 @@ def _counter_finding(row: Row) -> Finding:
     )
 
 
+def beaten_warning(title: str, gain: str) -> str:
+    return (
+        f"Warning: {title} play can be beaten, by {gain}. It may lack a bluff or a plan that this game rewards, so"
+        " expert people could get other figures."
+    )
+
+
+def _warning(counters: Sequence[Row], tolerance: float) -> str:
+    beaten = [row for row in counters if standing_in(row).gap.low > tolerance]
+    return "".join(f" {beaten_warning(row['against_level'], wins(standing_in(row).gap))}" for row in beaten[:1])
+
+
 def study(request: Request, size: Size, play: Play) -> list[Section]:
     question, counts, bots = "How much is luck?", usual_players(request.game), request.bots
     ladders = [(rules, rungs(bots, rules)) for rules in request.rule_sets(sorted({counts[0], counts[-1]}))]
@@ -127,6 +140,7 @@ def study(request: Request, size: Size, play: Play) -> list[Section]:
     answer, *details = (_finding(*each, request.tolerance) for each in zip(steps, told, strict=True))
     counter_findings, rows = [_counter_finding(row) for row in counter_rows], [*ladder, *casual_rows, *counter_rows]
     pair, axis, score = "$level against $against_level", "wins in 100 games", _score(told)
+    score = dataclasses.replace(score, text=score.text + _warning(counter_rows, request.tolerance))
     title = "How often each kind of player beats the one below"
     return [
         Section(

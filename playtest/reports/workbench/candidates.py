@@ -18,15 +18,19 @@ from playtest.reports.statistics.sample import AMOUNT, SHARE, Ratio, Sample
 from playtest.reports.studies.catalogue import Stakes, studies_of
 from playtest.reports.workbench.proposals import Proposal
 from playtest.simulator.batch.estimates import Estimate
+from playtest.simulator.engine.engine import Engine
 from playtest.simulator.engine.job import Job
 from playtest.simulator.engine.player import Player
+from playtest.simulator.errors import PlaytestError
 from playtest.simulator.model.rules import Rules
+from playtest.strategies.roster import RANDOM
 
 # What counts against a change, in wins in 100 of unevenness that would count as much. docs/method.md has the reasons.
 _INSTANT_WINS, _CLAUSE, _STEP, _UNEVEN_STAKE, _DOUBLED_LENGTH = 1.5, 1.0, 0.02, 0.15, 3.0
 _NO_WINNERS = 1000
 _COMFORTABLE = 0.25  # of the tolerance
 _SCREEN_SHARE, _FINALISTS = 0.15, 6
+_TRIED_GAMES = 1000
 
 
 @dataclass(frozen=True)
@@ -128,12 +132,23 @@ def varied(candidates: Sequence[Candidate], count: int) -> list[Candidate]:
     return [each for each in candidates if each in chosen]
 
 
+def _can_be_played(proposal: Proposal, request: Request) -> bool:
+    """A designer's own rules may fail under a value that they never meant an option to have."""
+    try:
+        for rules in proposal.rule_sets if request.game.family else ():
+            engine = Engine(alike(rules, request.bots.load(RANDOM.name), request.seed))
+            engine.play(0, engine.new_rows(_TRIED_GAMES if request.game.compiles else 1))
+    except PlaytestError:
+        return False
+    return True
+
+
 def race(
     request: Request, size: Size, play: Play, today: Proposal, field: Sequence[Proposal], levels: Sequence[Player]
 ) -> list[Candidate]:
     """The fast bots screen the field, and then all play the finalists. Returns those, with `today`."""
     fast = [player for player in levels if not searches(player)] or levels
-    changes = [each for each in field if each.sentence]
+    changes = [each for each in field if each.sentence and _can_be_played(each, request)]
     for kept in (max(len(changes) // 4, _FINALISTS), _FINALISTS):
         if len(changes) > kept:
             screened = _measured(request, size.part(_SCREEN_SHARE), play, [today, *changes], fast)

@@ -8,6 +8,7 @@ from playtest.reports.findings.prose import changes_text, listed
 from playtest.reports.findings.sections import RATE, Chart, Finding, Row, Section, rows_where
 from playtest.reports.measure.bench import Play
 from playtest.reports.measure.bots import Bots
+from playtest.reports.measure.figures import leading_figure
 from playtest.reports.measure.request import Request
 from playtest.reports.measure.shifts import Change, Shifts, is_slight, measure_shifts, pairing_note, shift_claim
 from playtest.reports.measure.sizing import Size
@@ -57,7 +58,7 @@ def shifts_section(name: str, question: str, shifts: Shifts, bots: Bots, opening
         findings += _what_could_be_missed(rows_where(own, unit=RATE), shifts.comparisons)
     else:
         title = "Nothing moves: every difference is exactly zero"
-    saved = [row["variance_saved"] for row in rows_where(own, figure="seat_0")]
+    saved = [row["variance_saved"] for row in rows_where(own, figure=leading_figure(bots.game))]
     templates = ("$label", "$players players", "$axis")
     return Section(
         name,
@@ -81,7 +82,8 @@ def compare(request: Request, size: Size, play: Play, changed: Rules) -> list[Se
     """From the request's rules to `changed`."""
     if not request.players and changed.players != request.rules.players:
         raise InputError("The two files have different player counts: choose with --players.")
-    if _without_prices(changed) == _without_prices(request.rules):  # then one learned bot can play both sides
+    # A shipped network has practised many prices, so one learned bot can play both sides.
+    if not request.game.family and _without_prices(changed) == _without_prices(request.rules):
         changed = dataclasses.replace(changed, home=request.rules)
     pairs = [(rules, changed.changed({"players": rules.players})) for rules in request.rule_sets()]
     change, deck_pages = changes_text(*pairs[0][::-1]), studies_of(request.game).deck_pages

@@ -44,7 +44,7 @@ def _chart(title: str, keys: Sequence[str], told: Sequence[Row], several_counts:
         series, only = "$players players, $strategy" if several_counts else "$strategy", charted_figures(told)
         return Chart("curves", title, "", "$across", series, "$label", keys[0], reference="fair", only={"figure": only})
     shown = {
-        "figure": ["seat_gap", "seat_0", "length"],
+        "figure": ["seat_gap", "seat_0", "table_wins", "length"],
         "strategy": [told[0]["strategy"]],
         "players": sorted({row["players"] for row in told}),
     }
@@ -75,6 +75,19 @@ def _fairest(gaps: Sequence[Row], fairest: Row, again: Row, beside: Sequence[Row
     )
 
 
+def _most_even(
+    request: Request, check: Size, play: Play, points: Sequence[Point], rows: Sequence[Row], told: Sequence[Row]
+) -> tuple[str, Finding, Row]:
+    """The title, the first sentence, and the fairest point's gap on fresh deals."""
+    gaps = rows_where(told, figure="seat_gap")
+    fairest = min(gaps, key=lambda row: fairest_first(estimate_in(row)))
+    point = next(each for each in points if each.keys["setting"] == fairest["setting"])
+    fresh = dataclasses.replace(request, seed=fresh_seed(request.seed, "sweep"))
+    again = measure_grid(fresh, check, play, [point], request.bots.chosen[:1], [Topic("games", basic_figures)])[0][0]
+    same = rows_where(rows, **{key: fairest[key] for key in ("figure", "players", "setting")})
+    return *_fairest(gaps, fairest, again, [row for row in same if row is not fairest]), again
+
+
 def sweep(request: Request, size: Size, play: Play, vary: Vary) -> list[Section]:
     points, levels, topics = _points(request, vary), request.bots.chosen, topics_of(request.game)
     timed = min(len(points) * (len(levels) + len(topics) - 1), _MOST_POINTS_TIMED)
@@ -82,32 +95,26 @@ def sweep(request: Request, size: Size, play: Play, vary: Vary) -> list[Section]
     rows, caveats = measure_grid(request, size.part(1 - 2 * _CHECKS_SHARE).scaled(timed), play, points, levels, topics)
     counts = {point.rules.players for point in (points if "players" in vary else points[:1])}
     told = [row for row in rows_where(rows, strategy=levels[0].name) if row["players"] in counts]
-    gaps = rows_where(told, figure="seat_gap")
-    fairest = min(gaps, key=lambda row: fairest_first(estimate_in(row)))
-
-    check = size.part(_CHECKS_SHARE).scaled(1 / _CHECKS_SHARE)
-    point = next(each for each in points if each.keys["setting"] == fairest["setting"])
-    fresh = dataclasses.replace(request, seed=fresh_seed(request.seed, "sweep"))
-    again = measure_grid(fresh, check, play, [point], levels[:1], [Topic("games", basic_figures)])[0][0]
+    check, measured = size.part(_CHECKS_SHARE).scaled(1 / _CHECKS_SHARE), [row for row in told if row["games"]]
+    findings = [range_finding(measured, figure, request.tolerance) for figure in charted_figures(measured)]
+    method, data = "Every point meets the same deals.", {}
+    if request.game.is_a_contest:
+        title, opening, data["confirmation"] = _most_even(request, check, play, points, rows, told)
+        method += " The best of many points is partly lucky, so it is measured again."
+    else:
+        title, opening = f"How the {told[0]['label']} and the length change", findings.pop(0)
+        method += f" The sentences are for {request.bots.title(levels[0].name)} play."
     if (cards_in_use := studies_of(request.game).cards_in_use) and len({each.rules.deck for each in points}) > 1:
         caveats += cards_in_use(request, check, play, [each.rules for each in points if each.rules.players in counts])
-
-    same = rows_where(rows, **{key: fairest[key] for key in ("figure", "players", "setting")})
-    title, opening = _fairest(gaps, fairest, again, [row for row in same if row is not fairest])
-    measured = [row for row in told if row["games"]]
-    ranges = [range_finding(measured, figure, request.tolerance) for figure in charted_figures(measured)]
     several_counts = len({point.rules.players for point in points}) > len(counts)
     return [
         Section(
             "sweep",
             f"What happens as {listed(list(vary))} {'changes' if len(vary) == 1 else 'change'}?",
-            [opening, *caveats, *ranges],
+            [opening, *caveats, *findings],
             rows,
             _chart(title, list(vary), told, several_counts),
-            method=(
-                "Every point meets the same deals. The best of many points is partly lucky, so it is measured again."
-                + f" The sentences are for {fairest['players']} players." * several_counts
-            ),
-            data={"confirmation": again},
+            method=method + f" The sentences are for {told[0]['players']} players." * several_counts,
+            data=data,
         )
     ]
