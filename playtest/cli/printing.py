@@ -121,10 +121,44 @@ def print_result(result: Result, files: Sequence[Path], as_json: bool) -> None:
     say(f"Charts and tables are in {files[-1].parent}")
 
 
+def _rate_lines(summary: dict[str, Any]) -> list[tuple[str, dict[str, Any]]]:
+    from playtest.simulator.model.declaration import ordinal
+
+    teams, strategies = summary.get("teams", ()), summary["strategies"]
+    if len(teams) == 1:
+        return [("the table", teams[0])]
+    noun, lines = "team" if teams else "player", teams or summary["seats"]
+    rates = [(f"{ordinal(place)} {noun}", each) for place, each in enumerate(lines)]
+    return rates + [
+        (each["name"] + ", its part of a team's wins" * bool(teams), each)
+        for each in strategies * (len(strategies) > 1)
+    ]
+
+
+def _print_rates(summary: dict[str, Any]) -> None:
+    from playtest.reports.output.terminal import estimate_cells, say_table
+
+    columns = {"wins in 100": ("win_rate", "low", "high")}
+    if "variance_cut" in summary:
+        columns["with luck taken out"] = "adjusted", "adjusted_low", "adjusted_high"
+    if unit := summary.get("payout_unit"):
+        columns[f"{unit} in 100 games"] = "payout", "payout_low", "payout_high"
+
+    def cells(rate: dict[str, Any], keys: tuple[str, ...]) -> list[str]:
+        return estimate_cells(
+            dict(zip(("estimate", "low", "high"), map(rate.get, keys), strict=True)), "payout" in keys
+        )
+
+    lines = [
+        [name, *itertools.chain(*(cells(rate, keys) for keys in columns.values()))]
+        for name, rate in _rate_lines(summary)
+    ]
+    say_table(["", *itertools.chain(*((heading, "95% range") for heading in columns))], lines)
+
+
 def print_run(summary: dict[str, Any], as_json: bool) -> None:
     from playtest.reports.findings.prose import counted
-    from playtest.reports.output.terminal import estimate_cells, say, say_table
-    from playtest.simulator.model.declaration import ordinal
+    from playtest.reports.output.terminal import say
 
     if as_json:
         _print_json(summary)
@@ -135,20 +169,7 @@ def print_run(summary: dict[str, Any], as_json: bool) -> None:
         f" seed {summary['seed']}",
         style="bold",
     )
-    rates = [(f"{ordinal(each['seat'])} player", each) for each in summary["seats"]]
-    rates += [(each["name"], each) for each in summary["strategies"] if len(summary["strategies"]) > 1]
-    kinds = [
-        ("win_rate", "low", "high"),
-        *[("adjusted", "adjusted_low", "adjusted_high")] * ("variance_cut" in summary),
-    ]
-    cells = [
-        [estimate_cells(dict(zip(("estimate", "low", "high"), map(rate.get, keys), strict=True))) for keys in kinds]
-        for _, rate in rates
-    ]
-    say_table(
-        ["", "wins in 100", "95% range", "with luck taken out", "95% range"][: 1 + 2 * len(kinds)],
-        [[name, *itertools.chain(*each)] for (name, _), each in zip(rates, cells, strict=True)],
-    )
+    _print_rates(summary)
     if cut := summary.get("variance_cut"):
         say(f"With the luck taken out, each game counts for as much as {cut:.{1 * (cut < 10)}f} plain ones.")
     stuck = ", ".join(
@@ -159,7 +180,7 @@ def print_run(summary: dict[str, Any], as_json: bool) -> None:
         "No game finished." if length["mean"] is None else f"Average length: {length['mean']:.2f} {length['unit']}"
     )
     average += "" if length["mean"] is None else " in the games that finished." if length["unfinished"] else "."
-    fair = f" A fair share is {100 * summary['fair_share']:.2f} wins in 100." * bool(stuck)
+    fair = f" A fair share is {100 * summary['fair_share']:.2f} wins in 100." * bool(stuck and "teams" not in summary)
     say(f"{average} Games with no winner: {stuck or 'none'}.{fair}")
     for line in (
         *summary["notes"],
@@ -172,14 +193,14 @@ def print_run(summary: dict[str, Any], as_json: bool) -> None:
 def print_training(summary: dict[str, Any], as_json: bool) -> None:
     from playtest.reports.findings.prose import counted
     from playtest.reports.output.terminal import estimate_cells, say, say_table
-    from playtest.strategies.learning.trials import Trial
+    from playtest.strategies.learning.trials import Trial, curve_label
 
     if as_json:
         _print_json(summary)
         return
     final, curve = Trial(**summary["against"]), summary["curve"]
     say(f"Trained on {counted(summary['games'], 'games')} of {summary['game']}, seed {summary['seed']}", style="bold")
-    header = ["minutes", f"wins in 100 against {curve[0]['strategy']}", "95% range"]
+    header = ["minutes", curve_label(curve[0]), "95% range"]
     say_table(header, [[f"{point['minutes']:g}", *estimate_cells(point)] for point in curve])
     say(f"With {final.players} players, on fresh deals, it wins {final.text}.")
     for file in summary["files"]:
@@ -214,7 +235,7 @@ def print_tables(tables: Tables, as_json: bool) -> None:
         print()
 
 
-def print_starter(game: str, files: Sequence[Path], as_json: bool) -> None:
+def print_starter(files: Sequence[Path], next_command: Sequence[object], as_json: bool) -> None:
     from playtest.reports.findings.shell import command_line
     from playtest.reports.output.terminal import say
 
@@ -223,4 +244,4 @@ def print_starter(game: str, files: Sequence[Path], as_json: bool) -> None:
         return
     for file in files:
         say(f"Wrote {file}")
-    say(f"Edit them, then try: {command_line('compare', game, files[0])}")
+    say(f"Edit them, then try: {command_line(*next_command)}")

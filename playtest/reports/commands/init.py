@@ -1,5 +1,8 @@
 """The files that `init` writes."""
 
+import re
+import sys
+from collections.abc import Mapping
 from pathlib import Path
 
 from playtest.reports.output.destination import named_file, refuse_to_replace
@@ -9,12 +12,12 @@ from playtest.simulator.model.rule_files import rules_files
 from playtest.simulator.model.rules import Rules
 from playtest.strategies.roster import roster_of
 
+_NEW_GAME = Path(__file__).parents[1] / "tabletop" / "new_game"
+_PLACEHOLDER = "NEW_GAME"
 
-def write_starter_files(rules: Rules, folder: Path, overwrite: bool) -> list[Path]:
+
+def _write(files: Mapping[str, str], folder: Path, overwrite: bool) -> list[Path]:
     named_file(folder, kinds=())
-    files = rules_files(rules, "rules.toml", "deck.csv" if rules.game.deck else None)
-    if starter := roster_of(rules.game).starter:
-        files["my_bot.py"] = starter.read_text("utf-8")
     for name in files:
         refuse_to_replace(folder / name, overwrite)
     refuse_if_in_use(folder / name for name in files)
@@ -25,3 +28,24 @@ def write_starter_files(rules: Rules, folder: Path, overwrite: bool) -> list[Pat
     for name, text in files.items():
         write_text(folder / name, text)
     return [folder / name for name in files]
+
+
+def write_starter_files(rules: Rules, folder: Path, overwrite: bool) -> list[Path]:
+    files = rules_files(rules, "rules.toml", "deck.csv" if rules.game.deck else None)
+    if starter := roster_of(rules.game).starter:
+        files["my_bot.py"] = starter.read_text("utf-8")
+    return _write(files, folder, overwrite)
+
+
+def write_new_game(title: str, folder: Path, overwrite: bool) -> list[Path]:
+    name = re.sub(r"\s+", "_", title.strip().removesuffix(".py").lower())
+    if not re.fullmatch(r"\w[\w-]{0,59}", name) or re.fullmatch(r"con|prn|aux|nul|(com|lpt)\d", name):
+        raise InputError(
+            f"'{title[:60]}' cannot name a game's files: use up to 60 letters, digits, spaces and hyphens."
+        )
+    if name in (*sys.stdlib_module_names, "playtest", "numpy", "numba"):
+        raise InputError(f"A file named {name}.py would hide one of Python's own: call the game {name}_game.")
+    texts = {suffix: _NEW_GAME.with_suffix(f"{suffix}.txt").read_text("utf-8") for suffix in (".py", ".csv")}
+    return _write(
+        {name + suffix: text.replace(_PLACEHOLDER, name) for suffix, text in texts.items()}, folder, overwrite
+    )

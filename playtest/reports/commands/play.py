@@ -117,9 +117,9 @@ def play(saved: SavedGame, path: Path, request: Request, threads: int | None) ->
         raise
     say(f"The game is saved in {path}. Looking over your choices, which takes up to half a minute.")
     tell_review(
-        mistakes.review(sitting, mistakes.SECONDS * request.effort, threads or available_cores()), person != "you"
+        mistakes.review(sitting, mistakes.SECONDS * request.effort, threads or available_cores()), game, person != "you"
     )
     if request.rules.differences(saved.rules) or request.rules.deck != saved.rules.deck:  # it was resumed
         request = Asked(rules=saved.rules).request(game)
-    if command := request.command("calibrate", path.parent):
+    if not (game.teams or game.payout_unit) and (command := request.command("calibrate", path.parent)):
         say(f"\nTo see which bot your saved games are most like: {command}")

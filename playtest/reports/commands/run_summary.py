@@ -1,6 +1,7 @@
 """Playing one line-up, and summing it up."""
 
 import dataclasses
+from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
@@ -17,6 +18,7 @@ from playtest.reports.statistics.sample import AMOUNT, Quantity, Sample
 from playtest.simulator.batch.estimates import Estimate
 from playtest.simulator.batch.task import Tally
 from playtest.simulator.engine.job import Job
+from playtest.simulator.errors import InputError
 from playtest.strategies.loading.recipes import learned_name, line_up, load_player
 
 SECONDS = 3
@@ -25,6 +27,8 @@ SECONDS = 3
 def line_up_job(request: Request, seed: int) -> Job:
     players, judge = line_up(request.rules, request.strategies), None
     if request.options.get("adjust"):
+        if request.game.family:
+            raise InputError(f"{request.game.title} has no judge of luck: leave out --adjust, and play more games.")
         learned = learned_name(request.game)
         seated = sorted((each for each in players if each.judge), key=lambda each: each.name != learned)
         judge = seated[0] if seated else load_player(request.game, learned)
@@ -60,6 +64,13 @@ class LineUp(Experiment):
         seats, names = (range(job.rules.players), dict.fromkeys(p.name for p in job.players)) if job.judge else ((), {})
         self._seats = [self.read_wins(job, readings.seat_won, seat) for seat in seats]
         self._strategies = [self.wins_of(job, name) for name in names]
+        copies = Counter(player.name for player in job.players)
+        self._payouts = (
+            [self.read(job, readings.column, "score", seat) for seat in range(job.rules.players)]
+            + [self.read(job, readings.paid_to_strategy, name) * (1 / count) for name, count in copies.items()]
+            if job.rules.game.payout_unit
+            else []
+        )
 
     def _adjusted(self, sample: Sample) -> list[Estimate]:
         """The seats' rates and then the strategies', if there is a judge."""
@@ -70,6 +81,12 @@ class LineUp(Experiment):
             seats, strategies = _rates(self._job, sample)
             rates = [*seats, *strategies.values()]
         return [{**rate.row(), "unit": RATE} for rate in rates]
+
+    def with_payouts(self, summary: dict[str, Any], sample: Sample) -> dict[str, Any]:
+        game = self._job.rules.game
+        for entry, paid in zip([*summary["seats"], *summary["strategies"]], self._payouts, strict=True):
+            entry |= sample.mean(paid, (-game.most_paid, game.most_paid), self._job.rules.players).row("payout")
+        return {**summary, "payout_unit": game.payout_unit}
 
     def with_adjusted(self, summary: dict[str, Any], sample: Sample) -> dict[str, Any]:
         for entry, estimate in zip([*summary["seats"], *summary["strategies"]], self._adjusted(sample), strict=True):
@@ -93,6 +110,11 @@ def _rate(estimate: Estimate) -> dict[str, float]:
     return {"win_rate": estimate.value, "low": estimate.low, "high": estimate.high}
 
 
+def _teams(job: Job, sample: Sample) -> list[dict[str, Any]]:
+    wins, sides = sample.tally["wins"].reshape(len(job.orders), -1)[:, 1:], job.rules.game.sides(job.rules.players)
+    return [{"seats": list(each), **_rate(wilson(wins[:, each].sum(), sample.deals, len(sides)))} for each in sides]
+
+
 def summarise(job: Job, sample: Sample) -> dict[str, Any]:
     game, tally, (seats, strategies) = job.rules.game, sample.tally, _rates(job, sample)
     summary = {
@@ -114,6 +136,8 @@ def summarise(job: Job, sample: Sample) -> dict[str, Any]:
             "unfinished": sample.deals - int(tally["lengths"].sum()),
         },
     }
+    summary |= {"teams": _teams(job, sample)} if game.teams else {}
+    summary = LineUp(job).with_payouts(summary, sample) if game.payout_unit else summary
     return LineUp(job).with_adjusted(summary, sample) if job.judge else summary
 
 

@@ -45,7 +45,7 @@ def describe_game(rules: Rules) -> Tables:
         cards = zip(rules.deck_rows(), rules.deck, strict=True)
         shown = ("id", "name", "cost", "type", "copies")
         tables["cards"] = [
-            {**{key: row[key] for key in shown}, "text": game.deck.card_text(card)} for row, card in cards
+            {**{key: row[key] for key in shown if key in row}, "text": game.deck.card_text(card)} for row, card in cards
         ]
         tables["effects"] = [{"name": name, "meaning": text} for name, text in game.deck.effects.items()]
         tables["words"] = [{"column": name, "words": ", ".join(words)} for name, words in game.deck.words.items()]

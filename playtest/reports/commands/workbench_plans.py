@@ -18,7 +18,21 @@ def _plan(name: str, request: Request, answer: Answer, seconds: float, details: 
     return command_plan(GamePlan(request, (step_of(request, name, answer, seconds),)), details)
 
 
+def _refuse_unless(suits: bool, request: Request, command: str, instead: str) -> None:
+    game = request.game
+    kind = (
+        "played together"
+        if game.is_cooperative
+        else "played in teams"
+        if game.teams
+        else f"played for {game.payout_unit}"
+    )
+    if not suits:
+        raise InputError(f"{command} counts each seat's wins, but {game.title} is {kind}: {instead}.")
+
+
 def tournament_plan(request: Request) -> Plan:
+    _refuse_unless(request.game.is_a_contest, request, "tournament", "use the skill study, with -s for each bot")
     return _plan("tournament", request, tournament.tournament, tournament.SECONDS)
 
 
@@ -33,20 +47,26 @@ def sweep_plan(request: Request, vary: Vary) -> Plan:
 
 
 def balance_plan(request: Request, vary: Vary) -> Plan:
+    _refuse_unless(request.game.is_a_contest, request, "balance", "use sweep to see what each value of an option does")
     grid(request.rules, vary)
     return _plan("balance", request, partial(balance.balance, vary=vary), balance.SECONDS, list(vary.items()))
 
 
 def calibrate_plan(request: Request, path: Path) -> Plan:
+    is_solo = request.game.is_a_contest and not request.game.teams
+    _refuse_unless(is_solo, request, "calibrate", "set your own results beside the report's")
     log = read_log(path, request.rules, request.players)
     return _plan("calibrate", request, partial(calibrate.calibrate, log=log), calibrate.SECONDS, log)
 
 
 def check_plan(request: Request) -> Plan:
+    has_seats = request.game.is_a_contest or "max_seat_gap" not in request.rules.targets
+    _refuse_unless(has_seats, request, "max_seat_gap", "remove that target")
     return _plan("check", request, check.check, check.SECONDS)
 
 
 def tune_plan(request: Request, tuning: tune.Tuning) -> Plan:
+    _refuse_unless(not request.game.payout_unit, request, "tune", "compare weights with run")
     details = [tuning.recipe.player().identity(), list(tuning.vary.items()), tuning.only, tuning.generations]
     return _plan("tune", request, partial(tune.tune, tuning=tuning), tune.SECONDS, details)
 
@@ -54,6 +74,6 @@ def tune_plan(request: Request, tuning: tune.Tuning) -> Plan:
 def reprice_plan(request: Request, out: Path | None = None) -> tuple[Plan, str]:
     """With the name of the deck that it writes."""
     if not (prepare := studies_of(request.game).repricing):
-        raise InputError(f"{request.game.title} has no cards with prices, so there is nothing to reprice.")
+        raise InputError(f"{request.game.title} has no cards with prices that playtest can set, so nothing to reprice.")
     repricing = prepare(request, out)
     return _plan("reprice", request, repricing.answer, repricing.seconds, repricing.details), repricing.file
