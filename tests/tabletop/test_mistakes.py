@@ -1,0 +1,160 @@
+"""A mistake is refused as the game loads, with the author's line and in the author's terms."""
+
+from pathlib import Path
+
+import pytest
+from support import process
+from tabletop_games import game_from, write_game
+
+from playtest.simulator.errors import InputError, PlaytestWarning
+from playtest.simulator.model.registry import find_game
+
+pytestmark = pytest.mark.filterwarnings("error::playtest.simulator.errors.PlaytestWarning")
+STATE = "deck: Hidden[Pile]; hand: Private[Pile]; shown: Pile; score: PerSeat[int]; n: int; plan: Private[int]"
+DEALT = {"cards": True, "set_up": "s.deck.shuffle(); deal(s.deck, s.hand, 2)"}
+ENDING = "\nif s.turn == 4: win(s, me)"
+
+
+def with_line(line, state=STATE):
+    return game_from(state, line + ENDING, **DEALT)
+
+
+@pytest.mark.parametrize(
+    ("line", "complaint"),
+    [
+        ("s.scor[me] += 1", "the State has no 'scor': did you mean 'score'"),
+        ("score[me] += 1", r"nothing is named 'score': write s\.score"),
+        ("s.score += 1", "one score for each seat: say whose"),
+        ("s.hand.shuffle()", r"say whose, as in s\.hand\[me\]"),
+        ("s.deck.shufle()", "a pile has no 'shufle': did you mean 'shuffle'"),
+        ("s.n = s.hand[me].top.rnak", "a card has no 'rnak': did you mean 'rank'"),
+        ("s.n = s.hand[me].top.sort == 'Odd'", "this is never 'Odd': did you mean 'odd'"),
+        ("s.n = s.hand[me].top == 'C1'", "a card is never equal to a word"),
+        ("s.hand[me].top.rank = 3", "a card cannot be changed"),
+        ("s.n = s.rules.hnad", "s.rules has no 'hnad'"),
+        ("s.n = s.turn / 2", "n cannot hold a fraction: divide with //"),
+        ("s.shown = s.deck", "shown cannot be replaced as a whole"),
+        ("choose(s, me, s.hand[me])", "a few words for the question must come before the options"),
+        ("roll()", r"roll\(s, sides\) is called wrongly"),
+        ("s.n = random.randint(1, 6)", "take all luck from roll"),
+        ("SEEN.append(me)", "keep what changes in the State"),
+    ],
+)
+def test_one_that_random_play_would_never_reach(line, complaint):
+    with pytest.raises(InputError, match=f"game.py, line 10: .*({complaint})"):
+        game_from(STATE, f"if s.turn == 99:\n    {line}{ENDING}", before="import random; SEEN = []", **DEALT)
+
+
+@pytest.mark.parametrize(
+    ("line", "complaint"),
+    [
+        ("s.shown.add(s.hand[me].top)", "line 9: that card is still in a pile, so it would be doubled"),
+        ("s.deck.draw()", "line 7: a card that was drawn is now lost"),
+        ("s.deck.remove(s.hand[me].top)", "line 9: that card is not in this pile"),
+        ("move(s.shown.top, s.deck)", "line 9: there is no card here"),
+        ("choose(s, me, 'take', s.shown)", "line 9: there is nothing to choose from"),
+        ("s.score[me + 2] = 1", "line 9: there is nothing at that position"),
+        ("win(s)", r"line 9: say which seat wins"),
+        ("finish(s, [1])", "line 9: finish needs one score for each seat"),
+        ("s.n = 1 // me", r"line 9: ZeroDivisionError.*turn 1 of a random game of 2"),
+        ("while True: s.n = 0", "line 9: this loop never ends"),
+    ],
+)
+def test_one_that_random_play_meets(line, complaint):
+    with pytest.raises(InputError, match=f"game.py, {complaint}"):
+        with_line(line)
+
+
+def test_a_game_that_never_ends():
+    with pytest.raises(InputError, match=r"game.py, line 7: the game does not end.*max_turns"):
+        game_from("n: int", "s.n += 1", "options={'max_turns': 50}")
+
+
+@pytest.mark.parametrize(
+    ("line", "complaint"),
+    [
+        ("choose(s, me, 'steal', s.hand[1 - me])", "line 9: the player is offered a card that they cannot see"),
+        ("choose(s, me, 'guess', range(1 + s.deck.top.rank))", "line 9: the options of the .* player depend on what"),
+        ("s.n = s.deck.top.rank", "line 9: n is public, but depends on what the .* player cannot see"),
+        ("s.score[me] = sum(card.rank for card in s.hand[me])", "line 9: score is public, but depends"),
+    ],
+)
+def test_a_leak_is_refused(line, complaint):
+    with pytest.raises(InputError, match=f"game.py, {complaint}"):
+        with_line(line)
+
+
+@pytest.mark.parametrize(
+    ("line", "state"),
+    [
+        ("s.n = s.deck.top.rank", STATE.replace("n: int", "n: Announced[int]")),
+        ("reveal(s, s.deck.top); s.n = s.deck.top.rank", STATE),
+        ("s.plan[me] = s.deck.top.rank", STATE),
+        ("reveal(s, s.hand[1 - me], to=me); choose(s, me, 'steal', s.hand[1 - me])", STATE),
+        ("card = choose(s, me, 'play', s.hand[me]); s.hand[me].remove(card); s.score[me] += card.rank", STATE),
+        ("card = s.hand[me].top; choose(s, 1 - me, 'doubt'); move(card, s.shown); s.n = card.rank", STATE),
+    ],
+)
+def test_what_the_rules_openly_show_is_no_leak(line, state):
+    assert with_line(line, state).compiles
+
+
+@pytest.mark.parametrize("secret", ["s.hand[me].top.rank", "choose(s, me, 'bid', [1, 2, 3], secret=True)"])
+def test_a_secret_that_is_held_while_another_player_chooses_gets_a_warning(secret):
+    with pytest.warns(PlaytestWarning, match="line 10: while the .* player chooses, held holds something"):
+        with_line(f"held = {secret}\nchoose(s, 1 - me, 'doubt')\ns.plan[me] = held")
+
+
+def test_a_total_that_bots_cannot_see_gets_a_warning():
+    with pytest.warns(PlaytestWarning, match="line 11: stake changes between a player's choices"):
+        with_line("stake = 0\nwhile choose(s, me, 'roll'):\n    stake += roll(s)\ns.score[me] += stake")
+
+
+def test_rules_that_remember_outside_the_state_are_refused():
+    with pytest.raises(InputError, match="played twice, came out differently"):
+        game_from("n: int", "s.n = next(COUNT)" + ENDING, before="import itertools; COUNT = itertools.count()")
+
+
+@pytest.mark.parametrize(
+    ("state", "arguments", "complaint"),
+    [
+        ("n: float", "", "line 4: n: a field cannot be float"),
+        ("n: list[int]", "", "line 4: n: a field cannot be list"),
+        ("n = 3", "", "line 4: give n a type"),
+        ("turn: int", "", "line 4: the State cannot have a field named turn"),
+        ("n: int = 'x'", "", "line 4: n holds a whole number"),
+        ("board: Grid[0, 3]", "", "line 6: write Grid"),
+        ("deck: Pile", "", "there are piles but no cards"),
+        ("n: int", "players=(2, 9)", "line 3: players must be"),
+        ("n: int", "players=(1, 3)", "line 3: .*cooperative"),
+        ("n: int", "teams=[0, 0, 1]", "line 3: with 2 players, some team would have nobody"),
+        ("n: int", "payouts='chips'", "line 3: .*most_paid"),
+        ("n: int", "options={'rate': 0.5}", "line 3: the option rate must be"),
+    ],
+)
+def test_a_declaration_that_cannot_work(state, arguments, complaint):
+    with pytest.raises(InputError, match=f"game.py[,:] {complaint}"):
+        game_from(state, "win(s, me)", arguments)
+
+
+@pytest.mark.parametrize(
+    ("sheet", "complaint"),
+    [
+        ("name,rank\nA,1\n", "the column 'sort' is missing"),
+        ("name,rank,sort\nA,one,odd\n", "line 2: rank must be a whole number"),
+        ("name,rank,sort\nA,1,od\n", "line 2: sort cannot be 'od': did you mean 'odd'"),
+        ("name,rank,sort\nA,1,odd\na,2,even\n", "line 3: 'a' is also on line 2"),
+        ("name,rank,sort,copies\nA,1,odd,200\nB,2,even,51\n", "251 cards, over the limit of 250"),
+    ],
+)
+def test_a_sheet_that_cannot_be_read(sheet, complaint):
+    write_game(STATE, ENDING, **DEALT)
+    Path("cards.csv").write_text(sheet)
+    with pytest.raises(InputError, match=f"cards.csv.*{complaint}"):
+        find_game("game.py")
+
+
+def test_the_command_line_gives_one_sentence_and_no_traceback():
+    done = process("run", write_game("n: int", "s.m = 1"))
+    assert done.returncode == 2
+    assert " ".join(done.stderr.split()).startswith("Error: game.py, line 9: the State has no 'm'")
