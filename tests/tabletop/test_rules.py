@@ -1,0 +1,142 @@
+"""The kit's words do what the manual says. These games run as Python, which the compiled ones are held to."""
+
+import dataclasses
+import itertools
+from collections import Counter
+from fractions import Fraction
+from pathlib import Path
+
+import numpy as np
+import pytest
+from support import assert_rate, job_for, rows_of
+from tabletop_games import EVERYTHING, EXAMPLES, game_from, loaded
+
+from playtest.simulator.engine.replay import replay
+from playtest.simulator.model.rule_files import deck_text, load_rules
+
+PILES = "deck: Hidden[Pile]; hand: Private[Pile]; shown: Pile"
+
+
+def played(state, turn, arguments="", players=None, **more):
+    game = game_from(state, turn, arguments, **more).as_python
+    return replay(job_for(game, "random", **({"players": players} if players else {})))
+
+
+def test_cards_start_in_the_first_shared_pile_and_move_as_told():
+    rules = """
+        deal(s.deck, s.hand, [2, 1])
+        s.deck.put_under(s.deck.draw())
+        s.deck.draw_to(s.shown, 2)
+        s.shown.remove(s.shown[0])
+        s.hand[0].move_all_to(s.shown)
+        tie(s)
+    """
+    assert played(PILES, rules, cards=True).state == {"deck": ["C3"], "hand": [[], ["C5"]], "shown": ["C1", "C6", "C4"]}
+
+
+def test_a_grids_cells_lines_and_neighbours():
+    rules = """
+        for at in range(3):
+            s.board[at, 3 - at] = 7
+        s.lines = 10 * s.board.has_line(7, 3) + s.board.has_line(7, 4)
+        s.near = 10 * len(s.board.neighbours(0)) + len(s.board.neighbours(5, diagonally=True))
+        s.left = len(s.board.empty())
+        tie(s)
+    """
+    state = played("board: Grid[3, 4]; lines: int; near: int; left: int", rules).state
+    assert [at for at, value in enumerate(state["board"]) if value] == [3, 6, 9]
+    assert (state["lines"], state["near"], state["left"]) == (10, 28, 9)
+
+
+def test_turns_skip_those_who_are_out_and_the_last_one_left_wins():
+    rules = """
+        s.order = 10 * s.order + me + 1
+        if s.turn == 2: goes_next(s, me)
+        if s.turn in (1, 4, 5): knock_out(s, rivals(s, me)[-1])
+    """
+    told = played("order: int", rules, "players=4")
+    assert (told.state["order"], told.winners) == (12231, [0])
+
+
+@pytest.mark.parametrize(
+    ("arguments", "ending", "winners", "name"),
+    [
+        ("players=3", "finish(s, [5, 2, 5])", [0, 2], "shared"),
+        ("players=4, teams=2", "finish(s, [4, 3, 0, 2])", [1, 3], "won"),
+        ("players=3, teams=['cat', 'mice']", "win(s, 2)", [1, 2], "won"),
+        ("players=3, cooperative=True", "win(s)", [0, 1, 2], "won"),
+        ("players=3, cooperative=True", "lose(s)", [], "lost"),
+        ("players=3", "knock_out(s, 1); finish(s, [1, 9, 2])", [2], "won"),
+        ("", "tie(s); win(s, 0)", [], "drawn"),
+    ],
+)
+def test_who_wins(arguments, ending, winners, name):
+    told = played("", ending, arguments)
+    assert (told.winners, told.ending) == (winners, name)
+
+
+def test_a_shared_win_is_credited_in_equal_parts():
+    rows = rows_of(job_for(game_from("", "finish(s, [5, 2, 5])", "players=3").as_python, "random"), 600)
+    assert set(rows["winner"]) == {0, 2}
+    assert_rate(rows["winner"] == 0, 0.5)
+    assert (rows["payoff"][:, :3] == [0.5, 0, 0.5]).all()
+
+
+def test_random_noughts_and_crosses_has_its_known_odds():
+    """The first player's chance is 737/1260, and a draw's 160/1260."""
+    winners = rows_of(job_for(loaded(EXAMPLES["noughts"]), "random"), 200_000)["winner"]
+    assert_rate(winners == 0, 737 / 1260)
+    assert_rate(winners < 0, 160 / 1260)
+
+
+def test_random_kuhn_poker_pays_what_its_tree_says():
+    """A fold to the first bet pays 1, and one to the second costs 1. Showdowns cancel out."""
+    scores = rows_of(job_for(loaded(EXAMPLES["kuhn"]), "random"), 200_000)["score"]
+    assert abs(scores[:, 0].mean() - float(Fraction(1, 4) - Fraction(1, 8))) < 0.015
+    assert (scores[:, 0] == -scores[:, 1]).all()
+
+
+def test_a_shuffle_gives_every_order_alike():
+    job = job_for(loaded(EXAMPLES["kuhn"]), "random")
+    deals = Counter(str(replay(job, game, turns=0).state["hand"]) for game in range(600))
+    assert len(deals) == len(list(itertools.permutations(range(3), 2)))
+    assert all(60 < count < 140 for count in deals.values())
+
+
+def test_no_card_is_lost_or_doubled():
+    job = job_for(loaded(EXAMPLES["harbour"]), "random", players=3)
+    for game in range(20):
+        state = replay(job, game).state
+        cards = [*state["deck"], *state["discards"], *itertools.chain(*state["hand"], *state["buildings"])]
+        assert Counter(cards) == {card.name: card.copies for card in job.rules.deck}
+
+
+def test_others_are_told_nothing_of_a_card_that_they_cannot_see():
+    job = job_for(loaded(EXAMPLES["harbour"]), "random")
+    draws = [event for event in replay(job).events if event["text"].startswith("  from the deck")]
+    assert len(draws) > 10
+    assert all(event["seat"] == ("second" in event["text"]) for event in draws)
+    assert not any(card.name in event["to_others"] for event in draws for card in job.rules.deck)
+
+
+def test_a_deck_is_read_as_designers_keep_it_and_written_back():
+    game = loaded(EVERYTHING)
+    Path("deck.csv").write_text("My cards\n\nTitle;Qty;Cost;Colour;Note;Rare\nZed;x2;3,0;RED;;x\n=Ant (x3);;-1;;a b;\n")
+    with pytest.warns(UserWarning):
+        deck = load_rules(game, deck="deck.csv").deck
+    assert [dataclasses.astuple(card)[1:] for card in deck] == [
+        ("=Ant", 3, (-1, "", "a b", False)),
+        ("Zed", 2, (3, "red", "", True)),
+    ]
+    rules = dataclasses.replace(load_rules(game), deck=deck)
+    Path("again.csv").write_text(deck_text(rules.changed({"zed.cost": 7})), "utf-8")
+    assert load_rules(game, deck="again.csv").deck == (
+        deck[0],
+        dataclasses.replace(deck[1], cells=(7, "red", "", True)),
+    )
+
+
+def test_an_edited_card_is_played_without_compiling_again():
+    game = loaded(EXAMPLES["harbour"])
+    usual, edited = (rows_of(job_for(game, "random", **change), 200) for change in ({}, {"chapel.fame": 1000}))
+    assert usual["score"].max() < 100 < np.median(edited["score"].max(axis=1))
