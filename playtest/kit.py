@@ -1,4 +1,4 @@
-"""Everything that a game from outside the package needs: docs/adding-a-game.md. All of these names are public."""
+"""Everything that a game from outside the package needs: docs/low-level-kit.md. All of these names are public."""
 
 import dataclasses
 

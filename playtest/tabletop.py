@@ -1,4 +1,4 @@
-"""Everything that a designer's own game needs: docs/tabletop.md. All of these names are public."""
+"""Everything that a designer's own game needs: docs/adding-a-game.md. All of these names are public."""
 
 from playtest.simulator.tabletop.draft import Game
 from playtest.simulator.tabletop.options import option

@@ -153,7 +153,7 @@ def roster_of(game: Game) -> Roster:
     if roster is None:
         return Roster((RANDOM,), RANDOM.name, (RANDOM.name,))
     with located(game_argument(game)):
-        require(isinstance(roster, Roster), "ROSTER must be a Roster: see docs/adding-a-game.md.")
+        require(isinstance(roster, Roster), "ROSTER must be a Roster: see docs/low-level-kit.md.")
         decisions = [decision.name for decision in game.decisions]
         for strategy in roster.strategies:
             require_known(f"{strategy.name} makes the decision", strategy.decisions, decisions)

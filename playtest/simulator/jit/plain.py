@@ -19,7 +19,7 @@ class PlainRecord:
 
     def __getattr__(self, name: str) -> Any:
         try:
-            value = self._record.dtype if name == "dtype" else self._record[name]
+            value: Any = self._record.dtype if name == "dtype" else self._record[name]
         except (ValueError, KeyError, IndexError):
             raise AttributeError(f"there is no field '{name}'") from None
         if type(value) is np.int64:  # by far the commonest

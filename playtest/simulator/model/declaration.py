@@ -127,7 +127,7 @@ class Forking:
 
 @dataclass(frozen=True, eq=False)
 class Game:
-    """See docs/adding-a-game.md. `state_type` needs `session`, and `visible` with a `seat` in it."""
+    """See docs/low-level-kit.md. `state_type` needs `session`, and `visible` with a `seat` in it."""
 
     name: str
     title: str

@@ -54,6 +54,7 @@ class Settings:
     def _describe(self, about: Record, field: Field) -> None:
         layout, shape = self.layout, field.shape
         about.start, about.initial = layout.start_of(field), field.initial
+        about.rows = shape.width // (shape.columns or 1)
         for name in ("width", "per_seat", "sight", "holds", "sides", "columns"):
             about[name] = getattr(shape, name)
         if shape.sight == Sight.PRIVATE:

@@ -44,7 +44,7 @@ def _teams(teams: Any, counts: range) -> tuple[int, ...]:
 
 @dataclass(eq=False, init=False)
 class Game(declaration.Draft):
-    """docs/tabletop.md has its arguments."""
+    """docs/adding-a-game.md has its arguments."""
 
     written: Manuscript
 

@@ -126,7 +126,7 @@ def with_lists(s, me):
         numbers.append(index * s.score[seat] & 15)
     numbers += [roll(s), 7]
     numbers.remove(7)
-    pairs = [(one, other) for one, other in zip(numbers, reversed(numbers))]
+    pairs = [(one, other) for one, other in zip(numbers, reversed(numbers), strict=True)]
     for first, second in pairs + [(each, -each) for each in numbers[1:][:2] if each]:
         first, second = second, first
         s.round -= first - second
@@ -146,7 +146,7 @@ def with_secrets(s, me):
     picks = choose_together(s, "throw", ["rock", "paper"], may_pass=True)
     shown = choose_together(s, "show", s.hand, may_pass=True)
     amounts = choose_together(s, "offer", [range(1 + seat) for seat in s.seats])
-    for seat, pick in zip(s.seats, picks):
+    for seat, pick in zip(s.seats, picks, strict=False):
         match pick:
             case "rock" | "paper" if shown[seat]:
                 reveal(s, shown[seat])

@@ -38,6 +38,13 @@ def new_list(core: Record, room: int) -> int:
 
 
 @inlined
+def with_length(core: Record, handle: int, count: int) -> int:
+    """For a list that was filled in place, within its room."""
+    _header(core, handle).count = count
+    return handle
+
+
+@inlined
 def length(core: Record, handle: int) -> int:
     return int(_header(core, handle).count)
 

@@ -10,6 +10,7 @@ from playtest.simulator.jit import Record, compiled, inlined
 from playtest.simulator.tabletop.running.core import (
     EVERYONE,
     NONE,
+    NUMBER_BYTES,
     Event,
     Halt,
     Sight,
@@ -18,7 +19,7 @@ from playtest.simulator.tabletop.running.core import (
     position_in,
     slot,
 )
-from playtest.simulator.tabletop.running.lists import append, extent, new_list
+from playtest.simulator.tabletop.running.lists import append, extent, new_list, with_length
 
 INDEX_BITS = 16
 """A CHANGE's detail is the field, and then in this many bits the position within it."""
@@ -64,12 +65,20 @@ def by_seat(core: Record, field: int) -> int:
     return handle
 
 
+@inlined
+def _first_slot(core: Record, about: Record, seat: int) -> int:
+    """For reading the whole of a grid or some dice."""
+    look(core, seen_by(about, seat))
+    return int(about.start + seat * about.width * NUMBER_BYTES)
+
+
 @compiled
 def contents(core: Record, field: int, seat: int) -> int:
     """Of a grid or some dice, as a list."""
-    handle = new_list(core, core.settings.fields[field].width)
-    for index in range(core.settings.fields[field].width):
-        append(core, handle, read(core, field, seat, index))
+    about = core.settings.fields[field]
+    start, handle = _first_slot(core, about, seat), new_list(core, about.width)
+    for index in range(about.width):
+        append(core, handle, slot(core, start, index).value)
     return handle
 
 
@@ -108,52 +117,51 @@ def reroll(core: Record, field: int, seat: int, faces: int) -> None:
 @inlined
 def cell_at(core: Record, field: int, row: int, column: int) -> int:
     about = core.settings.fields[field]
-    return int(position_in(row, about.width // about.columns) * about.columns + position_in(column, about.columns))
+    return int(position_in(row, about.rows) * about.columns + position_in(column, about.columns))
 
 
 @compiled
 def cells_with(core: Record, field: int, seat: int, value: int) -> int:
-    handle = new_list(core, core.settings.fields[field].width)
-    for cell in range(core.settings.fields[field].width):
-        if read(core, field, seat, cell) == value:
-            append(core, handle, cell)
-    return handle
-
-
-@inlined
-def _step(about: Record, cell: int, down: int, across: int) -> int:
-    """NONE beyond the edge."""
-    row, column = cell // about.columns + down, cell % about.columns + across
-    return (
-        int(row * about.columns + column)
-        if 0 <= column < about.columns and 0 <= row * about.columns < about.width
-        else NONE
-    )
+    about = core.settings.fields[field]
+    start, handle, found = _first_slot(core, about, seat), new_list(core, about.width), 0
+    cells = core.lists[extent(core, handle).start :]
+    for cell in range(about.width):  # with no branch for the processor to guess
+        cells[found] = cell
+        found += slot(core, start, cell).value == value
+    return with_length(core, handle, found)
 
 
 @compiled
 def neighbours(core: Record, field: int, cell: int, diagonally: bool) -> int:
     about, handle = core.settings.fields[field], new_list(core, 8)
-    for down in range(-1, 2):
-        for across in range(-1, 2):
-            other = _step(about, position_in(cell, about.width), down, across)
-            if other != NONE and (down or across) and (diagonally or not (down and across)):
-                append(core, handle, other)
+    row, column = divmod(position_in(cell, about.width), about.columns)
+    for other_row in range(max(row - 1, 0), min(row + 2, about.rows)):
+        for other_column in range(max(column - 1, 0), min(column + 2, about.columns)):
+            apart = (other_row != row) + (other_column != column)
+            if apart == 1 or (apart == 2 and diagonally):
+                append(core, handle, other_row * about.columns + other_column)
     return handle
 
 
-@compiled
+@inlined
+def _has_run(core: Record, start: int, about: Record, value: int, length: int, down: int, across: int) -> bool:
+    reach, found = length - 1, False
+    for row in range(about.rows - reach * down):
+        for column in range(reach * (across < 0), about.columns - reach * (across > 0)):
+            cell, is_whole = row * about.columns + column, True
+            for step in range(length):
+                is_whole &= slot(core, start, cell + step * (down * about.columns + across)).value == value
+            found |= is_whole
+    return found
+
+
+@inlined
 def has_line(core: Record, field: int, seat: int, value: int, length: int) -> bool:
     about = core.settings.fields[field]
-    for start in range(about.width):
-        for down, across in ((0, 1), (1, 0), (1, 1), (1, -1)):
-            cell, found = start, 0
-            while cell != NONE and found < length and read(core, field, seat, cell) == value:
-                cell, found = _step(about, cell, down, across), found + 1
-            if found >= length:
-                return True
-            if not found:
-                break
+    start = _first_slot(core, about, seat)
+    for down, across in ((0, 1), (1, 0), (1, 1), (1, -1)):
+        if length < 1 or _has_run(core, start, about, value, length, down, across):
+            return True
     return False
 
 

@@ -112,18 +112,17 @@ _PLAIN: dict[Any, Callable[..., Value]] = {
 }
 
 
-def _any_or_all(scope: Scope, source: ast.expr, sought: bool) -> Value:
-    if isinstance(source, ast.GeneratorExp):
-        found = comprehension(scope, source.elt, source.generators, sought).code
-    else:
-        truths = mapped(scope, as_list(scope.value(source)), lambda each: Value(each.truth, FLAG))
-        found = f"lists.count_of(core, {truths.code}, {int(sought)}) != 0"
-    return Value(f"({found})" if sought else f"(not {found})", FLAG)
+def _any_or_all(scope: Scope, items: Value, sought: bool) -> Value:
+    truths = mapped(scope, as_list(items), lambda each: Value(each.truth, FLAG))
+    return Value(f"(lists.is_among(core, {int(sought)}, {truths.code}) == {sought})", FLAG)
 
 
 def _python_call(scope: Scope, node: ast.Call, function: Any, keywords: Keywords) -> Value:
-    if function in (any, all) and len(node.args) == 1:
-        return _any_or_all(scope, node.args[0], function is any)
+    if function in (any, all, sum) and len(node.args) == 1 and not keywords:
+        if isinstance(source := node.args[0], ast.GeneratorExp):
+            return comprehension(scope, source.elt, source.generators, function)
+        if function is not sum:
+            return _any_or_all(scope, scope.value(source), function is any)
     handler = _WITH_KEYS.get(function) or _PLAIN.get(function)
     if not handler or not node.args:
         raise Untranslatable(f"{ast.unparse(node.func)}() cannot be compiled")

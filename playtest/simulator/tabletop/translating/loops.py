@@ -3,8 +3,9 @@
 import ast
 import dataclasses
 from collections.abc import Callable, Sequence
+from typing import Any
 
-from playtest.simulator.tabletop.translating.kinds import FLAG, NUMBER, Is, Untranslatable, Value, list_of
+from playtest.simulator.tabletop.translating.kinds import CARD, FLAG, NUMBER, Is, Kind, Untranslatable, Value, list_of
 from playtest.simulator.tabletop.translating.parts import as_list
 from playtest.simulator.tabletop.translating.scope import Scope, not_compiled
 
@@ -29,54 +30,76 @@ def _bound(scope: Scope, target: ast.expr, value: Value) -> list[str]:
     return lines + [line for each in zip(target.elts, items, strict=True) for line in _bound(scope, *each)]
 
 
-def loop(scope: Scope, target: ast.expr, source: ast.expr) -> tuple[list[str], list[str]]:
+def _walk(value: Value, name: str, index: str, may_change: bool) -> tuple[str, str, Value]:
+    """The line that holds something to loop over, its length, and its item. A pile that may change is copied."""
+    if value.kind.what == Is.PILE and not may_change:
+        return (
+            f"{name} = {value.code}",
+            f"piles.size(core, {name})",
+            Value(f"piles.card_at(core, {name}, {index})", CARD),
+        )
+    items = as_list(value)
+    return (
+        f"{name} = {items.code}",
+        f"lists.length(core, {name})",
+        Value(f"lists.item(core, {name}, {index})", items.item),
+    )
+
+
+def loop(scope: Scope, target: ast.expr, source: ast.expr, may_change: bool = True) -> tuple[list[str], list[str]]:
     """The lines up to the `for`, and those with which its body begins."""
-    index, called = f"index{target.lineno}_{target.col_offset}", None
-    if isinstance(source, ast.Call) and isinstance(source.func, ast.Name) and not source.keywords:
-        called = scope.value(source.func).constant
-    arguments = source.args if isinstance(source, ast.Call) and called in (range, enumerate, zip) else [source]
+    index, called, arguments, is_strict = f"index{target.lineno}_{target.col_offset}", None, [source], False
+    if isinstance(source, ast.Call) and isinstance(source.func, ast.Name):
+        keywords = {each.arg: ast.unparse(each.value) for each in source.keywords}
+        if keywords.keys() <= {"strict"} and (function := scope.value(source.func).constant) in (range, enumerate, zip):
+            called, arguments, is_strict = function, source.args, keywords.get("strict", "False") != "False"
     if called is range:
         ends = ", ".join(scope.value(each).whole for each in arguments)
         return [f"for {index} in range({ends}):"], _bound(scope, target, Value(index, NUMBER))
-    sources = {f"{index}_of{at}": as_list(scope.value(each)) for at, each in enumerate(arguments)}
-    items = [Value(f"lists.item(core, {name}, {index})", each.item) for name, each in sources.items()]
-    items, targets = [Value(index, NUMBER)] * (called is enumerate) + items, [target]
-    if called in (enumerate, zip):
-        targets = list(getattr(target, "elts", ()))
-    if len(targets) != len(items):
+    walks = [_walk(scope.value(each), f"{index}_of{at}", index, may_change) for at, each in enumerate(arguments)]
+    head, lengths, items = map(list, zip(*walks, strict=True)) if walks else ([], [], [])
+    items, targets = (
+        [Value(index, NUMBER)] * (called is enumerate) + items,
+        getattr(target, "elts", []) if called else [target],
+    )
+    if len(targets) != len(items) or not walks:
         raise Untranslatable("enumerate and zip compile only with a name for each part")
-    lengths = [f"lists.length(core, {name})" for name in sources]
-    head = [f"{name} = {each.code}" for name, each in sources.items()]
-    shortest = f"min({', '.join(lengths)})" if lengths[1:] else lengths[0]
-    head.append(f"for {index} in range({shortest}):")
+    head += [f"if {each} != {lengths[0]}: raise ValueError" for each in lengths[1:] if is_strict]
+    head.append(f"for {index} in range(min({', '.join([*lengths, lengths[0]])})):")
     return head, [line for each in zip(targets, items, strict=True) for line in _bound(scope, *each)]
 
 
-def comprehension(
-    scope: Scope, element: ast.expr, generators: Sequence[ast.comprehension], sought: bool | None = None
-) -> Value:
-    """A list; or whether any element's truth is the one that is `sought`. It becomes a function of its own."""
-    used = {each.id for node in (element, *generators) for each in ast.walk(node) if isinstance(each, ast.Name)}
+def _gathering(scope: Scope, element: ast.expr, into: Any) -> tuple[str, str, str, Kind]:
+    """A comprehension's lines before its loops, inside them and after them; and its kind."""
+    if into is sum:
+        return "total = 0", f"total += {scope.value(element).whole}", "return total", NUMBER
+    if into in (any, all):
+        return "pass", f"if {scope.test(element)} == {into is any}: return {into is any}", f"return {into is all}", FLAG
+    value = scope.value(element)
+    return (
+        "made = lists.new_list(core, 8)",
+        f"lists.append(core, made, {value.stored})",
+        "return made",
+        list_of(value.kind),
+    )
+
+
+def comprehension(scope: Scope, element: ast.expr, generators: Sequence[ast.comprehension], into: Any = list) -> Value:
+    """Gathered by `list`, `sum`, `any` or `all`. It becomes a function of its own."""
+    parts = [each for node in (element, *generators) for each in ast.walk(node)]
     own = {each.id for one in generators for each in ast.walk(one.target) if isinstance(each, ast.Name)}
-    outer = sorted(used & scope.variables.keys())
+    outer = sorted({each.id for each in parts if isinstance(each, ast.Name)} & scope.variables.keys())
     clashes = {name: each for name, each in scope.clashes.items() if name not in own}
     inner = dataclasses.replace(scope, variables=dict(scope.variables), only_looped=frozenset(own), clashes=clashes)
-    inner.parameters = frozenset(outer)
-    loops = []
+    inner.parameters, loops = frozenset(outer), []
     for each in generators:
-        head, start = loop(inner, each.target, each.iter)
+        head, start = loop(inner, each.target, each.iter, any(isinstance(part, ast.Call) for part in parts))
         loops.append((head, start + [f"if not {inner.test(test)}: continue" for test in each.ifs]))
-    if sought is None:
-        value = inner.value(element)
-        body, kind = [f"lists.append(core, made, {value.stored})"], list_of(value.kind)
-    else:
-        body, kind = [f"if {inner.test(element)} == {sought}: return True"], FLAG
+    before, inside, after, kind = _gathering(inner, element, into)
+    body, names = [inside], [f"v_{name}" for name in outer]
     for head, start in reversed(loops):
         body = head + indented(start + body)
-    body = ["made = lists.new_list(core, 8)", *body, "return made"] if sought is None else [*body, "return False"]
-    names = [f"v_{name}" for name in outer]
-    call = f"{scope.program.define(names, body)}({', '.join(['core', *names])})"
-    return Value(call, kind)
+    return Value(f"{scope.program.define(names, [before, *body, after])}({', '.join(['core', *names])})", kind)
 
 
 def mapped(scope: Scope, source: Value, change: Callable[[Value], Value]) -> Value:
