@@ -60,9 +60,8 @@ def pig() -> None:
                 run_summary(f"{example('pig')} -s '{network}' {rival} -n 400k --seed 9")
                 for rival in (f"-s '{optimal}'", "")
             )
-            print(
-                f"Pig, seed {seed}: {rate(against['strategies'][0])} against optimal; first seat {rate(alone['seats'][0])}"
-            )
+            wins, first = rate(against["strategies"][0]), rate(alone["seats"][0])
+            print(f"Pig, seed {seed}: {wins} against optimal play; the first seat wins {first}", flush=True)
 
 
 def harbour() -> None:
