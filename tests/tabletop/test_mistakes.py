@@ -32,7 +32,6 @@ def with_line(line, state=STATE):
         ("s.n = s.hand[me].top == 'C1'", "a card is never equal to a word"),
         ("s.hand[me].top.rank = 3", "a card cannot be changed"),
         ("s.n = s.rules.hnad", "s.rules has no 'hnad'"),
-        ("s.n = s.turn / 2", "n cannot hold a fraction: divide with //"),
         ("s.shown = s.deck", "shown cannot be replaced as a whole"),
         ("choose(s, me, s.hand[me])", "a few words for the question must come before the options"),
         ("roll()", r"roll\(s, sides\) is called wrongly"),
@@ -49,6 +48,7 @@ def test_one_that_random_play_would_never_reach(line, complaint):
     ("line", "complaint"),
     [
         ("s.shown.add(s.hand[me].top)", "line 9: that card is still in a pile, so it would be doubled"),
+        ("s.n = s.turn / 2", "line 9: n holds a whole number, not 0.5: divide with //"),
         ("s.deck.draw()", "line 7: a card that was drawn is now lost"),
         ("s.deck.remove(s.hand[me].top)", "line 9: that card is not in this pile"),
         ("move(s.shown.top, s.deck)", "line 9: there is no card here"),
@@ -89,6 +89,7 @@ def test_a_leak_is_refused(line, complaint):
     [
         ("s.n = s.deck.top.rank", STATE.replace("n: int", "n: Announced[int]")),
         ("reveal(s, s.deck.top); s.n = s.deck.top.rank", STATE),
+        ("card = s.deck.draw(); s.n = card.rank; s.deck.put_under(card)", STATE),
         ("s.plan[me] = s.deck.top.rank", STATE),
         ("reveal(s, s.hand[1 - me], to=me); choose(s, me, 'steal', s.hand[1 - me])", STATE),
         ("card = choose(s, me, 'play', s.hand[me]); s.hand[me].remove(card); s.score[me] += card.rank", STATE),
@@ -99,10 +100,21 @@ def test_what_the_rules_openly_show_is_no_leak(line, state):
     assert with_line(line, state).compiles
 
 
-@pytest.mark.parametrize("secret", ["s.hand[me].top.rank", "choose(s, me, 'bid', [1, 2, 3], secret=True)"])
-def test_a_secret_that_is_held_while_another_player_chooses_gets_a_warning(secret):
-    with pytest.warns(PlaytestWarning, match="line 10: while the .* player chooses, held holds something"):
-        with_line(f"held = {secret}\nchoose(s, 1 - me, 'doubt')\ns.plan[me] = held")
+@pytest.mark.parametrize(
+    "lines",
+    [
+        "held = s.hand[me].top.rank; choose(s, 1 - me, 'doubt'); s.plan[me] = held",
+        "held = choose(s, me, 'bid', [1, 2, 3], secret=True); choose(s, 1 - me, 'doubt'); s.plan[me] = held",
+        "s.plan[me] = s.deck.top.rank * choose(s, me, 'guess', [1, 2])",
+        "held = s.deck.top.rank; choose(s, me, 'go'); reveal(s, s.deck.top); s.n = held; s.deck.shuffle()",
+        "s.deck.move_all_to(s.shown); marked = choose(s, me, 'mark', s.shown, secret=True); "
+        "s.plan[me] = marked == choose(s, 1 - me, 'guess', s.shown)",
+    ],
+    ids=["a variable", "a secret bid", "half an expression", "shown later", "a mark on a face-up card"],
+)
+def test_a_secret_that_the_rules_hold_while_a_player_chooses_is_refused(lines):
+    with pytest.raises(InputError, match=r"line 9: while the .* player chooses, the rules are holding"):
+        with_line(lines)
 
 
 def test_a_total_that_bots_cannot_see_gets_a_warning():

@@ -16,9 +16,8 @@ from playtest.simulator.model.declaration import Decision, Forking, Game, Pace, 
 from playtest.simulator.model.options import BySeat, Option
 from playtest.simulator.model.provenance import code_version
 from playtest.simulator.model.records import MAX_PLAYERS
-from playtest.simulator.model.rules import Rules
 from playtest.simulator.tabletop.auditing.audit import Samples, Survey, audit
-from playtest.simulator.tabletop.configuring import Settings
+from playtest.simulator.tabletop.configuring import Configurer, Settings
 from playtest.simulator.tabletop.options import head_starts, lever_of
 from playtest.simulator.tabletop.running.core import HEAD, ROW, Ending, Event, Sight
 from playtest.simulator.tabletop.running.secrets import redeal
@@ -92,11 +91,8 @@ def assemble(written: Manuscript, sources: Mapping[str, str]) -> TabletopGame:
     settings = Settings(layout, teams, written.most_paid, boosts, translation.constants)
     defaults, version = {each.name: each.default for each in layout.options}, Fingerprint(written).digest
 
-    def with_defaults(state: Record, players: int, samples: Samples) -> None:
+    def with_defaults(players: int, samples: Samples, state: Record) -> None:
         settings.write(state, {**defaults, "players": players}, written.deck, samples)
-
-    def configure(state: Record, rules: Rules) -> None:
-        settings.write(state, rules.values, rules.deck, surveys[rules.players].samples)
 
     key = digest([version, sources, written.turn.__code__.co_filename, code_version()])
     audited = audit(as_python, counts, with_defaults, key)
@@ -117,7 +113,7 @@ def assemble(written: Manuscript, sources: Mapping[str, str]) -> TabletopGame:
         length_unit="turns",
         state_type=layout.state_type,
         row_type=ROW,
-        configure=configure,
+        configure=Configurer(settings, as_python, surveys),
         set_up=set_up,
         play_into=play_into,
         narrate=teller.narrate,

@@ -1,17 +1,26 @@
 """Writing a game's layout, options and deck into a fresh state."""
 
+import dataclasses
+import functools
+import threading
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
+from playtest.simulator.engine.job import digest
 from playtest.simulator.jit import Record
 from playtest.simulator.model.options import BySeat, by_seat
+from playtest.simulator.model.rules import Rules
+from playtest.simulator.tabletop.auditing.audit import Samples, Survey, sample_secrets
 from playtest.simulator.tabletop.running.core import Sight, word
 from playtest.simulator.tabletop.running.lists import laid_out
+from playtest.simulator.tabletop.writing.as_python import AsPython
 from playtest.simulator.tabletop.writing.deck import Deck
 from playtest.simulator.tabletop.writing.layout import Field, Layout, in_a_view
+
+_sampling = threading.Lock()
 
 
 def _number(value: Any) -> int:
@@ -72,3 +81,27 @@ class Settings:
         settings.copies[: len(deck)] = [card.copies for card in deck]
         faces = [tuple(map(_number, (card.name, *card.cells))) for card in deck]
         state.visible.cards[: len(deck)] = np.array(faces, state.visible.cards.dtype)
+
+
+@dataclass(frozen=True, eq=False)
+class Configurer:
+    """A game's `configure`. An option or a card may shape a secret, so other rules get samples of their own."""
+
+    settings: Settings
+    as_python: AsPython
+    surveys: Mapping[int, Survey]
+    _sampled: dict[str, Samples] = dataclasses.field(default_factory=dict)
+
+    def _samples(self, rules: Rules) -> Samples:
+        shapes = [field.shape for field in self.settings.layout.numbers]
+        has_secrets = any(shape.sight != Sight.PUBLIC and not shape.sides for shape in shapes)
+        if not (has_secrets and (rules.differences() or rules.deck_is_edited)):
+            return self.surveys[rules.players].samples
+        with _sampling:
+            if (key := digest([rules.values, rules.deck])) not in self._sampled:
+                write = functools.partial(self.settings.write, values=rules.values, deck=rules.deck)
+                self._sampled[key] = sample_secrets(self.as_python, rules.players, write)
+            return self._sampled[key]
+
+    def __call__(self, state: Record, rules: Rules) -> None:
+        self.settings.write(state, rules.values, rules.deck, self._samples(rules))

@@ -6,6 +6,7 @@ import io
 import json
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 from playtest.simulator.errors import InputError, PlaytestError
 from playtest.simulator.files.user_code import describe_exception, origin_of, where_raised
@@ -20,10 +21,12 @@ from playtest.simulator.tabletop.writing.as_python import AsPython
 _STEPS, _MOST_STEPS = 3000, 20_000  # turns and choices, over all the player counts
 _FEWEST_GAMES, _MOST_GAMES = 3, 100
 _CHECKED_TURNS = 120
-_SAMPLES = 64
+_SAMPLES, _SAMPLING_SHARE = 64, 0.25
 
 Samples = list[list[int]]
 """For each field that is not a pile: if it is secret, what it has held, one whole value after another."""
+Configure = Callable[[int, Samples, Record], None]
+"""Writes the default rules for some number of players into a state."""
 
 
 @dataclass(frozen=True)
@@ -97,37 +100,35 @@ def _check_endings(play: RandomPlay, survey: Survey) -> list[str]:
     )
 
 
-def _check_turns(play: RandomPlay, count: int) -> list[str]:
-    remarks, has_secrets = [], any(field.shape.sight != Sight.PUBLIC for field in play.rules.layout.fields)
+def _check_turns(play: RandomPlay, count: int) -> None:
     play.new_game()
     for turn in range(count):
         if play.core.ending:
             play.new_game()
-        seats = {play.core.visible.mover, (play.core.visible.mover + 1 + turn // 2) % play.players}
-        remarks += check_turn(play, sorted(seats) if has_secrets or play.players > 1 else ())
-    return remarks
+        mover = play.core.visible.mover
+        check_turn(play, sorted({mover, (mover + 1 + turn // 2) % play.players}))
 
 
-def _audited(rules: AsPython, counts: Sequence[int], configure: Callable[[Record, int, Samples], None]) -> Audit:
+def _audited(rules: AsPython, counts: Sequence[int], configure: Configure) -> Audit:
     surveys, remarks, share = [], [], 1 / len(counts)
     for players in counts:
-        play = RandomPlay(rules, lambda state: configure(state, players, []), players)  # noqa: B023
-        with _in_authors_terms(play):
+        with _in_authors_terms(play := RandomPlay(rules, partial(configure, players, []), players)):
             surveys.append(survey := _survey(play, share))
         remarks += _check_endings(play, survey)
-        play = RandomPlay(rules, lambda state: configure(state, players, survey.samples), players)  # noqa: B023
-        with _in_authors_terms(play):
-            remarks += _check_turns(
-                play, int(min(_CHECKED_TURNS, _STEPS * (1 + survey.turns) / (1 + survey.asks)) * share)
-            )
-    by_place = {remark.partition(": ")[0]: remark for remark in reversed(remarks)}
-    return Audit(surveys, list(by_place.values())[::-1])
+        turns = min(_CHECKED_TURNS, _STEPS * (1 + survey.turns) / (1 + survey.asks)) * share
+        with _in_authors_terms(play := RandomPlay(rules, partial(configure, players, survey.samples), players)):
+            _check_turns(play, int(turns))
+    return Audit(surveys, remarks[:1])
 
 
-def audit(
-    rules: AsPython, counts: Sequence[int], configure: Callable[[Record, int, Samples], None], version: str
-) -> Audit:
-    """`configure` is given the number of players. `version` changes with anything that could change the outcome."""
+def sample_secrets(rules: AsPython, players: int, configure: Callable[[Record], None]) -> Samples:
+    """Under other rules than the audit's."""
+    with _in_authors_terms(play := RandomPlay(rules, configure, players)):
+        return _survey(play, _SAMPLING_SHARE).samples
+
+
+def audit(rules: AsPython, counts: Sequence[int], configure: Configure, version: str) -> Audit:
+    """`version` changes with anything that could change the outcome."""
     key = f"audit-{version[:32]}"
     if stored := cache.load(key):
         surveys, remarks = json.loads(stored)

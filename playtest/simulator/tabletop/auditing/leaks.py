@@ -15,6 +15,9 @@ from playtest.simulator.tabletop.running.core import Sight
 from playtest.simulator.tabletop.running.secrets import redeal
 from playtest.simulator.tabletop.writing.layout import Field, in_a_view
 
+_NEW_LUCK = 0.3
+"""The share of the other worlds in which this turn's own rolls and shuffles differ too."""
+
 
 def _values(play: RandomPlay, field: Field) -> np.ndarray:
     return play.memory["visible" if field.shape.sight == Sight.PUBLIC else "secret"][in_a_view(field.name)][0]
@@ -26,39 +29,34 @@ def _sight(play: RandomPlay, moment: Moment, seat: int) -> tuple[list[Any], dict
     core, fields = play.core, play.rules.layout.numbers
     cards = play.memory["cards"][0, : core.card_count]
     faces = np.where(cards["seen"] >> seat & 1, cards["kind"], -1)
-    told = [
-        moment.seat,
-        moment.question,
-        core.ending,
-        core.out,
-        core.visible.mover,
-        faces.tolist(),
-        cards["pile"].tolist(),
-    ]
+    told = [moment.seat, moment.question, moment.rolls, core.ending, core.out, core.visible.mover]
+    told += [faces.tolist(), cards["pile"].tolist()]
     told += [_values(play, each)[seat].tolist() for each in fields if each.shape.sight == Sight.PRIVATE]
     public = {each: _values(play, each).tolist() for each in fields if each.shape.sight == Sight.PUBLIC}
     told += [value for each, value in public.items() if each.shape.announced]
     return told, public
 
 
-def _deal_unseen_afresh(play: RandomPlay, start: np.ndarray, end: Moment, seat: int) -> None:
-    play.restore(end.state)
-    seen_later = play.memory["cards"]["seen"].copy()
+def _deal_unseen_afresh(play: RandomPlay, start: np.ndarray, until: Moment, seat: int) -> None:
     play.restore(start)
     seen, luck = play.memory["cards"]["seen"].copy(), np.array([(int(play.luck.random() * (1 << 53)),)], STREAM)
-    play.memory["cards"]["seen"] |= seen_later
+    play.memory["cards"]["seen"] |= until.ever_seen
     play.core.visible.seat = seat
     redeal(play.core, plain(luck[0]))
     play.memory["cards"]["seen"] = seen
 
 
-def _compare(play: RandomPlay, real: Sequence[Moment], other: Sequence[Moment], seat: int) -> list[str]:
-    who, has_parted = f"the {ordinal(seat)} player", False
+def _check_what_is_shown(play: RandomPlay, start: np.ndarray, real: Sequence[Moment], seat: int) -> None:
+    _deal_unseen_afresh(play, start, real[-1], seat)
+    try:
+        other, who = play.noted_turn([each.answer for each in real]), f"the {ordinal(seat)} player"
+    except Exception:  # the fresh deal may be one that the rules could never reach
+        return
     for one, two in zip(real, other, strict=False):
         (told, public), (told_too, public_too) = _sight(play, one, seat), _sight(play, two, seat)
         is_asked, leaking = one.seat == seat, [field for field in public if public[field] != public_too[field]]
-        if told != told_too or play.core.ending or (has_parted and (leaking or one.options != two.options)):
-            break
+        if told != told_too or play.core.ending:
+            return
         if leaking and (is_asked or one is real[-1]):
             name = leaking[0].name
             raise InputError(
@@ -71,18 +69,39 @@ def _compare(play: RandomPlay, real: Sequence[Moment], other: Sequence[Moment], 
                 f"{one.place}: the options of {who} depend on what they cannot see, which gives it away. Offer the same"
                 " options either way, or first reveal the cards or put the fact in an Announced field."
             )
-        if is_asked and (held := [name for name, value in one.variables.items() if two.variables.get(name) != value]):
-            return [
-                f"{one.place}: while {who} chooses, {held[0]} holds something that they cannot see, so a bot that looks"
-                " ahead would cheat. Read it after the choice, or keep it only in a Private or Hidden field."
-            ]
-        has_parted |= one.answer != two.answer
-    return []
+        if one.options != two.options:  # so the same answer is another choice
+            return
 
 
-def check_turn(play: RandomPlay, seats: Sequence[int]) -> list[str]:
-    """Play the next turn. Raises for a leak, and returns warnings of what may be one."""
-    start, remarks = play.saved(), []
+def _check_what_is_held(play: RandomPlay, start: np.ndarray, real: Sequence[Moment], asked: int) -> None:
+    """A bot's fork deals the State afresh at a question, but the rules' variables keep what they held.
+
+    So reach the question in another world that looks the same, put the real State back, and see if the turn ends alike.
+    """
+    seat, session = real[asked].seat, play.core.session
+    script = [each.answer + (each.is_secret and each.seat != seat and at < asked) for at, each in enumerate(real)]
+    _deal_unseen_afresh(play, start, real[asked], seat)
+    key, session.key = session.key, session.key + (play.luck.random() < _NEW_LUCK)
+    other, session.key = play.noted_turn(script, (asked, real[asked].state)), key
+    if len(other) <= asked or other[asked].options != real[asked].options:
+        return
+    if any(
+        _sight(play, one, seat) != _sight(play, two, seat) for one, two in zip(real[: asked + 1], other, strict=False)
+    ):
+        return
+    lasting = play.rules.layout.offset("is_set_up") - play.rules.layout.offset("luck")
+    if other[-1].seat >= 0 or not np.array_equal(other[-1].state[lasting:], real[-1].state[lasting:]):
+        held = [name for name, value in real[asked].variables.items() if other[asked].variables.get(name) != value]
+        raise InputError(
+            f"{real[asked].place}: while the {ordinal(seat)} player chooses, the rules are holding"
+            f" {f'in {held[0]} ' if held else ''}something that this player cannot see, so a bot that looks ahead would"
+            " cheat. Keep it only in a Private or Hidden field, and read it after the choice."
+        )
+
+
+def check_turn(play: RandomPlay, seats: Sequence[int]) -> None:
+    """Play the next turn, and refuse a leak to these seats or to one that is asked."""
+    start = play.saved()
     real = play.noted_turn([])
     play.restore(start)
     again = play.noted_turn([each.answer for each in real])
@@ -92,11 +111,7 @@ def check_turn(play: RandomPlay, seats: Sequence[int]) -> list[str]:
             " the State, and take all luck from roll, shuffle and random_card."
         )
     for seat in seats:
-        _deal_unseen_afresh(play, start, real[-1], seat)
-        try:
-            other = play.noted_turn([each.answer + (each.is_secret and each.seat != seat) for each in real])
-        except Exception:  # the fresh deal may be one that the rules could never reach
-            continue
-        remarks += _compare(play, real, other, seat)
+        _check_what_is_shown(play, start, real, seat)
+    if real[1:]:
+        _check_what_is_held(play, start, real, int(play.luck.random() * (len(real) - 1)))
     play.restore(real[-1].state)
-    return remarks

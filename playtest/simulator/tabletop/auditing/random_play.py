@@ -1,13 +1,12 @@
 """One turn at a time, with a note of each question that is asked."""
 
-import dis
 import functools
 import random
 import sys
 import types
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 
@@ -18,7 +17,7 @@ from playtest.simulator.jit.native import PYTHON_ENTRIES, address_of, record_at
 from playtest.simulator.model.records import NO_TURN_LIMIT
 from playtest.simulator.tabletop.running import turns
 from playtest.simulator.tabletop.running.choices import DETAIL_BITS
-from playtest.simulator.tabletop.running.core import CORE, EVERYONE, Event, Sort
+from playtest.simulator.tabletop.running.core import CORE, EVERYONE, NONE, Event, Sort
 from playtest.simulator.tabletop.running.lists import extent
 from playtest.simulator.tabletop.running.numbers import INDEX_BITS
 from playtest.simulator.tabletop.writing.as_python import AsPython
@@ -39,24 +38,11 @@ def _place() -> str:
     return next((f"{frame.f_code.co_filename}, line {frame.f_lineno}" for frame in _authors_frames()), "")
 
 
-@functools.cache
-def _read_later(code: types.CodeType, position: int) -> frozenset[str]:
-    steps = [step for step in dis.get_instructions(code) if step.offset > position and "LOAD_" in step.opname]
-    names = (step.argval if isinstance(step.argval, tuple) else (step.argval,) for step in steps)
-    return frozenset(name for each in names for name in each if name in (*code.co_varnames, *code.co_cellvars))
-
-
-def _is_plain(value: Any) -> bool:
-    return all(map(_is_plain, value)) if type(value) in (list, tuple) else isinstance(value, int | str)
-
-
 def _variables() -> dict[str, str]:
-    """The numbers and words that the rules are holding, and will read again."""
+    """The numbers and words that the rules are holding."""
+    frames = _authors_frames()
     return {
-        name: repr(value)
-        for frame in _authors_frames()
-        for name, value in frame.f_locals.items()
-        if _is_plain(value) and name in _read_later(frame.f_code, frame.f_lasti)
+        name: repr(each) for frame in frames for name, each in frame.f_locals.items() if isinstance(each, int | str)
     }
 
 
@@ -65,11 +51,15 @@ class Moment:
     """A question, or the end of a turn."""
 
     state: np.ndarray
+    ever_seen: np.ndarray
+    """For each card, the seats that have seen it in this turn."""
     seat: int = -1
     question: int = 0
     options: list[int] = field(default_factory=list)
     answer: int = 0
     is_secret: bool = False
+    rolls: tuple[int, ...] = ()
+    """So far in the turn."""
     place: str = ""
     variables: dict[str, str] = field(default_factory=dict)
 
@@ -87,6 +77,9 @@ class RandomPlay:
         self._changing = self.memory.view("u1")[rules.layout.offset("luck") :]
         self._moments: list[Moment] | None = None
         self._script: list[int] = []
+        self._rolls: tuple[int, ...] = ()
+        self._ever_seen = self.memory["cards"]["seen"].copy()
+        self._graft: tuple[int, np.ndarray] | None = None
         session = self.core.session
         session.players, session.turn_limit = players, NO_TURN_LIMIT
         session.bots[0].entries[0], session.judge.entry = id(self), id(self.luck)
@@ -99,6 +92,10 @@ class RandomPlay:
     def __exit__(self, *exception: object) -> None:
         del PYTHON_ENTRIES[id(self)], PYTHON_ENTRIES[id(self.luck)]
 
+    def _note_sights(self) -> np.ndarray:
+        self._ever_seen = self._ever_seen | self.memory["cards"]["seen"]
+        return self._ever_seen
+
     def _answer(self, view: int, choices: int, count: int, *rest: int) -> int:
         answer = int(self.luck.random() * count)
         self.asks, self.options = self.asks + 1, self.options + count
@@ -106,17 +103,29 @@ class RandomPlay:
             core, asked = self.core, len(self._moments)
             answer = self._script[asked] % count if asked < len(self._script) else answer
             options = core.lists[extent(core, core.offered)].tolist()
-            moment = Moment(self.saved(), core.visible.seat, core.visible.question, options, answer)
-            moment.place, moment.variables = _place(), _variables()
+            moment = Moment(
+                self.saved(), self._note_sights(), core.visible.seat, core.visible.question, options, answer
+            )
+            moment.place, moment.variables, moment.rolls = _place(), _variables(), self._rolls
             self._moments.append(moment)
+            if self._graft and self._graft[0] == asked:
+                lists_used = core.lists_used
+                self.restore(self._graft[1])
+                core.lists_used = lists_used
         return answer
 
     def _hear(self, state: int, workspace: int, kind: int, seat: int, amount: int, detail: int) -> int:
+        self._note_sights()
         if kind == Event.CHANGE:
             self.changed_at[detail >> INDEX_BITS] = _place()
+        if kind == Event.ROLL:
+            self._rolls += (amount,)
         if kind == Event.CHOICE and self._moments and self._moments[-1].question == detail >> 2 * DETAIL_BITS:
-            sort, seen = divmod(detail % (1 << 2 * DETAIL_BITS), 1 << DETAIL_BITS)
-            self._moments[-1].is_secret |= seen != EVERYONE and sort != Sort.CARD
+            last, (sort, seen) = self._moments[-1], divmod(detail % (1 << 2 * DETAIL_BITS), 1 << DETAIL_BITS)
+            is_face_up = sort != Sort.CARD or all(
+                self.core.cards[each].seen == EVERYONE for each in last.options if each != NONE
+            )
+            last.is_secret |= seen != EVERYONE and is_face_up  # an unseen card is dealt afresh instead
         return 0
 
     def saved(self) -> np.ndarray:
@@ -129,12 +138,20 @@ class RandomPlay:
         self.core.session.key = int(self.luck.random() * (1 << 53))
         turns.reset(self.core)
 
-    def noted_turn(self, script: list[int]) -> list[Moment]:
-        """With these answers, and then random ones."""
+    def noted_turn(self, script: list[int], graft: tuple[int, np.ndarray] | None = None) -> list[Moment]:
+        """With these answers, and then random ones. A `graft` is a question's number, and a state to go on from there.
+
+        If the rules fail after a graft, the moments so far are returned, with no last one.
+        """
         moments, session = list[Moment](), self.core.session
-        self._moments, self._script, session.events = moments, script, True
+        self._moments, self._script, self._graft, self._rolls, session.events = moments, script, graft, (), True
+        self._ever_seen = self.memory["cards"]["seen"].copy()
         try:
             self.rules.take_turn(self.core)
+        except Exception:
+            if not graft:
+                raise
+            return moments
         finally:
             self._moments, session.events = None, False
-        return [*moments, Moment(self.saved())]
+        return [*moments, Moment(self.saved(), self._note_sights(), rolls=self._rolls)]
