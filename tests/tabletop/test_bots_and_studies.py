@@ -29,7 +29,7 @@ def wins_against(game, one, other, games):
 
 
 GUESSING = """
-    if s.rules.secret == "card":
+    if s.rules.secret in ("card", "unshuffled"):
         right = choose(s, 1, "guess", range(1, 7)) == s.hand[0].top.rank
     elif s.rules.secret == "held":
         card = choose(s, 0, "lay", s.hand[0])
@@ -52,9 +52,12 @@ GUESSING = """
 
 
 def test_no_bot_guesses_a_secret_more_often_than_chance_but_each_uses_what_it_is_shown():
-    secrets = ["card", "held", "die", "number", "pick", "future"]
+    secrets = ["card", "held", "die", "number", "pick", "future", "unshuffled"]
     state = "deck: Hidden[Pile]; hand: Private[Pile]; cup: Private[Dice[1]]; plan: Private[int]"
-    set_up = "s.deck.shuffle(); s.deck.draw_to(s.hand[0], 2); s.cup[0].roll()"
+    set_up = (
+        "None if s.rules.secret == 'unshuffled' else s.deck.shuffle(); s.cup[0].roll();"
+        " move(s.deck.random_card(), s.hand[0]); move(s.deck.random_card(), s.hand[0])"
+    )
     game = game_from(
         state, GUESSING, f"options={{'secret': option('shown', words={secrets})}}", cards=True, set_up=set_up
     )
@@ -64,6 +67,23 @@ def test_no_bot_guesses_a_secret_more_often_than_chance_but_each_uses_what_it_is
         for secret in secrets:
             job = dataclasses.replace(home, rules=home.rules.nudged({"secret": secret}))
             assert_rate(rows_of(job, 2000)["winner"] == 1, 1 / 6)
+
+
+def test_a_search_imagines_only_what_can_be():
+    """The decks are the odd and the even cards, and the hidden number is the option's."""
+    state = "deck: Hidden[Pile]; odds: Hidden[Pile]; hand: Private[Pile]; n: Hidden[int]"
+    set_up = (
+        "[move(card, s.odds) for card in s.deck if card.sort == 'odd']; s.deck.shuffle(); s.odds.shuffle();"
+        " s.deck.draw_to(s.hand[0]); s.odds.draw_to(s.hand[0]); s.n = s.rules.n"
+    )
+    rules = """
+        bet = choose(s, 0, "bet", ["even", "three", "safe"])
+        if bet == "safe": win(s, int(roll(s) > 1))
+        win(s, 0 if (s.odds.top.sort == "even" if bet == "even" else s.n == 3) else 1)
+    """
+    game = game_from(state, rules, "options={'n': 3}", cards=True, set_up=set_up)
+    assert (rows_of(job_for(game, "search"), 100)["winner"] == 0).all()
+    assert_rate(rows_of(job_for(game, "search:budget=400", n=8), 600)["winner"] == 0, 1 / 6)
 
 
 def test_a_bot_of_ones_own_sees_its_own_cards_and_no_others():

@@ -37,6 +37,10 @@ def test_each_example(name):
         ("s.score[me] += len(f'{roll(s, 20)}')", "text that is made during play"),
         ("s.score[me] += divmod(roll(s), 2)[0]", r"divmod\(\) cannot be compiled"),
         ("s.score[me] += choose(s, me, 'go', [(1, 2), (3, 0)])[0]", "the options must be cards, numbers"),
+        ("g = (x for x in range(roll(s))); s.score[me] += sum(g) + sum(g)", "this can be read only once"),
+        ("s.score[me] += roll(s) + ((me - me) is False)", "'is' compiles only with None"),
+        ("a = [1]; b = a; b.append(None); s.score[me] += roll(s) + bool(a[1])", "this list holds a number"),
+        ("x = roll(s) / 2; x = round(x); s.score[me] += x", "score cannot hold a fraction"),
         ("x = roll(s); s.score[me] += x; x = 'word'", "this can be either a number or a word"),
     ],
 )
@@ -63,12 +67,15 @@ def test_a_fault_that_the_audit_did_not_meet_is_reported_in_the_authors_terms():
         if s.rules.drop:
             s.deck.draw()
         s.n = s.hand[me].top.rank
+        if s.rules.bonus: bonus = 2
+        s.n += bonus + (1 << s.rules.bits) * 0
         if me: win(s, me)
     """
-    options = {"drawn": 1, "spin": False, "hoard": False, "drop": False}
+    options = {"drawn": 1, "spin": False, "hoard": False, "drop": False, "bonus": True, "bits": 3}
     game = game_from("deck: Hidden[Pile]; hand: PerSeat[Pile]; n: int", rules, f"options={options}", cards=True)
     faults = {
         "drawn": (0, "line 16: .*None.*drawn = 0"),
+        "bonus": (False, "line 18: UnboundLocalError"),
         "spin": (True, "line 11: this loop never ends"),
         "hoard": (True, "line 7: one turn makes lists of over"),
         "drop": (True, "line 7: a card that was drawn is now lost"),
@@ -76,6 +83,8 @@ def test_a_fault_that_the_audit_did_not_meet_is_reported_in_the_authors_terms():
     for name, (value, message) in faults.items():
         with pytest.raises(PlaytestError, match=f"game.py, {message}"):
             rows_of(job_for(game, "random", **{name: value}), 5)
+    with pytest.raises(PlaytestError, match=r"only once compiled. Keep whole numbers below 2 \*\* 62"):
+        rows_of(job_for(game, "random", bits=80), 5)
 
 
 def test_a_helper_in_the_file_beside_it_is_compiled_too():

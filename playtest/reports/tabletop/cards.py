@@ -88,7 +88,7 @@ def _overview(own: Sequence[Row], rows: Sequence[Row], request: Request) -> Find
         return _claim(own[0], rows, request).finding(request.bots.title)
     strong, weak, unclear = (rows_where(own, verdict=kind) for kind in (STRONG, WEAK, UNCLEAR))
     text = (
-        f"With {own[0]['players']} players, {len(strong)} of {counted(len(own), 'cards')}"
+        f"With {counted(own[0]['players'], 'players')}, {len(strong)} of {counted(len(own), 'cards')}"
         f" {'is' if len(strong) == 1 else 'are'} clearly {STRONG}, and {len(weak)} clearly weaker"
         + f"; {len(unclear)} cannot be judged yet"
         * bool(unclear)
@@ -103,7 +103,7 @@ def _score(own: Sequence[Row], rows: Sequence[Row], request: Request) -> Score:
     game, (strong, weak) = request.game, (rows_where(own, verdict=kind) for kind in (STRONG, WEAK))
     verdict, tone = (f"{len(strong) + len(weak)} stand out", PLAIN) if strong or weak else ("Close in worth", GOOD)
     verdict, tone = ("Not clear yet", PLAIN) if tone == GOOD and rows_where(own, verdict=UNCLEAR) else (verdict, tone)
-    text = f"With {own[0]['players']} players, of {counted(len(own), 'cards')}, {len(strong)}"
+    text = f"With {counted(own[0]['players'], 'players')}, of {counted(len(own), 'cards')}, {len(strong)}"
     text += f" {'is' if len(strong) == 1 else 'are'} clearly {STRONG}, and {len(weak)} clearly weaker."
     casual = rows_where(casual_beside(rows, own[0]["strategy"]), players=own[0]["players"])
     pairs = [(row, row_where(casual, card=row["card"])) for row in own[:_ON_THE_SCORECARD] if row["estimate"] > 0]
@@ -141,6 +141,8 @@ def _listing(own: Sequence[Row], rows: Sequence[Row], request: Request) -> list[
 
 
 def study(request: Request, size: Size, play: Play) -> list[Section]:
+    if request.game.payout_unit:  # its tolerance is a share of the most that is paid, which is half of a payoff's range
+        request = dataclasses.replace(request, tolerance=request.tolerance / 2)
     (rows, names), main, game = _measure(request, size, play), request.bots.main.name, request.game
     own, others = rows_where(rows, strategy=main), [row for row in rows if row["strategy"] != main]
     unmet = [name for name in names if not rows_where(own, name=name)]
@@ -148,7 +150,10 @@ def study(request: Request, size: Size, play: Play) -> list[Section]:
     if not own:
         return [Section("cards", _QUESTION, caveats)]
     by_count = [rows_where(own, players=count) for count in dict.fromkeys(row["players"] for row in own)]
-    tolerance, title = request.tolerance * _scale(game), f"What each card is worth, with {own[0]['players']} players"
+    tolerance, title = (
+        request.tolerance * _scale(game),
+        f"What each card is worth, with {counted(own[0]['players'], 'players')}",
+    )
     chart = Chart(
         "rows", title, f"extra {gain_unit(game)} from having it", "$name", "$verdict", reference="an average card"
     )

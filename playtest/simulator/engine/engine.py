@@ -121,6 +121,11 @@ class Engine:
             authors = kernel_of(self.game.as_python) if self.game.as_python else self.kernel
             self._run(authors.in_python, failed, np.empty(1, self.game.row_type))
         where = name_game(self.job, failed)
+        if self.game.as_python:
+            return PlaytestError(
+                f"The rules of {self.game.title} failed in {where}, but only once compiled. Keep whole numbers below"
+                " 2 ** 62, and their powers whole; or set NUMBA_DISABLE_JIT=1 to run the rules as Python."
+            )
         return PlaytestError(f"The rules of {self.game.title} failed in {where}; this is a fault in their code.")
 
     def _explain_choice(self) -> Exception | None:

@@ -141,6 +141,26 @@ def with_lists(s, me):
     s.round += max([n for n in numbers if n > 3], default=-1) + len(list(range(2, 9, 3))) + all(numbers)
 
 
+def grow(cells):
+    cells += [5]
+
+
+def step(s):
+    s.leader = (s.leader or 0) // 2
+    return s.turn >> 1
+
+
+def with_changing_lists(s, me):
+    reached = [roll(s) - 1]
+    for cell in reached:
+        reached += [near for near in s.board.neighbours(cell) if near not in reached]
+    for cell in reached:
+        if cell % 2:
+            reached.remove(cell)
+    grow(reached)
+    s.score[s.leader or 0] += step(s) + len(reached) + (1 << reached[0])
+
+
 def with_secrets(s, me):
     s.bid[me] = choose(s, me, "bid", range(3), secret=True)
     picks = choose_together(s, "throw", ["rock", "paper"], may_pass=True)
@@ -169,6 +189,7 @@ def turn(s, me):
         with_grids(s, me)
     elif step == "lists":
         with_lists(s, me)
+        with_changing_lists(s, me)
     else:
         with_secrets(s, me)
     s.leader = max(s.seats, key=lambda seat: s.score[seat])

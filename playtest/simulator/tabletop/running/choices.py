@@ -19,6 +19,7 @@ from playtest.simulator.tabletop.running.core import (
 )
 from playtest.simulator.tabletop.running.endings import cut_short
 from playtest.simulator.tabletop.running.lists import append, extended, extent, item, length, new_list, without
+from playtest.simulator.tabletop.running.piles import lose_track
 from playtest.simulator.tabletop.running.secrets import fill_view
 
 MOST_ASKS = 1000
@@ -46,8 +47,10 @@ def _announce(core: Record, seat: int, question: int, answer: int, sort: int, se
 
 
 @compiled
-def _refuse_unseen(core: Record, seat: int, tokens: int) -> None:
+def _offer_cards(core: Record, seat: int, tokens: int) -> None:
     for token in core.lists[extent(core, tokens)]:
+        if token != NONE and not core.cards[token].mix and core.cards[token].seen != EVERYONE:
+            lose_track(core, tokens)
         if token != NONE and not core.cards[token].seen >> seat & 1 and not is_probing(core):
             raise RuleError(
                 "the player is offered a card that they cannot see, which would leak it:"
@@ -64,7 +67,7 @@ def _pick(core: Record, seat: int, question: int, options: int, sort: int, may_p
     if count > MAX_CHOICES:
         raise RuleError(_TOO_MANY)
     if sort == Sort.CARD:
-        _refuse_unseen(core, seat, options)
+        _offer_cards(core, seat, options)
     if count == 1:
         return 0
     view.seat, view.question, core.offered, core.offered_sort = seat, question, options, sort

@@ -218,11 +218,6 @@ def seat_or_none(core: Record, seat: int) -> int:
 
 
 @inlined
-def is_true(number: int) -> bool:
-    return number != 0 and number != NONE
-
-
-@inlined
 def given(number: int) -> int:
     if number == NONE:
         raise RuleError("this is None, where a number is needed")

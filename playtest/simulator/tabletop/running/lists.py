@@ -107,12 +107,17 @@ def counting(core: Record, start: int, stop: int, step: int) -> int:
 
 
 @compiled
+def extend(core: Record, handle: int, other: int) -> None:
+    for value in core.lists[extent(core, other)]:
+        append(core, handle, value)
+
+
+@compiled
 def extended(core: Record, handle: int, other: int, times: int) -> int:
     """A new list: the first, and then the other so many times."""
     both = new_list(core, length(core, handle) + length(core, other) * max(times, 0))
     for part in range(1 + max(times, 0)):
-        for value in core.lists[extent(core, other if part else handle)]:
-            append(core, both, value)
+        extend(core, both, other if part else handle)
     return both
 
 

@@ -17,7 +17,7 @@ from playtest.simulator.tabletop.running.core import (
     look,
     position_in,
 )
-from playtest.simulator.tabletop.running.lists import append, new_list
+from playtest.simulator.tabletop.running.lists import append, extent, new_list
 
 PLACE_BITS = 8
 """A MOVE's detail has three such parts: where from and where to, less IN_THE_AIR, and who saw it."""
@@ -69,6 +69,28 @@ def _mix_with(core: Record, card: Record, other: Record) -> None:
 
 
 @inlined
+def _join_hand(core: Record, card: Record, place: int) -> None:
+    """Cards of two decks keep their own backs. One that everyone had followed gets lost among its neighbours."""
+    pile = core.piles[place]
+    if pile.count > 1:
+        below = core.cards[pile.cards[pile.count - 2]].mix
+        if below < 0 < card.mix:
+            _merge_mixes(core, below, card.mix)
+        card.mix = card.mix or below
+    card.mix = card.mix or -1 - place
+
+
+@compiled
+def lose_track(core: Record, tokens: int) -> None:
+    """One of a list of cards is about to be picked, out of somebody's sight."""
+    first = NONE
+    for token in core.lists[extent(core, tokens)]:
+        if token != NONE and not core.cards[token].mix and core.cards[token].seen != EVERYONE:
+            first = token if first == NONE else first
+            _mix_with(core, core.cards[token], core.cards[first])
+
+
+@inlined
 def _lift(core: Record, token: int) -> None:
     card = core.cards[token]
     core.airborne -= card.pile == IN_THE_AIR
@@ -95,7 +117,7 @@ def move(core: Record, token: int, target: int) -> None:
         pile.count += 1
         _show(core, card, seen_in(pile))
         if pile.sight == Sight.PRIVATE:
-            _mix_with(core, card, core.cards[pile.cards[0]])
+            _join_hand(core, card, target)
     elif target == IN_THE_AIR:
         core.airborne += 1
         _show(core, card, EVERYONE)
@@ -187,12 +209,6 @@ def shuffle(core: Record, pile: int) -> None:
     log(core.session, Event.SHUFFLE, 0, 0, pile)
 
 
-@compiled
-def random_card(core: Record, pile: int) -> int:
-    halt_a_probe(core, Halt.CHANCE)
-    return card_at(core, pile, random_below(core.luck, size(core, pile))) if size(core, pile) else NONE
-
-
 @inlined
 def cards_in(core: Record, pile: int) -> int:
     """As a list, from the bottom up."""
@@ -200,6 +216,13 @@ def cards_in(core: Record, pile: int) -> int:
     for token in core.piles[pile].cards[: size(core, pile)]:
         append(core, handle, token)
     return handle
+
+
+@compiled
+def random_card(core: Record, pile: int) -> int:
+    halt_a_probe(core, Halt.CHANCE)
+    lose_track(core, cards_in(core, pile))
+    return card_at(core, pile, random_below(core.luck, size(core, pile))) if size(core, pile) else NONE
 
 
 @compiled

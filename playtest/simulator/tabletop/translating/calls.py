@@ -139,6 +139,9 @@ def _arguments(scope: Scope, node: ast.Call, function: Any, keywords: Keywords, 
     signature = inspect.signature(function)
     if any(each.kind in (each.VAR_POSITIONAL, each.VAR_KEYWORD) for each in signature.parameters.values()):
         raise Untranslatable(f"{function.__name__} takes any number of arguments, which cannot be compiled")
+    calling = [name for name, each in keywords.items() if any(isinstance(part, ast.Call) for part in ast.walk(each))]
+    if calling and list(keywords) != [name for name in signature.parameters if name in keywords]:
+        raise Untranslatable(f"give these arguments in the order in which {function.__name__} takes them")
     values, named = map(scope.value, node.args), {name: scope.value(each) for name, each in keywords.items()}
     try:
         given = signature.bind(*first, *values, **named).arguments

@@ -13,7 +13,7 @@ from playtest.simulator.tabletop.translating.parts import as_list, attribute, ch
 from playtest.simulator.tabletop.translating.scope import Scope, assigning, not_compiled
 
 _ARITHMETIC = {ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/", ast.FloorDiv: "//", ast.Mod: "%", ast.Pow: "**"}
-_BITWISE = {ast.BitAnd: "&", ast.BitOr: "|", ast.BitXor: "^", ast.LShift: "<<", ast.RShift: ">>"}
+_BITWISE = {ast.BitAnd: "&", ast.BitOr: "|", ast.BitXor: "^"}
 _ORDERINGS = {ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">="}
 
 
@@ -25,8 +25,14 @@ def operated(operator: ast.operator, left: Value, right: Value) -> Value:
         )
     if whats[0] == Is.LIST and isinstance(operator, ast.Mult):
         return Value(f"lists.extended(core, lists.new_list(core, 0), {as_list(left).code}, {right.whole})", left.kind)
+    if isinstance(operator, ast.LShift | ast.Pow) and Is.FRACTION not in whats:
+        return Value(
+            f"{'power' if isinstance(operator, ast.Pow) else 'shift_left'}({left.whole}, {right.whole})", NUMBER
+        )
+    if isinstance(operator, ast.RShift):
+        return Value(f"({left.whole} // power(2, {right.whole}))", NUMBER)
     if type(operator) in _BITWISE:
-        is_flag = whats == (Is.FLAG, Is.FLAG) and not isinstance(operator, ast.LShift)
+        is_flag = whats == (Is.FLAG, Is.FLAG)
         return Value(f"({left.whole} {_BITWISE[type(operator)]} {right.whole})", FLAG if is_flag else NUMBER)
     if type(operator) not in _ARITHMETIC:
         raise Untranslatable("this operator cannot be compiled")
@@ -68,8 +74,9 @@ def compared(scope: Scope, operator: ast.cmpop, left: Value, right: Value) -> st
         return f"({'not ' * isinstance(operator, ast.NotIn)}{_membership(scope, left, right)})"
     if type(operator) in _ORDERINGS:
         return f"({left.number} {_ORDERINGS[type(operator)]} {right.number})"
-    if isinstance(operator, ast.Is | ast.IsNot) and right.kind.what not in (Is.NONE, Is.FLAG):
-        raise Untranslatable("'is' compiles only before None, True or False: use ==")
+    is_flag = left.kind.what == right.kind.what == Is.FLAG
+    if isinstance(operator, ast.Is | ast.IsNot) and not (is_flag or right.kind.what == Is.NONE):
+        raise Untranslatable("'is' compiles only with None, or between True and False: use ==")
     check_comparable(left, right)
     return f"({left.code} {'==' if isinstance(operator, ast.Eq | ast.Is) else '!='} {right.code})"
 
@@ -97,6 +104,7 @@ def _conditional(scope: Scope, node: ast.IfExp) -> Value:
 
 def _walrus(scope: Scope, node: ast.NamedExpr) -> Value:
     value = scope.value(node.value)
+    scope.borrowed.add(node.target.id)
     return Value(assigning(scope.bind(node.target.id, value.kind), value.code), value.kind)
 
 
@@ -127,3 +135,5 @@ def evaluate(scope: Scope, node: ast.expr) -> Value:
     except Untranslatable as problem:
         problem.place = problem.place or scope.place(node)
         raise
+    except Exception:  # such as a call that Python would refuse too
+        raise not_compiled(node) from None

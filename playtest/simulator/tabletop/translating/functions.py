@@ -15,7 +15,7 @@ from playtest.simulator.files.text_files import read_text
 from playtest.simulator.files.user_code import origin_of
 from playtest.simulator.jit import Record
 from playtest.simulator.model.records import UNDER_WAY
-from playtest.simulator.tabletop.running import choices, core, endings, lists, numbers, piles, turns
+from playtest.simulator.tabletop.running import arithmetic, choices, core, endings, lists, numbers, piles, turns
 from playtest.simulator.tabletop.translating.expressions import evaluate
 from playtest.simulator.tabletop.translating.kinds import SEAT, Is, Kind, Mistake, Untranslatable, Value
 from playtest.simulator.tabletop.translating.scope import Program, Scope, Traits
@@ -24,7 +24,10 @@ from playtest.simulator.tabletop.writing.as_python import AsPython
 from playtest.simulator.tabletop.writing.deck import Deck
 
 _MOST_PASSES = 8
-_FROM_CORE = ("NONE", "core_of", "given", "is_true", "position_in", "seat_or_none", "slot")
+_NAMES = {
+    core: ("NONE", "core_of", "given", "position_in", "seat_or_none", "slot"),
+    arithmetic: ("UNSET", "is_true", "once_set", "power", "shift_left"),
+}
 _MODULES = (choices, endings, lists, numbers, piles, turns, math)
 _FRAME = """
 def set_up(state):
@@ -91,18 +94,18 @@ def _translated(program: Program, function: types.FunctionType, kinds: Sequence[
     node = _definition(function)
     names = [each.arg for each in (*node.args.posonlyargs, *node.args.args, *node.args.kwonlyargs)]
     variables, looped = dict(zip(names, kinds, strict=True)), _only_looped(node) - set(names)
-    scope = Scope(program, function, variables, frozenset(names), frozenset(looped))
+    scope = Scope(program, function, variables, set(names), frozenset(looped))
     ending = [] if _always_returns(node.body) else [ast.copy_location(ast.Return(), node)]
     for _ in range(_MOST_PASSES):
-        before, statements = (dict(variables), len(scope.clashes)), Statements(scope)
+        before, statements = (dict(variables), len(scope.clashes), len(scope.borrowed)), Statements(scope)
         body = statements.block([*node.body, *ending])
-        if before == (variables, len(scope.clashes)):
+        if before == (variables, len(scope.clashes), len(scope.borrowed)):
             break
     else:
         raise Untranslatable(f"what the variables of {function.__name__} hold cannot be worked out")
     if statements.problems:
         raise max(statements.problems, key=lambda each: isinstance(each, Mistake))
-    unset = [f"v_{name} = NONE" for name in variables if name not in names]
+    unset = [f"v_{name} = UNSET" for name in variables if name not in names]
     return program.define([f"v_{name}" for name in names], [*unset, *body, "return NONE"]), scope.returns
 
 
@@ -143,7 +146,7 @@ def translate(rules: AsPython, deck: Deck) -> Translation:
             problems.append(problem)
     problem_found = max(problems, key=lambda each: isinstance(each, Mistake), default=None)
     space: dict[str, Any] = {"__name__": "translated_rules", "UNDER_WAY": UNDER_WAY, "ALWAYS": True}
-    space |= {name: getattr(core, name) for name in _FROM_CORE}
+    space |= {name: getattr(module, name) for module, names in _NAMES.items() for name in names}
     space |= {module.__name__.rpartition(".")[2]: module for module in _MODULES}
     if not problem_found:
         source = "\n".join(f"def {name}{text}\n" for name, text in program.functions.items())

@@ -23,6 +23,7 @@ def unpacked(target: ast.Tuple | ast.List, value: Value) -> tuple[list[str], lis
 
 def _bound(scope: Scope, target: ast.expr, value: Value) -> list[str]:
     if isinstance(target, ast.Name):
+        scope.borrowed.add(target.id)
         return [f"{scope.bind(target.id, value.kind)} = {value.code}"]
     if not isinstance(target, ast.Tuple | ast.List):
         raise not_compiled(target)
@@ -65,8 +66,11 @@ def loop(scope: Scope, target: ast.expr, source: ast.expr, may_change: bool = Tr
     if len(targets) != len(items) or not walks:
         raise Untranslatable("enumerate and zip compile only with a name for each part")
     head += [f"if {each} != {lengths[0]}: raise ValueError" for each in lengths[1:] if is_strict]
-    head.append(f"for {index} in range(min({', '.join([*lengths, lengths[0]])})):")
-    return head, [line for each in zip(targets, items, strict=True) for line in _bound(scope, *each)]
+    # The length is read each time round, since the body may change a list.
+    head += [f"{index} = -1", f"while {' and '.join(f'{index} + 1 < {each}' for each in lengths)}:"]
+    return head, [f"{index} += 1"] + [
+        line for each in zip(targets, items, strict=True) for line in _bound(scope, *each)
+    ]
 
 
 def _gathering(scope: Scope, element: ast.expr, into: Any) -> tuple[str, str, str, Kind]:
@@ -91,7 +95,9 @@ def comprehension(scope: Scope, element: ast.expr, generators: Sequence[ast.comp
     outer = sorted({each.id for each in parts if isinstance(each, ast.Name)} & scope.variables.keys())
     clashes = {name: each for name, each in scope.clashes.items() if name not in own}
     inner = dataclasses.replace(scope, variables=dict(scope.variables), only_looped=frozenset(own), clashes=clashes)
-    inner.parameters, loops = frozenset(outer), []
+    inner.borrowed, loops = set(outer), []
+    if any(isinstance(each, ast.NamedExpr) for each in parts):
+        raise Untranslatable(":= inside a comprehension cannot be compiled")
     for each in generators:
         head, start = loop(inner, each.target, each.iter, any(isinstance(part, ast.Call) for part in parts))
         loops.append((head, start + [f"if not {inner.test(test)}: continue" for test in each.ifs]))

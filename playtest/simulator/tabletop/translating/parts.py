@@ -169,7 +169,7 @@ def subscript(scope: Scope, node: ast.Subscript) -> Value:
 def for_field(field: Field, value: Value) -> str:
     shape = field.shape
     if value.kind.what == Is.FRACTION:
-        raise Mistake(f"{field.name} cannot hold a fraction: divide with // to keep it whole")
+        raise Untranslatable(f"{field.name} cannot hold a fraction: divide with //, or give a rounded one its own name")
     if shape.holds == Sort.WORD or (shape.may_be_none and value.kind.what == Is.NONE):
         return value.needs(Is.WORD, Is.NONE).code
     if shape.holds == Sort.SEAT:
@@ -190,7 +190,7 @@ def widen(scope: Scope, node: ast.expr, owner: Value, item: Kind) -> None:
     """A list is about to take an item."""
     if owner.constant is not None:
         raise Mistake("a list from outside the rules cannot change: keep what changes in the State")
-    if isinstance(node, ast.Name) and node.id not in scope.parameters:
+    if isinstance(node, ast.Name) and node.id not in scope.borrowed:
         scope.bind(node.id, list_of(item))
     elif item == UNKNOWN or joined(owner.item, item) != owner.item:
         raise Untranslatable(f"this list holds {owner.item}, and cannot also take {item}")

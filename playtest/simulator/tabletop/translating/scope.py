@@ -91,7 +91,7 @@ class Program:
             return Value(f"{int(value)}", FLAG if isinstance(value, bool) else NUMBER, value)
         if isinstance(value, float | str):
             is_word = isinstance(value, str)
-            code = str(word(value)) if isinstance(value, str) else f"{value!r}".replace("inf", "1e999")
+            code = str(word(value)) if isinstance(value, str) else repr(float(value)).replace("inf", "1e999")
             return Value(code, Kind(Is.WORD if is_word else Is.FRACTION), value)
         if isinstance(value, tuple | list | range):
             return self._fixed_list(value)
@@ -115,7 +115,8 @@ class Scope:
     program: Program
     function: types.FunctionType
     variables: dict[str, Kind]
-    parameters: frozenset[str] = frozenset()
+    borrowed: set[str]
+    """Variables whose list may have another name, which would not know of a new kind of item."""
     only_looped: frozenset[str] = frozenset()
     """Names that only loops set, so that each loop may use one for a kind of its own."""
     clashes: dict[str, Untranslatable] = field(default_factory=dict)
@@ -153,7 +154,7 @@ class Scope:
         if name in self.clashes:
             raise Untranslatable(str(self.clashes[name]))
         if name in self.variables:
-            return Value(f"v_{name}", self.variables[name])
+            return Value(f"once_set(v_{name})", self.variables[name])
         code = self.function.__code__
         if name in (*code.co_varnames, *code.co_cellvars):
             return Value(f"v_{name}", UNKNOWN)

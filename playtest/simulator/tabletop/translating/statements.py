@@ -5,11 +5,12 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from playtest.simulator.tabletop.translating.expressions import compared, operated
-from playtest.simulator.tabletop.translating.kinds import Mistake, Untranslatable, Value, joined
+from playtest.simulator.tabletop.translating.kinds import Is, Mistake, Untranslatable, Value, joined
 from playtest.simulator.tabletop.translating.loops import indented, loop, unpacked
-from playtest.simulator.tabletop.translating.parts import assign
+from playtest.simulator.tabletop.translating.parts import as_list, assign, widen
 from playtest.simulator.tabletop.translating.scope import Scope, not_compiled
 
+_NEW_LISTS = (ast.List, ast.ListComp, ast.BinOp)
 _COMPOUND = (ast.If, ast.While, ast.For, ast.Match)
 
 
@@ -67,6 +68,11 @@ class Statements:
         first, source = pairs[0]
         if isinstance(first, ast.Tuple) and isinstance(source, ast.Tuple) and len(first.elts) == len(source.elts):
             pairs[:1] = zip(first.elts, source.elts, strict=True)
+        for target, each in pairs:
+            if isinstance(each, ast.GeneratorExp) or ast.unparse(each).startswith("reversed("):
+                raise Untranslatable("this can be read only once, which cannot be compiled: put list(...) round it")
+            if isinstance(target, ast.Name) and (node.targets[1:] or not isinstance(each, _NEW_LISTS)):
+                self.scope.borrowed.add(target.id)
         held = {each: self._held(each, self.scope.value(each)) for _, each in pairs}
         lines = [line for each, _ in held.values() for line in each]
         return lines + [line for target, each in pairs for line in self._set(target, held[each][1])]
@@ -74,16 +80,35 @@ class Statements:
     def _annassign(self, node: ast.AnnAssign) -> list[str]:
         return self._assign(ast.Assign([node.target], node.value)) if node.value else []
 
+    def _extend(self, node: ast.AugAssign, owner: Value) -> list[str]:
+        """Python changes a list in place, but makes a new tuple. Only a list can take a list."""
+        if not (isinstance(node.op, ast.Add) and isinstance(node.value, ast.List | ast.ListComp)):
+            raise Untranslatable("a list compiles with += only before [...]: write xs = xs + ys, or use append")
+        more = as_list(self.scope.value(node.value))
+        widen(self.scope, node.target, owner, more.item)
+        return [f"lists.extend(core, {owner.code}, {more.code})"]
+
+    def _named_now(self, node: ast.expr, lines: list[str]) -> ast.expr:
+        """A target's parts are worked out once, before the right-hand side."""
+        if isinstance(node, ast.Subscript):
+            return ast.copy_location(
+                ast.Subscript(self._named_now(node.value, lines), self._index(node.slice, lines)), node
+            )
+        if not isinstance(node, ast.Name | ast.Attribute):
+            raise Untranslatable("give this a name first, and then change it")
+        return node
+
+    def _index(self, node: ast.expr, lines: list[str]) -> ast.expr:
+        if isinstance(node, ast.Tuple):
+            return ast.copy_location(ast.Tuple([self._index(each, lines) for each in node.elts]), node)
+        name = ast.copy_location(ast.Name(f"position{node.lineno}_{node.col_offset}"), node)
+        lines += self._set(name, self.scope.value(node))
+        return name
+
     def _augassign(self, node: ast.AugAssign) -> list[str]:
-        target, lines = node.target, []
-        if isinstance(target, ast.Subscript) and any(isinstance(each, ast.Call) for each in ast.walk(target)):
-            if isinstance(target.slice, ast.Tuple) or any(
-                isinstance(each, ast.Call) for each in ast.walk(target.value)
-            ):
-                raise Untranslatable("give the result of this call a name first, so that it is made only once")
-            index = ast.copy_location(ast.Name(f"position{node.lineno}_{node.col_offset}"), node)
-            lines = self._set(index, self.scope.value(target.slice))
-            target = ast.copy_location(ast.Subscript(target.value, index), target)
+        if (owner := self.scope.value(node.target)).kind.what == Is.LIST:
+            return self._extend(node, owner)
+        target = self._named_now(node.target, lines := list[str]())
         held, value = self._held(target, operated(node.op, self.scope.value(target), self.scope.value(node.value)))
         return lines + held + self._set(target, value)
 
@@ -117,7 +142,7 @@ class Statements:
         if isinstance(pattern, ast.MatchAs) and not (pattern.name or pattern.pattern):
             return "True"
         if isinstance(pattern, ast.MatchSingleton):
-            return compared(self.scope, ast.Eq(), subject, self.scope.program.fixed(pattern.value))
+            return compared(self.scope, ast.Is(), subject, self.scope.program.fixed(pattern.value))
         if not isinstance(pattern, ast.MatchValue):
             raise not_compiled(pattern)
         try:
