@@ -19,6 +19,7 @@ from playtest.simulator.tabletop.writing.verbs import (
     rivals,
     roll,
     starting_with,
+    team_of,
     tie,
     win,
 )
@@ -48,6 +49,7 @@ __all__ = [
     "rivals",
     "roll",
     "starting_with",
+    "team_of",
     "tie",
     "win",
     "word",

@@ -117,6 +117,11 @@ def test_a_secret_that_the_rules_hold_while_a_player_chooses_is_refused(lines):
         with_line(lines)
 
 
+def test_a_leak_from_dice_that_were_rolled_in_the_same_turn():
+    with pytest.raises(InputError, match="line 9: n is public"):
+        game_from("cup: Private[Dice[2]]; n: int", "s.cup[me].roll(); s.n += min(s.cup[me])" + ENDING)
+
+
 def test_a_total_that_bots_cannot_see_gets_a_warning():
     with pytest.warns(PlaytestWarning, match="line 11: stake changes between a player's choices"):
         with_line("stake = 0\nwhile choose(s, me, 'roll'):\n    stake += roll(s)\ns.score[me] += stake")

@@ -1,6 +1,7 @@
 """Importing a user's Python file, and pointing to the line when their code goes wrong."""
 
 import contextlib
+import functools
 import os
 import sysconfig
 import traceback
@@ -31,6 +32,7 @@ def is_library_file(filename: str | None) -> bool:
     return installed or path.startswith((_STANDARD_LIBRARY, "<frozen"))
 
 
+@functools.cache
 def is_users(filename: str | None) -> bool:
     return not is_library_file(filename) and _PACKAGE not in Path(str(filename)).resolve().parents
 

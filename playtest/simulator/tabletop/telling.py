@@ -93,8 +93,8 @@ class Teller:
         name, shape = self._name(field, last.seat), field.shape
         seen = {Sight.PUBLIC: EVERYONE, Sight.PRIVATE: 1 << int(last.seat), Sight.HIDDEN: 0}[shape.sight]
         if shape.sides:
-            text = f"of {name}, {len(events)} now show {' '.join(str(each.amount) for each in events)}"
-            return _told(Event.CHANGE, text, seen, f"{len(events)} of {name} are rolled or turned")
+            faces = " ".join(str(each.amount) for each in events)
+            return _told(Event.CHANGE, f"new among {name}: {faces}", seen, f"new among {name}: {len(events)} unseen")
         name += f" at {self._value(rules, Sort.CELL + place, index)}" if shape.columns else ""
         told = _told(Event.CHANGE, f"{name}: now {self._value(rules, shape.holds, last.amount)}", seen)
         return told if seen == EVERYONE else {**told, "to_others": ""}  # even that it changed may be a secret

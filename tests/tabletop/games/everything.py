@@ -26,6 +26,7 @@ from playtest.tabletop import (
     rivals,
     roll,
     starting_with,
+    team_of,
 )
 
 OPTIONS = {"hand": [3, 4], "mode": option("calm", words=["wild"]), "bonus": True, "rounds": 9, "shift": -2}
@@ -158,6 +159,7 @@ def with_changing_lists(s, me):
         if cell % 2:
             reached.remove(cell)
     grow(reached)
+    s.cup[me].reroll(choose_some(s, team_of(s, me), "swap", s.cup[me], most=1))
     s.score[s.leader or 0] += step(s) + len(reached) + (1 << reached[0])
 
 

@@ -15,9 +15,6 @@ from playtest.simulator.tabletop.running.core import Sight
 from playtest.simulator.tabletop.running.secrets import redeal
 from playtest.simulator.tabletop.writing.layout import Field, in_a_view
 
-_NEW_LUCK = 0.3
-"""The share of the other worlds in which this turn's own rolls and shuffles differ too."""
-
 
 def _values(play: RandomPlay, field: Field) -> np.ndarray:
     return play.memory["visible" if field.shape.sight == Sight.PUBLIC else "secret"][in_a_view(field.name)][0]
@@ -29,7 +26,7 @@ def _sight(play: RandomPlay, moment: Moment, seat: int) -> tuple[list[Any], dict
     core, fields = play.core, play.rules.layout.numbers
     cards = play.memory["cards"][0, : core.card_count]
     faces = np.where(cards["seen"] >> seat & 1, cards["kind"], -1)
-    told = [moment.seat, moment.question, moment.rolls, core.ending, core.out, core.visible.mover]
+    told = [moment.seat, moment.question, core.ending, core.out, core.visible.mover]
     told += [faces.tolist(), cards["pile"].tolist()]
     told += [_values(play, each)[seat].tolist() for each in fields if each.shape.sight == Sight.PRIVATE]
     public = {each: _values(play, each).tolist() for each in fields if each.shape.sight == Sight.PUBLIC}
@@ -41,7 +38,7 @@ def _deal_unseen_afresh(play: RandomPlay, start: np.ndarray, until: Moment, seat
     play.restore(start)
     seen, luck = play.memory["cards"]["seen"].copy(), np.array([(int(play.luck.random() * (1 << 53)),)], STREAM)
     play.memory["cards"]["seen"] |= until.ever_seen
-    play.core.visible.seat = seat
+    play.core.visible.seat = play.fooled = seat
     redeal(play.core, plain(luck[0]))
     play.memory["cards"]["seen"] = seen
 
@@ -61,7 +58,7 @@ def _check_what_is_shown(play: RandomPlay, start: np.ndarray, real: Sequence[Mom
             name = leaking[0].name
             raise InputError(
                 f"{play.changed_at[leaking[0].place]}: {name} is public, but depends on what {who} cannot see. If"
-                f" players are meant to learn that, reveal the cards first or declare {name} as Announced. If not,"
+                f" players are meant to learn that, declare {name} as Announced, or reveal any cards first. If not,"
                 " make it Private or Hidden."
             )
         if is_asked and one.options != two.options:
@@ -78,11 +75,10 @@ def _check_what_is_held(play: RandomPlay, start: np.ndarray, real: Sequence[Mome
 
     So reach the question in another world that looks the same, put the real State back, and see if the turn ends alike.
     """
-    seat, session = real[asked].seat, play.core.session
+    seat = real[asked].seat
     script = [each.answer + (each.is_secret and each.seat != seat and at < asked) for at, each in enumerate(real)]
     _deal_unseen_afresh(play, start, real[asked], seat)
-    key, session.key = session.key, session.key + (play.luck.random() < _NEW_LUCK)
-    other, session.key = play.noted_turn(script, (asked, real[asked].state)), key
+    other = play.noted_turn(script, (asked, real[asked].state))
     if len(other) <= asked or other[asked].options != real[asked].options:
         return
     if any(

@@ -19,7 +19,7 @@ from playtest.simulator.tabletop.running import turns
 from playtest.simulator.tabletop.running.choices import DETAIL_BITS
 from playtest.simulator.tabletop.running.core import CORE, EVERYONE, NONE, Event, Sort
 from playtest.simulator.tabletop.running.lists import extent
-from playtest.simulator.tabletop.running.numbers import INDEX_BITS
+from playtest.simulator.tabletop.running.numbers import INDEX_BITS, seen_by, slot_in
 from playtest.simulator.tabletop.writing.as_python import AsPython
 
 _is_authors = functools.cache(is_users)
@@ -58,8 +58,6 @@ class Moment:
     options: list[int] = field(default_factory=list)
     answer: int = 0
     is_secret: bool = False
-    rolls: tuple[int, ...] = ()
-    """So far in the turn."""
     place: str = ""
     variables: dict[str, str] = field(default_factory=dict)
 
@@ -74,10 +72,11 @@ class RandomPlay:
         self.asks = self.options = 0
         self.changed_at: dict[int, str] = {}
         """By field, the line that last set it."""
+        self.fooled: int | None = None
+        """A seat out of whose sight the dice fall otherwise than they would."""
         self._changing = self.memory.view("u1")[rules.layout.offset("luck") :]
         self._moments: list[Moment] | None = None
         self._script: list[int] = []
-        self._rolls: tuple[int, ...] = ()
         self._ever_seen = self.memory["cards"]["seen"].copy()
         self._graft: tuple[int, np.ndarray] | None = None
         session = self.core.session
@@ -106,20 +105,21 @@ class RandomPlay:
             moment = Moment(
                 self.saved(), self._note_sights(), core.visible.seat, core.visible.question, options, answer
             )
-            moment.place, moment.variables, moment.rolls = _place(), _variables(), self._rolls
+            moment.place, moment.variables = _place(), _variables()
             self._moments.append(moment)
             if self._graft and self._graft[0] == asked:
                 lists_used = core.lists_used
                 self.restore(self._graft[1])
-                core.lists_used = lists_used
+                core.lists_used, self.fooled = lists_used, None
         return answer
 
     def _hear(self, state: int, workspace: int, kind: int, seat: int, amount: int, detail: int) -> int:
         self._note_sights()
         if kind == Event.CHANGE:
-            self.changed_at[detail >> INDEX_BITS] = _place()
-        if kind == Event.ROLL:
-            self._rolls += (amount,)
+            place, index = divmod(detail, 1 << INDEX_BITS)
+            self.changed_at[place], about = _place(), self.core.settings.fields[place]
+            if about.sides and self.fooled is not None and not seen_by(about, seat) >> self.fooled & 1:
+                slot_in(self.core, about, seat, index).value = 1 + int(self.luck.random() * about.sides)
         if kind == Event.CHOICE and self._moments and self._moments[-1].question == detail >> 2 * DETAIL_BITS:
             last, (sort, seen) = self._moments[-1], divmod(detail % (1 << 2 * DETAIL_BITS), 1 << DETAIL_BITS)
             is_face_up = sort != Sort.CARD or all(
@@ -144,7 +144,7 @@ class RandomPlay:
         If the rules fail after a graft, the moments so far are returned, with no last one.
         """
         moments, session = list[Moment](), self.core.session
-        self._moments, self._script, self._graft, self._rolls, session.events = moments, script, graft, (), True
+        self._moments, self._script, self._graft, session.events = moments, script, graft, True
         self._ever_seen = self.memory["cards"]["seen"].copy()
         try:
             self.rules.take_turn(self.core)
@@ -153,5 +153,5 @@ class RandomPlay:
                 raise
             return moments
         finally:
-            self._moments, session.events = None, False
-        return [*moments, Moment(self.saved(), self._note_sights(), rolls=self._rolls)]
+            self._moments, self.fooled, session.events = None, None, False
+        return [*moments, Moment(self.saved(), self._note_sights())]

@@ -114,7 +114,9 @@ def choose_together(core: Record, question: int, menus: int, sort: int, may_pass
         raise RuleError("choose_together needs one list for everyone, or a list for each seat")
     for seat in range(players):
         if not core.out >> seat & 1:
-            core.picks[seat] = _pick(core, seat, question, item(core, menus, seat), sort, may_pass)
+            options = item(core, menus, seat)
+            core.picks[seat] = _pick(core, seat, question, options, sort, may_pass)
+            _remember(core, question, _option(core, options, core.picks[seat]), sort, seat, 1 << seat)
     halt_a_probe(core, Halt.UNSEEN)
     answers = new_list(core, players)
     for seat in range(players):

@@ -47,6 +47,7 @@ class Ending(IntEnum):
     DRAWN = 3
     LOST = 4
     UNFINISHED = 5
+    LAST_ONE_LEFT = 6
 
 
 class Event(IntEnum):

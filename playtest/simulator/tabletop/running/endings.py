@@ -103,7 +103,7 @@ def knock_out(core: Record, seat: int) -> None:
     if not teams:
         lose(core)
     if count_bits(teams) == 1 and core.settings.team_count > 1 and not core.settings.most_paid:
-        _end(core, Ending.WON, teams)
+        _end(core, Ending.LAST_ONE_LEFT, teams)
 
 
 @inlined

@@ -74,6 +74,11 @@ def end_turn(core: Record) -> None:
 
 
 @inlined
+def team_number(core: Record, seat: int) -> int:
+    return int(core.settings.teams[as_seat(core, seat)])
+
+
+@inlined
 def goes_next(core: Record, seat: int) -> None:
     core.next_mover = as_seat(core, seat)
 

@@ -98,7 +98,8 @@ def joined(one: Kind, other: Kind) -> Kind:
         return Kind(Is.WORD if Is.WORD in both else Is.NUMBER, maybe)
     if both <= {*WHOLE, Is.FRACTION} and not maybe:
         return Kind(Is.FRACTION)
-    raise Untranslatable(f"this can be either {one} or {other}: use a separate name or list for each")
+    cure = "put list(...) round the pile" if both == {Is.LIST, Is.PILE} else "use a separate name or list for each"
+    raise Untranslatable(f"this can be either {one} or {other}: {cure}")
 
 
 @dataclass(frozen=True)

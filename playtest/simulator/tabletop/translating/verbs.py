@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
+from playtest.simulator.tabletop.running.core import Sight
 from playtest.simulator.tabletop.translating.kinds import (
     CARD,
     FLAG,
@@ -41,15 +42,27 @@ def _answer(item: Kind, may_pass: Value) -> Kind:
     return item if may_pass.constant is False else item.or_none()
 
 
+def _is_secret(options: Value, secret: Value) -> str:
+    is_unseen = class_of(options) is DicePool and options.field.shape.sight != Sight.PUBLIC
+    return "True" if is_unseen else secret.truth
+
+
 def _choose(scope: Scope, seat: Value, question: Value, options: Value, may_pass: Value, secret: Value) -> Value:
     menu = as_list(options)
-    arguments = seat.whole, _question(question), menu.code, menu.item.sort, may_pass.truth, secret.truth
+    arguments = seat.whole, _question(question), menu.code, menu.item.sort, may_pass.truth, _is_secret(options, secret)
     return _call("choices.choose", *arguments, gives=_answer(menu.item, may_pass))
 
 
 def _choose_some(scope: Scope, seat: Value, question: Value, options: Value, most: Value, secret: Value) -> Value:
     menu = as_list(options)
-    arguments = seat.whole, _question(question), menu.code, menu.item.sort, most.whole_or_none, secret.truth
+    arguments = (
+        seat.whole,
+        _question(question),
+        menu.code,
+        menu.item.sort,
+        most.whole_or_none,
+        _is_secret(options, secret),
+    )
     return _call("choices.choose_some", *arguments, gives=menu.kind)
 
 
@@ -107,6 +120,7 @@ VERBS: dict[Callable[..., Any], Callable[..., Value]] = {
     verbs.reveal: _reveal,
     verbs.rivals: lambda _, seat: _call("turns.seats_from", seat.whole, True, gives=list_of(SEAT)),
     verbs.starting_with: lambda _, seat: _call("turns.seats_from", seat.whole, False, gives=list_of(SEAT)),
+    verbs.team_of: lambda _, seat: _call("turns.team_number", seat.whole, gives=NUMBER),
     verbs.goes_next: lambda _, seat: _call("turns.goes_next", seat.whole),
     verbs.knock_out: lambda _, seat: _call("endings.knock_out", seat.whole),
     verbs.finish: _finish,

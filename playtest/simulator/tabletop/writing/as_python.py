@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from playtest.simulator.errors import RuleError
-from playtest.simulator.files.user_code import origin_of
+from playtest.simulator.files.user_code import is_users, origin_of
 from playtest.simulator.jit import Record
 from playtest.simulator.tabletop.running import turns
 from playtest.simulator.tabletop.running.core import Stop, core_of
@@ -26,7 +26,7 @@ def _fault_in(function: Callable[..., Any], problem: object) -> RuleError:
 
 
 @contextlib.contextmanager
-def _no_endless_loop() -> Iterator[None]:
+def _no_endless_loop(rules: Callable[..., Any]) -> Iterator[None]:
     """Count the lines that the author's code runs, unless a debugger is already watching them."""
     lines = 0
 
@@ -38,7 +38,7 @@ def _no_endless_loop() -> Iterator[None]:
         return on_line
 
     def on_call(frame: types.FrameType, event: str, argument: Any) -> Any:
-        return on_line if frame.f_globals.get("__name__", "").partition(".")[0] not in ("playtest", "numpy") else None
+        return on_line if frame.f_globals is rules.__globals__ or is_users(frame.f_code.co_filename) else None
 
     watcher = sys.gettrace()
     sys.settrace(watcher or on_call)
@@ -64,7 +64,7 @@ class AsPython:
             if not turns.begin_turn(core):
                 return False
             if function:
-                with _no_endless_loop() if self.may_loop else contextlib.nullcontext():
+                with _no_endless_loop(function) if self.may_loop else contextlib.nullcontext():
                     function(state, *[Seat(core.visible.mover)] * bool(core.is_set_up))
             try:
                 turns.end_turn(core)

@@ -6,11 +6,12 @@ from typing import Any
 
 from playtest.simulator.errors import RuleError
 from playtest.simulator.tabletop.running import choices, endings, piles, turns
-from playtest.simulator.tabletop.running.core import NONE, Sort, word
+from playtest.simulator.tabletop.running.core import NONE, Sight, Sort, word
 from playtest.simulator.tabletop.writing.annotations import Seat
 from playtest.simulator.tabletop.writing.objects import (
     Card,
     Cell,
+    DicePool,
     ForEachSeat,
     Live,
     Pile,
@@ -68,22 +69,29 @@ def _menu(live: Live, options: Sequence[Any], sort: int) -> tuple[int, dict[int,
     return live.listed(encoded), {NONE: None, **dict(zip(encoded, options, strict=True))}
 
 
+def _is_secret(options: Any, secret: bool) -> bool:
+    """A pick among dice that others cannot see always is."""
+    return bool(secret) or (isinstance(options, DicePool) and options._field.shape.sight != Sight.PUBLIC)
+
+
 def choose(
     s: State, seat: int, question: str, options: Any = YES_OR_NO, may_pass: bool = False, secret: bool = False
 ) -> Any:
     """The option that a player picks, or None if they pass."""
-    live, asked, sort = _live(s), _question(question), _sort_of(options := _listed(options))
+    live, asked, secret = _live(s), _question(question), _is_secret(options, secret)
+    sort = _sort_of(options := _listed(options))
     menu, meanings = _menu(live, options, sort)
-    return meanings[choices.choose(live.core, _seat(seat), asked, menu, sort, bool(may_pass), bool(secret))]
+    return meanings[choices.choose(live.core, _seat(seat), asked, menu, sort, bool(may_pass), secret)]
 
 
 def choose_some(
     s: State, seat: int, question: str, options: Any, most: int | None = None, secret: bool = False
 ) -> list[Any]:
     """Any number of the options, which the player picks one at a time."""
-    live, asked, sort = _live(s), _question(question), _sort_of(options := _listed(options))
+    live, asked, secret = _live(s), _question(question), _is_secret(options, secret)
+    sort = _sort_of(options := _listed(options))
     (menu, meanings), limit = _menu(live, options, sort), NONE if most is None else whole(most, "most")
-    chosen = choices.choose_some(live.core, _seat(seat), asked, menu, sort, limit, bool(secret))
+    chosen = choices.choose_some(live.core, _seat(seat), asked, menu, sort, limit, secret)
     return [meanings[each] for each in live.values(Sort.NUMBER, chosen)]
 
 
@@ -131,6 +139,11 @@ def rivals(s: State, seat: int) -> list[Seat]:
 def starting_with(s: State, seat: int) -> list[Seat]:
     """Everyone who is still in, in the order of play."""
     return _live(s).values(Sort.SEAT, turns.seats_from(_live(s).core, _seat(seat), False))
+
+
+def team_of(s: State, seat: int) -> int:
+    """Teams count from 0, in the order in which they first sit."""
+    return turns.team_number(_live(s).core, _seat(seat))
 
 
 def goes_next(s: State, seat: int) -> None:
