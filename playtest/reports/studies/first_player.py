@@ -208,7 +208,7 @@ def study(request: Request, size: Size, play: Play) -> list[Section]:
     fix = request.follow_up("balance", unfair) if unfair and request.game.levers else ""
     leading, rows = leading_players(request.game, list(claims)), bots.titled(rows)
     answers = [_overview(mains, casual_beside(rows, bots.main.name), claims, bots)] if findings[1:] else findings
-    chart = seat_chart("How often each of the seats wins", request.tolerance)
+    chart = seat_chart(f"How often each of the {'teams' if request.game.teams else 'seats'} wins", request.tolerance)
     return [
         Section(
             "first-player",

@@ -2,7 +2,7 @@
 
 import dataclasses
 import itertools
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from playtest.reports.findings.claims import Band, Claim, Wording
 from playtest.reports.findings.listings import listing_by_players
@@ -110,7 +110,17 @@ def beaten_warning(title: str, gain: str) -> str:
     )
 
 
-def _warning(counters: Sequence[Row], tolerance: float) -> str:
+def outplayed_warning(rows: Sequence[Row], bots: Bots, gap_of: Callable[[Row], Estimate]) -> str:
+    """With a space before it, if a learned bot that is quoted as the best surely loses to one below it."""
+    own = rows_where(rows, strategy=bots.main.name) if bots.main.name == bots.roster.learned else []
+    return "".join(
+        f" Warning: {row['level']} play loses to {row['against_level']} play here, so its figures may not be those of"
+        " good players. Train it for longer."
+        for row in [row for row in own if gap_of(row).sign < 0 and row["against"] != bots.roster.perfect][:1]
+    )
+
+
+def _counter_warning(counters: Sequence[Row], tolerance: float) -> str:
     beaten = [row for row in counters if standing_in(row).gap.low > tolerance]
     return "".join(f" {beaten_warning(row['against_level'], wins(standing_in(row).gap))}" for row in beaten[:1])
 
@@ -140,7 +150,8 @@ def study(request: Request, size: Size, play: Play) -> list[Section]:
     answer, *details = (_finding(*each, request.tolerance) for each in zip(steps, told, strict=True))
     counter_findings, rows = [_counter_finding(row) for row in counter_rows], [*ladder, *casual_rows, *counter_rows]
     pair, axis, score = "$level against $against_level", "wins in 100 games", _score(told)
-    score = dataclasses.replace(score, text=score.text + _warning(counter_rows, request.tolerance))
+    warning = outplayed_warning(ladder, bots, lambda row: standing_in(row).gap)
+    score = dataclasses.replace(score, text=score.text + warning + _counter_warning(counter_rows, request.tolerance))
     title = "How often each kind of player beats the one below"
     return [
         Section(

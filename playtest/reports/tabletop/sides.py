@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from playtest.reports.findings.claims import Band, Claim, Side
 from playtest.reports.findings.listings import listing_by_players
 from playtest.reports.findings.prose import with_range
-from playtest.reports.findings.sections import PLAIN, RATE, Bar, Chart, Finding, Row, Score, Section
+from playtest.reports.findings.sections import PLAIN, RATE, Bar, Chart, Finding, Row, Score, Section, rows_where
 from playtest.reports.measure import readings
 from playtest.reports.measure.bench import Play
 from playtest.reports.measure.experiment import Experiment
@@ -15,7 +15,7 @@ from playtest.reports.measure.sizing import Size
 from playtest.reports.statistics.intervals import estimate_in
 from playtest.reports.statistics.sample import UNBOUNDED, Quantity, Sample
 from playtest.reports.studies.catalogue import usual_players
-from playtest.reports.studies.skill import STEP_UP, beaten_warning, rungs
+from playtest.reports.studies.skill import STEP_UP, beaten_warning, outplayed_warning, rungs
 from playtest.simulator.engine.job import Job, fresh_seed
 from playtest.simulator.engine.player import Player
 from playtest.simulator.model.declaration import Game
@@ -104,12 +104,17 @@ def study(request: Request, size: Size, play: Play) -> list[Section]:
     band, pair = Band.around(tolerance_of(request)), "$level against $against_level"
     claim = Claim("More skill", STEP_UP, gaps, list(gaps)[-1], band, f". {text}", told["unit"], "The gain")
     scale, axis = 100 if told["unit"] == RATE else 1, f"extra {gain_unit(game)}"
-    bars = [Bar(name, scale * gap.value) for name, gap in gaps.items()]
+    bars = [
+        Bar(f"over {row['against_level']}", scale * row["estimate"])
+        for row in rows_where(rows, strategy=told["strategy"])
+        if row["low"] > 0
+    ]
+    warning = outplayed_warning(rows, bots, estimate_in)
     return [
         Section(
             "skill",
             "How much does skill matter?",
-            [claim.finding(), *[Finding(counter)] * bool(counter)],
+            [claim.finding(), *(Finding(each.strip()) for each in (warning, counter) if each)],
             rows,
             Chart("rows", "What each kind of player gains over the one below", axis, pair, reference="no gain"),
             method=f"One {game.side_noun} plays at the higher level, and takes each side of every deal in turn.",
@@ -117,7 +122,12 @@ def study(request: Request, size: Size, play: Play) -> list[Section]:
             headline=True,
             listing=listing_by_players(rows, pair, axis),
             score=Score(
-                "Luck or skill", skill_verdict(claim), PLAIN, text + f" {counter}" * is_beaten, axis.capitalize(), bars
+                "Luck or skill",
+                skill_verdict(claim),
+                PLAIN,
+                text + warning + f" {counter}" * is_beaten,
+                axis.capitalize(),
+                bars,
             ),
         )
     ]

@@ -10,7 +10,7 @@ import numpy as np
 from playtest.simulator.batch.estimates import Estimate, mean_of
 from playtest.simulator.batch.frames import play_rows
 from playtest.simulator.batch.runner import Runner, nominal_seconds
-from playtest.simulator.engine.job import Job
+from playtest.simulator.engine.job import Job, fresh_seed
 from playtest.simulator.engine.player import Player
 from playtest.simulator.model.rules import Rules
 
@@ -68,6 +68,18 @@ def trial(learned: Player, rival: Player, rules: Rules, seed: int, seconds: floa
     if game.is_cooperative:
         own, rivals = (_played(Job(rules, (each,) * players, seed), seconds / 2, threads) for each in (learned, rival))
         result, even = _mean(own["winner"] >= 0).within(0, 1), float((rivals["winner"] >= 0).mean())
+    elif game.teams:  # it plays a whole team, each in turn
+        sides, won, decided = game.sides(players), [], []
+        for side in sides:
+            seated = tuple(learned if seat in side else rival for seat in range(players))
+            winners = _played(Job(rules, seated, fresh_seed(seed, str(side)), True), seconds / len(sides), threads)[
+                "winner"
+            ]
+            won.append(np.isin(winners, side))
+            decided.append(winners >= 0)
+        fewest = min(map(len, won))
+        result = _mean(np.concatenate([each[:fewest] for each in won])).within(0, 1)
+        even = float(np.concatenate(decided).mean()) / len(sides)
     else:
         job = Job(rules, (learned, *[rival] * (players - 1)), seed, judge=learned)
         rows = _played(job, seconds, threads)

@@ -147,25 +147,27 @@ class Tutor:
         rivals = [adversary] if adversary else self.rivals(basis)
         with Training(course, start, seed, threads) as training:
             training.play_round(0)  # which may compile
-            started = time.monotonic()
+            started, opening = time.monotonic(), f"{self.pupil.name} is new to {subject}"
             for rounds in STAGES:
-                self._train_stage(training, rounds, subject)
+                self._train_stage(training, rounds, opening)
                 learned = playing(self.pupil, training.network)
                 trials = [trial(learned, rival, basis, seed, TRIAL_SECONDS, threads) for rival in rivals]
                 hardest = min(trials, key=lambda each: each.estimate - each.fair_share)
-                if adversary or hardest.estimate >= hardest.fair_share:
+                # A trial against a designer's slow search is too rough to act on, unless it is clear.
+                if adversary or (hardest.estimate if self.curriculum.folder else hardest.high) >= hardest.fair_share:
                     break
+                opening = f"{self.pupil.name} is still behind {hardest.strategy}"
         about: dict[str, object] = {"game": rules.game.name, "against": adversary and adversary.name, "bases": [key]}
         about |= {"games": training.games, "trial": dataclasses.asdict(hardest)}
         return dataclasses.replace(training.network, about={**about, "seconds": round(time.monotonic() - started)})
 
-    def _train_stage(self, training: Training, rounds: int, subject: str) -> None:
+    def _train_stage(self, training: Training, rounds: int, opening: str) -> None:
         started, timed = time.monotonic(), min(rounds, 4)
         for done in range(rounds):
             training.play_round(done / rounds)
             if done + 1 == timed:
                 seconds = 5 * round((time.monotonic() - started) * rounds / timed / 5 + 1)
                 _tell(
-                    f"{self.pupil.name} is new to {subject}, so it is training{self._further} for about"
+                    f"{opening}, so it is training{self._further} for about"
                     f" {seconds} seconds. The result is kept for next time."
                 )
