@@ -127,12 +127,11 @@ def _rate_lines(summary: dict[str, Any]) -> list[tuple[str, dict[str, Any]]]:
     teams, strategies = summary.get("teams", ()), summary["strategies"]
     if len(teams) == 1:
         return [("the table", teams[0])]
-    noun, lines = "team" if teams else "player", teams or summary["seats"]
-    rates = [(f"{ordinal(place)} {noun}", each) for place, each in enumerate(lines)]
-    return rates + [
-        (each["name"] + ", its part of a team's wins" * bool(teams), each)
-        for each in strategies * (len(strategies) > 1)
-    ]
+    if teams and all(len(each["strategies"]) == 1 for each in teams):
+        return [(f"{ordinal(place)} team ({each['strategies'][0]})", each) for place, each in enumerate(teams)]
+    noun, split = ("team", ", with a team's win split among its seats") if teams else ("player", "")
+    rates = [(f"{ordinal(place)} {noun}", each) for place, each in enumerate(teams or summary["seats"])]
+    return rates + [(each["name"] + split, each) for each in strategies if strategies[1:]]
 
 
 def _print_rates(summary: dict[str, Any]) -> None:

@@ -69,6 +69,11 @@ def test_no_bot_guesses_a_secret_more_often_than_chance_but_each_uses_what_it_is
             assert_rate(rows_of(job, 2000)["winner"] == 1, 1 / 6)
 
 
+def test_the_master_learns_the_best_of_its_picks_when_all_pick_together():
+    rules = "picks = choose_together(s, 'pick', range(1, 7)); finish(s, [int(pick == 4) for pick in picks])"
+    assert_rate(wins_against(game_from("n: int", rules), "master", "random", 2000), 5 / 6 + 1 / 12)
+
+
 def test_a_search_imagines_only_what_can_be():
     """The decks are the odd and the even cards, and the hidden number is the option's."""
     state = "deck: Hidden[Pile]; odds: Hidden[Pile]; hand: Private[Pile]; n: Hidden[int]"
@@ -168,6 +173,8 @@ def test_teams_are_judged_as_teams():
     assert seats["estimate"].tolist() == pytest.approx([2 / 3, 1 / 3], abs=0.012)
     assert "in favour of the first team" in seats.attrs["findings"][0]
     assert "where 50 would be fair" in seats.attrs["findings"][0]
+    mixed = document("run", path, "-s", "random", "-s", "search", "-n", 10)["teams"]
+    assert [team["strategies"] for team in mixed] == [["random"], ["search"]]
     teams = document("run", path, "-s", "random", "-n", 20_000, "--seed", 1)["teams"]
     assert [(team["seats"], team["win_rate"]) for team in teams] == list(
         zip([[0, 2], [1, 3]], seats["estimate"], strict=True)
@@ -186,6 +193,16 @@ def test_a_person_plays_and_is_shown_only_their_own_card(monkeypatch):
     assert sum(card in before for card in ("Jack", "Queen", "King")) == 1
     assert "hand: 1 face down" in before and "1) yes" in before
     assert "chips" in after and "The best bot would have made" in after
+
+
+def test_a_number_is_typed_as_it_stands_and_a_rivals_unseen_dice_are_not_told(monkeypatch):
+    rules = "s.cup[me].roll(); choose(s, me, 'keep', s.cup[me])\nif me: s.n = choose(s, me, 'bid', [3, 1, 2]); tie(s)"
+    with pytest.warns(UserWarning, match="print"):  # which spares the compiling
+        write_game("cup: Private[Dice[2, 1]]; n: int", f"{rules}; print()")
+        monkeypatch.setattr("builtins.input", lambda prompt: "1")
+        told = invoke("play", "game.py", "-s", "random", "--seat", 2, "--quick")
+    assert "keep: the first player chooses in secret" in told
+    assert "bid: the second player chooses 1" in told
 
 
 def test_a_new_game_works_as_it_is_written():

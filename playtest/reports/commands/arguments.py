@@ -113,7 +113,7 @@ class Asked:
         if seating and len(counts) > 1:
             raise InputError("This command plays one player count at a time: give --players one number.")
         if seating and not counts and len(self.strategies) > 1:
-            counts = player_counts(game, len(self.strategies))
+            counts = player_counts(game, max(len(self.strategies), game.player_counts[0]))
         with (
             located(str(self.rules))
             if isinstance(self.rules, str | Path) and not self.settings

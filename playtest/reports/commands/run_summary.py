@@ -25,14 +25,20 @@ SECONDS = 3
 
 
 def line_up_job(request: Request, seed: int) -> Job:
-    players, judge = line_up(request.rules, request.strategies), None
+    players, judge, teams = (
+        line_up(request.rules, request.strategies),
+        None,
+        request.game.teams[: request.rules.players],
+    )
+    is_by_team = 1 < len(request.strategies) == len(set(teams))
+    players = tuple(request.strategies[team] for team in teams) if is_by_team else players
     if request.options.get("adjust"):
         if request.game.family:
             raise InputError(f"{request.game.title} has no judge of luck: leave out --adjust, and play more games.")
         learned = learned_name(request.game)
         seated = sorted((each for each in players if each.judge), key=lambda each: each.name != learned)
         judge = seated[0] if seated else load_player(request.game, learned)
-    return Job(request.rules, players, seed, bool(request.options.get("fixed_seats")), judge=judge)
+    return Job(request.rules, players, seed, is_by_team or bool(request.options.get("fixed_seats")), judge=judge)
 
 
 def _count_results(rows: Sequence[np.ndarray], jobs: Sequence[Job]) -> Tally:
@@ -112,7 +118,15 @@ def _rate(estimate: Estimate) -> dict[str, float]:
 
 def _teams(job: Job, sample: Sample) -> list[dict[str, Any]]:
     wins, sides = sample.tally["wins"].reshape(len(job.orders), -1)[:, 1:], job.rules.game.sides(job.rules.players)
-    return [{"seats": list(each), **_rate(wilson(wins[:, each].sum(), sample.deals, len(sides)))} for each in sides]
+    seated = np.array([player.name for player in job.players])[job.orders]
+    return [
+        {
+            "seats": list(each),
+            "strategies": np.unique(seated[:, each]).tolist(),
+            **_rate(wilson(wins[:, each].sum(), sample.deals, len(sides))),
+        }
+        for each in sides
+    ]
 
 
 def summarise(job: Job, sample: Sample) -> dict[str, Any]:

@@ -41,7 +41,14 @@ def _typed(prompt: str) -> str:
     return text
 
 
+def _is_of_numbers(question: Question) -> bool:
+    """Then each is typed as it stands, since a second number beside it would mislead."""
+    return not question.subset and all(re.fullmatch(r"-?\d+|pass", each) for each in question.prompt.choices)
+
+
 def _how(question: Question) -> str:
+    if _is_of_numbers(question):
+        return "Type one of them."
     if question.subset:
         return f"Type numbers from 1 to {len(question.prompt.choices)} with spaces between, or all, or none."
     return f"Type one number from 1 to {len(question.prompt.choices)}."
@@ -57,6 +64,10 @@ def _named(word: str, choices: Sequence[str]) -> list[int]:
 
 def read_answer(text: str, question: Question) -> int:
     choices = question.prompt.choices
+    if _is_of_numbers(question):
+        if text not in choices:
+            raise InputError("That is not one of the choices.")
+        return choices.index(text)
     if not question.subset:
         if len(found := _named(text, choices)) != 1:
             raise InputError("That could be several of the choices." if found else "That is not one of the choices.")
@@ -77,11 +88,13 @@ def answer_text(question: Question, answer: int) -> str:
 def _hint(question: Question) -> str:
     places = [at for at in range(len(question.prompt.choices)) if question.advice >> at & 1]
     typed = " ".join(str(at + 1) for at in (places if question.subset else [question.advice]))
+    typed = "" if _is_of_numbers(question) else typed
     return f"The best bot would choose {answer_text(question, question.advice)}" + f": type {typed}" * bool(typed) + "."
 
 
-def _menu(choices: Sequence[str]) -> list[str]:
-    items = [f"{number}) {choice}" for number, choice in enumerate(choices, 1)]
+def _menu(question: Question) -> list[str]:
+    numbered = [f"{number}) {choice}" for number, choice in enumerate(question.prompt.choices, 1)]
+    items = list(dict.fromkeys(question.prompt.choices)) if _is_of_numbers(question) else numbered
     width = max(map(len, items)) + 3
     across = max(_WIDTH // width, 1)
     rows = (items[start : start + across] for start in range(0, len(items), across))
@@ -122,7 +135,7 @@ class Dialogue:
         if scene != self._scene:
             _tell("", *scene)
         self._scene = scene
-        _tell(question.prompt.question, *_menu(question.prompt.choices))
+        _tell(question.prompt.question, *_menu(question))
         while True:
             text = _typed(f"{ordinal(question.seat)} player> ")
             try:
@@ -133,7 +146,9 @@ class Dialogue:
                 _tell(f"{problem} {_how(question)} You can also type hint or quit.")
 
     def end(self, progress: Progress) -> None:
-        _tell(*(event["text"] for event in progress.events[min(self._told.values()) :]))
+        rest = progress.events[min(self._told.values()) :]
+        opening = ["The rest of the game, with nothing hidden:"] * any("to_others" in event for event in rest)
+        _tell(*opening, *(event["text"] for event in rest))
         winners = self._game.winners_in(progress.row) if progress.row is not None else []
         result = f"The {listed([ordinal(seat) for seat in winners])} {'players win' if winners[1:] else 'player wins'}."
         is_yours = len(self._told) == 1 and set(self._told) <= set(winners) and (self._game.teams or not winners[1:])
