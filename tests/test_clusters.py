@@ -210,7 +210,7 @@ def test_a_killed_run_of_a_looping_bot_does_not_hold_up_the_next(services):
         ),
         ("import sys; sys.modules['playtest'] = None", "worker .* lacks this playtest"),
         (
-            "from playtest.simulator.batch import provenance; provenance.code_version = lambda: 'x'",
+            "from playtest.simulator.model import provenance; provenance.code_version = lambda: 'x'",
             "worker .* another version",
         ),
     ],

@@ -244,7 +244,7 @@ def test_a_game_that_nobody_wins_is_not_called_fair():
     asked = {"players": 2, "strategies": "balanced", "games": 20_000, "seed": 1}
     table = reports.study("tokyo", "first-player", settings={"max_turns": 1, "hearts": 50}, **asked)
     assert table[["estimate", "no_winner", "verdict"]].to_numpy().tolist() == [[0, 1, "undecided"]] * 2
-    assert "none had a winner" in table.attrs["findings"][0]
+    assert "no game had a winner" in table.attrs["findings"][0]
 
 
 def test_rock_paper_scissors_and_a_clone():
