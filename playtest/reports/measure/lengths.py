@@ -111,4 +111,6 @@ class Lengths(Experiment):
         codes = {label: int(sample.tally[key]) for key, label in _EXTREMES.items()}
         if self.job.rules.game.is_cooperative:
             del codes[NO_WINNER]
+        if sample.tally["max_long"] >> _GAME_BITS == _LONGEST - (sample.tally["max_short"] >> _GAME_BITS):
+            del codes[_EXTREMES["max_short"]]
         return {label: code & (1 << _GAME_BITS) - 1 for label, code in codes.items() if code >= 0}

@@ -9,7 +9,7 @@ from pathlib import Path
 from playtest.reports.findings.prose import counted
 from playtest.reports.playing.saved_game import SavedGame, content_of, read_game
 from playtest.simulator.errors import InputError, PlaytestWarning
-from playtest.simulator.files.columns import Column, folded, named, spellings
+from playtest.simulator.files.columns import TOTALS, Column, folded, named, spellings
 from playtest.simulator.files.sheets import Row, read_sheet
 from playtest.simulator.files.text_files import located
 from playtest.simulator.model.declaration import ordinal
@@ -19,7 +19,7 @@ from playtest.simulator.model.rules import Rules
 from playtest.strategies.loading.recipes import is_built_in
 
 _UNKNOWN = spellings("na, unknown, not noted, forgot")  # as is a cell with no letter or digit
-_NO_GAME = spellings("dnf, abandoned, unfinished, aborted, stopped, not finished, total, totals, sum, average, mean")
+_NO_GAME = spellings("dnf, abandoned, unfinished, aborted, stopped, not finished") | TOTALS
 _NOBODY = spellings("none, nobody, no one, no winner, draw, tie, blocked, niemand, personne, nadie")
 _ORDINALS = {ordinal(seat): seat + 1 for seat in range(MAX_PLAYERS)}
 _SEAT = re.compile(rf"(?:player|seat|p|number)?(?:([0-9])(?:st|nd|rd|th)?|({'|'.join(_ORDINALS)}))(?:player|seat)?")

@@ -32,6 +32,10 @@ def spellings(words: str) -> frozenset[str]:
     return frozenset(folded(word) for word in words.split(","))
 
 
+TOTALS = spellings("total, totals, grand total, sum, average, mean")
+"""What a line that sums up a sheet may be called."""
+
+
 def named(names: Sequence[str]) -> str:
     """A list that stays short enough to read."""
     shown = ", ".join(name if len(name) <= 40 else f"{name[:37]}..." for name in names[:_MOST_NAMED])
