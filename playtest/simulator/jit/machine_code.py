@@ -85,9 +85,11 @@ def load(symbol: str, code: MachineCode) -> int:
     """The symbol's address, or 0 if the code cannot run in this process."""
     import llvmlite.binding as llvm
 
-    if code.needs or os.name != "posix":
+    if os.name != "posix":
         _start_numba(fully=bool(code.needs))
     engine = new_engine()
+    if not all(map(llvm.address_of_symbol, code.needs)):
+        _start_numba(fully=True)
     # LLVM would crash on a missing name, or on a file that lacks the symbol because it is not machine code at all.
     if not all(map(llvm.address_of_symbol, code.needs)) or symbol.encode() not in code.object_file:
         return 0
