@@ -12,7 +12,8 @@ from playtest.simulator.jit import lanes
 from playtest.simulator.jit.intrinsics import LANE, data_of, teach
 from playtest.simulator.jit.machine_code import processor
 
-_AVX2_PAIRS = 8
+_USUAL_PAIRS = 8
+_PAIR_INSTRUCTIONS = (("+avx2", 8, "llvm.x86.avx2.pmadd.wd"), ("+avx512bw", 16, "llvm.x86.avx512.pmaddw.d.512"))
 
 
 class LanesType(types.Type):
@@ -78,23 +79,30 @@ def _total(context: Any, builder: Any, sig: Any, args: Any) -> Any:
     return context.cast(builder, builder.extract_element(value, LANE(0)), sig.args[0].dtype, types.float64)
 
 
-def _eight_pair_products(builder: Any, left: Any, right: Any) -> Any:
-    sums = ir.VectorType(LANE, _AVX2_PAIRS)
-    if "+avx2" in processor()[1].split(","):  # LLVM does not reliably find this instruction by itself
+def _pair_instructions() -> dict[int, str]:
+    """Those that this processor has, by the number of pairs that they multiply."""
+    features = processor()[1].split(",")
+    return {pairs: name for feature, pairs, name in _PAIR_INSTRUCTIONS if feature in features}
+
+
+def _multiply_pairs(builder: Any, left: Any, right: Any) -> Any:
+    sums = ir.VectorType(LANE, left.type.count // 2)
+    if instruction := _pair_instructions().get(sums.count):  # LLVM does not reliably find these by itself
         signature = ir.FunctionType(sums, [left.type, right.type])
-        return builder.call(builder.module.declare_intrinsic("llvm.x86.avx2.pmadd.wd", (), signature), [left, right])
-    halves = (range(first, 2 * _AVX2_PAIRS, 2) for first in (0, 1))
+        return builder.call(builder.module.declare_intrinsic(instruction, (), signature), [left, right])
+    halves = (range(first, left.type.count, 2) for first in (0, 1))
     return builder.add(
         *(builder.mul(*(builder.sext(_pick(builder, side, half), sums) for side in (left, right))) for half in halves)
     )
 
 
 def _pair_products(context: Any, builder: Any, sig: Any, args: Any) -> Any:
-    width = 2 * _AVX2_PAIRS
-    pairs = _spread(builder, builder.trunc(args[0], LANE), _AVX2_PAIRS)
-    left = builder.bitcast(pairs, ir.VectorType(args[1].type.element, width))
-    rights = [_pick(builder, args[1], range(start, start + width)) for start in range(0, sig.args[1].count, width)]
-    parts = [_eight_pair_products(builder, left, right) for right in rights]
+    count = sig.return_type.count
+    at_once = max((each for each in _pair_instructions() if each <= count), default=_USUAL_PAIRS)
+    pairs = _spread(builder, builder.trunc(args[0], LANE), at_once)
+    left = builder.bitcast(pairs, ir.VectorType(args[1].type.element, 2 * at_once))
+    rights = [_pick(builder, args[1], range(2 * start, 2 * (start + at_once))) for start in range(0, count, at_once)]
+    parts = [_multiply_pairs(builder, left, right) for right in rights]
     while len(parts) > 1:
         joined = range(2 * parts[0].type.count)
         parts = [_pick(builder, low, joined, high) for low, high in zip(parts[::2], parts[1::2], strict=True)]

@@ -12,6 +12,8 @@ Record: TypeAlias = Any
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 MARK = "_playtest_call"
+_CACHE_LINE = 64
+_ON_CACHE_LINES = {"alignment": _CACHE_LINE}
 
 
 def _marked(function: Function, *call_attributes: str) -> Function:
@@ -50,7 +52,26 @@ def record_type(**fields: Any) -> np.dtype:
     shadowed = [name for name in fields if hasattr(np.void, name)]
     if shadowed:
         raise TypeError(f"numpy hides record fields named {shadowed}; choose other names")
-    return np.dtype(specs, align=True)
+    record = np.dtype(specs, align=True)
+    return on_cache_lines(record) if any(_is_on_cache_lines(record[name]) for name in fields) else record
+
+
+def _is_on_cache_lines(kind: np.dtype) -> bool:
+    return kind.base.metadata == _ON_CACHE_LINES
+
+
+def _rounded_up(size: int, step: int) -> int:
+    return -(-size // step) * step
+
+
+def on_cache_lines(record: np.dtype) -> np.dtype:
+    """The record, padded to start on a cache line in any other. A vector that straddles two loads half as fast."""
+    names, offsets, end = list(record.names or ()), [], 0
+    for kind in (record[name] for name in names):
+        offsets.append(_rounded_up(end, _CACHE_LINE if _is_on_cache_lines(kind) else kind.alignment))
+        end = offsets[-1] + kind.itemsize
+    layout = {"names": names, "formats": [record[name] for name in names], "offsets": offsets}
+    return np.dtype({**layout, "itemsize": _rounded_up(end, _CACHE_LINE)}, align=True, metadata=_ON_CACHE_LINES)
 
 
 def offset_of(record: np.dtype, name: str) -> int:

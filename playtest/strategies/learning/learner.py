@@ -82,7 +82,7 @@ def _surprise(learner: Record, lesson: Record) -> Lanes:
     for output in range(min(position.outputs + 1, MAX_PLAYERS)):
         outcomes[output] = lesson.outcome.seats[position.seats[output]] if output < position.outputs else rest
         rest -= outcomes[output]
-    return load(outcomes) - softmax(load(learner.scores), position) - load(learner.scores) * _RESTRAINT
+    return load(outcomes) - softmax(load(learner.scores), position.outputs) - load(learner.scores) * _RESTRAINT
 
 
 @inlined

@@ -2,13 +2,17 @@
 
 A position is a list of facts. Each fact is a row of the first layer, and their rows are summed. Two small layers
 follow, in one of several stacks, and give each seat's chance. Positions that share facts share that part of the sum.
+Many can be asked about before any is answered, which lets the processor work on several at once.
 """
+
+from typing import Any
 
 import numpy as np
 
-from playtest.simulator.jit import Record, compiled, inlined, record_type
+from playtest.simulator.jit import Record, compiled, inlined, rarely, record_type
 from playtest.simulator.jit.lanes import Lanes, as_fractions, clamp, load, pair_products, store, total, zeros_like
-from playtest.simulator.jit.native import address_of, array_at, record_at
+from playtest.simulator.jit.marks import on_cache_lines
+from playtest.simulator.jit.native import address_of, record_at
 from playtest.simulator.model.records import BY_SEAT, MAX_PLAYERS
 
 WIDE = 128
@@ -19,7 +23,7 @@ ONE = 1 << _POINT
 """A weight or an activation of 1."""
 MOST_ACTIVE = 8
 
-SUMS = record_type(cells=("i2", WIDE))
+SUMS = on_cache_lines(record_type(cells=("i2", WIDE)))
 STACK = record_type(
     # Each row holds the weights from two neighbouring units, in turn.
     second=(record_type(cells=("i2", 2 * NARROW)), WIDE // 2),
@@ -32,10 +36,19 @@ POSITION = record_type(
     count="i4",
     facts=("u2", MAX_FACTS),
 )
-NETWORK = record_type(
-    wide=("i2", WIDE),  # scratch, as are the next two
+_MOST_WAITING = 32
+_QUESTION = record_type(
+    wide=SUMS,
     narrow=("i2", NARROW),
     odds=("f4", MAX_PLAYERS),
+    seats=("i1", MAX_PLAYERS),
+    stack="i8",  # address
+    outputs="i8",
+    answer="i8",  # address of the chances
+)
+NETWORK = record_type(
+    questions=(_QUESTION, _MOST_WAITING),
+    waiting="i8",
     rows="i8",  # address
     stacks="i8",  # address
     one_sided="?",  # it learned against other strategies, so positions say which seat is its own
@@ -43,7 +56,7 @@ NETWORK = record_type(
 
 _WIDE_PAIRS = record_type(pairs=("i4", WIDE // 2))
 _NARROW_PAIRS = record_type(pairs=("i4", NARROW // 2))
-_ROW_BYTES = SUMS.itemsize
+_ROW_BYTES, _STACK_BYTES = SUMS.itemsize, STACK.itemsize
 _LARGEST_SCORE, _SQUARINGS = 30, 6
 _IN_USE = np.tri(MAX_PLAYERS + 1, MAX_PLAYERS, dtype="f4").view(BY_SEAT)[:, 0].view(np.recarray)
 """For each number of seats, which outputs count."""
@@ -58,7 +71,7 @@ def note(position: Record, fact: int) -> None:
 
 @inlined
 def no_facts(network: Record) -> Lanes:
-    return zeros_like(network.wide)
+    return zeros_like(network.questions[0].wide.cells)
 
 
 @inlined
@@ -69,41 +82,68 @@ def add_facts(network: Record, sums: Lanes, position: Record, first: int) -> Lan
 
 
 @inlined
-def softmax(scores: Lanes, position: Record) -> Lanes:
+def softmax(scores: Lanes, outputs: int) -> Lanes:
     """Chances in proportion to e to the power of each score, which is a short series squared again and again."""
     small = clamp(scores, -_LARGEST_SCORE, _LARGEST_SCORE) * (1 / 2**_SQUARINGS)
     odds = ((small * (1 / 6) + 1 / 2) * small + 1) * small + 1
     for _ in range(_SQUARINGS):
         odds = odds * odds
-    odds = odds * load(_IN_USE[position.outputs].seats)
+    odds = odds * load(_IN_USE[outputs].seats)
     return odds * (1 / total(odds))
 
 
-@compiled
-def _conclude(network: Record, position: Record, chances: Record) -> None:
-    stack = array_at(network.stacks, STACK, position.stack + 1)[position.stack]
-    wide, narrow = (
-        record_at(address_of(network.wide), _WIDE_PAIRS),
-        record_at(address_of(network.narrow), _NARROW_PAIRS),
-    )
-    sums = pair_products(wide.pairs[0], load(stack.second[0].cells))
-    for pair in range(1, WIDE // 2):
-        sums = sums + pair_products(wide.pairs[pair], load(stack.second[pair].cells))
-    store(network.narrow, clamp(sums + ONE // 2 >> _POINT, 0, MOST_ACTIVE * ONE))
-    outputs = pair_products(narrow.pairs[0], load(stack.last[0].cells))
-    for pair in range(1, NARROW // 2):
-        outputs = outputs + pair_products(narrow.pairs[pair], load(stack.last[pair].cells))
-    store(network.odds, softmax(as_fractions(outputs) * (1 / ONE**2), position))
-    store(chances.seats, zeros_like(chances.seats))
-    for output in range(position.outputs):
-        chances.seats[position.seats[output]] = network.odds[output]
+@inlined
+def _products(pairs: Any, layer: Any, pair: int) -> Lanes:
+    return pair_products(pairs[pair], load(layer[pair].cells))
+
+
+@inlined
+def _weighted_sums(pairs: Any, layer: Any) -> Lanes:
+    """In two parts, so that an addition need not wait for the one before. More would not fit in AVX2's registers."""
+    even, odd = _products(pairs, layer, 0), _products(pairs, layer, 1)
+    for pair in range(2, len(pairs), 2):
+        even, odd = even + _products(pairs, layer, pair), odd + _products(pairs, layer, pair + 1)
+    return even + odd
+
+
+@rarely
+def answer_all(network: Record) -> None:
+    """Fill in the chances that were asked for. A seat that a position does not speak of gets 0."""
+    questions, network.waiting = network.questions[: network.waiting], 0
+    for question in questions:
+        wide = record_at(address_of(question.wide), _WIDE_PAIRS)
+        sums = _weighted_sums(wide.pairs, record_at(question.stack, STACK).second)
+        store(question.narrow, clamp(sums + ONE // 2 >> _POINT, 0, MOST_ACTIVE * ONE))
+    for question in questions:
+        narrow = record_at(address_of(question.narrow), _NARROW_PAIRS)
+        scores = _weighted_sums(narrow.pairs, record_at(question.stack, STACK).last)
+        store(question.odds, as_fractions(scores) * (1 / ONE**2))
+    for question in questions:
+        store(question.odds, softmax(load(question.odds), question.outputs))
+    for question in questions:
+        chances = record_at(question.answer, BY_SEAT)
+        store(chances.seats, zeros_like(chances.seats))
+        for output in range(question.outputs):
+            chances.seats[question.seats[output]] = question.odds[output]
+
+
+@inlined
+def enquire(network: Record, sums: Lanes, position: Record, chances: Record) -> None:
+    """Given the sum of a position's facts. The chances are there after `answer_all`."""
+    question = network.questions[network.waiting]
+    store(question.wide.cells, clamp(sums, 0, MOST_ACTIVE * ONE))
+    store(question.seats, load(position.seats))
+    question.stack, question.outputs = network.stacks + position.stack * _STACK_BYTES, position.outputs
+    question.answer = address_of(chances)
+    network.waiting += 1
+    if network.waiting == _MOST_WAITING:
+        answer_all(network)
 
 
 @inlined
 def conclude(network: Record, sums: Lanes, position: Record, chances: Record) -> None:
-    """Fill in the chances, given the sum of a position's facts. A seat that it does not speak of gets 0."""
-    store(network.wide, clamp(sums, 0, MOST_ACTIVE * ONE))
-    _conclude(network, position, chances)
+    enquire(network, sums, position, chances)
+    answer_all(network)
 
 
 @compiled
