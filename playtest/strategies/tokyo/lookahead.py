@@ -35,7 +35,7 @@ _listing = threading.Lock()
 
 
 @functools.cache
-def _handfuls(most_dice: int) -> tuple[np.ndarray, list[int]]:
+def handfuls_up_to(most_dice: int) -> tuple[np.ndarray, list[int]]:
     sizes = [list(itertools.combinations_with_replacement(range(FACES), size)) for size in range(most_dice + 1)]
     rolls = [sum(map(one_die, dice)) for size in sizes for dice in size]
     number = {roll: index for index, roll in enumerate(rolls)}
@@ -48,7 +48,7 @@ def _handfuls(most_dice: int) -> tuple[np.ndarray, list[int]]:
 
 def prepare(lookahead: Record, most_dice: int) -> None:
     with _listing:  # a thread that lost a race would point at a table that the cache did not keep
-        table, starts = _handfuls(most_dice)
+        table, starts = handfuls_up_to(most_dice)
     lookahead["handfuls"] = table.ctypes.data
     lookahead["starts"][: len(starts)] = starts
 

@@ -164,7 +164,7 @@ def note_for_next(view: Record, sketch: Record, number: int, position: Record) -
 
 
 @inlined
-def _note_for_roller(view: Record, sketch: Record, number: int, position: Record) -> None:
+def note_for_roller(view: Record, sketch: Record, number: int, position: Record) -> None:
     card = view.rules.deck[number]
     cost, reach = _price(view, sketch.roller, card), sketch.reach
     short = cost - sketch.monsters[sketch.roller].energy
@@ -216,7 +216,7 @@ def note_market(view: Record, sketch: Record, position: Record) -> None:
     clear(sketch.reach)
     for card in sketch.market[: view.rules.market_size]:
         if card != NO_CARD:
-            _note_for_roller(view, sketch, int(card), position)
+            note_for_roller(view, sketch, int(card), position)
 
 
 @compiled

@@ -14,7 +14,7 @@ from playtest.simulator.tokyo.state import FACES, NO_CARD, STATE, Event
 from playtest.strategies.learning.lessons import count_luck, look_back, remember
 from playtest.strategies.learning.network import add_facts, certain, conclude, no_facts
 from playtest.strategies.tokyo.master.cards import last_alive
-from playtest.strategies.tokyo.master.facts import note_board, note_for_next, note_market, note_roller
+from playtest.strategies.tokyo.master.facts import note_board, note_for_next, note_for_roller, note_market, note_roller
 from playtest.strategies.tokyo.master.outcomes import sketch_moves, sketch_purchase, sure_winner
 from playtest.strategies.tokyo.master.plan import appraise_outcome, appraise_roll, chances_with, plan_for
 from playtest.strategies.tokyo.master.rerolls import number_of
@@ -150,11 +150,14 @@ def _judge_reveal(state: Record, space: Record, card: int, slot: int) -> None:
     appraise_outcome(view, space, sketch, space.chances)
     without, board = float(space.chances.seats[view.active]), space.taken_position
     note_board(view, sketch, board)
+    note_market(view, sketch, board)
+    copy_record(space.reach, sketch.reach)
     rest, mean = add_facts(network, no_facts(network), board, 0), zeros_like(space.chances.seats)
     for index in range(view.deck_size + 1):  # the card itself comes last
         sketch.market[slot], position.count = state.deck[index] if index < view.deck_size else card, 0
         note_for_next(view, sketch, int(sketch.market[slot]), position)
-        note_market(view, sketch, position)
+        copy_record(sketch.reach, space.reach)
+        note_for_roller(view, sketch, int(sketch.market[slot]), position)
         note_roller(view, sketch, position)
         conclude(network, add_facts(network, rest, position, 0), board, space.chances)
         if _roller_can_buy(view, sketch, view.rules.deck[sketch.market[slot]]):

@@ -22,6 +22,7 @@ from playtest.simulator.tokyo.powers import (
 from playtest.simulator.tokyo.state import BAY_NEEDS, OWN_RULES, Enter, Face, Place
 from playtest.strategies.tokyo.master.sketch import sketch_keeping
 
+_NUMBERS = (1 << Face.THREE + 1) - 1  # as quantities that a rule tests
 _RESCUES = 1 << Effect.CAMOUFLAGE | 1 << Effect.IT_HAS_A_CHILD
 _REACTIONS = 1 << Effect.CAMOUFLAGE | 1 << Effect.WINGS | 1 << Effect.WERE_ONLY_MAKING_IT_STRONGER
 _STINGS = 1 << Effect.POISON_SPIT | 1 << Effect.SHRINK_RAY
@@ -191,6 +192,16 @@ def gains_of(view: Record, sketch: Record, roll: int) -> Gains:
     freezes = int(me.powers[Effect.FREEZE_TIME] > 0 and showing(roll, Face.ONE) >= SET_SIZE)
     acting, points = _what_cards_see(view, sketch, roll, hits) if alters_rolls(me) else (0, 0)
     return hits, acting, number_points(roll) + points, healed, energy, freezes, spare
+
+
+@inlined
+def tells_numbers_apart(view: Record) -> bool:
+    """Whether the roller's gains may depend on more of its numbers than their score."""
+    me, rules = view.monsters[view.active], view.rules
+    effects, tested = me.effects & (rules.effects_at[When.ROLL] | rules.effects_at[When.ATTACK]), 0
+    while effects:
+        tested, effects = tested | rules.card_rules[lowest_bit(effects)].tested, effects & effects - 1
+    return tested & _NUMBERS | me.powers[Effect.FREEZE_TIME] | me.own_moments != 0
 
 
 @inlined

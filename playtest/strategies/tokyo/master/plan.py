@@ -8,12 +8,12 @@ from typing import Any
 from playtest.simulator.engine.streams import scramble
 from playtest.simulator.jit import Record, compiled, inlined, rarely
 from playtest.simulator.jit.lanes import load, store
-from playtest.simulator.jit.native import copy_record, count_bits
+from playtest.simulator.jit.native import array_at, copy_record, count_bits
 from playtest.simulator.model.records import NOBODY
 from playtest.simulator.tokyo.cards import Effect
 from playtest.simulator.tokyo.state import FACES, Face
-from playtest.strategies.learning.network import add_facts, appraise, certain, conclude, no_facts
-from playtest.strategies.tokyo.lookahead import MOST_REROLLS, handful
+from playtest.strategies.learning.network import add_facts, answer_all, appraise, certain, enquire, no_facts
+from playtest.strategies.tokyo.lookahead import MOST_HANDFULS, MOST_REROLLS, handful
 from playtest.strategies.tokyo.master.facts import note_board, note_market, note_roller, note_sketch
 from playtest.strategies.tokyo.master.outcomes import (
     ACTING,
@@ -25,6 +25,7 @@ from playtest.strategies.tokyo.master.outcomes import (
     sketch_moves,
     sketch_rules,
     sure_winner,
+    tells_numbers_apart,
 )
 from playtest.strategies.tokyo.master.rerolls import (
     allow_throwing_a_die,
@@ -34,7 +35,7 @@ from playtest.strategies.tokyo.master.rerolls import (
     number_of,
 )
 from playtest.strategies.tokyo.master.sketch import sketch_key
-from playtest.strategies.tokyo.master.space import MEMO_SIZE, SHARED_SUMS
+from playtest.strategies.tokyo.master.space import KINSHIP, MEMO_SIZE, SHARED_SUMS
 
 _STAMPS = 1 << 30
 _GAIN_BITS = 12
@@ -135,7 +136,7 @@ def _sum_market(view: Record, space: Record, sketch: Record, market: Record, ene
 
 
 @inlined
-def _appraise_board(view: Record, space: Record, board: Record, gains: Gains, chances: Record) -> None:
+def _ask_about_board(view: Record, space: Record, board: Record, gains: Gains, chances: Record) -> None:
     _add_gains(board.sketch, board.roller, gains)
     winner, network = sure_winner(view, board.sketch), space.brain.network
     if winner != NOBODY:
@@ -149,36 +150,54 @@ def _appraise_board(view: Record, space: Record, board: Record, gains: Gains, ch
     space.position.count = 0
     note_roller(view, board.sketch, space.position)
     sums = add_facts(network, load(board.sums.cells) + load(market.sums.cells), space.position, 0)
-    conclude(network, sums, board.position, chances)
+    enquire(network, sums, board.position, chances)
 
 
-@compiled
-def _appraise_gains(view: Record, space: Record, gains: Gains, chances: Record) -> None:
-    """As `appraise_roll`, from the sums that rolls share."""
-    attack = space.plan.attacks[gains[SMASHES] + SHARED_SUMS // 2 * count_bits(gains[ACTING]) & SHARED_SUMS - 1]
-    if attack.stamp != space.plan.stamp or attack.smashes != gains[SMASHES] or attack.acting != gains[ACTING]:
+@inlined
+def _ask_about_gains(view: Record, space: Record, gains: Gains, level: Record, index: int) -> None:
+    """From the sums that rolls share. If anyone may yield, the answers go to a new contest and not to the level."""
+    plan = space.plan
+    attack = plan.attacks[gains[SMASHES] + SHARED_SUMS // 2 * count_bits(gains[ACTING]) & SHARED_SUMS - 1]
+    if attack.stamp != plan.stamp or attack.smashes != gains[SMASHES] or attack.acting != gains[ACTING]:
         _sum_attack(view, space, attack, gains)
+    contest = plan.contests[plan.contest_count]
+    contest.handful, contest.holders = index, attack.holders
+    plan.contest_count += attack.holders != 0
     for way in range(ways_for(attack.holders)):
-        _appraise_board(view, space, attack.boards[way], gains, space.by_way[way])
-    copy_record(chances, space.by_way[chosen_way(view, attack.holders, space.by_way)])
+        chances = contest.by_way[way] if attack.holders else level.handfuls[index]
+        _ask_about_board(view, space, attack.boards[way], gains, chances)
+
+
+@inlined
+def _first_to_gain(plan: Record, gains: Gains, index: int) -> int:
+    """An earlier roll that gains the same, or else this one."""
+    smashes, acting, points, healed, energy, freezes, spare = gains
+    code = ((smashes << _GAIN_BITS ^ points) << _GAIN_BITS ^ healed) << _GAIN_BITS ^ energy
+    code = code << _GAIN_BITS ^ 2 * spare + freezes
+    memo = plan.memo[scramble(code) + acting & MEMO_SIZE - 1]
+    if memo.stamp != plan.stamp or memo.gains != code or memo.acting != acting:
+        memo.stamp, memo.gains, memo.acting, memo.handful = plan.stamp, code, acting, index
+    return int(memo.handful)
 
 
 @rarely
 def _appraise_rolls(view: Record, space: Record, level: Record) -> None:
-    """Many rolls gain the same, and are appraised once."""
-    plan, final = space.plan, level.handfuls
-    plan.stamp = plan.stamp % _STAMPS + 1
-    for index in range(plan.starts[view.dice_count], plan.starts[view.dice_count + 1]):
+    """As `appraise_roll`, for every roll. Many gain the same, and are appraised once."""
+    plan, final, by_kin = space.plan, level.handfuls, not tells_numbers_apart(view)
+    kinships = array_at(plan.kinships, KINSHIP, MOST_HANDFULS)
+    plan.stamp, plan.contest_count = plan.stamp % _STAMPS + 1, 0
+    index, end = plan.starts[view.dice_count], plan.starts[view.dice_count + 1]
+    while index < end:
         gains = gains_of(view, space.sketch, handful(plan, index).roll)
-        smashes, acting, points, healed, energy, freezes, spare = gains
-        code = ((smashes << _GAIN_BITS ^ points) << _GAIN_BITS ^ healed) << _GAIN_BITS ^ energy
-        code = code << _GAIN_BITS ^ 2 * spare + freezes
-        memo = plan.memo[scramble(code) + acting & MEMO_SIZE - 1]
-        if memo.stamp == plan.stamp and memo.gains == code and memo.acting == acting:
-            copy_record(final[index], final[memo.handful])
-        else:
-            memo.stamp, memo.gains, memo.acting, memo.handful = plan.stamp, code, acting, index
-            _appraise_gains(view, space, gains, final[index])
+        plan.same_as[index] = _first_to_gain(plan, gains, index)
+        if plan.same_as[index] == index:
+            _ask_about_gains(view, space, gains, level, index)
+        index = int(kinships[index].next_first) if by_kin else index + 1
+    answer_all(space.brain.network)
+    for contest in plan.contests[: plan.contest_count]:
+        copy_record(final[contest.handful], contest.by_way[chosen_way(view, contest.holders, contest.by_way)])
+    for index in range(plan.starts[view.dice_count], end):
+        copy_record(final[index], final[plan.same_as[int(kinships[index].first) if by_kin else index]])
 
 
 @rarely

@@ -3,12 +3,16 @@
 A level holds chances by handful. A full roll's are given, and a smaller one's are the mean over throwing the rest.
 """
 
+from typing import Any
+
+import numpy as np
+
 from playtest.simulator.jit import Record, compiled, inlined, rarely
 from playtest.simulator.jit.lanes import load, store
-from playtest.simulator.jit.native import copy_record
+from playtest.simulator.jit.native import array_at, copy_record
 from playtest.simulator.tokyo.faces import showing
 from playtest.simulator.tokyo.state import FACES
-from playtest.strategies.tokyo.lookahead import handful, list_parts
+from playtest.strategies.tokyo.lookahead import HANDFUL, MOST_HANDFULS, handful, list_parts
 
 _HANDFUL_BITS = 16
 _FINE = 1 << 30
@@ -16,9 +20,9 @@ _FINE = 1 << 30
 
 @compiled
 def average_over_throws(plan: Record, level: Record, dice: int) -> None:
-    chances = level.handfuls
+    chances, handfuls = level.handfuls, array_at(plan.handfuls, HANDFUL, MOST_HANDFULS)
     for index in range(plan.starts[dice] - 1, -1, -1):
-        plus = handful(plan, index).plus
+        plus = handfuls[index].plus
         total = load(chances[plus[0]].seats)
         for face in range(1, FACES):
             total = total + load(chances[plus[face]].seats)
@@ -31,7 +35,7 @@ def _merit(chances: Record, seat: int, index: int) -> float:
 
     It is a whole number held as a fraction, since the larger of two fractions is found without a branch.
     """
-    return float(int(chances.seats[seat] * _FINE) << _HANDFUL_BITS | index)
+    return float(np.trunc(float(chances.seats[seat]) * _FINE)) * (1 << _HANDFUL_BITS) + index
 
 
 @inlined
@@ -40,8 +44,7 @@ def _handful_with(merit: float) -> int:
 
 
 @inlined
-def _best_smaller(plan: Record, index: int) -> float:
-    minus, best = handful(plan, index).minus, plan.best
+def _best_smaller(best: Any, minus: Any) -> float:
     pairs = max(best[minus[0]], best[minus[1]]), max(best[minus[2]], best[minus[3]])
     return float(max(max(pairs[0], pairs[1]), max(best[minus[4]], best[minus[5]])))
 
@@ -49,13 +52,15 @@ def _best_smaller(plan: Record, index: int) -> float:
 @compiled
 def keep_best_parts(plan: Record, below: Record, level: Record, dice: int, seat: int) -> None:
     """Fill in a level's full rolls, given the level that a throw leads to. Keeping every die ends the rolling."""
-    final = plan.by_rerolls[0].handfuls
-    plan.best[0] = _merit(below.handfuls[0], seat, 0)
+    final, best, handfuls = plan.by_rerolls[0].handfuls, plan.best, array_at(plan.handfuls, HANDFUL, MOST_HANDFULS)
+    best[0] = _merit(below.handfuls[0], seat, 0)
     for index in range(1, plan.starts[dice]):
-        plan.best[index] = max(_merit(below.handfuls[index], seat, index), _best_smaller(plan, index))
+        best[index] = max(_merit(below.handfuls[index], seat, index), _best_smaller(best, handfuls[index].minus))
     for index in range(plan.starts[dice], plan.starts[dice + 1]):
-        kept = _handful_with(max(_merit(final[index], seat, index), _best_smaller(plan, index)))
-        copy_record(level.handfuls[index], final[index] if kept == index else below.handfuls[kept])
+        best[index] = max(_merit(final[index], seat, index), _best_smaller(best, handfuls[index].minus))
+    for index in range(plan.starts[dice], plan.starts[dice + 1]):
+        kept = _handful_with(best[index])
+        copy_record(level.handfuls[index], (final if kept == index else below.handfuls)[kept])
 
 
 @inlined
