@@ -7,7 +7,6 @@ from dataclasses import dataclass, field
 
 from playtest.reports.findings.claims import CASUAL
 from playtest.reports.findings.sections import Row
-from playtest.reports.measure.sizing import searches
 from playtest.simulator.batch.runner import nominal_seconds
 from playtest.simulator.engine.job import Job
 from playtest.simulator.engine.player import Player
@@ -61,7 +60,7 @@ class Bots:
 
     @property
     def _fast_default(self) -> str:
-        is_slow = searches(self.load(self.roster.default))
+        is_slow = self.load(self.roster.default).searches
         return CASUAL if is_slow and CASUAL in self.roster.by_name else self.roster.default
 
     @property
@@ -79,7 +78,7 @@ class Bots:
         if self.named:
             return self.chosen
         names = [name for name in self.roster.levels or self.roster.ladder if name not in without]
-        levels = [each for each in self.able(names, rules) if search or each.name == CASUAL or not searches(each)]
+        levels = [each for each in self.able(names, rules) if search or each.name == CASUAL or not each.searches]
         return levels if any(player.name == self.main.name for player in levels) else [*levels, self.main]
 
     def able(self, names: Sequence[str], rules: Rules) -> list[Player]:
@@ -98,7 +97,7 @@ class Bots:
 
     def weight(self, player: Player) -> float:
         """A level's share of a study's time."""
-        return _LEARNED_WEIGHT if player.judge else 3 if searches(player) else 2 if player.name == self.main.name else 1
+        return _LEARNED_WEIGHT if player.judge else 3 if player.searches else 2 if player.name == self.main.name else 1
 
     def judged(self, job: Job, *, paired: bool = False) -> Job:
         """With a judge, if that reaches a given precision sooner. `paired` games are set against others of their deal.

@@ -10,7 +10,6 @@ from playtest.reports.measure.bench import Results
 from playtest.reports.measure.experiment import Experiment
 from playtest.reports.measure.fairness import Standing, standing
 from playtest.reports.measure.request import Request
-from playtest.reports.measure.sizing import searches
 from playtest.reports.statistics.intervals import combined
 from playtest.reports.statistics.sample import Sample
 from playtest.simulator.engine.job import Job, fresh_seed, seat_orders
@@ -37,7 +36,7 @@ def every_mix(entrants: int, players: int) -> list[Mix]:
 
 class _Contest(Experiment):
     def __init__(self, job: Job, mix: Mix, weight: float, comparisons: int) -> None:
-        super().__init__(weight * (_SEARCH_WEIGHT if any(map(searches, job.players)) else 1))
+        super().__init__(weight * (_SEARCH_WEIGHT if any(each.searches for each in job.players) else 1))
         self._mix, self._comparisons = mix, comparisons
         self._names = {index: player.name for index, player in zip(mix, job.players, strict=True)}
         self._wins = {index: self.wins_of(job, name) for index, name in self._names.items()}

@@ -7,7 +7,6 @@ from playtest.reports.findings.sections import RATE, Finding
 from playtest.reports.measure import readings
 from playtest.reports.measure.bots import Bots
 from playtest.reports.measure.experiment import Experiment, one_among
-from playtest.reports.measure.sizing import searches
 from playtest.reports.statistics.sample import AMOUNT, SHARE, Limits, Quantity, Ratio, Sample, Statistic
 from playtest.simulator.batch.estimates import Estimate
 from playtest.simulator.engine.job import Job
@@ -108,7 +107,7 @@ def games_topic(own: ReadFigures | None, slowest: float = 0) -> Topic:
 
     def read(experiment: Experiment, job: Job, bots: Bots) -> dict[str, Figure]:
         player = job.players[0]
-        affordable = player.speed >= slowest if player.judge else not searches(player)
+        affordable = player.speed >= slowest if player.judge else not player.searches
         full = affordable and player.name in (bots.main.name, bots.usual.name)
         readers = (basic_figures, _skill_figure, own) if full else (basic_figures,)
         return {name: each for reader in readers if reader for name, each in reader(experiment, job, bots).items()}

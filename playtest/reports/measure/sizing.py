@@ -12,19 +12,11 @@ from playtest.reports.statistics.sample import Sample
 from playtest.simulator.batch.runner import nominal_seconds
 from playtest.simulator.batch.task import Task
 from playtest.simulator.engine.job import MAX_GAMES
-from playtest.simulator.engine.player import Player
-
-SEARCH_SPEED = 20_000
-"""A bot slower than this many games a second is a search bot, as is a learned one."""
 
 PILOT_DEALS = 400
 _FEWEST_DEALS = 12
 _SAFETY = 1.1
 _SEARCH_BOT_STRETCH = 4  # times its usual count, to reach a precision or, for a learned bot, a count
-
-
-def searches(player: Player) -> bool:
-    return player.speed < SEARCH_SPEED or bool(player.judge)
 
 
 @dataclass(frozen=True)
@@ -86,7 +78,7 @@ def _allowance(experiment: Experiment, seconds: float, size: Size) -> Allowance:
         asked = _whole_rounds(task, asked) if size.whole_rounds else asked
     if size.exploring and size.precision:
         return Allowance(min(usual, asked))
-    slow = next((player for job in task.jobs for player in job.players if searches(player)), None)
+    slow = next((player for job in task.jobs for player in job.players if player.searches), None)
     if not slow or not size.usual_speed:
         return Allowance(asked)
     in_equal_time = _whole_rounds(task, asked * slow.speed / size.usual_speed)

@@ -15,7 +15,7 @@ from playtest.reports.measure.experiment import Experiment
 from playtest.reports.measure.fairness import Standing, standing_in, unknown_share
 from playtest.reports.measure.figures import Figure, Topic
 from playtest.reports.measure.request import Request
-from playtest.reports.measure.sizing import Size, searches
+from playtest.reports.measure.sizing import Size
 from playtest.reports.statistics.intervals import estimate_in
 from playtest.reports.statistics.sample import AMOUNT, SHARE, Quantity, Ratio, Sample
 from playtest.reports.studies.catalogue import usual_players
@@ -92,7 +92,7 @@ MATCHES = Topic("matches", _match_figures, _games_in_a_match)
 class _Matches(Experiment):
     def __init__(self, job: Job) -> None:
         games = _games_in_a_match(job.rules)
-        super().__init__(_SEARCH_WEIGHT if searches(job.players[0]) else 1, effort=games, counts_as=games)
+        super().__init__(_SEARCH_WEIGHT if job.players[0].searches else 1, effort=games, counts_as=games)
         self._job, self._taken = job, _taken(self, job)
         self._length = Ratio(self.read(job, _games), self._taken.bottom)
 

@@ -12,9 +12,10 @@ from playtest.reports.measure.bots import Bots
 from playtest.reports.measure.figures import LENGTH_TOLERANCE, games_topic, leading_figure
 from playtest.reports.measure.request import Request
 from playtest.reports.measure.shifts import Change, is_slight, measure_shifts, pairing_note, shift_claim, shift_text
-from playtest.reports.measure.sizing import SEARCH_SPEED, Size
+from playtest.reports.measure.sizing import Size
 from playtest.reports.statistics.intervals import estimate_in
 from playtest.reports.studies.catalogue import UNWRITTEN, Ruling, studies_of, usual_players
+from playtest.simulator.engine.player import SEARCH_SPEED
 from playtest.simulator.errors import InputError
 from playtest.simulator.model.options import spell
 from playtest.simulator.model.rules import Rules

@@ -13,7 +13,7 @@ from playtest.reports.measure import readings
 from playtest.reports.measure.bench import Play
 from playtest.reports.measure.experiment import Experiment, alike
 from playtest.reports.measure.request import Request
-from playtest.reports.measure.sizing import Size, at_most_as_asked, searches
+from playtest.reports.measure.sizing import Size, at_most_as_asked
 from playtest.reports.statistics.intervals import extreme
 from playtest.reports.statistics.sample import CHANGE_OF_SHARE, UNBOUNDED, Sample
 from playtest.reports.tokyo.feats import Hand, Sighting, count_by_hand, note_quickest_wins, quickest_win, sightings
@@ -93,7 +93,7 @@ def _likeliest_first(pairs: Sequence[Hand], rates: Mapping[Hand, float]) -> list
 def screen(request: Request, size: Size, play: Play, rules: Rules, pairs: Sequence[Hand], finalists: int) -> Screening:
     """By a fast bot, in stages that each drop most of the pairs."""
     bots, seen, fewest = request.bots, [], []
-    player = bots.load(bots.roster.default) if searches(bots.usual) else bots.usual
+    player = bots.load(bots.roster.default) if bots.usual.searches else bots.usual
     for stage, (time, going_on) in enumerate(_STAGES):
         screens = _screens(rules, pairs, player, fresh_seed(request.seed, f"screen {stage}"))
         results = play(screens, at_most_as_asked(screens, size.part(time)))

@@ -8,7 +8,6 @@ from pathlib import Path
 
 from playtest.reports.findings.prose import counted, counts_text, listed
 from playtest.reports.findings.sections import RATE, Chart, Finding, Row, Section
-from playtest.reports.measure import sizing
 from playtest.reports.measure.bench import Play
 from playtest.reports.measure.card_record import BLANK, FLAGS, HARDLY_EVER, UNCLEAR
 from playtest.reports.measure.request import Request
@@ -140,5 +139,5 @@ def repricing(request: Request, out: Path | None) -> Repricing:
     needs_cards(request.rules)
     sheet = priced_sheet(request.rules, out)
     original = sheet.original and sheet.original[0].content.hex()
-    seconds = _SECONDS if sizing.searches(request.bots.main) else _SECONDS_FOR_FAST_BOTS
+    seconds = _SECONDS if request.bots.main.searches else _SECONDS_FOR_FAST_BOTS
     return Repricing(partial(_reprice, sheet=sheet), seconds, sheet.name, digest([sheet.name, original]))

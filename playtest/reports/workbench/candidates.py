@@ -12,7 +12,7 @@ from playtest.reports.measure.experiment import Experiment, alike
 from playtest.reports.measure.fairness import fair_share, fairest_first, largest_gap
 from playtest.reports.measure.request import Request
 from playtest.reports.measure.seats import Seats
-from playtest.reports.measure.sizing import Size, searches
+from playtest.reports.measure.sizing import Size
 from playtest.reports.statistics.intervals import apart, combined, worst_gap
 from playtest.reports.statistics.sample import AMOUNT, SHARE, Ratio, Sample
 from playtest.reports.studies.catalogue import Stakes, studies_of
@@ -147,7 +147,7 @@ def race(
     request: Request, size: Size, play: Play, today: Proposal, field: Sequence[Proposal], levels: Sequence[Player]
 ) -> list[Candidate]:
     """The fast bots screen the field, and then all play the finalists. Returns those, with `today`."""
-    fast = [player for player in levels if not searches(player)] or levels
+    fast = [player for player in levels if not player.searches] or levels
     changes = [each for each in field if each.sentence and _can_be_played(each, request)]
     for kept in (max(len(changes) // 4, _FINALISTS), _FINALISTS):
         if len(changes) > kept:

@@ -15,6 +15,9 @@ from playtest.simulator.jit.fingerprint import Fingerprint
 from playtest.simulator.jit.marks import is_trusted
 from playtest.simulator.model.rules import Rules
 
+SEARCH_SPEED = 20_000
+"""A bot slower than this many games a second is a search bot, as is a learned one."""
+
 Decide = Callable[[Record, Any, Record], Any]
 """`(view, choices, bot)` to an index into the choices, or to a mask of them."""
 
@@ -82,6 +85,10 @@ class Player:
     """Only a learned player has one."""
     prepare: Callable[[Rules, int | None], Preparation] | None = None
     """Slow work that must be done before it plays some rules, on this many threads."""
+
+    @property
+    def searches(self) -> bool:
+        return self.speed < SEARCH_SPEED or bool(self.judge)
 
     def identity(self) -> list[Any]:
         versions = [behaviour.version for behaviour in self.behaviours]
