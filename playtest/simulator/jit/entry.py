@@ -17,6 +17,7 @@ from playtest.simulator.jit.interrupts import interruptibly
 from playtest.simulator.jit.marks import Argument, Items
 from playtest.simulator.jit.native import PYTHON_ENTRIES, array_at, call, record_at
 
+_LABELLED = "-labelled"
 _addresses: dict[str, int] = {}
 _loading = threading.RLock()
 
@@ -27,6 +28,14 @@ class CompileError(Exception):
 
 def interpreted() -> bool:
     return os.environ.get("NUMBA_DISABLE_JIT", "0") not in ("", "0")
+
+
+def _store(symbol: str, code: machine_code.MachineCode, labelled: bytes) -> None:
+    if labelled:
+        cache.save(symbol + _LABELLED, labelled)
+    if not cache.save(symbol, code.packed()):
+        problem = f"Cannot write to {cache.folder()}, so every run compiles. Set PLAYTEST_CACHE to another folder."
+        warnings.warn(problem, PlaytestWarning, stacklevel=1)
 
 
 class Entry:
@@ -51,6 +60,10 @@ class Entry:
         return Fingerprint(self.function, self.arguments, machine_code.toolchain(), back_ends.requested())
 
     @functools.cached_property
+    def symbol(self) -> str:
+        return f"playtest_{self.fingerprint.digest}"
+
+    @functools.cached_property
     def address(self) -> int:
         """For `native.call`."""
         if interpreted():
@@ -70,12 +83,11 @@ class Entry:
     def _load(self) -> int:
         report_crashes()
         with _loading:
-            fingerprint = self.fingerprint
-            symbol = f"playtest_{fingerprint.digest}"
+            symbol = self.symbol
             if symbol not in _addresses:
                 stored = cache.load(symbol)
                 address = machine_code.load(symbol, machine_code.MachineCode.unpacked(stored)) if stored else 0
-                _addresses[symbol] = address or self._compile(symbol, fingerprint.complete)
+                _addresses[symbol] = address or self._compile(symbol, self.fingerprint.complete)
             return _addresses[symbol]
 
     def _compile(self, symbol: str, worth_storing: bool) -> int:
@@ -87,16 +99,21 @@ class Entry:
         with warnings.catch_warnings(action="ignore", category=NumbaWarning):
             back_end = back_ends.chosen()
             try:
-                code, portable = emit(symbol, back_end.build(symbol, self.function, self.arguments))
+                module = back_end.build(symbol, self.function, self.arguments)
+                labelled = module.as_bitcode() if back_end.LABELS else b""
+                code, portable = emit(symbol, module)
             except Exception as error:  # numba reports unsupported code in many ways
                 raise CompileError(error) from error
         address = machine_code.load(symbol, code)
         if not address:
             raise CompileError("it calls code that cannot be found")
-        if worth_storing and portable and not cache.save(symbol, code.packed()):
-            problem = f"Cannot write to {cache.folder()}, so every run compiles. Set PLAYTEST_CACHE to another folder."
-            warnings.warn(problem, PlaytestWarning, stacklevel=1)
+        if worth_storing and portable:
+            _store(symbol, code, labelled)
         return address
+
+    def labelled_code(self) -> bytes | None:
+        """For `linking`, once it has been compiled."""
+        return cache.load(self.symbol + _LABELLED)
 
     def __call__(self, *values: Any) -> int:
         return interruptibly(lambda: self._run(values))

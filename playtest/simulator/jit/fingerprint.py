@@ -77,6 +77,8 @@ class Fingerprint:
         """Names of the library functions and modules that it uses."""
         self.users_modules: set[str] = set()
         """Names of the modules from which it takes anything of the user's."""
+        self.records: set[np.dtype] = set()
+        """The types that it names, and those of its arrays."""
         self.complete = True
         """False if it uses something that numba compiled earlier, perhaps from other values."""
         self._hash = hashlib.sha256(repr((context, sys.version_info[:2])).encode())
@@ -112,6 +114,7 @@ class Fingerprint:
         elif isinstance(value, types.ModuleType):
             self._add_module(value, names)
         elif isinstance(value, np.ndarray | np.void) and not value.dtype.hasobject:
+            self.records.add(value.dtype)
             self._write(value.dtype, value.shape, hashlib.sha256(value.tobytes()).digest())
         elif not self._met_before(value):
             self._add_object(value, names)
@@ -120,6 +123,7 @@ class Fingerprint:
         if isinstance(value, types.FunctionType):
             self._add_function(value, is_followed(value))
         elif isinstance(value, np.dtype):
+            self.records.add(value)
             self._write(value)
         elif is_jitted(value):
             self._write(jit_settings(value))

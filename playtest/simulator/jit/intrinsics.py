@@ -10,7 +10,7 @@ from numba import types, version_info
 from numba.core.cgutils import create_struct_proxy
 from numba.extending import lower_builtin, lower_cast, overload, type_callable
 
-from playtest.simulator.jit import native
+from playtest.simulator.jit import labels, native
 
 BIT = ir.IntType(1)
 WORD = ir.IntType(64)
@@ -107,6 +107,12 @@ def _call(context: Any, builder: Any, sig: Any, args: Any) -> Any:
     return builder.call(builder.inttoptr(address, ir.FunctionType(WORD, [WORD] * len(words)).as_pointer()), words)
 
 
+def _consult(context: Any, builder: Any, sig: Any, args: Any) -> Any:
+    answer = _call(context, builder, sig, args)
+    answer.set_metadata(labels.CONSULT, builder.module.add_metadata([]))
+    return answer
+
+
 def _vectors(context: Any, builder: Any, sig: Any, args: Any) -> list[Any]:
     """A pointer to each array argument as one vector."""
     pairs = [(kind, value) for kind, value in zip(sig.args, args, strict=True) if isinstance(kind, types.Array)]
@@ -158,6 +164,7 @@ teach(native.address_of, lambda *_: types.int64, _address_of)
 teach(native.copy_bytes, lambda *_: types.none, _copy_bytes)
 teach(native.clear, lambda *_: types.none, _clear)
 teach(native.call, lambda *_: types.int64, _call)
+teach(native.consult, lambda *_: types.int64, _consult)
 teach(native.mask_at_least, lambda *_: types.int64, _mask)
 teach(native.mask_left, lambda *_: types.int64, _mask)
 teach(native.set_where, lambda *_: types.none, _set_where)

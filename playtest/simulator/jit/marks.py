@@ -70,8 +70,8 @@ def on_cache_lines(record: np.dtype) -> np.dtype:
     for kind in (record[name] for name in names):
         offsets.append(_rounded_up(end, _CACHE_LINE if _is_on_cache_lines(kind) else kind.alignment))
         end = offsets[-1] + kind.itemsize
-    layout = {"names": names, "formats": [record[name] for name in names], "offsets": offsets}
-    return np.dtype({**layout, "itemsize": _rounded_up(end, _CACHE_LINE)}, align=True, metadata=_ON_CACHE_LINES)
+    layout: Any = {"names": names, "formats": [record[name] for name in names], "offsets": offsets}
+    return np.dtype(layout | {"itemsize": _rounded_up(end, _CACHE_LINE)}, align=True, metadata=_ON_CACHE_LINES)
 
 
 def offset_of(record: np.dtype, name: str) -> int:

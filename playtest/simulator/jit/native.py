@@ -91,6 +91,11 @@ def call(address: int, words: tuple[int, ...]) -> int:
     return int(entry_type(len(words))(int(address))(*map(int, words)))
 
 
+def consult(address: int, words: tuple[int, ...]) -> int:
+    """As `call`, where `linking` may put a direct call instead."""
+    return call(address, words)
+
+
 COUNTS = 16
 """The length of the int8 arrays below, which a processor handles in one step."""
 

@@ -13,7 +13,7 @@ from llvmlite import ir
 from numba.core import callconv, compiler, errors, types
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler_lock import global_compiler_lock
-from numba.core.imputils import lower_builtin
+from numba.core.imputils import lower_builtin, lower_getattr_generic, lower_setattr_generic
 from numba.core.registry import cpu_target
 from numba.core.typing import signature
 from numba.np import arrayobj
@@ -21,8 +21,12 @@ from numba.np import arrayobj
 from playtest.simulator.jit.arguments import numba_type, unpacked, whole_result
 from playtest.simulator.jit.frozen_copies import Freezer
 from playtest.simulator.jit.intrinsics import WORD, teach
+from playtest.simulator.jit.labels import read_label, write_label
 from playtest.simulator.jit.marks import MARK, Argument, is_trusted, word_count
 from playtest.simulator.jit.native import FAILED
+
+LABELS = True
+"""Whether its code has the labels that `linking` needs."""
 
 _results: dict[tuple[Callable[..., Any], tuple[Any, ...]], Any] = {}
 """By frozen function and argument types; None while it is being compiled."""
@@ -62,6 +66,26 @@ def _index_from_start_only(operation: Callable[..., Any], stock: Callable[..., A
 
 _index_from_start_only(operator.getitem, arrayobj.getitem_arraynd_intp)
 _index_from_start_only(operator.setitem, arrayobj.setitem_array, types.Any)
+
+
+def _label_last(builder: Any, kind: type, label: str) -> None:
+    last = next(each for each in reversed(builder.block.instructions) if isinstance(each, kind))
+    last.set_metadata(label, builder.module.add_metadata([]))
+
+
+@lower_getattr_generic(types.Record)
+def _read_field(context: Any, builder: Any, kind: Any, record: Any, name: str) -> Any:
+    value = arrayobj.record_getattr(context, builder, kind, record, name)
+    if isinstance(kind.typeof(name), types.Integer | types.Float | types.Boolean):
+        _label_last(builder, ir.LoadInstr, read_label([(each, kind.offset(each)) for each in kind.fields], name))
+    return value
+
+
+@lower_setattr_generic(types.Record)
+def _write_field(context: Any, builder: Any, sig: Any, args: Any, name: str) -> None:
+    arrayobj.record_setattr(context, builder, sig, args, name)
+    if not isinstance(sig.args[0].typeof(name), types.NestedArray):
+        _label_last(builder, ir.StoreInstr, write_label(name, sig.args[0].offset(name)))
 
 
 def _linked(module: Any, libraries: Sequence[Any]) -> Any:

@@ -14,6 +14,8 @@ from playtest.simulator.jit.intrinsics import widened
 from playtest.simulator.jit.marks import Argument, is_trusted, word_count
 from playtest.simulator.jit.native import FAILED
 
+LABELS = False
+
 # numba has no way to loop over arguments of different types, so these two are written out for each count.
 _CALL = """
 def call({names}):
