@@ -3,7 +3,7 @@
 import time
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Self
 
 import numpy as np
@@ -12,6 +12,7 @@ from playtest.simulator.batch.checkpoint import Checkpoint
 from playtest.simulator.batch.task import Tally, Task, merged
 from playtest.simulator.batch.threads import MAX_THREADS, Threads, Workers
 from playtest.simulator.engine.job import Job
+from playtest.simulator.engine.linked import Linking
 from playtest.simulator.model.options import whole_number
 
 _FIRST_CHUNK_GAMES = 16
@@ -93,7 +94,7 @@ class Runner:
     def chunks(self, stretches: Sequence[Stretch], done: Sequence[int]) -> Iterator[tuple[Stretch, Tally]]:
         """Each chunk's tally, in order, after the deals of each stretch that are already `done`."""
         left = [(stretch, stretch.first + skipped) for stretch, skipped in zip(stretches, done, strict=True)]
-        left = [(stretch, start) for stretch, start in left if start < stretch.last]
+        left = [(self._with_linking(stretch, start), start) for stretch, start in left if start < stretch.last]
         self._prepare_players([job for stretch in stretches for job in stretch.task.jobs])
         for stretch, _ in left:
             self._workers.prepare(stretch.task)
@@ -113,6 +114,10 @@ class Runner:
             remaining -= cost[stretch.key] * deals
             if self.on_progress:
                 self.on_progress(1 - remaining / total)
+
+    def _with_linking(self, stretch: Stretch, start: int) -> Stretch:
+        seconds = (stretch.last - start) * min(map(nominal_seconds, stretch.task.jobs)) / self._workers.count
+        return replace(stretch, task=replace(stretch.task, linking=Linking.for_run(seconds)))
 
     def _prepare_players(self, jobs: Sequence[Job]) -> None:
         for job in jobs:

@@ -13,6 +13,8 @@ import numpy as np
 
 from playtest.simulator.engine.engine import Engine
 from playtest.simulator.engine.job import Job, digest
+from playtest.simulator.engine.linked import Linking, linked_kernel
+from playtest.simulator.jit import Entry
 from playtest.simulator.jit.fingerprint import Fingerprint
 from playtest.simulator.jit.marks import is_trusted
 
@@ -33,6 +35,12 @@ class Task:
     """From each job's rows to a tally: a module-level function, or an object with an `identity`."""
     effort: float = 1
     """How many games' work one row takes."""
+    linking: Linking = Linking.NEVER
+
+    @functools.cached_property
+    def kernels(self) -> list[Entry | None]:
+        """For each job, the one that is linked for it, if any."""
+        return [linked_kernel(job, self.linking) for job in self.jobs]
 
     @functools.cached_property
     def key(self) -> str:
@@ -79,7 +87,7 @@ def merged(left: Tally, right: Tally) -> Tally:
 def _engines(task: Task, stop: np.ndarray) -> list[tuple[Engine, np.ndarray]]:
     """This thread's engines and row buffers, kept while it stays on one task."""
     if getattr(_local, "task", None) is not task or _local.stop is not stop:
-        engines = [Engine(job, stop) for job in task.jobs]
+        engines = [Engine(job, stop, linked=kernel) for job, kernel in zip(task.jobs, task.kernels, strict=True)]
         deal_bytes = sum(engine.new_rows(engine.job.games_per_deal).nbytes for engine in engines)
         deals = max(_LEAST_BLOCK_DEALS, _BLOCK_BYTES // deal_bytes)
         _local.engines = [(engine, engine.new_rows(deals * engine.job.games_per_deal)) for engine in engines]

@@ -46,6 +46,7 @@ def compile_task(task: Task) -> None:
         for job in task.jobs
     }.values():
         _ = Engine(job).kernel.address
+    _ = task.kernels
 
 
 class Threads:

@@ -4,7 +4,7 @@ from typing import Any
 
 from playtest.simulator.engine.streams import random_below, random_fraction
 from playtest.simulator.jit import Record, inlined, rarely
-from playtest.simulator.jit.native import address_of, call
+from playtest.simulator.jit.native import address_of, consult
 
 
 class IllegalChoice(Exception):
@@ -28,7 +28,7 @@ def hear(bot: Record, manner: Record, view: int, choices: int, count: int, decis
     if manner.mistakes > 0 and random_fraction(bot) < manner.mistakes:
         return random_below(bot, answers)
     # Only a trail reads the last two.
-    return call(manner.entries[decision], (view, choices, count, address_of(bot), decision, answers))
+    return consult(manner.entries[decision], (view, choices, count, address_of(bot), decision, answers))
 
 
 @inlined

@@ -13,7 +13,7 @@ from playtest.simulator.engine.links import compile_problem, last_failure
 from playtest.simulator.engine.live_game import LiveGame, stop_flag
 from playtest.simulator.errors import InputError, PlaytestError, StrategyError
 from playtest.simulator.files.user_code import faults_located, origin_of
-from playtest.simulator.jit import CompileError, Items, Record, interpreted, record_type
+from playtest.simulator.jit import CompileError, Entry, Items, Record, interpreted, record_type
 from playtest.simulator.jit.callbacks import PythonEntry
 from playtest.simulator.jit.interrupts import interruptibly
 from playtest.simulator.jit.marks import offset_of
@@ -28,11 +28,13 @@ class Abandoned(Exception):
 class Engine:
     """Seating the players compiles them; `seated=False` puts that off, so that bad input is refused first."""
 
-    def __init__(self, job: Job, stop: np.ndarray | None = None, *, seated: bool = True) -> None:
+    def __init__(
+        self, job: Job, stop: np.ndarray | None = None, *, seated: bool = True, linked: Entry | None = None
+    ) -> None:
         self.job = job
         self.game = job.rules.game
         self.kernel = job.kernel or kernel_of(self.game)
-        self._as_python = False
+        self._linked, self._as_python = linked, False
         self._live = LiveGame(job, stop_flag() if stop is None else stop)
         self.state: Record = self._live.state
         if seated:
@@ -95,7 +97,7 @@ class Engine:
         last_failure.text = ""
         may_carry_over = self.game.has_users_code and not self.game.family
         before = self._live.memory.view("u1").copy() if may_carry_over else None
-        played = self._run(self.kernel, first_game, rows)
+        played = self._run(self._linked or self.kernel, first_game, rows)
         if played == FAILED:
             raise self._explain_choice() or self._explain_rules(before, first_game)
         if played < len(rows):

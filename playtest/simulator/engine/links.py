@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import numbers
 import re
 import threading
@@ -17,7 +18,7 @@ from playtest.simulator.jit import CompileError, Entry, Items, ReadOnly, Record,
 from playtest.simulator.jit.callbacks import Callback
 from playtest.simulator.jit.marks import is_trusted
 from playtest.simulator.jit.native import FAILED, array_at, record_at
-from playtest.simulator.model.declaration import Decision
+from playtest.simulator.model.declaration import Decision, Game
 from playtest.simulator.model.records import bot_type
 
 _UNSEEDED_LUCK = re.compile(r"(_?random|numpy\.random|secrets|os\.urandom)\b")
@@ -64,17 +65,26 @@ class Link:
     def __init__(self, behaviour: Behaviour, view_type: np.dtype, decision: Decision) -> None:
         self.behaviour = behaviour
         self._view_type, self._choice_type = view_type, decision.choice_type
-        self._bot_type = bot_type(np.dtype([(name, "f8") for name in behaviour.weight_names or ("unused",)]))
+        self.bot_type = bot_type(np.dtype([(name, "f8") for name in behaviour.weight_names or ("unused",)]))
         self._callback = Callback(self._from_machine_code, _STRATEGY_WORDS)
         self.python_address = self._callback.address
-        self.address = self.python_address if interpreted() else self._compile()
+        self._entry = Entry(
+            behaviour.function, ReadOnly(view_type), Items(self._choice_type, writable=False), self.bot_type
+        )
 
-    def _compile(self) -> int:
+    @functools.cached_property
+    def address(self) -> int:
+        return self.entry.address if self.entry else self.python_address
+
+    @functools.cached_property
+    def entry(self) -> Entry | None:
+        """None if it runs as Python. A user's is compiled, to find that out."""
         function = self.behaviour.function
-        entry = Entry(function, ReadOnly(self._view_type), Items(self._choice_type, writable=False), self._bot_type)
-        problem = None if is_trusted(function) else compile_problem(entry, self.behaviour.origin)
+        if interpreted():
+            return None
+        problem = None if is_trusted(function) else compile_problem(self._entry, self.behaviour.origin)
         if problem is None:
-            return entry.address
+            return self._entry
         place, reason = problem
         warnings.warn(
             f"{place}: numba cannot compile {function.__name__} ({reason}), so it runs as Python,"
@@ -82,13 +92,13 @@ class Link:
             PlaytestWarning,
             stacklevel=1,
         )
-        return self.python_address
+        return None
 
     def _from_machine_code(self, view: int, choices: int, count: int, bot: int) -> int:
         return self._answer(
             _read_only(array_at(view, self._view_type, 1))[0],
             _read_only(array_at(choices, self._choice_type, count)),
-            record_at(bot, self._bot_type),
+            record_at(bot, self.bot_type),
         )
 
     def _answer(self, view: Record, choices: Any, bot: Record) -> int:
@@ -103,9 +113,11 @@ class Link:
         return FAILED
 
 
-def link(behaviour: Behaviour, view_type: np.dtype, decision: Decision) -> Link:
+def link(behaviour: Behaviour, game: Game, decision: int) -> Link:
+    shared = game.shared_view if is_trusted(behaviour.function) else None
+    view_type = game.state_type["visible"] if shared is None else shared
     with _linking:
-        key = behaviour, behaviour.version, view_type, decision
+        key = behaviour, behaviour.version, view_type, game.decisions[decision]
         if key not in _links:
-            _links[key] = Link(behaviour, view_type, decision)
+            _links[key] = Link(behaviour, view_type, game.decisions[decision])
         return _links[key]

@@ -60,9 +60,7 @@ class LiveGame:
         bot.entrant = entrant
         bot.weights.values[: len(weights)] = list(weights.values())
         for index, behaviour in enumerate(behaviours):
-            is_own, view = is_trusted(behaviour.function), self._game.shared_view
-            view = view if is_own and view is not None else self._game.state_type["visible"]
-            linked = link(behaviour, view, self._game.decisions[index])
+            linked, is_own = link(behaviour, self._game, index), is_trusted(behaviour.function)
             bot.entries[index] = linked.python_address if as_python and not is_own else linked.address
         return bot
 

@@ -1,0 +1,141 @@
+"""A kernel that is linked for one job: it calls that job's bots directly, and has its options compiled in.
+
+It plays the same games as the ordinary one, and is not used unless a trial shows that.
+"""
+
+import dataclasses
+import os
+from collections.abc import Sequence
+from enum import Enum
+
+import numpy as np
+
+from playtest.simulator.engine.engine import Engine
+from playtest.simulator.engine.fixed_fields import made_elsewhere, named_numbers, numbers_in
+from playtest.simulator.engine.job import Job, digest
+from playtest.simulator.engine.links import link
+from playtest.simulator.engine.player import Player
+from playtest.simulator.errors import InputError, PlaytestError
+from playtest.simulator.jit import Entry, cache, interpreted, machine_code
+from playtest.simulator.jit.linking import CONSULTED, Field, Part, join
+from playtest.simulator.jit.marks import offset_of
+from playtest.simulator.model.records import BOT
+
+_SECONDS_TO_REPAY = 60  # linking takes up to 10, and saves about a sixth of the rest
+_SECONDS_TO_LOOK = 1
+_TRIAL_GAMES = 1000
+
+
+class Linking(Enum):
+    NEVER = "never"
+    IF_STORED = "if stored"
+    ALWAYS = "always"
+
+    @classmethod
+    def for_run(cls, seconds: float) -> "Linking":
+        """Given how long each job is expected to keep the user waiting."""
+        asked = os.environ.get("PLAYTEST_LINK", "").strip().lower()
+        if asked not in ("", cls.ALWAYS.value, cls.NEVER.value):
+            raise InputError(f"PLAYTEST_LINK cannot be '{asked}': set it to always or never, or leave it unset.")
+        if asked:
+            return cls(asked)
+        if seconds >= _SECONDS_TO_REPAY:
+            return cls.ALWAYS
+        return cls.IF_STORED if seconds >= _SECONDS_TO_LOOK else cls.NEVER
+
+
+def _suits(job: Job) -> bool:
+    """Forks and judges use other states, or write to this one. They and search bots take most of the time anyway."""
+    if job.watcher or job.judge or job.imagines or interpreted() or not job.rules.game.compiles:
+        return False
+    return not any(player.searches for player in job.players)
+
+
+def _switch(label: str, on: str, targets: Sequence[str]) -> str:
+    cases = " ".join(f"i64 {number}, label %{target}" for number, target in enumerate(targets))
+    return f"{label}: switch i64 %{on}, label %never [{cases}]"
+
+
+def _glue(bots: Sequence[Sequence[Part]]) -> str:
+    """Given the part for each decision and entrant. Where all have the same, the choice is optimised away."""
+    names = [[part.name for part in by_entrant] for by_entrant in bots]
+    functions = sorted({name for by_entrant in names for name in by_entrant})
+    words = "i64 %view, i64 %choices, i64 %count, i64 %bot"
+    return "\n".join(
+        [
+            *(f"declare i64 @{name}(i64, i64, i64, i64)" for name in functions),
+            f"define i64 @{CONSULTED}({words}, i64 %decision, i64 %answers) alwaysinline {{",
+            f"start: %address = add i64 %bot, {offset_of(BOT, 'entrant')}",
+            "%pointer = inttoptr i64 %address to ptr",
+            "%entrant = load i64, ptr %pointer",
+            "br label %first",
+            _switch("first", "decision", [f"decision{number}" for number in range(len(names))]),
+            *(_switch(f"decision{number}", "entrant", by_entrant) for number, by_entrant in enumerate(names)),
+            *(f"{name}: %{name}.answer = call i64 @{name}({words}) ret i64 %{name}.answer" for name in functions),
+            "never: unreachable }",
+        ]
+    )
+
+
+def _shared(engines: Sequence[Engine], entry: Entry, *, view_only: bool) -> list[Field]:
+    """What differs between two engines, such as an address or the seed, is no constant."""
+    is_translated = engines[0].game.family and not view_only
+    unless = () if is_translated else made_elsewhere(entry)
+    states = [each.state.visible if view_only else each.state for each in engines]
+    return [
+        field for field, other in zip(*(numbers_in(each, unless) for each in states), strict=True) if field == other
+    ]
+
+
+def _kernel_part(job: Job, engines: Sequence[Engine]) -> Part:
+    kernel, (mistakes, *others) = engines[0].kernel, {player.mistakes for player in job.players}
+    of_every_bot = named_numbers(BOT, {} if others else {"mistakes": mistakes})
+    return Part(kernel, (*_shared(engines, kernel, view_only=False), *of_every_bot))
+
+
+def _bot_part(player: Player, decision: int, engines: Sequence[Engine]) -> Part | None:
+    """None if it runs as Python."""
+    linked = link(player.behaviours[decision], engines[0].game, decision)
+    if linked.entry is None:
+        return None
+    weights = named_numbers(linked.bot_type["weights"], player.weights)
+    return Part(linked.entry, (*_shared(engines, linked.entry, view_only=True), *weights))
+
+
+def _passes_trial(job: Job, kernel: Entry) -> bool:
+    engines = Engine(job), Engine(job, linked=kernel)
+    try:
+        ordinary, linked = (each.play(0, np.zeros_like(each.new_rows(_TRIAL_GAMES))) for each in engines)
+    except PlaytestError:  # the run itself will meet it, and explain it
+        return False
+    return bool(np.array_equal(ordinary, linked))
+
+
+def _loaded(like: Entry, symbol: str, code: machine_code.MachineCode | None) -> Entry | None:
+    kernel = Entry(like.function, *like.arguments)
+    kernel.address = machine_code.load(symbol, code) if code else 0
+    return kernel if kernel.address else None
+
+
+def linked_kernel(job: Job, linking: Linking) -> Entry | None:
+    """None if the ordinary kernel is to play."""
+    if linking is Linking.NEVER or not _suits(job):
+        return None
+    engines = Engine(job), Engine(dataclasses.replace(job, seed=job.seed ^ 1))
+    found = [
+        [_bot_part(player, decision, engines) for player in job.players]
+        for decision in range(len(job.rules.game.decisions))
+    ]
+    main, bots = _kernel_part(job, engines), [list(filter(None, parts)) for parts in found]
+    if bots != found:
+        return None
+    glue = _glue(bots)
+    symbol = f"playtest_{digest([main.name, glue])[:32]}"
+    if stored := cache.load(symbol):
+        return _loaded(main.entry, symbol, machine_code.MachineCode.unpacked(stored))
+    code = join(symbol, main, glue, [part for parts in bots for part in parts]) if linking is Linking.ALWAYS else None
+    kernel = _loaded(main.entry, symbol, code)
+    if not (code and kernel and _passes_trial(job, kernel)):
+        return None
+    cache.save(symbol, code.packed())
+    return kernel
