@@ -11,12 +11,11 @@ import numpy as np
 from playtest.simulator.engine.streams import random_word, skip, take_digit
 from playtest.simulator.jit import Record, compiled, inlined
 from playtest.simulator.jit.native import set_where
-from playtest.simulator.tokyo.state import FACES, MAX_MONSTERS
+from playtest.simulator.tokyo.state import FACES, MAX_DICE, MAX_MONSTERS
 
 _BYTE = 8
 _BYTE_MASK = 0xFF
 _EVERY_FACE = 0x010101010101
-_USUAL_COUNT = 3
 _WORDS_PER_TURN = 1 << 22
 
 # Every throw of four dice in both forms, so that one random digit throws them all.
@@ -24,6 +23,8 @@ _THROWS = list(itertools.product(range(FACES), repeat=4))
 _THROW_COUNT = len(_THROWS)
 _AS_LIST = np.array([sum(face << _BYTE * die for die, face in enumerate(dice)) for dice in _THROWS], "i4")
 _BY_FACE = np.array([sum(1 << _BYTE * face + die for die, face in enumerate(dice)) for dice in _THROWS], "i8")
+_DICE_IN = [[1 << die for die in range(_BYTE) if mask >> die & 1] for mask in range(1 << _BYTE)]
+_FIRST_DICE = np.array([[sum(dice[:count]) for dice in _DICE_IN] for count in range(_BYTE + 1)], "u1")
 
 
 @inlined
@@ -46,13 +47,12 @@ def dice_showing(view: Record, face: int) -> int:
 
 @inlined
 def first_dice(dice: int, count: int) -> int:
-    """The first `count` dice of a mask. The usual counts take no branch, which the processor could not predict."""
+    """The first `count` dice of a mask. Up to eight take no branch, which the processor could not predict."""
+    if dice <= _BYTE_MASK:
+        return int(_FIRST_DICE[min(max(count, 0), _BYTE), dice])
     rest = dice
-    for taken in range(_USUAL_COUNT):
-        rest &= rest - (count > taken)
-    if rest * (count > _USUAL_COUNT):
-        for _ in range(_USUAL_COUNT, count):
-            rest &= rest - 1
+    for _ in range(min(count, MAX_DICE)):
+        rest &= rest - 1
     return dice ^ rest
 
 

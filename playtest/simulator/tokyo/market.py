@@ -98,15 +98,17 @@ def can_buy(view: Record, seat: int, card: int) -> bool:
     if card == NO_CARD:
         return False
     monster, text = view.monsters[seat], view.rules.deck[card]
-    return price(monster, text) <= monster.energy and text.kind != monster.shuns
+    return (price(monster, text) <= monster.energy) & (text.kind != monster.shuns)
 
 
 @inlined
 def _offer_card(state: Record, seat: int, card: int, slot: int) -> None:
+    """One that is too dear is offered and taken back, which spares the processor a branch that it cannot predict."""
     view = state.visible
-    if can_buy(view, seat, card):
+    if card != NO_CARD:
         choice = offer(state, Action.BUY, card, price(view.monsters[seat], view.rules.deck[card]))
         choice.slot = slot
+        state.choice_count -= not can_buy(view, seat, card)
         if slot == FROM_A_RIVAL:
             choice.seat = view.kept[find_card(view, card)].owner
 

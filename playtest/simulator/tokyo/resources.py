@@ -93,18 +93,18 @@ def occupant(view: Record, place: int) -> int:
 
 
 @inlined
-def reward_for_tokyo(state: Record, seat: int, points: int, cause: int) -> None:
+def reward_for_tokyo(state: Record, seat: int, times: int, points: int, cause: int) -> None:
     if state.visible.rules.two_player_variant:
-        gain_energy(state, seat, 1, cause)
+        gain_energy(state, seat, times, cause)
     else:
-        gain_points(state, seat, points, cause)
+        gain_points(state, seat, times * points, cause)
 
 
 @inlined
 def enter_tokyo(state: Record, seat: int, place: int) -> None:
     move_to(state.visible, seat, place)
     log(state.session, Event.ENTER, seat, place, 0)
-    reward_for_tokyo(state, seat, state.visible.rules.enter_points, Cause.ENTERING)
+    reward_for_tokyo(state, seat, 1, state.visible.rules.enter_points, Cause.ENTERING)
 
 
 @compiled

@@ -93,9 +93,9 @@ def _start(state: Record) -> None:
     state.this_turn.points_before, state.this_turn.damage_dealt = monster.points, 0
     if monster.cards:
         turn_starts(state, seat, monster)
-    if monster.place != Place.OUTSIDE:
-        state.ledger.turns_in_tokyo[seat] += 1
-        reward_for_tokyo(state, seat, view.rules.hold_points, Cause.HOLDING)
+    holds_tokyo = int(monster.place != Place.OUTSIDE)
+    state.ledger.turns_in_tokyo[seat] += holds_tokyo
+    reward_for_tokyo(state, seat, holds_tokyo, view.rules.hold_points, Cause.HOLDING)
     if monster.cards:
         react(state, seat, When.TURN_START, PLAINLY)
         settle_blows(state)

@@ -141,7 +141,7 @@ def reroll(view: Record, dice: Any, bot: Record) -> int:
     fresh_die = (smash + heart + energy + weights.loose_numbers) * (weights.hope if view.rerolls_left > 1 else 1.0)
     fresh_die *= weights.gamble / FACES
     kept = smashing * (smash > fresh_die) | dice_showing(view, Face.ENERGY) * (energy > fresh_die)
-    kept |= first_dice(dice_showing(view, Face.HEART), hearts_wanted(me) * (heart > fresh_die))
+    kept |= first_dice(dice_showing(view, Face.HEART), hearts_wanted(me)) * (heart > fresh_die)
     numbers, set_gain, wins = _numbers_to_keep(view, rates.point, weights, every_die ^ kept, max(fresh_die, 0.0))
     kept = numbers if wins and count_bits(numbers) == SET_SIZE - 1 else kept | numbers
     if me.powers[Effect.DETRITIVORE] | me.powers[Effect.COMPLETE_DESTRUCTION]:
