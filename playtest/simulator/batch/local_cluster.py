@@ -7,6 +7,7 @@ import subprocess
 import sys
 
 from playtest.simulator.errors import PlaytestError
+from playtest.simulator.files.processes import start_python
 
 _CLOSE_SECONDS = 10
 
@@ -15,14 +16,7 @@ class LocalCluster:
     """It lasts until its standard input closes, so it ends with this process even after a kill."""
 
     def __init__(self, workers: int) -> None:
-        self._host = subprocess.Popen(
-            [sys.executable, "-P", "-c", f"from {__name__} import serve; serve({workers})"],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            env={**os.environ, "PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path))},
-            start_new_session=True,
-            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
-        )
+        self._host = start_python(serve, workers, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
 
     def address(self) -> str:
         """Waits until the workers are up."""

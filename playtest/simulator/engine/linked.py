@@ -17,6 +17,7 @@ from playtest.simulator.engine.links import link
 from playtest.simulator.engine.player import Player
 from playtest.simulator.errors import InputError, PlaytestError
 from playtest.simulator.jit import Entry, cache, interpreted, machine_code
+from playtest.simulator.jit.entry import stored_address
 from playtest.simulator.jit.linking import CONSULTED, Field, Part, join
 from playtest.simulator.jit.marks import offset_of
 from playtest.simulator.model.records import BOT
@@ -111,10 +112,10 @@ def _passes_trial(job: Job, kernel: Entry) -> bool:
     return bool(np.array_equal(ordinary, linked))
 
 
-def _loaded(like: Entry, symbol: str, code: machine_code.MachineCode | None) -> Entry | None:
+def _kernel_at(address: int, like: Entry) -> Entry:
     kernel = Entry(like.function, *like.arguments)
-    kernel.address = machine_code.load(symbol, code) if code else 0
-    return kernel if kernel.address else None
+    kernel.address = address
+    return kernel
 
 
 def linked_kernel(job: Job, linking: Linking) -> Entry | None:
@@ -131,11 +132,12 @@ def linked_kernel(job: Job, linking: Linking) -> Entry | None:
         return None
     glue = _glue(bots)
     symbol = f"playtest_{digest([main.name, glue])[:32]}"
-    if stored := cache.load(symbol):
-        return _loaded(main.entry, symbol, machine_code.MachineCode.unpacked(stored))
+    if address := stored_address(symbol):
+        return _kernel_at(address, main.entry)
     code = join(symbol, main, glue, [part for parts in bots for part in parts]) if linking is Linking.ALWAYS else None
-    kernel = _loaded(main.entry, symbol, code)
-    if not (code and kernel and _passes_trial(job, kernel)):
+    if not (code and (address := machine_code.load(symbol, code))):
+        return None
+    if not _passes_trial(job, kernel := _kernel_at(address, main.entry)):
         return None
     cache.save(symbol, code.packed())
     return kernel

@@ -4,6 +4,7 @@ import contextlib
 import hashlib
 import os
 import time
+from collections.abc import Iterator
 from pathlib import Path
 
 import platformdirs
@@ -12,7 +13,8 @@ from playtest.simulator.files.atomic import write_bytes
 
 _CHECKSUM_BYTES = hashlib.sha256().digest_size
 _KEPT_FOR_SECONDS = 60 * 24 * 3600
-_SUFFIX = ".playtest-cache"
+_SUFFIX, _LOCK_SUFFIX = ".playtest-cache", ".playtest-lock"
+_LONGEST_MAKING = 120  # seconds
 
 
 def folder() -> Path:
@@ -23,8 +25,40 @@ def _checksum(key: str, content: bytes) -> bytes:
     return hashlib.sha256(key.encode() + content).digest()
 
 
+def _path(key: str) -> Path:
+    return folder() / (key + _SUFFIX)
+
+
+def has(key: str) -> bool:
+    return os.path.exists(_path(key))
+
+
+@contextlib.contextmanager
+def making(key: str, patience: float = _LONGEST_MAKING) -> Iterator[bool]:
+    """Keep other processes from making the same file. Yields whether one still is, after waiting this many seconds."""
+    import filelock
+
+    lock, by_another = filelock.FileLock(folder() / (key + _LOCK_SUFFIX)), False
+    try:
+        lock.acquire(patience)
+    except (OSError, NotImplementedError) as error:  # a folder without locks only costs some work twice
+        by_another = isinstance(error, filelock.Timeout)
+    try:
+        yield by_another
+    finally:
+        if lock.is_locked:
+            lock.release()
+            with contextlib.suppress(OSError):
+                os.unlink(lock.lock_file)
+
+
+def is_being_made(key: str) -> bool:
+    with making(key, patience=0) as by_another:
+        return by_another
+
+
 def load(key: str) -> bytes | None:
-    path = folder() / (key + _SUFFIX)
+    path = _path(key)
     try:
         stored = path.read_bytes()
     except OSError:
@@ -39,7 +73,7 @@ def save(key: str, content: bytes) -> bool:
     """Store a file, and drop those that nothing has used for two months. False if the folder cannot be written."""
     try:
         folder().mkdir(parents=True, exist_ok=True)
-        write_bytes(folder() / (key + _SUFFIX), _checksum(key, content) + content)
+        write_bytes(_path(key), _checksum(key, content) + content)
     except OSError:
         return False
     for old in folder().glob("*" + _SUFFIX):

@@ -30,6 +30,12 @@ def interpreted() -> bool:
     return os.environ.get("NUMBA_DISABLE_JIT", "0") not in ("", "0")
 
 
+def stored_address(symbol: str) -> int:
+    """0 if the cache has nothing that this process can run."""
+    stored = cache.load(symbol)
+    return machine_code.load(symbol, machine_code.MachineCode.unpacked(stored)) if stored else 0
+
+
 def _store(symbol: str, code: machine_code.MachineCode, labelled: bytes) -> None:
     if labelled:
         cache.save(symbol + _LABELLED, labelled)
@@ -83,15 +89,16 @@ class Entry:
     def _load(self) -> int:
         report_crashes()
         with _loading:
-            symbol = self.symbol
-            if symbol not in _addresses:
-                stored = cache.load(symbol)
-                address = machine_code.load(symbol, machine_code.MachineCode.unpacked(stored)) if stored else 0
-                _addresses[symbol] = address or self._compile(symbol, self.fingerprint.complete)
-            return _addresses[symbol]
+            if self.symbol not in _addresses:
+                _addresses[self.symbol] = stored_address(self.symbol) or self._compile_unless_another_does()
+            return _addresses[self.symbol]
+
+    def _compile_unless_another_does(self) -> int:
+        Entry.before_compiling()
+        with cache.making(self.symbol):
+            return stored_address(self.symbol) or self._compile(self.symbol, self.fingerprint.complete)
 
     def _compile(self, symbol: str, worth_storing: bool) -> int:
-        Entry.before_compiling()
         from numba import NumbaWarning
 
         from playtest.simulator.jit.optimiser import emit

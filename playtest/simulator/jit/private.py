@@ -68,7 +68,7 @@ _index_from_start_only(operator.getitem, arrayobj.getitem_arraynd_intp)
 _index_from_start_only(operator.setitem, arrayobj.setitem_array, types.Any)
 
 
-def _label_last(builder: Any, kind: type, label: str) -> None:
+def _label_last(builder: Any, kind: Any, label: str) -> None:
     last = next(each for each in reversed(builder.block.instructions) if isinstance(each, kind))
     last.set_metadata(label, builder.module.add_metadata([]))
 
