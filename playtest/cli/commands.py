@@ -1,6 +1,7 @@
 """The commands: each parses, calls one function, and prints."""
 
 import contextlib
+import dataclasses
 import sys
 from pathlib import Path
 from typing import Any
@@ -42,8 +43,11 @@ playtest.command_class = _Command
 def _carry_out(plan: Any, flags: shared.Flags, *extra_files: str) -> Any:
     from playtest.reports.commands.saved_results import run_and_save
 
-    result, files = run_and_save(plan, shared.invocation(flags), extra_files)
-    printing.print_result(result, files, flags["as_json"])
+    invocation, headlines = shared.invocation(flags), printing.Headlines()
+    if not flags["as_json"]:
+        invocation = dataclasses.replace(invocation, on_answers=headlines)
+    result, files = run_and_save(plan, invocation, extra_files)
+    printing.print_result(result, files, flags["as_json"], headlines)
     return result
 
 

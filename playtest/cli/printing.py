@@ -5,6 +5,7 @@ from __future__ import annotations
 import dataclasses
 import itertools
 import json
+import sys
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -72,13 +73,27 @@ def _print_rows(section: Section) -> None:
         say_table([*[""] * len(templates), chart.axis or "value", "95% range", "games"], cells)
 
 
-def _print_scorecard(part: Part) -> None:
+class Headlines:
+    """Prints each of a report's answers once, as soon as it is given a result that has it."""
+
+    def __init__(self) -> None:
+        self._shown: set[str] = set()
+
+    def __call__(self, result: Result) -> None:
+        from playtest.reports.output.terminal import say
+
+        for part in result.parts:
+            for section in part.sections:
+                if section.headline and part.stem(section) not in self._shown:
+                    self._shown.add(part.stem(section))
+                    say(f"{part.title}: {section.question}", style="bold")
+                    say(f"{section.findings[0]}\n", indent="- ")
+        sys.stdout.flush()
+
+
+def _print_changes(part: Part) -> None:
     from playtest.reports.output.terminal import say
 
-    for section in part.sections:
-        if section.headline:
-            say(f"{part.title}: {section.question}", style="bold")
-            say(f"{section.findings[0]}\n", indent="- ")
     if changes := [change for section in part.sections for change in section.recommendations]:
         say(f"{part.title}: the changes that we recommend", style="bold")
         for change in changes:
@@ -100,7 +115,7 @@ def _print_pages(part: Part) -> None:
             print()
 
 
-def print_result(result: Result, files: Sequence[Path], as_json: bool) -> None:
+def print_result(result: Result, files: Sequence[Path], as_json: bool, headlines: Headlines | None = None) -> None:
     from playtest.reports.findings.prose import counted
     from playtest.reports.output.terminal import say
 
@@ -109,8 +124,10 @@ def print_result(result: Result, files: Sequence[Path], as_json: bool) -> None:
         return
     if not result.complete:
         say("This result is partial: its run was interrupted.", style="bold")
+    if result.has_summary:
+        (headlines or Headlines())(result)
     for part in result.parts:
-        (_print_scorecard if result.has_summary else _print_pages)(part)
+        (_print_changes if result.has_summary else _print_pages)(part)
         for text in (*(command for section in part.sections for command in section.commands), *part.facts["notes"]):
             say(f"{text}\n")
     say(f"{counted(sum(part.facts['games'] for part in result.parts), 'games')}, seed {result.seed}.")

@@ -66,6 +66,8 @@ class Plan:
     games: tuple[GamePlan, ...]
     details: Any = None
     """Whatever else decides the result."""
+    is_a_report: bool = False
+    """Then it needs nearly all the code of its games, and its answers are shown as they come."""
 
     @property
     def identity(self) -> str:
@@ -108,9 +110,11 @@ def _with_a_fix(study: Study, seconds: float) -> Study:
     """The seats' study, which goes on to look for a fix if it finds them unfair."""
     share = study.seconds / (study.seconds + seconds)
 
-    def both(request: Request, size: Size, play: Play) -> list[Section]:
-        sections = list(study.answer(request, size.part(share), play))
-        return sections + fix_for_report(request, size.part(1 - share), play, sections[0].rows)
+    def both(request: Request, size: Size, play: Play) -> Iterator[Section]:
+        sections = iter(study.answer(request, size.part(share), play))
+        yield (seats := next(sections))
+        yield from sections
+        yield from fix_for_report(request, size.part(1 - share), play, seats.rows)
 
     return dataclasses.replace(study, answer=both, seconds=study.seconds / share)
 
@@ -120,7 +124,8 @@ def report_plan(requests: Sequence[Request]) -> Plan:
     for request in requests:
         seats, *others = (study for study in all_studies(request.game).values() if _applies(study, request))
         games.append(_studies_plan(request, [_with_a_fix(seats, studies_of(request.game).fixing_seconds), *others]))
-    return Plan("report" if len(requests) > 1 else f"{requests[0].game.name}-report", "Balance report", tuple(games))
+    name = "report" if len(requests) > 1 else f"{requests[0].game.name}-report"
+    return Plan(name, "Balance report", tuple(games), is_a_report=True)
 
 
 def report_files(requests: Sequence[Request]) -> list[str]:
@@ -175,7 +180,7 @@ def empty_result(title: str, games: Sequence[GamePlan], seed: int, command: str)
 
 
 def carry_out(plan: Plan, seed: int, runner: Runner, on_progress: OnProgress, command: str = "") -> Iterator[Result]:
-    """Yields the result so far: before any play, and after each step."""
+    """Yields the result so far: before any play, and after each section."""
     total, done = sum(step.seconds for each in plan.games for step in each.steps), 0.0
     result = empty_result(plan.title, plan.games, seed, command)
     yield result
@@ -183,10 +188,12 @@ def carry_out(plan: Plan, seed: int, runner: Runner, on_progress: OnProgress, co
         request, bench = dataclasses.replace(game.request, seed=seed), Bench(runner)
         for step in game.steps:
             bench.start_step(_portion(on_progress, f"{part.title}: {step.label}", done / total, step.seconds / total))
-            part.sections += step.answer(request, request.size(step.seconds), bench.play)
+            for section in step.answer(request, request.size(step.seconds), bench.play):
+                part.sections.append(section)
+                part.facts = facts_of(game, bench.players, bench.games, bench.notes)
+                yield result
             part.facts = facts_of(game, bench.players, bench.games, bench.notes)
             done += step.seconds
-            yield result
     result.complete = True
 
 

@@ -3,10 +3,11 @@
 import base64
 import contextlib
 import tempfile
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from playtest.reports.commands.forecast import code_for
 from playtest.reports.commands.plans import Plan, carry_out
 from playtest.reports.output.destination import named_file, refuse_to_replace
 from playtest.reports.output.folder import DEFAULT_PARENT, MANIFEST, PROGRESS, Folder, open_folder, read_manifest
@@ -15,9 +16,11 @@ from playtest.reports.output.result import HTML, PDF, Result, restored, scorecar
 from playtest.reports.output.terminal import progress_bar, warn
 from playtest.simulator.batch.checkpoint import Checkpoint
 from playtest.simulator.batch.runner import Runner
+from playtest.simulator.batch.threads import available_cores
 from playtest.simulator.engine.job import digest, new_seed
 from playtest.simulator.errors import InputError, PlaytestError, StrategyError
 from playtest.simulator.files.atomic import refuse_if_in_use, write_bytes
+from playtest.simulator.jit.ahead import compiling_ahead
 from playtest.simulator.model.provenance import code_version
 
 _SINGLE_FILES = (".pdf", ".html", ".png", ".csv", ".parquet")
@@ -34,6 +37,8 @@ class Invocation:
     overwrite: bool = False
     command: str = ""
     """Without the seed, or any flag that only says how and where."""
+    on_answers: Callable[[Result], None] = lambda result: None
+    """Gets a report's result so far, each time that it has grown."""
 
 
 @contextlib.contextmanager
@@ -107,7 +112,9 @@ def _names(result: Result) -> list[str]:
 
 def _play(plan: Plan, folder: Folder, invocation: Invocation) -> Result:
     saved: set[str] = set()
-    with working_in(folder, invocation) as (seed, runner), progress_bar() as on_progress:
+    has_a_spare_core = (invocation.threads or available_cores()) > 1 and not invocation.cluster
+    wanted = code_for([each.request for each in plan.games]) if plan.is_a_report and has_a_spare_core else []
+    with working_in(folder, invocation) as (seed, runner), progress_bar() as on_progress, compiling_ahead(wanted):
         for result in carry_out(plan, seed, runner, on_progress, f"{invocation.command} --seed {seed}"):
             folder.owned = list(dict.fromkeys([*folder.owned, *_names(result)]))
             keep_networks(folder, runner)
@@ -117,6 +124,9 @@ def _play(plan: Plan, folder: Folder, invocation: Invocation) -> Result:
                         write_table(folder.path / f"{part.stem(section)}.parquet", section.rows)
                         saved.add(part.stem(section))
             folder.save(stored(result))
+            if plan.is_a_report:
+                with on_progress.hidden():
+                    invocation.on_answers(result)
     return result
 
 

@@ -4,7 +4,7 @@ import contextlib
 import sys
 import time
 import unicodedata
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from playtest.reports.findings.sections import RATE, Row
@@ -55,11 +55,43 @@ def estimate_cells(row: Row, signed: bool = False) -> list[str]:
     return [value, f"{low} to {high}"]
 
 
+class ProgressBar:
+    """Call it with the share done and a label. Without a `bar` it is quiet."""
+
+    def __init__(self, bar: Any = None) -> None:
+        self._bar = bar
+        self._task = bar and bar.add_task("Starting", total=1, left="")
+        self._first: tuple[float, float] | None = None
+
+    def _time_left(self, share: float) -> str:
+        """Timed from the first progress, since compiling and resumed work say nothing about the pace."""
+        if share and not self._first:
+            self._first = time.monotonic(), share
+        if not self._first or share <= self._first[1]:
+            return ""
+        seconds = int((time.monotonic() - self._first[0]) * (1 - share) / (share - self._first[1]))
+        return f"{seconds // 60}:{seconds % 60:02} left"
+
+    def __call__(self, share: float, label: str) -> None:
+        if self._bar:
+            share = max(share, self._bar.tasks[0].completed)
+            self._bar.update(self._task, completed=share, description=printable(label), left=self._time_left(share))
+
+    @contextlib.contextmanager
+    def hidden(self) -> Iterator[None]:
+        """While something is printed where it stands."""
+        if self._bar:
+            self._bar.stop()
+        yield
+        if self._bar:
+            self._bar.start()
+
+
 @contextlib.contextmanager
-def progress_bar() -> Iterator[Callable[[float, str], None]]:
-    """Yields a function that takes the share done and a label. It is quiet unless standard error is a terminal."""
+def progress_bar() -> Iterator[ProgressBar]:
+    """It is quiet unless standard error is a terminal."""
     if not sys.stderr.isatty():
-        yield lambda share, label: None
+        yield ProgressBar()
         return
     from rich.console import Console
     from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn
@@ -71,17 +103,4 @@ def progress_bar() -> Iterator[Callable[[float, str], None]]:
         TextColumn("{task.fields[left]}"),
     )
     with Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
-        task = bar.add_task("Starting", total=1, left="")
-        first: list[float] = []
-
-        def update(share: float, label: str) -> None:
-            share = max(share, bar.tasks[0].completed)
-            if share and not first:  # time from here, since compiling and resumed work say nothing about the pace
-                first.extend((time.monotonic(), share))
-            seconds = (
-                (time.monotonic() - first[0]) * (1 - share) / (share - first[1]) if first and share > first[1] else None
-            )
-            left = "" if seconds is None else f"{int(seconds) // 60}:{int(seconds) % 60:02} left"
-            bar.update(task, completed=share, description=printable(label), left=left)
-
-        yield update
+        yield ProgressBar(bar)

@@ -1,6 +1,7 @@
 """The studies that suit any game."""
 
 import dataclasses
+from collections.abc import Iterator
 from functools import partial
 
 from playtest.reports.findings.sections import Section
@@ -23,9 +24,9 @@ _LAST = (
 def _with_addition(study: Study, addition: Study) -> Study:
     seconds = study.seconds + addition.seconds
 
-    def both(request: Request, size: Size, play: Play) -> list[Section]:
-        parts = (study, addition)
-        return [each for part in parts for each in part.answer(request, size.part(part.seconds / seconds), play)]
+    def both(request: Request, size: Size, play: Play) -> Iterator[Section]:
+        for part in (study, addition):
+            yield from part.answer(request, size.part(part.seconds / seconds), play)
 
     return dataclasses.replace(study, answer=both, seconds=seconds)
 

@@ -1,6 +1,6 @@
 """Which studies a game has: the shared ones, and its own."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -17,7 +17,7 @@ from playtest.simulator.model.declaration import Game
 from playtest.simulator.model.registry import game_part
 from playtest.simulator.model.rules import Rules
 
-Answer = Callable[[Request, Size, Play], Sequence[Section]]
+Answer = Callable[[Request, Size, Play], Iterable[Section]]
 """Describes experiments, has them played, and makes claims from the results."""
 DeckPages = Callable[[Request, Size, Play, Sequence[tuple[Rules, Rules]], Sequence[Row]], Sequence[Section]]
 """For comparing two decks, given both at each player count, and how the main bot's headline figures moved."""
