@@ -1,11 +1,14 @@
-"""The luck of each throw and each card turned up: the network's chances after it, less their exact mean before.
+"""The luck of each throw and each card turned up: the network's chances after it, less their mean before.
 
-It averages zero whoever plays and whatever the network believes.
+That mean is exact for dice, and a fair sample's for cards. So luck averages zero whoever plays, whatever the network
+believes.
 """
 
+from playtest.simulator.engine.session import Luck, luck
+from playtest.simulator.engine.streams import derive
 from playtest.simulator.jit import Entry, Record, compiled, inlined, rarely, record_type
 from playtest.simulator.jit.lanes import load, zeros_like
-from playtest.simulator.jit.native import address_of, copy_record, count_bits, lowest_bit, record_at
+from playtest.simulator.jit.native import address_of, copy_record, count_bits, lowest_bit, multiply_high, record_at
 from playtest.simulator.model.records import BY_SEAT, NOBODY
 from playtest.simulator.tokyo.cards import Effect
 from playtest.simulator.tokyo.faces import count_dice, count_kept, one_die
@@ -23,6 +26,8 @@ from playtest.strategies.tokyo.master.space import SPACE, TRUST
 
 _MOST_CAMOUFLAGE = 24  # dice that are judged
 _FAITH_IN_CARDS = 0.8  # results move by this share of what the network makes of a card that is turned up
+_CARDS_SAMPLED = 12  # the whole deck would take a fifth of the time, to remove little more luck
+_OWN_STREAM = 1 << 20  # far from those of the studies
 _NOTES = record_type(top_card_seen="?", buyer="i1", is_buying="?", bought="i2")
 """What the judge keeps in a game's `judges_note`."""
 
@@ -87,7 +92,7 @@ def _appraise_hit(view: Record, space: Record, seat: int, damage: int) -> None:
 
 @rarely
 def _judge_camouflage(state: Record, space: Record, seat: int, cancelled: int, dice: int) -> None:
-    view, luck = state.visible, zeros_like(space.chances.seats)
+    view, gain = state.visible, zeros_like(space.chances.seats)
     others = FACES - 1 - (view.monsters[seat].powers[Effect.BACKGROUND_DWELLER] > 0)  # faces that are no heart
     _look(state, space, Moment.ROLLED)
     chance = 1.0
@@ -95,9 +100,9 @@ def _judge_camouflage(state: Record, space: Record, seat: int, cancelled: int, d
         chance *= others / (others + 1)
     for hearts in range(dice + 1):
         _appraise_hit(view, space, seat, dice - hearts)
-        luck = luck + load(space.chances.seats) * ((hearts == cancelled) - chance)
+        gain = gain + load(space.chances.seats) * ((hearts == cancelled) - chance)
         chance *= (dice - hearts) / ((hearts + 1) * others)
-    count_luck(state.session, space.brain, luck)
+    count_luck(state.session, space.brain, gain)
 
 
 @compiled
@@ -143,6 +148,13 @@ def _roller_can_buy(view: Record, sketch: Record, card: Record) -> bool:
     return can_buy and view.turn > 0 and sketch.roller == view.active
 
 
+@inlined
+def _sample_start(state: Record, possible: int) -> int:
+    """From a stream that has no part in the game, so each card is as likely to be in the sample as any other."""
+    stream = derive(luck(state.session, Luck.STUDY), _OWN_STREAM + state.visible.turn)
+    return multiply_high(derive(stream, possible), possible)
+
+
 @compiled
 def _judge_reveal(state: Record, space: Record, card: int, slot: int) -> None:
     """These positions are too rough to be lessons: a network that learned from them played worse."""
@@ -153,7 +165,10 @@ def _judge_reveal(state: Record, space: Record, card: int, slot: int) -> None:
     note_market(view, sketch, board)
     copy_record(space.reach, sketch.reach)
     rest, mean = add_facts(network, no_facts(network), board, 0), zeros_like(space.chances.seats)
-    for index in range(view.deck_size + 1):  # the card itself comes last
+    possible = view.deck_size + 1  # the card itself comes last
+    count, first = min(possible, _CARDS_SAMPLED), _sample_start(state, possible)
+    for step in range(count + 1):
+        index = (first + step) % possible if step < count else view.deck_size
         sketch.market[slot], position.count = state.deck[index] if index < view.deck_size else card, 0
         note_for_next(view, sketch, int(sketch.market[slot]), position)
         copy_record(sketch.reach, space.reach)
@@ -162,7 +177,7 @@ def _judge_reveal(state: Record, space: Record, card: int, slot: int) -> None:
         conclude(network, add_facts(network, rest, position, 0), board, space.chances)
         if _roller_can_buy(view, sketch, view.rules.deck[sketch.market[slot]]):
             _foresee_purchase(view, space, slot, without)
-        mean = mean + load(space.chances.seats) * (1 / (view.deck_size + 1))
+        mean = mean + load(space.chances.seats) * ((step < count) / count)
     count_luck(state.session, space.brain, (load(space.chances.seats) - mean) * _FAITH_IN_CARDS)
 
 
