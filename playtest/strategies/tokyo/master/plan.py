@@ -8,12 +8,12 @@ from typing import Any
 from playtest.simulator.engine.streams import scramble
 from playtest.simulator.jit import Record, compiled, inlined, rarely
 from playtest.simulator.jit.lanes import load, store
-from playtest.simulator.jit.native import array_at, copy_record, count_bits
+from playtest.simulator.jit.native import copy_record, count_bits
 from playtest.simulator.model.records import NOBODY
 from playtest.simulator.tokyo.cards import Effect
 from playtest.simulator.tokyo.state import FACES, Face
 from playtest.strategies.learning.network import add_facts, answer_all, appraise, certain, enquire, no_facts
-from playtest.strategies.tokyo.lookahead import MOST_HANDFULS, MOST_REROLLS, handful
+from playtest.strategies.tokyo.lookahead import MOST_REROLLS, handful
 from playtest.strategies.tokyo.master.facts import note_board, note_market, note_roller, note_sketch
 from playtest.strategies.tokyo.master.outcomes import (
     ACTING,
@@ -35,7 +35,7 @@ from playtest.strategies.tokyo.master.rerolls import (
     number_of,
 )
 from playtest.strategies.tokyo.master.sketch import sketch_key
-from playtest.strategies.tokyo.master.space import KINSHIP, MEMO_SIZE, SHARED_SUMS
+from playtest.strategies.tokyo.master.space import MEMO_SIZE, SHARED_SUMS
 
 _STAMPS = 1 << 30
 _GAIN_BITS = 12
@@ -184,7 +184,6 @@ def _first_to_gain(plan: Record, gains: Gains, index: int) -> int:
 def _appraise_rolls(view: Record, space: Record, level: Record) -> None:
     """As `appraise_roll`, for every roll. Many gain the same, and are appraised once."""
     plan, final, by_kin = space.plan, level.handfuls, not tells_numbers_apart(view)
-    kinships = array_at(plan.kinships, KINSHIP, MOST_HANDFULS)
     plan.stamp, plan.contest_count = plan.stamp % _STAMPS + 1, 0
     index, end = plan.starts[view.dice_count], plan.starts[view.dice_count + 1]
     while index < end:
@@ -192,12 +191,12 @@ def _appraise_rolls(view: Record, space: Record, level: Record) -> None:
         plan.same_as[index] = _first_to_gain(plan, gains, index)
         if plan.same_as[index] == index:
             _ask_about_gains(view, space, gains, level, index)
-        index = int(kinships[index].next_first) if by_kin else index + 1
+        index = int(plan.kinships[index].next_first) if by_kin else index + 1
     answer_all(space.brain.network)
     for contest in plan.contests[: plan.contest_count]:
         copy_record(final[contest.handful], contest.by_way[chosen_way(view, contest.holders, contest.by_way)])
     for index in range(plan.starts[view.dice_count], end):
-        copy_record(final[index], final[plan.same_as[int(kinships[index].first) if by_kin else index]])
+        copy_record(final[index], final[plan.same_as[int(plan.kinships[index].first) if by_kin else index]])
 
 
 @rarely

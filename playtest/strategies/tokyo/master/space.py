@@ -35,13 +35,14 @@ _ATTACK = record_type(stamp="i8", smashes="i8", acting="i8", holders="i8", board
 _LEVEL = on_cache_lines(record_type(handfuls=(BY_SEAT, MOST_HANDFULS)))
 _CONTEST = record_type(handful="i8", holders="i8", by_way=(BY_SEAT, WAYS_TO_YIELD))
 """A roll after which some monsters may yield."""
-KINSHIP = record_type(first="u2", next_first="u2")
+_KINSHIP = record_type(first="u2", next_first="u2")
 """Rolls are kin if they differ only in numbers that score the same. For each: its first kin, and the next such."""
 PLAN = record_type(
     key="i8",  # of the sketch that it is for
     stamp="i8",  # rises each time that the rolls are appraised, which outdates all that bears an older one
     levels="i8",  # how many of `by_rerolls` are filled in
-    **dict.fromkeys(("handfuls", "kinships"), "i8"),  # addresses
+    handfuls="i8",  # address
+    kinships=(_KINSHIP, MOST_HANDFULS),
     starts=("i8", MAX_DICE + 1),
     parts=("i8", MOST_PARTS),
     attacks=(_ATTACK, SHARED_SUMS),  # by smashes
@@ -73,7 +74,7 @@ SPACE = record_type(
 @functools.cache
 def _kinships(most_dice: int) -> np.ndarray:
     rolls, firsts = handfuls_up_to(most_dice)[0]["roll"].tolist(), dict[tuple[int, ...], int]()
-    table = np.zeros(len(rolls), KINSHIP)
+    table = np.zeros(len(rolls), _KINSHIP)
     for index, roll in enumerate(rolls):
         counts = [showing(roll, face) for face in Face]
         table["first"][index] = firsts.setdefault((sum(counts), number_points(roll), *counts[Face.HEART :]), index)
@@ -85,8 +86,8 @@ def master_space(rules: Rules, weights: Mapping[str, float]) -> np.ndarray:
     space = card_space(rules, weights, SPACE)
     most_dice = rules["dice"] + MOST_EXTRA_DICE * rules["cards"]
     prepare(space[0]["plan"], most_dice)
-    space["plan"]["kinships"] = _kinships(most_dice).ctypes.data
-    traits = traits_of(rules.deck, (rules.home or rules).deck)
+    kinships, traits = _kinships(most_dice), traits_of(rules.deck, (rules.home or rules).deck)
+    space["plan"]["kinships"][0, : len(kinships)] = kinships
     space["traits"][0, : len(traits)] = traits
     return space
 
