@@ -1,95 +1,177 @@
-"""Games a second, as ratios measured side by side in one run. Run it on an idle machine.
+"""Speeds, as ratios measured side by side in one run. Run it on an idle machine.
 
-    python benchmarks/speed.py [--baselines FOLDER]
+    python benchmarks/speed.py [--baselines FOLDER] [--released CHECKOUT] [--rounds N] [PART ...]
 
-The folder holds the C yardsticks tokyo.c and monkey.c, which are built with `cc -O3 -march=native`. Without it, only
-playtest's own figures are printed.
+The folder holds the C yardsticks, and the checkout is of the first release. A row that lacks its yardstick gives only
+playtest's own figure.
 """
 
 import argparse
+import json
+import re
 import statistics
 import subprocess
+import sys
 import tempfile
 import time
 from collections.abc import Callable
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
 from common import run_summary
 
 OWN_FILES = Path(__file__).resolve().with_name("plug_ins")
-BRAWLERS = "tokyo -p 2 --set cards=false -s"
-LINE_UPS = {  # label: (baseline, flags, games)
-    "Tokyo, two brawlers, no cards": ("tokyo", f"{BRAWLERS} brawler", 1_000_000),
-    "Monkey, two random players": ("monkey", "monkey -s random", 300_000),
-    "Tokyo, four balanced, full deck": ("tokyo", "tokyo -p 4", 150_000),
-    "Monkey, two planners": ("monkey", "monkey", 300_000),
+NO_CARDS = "--set cards=false"
+BRAWLERS = f"tokyo -p 2 {NO_CARDS} -s"
+LINE_UPS = {  # label: (flags, games)
+    "Tokyo, two brawlers, no cards": (f"{BRAWLERS} brawler", 1_500_000),
+    "Tokyo, four balanced, full deck": ("tokyo -p 4", 200_000),
+    "Monkey, two random players": ("monkey -s random", 500_000),
+    "Monkey, two planners": ("monkey", 300_000),
 }
-PLUG_INS = {
-    "Tokyo": (f"{BRAWLERS} '{OWN_FILES}/brawler.py'", f"{BRAWLERS} brawler", 1_000_000),
-    "Monkey": (f"monkey -s '{OWN_FILES}/random_player.py'", "monkey -s random", 300_000),
-}
-BASELINE_GAMES = {"tokyo": 1_200_000, "monkey": 120_000}
+LEARNING_SECONDS = 30
+Speed = Callable[[], float]
 
 
 def playtest_speed(flags: str, games: int, threads: int = 1, **environment: str) -> float:
+    """Of the ordinary kernel, unless the environment says otherwise."""
+    environment = {"PLAYTEST_LINK": "never", **environment}
     return float(run_summary(f"{flags} -n {games} --threads {threads}", **environment)["games_per_second"])
 
 
-def baseline_speed(program: Path, copies: int = 1) -> float:
-    """By the clock on the wall, as playtest's is."""
-    games, started = BASELINE_GAMES[program.name], time.perf_counter()
-    for run in [subprocess.Popen([program, str(games)], stdout=subprocess.DEVNULL) for _ in range(copies)]:
-        run.wait()
-    return copies * games / (time.perf_counter() - started)
-
-
-def compare(label: str, measure: Callable[[], float], yardstick: Callable[[], float] | None, rounds: int) -> None:
+def compare(label: str, measure: Speed, yardstick: Speed | None, rounds: int, unit: str = "games/s") -> None:
     pairs = [(measure(), yardstick() if yardstick else 0) for _ in range(rounds)]
-    line = f"{label:44}{statistics.median(own for own, _ in pairs):>12,.0f} games/s"
+    line = f"{label:44}{statistics.median(own for own, _ in pairs):>12,.{0 if unit == 'games/s' else 1}f} {unit}"
     if yardstick:
-        ratios = sorted(own / other for own, other in pairs)
+        ratios = sorted(own / other if unit == "games/s" else other / own for own, other in pairs)
         line += f"  {statistics.median(ratios):.3f}x ({ratios[0]:.3f} to {ratios[-1]:.3f})"
     print(line, flush=True)
 
 
-def measure_all(programs: dict[str, Path], rounds: int) -> None:
-    print("One thread, against the C baseline")
-    for label, (baseline, flags, games) in LINE_UPS.items():
-        compare(
-            label,
-            partial(playtest_speed, flags, games),
-            partial(baseline_speed, programs[baseline]) if programs else None,
-            rounds,
-        )
-    print("Two threads, against one")
-    for label, (_, flags, games) in list(LINE_UPS.items())[:2]:
-        compare(label, partial(playtest_speed, flags, 4 * games, 2), partial(playtest_speed, flags, 2 * games), rounds)
-    for name, program in programs.items():
-        compare(
-            f"two copies of {name}.c", partial(baseline_speed, program, 2), partial(baseline_speed, program), rounds
-        )
-    print("A plug-in, against the same strategy built in")
-    for label, (plug_in, built_in, games) in PLUG_INS.items():
-        compare(label, partial(playtest_speed, plug_in, games), partial(playtest_speed, built_in, games), rounds)
-    print("Two experts, one thread")
-    for game, games in (("tokyo", 8000), ("monkey", 800)):
-        compare(game, partial(playtest_speed, f"{game} -p 2 -s expert", games), None, 3)
-    print("NUMBA_DISABLE_JIT=1")
-    for label, (_, flags, _) in LINE_UPS.items():
-        compare(label, partial(playtest_speed, flags, 20, NUMBA_DISABLE_JIT="1"), None, 1)
+@dataclass(frozen=True)
+class Yardsticks:
+    baselines: Path | None
+    released: Path | None
+    folder: Path
+    rounds: int
+
+    def _built(self, name: str, *flags: str) -> Path:
+        source, program = self.baselines / f"{name}.c", self.folder / name
+        subprocess.run(["cc", "-O3", "-march=native", *flags, "-o", program, source, "-lm"], check=True)
+        return program
+
+    def plain_c(self, name: str, games: int) -> Speed | None:
+        if not self.baselines:
+            return None
+        command = [self._built(name), str(games)]
+        return lambda: json.loads(subprocess.check_output(command))["games_per_second"]
+
+    def learned_c(self, name: str, players: int, games: int) -> Speed | None:
+        """It learns first, so that its games are as long as a good player's."""
+        if not self.baselines:
+            return None
+        command = [self._built(name, "-ffast-math"), str(players), self.folder / f"{name}.weights"]
+        subprocess.check_output([*command, str(LEARNING_SECONDS), "1"])
+        play = partial(subprocess.check_output, [*command, "0", str(games)], text=True)
+        return lambda: float(re.search(r"(\d+) games a second", play())[1])
+
+    def first_release(self, measure: Callable[..., float], *arguments: object) -> Speed | None:
+        return partial(measure, *arguments, PYTHONPATH=str(self.released.resolve())) if self.released else None
+
+
+def masters(beside: Yardsticks) -> None:
+    tokyo, monkey = f"tokyo -p 3 {NO_CARDS} -s master", "monkey -p 2 -s master"
+    for label, flags, games, yardstick in (
+        ("Tokyo, three masters, no cards", tokyo, 6000, beside.learned_c("tokyo_learn", 3, 2000)),
+        ("Monkey, two masters", monkey, 50_000, beside.learned_c("monkey_learn", 2, 15_000)),
+        ("Tokyo, four masters", "tokyo -p 4 -s master", 1500, None),
+    ):
+        compare(label, partial(playtest_speed, flags, games), yardstick, beside.rounds)
+
+
+def seconds_to_know(flags: str, games: int, figure: str, **environment: str) -> float:
+    """The whole command's time, scaled from the first seat's margin to one of 0.5 in 100. The games suit that."""
+    run_summary(f"tokyo -p 4 {flags} -n 10", **environment)  # compiles
+    started = time.perf_counter()
+    seat = run_summary(f"tokyo -p 4 {flags} -n {games} --threads 1", **environment)["seats"][0]
+    return (time.perf_counter() - started) * ((seat[f"{figure}high"] - seat[f"{figure}low"]) / 0.01) ** 2
+
+
+def answer(beside: Yardsticks) -> None:
+    own = partial(seconds_to_know, "-s master --adjust", 10_000, "adjusted_")
+    released = beside.first_release(seconds_to_know, "-s expert", 51_000, "")
+    compare("Knowing Tokyo's first seat within 0.5", own, released, min(beside.rounds, 3), "s")
+
+
+def engine(beside: Yardsticks) -> None:
+    yardsticks = (
+        beside.plain_c("tokyo", 2_000_000),
+        beside.first_release(playtest_speed, *LINE_UPS["Tokyo, four balanced, full deck"]),
+        beside.plain_c("monkey", 200_000),
+        None,
+    )
+    for (label, line_up), yardstick in zip(LINE_UPS.items(), yardsticks, strict=True):
+        for kernel, link in (("ordinary", "never"), ("linked", "always")):
+            compare(
+                f"{label}, {kernel}", partial(playtest_speed, *line_up, PLAYTEST_LINK=link), yardstick, beside.rounds
+            )
+
+
+def plug_ins(beside: Yardsticks) -> None:
+    """Each against the same strategy built in, with both kernels linked."""
+    linked = partial(playtest_speed, PLAYTEST_LINK="always")
+    for label, flags, (built_in, games) in (
+        ("A plug-in brawler", f"{BRAWLERS} '{OWN_FILES}/brawler.py'", LINE_UPS["Tokyo, two brawlers, no cards"]),
+        (
+            "A plug-in random player",
+            f"monkey -s '{OWN_FILES}/random_player.py'",
+            LINE_UPS["Monkey, two random players"],
+        ),
+    ):
+        compare(label, partial(linked, flags, games), partial(linked, built_in, games), beside.rounds)
+
+
+def training_speed(game: str, threads: int, seconds: float = 15) -> float:
+    return run_summary(f"{game} --minutes {seconds / 60} --threads {threads}", "train")["games"] / seconds
+
+
+def threads(beside: Yardsticks) -> None:
+    """Two against one."""
+    flags, games = LINE_UPS["Tokyo, two brawlers, no cards"]
+    two, one = partial(playtest_speed, flags, 2 * games, 2), partial(playtest_speed, flags, games)
+    compare("Playing on two threads", two, one, beside.rounds)
+    for game in ("tokyo", "monkey"):
+        compare(f"Training for {game} on two threads", *(partial(training_speed, game, n) for n in (2, 1)), 3)
+
+
+def report_seconds(flags: str, **environment: str) -> float:
+    started = time.perf_counter()
+    run_summary(flags, "report", **environment)
+    return time.perf_counter() - started
+
+
+def report(beside: Yardsticks) -> None:
+    for compiling in filter(
+        None, (partial(report_seconds, "--quick"), beside.first_release(report_seconds, "--quick"))
+    ):
+        compiling()
+    compare("The default report", partial(report_seconds, ""), beside.first_release(report_seconds, ""), 1, "s")
 
 
 def main() -> None:
+    parts = {each.__name__: each for each in (masters, answer, engine, plug_ins, threads, report)}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("parts", nargs="*", metavar="PART", help=", ".join(parts))
     parser.add_argument("--baselines", type=Path)
-    parser.add_argument("--rounds", type=int, default=7)
-    arguments = parser.parse_args()
+    parser.add_argument("--released", type=Path)
+    parser.add_argument("--rounds", type=int, default=5)
+    asked = parser.parse_args()
+    if unknown := set(asked.parts) - set(parts):
+        sys.exit(f"There is no part {unknown.pop()}: choose from {', '.join(parts)}.")
     with tempfile.TemporaryDirectory() as folder:
-        programs = {name: Path(folder, name) for name in BASELINE_GAMES if arguments.baselines}
-        for name, program in programs.items():
-            subprocess.run(["cc", "-O3", "-march=native", "-o", program, arguments.baselines / f"{name}.c"], check=True)
-        measure_all(programs, arguments.rounds)
+        for name in asked.parts or parts:
+            parts[name](Yardsticks(asked.baselines, asked.released, Path(folder), asked.rounds))
 
 
 if __name__ == "__main__":

@@ -18,7 +18,7 @@ def main() -> None:
     parser.add_argument("--rounds", type=int, default=7)
     arguments = parser.parse_args()
     checkouts = Path(__file__).resolve().parents[1], arguments.other.resolve()
-    for label, (*_, flags, games) in {**LINE_UPS, **MORE}.items():
+    for label, (flags, games) in {**LINE_UPS, **MORE}.items():
         own, other = (partial(playtest_speed, f"{flags} --seed 1", games, PYTHONPATH=str(each)) for each in checkouts)
         compare(label, own, other, arguments.rounds)
 
