@@ -13,7 +13,7 @@ from playtest.simulator.engine.links import compile_problem, last_failure
 from playtest.simulator.engine.live_game import LiveGame, stop_flag
 from playtest.simulator.errors import InputError, PlaytestError, StrategyError
 from playtest.simulator.files.user_code import faults_located, origin_of
-from playtest.simulator.jit import CompileError, Entry, Items, Record, interpreted, record_type
+from playtest.simulator.jit import CompileError, Entry, Items, interpreted, record_type
 from playtest.simulator.jit.callbacks import PythonEntry
 from playtest.simulator.jit.interrupts import interruptibly
 from playtest.simulator.jit.marks import offset_of
@@ -36,7 +36,7 @@ class Engine:
         self.kernel = job.kernel or kernel_of(self.game)
         self._linked, self._as_python = linked, False
         self._live = LiveGame(job, stop_flag() if stop is None else stop)
-        self.state: Record = self._live.state
+        self.memory, self.state = self._live.memory, self._live.state
         if seated:
             self.seat_players()
 
@@ -96,7 +96,7 @@ class Engine:
     def _play(self, first_game: int, rows: np.ndarray) -> None:
         last_failure.text = ""
         may_carry_over = self.game.has_users_code and not self.game.family
-        before = self._live.memory.view("u1").copy() if may_carry_over else None
+        before = self.memory.view("u1").copy() if may_carry_over else None
         played = self._run(self._linked or self.kernel, first_game, rows)
         if played == FAILED:
             raise self._explain_choice() or self._explain_rules(before, first_game)
@@ -108,7 +108,7 @@ class Engine:
     def _run(self, kernel: Callable[..., int], first_game: int, rows: np.ndarray) -> int:
         with faults_located(lambda: f"in {name_game(self.job, self.state.session.game)}"):
             try:
-                return kernel(self._live.memory, first_game, rows)
+                return kernel(self.memory, first_game, rows)
             except IllegalChoice:
                 return FAILED
 
@@ -117,7 +117,7 @@ class Engine:
         failed = int(self.state.session.game)
         if before is not None:
             rows = np.empty(1 + failed - first_game, self.game.row_type)
-            self._live.memory.view("u1")[:] = before
+            self.memory.view("u1")[:] = before
             self._run(self.kernel, first_game, rows[1:])  # earlier games may leave something behind
         if self.game.has_users_code:
             authors = kernel_of(self.game.as_python) if self.game.as_python else self.kernel

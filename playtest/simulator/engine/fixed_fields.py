@@ -1,5 +1,6 @@
 """The numbers in a job's state that are the same in every game, and so can be compiled in."""
 
+from collections import Counter
 from collections.abc import Collection, Iterator, Mapping
 from typing import Any
 
@@ -14,31 +15,37 @@ _ONE_OF_A_KIND = ("session", "judge", "visible", "rules", "settings", "intervent
 """Code knows a record only by its type, so no other kind is safe: there may be a second one, with other numbers."""
 
 
-def _field(kind: np.dtype, name: str, value: float) -> Field:
+def _field(kind: np.dtype, name: str, value: float, around: tuple[str, ...] = ()) -> Field:
     layout = [(each, offset_of(kind, each)) for each in kind.names or ()]
-    return Field(read_label(layout, name), write_label(name, offset_of(kind, name)), value)
+    return Field(read_label(layout, name), (*around, write_label(name, offset_of(kind, name))), value)
 
 
 def _within(kind: np.dtype) -> Iterator[np.dtype]:
-    yield kind.base
-    for name in kind.base.names or ():
-        yield from _within(kind.base[name])
+    """Each type in it, and twice if an array holds it."""
+    inner = [each for name in kind.base.names or () for each in _within(kind.base[name])]
+    yield from [kind.base, *inner] * (2 if kind.shape else 1)
 
 
-def made_elsewhere(entry: Entry) -> set[np.dtype]:
-    """The types of which a user's code may hold records of its own."""
-    fingerprint = entry.fingerprint
-    return {kind for each in fingerprint.records for kind in _within(each)} if fingerprint.users_modules else set()
+def doubtful_types(state: np.dtype, entry: Entry | None) -> set[np.dtype]:
+    """Those of which there may be several records: in the state, or of a user's own making in an entry's code."""
+    found = {kind for kind, count in Counter(_within(state)).items() if count > 1}
+    if entry and (fingerprint := entry.fingerprint).users_modules:
+        found |= {kind for each in fingerprint.records for kind in _within(each)}
+    return found
 
 
-def numbers_in(record: Any, unless: Collection[np.dtype]) -> Iterator[Field]:
+def numbers_in(record: Any, unless: Collection[np.dtype], around: tuple[str, ...] = ()) -> Iterator[Field]:
     """A record's own, and those of the records in it that are one of a kind; unless it is of these types."""
     kind = record.dtype
     for name in () if kind in unless else kind.names:
         if kind[name].names and name in _ONE_OF_A_KIND:
-            yield from numbers_in(record[name], unless)
+            yield from numbers_in(record[name], unless, (*around, write_label(name, offset_of(kind, name))))
         elif kind[name].kind in "biuf":
-            yield _field(kind, name, record[name].item())
+            yield _field(kind, name, record[name].item(), around)
+
+
+def view_numbers(state: Any, unless: Collection[np.dtype]) -> Iterator[Field]:
+    return numbers_in(state["visible"], unless, (write_label("visible", offset_of(state.dtype, "visible")),))
 
 
 def named_numbers(kind: np.dtype, values: Mapping[str, float]) -> Iterator[Field]:

@@ -5,13 +5,13 @@ It plays the same games as the ordinary one, and is not used unless a trial show
 
 import dataclasses
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from enum import Enum
 
 import numpy as np
 
 from playtest.simulator.engine.engine import Engine
-from playtest.simulator.engine.fixed_fields import made_elsewhere, named_numbers, numbers_in
+from playtest.simulator.engine.fixed_fields import doubtful_types, named_numbers, numbers_in, view_numbers
 from playtest.simulator.engine.job import Job, digest
 from playtest.simulator.engine.links import link
 from playtest.simulator.engine.player import Player
@@ -78,20 +78,18 @@ def _glue(bots: Sequence[Sequence[Part]]) -> str:
     )
 
 
-def _shared(engines: Sequence[Engine], entry: Entry, *, view_only: bool) -> list[Field]:
+def _shared(engines: Sequence[Engine], find: Callable[..., Iterable[Field]], entry: Entry | None) -> list[Field]:
     """What differs between two engines, such as an address or the seed, is no constant."""
-    is_translated = engines[0].game.family and not view_only
-    unless = () if is_translated else made_elsewhere(entry)
-    states = [each.state.visible if view_only else each.state for each in engines]
-    return [
-        field for field, other in zip(*(numbers_in(each, unless) for each in states), strict=True) if field == other
-    ]
+    unless = doubtful_types(engines[0].game.state_type, entry)
+    pairs = zip(*(find(each.memory[0], unless) for each in engines), strict=True)
+    return [field for field, other in pairs if field == other]
 
 
 def _kernel_part(job: Job, engines: Sequence[Engine]) -> Part:
     kernel, (mistakes, *others) = engines[0].kernel, {player.mistakes for player in job.players}
     of_every_bot = named_numbers(BOT, {} if others else {"mistakes": mistakes})
-    return Part(kernel, (*_shared(engines, kernel, view_only=False), *of_every_bot))
+    is_translated = bool(job.rules.game.family)  # then its author's code holds no records
+    return Part(kernel, (*_shared(engines, numbers_in, None if is_translated else kernel), *of_every_bot))
 
 
 def _bot_part(player: Player, decision: int, engines: Sequence[Engine]) -> Part | None:
@@ -100,7 +98,7 @@ def _bot_part(player: Player, decision: int, engines: Sequence[Engine]) -> Part 
     if linked.entry is None:
         return None
     weights = named_numbers(linked.bot_type["weights"], player.weights)
-    return Part(linked.entry, (*_shared(engines, linked.entry, view_only=True), *weights))
+    return Part(linked.entry, (*_shared(engines, view_numbers, linked.entry), *weights))
 
 
 def _passes_trial(job: Job, kernel: Entry) -> bool:

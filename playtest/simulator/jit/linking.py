@@ -28,8 +28,8 @@ class Field:
     """One number of a record, which is to be a constant unless the program writes to it."""
 
     read: str
-    write: str
-    """Its two labels."""
+    writes: tuple[str, ...]
+    """The labels of reading it, and of writing to it or to a record around it."""
     value: float
 
 
@@ -49,7 +49,7 @@ def _constant(kind: str, value: float) -> str:
 
 
 def _folded(code: str, fields: Iterable[Field], written: set[str]) -> str:
-    values = {field.read: field.value for field in fields if field.write not in written}
+    values = {field.read: field.value for field in fields if written.isdisjoint(field.writes)}
 
     def replace(load: re.Match[str]) -> str:
         kind, label = load.groups()
