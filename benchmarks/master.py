@@ -71,17 +71,6 @@ def luck(seed: int) -> None:
         print(f"{strategy}: first seat {rate(whole)} for {100 * exact:.2f}; {covered} of {REPEATS} intervals cover it")
 
 
-def speed(seed: int) -> None:
-    line_ups = {"monkey -s master": 40_000, "monkey -s expert": 500, "tokyo -p 4 -s master": 1200}
-    rounds = [
-        [run_summary(f"{flags} -n {n} --threads 1 --seed {seed}")["games_per_second"] for flags, n in line_ups.items()]
-        for _ in range(3)
-    ]
-    for flags, speeds in zip(line_ups, zip(*rounds, strict=True), strict=True):
-        print(f"{flags:30} {np.median(speeds):,.0f} games a second")
-    print(f"Monkey's master is {np.median([master / expert for master, expert, _ in rounds]):.0f} times its expert")
-
-
 def training(seed: int) -> None:
     for flags, others, games in UNSEEN_RULES:
         with tempfile.TemporaryDirectory() as folder:
@@ -91,7 +80,7 @@ def training(seed: int) -> None:
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (strength, counter, luck, speed, training)}
+    parts = {part.__name__: part for part in (strength, counter, luck, training)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of {', '.join(parts)}")
     parser.add_argument("--seed", type=int, default=1000)

@@ -2,6 +2,8 @@
 
 import os
 import subprocess
+import time
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -10,9 +12,12 @@ from hypothesis import strategies as st
 from support import COMMAND, PIG, process
 
 from playtest.simulator.engine.session import note_leader
-from playtest.simulator.jit import Entry, compiled, native
+from playtest.simulator.jit import Entry, cache, compiled, native, record_type
+from playtest.simulator.jit.ahead import compiling_ahead
 from playtest.simulator.jit.fingerprint import Fingerprint
+from playtest.simulator.jit.marks import on_cache_lines
 from playtest.simulator.model.records import SESSION
+from playtest.simulator.tokyo.faces import first_dice
 
 COMPILING = "happens once"
 
@@ -97,3 +102,33 @@ def test_two_first_runs_at_once_and_a_cache_that_cannot_be_written():
     assert [run.returncode for run in runs] == [0, 0]
     assert results[0] == results[1] == unwritable.stdout.splitlines()[:6]
     assert "PLAYTEST_CACHE" in unwritable.stderr
+
+
+def test_a_second_process_compiles_ahead_and_this_one_then_only_loads(monkeypatch):
+    monkeypatch.setenv("PLAYTEST_CACHE", str(Path("cache").absolute()))
+    make = partial(Entry, first_dice, int, int)
+    with compiling_ahead([make]):
+        for _ in range(600):
+            time.sleep(0 if cache.has(make().symbol) else 0.1)
+    monkeypatch.setattr(Entry, "_compile", None)
+    assert make()(0b101100, 2) == 0b001100
+
+
+def test_only_one_process_at_a_time_makes_a_file():
+    key = f"test-{os.getpid()}"
+    with cache.making(key):
+        assert cache.is_being_made(key)
+    assert not cache.is_being_made(key)
+
+
+def test_a_record_on_cache_lines_stays_there_in_any_other():
+    inner = record_type(first="i1", lanes=(on_cache_lines(record_type(cells=("i2", 5))), 3))
+    outer = record_type(flag="?", inner=inner, count="i4")
+    assert [outer.fields[name][1] for name in outer.names] == [0, 64, 64 + 4 * 64]
+    assert outer.itemsize == 6 * 64
+
+
+@given(st.integers(0, (1 << 16) - 1) | st.integers(0, 255), st.integers(-2, 20))
+def test_the_first_dice_of_a_mask(dice, count):
+    each = [1 << die for die in range(16) if dice >> die & 1]
+    assert first_dice(dice, count) == sum(each[: max(count, 0)])

@@ -3,6 +3,7 @@ import itertools
 import json
 import math
 import re
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -12,6 +13,7 @@ from pypdf import PdfReader
 from support import PIG, document, invoke, job_for, rows_of
 
 from playtest import reports
+from playtest.reports.measure.bench import Bench
 from playtest.simulator.engine.engine import Engine
 from playtest.simulator.engine.job import Job
 from playtest.simulator.monkey.match import MATCH_KERNEL
@@ -224,6 +226,15 @@ def test_a_match_favours_the_better_player_more_than_one_game():
     table = reports.study("monkey", "skill", players=2, strategies=["greedy", "planner"], games=20_000, seed=1)
     one_game = table.set_index("strategy").loc["planner"]
     assert table.attrs["tables"]["matches"][0]["low"] > one_game["high"] > one_game["low"] > 0.5
+
+
+def test_a_report_shows_each_answer_once_and_before_it_plays_on(monkeypatch):
+    play = Bench.play
+    monkeypatch.setattr(Bench, "play", lambda *arguments: print("(playing)") or play(*arguments))
+    shown = invoke("report", PIG, "-n", 2000, "--seed", 1)
+    questions = ["Is going first unfair?", "How long is a game", "How much is luck?"]
+    assert [shown.count(each) for each in questions] == [1, 1, 1]
+    assert all("(playing)" in shown[shown.index(one) : shown.index(other)] for one, other in pairwise(questions))
 
 
 def test_the_report_has_scorecards_real_text_bookmarks_and_a_file_for_each_chart():

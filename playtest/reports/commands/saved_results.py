@@ -20,7 +20,7 @@ from playtest.simulator.batch.threads import available_cores
 from playtest.simulator.engine.job import digest, new_seed
 from playtest.simulator.errors import InputError, PlaytestError, StrategyError
 from playtest.simulator.files.atomic import refuse_if_in_use, write_bytes
-from playtest.simulator.jit.ahead import compiling_ahead
+from playtest.simulator.jit.ahead import Wanted, compiling_ahead
 from playtest.simulator.model.provenance import code_version
 
 _SINGLE_FILES = (".pdf", ".html", ".png", ".csv", ".parquet")
@@ -110,11 +110,18 @@ def _names(result: Result) -> list[str]:
     return [*tables, *own, *scorecards, *[PDF, HTML] * bool(stems)]
 
 
+def _code_ahead(plan: Plan, invocation: Invocation) -> list[Wanted]:
+    has_a_spare_core = (invocation.threads or available_cores()) > 1 and not invocation.cluster
+    return code_for([each.request for each in plan.games]) if plan.is_a_report and has_a_spare_core else []
+
+
 def _play(plan: Plan, folder: Folder, invocation: Invocation) -> Result:
     saved: set[str] = set()
-    has_a_spare_core = (invocation.threads or available_cores()) > 1 and not invocation.cluster
-    wanted = code_for([each.request for each in plan.games]) if plan.is_a_report and has_a_spare_core else []
-    with working_in(folder, invocation) as (seed, runner), progress_bar() as on_progress, compiling_ahead(wanted):
+    with (
+        working_in(folder, invocation) as (seed, runner),
+        progress_bar() as on_progress,
+        compiling_ahead(_code_ahead(plan, invocation)),
+    ):
         for result in carry_out(plan, seed, runner, on_progress, f"{invocation.command} --seed {seed}"):
             folder.owned = list(dict.fromkeys([*folder.owned, *_names(result)]))
             keep_networks(folder, runner)
