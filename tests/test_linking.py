@@ -8,9 +8,9 @@ import pytest
 from support import PIG, RELEASED_PIG, document, job_for
 from tabletop_games import EXAMPLES, loaded
 
-from playtest.simulator.engine import linked
+from playtest.simulator.engine import linked_kernels
 from playtest.simulator.engine.engine import Engine
-from playtest.simulator.engine.linked import Linking, linked_kernel
+from playtest.simulator.engine.linked_kernels import Linking, linked_kernel
 from playtest.simulator.errors import InputError
 
 BOT = "def roll_or_hold(view, choices, bot):\n    return view.stake > view.rules.goal // 6\n"
@@ -33,7 +33,7 @@ def assert_same_when_linked(job):
 @pytest.fixture
 def _no_trial(monkeypatch):
     """So that only what is left unfolded can keep the games the same."""
-    monkeypatch.setattr(linked, "_passes_trial", lambda *_: True)
+    monkeypatch.setattr(linked_kernels, "_passes_trial", lambda *_: True)
 
 
 def edited_pig(*changes):
@@ -48,13 +48,15 @@ def edited_pig(*changes):
 @pytest.mark.usefixtures("_no_trial")
 def test_mixed_line_ups_plug_ins_and_users_games():
     Path("bot.py").write_text(BOT)
-    assert_same_when_linked(job_for("monkey", "planner", "planner:mistakes=0.2", "greedy", players=3, fixed_seats=False))
+    assert_same_when_linked(
+        job_for("monkey", "planner", "planner:mistakes=0.2", "greedy", players=3, fixed_seats=False)
+    )
     assert_same_when_linked(job_for(RELEASED_PIG, "bot.py", "cautious", fixed_seats=False))
     assert_same_when_linked(job_for(loaded(EXAMPLES["harbour"]), "random", players=3))
 
 
 def test_the_options_are_compiled_in_and_a_stored_kernel_serves_only_its_own(monkeypatch):
-    monkeypatch.setattr(linked, "_TRIAL_GAMES", 10)
+    monkeypatch.setattr(linked_kernels, "_TRIAL_GAMES", 10)
     job, longer = (job_for(PIG, "random", goal=goal) for goal in (31, 90))
     kernel = assert_same_when_linked(job)
     assert np.array_equal(games(longer, kernel), games(job))
@@ -78,7 +80,7 @@ def test_a_field_that_may_differ_is_left_alone(changes):
 
 
 def test_one_that_plays_other_games_is_not_used(monkeypatch):
-    monkeypatch.setattr(linked, "doubtful_types", lambda *_: set())
+    monkeypatch.setattr(linked_kernels, "doubtful_types", lambda *_: set())
     assert not linked_kernel(
         edited_pig(("turns=", "spare=RULES, turns="), (GOAL, "> state.spare.goal:")), Linking.ALWAYS
     )
@@ -86,12 +88,12 @@ def test_one_that_plays_other_games_is_not_used(monkeypatch):
 
 def test_only_a_long_run_is_linked_unless_the_user_says_otherwise(monkeypatch):
     asked, words = [], ("run", PIG, "-s", "random", "-n", 3000, "--seed", 1)
-    link = linked.linked_kernel
+    link = linked_kernel
     monkeypatch.setattr(
         "playtest.simulator.batch.task.linked_kernel", lambda *args: asked.append(link(*args)) or asked[-1]
     )
     seats = document(*words)["seats"]
-    monkeypatch.setattr(linked, "_SECONDS_TO_REPAY", 1e-9)
+    monkeypatch.setattr(linked_kernels, "_SECONDS_TO_REPAY", 1e-9)
     assert document(*words)["seats"] == seats
     monkeypatch.setenv("PLAYTEST_LINK", "never")
     document(*words)

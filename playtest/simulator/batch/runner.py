@@ -12,7 +12,7 @@ from playtest.simulator.batch.checkpoint import Checkpoint
 from playtest.simulator.batch.task import Tally, Task, merged
 from playtest.simulator.batch.threads import MAX_THREADS, Threads, Workers
 from playtest.simulator.engine.job import Job
-from playtest.simulator.engine.linked import Linking
+from playtest.simulator.engine.linked_kernels import Linking
 from playtest.simulator.model.options import whole_number
 
 _FIRST_CHUNK_GAMES = 16

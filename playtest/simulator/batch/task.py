@@ -13,7 +13,7 @@ import numpy as np
 
 from playtest.simulator.engine.engine import Engine
 from playtest.simulator.engine.job import Job, digest
-from playtest.simulator.engine.linked import Linking, linked_kernel
+from playtest.simulator.engine.linked_kernels import Linking, linked_kernel
 from playtest.simulator.jit import Entry
 from playtest.simulator.jit.fingerprint import Fingerprint
 from playtest.simulator.jit.marks import is_trusted
