@@ -1,5 +1,6 @@
-"""The waits that a designer feels, from an empty cache; and time and memory at 10 and 100 million games."""
+"""The waits that a designer feels, from an empty cache, each with the most memory that it took."""
 
+import contextlib
 import os
 import shlex
 import signal
@@ -10,6 +11,7 @@ import time
 
 import psutil
 
+_OUTPUT = "output.txt"
 BRAWLERS = "run tokyo -p 2 --set cards=false -s brawler"
 COMMANDS = {
     "--help": "--help",
@@ -21,28 +23,32 @@ COMMANDS = {
     "solving other rules of that size": "run tokyo -p 2 --set cards=false --set enter_points=2 -s perfect -n 10",
     "report --quick, compiling the rest": "report --quick",
     "report --quick": "report --quick",
-    "report": "report",
-    "init": "init tokyo --set jets.cost=3",
-    "compare after editing a card": "compare tokyo rules.toml",
     "10 million games": f"{BRAWLERS} -n 10M",
     "100 million games": f"{BRAWLERS} -n 100M",
+    "half a minute of training": "train tokyo --minutes 0.5 --out short.net",
+    "two minutes of training": "train tokyo --minutes 2 --out long.net",
 }
 
 
 def start(words: str, folder: str) -> psutil.Popen:
     environment = {**os.environ, "PLAYTEST_CACHE": os.path.join(folder, "cache")}
     command = [sys.executable, "-m", "playtest", *shlex.split(words)]
-    return psutil.Popen(command, cwd=folder, env=environment, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    with open(os.path.join(folder, _OUTPUT), "wb") as output:
+        return psutil.Popen(command, cwd=folder, env=environment, stdout=output, stderr=subprocess.DEVNULL)
 
 
-def time_and_memory(words: str, folder: str) -> tuple[float, float]:
-    started, run, peak = time.perf_counter(), start(words, folder), 0
+def measure(label: str, words: str, folder: str) -> None:
+    started, run, peak, first_output = time.perf_counter(), start(words, folder), 0, 0.0
     while run.poll() is None:
-        peak = max(peak, run.memory_info().rss)
-        time.sleep(0.02)
+        with contextlib.suppress(psutil.Error):  # one may just have ended
+            peak = max(peak, sum(each.memory_info().rss for each in (run, *run.children())))
+        if not os.path.getsize(os.path.join(folder, _OUTPUT)):
+            first_output = time.perf_counter() - started
+        time.sleep(0.05)
     if run.returncode:
         sys.exit(f"playtest {words} failed")
-    return time.perf_counter() - started, peak / 1e6
+    seconds = time.perf_counter() - started
+    print(f"{label:40}{seconds:8.1f} s{peak / 1e6:7.0f} MB; first output at {first_output:.0f} s", flush=True)
 
 
 def interruption(folder: str) -> float:
@@ -56,9 +62,10 @@ def interruption(folder: str) -> float:
 
 def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
+        measure("the first report", "report", folder)
+    with tempfile.TemporaryDirectory() as folder:
         for label, words in COMMANDS.items():
-            seconds, megabytes = time_and_memory(words, folder)
-            print(f"{label:40}{seconds:8.2f} s{megabytes:7.0f} MB", flush=True)
+            measure(label, words, folder)
         if os.name != "nt":
             print(f"{'Ctrl-C with eight experts':40}{interruption(folder):8.2f} s")
 

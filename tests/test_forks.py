@@ -14,7 +14,7 @@ from every_game import GAMES
 from support import RELEASED_PIG, assert_rate, document, job_for, process, rows_of, written
 
 from playtest.simulator.engine.engine import Engine
-from playtest.simulator.engine.forks import branch, deal_afresh, overrule, play_on
+from playtest.simulator.engine.forks import branch, deal_afresh, play_on
 from playtest.simulator.engine.replay import replay, set_position
 from playtest.simulator.engine.streams import STREAM
 from playtest.simulator.errors import StrategyError

@@ -1,6 +1,6 @@
 """Forks: standing at the decision that is being made, and playing on from it in another copy of the game.
 
-Get a fork from `branch` or `imagine`; `force` or `overrule` any answers; then `play_on`. There is room for one of each
+Get a fork from `branch` or `imagine`; `force` any answers; then `play_on`. There is room for one of each
 kind, which the next takes over. A fork is known by its trail, and `fork.state` is the address of its game.
 """
 
@@ -83,13 +83,6 @@ def imagine(bot: Record) -> Record:
 def force(fork: Record, answer: int) -> None:
     """Give the next answer without asking the bot."""
     fork.scripted = append(fork, fork.scripted, answer)
-
-
-@inlined
-def overrule(fork: Record, answer: int) -> None:
-    """Ask the bot, so that its stream and memory move on as they did, but give this answer."""
-    force(fork, answer)
-    fork.rehearsed = fork.scripted
 
 
 @inlined
