@@ -14,7 +14,7 @@ from every_game import GAMES
 from support import RELEASED_PIG, assert_rate, document, job_for, process, rows_of, written
 
 from playtest.simulator.engine.engine import Engine
-from playtest.simulator.engine.forks import branch, deal_afresh, play_on
+from playtest.simulator.engine.forks import branch, deal_afresh, force, play_on
 from playtest.simulator.engine.replay import replay, set_position
 from playtest.simulator.engine.streams import STREAM
 from playtest.simulator.errors import StrategyError
@@ -90,6 +90,12 @@ def result_of(fork, job):
 
 def stream(counter):
     return plain(np.array([(counter,)], STREAM)[0])
+
+
+def overrule(fork, answer):
+    """Ask the bot, so that its stream and memory move on as they did, but give this answer."""
+    force(fork, answer)
+    fork.rehearsed = fork.scripted
 
 
 def deal_and_look(state, answer, counter, look):

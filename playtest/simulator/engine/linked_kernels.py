@@ -132,7 +132,10 @@ def linked_kernel(job: Job, linking: Linking) -> Entry | None:
     symbol = f"playtest_{digest([main.name, glue])[:32]}"
     if address := stored_address(symbol):
         return _kernel_at(address, main.entry)
-    code = join(symbol, main, glue, [part for parts in bots for part in parts]) if linking is Linking.ALWAYS else None
+    if linking is not Linking.ALWAYS:
+        return None
+    Entry.before_compiling()
+    code = join(symbol, main, glue, [part for parts in bots for part in parts])
     if not (code and (address := machine_code.load(symbol, code))):
         return None
     if not _passes_trial(job, kernel := _kernel_at(address, main.entry)):

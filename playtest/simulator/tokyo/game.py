@@ -74,10 +74,6 @@ GAME = Game(
     real_choice="a choice beyond the dice (a card within reach, or whether to yield)",
     seconds_per_turn=45,
     pace=Pace(real_choices="real_choices", knocked_out="eliminated_turn"),
-    forking=Forking(
-        turn.redeal,
-        left_out=("intervention", "visible.rules", "choices", "blows"),
-        counted={"visible.kept": "visible.kept_count"},
-    ),
+    forking=Forking(turn.redeal, left_out=("intervention", "visible.rules", "choices", "blows")),
     telling=Telling(Event.TURN, table_talk.standings, table_talk.prompt),
 )
