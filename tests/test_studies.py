@@ -3,6 +3,7 @@ import itertools
 import json
 import math
 import re
+import subprocess
 from itertools import pairwise
 from pathlib import Path
 
@@ -10,7 +11,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from pypdf import PdfReader
-from support import PIG, document, invoke, job_for, rows_of
+from support import COMMAND, PIG, document, invoke, job_for, rows_of
 
 from playtest import reports
 from playtest.reports.measure.bench import Bench
@@ -235,6 +236,13 @@ def test_a_report_shows_each_answer_once_and_before_it_plays_on(monkeypatch):
     questions = ["Is going first unfair?", "How long is a game", "How much is luck?"]
     assert [shown.count(each) for each in questions] == [1, 1, 1]
     assert all("(playing)" in shown[shown.index(one) : shown.index(other)] for one, other in pairwise(questions))
+
+
+def test_a_report_is_written_though_nobody_reads_its_answers():
+    command = [*COMMAND, "report", PIG, "-n", "2000", "--out", "out"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE) as run:
+        run.stdout.close()
+    assert len(PdfReader("out/report.pdf").pages) > 3
 
 
 def test_the_report_has_scorecards_real_text_bookmarks_and_a_file_for_each_chart():

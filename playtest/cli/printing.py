@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import contextlib
 import dataclasses
 import itertools
 import json
 import sys
 from collections.abc import Sequence
+from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -79,16 +81,19 @@ class Headlines:
     def __init__(self) -> None:
         self._shown: set[str] = set()
 
-    def __call__(self, result: Result) -> None:
+    def __call__(self, result: Result, making_room: AbstractContextManager[None] | None = None) -> None:
         from playtest.reports.output.terminal import say
 
-        for part in result.parts:
-            for section in part.sections:
-                if section.headline and part.stem(section) not in self._shown:
-                    self._shown.add(part.stem(section))
-                    say(f"{part.title}: {section.question}", style="bold")
-                    say(f"{section.findings[0]}\n", indent="- ")
-        sys.stdout.flush()
+        answers = {part.stem(each): (part, each) for part in result.parts for each in part.sections if each.headline}
+        new, self._shown = [answers[stem] for stem in answers if stem not in self._shown], set(answers)
+        if not new:
+            return
+        # A reader who has gone, as after `| head`, must not cost the report its files.
+        with making_room or contextlib.nullcontext(), contextlib.suppress(OSError):
+            for part, section in new:
+                say(f"{part.title}: {section.question}", style="bold")
+                say(f"{section.findings[0]}\n", indent="- ")
+            sys.stdout.flush()
 
 
 def _print_changes(part: Part) -> None:

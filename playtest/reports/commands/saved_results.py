@@ -9,6 +9,7 @@ from pathlib import Path
 
 from playtest.reports.commands.forecast import code_for
 from playtest.reports.commands.plans import Plan, carry_out
+from playtest.reports.findings.shell import command_line
 from playtest.reports.output.destination import named_file, refuse_to_replace
 from playtest.reports.output.folder import DEFAULT_PARENT, MANIFEST, PROGRESS, Folder, open_folder, read_manifest
 from playtest.reports.output.receipts import find_receipt, keep_receipt
@@ -37,8 +38,8 @@ class Invocation:
     overwrite: bool = False
     command: str = ""
     """Without the seed, or any flag that only says how and where."""
-    on_answers: Callable[[Result], None] = lambda result: None
-    """Gets a report's result so far, each time that it has grown."""
+    on_answers: Callable[[Result, contextlib.AbstractContextManager[None]], None] = lambda *_: None
+    """Gets a report's result so far each time that it has grown, and a block within which it may print."""
 
 
 @contextlib.contextmanager
@@ -55,6 +56,8 @@ def working_in(folder: Folder, invocation: Invocation) -> Iterator[tuple[int, Ru
             yield seed, runner
     except KeyboardInterrupt:
         kept = f" The partial result is in {folder.path}: repeat the command to go on."
+        if PDF in folder.owned:
+            kept += f" To get the pages that are ready: {command_line('report', '--from', folder.path)}"
         warn(f"Interrupted.{kept if (folder.path / MANIFEST).exists() else ''}")
         raise
     except (InputError, StrategyError):
@@ -132,8 +135,7 @@ def _play(plan: Plan, folder: Folder, invocation: Invocation) -> Result:
                         saved.add(part.stem(section))
             folder.save(stored(result))
             if plan.is_a_report:
-                with on_progress.hidden():
-                    invocation.on_answers(result)
+                invocation.on_answers(result, on_progress.hidden())
     return result
 
 

@@ -29,9 +29,10 @@ def say(text: str, *, style: str = "", indent: str = "") -> None:
     from rich.text import Text
 
     line = Table.grid()
-    line.add_column(no_wrap=True)
+    if indent:
+        line.add_column(no_wrap=True)
     line.add_column(overflow="fold")
-    line.add_row(indent, Text(printable(text), style))
+    line.add_row(*filter(None, [indent]), Text(printable(text), style))
     Console().print(line)
 
 
