@@ -25,8 +25,8 @@ def compiling_ahead(wanted: Iterable[Wanted]) -> Iterator[None]:
             with contextlib.suppress(OSError), tempfile.TemporaryFile() as orders:  # else they compile when needed
                 pickle.dump(missing, orders)
                 orders.seek(0)
-                helper = start_python(compile_all, stdin=orders, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-                stack.callback(helper.wait)
+                helper = start_python(compile_all, stdin=orders, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL)
+                stack.enter_context(helper)
                 stack.callback(helper.kill)
         yield
 
@@ -34,6 +34,7 @@ def compiling_ahead(wanted: Iterable[Wanted]) -> Iterator[None]:
 def compile_all() -> None:
     gc.set_threshold(50_000)  # compiling makes many objects, and collecting them often costs seconds
     for make in pickle.load(sys.stdin.buffer):
+        print(flush=True)  # fails, and so ends this process, if the first one has been killed
         entry = make()
         if not cache.has(entry.symbol) and not cache.is_being_made(entry.symbol):
             _ = entry.address
