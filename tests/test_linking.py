@@ -79,6 +79,15 @@ def test_a_field_that_may_differ_is_left_alone(changes):
     assert_same_when_linked(edited_pig(*changes))
 
 
+@pytest.mark.usefixtures("_no_trial")
+def test_code_that_numba_optimises_by_itself_is_not_linked():
+    helper = "@numba.njit\ndef lower(rules):\n    rules.goal = 20\n\n\n@compiled\ndef set_up"
+    job = edited_pig(
+        ("@compiled\ndef set_up", helper), ("    view.seat = state", "    lower(view.rules)\n    view.seat = state")
+    )
+    assert not linked_kernel(job, Linking.ALWAYS)
+
+
 def test_one_that_plays_other_games_is_not_used(monkeypatch):
     monkeypatch.setattr(linked_kernels, "doubtful_types", lambda *_: set())
     assert not linked_kernel(

@@ -1,5 +1,6 @@
 """The door from Python into machine code."""
 
+import dataclasses
 import functools
 import os
 import threading
@@ -17,7 +18,6 @@ from playtest.simulator.jit.interrupts import interruptibly
 from playtest.simulator.jit.marks import Argument, Items
 from playtest.simulator.jit.native import PYTHON_ENTRIES, array_at, call, record_at
 
-_LABELLED = "-labelled"
 _addresses: dict[str, int] = {}
 _loading = threading.RLock()
 
@@ -30,18 +30,14 @@ def interpreted() -> bool:
     return os.environ.get("NUMBA_DISABLE_JIT", "0") not in ("", "0")
 
 
+def _stored(symbol: str) -> machine_code.MachineCode | None:
+    packed = cache.load(symbol)
+    return machine_code.MachineCode.unpacked(packed) if packed else None
+
+
 def stored_address(symbol: str) -> int:
     """0 if the cache has nothing that this process can run."""
-    stored = cache.load(symbol)
-    return machine_code.load(symbol, machine_code.MachineCode.unpacked(stored)) if stored else 0
-
-
-def _store(symbol: str, code: machine_code.MachineCode, labelled: bytes) -> None:
-    if labelled:
-        cache.save(symbol + _LABELLED, labelled)
-    if not cache.save(symbol, code.packed()):
-        problem = f"Cannot write to {cache.folder()}, so every run compiles. Set PLAYTEST_CACHE to another folder."
-        warnings.warn(problem, PlaytestWarning, stacklevel=1)
+    return machine_code.load(symbol, code) if (code := _stored(symbol)) else 0
 
 
 class Entry:
@@ -96,9 +92,9 @@ class Entry:
     def _compile_unless_another_does(self) -> int:
         Entry.before_compiling()
         with cache.making(self.symbol):
-            return stored_address(self.symbol) or self._compile(self.symbol, self.fingerprint.complete)
+            return stored_address(self.symbol) or self._compile(self.symbol, self.fingerprint)
 
-    def _compile(self, symbol: str, worth_storing: bool) -> int:
+    def _compile(self, symbol: str, fingerprint: Fingerprint) -> int:
         from numba import NumbaWarning
 
         from playtest.simulator.jit.optimiser import emit
@@ -107,20 +103,23 @@ class Entry:
             back_end = back_ends.chosen()
             try:
                 module = back_end.build(symbol, self.function, self.arguments)
-                labelled = module.as_bitcode() if back_end.LABELS else b""
+                labelled = module.as_bitcode() if back_end.LABELS and not fingerprint.has_jitted else b""
                 code, portable = emit(symbol, module)
             except Exception as error:  # numba reports unsupported code in many ways
                 raise CompileError(error) from error
         address = machine_code.load(symbol, code)
         if not address:
             raise CompileError("it calls code that cannot be found")
-        if worth_storing and portable:
-            _store(symbol, code, labelled)
+        packed = dataclasses.replace(code, labelled=labelled).packed()
+        if fingerprint.complete and portable and not cache.save(symbol, packed):
+            problem = f"Cannot write to {cache.folder()}, so every run compiles. Set PLAYTEST_CACHE to another folder."
+            warnings.warn(problem, PlaytestWarning, stacklevel=1)
         return address
 
-    def labelled_code(self) -> bytes | None:
-        """For `linking`, once it has been compiled."""
-        return cache.load(self.symbol + _LABELLED)
+    def labelled_code(self) -> bytes:
+        """For `linking`. It may have none."""
+        _ = self.address  # compiling stores it
+        return code.labelled if (code := _stored(self.symbol)) else b""
 
     def __call__(self, *values: Any) -> int:
         return interruptibly(lambda: self._run(values))

@@ -79,6 +79,8 @@ class Fingerprint:
         """Names of the modules from which it takes anything of the user's."""
         self.records: set[np.dtype] = set()
         """The types that it names, and those of its arrays."""
+        self.has_jitted = False
+        """Whether it uses a function that numba optimises by itself, which may lose its labels."""
         self.complete = True
         """False if it uses something that numba compiled earlier, perhaps from other values."""
         self._hash = hashlib.sha256(repr((context, sys.version_info[:2])).encode())
@@ -126,6 +128,7 @@ class Fingerprint:
             self.records.add(value)
             self._write(value)
         elif is_jitted(value):
+            self.has_jitted = True
             self._write(jit_settings(value))
             self._add_function(value.py_func, followed=True)
         elif isinstance(value, type):

@@ -19,14 +19,19 @@ class MachineCode:
     needs: list[str]
     """The functions and variables that it expects to find in the process."""
     object_file: bytes
+    labelled: bytes = b""
+    """The LLVM code that it was made from, if `linking` can use it."""
 
     def packed(self) -> bytes:
-        return " ".join(self.needs).encode() + b"\n" + self.object_file
+        heading = " ".join([str(len(self.object_file)), *self.needs])
+        return heading.encode() + b"\n" + self.object_file + self.labelled
 
     @classmethod
     def unpacked(cls, packed: bytes) -> Self:
-        needs, _, object_file = packed.partition(b"\n")
-        return cls(needs.decode(errors="replace").split(), object_file)
+        heading, _, parts = packed.partition(b"\n")
+        size, _, needs = heading.decode(errors="replace").partition(" ")
+        length = int(size) if size.isdecimal() else 0
+        return cls(needs.split(), parts[:length], parts[length:])
 
 
 def target() -> Any:
