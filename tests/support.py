@@ -10,6 +10,8 @@ import sys
 import warnings
 from pathlib import Path
 
+import pandas as pd
+
 from playtest.cli.commands import playtest
 from playtest.simulator.batch.frames import play_rows
 from playtest.simulator.batch.runner import Runner
@@ -35,6 +37,11 @@ def job_for(game, *strategies, seed=1, fixed_seats=True, **options):
 def rows_of(job, games, threads=1):
     with Runner(threads) as runner:
         return play_rows(job, games, runner)
+
+
+def assert_same_rows(one, other):
+    if not one.equals(other):  # pandas' own check explains the difference, but takes a minute over a million rows
+        pd.testing.assert_frame_equal(one, other, check_exact=True)
 
 
 def assert_rate(hits, expected, errors=4):

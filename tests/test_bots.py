@@ -1,7 +1,6 @@
 import itertools
 import math
 import re
-from collections import Counter
 from pathlib import Path
 
 import numpy as np
@@ -208,18 +207,18 @@ def test_cards_are_valued_by_their_effects_not_their_names(strategy):
 
 def test_the_default_bot_uses_every_card_that_needs_a_decision():
     cheap = {f"{card.id}.cost": 1 for card in load_rules("tokyo").deck if card.keep}
-    job, texts = job_for("tokyo", "balanced", start_energy=12, **cheap), Counter()
-    for game in range(500):
-        texts.update(
-            event["text"].rpartition(" (")[2].rstrip(")")
-            for event in replay(job, game).events
-            if event["event"] != "buy"
-        )
-    used = (
+    job = job_for("tokyo", "balanced", start_energy=12, **cheap)
+    cards = (
         "Wings, Jets, Rapid Healing, Energy Drink, Smoke Cloud, Stretchy, Plot Twist, Herd Culler, Psychic Probe,"
         " Background Dweller, Healing Ray, Metamorph, Mimic"
     )
-    assert [name for name in used.split(", ") if not texts[name]] == []
+    unused = set(cards.split(", "))
+    for game in range(500):
+        texts = [event["text"] for event in replay(job, game).events if event["event"] != "buy"]
+        unused -= {text.rpartition(" (")[2].rstrip(")") for text in texts}
+        if not unused:
+            break
+    assert not unused
 
 
 def test_tuning_repairs_bad_weights_and_writes_a_file_that_plays():

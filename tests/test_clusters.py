@@ -13,7 +13,7 @@ from pathlib import Path
 import pandas as pd
 import psutil
 import pytest
-from support import COMMAND, PIG, document, invoke, job_for, process
+from support import COMMAND, PIG, assert_same_rows, document, invoke, job_for, process
 
 from playtest import reports
 from playtest.simulator.batch import cluster, cluster_worker, runner
@@ -108,7 +108,7 @@ def test_a_local_cluster_gives_the_same_rows_even_when_a_worker_is_killed():
     max(family[1:], key=lambda child: child.cpu_times().user).kill()
     errors = running.communicate()[1]
     assert (running.returncode, listening) == (0, {"127.0.0.1"}), errors
-    pd.testing.assert_frame_equal(pd.read_parquet("cluster.parquet"), pd.read_parquet("threads.parquet"))
+    assert_same_rows(pd.read_parquet("cluster.parquet"), pd.read_parquet("threads.parquet"))
 
 
 def test_a_users_files_reach_a_worker_that_cannot_see_them(services):

@@ -12,7 +12,7 @@ from pathlib import Path
 import pandas as pd
 import pytest
 from pypdf import PdfReader
-from support import COMMAND, PIG, ROOT, document, invoke, process
+from support import COMMAND, PIG, ROOT, assert_same_rows, document, invoke, process
 
 from playtest import reports
 from playtest.simulator.errors import InputError
@@ -65,7 +65,7 @@ def test_a_run_killed_at_random_moments_ends_with_the_rows_of_an_unbroken_one():
         running.communicate()
         assert not Path("rows.parquet").exists()
     seed = document(*words)["seed"]
-    pd.testing.assert_frame_equal(pd.read_parquet("rows.parquet"), reports.play("tokyo", games=500_000, seed=seed))
+    assert_same_rows(pd.read_parquet("rows.parquet"), reports.play("tokyo", games=500_000, seed=seed))
     assert not Path("rows.parquet.partial").exists()
 
 

@@ -57,7 +57,7 @@ def test_compare_puts_what_moved_first_and_agrees_with_two_runs():
 
 def test_compare_shows_the_worth_of_a_changed_card():
     invoke("init", "tokyo", "--set", "jets.cost=0", "--set", "jets.points=6")
-    before, after = document("compare", "tokyo", "deck.csv", "-n", 400, "--seed", 1)["tables"]["changed-cards"]
+    before, after = document("compare", "tokyo", "deck.csv", "-p", 2, "-n", 400, "--seed", 1)["tables"]["changed-cards"]
     assert after["low"] > before["high"]
 
 

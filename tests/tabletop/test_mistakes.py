@@ -57,7 +57,7 @@ def test_one_that_random_play_would_never_reach(line, complaint):
         ("win(s)", r"line 9: say which seat wins"),
         ("finish(s, [1])", "line 9: finish needs one score for each seat"),
         ("s.n = 1 // me", r"line 9: ZeroDivisionError.*turn 1 of a random game of 2"),
-        ("while True: s.n = 0", "line 9: this loop never ends"),
+        ("while True: n = 0", "line 9: this loop never ends"),
     ],
 )
 def test_one_that_random_play_meets(line, complaint):
