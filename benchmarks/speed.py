@@ -142,7 +142,9 @@ def threads(beside: Yardsticks) -> None:
     two, one = partial(playtest_speed, flags, 2 * games, 2), partial(playtest_speed, flags, games)
     compare("Playing on two threads", two, one, beside.rounds)
     for game in ("tokyo", "monkey"):
-        compare(f"Training for {game} on two threads", *(partial(training_speed, game, n) for n in (2, 1)), 3)
+        compare(
+            f"Training for {game} on two threads", *(partial(training_speed, game, n) for n in (2, 1)), beside.rounds
+        )
 
 
 def report_seconds(flags: str, **environment: str) -> float:

@@ -43,7 +43,7 @@ def test_a_network_that_knows_nothing_learns_to_beat_greedy():
 
 
 def test_any_number_of_threads_trains_the_same_network():
-    assert from_scratch(2, threads=1)[0].parts == from_scratch(2, threads=3)[0].parts
+    assert from_scratch(3, threads=1)[0].parts == from_scratch(3, threads=3)[0].parts
 
 
 def test_train_writes_a_network_that_plays_and_goes_into_results():

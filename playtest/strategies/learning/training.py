@@ -6,7 +6,7 @@ A round depends only on the seed and on those before it, so any number of thread
 import dataclasses
 import random
 from collections.abc import Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import Self
 
@@ -65,7 +65,9 @@ class Training:
             if course.rival and course.rival.prepare:
                 course.rival.prepare(rules, threads)
         self._learner, self._pool = Learner(start, seed, course.curriculum.revival), ThreadPoolExecutor(threads)
-        self._fresh = np.empty((_SITTINGS, _LESSONS_A_SITTING), LESSON)
+        self._early = min(threads - 1, _SITTINGS)  # of the next round's sittings, for threads that would otherwise wait
+        self._fresh = np.empty((_SITTINGS + self._early, _LESSONS_A_SITTING), LESSON)
+        self._begun: list[Future[tuple[np.ndarray, int]]] = []
         self._kept, self._written = np.empty(_LESSONS_KEPT, LESSON), 0
 
     def __enter__(self) -> Self:
@@ -89,15 +91,23 @@ class Training:
             games += len(engine.play(games, rows))
         return lessons[: brain["finished"]], games
 
+    def _begin(self, sittings: int) -> None:
+        """Until so many are under way, counted from the start of this round."""
+        for number in range(self._rounds * _SITTINGS + len(self._begun), self._rounds * _SITTINGS + sittings):
+            self._begun.append(
+                self._pool.submit(self._play, self.network, number, self._fresh[number % len(self._fresh)])
+            )
+
     def play_round(self, progress: float) -> None:
         """Given the share of the training that is done."""
         rate = self.course.pace * self.course.curriculum.rate * max(1 - progress, _LAST_RATE)
         steps = self.course.curriculum.steps_a_round * min(self._rounds, _WARM_UP) // _WARM_UP
         learning = self._pool.submit(self._learner.learn, self._kept[: self._written], steps, rate)
-        first = self._rounds * _SITTINGS
-        playing = [self._pool.submit(self._play, self.network, first + n, self._fresh[n]) for n in range(_SITTINGS)]
-        played = [awaited(each) for each in playing]
+        self._begin(_SITTINGS)
         self.network = awaited(learning)
+        self._begin(_SITTINGS + self._early)
+        played = [awaited(each) for each in self._begun[:_SITTINGS]]
+        del self._begun[:_SITTINGS]
         for lessons, games in played:
             self._keep(lessons)
             self.games += games
