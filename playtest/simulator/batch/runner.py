@@ -17,6 +17,7 @@ from playtest.simulator.model.options import whole_number
 
 _FIRST_CHUNK_GAMES = 16
 _CHUNK_GROWTH = 16
+_LONGEST_UNTRIED = 2  # times a chunk's usual seconds
 _SECONDS_A_JOB = 0.02
 _MAX_CHUNK_DEALS = 1 << 18
 
@@ -130,19 +131,23 @@ class Runner:
         """Each job's rows are summed up in Python, which only one thread can do at a time."""
         return max(self._workers.chunk_seconds, _SECONDS_A_JOB * len(task.jobs))
 
-    def _first_chunk(self, task: Task) -> int:
+    def _first_chunk(self, task: Task, deals: int) -> int:
+        """Each chunk costs engines and sums of its own, so a task that is short anyway is not tried out first."""
         if any(player.has_users_code for job in task.jobs for player in job.players):  # it may be very slow
             return max(1, _FIRST_CHUNK_GAMES // task.games_per_deal)
         seconds = task.effort * sum(map(nominal_seconds, task.jobs))
-        return min(max(1, int(self._chunk_seconds(task) / 4 / seconds)), _MAX_CHUNK_DEALS)
+        fitting = self._chunk_seconds(task) / seconds
+        is_short = deals <= _LONGEST_UNTRIED * fitting and not task.jobs[0].rules.game.has_users_code
+        return min(deals if is_short else max(1, int(fitting / 4)), _MAX_CHUNK_DEALS)
 
     def _pipeline(self, left: Sequence[tuple[Stretch, int]]) -> Iterator[tuple[Stretch, Any]]:
         """Tickets in order, with enough more submitted behind each that no worker waits."""
         waiting: deque[tuple[Stretch, Any]] = deque()
-        for stretch, start in left:
-            share = -((start - stretch.last) // self._workers.count)
+        for index, (stretch, start) in enumerate(left):
+            sharing = self._workers.count if len(left) - index <= self._workers.count else 1  # else each has its own
+            share, first = -((start - stretch.last) // sharing), self._first_chunk(stretch.task, stretch.last - start)
             while start < stretch.last:
-                size = min(self._chunk_deals.get(stretch.key) or self._first_chunk(stretch.task), share)
+                size = min(self._chunk_deals.get(stretch.key) or first, share)
                 end = min(start + size, stretch.last)
                 waiting.append((stretch, self._workers.submit(stretch.task, start, end)))
                 start = end

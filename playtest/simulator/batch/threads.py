@@ -4,12 +4,13 @@ import os
 import queue
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Set
 from concurrent.futures import Future
 from typing import Any, Protocol
 
 from playtest.simulator.batch.task import Tally, Task, play_chunk
 from playtest.simulator.engine.engine import Engine
+from playtest.simulator.engine.job import Job
 from playtest.simulator.engine.live_game import stop_flag
 from playtest.simulator.jit.interrupts import POLL_SECONDS as POLL_SECONDS
 from playtest.simulator.jit.interrupts import awaited, settle
@@ -40,13 +41,21 @@ def timed_chunk(task: Task, first: int, last: int, stop: Any) -> Timed:
     return play_chunk(task, first, last, stop), time.perf_counter() - started
 
 
-def compile_task(task: Task) -> None:
-    for job in {
-        (job.kernel, job.watcher, job.judge and job.judge.judge, *(player.behaviours for player in job.players)): job
-        for job in task.jobs
-    }.values():
-        _ = Engine(job).kernel.address
+def _pieces_of_code(job: Job) -> set[object]:
+    bots = [(player.behaviours, player.stand_in) for player in job.players]
+    pieces = (job.kernel, job.watcher, job.judge and job.judge.judge, *bots)
+    return {(job.rules.game.name, job.kernel, piece) for piece in pieces}
+
+
+def compile_task(task: Task, done: Set[object] = frozenset()) -> set[object]:
+    """Returns the pieces of code that are now done. Jobs that need no others are skipped, as engines take time."""
+    known = set(done)
+    for job in task.jobs:
+        if not (pieces := _pieces_of_code(job)) <= known:
+            _ = Engine(job).kernel.address
+            known |= pieces
     _ = task.kernels
+    return known
 
 
 class Threads:
@@ -57,6 +66,7 @@ class Threads:
     def __init__(self, count: int | None = None) -> None:
         self._count = count or available_cores()
         self._stop = stop_flag()
+        self._compiled: set[object] = set()
         self._queue: queue.SimpleQueue[tuple[Future[Any], Callable[[], Any]] | None] = queue.SimpleQueue()
         for _ in range(self._count):
             threading.Thread(target=self._serve, daemon=True).start()
@@ -75,7 +85,7 @@ class Threads:
         return future
 
     def prepare(self, task: Task) -> None:
-        self.result(self._start(lambda: compile_task(task)))
+        self._compiled = self.result(self._start(lambda: compile_task(task, self._compiled)))
 
     def submit(self, task: Task, first: int, last: int) -> Future[Timed]:
         return self._start(lambda: timed_chunk(task, first, last, self._stop))
