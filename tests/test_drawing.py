@@ -2,7 +2,9 @@
 
 import io
 import re
+import sys
 import warnings
+from concurrent.futures import wait
 from pathlib import Path
 
 import pytest
@@ -10,11 +12,14 @@ from fontTools.fontBuilder import FontBuilder
 from fontTools.pens.ttGlyphPen import TTGlyphPen
 from matplotlib import font_manager
 from pypdf import PdfReader
+from support import PIG, invoke
 
 from playtest.reports.findings.sections import Chart, Finding, Score, Section
 from playtest.reports.output.charts import draw, in_pages, themed
+from playtest.reports.output.folder import read_manifest
+from playtest.reports.output.painter import Painter
 from playtest.reports.output.rendering import render
-from playtest.reports.output.result import Part, Result
+from playtest.reports.output.result import Part, Result, restored
 from playtest.simulator.errors import PlaytestWarning
 from playtest.simulator.model.rule_files import load_rules
 
@@ -128,3 +133,18 @@ def test_a_scorecard_with_a_fault_and_no_fix_does_not_say_that_all_is_well(tone,
     sections = [Section(name, "Fair?", [Finding("So.")], headline=True, score=score) for name in "ab"]
     render(Result("Report", "playtest", 1, "1", [Part("game", "Game", FACTS, sections)], True), files.__setitem__)
     assert words in PdfReader(io.BytesIO(files["report.pdf"])).pages[0].extract_text()
+
+
+@pytest.mark.parametrize("fate", ["lives", "dies"])
+def test_a_chart_from_the_second_process_is_the_one_that_this_one_draws(fate, monkeypatch):
+    invoke("study", PIG, "first-player", "-n", 200, "--seed", 1, "--out", "out")
+    result = restored(Path("out"), read_manifest(Path("out")))
+    (stem, section), *_ = result.charted.items()
+    if fate == "lives":
+        monkeypatch.setattr("playtest.reports.output.pictures.pictures_of", None)
+    else:
+        monkeypatch.setattr("playtest.reports.output.painter.serve", sys.exit)
+    with Painter() as painter:
+        painter.begin(result)
+        wait(painter._ordered.values())
+        assert painter.painting(stem, section, True)[0] == Path("out", f"{stem}.png").read_bytes()

@@ -12,6 +12,7 @@ from playtest.reports.commands.plans import Plan, carry_out
 from playtest.reports.findings.shell import command_line
 from playtest.reports.output.destination import named_file, refuse_to_replace
 from playtest.reports.output.folder import DEFAULT_PARENT, MANIFEST, PROGRESS, Folder, open_folder, read_manifest
+from playtest.reports.output.painter import Painter
 from playtest.reports.output.receipts import find_receipt, keep_receipt
 from playtest.reports.output.result import HTML, PDF, Result, restored, scorecard_name, stored, table_csv, write_table
 from playtest.reports.output.terminal import progress_bar, warn
@@ -21,7 +22,7 @@ from playtest.simulator.batch.threads import available_cores
 from playtest.simulator.engine.job import digest, new_seed
 from playtest.simulator.errors import InputError, PlaytestError, StrategyError
 from playtest.simulator.files.atomic import refuse_if_in_use, write_bytes
-from playtest.simulator.jit.ahead import Wanted, compiling_ahead
+from playtest.simulator.jit.ahead import compiling_ahead
 from playtest.simulator.model.provenance import code_version
 
 _SINGLE_FILES = (".pdf", ".html", ".png", ".csv", ".parquet")
@@ -77,7 +78,7 @@ def keep_networks(folder: Folder, runner: Runner) -> None:
             folder.owned.append(name)
 
 
-def _write_files(result: Result, folder: Path, *, keep: bool = False) -> list[Path]:
+def _write_files(result: Result, folder: Path, painter: Painter | None = None, *, keep: bool = False) -> list[Path]:
     """Every file but the manifest and the Parquet tables. With `keep`, those that exist are left alone."""
     from playtest.reports.output.rendering import render
 
@@ -96,7 +97,7 @@ def _write_files(result: Result, folder: Path, *, keep: bool = False) -> list[Pa
                 save(name, base64.b64decode(text))
             if section.rows:
                 save(f"{part.stem(section)}.csv", table_csv(section.rows).encode())
-    render(result, save)
+    render(result, save, painter)
     return sorted(written, key=lambda path: (path.name != PDF, path.name != HTML))
 
 
@@ -113,17 +114,13 @@ def _names(result: Result) -> list[str]:
     return [*tables, *own, *scorecards, *[PDF, HTML] * bool(stems)]
 
 
-def _code_ahead(plan: Plan, invocation: Invocation) -> list[Wanted]:
-    has_a_spare_core = (invocation.threads or available_cores()) > 1 and not invocation.cluster
-    return code_for([each.request for each in plan.games]) if plan.is_a_report and has_a_spare_core else []
-
-
-def _play(plan: Plan, folder: Folder, invocation: Invocation) -> Result:
+def _play(plan: Plan, folder: Folder, invocation: Invocation, painter: Painter) -> Result:
+    has_helpers = plan.is_a_report and (invocation.threads or available_cores()) > 1 and not invocation.cluster
     saved: set[str] = set()
     with (
         working_in(folder, invocation) as (seed, runner),
         progress_bar() as on_progress,
-        compiling_ahead(_code_ahead(plan, invocation)),
+        compiling_ahead(code_for([each.request for each in plan.games]) if has_helpers else []),
     ):
         for result in carry_out(plan, seed, runner, on_progress, f"{invocation.command} --seed {seed}"):
             folder.owned = list(dict.fromkeys([*folder.owned, *_names(result)]))
@@ -134,6 +131,8 @@ def _play(plan: Plan, folder: Folder, invocation: Invocation) -> Result:
                         write_table(folder.path / f"{part.stem(section)}.parquet", section.rows)
                         saved.add(part.stem(section))
             folder.save(stored(result))
+            if has_helpers:
+                painter.begin(result)
             if plan.is_a_report:
                 invocation.on_answers(result, on_progress.hidden())
     return result
@@ -193,8 +192,9 @@ def run_and_save(plan: Plan, invocation: Invocation, extra_files: Sequence[str] 
     ]
     with open_folder(out, plan.name, plan.identity, invocation.seed, patterns, invocation.overwrite) as folder:
         finished = folder.earlier if folder.earlier and folder.earlier.get("status") == "complete" else None
-        result = restored(folder.path, finished) if finished else _play(plan, folder, invocation)
-        files = _write_files(result, folder.path, keep=bool(finished))
+        with Painter() as painter:
+            result = restored(folder.path, finished) if finished else _play(plan, folder, invocation, painter)
+            files = _write_files(result, folder.path, painter, keep=bool(finished))
         files += [*(folder.path / name for name in folder.owned if name.endswith(".parquet")), folder.path / MANIFEST]
         source = next((file for file in files if one_file and file.suffix == one_file.suffix.lower()), None)
         if one_file and source:  # while the run is unfinished, so that repeating it after a failure finds its games

@@ -102,12 +102,8 @@ def _page(part: Part, section: Section, joined: Sequence[Section], pictures: Seq
     }
 
 
-def has_page(section: Section, result: Result) -> bool:
-    return bool(section.findings) and not (section.joins and result.has_summary)
-
-
 def _game(part: Part, result: Result, pictures: Mapping[str, Sequence[Picture]]) -> Document:
-    joining = [each for each in part.sections if each.findings and not has_page(each, result)]
+    joining = [each for each in part.sections if each.findings and not result.has_page(each)]
     return {
         "name": part.game,
         "title": part.title,
@@ -115,7 +111,7 @@ def _game(part: Part, result: Result, pictures: Mapping[str, Sequence[Picture]])
         "pages": [
             _page(part, each, [one for one in joining if one.joins == each.name], pictures.get(part.stem(each), ()))
             for each in part.sections
-            if has_page(each, result)
+            if result.has_page(each)
         ],
         "methods": [(each.question, each.method) for each in part.sections if each.method],
         "commands": [command for each in part.sections for command in each.commands],

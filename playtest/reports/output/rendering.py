@@ -4,11 +4,11 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from playtest.reports.output.charts import chart_texts
-from playtest.reports.output.document import document, has_page
+from playtest.reports.output.document import document
 from playtest.reports.output.fonts import fonts_for, warn_of_missing_letters
 from playtest.reports.output.html import web_page
+from playtest.reports.output.painter import Painter
 from playtest.reports.output.pdf import typeset
-from playtest.reports.output.pictures import pictures_of
 from playtest.reports.output.result import HTML, PDF, Result, scorecard_name
 
 
@@ -22,15 +22,13 @@ def _strings(value: Any) -> Iterator[str]:
             yield from _strings(item)
 
 
-def render(result: Result, save: Callable[[str, bytes], None]) -> None:
+def render(result: Result, save: Callable[[str, bytes], None], painter: Painter | None = None) -> None:
     """Hand each finished file to `save`."""
-    pictures, charted, images = {}, [], {}
-    for part in result.parts:
-        for section in part.sections:
-            if section.chart and section.chart.shown(section.rows):
-                stem, for_a_page = part.stem(section), has_page(section, result)
-                images[f"{stem}.png"], pictures[stem] = pictures_of(section.chart, section.rows, for_a_page=for_a_page)
-                charted += chart_texts(section.chart, section.rows)
+    pictures, charted, images, painter = {}, [], {}, painter or Painter()
+    for stem, section in result.charted.items():
+        assert section.chart
+        images[f"{stem}.png"], pictures[stem] = painter.painting(stem, section, result.has_page(section))
+        charted += chart_texts(section.chart, section.rows)
     report = document(result, pictures)
     texts = [*charted, *_strings(report)]
     pdf, scorecards = typeset(report, fonts_for(texts))

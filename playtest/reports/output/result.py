@@ -45,6 +45,15 @@ class Result:
     def has_summary(self) -> bool:
         return sum(section.headline for section in self.sections) > 1
 
+    def has_page(self, section: Section) -> bool:
+        return bool(section.findings) and not (section.joins and self.has_summary)
+
+    @property
+    def charted(self) -> dict[str, Section]:
+        """The sections that have a chart to show, by stem."""
+        sections = {part.stem(section): section for part in self.parts for section in part.sections}
+        return {stem: each for stem, each in sections.items() if each.chart and each.chart.shown(each.rows)}
+
     @property
     def sentences(self) -> list[str]:
         """Every finding in full, and then the notes."""
