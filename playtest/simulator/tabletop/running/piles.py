@@ -92,7 +92,7 @@ def lose_track(core: Record, tokens: int) -> None:
 
 @inlined
 def _lift(core: Record, token: int) -> None:
-    card = core.cards[token]
+    card = _card(core, token)
     core.airborne -= card.pile == IN_THE_AIR
     if card.pile >= 0:
         pile = core.piles[card.pile]
@@ -104,12 +104,11 @@ def _lift(core: Record, token: int) -> None:
             above, pile.cards[index] = pile.cards[index], above
 
 
-@compiled
-def move(core: Record, token: int, target: int) -> None:
-    """To the top of a pile, into the box or into the air."""
-    card = _card(core, token)
+@inlined
+def _lay(core: Record, token: int, target: int) -> None:
+    """A card that has just been lifted."""
+    card = core.cards[token]
     source, seen_before = card.pile, card.seen
-    _lift(core, token)
     card.pile, card.shed = target, False
     if target >= 0:
         pile = core.piles[target]
@@ -125,6 +124,13 @@ def move(core: Record, token: int, target: int) -> None:
         card.shed, core.shed = True, True
     places = (source - IN_THE_AIR) << PLACE_BITS | (target - IN_THE_AIR)
     log(core.session, Event.MOVE, 0, card.kind, places << PLACE_BITS | seen_before | card.seen)
+
+
+@compiled
+def move(core: Record, token: int, target: int) -> None:
+    """To the top of a pile, into the box or into the air."""
+    _lift(core, token)
+    _lay(core, token, target)
 
 
 @compiled
@@ -182,9 +188,10 @@ def draw(core: Record, pile: int) -> int:
 @compiled
 def draw_to(core: Record, pile: int, target: int, count: int) -> int:
     """Returns how many there were to draw."""
-    drawn = max(min(count, size(core, pile)), 0)
+    source, drawn = core.piles[pile], max(min(count, size(core, pile)), 0)
     for _ in range(drawn):
-        move(core, top(core, pile), target)
+        source.count -= 1  # the top card needs no search
+        _lay(core, int(source.cards[source.count]), target)
     return drawn
 
 
@@ -203,9 +210,11 @@ def shuffle(core: Record, pile: int) -> None:
     for index in range(count):
         other = random_below(core.luck, index + 1)
         cards[index], cards[other] = cards[other], cards[index]
-    for index in range(count if sight != Sight.PUBLIC else 0):
-        core.cards[cards[index]].seen &= seen_in(core.piles[pile])
-        _mix_with(core, core.cards[cards[index]], core.cards[cards[0]])
+    if count and sight != Sight.PUBLIC:
+        watchers, bottom = seen_in(core.piles[pile]), core.cards[cards[0]]
+        for token in cards[:count]:
+            core.cards[token].seen &= watchers
+            _mix_with(core, core.cards[token], bottom)
     log(core.session, Event.SHUFFLE, 0, 0, pile)
 
 
