@@ -140,6 +140,8 @@ def with_lists(s, me):
     else:
         s.is_night = not s.is_night
     s.round += max([n for n in numbers if n > 3], default=-1) + len(list(range(2, 9, 3))) + all(numbers)
+    kept = [n for n in range(60) if n % 7 if (me + 60 // (n % 7)) % 4]  # it outgrows a new list's room
+    s.round += sum(at * n for at, n in enumerate(kept)) % 11
 
 
 def grow(cells):

@@ -96,6 +96,17 @@ def append(core: Record, handle: int, value: int) -> int:
     return handle
 
 
+@inlined
+def append_if(core: Record, handle: int, value: int, is_wanted: bool) -> None:
+    """Where there is room it takes no branch on the test, which the processor could seldom predict."""
+    header = _header(core, handle)
+    if header.count < header.room:
+        core.lists[header.start + header.count] = value
+        header.count += is_wanted
+    elif is_wanted:
+        append(core, handle, value)
+
+
 @compiled
 def counting(core: Record, start: int, stop: int, step: int) -> int:
     if step == 0:

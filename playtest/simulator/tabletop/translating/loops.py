@@ -100,8 +100,13 @@ def comprehension(scope: Scope, element: ast.expr, generators: Sequence[ast.comp
         raise Untranslatable(":= inside a comprehension cannot be compiled")
     for each in generators:
         head, start = loop(inner, each.target, each.iter, any(isinstance(part, ast.Call) for part in parts))
-        loops.append((head, start + [f"if not {inner.test(test)}: continue" for test in each.ifs]))
+        tests = [inner.test(test) for test in each.ifs]
+        loops.append((head, start + [f"if not {test}: continue" for test in tests]))
     before, inside, after, kind = _gathering(inner, element, into)
+    if tests and into is list and isinstance(element, ast.Name) and element.id in own:
+        # Reading a loop's own name cannot fail, so the last test need not guard it.
+        loops[-1][1].pop()
+        inside = f"lists.append_if(core, made, {inner.value(element).stored}, {tests[-1]})"
     body, names = [inside], [f"v_{name}" for name in outer]
     for head, start in reversed(loops):
         body = head + indented(start + body)
