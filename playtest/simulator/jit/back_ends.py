@@ -10,7 +10,7 @@ import numpy as np
 
 from playtest.simulator.errors import InputError
 from playtest.simulator.jit import machine_code
-from playtest.simulator.jit.marks import Record, compiled, record_type
+from playtest.simulator.jit.marks import Record, compiled, rarely, record_type
 from playtest.simulator.jit.native import FAILED, entry_type
 
 TRIED_RELEASES = ("0.62", "0.68")
@@ -38,7 +38,7 @@ def _imported(name: str) -> ModuleType:
     return importlib.import_module(f"{__package__}.{name}")
 
 
-@compiled
+@rarely
 def _item(probe: Record, index: int) -> int:
     if index > 1:
         raise IndexError
@@ -52,7 +52,7 @@ def _one_more(probe: Record, index: int) -> int:
 
 @functools.cache
 def _private_works() -> bool:
-    """Whether a call, a record's field and an exception all come through it."""
+    """Whether a call that is not merged away, a record's field and an exception all come through it."""
     from playtest.simulator.jit.optimiser import emit
 
     symbol, probe = "playtest_self_test", np.array([([20, 30],)], _PROBE)

@@ -12,6 +12,7 @@ Record: TypeAlias = Any
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 MARK = "_playtest_call"
+_NEVER_MERGED = "noinline"
 _CACHE_LINE = 64
 _ON_CACHE_LINES = {"alignment": _CACHE_LINE}
 
@@ -32,8 +33,12 @@ def inlined(function: Function) -> Function:
 
 
 def rarely(function: Function) -> Function:
-    """As `compiled`, and never merged into its callers, which keeps them small and quick to compile."""
-    return _marked(function, "noinline")
+    """As `compiled`, and kept out of its callers' way, which makes them small, quick and quick to compile."""
+    return _marked(function, _NEVER_MERGED)
+
+
+def is_rare(function: Callable[..., Any]) -> bool:
+    return _NEVER_MERGED in getattr(function, MARK, ())
 
 
 def is_playtests(module_name: str) -> bool:

@@ -22,7 +22,7 @@ from playtest.simulator.jit.arguments import numba_type, unpacked, whole_result
 from playtest.simulator.jit.frozen_copies import Freezer
 from playtest.simulator.jit.intrinsics import WORD, teach
 from playtest.simulator.jit.labels import read_label, write_label
-from playtest.simulator.jit.marks import MARK, Argument, is_trusted, word_count
+from playtest.simulator.jit.marks import MARK, Argument, is_rare, is_trusted, word_count
 from playtest.simulator.jit.native import FAILED
 
 LABELS = True
@@ -51,6 +51,17 @@ class _InnerLibrary(JITCodeLibrary):
                 if not function.is_declaration and function.linkage == llvm.Linkage.external:
                     function.linkage = "linkonce_odr"
         return self._shared_module
+
+
+class _RareLibrary(_InnerLibrary):
+    """Its function is cold, so that callers keep their registers, and a straight line, for the usual path."""
+
+    def add_ir_module(self, module: Any) -> None:
+        # Once it is parsed, llvmlite 0.45 would put the attribute on the function's result.
+        for function in module.functions:
+            if function.blocks and not function.linkage:  # numba's helpers have a linkage
+                function.attributes.add("cold")
+        super().add_ir_module(module)
 
 
 def _index_from_start_only(operation: Callable[..., Any], stock: Callable[..., Any], *value: Any) -> None:
@@ -119,7 +130,7 @@ def _specialise(function: Callable[..., Any], kinds: tuple[Any, ...]) -> Any:
     if key not in _results:
         _results[key] = None
         context = cpu_target.target_context
-        library = _InnerLibrary(context.codegen(), function.__qualname__)
+        library = (_RareLibrary if is_rare(function) else _InnerLibrary)(context.codegen(), function.__qualname__)
         flags = _flags(is_trusted(function))
         try:
             _results[key] = compiler.compile_extra(
