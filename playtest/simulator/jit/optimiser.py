@@ -9,6 +9,11 @@ from playtest.simulator.jit.machine_code import MachineCode, processor, target
 
 _ADDRESS = re.compile(r"inttoptr \(i64 \d{6}")
 
+# LLVM takes these only for the whole process.
+llvm.set_option("playtest", "-unroll-runtime=false")  # a loop over seats ends before an unrolled copy would begin
+if target().name.startswith("x86"):
+    llvm.set_option("playtest", "-x86-cmov-converter=false")  # a branch on what the dice did cannot be predicted
+
 
 def _machine() -> Any:
     """As numba sets one up for code that stays on this computer."""
