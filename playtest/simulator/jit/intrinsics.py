@@ -129,9 +129,8 @@ def _mask(context: Any, builder: Any, sig: Any, args: Any) -> Any:
 
 def _set_where(context: Any, builder: Any, sig: Any, args: Any) -> None:
     (values,) = _vectors(context, builder, sig, args)
-    _, mask, low, high = args
-    words = builder.insert_element(ir.VectorType(WORD, 2)(ir.Undefined), low, LANE(0))
-    fresh = builder.bitcast(builder.insert_element(words, high, LANE(1)), COUNTS)
+    _, mask, word = args
+    fresh = builder.bitcast(builder.insert_element(ir.VectorType(WORD, 2)(None), word, LANE(0)), COUNTS)
     chosen = builder.bitcast(builder.trunc(mask, MASK), ir.VectorType(BIT, native.COUNTS))
     blended = builder.select(chosen, fresh, builder.load(values, align=1))
     # The fence costs nothing, and keeps LLVM from using a masked store, which stalls the next read.

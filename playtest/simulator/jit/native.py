@@ -105,11 +105,11 @@ def mask_at_least(counts: Any, least: int) -> int:
     return sum(1 << index for index, count in enumerate(counts.tolist()) if count >= least)
 
 
-def set_where(values: Any, mask: int, low: int, high: int) -> None:
-    """Where bit i of the mask is set, `values[i]` becomes byte i of the two words, lowest first."""
+def set_where(values: Any, mask: int, word: int) -> None:
+    """Where bit i of the mask is set, `values[i]` becomes byte i of the word, lowest first."""
     for index in range(COUNTS):
         if mask >> index & 1:
-            values[index] = (int(high) << 64 | int(low)) >> 8 * index & 0x7F
+            values[index] = int(word) >> 8 * index & 0x7F
 
 
 def mask_left(counts: Any, removed: Any, least: int) -> int:

@@ -9,7 +9,7 @@ import itertools
 import numpy as np
 
 from playtest.simulator.engine.streams import random_word, skip, take_digit
-from playtest.simulator.jit import Record, compiled, inlined
+from playtest.simulator.jit import Record, compiled, inlined, rarely
 from playtest.simulator.jit.native import set_where
 from playtest.simulator.tokyo.state import FACES, MAX_DICE, MAX_MONSTERS
 
@@ -18,8 +18,10 @@ _BYTE_MASK = 0xFF
 _EVERY_FACE = 0x010101010101
 _WORDS_PER_TURN = 1 << 22
 
-# Every throw of four dice in both forms, so that one random digit throws them all.
-_THROWS = list(itertools.product(range(FACES), repeat=4))
+# Every throw of a few dice in both forms, so that one random digit throws them all. More would crowd the cache.
+_AT_ONCE = 3
+_USUAL_DICE = (1 << 2 * _AT_ONCE) - 1
+_THROWS = list(itertools.product(range(FACES), repeat=_AT_ONCE))
 _THROW_COUNT = len(_THROWS)
 _AS_LIST = np.array([sum(face << _BYTE * die for die, face in enumerate(dice)) for dice in _THROWS], "i4")
 _BY_FACE = np.array([sum(1 << _BYTE * face + die for die, face in enumerate(dice)) for dice in _THROWS], "i8")
@@ -93,27 +95,6 @@ def pick_up_dice(state: Record, count: int) -> None:
     view.first_dice = view.further_dice = 0
 
 
-@inlined
-def _throw_eight(word: int, before: int, chosen: int) -> tuple[int, int, int]:
-    """Returns the dice by face, the thrown faces as a list of bytes, and the rest of the random word."""
-    low, word = take_digit(word, _THROW_COUNT)
-    high, word = take_digit(word, _THROW_COUNT)
-    thrown = int(_BY_FACE[low]) | int(_BY_FACE[high]) << 4
-    after = before ^ (before ^ thrown) & (chosen & _BYTE_MASK) * _EVERY_FACE
-    return after, int(_AS_LIST[low]) | int(_AS_LIST[high]) << 4 * _BYTE, word
-
-
-@inlined
-def throw(state: Record, chosen: int) -> None:
-    """Every die draws a face, thrown or not, so that keeping one die changes no other's luck."""
-    view = state.visible
-    view.first_dice, first, word = _throw_eight(random_word(state.dice), int(view.first_dice), chosen)
-    further = 0
-    if view.dice_count > _BYTE:
-        view.further_dice, further, _ = _throw_eight(word, int(view.further_dice), chosen >> _BYTE)
-    set_where(view.dice, chosen, first, further)
-
-
 @compiled
 def turn_die(view: Record, die: int, face: int) -> None:
     view.dice[die] = face
@@ -121,3 +102,25 @@ def turn_die(view: Record, die: int, face: int) -> None:
         view.first_dice = int(view.first_dice) & ~(_EVERY_FACE << die) | one_die(face) << die
     else:
         view.further_dice = int(view.further_dice) & ~(_EVERY_FACE << die - _BYTE) | one_die(face) << die - _BYTE
+
+
+@rarely
+def _throw_further_dice(view: Record, chosen: int, word: int) -> None:
+    for die in range(2 * _AT_ONCE, view.dice_count):
+        face, word = take_digit(word, FACES)
+        before = int(view.dice[die])
+        turn_die(view, die, face if chosen >> die & 1 else before)
+
+
+@inlined
+def throw(state: Record, chosen: int) -> None:
+    """Every die draws a face, thrown or not, so that keeping one die changes no other's luck."""
+    view = state.visible
+    low, word = take_digit(random_word(state.dice), _THROW_COUNT)
+    high, word = take_digit(word, _THROW_COUNT)
+    usual, before = chosen & _USUAL_DICE, int(view.first_dice)
+    thrown = int(_BY_FACE[low]) | int(_BY_FACE[high]) << _AT_ONCE
+    view.first_dice = before ^ (before ^ thrown) & usual * _EVERY_FACE
+    set_where(view.dice, usual, int(_AS_LIST[low]) | int(_AS_LIST[high]) << _AT_ONCE * _BYTE)
+    if view.dice_count > 2 * _AT_ONCE:
+        _throw_further_dice(view, chosen, word)
