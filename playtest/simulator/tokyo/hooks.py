@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from playtest.simulator.jit import Record, compiled, inlined
+from playtest.simulator.jit import Record, inlined, rarely
 from playtest.simulator.tokyo.cards import Effect
 
 Trigger = Callable[[Any, int, int], Any]
@@ -11,8 +11,8 @@ Chain = Callable[[Any, int, Record], Any]
 
 
 @inlined
-def _no_triggers(subject: Any, detail: int, holder: Record) -> int:
-    return 0
+def _no_triggers(state: Record, seat: int, holder: Record) -> None:
+    pass
 
 
 def _then(earlier: Chain, effect: int, trigger: Trigger) -> Chain:
@@ -33,7 +33,11 @@ class Hook:
 
     def __init__(self) -> None:
         self.chain: Chain = _no_triggers
+        self.effects = 0
+        """A mask of those that have a trigger."""
 
     def __call__(self, trigger: Trigger) -> Trigger:
-        self.chain = _then(self.chain, int(Effect[trigger.__name__.upper()]), compiled(trigger))
+        effect = int(Effect[trigger.__name__.upper()])
+        self.chain = _then(self.chain, effect, rarely(trigger))
+        self.effects |= 1 << effect
         return trigger

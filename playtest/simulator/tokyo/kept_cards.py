@@ -16,6 +16,15 @@ def amount_on(view: Record, kept: Record, effect: int) -> int:
     return int(view.rules.deck[kept.card].powers[effect]) + copied
 
 
+@inlined
+def effects_in_play(view: Record) -> int:
+    """A mask of those that any monster owns."""
+    effects = 0
+    for seat in range(view.rules.players):
+        effects |= view.monsters[seat].effects
+    return effects
+
+
 @compiled
 def find_card(view: Record, card: int) -> int:
     for index in range(view.kept_count):
@@ -48,6 +57,7 @@ def grant(view: Record, monster: Record, card: Record) -> None:
         monster.moments |= 1 << int(view.rules.card_rules[effect].when)
     monster.own_moments |= 1 << int(card.when)
     monster.moments |= monster.own_moments
+    monster.doing |= card.doing
     monster.max_hearts = view.rules.hearts + monster.powers[Effect.EVEN_BIGGER]
 
 
@@ -55,7 +65,7 @@ def grant(view: Record, monster: Record, card: Record) -> None:
 def forget_powers(view: Record, monster: Record) -> None:
     for effect in range(EFFECT_COUNT):
         monster.powers[effect] = 0
-    monster.cards = monster.effects = monster.moments = monster.own_moments = 0
+    monster.cards = monster.effects = monster.moments = monster.own_moments = monster.doing = 0
     monster.max_hearts = view.rules.hearts
 
 

@@ -46,9 +46,12 @@ def _card_record(card: Card) -> Record:
     for column in ("cost", "keep", *NUMBER_COLUMNS):
         record[column] = getattr(card, column)
     record["once"] = _deeds({deed: getattr(card, column) for deed, column in _NUMBERS.items()})
+    rules = card.rule, *(EFFECTS[name].rule for name, _ in card.effects)
+    record["doing"] = sum({1 << deed for rule in rules for deed in rule.amounts})
     record["effect_count"] = len(card.effects)
     for position, (name, amount) in enumerate(card.effects):
         record["effects"][position] = Effect[name.upper()]
+        record["effect_mask"] |= 1 << Effect[name.upper()]
         record["powers"][Effect[name.upper()]] = amount
     return record
 

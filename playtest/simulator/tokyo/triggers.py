@@ -116,3 +116,5 @@ roll_scored = on_roll_scored.chain
 card_strikes = when_bought.chain
 leaves_market = on_leaving_market.chain
 turn_ends = on_turn_end.chain
+SCORING_A_ROLL = on_roll_scored.effects
+ENDING_A_TURN = on_leaving_market.effects | on_turn_end.effects

@@ -22,7 +22,7 @@ from playtest.strategies.tokyo.master.plan import (
     yielders,
 )
 from playtest.strategies.tokyo.master.rerolls import after_keeping, best_part
-from playtest.strategies.tokyo.master.sketch import Moment, draw_sketch, effects_of
+from playtest.strategies.tokyo.master.sketch import Moment, draw_sketch
 from playtest.strategies.tokyo.master.space import TRUST, space_of
 
 _EXPLORING, _EXPLORING_YIELDS = 0.02, 0.08
@@ -87,7 +87,7 @@ def change_die(view: Record, choices: Any, bot: Record) -> int:
         me = space.sketch.monsters[view.seat]
         me.energy -= choice.cost
         if choice.discards:
-            me.effects &= ~effects_of(view.rules.deck[choice.card])
+            me.effects &= ~view.rules.deck[choice.card].effect_mask
         if index:
             changed += one_die(choice.face) - one_die(view.dice[choice.slot])
         worth = _worth(view, space, changed)

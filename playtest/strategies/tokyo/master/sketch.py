@@ -49,14 +49,6 @@ _AMPLE_BANK = 1000
 
 
 @inlined
-def effects_of(card: Record) -> int:
-    mask = 0
-    for effect in card.effects[: card.effect_count]:
-        mask |= 1 << effect
-    return mask
-
-
-@inlined
 def traits_at(sketch: Record, card: int) -> Record:
     return array_at(sketch.traits, TRAITS, MAX_CARDS)[card]
 
@@ -65,7 +57,7 @@ def traits_at(sketch: Record, card: int) -> Record:
 def sketch_keeping(view: Record, sketch: Record, seat: int, card: int) -> None:
     """A monster has a card's effects and rule, but not yet its charges."""
     owner, text = sketch.monsters[seat], view.rules.deck[card]
-    owner.effects |= effects_of(text)
+    owner.effects |= text.effect_mask
     if text.when > When.BUY and sketch.ruled_count < _OWN_RULES_TOLD:
         owner.own_rules |= 1 << sketch.ruled_count
         sketch.ruled_cards[sketch.ruled_count] = card
