@@ -11,6 +11,9 @@ from playtest.simulator.tokyo.reactions import react
 from playtest.simulator.tokyo.resources import move_to, note
 from playtest.simulator.tokyo.state import MAX_AMOUNT, Ask, Cause, Event, Place
 
+STINGS = 1 << Effect.POISON_SPIT | 1 << Effect.SHRINK_RAY
+_FIRE = 1 << Effect.FIRE_BREATHING
+
 
 @inlined
 def _yields(state: Record, seat: int, decision: int) -> bool:
@@ -32,31 +35,43 @@ def _give_tokens(state: Record, seat: int) -> None:
     note(state, Event.SHRINK, seat, shrink, 0)
 
 
+@rarely
+def _hit_with_cards(state: Record, seat: int, smashes: int, fire: int, stings: int) -> tuple[bool, bool]:
+    """Returns whether the monster may now yield, and whether Jets already took it away."""
+    view, victim = state.visible, state.visible.monsters[seat]
+    view.hit = smashes + fire
+    has_jets = victim.powers[Effect.JETS] != 0 and smashes > 0 and victim.place != Place.OUTSIDE
+    if has_jets and _yields(state, seat, Ask.JETS):
+        return False, True
+    lost = wound(state, seat, view.hit, int(view.active), Cause.ATTACK if smashes else Cause.FIRE)
+    if lost and smashes and stings:
+        _give_tokens(state, seat)
+    return lost > 0 and smashes > 0 and not has_jets, False
+
+
 @inlined
 def _land_hits(state: Record, smashes: int) -> tuple[int, int]:
     """Returns masks of the monsters that may now yield, and of those that Jets already took away."""
     view = state.visible
     active = int(view.active)
     attacker = view.monsters[active]
-    targets = attack_targets(view, active)
+    targets, effects = attack_targets(view, active), attacker.effects & (STINGS | _FIRE)
     fire = int(attacker.powers[Effect.FIRE_BREATHING])
     burnt = neighbours(view, active) if fire else 0
-    leaves_tokens = attacker.powers[Effect.POISON_SPIT] | attacker.powers[Effect.SHRINK_RAY]
     waiting = targets | burnt
     may_yield = jetted = 0
     someone_fell = False
     while waiting:
         seat = first_after(waiting, active)
         waiting &= ~(1 << seat)
-        victim, attacked = view.monsters[seat], targets >> seat & 1
-        view.hit = smashes * attacked + fire * (burnt >> seat & 1)
-        has_jets = victim.powers[Effect.JETS] != 0 and attacked == 1 and victim.place != Place.OUTSIDE
-        if has_jets and _yields(state, seat, Ask.JETS):
-            jetted |= 1 << seat
-        elif wound(state, seat, view.hit, active, Cause.ATTACK if attacked else Cause.FIRE) and attacked:
-            may_yield |= int(not has_jets) << seat
-            if leaves_tokens:
-                _give_tokens(state, seat)
+        victim = view.monsters[seat]
+        if effects | victim.powers[Effect.JETS]:
+            hit, burn = smashes * (targets >> seat & 1), fire * (burnt >> seat & 1)
+            is_hurt, is_away = _hit_with_cards(state, seat, hit, burn, effects & STINGS)
+            may_yield, jetted = may_yield | int(is_hurt) << seat, jetted | int(is_away) << seat
+        else:
+            view.hit = smashes
+            may_yield |= int(wound(state, seat, smashes, active, Cause.ATTACK) > 0) << seat
         someone_fell |= victim.hearts <= 0
     if someone_fell or state.this_turn.blows:
         settle(state)

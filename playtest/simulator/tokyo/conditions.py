@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from playtest.simulator.jit import Record, compiled, inlined
+from playtest.simulator.jit import Record, compiled, inlined, rarely
 from playtest.simulator.jit.native import count_bits, lowest_bit
 from playtest.simulator.tokyo.card_rules import Quantity
 from playtest.simulator.tokyo.faces import showing
@@ -55,6 +55,11 @@ def has_rule(monster: Record, when: int) -> bool:
 
 
 @inlined
+def may_do(monster: Record, deed: int) -> bool:
+    return monster.doing >> deed & 1 == 1
+
+
+@inlined
 def _amount(view: Record, seat: int, number: int, deed: int, detail: int) -> int:
     rule = view.rules.card_rules[number]
     return int(rule.deeds[deed]) if rule.deeds[deed] and holds(view, seat, rule, detail) else 0
@@ -71,7 +76,7 @@ def effects_total(view: Record, seat: int, when: int, deed: int, detail: int) ->
     return total
 
 
-@compiled
+@rarely
 def _own_total(view: Record, seat: int, when: int, deed: int, detail: int) -> int:
     total = 0
     for kept in view.kept[: view.kept_count]:
@@ -81,11 +86,8 @@ def _own_total(view: Record, seat: int, when: int, deed: int, detail: int) -> in
     return total
 
 
-@inlined
+@compiled
 def rules_total(view: Record, seat: int, when: int, deed: int, detail: int) -> int:
     """As `effects_total`, with its cards' own rules too."""
-    monster = view.monsters[seat]
-    if not has_rule(monster, when):
-        return 0
-    own = _own_total(view, seat, when, deed, detail) if monster.own_moments >> when & 1 else 0
+    own = _own_total(view, seat, when, deed, detail) if view.monsters[seat].own_moments >> when & 1 else 0
     return own + effects_total(view, seat, when, deed, detail)

@@ -8,6 +8,7 @@ from playtest.simulator.model.records import NOBODY
 from playtest.simulator.tokyo.card_rules import When
 from playtest.simulator.tokyo.cards import Effect
 from playtest.simulator.tokyo.choices import accepts, decide, offer, offer_nothing
+from playtest.simulator.tokyo.conditions import has_rule
 from playtest.simulator.tokyo.kept_cards import discard_all
 from playtest.simulator.tokyo.powers import bay_is_open, first_after
 from playtest.simulator.tokyo.reactions import react
@@ -21,6 +22,8 @@ from playtest.simulator.tokyo.resources import (
     restore_hearts,
 )
 from playtest.simulator.tokyo.state import FACES, NO_CARD, Action, Ask, Cause, Event, Face, Place
+
+_DEFENCES = 1 << Effect.CAMOUFLAGE | 1 << Effect.ARMOR_PLATING | 1 << Effect.WINGS
 
 
 @compiled
@@ -85,6 +88,7 @@ def rapid_healing(state: Record, seat: int) -> None:
 def _react_to_wound(state: Record, seat: int, lost: int, source: int) -> None:
     monster = state.visible.monsters[seat]
     if monster.hearts <= 0 and monster.powers[Effect.RAPID_HEALING]:
+        state.visible.hit = lost
         rapid_healing(state, seat)
     if monster.hearts > 0:
         react(state, seat, When.HIT, (lost, source, 1))
@@ -95,14 +99,15 @@ def wound(state: Record, seat: int, damage: int, source: int, cause: int) -> int
     """One hit on one monster; returns the hearts lost. The caller must `settle` once all its hits have landed."""
     view = state.visible
     monster = view.monsters[seat]
-    if monster.cards or view.winged:
+    if monster.effects & _DEFENCES | view.winged:
         damage = _after_defences(state, seat, damage)
     if damage:
         monster.hearts -= damage
         log(state.session, Event.DAMAGE, seat, damage, cause)
-        state.this_turn.hurt_someone |= source == view.active
-        state.this_turn.damage_dealt += damage * ((source == view.active) & (seat != source))
-        if monster.cards:
+        if source == view.active:
+            state.this_turn.hurt_someone = True
+            state.this_turn.damage_dealt += damage * (seat != source)
+        if monster.powers[Effect.RAPID_HEALING] | has_rule(monster, When.HIT):
             _react_to_wound(state, seat, damage, source)
     return damage
 

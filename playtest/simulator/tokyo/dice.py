@@ -9,13 +9,16 @@ from playtest.simulator.tokyo.cards import Effect
 from playtest.simulator.tokyo.choices import accepts, decide, offer, offer_nothing
 from playtest.simulator.tokyo.conditions import rules_total
 from playtest.simulator.tokyo.faces import count_dice, count_kept, one_die, pick_up_dice, showing, throw, turn_die
-from playtest.simulator.tokyo.kept_cards import NOT_KEPT, discard, find_card, find_effect
+from playtest.simulator.tokyo.kept_cards import NOT_KEPT, discard, effects_in_play, find_card, find_effect
 from playtest.simulator.tokyo.powers import first_after, rivals
 from playtest.simulator.tokyo.resources import pay_for
 from playtest.simulator.tokyo.state import FACES, NO_CARD, Action, Ask, Event, Face
 
 MOST_EXTRA_DICE = 3
 _PLOT_TWISTS_OFFERED = 4  # bounds the list of choices; further copies are offered once these are used
+_ADDING = 1 << Deed.DICE | 1 << Deed.REROLLS
+_PROBE = 1 << Effect.PSYCHIC_PROBE
+_CHANGING = 1 << Effect.HERD_CULLER | 1 << Effect.PLOT_TWIST | 1 << Effect.STRETCHY
 
 
 @rarely
@@ -67,6 +70,15 @@ def _buys_reroll(state: Record) -> bool:
     return True
 
 
+@rarely
+def _after_throw(state: Record, kind: int, chosen: int) -> None:
+    view = state.visible
+    if state.session.events:
+        _log_roll(state, kind, chosen)
+    if view.monsters[view.active].powers[Effect.BACKGROUND_DWELLER]:
+        _background_dweller(state, 0, view.dice_count)
+
+
 @inlined
 def _roll_and_reroll(state: Record, extra_rerolls: int) -> None:
     view = state.visible
@@ -75,10 +87,8 @@ def _roll_and_reroll(state: Record, extra_rerolls: int) -> None:
     chosen, kind = (1 << int(view.dice_count)) - 1, Event.ROLL
     while chosen:
         throw(state, chosen)
-        if state.session.events:
-            _log_roll(state, kind, chosen)
-        if monster.powers[Effect.BACKGROUND_DWELLER]:
-            _background_dweller(state, 0, view.dice_count)
+        if state.session.events | monster.powers[Effect.BACKGROUND_DWELLER]:
+            _after_throw(state, kind, chosen)
         if view.rerolls_left == 0:
             if not (monster.powers[Effect.ENERGY_DRINK] | monster.powers[Effect.SMOKE_CLOUD] and _buys_reroll(state)):
                 return
@@ -172,32 +182,44 @@ def _apply_change(state: Record, choice: Record) -> int:
     return effect + 0
 
 
-@compiled
+@rarely
 def _tamper_with_dice(state: Record) -> None:
-    view = state.visible
-    waiting = rivals(view, int(view.active))
+    view, waiting = state.visible, 0
+    for seat in range(view.rules.players):
+        waiting |= int(view.monsters[seat].powers[Effect.PSYCHIC_PROBE] > 0) << seat
+    waiting &= rivals(view, int(view.active))
     while waiting:
         seat = first_after(waiting, int(view.active))
         waiting &= ~(1 << seat)
-        if view.monsters[seat].powers[Effect.PSYCHIC_PROBE]:
+        if view.monsters[seat].powers[Effect.PSYCHIC_PROBE]:  # a Mimic's goes with the card that it copied
             _psychic_probe(state, seat)
-    powers = view.monsters[view.active].powers
-    if powers[Effect.HERD_CULLER] | powers[Effect.PLOT_TWIST] | powers[Effect.STRETCHY]:
+    if view.monsters[view.active].effects & _CHANGING:
         _change_dice(state)
+
+
+@rarely
+def _take_additions(view: Record) -> tuple[int, int]:
+    """The dice and the rerolls that cards add to this roll. Their smashes go into the view."""
+    seat, monster = int(view.active), view.monsters[view.active]
+    dice = monster.saved_dice + rules_total(view, seat, When.ROLL, Deed.DICE, 0)
+    rerolls = monster.saved_rerolls + rules_total(view, seat, When.ROLL, Deed.REROLLS, 0)
+    view.added_smashes = monster.saved_smashes
+    monster.saved_smashes = monster.saved_dice = monster.saved_rerolls = 0
+    return dice, rerolls
 
 
 @inlined
 def roll_dice(state: Record) -> None:
     view = state.visible
-    seat, monster = int(view.active), view.monsters[view.active]
-    change = monster.saved_dice + rules_total(view, seat, When.ROLL, Deed.DICE, 0) - monster.shrink - state.dice_penalty
-    extra_rerolls = monster.saved_rerolls + rules_total(view, seat, When.ROLL, Deed.REROLLS, 0)
-    view.added_smashes = monster.saved_smashes
-    monster.saved_smashes = monster.saved_dice = monster.saved_rerolls = 0
+    monster = view.monsters[view.active]
+    view.added_smashes = extra_dice = extra_rerolls = 0
+    if monster.doing & _ADDING | monster.saved_smashes | monster.saved_dice | monster.saved_rerolls:
+        extra_dice, extra_rerolls = _take_additions(view)
+    change = extra_dice - monster.shrink - state.dice_penalty
     pick_up_dice(state, max(0, view.rules.dice + min(change, MOST_EXTRA_DICE)))
     if view.turn <= state.scripted_turns:
         _read_script(state)
     elif view.dice_count:
         _roll_and_reroll(state, extra_rerolls)
-    if view.kept_count:
+    if view.kept_count and effects_in_play(view) & _PROBE | monster.effects & _CHANGING:
         _tamper_with_dice(state)

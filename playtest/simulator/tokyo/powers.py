@@ -1,10 +1,10 @@
 """What a roll is worth to a monster, and whom it hits. Nothing here changes the game, so bots may call it all."""
 
-from playtest.simulator.jit import Record, compiled, inlined
+from playtest.simulator.jit import Record, compiled, inlined, rarely
 from playtest.simulator.jit.native import count_bits, lowest_bit
 from playtest.simulator.tokyo.card_rules import Deed, When
 from playtest.simulator.tokyo.cards import Effect
-from playtest.simulator.tokyo.conditions import has_rule, rules_total
+from playtest.simulator.tokyo.conditions import has_rule, may_do, rules_total
 from playtest.simulator.tokyo.faces import one_die, showing
 from playtest.simulator.tokyo.state import BAY_NEEDS, Face, Place
 
@@ -23,7 +23,7 @@ def with_smashes(roll: int, count: int) -> int:
     return roll + (min(count, _MOST_SHOWN) - showing(roll, Face.SMASH)) * one_die(Face.SMASH)
 
 
-@compiled
+@rarely
 def _smashes_with_cards(view: Record, roll: int, count: int) -> int:
     count += rules_total(view, int(view.active), When.ROLL, Deed.SMASHES, roll)
     return count + rules_total(view, int(view.active), When.ATTACK, Deed.SMASHES, roll) if count else 0
@@ -33,10 +33,10 @@ def _smashes_with_cards(view: Record, roll: int, count: int) -> int:
 def smashes(view: Record, roll: int) -> int:
     """For the active monster, as is `card_points`."""
     count = showing(roll, Face.SMASH) + view.added_smashes
-    return _smashes_with_cards(view, roll, count) if alters_rolls(view.monsters[view.active]) else count
+    return _smashes_with_cards(view, roll, count) if may_do(view.monsters[view.active], Deed.SMASHES) else count
 
 
-@compiled
+@rarely
 def _points_from_cards(view: Record, roll: int) -> int:
     seat, hits = int(view.active), smashes(view, roll)
     points = rules_total(view, seat, When.ROLL, Deed.POINTS, with_smashes(roll, hits))
@@ -45,7 +45,8 @@ def _points_from_cards(view: Record, roll: int) -> int:
 
 @inlined
 def card_points(view: Record, roll: int) -> int:
-    return _points_from_cards(view, roll) if alters_rolls(view.monsters[view.active]) else 0
+    monster = view.monsters[view.active]
+    return _points_from_cards(view, roll) if may_do(monster, Deed.POINTS) & alters_rolls(monster) else 0
 
 
 @inlined
@@ -77,8 +78,7 @@ def first_after(seats: int, seat: int) -> int:
 
 @inlined
 def attack_targets(view: Record, seat: int) -> int:
-    monster = view.monsters[seat]
-    if monster.cards and monster.powers[Effect.NOVA_BREATH]:
+    if view.monsters[seat].powers[Effect.NOVA_BREATH]:
         return rivals(view, seat)
     inside = int(view.in_tokyo)
     return inside ^ int(view.alive) * (inside >> seat & 1)  # the other side of Tokyo's border

@@ -24,8 +24,9 @@ PLAINLY = 0, NOBODY, 1
 
 @compiled
 def _deprive(state: Record, seat: int, points: int, energy: int, cause: int) -> None:
-    gain_points(state, seat, -points, cause)
-    lose_energy(state, seat, min(energy, state.visible.monsters[seat].energy), cause)
+    monster = state.visible.monsters[seat]
+    gain_points(state, seat, -min(points, monster.points), cause)
+    lose_energy(state, seat, min(energy, monster.energy), cause)
 
 
 @compiled
@@ -48,7 +49,8 @@ def carry_out(state: Record, seat: int, deeds: Any, holder: int, cause: int, occ
     monster = view.monsters[seat]
     gain_points(state, seat, times * deeds[Deed.POINTS], cause)
     gain_energy(state, seat, times * deeds[Deed.ENERGY], cause)
-    _deprive(state, seat, times * deeds[Deed.LOSE_POINTS], times * deeds[Deed.LOSE_ENERGY], cause)
+    if deeds[Deed.LOSE_POINTS] | deeds[Deed.LOSE_ENERGY]:
+        _deprive(state, seat, times * deeds[Deed.LOSE_POINTS], times * deeds[Deed.LOSE_ENERGY], cause)
     heal(state, seat, times * deeds[Deed.HEAL], cause)
     points, energy = times * deeds[Deed.OTHERS_LOSE_POINTS], times * deeds[Deed.OTHERS_LOSE_ENERGY]
     for other in range(view.rules.players if points | energy else 0):

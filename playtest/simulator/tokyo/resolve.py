@@ -9,11 +9,11 @@ from playtest.simulator.tokyo.cards import Effect
 from playtest.simulator.tokyo.choices import decide, offer, offer_nothing
 from playtest.simulator.tokyo.damage import settle_blows
 from playtest.simulator.tokyo.faces import count_dice, one_die, showing
-from playtest.simulator.tokyo.powers import number_points, rivals, smashes, with_smashes
+from playtest.simulator.tokyo.powers import alters_rolls, number_points, rivals, smashes, with_smashes
 from playtest.simulator.tokyo.reactions import react
 from playtest.simulator.tokyo.resources import gain_energy, gain_points, heal, lose_energy, note, restore_hearts
 from playtest.simulator.tokyo.state import NO_CARD, Action, Ask, Cause, Event, Face, Place
-from playtest.simulator.tokyo.triggers import roll_scored
+from playtest.simulator.tokyo.triggers import SCORING_A_ROLL, roll_scored
 
 
 @compiled
@@ -79,7 +79,7 @@ def resolve_dice(state: Record) -> None:
     monster = view.monsters[seat]
     log(state.session, Event.RESOLVE, seat, roll, 0)
     state.this_turn.smashes = smashes(view, roll)
-    if monster.cards:
+    if monster.effects & SCORING_A_ROLL | alters_rolls(monster):
         _let_cards_see(state, seat, with_smashes(roll, state.this_turn.smashes))
     gain_points(state, seat, number_points(roll), Cause.DICE)
     hearts = showing(roll, Face.HEART)

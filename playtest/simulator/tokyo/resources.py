@@ -17,8 +17,9 @@ def note(state: Record, kind: int, seat: int, amount: int, cause: int) -> None:
 
 @inlined
 def gain_points(state: Record, seat: int, points: int, cause: int) -> None:
+    """A loss must be no more than the monster has."""
     monster = state.visible.monsters[seat]
-    after = min(max(0, monster.points + points), MAX_AMOUNT)
+    after = min(monster.points + points, MAX_AMOUNT)
     note(state, Event.POINTS, seat, after - monster.points, cause)
     monster.points = after
 

@@ -8,6 +8,7 @@ from playtest.simulator.jit.native import clear, copy_record, count_bits, lowest
 from playtest.simulator.model.records import NOBODY, UNDER_WAY
 from playtest.simulator.tokyo.card_rules import When
 from playtest.simulator.tokyo.cards import Effect
+from playtest.simulator.tokyo.conditions import has_rule
 from playtest.simulator.tokyo.damage import settle_blows, take_poison
 from playtest.simulator.tokyo.dice import roll_dice
 from playtest.simulator.tokyo.faces import key_dice
@@ -19,7 +20,7 @@ from playtest.simulator.tokyo.reactions import PLAINLY, react
 from playtest.simulator.tokyo.resolve import resolve_dice
 from playtest.simulator.tokyo.resources import enter_tokyo, occupant, reward_for_tokyo
 from playtest.simulator.tokyo.state import MAX_AMOUNT, NO_CARD, Cause, Ending, Enter, Event, Place
-from playtest.simulator.tokyo.triggers import leaves_market, turn_ends, turn_starts
+from playtest.simulator.tokyo.triggers import ENDING_A_TURN, leaves_market, turn_ends, turn_starts
 
 
 @inlined
@@ -88,19 +89,19 @@ def _start(state: Record) -> None:
     monster.turns += 1
     key_dice(state, seat, monster.turns)
     log(state.session, Event.TURN, seat, view.turn, 0)
-    if view.turn == 1 and view.rules.start_card_count:
+    if view.rules.start_card_count and view.turn == 1:
         hand_out_start_cards(state)
-    state.this_turn.points_before, state.this_turn.damage_dealt = monster.points, 0
-    if monster.cards:
-        turn_starts(state, seat, monster)
+        state.this_turn.damage_dealt = 0
+    state.this_turn.points_before = monster.points
+    turn_starts(state, seat, monster)
     holds_tokyo = int(monster.place != Place.OUTSIDE)
     state.ledger.turns_in_tokyo[seat] += holds_tokyo
     reward_for_tokyo(state, seat, holds_tokyo, view.rules.hold_points, Cause.HOLDING)
-    if monster.cards:
+    if has_rule(monster, When.TURN_START):
         react(state, seat, When.TURN_START, PLAINLY)
         settle_blows(state)
-        if monster.powers[Effect.MIMIC]:
-            move_mimics(state, seat)
+    if monster.powers[Effect.MIMIC]:
+        move_mimics(state, seat)
 
 
 @inlined
@@ -114,7 +115,8 @@ def _enter(state: Record) -> None:
 
 
 @inlined
-def _play_up_to_market(state: Record) -> None:
+def _play_up_to_market(state: Record) -> bool:
+    """Returns whether it opens."""
     _start(state)
     if _active_lives(state.visible):
         roll_dice(state)
@@ -123,6 +125,8 @@ def _play_up_to_market(state: Record) -> None:
     if state.visible.rules.cards and may_shop(state):
         open_market(state)
         state.shopping = True
+        return True
+    return False
 
 
 @inlined
@@ -130,7 +134,7 @@ def _end(state: Record) -> None:
     view = state.visible
     seat = int(view.active)
     monster = view.monsters[seat]
-    if monster.cards:
+    if monster.effects & ENDING_A_TURN | has_rule(monster, When.TURN_END):
         leaves_market(state, seat, monster)
         react(state, seat, When.TURN_END, PLAINLY)
         settle_blows(state)
@@ -230,23 +234,23 @@ def _end_turn(state: Record) -> None:
     _check_for_winner(state)
     if state.session.following:
         _note_feats(state)
-    if state.ending == UNDER_WAY:
-        if state.session.following:
+        if state.ending == UNDER_WAY:
             _note_top_scorer(state)
+    if state.ending == UNDER_WAY:
         _pass_the_dice(state)
 
 
 @compiled
 def play_on(state: Record) -> None:
     """A game can be taken up at the start of a turn, or before any purchase."""
-    session = state.session
-    while state.shopping or (state.ending == UNDER_WAY and state.visible.turn < session.turn_limit):
-        if not state.shopping:
+    session, shopping = state.session, bool(state.shopping)
+    while shopping or (state.ending == UNDER_WAY and state.visible.turn < session.turn_limit):
+        if not shopping:
             mark(session)
-            _play_up_to_market(state)
-        while state.shopping:
+            shopping = _play_up_to_market(state)
+        while shopping:
             mark(session)
-            state.shopping = may_shop(state) and shop_once(state)
+            state.shopping = shopping = may_shop(state) and shop_once(state)
         _end_turn(state)
 
 

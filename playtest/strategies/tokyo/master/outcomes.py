@@ -5,6 +5,7 @@ from typing import Any
 from playtest.simulator.jit import Record, compiled, inlined, rarely
 from playtest.simulator.jit.native import count_bits, lowest_bit
 from playtest.simulator.model.records import NOBODY
+from playtest.simulator.tokyo.attack import STINGS
 from playtest.simulator.tokyo.card_rules import Deed, When
 from playtest.simulator.tokyo.cards import Effect
 from playtest.simulator.tokyo.conditions import effects_total, holds_among
@@ -25,8 +26,7 @@ from playtest.strategies.tokyo.master.sketch import sketch_keeping
 _NUMBERS = (1 << Face.THREE + 1) - 1  # as quantities that a rule tests
 _RESCUES = 1 << Effect.CAMOUFLAGE | 1 << Effect.IT_HAS_A_CHILD
 _REACTIONS = 1 << Effect.CAMOUFLAGE | 1 << Effect.WINGS | 1 << Effect.WERE_ONLY_MAKING_IT_STRONGER
-_STINGS = 1 << Effect.POISON_SPIT | 1 << Effect.SHRINK_RAY
-"""With one of these two kinds of card, a wound is not the end of the matter."""
+"""With one of these, or an attacker's `STINGS`, a wound is not the end of the matter."""
 
 
 @inlined
@@ -102,7 +102,7 @@ def sketch_attack(view: Record, sketch: Record, hits: int, yielding: int) -> int
         if damage > monster.powers[Effect.ARMOR_PLATING] and not (has_jets and yielding >> seat & 1):
             figure.hearts, sketch.attacked = max(figure.hearts - damage, 0), 1
             figure.wounded = (
-                is_target and (figure.effects & _REACTIONS | sketch.monsters[sketch.roller].effects & _STINGS) != 0
+                is_target and (figure.effects & _REACTIONS | sketch.monsters[sketch.roller].effects & STINGS) != 0
             )
             holders |= (is_target & figure.inside & (figure.hearts > 0)) << seat
             if figure.hearts == 0 and not _may_be_saved(monster, figure):
