@@ -8,16 +8,20 @@ from playtest.simulator.tokyo.state import NO_CARD, Action
 
 
 @inlined
-def offer(state: Record, action: int, card: int, cost: int) -> Record:
-    """Add a choice, and return it so that more can be filled in."""
-    choice = state.choices[state.choice_count]
-    state.choice_count += 1
+def fill_in(choice: Record, action: int, card: int, cost: int) -> Record:
     clear(choice)
     choice.action = action
     choice.card = card
     choice.seat = NOBODY
     choice.cost = cost
     return choice
+
+
+@inlined
+def offer(state: Record, action: int, card: int, cost: int) -> Record:
+    """Add a choice, and return it so that more can be filled in."""
+    state.choice_count += 1
+    return fill_in(state.choices[state.choice_count - 1], action, card, cost)
 
 
 @inlined

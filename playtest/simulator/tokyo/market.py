@@ -7,9 +7,9 @@ from playtest.simulator.jit import Record, compiled, inlined, rarely
 from playtest.simulator.model.records import NOBODY, UNDER_WAY
 from playtest.simulator.tokyo.card_rules import When
 from playtest.simulator.tokyo.cards import Effect
-from playtest.simulator.tokyo.choices import decide, offer, offer_nothing
+from playtest.simulator.tokyo.choices import decide, fill_in, offer_nothing
 from playtest.simulator.tokyo.damage import rapid_healing
-from playtest.simulator.tokyo.kept_cards import add_to_discards, find_card, give_up
+from playtest.simulator.tokyo.kept_cards import add_to_discards, effects_in_play, find_card, give_up
 from playtest.simulator.tokyo.new_cards import acquire
 from playtest.simulator.tokyo.powers import first_after, price, rivals
 from playtest.simulator.tokyo.reactions import PLAINLY, react
@@ -102,15 +102,17 @@ def can_buy(view: Record, seat: int, card: int) -> bool:
 
 
 @inlined
-def _offer_card(state: Record, seat: int, card: int, slot: int) -> None:
-    """One that is too dear is offered and taken back, which spares the processor a branch that it cannot predict."""
+def _list_card(state: Record, count: int, seat: int, card: int, slot: int) -> int:
+    """Returns the new count of choices. One too dear is written but not counted, which spares a branch."""
     view = state.visible
-    if card != NO_CARD:
-        choice = offer(state, Action.BUY, card, price(view.monsters[seat], view.rules.deck[card]))
-        choice.slot = slot
-        state.choice_count -= not can_buy(view, seat, card)
-        if slot == FROM_A_RIVAL:
-            choice.seat = view.kept[find_card(view, card)].owner
+    if card == NO_CARD:
+        return count
+    is_within_reach = can_buy(view, seat, card)
+    choice = fill_in(state.choices[count], Action.BUY, card, price(view.monsters[seat], view.rules.deck[card]))
+    choice.slot = slot
+    if slot == FROM_A_RIVAL:
+        choice.seat = view.kept[find_card(view, card)].owner
+    return count + is_within_reach
 
 
 @rarely
@@ -151,7 +153,7 @@ def _opportunist_buys(state: Record, seat: int) -> int:
     offer_nothing(state)
     for slot in range(view.rules.market_size):
         if state.unoffered[seat] >> slot & 1:
-            _offer_card(state, seat, int(view.market[slot]), slot)
+            state.choice_count = _list_card(state, state.choice_count, seat, int(view.market[slot]), slot)
     choice = decide(state, seat, Ask.OPPORTUNIST)
     if choice.action == Action.NOTHING:
         state.unoffered[seat] = 0
@@ -189,23 +191,32 @@ def _sweep(state: Record) -> int:
 
 
 @rarely
-def _offer_hidden_wares(state: Record, seat: int) -> None:
+def _list_hidden_wares(state: Record, count: int, seat: int) -> int:
     view = state.visible
     powers = view.monsters[seat].powers
     if powers[Effect.MADE_IN_A_LAB]:
         view.top_card = _peek(state)
-        _offer_card(state, seat, int(view.top_card), TOP_OF_DECK)
+        count = _list_card(state, count, seat, int(view.top_card), TOP_OF_DECK)
     if powers[Effect.PARASITIC_TENTACLES]:
         for kept in view.kept[: view.kept_count]:
             if kept.owner != seat:
-                _offer_card(state, seat, int(kept.card), FROM_A_RIVAL)
+                count = _list_card(state, count, seat, int(kept.card), FROM_A_RIVAL)
+    return count
+
+
+@inlined
+def _let_opportunists_see(state: Record, revealed: int) -> None:
+    if effects_in_play(state.visible) >> Effect.OPPORTUNIST & 1 and revealed:
+        _offer_to_opportunists(state, revealed)
 
 
 @inlined
 def open_market(state: Record) -> None:
-    revealed = fill_market(state)
-    if revealed:
-        _offer_to_opportunists(state, revealed)
+    view, has_gap = state.visible, False
+    for slot in range(view.rules.market_size):
+        has_gap |= view.market[slot] == NO_CARD
+    if has_gap:
+        _let_opportunists_see(state, fill_market(state))
 
 
 @compiled
@@ -217,19 +228,19 @@ def shop_once(state: Record) -> bool:
     if monster.powers[Effect.RAPID_HEALING]:
         rapid_healing(state, seat)
     offer_nothing(state)
+    count = state.choice_count
     for slot in range(view.rules.market_size):
-        _offer_card(state, seat, int(view.market[slot]), slot)
+        count = _list_card(state, count, seat, int(view.market[slot]), slot)
     if monster.powers[Effect.MADE_IN_A_LAB] | monster.powers[Effect.PARASITIC_TENTACLES]:
-        _offer_hidden_wares(state, seat)
-    state.this_turn.had_choice |= state.choice_count > 1
-    if monster.energy >= view.rules.sweep_cost:
-        offer(state, Action.SWEEP, NO_CARD, view.rules.sweep_cost)
+        count = _list_hidden_wares(state, count, seat)
+    state.this_turn.had_choice |= count > 1
+    state.choice_count = count + (monster.energy >= view.rules.sweep_cost)
+    fill_in(state.choices[count], Action.SWEEP, NO_CARD, view.rules.sweep_cost)
     choice = decide(state, seat, Ask.MARKET)
     view.top_card = NO_CARD
     if choice.action == Action.NOTHING:
         return False
     sweeping = choice.action == Action.SWEEP
     revealed = _sweep(state) if sweeping else _purchase(state, seat, int(choice.card), int(choice.slot))
-    if revealed:
-        _offer_to_opportunists(state, revealed)
+    _let_opportunists_see(state, revealed)
     return True
