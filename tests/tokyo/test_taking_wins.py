@@ -154,6 +154,13 @@ def test_a_roll_that_is_called_a_win_wins_against_any_rival():
     assert called > 30
 
 
+def test_smashes_saved_by_a_card_that_has_gone_count_towards_a_win():
+    view = view_of(position_of("A; B place=city hearts=3"), FACE_NAMES)
+    view.added_smashes = 2
+    assert wins_game(view, count_dice(view))
+    assert shortfall(view)[1] == 1
+
+
 def test_spare_dice_are_thrown_only_against_a_psychic_probe():
     dice = ["smash", "smash", "smash", "1", "heart", "energy"]
     assert reroll_after_winning(view_of(position_of("A; B place=city hearts=2"), dice)) == 0

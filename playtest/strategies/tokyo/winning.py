@@ -111,11 +111,10 @@ def shortfall(view: Record) -> tuple[int, int]:
     any_rival = view.monsters[lowest_bit(others | 1 << MAX_MONSTERS - 1)]  # a position may have none
     hits, fire = any_rival.hearts, me.powers[Effect.FIRE_BREATHING]
     hits += MAX_AMOUNT * ((attack_targets(view, view.active) != others) & (fire == 0))
-    if me.cards:
-        points -= card_points(view, _EVERY_SET) + me.powers[Effect.EATER_OF_THE_DEAD] * count_bits(others)
-        hits -= smashes(view, _EVERY_SET) - SET_SIZE + fire
-        if _scores_at_turn_end(me):
-            points -= _turn_end_points(me, me.energy + view.dice_count + me.powers[Effect.FRIEND_OF_CHILDREN], True)
+    points -= card_points(view, _EVERY_SET) + me.powers[Effect.EATER_OF_THE_DEAD] * count_bits(others)
+    hits -= smashes(view, _EVERY_SET) - SET_SIZE + fire
+    if _scores_at_turn_end(me):
+        points -= _turn_end_points(me, me.energy + view.dice_count + me.powers[Effect.FRIEND_OF_CHILDREN], True)
     return points, hits
 
 
