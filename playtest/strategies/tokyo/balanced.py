@@ -2,6 +2,7 @@
 
 import functools
 import math
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -10,7 +11,7 @@ from playtest.simulator.jit import Record, compiled, inlined, rarely
 from playtest.simulator.jit.native import count_bits
 from playtest.simulator.tokyo.card_rules import When
 from playtest.simulator.tokyo.cards import Effect
-from playtest.simulator.tokyo.faces import count_dice, dice_showing, first_dice, one_die
+from playtest.simulator.tokyo.faces import count_dice, dice_showing, first_dice, one_die, showing
 from playtest.simulator.tokyo.powers import SET_SIZE, card_points, number_points
 from playtest.simulator.tokyo.state import FACES, MAX_DICE, Face
 from playtest.strategies.tokyo.values import appraise, hearts_wanted, is_duel, may_win, time_left, turns_before
@@ -18,6 +19,7 @@ from playtest.strategies.tokyo.winning import reroll_after_winning, wins_game
 from playtest.strategies.tokyo.workspace import card_space_of
 
 _REROLLS = 4
+_SET_BONUSES = 1 << Effect.GOURMET | 1 << Effect.FREEZE_TIME | 1 << Effect.POISON_QUILLS
 
 Worths = tuple[float, float, float, float]
 """Of a smash, a heart, an energy, and a die thrown again."""
@@ -43,14 +45,23 @@ def _collecting(missing: int, dice: int, rerolls: int, unthrown: int = 0) -> flo
     return miss + (hit - miss) * missing / FACES
 
 
-_CHANCE = np.fromfunction(np.vectorize(_at_least, otypes=["f8"]), (MAX_DICE + 1, MAX_DICE, _REROLLS), dtype=int)
-_COLLECTING = np.fromfunction(np.vectorize(_collecting, otypes=["f8"]), (FACES + 1, MAX_DICE, _REROLLS), dtype=int)
+def _by_rerolls(chance: Callable[[int, int, int], float], most: int) -> np.ndarray:
+    return np.array(
+        [
+            [[chance(wanted, dice, rerolls) for dice in range(MAX_DICE)] for wanted in range(most + 1)]
+            for rerolls in range(_REROLLS)
+        ]
+    )
+
+
+_CHANCE = _by_rerolls(_at_least, MAX_DICE)
+_COLLECTING = _by_rerolls(_collecting, FACES)
 
 
 @inlined
 def _chance_of(view: Record, needed: int, dice: int) -> float:
-    """Of throwing one face on this many more dice, with the rerolls that are left."""
-    return _CHANCE[min(max(needed, 0), MAX_DICE), dice, min(view.rerolls_left, _REROLLS - 1)]
+    """Of throwing one face on this many more of a mask of dice, with the rerolls that are left."""
+    return _CHANCE[min(max(view.rerolls_left, 0), _REROLLS - 1), min(max(needed, 0), MAX_DICE), count_bits(dice)]
 
 
 @rarely
@@ -63,25 +74,37 @@ def _set_bonus(view: Record, me: Record, face: int, weights: Record) -> float:
 
 
 @inlined
-def _numbers_to_keep(
-    view: Record, point: float, weights: Record, loose: int, fresh_die: float
-) -> tuple[int, float, bool]:
+def _take_aim(view: Record, bot: Record) -> None:
+    """Work out what holds for every throw of the turn."""
+    me, weights, rates, aims = view.monsters[view.seat], bot.weights, appraise(view, bot), card_space_of(bot).aims
+    has_target = rates.weakest > 0
+    aims.smash = rates.smash - me.powers[Effect.HERBIVORE] * has_target * weights.chase / 2
+    aims.lethal_smash = has_target * (weights.winning if is_duel(view) else weights.kill) / max(rates.weakest, 1)
+    aims.points_needed = view.rules.points_to_win - me.points
+    aims.hearts_wanted = hearts_wanted(me)
+    for face in range(Face.THREE + 1):
+        aims.set_points[face] = face + 1
+    if me.effects & _SET_BONUSES | me.own_moments >> When.ROLL & 1:
+        for face in range(Face.THREE + 1):
+            aims.set_points[face] += _set_bonus(view, me, face, weights)
+
+
+@inlined
+def _numbers_to_keep(view: Record, bot: Record, loose: int, fresh_die: float) -> tuple[int, float, bool]:
     """The dice of the set most worth chasing, if any is, what that gains, and whether the set would win the game."""
-    me = view.monsters[view.seat]
-    needed = view.rules.points_to_win - me.points
-    has_bonus = me.powers[Effect.GOURMET] | me.powers[Effect.FREEZE_TIME] | me.powers[Effect.POISON_QUILLS]
-    has_bonus |= me.own_moments >> When.ROLL & 1
+    weights, space = bot.weights, card_space_of(bot)
     best, best_gain, wins = 0, 0.0, False
     for face in range(Face.THREE + 1):
         dice = dice_showing(view, face)
         count = count_bits(dice)
-        points = face + 1 + max(count - SET_SIZE, 0) + (_set_bonus(view, me, face, weights) if has_bonus else 0.0)
-        chance = _chance_of(view, SET_SIZE - count, count_bits(loose & ~dice))
-        worth = (points + weights.set_growth) * point + weights.winning * (points >= needed)
-        gain = chance * worth * (weights.chase if count < SET_SIZE else 1.0) - count * fresh_die
-        better = (gain > best_gain) & (count > 0)
-        best, wins = dice if better else best, (points >= needed) if better else wins
-        best_gain = gain if better else best_gain
+        in_set = min(count, SET_SIZE)
+        points = space.aims.set_points[face] + (count - in_set)
+        would_win = points >= space.aims.points_needed
+        worth = (points + weights.set_growth) * space.rates.point + (weights.winning if would_win else 0.0)
+        chance = _chance_of(view, SET_SIZE - in_set, loose & ~dice)
+        gain = chance * (worth * space.set_appeal[in_set]) - count * fresh_die
+        better = gain > best_gain
+        best, wins, best_gain = dice if better else best, would_win if better else wins, gain if better else best_gain
     return best, best_gain, wins
 
 
@@ -92,7 +115,7 @@ def _collection(view: Record, faces: int, kept: int, points: int, fresh_die: flo
     for face in range(faces):
         dice |= first_dice(dice_showing(view, face), 1)
     loose = view.dice_count - count_bits(kept | dice)
-    chance = _COLLECTING[faces - count_bits(dice), loose, min(view.rerolls_left, _REROLLS - 1)]
+    chance = _COLLECTING[min(view.rerolls_left, _REROLLS - 1), faces - count_bits(dice), loose]
     wins = me.points + points >= view.rules.points_to_win
     worth = points * card_space_of(bot).rates.point + bot.weights.winning * wins
     return dice & ~kept, chance * worth - count_bits(dice & ~kept) * fresh_die
@@ -124,26 +147,32 @@ def _with_collections(view: Record, kept: int, set_gain: float, worths: Worths, 
     return kept
 
 
+@rarely
+def _has_won(view: Record, rates: Record) -> bool:
+    roll = count_dice(view)
+    return may_win(rates, number_points(roll), showing(roll, Face.SMASH)) and wins_game(view, roll)
+
+
 @compiled
 def reroll(view: Record, dice: Any, bot: Record) -> int:
-    me, weights, rates = view.monsters[view.seat], bot.weights, card_space_of(bot).rates
+    me, weights, rates, aims = view.monsters[view.seat], bot.weights, card_space_of(bot).rates, card_space_of(bot).aims
     if bot.filled_for != view.turn:
         bot.filled_for = view.turn
-        appraise(view, bot)
-    every_die, smashing, weakest = (1 << len(dice)) - 1, dice_showing(view, Face.SMASH), int(rates.weakest)
-    points = number_points(count_dice(view)) if rates.points_short <= len(dice) else 0  # no die scores more than 1
-    if may_win(rates, points, count_bits(smashing)) and wins_game(view, count_dice(view)):
+        _take_aim(view, bot)
+    every_die, smashing = (1 << len(dice)) - 1, dice_showing(view, Face.SMASH)
+    # No die scores more than 1.
+    if may_win(rates, len(dice), count_bits(smashing)) and _has_won(view, rates):
         return reroll_after_winning(view)
-    lethal = _chance_of(view, weakest - count_bits(smashing), len(dice) - count_bits(smashing)) * (weakest > 0)
-    smash = rates.smash + lethal * (weights.winning if is_duel(view) else weights.kill) / max(weakest, 1)
-    smash -= me.powers[Effect.HERBIVORE] * weights.chase * (weakest > 0) / 2
+    smash = aims.smash + aims.lethal_smash * _chance_of(
+        view, rates.weakest - count_bits(smashing), every_die ^ smashing
+    )
     heart, energy = rates.heart, rates.energy * weights.appetite
-    fresh_die = (smash + heart + energy + weights.loose_numbers) * (weights.hope if view.rerolls_left > 1 else 1.0)
-    fresh_die *= weights.gamble / FACES
+    share = (weights.hope if view.rerolls_left > 1 else 1.0) * weights.gamble * (1 / FACES)
+    fresh_die = (heart + energy + weights.loose_numbers + smash) * share
     kept = smashing * (smash > fresh_die) | dice_showing(view, Face.ENERGY) * (energy > fresh_die)
-    kept |= first_dice(dice_showing(view, Face.HEART), hearts_wanted(me)) * (heart > fresh_die)
-    numbers, set_gain, wins = _numbers_to_keep(view, rates.point, weights, every_die ^ kept, max(fresh_die, 0.0))
-    kept = numbers if wins and count_bits(numbers) == SET_SIZE - 1 else kept | numbers
+    kept |= first_dice(dice_showing(view, Face.HEART), aims.hearts_wanted) * (heart > fresh_die)
+    numbers, set_gain, wins = _numbers_to_keep(view, bot, every_die ^ kept, max(fresh_die, 0.0))
+    kept = numbers if wins & (count_bits(numbers) == SET_SIZE - 1) else kept | numbers
     if me.powers[Effect.DETRITIVORE] | me.powers[Effect.COMPLETE_DESTRUCTION]:
         kept = _with_collections(view, kept, set_gain, (smash, heart, energy, fresh_die), bot)
     return every_die ^ kept

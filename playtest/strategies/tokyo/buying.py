@@ -5,26 +5,23 @@ from typing import Any
 from playtest.simulator.jit import Record, compiled, inlined, rarely
 from playtest.simulator.jit.native import count_bits, lowest_bit
 from playtest.simulator.tokyo.card_rules import When
-from playtest.simulator.tokyo.cards import Effect, Stacking
+from playtest.simulator.tokyo.cards import EFFECTS, Effect, Stacking
 from playtest.simulator.tokyo.powers import price, rivals
 from playtest.simulator.tokyo.state import NO_CARD, Action, Place
 from playtest.simulator.tokyo.triggers import HOARD
 from playtest.strategies.generic.choices import NEVER, consider, no_favourite
-from playtest.strategies.tokyo.values import WIN, Buying, energy_worth, heart_worth, point_worth, time_left
+from playtest.strategies.tokyo.values import WIN, Buying, energy_worth, heart_worth, point_worth, progress_of, time_left
 from playtest.strategies.tokyo.winning import counts_on_turn_end
 from playtest.strategies.tokyo.workspace import lasting_worth
 
 _EARLY = 0.5
+_ADDING_UP = sum((spec.stacking == Stacking.ADDS) << effect for effect, spec in enumerate(EFFECTS.values()))
 
 
 @inlined
-def adds_something(view: Record, monster: Record, card: Record) -> bool:
+def adds_something(monster: Record, card: Record) -> bool:
     """A second copy of a mere ability is worthless."""
-    for position in range(card.effect_count):
-        effect = card.effects[position]
-        if view.rules.stacking[effect] == Stacking.ADDS or monster.powers[effect] == 0:
-            return True
-    return card.when != When.NEVER
+    return (card.effect_mask & (_ADDING_UP | ~monster.effects) != 0) | (card.when != When.NEVER)
 
 
 @rarely
@@ -32,7 +29,7 @@ def _best_to_copy(view: Record, bot: Record) -> float:
     best = 0.0
     for kept in view.kept[: view.kept_count]:
         card = view.rules.deck[kept.card]
-        if not card.powers[Effect.MIMIC] and adds_something(view, view.monsters[view.seat], card):
+        if not card.powers[Effect.MIMIC] and adds_something(view.monsters[view.seat], card):
             best = max(best, lasting_worth(bot, kept.card))
     return best
 
@@ -40,10 +37,8 @@ def _best_to_copy(view: Record, bot: Record) -> float:
 @inlined
 def keeping_worth(view: Record, card: int, bot: Record, time: float) -> float:
     text = view.rules.deck[card]
-    if not adds_something(view, view.monsters[view.seat], text):
-        return 0.0
     copied = _best_to_copy(view, bot) if text.powers[Effect.MIMIC] else 0.0
-    return (lasting_worth(bot, card) + copied) * time
+    return (lasting_worth(bot, card) + copied) * time * adds_something(view.monsters[view.seat], text)
 
 
 @rarely
@@ -54,7 +49,7 @@ def _harm_to_rivals(view: Record, card: Record, weights: Record) -> float:
         seat = lowest_bit(others)
         others &= others - 1
         rival = view.monsters[seat]
-        progress = rival.points / view.rules.points_to_win
+        progress = progress_of(view, rival)
         worth += min(card.others_lose_points, rival.points) * weights.setback * (share + progress * progress)
         worth += card.powers[Effect.VAST_STORM] * (rival.energy // 2) * weights.energy * share
         if card.damage_others >= rival.hearts:
@@ -84,14 +79,14 @@ def risks_win(view: Record, card: int) -> bool:
     return counts_on_turn_end(view) and points + points_from(view, view.rules.deck[card]) < view.rules.points_to_win
 
 
-@compiled
-def card_worth(view: Record, card: int, bot: Record, time: float) -> float:
+@inlined
+def card_worth(view: Record, card: int, bot: Record, time: float, point: float) -> float:
     """In points, before its price."""
     me, text, weights = view.monsters[view.seat], view.rules.deck[card], bot.weights
     hearts, points = hearts_after(me, text), points_from(view, text)
     if text.damage_self and hearts <= me.poison:
         return NEVER
-    worth = keeping_worth(view, card, bot, time) + points * point_worth(view, me, weights)
+    worth = keeping_worth(view, card, bot, time) + points * point
     worth += WIN * (me.points + points >= view.rules.points_to_win) + text.powers[Effect.FRENZY] * weights.extra_turn
     if hearts != me.hearts:
         worth += (hearts - me.hearts) * heart_worth(view, (hearts + me.hearts) / 2, weights) * weights.card_heart
@@ -103,7 +98,7 @@ def card_worth(view: Record, card: int, bot: Record, time: float) -> float:
 @inlined
 def spending_loss(view: Record, cost: int, bot: Record, time: float) -> float:
     me, weights = view.monsters[view.seat], bot.weights
-    worth = (weights.thrift + weights.early_thrift * time) * cost * weights.comfort / max(me.energy, weights.comfort)
+    worth = (weights.thrift + weights.early_thrift * time) * cost * (weights.comfort / max(me.energy, weights.comfort))
     if me.powers[Effect.ENERGY_HOARDER]:
         worth += me.powers[Effect.ENERGY_HOARDER] * (me.energy // HOARD - (me.energy - cost) // HOARD) * (1 + 3 * time)
     return worth if energy_worth(view, me, weights, time) > 0 else 0.0
@@ -117,10 +112,10 @@ def net_cost(view: Record, card: int) -> int:
 
 @rarely
 def _best_on_show(view: Record, bot: Record, time: float) -> float:
-    best = 0.0
+    best, point = 0.0, point_worth(view, view.monsters[view.seat], bot.weights)
     for slot in range(view.rules.market_size):
         if view.market[slot] != NO_CARD:
-            best = max(best, card_worth(view, view.market[slot], bot, time))
+            best = max(best, card_worth(view, view.market[slot], bot, time, point))
     return best
 
 
@@ -148,12 +143,12 @@ def sweeps(view: Record, choices: Any, bot: Record) -> bool:
 @compiled
 def buy(view: Record, choices: Any, bot: Record) -> int:
     """Both in the market phase and as an Opportunist."""
-    time, policy = time_left(view), bot.weights.buy
+    time, point, policy = time_left(view), point_worth(view, view.monsters[view.seat], bot.weights), bot.weights.buy
     favourite = consider(bot, no_favourite(), 0, 1e-9)
     for index in range(1, len(choices)):
         choice = choices[index]
         if choice.action == Action.BUY and not risks_win(view, choice.card):
-            worth = card_worth(view, choice.card, bot, time)
+            worth = card_worth(view, choice.card, bot, time, point)
             if policy > Buying.BEST_VALUE:
                 worth = _simple_appeal(view, choice, worth, bot, time)
             else:

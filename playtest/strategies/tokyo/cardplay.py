@@ -3,7 +3,7 @@
 from typing import Any
 
 from playtest.simulator.jit import Record, compiled, inlined
-from playtest.simulator.jit.native import count_bits
+from playtest.simulator.jit.native import count_bits, lowest_bit
 from playtest.simulator.tokyo.cards import Effect
 from playtest.simulator.tokyo.faces import count_dice, one_die, showing
 from playtest.simulator.tokyo.kept_cards import find_card
@@ -25,11 +25,15 @@ def _gains_from_throwing(view: Record, bot: Record) -> Record:
     """Fills `by_face` with what the active monster gains, on average, if one die of that face is thrown again."""
     table, rates, roll = card_space_of(bot), appraise(view, bot), count_dice(view)
     now = roll_worth(view, roll, rates, bot.weights)
-    for before in range(FACES):
-        gain = 0.0
-        for after in range(FACES if showing(roll, before) else 0):
-            if after != before:
-                gain += roll_worth(view, roll - one_die(before) + one_die(after), rates, bot.weights) - now
+    shown = 0
+    for face in range(FACES):
+        shown |= int(showing(roll, face) > 0) << face
+        table.by_face[face] = 0.0
+    while shown:
+        before, shown, gain = lowest_bit(shown), shown & shown - 1, 0.0
+        for other in range(FACES - 1):
+            after = other + (other >= before)
+            gain += roll_worth(view, roll - one_die(before) + one_die(after), rates, bot.weights) - now
         table.by_face[before] = gain / FACES
     return table
 

@@ -2,7 +2,7 @@
 
 from enum import IntEnum
 
-from playtest.simulator.jit import Record, compiled, inlined
+from playtest.simulator.jit import Record, inlined
 from playtest.simulator.jit.native import count_bits, lowest_bit
 from playtest.simulator.tokyo.cards import Effect
 from playtest.simulator.tokyo.faces import showing
@@ -50,8 +50,14 @@ def turns_before(view: Record, seat: int) -> int:
 
 
 @inlined
+def progress_of(view: Record, monster: Record) -> float:
+    """Its share of the points that win. This division need not wait for the monster."""
+    return monster.points * (1 / view.rules.points_to_win)
+
+
+@inlined
 def point_worth(view: Record, monster: Record, weights: Record) -> float:
-    progress = monster.points / view.rules.points_to_win
+    progress = progress_of(view, monster)
     urgency = weights.duel_urgency if is_duel(view) else weights.urgency
     return 1 + urgency * progress * progress
 
@@ -66,7 +72,7 @@ def heart_worth(view: Record, hearts: float, weights: Record) -> float:
 def energy_worth(view: Record, monster: Record, weights: Record, time: float) -> float:
     if not view.rules.cards or weights.buy == Buying.NEVER:
         return 0.0
-    return (weights.energy + weights.early_energy * time) * _GLUT / max(monster.energy, _GLUT)
+    return (weights.energy + weights.early_energy * time) * (_GLUT / max(monster.energy, _GLUT))
 
 
 @inlined
@@ -77,7 +83,7 @@ def smash_worth(view: Record, seat: int, weights: Record) -> tuple[float, int]:
         return weights.smash * view.rules.enter, 0  # `enter` is 1 if entering needs a smash
     if is_duel(view):
         rival = view.monsters[lowest_bit(targets)]
-        progress = rival.points / view.rules.points_to_win
+        progress = progress_of(view, rival)
         if me.place != Place.OUTSIDE:
             return (
                 weights.duel_smash + weights.duel_finish / rival.hearts + weights.duel_threat * progress,
@@ -89,8 +95,8 @@ def smash_worth(view: Record, seat: int, weights: Record) -> tuple[float, int]:
     while targets:
         target = view.monsters[lowest_bit(targets)]
         targets &= targets - 1
-        progress = target.points / view.rules.points_to_win
-        worth += weights.smash + (weights.finish + weights.threat * progress * progress) / target.hearts
+        progress = progress_of(view, target)
+        worth += weights.smash + (weights.finish + weights.threat * progress * progress) * (1 / target.hearts)
         weakest = min(weakest, int(target.hearts))
     return worth + (me.place == Place.OUTSIDE) * (weights.storm - weights.storm_fear / me.hearts), weakest
 
@@ -100,16 +106,16 @@ def hearts_wanted(monster: Record) -> int:
     return int(monster.max_hearts - monster.hearts + monster.poison + monster.shrink) * (monster.place == Place.OUTSIDE)
 
 
-@compiled
+@inlined
 def appraise(view: Record, bot: Record) -> Record:
     """What each face is worth to the active monster."""
     rates, me, weights = card_space_of(bot).rates, view.monsters[view.active], bot.weights
-    rates.point = point_worth(view, me, weights)
-    rates.smash, rates.weakest = smash_worth(view, view.active, weights)
-    rates.kill = WIN if is_duel(view) else weights.kill
-    rates.heart = heart_worth(view, me.hearts - me.poison - me.shrink, weights) * (hearts_wanted(me) > 0)
-    rates.energy = energy_worth(view, me, weights, time_left(view))
-    rates.points_short, rates.smashes_short = shortfall(view)
+    point, energy = point_worth(view, me, weights), energy_worth(view, me, weights, time_left(view))
+    heart = heart_worth(view, me.hearts - me.poison - me.shrink, weights) * (hearts_wanted(me) > 0)
+    kill, short = WIN if is_duel(view) else weights.kill, shortfall(view)
+    rates.smash, rates.weakest = smash_worth(view, view.active, weights)  # last, so the rest overlaps its branches
+    rates.point, rates.energy, rates.heart, rates.kill = point, energy, heart, kill
+    rates.points_short, rates.smashes_short = short
     return rates
 
 

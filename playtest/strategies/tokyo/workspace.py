@@ -11,8 +11,9 @@ from playtest.simulator.jit.native import record_at
 from playtest.simulator.model.rules import Rules
 from playtest.simulator.tokyo.cards import EFFECTS, Card, Stacking, each_copy
 from playtest.simulator.tokyo.dice import MOST_EXTRA_DICE
+from playtest.simulator.tokyo.powers import SET_SIZE
 from playtest.simulator.tokyo.records import as_played
-from playtest.simulator.tokyo.state import FACES, MAX_CARDS, MAX_DICE
+from playtest.simulator.tokyo.state import FACES, MAX_CARDS, MAX_DICE, Face
 from playtest.strategies.generic.maths import exp, log
 from playtest.strategies.tokyo.incomes import worth_of
 from playtest.strategies.tokyo.lookahead import LOOKAHEAD, prepare
@@ -28,8 +29,17 @@ _USUAL_CHARGES = {"battery_monster": 6, "smoke_cloud": 3}
 _RATES = record_type(
     point="f8", smash="f8", heart="f8", energy="f8", kill="f8", weakest="i8", points_short="i8", smashes_short="i8"
 )
+_AIMS = record_type(
+    smash="f8",
+    lethal_smash="f8",  # what a smash is worth on top, if the attack is sure to fell its weakest target
+    points_needed="f8",
+    hearts_wanted="i8",
+    set_points=("f8", Face.THREE + 1),
+)
 CARD_FIELDS = {
     "rates": _RATES,
+    "aims": _AIMS,
+    "set_appeal": ("f8", SET_SIZE + 1),  # the share of a set's worth that counts, by how many of its dice show
     "by_face": ("f8", FACES),
     "lasting": ("f8", MAX_CARDS),  # what keeping each card for a whole game is worth, in points
 }
@@ -89,6 +99,7 @@ def card_space(rules: Rules, weights: Mapping[str, float], kind: np.dtype = CARD
     lasting = _lasting(rules.deck, rules.players - 1, tuple(weights.get(f"worth_{name}", 0) for name in EFFECTS))
     space = roomy_zeros(1, kind)
     space["lasting"][0, : len(lasting)] = lasting
+    space["set_appeal"] = 0, *[weights.get("chase", 0)] * (SET_SIZE - 1), 1
     return space
 
 
