@@ -12,7 +12,7 @@ from playtest.simulator.engine.streams import STREAM, random_below
 from playtest.simulator.jit import Entry, Items, Record, compiled, inlined, record_type
 from playtest.simulator.jit.lanes import Lanes, clamp, load, store, total, where_positive, zeros_like
 from playtest.simulator.jit.memory import roomy_zeros
-from playtest.simulator.jit.native import array_at
+from playtest.simulator.jit.native import array_at, copy_record
 from playtest.simulator.model.records import MAX_PLAYERS
 from playtest.strategies.learning.lessons import LESSON
 from playtest.strategies.learning.network import MOST_ACTIVE, NARROW, ONE, WIDE, softmax
@@ -20,6 +20,7 @@ from playtest.strategies.learning.senses import NO_PARENT
 from playtest.strategies.learning.trained import Trained
 
 BATCH = 1024
+_HANDFUL = 32  # lessons that are fetched together
 _MEMORY = 0.02  # the newest gradient's share in a row's recent size
 _INERTIA = 0.9  # without it, the steps swing to and fro and learning takes several times as long
 _RESTRAINT = 5e-5  # pulls scores towards 0, or that of something that never happens would fall for ever
@@ -51,6 +52,7 @@ _LEARNER = record_type(
     rate="f8",
     revival="f8",
     picks=STREAM,
+    handful=(LESSON, _HANDFUL),
 )
 
 
@@ -154,16 +156,24 @@ def _step_related(rows: Any, rate: float) -> None:
             _apply_push(row)
 
 
+@inlined
+def _pick_handful(learner: Record, lessons: Any) -> None:
+    """The lessons are too many for any cache. Fetched together, their waits for memory overlap."""
+    for picked in learner.handful:
+        copy_record(picked, lessons[random_below(learner.picks, len(lessons))])
+
+
 @compiled
 def _learn(learner: Record, lessons: Any, steps: int) -> int:
     rows = array_at(learner.rows, _FIRST_ROW, learner.row_count)
     stacks = array_at(learner.stacks, _STACK, learner.stack_count)
     for _ in range(steps):
-        for _ in range(BATCH):
-            lesson = lessons[random_below(learner.picks, len(lessons))]
-            stack = stacks[lesson.position.stack]
-            _forward(learner, rows, stack, lesson.position)
-            _backward(learner, rows, stack, lesson.position, _surprise(learner, lesson))
+        for _ in range(BATCH // _HANDFUL):
+            _pick_handful(learner, lessons)
+            for lesson in learner.handful:
+                stack = stacks[lesson.position.stack]
+                _forward(learner, rows, stack, lesson.position)
+                _backward(learner, rows, stack, lesson.position, _surprise(learner, lesson))
         _step_related(rows, learner.rate * _FIRST_LAYER_PACE)
         for stack in stacks:
             _step(stack.second, learner.rate)
