@@ -98,7 +98,7 @@ def main(arguments: list[str]) -> None:
     if arguments[:1] == ["test"]:
         install("[dev,cluster]")
         os.chdir(ROOT)
-        command = [str(PYTHON), "-m", "pytest", "--numprocesses", "2", *arguments[1:]]
+        command = [str(PYTHON), "-m", "pytest", "--numprocesses", "2", "--dist", "worksteal", *arguments[1:]]
     else:
         install("")
         os.environ["PLAYTEST_PROGRAM"] = as_typed()

@@ -1,5 +1,6 @@
 """Compiled code is bounds-checked in every test but the checksums, and cached apart from the user's own."""
 
+import gc
 import os
 from pathlib import Path
 
@@ -9,6 +10,7 @@ from hypothesis import HealthCheck, settings
 os.environ["NUMBA_BOUNDSCHECK"] = "1"
 os.environ["OPENBLAS_NUM_THREADS"] = "1"
 os.environ["PLAYTEST_CACHE"] = str(Path(__file__).parents[1] / ".pytest_cache" / "compiled")
+gc.set_threshold(50_000)  # as the command line does, since most of the tests' time is compiling
 
 settings.register_profile(
     "quick", derandomize=True, deadline=None, max_examples=60, database=None, suppress_health_check=list(HealthCheck)
