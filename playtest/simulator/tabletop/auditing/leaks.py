@@ -25,7 +25,7 @@ def _sight(play: RandomPlay, moment: Moment, seat: int) -> tuple[list[Any], dict
     play.restore(moment.state)
     core, fields = play.core, play.rules.layout.numbers
     cards = play.memory["cards"][0, : core.card_count]
-    faces = np.where(cards["seen"] >> seat & 1, cards["kind"], -1)
+    faces = np.where(cards["seen"] >> seat & 1, cards["kind"].astype(int), -1)
     told = [moment.seat, moment.question, core.ending, core.out, core.visible.mover]
     told += [faces.tolist(), cards["pile"].tolist()]
     told += [_values(play, each)[seat].tolist() for each in fields if each.shape.sight == Sight.PRIVATE]
