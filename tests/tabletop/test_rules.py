@@ -68,11 +68,36 @@ def test_turns_skip_those_who_are_out_and_the_last_one_left_wins():
         ("players=3, cooperative=True", "lose(s)", [], "lost"),
         ("players=3", "knock_out(s, 1); finish(s, [1, 9, 2])", [2], "won"),
         ("", "tie(s); win(s, 0)", [], "drawn"),
+        ("", "knock_out(s, 0); knock_out(s, 1)", [], "lost"),
+        ("", "knock_out(s, 0); knock_out(s, 1); finish(s, [1, 2])", [], "lost"),
+        ("players=4, teams=2", "knock_out(s, 0); knock_out(s, 2); knock_out(s, 1)", [1, 3], "last_one_left"),
     ],
 )
 def test_who_wins(arguments, ending, winners, name):
     told = played("", ending, arguments)
     assert (told.winners, told.ending) == (winners, name)
+
+
+def duel_chances(lives):
+    """Of the first, the second and nobody. A blow is 2 or, as often, a roll of 1 to 3."""
+    if min(lives) <= 0:
+        return np.array([lives[0] > 0, lives[1] > 0, max(lives) <= 0], float)
+    blows = itertools.product({1: 1 / 6, 2: 4 / 6, 3: 1 / 6}.items(), repeat=2)
+    return sum(p * q * duel_chances((lives[0] - one, lives[1] - other)) for (one, p), (other, q) in blows)
+
+
+def test_a_duel_in_which_both_may_fall_at_once_is_even():
+    rules = """
+        blows = choose_together(s, "blow", ["steady", "wild"])
+        for seat in s.seats:
+            s.life[1 - seat] -= 2 if blows[seat] == "steady" else roll(s, 3)
+        for seat in s.seats:
+            if s.life[seat] <= 0:
+                knock_out(s, seat)
+    """
+    winners = rows_of(job_for(game_from("life: PerSeat[int] = 6", rules), "random"), 200_000)["winner"]
+    for winner, chance in zip((0, 1, -1), duel_chances((6, 6)), strict=True):
+        assert_rate(winners == winner, chance)
 
 
 def test_a_shared_win_is_credited_in_equal_parts():

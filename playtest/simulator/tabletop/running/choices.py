@@ -13,9 +13,9 @@ from playtest.simulator.tabletop.running.core import (
     Event,
     Halt,
     Sort,
-    as_seat,
     halt_a_probe,
     is_probing,
+    seat_in_play,
 )
 from playtest.simulator.tabletop.running.endings import cut_short
 from playtest.simulator.tabletop.running.lists import append, extended, extent, item, length, new_list, without
@@ -88,7 +88,7 @@ def _option(core: Record, options: int, pick: int) -> int:
 
 @inlined
 def choose(core: Record, seat: int, question: int, options: int, sort: int, may_pass: bool, secret: bool) -> int:
-    answer = _option(core, options, _pick(core, as_seat(core, seat), question, options, sort, may_pass))
+    answer = _option(core, options, _pick(core, seat_in_play(core, seat), question, options, sort, may_pass))
     _announce(core, seat, question, answer, sort, secret)
     return answer
 

@@ -214,6 +214,13 @@ def as_seat(core: Record, seat: int) -> int:
 
 
 @inlined
+def seat_in_play(core: Record, seat: int) -> int:
+    if core.out >> as_seat(core, seat) & 1:
+        raise RuleError("that seat has been knocked out, so it can neither choose nor win")
+    return seat
+
+
+@inlined
 def seat_or_none(core: Record, seat: int) -> int:
     return seat if seat == NONE else as_seat(core, seat)
 

@@ -7,7 +7,7 @@ from playtest.simulator.errors import RuleError
 from playtest.simulator.jit import Record, compiled, inlined, rarely
 from playtest.simulator.jit.native import count_bits, lowest_bit
 from playtest.simulator.model.records import NOBODY
-from playtest.simulator.tabletop.running.core import NONE, Ending, Event, Stop, as_seat, given
+from playtest.simulator.tabletop.running.core import NONE, Ending, Event, Stop, as_seat, given, seat_in_play
 from playtest.simulator.tabletop.running.lists import item, length
 
 
@@ -52,7 +52,7 @@ def win(core: Record, seat: int) -> None:
     _refuse_payouts(core)
     if seat == NONE and core.settings.team_count > 1:
         raise RuleError("say which seat wins, as in win(s, me)")
-    _end(core, Ending.WON, 1 << core.settings.teams[0 if seat == NONE else as_seat(core, seat)])
+    _end(core, Ending.WON, 1 << core.settings.teams[0 if seat == NONE else seat_in_play(core, seat)])
 
 
 @compiled
@@ -87,19 +87,24 @@ def finish(core: Record, scores: int) -> None:
             total += core.scores[seat] * (settings.teams[seat] == team)
         if team_of(core, team) & ~core.out and total >= best:
             best, teams = total, 1 << team | (teams if total == best else 0)
-    _end(core, Ending.WON, teams)
+    _end(core, Ending.WON if teams else Ending.LOST, teams)
 
 
 @compiled
 def knock_out(core: Record, seat: int) -> None:
+    """The game goes on to the end of the turn, since others may fall in the same blow."""
     if core.out >> as_seat(core, seat) & 1:
         return
     core.out |= 1 << seat
     core.fell_at[seat] = max(core.visible.turn, 1)
     log(core.session, Event.OUT, seat, 0, 0)
+
+
+@compiled
+def end_if_too_few_are_left(core: Record) -> None:
     teams = 0
-    for other in range(core.session.players):
-        teams |= int(not core.out >> other & 1) << core.settings.teams[other]
+    for seat in range(core.session.players):
+        teams |= int(not core.out >> seat & 1) << core.settings.teams[seat]
     if not teams:
         lose(core)
     if count_bits(teams) == 1 and core.settings.team_count > 1 and not core.settings.most_paid:

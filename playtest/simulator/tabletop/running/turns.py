@@ -8,7 +8,7 @@ from playtest.simulator.errors import RuleError
 from playtest.simulator.jit import Record, compiled, inlined
 from playtest.simulator.model.records import MAX_PLAYERS, UNDER_WAY
 from playtest.simulator.tabletop.running.core import EVERYONE, NONE, Event, Halt, as_seat, core_of, halt_a_probe
-from playtest.simulator.tabletop.running.endings import cut_short
+from playtest.simulator.tabletop.running.endings import cut_short, end_if_too_few_are_left
 from playtest.simulator.tabletop.running.lists import append, extent, item, length, new_list
 from playtest.simulator.tabletop.running.numbers import give_head_starts, reset_fields
 from playtest.simulator.tabletop.running.piles import draw_to, reveal, show_shed_cards, unpack_cards
@@ -62,6 +62,8 @@ def begin_turn(core: Record) -> bool:
 
 @inlined
 def end_turn(core: Record) -> None:
+    if core.out:
+        end_if_too_few_are_left(core)
     if core.airborne:
         raise RuleError("a card that was drawn is now lost: add it to a pile before the turn ends")
     if core.shed:

@@ -152,7 +152,7 @@ def goes_next(s: State, seat: int) -> None:
 
 
 def knock_out(s: State, seat: int) -> None:
-    """It takes no more turns. The last player or team that is left wins."""
+    """It takes no more turns. If one player or team is left when this turn ends, they win."""
     endings.knock_out(_live(s).core, _seat(seat))
 
 
