@@ -151,6 +151,8 @@ def _emit_call(context: Any, builder: Any, function: Callable[..., Any], result:
     with builder.goto_entry_block():
         value = builder.alloca(convention.get_return_type(sig.return_type).pointee)
         exception = builder.alloca(ir.PointerType(callconv.excinfo_t))
+    if function.__code__.co_exceptiontable:  # a `try` takes whatever it finds there for an exception
+        builder.store(ir.Constant(exception.type.pointee, None), exception)
     packed = context.get_arg_packer(sig.args).as_arguments(builder, args)
     code = builder.call(callee, [value, exception, *packed], attrs=getattr(function, MARK, ()))
     status = convention._get_return_status(builder, code, builder.load(exception))
