@@ -7,6 +7,8 @@ from dataclasses import dataclass
 import numpy as np
 
 NO_PARENT = -1
+MAX_FACTS = 1 << 16
+"""A position names each of its facts in two bytes."""
 
 
 @dataclass(frozen=True)

@@ -20,7 +20,7 @@ from playtest.simulator.tabletop.running.core import (
 from playtest.simulator.tabletop.running.numbers import seen_by, slot_in
 from playtest.simulator.tabletop.writing.layout import Field
 from playtest.strategies.learning.network import note
-from playtest.strategies.learning.senses import NO_PARENT, Senses
+from playtest.strategies.learning.senses import MAX_FACTS, NO_PARENT, Senses
 
 _EXACT, _STEPS, _DOUBLINGS, _NEGATIVES = 112, 8, 8, 24
 _POSITIVES = _EXACT + _STEPS * _DOUBLINGS
@@ -57,11 +57,14 @@ class Sensed:
     """One `ROWS` record."""
 
 
-def _field_rows(senses: Senses, field: Field, seats: int) -> int:
+def _field_rows(senses: Senses, field: Field, seats: int, room: int) -> int:
+    """Where its own rows begin; or 0 if it shares hashed ones, as it must when the network has no room for more."""
     shape, name = field.shape, f"field.{field.name}"
-    if shape.sight == Sight.HIDDEN or shape.sides or shape.holds == Sort.WORD:
+    is_an_amount = shape.is_single and shape.holds == Sort.NUMBER
+    needed = seats * (_AMOUNTS if is_an_amount else shape.width * _MARKS)
+    if shape.sight == Sight.HIDDEN or shape.sides or shape.holds == Sort.WORD or needed > room:
         return 0
-    if shape.is_single and shape.holds == Sort.NUMBER:
+    if is_an_amount:
         return int(senses.related(name, seats, parents=_PARENTS).flat[0])
     return int(senses.kinds(name, seats, shape.width, _MARKS).flat[0])
 
@@ -71,13 +74,15 @@ def sensed(game: TabletopGame) -> Sensed:
     rows["always"], rows["shared"] = senses.kinds("always", 1)[0], senses.kinds("shared", _SHARED_ROWS)[0]
     rows["turn"] = senses.related("turn", parents=_PARENTS)[0] if game.reads_turn else 0
     rows["box"] = senses.kinds("box", MAX_CARDS)[0] if layout.piles else 0
+    piles_left = len(layout.piles)
     for field in layout.fields:
         seats = layout.seats if field.shape.per_seat else 1
         if not field.shape.is_pile:
             seen = 1 if field.shape.sight == Sight.PRIVATE else seats
-            rows["fields"][0, field.place] = _field_rows(senses, field, seen)
+            room = MAX_FACTS - senses.count - piles_left * (_SIZES + 2 * MAX_CARDS)
+            rows["fields"][0, field.place] = _field_rows(senses, field, seen, room)
             continue
-        places = slice(field.place, field.place + seats)
+        places, piles_left = slice(field.place, field.place + seats), piles_left - seats
         rows["sizes"][0, places] = senses.amounts(f"sizes.{field.name}", seats, _SIZES)[:, 0]
         for part in ("cards", "tops"):
             rows[part][0, places] = senses.kinds(f"{part}.{field.name}", seats, MAX_CARDS)[:, 0]
@@ -120,7 +125,7 @@ def _note_field(game: Record, rows: Record, me: int, field: int, seat: int, posi
             _note_hashed(position, rows, topic, value, alike)
         elif value == NONE:
             continue
-        elif about.holds == Sort.WORD:
+        elif not start:
             _note_hashed(position, rows, topic, value, index)
         elif about.holds == Sort.NUMBER and not about.columns:
             note(position, start + place * _AMOUNTS + _amount(value))
