@@ -1,7 +1,10 @@
 """The failures that reach a user as one sentence."""
 
+import contextlib
 import difflib
-from collections.abc import Iterable
+import warnings
+from collections.abc import Iterable, Iterator
+from contextvars import ContextVar
 
 
 class PlaytestError(Exception):
@@ -23,8 +26,33 @@ class RuleError(Exception):
     """For one that no single line made."""
 
 
+class PastALimit(RuleError):
+    """The rules are sound Python, but go beyond a stated limit of compiled games."""
+
+
 class PlaytestWarning(UserWarning):
     """Something that the user should know, but that does not stop a run."""
+
+
+_remarks: ContextVar[tuple[list[str], ...]] = ContextVar("remarks", default=())
+
+
+def remark(text: str) -> None:
+    """Warn of something that bears on the results, and so belongs in the report too."""
+    for collected in _remarks.get():
+        collected.append(text)
+    warnings.warn(text, PlaytestWarning, stacklevel=1)
+
+
+@contextlib.contextmanager
+def collecting_remarks() -> Iterator[list[str]]:
+    """Yield a list that gets each remark that the block makes."""
+    collected: list[str] = []
+    token = _remarks.set((*_remarks.get(), collected))
+    try:
+        yield collected
+    finally:
+        _remarks.reset(token)
 
 
 def suggest(word: str, valid: Iterable[str]) -> str:

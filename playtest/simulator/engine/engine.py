@@ -1,5 +1,6 @@
 """An engine plays one job's games, on one thread."""
 
+import dataclasses
 from collections.abc import Callable
 
 import numpy as np
@@ -13,7 +14,7 @@ from playtest.simulator.engine.links import compile_problem, last_failure
 from playtest.simulator.engine.live_game import LiveGame, stop_flag
 from playtest.simulator.errors import InputError, PlaytestError, StrategyError
 from playtest.simulator.files.user_code import faults_located, origin_of
-from playtest.simulator.jit import CompileError, Entry, Items, interpreted, record_type
+from playtest.simulator.jit import Entry, Items, interpreted, record_type
 from playtest.simulator.jit.callbacks import PythonEntry
 from playtest.simulator.jit.interrupts import interruptibly
 from playtest.simulator.jit.marks import offset_of
@@ -43,21 +44,10 @@ class Engine:
     def seat_players(self, *, users_code_as_python: bool = False) -> None:
         self._as_python = users_code_as_python
         self._live.seat_players(users_code_as_python)
-        if self.game.as_python:
-            self._compile_translation()
-        elif self.game.has_users_code and self.game.compiles and not interpreted():
+        if self.game.has_users_code and self.game.compiles and not (self.game.as_python or interpreted()):
             self._compile_users_rules()
         if self.job.watcher or self.job.imagines:
             self._live.make_room_for_forks(users_code_as_python)
-
-    def _compile_translation(self) -> None:
-        try:
-            _ = self.kernel.address
-        except CompileError as error:
-            raise PlaytestError(
-                f"playtest could not compile {self.game.title}, through no fault in its rules."
-                " Set NUMBA_DISABLE_JIT=1 to run them as Python."
-            ) from error
 
     def _compile_users_rules(self) -> None:
         if problem := compile_problem(self.kernel, origin_of(self.game.play_into)):
@@ -123,10 +113,12 @@ class Engine:
             authors = kernel_of(self.game.as_python) if self.game.as_python else self.kernel
             self._run(authors.in_python, failed, np.empty(1, self.game.row_type))
         where = name_game(self.job, failed)
-        if self.game.as_python:
+        if self.game.retrace:
+            retracing = dataclasses.replace(self.game, play_into=self.game.retrace, compiles=False)
+            self._run(kernel_of(retracing).in_python, failed, np.empty(1, self.game.row_type))
             return PlaytestError(
-                f"The rules of {self.game.title} failed in {where}, but only once compiled. Keep whole numbers below"
-                " 2 ** 62, and their powers whole; or set NUMBA_DISABLE_JIT=1 to run the rules as Python."
+                f"playtest failed in {where}, through a fault of its own in compiling {self.game.title}."
+                " Set NUMBA_DISABLE_JIT=1 to run the rules as Python."
             )
         return PlaytestError(f"The rules of {self.game.title} failed in {where}; this is a fault in their code.")
 

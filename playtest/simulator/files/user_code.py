@@ -32,9 +32,13 @@ def is_library_file(filename: str | None) -> bool:
     return installed or path.startswith((_STANDARD_LIBRARY, "<frozen"))
 
 
+def _is_playtests(filename: str | None) -> bool:
+    return _PACKAGE in Path(str(filename)).resolve().parents
+
+
 @functools.cache
 def is_users(filename: str | None) -> bool:
-    return not is_library_file(filename) and _PACKAGE not in Path(str(filename)).resolve().parents
+    return not is_library_file(filename) and not _is_playtests(filename)
 
 
 def where_raised(error: BaseException, fallback: str) -> str:
@@ -43,9 +47,29 @@ def where_raised(error: BaseException, fallback: str) -> str:
         return f"{error.filename}, line {error.lineno}"
     if isinstance(error, RuleError) and error.place:
         return error.place
-    frames = [frame for frame in traceback.extract_tb(error.__traceback__) if is_users(frame.filename)]
-    inner = [frame for frame in frames[::-1] if Path(frame.filename).suffix == ".py"]
-    return f"{inner[0].filename}, line {inner[0].lineno}" if inner else fallback
+    own = [(file, line) for file, line in _lines_of(error) if is_users(file) and Path(file).suffix == ".py"]
+    return "{}, line {}".format(*own[-1]) if own else fallback
+
+
+def _lines_of(error: BaseException) -> list[tuple[str, int]]:
+    return [(frame.f_code.co_filename, line) for frame, line in traceback.walk_tb(error.__traceback__)]
+
+
+def _innermost_line(error: BaseException) -> tuple[str, int]:
+    """Leaving libraries aside, since they only do as they are told."""
+    lines = [(file, line) for file, line in _lines_of(error) if _is_playtests(file) or is_users(file)]
+    return lines[-1] if lines else (__file__, 0)
+
+
+def raised_by_playtest(error: BaseException) -> bool:
+    return _is_playtests(_innermost_line(error)[0])
+
+
+def own_fault(error: BaseException) -> PlaytestError:
+    """For an exception that playtest did not mean to raise. The designer must not go looking in their own files."""
+    file, line = _innermost_line(error)
+    place = f"{Path(file).name}:{line}"
+    return PlaytestError(f"playtest failed at {place}, through a fault of its own ({describe_exception(error)}).")
 
 
 def describe_exception(error: BaseException) -> str:

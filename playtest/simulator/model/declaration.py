@@ -187,6 +187,8 @@ class Game:
     compiles: bool = True
     as_python: "Game | None" = None
     """The same game by its author's own code, if it is played by a translation."""
+    retrace: Callable[[Record, Record], None] | None = None
+    """Python: as `play_into`, by the translation's own steps. It raises only if they pass a limit, with the line."""
 
     def sides(self, players: int) -> list[tuple[int, ...]]:
         """The seats of each team, or each seat alone."""

@@ -1,7 +1,6 @@
 """From what an author has written to the engine's declaration of a game."""
 
 import dataclasses
-import warnings
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -9,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from playtest.simulator.engine.job import digest
-from playtest.simulator.errors import InputError, PlaytestWarning
+from playtest.simulator.errors import InputError, remark
 from playtest.simulator.jit import Record, interpreted
 from playtest.simulator.jit.fingerprint import Fingerprint
 from playtest.simulator.model.declaration import Decision, Forking, Game, Pace, Telling
@@ -17,6 +16,7 @@ from playtest.simulator.model.options import BySeat, Option
 from playtest.simulator.model.provenance import code_version
 from playtest.simulator.model.records import MAX_PLAYERS
 from playtest.simulator.tabletop.auditing.audit import Samples, Survey, audit
+from playtest.simulator.tabletop.auditing.cross_check import compiling_fault
 from playtest.simulator.tabletop.configuring import Configurer, Settings
 from playtest.simulator.tabletop.options import head_starts, lever_of
 from playtest.simulator.tabletop.running.core import HEAD, ROW, Ending, Event, Sight
@@ -65,14 +65,14 @@ def _forking(layout: Layout) -> Forking:
     return Forking(redeal, left_out, {"cards": "card_count", "piles": "pile_count"})
 
 
+_AS_PYTHON = "So the game runs as Python, thousands of times slower, and has no master bot."
+
+
 def _warn_about(translation: Translation, remarks: Sequence[str]) -> None:
-    texts = [*translation.traits.remarks, *remarks]
+    for text in (*translation.traits.remarks, *remarks):
+        remark(text)
     if problem := translation.problem:
-        texts.append(
-            f"{problem.place}: {problem}. So the game runs as Python, thousands of times slower, and has no master bot."
-        )
-    for text in texts:
-        warnings.warn(text, PlaytestWarning, stacklevel=1)
+        remark(f"{problem.place}: {problem}. {_AS_PYTHON}")
 
 
 def assemble(written: Manuscript, sources: Mapping[str, str]) -> TabletopGame:
@@ -86,7 +86,6 @@ def assemble(written: Manuscript, sources: Mapping[str, str]) -> TabletopGame:
     translation = translate(as_python, written.deck)
     if isinstance(translation.problem, Mistake):
         raise InputError(f"{translation.problem.place}: {translation.problem}.".replace("?.", "?"))
-    as_python = dataclasses.replace(as_python, may_loop=translation.traits.has_while)
     boosts = {name: each.name for name, each in added.items()}
     settings = Settings(layout, teams, written.most_paid, boosts, translation.constants)
     defaults, version = {each.name: each.default for each in layout.options}, Fingerprint(written).digest
@@ -139,7 +138,11 @@ def assemble(written: Manuscript, sources: Mapping[str, str]) -> TabletopGame:
         most_paid=written.most_paid,
         reads_turn=translation.traits.reads_turn,
     )
-    if not translation.functions or interpreted():
+    if not translation.rules or interpreted():
         return game
-    compiled: dict[str, Any] = dict(zip(("set_up", "play_into"), translation.functions, strict=True))
-    return dataclasses.replace(game, **compiled, compiles=True, as_python=game)
+    functions: dict[str, Any] = {name: getattr(translation.rules, name) for name in ("set_up", "play_into", "retrace")}
+    compiled = dataclasses.replace(game, **functions, compiles=True, as_python=game)
+    if fault := compiling_fault(compiled, as_python, with_defaults, surveys, key):
+        remark(f"playtest {fault}. The fault is its own, and not in {written.title}. {_AS_PYTHON}")
+        return game
+    return compiled

@@ -8,20 +8,22 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 
+import numpy as np
+
 from playtest.simulator.errors import InputError, PlaytestError
-from playtest.simulator.files.user_code import describe_exception, origin_of, where_raised
+from playtest.simulator.files.user_code import describe_exception, origin_of, own_fault, where_raised
 from playtest.simulator.jit import Record, cache
 from playtest.simulator.tabletop.auditing.leaks import check_turn
 from playtest.simulator.tabletop.auditing.random_play import RandomPlay
 from playtest.simulator.tabletop.running.choices import MOST_ASKS
-from playtest.simulator.tabletop.running.core import Ending, Sight
-from playtest.simulator.tabletop.running.numbers import slot_in
+from playtest.simulator.tabletop.running.core import LIST_ROOM, Ending, Sight
 from playtest.simulator.tabletop.writing.as_python import AsPython
 
 _STEPS, _MOST_STEPS = 3000, 20_000  # turns and choices, over all the player counts
 _FEWEST_GAMES, _MOST_GAMES = 3, 100
 _CHECKED_TURNS = 120
 _SAMPLES, _SAMPLING_SHARE = 64, 0.25
+_SAMPLES_ROOM = LIST_ROOM // 4
 
 Samples = list[list[int]]
 """For each field that is not a pile: if it is secret, what it has held, one whole value after another."""
@@ -40,6 +42,7 @@ class Survey:
     options: float
     """These three are averages for a game."""
     samples: Samples
+    checksum: int
 
 
 @dataclass(frozen=True)
@@ -50,41 +53,43 @@ class Audit:
 
 
 @contextlib.contextmanager
-def _in_authors_terms(play: RandomPlay) -> Iterator[None]:
+def in_authors_terms(play: RandomPlay) -> Iterator[None]:
     try:
         with play, contextlib.redirect_stdout(io.StringIO()):
             yield
     except PlaytestError:
         raise
     except (Exception, SystemExit) as error:
+        if not (place := where_raised(error, "")):
+            raise own_fault(error) from error
         when = f"turn {play.core.visible.turn}" if play.core.is_set_up else "the set-up"
-        place = where_raised(error, origin_of(play.rules.turn))
         raise InputError(
             f"{place}: {describe_exception(error)} (in {when} of a random game of {play.players})."
         ) from None
 
 
 def _secrets(play: RandomPlay, seat: int) -> Samples:
-    core, values = play.core, []
+    samples: Samples = []
     for field in play.rules.layout.numbers:
-        about, width = core.settings.fields[field.place], field.shape.width * (field.shape.sight != Sight.PUBLIC)
-        values.append([slot_in(core, about, seat * field.shape.per_seat, index).value for index in range(width)])
-    return values
+        values = play.values_of(field)[seat] if field.shape.per_seat else play.values_of(field)
+        samples.append([] if field.shape.sight == Sight.PUBLIC else np.ravel(values).tolist())
+    return samples
 
 
-def _survey(play: RandomPlay, share: float) -> Survey:
+def survey_of(play: RandomPlay, share: float) -> Survey:
     games, ended, turns, seen = 0, 0, 0, list[Samples]()
     while games < _FEWEST_GAMES or (games < _MOST_GAMES * share and turns + play.asks < _STEPS * share):
         play.new_game()
-        while turns + play.asks < _MOST_STEPS * share and play.rules.take_turn(play.core):
+        while turns + play.asks < _MOST_STEPS * share and play.take_turn():
             seen.append(_secrets(play, int(play.luck.random() * play.players)))
             turns += 1
         games, ended = games + 1, ended + (play.core.ending not in (0, Ending.UNFINISHED))
         if not play.core.ending:
             break
-    kept = seen[:: 1 + len(seen) // _SAMPLES]
+    numbers_in_one = sum(map(len, seen[0])) if seen else 0
+    kept = seen[:: 1 + len(seen) // min(_SAMPLES, _SAMPLES_ROOM // max(numbers_in_one, 1))]
     samples = [[value for each in kept for value in each[field.place]] for field in play.rules.layout.numbers]
-    return Survey(games, ended, turns / games, play.asks / games, play.options / games, samples)
+    return Survey(games, ended, turns / games, play.asks / games, play.options / games, samples, play.checksum)
 
 
 def _check_endings(play: RandomPlay, survey: Survey) -> list[str]:
@@ -95,9 +100,9 @@ def _check_endings(play: RandomPlay, survey: Survey) -> list[str]:
             f"{place}: the game does not end. {count} reached {limit:,} turns, or {MOST_ASKS:,} choices in one turn."
             " End it with finish, win, lose or tie; or if games really are that long, raise the option max_turns."
         )
-    return [f"{place}: {count} did not end. Bots that begin at random learn such a game slowly."] * (
-        2 * survey.ended < survey.games
-    )
+    if 2 * survey.ended < survey.games:
+        return [f"{place}: {count} did not end. Bots that begin at random learn such a game slowly."]
+    return []
 
 
 def _check_turns(play: RandomPlay, count: int) -> None:
@@ -112,19 +117,19 @@ def _check_turns(play: RandomPlay, count: int) -> None:
 def _audited(rules: AsPython, counts: Sequence[int], configure: Configure) -> Audit:
     surveys, remarks, share = [], [], 1 / len(counts)
     for players in counts:
-        with _in_authors_terms(play := RandomPlay(rules, partial(configure, players, []), players)):
-            surveys.append(survey := _survey(play, share))
+        with in_authors_terms(play := RandomPlay(rules, partial(configure, players, []), players)):
+            surveys.append(survey := survey_of(play, share))
         remarks += _check_endings(play, survey)
         turns = min(_CHECKED_TURNS, _STEPS * (1 + survey.turns) / (1 + survey.asks)) * share
-        with _in_authors_terms(play := RandomPlay(rules, partial(configure, players, survey.samples), players)):
+        with in_authors_terms(play := RandomPlay(rules, partial(configure, players, survey.samples), players)):
             _check_turns(play, int(turns))
     return Audit(surveys, remarks[:1])
 
 
 def sample_secrets(rules: AsPython, players: int, configure: Callable[[Record], None]) -> Samples:
     """Under other rules than the audit's."""
-    with _in_authors_terms(play := RandomPlay(rules, configure, players)):
-        return _survey(play, _SAMPLING_SHARE).samples
+    with in_authors_terms(play := RandomPlay(rules, configure, players)):
+        return survey_of(play, _SAMPLING_SHARE).samples
 
 
 def audit(rules: AsPython, counts: Sequence[int], configure: Configure, version: str) -> Audit:

@@ -13,11 +13,7 @@ from playtest.simulator.model.declaration import ordinal
 from playtest.simulator.tabletop.auditing.random_play import Moment, RandomPlay
 from playtest.simulator.tabletop.running.core import Sight
 from playtest.simulator.tabletop.running.secrets import redeal
-from playtest.simulator.tabletop.writing.layout import Field, in_a_view
-
-
-def _values(play: RandomPlay, field: Field) -> np.ndarray:
-    return play.memory["visible" if field.shape.sight == Sight.PUBLIC else "secret"][in_a_view(field.name)][0]
+from playtest.simulator.tabletop.writing.layout import Field
 
 
 def _sight(play: RandomPlay, moment: Moment, seat: int) -> tuple[list[Any], dict[Field, Any]]:
@@ -28,8 +24,8 @@ def _sight(play: RandomPlay, moment: Moment, seat: int) -> tuple[list[Any], dict
     faces = np.where(cards["seen"] >> seat & 1, cards["kind"].astype(int), -1)
     told = [moment.seat, moment.question, core.ending, core.out, core.visible.mover]
     told += [faces.tolist(), cards["pile"].tolist()]
-    told += [_values(play, each)[seat].tolist() for each in fields if each.shape.sight == Sight.PRIVATE]
-    public = {each: _values(play, each).tolist() for each in fields if each.shape.sight == Sight.PUBLIC}
+    told += [play.values_of(each)[seat].tolist() for each in fields if each.shape.sight == Sight.PRIVATE]
+    public = {each: play.values_of(each).tolist() for each in fields if each.shape.sight == Sight.PUBLIC}
     told += [value for each, value in public.items() if each.shape.announced]
     return told, public
 

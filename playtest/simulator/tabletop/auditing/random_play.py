@@ -1,9 +1,9 @@
 """One turn at a time, with a note of each question that is asked."""
 
-import functools
 import random
 import sys
 import types
+import zlib
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import Self
@@ -12,24 +12,26 @@ import numpy as np
 
 from playtest.simulator.files.user_code import is_users
 from playtest.simulator.jit import Record
+from playtest.simulator.jit.callbacks import Callback
 from playtest.simulator.jit.memory import roomy_zeros
 from playtest.simulator.jit.native import PYTHON_ENTRIES, address_of, record_at
 from playtest.simulator.model.records import NO_TURN_LIMIT
 from playtest.simulator.tabletop.running import turns
 from playtest.simulator.tabletop.running.choices import DETAIL_BITS
-from playtest.simulator.tabletop.running.core import CORE, EVERYONE, NONE, Event, Sort
+from playtest.simulator.tabletop.running.core import CORE, EVERYONE, NONE, Event, Sight, Sort
 from playtest.simulator.tabletop.running.lists import extent
 from playtest.simulator.tabletop.running.numbers import INDEX_BITS, seen_by, slot_in
 from playtest.simulator.tabletop.writing.as_python import AsPython
+from playtest.simulator.tabletop.writing.layout import Field, in_a_view
 
-_is_authors = functools.cache(is_users)
+_WORDS_OF_A_QUESTION = 3  # the view, the choices and their count
 
 
 def _authors_frames() -> Iterator[types.FrameType]:
     """The innermost first."""
     frame = sys._getframe().f_back
     while frame and frame.f_code is not AsPython.take_turn.__code__:
-        if _is_authors(frame.f_code.co_filename):
+        if is_users(frame.f_code.co_filename):
             yield frame
         frame = frame.f_back
 
@@ -70,38 +72,45 @@ class RandomPlay:
         self.memory = roomy_zeros(1, rules.layout.state_type)
         self.core = record_at(address_of(self.memory), CORE)
         self.asks = self.options = 0
+        self.checksum = 0
+        """Of every list of options so far, and of the state after every turn."""
         self.changed_at: dict[int, str] = {}
         """By field, the line that last set it."""
         self.fooled: int | None = None
         """A seat out of whose sight the dice fall otherwise than they would."""
         self._changing = self.memory.view("u1")[rules.layout.offset("luck") :]
+        self._lasting = self.memory.view("u1")[rules.layout.offset("is_set_up") :]
         self._moments: list[Moment] | None = None
         self._script: list[int] = []
         self._ever_seen = self.memory["cards"]["seen"].copy()
         self._graft: tuple[int, np.ndarray] | None = None
         session = self.core.session
         session.players, session.turn_limit = players, NO_TURN_LIMIT
-        session.bots[0].entries[0], session.judge.entry = id(self), id(self.luck)
+        self._bot = Callback(self._answer, _WORDS_OF_A_QUESTION)
+        session.bots[0].entries[0], session.judge.entry = self._bot.address, id(self)
         configure(self.memory.view(np.recarray)[0])
 
     def __enter__(self) -> Self:
-        PYTHON_ENTRIES.update({id(self): self._answer, id(self.luck): self._hear})
+        PYTHON_ENTRIES.update({self._bot.address: self._answer, id(self): self._hear})
         return self
 
     def __exit__(self, *exception: object) -> None:
-        del PYTHON_ENTRIES[id(self)], PYTHON_ENTRIES[id(self.luck)]
+        del PYTHON_ENTRIES[self._bot.address], PYTHON_ENTRIES[id(self)]
 
     def _note_sights(self) -> np.ndarray:
         self._ever_seen = self._ever_seen | self.memory["cards"]["seen"]
         return self._ever_seen
 
     def _answer(self, view: int, choices: int, count: int, *rest: int) -> int:
-        answer = int(self.luck.random() * count)
+        core, answer = self.core, int(self.luck.random() * count)
         self.asks, self.options = self.asks + 1, self.options + count
+        options = core.lists[extent(core, core.offered)].tolist()
+        self.checksum = zlib.crc32(
+            repr((core.visible.seat, core.visible.question, options, count)).encode(), self.checksum
+        )
         if self._moments is not None:
-            core, asked = self.core, len(self._moments)
+            asked = len(self._moments)
             answer = self._script[asked] % count if asked < len(self._script) else answer
-            options = core.lists[extent(core, core.offered)].tolist()
             moment = Moment(
                 self.saved(), self._note_sights(), core.visible.seat, core.visible.question, options, answer
             )
@@ -128,6 +137,10 @@ class RandomPlay:
             last.is_secret |= seen != EVERYONE and is_face_up  # an unseen card is dealt afresh instead
         return 0
 
+    def values_of(self, field: Field) -> np.ndarray:
+        """Of a field that is not a pile, by seat if there is one for each."""
+        return self.memory["visible" if field.shape.sight == Sight.PUBLIC else "secret"][in_a_view(field.name)][0]
+
     def saved(self) -> np.ndarray:
         return self._changing.copy()
 
@@ -137,6 +150,15 @@ class RandomPlay:
     def new_game(self) -> None:
         self.core.session.key = int(self.luck.random() * (1 << 53))
         turns.reset(self.core)
+
+    def _play_turn(self) -> bool:
+        return self.rules.take_turn(self.core)
+
+    def take_turn(self) -> bool:
+        """Or the set-up. False once the game has ended."""
+        goes_on = self._play_turn()
+        self.checksum = zlib.crc32(self._lasting.data, self.checksum)
+        return goes_on
 
     def noted_turn(self, script: list[int], graft: tuple[int, np.ndarray] | None = None) -> list[Moment]:
         """With these answers, and then random ones. A `graft` is a question's number, and a state to go on from there.

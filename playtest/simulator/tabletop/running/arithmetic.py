@@ -1,14 +1,33 @@
-"""Where compiled numbers would differ from Python's, these raise."""
+"""Arithmetic that gives Python's answer or raises, where a machine would wrap round or lose digits."""
 
+import math
+
+from playtest.simulator.errors import PastALimit
 from playtest.simulator.jit import compiled, inlined
 from playtest.simulator.tabletop.running.core import NONE
 
 UNSET = NONE - (1 << 20)  # which a fraction can also hold exactly
+WHOLE_BITS, FRACTION_BITS = 62, 53
+WHOLE_LIMIT = 1 << WHOLE_BITS
+_FRACTION_LIMIT = 1 << FRACTION_BITS
+_SAFE_FACTOR_BITS = WHOLE_BITS // 2
+TOO_LARGE = f"this number is too large: whole numbers must stay below 2 ** {WHOLE_BITS}"
+_INEXACT = f"this number is too large to be exact: sums with fractions in them must stay below 2 ** {FRACTION_BITS}"
 
 
 @inlined
 def is_true(number: int) -> bool:
     return number != 0 and number != NONE
+
+
+@inlined
+def flag_or_none(number: int) -> int:
+    return NONE if number == NONE else int(number != 0)
+
+
+@inlined
+def or_else(number: int, if_none: int) -> int:
+    return if_none if number == NONE else number
 
 
 @inlined
@@ -18,13 +37,85 @@ def once_set(variable: float) -> float:
     return variable
 
 
+@inlined
+def checked(number: int) -> int:
+    """The sum or difference of two numbers within the limit still fits a machine word, so it can be tested here."""
+    if not -WHOLE_LIMIT < number < WHOLE_LIMIT:
+        raise PastALimit(TOO_LARGE)
+    return number
+
+
+@inlined
+def product(one: int, other: int) -> int:
+    if (abs(one) | abs(other)) >> _SAFE_FACTOR_BITS:
+        if abs(float(one) * float(other)) > 1.5 * WHOLE_LIMIT:  # rough, but anything less cannot wrap round
+            raise PastALimit(TOO_LARGE)
+        return checked(one * other)
+    return one * other
+
+
 @compiled
 def power(base: int, exponent: int) -> int:
-    if exponent < 0 or abs(float(base)) ** exponent >= -NONE:
-        raise OverflowError
-    return int(base**exponent)
+    if exponent < 0:
+        raise PastALimit("a whole number's power cannot be negative: write 1 / x ** n, or 2.0 in place of 2")
+    if abs(base) <= 1 and exponent > 2:  # only whether it is odd matters
+        exponent = 2 - exponent % 2
+    result = 1
+    for _ in range(exponent):
+        result = product(result, base)
+    return result
 
 
 @inlined
 def shift_left(number: int, places: int) -> int:
-    return number * power(2, places)
+    if places < 0:
+        raise ValueError
+    return product(number, 1 << min(places, WHOLE_BITS))
+
+
+@inlined
+def shift_right(number: int, places: int) -> int:
+    if places < 0:
+        raise ValueError
+    return number >> min(places, WHOLE_BITS)
+
+
+@inlined
+def as_fraction(number: int) -> float:
+    if abs(number) > _FRACTION_LIMIT and int(float(number)) != number:
+        raise PastALimit(_INEXACT)
+    return float(number)
+
+
+@inlined
+def checked_fraction(fraction: float) -> float:
+    """Python may be holding a whole number where compiled rules hold a fraction, and then loses no digits."""
+    if not (abs(fraction) < _FRACTION_LIMIT or math.isinf(fraction)):
+        raise PastALimit(_INEXACT)
+    return fraction
+
+
+@compiled
+def fraction_power(base: float, exponent: float) -> float:
+    if base == 0 and exponent < 0:
+        raise ZeroDivisionError
+    if base < 0 and exponent % 1:
+        raise PastALimit("a negative number's power must be whole")
+    if base and not exponent * math.log2(abs(base)) < FRACTION_BITS:
+        raise PastALimit(_INEXACT)
+    return float(base**exponent)
+
+
+@inlined
+def roundable(fraction: float) -> float:
+    if not abs(fraction) < WHOLE_LIMIT:
+        raise PastALimit(TOO_LARGE)
+    return fraction
+
+
+@inlined
+def range_length(start: int, stop: int, step: int) -> int:
+    if step == 0:
+        raise ValueError
+    distance = stop - start if step > 0 else start - stop
+    return (distance - 1) // abs(step) + 1 if distance > 0 else 0

@@ -106,7 +106,6 @@ SETTINGS = record_type(
     first_pile="i8",
     piles_shown_at="i8",
     constants="i8",  # how much of the room for lists they take
-    overflowed="?",
     copies=("i2", MAX_CARDS),
     field_count="i8",
     fields=(FIELD, MAX_FIELDS),

@@ -7,6 +7,7 @@ from playtest.simulator.errors import RuleError
 from playtest.simulator.jit import Record, compiled, inlined, rarely
 from playtest.simulator.jit.native import count_bits, lowest_bit
 from playtest.simulator.model.records import NOBODY
+from playtest.simulator.tabletop.running.arithmetic import checked
 from playtest.simulator.tabletop.running.core import NONE, Ending, Event, Stop, as_seat, given, seat_in_play
 from playtest.simulator.tabletop.running.lists import item, length
 
@@ -84,7 +85,7 @@ def finish(core: Record, scores: int) -> None:
     for team in range(settings.team_count):
         total = 0
         for seat in range(players):
-            total += core.scores[seat] * (settings.teams[seat] == team)
+            total = checked(total + core.scores[seat] * (settings.teams[seat] == team))
         if team_of(core, team) & ~core.out and total >= best:
             best, teams = total, 1 << team | (teams if total == best else 0)
     _end(core, Ending.WON if teams else Ending.LOST, teams)

@@ -1,9 +1,10 @@
 """Lists of whole numbers, which last until the end of the turn. A list is known by where its header lies."""
 
-from playtest.simulator.errors import RuleError
+from playtest.simulator.errors import PastALimit, RuleError
 from playtest.simulator.jit import Record, compiled, inlined, rarely, record_type
 from playtest.simulator.jit.native import address_of, record_at
-from playtest.simulator.tabletop.running.core import LIST_ROOM, NONE, NUMBER_BYTES, given, position_in
+from playtest.simulator.tabletop.running.arithmetic import range_length
+from playtest.simulator.tabletop.running.core import LIST_ROOM, NUMBER_BYTES, given, position_in
 
 _HEADER = record_type(count="i8", room="i8", start="i8")
 HEADER_WORDS = _HEADER.itemsize // NUMBER_BYTES
@@ -23,8 +24,7 @@ def _header(core: Record, handle: int) -> Record:
 @inlined
 def _reserve(core: Record, words: int) -> int:
     if words > LIST_ROOM - core.lists_used:
-        core.settings.overflowed = True
-        raise RuleError(NO_ROOM)
+        raise PastALimit(NO_ROOM)
     core.lists_used += words
     return int(core.lists_used - words)
 
@@ -65,7 +65,7 @@ def item(core: Record, handle: int, index: int) -> int:
 @inlined
 def _changeable(core: Record, handle: int) -> Record:
     if handle < core.settings.constants:
-        raise RuleError("a list from outside the rules cannot change: keep what changes in the State")
+        raise PastALimit("a list from outside the rules cannot change: keep what changes in the State")
     return _header(core, handle)
 
 
@@ -109,9 +109,7 @@ def append_if(core: Record, handle: int, value: int, is_wanted: bool) -> None:
 
 @compiled
 def counting(core: Record, start: int, stop: int, step: int) -> int:
-    if step == 0:
-        raise RuleError("a range cannot have a step of 0")
-    handle = new_list(core, len(range(start, stop, step)))
+    handle = new_list(core, min(range_length(start, stop, step), LIST_ROOM))
     for value in range(start, stop, step):
         append(core, handle, value)
     return handle
@@ -126,8 +124,9 @@ def extend(core: Record, handle: int, other: int) -> None:
 @compiled
 def extended(core: Record, handle: int, other: int, times: int) -> int:
     """A new list: the first, and then the other so many times."""
-    both = new_list(core, length(core, handle) + length(core, other) * max(times, 0))
-    for part in range(1 + max(times, 0)):
+    times = min(max(times, 0), LIST_ROOM) if length(core, other) else 0
+    both = new_list(core, length(core, handle) + length(core, other) * times)
+    for part in range(1 + times):
         extend(core, both, other if part else handle)
     return both
 
@@ -164,6 +163,16 @@ def is_among(core: Record, value: int, handle: int) -> bool:
 
 
 @compiled
+def are_equal(core: Record, handle: int, other: int) -> bool:
+    if length(core, handle) != length(core, other):
+        return False
+    for index in range(length(core, handle)):
+        if item(core, handle, index) != item(core, other, index):
+            return False
+    return True
+
+
+@compiled
 def index_of(core: Record, handle: int, value: int) -> int:
     for index in range(length(core, handle)):
         if item(core, handle, index) == value:
@@ -181,29 +190,11 @@ def without(core: Record, handle: int, value: int) -> None:
 
 
 @compiled
-def total(core: Record, handle: int) -> int:
-    amount = 0
-    for each in core.lists[extent(core, handle)]:
-        amount += given(each)
-    return amount
-
-
-@compiled
-def foremost(core: Record, handle: int, keys: int, sign: int, has_default: bool, default: int) -> int:
-    """The first whose key is highest, or with a sign of -1 lowest."""
-    if not (has_default or length(core, handle)):
-        raise RuleError("the list is empty")
-    found, best = default, NONE
-    for index in range(length(core, handle)):
-        if sign * given(item(core, keys, index)) > best:
-            found, best = item(core, handle, index), sign * item(core, keys, index)
-    return found
-
-
-@compiled
 def in_order(core: Record, handle: int, keys: int, sign: int) -> int:
     """A new list, by rising keys or with a sign of -1 falling ones. Equals keep their order."""
     ordered, ranks = extended(core, handle, handle, 0), core.lists[extent(core, keys)]
+    if len(ranks) < 2:  # nothing is compared, so a lone None is no fault
+        return ordered
     for index in range(len(ranks)):
         place, rank = 0, sign * given(ranks[index])
         for other in range(len(ranks)):

@@ -3,10 +3,14 @@
 A function that takes a `field` gets its place among them. A field that the seats share has the one seat 0.
 """
 
+import numpy as np
+
 from playtest.simulator.engine.log import log
 from playtest.simulator.engine.streams import random_below
 from playtest.simulator.errors import RuleError
 from playtest.simulator.jit import Record, compiled, inlined
+from playtest.simulator.jit.native import address_of, array_at
+from playtest.simulator.tabletop.running.arithmetic import checked
 from playtest.simulator.tabletop.running.core import (
     EVERYONE,
     NONE,
@@ -14,6 +18,7 @@ from playtest.simulator.tabletop.running.core import (
     Event,
     Halt,
     Sight,
+    given,
     halt_a_probe,
     look,
     position_in,
@@ -21,6 +26,7 @@ from playtest.simulator.tabletop.running.core import (
 )
 from playtest.simulator.tabletop.running.lists import append, extent, new_list, with_length
 
+_NUMBER = np.dtype("i8")
 INDEX_BITS = 16
 """A CHANGE's detail is the field, and then in this many bits the position within it."""
 
@@ -104,7 +110,7 @@ def reroll(core: Record, field: int, seat: int, faces: int) -> None:
     shown = core.lists[extent(core, contents(core, field, seat))]
     for face in core.lists[extent(core, faces)]:
         index = 0
-        while index < len(shown) and shown[index] != face:
+        while index < len(shown) and shown[index] != given(face):
             index += 1
         if index == len(shown):
             raise RuleError("no die is left that shows one of these faces")
@@ -158,7 +164,7 @@ def _has_run(core: Record, start: int, about: Record, value: int, length: int, d
 @inlined
 def has_line(core: Record, field: int, seat: int, value: int, length: int) -> bool:
     about = core.settings.fields[field]
-    start = _first_slot(core, about, seat)
+    start, length = _first_slot(core, about, seat), min(length, about.width + 1)
     for down, across in ((0, 1), (1, 0), (1, 1), (1, -1)):
         if length < 1 or _has_run(core, start, about, value, length, down, across):
             return True
@@ -168,8 +174,8 @@ def has_line(core: Record, field: int, seat: int, value: int, length: int) -> bo
 @compiled
 def reset_fields(core: Record) -> None:
     for about in core.settings.fields[: core.settings.field_count]:
-        for index in range(about.width * (core.session.players if about.per_seat else 1)):
-            slot(core, about.start, index).value = about.initial
+        count = about.width * (core.session.players if about.per_seat else 1)
+        array_at(address_of(core) + about.start, _NUMBER, count)[:] = about.initial
 
 
 @compiled
@@ -177,7 +183,8 @@ def give_head_starts(core: Record) -> None:
     for field in range(core.settings.field_count):
         about = core.settings.fields[field]
         for seat in range(core.session.players if about.head_starts else 0):
-            write(core, field, seat, 0, read(core, field, seat, 0) + slot(core, about.head_starts, seat).value)
+            head_start = slot(core, about.head_starts, seat).value
+            write(core, field, seat, 0, checked(read(core, field, seat, 0) + head_start))
 
 
 @compiled

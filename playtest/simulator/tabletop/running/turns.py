@@ -4,17 +4,17 @@ from playtest.simulator.engine.log import log
 from playtest.simulator.engine.session import Luck, luck
 from playtest.simulator.engine.streams import derive
 from playtest.simulator.engine.trail import mark
-from playtest.simulator.errors import RuleError
+from playtest.simulator.errors import PastALimit, RuleError
 from playtest.simulator.jit import Record, compiled, inlined
 from playtest.simulator.model.records import MAX_PLAYERS, UNDER_WAY
-from playtest.simulator.tabletop.running.core import EVERYONE, NONE, Event, Halt, as_seat, core_of, halt_a_probe
+from playtest.simulator.tabletop.running.core import EVERYONE, NONE, Event, Halt, as_seat, core_of, given, halt_a_probe
 from playtest.simulator.tabletop.running.endings import cut_short, end_if_too_few_are_left
 from playtest.simulator.tabletop.running.lists import append, extent, item, length, new_list
 from playtest.simulator.tabletop.running.numbers import give_head_starts, reset_fields
 from playtest.simulator.tabletop.running.piles import draw_to, reveal, show_shed_cards, unpack_cards
 
 MOST_STEPS = 200_000
-ENDLESS = f"this loop never ends, or one turn takes over {MOST_STEPS:,} steps"
+ENDLESS = "this loop never ends, or one turn takes too many steps"
 
 
 @compiled
@@ -86,11 +86,11 @@ def goes_next(core: Record, seat: int) -> None:
 
 
 @inlined
-def tick(core: Record) -> None:
-    """Once for each time round a `while` loop."""
-    core.steps += 1
+def tick(core: Record, steps: int) -> None:
+    """A step is once round a loop."""
+    core.steps += steps
     if core.steps > MOST_STEPS:
-        raise RuleError(ENDLESS)
+        raise PastALimit(ENDLESS)
 
 
 @compiled
@@ -114,7 +114,7 @@ def deal(core: Record, pile: int, first_hand: int, counts: int) -> None:
     while wanted:
         wanted = False
         for seat in range(players):
-            if dealt < item(core, counts, seat * is_by_seat) and not core.out >> seat & 1:
+            if dealt < given(item(core, counts, seat * is_by_seat)) and not core.out >> seat & 1:
                 wanted |= draw_to(core, pile, first_hand + seat, 1) > 0
         dealt += 1
 

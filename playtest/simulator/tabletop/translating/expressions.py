@@ -1,4 +1,4 @@
-"""Operators, comparisons and written-out lists, and the way from any expression to its translation."""
+"""The way from any expression to its translation, and the expressions that choose between values or list them."""
 
 import ast
 import dataclasses
@@ -6,38 +6,16 @@ import itertools
 from collections.abc import Callable
 from typing import Any
 
-from playtest.simulator.tabletop.translating.calls import call, copied, listed
-from playtest.simulator.tabletop.translating.kinds import FLAG, NUMBER, Is, Kind, Untranslatable, Value, joined
-from playtest.simulator.tabletop.translating.loops import comprehension
-from playtest.simulator.tabletop.translating.parts import as_list, attribute, check_comparable, subscript
+from playtest.simulator.tabletop.translating.calls import call
+from playtest.simulator.tabletop.translating.kinds import FLAG, NUMBER, Form, Is, Untranslatable, Value, joined, list_of
+from playtest.simulator.tabletop.translating.loops import list_comprehension
+from playtest.simulator.tabletop.translating.operators import compared, operated
+from playtest.simulator.tabletop.translating.parts import attribute, subscript
+from playtest.simulator.tabletop.translating.python_calls import copied, listed
 from playtest.simulator.tabletop.translating.scope import Scope, assigning, not_compiled
 
-_ARITHMETIC = {ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/", ast.FloorDiv: "//", ast.Mod: "%", ast.Pow: "**"}
-_BITWISE = {ast.BitAnd: "&", ast.BitOr: "|", ast.BitXor: "^"}
-_ORDERINGS = {ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">="}
-
-
-def operated(operator: ast.operator, left: Value, right: Value) -> Value:
-    whats = left.kind.what, right.kind.what
-    if whats == (Is.LIST, Is.LIST) and isinstance(operator, ast.Add):
-        return Value(
-            f"lists.extended(core, {as_list(left).code}, {as_list(right).code}, 1)", joined(left.kind, right.kind)
-        )
-    if whats[0] == Is.LIST and isinstance(operator, ast.Mult):
-        return Value(f"lists.extended(core, lists.new_list(core, 0), {as_list(left).code}, {right.whole})", left.kind)
-    if isinstance(operator, ast.LShift | ast.Pow) and Is.FRACTION not in whats:
-        return Value(
-            f"{'power' if isinstance(operator, ast.Pow) else 'shift_left'}({left.whole}, {right.whole})", NUMBER
-        )
-    if isinstance(operator, ast.RShift):
-        return Value(f"({left.whole} // power(2, {right.whole}))", NUMBER)
-    if type(operator) in _BITWISE:
-        is_flag = whats == (Is.FLAG, Is.FLAG)
-        return Value(f"({left.whole} {_BITWISE[type(operator)]} {right.whole})", FLAG if is_flag else NUMBER)
-    if type(operator) not in _ARITHMETIC:
-        raise Untranslatable("this operator cannot be compiled")
-    kind = Kind(Is.FRACTION) if Is.FRACTION in whats or isinstance(operator, ast.Div) else NUMBER
-    return Value(f"(({left.number}) {_ARITHMETIC[type(operator)]} {right.number})", kind)
+_WITHOUT_CODE = (Is.STATE, Is.RULES, Is.BY_SEAT)
+"""Their kind says all that there is to know, so whatever takes one drops its code."""
 
 
 def _unary(scope: Scope, node: ast.UnaryOp) -> Value:
@@ -48,79 +26,74 @@ def _unary(scope: Scope, node: ast.UnaryOp) -> Value:
     value, sign = scope.value(node.operand), -1 if isinstance(node.op, ast.USub) else 1
     if isinstance(value.constant, int | float):
         return scope.program.fixed(sign * value.constant)
-    return operated(ast.Mult(), scope.program.fixed(sign), value)
+    if value.kind.what == Is.FRACTION:
+        return Value(f"({sign} * {value.code})", value.kind)
+    return Value(f"({sign} * {value.whole})", NUMBER)
+
+
+def _one_of(test: str, one: Value, other: Value) -> Value:
+    kind = joined(one.kind, other.kind)
+    return Value(f"({one.code_as(kind)} if {test} else {other.code_as(kind)})", kind)
 
 
 def _either(scope: Scope, node: ast.BoolOp) -> Value:
     result = scope.value(node.values[-1])
     for part in reversed(node.values[:-1]):
         first, again = scope.kept(part, scope.value(part), "either")
-        test = first.truth if isinstance(node.op, ast.Or) else f"not {first.truth}"
-        result = Value(f"({again.code} if {test} else {result.code})", joined(again.kind, result.kind))
+        result = _one_of(first.truth if isinstance(node.op, ast.Or) else f"not {first.truth}", again, result)
     return result
-
-
-def _membership(scope: Scope, value: Value, among: Value) -> str:
-    if among.kind.what == Is.PILE:
-        return f"piles.holds(core, {among.code}, {value.needs(Is.CARD, Is.NONE).code})"
-    items = as_list(scope.program.fixed(list(among.constant)) if isinstance(among.constant, dict) else among)
-    for each in items.constant or [None]:
-        check_comparable(value, Value("", items.item, each))
-    return f"lists.is_among(core, {value.stored}, {items.code})"
-
-
-def compared(scope: Scope, operator: ast.cmpop, left: Value, right: Value) -> str:
-    if isinstance(operator, ast.In | ast.NotIn):
-        return f"({'not ' * isinstance(operator, ast.NotIn)}{_membership(scope, left, right)})"
-    if type(operator) in _ORDERINGS:
-        return f"({left.number} {_ORDERINGS[type(operator)]} {right.number})"
-    is_flag = left.kind.what == right.kind.what == Is.FLAG
-    if isinstance(operator, ast.Is | ast.IsNot) and not (is_flag or right.kind.what == Is.NONE):
-        raise Untranslatable("'is' compiles only with None, or between True and False: use ==")
-    check_comparable(left, right)
-    return f"({left.code} {'==' if isinstance(operator, ast.Eq | ast.Is) else '!='} {right.code})"
 
 
 def _comparison(scope: Scope, node: ast.Compare) -> Value:
     first, *middle, last = (node.left, *node.comparators)
     uses = [scope.value(first), *itertools.chain(*(scope.kept(each, scope.value(each)) for each in middle))]
     uses.append(scope.value(last))
-    tests = [compared(scope, *each) for each in zip(node.ops, uses[::2], uses[1::2], strict=True)]
+    tests = []
+    for at, (operator, left, right) in enumerate(zip(node.ops, uses[::2], uses[1::2], strict=True)):
+        if at < len(middle):  # the next test reads this one's right side, which must be worked out in any case
+            right = dataclasses.replace(right, acts=True)
+        before, sides = scope.in_turn(node, [left, right], f"side{at}_")
+        tests.append(Value(compared(scope, operator, *sides), FLAG).after(before).code)
     return Value(f"({' and '.join(tests)})", FLAG)
 
 
 def _written_list(scope: Scope, node: ast.List | ast.Tuple) -> Value:
-    values = [scope.value(each) for each in node.elts]
+    values, is_tuple = [scope.value(each) for each in node.elts], isinstance(node, ast.Tuple)
     if any(each.constant is None for each in values):
-        return listed(values)
+        return listed(values, Form.TUPLE if is_tuple else Form.LIST)
+    if is_tuple:
+        return scope.program.fixed(tuple(each.constant for each in values))
     fixed = scope.program.fixed([each.constant for each in values])
-    return fixed if isinstance(node, ast.Tuple) else dataclasses.replace(copied(fixed), bare=fixed.code)
+    return dataclasses.replace(copied(fixed), bare=fixed.code)
 
 
-def _conditional(scope: Scope, node: ast.IfExp) -> Value:
-    test, one, other = scope.test(node.test), scope.value(node.body), scope.value(node.orelse)
-    return Value(f"({one.code} if {test} else {other.code})", joined(one.kind, other.kind))
+def _generator(scope: Scope, node: ast.GeneratorExp) -> Value:
+    items = list_comprehension(scope, node.elt, node.generators)
+    return Value(items.code, list_of(items.item, Form.ITERATOR))
 
 
 def _walrus(scope: Scope, node: ast.NamedExpr) -> Value:
-    value = scope.value(node.value)
     scope.borrowed.add(node.target.id)
-    return Value(assigning(scope.bind(node.target.id, value.kind), value.code), value.kind)
+    scope.program.actions += 1
+    value = scope.value(node.value)
+    code = assigning(*scope.setting(node.target.id, value))
+    is_widened = scope.variables[node.target.id].what == Is.FRACTION
+    return Value(code, scope.variables[node.target.id] if is_widened else value.kind)
 
 
 _HANDLERS: dict[type, Callable[[Scope, Any], Value]] = {
     ast.Constant: lambda scope, node: scope.program.fixed(node.value),
     ast.Name: lambda scope, node: scope.named(node.id),
-    ast.BinOp: lambda scope, node: operated(node.op, scope.value(node.left), scope.value(node.right)),
+    ast.BinOp: lambda scope, node: operated(scope, node.op, scope.value(node.left), scope.value(node.right)),
     ast.UnaryOp: _unary,
     ast.BoolOp: _either,
     ast.Compare: _comparison,
-    ast.IfExp: _conditional,
+    ast.IfExp: lambda scope, node: _one_of(scope.test(node.test), scope.value(node.body), scope.value(node.orelse)),
     ast.NamedExpr: _walrus,
     ast.List: _written_list,
     ast.Tuple: _written_list,
-    ast.ListComp: lambda scope, node: comprehension(scope, node.elt, node.generators),
-    ast.GeneratorExp: lambda scope, node: comprehension(scope, node.elt, node.generators),
+    ast.ListComp: lambda scope, node: list_comprehension(scope, node.elt, node.generators),
+    ast.GeneratorExp: _generator,
     ast.Attribute: attribute,
     ast.Subscript: subscript,
     ast.Call: call,
@@ -131,7 +104,12 @@ def evaluate(scope: Scope, node: ast.expr) -> Value:
     try:
         if type(node) not in _HANDLERS:
             raise not_compiled(node)
-        return _HANDLERS[type(node)](scope, node)
+        actions_before = scope.program.actions
+        value = _HANDLERS[type(node)](scope, node)
+        acts = scope.program.actions != actions_before
+        if acts and value.kind.what in _WITHOUT_CODE:
+            raise Untranslatable(f"a call that both changes the game and gives {value.kind} cannot be compiled")
+        return dataclasses.replace(value, acts=acts)
     except Untranslatable as problem:
         problem.place = problem.place or scope.place(node)
         raise

@@ -4,30 +4,30 @@ import ast
 import copy
 import functools
 import math
+import traceback
 import types
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from playtest.simulator.errors import InputError
+from playtest.simulator.errors import InputError, PastALimit
 from playtest.simulator.files.text_files import read_text
 from playtest.simulator.files.user_code import origin_of
 from playtest.simulator.jit import Record
 from playtest.simulator.model.records import UNDER_WAY
 from playtest.simulator.tabletop.running import arithmetic, choices, core, endings, lists, numbers, piles, turns
+from playtest.simulator.tabletop.translating.calls import own_signature
 from playtest.simulator.tabletop.translating.expressions import evaluate
 from playtest.simulator.tabletop.translating.kinds import SEAT, Is, Kind, Mistake, Untranslatable, Value
-from playtest.simulator.tabletop.translating.scope import Program, Scope, Traits
-from playtest.simulator.tabletop.translating.statements import Statements
+from playtest.simulator.tabletop.translating.scope import Helper, Program, Scope, Traits
+from playtest.simulator.tabletop.translating.statements import PLACE_MARK, Statements
 from playtest.simulator.tabletop.writing.as_python import AsPython
 from playtest.simulator.tabletop.writing.deck import Deck
 
 _MOST_PASSES = 8
-_NAMES = {
-    core: ("NONE", "core_of", "given", "position_in", "seat_or_none", "slot"),
-    arithmetic: ("UNSET", "is_true", "once_set", "power", "shift_left"),
-}
+_FILE_NAME = "<translated rules>"
+_CORE_NAMES = ("NONE", "core_of", "given", "position_in", "seat_or_none", "slot")
 _MODULES = (choices, endings, lists, numbers, piles, turns, math)
 _FRAME = """
 def set_up(state):
@@ -81,36 +81,68 @@ def _always_returns(body: Sequence[ast.stmt]) -> bool:
     return isinstance(last, ast.Return | ast.Raise) or (is_endless and not leaves)
 
 
+def _targets(loop: ast.For | ast.comprehension) -> list[ast.Name]:
+    return [each for each in ast.walk(loop.target) if isinstance(each, ast.Name)]
+
+
 def _only_looped(node: ast.FunctionDef) -> set[str]:
-    looped = [each for loop in ast.walk(node) if isinstance(loop, ast.For) for each in ast.walk(loop.target)]
-    inner = [each for one in ast.walk(node) if isinstance(one, ast.comprehension) for each in ast.walk(one.target)]
-    stored = [each for each in ast.walk(node) if isinstance(each, ast.Name) and isinstance(each.ctx, ast.Store)]
-    otherwise = {each.id for each in stored if each not in looped + inner}
-    return {each.id for each in looped if isinstance(each, ast.Name)} - otherwise
+    """The names that only loops set, and that are read only inside the one loop that has just set them."""
+    comprehensions = (ast.ListComp, ast.GeneratorExp)
+    looped, shared = set[str](), set[str]()
+
+    def visit(part: ast.AST, in_loops: frozenset[str]) -> None:
+        if isinstance(part, ast.For):
+            own = {each.id for each in _targets(part)}
+            looped.update(own)
+            shared.update(own & in_loops)
+            for each in (part.iter, *part.orelse):
+                visit(each, in_loops)
+            for each in part.body:
+                visit(each, in_loops | own)
+        elif isinstance(part, comprehensions):
+            own = {each.id for clause in part.generators for each in _targets(clause)}
+            read = {each.id for each in ast.walk(part) if isinstance(each, ast.Name)} - own
+            read |= {each.id for each in ast.walk(part.generators[0].iter) if isinstance(each, ast.Name)}
+            shared.update(read - in_loops)
+        elif isinstance(part, ast.Name):
+            if isinstance(part.ctx, ast.Store) or part.id not in in_loops:
+                shared.add(part.id)
+        else:
+            for child in ast.iter_child_nodes(part):
+                visit(child, in_loops)
+
+    visit(node, frozenset())
+    return looped - shared
 
 
-def _translated(program: Program, function: types.FunctionType, kinds: Sequence[Kind]) -> tuple[str, Kind]:
+def _translated(program: Program, function: types.FunctionType, kinds: Sequence[Kind]) -> Helper:
     """A variable's kind may show only further down, so the body is read until no kind changes."""
-    node = _definition(function)
-    names = [each.arg for each in (*node.args.posonlyargs, *node.args.args, *node.args.kwonlyargs)]
+    node, names, actions_before = _definition(function), list(own_signature(function).parameters), program.actions
     variables, looped = dict(zip(names, kinds, strict=True)), _only_looped(node) - set(names)
     scope = Scope(program, function, variables, set(names), frozenset(looped))
     ending = [] if _always_returns(node.body) else [ast.copy_location(ast.Return(), node)]
+
+    def known() -> object:
+        return dict(variables), len(scope.clashes), len(scope.borrowed), scope.returns
+
     for _ in range(_MOST_PASSES):
-        before, statements = (dict(variables), len(scope.clashes), len(scope.borrowed)), Statements(scope)
+        before, statements = known(), Statements(scope)
         body = statements.block([*node.body, *ending])
-        if before == (variables, len(scope.clashes), len(scope.borrowed)):
+        if known() == before:
             break
     else:
         raise Untranslatable(f"what the variables of {function.__name__} hold cannot be worked out")
     if statements.problems:
         raise max(statements.problems, key=lambda each: isinstance(each, Mistake))
-    unset = [f"v_{name} = UNSET" for name in variables if name not in names]
-    return program.define([f"v_{name}" for name in names], [*unset, *body, "return NONE"]), scope.returns
+    given = zip(names, kinds, strict=True)
+    opening = [f"v_{name} = {Value(f'given_{name}', kind).code_as(variables[name])}" for name, kind in given]
+    opening += [f"v_{name} = UNSET" for name in variables if name not in names]
+    name = program.define([f"given_{name}" for name in names], [*opening, *body, "return NONE"])
+    return Helper(name, scope.returns, program.actions != actions_before)
 
 
 def _call_helper(program: Program, function: types.FunctionType, arguments: Sequence[Value]) -> Value:
-    key = function, *(each.kind for each in arguments)
+    key = function, *(each.lasting.kind for each in arguments)
     if any(each.kind.what in (Is.OUTSIDE, Is.UNKNOWN) for each in arguments):
         raise Untranslatable(f"{function.__name__} is given something that cannot be compiled")
     if key not in program.helpers:
@@ -122,35 +154,77 @@ def _call_helper(program: Program, function: types.FunctionType, arguments: Sequ
     found = program.helpers[key]
     if isinstance(found, Untranslatable):
         raise copy.copy(found)
-    return Value(f"{found[0]}({', '.join(['core', *(each.code for each in arguments)])})", found[1])
+    program.actions += found.acts
+    return Value(f"{found.name}({', '.join(['core', *(each.code for each in arguments)])})", found.returns)
+
+
+@dataclass(frozen=True)
+class TranslatedRules:
+    set_up: Callable[[Record], None]
+    play_into: Callable[[Record, Record], None]
+    take_turns: Callable[[Record], None]
+    source: str
+
+    def retrace(self, state: Record, row: Record) -> None:
+        """Take the compiled game's own steps as Python. If they pass a limit, raise that with the author's line."""
+        try:
+            self.take_turns(core.core_of(state))
+        except PastALimit as error:
+            lines, frames = self.source.split("\n"), traceback.walk_tb(error.__traceback__)
+            own = [lines[number - 1] for frame, number in frames if frame.f_code.co_filename == _FILE_NAME]
+            places = [ast.literal_eval(line.partition(PLACE_MARK)[2]) for line in own if PLACE_MARK in line]
+            error.place = places[-1] if places else ""
+            raise
+        except Exception:  # the game's end, or else a fault in the translation, which the caller reports
+            return
 
 
 @dataclass(frozen=True)
 class Translation:
-    functions: tuple[Callable[[Record], None], Callable[[Record, Record], None]] | None
-    """A game's `set_up` and `play_into`, unless there is a problem."""
+    rules: TranslatedRules | None
+    """Unless there is a problem."""
     problem: Untranslatable | None
     constants: tuple[int, ...]
     traits: Traits
+
+
+def _loaded(source: str) -> TranslatedRules:
+    space: dict[str, Any] = {"__name__": "translated_rules", "UNDER_WAY": UNDER_WAY, "ALWAYS": True}
+    space |= {name: value for name, value in vars(arithmetic).items() if not name.startswith("_")}
+    space |= {name: getattr(core, name) for name in _CORE_NAMES}
+    space |= {module.__name__.rpartition(".")[2]: module for module in _MODULES}
+    try:
+        exec(compile(source, _FILE_NAME, "exec"), space)
+    except (SyntaxError, RecursionError, MemoryError):  # Python's parser has limits of its own
+        raise Untranslatable("a list or an expression is too long to be compiled: split it") from None
+    return TranslatedRules(space["set_up"], space["play_into"], space["take_turns"], source)
+
+
+def _first_call(program: Program, function: Any, arguments: Sequence[Value]) -> str:
+    try:
+        if len(own_signature(function).parameters) != len(arguments):
+            raise Untranslatable(f"{function.__name__} takes further arguments, which cannot be compiled")
+        return _call_helper(program, function, arguments).code
+    except Untranslatable as problem:
+        problem.place = problem.place or origin_of(function)
+        raise
 
 
 def translate(rules: AsPython, deck: Deck) -> Translation:
     program, state = Program(rules.layout, deck, evaluate, _call_helper), Value("0", Kind(Is.STATE))
     calls, problems = {}, []
     for name, arguments in (("set_up", [state]), ("turn", [state, Value("core.visible.mover", SEAT)])):
-        function = getattr(rules, name)
         try:
-            calls[name] = _call_helper(program, function, arguments).code if function else "pass"
+            calls[name] = _first_call(program, getattr(rules, name), arguments) if getattr(rules, name) else "pass"
         except Untranslatable as problem:
-            problem.place = problem.place or origin_of(function)
             problems.append(problem)
-    problem_found = max(problems, key=lambda each: isinstance(each, Mistake), default=None)
-    space: dict[str, Any] = {"__name__": "translated_rules", "UNDER_WAY": UNDER_WAY, "ALWAYS": True}
-    space |= {name: getattr(module, name) for module, names in _NAMES.items() for name in names}
-    space |= {module.__name__.rpartition(".")[2]: module for module in _MODULES}
-    if not problem_found:
-        source = "\n".join(f"def {name}{text}\n" for name, text in program.functions.items())
-        exec(compile(source + _FRAME.format(**calls), "<translated rules>", "exec"), space)
-    functions = None if problem_found else (space["set_up"], space["play_into"])
-    traits = Traits(program.traits.remarks, True, True, True) if problem_found else program.traits  # it may do anything
-    return Translation(functions, problem_found, tuple(program.constants), traits)
+    if not problems:
+        source = "\n".join(f"def {name}{text}\n" for name, text in program.functions.items()) + _FRAME.format(**calls)
+        try:
+            return Translation(_loaded(source), None, tuple(program.constants), program.traits)
+        except Untranslatable as problem:
+            problem.place = origin_of(rules.turn)
+            problems.append(problem)
+    anything = Traits(program.traits.remarks, reads_turn=True, asks_secretly=True)
+    worst = max(problems, key=lambda each: isinstance(each, Mistake))
+    return Translation(None, worst, tuple(program.constants), anything)

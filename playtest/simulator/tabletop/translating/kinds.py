@@ -1,6 +1,7 @@
 """What an expression can be. At run time all but a fraction are whole numbers."""
 
 import dataclasses
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum
 from typing import Any
@@ -39,6 +40,17 @@ class Is(Enum):
     OUTSIDE = "something from outside the rules"
 
 
+class Form(Enum):
+    """What Python would call a list of compiled rules. That decides what may be done with it."""
+
+    LIST = "a list"
+    TUPLE = "a tuple"
+    OTHER = "a range, or either a list or a tuple"
+    ITERATOR = "a generator"
+    """Python works out its items as they are read. Compiled rules do so at once, where that comes to the same."""
+
+
+READ_ONCE = "this can be read only once, which cannot be compiled here: put list(...) round it"
 WHOLE = (Is.NUMBER, Is.FLAG, Is.SEAT, Is.CELL)
 SINGLE = (*WHOLE, Is.WORD, Is.CARD)
 _SORTS = {Is.NUMBER: Sort.NUMBER, Is.FLAG: Sort.FLAG, Is.WORD: Sort.WORD, Is.SEAT: Sort.SEAT, Is.CARD: Sort.CARD}
@@ -56,9 +68,14 @@ class Kind:
     """Those that it is known to take."""
     is_closed: bool = False
     """It can take no other word."""
+    form: Form = Form.LIST
 
     def __str__(self) -> str:
-        return str(self.what.value)
+        return str(self.form.value if self.what == Is.LIST else self.what.value)
+
+    @property
+    def is_iterator(self) -> bool:
+        return self.form == Form.ITERATOR
 
     @classmethod
     def holding(cls, sort: Sort, maybe: bool = False) -> "Kind":
@@ -77,10 +94,11 @@ class Kind:
 
 
 UNKNOWN, NOTHING, NUMBER, FLAG, SEAT, CARD = map(Kind, (Is.UNKNOWN, Is.NONE, Is.NUMBER, Is.FLAG, Is.SEAT, Is.CARD))
+FRACTION = Kind(Is.FRACTION)
 
 
-def list_of(item: Kind) -> Kind:
-    return Kind(Is.LIST, item=item)
+def list_of(item: Kind, form: Form = Form.LIST) -> Kind:
+    return Kind(Is.LIST, item=item, form=form)
 
 
 def joined(one: Kind, other: Kind) -> Kind:
@@ -91,13 +109,15 @@ def joined(one: Kind, other: Kind) -> Kind:
     if Is.NONE in both and (rest := other if one == NOTHING else one).what in SINGLE:
         return dataclasses.replace(rest, maybe=True)
     if one.item and other.item:
-        return list_of(joined(one.item, other.item))
+        if one.is_iterator != other.is_iterator:
+            raise Untranslatable(READ_ONCE)
+        return list_of(joined(one.item, other.item), one.form if one.form == other.form else Form.OTHER)
     if dataclasses.replace(one, maybe=other.maybe) == other:
         return dataclasses.replace(one, maybe=True)
     if both <= set(WHOLE) or both == {Is.WORD}:
         return Kind(Is.WORD if Is.WORD in both else Is.NUMBER, maybe)
     if both <= {*WHOLE, Is.FRACTION} and not maybe:
-        return Kind(Is.FRACTION)
+        return FRACTION
     cure = "put list(...) round the pile" if both == {Is.LIST, Is.PILE} else "use a separate name or list for each"
     raise Untranslatable(f"this can be either {one} or {other}: {cure}")
 
@@ -110,6 +130,8 @@ class Value:
     """The Python value, if it is fixed."""
     bare: str = ""
     """Cheaper code: for a list that will only be read, or for a call whose result is dropped."""
+    acts: bool = False
+    """Working it out may change the state, a list or a variable, so it matters when that happens."""
 
     @classmethod
     def of_a_call(cls, code: str, gives: Kind) -> "Value":
@@ -123,11 +145,27 @@ class Value:
         return self
 
     @property
+    def lasting(self) -> "Value":
+        """For anything that keeps the value, and so could read it late or twice."""
+        if self.kind.is_iterator:
+            raise Untranslatable(READ_ONCE)
+        return self
+
+    def after(self, codes: Sequence[str]) -> "Value":
+        """The same value, once some other code has run."""
+        return Value(f"({', '.join(codes)}, {self.code})[{len(codes)}]", self.kind) if codes else self
+
+    def code_as(self, kind: Kind) -> str:
+        """For a place that may hold other things too. A whole number becomes a fraction where any may be one."""
+        is_whole = self.kind.what in WHOLE
+        return f"as_fraction({self.stored})" if kind.what == Is.FRACTION and is_whole else self.code
+
+    @property
     def stored(self) -> str:
         """As it goes into a list or a field."""
         if self.kind.what in (Is.FRACTION, Is.OUTSIDE):
             raise Untranslatable(f"a list or a field cannot hold {self.kind}")
-        return f"int({self.code})" if self.kind.what == Is.FLAG else self.code
+        return f"int({self.code})" if self.kind.what == Is.FLAG else self.lasting.code
 
     @property
     def whole(self) -> str:
@@ -138,8 +176,8 @@ class Value:
         return self.needs(*WHOLE, Is.NONE).stored
 
     @property
-    def number(self) -> str:
-        return self.code if self.kind.what == Is.FRACTION else self.whole
+    def fraction(self) -> str:
+        return self.code if self.kind.what == Is.FRACTION else f"as_fraction({self.whole})"
 
     @property
     def card(self) -> str:
@@ -161,7 +199,7 @@ class Value:
 
     @property
     def truth(self) -> str:
-        what = self.kind.what
+        what = self.lasting.kind.what
         if what in (Is.CARD, Is.NONE):
             return f"({self.code} != NONE)"
         if what in (Is.LIST, Is.PILE):

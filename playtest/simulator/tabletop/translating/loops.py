@@ -1,13 +1,24 @@
 """`for` loops, and the comprehensions that are made of them."""
 
 import ast
+import copy
 import dataclasses
 from collections.abc import Callable, Sequence
-from typing import Any
+from dataclasses import dataclass, field
 
-from playtest.simulator.tabletop.translating.kinds import CARD, FLAG, NUMBER, Is, Kind, Untranslatable, Value, list_of
-from playtest.simulator.tabletop.translating.parts import as_list
-from playtest.simulator.tabletop.translating.scope import Scope, not_compiled
+from playtest.simulator.tabletop.running.turns import MOST_STEPS
+from playtest.simulator.tabletop.translating.kinds import (
+    CARD,
+    NUMBER,
+    READ_ONCE,
+    Is,
+    Kind,
+    Untranslatable,
+    Value,
+    list_of,
+)
+from playtest.simulator.tabletop.translating.parts import all_items, as_list
+from playtest.simulator.tabletop.translating.scope import Scope, not_compiled, temporary
 
 
 def indented(lines: Sequence[str]) -> list[str]:
@@ -15,102 +26,209 @@ def indented(lines: Sequence[str]) -> list[str]:
 
 
 def unpacked(target: ast.Tuple | ast.List, value: Value) -> tuple[list[str], list[Value]]:
-    """The lines that take a list apart, and its items."""
-    whole, name = as_list(value), f"parts{target.lineno}_{target.col_offset}_{target.end_col_offset}"
-    lines = [f"{name} = {whole.code}", f"if lists.length(core, {name}) != {len(target.elts)}: raise ValueError"]
-    return lines, [Value(f"lists.item(core, {name}, {index})", whole.item) for index in range(len(target.elts))]
+    """The lines that take a list apart, and its items. All are read before any is set, since that may change it."""
+    whole, name = all_items(value), temporary("parts", target)
+    items = [Value(f"{name}_item{index}", whole.item) for index in range(len(target.elts))]
+    lines = [f"{name} = {whole.code}", f"if lists.length(core, {name}) != {len(items)}: raise ValueError"]
+    return lines + [f"{each.code} = lists.item(core, {name}, {index})" for index, each in enumerate(items)], items
 
 
 def _bound(scope: Scope, target: ast.expr, value: Value) -> list[str]:
     if isinstance(target, ast.Name):
         scope.borrowed.add(target.id)
-        return [f"{scope.bind(target.id, value.kind)} = {value.code}"]
+        return [" = ".join(scope.setting(target.id, value))]
     if not isinstance(target, ast.Tuple | ast.List):
         raise not_compiled(target)
     lines, items = unpacked(target, value)
     return lines + [line for each in zip(target.elts, items, strict=True) for line in _bound(scope, *each)]
 
 
-def _walk(value: Value, name: str, index: str, may_change: bool) -> tuple[str, str, Value]:
-    """The line that holds something to loop over, its length, and its item. A pile that may change is copied."""
+@dataclass
+class Loop:
+    head: list[str]
+    """The lines up to the loop's own."""
+    start: list[str]
+    """Those with which its body begins."""
+    ending: list[str]
+    """Those that run once it has gone through every item."""
+    actions_before: int | None = None
+    """If it goes over a generator whose items were worked out in advance: the program's count of actions then."""
+
+    def around(self, scope: Scope, body: Sequence[str], may_leave: bool) -> list[str]:
+        """The whole loop. It ends in an `else` block, to which lines may be added."""
+        if self.actions_before is not None and (may_leave or self.actions_before != scope.program.actions):
+            raise Untranslatable(READ_ONCE)
+        return [*self.head, *indented([*self.start, *body]), "else:", *indented(self.ending)]
+
+
+@dataclass
+class _Walk:
+    """One list or pile that a loop goes through. The loop's index is one less than the count of items so far."""
+
+    has_more: str
+    item: Value
+    opening: list[str]
+    """The lines that work out the argument."""
+    copying: list[str] = field(default_factory=list)
+    """Those that follow once every argument has been worked out."""
+    is_in_advance: bool = False
+
+
+def _called(scope: Scope, node: ast.expr) -> object:
+    """The function, if this is a call of one by its name."""
+    if isinstance(node, ast.Call) and isinstance(node.func, ast.Name):
+        return scope.value(node.func).constant
+    return None
+
+
+def _walk_backwards(scope: Scope, node: ast.expr, name: str, index: str) -> _Walk:
+    """As in Python, it reads the list as it is by then, and stops if that has become too short."""
+    items = as_list(scope.value(node))
+    opening = [f"{name} = {items.code}", f"{name}_last = lists.length(core, {name}) - 1"]
+    has_more = f"0 <= {name}_last - {index} - 1 < lists.length(core, {name})"
+    return _Walk(has_more, Value(f"lists.item(core, {name}, {name}_last - {index})", items.item), opening)
+
+
+def _walk(scope: Scope, node: ast.expr, name: str, index: str, may_change: bool) -> _Walk:
+    """A list's length is read each time round, since the body may change it. A pile that may change is copied."""
+    if isinstance(node, ast.Call) and _called(scope, node) is reversed and len(node.args) == 1 and not node.keywords:
+        return _walk_backwards(scope, node.args[0], name, index)
+    value = scope.value(node)
+    opening = [f"{name} = {value.bare if value.kind.what == Is.LIST and value.bare else value.code}"]
     if value.kind.what == Is.PILE and not may_change:
-        return (
-            f"{name} = {value.code}",
-            f"piles.size(core, {name})",
-            Value(f"piles.card_at(core, {name}, {index})", CARD),
+        return _Walk(
+            f"{index} + 1 < piles.size(core, {name})", Value(f"piles.card_at(core, {name}, {index})", CARD), opening
         )
-    items = as_list(value)
-    return (
-        f"{name} = {items.code}",
-        f"lists.length(core, {name})",
-        Value(f"lists.item(core, {name}, {index})", items.item),
-    )
+    items = all_items(Value(name, value.kind))
+    item = Value(f"lists.item(core, {name}_items, {index})", items.item)
+    has_more = f"{index} + 1 < lists.length(core, {name}_items)"
+    return _Walk(has_more, item, opening, [f"{name}_items = {items.code}"], value.kind.is_iterator)
 
 
-def loop(scope: Scope, target: ast.expr, source: ast.expr, may_change: bool = True) -> tuple[list[str], list[str]]:
-    """The lines up to the `for`, and those with which its body begins."""
-    index, called, arguments, is_strict = f"index{target.lineno}_{target.col_offset}", None, [source], False
-    if isinstance(source, ast.Call) and isinstance(source.func, ast.Name):
-        keywords = {each.arg: ast.unparse(each.value) for each in source.keywords}
-        if keywords.keys() <= {"strict"} and (function := scope.value(source.func).constant) in (range, enumerate, zip):
-            called, arguments, is_strict = function, source.args, keywords.get("strict", "False") != "False"
-    if called is range:
-        ends = ", ".join(scope.value(each).whole for each in arguments)
-        return [f"for {index} in range({ends}):"], _bound(scope, target, Value(index, NUMBER))
-    walks = [_walk(scope.value(each), f"{index}_of{at}", index, may_change) for at, each in enumerate(arguments)]
-    head, lengths, items = map(list, zip(*walks, strict=True)) if walks else ([], [], [])
-    items, targets = (
-        [Value(index, NUMBER)] * (called is enumerate) + items,
-        getattr(target, "elts", []) if called else [target],
-    )
-    if len(targets) != len(items) or not walks:
-        raise Untranslatable("enumerate and zip compile only with a name for each part")
-    head += [f"if {each} != {lengths[0]}: raise ValueError" for each in lengths[1:] if is_strict]
-    # The length is read each time round, since the body may change a list.
-    head += [f"{index} = -1", f"while {' and '.join(f'{index} + 1 < {each}' for each in lengths)}:"]
-    return head, [f"{index} += 1"] + [
-        line for each in zip(targets, items, strict=True) for line in _bound(scope, *each)
+def range_ends(ends: Sequence[Value]) -> tuple[str, str, str]:
+    """The start, stop and step, given the arguments of `range`."""
+    codes = [each.whole for each in ends]
+    if not 1 <= len(codes) <= 3:
+        raise Untranslatable("range takes from one to three numbers")
+    start, stop, *step = codes if codes[1:] else ["0", *codes]
+    return start, stop, step[0] if step else "1"
+
+
+def _over_a_range(scope: Scope, target: ast.expr, source: ast.Call, index: str) -> Loop:
+    """It stops one step past the limit for a turn, so its steps need only be counted at its end."""
+    start, stop, step = range_ends([scope.value(each) for each in source.args])
+    head = [
+        f"{index}_start, {index}_stop, {index}_step = {start}, {stop}, {step}",
+        f"{index}_count = min(range_length({index}_start, {index}_stop, {index}_step), {MOST_STEPS + 1})",
+        f"for {index} in range({index}_count):",
     ]
+    value = Value(f"({index}_start + {index} * {index}_step)", NUMBER)
+    return Loop(head, _bound(scope, target, value), [f"turns.tick(core, {index}_count)"])
 
 
-def _gathering(scope: Scope, element: ast.expr, into: Any) -> tuple[str, str, str, Kind]:
-    """A comprehension's lines before its loops, inside them and after them; and its kind."""
-    if into is sum:
-        return "total = 0", f"total += {scope.value(element).whole}", "return total", NUMBER
-    if into in (any, all):
-        return "pass", f"if {scope.test(element)} == {into is any}: return {into is any}", f"return {into is all}", FLAG
-    value = scope.value(element)
-    return (
-        "made = lists.new_list(core, 8)",
-        f"lists.append(core, made, {value.stored})",
-        "return made",
-        list_of(value.kind),
-    )
+def _names_in(*nodes: ast.AST) -> set[str]:
+    return {each.id for node in nodes for each in ast.walk(node) if isinstance(each, ast.Name)}
 
 
-def comprehension(scope: Scope, element: ast.expr, generators: Sequence[ast.comprehension], into: Any = list) -> Value:
-    """Gathered by `list`, `sum`, `any` or `all`. It becomes a function of its own."""
-    parts = [each for node in (element, *generators) for each in ast.walk(node)]
-    own = {each.id for one in generators for each in ast.walk(one.target) if isinstance(each, ast.Name)}
-    outer = sorted({each.id for each in parts if isinstance(each, ast.Name)} & scope.variables.keys())
-    clashes = {name: each for name, each in scope.clashes.items() if name not in own}
-    inner = dataclasses.replace(scope, variables=dict(scope.variables), only_looped=frozenset(own), clashes=clashes)
-    inner.borrowed, loops = set(outer), []
+def _over_a_generator(scope: Scope, target: ast.expr, source: ast.GeneratorExp, may_change: bool) -> Loop:
+    """Each item is worked out only as the loop reaches it. The generator's own variables get other names."""
+    (clause,) = source.generators
+    own = {name: f"{name}_{temporary('in', source)}" for name in _names_in(clause.target)}
+    inner_target, element, *tests = parts = copy.deepcopy([clause.target, source.elt, *clause.ifs])
+    for each in (each for part in parts for each in ast.walk(part)):
+        if isinstance(each, ast.Name):
+            each.id = own.get(each.id, each.id)
+        elif isinstance(each, ast.arg):
+            each.arg = own.get(each.arg, each.arg)
+    made = loop(scope, inner_target, clause.iter, may_change)
+    made.start += [f"if not {scope.test(test)}: continue" for test in tests]
+    made.start += _bound(scope, target, scope.value(element))
+    return made
+
+
+def loop(scope: Scope, target: ast.expr, source: ast.expr, may_change: bool = True) -> Loop:
+    index, called, actions_before = temporary("index", source), _called(scope, source), scope.program.actions
+    if isinstance(source, ast.GeneratorExp) and len(source.generators) == 1:
+        return _over_a_generator(scope, target, source, may_change)
+    arguments, first, is_strict, targets = [source], None, False, [target]
+    if isinstance(source, ast.Call) and any(called is each for each in (range, enumerate, zip)):
+        keywords = {each.arg: each.value for each in source.keywords}
+        arguments, targets = list(source.args), getattr(target, "elts", [])
+        if called is enumerate:
+            first = arguments.pop() if len(arguments) == 2 else keywords.pop("start", ast.Constant(0))
+        elif called is zip and isinstance(keywords.get("strict"), ast.Constant):
+            is_strict = bool(ast.literal_eval(keywords.pop("strict")))
+        if keywords or not arguments:
+            raise not_compiled(source)
+        if called is range:
+            return _over_a_range(scope, target, source, index)
+    walks = [_walk(scope, each, f"{index}_of{at}", index, may_change) for at, each in enumerate(arguments)]
+    head, items = [line for each in walks for line in each.opening], [each.item for each in walks]
+    if first:
+        head.append(f"{index}_first = {scope.value(first).whole}")
+        items = [Value(f"checked({index}_first + {index})", NUMBER), *items[:1]]
+    if len(targets) != len(items) or (first and walks[1:]):
+        raise Untranslatable("enumerate and zip compile only with a name for each part")
+    head += [line for each in walks for line in each.copying]
+    head += [f"{index} = -1", f"while {' and '.join(each.has_more for each in walks)}:"]
+    start = [f"{index} += 1", *(line for each in zip(targets, items, strict=True) for line in _bound(scope, *each))]
+    ending = [f"turns.tick(core, {index} + 1)"]
+    if is_strict:
+        ending.append(f"if {' or '.join(each.has_more for each in walks)}: raise ValueError")
+    return Loop(head, start, ending, actions_before if any(each.is_in_advance for each in walks) else None)
+
+
+@dataclass(frozen=True)
+class Gathering:
+    """What a comprehension does before its loops, for each item, and after them."""
+
+    before: Sequence[str]
+    inside: Sequence[str]
+    after: Sequence[str]
+    kind: Kind
+    may_leave: bool = False
+    takes_its_test: bool = False
+    """Its lines read the last `if` from the variable `is_wanted`, and need no guard."""
+
+
+def comprehension(
+    scope: Scope, reads: Sequence[ast.expr], clauses: Sequence[ast.comprehension], gather: Callable[[Scope], Gathering]
+) -> Value:
+    """It becomes a function of its own. `reads` are the expressions that `gather` works out for each item."""
+    parts = [each for node in (*reads, *clauses) for each in ast.walk(node)]
     if any(isinstance(each, ast.NamedExpr) for each in parts):
         raise Untranslatable(":= inside a comprehension cannot be compiled")
-    for each in generators:
-        head, start = loop(inner, each.target, each.iter, any(isinstance(part, ast.Call) for part in parts))
+    own, outer = _names_in(*(each.target for each in clauses)), sorted(_names_in(*parts) & scope.variables.keys())
+    clashes = {name: each for name, each in scope.clashes.items() if name not in own - _names_in(clauses[0].iter)}
+    inner = dataclasses.replace(scope, variables=dict(scope.variables), only_looped=frozenset(own), clashes=clashes)
+    inner.borrowed, loops = set(outer), []
+    for each in clauses:
+        loops.append(loop(inner, each.target, each.iter, any(isinstance(part, ast.Call) for part in parts)))
         tests = [inner.test(test) for test in each.ifs]
-        loops.append((head, start + [f"if not {test}: continue" for test in tests]))
-    before, inside, after, kind = _gathering(inner, element, into)
-    if tests and into is list and isinstance(element, ast.Name) and element.id in own:
-        # Reading a loop's own name cannot fail, so the last test need not guard it.
-        loops[-1][1].pop()
-        inside = f"lists.append_if(core, made, {inner.value(element).stored}, {tests[-1]})"
-    body, names = [inside], [f"v_{name}" for name in outer]
-    for head, start in reversed(loops):
-        body = head + indented(start + body)
-    return Value(f"{scope.program.define(names, [before, *body, after])}({', '.join(['core', *names])})", kind)
+        loops[-1].start += [f"if not {test}: continue" for test in tests]
+    gathering = gather(inner)
+    if gathering.takes_its_test:
+        loops[-1].start[-1] = f"is_wanted = {tests[-1]}"
+    body, names = list(gathering.inside), [f"v_{name}" for name in outer]
+    for made in reversed(loops):
+        body = made.around(inner, body, gathering.may_leave)
+    name = scope.program.define(names, [*gathering.before, *body, *gathering.after])
+    return Value(f"{name}({', '.join(['core', *names])})", gathering.kind)
+
+
+def list_comprehension(scope: Scope, element: ast.expr, clauses: Sequence[ast.comprehension]) -> Value:
+    # Reading a loop's own name cannot fail, so the last test need not guard it.
+    is_filter = isinstance(element, ast.Name) and element.id in _names_in(clauses[-1].target) and bool(clauses[-1].ifs)
+
+    def gather(inner: Scope) -> Gathering:
+        value = inner.value(element)
+        adding = f"lists.append(core, made, {value.stored})"
+        if is_filter:
+            adding = f"lists.append_if(core, made, {value.stored}, is_wanted)"
+        before, kind = ["made = lists.new_list(core, 8)"], list_of(value.kind)
+        return Gathering(before, [adding], ["return made"], kind, takes_its_test=is_filter)
+
+    return comprehension(scope, [element], clauses, gather)
 
 
 def mapped(scope: Scope, source: Value, change: Callable[[Value], Value]) -> Value:

@@ -4,6 +4,7 @@ import ast
 import dataclasses
 import difflib
 import types
+from collections import OrderedDict
 
 from playtest.simulator.model.options import BySeat, Word
 from playtest.simulator.tabletop.running.core import Sight, Sort
@@ -13,6 +14,7 @@ from playtest.simulator.tabletop.translating.kinds import (
     SEAT,
     UNKNOWN,
     WHOLE,
+    Form,
     Is,
     Kind,
     Mistake,
@@ -57,7 +59,12 @@ def as_list(value: Value) -> Value:
         field = value.field
         first, item = (field.place, Kind(Is.PILE)) if field.shape.is_pile else (0, Kind(Is.ROW, field=field))
         return Value(f"lists.counting(core, {first}, {first} + {PLAYERS}, 1)", list_of(item))
-    return Value(value.needs(Is.LIST).bare or value.code, value.kind, value.constant)
+    return Value(value.needs(Is.LIST).lasting.bare or value.code, value.kind, value.constant)
+
+
+def all_items(value: Value) -> Value:
+    """As `as_list`, for whatever reads every item at once and keeps none. It can take a generator too."""
+    return Value(value.code, list_of(value.item)) if value.kind.is_iterator else as_list(value)
 
 
 def check_comparable(one: Value, other: Value) -> None:
@@ -139,23 +146,39 @@ def _cell_index(scope: Scope, field: Field, node: ast.expr) -> str:
     return scope.value(node).whole
 
 
+def as_table(value: Value) -> dict[object, object] | None:
+    """A dictionary from the top of the file. Another kind, such as a Counter, has its own answer for a missing key."""
+    if isinstance(value.constant, dict) and type(value.constant) not in (dict, OrderedDict):
+        raise Untranslatable(f"a {type(value.constant).__name__} cannot be compiled: put dict(...) round it")
+    return value.constant if isinstance(value.constant, dict) else None
+
+
 def _looked_up(scope: Scope, table: dict[object, object], key: Value) -> Value:
     keys, values = scope.program.fixed(list(table)), scope.program.fixed(list(table.values()))
     check_comparable(Value("", keys.item), key)
     return Value(f"lists.item(core, {values.code}, lists.index_of(core, {keys.code}, {key.stored}))", values.item)
 
 
+def _slice_end(end: Value, if_none: int) -> str:
+    return f"or_else({end.whole_or_none}, {if_none})"
+
+
+def _sliced(scope: Scope, node: ast.Subscript, owner: Value, ends: ast.Slice) -> Value:
+    if ends.step:
+        raise not_compiled(node)
+    bounds = [scope.value(end) if end else scope.program.fixed(None) for end in (ends.lower, ends.upper)]
+    first, (owner, start, stop) = scope.in_turn(node, [owner, *bounds])
+    items = as_list(owner)
+    code = f"lists.sliced(core, {items.code}, {_slice_end(start, 0)}, {_slice_end(stop, _FAR_END)})"
+    return Value(code, items.kind).after(first)
+
+
 def subscript(scope: Scope, node: ast.Subscript) -> Value:
     owner, index = scope.value(node.value), node.slice
     if isinstance(index, ast.Slice):
-        if index.step:
-            raise not_compiled(node)
-        start, stop = (
-            scope.value(end).whole if end else far for end, far in ((index.lower, 0), (index.upper, _FAR_END))
-        )
-        return Value(f"lists.sliced(core, {as_list(owner).code}, {start}, {stop})", as_list(owner).kind)
-    if isinstance(owner.constant, dict):
-        return _looked_up(scope, owner.constant, scope.value(index))
+        return _sliced(scope, node, owner, index)
+    if (table := as_table(owner)) is not None:
+        return _looked_up(scope, table, scope.value(index))
     if owner.kind.what == Is.BY_SEAT:
         return _part(scope, owner.field, _seat_index(scope, index))
     if owner.kind.what == Is.ROW:
@@ -175,7 +198,7 @@ def for_field(field: Field, value: Value) -> str:
     if shape.holds == Sort.SEAT:
         return f"seat_or_none(core, {value.whole_or_none})"
     if shape.holds == Sort.FLAG:
-        return f"int({value.whole} != 0)"
+        return f"flag_or_none({value.whole_or_none})" if shape.may_be_none else f"int({value.whole} != 0)"
     return value.whole_or_none if shape.may_be_none else value.whole
 
 
@@ -190,6 +213,9 @@ def widen(scope: Scope, node: ast.expr, owner: Value, item: Kind) -> None:
     """A list is about to take an item."""
     if owner.constant is not None:
         raise Mistake("a list from outside the rules cannot change: keep what changes in the State")
+    if owner.kind.form != Form.LIST:
+        raise Untranslatable(f"only a list can be changed, but this is {owner.kind}")
+    scope.program.actions += 1
     if isinstance(node, ast.Name) and node.id not in scope.borrowed:
         scope.bind(node.id, list_of(item))
     elif item == UNKNOWN or joined(owner.item, item) != owner.item:
@@ -198,6 +224,7 @@ def widen(scope: Scope, node: ast.expr, owner: Value, item: Kind) -> None:
 
 def assign(scope: Scope, target: ast.Attribute | ast.Subscript, value: Value) -> list[str]:
     owner, layout = scope.value(target.value), scope.program.layout
+    scope.program.actions += 1
     if owner.kind.what == Is.OUTSIDE or (isinstance(target, ast.Attribute) and owner.kind.what in (Is.CARD, Is.RULES)):
         raise Mistake(f"{owner.kind} cannot be changed: keep what changes in a field of the State")
     if isinstance(target, ast.Attribute):

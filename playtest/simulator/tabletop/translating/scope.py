@@ -2,6 +2,7 @@
 
 import ast
 import builtins
+import math
 import numbers
 import types
 from collections.abc import Callable, Iterable, Sequence
@@ -11,13 +12,17 @@ from typing import Any
 
 from playtest.simulator.errors import suggest
 from playtest.simulator.jit.fingerprint import values_in_cells
+from playtest.simulator.tabletop.running.arithmetic import TOO_LARGE, WHOLE_LIMIT
 from playtest.simulator.tabletop.running.core import LIST_ROOM, NONE, word
 from playtest.simulator.tabletop.running.lists import laid_out
 from playtest.simulator.tabletop.translating.kinds import (
     FLAG,
+    FRACTION,
     NOTHING,
     NUMBER,
+    READ_ONCE,
     UNKNOWN,
+    Form,
     Is,
     Kind,
     Mistake,
@@ -47,6 +52,11 @@ def assigning(name: str, code: str) -> str:
     return f"({name} := ({code} if ALWAYS else 0))"
 
 
+def temporary(role: str, node: Any) -> str:
+    """A variable's name that belongs to one part of the author's function."""
+    return f"{role}{node.lineno}_{node.col_offset}_{node.end_lineno}_{node.end_col_offset}"
+
+
 def not_compiled(node: ast.AST) -> Untranslatable:
     construct = _CONSTRUCTS.get(type(node)) or f"'{ast.unparse(node).splitlines()[0][:40]}'"
     return Untranslatable(f"{construct} cannot be compiled")
@@ -59,7 +69,15 @@ class Traits:
     remarks: dict[str, None] = field(default_factory=dict)
     reads_turn: bool = False
     asks_secretly: bool = False
-    has_while: bool = False
+
+
+@dataclass(frozen=True)
+class Helper:
+    """One of the author's functions, as translated for some kinds of argument."""
+
+    name: str
+    returns: Kind
+    acts: bool
 
 
 @dataclass
@@ -70,11 +88,13 @@ class Program:
     call_helper: Callable[["Program", types.FunctionType, Sequence[Value]], Value]
     functions: dict[str, str] = field(default_factory=dict)
     """Each one's source, by its name."""
-    helpers: dict[tuple[Any, ...], tuple[str, Kind] | Untranslatable] = field(default_factory=dict)
+    helpers: dict[tuple[Any, ...], Helper | Untranslatable] = field(default_factory=dict)
     """By function and the kinds of its arguments."""
     constants: list[int] = field(default_factory=list)
     """The fixed lists, as they lie in a game's room for lists."""
     traits: Traits = field(default_factory=Traits)
+    actions: int = 0
+    """Rises whenever something is translated that changes the state, a list or a variable."""
     _places: dict[tuple[int, ...], int] = field(default_factory=dict)
 
     def define(self, parameters: Iterable[str], body: Sequence[str]) -> str:
@@ -87,27 +107,31 @@ class Program:
     def fixed(self, value: Any) -> Value:
         if value is None:
             return Value(str(NONE), NOTHING)
-        if isinstance(value, numbers.Integral) and abs(int(value)) < -NONE:
-            return Value(f"{int(value)}", FLAG if isinstance(value, bool) else NUMBER, value)
-        if isinstance(value, float | str):
-            is_word = isinstance(value, str)
-            code = str(word(value)) if isinstance(value, str) else repr(float(value)).replace("inf", "1e999")
-            return Value(code, Kind(Is.WORD if is_word else Is.FRACTION), value)
+        if isinstance(value, numbers.Integral):
+            if abs(int(value)) >= WHOLE_LIMIT:
+                raise Untranslatable(TOO_LARGE)
+            return Value(f"({int(value)})", FLAG if isinstance(value, bool) else NUMBER, value)
+        if isinstance(value, str):
+            return Value(str(word(value)), Kind(Is.WORD), value)
+        if isinstance(value, float) and not math.isnan(value):
+            return Value(f"({float(value)!r})".replace("inf", "1e999"), FRACTION, value)
         if isinstance(value, tuple | list | range):
             return self._fixed_list(value)
         return Value("0", Kind(Is.OUTSIDE), value)
 
     def _fixed_list(self, values: Sequence[Any]) -> Value:
-        if len(values) + len(self.constants) > LIST_ROOM // 2:
+        if len(values[:LIST_ROOM]) + len(self.constants) > LIST_ROOM // 2:
             raise Untranslatable("a fixed list this long cannot be compiled")
         parts = [self.fixed(each) for each in values]
         if odd := [each for each in parts if each.kind.what in (Is.FRACTION, Is.OUTSIDE)]:
             raise Untranslatable(f"a list cannot hold {odd[0].kind}")
-        item, codes = reduce(joined, (each.kind for each in parts), UNKNOWN), tuple(int(each.code) for each in parts)
+        item = reduce(joined, (each.kind for each in parts), UNKNOWN)
+        codes = tuple(int(each.code.strip("()")) for each in parts)
         if codes not in self._places:
             self._places[codes] = len(self.constants)
             self.constants += laid_out(list(codes), len(self.constants))
-        return Value(str(self._places[codes]), list_of(item), values)
+        form = Form.LIST if isinstance(values, list) else Form.TUPLE if isinstance(values, tuple) else Form.OTHER
+        return Value(str(self._places[codes]), list_of(item, form), values)
 
 
 @dataclass
@@ -138,6 +162,8 @@ class Scope:
         """Returns the variable's name in the translation."""
         if kind.what == Is.OUTSIDE:
             raise Untranslatable(f"{name} is given something that cannot be compiled")
+        if kind.is_iterator:
+            raise Untranslatable(READ_ONCE)
         try:
             self.variables[name] = kind if name in self.only_looped else joined(self.variables.get(name, UNKNOWN), kind)
         except Untranslatable as clash:
@@ -145,10 +171,29 @@ class Scope:
             raise
         return f"v_{name}"
 
+    def setting(self, name: str, value: Value) -> tuple[str, str]:
+        """The two sides of an assignment to a variable."""
+        return self.bind(name, value.kind), value.code_as(self.variables[name])
+
     def kept(self, node: ast.AST, value: Value, role: str = "kept") -> tuple[Value, Value]:
         """The value's first use, which works it out, and any later one."""
-        name = f"{role}{node.lineno}_{node.col_offset}"  # type: ignore[attr-defined]
-        return Value(assigning(name, value.code), value.kind, value.constant), Value(name, value.kind, value.constant)
+        if value.constant is not None:
+            return value, value
+        name = temporary(role, node)
+        return Value(assigning(name, value.code), value.kind, acts=value.acts), Value(name, value.kind)
+
+    def in_turn(self, node: ast.AST, values: Sequence[Value], role: str = "part") -> tuple[list[str], list[Value]]:
+        """Code that works the values out from first to last, and what then stands for each.
+
+        Whoever takes them may read them in any order, and as late as Python would. That needs no code if none acts.
+        """
+        if not any(each.acts for each in values):
+            return [], list(values)
+        for at, each in enumerate(values):
+            if each.kind.is_iterator and any(later.constant is None for later in values[at + 1 :]):
+                raise Untranslatable(READ_ONCE)
+        uses = [self.kept(node, each, f"{role}{at}_") for at, each in enumerate(values)]
+        return [first.code for first, later in uses if first is not later], [later for _, later in uses]
 
     def named(self, name: str) -> Value:
         if name in self.clashes:

@@ -4,14 +4,22 @@ import ast
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from playtest.simulator.tabletop.translating.expressions import compared, operated
-from playtest.simulator.tabletop.translating.kinds import Is, Mistake, Untranslatable, Value, joined
+from playtest.simulator.tabletop.translating.kinds import READ_ONCE, Form, Is, Mistake, Untranslatable, Value, joined
 from playtest.simulator.tabletop.translating.loops import indented, loop, unpacked
-from playtest.simulator.tabletop.translating.parts import as_list, assign, widen
-from playtest.simulator.tabletop.translating.scope import Scope, not_compiled
+from playtest.simulator.tabletop.translating.operators import compared, operated
+from playtest.simulator.tabletop.translating.parts import all_items, assign, widen
+from playtest.simulator.tabletop.translating.scope import Scope, not_compiled, temporary
 
+PLACE_MARK = "  # "
+"""In a translated line, the author's file and line follow this."""
 _NEW_LISTS = (ast.List, ast.ListComp, ast.BinOp)
 _COMPOUND = (ast.If, ast.While, ast.For, ast.Match)
+
+
+def _names_set_by(target: ast.expr) -> list[ast.Name]:
+    if isinstance(target, ast.Tuple | ast.List):
+        return [name for each in target.elts for name in _names_set_by(each)]
+    return [target] if isinstance(target, ast.Name) else []
 
 
 class Statements:
@@ -24,12 +32,14 @@ class Statements:
         for node in nodes:
             handler: Callable[[Any], list[str]] = getattr(self, f"_{type(node).__name__.lower()}", self._other)
             try:
-                lines += handler(node)
+                mark = PLACE_MARK + repr(self.scope.place(node))
+                lines += [line if PLACE_MARK in line else line + mark for line in handler(node)]
             except Untranslatable as problem:
                 problem.place = problem.place or self.scope.place(node)
                 self.problems.append(problem)
                 for part in getattr(node, "cases", [node]):  # which may be where a variable gets its kind
-                    self.block([*getattr(part, "body", ()), *getattr(part, "orelse", ())] * isinstance(node, _COMPOUND))
+                    if isinstance(node, _COMPOUND):
+                        self.block([*getattr(part, "body", ()), *getattr(part, "orelse", ())])
         return lines
 
     def _other(self, node: ast.stmt) -> list[str]:
@@ -44,17 +54,17 @@ class Statements:
     def _expr(self, node: ast.Expr) -> list[str]:
         if isinstance(node.value, ast.Constant):
             return []
-        value = self.scope.value(node.value)
+        value = self.scope.value(node.value).lasting
         return [value.bare or value.code]
 
-    def _held(self, node: ast.expr, value: Value, role: str = "value") -> tuple[list[str], Value]:
+    def _held(self, node: ast.AST, value: Value, role: str = "value") -> tuple[list[str], Value]:
         """Worked out now, for later lines."""
-        name = f"{role}{node.lineno}_{node.col_offset}"
+        name = temporary(role, node)
         return [f"{name} = {value.code}"], Value(name, value.kind)
 
     def _set(self, target: ast.expr, value: Value) -> list[str]:
         if isinstance(target, ast.Name):
-            return [f"{self.scope.bind(target.id, value.kind)} = {value.code}"]
+            return [" = ".join(self.scope.setting(target.id, value))]
         if isinstance(target, ast.Attribute | ast.Subscript):
             return assign(self.scope, target, value)
         if not isinstance(target, ast.Tuple | ast.List):
@@ -66,14 +76,15 @@ class Statements:
         """As in Python, the whole right-hand side comes first."""
         pairs = [(target, node.value) for target in node.targets]
         first, source = pairs[0]
-        if isinstance(first, ast.Tuple) and isinstance(source, ast.Tuple) and len(first.elts) == len(source.elts):
-            pairs[:1] = zip(first.elts, source.elts, strict=True)
+        if not pairs[1:] and isinstance(first, ast.Tuple) and isinstance(source, ast.Tuple):
+            pairs = list(zip(first.elts, source.elts, strict=False)) if len(first.elts) == len(source.elts) else pairs
         for target, each in pairs:
-            if isinstance(each, ast.GeneratorExp) or ast.unparse(each).startswith("reversed("):
-                raise Untranslatable("this can be read only once, which cannot be compiled: put list(...) round it")
-            if isinstance(target, ast.Name) and (node.targets[1:] or not isinstance(each, _NEW_LISTS)):
-                self.scope.borrowed.add(target.id)
+            is_new = isinstance(target, ast.Name) and isinstance(each, _NEW_LISTS) and not node.targets[1:]
+            if not is_new:
+                self.scope.borrowed.update(name.id for name in _names_set_by(target))
         held = {each: self._held(each, self.scope.value(each)) for _, each in pairs}
+        if pairs[1:] and any(value.kind.is_iterator for _, value in held.values()):
+            raise Untranslatable(READ_ONCE)
         lines = [line for each, _ in held.values() for line in each]
         return lines + [line for target, each in pairs for line in self._set(target, held[each][1])]
 
@@ -81,48 +92,46 @@ class Statements:
         return self._assign(ast.Assign([node.target], node.value)) if node.value else []
 
     def _extend(self, node: ast.AugAssign, owner: Value) -> list[str]:
-        """Python changes a list in place, but makes a new tuple. Only a list can take a list."""
-        if not (isinstance(node.op, ast.Add) and isinstance(node.value, ast.List | ast.ListComp)):
-            raise Untranslatable("a list compiles with += only before [...]: write xs = xs + ys, or use append")
-        more = as_list(self.scope.value(node.value))
-        widen(self.scope, node.target, owner, more.item)
-        return [f"lists.extend(core, {owner.code}, {more.code})"]
+        """Python changes a list in place, so that any other name for it sees the new items."""
+        more = self.scope.value(node.value)
+        if not isinstance(node.op, ast.Add) or not isinstance(node.target, ast.Name):
+            raise Untranslatable("of the operators that change a list, only += after its name compiles")
+        if more.kind.is_iterator:  # which would read the list as it grows
+            raise Untranslatable(READ_ONCE)
+        widen(self.scope, node.target, owner, all_items(more).item)
+        return [f"lists.extend(core, {owner.code}, {all_items(more).code})"]
 
     def _named_now(self, node: ast.expr, lines: list[str]) -> ast.expr:
-        """A target's parts are worked out once, before the right-hand side."""
-        if isinstance(node, ast.Subscript):
-            return ast.copy_location(
-                ast.Subscript(self._named_now(node.value, lines), self._index(node.slice, lines)), node
-            )
-        if not isinstance(node, ast.Name | ast.Attribute):
-            raise Untranslatable("give this a name first, and then change it")
-        return node
-
-    def _index(self, node: ast.expr, lines: list[str]) -> ast.expr:
+        """An expression is worked out once, and then goes by a name."""
         if isinstance(node, ast.Tuple):
-            return ast.copy_location(ast.Tuple([self._index(each, lines) for each in node.elts]), node)
-        name = ast.copy_location(ast.Name(f"position{node.lineno}_{node.col_offset}"), node)
+            return ast.copy_location(ast.Tuple([self._named_now(each, lines) for each in node.elts]), node)
+        name = ast.copy_location(ast.Name(temporary("part", node)), node)
+        self.scope.borrowed.add(name.id)
         lines += self._set(name, self.scope.value(node))
         return name
 
     def _augassign(self, node: ast.AugAssign) -> list[str]:
-        if (owner := self.scope.value(node.target)).kind.what == Is.LIST:
+        """The target's parts are worked out once, before the right-hand side."""
+        scope, target, lines = self.scope, node.target, list[str]()
+        if (owner := scope.value(target)).kind.what == Is.LIST and owner.kind.form != Form.TUPLE:
             return self._extend(node, owner)
-        target = self._named_now(node.target, lines := list[str]())
-        held, value = self._held(target, operated(node.op, self.scope.value(target), self.scope.value(node.value)))
+        if isinstance(target, ast.Subscript):
+            is_plain = isinstance(target.value, ast.Name | ast.Attribute) and not scope.value(node.value).acts
+            whole = target.value if is_plain and not owner.acts else self._named_now(target.value, lines)
+            target = ast.copy_location(ast.Subscript(whole, self._named_now(target.slice, lines)), target)
+        held, value = self._held(node, operated(scope, node.op, scope.value(target), scope.value(node.value)))
         return lines + held + self._set(target, value)
 
-    def _otherwise(self, node: ast.If | ast.For | ast.While) -> list[str]:
+    def _otherwise(self, node: ast.If | ast.While) -> list[str]:
         return ["else:", *indented(self.block(node.orelse))] if node.orelse else []
 
     def _if(self, node: ast.If) -> list[str]:
         return [f"if {self.scope.test(node.test)}:", *indented(self.block(node.body)), *self._otherwise(node)]
 
     def _while(self, node: ast.While) -> list[str]:
-        self.scope.program.traits.has_while = True
         self._look_for_unseen_totals(node)
         head = f"while {self.scope.test(node.test)}:"
-        return [head, *indented(["turns.tick(core)", *self.block(node.body)]), *self._otherwise(node)]
+        return [head, *indented(["turns.tick(core, 1)", *self.block(node.body)]), *self._otherwise(node)]
 
     def _look_for_unseen_totals(self, node: ast.While) -> None:
         parts = list(ast.walk(node))
@@ -133,8 +142,11 @@ class Statements:
                 self.scope.program.traits.remarks[f"{self.scope.place(each)}: {remark} Make it a field there."] = None
 
     def _for(self, node: ast.For) -> list[str]:
-        head, start = loop(self.scope, node.target, node.iter)
-        return [*head, *indented(start + self.block(node.body)), *self._otherwise(node)]
+        made, parts = loop(self.scope, node.target, node.iter), list(ast.walk(node))
+        may_leave = any(isinstance(each, ast.Break | ast.Return) for each in parts)
+        # A generator that is written here may read variables that the body sets.
+        may_leave |= any(isinstance(each, ast.GeneratorExp) for each in ast.walk(node.iter))
+        return [*made.around(self.scope, self.block(node.body), may_leave), *indented(self.block(node.orelse))]
 
     def _matches(self, subject: Value, pattern: ast.pattern) -> str:
         if isinstance(pattern, ast.MatchOr):
@@ -152,7 +164,7 @@ class Statements:
             raise
 
     def _match(self, node: ast.Match) -> list[str]:
-        lines, subject = self._held(node.subject, self.scope.value(node.subject), "subject")
+        lines, subject = self._held(node.subject, self.scope.value(node.subject).lasting, "subject")
         for case in node.cases:
             test = self._matches(subject, case.pattern) + (f" and {self.scope.test(case.guard)}" if case.guard else "")
             lines += [f"{'if' if case is node.cases[0] else 'elif'} {test}:", *indented(self.block(case.body))]
@@ -161,7 +173,7 @@ class Statements:
     def _return(self, node: ast.Return) -> list[str]:
         value = self.scope.value(node.value) if node.value else self.scope.program.fixed(None)
         self.scope.returns = joined(self.scope.returns, value.kind)
-        return [f"return {value.code}"]
+        return [f"return {value.code_as(self.scope.returns)}"]
 
     def _raise(self, node: ast.Raise) -> list[str]:
         """The game is then played again as Python, which raises the author's own exception."""

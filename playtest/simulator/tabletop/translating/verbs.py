@@ -11,6 +11,7 @@ from playtest.simulator.tabletop.translating.kinds import (
     NUMBER,
     SEAT,
     SINGLE,
+    WHOLE,
     Is,
     Kind,
     Mistake,
@@ -18,7 +19,7 @@ from playtest.simulator.tabletop.translating.kinds import (
     list_of,
 )
 from playtest.simulator.tabletop.translating.loops import mapped
-from playtest.simulator.tabletop.translating.parts import PLAYERS, as_list, for_field
+from playtest.simulator.tabletop.translating.parts import PLAYERS, all_items, as_list, for_field
 from playtest.simulator.tabletop.translating.scope import Scope
 from playtest.simulator.tabletop.writing import verbs
 from playtest.simulator.tabletop.writing.objects import Board, DicePool, Pile
@@ -44,17 +45,17 @@ def _answer(item: Kind, may_pass: Value) -> Kind:
 
 def _is_secret(options: Value, secret: Value) -> str:
     is_unseen = class_of(options) is DicePool and options.field.shape.sight != Sight.PUBLIC
-    return "True" if is_unseen else secret.truth
+    return f"({secret.truth} or {is_unseen})"
 
 
 def _choose(scope: Scope, seat: Value, question: Value, options: Value, may_pass: Value, secret: Value) -> Value:
-    menu = as_list(options)
+    menu = all_items(options)
     arguments = seat.whole, _question(question), menu.code, menu.item.sort, may_pass.truth, _is_secret(options, secret)
     return _call("choices.choose", *arguments, gives=_answer(menu.item, may_pass))
 
 
 def _choose_some(scope: Scope, seat: Value, question: Value, options: Value, most: Value, secret: Value) -> Value:
-    menu = as_list(options)
+    menu = all_items(options)
     arguments = (
         seat.whole,
         _question(question),
@@ -63,11 +64,11 @@ def _choose_some(scope: Scope, seat: Value, question: Value, options: Value, mos
         most.whole_or_none,
         _is_secret(options, secret),
     )
-    return _call("choices.choose_some", *arguments, gives=menu.kind)
+    return _call("choices.choose_some", *arguments, gives=list_of(menu.item))
 
 
 def _choose_together(scope: Scope, question: Value, options: Value, may_pass: Value) -> Value:
-    given = as_list(options)
+    given = all_items(options)
     if given.item.what in SINGLE:
         menus = _call(
             "lists.extended", "lists.new_list(core, 0)", _alone(given).code, PLAYERS, gives=list_of(given.kind)
@@ -82,24 +83,29 @@ def _choose_together(scope: Scope, question: Value, options: Value, may_pass: Va
 def _deal(scope: Scope, pile: Value, hands: Value, count: Value) -> Value:
     if hands.kind.what != Is.BY_SEAT or not hands.field.shape.is_pile:
         raise Mistake("deal needs a pile for each seat, as in deal(s.deck, s.hand, 5)")
-    counts = _alone(Value(count.whole, NUMBER)) if count.kind.what in SINGLE else as_list(count)
+    counts = _alone(Value(count.whole, NUMBER)) if count.kind.what in SINGLE else all_items(count)
     Value("", counts.item).needs(Is.NUMBER)
     return _call("turns.deal", pile.pile, hands.field.place, counts.code)
 
 
 def _reveal(scope: Scope, cards: Value, to: Value) -> Value:
-    shown = _alone(cards) if cards.kind.what == Is.CARD else as_list(cards)
+    shown = _alone(cards) if cards.kind.what == Is.CARD else all_items(cards)
     Value("", shown.item).needs(Is.CARD)
     return _call("turns.reveal_all", shown.code, to.whole_or_none)
 
 
 def _finish(scope: Scope, scores: Value) -> Value:
-    Value("", as_list(scores).item).needs(Is.NUMBER, Is.FLAG)
-    return _call("endings.finish", as_list(scores).code)
+    Value("", all_items(scores).item).needs(*WHOLE)
+    return _call("endings.finish", all_items(scores).code)
 
 
 def _on_row(function: str, row: Value, *arguments: object, gives: Kind = NOTHING) -> Value:
     return _call(f"numbers.{function}", row.field.place, row.code, *arguments, gives=gives)
+
+
+def _reroll(scope: Scope, dice: Value, faces: Value) -> Value:
+    Value("", all_items(faces).item).needs(*WHOLE)
+    return _on_row("reroll", dice, all_items(faces).code)
 
 
 def _cell(grid: Value) -> Kind:
@@ -136,7 +142,7 @@ VERBS: dict[Callable[..., Any], Callable[..., Value]] = {
     Pile.shuffle: lambda _, pile: _call("piles.shuffle", pile.code),
     Pile.random_card: lambda _, pile: _call("piles.random_card", pile.code, gives=CARD.or_none()),
     DicePool.roll: lambda _, dice: _on_row("roll_all", dice),
-    DicePool.reroll: lambda _, dice, faces: _on_row("reroll", dice, as_list(faces).code),
+    DicePool.reroll: _reroll,
     Board.cell: lambda _, grid, row, column: _call(
         "numbers.cell_at", grid.field.place, row.whole, column.whole, gives=_cell(grid)
     ),
@@ -150,6 +156,10 @@ VERBS: dict[Callable[..., Any], Callable[..., Value]] = {
     ),
 }
 """A function's handler gets the scope in place of `s`, or before its own arguments."""
+ONLY_READING = (
+    *(verbs.rivals, verbs.starting_with, verbs.team_of),
+    *(Board.cell, Board.cells_with, Board.empty, Board.neighbours, Board.has_line),
+)
 
 
 def class_of(value: Value) -> type[Pile | DicePool | Board] | None:

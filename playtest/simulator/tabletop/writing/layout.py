@@ -12,6 +12,7 @@ from playtest.simulator.errors import InputError, RuleError
 from playtest.simulator.jit.marks import offset_of
 from playtest.simulator.model.options import BySeat, Option, Switch, Word
 from playtest.simulator.model.records import MAX_PLAYERS
+from playtest.simulator.tabletop.running.arithmetic import checked
 from playtest.simulator.tabletop.running.core import (
     HEAD,
     MAX_CARDS,
@@ -52,8 +53,8 @@ def stored(name: str, shape: Shape, value: Any) -> int:
         return NONE
     if shape.holds == Sort.WORD and isinstance(value, str):
         return word(value)
-    if shape.holds != Sort.WORD and isinstance(value, numbers.Integral | np.bool_) and abs(int(value)) < -NONE:
-        return int(bool(value) if shape.holds == Sort.FLAG else value)
+    if shape.holds != Sort.WORD and isinstance(value, numbers.Integral | np.bool_):
+        return int(bool(value)) if shape.holds == Sort.FLAG else checked(int(value))
     hint = ": divide with // to keep it whole" * isinstance(value, float)
     raise RuleError(f"{name} holds {_NEEDS[shape.holds]}, not {repr(value)[:40]}{hint}")
 

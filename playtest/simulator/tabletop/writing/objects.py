@@ -1,16 +1,18 @@
 """The state, piles, cards, dice and grids that the rules handle when they run as Python."""
 
+import itertools
 import numbers
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from playtest.simulator.errors import RuleError, suggest
+from playtest.simulator.errors import PastALimit, RuleError, suggest
 from playtest.simulator.jit import Record
 from playtest.simulator.model.options import BySeat
 from playtest.simulator.tabletop.running import lists, piles
 from playtest.simulator.tabletop.running import numbers as fields
-from playtest.simulator.tabletop.running.core import NONE, Sort, position_in, seat_or_none, slot, text_of
+from playtest.simulator.tabletop.running.arithmetic import checked
+from playtest.simulator.tabletop.running.core import LIST_ROOM, NONE, Sort, position_in, seat_or_none, slot, text_of
 from playtest.simulator.tabletop.writing.annotations import Seat
 from playtest.simulator.tabletop.writing.layout import BUILT_IN, Field, Layout, sort_of, stored
 
@@ -22,7 +24,18 @@ def lacks(owner: str, name: str, known: Iterable[str]) -> str:
 def whole(number: Any, what: str) -> int:
     if not isinstance(number, numbers.Integral):
         raise RuleError(f"{what} must be a whole number, not {repr(number)[:40]}")
-    return int(number)
+    return checked(int(number))
+
+
+def as_items(values: Any) -> list[Any]:
+    if isinstance(values, str) or not isinstance(values, Iterable):
+        raise RuleError(f"a list, a range or a pile is needed here, not {repr(values)[:40]}")
+    if isinstance(values, set | frozenset):
+        raise RuleError("a set has no fixed order, so games would not repeat: use sorted(...)")
+    items = list(itertools.islice(values, LIST_ROOM + 1))
+    if len(items) > LIST_ROOM:
+        raise PastALimit(lists.NO_ROOM)
+    return items
 
 
 @dataclass(frozen=True, eq=False)
@@ -114,25 +127,41 @@ def token_of(card: Any) -> int:
     return NONE if card is None else card._token
 
 
-class _Row(_Thing, Sequence[Any]):
+class Row(_Thing, Sequence[Any]):
+    """A pile, dice, a grid, or a field with a part for each seat. It is read like a list."""
+
     def _at(self, index: Any) -> Any:
         raise NotImplementedError
 
     def __getitem__(self, index: Any) -> Any:
-        return list(self)[index] if isinstance(index, slice) else self._at(index)
+        if not isinstance(index, slice):
+            return self._at(index)
+        ends = [end if end is None else whole(end, "a position") for end in (index.start, index.stop, index.step)]
+        if ends[-1] == 0:
+            raise RuleError("a slice cannot have a step of 0")
+        return list(self)[slice(*ends)]
 
     def __iter__(self) -> Iterator[Any]:
         """Over what it holds now, so that the rules may change it as they go."""
         return iter([self._at(index) for index in range(len(self))])
 
+    def __reversed__(self) -> Iterator[Any]:
+        return reversed(list(self))
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Row | list | tuple | range) and list(self) == list(other)
+
     def index(self, value: Any, *ends: int) -> int:
-        return list(self).index(value, *ends)
+        try:
+            return list(self).index(value, *ends)
+        except ValueError:
+            raise RuleError("that is not in the list") from None
 
     def __repr__(self) -> str:
         return repr(list(self))
 
 
-class Pile(_Row):
+class Pile(Row):
     """From the bottom card to the top one."""
 
     _noun = "a pile"
@@ -150,7 +179,8 @@ class Pile(_Row):
         return piles.holds(self._live.core, self._place, token_of(card))
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Pile) and other._place == self._place
+        """Two piles are equal only if they are the same one, even when both are empty."""
+        return other._place == self._place if isinstance(other, Pile) else super().__eq__(other)
 
     def __hash__(self) -> int:
         return self._place
@@ -194,7 +224,7 @@ def place_of(pile: Any) -> int:
     return pile._place
 
 
-class _Numbers(_Row):
+class _Numbers(Row):
     def __init__(self, live: Live, field: Field, seat: int) -> None:
         self._live, self._field, self._seat = live, field, seat
 
@@ -223,7 +253,7 @@ class DicePool(_Numbers):
         fields.roll_all(self._live.core, self._field.place, self._seat)
 
     def reroll(self, faces: Iterable[int]) -> None:
-        listed = self._live.listed([whole(face, "a face") for face in faces])
+        listed = self._live.listed([whole(face, "a face") for face in as_items(faces)])
         fields.reroll(self._live.core, self._field.place, self._seat, listed)
 
 
@@ -231,7 +261,7 @@ class Board(_Numbers):
     _noun = "a grid"
 
     def _position(self, index: Any) -> int:
-        return self.cell(*index) if isinstance(index, tuple) else whole(index, "a cell")
+        return self.cell(*index) if isinstance(index, tuple) and len(index) == 2 else whole(index, "a cell")
 
     def _cells(self, handle: int) -> list[Cell]:
         return self._live.values(Sort.CELL + self._field.place, handle)
@@ -247,7 +277,9 @@ class Board(_Numbers):
         return self.cells_with(None)
 
     def neighbours(self, cell: int, diagonally: bool = False) -> list[Cell]:
-        return self._cells(fields.neighbours(self._live.core, self._field.place, whole(cell, "a cell"), diagonally))
+        return self._cells(
+            fields.neighbours(self._live.core, self._field.place, whole(cell, "a cell"), bool(diagonally))
+        )
 
     def has_line(self, value: Any, length: int) -> bool:
         core, place = self._live.core, self._field.place
@@ -267,7 +299,7 @@ def _set(live: Live, field: Field, seat: int, value: Any) -> None:
     _Numbers(live, field, seat)[0] = value
 
 
-class ForEachSeat(_Row):
+class ForEachSeat(Row):
     def __init__(self, live: Live, field: Field) -> None:
         self._live, self._field = live, field
 

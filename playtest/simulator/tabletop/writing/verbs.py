@@ -15,7 +15,9 @@ from playtest.simulator.tabletop.writing.objects import (
     ForEachSeat,
     Live,
     Pile,
+    Row,
     State,
+    as_items,
     place_of,
     token_of,
     whole,
@@ -41,14 +43,6 @@ def _question(question: Any) -> int:
     return word(question)
 
 
-def _listed(options: Any) -> list[Any]:
-    if isinstance(options, str) or not isinstance(options, Iterable):
-        raise RuleError(f"a list, a range or a pile is needed here, not {repr(options)[:40]}")
-    if isinstance(options, set | frozenset):
-        raise RuleError("a set has no fixed order, so games would not repeat: use sorted(...)")
-    return list(options)
-
-
 def _sort_of(options: Iterable[Any]) -> int:
     """Anything that compiled rules could not offer is offered by its text."""
     present = [each for each in options if each is not None]
@@ -60,7 +54,9 @@ def _sort_of(options: Iterable[Any]) -> int:
 def _number(option: Any, sort: int) -> int:
     if option is None or sort == Sort.CARD:
         return token_of(option)
-    return word(str(option)) if sort == Sort.WORD else int(option)
+    if sort == Sort.WORD:
+        return word(option if isinstance(option, str) else str(option))
+    return whole(option, "an option")
 
 
 def _menu(live: Live, options: Sequence[Any], sort: int) -> tuple[int, dict[int, Any]]:
@@ -79,7 +75,7 @@ def choose(
 ) -> Any:
     """The option that a player picks, or None if they pass."""
     live, asked, secret = _live(s), _question(question), _is_secret(options, secret)
-    sort = _sort_of(options := _listed(options))
+    sort = _sort_of(options := as_items(options))
     menu, meanings = _menu(live, options, sort)
     return meanings[choices.choose(live.core, _seat(seat), asked, menu, sort, bool(may_pass), secret)]
 
@@ -89,7 +85,7 @@ def choose_some(
 ) -> list[Any]:
     """Any number of the options, which the player picks one at a time."""
     live, asked, secret = _live(s), _question(question), _is_secret(options, secret)
-    sort = _sort_of(options := _listed(options))
+    sort = _sort_of(options := as_items(options))
     (menu, meanings), limit = _menu(live, options, sort), NONE if most is None else whole(most, "most")
     chosen = choices.choose_some(live.core, _seat(seat), asked, menu, sort, limit, secret)
     return [meanings[each] for each in live.values(Sort.NUMBER, chosen)]
@@ -97,9 +93,9 @@ def choose_some(
 
 def choose_together(s: State, question: str, options: Any = YES_OR_NO, may_pass: bool = False) -> list[Any]:
     """Each seat's pick, which no other sees until all have chosen. The options are for all, or a list for each seat."""
-    live, asked, options = _live(s), _question(question), _listed(options)
-    is_by_seat = options and all(isinstance(each, Pile | list | tuple | range) for each in options)
-    by_seat = list(map(_listed, options)) if is_by_seat else [options] * s.players
+    live, asked, options = _live(s), _question(question), as_items(options)
+    is_by_seat = options and all(isinstance(each, Row | list | tuple | range) for each in options)
+    by_seat = list(map(as_items, options)) if is_by_seat else [options] * s.players
     sort = _sort_of(option for each in by_seat for option in each)
     menus, meanings = zip(*(_menu(live, each, sort) for each in by_seat), strict=True)
     picks = choices.choose_together(live.core, asked, live.listed(menus), sort, bool(may_pass))
@@ -115,7 +111,7 @@ def deal(pile: Pile, hands: ForEachSeat, count: Any) -> None:
     """So many cards to each seat; or to each its own number, from a list."""
     if not (isinstance(hands, ForEachSeat) and hands._field.shape.is_pile):
         raise RuleError("deal needs a pile for each seat, as in deal(s.deck, s.hand, 5)")
-    counts = [whole(each, "the count") for each in (count if isinstance(count, Iterable) else [count])]
+    counts = [whole(each, "the count") for each in (as_items(count) if isinstance(count, Iterable) else [count])]
     turns.deal(hands._live.core, place_of(pile), hands._field.place, hands._live.listed(counts))
 
 
@@ -127,7 +123,7 @@ def move(card: Card, pile: Pile) -> None:
 
 def reveal(s: State, cards: Any, to: int | None = None) -> None:
     """Show a card, a pile or a list of cards to one seat, or to everyone."""
-    live, shown = _live(s), [cards] if cards is None or isinstance(cards, Card) else _listed(cards)
+    live, shown = _live(s), [cards] if cards is None or isinstance(cards, Card) else as_items(cards)
     turns.reveal_all(live.core, live.listed(list(map(token_of, shown))), NONE if to is None else _seat(to))
 
 
@@ -158,7 +154,7 @@ def knock_out(s: State, seat: int) -> None:
 
 def finish(s: State, scores: Any) -> None:
     """End the game: the highest score wins, and equal ones share the win."""
-    endings.finish(_live(s).core, _live(s).listed([whole(score, "a score") for score in _listed(scores)]))
+    endings.finish(_live(s).core, _live(s).listed([whole(score, "a score") for score in as_items(scores)]))
 
 
 def win(s: State, seat: int | None = None) -> None:
