@@ -6,7 +6,7 @@ import pytest
 from support import process
 from tabletop_games import game_from, write_game
 
-from playtest.simulator.errors import InputError, PlaytestWarning
+from playtest.simulator.errors import InputError, PlaytestError, PlaytestWarning
 from playtest.simulator.model.registry import find_game
 
 pytestmark = pytest.mark.filterwarnings("error::playtest.simulator.errors.PlaytestWarning")
@@ -61,11 +61,29 @@ def test_one_that_random_play_would_never_reach(line, complaint):
         ("finish(s, [1])", "line 9: finish needs one score for each seat"),
         ("s.n = 1 // me", r"line 9: ZeroDivisionError.*turn 1 of a random game of 2"),
         ("while True: n = 0", "line 9: this loop never ends"),
+        ("while True: s.deck.shuffle()", "line 9: this loop never ends"),
+        ("for n in (todo := [0]): todo.append(n)", "line 9: this loop never ends"),
+        ("for n in range(10**12): pass", "line 9: this loop never ends"),
+        ("s.n = sum(range(s.turn * 10**12))", "line 9: this loop never ends"),
+        ("choose(s, me, 'take', range(10**12))", "line 9: this loop never ends"),
+        ("n = [0]\nwhile True: n = n + n", "line 10: one turn makes lists of over"),
+        ("n = [0] * 10**10", "line 9: one turn makes lists of over"),
+        ("n = 3\nwhile True: n *= n", "line 10: this number is too large"),
+        ("finish(s, [s.turn * 2**61 * 8, 0])", "line 9: this number is too large"),
+        ("s.score.index(9)", "line 9: that is not in the list"),
     ],
 )
 def test_one_that_random_play_meets(line, complaint):
     with pytest.raises(InputError, match=f"game.py, {complaint}"):
         with_line(line)
+
+
+@pytest.mark.parametrize("part", ["auditing.leaks._sight", "running.piles.shuffle"], ids=["the audit", "a verb"])
+def test_a_fault_of_playtests_own_is_not_put_on_the_authors_line(monkeypatch, part):
+    monkeypatch.setattr(f"playtest.simulator.tabletop.{part}", None)
+    with pytest.raises(PlaytestError, match=r"playtest failed at .* through a fault of its own") as caught:
+        with_line("s.n += 1")
+    assert "game.py" not in str(caught.value)
 
 
 def test_a_game_that_never_ends():
