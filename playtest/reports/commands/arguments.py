@@ -5,13 +5,13 @@ import dataclasses
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from decimal import Decimal
 from pathlib import Path
 from typing import Any
 
 from playtest.reports.measure.request import Request
 from playtest.simulator.engine.job import MAX_GAMES
 from playtest.simulator.errors import InputError
+from playtest.simulator.files.cells import is_whole, meanings, number_of
 from playtest.simulator.files.text_files import located
 from playtest.simulator.model.declaration import Game
 from playtest.simulator.model.options import one_of, real_number, spell
@@ -21,7 +21,7 @@ from playtest.strategies.loading.recipes import Spec, load_players
 
 EFFORTS = {"quick": 1 / 15, "normal": 1.0, "thorough": 30.0}
 _DECK_SUFFIXES = (".csv", ".tsv", ".xlsx", ".json")
-_SUFFIXES = {"": 1, "k": 10**3, "m": 10**6, "b": 10**9}
+_SUFFIXES = {"k": 10**3, "m": 10**6, "b": 10**9}
 
 
 def is_deck(side: object) -> bool:
@@ -31,12 +31,13 @@ def is_deck(side: object) -> bool:
 def game_count(raw: Any) -> int:
     """1000000, 1e6, 1M or 1,000,000."""
     text = str(raw).strip().lower()
-    text = re.sub(r"[,_ ]", "", text) if re.fullmatch(r"\d{1,3}([,_ ]\d{3})+", text) else text
-    match = re.fullmatch(r"(\d{1,20}(?:\.\d{1,9})?(?:e\+?\d{1,2})?)([kmb]?)", text)
-    count = Decimal(match[1]) * _SUFFIXES[match[2]] if match and not re.fullmatch(r"\d+\.\d{3}", text) else Decimal(0)
-    if count != int(count) or not 1 <= count <= MAX_GAMES:
+    times = _SUFFIXES.get(text[-1:], 1)
+    digits = text[:-1] if times > 1 else text
+    # Commas group thousands here, as they do in all that playtest prints. Only 1.000 is left in doubt.
+    number = number_of(digits) if "," not in digits and times == 1 else meanings(digits).get(".")
+    if number is None or not is_whole(number * times) or not 1 <= number * times <= MAX_GAMES:
         raise InputError(f"--games must be a whole number from 1 to 1e12, such as 50000, 1e6 or 1M, not '{raw}'.")
-    return int(count)
+    return int(number * times)
 
 
 def player_counts(game: Game, raw: Any) -> tuple[int, ...]:
@@ -80,10 +81,10 @@ class Asked:
         if isinstance(self.rules, Rules) and self.rules.game.name != game.name:
             raise InputError(f"These rules are for {self.rules.game.title}, not {game.title}.")
         rules = read_rules(game, None if isinstance(self.rules, Rules) else self.rules, self.deck)
-        if isinstance(self.rules, Rules):
-            rules = (
-                dataclasses.replace(self.rules, deck=rules.deck, deck_file=rules.deck_file) if self.deck else self.rules
-            )
+        if isinstance(self.rules, Rules) and self.deck:
+            rules = dataclasses.replace(self.rules, deck=rules.deck, deck_file=rules.deck_file, remarks=rules.remarks)
+        elif isinstance(self.rules, Rules):
+            rules = self.rules
         for key, raw in self.settings.items():
             rules = rules.with_value(key, raw)
         return rules

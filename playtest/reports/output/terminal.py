@@ -3,17 +3,12 @@
 import contextlib
 import sys
 import time
-import unicodedata
 from collections.abc import Iterator, Sequence
 from typing import Any
 
 from playtest.reports.findings.sections import RATE, Row
 from playtest.reports.findings.shell import program
-
-
-def printable(text: str) -> str:
-    """Without control characters, which a file's name or a saved result could hold."""
-    return "".join("?" if unicodedata.category(letter) == "Cc" and letter != "\n" else letter for letter in text)
+from playtest.simulator.files.text_files import printable
 
 
 def warn(text: str) -> None:
@@ -44,7 +39,7 @@ def say_table(header: Sequence[str], rows: Sequence[Sequence[Any]]) -> None:
 
     table = Table(box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False)
     for name in header:
-        table.add_column(Text(name), overflow="fold")
+        table.add_column(Text(printable(name)), overflow="fold")
     for row in rows:
         table.add_row(*(Text(printable(str(cell))) for cell in row))
     Console(width=None if sys.stdout.isatty() else 200).print(table)

@@ -1,8 +1,6 @@
 """Reading users' text and TOML files, however their editor saved them."""
 
-import codecs
 import contextlib
-import json
 import re
 import tomllib
 from collections.abc import Iterator
@@ -10,16 +8,22 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from playtest.simulator.errors import InputError, suggest
+from playtest.simulator.errors import InputError, remark, suggest
+from playtest.simulator.files.cells import whole_of
 
 MAX_FILE_BYTES = 2_000_000
 FILE_FORMAT = 1
 """The version of the rules, deck, position, weights and strategy file formats."""
 
 LINE_END = r"\r*\n|\r"
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 
-# These encodings leave the mark in the text, so that writing it back gives the same bytes.
-_MARKS = ((codecs.BOM_UTF32_LE, "utf-32-le"), (codecs.BOM_UTF16_LE, "utf-16-le"), (codecs.BOM_UTF16_BE, "utf-16-be"))
+_ENCODINGS = (
+    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
+    *(f"cp{page}" for page in (874, 932, 949, *range(1250, 1259))),
+    *("gb18030", "big5hkscs", "mac-roman"),
+)
+"""Those in which editors and spreadsheets save, on Windows or a Mac. With fewer to choose from, it guesses better."""
 
 
 def read_bytes(path: Path) -> bytes:
@@ -35,33 +39,32 @@ def read_bytes(path: Path) -> bytes:
     return content
 
 
-def _encodings(content: bytes) -> tuple[str, ...]:
-    for mark, encoding in _MARKS:
-        if content.startswith(mark):
-            return (encoding,)
-    if content.count(0) > len(content) // 4:
-        return ("utf-16-le" if content[1::2].count(0) > content[::2].count(0) else "utf-16-be",)
-    return "utf-8", "cp1252"
-
-
 def decoded(path: Path, content: bytes) -> tuple[str, str]:
     """The text with its own line ends, and its encoding."""
-    for encoding in _encodings(content):
-        with contextlib.suppress(UnicodeDecodeError):
-            text = content.decode(encoding)
-            if "\0" not in text:
-                return text, encoding
+    import chardet
+
+    encoding = chardet.detect(content, max_bytes=MAX_FILE_BYTES, include_encodings=_ENCODINGS)["encoding"] or "utf-8"
+    with contextlib.suppress(UnicodeDecodeError):
+        if "\0" not in (text := content.decode(encoding)):
+            return text, encoding
     raise InputError(f"{path} is not a text file: save it as UTF-8.")
 
 
 def read_text(path: Path, content: bytes | None = None) -> str:
     """Given also its content, if that has been read already."""
-    text, _ = decoded(path, read_bytes(path) if content is None else content)
+    text, encoding = decoded(path, read_bytes(path) if content is None else content)
+    if not encoding.lower().startswith("utf") and (sample := re.search(r"\w*[^\x00-\x7f]+\w*", text)):
+        remark(f"{path}: its letters were taken for {encoding}. If '{sample[0][:40]}' is wrong, save it as UTF-8.")
     return re.sub(LINE_END, "\n", text).lstrip("\ufeff").rstrip("\x1a")
 
 
+def printable(text: str, keeping: str = "\n") -> str:
+    """With a ? for each control character, which a terminal or a program that shows the text might obey."""
+    return _CONTROL.sub(lambda found: found[0] if found[0] in keeping else "?", text)
+
+
 def check_format(found: Any) -> None:
-    if str(found).strip() not in (str(FILE_FORMAT), f"{FILE_FORMAT}.0"):
+    if whole_of(str(found)) != FILE_FORMAT:
         raise InputError(f"this playtest reads format {FILE_FORMAT}, not '{found}': correct it, or upgrade playtest.")
 
 
@@ -71,7 +74,7 @@ def located(place: str) -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        raise InputError(f"{place}: {error}") from None
+        raise type(error)(f"{place}: {error}") from None
 
 
 def check_keys(table: Any, what: str, valid: tuple[str, ...]) -> None:
@@ -158,5 +161,11 @@ def read_toml(path: Path, game: str) -> TomlFile:
 
 
 def toml_line(key: str, value: Any) -> str:
-    # JSON spells these numbers, strings, switches and lists exactly as TOML does.
-    return f"{key} = {json.dumps(value, ensure_ascii=False)}"
+    import tomlkit
+
+    return tomlkit.dumps({key: value}).rstrip("\n")
+
+
+def toml_comment(text: str) -> str:
+    """On one line, whatever the text holds."""
+    return "# " + " ".join("".join(letter if letter.isprintable() else " " for letter in text).split())

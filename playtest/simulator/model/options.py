@@ -8,9 +8,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from playtest.simulator.errors import InputError, suggest
-
-_YES = ("true", "yes", "on", "1")
-_NO = ("false", "no", "off", "0")
+from playtest.simulator.files.cells import flag_of, fraction_of, meanings, whole_of
 
 
 def spell(value: Any) -> str:
@@ -27,25 +25,30 @@ def _spell_item(item: Any) -> str:
     return spell(item) if is_bare else json.dumps(item, ensure_ascii=False)
 
 
+def _refusal(name: str, raw: Any, needed: str) -> InputError:
+    text = spell(raw)[:40]
+    if isinstance(raw, str) and len(readings := sorted(set(meanings(raw).values()))) > 1:
+        either = " or ".join(f"{each.normalize():f}" for each in readings)
+        return InputError(f"{name} must be {needed}, but '{text}' could be {either}: write one of those.")
+    return InputError(f"{name} must be {needed}, not '{text}'.")
+
+
 def whole_number(name: str, raw: Any, least: int, most: int) -> int:
-    value = raw
-    if isinstance(raw, str) and re.fullmatch(r"[+-]?[0-9]{1,20}(\.0{1,2})?", raw.strip()):
-        value = int(raw.strip().split(".")[0])
-    elif isinstance(raw, float) and raw.is_integer():
-        value = int(raw)
+    value = whole_of(raw) if isinstance(raw, str) else int(raw) if isinstance(raw, float) and raw.is_integer() else raw
     if isinstance(value, bool) or not isinstance(value, numbers.Integral) or not least <= int(value) <= most:
-        raise InputError(f"{name} must be a whole number from {least:,} to {most:,}, not '{spell(raw)[:40]}'.")
+        raise _refusal(name, raw, f"a whole number from {least:,} to {most:,}")
     return int(value)
 
 
 def real_number(name: str, raw: Any, least: float, most: float) -> float:
+    value = fraction_of(raw) if isinstance(raw, str) else raw
     try:
-        value = float("nan" if isinstance(raw, bool) else raw)
+        number = float("nan" if isinstance(value, bool) else value)  # type: ignore[arg-type]
     except (TypeError, ValueError, OverflowError):
-        value = float("nan")
-    if not least <= value <= most:
-        raise InputError(f"{name} must be a number from {least:g} to {most:g}, not '{spell(raw)[:40]}'.")
-    return value
+        number = float("nan")
+    if not least <= number <= most:
+        raise _refusal(name, raw, f"a number from {least:g} to {most:g}")
+    return number
 
 
 def one_of(name: str, raw: Any, words: tuple[str, ...]) -> str:
@@ -102,10 +105,10 @@ class Whole(Option):
 @dataclass(frozen=True)
 class Switch(Option):
     def parse(self, raw: Any) -> bool:
-        word = spell(raw).strip().lower()
-        if word not in _YES + _NO:
+        flag = flag_of(spell(raw))
+        if flag is None:
             raise InputError(f"{self.name} must be true or false, not '{spell(raw)[:40]}'.")
-        return word in _YES
+        return flag
 
     @property
     def allowed(self) -> str:

@@ -1,12 +1,13 @@
 """Reading and writing a rules file, with the deck beside it."""
 
+import dataclasses
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
-from playtest.simulator.errors import InputError
+from playtest.simulator.errors import InputError, collecting_remarks
 from playtest.simulator.files.sheets import csv_text
-from playtest.simulator.files.text_files import FILE_FORMAT, TomlFile, check_keys, read_toml, toml_line
+from playtest.simulator.files.text_files import FILE_FORMAT, TomlFile, check_keys, read_toml, toml_comment, toml_line
 from playtest.simulator.model.declaration import Game
 from playtest.simulator.model.options import as_list, real_number
 from playtest.simulator.model.registry import find_game
@@ -60,8 +61,7 @@ def _read_deck(game: Game, path: Path) -> tuple[Any, ...]:
     return game.deck.read(path)
 
 
-def read_rules(game: Game, path: str | Path | None = None, deck: str | Path | None = None) -> Rules:
-    """Defaults, then the file. Each value is checked, but not yet how they fit together."""
+def _from_files(game: Game, path: str | Path | None, deck: str | Path | None) -> Rules:
     defaults = {name: option.default for name, option in game.option_by_name.items()}
     deck_file = str(deck or "")
     cards = _read_deck(game, Path(deck_file)) if deck_file else game.deck.default if game.deck else ()
@@ -79,6 +79,13 @@ def read_rules(game: Game, path: str | Path | None = None, deck: str | Path | No
     return rules
 
 
+def read_rules(game: Game, path: str | Path | None = None, deck: str | Path | None = None) -> Rules:
+    """Defaults, then the file. Each value is checked, but not yet how they fit together."""
+    with collecting_remarks() as remarks:
+        rules = _from_files(game, path, deck)
+    return dataclasses.replace(rules, remarks=tuple(remarks))
+
+
 def load_rules(
     game: str | Game, path: str | Path | None = None, *, deck: str | Path | None = None, **options: Any
 ) -> Rules:
@@ -89,13 +96,13 @@ def load_rules(
 def rules_text(rules: Rules, deck_file: str | None = None, remark: str = "") -> str:
     """A commented rules file with every option."""
     game = rules.game
-    lines = [f"# Rules for {game.title}. Change a value, then pass this file with --rules."]
-    lines += [f"# {' '.join(filter(str.isprintable, remark.split()))}", ""] if remark else [""]
+    lines = [toml_comment(f"Rules for {game.title}. Change a value, then pass this file with --rules.")]
+    lines += [toml_comment(remark), ""] if remark else [""]
     lines += [toml_line("format", FILE_FORMAT), toml_line("game", game.name), ""]
     if deck_file:
         lines += ["# The cards, as a spreadsheet beside this file", toml_line("deck", deck_file), ""]
     for name, option in game.option_by_name.items():
-        lines += [f"# {option.meaning} ({option.allowed})", toml_line(name, rules.values[name]), ""]
+        lines += [toml_comment(f"{option.meaning} ({option.allowed})"), toml_line(name, rules.values[name]), ""]
     lines += ["# What `playtest check` holds these rules to. Remove the # before a target to use it.", "[targets]"]
     for name, (example, meaning) in TARGETS.items():
         line = toml_line(name, rules.targets.get(name, example))

@@ -25,6 +25,8 @@ class Rules:
     """If these are a study's own small variation: the original, whose training serves a learned bot here too."""
     deck_file: str = field(default="", compare=False)
     """Where the deck was read from, before any further changes."""
+    remarks: tuple[str, ...] = field(default=(), compare=False)
+    """Those that were made as their files were read."""
 
     def __getitem__(self, name: str) -> Any:
         return self.resolved[name]

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from playtest.simulator.errors import InputError
-from playtest.simulator.files.text_files import FILE_FORMAT, TomlFile, read_toml, toml_line
+from playtest.simulator.files.text_files import FILE_FORMAT, TomlFile, read_toml, toml_comment, toml_line
 
 
 @dataclass(frozen=True)
@@ -25,6 +25,6 @@ def read_weights(path: Path, game: str) -> StoredWeights:
 
 
 def weights_text(game: str, strategy: str, values: Mapping[str, Any], comments: Sequence[str]) -> str:
-    lines = [f"# {' '.join(comment.split())}" for comment in comments]
+    lines = [toml_comment(comment) for comment in comments]
     lines += [toml_line("format", FILE_FORMAT), toml_line("game", game), toml_line("strategy", strategy)]
     return "\n".join([*lines, "", "[weights]", *(toml_line(name, value) for name, value in values.items())]) + "\n"
