@@ -4,31 +4,18 @@ import os
 import re
 import warnings
 from collections.abc import Callable
-from pathlib import Path, PureWindowsPath
+from pathlib import Path
 from typing import Any
 
 import click
 
 from playtest.simulator.errors import PlaytestWarning
-
-_DEVICE = re.compile(r"(?i)(con|prn|aux|nul|com[1-9]|lpt[1-9]) *(\..*)?")
+from playtest.simulator.files.names import windows_objection
 
 
 def with_home(text: str) -> str:
     """Shells leave the ~ of --out=~/a alone. Without a slash after it, ~old.csv is an ordinary name."""
     return os.path.expanduser(text) if re.match(r"~($|[\w.-]*[/\\])", text) else text
-
-
-def windows_objection(text: str) -> str | None:
-    path = PureWindowsPath(text)
-    for name in path.parts[bool(path.anchor) :]:
-        if letter := re.search(r'[<>:"|?*\x00-\x1f]', name):
-            return f"Windows allows no {letter[0]!r} in a name"
-        if _DEVICE.fullmatch(name):
-            return f"Windows keeps the name {name} for a device"
-        if name != ".." and name.endswith((".", " ")):
-            return "Windows allows no dot or space at the end of a name"
-    return None
 
 
 class _NameOrFile(click.ParamType):

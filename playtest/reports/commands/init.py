@@ -8,6 +8,7 @@ from pathlib import Path
 from playtest.reports.output.destination import named_file, refuse_to_replace
 from playtest.simulator.errors import InputError
 from playtest.simulator.files.atomic import refuse_if_in_use, write_text
+from playtest.simulator.files.names import objection_to
 from playtest.simulator.model.rule_files import rules_files
 from playtest.simulator.model.rules import Rules
 from playtest.strategies.roster import roster_of
@@ -39,7 +40,7 @@ def write_starter_files(rules: Rules, folder: Path, overwrite: bool) -> list[Pat
 
 def write_new_game(title: str, folder: Path, overwrite: bool) -> list[Path]:
     name = re.sub(r"\s+", "_", title.strip().removesuffix(".py").lower())
-    if not re.fullmatch(r"\w[\w-]{0,59}", name) or re.fullmatch(r"con|prn|aux|nul|(com|lpt)\d", name):
+    if not re.fullmatch(r"\w[\w-]{0,59}", name) or objection_to(name):
         raise InputError(
             f"'{title[:60]}' cannot name a game's files: use up to 60 letters, digits, spaces and hyphens."
         )

@@ -9,10 +9,12 @@ from typing import Any
 import numpy as np
 
 from playtest.simulator.errors import InputError, suggest
+from playtest.simulator.files.names import objection_to
 from playtest.simulator.model.declaration import Decision, Game, Lever
 from playtest.simulator.model.options import BySeat, Option
 from playtest.simulator.model.records import MAX_DECISIONS, MAX_PLAYERS, SESSION, row_type
 
+_KEYS_OF_A_RULES_FILE = ("format", "game", "deck", "targets")
 _LAST_ENDING = np.iinfo(row_type()["ending"]).max
 
 
@@ -59,7 +61,8 @@ def _check_options(game: Game) -> None:
     require_tuple("options", game.options, Option)
     require_distinct("options", ["players", *(option.name for option in game.options)])
     for option in game.options:
-        typed = option.name.lower().replace("-", "_")
+        typed = re.sub(r"[-.=]", "_", option.name.strip().lower())
+        require(typed not in _KEYS_OF_A_RULES_FILE, f"an option cannot be named {typed}, which a rules file uses.")
         require(option.name == typed, f"the option '{option.name}' could not be set: name it '{typed}'.")
         for value in (option.default, *option.readings):
             option.parse(value)
@@ -112,7 +115,7 @@ def _check_records(game: Game) -> None:
 def check_game(game: Game) -> Game:
     require_tuple("decisions", game.decisions, Decision)
     require_tuple("levers", game.levers, Lever)
-    require(re.fullmatch(r'[^\\/:*?"<>|]+', game.name), f"the name '{game.name}' must also suit a file: use letters.")
+    require(not objection_to(f"{game.name}-report"), f"the name '{game.name}' must also suit a file: use letters.")
     _check_players(game)
     _check_options(game)
     _check_decisions(game)
