@@ -12,16 +12,16 @@ from typing import Any
 import numpy as np
 
 from playtest.simulator.engine.player import Behaviour
-from playtest.simulator.errors import PlaytestWarning
+from playtest.simulator.errors import PlaytestWarning, remark
 from playtest.simulator.files.user_code import describe_exception, is_users, where_raised
 from playtest.simulator.jit import CompileError, Entry, Items, ReadOnly, Record, interpreted
 from playtest.simulator.jit.callbacks import Callback
 from playtest.simulator.jit.marks import is_trusted
 from playtest.simulator.jit.native import FAILED, array_at, record_at
+from playtest.simulator.jit.reach import Reach
 from playtest.simulator.model.declaration import Decision, Game
 from playtest.simulator.model.records import bot_type
 
-_UNSEEDED_LUCK = re.compile(r"(_?random|numpy\.random|secrets|os\.urandom)\b")
 _STRATEGY_WORDS = 4  # the view, the choices, their count and the bot
 _links: dict[tuple[Any, ...], Link] = {}
 """For good: engines hold their addresses."""
@@ -32,11 +32,9 @@ last_failure = threading.local()
 
 def compile_problem(entry: Entry, origin: str) -> tuple[str, str] | None:
     """Compile a user's code. If numba cannot, give the line that it objects to and the first of its reasons."""
-    outside = entry.fingerprint.outside
-    if any(map(_UNSEEDED_LUCK.match, outside)):
-        problem = f"{origin}: games will not repeat from their seed. Take all luck from random_below."
-        warnings.warn(problem, PlaytestWarning, stacklevel=1)
-    if "print" in outside:
+    for text in Reach.of(entry.function).remarks(origin):
+        remark(text)
+    if "print" in entry.fingerprint.outside:
         return origin, "it prints"
     try:
         _ = entry.address

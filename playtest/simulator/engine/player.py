@@ -11,8 +11,8 @@ import numpy as np
 
 from playtest.simulator.files.user_code import origin_of
 from playtest.simulator.jit import Entry, Record
-from playtest.simulator.jit.fingerprint import Fingerprint
 from playtest.simulator.jit.marks import is_trusted
+from playtest.simulator.jit.reach import Reach
 from playtest.simulator.model.rules import Rules
 
 SEARCH_SPEED = 20_000
@@ -34,10 +34,14 @@ class Behaviour:
         return origin_of(self.function)
 
     @functools.cached_property
+    def reach(self) -> Reach:
+        is_fixed = is_trusted(self.function) and not self.function.__closure__
+        return Reach() if is_fixed else Reach.of(self.function)
+
+    @property
     def version(self) -> str:
         """Tells a user's function from itself after a change to a helper, a global or the data in one."""
-        is_fixed = is_trusted(self.function) and not self.function.__closure__
-        return "" if is_fixed else Fingerprint(self.function).digest
+        return self.reach.digest
 
 
 @dataclass(frozen=True)
@@ -85,6 +89,10 @@ class Player:
     """Only a learned player has one."""
     prepare: Callable[[Rules, int | None], Preparation] | None = None
     """Slow work that must be done before it plays some rules, on this many threads."""
+    must_train: Callable[[Rules], bool] | None = None
+    """Whether that work is a training, unless the cache has its result."""
+    counted_speed: float | None = None
+    """As `speed`, from counting the work of a user's own functions. Runs are sized by this if it is known."""
 
     @property
     def searches(self) -> bool:

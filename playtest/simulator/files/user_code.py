@@ -26,6 +26,7 @@ class UserCode:
     """The text of the file, and of each file beside it that it imported."""
 
 
+@functools.cache
 def is_library_file(filename: str | None) -> bool:
     path = os.path.normcase(filename or "<frozen")
     installed = not {"site-packages", "dist-packages"}.isdisjoint(path.split(os.sep))

@@ -21,6 +21,7 @@ from playtest.simulator.files.user_code import is_library_file
 from playtest.simulator.jit.marks import MARK, is_playtests, is_trusted
 
 _SCALARS = (bool, int, float, complex, str, bytes, type(None), np.number, np.bool_)
+_BUILT_INS_THAT_REACH_OUT = {"print", "open", "eval", "exec", "__import__"}
 
 
 def is_library_module(module: types.ModuleType) -> bool:
@@ -206,7 +207,7 @@ class Fingerprint:
         if not is_trusted(function):
             if not is_library_file(code.co_filename):
                 self.users_modules.add(function.__globals__.get("__name__", ""))
-            self.outside.update(names & {"print"})
+            self.outside.update(names & _BUILT_INS_THAT_REACH_OUT)
             for step in dis.get_instructions(code):
                 if step.opname == "IMPORT_NAME":
                     self._note_library(step.argval, names)

@@ -3,19 +3,34 @@
 import functools
 import importlib
 import importlib.util
+import types
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from playtest.simulator.errors import InputError, suggest
+from playtest.simulator.errors import InputError, collecting_remarks, suggest
 from playtest.simulator.files.text_files import located, parse_toml
 from playtest.simulator.files.user_code import UserCode, import_file
-from playtest.simulator.jit.fingerprint import Fingerprint
 from playtest.simulator.jit.marks import is_playtests
+from playtest.simulator.jit.reach import Reach
 from playtest.simulator.model.declaration import Draft, Game
 from playtest.simulator.model.game_checks import check_game
 
 _SHIPPED = Path(__file__).parents[1]
-_outside: dict[Game, UserCode] = {}
+
+
+@dataclass(frozen=True)
+class _Loaded:
+    """A game's own file."""
+
+    module: types.ModuleType
+    sources: dict[str, str]
+    reach: Reach
+    """Of what it declares. Its text leaves out whatever it read as it ran, which ends up there."""
+    remarks: tuple[str, ...]
+
+
+_outside: dict[Game, _Loaded] = {}
 
 
 def game_names() -> list[str]:
@@ -41,28 +56,49 @@ def game_of_file(path: Path) -> str:
     return name
 
 
+def _declared_in(path: Path, code: UserCode) -> Game:
+    game = getattr(code.module, "GAME", None)
+    if isinstance(game, Game):
+        return game
+    drafts = {each for each in vars(code.module).values() if isinstance(each, Draft)}
+    if len(drafts) != 1:
+        problem = "more than one game: give each a file" if drafts else "no game: `init --new-game NAME` writes one"
+        raise InputError(f"{path} defines {problem}.")
+    return drafts.pop().declare(str(path), code.sources)
+
+
 def _load_file(path: Path) -> Game:
-    code = import_file(path)
-    game, drafts = (
-        getattr(code.module, "GAME", None),
-        {each for each in vars(code.module).values() if isinstance(each, Draft)},
-    )
-    if not isinstance(game, Game):
-        if len(drafts) != 1:
-            problem = "more than one game: give each a file" if drafts else "no game: `init --new-game NAME` writes one"
-            raise InputError(f"{path} defines {problem}.")
-        game = drafts.pop().declare(str(path), code.sources)
+    with collecting_remarks() as remarks:
+        code = import_file(path)
+        game = _declared_in(path, code)
     with located(str(path)):
         check_game(game)
-    # The text leaves out whatever the file read as it ran, which ends up in what it declares.
     declared = tuple(value for value in vars(code.module).values() if is_playtests(type(value).__module__))
-    _outside[game] = UserCode(code.module, {**code.sources, "fingerprint": Fingerprint(declared).digest})
+    _outside[game] = _Loaded(code.module, code.sources, Reach.of(declared), tuple(remarks))
     return game
 
 
-def game_sources(game: Game) -> dict[str, str]:
-    """The source files and fingerprint of a game from outside; nothing for one that ships with playtest."""
+def game_files(game: Game) -> dict[str, str]:
+    """The text of each file of a game from outside; nothing for one that ships with playtest."""
     return _outside[game].sources if game in _outside else {}
+
+
+def game_sources(game: Game) -> dict[str, str]:
+    """As `game_files`, with a fingerprint too."""
+    return {**game_files(game), "fingerprint": _outside[game].reach.digest} if game in _outside else {}
+
+
+def game_may_read_files(game: Game) -> bool:
+    """As it plays. Translated rules cannot."""
+    return game in _outside and not game.as_python and _outside[game].reach.may_read_files
+
+
+def game_remarks(game: Game) -> list[str]:
+    """On its file, and on what that read as it was loaded."""
+    if game not in _outside:
+        return []
+    loaded = _outside[game]
+    return [*loaded.remarks, *loaded.reach.remarks(game_argument(game))]
 
 
 def game_argument(game: Game) -> str:
