@@ -2,9 +2,9 @@
 
 import dataclasses
 
-from playtest.simulator.engine.guards import ask, ask_subset
+from playtest.simulator.engine.guards import ask, ask_subset, write_result
 from playtest.simulator.engine.log import log
-from playtest.simulator.engine.session import Luck, luck, write_result
+from playtest.simulator.engine.session import Luck, luck
 from playtest.simulator.engine.streams import STREAM, derive, random_below, random_fraction
 from playtest.simulator.errors import InputError
 from playtest.simulator.jit import Record, compiled, record_type

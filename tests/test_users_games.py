@@ -36,6 +36,7 @@ def test_a_negative_index_counts_from_the_end():
 
 
 @pytest.mark.usefixtures("_as_users_run_it")
+@pytest.mark.oldest
 def test_an_index_past_the_end_is_an_error_with_its_line():
     line = pig_with(("view.stake = 0", "view.stake = view.scores[8 if session.game == 40 else 7]"))
     done = process("run", "game.py", "-n", 100, "--seed", 1)
@@ -54,6 +55,9 @@ def test_an_index_past_the_end_is_an_error_with_its_line():
         (ASKING, ASKING.replace("2)", "0)"), "ValueError: ask needs at least one"),
         (ASKING, ASKING.replace("ROLL_OR_HOLD", "1"), "ValueError: the decision"),
         (ASKING, ASKING.replace("state.choices", "view.scores"), "ValueError: the array of choices"),
+        ("view.stake = 0", "view.stake = 0; state.choices[0] = 256 * (state.turns > 2)", "OverflowError"),
+        (WINNING, f"{WINNING}; row.halfway_leader = 200", "OverflowError"),
+        (WINNING, WINNING.replace("view.seat", "256"), "OverflowError"),
         ("rules.fill(state.visible.rules)", "rules.fill(state.visible.rule)", "AttributeError"),
         ("view.stake = 0", "view.stake = len(open('x'))", "numba cannot compile the rules"),
     ],
@@ -65,6 +69,9 @@ def test_an_index_past_the_end_is_an_error_with_its_line():
         "no choice",
         "decision",
         "choice type",
+        "too large for an array",
+        "too large for a field",
+        "too large for a result",
         "configure",
         "not compilable",
     ],

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from playtest.simulator.engine import decisions
+from playtest.simulator.engine import session as sessions
 from playtest.simulator.engine.job import Job
 from playtest.simulator.errors import PlaytestError
 from playtest.simulator.files.user_code import origin_of
@@ -13,6 +14,7 @@ from playtest.simulator.model.options import spell
 from playtest.simulator.model.records import MAX_DECISIONS, NOBODY, UNDER_WAY
 
 _LARGEST_SUBSET = 62
+_LARGEST_BYTE, _LONGEST = (1 << 7) - 1, (1 << 31) - 1
 
 
 @inlined
@@ -45,6 +47,14 @@ def ask_subset(session: Record, view: Record, decision: int, choices: Any, count
     if count > _LARGEST_SUBSET:
         raise ValueError("ask_subset takes at most 62 choices")
     return decisions.ask_subset(session, view, decision, choices, count)
+
+
+@inlined
+def write_result(session: Record, row: Record, winner: int, ending: int, length: int) -> None:
+    """How the game ended. `check_results` goes by the row, so a number that would wrap round there is refused here."""
+    if max(abs(winner), abs(ending)) > _LARGEST_BYTE or abs(length) > _LONGEST:
+        raise OverflowError("the winner, the ending or the length is too large")
+    sessions.write_result(session, row, winner, ending, length)
 
 
 def name_game(job: Job, number: int) -> str:

@@ -64,11 +64,28 @@ class _RareLibrary(_InnerLibrary):
         super().add_ir_module(module)
 
 
+def _refuse_wrapping(context: Any, builder: Any, kind: Any, value: Any) -> None:
+    """In a user's code, storing a number that is too large for its field raises, as it does in Python.
+
+    numba has already cut the number down by now, so the original is found through the instruction that did it.
+    """
+    libraries = context._codelib_stack
+    is_users = context.enable_nrt and libraries and isinstance(libraries[-1], _InnerLibrary)
+    if is_users and isinstance(value, ir.CastInstr) and value.opname == "trunc" and isinstance(kind, types.Integer):
+        (original,) = value.operands
+        restored = (builder.sext if kind.signed else builder.zext)(value, original.type)
+        with builder.if_then(builder.icmp_signed("!=", restored, original), likely=False):
+            context.call_conv.return_user_exc(builder, OverflowError)
+
+
 def _index_from_start_only(operation: Callable[..., Any], stock: Callable[..., Any], *value: Any) -> None:
     """Trusted code never counts from the end, so its record fields can skip numba's test for a negative index."""
 
     @lower_builtin(operation, types.NestedArray, types.Integer, *value)
     def emit(context: Any, builder: Any, sig: Any, args: Any) -> Any:
+        if value and context.enable_nrt and isinstance(sig.args[2], types.Integer):
+            item = sig.args[0].dtype
+            _refuse_wrapping(context, builder, item, context.cast(builder, args[2], sig.args[2], item))
         if not context.enable_nrt:
             args = [args[0], context.cast(builder, args[1], sig.args[1], types.intp), *args[2:]]
             sig = signature(sig.return_type, sig.args[0], types.uintp, *sig.args[2:])
@@ -94,6 +111,7 @@ def _read_field(context: Any, builder: Any, kind: Any, record: Any, name: str) -
 
 @lower_setattr_generic(types.Record)
 def _write_field(context: Any, builder: Any, sig: Any, args: Any, name: str) -> None:
+    _refuse_wrapping(context, builder, sig.args[1], args[1])
     arrayobj.record_setattr(context, builder, sig, args, name)
     if not isinstance(sig.args[0].typeof(name), types.NestedArray):
         _label_last(builder, ir.StoreInstr, write_label(name, sig.args[0].offset(name)))
