@@ -25,6 +25,23 @@ def _own_folder(tmp_path, monkeypatch):
 
 
 @pytest.fixture(autouse=True)
-def _no_training_on(monkeypatch):
-    """The shipped networks play any rules, however strange. test_training.py overrides this."""
+def _no_unforeseen_training(monkeypatch, request):
+    """A minute's training would pass unnoticed, so a test that needs one must ask for `short_training`."""
+
+    def refuse(tutor, rules, subject, threads):
+        pytest.fail(f"{tutor.pupil.name} began to train for {subject}")
+
+    if "short_training" not in request.fixturenames:
+        monkeypatch.setattr("playtest.strategies.learning.tutors.Tutor._trained_on", refuse)
+
+
+@pytest.fixture
+def short_training(monkeypatch):
+    monkeypatch.setattr("playtest.strategies.learning.tutors.STAGES", (10,))
+    monkeypatch.setattr("playtest.strategies.learning.tutors.TRIAL_SECONDS", 0.1)
+
+
+@pytest.fixture
+def shipped_networks(monkeypatch):
+    """For a test of many strange rules, in which the master's strength is beside the point: it does not train on."""
     monkeypatch.setattr("playtest.strategies.learning.curriculum.Curriculum.novelties", lambda *_: [])

@@ -1,6 +1,7 @@
 """`train`, and the master's training on for new rules. Everything here is tiny."""
 
 import json
+import re
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -20,11 +21,7 @@ from playtest.strategies.learning.trials import trial
 from playtest.strategies.loading.recipes import learned_tutor, load_player
 
 TRAIN = ["train", "monkey", "-p", 2, "--minutes", 0.01, "--out", "mine.net"]
-
-
-@pytest.fixture(autouse=True)
-def _no_training_on():
-    """Here the master does train on."""
+pytestmark = pytest.mark.usefixtures("short_training")
 
 
 def from_scratch(rounds, threads):
@@ -120,7 +117,14 @@ def trained_networks(monkeypatch):
     monkeypatch.setattr(tutors, "STAGES", (1,))
     monkeypatch.setattr(tutors, "TRIAL_SECONDS", 0.5)
     stored = {}
-    monkeypatch.setattr(tutors, "cache", SimpleNamespace(load=stored.get, save=stored.__setitem__))
+
+    def save(key, content):
+        stored[key] = content
+        return True
+
+    monkeypatch.setattr(
+        tutors, "cache", SimpleNamespace(load=stored.get, save=save, drop=lambda key: stored.pop(key, 0))
+    )
     return stored
 
 
@@ -133,6 +137,60 @@ def test_a_studys_own_variations_share_one_network_and_the_skill_study_trains_a_
     assert len(trained_networks) == 2
     assert "a bot trained only to beat best play gains" in said
     assert "counter trained on for max_step = 2 with 2 players" in said
+
+
+@pytest.mark.filterwarnings("ignore:.*(training|weaker)")
+@pytest.mark.parametrize("last_round", [2, 5], ids=["in the first stage", "in the second"])
+def test_after_ctrl_c_the_master_goes_on_to_the_network_of_an_unbroken_training(
+    monkeypatch, trained_networks, last_round
+):
+    monkeypatch.setattr(tutors, "STAGES", (3, 3))
+    monkeypatch.setattr(tutors, "TRIAL_SECONDS", 0.05)
+    monkeypatch.setattr(tutors.Tutor, "shipped", lambda tutor, game: untrained(tutor.curriculum.senses, 1, {}))
+    rules, play_round, played = load_rules("monkey", max_step=9), Training.play_round, []
+
+    def counted(self, progress):
+        play_round(self, progress)
+        played.append(self.rounds)
+        if played == list(range(1, last_round + 1)):
+            raise KeyboardInterrupt
+
+    unbroken = learned_tutor(rules.game).prepare(rules, 2).files
+    trained_networks.clear()
+    monkeypatch.setattr(Training, "play_round", counted)
+    with pytest.raises(KeyboardInterrupt):
+        learned_tutor(rules.game).prepare(rules, 2)
+    assert learned_tutor(rules.game).prepare(rules, 1).files.keys() == unbroken.keys()  # named by their weights
+    assert played == list(range(1, 8))
+    assert len(trained_networks) == 1
+
+
+def test_a_second_training_for_the_same_file_is_refused(monkeypatch):
+    def meanwhile(self, progress):
+        with pytest.raises(InputError, match=r"Another playtest is training mine\.net"):
+            invoke(*TRAIN)
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(Training, "play_round", meanwhile)
+    with pytest.raises(click.Abort):
+        invoke(*TRAIN)
+
+
+def test_the_wait_that_is_printed_is_that_of_the_rounds_that_follow(monkeypatch, trained_networks):
+    """By a clock on which a round takes 2 seconds, once the first short ones are over."""
+    clock, told = SimpleNamespace(now=0), []
+
+    def play_round(self, progress):
+        self.rounds, clock.now = self.rounds + 1, clock.now + (2 if self.rounds >= training.WARM_UP else 0.1)
+
+    monkeypatch.setattr(tutors, "STAGES", (80,))
+    monkeypatch.setattr(Training, "play_round", play_round)
+    monkeypatch.setattr(tutors, "time", SimpleNamespace(monotonic=lambda: clock.now))
+    monkeypatch.setattr(tutors, "_tell", lambda text: told.append((text, clock.now)))
+    rules = load_rules("monkey", max_step=2)
+    learned_tutor(rules.game).prepare(rules, 2)
+    text, then = told[0]
+    assert int(re.search(r"about (\d+) more seconds", text)[1]) == pytest.approx(clock.now - then, rel=0.05)
 
 
 def test_a_seated_network_judges_its_own_games_so_nothing_is_trained(trained_networks):

@@ -2,6 +2,7 @@
 
 import dataclasses
 import io
+import os
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -15,10 +16,11 @@ from playtest.reports.measure.request import Request
 from playtest.reports.output.destination import refuse_to_replace
 from playtest.reports.output.terminal import progress_bar, warn
 from playtest.simulator.batch.threads import available_cores
-from playtest.simulator.engine.job import Job, fresh_seed, new_seed
+from playtest.simulator.engine.job import Job, digest, fresh_seed, new_seed
 from playtest.simulator.engine.player import Player
 from playtest.simulator.errors import InputError
 from playtest.simulator.files.atomic import write_bytes
+from playtest.simulator.jit import cache
 from playtest.simulator.model.options import real_number
 from playtest.simulator.model.rules import Rules
 from playtest.strategies.learning.trained import Trained, is_network_file, read_network, untrained
@@ -129,11 +131,16 @@ def _curve_picture(curve: list[dict[str, Any]]) -> bytes:
 
 
 def train(request: Request, schooling: Schooling, invocation: Invocation) -> dict[str, Any]:
+    out = invocation.out or Path(f"{request.game.name}.net")
+    with cache.making(f"train-{digest(os.path.normcase(out.resolve()))[:32]}", patience=0) as by_another:
+        if by_another:
+            raise InputError(f"Another playtest is training {out}: wait for it, or choose another --out.")
+        return _train_into(out, request, schooling, invocation)
+
+
+def _train_into(out: Path, request: Request, schooling: Schooling, invocation: Invocation) -> dict[str, Any]:
     game, tutor, threads = request.game, learned_tutor(request.game), invocation.threads or available_cores()
-    minutes, out = (
-        real_number("--minutes", schooling.minutes, 0.001, 100_000),
-        invocation.out or Path(f"{game.name}.net"),
-    )
+    minutes = real_number("--minutes", schooling.minutes, 0.001, 100_000)
     against = load_player(game, schooling.against) if schooling.against else None
     rule_sets = _rule_sets(request, tutor, against, schooling.widely)
     rules, seed = rule_sets[0][0], new_seed() if invocation.seed is None else invocation.seed

@@ -69,6 +69,11 @@ def load(key: str) -> bytes | None:
     return content if checksum == _checksum(key, content) else None
 
 
+def drop(key: str) -> None:
+    with contextlib.suppress(OSError):
+        _path(key).unlink()
+
+
 def save(key: str, content: bytes) -> bool:
     """Store a file, and drop those that nothing has used for two months. False if the folder cannot be written."""
     try:

@@ -200,6 +200,11 @@ class Learner:
     def _layers(self) -> tuple[np.ndarray, ...]:
         return self._rows["weights"], self._stacks["second"]["weights"], self._stacks["last"]["weights"]
 
+    @property
+    def memory(self) -> dict[str, np.ndarray]:
+        """All that changes as it learns."""
+        return {"rows": self._rows, "stacks": self._stacks, "picks": self._record["picks"]}
+
     def learn(self, lessons: np.ndarray, steps: int, rate: float) -> Trained:
         """Take steps on batches picked from the lessons, and return the network as it then stands."""
         self._record["rate"] = rate

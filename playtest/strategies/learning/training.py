@@ -4,11 +4,12 @@ A round depends only on the seed and on those before it, so any number of thread
 """
 
 import dataclasses
+import io
 import random
 from collections.abc import Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 
@@ -28,7 +29,7 @@ FURTHER_PACE = 0.5
 _SITTINGS = 12  # rule sets in a round
 _LESSONS_A_SITTING = 1 << 14
 _LESSONS_KEPT = 1 << 19
-_WARM_UP = 4  # rounds, while there are too few lessons to take every step on
+WARM_UP = 4  # rounds, while there are too few lessons to take every step on
 _LAST_RATE = 0.02  # as a share of the first
 
 
@@ -60,11 +61,13 @@ class Training:
 
     def __init__(self, course: Course, start: Trained, seed: int, threads: int) -> None:
         self.course, self.network, self.games = course, start, 0
-        self._seed, self._rounds = seed, 0
+        self._seed, self.rounds = seed, 0
         for rules, _ in course.rule_sets:
             if course.rival and course.rival.prepare:
                 course.rival.prepare(rules, threads)
         self._learner, self._pool = Learner(start, seed, course.curriculum.revival), ThreadPoolExecutor(threads)
+        self._conductor = ThreadPoolExecutor(1)
+        self._round: Future[None] | None = None
         self._early = min(threads - 1, _SITTINGS)  # of the next round's sittings, for threads that would otherwise wait
         self._fresh = np.empty((_SITTINGS + self._early, _LESSONS_A_SITTING), LESSON)
         self._begun: list[Future[tuple[np.ndarray, int]]] = []
@@ -74,7 +77,8 @@ class Training:
         return self
 
     def __exit__(self, *exception: object) -> None:
-        self._pool.shutdown(wait=False, cancel_futures=True)
+        for pool in (self._conductor, self._pool):
+            pool.shutdown(wait=False, cancel_futures=True)
 
     def _play(self, network: Trained, number: int, lessons: np.ndarray) -> tuple[np.ndarray, int]:
         course, seed = self.course, fresh_seed(self._seed, str(number))
@@ -93,15 +97,19 @@ class Training:
 
     def _begin(self, sittings: int) -> None:
         """Until so many are under way, counted from the start of this round."""
-        for number in range(self._rounds * _SITTINGS + len(self._begun), self._rounds * _SITTINGS + sittings):
+        for number in range(self.rounds * _SITTINGS + len(self._begun), self.rounds * _SITTINGS + sittings):
             self._begun.append(
                 self._pool.submit(self._play, self.network, number, self._fresh[number % len(self._fresh)])
             )
 
     def play_round(self, progress: float) -> None:
-        """Given the share of the training that is done."""
+        """Given the share of the training that is done. Ctrl-C ends the wait, but lets the round go on to its end."""
+        self._round = self._conductor.submit(self._play_round, progress)
+        awaited(self._round)
+
+    def _play_round(self, progress: float) -> None:
         rate = self.course.pace * self.course.curriculum.rate * max(1 - progress, _LAST_RATE)
-        steps = self.course.curriculum.steps_a_round * min(self._rounds, _WARM_UP) // _WARM_UP
+        steps = self.course.curriculum.steps_a_round * min(self.rounds, WARM_UP) // WARM_UP
         learning = self._pool.submit(self._learner.learn, self._kept[: self._written], steps, rate)
         self._begin(_SITTINGS)
         self.network = awaited(learning)
@@ -111,7 +119,7 @@ class Training:
         for lessons, games in played:
             self._keep(lessons)
             self.games += games
-        self._rounds += 1
+        self.rounds += 1
 
     def _keep(self, lessons: np.ndarray) -> None:
         """In place of the oldest."""
@@ -120,3 +128,21 @@ class Training:
         fitting = min(len(new), len(kept) - start)
         kept[start : start + fitting], kept[: len(new) - fitting] = new[:fitting], new[fitting:]
         self._written += len(new)
+
+    def saved(self) -> bytes:
+        """Everything that later rounds depend on, once the present one has ended."""
+        if self._round:
+            awaited(self._round)
+        counts = np.array([self.rounds, self.games, self._written])
+        parts = {**self._learner.memory, "counts": counts, "kept": self._kept[: self._written]}
+        as_bytes: dict[str, Any] = {name: np.frombuffer(each.tobytes(), "u1") for name, each in parts.items()}
+        np.savez(content := io.BytesIO(), **as_bytes)
+        return content.getvalue()
+
+    def resume(self, saved: bytes) -> None:
+        """Go on as the training that was saved would have."""
+        parts = np.load(io.BytesIO(saved))
+        self.rounds, self.games, self._written = parts["counts"].view("i8").tolist()
+        for name, memory in {**self._learner.memory, "kept": self._kept[: self._written]}.items():
+            memory[:] = parts[name].view(memory.dtype)
+        self.network = self._learner.learn(self._kept[:0], 0, 0)

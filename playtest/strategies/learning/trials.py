@@ -15,6 +15,7 @@ from playtest.simulator.engine.player import Player
 from playtest.simulator.model.rules import Rules
 
 _FEWEST_ROUNDS, _MOST_GAMES = 10, 200_000
+_MOST_OVERRUN = 4
 
 
 @dataclass(frozen=True)
@@ -51,7 +52,9 @@ def curve_label(point: Mapping[str, Any]) -> str:
 
 def _played(job: Job, seconds: float, threads: int | None) -> np.ndarray:
     players = job.rules.players
-    games = players * max(_FEWEST_ROUNDS, int(min(seconds / nominal_seconds(job), _MOST_GAMES) / players))
+    rounds = min(seconds / nominal_seconds(job), _MOST_GAMES) / players
+    # A few rounds say too little, so they may take longer than was meant; but not so long as to outlast the training.
+    games = max(players * max(int(rounds), min(_FEWEST_ROUNDS, int(_MOST_OVERRUN * rounds)), 1), 2)
     with Runner(threads) as runner:
         return play_rows(job, games, runner)
 

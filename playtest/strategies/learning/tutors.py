@@ -2,6 +2,7 @@
 
 import dataclasses
 import functools
+import statistics
 import threading
 import time
 import warnings
@@ -20,12 +21,13 @@ from playtest.simulator.model.provenance import code_version
 from playtest.simulator.model.rules import Rules
 from playtest.strategies.learning.curriculum import Curriculum
 from playtest.strategies.learning.trained import Trained, read_network, unpacked, untrained
-from playtest.strategies.learning.training import FURTHER_PACE, Course, Training, space_with
+from playtest.strategies.learning.training import FURTHER_PACE, WARM_UP, Course, Training, space_with
 from playtest.strategies.learning.trials import Trial, trial
 
 STAGES = (80, 160, 320)
 """Rounds of training. A further stage follows only while a hand-written bot is still ahead."""
 TRIAL_SECONDS = 3
+_TIMED_ROUNDS = 3
 
 _shipped = functools.cache(read_network)
 _training = threading.RLock()
@@ -67,6 +69,9 @@ class Tutor:
     def prepare(self, rules: Rules, threads: int | None) -> Preparation:
         return self._prepared(rules, threads)[1]
 
+    def must_train(self, rules: Rules) -> bool:
+        return not self.given and (not self.curriculum.folder or bool(self.curriculum.novelties(rules.at_home)))
+
     @property
     def pace(self) -> float:
         """For training on from the shipped network."""
@@ -106,7 +111,7 @@ class Tutor:
             if stored := cache.load(key):
                 self._trained[key] = unpacked(stored, rules.game.name, self.curriculum.senses)
             else:
-                self._trained[key] = self._train_on(rules, subject, threads)
+                self._trained[key] = self._train_on(rules, subject, threads, f"{key}-interrupted")
                 cache.save(key, self._trained[key].content)
         return self._trained[key]
 
@@ -137,37 +142,61 @@ class Tutor:
         rival = dataclasses.replace(playing(self.adversary.pupil, network), name=name)
         return dataclasses.replace(network, about={"against": name}), rival
 
-    def _train_on(self, rules: Rules, subject: str, threads: int) -> Trained:
-        """Nothing here depends on the clock or the threads, so every machine ends with the same network."""
+    def _train_on(self, rules: Rules, subject: str, threads: int, draft: str) -> Trained:
+        """Nothing here depends on the clock or the threads, so every machine ends with the same network.
+
+        After Ctrl-C, the cache holds the training so far under the key `draft`.
+        """
         basis, key = self.curriculum.basis(rules), basis_key(self.curriculum, rules)
         (start, adversary), seed = self._beginning(rules, threads), int(key[:12], 16)
-        course = Course(
-            self.curriculum, self.pupil, [(basis, 1)], FURTHER_PACE if adversary else self.pace, rival=adversary
-        )
-        rivals = [adversary] if adversary else self.rivals(basis)
+        pace, rivals = (FURTHER_PACE, [adversary]) if adversary else (self.pace, self.rivals(basis))
+        course = Course(self.curriculum, self.pupil, [(basis, 1)], pace, rival=adversary)
         with Training(course, start, seed, threads) as training:
-            training.play_round(0)  # which may compile
-            started, opening = time.monotonic(), f"{self.pupil.name} is new to {subject}"
-            for rounds in STAGES:
-                self._train_stage(training, rounds, opening)
-                learned = playing(self.pupil, training.network)
-                trials = [trial(learned, rival, basis, seed, TRIAL_SECONDS, threads) for rival in rivals]
-                hardest = min(trials, key=lambda each: each.estimate - each.fair_share)
-                # A trial against a designer's slow search is too rough to act on, unless it is clear.
-                if adversary or (hardest.estimate if self.curriculum.folder else hardest.high) >= hardest.fair_share:
-                    break
-                opening = f"{self.pupil.name} is still behind {hardest.strategy}"
+            if saved := cache.load(draft):
+                training.resume(saved)
+            else:
+                training.play_round(0)  # which may compile
+            started = time.monotonic()
+            try:
+                hardest = self._train_stages(training, f"{self.pupil.name} is new to {subject}", rivals, seed, threads)
+            except KeyboardInterrupt:
+                if cache.save(draft, training.saved()):
+                    _tell("The training so far is kept: repeat the command to go on.")
+                raise
+        cache.drop(draft)
         about: dict[str, object] = {"game": rules.game.name, "against": adversary and adversary.name, "bases": [key]}
         about |= {"games": training.games, "trial": dataclasses.asdict(hardest)}
         return dataclasses.replace(training.network, about={**about, "seconds": round(time.monotonic() - started)})
 
-    def _train_stage(self, training: Training, rounds: int, opening: str) -> None:
-        started, timed = time.monotonic(), min(rounds, 4)
-        for done in range(rounds):
-            training.play_round(done / rounds)
-            if done + 1 == timed:
-                seconds = 5 * round((time.monotonic() - started) * rounds / timed / 5 + 1)
+    def _train_stages(
+        self, training: Training, opening: str, rivals: Sequence[Player], seed: int, threads: int
+    ) -> Trial:
+        """Returns the last trial against the hardest rival."""
+        rules, end = training.course.rule_sets[0][0], 1
+        for rounds in STAGES:
+            end += rounds
+            if training.rounds > end:  # it was interrupted in a later stage
+                continue
+            self._train_stage(training, rounds, end, opening, len(rivals) * TRIAL_SECONDS / threads)
+            learned = playing(self.pupil, training.network)
+            trials = [trial(learned, rival, rules, seed, TRIAL_SECONDS, threads) for rival in rivals]
+            hardest = min(trials, key=lambda each: each.estimate - each.fair_share)
+            # A trial against a designer's slow search is too rough to act on, unless it is clear.
+            if self.adversary or (hardest.estimate if self.curriculum.folder else hardest.high) >= hardest.fair_share:
+                break
+            opening = f"{self.pupil.name} is still behind {hardest.strategy}"
+        return hardest
+
+    def _train_stage(self, training: Training, rounds: int, end: int, opening: str, trials_seconds: float) -> None:
+        """Until the training has had `end` rounds in all. The wait is told once some full rounds have been timed."""
+        times: list[float] = []
+        while training.rounds < end:
+            is_timed, started = training.rounds >= WARM_UP or end <= WARM_UP, time.monotonic()
+            training.play_round(1 - (end - training.rounds) / rounds)
+            times += [time.monotonic() - started] if is_timed else []
+            if is_timed and len(times) <= _TIMED_ROUNDS and (len(times) == _TIMED_ROUNDS or training.rounds == end):
+                seconds = (end - training.rounds) * statistics.median(times) + trials_seconds
                 _tell(
-                    f"{opening}, so it is training{self._further} for about"
-                    f" {seconds} seconds. The result is kept for next time."
+                    f"{opening}, so it is training{self._further} for about {float(f'{seconds:.2g}'):.0f} more seconds."
+                    " The result is kept for next time."
                 )
