@@ -24,6 +24,7 @@ from playtest.simulator.tabletop.running.secrets import redeal
 from playtest.simulator.tabletop.telling import Teller
 from playtest.simulator.tabletop.translating.functions import Translation, translate
 from playtest.simulator.tabletop.translating.kinds import Mistake
+from playtest.simulator.tabletop.work import cost
 from playtest.simulator.tabletop.writing.as_python import AsPython
 from playtest.simulator.tabletop.writing.deck import Columns, Deck
 from playtest.simulator.tabletop.writing.layout import Field, Layout, in_a_view
@@ -122,7 +123,7 @@ def assemble(written: Manuscript, sources: Mapping[str, str]) -> TabletopGame:
         levers=[
             lever_of(each, boosted.get(each.name)) for each in layout.options if has_levers and isinstance(each, BySeat)
         ],
-        cost=lambda rules: (1 + surveys[rules.players].asks) / (1 + surveys[counts[0]].asks),
+        cost=cost,
         seconds_per_turn=written.seconds_per_turn,
         pace=Pace(real_choices="real_choices", knocked_out="eliminated_turn"),
         forking=_forking(layout),

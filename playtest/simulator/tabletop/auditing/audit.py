@@ -11,6 +11,7 @@ from functools import partial
 import numpy as np
 
 from playtest.simulator.errors import InputError, PlaytestError
+from playtest.simulator.files.stored import structured
 from playtest.simulator.files.user_code import describe_exception, origin_of, own_fault, where_raised
 from playtest.simulator.jit import Record, cache
 from playtest.simulator.tabletop.auditing.leaks import check_turn
@@ -136,8 +137,7 @@ def audit(rules: AsPython, counts: Sequence[int], configure: Configure, version:
     """`version` changes with anything that could change the outcome."""
     key = f"audit-{version[:32]}"
     if stored := cache.load(key):
-        surveys, remarks = json.loads(stored)
-        return Audit([Survey(*each) for each in surveys], remarks)
+        return structured(json.loads(stored), Audit, "The audit")
     found = _audited(rules, counts, configure)
-    cache.save(key, json.dumps(dataclasses.astuple(found)).encode())
+    cache.save(key, json.dumps(dataclasses.asdict(found)).encode())
     return found

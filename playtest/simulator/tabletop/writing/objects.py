@@ -58,9 +58,8 @@ class Live:
         return [self.value(sort, number) for number in self.core.lists[lists.extent(self.core, handle)].tolist()]
 
     def listed(self, values: Sequence[int]) -> int:
-        handle = lists.new_list(self.core, len(values))
-        for number in values:
-            lists.append(self.core, handle, number)
+        handle = lists.with_length(self.core, lists.new_list(self.core, len(values)), len(values))
+        self.core.lists[lists.extent(self.core, handle)] = values
         return handle
 
 
