@@ -1,5 +1,6 @@
 """What a command was asked, once it has been checked."""
 
+import dataclasses
 import functools
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -9,6 +10,7 @@ from playtest.reports.findings.shell import command_line
 from playtest.reports.measure.bots import Bots
 from playtest.reports.measure.experiment import alike
 from playtest.reports.measure.sizing import Size
+from playtest.simulator.batch.counting import with_counted_speeds
 from playtest.simulator.engine.player import Player
 from playtest.simulator.errors import InputError
 from playtest.simulator.model.declaration import Game
@@ -41,6 +43,11 @@ class Request:
     @functools.cached_property
     def bots(self) -> Bots:
         return Bots(self.game, self.strategies)
+
+    def ready_to_play(self, seed: int) -> "Request":
+        """Unless it says how many games, that comes from the speeds of its bots, so those of the user's are counted."""
+        strategies = self.strategies if self.games else with_counted_speeds(self.strategies, self.rules)
+        return dataclasses.replace(self, seed=seed, strategies=strategies)
 
     def size(self, seconds: float) -> Size:
         usual_speed = None if self.strategies else self.bots.usual.speed

@@ -21,6 +21,7 @@ from playtest.reports.measure.sizing import Size
 from playtest.reports.statistics.intervals import combined, estimate_in, round_count
 from playtest.reports.statistics.sample import CHANGE_OF_SHARE, Sample
 from playtest.reports.workbench.variations import Vary, grid
+from playtest.simulator.batch.counting import with_counted_speeds
 from playtest.simulator.batch.runner import nominal_seconds
 from playtest.simulator.engine.job import fresh_seed
 from playtest.simulator.engine.player import Player
@@ -117,9 +118,12 @@ def _contests(request: Request, start: Player, vary: Vary) -> list[Contest]:
 
 
 def _games_for_a_candidate(size: Size, contests: Sequence[Contest], start: Player, generations: int) -> int:
+    if size.games:
+        return size.games
+    (start,) = with_counted_speeds([start], contests[0].rules)
     jobs = [one_among(each.rules, start, each.rival or start, 0) for each in contests]
     game_seconds = sum(nominal_seconds(job) / job.rules.players for job in jobs) / len(jobs)
-    return size.games or round_count(max(size.seconds / generations / POPULATION / game_seconds, _FEWEST_GAMES))
+    return round_count(max(size.seconds / generations / POPULATION / game_seconds, _FEWEST_GAMES))
 
 
 def _origin_from(folder: Path, origin: str) -> str:

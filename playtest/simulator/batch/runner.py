@@ -14,6 +14,7 @@ from playtest.simulator.batch.threads import MAX_THREADS, Threads, Workers
 from playtest.simulator.engine.job import Job
 from playtest.simulator.engine.linked_kernels import Linking
 from playtest.simulator.model.options import whole_number
+from playtest.simulator.model.rules import Rules
 
 _FIRST_CHUNK_GAMES = 16
 _CHUNK_GROWTH = 16
@@ -35,13 +36,18 @@ class Stretch:
         return f"{self.task.key}:{self.first}:{self.last}"
 
 
+def cost_of(rules: Rules) -> float:
+    return rules.game.cost(rules) if rules.game.cost else rules.players / 2
+
+
 def nominal_seconds(job: Job) -> float:
     """Roughly how long one deal takes on one core, from declared speeds, so the same on every machine."""
     rules = job.rules
     judge = job.judge and job.judge.judge
-    per_game = sum(1 / player.speed for player in job.players if not (judge and player.judge)) / len(job.players)
+    speeds = [player.counted_speed or player.speed for player in job.players if not (judge and player.judge)]
+    per_game = sum(1 / speed for speed in speeds) / len(job.players)
     per_game += judge.slowing / job.judge.speed if job.judge and judge else 0  # which covers learned players' turns
-    return per_game * job.games_per_deal * (rules.game.cost(rules) if rules.game.cost else rules.players / 2)
+    return per_game * job.games_per_deal * cost_of(rules)
 
 
 class Runner:

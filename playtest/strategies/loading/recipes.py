@@ -22,7 +22,7 @@ from playtest.strategies.learning.tutors import Tutor
 from playtest.strategies.loading.constants import ConstantsCheck, constants_to_check
 from playtest.strategies.loading.plugins import Plugin, plugin_from_file, plugin_from_function
 from playtest.strategies.loading.weight_files import read_weights
-from playtest.strategies.roster import Roster, Strategy, Weight, decided_at_random, roster_of
+from playtest.strategies.roster import RANDOM, Roster, Strategy, Weight, decided_at_random, roster_of
 
 Spec = str | Decide
 """A name, or a strategy, weights or network file, with any `:weight=value,...`; or a function."""
@@ -77,6 +77,9 @@ class Recipe:
         )
         base, sources = self.base, {**game_sources(self.game), **self.sources}
         slowing = max(weights[base.effort], 1) / max(roster.weights[base.effort].start, 1) if base.effort else 1
+        if self.own.keys() == self.built_in.keys() and not self.tutor:  # nothing of the base's play is left
+            base = dataclasses.replace(base, speed=roster.by_name.get(RANDOM.name, base).speed, stand_in=None)
+            slowing = 1
         stand_in = {} if base.stand_in is None else {**decided_at_random(self.game), **base.stand_in}
         tutor, constants = self.tutor, constants_to_check(self.own.values())
         parts = (self.origin, self.habits, sorted(self.own), tutor and tutor.given and tutor.given.digest)
@@ -94,6 +97,7 @@ class Recipe:
             stand_in=tuple(Behaviour(function, shared) for function in stand_in.values()),
             judge=base.curriculum.judge if base.curriculum and not base.borrows else None,
             prepare=tutor.prepare if tutor else None,
+            must_train=tutor.must_train if tutor else None,
         )
 
 
@@ -149,7 +153,7 @@ def appraiser_for(rules: Rules, seated: Sequence[Player]) -> Player | None:
     if not roster_of(rules.game).learned:
         return None
     recipe, tutor = _learned(rules.game)
-    return None if not tutor.curriculum.folder or tutor.curriculum.novelties(rules) else recipe.player()
+    return None if tutor.must_train(rules) else recipe.player()
 
 
 def _from_network_file(game: Game, path: Path) -> Recipe:
