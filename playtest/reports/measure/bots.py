@@ -85,12 +85,24 @@ class Bots:
         names = [name for name in names if name != self.roster.perfect or self.exact(rules)]
         return [player for player in map(self.load, names) if can_play(player, rules)]
 
+    def is_at_hand(self, player: Player, rules: Rules) -> bool:
+        """A designer who names the bots is not kept waiting while another one trains."""
+        trains = [each.must_train and each.must_train(rules) for each in (player, *self.named)]
+        return not self.named or not trains[0] or any(trains[1:])
+
+    def at_hand(self, names: Sequence[str], rules: Rules) -> list[Player]:
+        return [player for player in self.able(names, rules) if self.is_at_hand(player, rules)]
+
     def weaker(self, player: Player, rules: Rules) -> Player | None:
         """A yardstick for skill: the game's default for a learned bot, and the rung below that for any other."""
         ladder, default = self.roster.ladder, self.roster.default
         below = ladder[: ladder.index(default)][-1:] if default in ladder else ()
         able = self.able([self._fast_default] if player.judge else below, rules)
-        return next((each for each in able if each.name != player.name), None)
+        weaker = next((each for each in able if each.name != player.name), None)
+        if weaker and not self.is_at_hand(weaker, rules):  # it is the master with mistakes, which this one can be too
+            name = f"{player.name}:mistakes={weaker.mistakes:g}"
+            return dataclasses.replace(player, name=name, mistakes=weaker.mistakes, judge=None)
+        return weaker
 
     def exact(self, rules: Rules) -> list[float] | None:
         return self.roster.exact(rules) if self.roster.exact else None

@@ -96,10 +96,12 @@ def study(request: Request, size: Size, play: Play) -> list[Section]:
     named = {player.name: player.name for player in request.strategies if player.name in _LEVELS}
     if not named:
         size = dataclasses.replace(size, usual_speed=request.bots.load(request.bots.roster.default).speed)
-    experiments = [_Habits(request, rules, level, spec) for level, spec in (named or _LEVELS).items()]
+    bots = request.bots
+    levels = named or {level: spec for level, spec in _LEVELS.items() if bots.is_at_hand(bots.load(spec), rules)}
+    experiments = [_Habits(request, rules, level, spec) for level, spec in levels.items()]
     results = play(experiments, size)
     edges = {each.level: each.edges(results[each]) for each in experiments}
-    quoted = next(iter(named), request.bots.roster.learned)
+    quoted = next(iter(named), list(levels)[-1])
     advice, findings = _findings(edges, quoted, request.tolerance, request.bots.title)
     title, shown = "How often each habit wins", {"strategy": list(named) or [quoted, CASUAL]}
     return [

@@ -38,7 +38,7 @@ def rungs(bots: Bots, rules: Rules) -> list[Player]:
     """The strategies named, weakest first; one alone joins the ladder at the top."""
     if len(bots.chosen) > 1:
         return bots.chosen
-    ladder = [*bots.able(bots.roster.ladder, rules), *bots.chosen]
+    ladder = [*bots.at_hand(bots.roster.ladder, rules), *bots.chosen]
     return list({player.name: player for player in ladder}.values())
 
 
