@@ -174,7 +174,7 @@ def test_a_stored_game_opens_and_ends_as_it_did(monkeypatch):
         ({"seats": [None]}, "damaged"),
         ({"files": {}}, "rules.toml"),
         ({"game": "tokyo"}, "a game of tokyo"),
-        ({"playtest_game": 2}, "upgrade playtest"),
+        ({"playtest_game": 3}, "upgrade playtest"),
         ({"seats": [None, "stranger.py"]}, "name each again with -s"),
     ],
 )

@@ -166,7 +166,7 @@ def play(name: str, people: int | None, seats: tuple[int, ...], resume: Path | N
         raise click.UsageError("A saved game has its own rules, seats, seed and file: leave those flags out.")
     else:
         saved, path = read_game(resume, request.game), resume
-    playing.play(saved, path, request, flags["threads"])
+    playing.play(saved, path, request, flags["threads"], is_new=not resume)
 
 
 @playtest.command()
@@ -242,7 +242,7 @@ def balance(game: str, vary: tuple[str, ...], **flags: Any) -> None:
 def reprice(game: str, **flags: Any) -> None:
     """Find prices at which every card is sometimes worth buying, and none always is.
 
-    --out FILE.csv or FILE.xlsx is your own deck, with only its costs changed.
+    --out FILE.csv or FILE.xlsx is your own deck, with the new costs.
     """
     from playtest.reports.commands.workbench_plans import reprice_plan
 

@@ -14,10 +14,11 @@ from playtest.reports.measure import readings
 from playtest.reports.measure.bots import Bots
 from playtest.reports.measure.request import Request
 from playtest.reports.output.destination import named_file, refuse_to_replace
-from playtest.reports.output.terminal import say
+from playtest.reports.output.terminal import say, warn
 from playtest.reports.playing import mistakes
 from playtest.reports.playing.dialogue import Dialogue, Quit, tell_review
 from playtest.reports.playing.saved_game import DEFAULT_FOLDER, Outcome, SavedGame
+from playtest.simulator.batch.counting import with_counted_speeds
 from playtest.simulator.batch.threads import available_cores
 from playtest.simulator.engine.job import Job, fresh_seed
 from playtest.simulator.engine.player import Player
@@ -30,9 +31,13 @@ from playtest.simulator.model.rules import Rules
 from playtest.strategies.loading.recipes import is_built_in
 
 
-def _best(rules: Rules) -> Player:
-    bots = Bots(rules.game)
-    return bots.main if bots.roster.learned else [bots.main, *bots.able(bots.roster.ladder, rules)][-1]
+def _best(rules: Rules, seated: Sequence[Player] = ()) -> Player:
+    """The strongest bot that can give hints. If the rivals are named, none is trained just for that."""
+    bots = Bots(rules.game, tuple(seated))
+    if learned := [player for player in seated if player.judge]:
+        return learned[0]
+    names = (bots.roster.default, *bots.roster.ladder, *filter(None, [bots.roster.learned]))
+    return bots.at_hand(names, rules)[-1]
 
 
 def _player_count(request: Request, people: int, seats: Sequence[int]) -> int:
@@ -72,11 +77,12 @@ def _own_bots(saved: SavedGame) -> list[str]:
 
 def _job(saved: SavedGame, named: Sequence[Player]) -> Job:
     """A file may come from anyone, so a strategy that is code is run only if it is named again."""
-    given, best, bots = {player.name: player for player in named}, _best(saved.rules), Bots(saved.rules.game)
+    given, bots = {player.name: player for player in named}, Bots(saved.rules.game)
     if missing := [name for name in _own_bots(saved) if name not in given]:
         raise InputError(f"This game was begun against {listed(missing)}: name each again with -s.")
-    given[best.name] = best
-    players = tuple(best if name is None else given.get(name) or bots.load(name) for name in saved.seats)
+    given |= {name: bots.load(name) for name in saved.seats if name and name not in given}
+    best = _best(saved.rules, [given[name] for name in saved.seats if name] or named)
+    players = tuple(best if name is None else given[name] for name in saved.seats)
     return Job(saved.rules, players, saved.seed, fixed_seats=True, judge=best if best.judge else None)
 
 
@@ -88,26 +94,38 @@ def _outcome(progress: Progress, job: Job) -> Outcome | None:
     return Outcome(winner if winner >= 0 else None, int(rows["length"][0]), int(turns), bool(finished))
 
 
-def _play_on(saved: SavedGame, job: Job, path: Path) -> Sitting:
+def _check_unchanged(saved: SavedGame, progress: Progress, job: Job) -> None:
+    """The file may not hold all that the game was played from, and playtest's own rules may have been corrected."""
+    ends_alike = (saved.outcome, len(saved.answers)) == (_outcome(progress, job), len(progress.answers))
+    if len(progress.answers) < len(saved.answers) or (saved.outcome and not ends_alike):
+        raise InputError("its moves now make another game, so the cards or the rules have changed since it was saved.")
+
+
+def _play_on(saved: SavedGame, job: Job, path: Path, is_new: bool) -> Sitting:
+    """The file is written only when the game has gone further, so looking at one never changes it."""
     dialogue, answers = Dialogue(job.rules.game, saved.people), saved.answers
     while True:
         with located(str(path)):
             progress = advance(Sitting(job, saved.people, answers))
-        dataclasses.replace(saved, answers=tuple(progress.answers), outcome=_outcome(progress, job)).write(path)
+            _check_unchanged(saved, progress, job)
+        if is_new or answers != saved.answers:
+            dataclasses.replace(saved, answers=tuple(progress.answers), outcome=_outcome(progress, job)).write(path)
         if not progress.question:
             dialogue.end(progress)
             return Sitting(job, saved.people, progress.answers)
         answers = (*progress.answers, dialogue.ask(progress.question, progress.events))
 
 
-def play(saved: SavedGame, path: Path, request: Request, threads: int | None) -> None:
+def play(saved: SavedGame, path: Path, request: Request, threads: int | None, *, is_new: bool) -> None:
     game, job = saved.rules.game, _job(saved, request.strategies)
+    if not saved.has_its_sources:
+        warn(f"The sheet and the rules were not kept in {path}, so its moves are played again under today's.")
     person = "you" if len(saved.people) == 1 else "a person"
     seats = ", ".join(f"{ordinal(seat)} {name or person}" for seat, name in enumerate(saved.seats))
     say(f"{game.title}, seed {saved.seed}. The seats: {seats}.", style="bold")
     say("Answer with a number. At any time you can type hint, help or quit.")
     try:
-        sitting = _play_on(saved, job, path)
+        sitting = _play_on(saved, job, path, is_new)
     except (Quit, KeyboardInterrupt) as stop:
         own = [word for name in _own_bots(saved) for word in ("-s", name)]
         if path.exists():
@@ -115,7 +133,9 @@ def play(saved: SavedGame, path: Path, request: Request, threads: int | None) ->
         if isinstance(stop, Quit):
             return
         raise
-    say(f"The game is saved in {path}. Looking over your choices, which takes up to half a minute.")
+    say(f"The game is saved in {path}. Looking over your choices.")
+    counted = dataclasses.replace(job, players=with_counted_speeds(job.players, job.rules))
+    sitting = dataclasses.replace(sitting, job=counted)
     tell_review(
         mistakes.review(sitting, mistakes.SECONDS * request.effort, threads or available_cores()), game, person != "you"
     )

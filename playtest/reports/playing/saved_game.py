@@ -1,23 +1,33 @@
-"""A game with people in it, as a file. It holds the bots' answers too, so it opens as it was when the bots change."""
+"""A game with people in it, as a file. It holds all that it was played from, so it opens as it was after any edit."""
 
+import ast
 import json
+import re
 import tempfile
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
 
 from playtest.simulator.engine.job import MAX_SEED
 from playtest.simulator.errors import InputError
 from playtest.simulator.files.atomic import write_text
-from playtest.simulator.files.text_files import FILE_FORMAT, check_format, located, read_text
+from playtest.simulator.files.stored import structured
+from playtest.simulator.files.text_files import located, read_text, toml_line
 from playtest.simulator.model.declaration import Game
 from playtest.simulator.model.options import whole_number
+from playtest.simulator.model.registry import game_files
 from playtest.simulator.model.rule_files import read_rules, rules_files
 from playtest.simulator.model.rules import Rules
 
 DEFAULT_FOLDER = Path("playtest-games")
+FORMAT = 2
 _MARK = "playtest_game"
 _RULES, _DECK = "rules.toml", "rules-deck.csv"
+
+
+class OtherRules(InputError):
+    """The game's own Python has changed since the game was saved."""
 
 
 @dataclass(frozen=True)
@@ -30,6 +40,19 @@ class Outcome:
 
 
 @dataclass(frozen=True)
+class _Stored:
+    """What the file holds, after its format and its game."""
+
+    seats: tuple[str | None, ...]
+    seed: int
+    outcome: Outcome | None
+    answers: tuple[int, ...]
+    files: dict[str, str]
+    sources: dict[str, str] | None = None
+    """The text of a designer's own game. Format 1 has none, and has the deck only if that was edited by a flag."""
+
+
+@dataclass(frozen=True)
 class SavedGame:
     rules: Rules
     seats: tuple[str | None, ...]
@@ -37,16 +60,19 @@ class SavedGame:
     seed: int
     answers: tuple[int, ...] = ()
     outcome: Outcome | None = None
+    has_its_sources: bool = True
+    """False if it may have been played with other cards or rules than `rules`, for all that its file says."""
 
     @property
     def people(self) -> list[int]:
         return [seat for seat, strategy in enumerate(self.seats) if strategy is None]
 
     def write(self, path: Path) -> None:
-        content = {_MARK: FILE_FORMAT, "game": self.rules.game.name, "seats": self.seats, "seed": self.seed}
-        content |= {"outcome": self.outcome and vars(self.outcome), "answers": self.answers}
+        game = self.rules.game
+        files = rules_files(self.rules, _RULES, _DECK if game.deck else None)
+        stored = _Stored(self.seats, self.seed, self.outcome, self.answers, files, game_files(game))
         path.parent.mkdir(parents=True, exist_ok=True)
-        write_text(path, json.dumps({**content, "files": rules_files(self.rules, _RULES)}) + "\n")
+        write_text(path, json.dumps({_MARK: FORMAT, "game": game.name, **asdict(stored)}) + "\n")
 
 
 def content_of(path: Path) -> dict[str, Any] | None:
@@ -60,32 +86,58 @@ def content_of(path: Path) -> dict[str, Any] | None:
     return content if isinstance(content, dict) and _MARK in content else None
 
 
-def _rules_in(game: Game, files: dict[str, str]) -> Rules:
+def _mended(rules: str, game: Game) -> str:
+    """Format 1 wrote a key or a comment as it stood, even where TOML could not hold it. Its values are JSON."""
+    settings = re.findall(r"(?m)^([^#\n=]+) = (.+)$", rules.partition("\n[targets]\n")[0])
+    known = [(key, value) for key, value in settings if key in (*game.option_by_name, "deck")]
+    try:
+        return "\n".join(toml_line(key, json.loads(value)) for key, value in known)
+    except ValueError:
+        return rules
+
+
+def _rules_in(game: Game, files: Mapping[str, str]) -> Rules:
     with tempfile.TemporaryDirectory() as folder:
         for name in files.keys() & {_RULES, _DECK}:
             Path(folder, name).write_text(files[name], "utf-8")
-        return replace(read_rules(game, Path(folder, _RULES)), deck_file="").checked()
+        return replace(read_rules(game, Path(folder, _RULES)), deck_file="", remarks=()).checked()
 
 
-def _outcome_in(fields: dict[str, Any], players: int) -> Outcome:
-    winner = None if fields["winner"] is None else whole_number("the winner", fields["winner"], 0, players - 1)
-    length, turns = (whole_number(name, fields[name], 0, 1 << 31) for name in ("length", "turns"))
-    return Outcome(winner, length, turns, bool(fields["finished"]))
+def _programs(sources: Mapping[str, str]) -> list[str]:
+    """What some files say to Python. Their names, comments and layout may change without changing the game."""
+    try:
+        return sorted(ast.dump(ast.parse(text)) for text in sources.values())
+    except (SyntaxError, ValueError, RecursionError):
+        return sorted(sources.values())
+
+
+def _checked(stored: _Stored, game: Game, is_format_1: bool) -> SavedGame:
+    if stored.sources is not None and _programs(stored.sources) != _programs(game_files(game)):
+        raise OtherRules(
+            f"the rules of {game.title} have changed since this game was saved, so its moves would make another game."
+            " Give the game's file as it was then, which the saved game holds under 'sources'."
+        )
+    is_to_mend = is_format_1 and _RULES in stored.files
+    rules = _rules_in(
+        game, {**stored.files, _RULES: _mended(stored.files[_RULES], game)} if is_to_mend else stored.files
+    )
+    if len(stored.seats) != rules.players or None not in stored.seats:
+        raise InputError("this saved game is damaged, as its seats do not fit its rules: copy it again.")
+    if stored.outcome:
+        whole_number("the winner", stored.outcome.winner or 0, 0, rules.players - 1)
+        for count in (stored.outcome.length, stored.outcome.turns):
+            whole_number("the length", count, 0, 1 << 31)
+    answers = tuple(whole_number("an answer", each, 0, 1 << 62) for each in stored.answers)
+    seed, has_its_sources = whole_number("the seed", stored.seed, 0, MAX_SEED), not (is_format_1 and game_files(game))
+    return SavedGame(rules, stored.seats, seed, answers, stored.outcome, has_its_sources)
 
 
 def read_game(path: Path, game: Game) -> SavedGame:
     if not (content := content_of(path)):
         raise InputError(f"{path} is not a saved game, or is damaged: give a file that `play` wrote.")
     with located(str(path)):
-        check_format(content[_MARK])
+        if content[_MARK] not in (1, FORMAT):
+            raise InputError(f"this saved game has format {content[_MARK]}: upgrade playtest to read it.")
         if content.get("game") != game.name:
             raise InputError(f"this is a game of {content.get('game')}, not {game.name}: name that game.")
-        try:
-            rules, seats = _rules_in(game, content["files"]), tuple(content["seats"])
-            if len(seats) != rules.players or None not in seats or not all(isinstance(s, str | None) for s in seats):
-                raise TypeError("seats")
-            answers = tuple(whole_number("an answer", each, 0, 1 << 62) for each in content["answers"])
-            outcome = _outcome_in(content["outcome"], rules.players) if content["outcome"] else None
-            return SavedGame(rules, seats, whole_number("the seed", content["seed"], 0, MAX_SEED), answers, outcome)
-        except (KeyError, TypeError, AttributeError) as error:
-            raise InputError(f"this saved game is damaged ({error!r}): copy it again.") from None
+        return _checked(structured(content, _Stored, "this saved game"), game, content[_MARK] == 1)

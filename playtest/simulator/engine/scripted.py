@@ -95,7 +95,7 @@ def advance(sitting: Sitting, on_answered: Callable[[Question, Record], None] | 
     def watch(state: Record, notes: Record, decision: int, answer: int, count: int) -> int:
         if len(given) < len(answers):
             if not 0 <= answers[len(given)] < (1 << count if game.decisions[decision].subset else count):
-                raise InputError(f"answer {len(given) + 1} is not a legal move: the file has been changed.")
+                raise InputError(f"answer {len(given) + 1} is not a legal move: the file or the game has changed.")
             if on_answered and state.visible.seat in people:
                 on_answered(question(state, decision, answer, count), state.session)
             answer = answers[len(given)]
