@@ -1,49 +1,43 @@
 """A playtest log: a group's own sheet, the rows that `run` wrote, or the games that `play` saved."""
 
-import re
-import warnings
+import contextlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from playtest.reports.findings.prose import counted
-from playtest.reports.playing.saved_game import SavedGame, content_of, read_game
-from playtest.simulator.errors import InputError, PlaytestWarning
-from playtest.simulator.files.columns import TOTALS, Column, folded, named, spellings
-from playtest.simulator.files.sheets import Row, read_sheet
-from playtest.simulator.files.text_files import located
-from playtest.simulator.model.declaration import ordinal
-from playtest.simulator.model.options import real_number, whole_number
+from playtest.reports.playing import exported_plays
+from playtest.reports.playing.log_cells import LONGEST, count_in, has_a_digit, minutes_in, noted, seat_in
+from playtest.reports.playing.saved_game import OtherRules, SavedGame, content_of, read_game
+from playtest.simulator.errors import InputError, remark
+from playtest.simulator.files.cells import is_number
+from playtest.simulator.files.columns import Column, folded, named, spellings
+from playtest.simulator.files.pages import read_pages
+from playtest.simulator.files.sheets import Row, Sheet, read_sheet
+from playtest.simulator.files.text_files import located, read_bytes
+from playtest.simulator.files.totals import is_named_like_a_total, without_totals
+from playtest.simulator.model.options import whole_number
 from playtest.simulator.model.records import MAX_PLAYERS
 from playtest.simulator.model.rules import Rules
 from playtest.strategies.loading.recipes import is_built_in
 
-_UNKNOWN = spellings("na, unknown, not noted, forgot")  # as is a cell with no letter or digit
-_NO_GAME = spellings("dnf, abandoned, unfinished, aborted, stopped, not finished") | TOTALS
+_NO_GAME = spellings("dnf, abandoned, unfinished, aborted, stopped, not finished")
 _NOBODY = spellings("none, nobody, no one, no winner, draw, tie, blocked, niemand, personne, nadie")
-_ORDINALS = {ordinal(seat): seat + 1 for seat in range(MAX_PLAYERS)}
-_SEAT = re.compile(rf"(?:player|seat|p|number)?(?:([0-9])(?:st|nd|rd|th)?|({'|'.join(_ORDINALS)}))(?:player|seat)?")
-_HOURS_AND_MINUTES = re.compile(r"(?:([\d.]+) ?h[a-z]*)? ?(?:([\d.]+) ?(?:m[a-z]*\.?|')?)? ?(?:(\d+) ?s[a-z]*)?")
-_LONGEST, _MOST_MINUTES = 1_000_000, 600
+_OTHER_RULES = "played under other rules"
 
-
-def _has_a_digit(cell: str) -> bool:
-    return any(letter.isdigit() for letter in cell)
-
-
-def _seat_in(cell: str) -> int | None:
-    """As written: of 2, 2.0, P2, 2nd or "second player"."""
-    match = _SEAT.fullmatch(folded(re.sub(r"[.,]0+$", "", cell)))
-    return None if not match or cell.startswith("-") else int(match[1] or _ORDINALS[match[2]])
-
-
+_GAME = Column(
+    "game_name",
+    spellings("game, game title, spiel, jeu, juego"),
+    lambda cell: not is_number(cell),
+    may_be_misspelt=False,
+)
 _PLAYERS = Column(
     "players",
     spellings(
         "player count, # players, # of players, no of players, num players, n players, count, table size, spieler,"
         " spielerzahl, joueurs, jugadores, giocatori, spelers"
     ),
-    _has_a_digit,
+    has_a_digit,
 )
 _WINNER = Column(
     "winning_seat",
@@ -51,7 +45,7 @@ _WINNER = Column(
         "winner, winner seat, winners seat, seat of winner, winning position, winning player, won by, who won,"
         " won, sieger, gewinner, gagnant, vainqueur, ganador, vincitore, winnaar"
     ),
-    lambda cell: _seat_in(cell) is not None or folded(cell) in _NOBODY,
+    lambda cell: seat_in(cell) is not None or folded(cell) in _NOBODY,
     required=True,
 )
 _MINUTES = Column(
@@ -60,7 +54,7 @@ _MINUTES = Column(
         "mins, min, time, duration, play time, game time, time (min), time (mins), time (minutes), duration (min),"
         " duration (minutes), length (min), length (minutes), minuten, dauer, durée, duración, minutos, minuti"
     ),
-    _has_a_digit,
+    has_a_digit,
 )
 _OWN_COLUMNS = [
     Column(f"strategy_{seat}", needs=("strategy_0",), fits=lambda cell: False) for seat in range(MAX_PLAYERS)
@@ -85,42 +79,15 @@ class Entry:
 def _columns(rules: Rules) -> list[Column]:
     unit = rules.game.length_unit
     names = spellings(f"{unit}, # {unit}, # of {unit}, total {unit}, length ({unit}), game length")
-    turns = [Column("turns", spellings("# turns, # of turns, total turns"), _has_a_digit)] * (unit != "turns")
-    return [_PLAYERS, _WINNER, Column("length", names, _has_a_digit), *turns, _MINUTES, *_OWN_COLUMNS, _ENDING]
-
-
-def _noted(row: Row, column: str) -> str:
-    cell = row.cells.get(column, "")
-    return "" if not folded(cell) or folded(cell) in _UNKNOWN else cell
-
-
-def _count(row: Row, column: str, least: int, most: int) -> int | None:
-    """Such as 12, "12 turns" or 4p."""
-    cell = _noted(row, column)
-    number = re.sub(r"(?i)^~ ?|(?<=\d) ?(p|players?|turns?|rounds?)$|(?<=\d),0+$", "", cell)
-    return whole_number(row.cell_label(column), number, least, most) if cell else None
-
-
-def _minutes(row: Row) -> float | None:
-    cell, label = _noted(row, "minutes").casefold().lstrip("~ ").replace(",", "."), _MINUTES.name
-    if not cell:
-        return None
-    if re.fullmatch(r"\d+:\d\d", cell):
-        raise InputError(f"{row.cell_label(label)} has {cell}, which could be hours or minutes: write whole minutes.")
-    match = re.fullmatch(r"(\d+):(\d\d):(\d\d)", cell) or _HOURS_AND_MINUTES.fullmatch(cell)
-    hours, minutes, seconds = (
-        real_number(row.cell_label(label), part or 0, 0, _LONGEST) for part in (match.groups() if match else [cell] * 3)
-    )
-    if (total := 60 * hours + minutes + seconds / 60) > _MOST_MINUTES:
-        raise InputError(f"{row.cell_label(label)} has {cell}, which is {total / 60:.0f} hours: write whole minutes.")
-    return total or None
+    turns = [Column("turns", spellings("# turns, # of turns, total turns"), has_a_digit)] * (unit != "turns")
+    return [_PLAYERS, _WINNER, Column("length", names, has_a_digit), *turns, _MINUTES, *_OWN_COLUMNS, _ENDING, _GAME]
 
 
 def _winner(row: Row, players: int, first_seat: int, is_ours: bool) -> int | None:
-    cell = _noted(row, _WINNER.name)
+    cell = noted(row, _WINNER.name)
     if folded(cell) in _NOBODY or (is_ours and not cell):
         return players
-    seat = _seat_in(cell)
+    seat = seat_in(cell)
     if cell and (seat is None or not 0 <= seat - first_seat < players):
         raise InputError(
             f"{row.cell_label(_WINNER.name)} has '{cell[:40]}': write the winner's place in the turn order, from 1 for"
@@ -132,31 +99,56 @@ def _winner(row: Row, players: int, first_seat: int, is_ours: bool) -> int | Non
 def _entry(row: Row, rules: Rules, players: int | None) -> Entry:
     """The rows that `run` writes name each seat's strategy, and count the seats from 0."""
     counts, own_seats = rules.game.player_counts, sum(column.name in row.cells for column in _OWN_COLUMNS)
-    count = own_seats or _count(row, "players", counts[0], counts[-1]) or players
+    count = own_seats or count_in(row, "players", counts[0], counts[-1]) or players
     if not count:
         raise InputError("the number of players is missing: give it in a column named 'players', or with -p.")
     is_whole = row.cells.get(_ENDING.name) != rules.game.pace.cut_short
-    length, turns = (_count(row, column, 0, _LONGEST) if is_whole else None for column in ("length", "turns"))
-    return Entry(
-        (None,) * count, _winner(row, count, 0 if own_seats else 1, bool(own_seats)), length, turns, _minutes(row)
-    )
+    length, turns = (count_in(row, column, 0, LONGEST) if is_whole else None for column in ("length", "turns"))
+    winner = _winner(row, count, 0 if own_seats else 1, bool(own_seats))
+    return Entry((None,) * count, winner, length, turns, minutes_in(row, _MINUTES.name))
+
+
+def _exported_entry(row: Row, rules: Rules) -> Entry:
+    counts = rules.game.player_counts
+    count = whole_number("the number of players", exported_plays.players_in(row), counts[0], counts[-1])
+    minutes = minutes_in(row, exported_plays.MINUTES)
+    return Entry((None,) * count, exported_plays.winning_seat(row), minutes=minutes)
 
 
 def _is_a_game(row: Row) -> bool:
-    """Not if it was abandoned, or looks like a line of totals."""
-    if any(folded(row.cells.get(column.name, "")) in _NO_GAME for column in (_PLAYERS, _WINNER)):
+    """Not if it was abandoned, or has neither players nor a winner."""
+    cells = [row.cells.get(column.name, "") for column in (_PLAYERS, _WINNER)]
+    if any(folded(cell) in _NO_GAME or is_named_like_a_total(cell) for cell in cells):
         return False
-    return any(row.cells.get(column.name) for column in (_PLAYERS, _WINNER, _OWN_COLUMNS[0]))
+    return any(cells) or bool(row.cells.get(_OWN_COLUMNS[0].name))
+
+
+def _of_this_game(sheet: Sheet, rules: Rules, is_an_export: bool) -> list[Row]:
+    """A log may hold every game that a group has played. If no row names this one, the column means something else."""
+    game, titles = rules.game, dict.fromkeys(filter(None, (row.cells.get(_GAME.name) for row in sheet.rows)))
+    ours = [title for title in titles if folded(title) in (folded(game.title), folded(game.name))]
+    if not (ours and is_an_export):  # which names editions and sequels in full
+        ours = [title for title in titles if folded(game.name) in folded(title) or folded(game.title) in folded(title)]
+    others = [title for title in titles if title not in ours and not is_named_like_a_total(title)]
+    if is_an_export and not ours and len(others) > 1:
+        raise InputError(f"{sheet.path} has plays of {named(others)}: keep only the rows for {game.title}.")
+    if not ours or not others:
+        return sheet.rows
+    sheet.remark(f"leaving out the plays of other games: {named(others)}.")
+    return [row for row in sheet.rows if row.cells[_GAME.name] not in others]
 
 
 def _from_sheet(path: Path, rules: Rules, players: int | None) -> list[Entry]:
-    sheet, entries = read_sheet(path, _columns(rules)), []
-    rows = [row for row in sheet.rows if any(_noted(row, column) for column in row.cells if column != _PLAYERS.name)]
-    if left_out := [row.label for row in rows if not _is_a_game(row)]:
+    exported = exported_plays.export_columns(read_pages(path, content := read_bytes(path)))
+    sheet = read_sheet(path, [*exported, _GAME] if exported else _columns(rules), content)
+    rows = _of_this_game(sheet, rules, bool(exported))
+    rows = [row for row in rows if any(noted(row, name) for name in row.cells.keys() - {_PLAYERS.name, _GAME.name})]
+    is_a_game, entries = exported_plays.is_complete if exported else _is_a_game, []
+    if left_out := [row.label for row in rows if not is_a_game(row)]:
         sheet.remark(f"leaving out what is no finished game, or has neither players nor a winner: {named(left_out)}.")
-    for row in filter(_is_a_game, rows):
+    for row in without_totals(sheet, list(filter(is_a_game, rows)))[0]:
         with located(f"{path}, {row.label}"):
-            entries.append(_entry(row, rules, players))
+            entries.append(_exported_entry(row, rules) if exported else _entry(row, rules, players))
     return entries
 
 
@@ -164,30 +156,52 @@ def _why_left_out(saved: SavedGame, rules: Rules) -> str:
     if not (saved.outcome and saved.outcome.finished):
         return "not finished"
     if saved.rules.differences(rules) or saved.rules.deck != rules.deck:
-        return "played under other rules"
-    return "played against a bot from a file" * any(name and not is_built_in(rules.game, name) for name in saved.seats)
+        return _OTHER_RULES
+    if any(name and not is_built_in(rules.game, name) for name in saved.seats):
+        return "played against a bot from a file"
+    return ""
 
 
 def _from_saved_games(paths: Sequence[Path], rules: Rules) -> list[Entry]:
-    games = [read_game(path, rules.game) for path in paths]
-    reasons = [_why_left_out(saved, rules) for saved in games]
-    for reason in sorted(set(reasons) - {""}):
-        left_out = counted(reasons.count(reason), "saved games")
-        warnings.warn(f"Leaving out {left_out}: {reason}.", PlaytestWarning, stacklevel=1)
+    counting, reasons = [], []
+    for path in paths:
+        try:
+            saved = read_game(path, rules.game)
+        except OtherRules:
+            reasons.append(_OTHER_RULES)
+            continue
+        if reason := _why_left_out(saved, rules):
+            reasons.append(reason)
+        else:
+            counting.append(saved)
+    for reason in sorted(set(reasons)):
+        remark(f"Leaving out {counted(reasons.count(reason), 'saved games')}: {reason}.")
+    if unsure := sum(not saved.has_its_sources for saved in counting):
+        remark(
+            f"The sheet and the rules were not kept with {counted(unsure, 'saved games')}, so they are counted as"
+            " played under today's."
+        )
     return [
         Entry(saved.seats, len(saved.seats) if end.winner is None else end.winner, end.length)
-        for saved, reason in zip(games, reasons, strict=True)
-        if (end := saved.outcome) and not reason
+        for saved in counting
+        if (end := saved.outcome)
     ]
+
+
+def _saved_games_in(folder: Path, game: str) -> list[Path]:
+    """Other files are passed over, such as the ._ twins that a Mac leaves on a memory stick."""
+    files = []
+    for file in sorted(folder.glob("*.json")):
+        with contextlib.suppress(InputError):
+            if (content_of(file) or {}).get("game") == game:
+                files.append(file)
+    return files
 
 
 def read_log(path: Path, rules: Rules, counts: Sequence[int]) -> list[Entry]:
     """Only the games with one of the `counts` of players, if any are given. One alone also fills in blanks."""
     if path.is_dir():
-        files = [
-            file for file in sorted(path.glob("*.json")) if (content_of(file) or {}).get("game") == rules.game.name
-        ]
-        entries = _from_saved_games(files, rules)
+        entries = _from_saved_games(_saved_games_in(path, rules.game.name), rules)
     elif path.suffix.lower() == ".json" and content_of(path):
         entries = _from_saved_games([path], rules)
     else:

@@ -1,21 +1,26 @@
-"""The designer's own deck file, with new prices."""
+"""The designer's own deck file, holding the deck that was priced."""
 
+import contextlib
 import warnings
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from playtest.simulator.errors import InputError, PlaytestWarning
-from playtest.simulator.files.rewriting import kind_of, rewritten, table_as
-from playtest.simulator.files.sheets import Row, Sheet, read_sheet
+from playtest.simulator.files.formulas import Place
+from playtest.simulator.files.rewriting import kind_of, rewritten, table_as, width_of
+from playtest.simulator.files.sheets import Sheet, read_sheet
 from playtest.simulator.files.text_files import located
+from playtest.simulator.model.decks import SheetOfCards
 from playtest.simulator.model.rule_files import deck_table
 from playtest.simulator.model.rules import Rules
 from playtest.simulator.tokyo.cards import Card
-from playtest.simulator.tokyo.deck import read_cards
+from playtest.simulator.tokyo.deck import deck_rows, read_cards, read_deck
 from playtest.simulator.tokyo.deck_columns import COLUMNS
 
 KINDS = (".csv", ".xlsx", ".json")
+_RULE_COLUMNS = {"when", "do"}
+"""A sheet needs both before either of them, or `if`, is read."""
 
 
 def with_prices(rules: Rules, prices: Mapping[str, int]) -> Rules:
@@ -24,47 +29,79 @@ def with_prices(rules: Rules, prices: Mapping[str, int]) -> Rules:
     return replace(rules, deck=deck, home=rules.home or rules)
 
 
+@contextlib.contextmanager
+def _quietly() -> Iterator[None]:
+    """The remarks on the sheet were made as the rules were read."""
+    with warnings.catch_warnings(action="ignore", category=PlaytestWarning):
+        yield
+
+
+def _edits(sheet: Sheet, cards: SheetOfCards[Card], deck: tuple[Card, ...]) -> dict[Place, int | str]:
+    """From the sheet's cards to these. A change under a column that the sheet lacks adds it, for every card."""
+    before = dict(zip(cards.rows, deck_rows(tuple(cards.rows)), strict=True))
+    after = {cells["id"]: cells for cells in deck_rows(deck)}
+    changes = {
+        card: {column: cell for column, cell in after.get(card.id, cells).items() if cell != cells[column]}
+        for card, cells in before.items()
+    }
+    needed = {column for each in changes.values() for column in each}
+    if needed & {"if", *_RULE_COLUMNS}:
+        needed |= _RULE_COLUMNS
+    positions = sheet.rows[0].positions
+    added = {column: at for at, column in enumerate(sorted(needed - positions.keys()), start=width_of(sheet))}
+    edits: dict[Place, int | str] = {(sheet.header[0], at): column for column, at in added.items()}
+    for card, rows in cards.rows.items():
+        cells = {column: before[card][column] for column in added} | changes[card]
+        edits |= {(row.number, {**positions, **added}[name]): cell for row in rows for name, cell in cells.items()}
+    return edits
+
+
+def _holds(content: bytes, kind: str, deck: tuple[Card, ...]) -> bool:
+    try:
+        with _quietly():
+            read = read_deck(Path(f"repriced{kind}"), content)
+    except InputError:
+        return False
+    return [card for card in read if card.copies] == [card for card in deck if card.copies]
+
+
 @dataclass(frozen=True)
 class PricedSheet:
     rules: Rules
     kind: str
-    original: tuple[Sheet, Mapping[Card, Row]] | None
+    original: tuple[Sheet, SheetOfCards[Card]] | None
     """Read before any play, so that a later edit of the file cannot get these prices."""
 
     @property
     def name(self) -> str:
         return f"repriced{self.kind}"
 
-    def content(self, prices: Mapping[str, int]) -> bytes:
+    def _in_own_layout(self, priced: Rules) -> bytes | None:
+        """None unless the edited sheet, read again, is the very deck that was priced."""
         if not self.original:
-            return table_as(deck_table(with_prices(self.rules, prices)), self.kind)
-        sheet, rows = self.original
-        edits = {
-            (row.number, row.positions["cost"]): prices[card.id]
-            for card, row in rows.items()
-            if prices.get(card.id, card.cost) != card.cost
-        }
-        with located(str(sheet.path)):
-            return rewritten(sheet, edits, self.kind)
+            return None
+        sheet, cards = self.original
+        with located(str(sheet.path)), _quietly():
+            content = rewritten(sheet, _edits(sheet, cards, priced.deck), cards.totals, self.kind)
+        return content if _holds(content, self.kind, priced.deck) else None
 
-    @property
-    def caveats(self) -> list[str]:
+    def content(self, prices: Mapping[str, int]) -> bytes:
+        priced = with_prices(self.rules, prices)
+        return self._in_own_layout(priced) or table_as(deck_table(priced), self.kind)
+
+    def caveats(self, prices: Mapping[str, int]) -> list[str]:
         if not self.original:
             return []
-        sheet, rows = self.original
-        played, written = ({replace(card, cost=0) for card in deck if card.copies} for deck in (self.rules.deck, rows))
-        caveats = {
-            f"Changes to cards that are not in {sheet.path.name} were played, but only prices are written to the new"
-            " sheet.": played != written,
-            f"A CSV holds only the cells of the tab '{sheet.page.tab}'. Ask for .xlsx to keep the whole workbook.": (
-                sheet.page.tab and self.kind != kind_of(sheet)
-            ),
-        }
-        return [text for text, applies in caveats.items() if applies]
+        sheet = self.original[0]
+        if not self._in_own_layout(with_prices(self.rules, prices)):
+            return [f"{sheet.path.name} has no room for these changes, so the new deck is in playtest's own columns."]
+        if sheet.page.tab and self.kind != kind_of(sheet):
+            return [f"A CSV holds only the cells of the tab '{sheet.page.tab}'. Ask for .xlsx to keep the workbook."]
+        return []
 
 
-def _read(path: str) -> tuple[Sheet, dict[Card, Row]]:
-    with warnings.catch_warnings(action="ignore", category=PlaytestWarning):  # they were given with the rules
+def _read(path: str) -> tuple[Sheet, SheetOfCards[Card]]:
+    with _quietly():
         sheet = read_sheet(Path(path), COLUMNS)
         return sheet, read_cards(sheet)
 

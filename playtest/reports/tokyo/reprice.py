@@ -120,7 +120,7 @@ def _reprice(request: Request, size: Size, play: Play, sheet: PricedSheet) -> li
         Section(
             "reprice",
             "What should each card cost?",
-            [*_findings(rows, before, after, request, is_settled), *map(Finding, sheet.caveats)],
+            [*_findings(rows, before, after, request, is_settled), *map(Finding, sheet.caveats(prices))],
             rows,
             chart if chart.shown(rows) else None,
             method,

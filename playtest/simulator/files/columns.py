@@ -8,6 +8,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 from playtest.simulator.errors import InputError
+from playtest.simulator.files.cells import bare_count, is_number, whole_of
 from playtest.simulator.files.pages import Uncalculated
 
 _MOST_NAMED = 12
@@ -32,23 +33,10 @@ def spellings(words: str) -> frozenset[str]:
     return frozenset(folded(word) for word in words.split(","))
 
 
-TOTALS = spellings("total, totals, grand total, sum, average, mean")
-"""What a line that sums up a sheet may be called."""
-
-
 def named(names: Sequence[str]) -> str:
     """A list that stays short enough to read."""
     shown = ", ".join(name if len(name) <= 40 else f"{name[:37]}..." for name in names[:_MOST_NAMED])
     return shown + (f" and {len(names) - _MOST_NAMED} more" if len(names) > _MOST_NAMED else "")
-
-
-def is_number(cell: str) -> bool:
-    return re.fullmatch(r"'?[+-]?\d[\d.,eE+]*", cell) is not None
-
-
-def bare_count(cell: str) -> str:
-    """The 2 of "x2" or "2x"."""
-    return re.sub(r"(?i)^[x\u00d7]\s*(?=\d)|(?<=\d)\s*[x\u00d7]$", "", cell)
 
 
 @dataclass(frozen=True)
@@ -63,6 +51,8 @@ class Column:
     """Headings that may as well stand over serial numbers."""
     needs: tuple[str, ...] = ()
     """Without these other columns, it is notes."""
+    may_be_misspelt: bool = True
+    """Whether a heading that is nearly its name is more likely a slip than a column of notes."""
 
     def answers_to(self, heading: str) -> bool:
         word = folded(heading)
@@ -99,7 +89,8 @@ COPIES = Column(
     "copies",
     spellings(
         "qty, quantity, quant, count, cnt, amount, amt, copy, multi, how many, frequency, freq,"
-        " duplicates, #count, #repeat, # copies, # cards, # in deck, # of copies, # of cards, no of copies,"
+        " duplicates, duplication, duplicate, dupes, repeat, repeats, #count, #repeat,"
+        " # copies, # cards, # in deck, # of copies, # of cards, no of copies,"
         " no of cards, num copies, num cards, card count, card qty, card quantity, copy count, deck count, print count,"
         " print qty, print quantity, qty in deck, quantity in deck, count in deck, copies in deck, copies per deck,"
         " anzahl, menge, stück, kopien, exemplare, quantité, qté, nombre, nb, exemplaires, cantidad, copias, quantità,"
@@ -140,9 +131,10 @@ class Header:
 
 
 def _are_serial_numbers(heading: str, cells: list[str], column: Column) -> bool:
-    if not all(re.fullmatch(r"(0|[1-9]\d{0,8})([.,]0+)?", bare_count(cell)) for cell in cells):
+    counts = [bare_count(cell) for cell in cells]
+    numbers = sorted(number for number in map(whole_of, counts) if number is not None and number >= 0)
+    if len(numbers) < len(cells) or any(re.match(r"0\d", count) for count in counts):
         return True
-    numbers = sorted(int(re.split("[.,]", bare_count(cell))[0]) for cell in cells)
     if numbers[-1] > _MOST_COPIES or numbers in (list(range(len(cells))), list(range(1, len(cells) + 1))):
         return True
     if numbers[0] == 0 or len(set(numbers)) < len(numbers):
@@ -170,7 +162,8 @@ def _check_spelling(headings: Sequence[str], spare: dict[int, list[str]], absent
     for at, cells in spare.items():
         if any(column.answers_to(headings[at]) for column in absent):
             continue
-        names = [column.name for column in absent if not column.needs or column.could_hold(cells)]
+        likely = [column for column in absent if column.may_be_misspelt]
+        names = [column.name for column in likely if not column.needs or column.could_hold(cells)]
         if close := difflib.get_close_matches(simplified(headings[at]), names, 1, 0.7):
             raise InputError(f"there is no column '{simplified(headings[at])}': did you mean '{close[0]}'?")
 

@@ -1,8 +1,10 @@
 """A spreadsheet file as pages of text cells: the tabs of an XLSX, a CSV in any common dialect, or a JSON list."""
 
 import csv
+import datetime
 import io
 import json
+import re
 import warnings
 import zipfile
 from collections.abc import Iterator
@@ -12,11 +14,16 @@ from typing import Any
 from xml.etree import ElementTree
 
 from playtest.simulator.errors import InputError
-from playtest.simulator.files.text_files import read_bytes, read_text
+from playtest.simulator.files.cells import is_number
+from playtest.simulator.files.formulas import Area
+from playtest.simulator.files.text_files import read_text
+from playtest.simulator.files.workbooks import hidden_rows, merged_areas, tab_xml
 
 MAX_ROWS = 20_000
 MAX_COLUMNS = 200
-FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+FORMULA_START = re.compile(r"""(?:^|(?<=[;\t\n]))['" ]*[=+\-@]""")
+"""Where a spreadsheet could take a cell, or what it splits off one, for a formula."""
+_GUARD = re.compile(r"""(?:^|(?<=[;\t\n]))'(?=['" ]*[=+\-@])""")
 _MAX_UNZIPPED_BYTES = 50_000_000
 
 Line = tuple[int, list[str]]
@@ -35,11 +42,12 @@ class Page:
     """What the lines' numbers count. A header that is not in the file has the number 0."""
     delimiter: str = ""
     """Of a CSV."""
+    hidden_rows: frozenset[int] = frozenset()
+    merged: tuple[Area, ...] = ()
 
 
 def _cell(value: Any) -> str:
-    text = "" if value is None else " ".join(str(value).split())
-    return text[1:] if text.startswith("'") and text.lstrip("' ").startswith(FORMULA_STARTS) else text
+    return "" if value is None else " ".join(_GUARD.sub("", str(value).strip()).split())
 
 
 def _csv_pages(path: Path, text: str) -> Iterator[Page]:
@@ -74,8 +82,8 @@ def _json_page(path: Path, data: Any) -> Page:
     return Page(list(enumerate([[_cell(key) for key in keys], *rows])), unit="entry")
 
 
-def _text_pages(path: Path) -> list[Page]:
-    text = read_text(path)
+def _text_pages(path: Path, content: bytes) -> list[Page]:
+    text = read_text(path, content)
     try:
         data = json.loads(text)
     except (ValueError, RecursionError) as error:
@@ -93,22 +101,47 @@ def _awaits_calculation(archive: zipfile.ZipFile) -> bool:
     return settings is not None and settings.get("fullCalcOnLoad") in ("1", "true")
 
 
+def _clock(value: datetime.time | datetime.timedelta, number_format: str) -> str:
+    """With seconds only if the cell shows them. A spreadsheet takes a typed 8:30 for hours, whatever was meant."""
+    if isinstance(value, datetime.time):
+        value = datetime.timedelta(hours=value.hour, minutes=value.minute, seconds=value.second)
+    minutes, seconds = divmod(round(value.total_seconds()), 60)
+    hours_and_minutes = f"{minutes // 60}:{minutes % 60:02}"
+    return f"{hours_and_minutes}:{seconds:02}" if "s" in number_format.lower() else hours_and_minutes
+
+
 def _workbook_cell(stored: Any, typed: Any, awaits_calculation: bool) -> str:
     if typed.data_type == "f":
         # A program that writes a formula leaves no result, or a 0 and a request to calculate. Blank text is a result.
         absent = stored.value is None and stored.data_type != "str"
         if absent or (awaits_calculation and stored.value == 0):
             return Uncalculated(getattr(typed.value, "text", typed.value))
+    if isinstance(stored.value, datetime.time | datetime.timedelta):
+        return _clock(stored.value, stored.number_format)
     return _cell(stored.value)
 
 
-def _tab_page(stored: Any, typed: Any, awaits_calculation: bool) -> Page:
+def _fill_merged(lines: list[Line], area: Area) -> None:
+    """Each row gets the value. So does each column if it is a number, but text that runs across is only a long text."""
+    rows = [cells for _, cells in lines[area.top - 1 : area.bottom]]
+    if rows and area.left < MAX_COLUMNS:
+        value = rows[0][area.left]
+        for cells in rows:
+            for position in range(area.left, min(area.right + 1, MAX_COLUMNS) if is_number(value) else area.left + 1):
+                cells[position] = value
+
+
+def _tab_page(archive: zipfile.ZipFile, stored: Any, typed: Any) -> Page:
+    xml, awaits_calculation = tab_xml(archive, stored.title), _awaits_calculation(archive)
     rows = zip(*(tab.iter_rows(1, MAX_ROWS + 1, 1, MAX_COLUMNS) for tab in (stored, typed)), strict=True)
     lines = [
         (number, [_workbook_cell(result, cell, awaits_calculation) for result, cell in zip(*row, strict=True)])
         for number, row in enumerate(rows, start=1)
     ]
-    return Page(lines, stored.title, stored.sheet_state != "visible")
+    merged = merged_areas(xml)
+    for area in merged:
+        _fill_merged(lines, area)
+    return Page(lines, stored.title, stored.sheet_state != "visible", hidden_rows=hidden_rows(xml), merged=merged)
 
 
 def _workbook_pages(path: Path, content: bytes) -> list[Page]:
@@ -123,14 +156,13 @@ def _workbook_pages(path: Path, content: bytes) -> list[Page]:
                 openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=results).worksheets
                 for results in (True, False)
             )
-            return [_tab_page(*tab, _awaits_calculation(archive)) for tab in zip(stored, typed, strict=True)]
+            return [_tab_page(archive, *tab) for tab in zip(stored, typed, strict=True)]
     except Exception as error:  # openpyxl raises many kinds on a damaged file
         raise InputError(f"{path} is not a workbook that can be read ({error}): save it as .xlsx or .csv.") from None
 
 
-def read_pages(path: Path) -> list[Page]:
+def read_pages(path: Path, content: bytes) -> list[Page]:
     """A CSV gives a page for each delimiter that it might have."""
-    content = read_bytes(path)
     if content.startswith(b"\xd0\xcf\x11\xe0"):
         raise InputError(f"{path} is in Excel's old format: save it as .xlsx or .csv.")
-    return _workbook_pages(path, content) if content.startswith(b"PK\x03\x04") else _text_pages(path)
+    return _workbook_pages(path, content) if content.startswith(b"PK\x03\x04") else _text_pages(path, content)

@@ -1,31 +1,42 @@
 """Finding the table in a designer's spreadsheet, and writing CSV that a spreadsheet opens safely."""
 
-import csv
-import io
-import warnings
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from playtest.simulator.errors import InputError, PlaytestWarning
+from playtest.simulator.errors import InputError, remark
+from playtest.simulator.files.cells import is_blank
 from playtest.simulator.files.columns import Column, named, read_header, simplified
-from playtest.simulator.files.pages import FORMULA_STARTS, MAX_ROWS, Line, Page, Uncalculated, read_pages
-from playtest.simulator.files.text_files import located, read_bytes
+from playtest.simulator.files.pages import FORMULA_START, MAX_ROWS, Line, Page, Uncalculated, read_pages
+from playtest.simulator.files.text_files import located, printable, read_bytes
 
 _LEAST_HEADINGS = 2
 """A line is a header if it names this many of the required columns."""
 
 
 def as_text(value: Any) -> Any:
-    """Keep a spreadsheet from running a cell as a formula, with the apostrophe that spreadsheets use for text."""
-    return f"'{value}" if isinstance(value, str) and value.lstrip("' ").startswith(FORMULA_STARTS) else value
+    """Keep a spreadsheet from running a cell as a formula, with the apostrophe that spreadsheets use for text.
+
+    One that splits at semicolons or tabs would find further cells inside this one, so each of those gets its own.
+    """
+    if not isinstance(value, str):
+        return value
+    return FORMULA_START.sub(lambda start: f"'{start[0]}", printable(value, keeping="\n\t"))
 
 
 def csv_text(rows: Iterable[Sequence[Any]]) -> str:
     """With the byte-order mark that makes Excel read it as UTF-8, if it has other letters."""
-    csv.writer(text := io.StringIO(), lineterminator="\n").writerows([as_text(cell) for cell in row] for row in rows)
-    return "\ufeff" * (not text.getvalue().isascii()) + text.getvalue()
+    lines = (",".join(csv_field(as_text(cell)) for cell in row) + "\n" for row in rows)
+    text = "".join(lines)
+    return text if text.isascii() else f"\ufeff{text}"
+
+
+def csv_field(value: Any, *, is_quoted: bool = False) -> str:
+    """In quotes if it holds anything at which some spreadsheet would split it."""
+    text = "" if value is None else str(value)
+    return '"' + text.replace('"', '""') + '"' if is_quoted or re.search(r'[,;\t|"\r\n]', text) else text
 
 
 @dataclass(frozen=True)
@@ -37,6 +48,8 @@ class Row:
     number: int
     positions: Mapping[str, int]
     in_workbook: bool
+    line: Sequence[str]
+    """All of its cells, notes too."""
 
     def cell_label(self, column: str) -> str:
         from openpyxl.utils import get_column_letter
@@ -49,12 +62,13 @@ class Row:
 class Sheet:
     path: Path
     page: Page
+    header: Line
     rows: list[Row]
     content: bytes
     """The whole file, as it was when read."""
 
     def remark(self, text: str) -> None:
-        warnings.warn(f"{self.path}: {text}", PlaytestWarning, stacklevel=1)
+        remark(f"{self.path}: {text}")
 
 
 @dataclass(frozen=True)
@@ -86,7 +100,7 @@ def _table_on(page: Page, required: Sequence[Column]) -> _Table | None:
         return None
     likeliest = [at for at, count in enumerate(counts) if count == most]
     header, *below = page.lines[max(likeliest, key=lambda at: _is_plain_header(page.lines[at][1], required)) :]
-    return _Table(page, header, [line for line in below if any(line[1]) and line[1] != header[1]])
+    return _Table(page, header, [line for line in below if line[1] != header[1] and not all(map(is_blank, line[1]))])
 
 
 def _likely_headings(pages: Sequence[Page]) -> str:
@@ -97,9 +111,8 @@ def _likely_headings(pages: Sequence[Page]) -> str:
     return "; ".join(f"{named(cells) or 'nothing'}{f' on the tab {tab!r}' * bool(tab)}" for tab, cells in tabs.items())
 
 
-def _choose_table(path: Path, required: Sequence[Column]) -> tuple[_Table, list[str]]:
-    """The best table, and the other tabs that would also have served."""
-    pages, needs = read_pages(path), ", ".join(column.name for column in required)
+def _choose_table(path: Path, pages: Sequence[Page], required: Sequence[Column]) -> _Table:
+    needs = ", ".join(column.name for column in required)
     tables = [table for page in pages if (table := _table_on(page, required))]
     if not tables:
         raise InputError(f"{path} has no header row with the columns {needs}. It has {_likely_headings(pages)}.")
@@ -108,7 +121,7 @@ def _choose_table(path: Path, required: Sequence[Column]) -> tuple[_Table, list[
     if tied := [table for table in others if table.merit(required) == best.merit(required)]:
         tabs = named([f"'{table.page.tab}'" for table in (best, *tied)])
         raise InputError(f"{path} has the columns {needs} on the tabs {tabs}: leave just one of them visible.")
-    return best, [f"'{table.page.tab}'" for table in others]
+    return best
 
 
 def _check_calculated(cells: Iterable[str]) -> None:
@@ -131,25 +144,52 @@ def _padded(path: Path, table: _Table, line: Line) -> list[str]:
     return cells[:width] + [""] * (width - len(cells))
 
 
-def read_sheet(path: Path, columns: Sequence[Column]) -> Sheet:
+def _is_a_banner(page: Page, line: Line) -> bool:
+    """A heading among the rows, such as "Expansion", which is merged across the table."""
+    filled = [position for position, cell in enumerate(line[1]) if not is_blank(cell)]
+    across = (area for area in page.merged if area.right > area.left)
+    return len(filled) == 1 and any(area.holds((line[0], filled[0])) for area in across)
+
+
+def _remarks_on_tabs(page: Page, pages: Sequence[Page]) -> list[str]:
+    others = [f"'{each.tab}'" for each in pages if each.tab != page.tab and any(any(cells) for _, cells in each.lines)]
+    reading = f"reading the {'hidden tab' if page.hidden else 'tab'} '{page.tab}'"
+    if others:
+        return [f"{reading}, and not {named(others)}."]
+    return [f"{reading}."] if page.hidden else []
+
+
+def _remarks_on_rows(page: Page, rows: Sequence[Row], banners: Sequence[Line]) -> list[str]:
+    remarks = []
+    if banners:
+        headings = [f"'{next(filter(None, cells))[:20]}' on line {number}" for number, cells in banners]
+        remarks.append(f"leaving out these headings among the rows: {named(headings)}.")
+    if hidden := [row for row in rows if row.number in page.hidden_rows]:
+        names = [f"{row.cells['name'][:20]} on {row.label}" if row.cells.get("name") else row.label for row in hidden]
+        remarks.append(f"these rows are hidden, but count like any other: {named(names)}.")
+    return remarks
+
+
+def read_sheet(path: Path, columns: Sequence[Column], content: bytes | None = None) -> Sheet:
     """The table whose header names the required columns, wherever in the file it starts."""
-    table, other_tabs = _choose_table(path, [column for column in columns if column.required])
+    content = read_bytes(path) if content is None else content
+    pages = read_pages(path, content)
+    table = _choose_table(path, pages, [column for column in columns if column.required])
     page, (header_line, headings) = table.page, table.header
-    grid = [_padded(path, table, line) for line in table.body]
-    tab = f", tab '{page.tab}'" * bool(page.tab)
-    with located(f"{path}{tab}" + f", line {header_line}" * bool(header_line)):
+    banners = [line for line in table.body if _is_a_banner(page, line)]
+    body = [line for line in table.body if line not in banners]
+    grid = [_padded(path, table, line) for line in body]
+    places = [str(path), f"tab '{page.tab}'" if page.tab else "", f"line {header_line}" if header_line else ""]
+    with located(", ".join(filter(None, places))):
         header = read_header(headings, grid, columns)
     rows = []
-    for (number, _), cells in zip(table.body, grid, strict=True):
+    for (number, _), cells in zip(body, grid, strict=True):
         by_column = {name: cells[at] for name, at in header.positions.items()}
-        row = Row(f"{page.unit} {number}", by_column, number, header.positions, bool(page.tab))
+        row = Row(f"{page.unit} {number}", by_column, number, header.positions, bool(page.tab), cells)
         with located(f"{path}, {row.label}"):
             _check_calculated(row.cells.values())
         rows.append(row)
-    sheet = Sheet(path, page, rows, read_bytes(path))
-    if other_tabs or page.hidden:
-        passed_over = f", and not {named(other_tabs)}" * bool(other_tabs)
-        sheet.remark(f"reading the {'hidden ' * page.hidden}tab '{page.tab}'{passed_over}.")
-    for remark in header.remarks:
-        sheet.remark(remark)
+    sheet = Sheet(path, page, table.header, rows, content)
+    for text in (*_remarks_on_tabs(page, pages), *header.remarks, *_remarks_on_rows(page, rows, banners)):
+        sheet.remark(text)
     return sheet

@@ -4,16 +4,34 @@ import io
 import posixpath
 import re
 import zipfile
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Any
 from xml.etree import ElementTree
 from xml.sax.saxutils import escape, unescape
 
 from playtest.simulator.errors import InputError
+from playtest.simulator.files.cells import whole_of
+from playtest.simulator.files.formulas import Area, Place, formulas_moved_by
 
 _BOOK, _CHAIN = "xl/workbook.xml", "calcChain.xml"
+_ROW = re.compile(r"(?s)<((?:\w+:)?)row\b([^>]*?)(?:/>|>(.*?)</\1row>)")
 _CELL = re.compile(r"(?s)<((?:\w+:)?)c\b([^>]*?)(?:/>|>(.*?)</\1c>)")
-_SHARED = re.compile(r"(?s)<((?:\w+:)?)f\b(?=[^>]*\bt=.shared)[^>]*?\bsi=.(\d+)[^>]*?(?:/>|>(.*?)</\1f>)")
+_FORMULA = re.compile(r"(?s)<((?:\w+:)?)f\b([^>]*?)(?:/>|>(.*?)</\1f>)")
+_MERGE = re.compile(r"<((?:\w+:)?)mergeCell\b([^>]*?)(?:/>|>\s*</\1mergeCell>)")
+_MOST_DIGITS = 9
+
+
+@dataclass(frozen=True)
+class Revision:
+    """What is to change on one tab."""
+
+    values: Mapping[Place, int | str]
+    """Each takes the place of whatever the cell held."""
+    played: Collection[Place] = ()
+    """Cells that must go on showing what they do now. They keep a formula only if the new values cannot move it."""
+    totals: Mapping[Place, str] = field(default_factory=dict)
+    """New results for cells that sum up the others. These keep their formulas."""
 
 
 def new_workbook(rows: Sequence[Sequence[Any]]) -> bytes:
@@ -22,11 +40,11 @@ def new_workbook(rows: Sequence[Sequence[Any]]) -> bytes:
 
     book = openpyxl.Workbook()
     for row, cells in enumerate(rows, start=1):
-        for column, value in enumerate(cells, start=1):
-            if re.fullmatch(r"0|[1-9][0-9]{0,8}", str(value)):
-                book.active.cell(row, column, int(value))
-            elif value:
-                book.active.cell(row, column, ILLEGAL_CHARACTERS_RE.sub("", value)).data_type = "s"  # never a formula
+        for column, text in enumerate(map(str, cells), start=1):
+            if str(whole_of(text)) == text and len(text) <= _MOST_DIGITS:  # so 007 and long codes stay text
+                book.active.cell(row, column, int(text))
+            elif text:
+                book.active.cell(row, column, ILLEGAL_CHARACTERS_RE.sub("", text)).data_type = "s"  # never a formula
     book.save(content := io.BytesIO())
     return content.getvalue()
 
@@ -39,33 +57,86 @@ def _part_of(archive: zipfile.ZipFile, tab: str) -> str:
     return posixpath.normpath(posixpath.join("/xl", target)).lstrip("/")
 
 
-def _address(attributes: str) -> str:
-    found = re.search(r"""\br=["'](\w+)""", attributes)
+def tab_xml(archive: zipfile.ZipFile, tab: str) -> str:
+    return archive.read(_part_of(archive, tab)).decode()
+
+
+def _attribute(name: str, attributes: str) -> str:
+    found = re.search(rf"""\b{name}=["']([^"']*)""", attributes)
     return found[1] if found else ""
 
 
-def _with_numbers(xml: str, numbers: Mapping[str, int]) -> str:
-    """A formula gives way to its number. Cells that shared it get their own copies."""
-    from openpyxl.formula.translate import Translator
+def _without(names: str, attributes: str) -> str:
+    return re.sub(rf"""\s({names})=["'][^"']*["']""", "", attributes)
 
-    left, orphaned = dict(numbers), {}
 
-    def edit(cell: re.Match[str]) -> str:
-        prefix, attributes, address, shared = cell[1], cell[2], _address(cell[2]), _SHARED.search(cell[3] or "")
-        if address in left:
-            if shared and shared[3]:
-                orphaned[shared[2]] = Translator(f"={unescape(shared[3])}", address)
-            attributes = re.sub(r"""\s(t|cm)=["']\w*["']""", "", attributes)
-            return f"<{prefix}c{attributes}><{prefix}v>{left.pop(address)}</{prefix}v></{prefix}c>"
-        if shared and shared[2] in orphaned:
-            formula = escape(orphaned[shared[2]].translate_formula(address)[1:])
-            return cell[0].replace(shared[0], f"<{prefix}f>{formula}</{prefix}f>")
-        return cell[0]
+def merged_areas(xml: str) -> tuple[Area, ...]:
+    """openpyxl tells of these, and of hidden rows, only if it loads a whole workbook, which may take minutes."""
+    return tuple(Area.named(_attribute("ref", each[2])) for each in _MERGE.finditer(xml))
 
-    edited = _CELL.sub(edit, xml)
-    if left:
-        raise ValueError(f"no cell {next(iter(left))}")
-    return edited
+
+def hidden_rows(xml: str) -> frozenset[int]:
+    hidden = (row[2] for row in _ROW.finditer(xml) if _attribute("hidden", row[2]) in ("1", "true"))
+    return frozenset(int(_attribute("r", attributes) or 0) for attributes in hidden)
+
+
+class _Editor:
+    """Goes through a tab's XML from the top, since the cells that share a formula follow the one that holds it."""
+
+    def __init__(self, revision: Revision, frozen: Collection[Place]) -> None:
+        self._values, self._totals, self._frozen = revision.values, revision.totals, frozen
+        self._orphaned: dict[str, Any] = {}
+
+    def _new_cell(self, prefix: str, attributes: str, value: int | str) -> str:
+        attributes = _without("t|cm", attributes)
+        if isinstance(value, int):
+            return f"<{prefix}c{attributes}><{prefix}v>{value}</{prefix}v></{prefix}c>"
+        text = f"<{prefix}is><{prefix}t>{escape(value)}</{prefix}t></{prefix}is>"
+        return f'<{prefix}c{attributes} t="inlineStr">{text}</{prefix}c>'
+
+    def _cell(self, cell: re.Match[str], place: Place) -> str:
+        from openpyxl.formula.translate import Translator
+
+        prefix, attributes, formula = cell[1], cell[2], _FORMULA.search(cell[3] or "")
+        address, text = _attribute("r", attributes), cell[0]
+        shared = _attribute("si", formula[2]) if formula else ""
+        if formula and shared and formula[3] and (place in self._values or place in self._frozen):
+            self._orphaned[shared] = Translator(f"={unescape(formula[3])}", address)
+        if place in self._values:
+            return self._new_cell(prefix, attributes, self._values[place])
+        if formula and place in self._frozen:
+            return text.replace(formula[0], "").replace(attributes, _without("cm", attributes), 1)
+        if formula and shared in self._orphaned:
+            own = escape(self._orphaned[shared].translate_formula(address)[1:])
+            text = text.replace(formula[0], f"<{prefix}f>{own}</{prefix}f>")
+        if place in self._totals:
+            kept = own_formula[0] if (own_formula := _FORMULA.search(text)) else ""
+            result = f"<{prefix}v>{self._totals[place]}</{prefix}v>"
+            return f"<{prefix}c{_without('t', attributes)}>{kept}{result}</{prefix}c>"
+        return text
+
+    def row(self, row: re.Match[str]) -> str:
+        from openpyxl.utils import get_column_letter
+
+        prefix, number, cells = row[1], int(_attribute("r", row[2])), {}
+        for cell in _CELL.finditer(row[3] or ""):
+            position = Area.named(_attribute("r", cell[2])).left
+            cells[position] = self._cell(cell, (number, position))
+        for (line, position), value in self._values.items():
+            if line == number and position not in cells:
+                cells[position] = self._new_cell(prefix, f' r="{get_column_letter(position + 1)}{number}"', value)
+        content = "".join(cells[position] for position in sorted(cells))
+        return f"<{prefix}row{_without('spans', row[2])}>{content}</{prefix}row>"
+
+    def merge(self, merge: re.Match[str]) -> str:
+        area = Area.named(_attribute("ref", merge[2]))
+        return "" if any(map(area.holds, self._values)) else merge[0]
+
+
+def _revised(xml: str, editor: _Editor) -> str:
+    xml = _MERGE.sub(editor.merge, _ROW.sub(editor.row, xml))
+    xml = re.sub(r"(<(?:\w+:)?mergeCells)\b[^>]*[^/]>", r"\1>", xml)  # its count is optional
+    return re.sub(r"<((?:\w+:)?mergeCells)>\s*</\1>", "", xml)
 
 
 def _for_recalculation(name: str, content: bytes) -> bytes:
@@ -76,18 +147,15 @@ def _for_recalculation(name: str, content: bytes) -> bytes:
     return re.sub(rb"<[^<>]*%s[^<>]*/>" % _CHAIN.encode(), b"", content) if is_index else content
 
 
-def with_cells(workbook: bytes, tab: str, edits: Mapping[tuple[int, int], int]) -> bytes:
-    """Given new numbers by a row's number and a column's position."""
-    from openpyxl.utils import get_column_letter
-
-    numbers = {f"{get_column_letter(position + 1)}{row}": number for (row, position), number in edits.items()}
+def revised_workbook(workbook: bytes, tab: str, revision: Revision) -> bytes:
     try:
+        editor = _Editor(revision, formulas_moved_by(workbook, tab, revision.values, revision.played))
         with zipfile.ZipFile(io.BytesIO(workbook)) as old, zipfile.ZipFile(content := io.BytesIO(), "w") as new:
             sheet = _part_of(old, tab)
             for part in (each for each in old.infolist() if not each.filename.endswith(_CHAIN)):
                 stored = _for_recalculation(part.filename, old.read(part))
-                new.writestr(part, _with_numbers(stored.decode(), numbers) if part.filename == sheet else stored)
-    except (KeyError, ValueError, StopIteration, ElementTree.ParseError):
+                new.writestr(part, _revised(stored.decode(), editor) if part.filename == sheet else stored)
+    except Exception:  # zipfile and openpyxl raise many kinds on a damaged file
         raise InputError(
             "this workbook cannot be edited: save it again in a spreadsheet program, or as .csv."
         ) from None

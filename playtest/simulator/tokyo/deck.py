@@ -2,7 +2,7 @@
 
 import contextlib
 import dataclasses
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -10,12 +10,13 @@ from playtest.simulator.errors import InputError
 from playtest.simulator.files.columns import named, simplified, split_count
 from playtest.simulator.files.sheets import Row, Sheet, read_sheet
 from playtest.simulator.files.text_files import FILE_FORMAT, located
-from playtest.simulator.model.decks import COUNTED, UNCOUNTED, cards_in, check_row, check_size, find_card
+from playtest.simulator.model.decks import COUNTED, UNCOUNTED, SheetOfCards, cards_in, check_row, check_size, find_card
 from playtest.simulator.model.options import one_of
 from playtest.simulator.tokyo.card_rules import When
 from playtest.simulator.tokyo.cards import CARDS, EFFECTS, NUMBER_COLUMNS, Card, Stacking
 from playtest.simulator.tokyo.deck_columns import COLUMNS, WHERE_PROSE_GOES, read_effects, read_keep, read_number
-from playtest.simulator.tokyo.rule_words import check_rule, read_deeds, read_tests, read_when, rule_cells
+from playtest.simulator.tokyo.rule_checks import check_rule
+from playtest.simulator.tokyo.rule_words import read_deeds, read_tests, read_when, rule_cells
 from playtest.simulator.tokyo.state import MAX_CARDS
 
 _BEHAVIOUR = (*NUMBER_COLUMNS, "effects")
@@ -26,7 +27,7 @@ _PRINTED = {card.id: card for card in CARDS}
 _PRINTED_ORDER = {card.id: position for position, card in enumerate(CARDS)}
 
 _AS_PRINTED = "these cards play as printed, as the sheet has no column for what they do: {}."
-_PARTLY_PRINTED = "these cards lose part of what the printed card does, as the sheet has no column for it: {}."
+_PARTLY_PRINTED = "these cards keep the part of the printed card for which the sheet has no column: {}."
 _ACTS_ONCE = "these kept cards act only once, as they are bought: {}. For each later purchase, write 'buy another'."
 
 
@@ -88,19 +89,26 @@ def _as_written(row: Row) -> Card:
     return card
 
 
+def _left_to_the_printed_card(card: Card, printed: Card, cells: Mapping[str, str]) -> dict[str, Any]:
+    """What a printed card does under columns that the sheet lacks, unless its row blanks it or gives it a new rule."""
+    does = {column: getattr(printed, column) for column in _BEHAVIOUR if getattr(printed, column)}
+    is_blanked = card.does_nothing and any(column in cells for column in does)
+    is_rewritten = card.rule.deeds and not any(getattr(card, column) for column in does)
+    if "effects" in cells and not any(name in _CHARGED for name, _ in card.effects):
+        does.pop("charges", None)
+    return {} if is_blanked or is_rewritten else {column: does[column] for column in does if column not in cells}
+
+
 def _read_card(row: Row) -> tuple[Card, list[str]]:
     """A row's card, and the remarks that it calls for."""
     cells, card = row.cells, _as_written(row)
     counted, remarks = split_count(cells["name"]), [_ACTS_ONCE] * (card.keep and card.rule.when == When.BUY)
     printed = _PRINTED.get(simplified(counted.name)) or _PRINTED.get(simplified(cells.get("id", "")))
-    needs = {column: getattr(printed, column) for column in _BEHAVIOUR if printed and getattr(printed, column)}
-    lacking = [column for column in needs if column not in cells]
-    as_printed = bool(needs) and card.does_nothing and len(lacking) == len(needs)
-    if as_printed:
-        card = dataclasses.replace(card, name=counted.name, **needs)
-        remarks.append(_AS_PRINTED)
-    elif lacking and not card.does_nothing:
-        remarks.append(_PARTLY_PRINTED)
+    unsaid = _left_to_the_printed_card(card, printed, cells) if printed else {}
+    as_printed = bool(unsaid) and card.does_nothing
+    if unsaid:
+        card = dataclasses.replace(card, name=counted.name if as_printed else card.name, **unsaid)
+        remarks.append(_AS_PRINTED if as_printed else _PARTLY_PRINTED)
     if counted.count and not cells.get("copies") and (counted.bracketed or as_printed):
         card = dataclasses.replace(card, name=counted.name, copies=read_number("copies", counted.count))
         remarks.append(COUNTED)
@@ -111,7 +119,7 @@ def _read_card(row: Row) -> tuple[Card, list[str]]:
     return _checked(dataclasses.replace(card, id=simplified(cells.get("id") or key), name=name)), remarks
 
 
-def read_cards(sheet: Sheet) -> dict[Card, Row]:
+def read_cards(sheet: Sheet) -> SheetOfCards[Card]:
     return cards_in(sheet, _read_card)
 
 
@@ -123,10 +131,10 @@ def _check_behaviour(sheet: Sheet, in_play: Sequence[Card]) -> None:
         sheet.remark(f"these cards do nothing: {named(idle)}. {WHERE_PROSE_GOES}")
 
 
-def read_deck(path: Path) -> tuple[Card, ...]:
-    sheet = read_sheet(path, COLUMNS)
+def read_deck(path: Path, content: bytes | None = None) -> tuple[Card, ...]:
+    sheet = read_sheet(path, COLUMNS, content)
     # Sorting the spreadsheet must not change the shuffle.
-    deck = tuple(sorted(read_cards(sheet), key=lambda card: (_PRINTED_ORDER.get(card.id, MAX_CARDS), card.id)))
+    deck = tuple(sorted(read_cards(sheet).rows, key=lambda card: (_PRINTED_ORDER.get(card.id, MAX_CARDS), card.id)))
     in_play = tuple(card for card in deck if card.copies)
     with located(str(path)):
         _check_behaviour(sheet, _check_size(in_play))

@@ -8,6 +8,7 @@ from collections.abc import Callable
 from typing import Any
 
 from playtest.simulator.errors import InputError, suggest
+from playtest.simulator.files.cells import is_number
 from playtest.simulator.files.columns import (
     COPIES,
     COST,
@@ -15,7 +16,6 @@ from playtest.simulator.files.columns import (
     TYPE,
     Column,
     folded,
-    is_number,
     simplified,
     spellings,
 )

@@ -7,7 +7,7 @@ from playtest.simulator.model.rules import Rules
 from playtest.simulator.tokyo.card_rules import NO_RULE
 from playtest.simulator.tokyo.cards import EFFECTS
 from playtest.simulator.tokyo.records import EFFECTS_AT, deck_records
-from playtest.simulator.tokyo.rule_words import check_rule
+from playtest.simulator.tokyo.rule_checks import check_rule
 from playtest.simulator.tokyo.start_cards import CardsBySeat, start_cards
 from playtest.simulator.tokyo.state import MAX_MARKET, NO_CARD, Action
 

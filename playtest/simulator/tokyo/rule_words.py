@@ -7,7 +7,7 @@ from typing import Any
 
 from playtest.simulator.errors import InputError
 from playtest.simulator.model.options import whole_number
-from playtest.simulator.tokyo.card_rules import NO_RULE, UNBOUNDED, CardRule, Deed, Quantity, Test, When
+from playtest.simulator.tokyo.card_rules import UNBOUNDED, CardRule, Deed, Quantity, Test, When
 
 MAX_NUMBER = 99
 _MOST_TESTED = 1000
@@ -56,17 +56,21 @@ _STANDINGS: dict[str, Test] = {
         for word, limits in (("least" if noun == "energy" else "fewest", (-UNBOUNDED, -1)), ("most", (1, UNBOUNDED)))
     },
 }
+_OTHER_STANDINGS = {
+    **dict.fromkeys(("not in Tokyo", "out of Tokyo", "outside of Tokyo"), "outside Tokyo"),
+    **dict.fromkeys(("not outside Tokyo", "inside Tokyo"), "in Tokyo"),
+}
 _COUNTED = {quantity.name.lower().replace("_", " "): quantity for quantity in Quantity if quantity < Quantity.IN_TOKYO}
 _SIGNS = {"\u2264": "<=", "\u2265": ">=", "=<": "<=", "=>": ">=", "==": "="}
 _SINGULARS = {"smashes": "smash", "dice": "die", "stars": "point", "star": "point", "least": "fewest"}
 
 
-def _word_for(when: When) -> str:
+def word_for(when: When) -> str:
     return when.name.lower().replace("_", " ")
 
 
 VOCABULARY = {
-    "when": [_word_for(when) for when in MOMENTS],
+    "when": [word_for(when) for when in MOMENTS],
     "if": [
         *_STANDINGS,
         *(f"N {name}" for name, quantity in _COUNTED.items() if quantity <= Quantity.SMASHES),
@@ -87,16 +91,20 @@ def _key(phrase: str) -> str:
 
 
 _WHEN_BY_KEY = {
-    _key(word): when for word, when in {**{_word_for(each): each for each in MOMENTS}, **_OTHER_MOMENTS}.items()
+    _key(word): when for word, when in {**{word_for(each): each for each in MOMENTS}, **_OTHER_MOMENTS}.items()
 }
 _DEED_BY_KEY = {_key(phrase): deed for deed, phrases in _DEEDS.items() for phrase in phrases}
-_STANDING_BY_KEY = {_key(phrase): test for phrase, test in _STANDINGS.items()}
+_STANDING_BY_KEY = {
+    _key(phrase): _STANDINGS[_OTHER_STANDINGS.get(phrase, phrase)] for phrase in (*_STANDINGS, *_OTHER_STANDINGS)
+}
 _QUANTITY_BY_KEY = {_key(name): quantity for name, quantity in _COUNTED.items()}
 
 
 def _unknown(column: str, phrase: str) -> InputError:
     words = VOCABULARY[column]
     close = difflib.get_close_matches(re.sub(r"\d+", "N", phrase.casefold()), words, 1)
+    if re.search(r"(?i)\b(not|never|unless)\b|n't|!=", phrase):  # the nearest words would say the opposite
+        close = []
     text = f"'{phrase[:60]}' is not understood" + (f": did you mean '{close[0]}'?" if close else ".")
     if phrase.startswith(("#", "=")):
         text += " A spreadsheet takes +1 smash for a formula: write 1 more smash."
@@ -181,7 +189,7 @@ def _with_number(phrase: str, number: int) -> str:
 
 def rule_cells(rule: CardRule) -> dict[str, str]:
     return {
-        "when": _word_for(rule.when) if rule.when else "",
+        "when": word_for(rule.when) if rule.when else "",
         "if": " and ".join(_test_phrases(rule.tests)),
         "do": " and ".join(_with_number(_DEEDS[deed][0], amount) for deed, amount in rule.deeds),
     }
@@ -192,28 +200,3 @@ def rule_text(rule: CardRule) -> str:
     tests, later = rule_cells(rule)["if"], " on your next roll"
     deeds = (_with_number(_DEEDS[deed][0], amount) + later * rule.is_saved(deed) for deed, amount in rule.deeds)
     return f"{MOMENTS[rule.when]}{f', if {tests}' * bool(tests)}: {' and '.join(deeds)}"
-
-
-def check_rule(rule: CardRule, name: str, is_kept: bool) -> None:
-    """That the three columns fit each other and the card."""
-    when, deeds = _word_for(rule.when), dict(rule.deeds)
-    problems = {
-        "says when or if, but has nothing under 'do': say what it does": not deeds and rule != NO_RULE,
-        f"does not say when it acts: under 'when', write one of {', '.join(VOCABULARY['when'])}": deeds
-        and not rule.when,
-        f"is a discard card, so it is gone before '{when}': make it keep, or write buy": (
-            not is_kept and rule.when > When.BUY
-        ),
-        f"tests the dice, but '{when}' has none: use roll or attack": (
-            rule.tests_dice and rule.when not in (When.ROLL, When.ATTACK)
-        ),
-        f"tests damage, but '{when}' has none: use hit": (
-            any(quantity == Quantity.DAMAGE for quantity, _, _ in rule.tests) and rule.when != When.HIT
-        ),
-        f"hurts the attacker, but '{when}' has none: use hit or yield": (
-            Deed.DAMAGE_ATTACKER in deeds and rule.when not in (When.HIT, When.YIELD)
-        ),
-    }
-    for problem, applies in problems.items():
-        if applies:
-            raise InputError(f"{name} {problem}.")

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from playtest.simulator.errors import InputError, suggest
-from playtest.simulator.files.columns import COPIES, NAME, TOTALS, Column, folded, named, simplified, split_count
+from playtest.simulator.files.columns import COPIES, NAME, Column, simplified, split_count
 from playtest.simulator.files.sheets import Row, read_sheet
 from playtest.simulator.files.text_files import FILE_FORMAT, located
 from playtest.simulator.model.decks import COUNTED, UNCOUNTED, cards_in, check_row, check_size, find_card, number_in
@@ -46,7 +46,7 @@ class CardColumn:
         if self.holds == Sort.NUMBER:
             return number_in(self.name, text or 0, -_LARGEST, _LARGEST)
         if self.holds == Sort.FLAG:
-            return text.lower() == "x" or Switch(self.name, False, "").parse(text or "no")
+            return Switch(self.name, False, "").parse(text or "no")
         known = {simplified(each): each for each in self.words}
         if known and text and simplified(text) not in known:
             raise InputError(f"{self.name} cannot be '{text[:40]}': {suggest(text, self.words)}")
@@ -62,12 +62,6 @@ class DeckRow:
 
 
 Deck = tuple[DeckRow, ...]
-
-
-def _is_a_card(row: Row) -> bool:
-    """Not a line of totals, nor one of dashes or the like. An id settles it."""
-    name = folded(row.cells["name"])
-    return bool(row.cells.get("id")) or (name not in TOTALS and (bool(name) or sum(map(bool, row.cells.values())) > 1))
 
 
 @dataclass(frozen=True)
@@ -92,10 +86,7 @@ class Columns:
 
     def read(self, path: Path) -> Deck:
         sheet = read_sheet(path, [*(Column(column.name, required=True) for column in self.own), *_OWN_COLUMNS])
-        if left_out := [row.label for row in sheet.rows if not _is_a_card(row)]:
-            sheet.remark(f"leaving out what looks like no card: {named(left_out)}. If it is one, give it an id.")
-            sheet = dataclasses.replace(sheet, rows=list(filter(_is_a_card, sheet.rows)))
-        deck = sorted(cards_in(sheet, self._read_row), key=lambda card: card.id)  # sorting the sheet changes no game
+        deck = sorted(cards_in(sheet, self._read_row).rows, key=lambda card: card.id)  # sorting changes no game
         with located(str(path)):
             return check_size(tuple(card for card in deck if card.copies or len(deck) <= MAX_CARDS), MAX_CARDS)
 
