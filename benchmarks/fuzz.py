@@ -1,6 +1,7 @@
 """The tests' random inputs, for as long as you like and from fresh seeds. It prints each one that finds a fault.
 
 python benchmarks/fuzz.py rules --minutes 60
+python benchmarks/fuzz.py sheets logs words --minutes 60
 """
 
 import argparse
@@ -10,11 +11,13 @@ import secrets
 import sys
 import tempfile
 import time
+from functools import partial
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 
 import random_rules
+import random_sheets
 
 RULES_IN_A_GAME = 12
 
@@ -25,7 +28,12 @@ def rules(seed):
     return len(bodies), random_rules.differences(bodies, compiled=seed % 3 == 0)[0]
 
 
-TRIALS = {"rules": rules}
+def reader(trial, seed):
+    return 1, random_sheets.faults(trial, [seed])
+
+
+READERS = {"sheets": random_sheets.sheets, "logs": random_sheets.logs, "words": random_sheets.card_words}
+TRIALS = {"rules": rules, **{name: partial(reader, trial) for name, trial in READERS.items()}}
 
 
 def main():

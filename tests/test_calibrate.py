@@ -1,5 +1,6 @@
 """Playtest logs against the bots. Every log here is simulated."""
 
+import datetime
 from pathlib import Path
 
 import numpy as np
@@ -10,7 +11,7 @@ from support import document, invoke, job_for, rows_of
 from playtest import reports
 from playtest.reports.playing.likeness import DIFFERS, Outcomes, likeness
 from playtest.reports.playing.logs import Entry, read_log
-from playtest.simulator.errors import InputError
+from playtest.simulator.errors import InputError, PlaytestWarning
 from playtest.simulator.model.rule_files import load_rules
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*(reading '|taken as notes)")
@@ -135,3 +136,40 @@ def test_one_timed_game_gives_no_seconds_to_use():
         "seconds" in text
         for text in reports.calibrate("tokyo", "log.csv", strategies="balanced", games=50).attrs["advice"]
     )
+
+
+def exported_plays(more_heading="", more_cell=""):
+    """In BoardGameGeek's layout. People are not listed as they sat, and the one in seat 2 always wins."""
+    parts = ("username", "name", "startposition", "color", "score", "new", "win")
+    people = ",".join(f"player {number} {part}" for number in (1, 2, 3, 4) for part in parts)
+    seated = ",Ann,3,,,,0,,Bo,1,,,,0,,Cy,2,,,,1" + "," * len(parts)
+    plays = [*(("King of Tokyo", minutes) for minutes in (30, 25, 35, 20, 40)), ("Some Long Game", 180)]
+    lines = [
+        f"{at},1,{game},01/01/2025,Home,{minutes},,{seated}{more_cell}" for at, (game, minutes) in enumerate(plays)
+    ]
+    return "\n".join([f"play ID,game ID,game name,date,location,length,comments,{people}{more_heading}", *lines])
+
+
+@pytest.mark.parametrize("more", [(), (",players,winner", ",3,2")], ids=["as exported", "with columns added"])
+def test_an_export_of_plays_counts_minutes_and_only_this_game(more):
+    Path("plays.csv").write_text(exported_plays(*more))
+    with pytest.warns(PlaytestWarning, match="other games: Some Long Game"):
+        log = read_log(Path("plays.csv"), load_rules("tokyo"), ())
+    assert log == [Entry((None,) * 3, 1, minutes=minutes) for minutes in (30, 25, 35, 20, 40)]
+
+
+@pytest.mark.parametrize("shown_as", ["h:mm", "hh:mm:ss"])
+def test_a_time_that_a_spreadsheet_took_for_hours_is_refused(shown_as):
+    book = openpyxl.Workbook()
+    book.active.append(["players", "winner", "time"])
+    book.active.append([2, 1, datetime.time(8, 30)])
+    book.active["C2"].number_format = shown_as
+    book.save("log.xlsx")
+    with pytest.raises(InputError, match=r"8:30.* could be hours or minutes"):
+        read_log(Path("log.xlsx"), load_rules("tokyo"), ())
+
+
+def test_a_line_of_averages_is_no_game_even_if_it_could_be_one():
+    Path("log.csv").write_text("date,players,winner,turns\n3 May,4,1,30\n4 May,4,3,20\nDurchschnitt,4,2,25\n")
+    with pytest.warns(PlaytestWarning, match="totals: 'Durchschnitt' on line 4"):
+        assert len(read_log(Path("log.csv"), load_rules("tokyo"), ())) == 2

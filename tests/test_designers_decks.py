@@ -8,11 +8,13 @@ from pathlib import Path
 
 import openpyxl
 import pytest
+import random_sheets
 
 from playtest.simulator.errors import InputError
 from playtest.simulator.model.rule_files import deck_text, load_rules
 from playtest.simulator.tokyo.cards import CARDS, Card
 
+pytestmark = pytest.mark.oldest
 KIOSK = Card("kiosk", "Kiosk", 3, False, points=1)
 HEADER, KIOSK_ROW = ["Name", "Cost", "Type", "Points"], ["Kiosk", 3, "Discard", 1]
 PRINTED = {card.id: card for card in CARDS}
@@ -62,7 +64,21 @@ def workbook_with_formula(column, kind, result, asks_to_calculate):
 
 @pytest.mark.parametrize(
     "heading",
-    ["Qty", "QTY.", "quantity", "Count", "#count", "Amount", "# of cards", "Anzahl", "Qté", "#", "Number", "x"],
+    [
+        "Qty",
+        "QTY.",
+        "quantity",
+        "Count",
+        "#count",
+        "Amount",
+        "# of cards",
+        "Anzahl",
+        "Qté",
+        "Duplication",
+        "#",
+        "Number",
+        "x",
+    ],
 )
 def test_the_count_is_read_under_any_of_its_names(heading):
     copies, said = copies_under(heading, 8, 0, "x2", "")
@@ -124,10 +140,11 @@ def test_a_printed_card_is_blanked_by_a_zero_or_an_empty_cell_and_named():
     assert "do nothing: Wings, Tank." in said
 
 
-def test_a_printed_card_with_numbers_of_its_own_plays_those_and_says_what_it_lost():
-    cards, said = read_text("name,cost,type,points", "Tank,4,discard,4")
-    assert cards["tank"].damage_self == 0
-    assert re.search("lose part of .*: Tank", said)
+def test_a_printed_card_is_as_printed_in_the_columns_that_the_sheet_lacks():
+    cards, said = read_text("name,cost,type,points", "Tank,4,discard,5", "Gas Refinery,6,discard,2")
+    assert (cards["tank"].points, cards["tank"].damage_self) == (5, 3)
+    assert cards["gas_refinery"] == PRINTED["gas_refinery"]
+    assert re.search("keep the part of the printed card .*: Tank, Gas Refinery", said)
 
 
 def test_a_deck_whose_cards_in_play_all_do_nothing_is_refused():
@@ -257,3 +274,73 @@ def test_a_cut_row_may_be_unfinished():
 def test_too_large_a_deck_is_refused_with_its_true_size():
     with pytest.raises(InputError, match="has 660 cards"):
         copies_under("copies", *[1] * 660)
+
+
+@pytest.mark.parametrize(
+    ("encoding", "names"),
+    [
+        ("cp1251", ["Злодей", "Деревня"]),
+        ("cp1250", ["Złodziej", "Żaba"]),
+        ("mac-roman", ["Bäckerei", "Mühle"]),
+        ("shift_jis", ["どろぼう", "ドラゴン"]),
+        ("cp1252", ["Café", "Défilé"]),
+    ],
+)
+def test_an_older_encoding_is_read_and_named(encoding, names):
+    lines = ["Name;Kosten;Typ;Punkte", *(f"{name};3;abwerfen;1" for name in names)]
+    Path("deck.csv").write_bytes("\r\n".join(lines).encode(encoding))
+    cards, said = read("deck.csv")
+    assert {card.name for card in cards.values()} == set(names)
+    assert f"If '{names[0]}' is wrong, save it as UTF-8" in said
+
+
+def edited_workbook(rows, edit):
+    book = openpyxl.load_workbook(workbook(Cards=rows))
+    edit(book.active)
+    book.save("deck.xlsx")
+    return read("deck.xlsx")
+
+
+def test_a_merged_cell_counts_for_every_row_and_a_merged_heading_is_no_card():
+    def merge(tab):
+        tab.merge_cells("B2:B3")
+        tab.merge_cells("A4:D4")
+
+    cards, said = edited_workbook([HEADER, KIOSK_ROW, ["Mall", None, "Discard", 2], ["Expansion"]], merge)
+    assert {card.name: card.cost for card in cards.values()} == {"Kiosk": 3, "Mall": 3}
+    assert "'Expansion' on line 4" in said
+
+
+def test_a_hidden_row_is_named():
+    rows = [HEADER, KIOSK_ROW, ["Mall", 5, "Discard", 2]]
+    cards, said = edited_workbook(rows, lambda tab: setattr(tab.row_dimensions[3], "hidden", True))
+    assert "mall" in cards
+    assert "hidden, but count like any other: Mall on line 3" in said
+
+
+def test_the_tabs_that_are_read_and_skipped_are_named():
+    said = read(workbook(Cards=[HEADER, KIOSK_ROW], Buildings=[["Name", "Needs"], ["Loom", "cloth"]], Empty=[]))[1]
+    assert "reading the tab 'Cards', and not 'Buildings'." in said
+
+
+def test_a_row_for_each_copy():
+    cards, _ = read_text("name,cost,type,points", *["Kiosk,3,discard,1", "Mall,5,discard,2"] * 2, "kiosk,3,discard,1")
+    assert {card.name: card.copies for card in cards.values()} == {"Kiosk": 3, "Mall": 2}
+
+
+def test_numbers_as_a_spreadsheet_leaves_them_and_checkboxes_that_run_on():
+    rows = [[*HEADER, "Art done"], ["Kiosk", 1.1 * 50, "Discard", "1,0", True], *[[None] * 4 + [False]] * 3]
+    assert read(workbook(Cards=rows))[0] == {"kiosk": Card("kiosk", "Kiosk", 55, False, points=1)}
+
+
+def test_what_playtest_writes_is_text_even_to_a_spreadsheet_that_splits_at_semicolons():
+    cards, _ = read_text("name,cost,type,points", '"a;=2+2",3,discard,1')
+    written = deck_text(load_rules("tokyo", deck="deck.csv"))
+    assert ";=" not in written
+    assert '"a;\'=2+2"' in written
+    assert read_text(written)[0] == cards
+
+
+@pytest.mark.parametrize("trial", [random_sheets.sheets, random_sheets.logs, random_sheets.card_words])
+def test_random_files_read_as_the_plain_ones_do_and_damaged_ones_get_a_sentence(trial):
+    assert random_sheets.faults(trial, range(60)) == []

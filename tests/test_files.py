@@ -55,6 +55,7 @@ def deck_of(content):
         pytest.param(text([row[::-1] for row in ROWS]), id="columns moved"),
     ],
 )
+@pytest.mark.oldest
 def test_a_deck_reads_the_same_however_it_was_saved(content):
     assert deck_of(content) == deck_of(text())
     assert deck_of(content)[:-1] == CLEAN.deck
@@ -91,6 +92,7 @@ def test_a_wrong_deck_names_the_file_line_cause_and_nearest_word(content, compla
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.oldest
 def test_a_rules_file_from_notepad(encoding):
     Path("rules.toml").write_bytes("# règles\r\nWrap = True\r\npassing = \u201cforced\u201d\r\n".encode(encoding))
     assert load_rules("monkey", "rules.toml") == load_rules("monkey", wrap=True, passing="forced")

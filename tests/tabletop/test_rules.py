@@ -163,7 +163,10 @@ def test_a_deck_is_read_as_designers_keep_it_and_written_back():
 
 def test_a_line_of_totals_is_no_card_unless_it_has_an_id():
     Path("deck.csv").write_text("id,name,copies,rank\n,Ace,2,1\nsum,Sum,1,2\n,---,,\n,TOTAL:,3,3\n")
-    with pytest.warns(UserWarning, match="no card: line 4.* line 5"):
+    with (
+        pytest.warns(UserWarning, match="totals: 'TOTAL:' on line 5"),
+        pytest.warns(UserWarning, match="no card: line 4"),
+    ):
         assert [card.name for card in load_rules(loaded(EXAMPLES["kuhn"]), deck="deck.csv").deck] == ["Ace", "Sum"]
 
 

@@ -124,6 +124,13 @@ def test_words_may_be_written_in_many_ways_and_are_written_back():
         ("keep,hit,,#NAME?", "write 1 more smash"),
         ("keep,roll,3 hearts,score 1", "'3 heart dice' or 'hearts >= 3'"),
         ("keep,roll,in Tokyo and outside Tokyo,score 1", "can never be true"),
+        ("keep,attack,no smashes,score 1", "could never act, since an attack has at least one smash"),
+        ("keep,hit,hearts = 0,score 1", "could never act, since a monster with no hearts"),
+        ("keep,hit,damage = 0,score 1", "could never act"),
+        ("keep,yield,in Tokyo,score 1", "could never act"),
+        ("keep,enter,not in Tokyo,score 1", "could never act, since a monster that has entered is in Tokyo"),
+        ("keep,roll,points = 0 and most points,score 1", "could never act"),
+        ("keep,roll,not most points,score 1", r"'not most points' is not understood\. The words"),
         ("keep,turn end,3 twos,score 1", "tests the dice"),
         ("keep,roll,,attacker takes 1", "use hit or yield"),
         ("discard,hit,,score 1", "make it keep"),
@@ -223,3 +230,9 @@ def test_a_buy_list_buys_only_its_cards_and_a_slip_is_refused():
     Path("slip.py").write_text(source.format("Tnak"))
     with pytest.raises(InputError, match=r"slip\.py: the deck has no card 'Tnak': did you mean 'tank'"):
         job_for("tokyo", "slip.py")
+
+
+def test_not_in_tokyo_is_outside_it():
+    assert cards_of(f"{HEADER}A,1,keep,hit,not in Tokyo,score 1") == cards_of(
+        f"{HEADER}A,1,keep,hit,outside Tokyo,score 1"
+    )
