@@ -1,6 +1,7 @@
 """Clusters on this machine's loopback: the same results as threads, and every way that one can fail."""
 
 import contextlib
+import importlib
 import json
 import os
 import shutil
@@ -18,6 +19,7 @@ from support import COMMAND, PIG, assert_same_rows, document, invoke, job_for, p
 from playtest import reports
 from playtest.simulator.batch import cluster, cluster_worker, runner
 from playtest.simulator.batch.frames import play_rows
+from playtest.simulator.batch.local_cluster import LocalCluster
 from playtest.simulator.batch.threads import POLL_SECONDS
 from playtest.simulator.errors import InputError, PlaytestError
 
@@ -226,3 +228,31 @@ def test_a_worker_that_differs_is_refused_before_any_work_is_sent(services, monk
 
 def test_a_worker_that_joins_late_unpacks_nothing_from_another_version():
     assert "another version" in str(cluster_worker.play(b"not a pickle", "Python 3.0", 0, 1, 1))
+
+
+@pytest.mark.oldest
+def test_a_bot_from_the_users_own_module_travels_as_it_now_is(monkeypatch):
+    Path("my_bots.py").write_text("LIMIT = 20\ndef play(view, choices, bot): return int(view.stake >= LIMIT)\n")
+    monkeypatch.syspath_prepend(Path.cwd())
+    bots = importlib.import_module("my_bots")
+    monkeypatch.setattr(bots, "LIMIT", 4)
+    asked = {"strategies": [bots.play, "cautious"], "games": 300, "seed": 1, "threads": 1}
+    assert_same_rows(reports.play(PIG, **asked, cluster="local"), reports.play(PIG, **asked))
+
+
+@pytest.mark.oldest
+def test_a_local_cluster_listens_only_to_its_owner():
+    with contextlib.closing(LocalCluster(1)) as local:
+        address = local.address()
+        for security, stranger in ((distributed.Security.temporary(), address), (None, address.replace("tls", "tcp"))):
+            with pytest.raises((OSError, distributed.comm.core.FatalCommClosedError)):
+                distributed.Client(stranger, security=security, timeout=1, set_as_default=False)
+        with distributed.Client(address, security=local.security, set_as_default=False) as owner:
+            assert owner.submit(abs, -3).result() == 3
+
+
+def test_workers_that_are_paused_for_memory_end_the_run_with_a_sentence(services, monkeypatch):
+    monkeypatch.setattr(cluster, "NO_WORKER_SECONDS", 1)
+    services.worker("--no-nanny", "--memory-limit", "10MB")
+    with pytest.raises(PlaytestError, match="paused every worker for want of memory"):
+        invoke("run", PIG, "-n", "1e9", "--cluster", services.address)

@@ -1,6 +1,7 @@
 """Playing chunks on Dask distributed. A task travels whole, with its deck and its users' functions."""
 
 import contextlib
+import importlib
 import logging
 import re
 import sys
@@ -16,6 +17,7 @@ from playtest.simulator.batch.local_cluster import LocalCluster
 from playtest.simulator.batch.task import Task
 from playtest.simulator.batch.threads import POLL_SECONDS, Timed, available_cores
 from playtest.simulator.errors import InputError, PlaytestError, PlaytestWarning
+from playtest.simulator.jit.interrupts import settle
 
 CHUNK_LIMIT_SECONDS = 300
 NO_WORKER_SECONDS = 30
@@ -29,14 +31,7 @@ _GO_ON = "then repeat the command to go on."
 def _in_background(call: Callable[[], Any]) -> Future[Any]:
     """Dask's calls can block for ever, and their own time limits race with their results."""
     future: Future[Any] = Future()
-
-    def carry_out() -> None:
-        try:
-            future.set_result(call())
-        except BaseException as error:
-            future.set_exception(error)
-
-    threading.Thread(target=carry_out, daemon=True).start()
+    threading.Thread(target=settle, args=(future, call), daemon=True).start()
     return future
 
 
@@ -52,41 +47,43 @@ class Cluster:
             raise InputError(f"--cluster needs 'local' or a scheduler's address as tcp://HOST:PORT, not '{address}'.")
         self._address = address
         self._packed: dict[str, bytes] = {}
-        self._count = 1
+        self._count, self._are_paused = 1, False
         self._seconds_lost = 0.0
         """Spent waiting since the scheduler was last known to have workers."""
         self._closed = threading.Event()
         with contextlib.ExitStack() as stack:
             self._connect(stack, threads)
             self._check_installations()
+            _in_background(self._count_workers)
             self._cleanup = stack.pop_all()
 
     def _connect(self, stack: contextlib.ExitStack, threads: int | None) -> None:
         try:
+            import cryptography  # noqa: F401 - Dask makes a local cluster's keys with it
             import distributed
         except ImportError:
             raise InputError("--cluster needs Dask: install playtest with its [cluster] extra.") from None
         for handler in logging.getLogger("distributed").handlers:  # a lost connection is pages of traceback
             stack.callback(handler.setLevel, handler.level)
             handler.setLevel(logging.CRITICAL + 1)
-        address, timeout = self._address, _CONNECT_SECONDS
+        address, timeout, security = self._address, _CONNECT_SECONDS, None
         if address == "local":
             local = stack.enter_context(contextlib.closing(LocalCluster(threads or available_cores())))
             address, timeout = local.address(), SILENCE_SECONDS  # it is there, however busy the machine
+            security = local.security
         try:
             with warnings.catch_warnings(action="ignore", category=distributed.versions.VersionMismatchWarning):
-                self.client = distributed.Client(address, timeout=timeout, set_as_default=False)
+                self.client = distributed.Client(address, timeout=timeout, security=security, set_as_default=False)
         except (OSError, ValueError):
             raise InputError(f"No Dask scheduler answers at {address}: start one, or check the address.") from None
         stack.callback(lambda: wait([_in_background(self.client.close)], _CLOSE_SECONDS))
         stack.callback(self._closed.set)
         self._ask(lambda: self.client.wait_for_workers(1), "has no workers: start one with `dask worker`")
-        _in_background(self._count_workers)
 
     def _count_workers(self) -> None:
         while not self._closed.is_set():
             with contextlib.suppress(OSError):
-                self._count = sum(self.client.nthreads().values())
+                self._count, self._are_paused = self.client.run_on_scheduler(cluster_worker.threads_at_work)
                 if self._count:
                     self._seconds_lost = 0.0
             self._closed.wait(1)
@@ -102,6 +99,8 @@ class Cluster:
         while wait([answer], POLL_SECONDS).not_done and self.client.status == "running":
             self._seconds_lost += POLL_SECONDS  # counted, since a clock runs on while a laptop sleeps
             if not self._count and self._seconds_lost > NO_WORKER_SECONDS:
+                if self._are_paused:
+                    raise PlaytestError(f"Dask has paused every worker for want of memory: give each more, {_GO_ON}")
                 raise self._lost("has lost all its workers: start one with `dask worker`")
             if self._seconds_lost > SILENCE_SECONDS:
                 raise self._lost(silence)
@@ -134,21 +133,21 @@ class Cluster:
                 raise InputError(f"{host} {fault}: install the same version on every machine.")
 
     def _installations(self) -> dict[str, Any]:
-        workers = self.client.run(cluster_worker.installed, on_error="return")
-        try:
-            scheduler = self.client.run_on_scheduler(cluster_worker.installed)
-        except Exception as error:
-            scheduler = error
-        return _by_host(workers, scheduler)
+        def installed() -> str | Exception:
+            """It travels as code. Given the name of a function that it lacks, a worker would only hang up."""
+            try:
+                return str(importlib.import_module("playtest.simulator.batch.cluster_worker").installed())
+            except Exception as error:
+                return RuntimeError(str(error))
+
+        return _by_host(self.client.run(installed, on_error="return"), self.client.run_on_scheduler(installed))
 
     @property
     def count(self) -> int:
         return max(1, self._count)
 
     def prepare(self, task: Task) -> None:
-        import cloudpickle
-
-        self._packed[task.key] = cloudpickle.dumps(task)
+        self._packed[task.key] = task.packed()
 
     def submit(self, task: Task, first: int, last: int) -> Any:
         arguments = (self._packed[task.key], cluster_worker.installed(), first, last, CHUNK_LIMIT_SECONDS)

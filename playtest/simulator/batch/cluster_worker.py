@@ -23,6 +23,12 @@ def installed() -> str:
     return f"Python {sys.version_info.major}.{sys.version_info.minor}, playtest {code_version()}"
 
 
+def threads_at_work(dask_scheduler: Any) -> tuple[int, bool]:
+    """On the scheduler: how many can take work, and whether any worker has been paused, as Dask does to save memory."""
+    running = dask_scheduler.running
+    return sum(worker.nthreads for worker in running), len(running) < len(dask_scheduler.workers)
+
+
 @functools.lru_cache(maxsize=16)
 def _unpacked(packed: bytes, expected: str) -> Task:
     if expected != installed():

@@ -2,52 +2,62 @@
 
 import contextlib
 import logging
-import os
-import subprocess
-import sys
+import multiprocessing
+from concurrent.futures import wait
+from typing import Any
 
 from playtest.simulator.errors import PlaytestError
-from playtest.simulator.files.processes import start_python
+from playtest.simulator.files.processes import Helper
+from playtest.simulator.jit.interrupts import awaited
 
 _CLOSE_SECONDS = 10
+_running = contextlib.ExitStack()
+"""In the helper, the cluster."""
 
 
 class LocalCluster:
-    """It lasts until its standard input closes, so it ends with this process even after a kill."""
+    """Dask runs whatever it is sent, so the cluster listens only to those who hold the keys that are made for it."""
 
     def __init__(self, workers: int) -> None:
-        self._host = start_python(serve, workers, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+        import distributed
+
+        self.security = distributed.Security.temporary()
+        self._host = Helper(may_print=True)
+        self._starting = self._host.submit(_start, workers, self.security)
 
     def address(self) -> str:
         """Waits until the workers are up."""
-        assert self._host.stdout
-        if line := self._host.stdout.readline():
-            return line.decode().strip()
-        raise PlaytestError("The local cluster did not start: repeat the command without --cluster.")
+        try:
+            return awaited(self._starting)
+        except Exception:  # Dask may fail in any way
+            raise PlaytestError("The local cluster did not start: repeat the command without --cluster.") from None
 
     def close(self) -> None:
-        assert self._host.stdin
-        self._host.stdin.close()
-        with contextlib.suppress(subprocess.TimeoutExpired):
-            self._host.wait(_CLOSE_SECONDS)
-        self._host.kill()  # the workers go when their parent does
-        self._host.wait()
+        with contextlib.suppress(RuntimeError):  # it has died already
+            if self._starting.done():
+                wait([self._host.submit(_stop)], _CLOSE_SECONDS)
+        self._host.close()
 
 
-def serve(workers: int) -> None:
+def _start(workers: int, security: Any) -> str:
+    import dask.config
     import distributed
 
-    parent = os.dup(1)
-    os.dup2(2, 1)  # what a bot prints must not fill the pipe
     logging.disable()
-    with distributed.LocalCluster(
+    multiprocessing.set_start_method("spawn", force=True)  # the workers know nothing of the helper's own
+    # Its web pages ask for no key, so there are none.
+    dask.config.set({"distributed.scheduler.http.routes": [], "distributed.worker.http.routes": []})
+    cluster = distributed.LocalCluster(
         n_workers=workers,
         threads_per_worker=1,
         host="127.0.0.1",
+        security=security,
         dashboard_address=None,
         scheduler_kwargs={"dashboard": False, "dashboard_address": "127.0.0.1:0"},
         silence_logs=logging.CRITICAL,
-    ) as cluster:
-        with contextlib.suppress(OSError):  # the parent may have gone already
-            os.write(parent, f"{cluster.scheduler_address}\n".encode())
-        sys.stdin.read()
+    )
+    return str(_running.enter_context(cluster).scheduler_address)
+
+
+def _stop() -> None:
+    _running.close()

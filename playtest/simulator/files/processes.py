@@ -1,19 +1,65 @@
-"""Starting a second Python that sees the same playtest."""
+"""A second Python that works for this one, and never outlives it."""
 
+import contextlib
 import os
-import subprocess
-import sys
-from collections.abc import Callable
-from typing import Any
+import signal
+import threading
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future
+from typing import Any, TypeVar
+
+Result = TypeVar("Result")
 
 
-def start_python(function: Callable[..., None], *numbers: int, **streams: Any) -> subprocess.Popen[bytes]:
-    """Call a module's function in it. A terminal's Ctrl-C does not reach it, so the caller must end it."""
-    code = f"from {function.__module__} import {function.__name__}; {function.__name__}(*{numbers})"
-    return subprocess.Popen(
-        [sys.executable, "-P", "-c", code],
-        env={**os.environ, "PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path))},
-        start_new_session=True,
-        creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
-        **streams,
-    )
+def _serve(parent: int, may_print: bool) -> None:
+    """The first thing that the helper does."""
+    import psutil
+
+    def end_with_the_parent() -> None:
+        with contextlib.suppress(psutil.Error):
+            psutil.Process(parent).wait()
+        os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    if not may_print:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), 2)
+    os.dup2(2, 1)  # standard output is for the result alone
+    threading.Thread(target=end_with_the_parent, daemon=True).start()
+
+
+@contextlib.contextmanager
+def _deaf_to_ctrl_c() -> Iterator[None]:
+    """A process that is started meanwhile stays so, even before it can say so itself."""
+    if not hasattr(signal, "pthread_sigmask"):
+        yield
+        return
+    earlier = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, earlier)
+
+
+class Helper:
+    """It starts with its first piece of work, and does them in order. Ctrl-C passes it by, so it must be closed."""
+
+    def __init__(self, *, may_print: bool = False) -> None:
+        self._may_print = may_print
+        self._executor: Any = None
+
+    def submit(self, function: Callable[..., Result], *arguments: object) -> Future[Result]:
+        import loky  # which, unlike multiprocessing, does not run the user's own script again
+
+        with _deaf_to_ctrl_c():
+            if not self._executor:
+                # With a safe path, a designer's random.py in this folder cannot hide Python's own.
+                settings = {"initargs": (os.getpid(), self._may_print), "env": {"PYTHONSAFEPATH": "1"}}
+                self._executor = loky.ProcessPoolExecutor(1, initializer=_serve, **settings)
+            future: Future[Result] = self._executor.submit(function, *arguments)
+        return future
+
+    def close(self) -> None:
+        """At once, with whatever it has started."""
+        if self._executor:
+            self._executor.shutdown(kill_workers=True)
+        self._executor = None

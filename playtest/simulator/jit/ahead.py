@@ -2,13 +2,9 @@
 
 import contextlib
 import gc
-import pickle
-import subprocess
-import sys
-import tempfile
 from collections.abc import Callable, Iterable, Iterator
 
-from playtest.simulator.files.processes import start_python
+from playtest.simulator.files.processes import Helper
 from playtest.simulator.jit import cache
 from playtest.simulator.jit.entry import Entry, interpreted
 
@@ -20,21 +16,16 @@ Wanted = Callable[[], Entry]
 def compiling_ahead(wanted: Iterable[Wanted]) -> Iterator[None]:
     """While the block runs, compile those that are not stored yet, in order."""
     missing = [] if interpreted() else [make for make in wanted if not cache.has(make().symbol)]
-    with contextlib.ExitStack() as stack:
+    with contextlib.closing(Helper()) as helper:
         if missing:
-            with contextlib.suppress(OSError), tempfile.TemporaryFile() as orders:  # else they compile when needed
-                pickle.dump(missing, orders)
-                orders.seek(0)
-                helper = start_python(compile_all, stdin=orders, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL)
-                stack.enter_context(helper)
-                stack.callback(helper.kill)
+            with contextlib.suppress(OSError, NotImplementedError):  # they then compile when they are needed
+                helper.submit(_compile_all, missing)
         yield
 
 
-def compile_all() -> None:
+def _compile_all(wanted: Iterable[Wanted]) -> None:
     gc.set_threshold(50_000)  # compiling makes many objects, and collecting them often costs seconds
-    for make in pickle.load(sys.stdin.buffer):
-        print(flush=True)  # fails, and so ends this process, if the first one has been killed
+    for make in wanted:
         entry = make()
         if not cache.has(entry.symbol) and not cache.is_being_made(entry.symbol):
             _ = entry.address
