@@ -4,6 +4,7 @@ import contextlib
 import functools
 import os
 import secrets
+import stat
 import time
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
@@ -12,6 +13,8 @@ from playtest.simulator.errors import PlaytestError
 
 DRAFT_PREFIX = ".playtest-draft-"
 _PAUSES = (0, 0.01, 0.05, 0.2, 0.5)
+_ANYONES, _OWNERS = 0o666, 0o600
+_modes_of_removed: dict[Path, int] = {}
 
 
 class FileInUse(PlaytestError, OSError):
@@ -35,22 +38,38 @@ def refuse_if_in_use(paths: Iterable[Path]) -> None:
 
 
 def remove(paths: Iterable[Path]) -> None:
-    """All of them, or none if one is in use."""
+    """All of them, or none if one is in use. A file that this process then writes in one's place gets its mode."""
     paths = list(paths)
     refuse_if_in_use(paths)
     for path in paths:
+        if not path.is_symlink() and (mode := _mode_of(path.resolve())) is not None:
+            _modes_of_removed[path.resolve()] = mode
         _change(path, functools.partial(path.unlink, missing_ok=True))
+
+
+def _mode_of(path: Path) -> int | None:
+    return stat.S_IMODE(path.stat().st_mode) if path.exists() else _modes_of_removed.get(path)
 
 
 @contextlib.contextmanager
 def replacing(path: Path, workspace: Path | None = None) -> Iterator[Path]:
-    """Yield a draft to write; it takes the place of `path` once the block ends without an error."""
-    draft = (workspace or path.parent) / f"{DRAFT_PREFIX}{secrets.token_hex(6)}{path.suffix}"
+    """Yield a draft to write; it takes the place of `path` once the block ends without an error.
+
+    If that is a link, the link stays and its target is replaced. The new file is as private as the old one.
+    """
+    target = Path(os.path.realpath(path))
+    folder = workspace if workspace and not path.is_symlink() else target.parent  # a link may lead to another disk
+    draft = folder / f"{DRAFT_PREFIX}{secrets.token_hex(6)}{path.suffix}"
     try:
+        mode = _mode_of(target)
+        draft.touch(_ANYONES if mode is None else _OWNERS)
         yield draft
         with draft.open("r+b") as written:
             os.fsync(written.fileno())
-        _change(path, lambda: draft.replace(path))
+        if mode is not None:
+            with contextlib.suppress(PermissionError):  # as on a memory stick, which has no modes
+                draft.chmod(mode | stat.S_IWUSR if os.name == "nt" else mode)
+        _change(path, lambda: draft.replace(target))
     except OSError as error:
         if error.errno:  # name the user's file, since the draft will be gone
             raise OSError(error.errno, os.strerror(error.errno), str(path)) from None
