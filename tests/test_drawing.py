@@ -1,8 +1,8 @@
 """Charts and pages that hold any deck: many cards, long names and other scripts."""
 
 import io
+import os
 import re
-import sys
 import warnings
 from concurrent.futures import wait
 from pathlib import Path
@@ -17,9 +17,10 @@ from support import PIG, invoke
 from playtest.reports.findings.sections import Chart, Finding, Score, Section
 from playtest.reports.output.charts import draw, in_pages, themed
 from playtest.reports.output.folder import read_manifest
+from playtest.reports.output.manifest import restored
 from playtest.reports.output.painter import Painter
 from playtest.reports.output.rendering import render
-from playtest.reports.output.result import Part, Result, restored
+from playtest.reports.output.result import Part, Result
 from playtest.simulator.errors import PlaytestWarning
 from playtest.simulator.model.rule_files import load_rules
 
@@ -69,6 +70,7 @@ def install_font(letter, monkeypatch):
     monkeypatch.setattr(font_manager.fontManager, "ttflist", list(font_manager.fontManager.ttflist))
 
 
+@pytest.mark.oldest
 def test_a_full_deck_is_charted_over_several_pages_with_none_left_blank():
     *pages, _ = rendered(MANY)[0]
     shown = [re.findall(r"(Card \d+) \(3\)", page.extract_text()) for page in pages]
@@ -136,15 +138,16 @@ def test_a_scorecard_with_a_fault_and_no_fix_does_not_say_that_all_is_well(tone,
 
 
 @pytest.mark.parametrize("fate", ["lives", "dies"])
+@pytest.mark.oldest
 def test_a_chart_from_the_second_process_is_the_one_that_this_one_draws(fate, monkeypatch):
     invoke("study", PIG, "first-player", "-n", 200, "--seed", 1, "--out", "out")
     result = restored(Path("out"), read_manifest(Path("out")))
     (stem, section), *_ = result.charted.items()
     if fate == "lives":
         monkeypatch.setattr("playtest.reports.output.pictures.pictures_of", None)
-    else:
-        monkeypatch.setattr("playtest.reports.output.painter.serve", sys.exit)
     with Painter() as painter:
+        if fate == "dies":
+            painter._helper.submit(os._exit, 1)
         painter.begin(result)
         wait(painter._ordered.values())
         assert painter.painting(stem, section, True)[0] == Path("out", f"{stem}.png").read_bytes()

@@ -1,9 +1,12 @@
 """Where results go: awkward names, files that are already there, and files that a viewer has open."""
 
+import base64
 import contextlib
 import errno
+import html
 import json
 import os
+import re
 import shutil
 import subprocess
 from pathlib import Path
@@ -11,9 +14,9 @@ from pathlib import Path
 import click
 import pandas as pd
 import pytest
+from pypdf import PdfReader
 from support import COMMAND, PIG, ROOT, document, invoke, process
 
-from playtest.cli.values import windows_objection
 from playtest.reports.commands import run
 from playtest.reports.commands.arguments import Asked
 from playtest.reports.commands.plans import GamePlan, Step, command_plan
@@ -22,6 +25,7 @@ from playtest.reports.findings.sections import Finding, Section
 from playtest.simulator.batch import threads
 from playtest.simulator.errors import InputError, PlaytestError, PlaytestWarning
 from playtest.simulator.files.atomic import FileInUse
+from playtest.simulator.files.names import windows_objection
 from playtest.simulator.model.registry import find_game
 
 RUN = ["run", PIG, "-n", 50]
@@ -61,6 +65,7 @@ def contents(folder="."):
 @pytest.mark.parametrize(
     ("words", "out"), [(RUN, "g.csv"), (RUN, "g.parquet"), (RUN, "folder"), (STUDY, "one.pdf"), (STUDY, "one.csv")]
 )
+@pytest.mark.oldest
 def test_a_finished_command_shows_its_result_again(words, out, no_more_games):
     first, files = document(*words, "--out", out), contents()
     no_more_games()
@@ -112,6 +117,7 @@ def test_a_file_that_appears_during_a_run_is_kept_and_so_are_the_games(monkeypat
     assert len(pd.read_csv("g.csv")) == 50
 
 
+@pytest.mark.oldest
 def test_the_rows_are_a_plain_table_with_the_same_line_ends_everywhere():
     invoke(*RUN, "--out", "g.csv")
     lines = Path("g.csv").read_bytes().split(b"\n")
@@ -199,6 +205,7 @@ def test_a_name_that_looks_like_a_url_is_a_folder():
 
 
 @pytest.mark.parametrize("name", ["v1:2", "what?.csv", "a/b|c/d", "nul", "out/Con.csv", "end."])
+@pytest.mark.oldest
 def test_names_that_windows_forbids(name):
     assert windows_objection(name)
     if os.name == "nt":
@@ -207,6 +214,7 @@ def test_names_that_windows_forbids(name):
 
 
 @pytest.mark.parametrize("name", [r"C:\games\v1.2", r"\\server\share\g.csv", "../out", ".", "console", "~old.csv"])
+@pytest.mark.oldest
 def test_names_that_windows_allows(name):
     assert windows_objection(name) is None
 
@@ -269,3 +277,58 @@ def test_a_name_outside_ascii_works_in_the_c_locale():
 def test_a_name_in_no_known_encoding_gets_one_sentence():
     done = process(*RUN, "--out", os.fsdecode(b"r\xe9.csv"), PYTHONUTF8="1")
     assert (done.returncode, len(done.stderr.splitlines()), os.listdir()) == (2, 1, [])
+
+
+@posix_only
+def test_overwriting_a_link_replaces_its_target_and_a_private_file_stays_private():
+    Path("shared").mkdir()
+    Path("shared/rows.csv").write_text("old")
+    Path("shared/rows.csv").chmod(0o600)
+    Path("link.csv").symlink_to("shared/rows.csv")
+    invoke(*RUN, "--out", "link.csv", "--overwrite")
+    assert Path("link.csv").is_symlink()
+    assert (len(pd.read_csv("shared/rows.csv")), Path("shared/rows.csv").stat().st_mode & 0o777) == (50, 0o600)
+    invoke(*RUN, "--out", "folder")
+    Path("folder/games.parquet").chmod(0o600)
+    invoke(*RUN, "--out", "folder", "--overwrite")
+    assert Path("folder/games.parquet").stat().st_mode & 0o777 == 0o600
+
+
+@pytest.mark.oldest
+def test_pages_name_no_folder_and_hold_no_control_character_but_do_hold_the_remarks():
+    folder = Path("secret client").resolve()
+    folder.mkdir()
+    (folder / "bots.py").write_text("import random\ndef play(view, choices, bot): return random.randrange(2)")
+    (folder / "pig.py").write_text(Path(PIG).read_text("utf-8").replace('title="Pig"', 'title="Pig\\x1b[31m"'), "utf-8")
+    with pytest.warns(PlaytestWarning, match="will not repeat"):
+        invoke("study", folder / "pig.py", "first-player", "-s", folder / "bots.py", "-n", 50, "--out", "out")
+    page, pdf = Path("out/report.html").read_text("utf-8"), PdfReader("out/report.pdf")
+    drawn = "".join(base64.b64decode(each).decode() for each in re.findall(r"svg\+xml;base64,([^\"]+)", page))
+    for text in (page + drawn, " ".join(each.extract_text() for each in pdf.pages)):
+        assert "bots.py, line 2: games will not repeat" in text
+        assert "Pig?[31m" in text
+        assert "secret" not in text and "\x1b" not in text
+
+
+def test_a_remark_about_a_sheet_is_in_the_report():
+    Path("deck.csv").write_text("name,cost,type,points,Qty\nKiosk,3,discard,1,30\n")
+    with pytest.warns(PlaytestWarning, match="'Qty' as copies"):
+        invoke("study", "tokyo", "pace", "--deck", "deck.csv", "-p", 2, "-s", "balanced", "-n", 50, "--out", "out")
+    assert "deck.csv: reading 'Qty' as copies" in html.unescape(Path("out/report.html").read_text("utf-8"))
+
+
+def test_charts_are_the_same_from_a_notebooks_shell_and_under_a_dark_theme():
+    Path("matplotlibrc").write_text("savefig.facecolor: black\nfigure.facecolor: black\nlines.linewidth: 9\n")
+    done = process(*STUDY, "--seed", 1, "--out", "dark", MPLBACKEND="module://matplotlib_inline.backend_inline")
+    assert done.returncode == 0, done.stderr
+    Path("matplotlibrc").unlink()
+    invoke(*STUDY, "--seed", 1, "--out", "usual")
+    assert Path("dark/pig-first-player.png").read_bytes() == Path("usual/pig-first-player.png").read_bytes()
+
+
+@pytest.mark.parametrize("name", ["~old.csv", "[ab].csv", "%HOME%.csv"])
+def test_an_argument_is_taken_as_typed(name):
+    """On Windows, click would expand each of these."""
+    Path("a.csv").touch()
+    assert process(*RUN, "--out", name).returncode == 0
+    assert len(pd.read_csv(Path(name).resolve())) == 50

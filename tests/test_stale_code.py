@@ -3,6 +3,7 @@
 import pickle
 import sys
 from pathlib import Path
+from unittest.mock import Mock
 
 import numpy as np
 import pytest
@@ -10,6 +11,7 @@ from support import PIG, document, job_for, process, rows_of
 
 from playtest.simulator.batch.frames import keep_rows
 from playtest.simulator.batch.task import Task
+from playtest.simulator.errors import InputError
 from playtest.simulator.jit import Entry, cache, entry
 from playtest.simulator.jit.machine_code import MachineCode
 from playtest.simulator.model.registry import find_game, game_sources
@@ -153,3 +155,31 @@ def test_a_task_takes_the_users_modules_to_a_worker_as_they_stand(monkeypatch):
     packed = Task((job_for(PIG, module.bot),), keep_rows).packed()
     del sys.modules["own_bots"]  # a worker would import the file afresh
     assert rows_of(pickle.loads(packed).jobs[0], 50).tolist() == holding_at(5)
+
+
+READS_LATE = "def play(view, choices, bot):\n    return int(view.stake >= int(open('limit.txt').read()))\n"
+
+
+@pytest.mark.filterwarnings("ignore:.*runs as Python", "ignore:.*begins again")
+@pytest.mark.parametrize("out", ["out", "out.csv"])
+def test_no_earlier_games_are_kept_for_a_bot_that_opens_its_data_as_it_plays(out, monkeypatch):
+    Path("late.py").write_text(READS_LATE)
+    words = ["run", PIG, "-s", "late.py", "-n", 60, "--seed", 1]
+    Path("limit.txt").write_text("5")
+    with monkeypatch.context() as patch, pytest.raises(OSError, match="full"):
+        patch.setattr("playtest.reports.commands.run._join_parts", Mock(side_effect=OSError("full")))
+        document(*words, "--out", out)
+    Path("limit.txt").write_text("25")
+    assert document(*words, "--out", out)["length"] == document(*words)["length"]
+    with pytest.raises(InputError, match="--overwrite"):
+        document(*words, "--out", out)
+
+
+@pytest.mark.parametrize(
+    ("body", "may_read"),
+    [("np.load('a.npy')[0]", True), ("len(DATA.read_text())", True), ("np.argmax(TABLE) + math.floor(0.5)", False)],
+)
+def test_which_bots_may_read_a_file(body, may_read):
+    top = "import math, pathlib, numpy as np\nDATA, TABLE = pathlib.Path('a'), np.zeros(2)\n"
+    Path("bot.py").write_text(f"{top}def play(view, choices, bot): return {body}")
+    assert job_for(PIG, "bot.py").players[0].behaviours[0].reach.may_read_files == may_read

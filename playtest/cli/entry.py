@@ -57,13 +57,14 @@ def _insist_on_readable_arguments() -> None:
 
 def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the cores are for games
+    os.environ["MPLBACKEND"] = "agg"  # Jupyter names one that only its own Python has, and no chart is shown anyway
     gc.set_threshold(50_000)  # importing and compiling make many objects, and collecting them often costs seconds
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     _insist_on_readable_arguments()
     _show_each_warning_once()
     try:
-        status = playtest(prog_name="playtest", standalone_mode=False)
+        status = playtest(prog_name="playtest", standalone_mode=False, windows_expand_args=False)
         sys.stdout.flush()
     except (click.Abort, KeyboardInterrupt):
         _leave(INTERRUPTED)

@@ -113,7 +113,7 @@ def announce_compiling() -> None:
 
     def announce() -> None:
         Entry.before_compiling = lambda: None
-        warn("Compiling the rules and bots. This can take a minute or two, and happens once.")
+        warn("Compiling the rules and bots. This happens once.")
 
     Entry.before_compiling = announce
 

@@ -22,7 +22,7 @@ from playtest.simulator.engine.job import Job, digest
 from playtest.simulator.engine.player import Player
 from playtest.simulator.errors import InputError
 from playtest.simulator.model.provenance import code_version
-from playtest.simulator.model.registry import game_sources
+from playtest.simulator.model.registry import game_may_read_files, game_remarks, game_sources
 from playtest.simulator.model.rules import Rules
 
 OnProgress = Callable[[float, str], None]
@@ -42,6 +42,8 @@ class GamePlan:
     notes: Sequence[str] = ()
     changed: Rules | None = None
     """What a comparison sets against the request's rules."""
+    remarks: Sequence[str] = ()
+    """On a file that only this command reads."""
 
 
 def run_identity(name: str, requests: Sequence[Request], details: Any) -> str:
@@ -59,6 +61,13 @@ def run_identity(name: str, requests: Sequence[Request], details: Any) -> str:
     return digest([name, asked, details, code_version()])[:32]
 
 
+def may_read_files(requests: Sequence[Request], others: Sequence[Player] = ()) -> bool:
+    """If so, a file may have changed that the run's identity knows nothing of, so its earlier games cannot be kept."""
+    players = [*others, *(player for request in requests for player in request.strategies)]
+    bots = any(behaviour.reach.may_read_files for player in players for behaviour in player.behaviours)
+    return bots or any(game_may_read_files(request.game) for request in requests)
+
+
 @dataclass(frozen=True)
 class Plan:
     name: str
@@ -68,6 +77,12 @@ class Plan:
     """Whatever else decides the result."""
     is_a_report: bool = False
     """Then it needs nearly all the code of its games, and its answers are shown as they come."""
+    candidates: tuple[Player, ...] = ()
+    """Any strategies that it plays beyond those of its requests."""
+
+    @property
+    def may_read_files(self) -> bool:
+        return may_read_files([each.request for each in self.games], self.candidates)
 
     @property
     def identity(self) -> str:
@@ -157,6 +172,14 @@ def _changes(plan: GamePlan) -> str:
     return f"Before: {own or 'the default rules'}.\nAfter: {after or 'the same'}."
 
 
+def _remarks(plan: GamePlan) -> list[str]:
+    """What the terminal was warned of as the user's files were read."""
+    rules, functions = plan.request.rules, [each for player in plan.request.strategies for each in player.behaviours]
+    remarks = [*game_remarks(rules.game), *rules.remarks, *(plan.changed.remarks if plan.changed else ())]
+    remarks += [text for function in functions for text in function.reach.remarks(function.origin)]
+    return list(dict.fromkeys([*remarks, *plan.remarks]))
+
+
 def facts_of(plan: GamePlan, players: Mapping[str, Player], games: int, notes: Sequence[str]) -> dict[str, Any]:
     """For the report's last page, given what was played."""
     rules, roster = plan.request.rules, plan.request.bots.roster
@@ -170,6 +193,7 @@ def facts_of(plan: GamePlan, players: Mapping[str, Player], games: int, notes: S
         "strategies": [_about(player, plan.request.bots) for player in listed.values()],
         "games": games,
         "notes": [*plan.notes, *notes],
+        "remarks": _remarks(plan),
         "credit": rules.game.credit,
     }
 
@@ -185,7 +209,7 @@ def carry_out(plan: Plan, seed: int, runner: Runner, on_progress: OnProgress, co
     result = empty_result(plan.title, plan.games, seed, command)
     yield result
     for game, part in zip(plan.games, result.parts, strict=True):
-        request, bench = dataclasses.replace(game.request, seed=seed), Bench(runner)
+        request, bench = game.request.ready_to_play(seed), Bench(runner)
         for step in game.steps:
             bench.start_step(_portion(on_progress, f"{part.title}: {step.label}", done / total, step.seconds / total))
             for section in step.answer(request, request.size(step.seconds), bench.play):

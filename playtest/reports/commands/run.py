@@ -11,15 +11,15 @@ from typing import Any
 
 import numpy as np
 
-from playtest.reports.commands.plans import GamePlan, empty_result, facts_of, run_identity
+from playtest.reports.commands.plans import GamePlan, empty_result, facts_of, may_read_files, run_identity
 from playtest.reports.commands.run_summary import LineUp, line_up_job, play_line_up, summarise
 from playtest.reports.commands.saved_results import Invocation, keep_networks, working_in
 from playtest.reports.measure.bench import Bench
 from playtest.reports.measure.request import Request
 from playtest.reports.output.destination import named_file, refuse_to_replace
 from playtest.reports.output.folder import FORMAT, PART_PREFIX, Folder, open_folder
+from playtest.reports.output.manifest import stored
 from playtest.reports.output.receipts import find_receipt, keep_receipt
-from playtest.reports.output.result import stored
 from playtest.reports.output.terminal import progress_bar
 from playtest.reports.statistics.sample import Sample
 from playtest.simulator.batch.frames import rows_frame
@@ -105,6 +105,7 @@ def _join_parts(folder: Path, target: Path, about: dict[str, Any]) -> None:
 def _play(folder: Folder, request: Request, invocation: Invocation, keep_rows: bool) -> dict[str, Any]:
     """The manifest of the finished run."""
     with working_in(folder, invocation) as (seed, runner), progress_bar() as on_progress:
+        request = request.ready_to_play(seed)
         job, bench, title = line_up_job(request, seed), Bench(runner), f"{request.game.title}: run"
         plan = GamePlan(dataclasses.replace(request, strategies=job.players), ())
         result = empty_result(title, [plan], seed, f"{invocation.command} --seed {seed}")
@@ -131,13 +132,13 @@ def run_line_up(request: Request, invocation: Invocation) -> dict[str, Any]:
     target = one_file or (invocation.out and invocation.out / ROWS_FILE)
     files = [str(target)] if target else []
     name = f"{request.game.name}-run"
-    identity = run_identity(name, [request], bool(target))
+    identity, reads_files = run_identity(name, [request], bool(target)), may_read_files([request])
     if one_file and not invocation.overwrite:
-        if summary := find_receipt(one_file, identity, invocation.seed):
+        if not reads_files and (summary := find_receipt(one_file, identity, invocation.seed)):
             return {**summary, "files": files}
         refuse_to_replace(one_file, overwrite=False)
     work = one_file.with_name(f"{one_file.name}.partial") if one_file else invocation.out
-    with open_folder(work, name, identity, invocation.seed, [ROWS_FILE], invocation.overwrite) as folder:
+    with open_folder(work, name, identity, invocation.seed, [ROWS_FILE], invocation.overwrite, reads_files) as folder:
         manifest = folder.earlier or {}
         if manifest.get("status") != "complete" or (target and not target.exists()):
             manifest = _play(folder, request, invocation, keep_rows=bool(target))

@@ -12,9 +12,11 @@ from playtest.reports.commands.plans import Plan, carry_out
 from playtest.reports.findings.shell import command_line
 from playtest.reports.output.destination import named_file, refuse_to_replace
 from playtest.reports.output.folder import DEFAULT_PARENT, MANIFEST, PROGRESS, Folder, open_folder, read_manifest
+from playtest.reports.output.manifest import lacks_attachments, restored, stored, write_table
+from playtest.reports.output.outward import for_others
 from playtest.reports.output.painter import Painter
 from playtest.reports.output.receipts import find_receipt, keep_receipt
-from playtest.reports.output.result import HTML, PDF, Result, restored, scorecard_name, stored, table_csv, write_table
+from playtest.reports.output.result import HTML, PDF, Result, scorecard_name, table_csv
 from playtest.reports.output.terminal import progress_bar, warn
 from playtest.simulator.batch.checkpoint import Checkpoint
 from playtest.simulator.batch.runner import Runner
@@ -97,7 +99,7 @@ def _write_files(result: Result, folder: Path, painter: Painter | None = None, *
                 save(name, base64.b64decode(text))
             if section.rows:
                 save(f"{part.stem(section)}.csv", table_csv(section.rows).encode())
-    render(result, save, painter)
+    render(for_others(result), save, painter)
     return sorted(written, key=lambda path: (path.name != PDF, path.name != HTML))
 
 
@@ -132,7 +134,7 @@ def _play(plan: Plan, folder: Folder, invocation: Invocation, painter: Painter) 
                         saved.add(part.stem(section))
             folder.save(stored(result))
             if has_helpers:
-                painter.begin(result)
+                painter.begin(for_others(result))
             if plan.is_a_report:
                 invocation.on_answers(result, on_progress.hidden())
     return result
@@ -164,7 +166,8 @@ def _write_copies(copies: Mapping[Path, bytes], overwrite: bool) -> None:
 
 def _folder_behind(file: Path, plan: Plan, invocation: Invocation) -> Path | None:
     """The folder from which this same run copied the file. Any other file that is in the way is refused."""
-    receipt = None if invocation.overwrite else find_receipt(file, plan.identity, invocation.seed)
+    is_played_again = invocation.overwrite or plan.may_read_files
+    receipt = None if is_played_again else find_receipt(file, plan.identity, invocation.seed)
     if receipt and Path(receipt["folder"], MANIFEST).exists():
         folder = Folder(Path(receipt["folder"]), plan.identity)
         if folder.same_run(read_manifest(folder.path), receipt["seed"]):
@@ -180,6 +183,14 @@ def folder_of_files(out: Path | None) -> Path:
     return one_file.parent if one_file else out or DEFAULT_PARENT / "results"
 
 
+def _finished_result(folder: Folder) -> Result | None:
+    """Unless it has lost a file that only playing again can bring back."""
+    manifest = folder.earlier or {}
+    if manifest.get("status") != "complete" or lacks_attachments(folder.path, manifest):
+        return None
+    return restored(folder.path, manifest)
+
+
 def run_and_save(plan: Plan, invocation: Invocation, extra_files: Sequence[str] = ()) -> tuple[Result, list[Path]]:
     """`--out` may name a folder, or one file: the first of its kind, copied from a folder under playtest-out."""
     one_file = named_file(invocation.out, list(dict.fromkeys((*_SINGLE_FILES, *(Path(n).suffix for n in extra_files)))))
@@ -190,10 +201,11 @@ def run_and_save(plan: Plan, invocation: Invocation, extra_files: Sequence[str] 
         *extra_files,
         *(f"{each.request.game.name}-*.{kind}" for each in plan.games for kind in ("png", "csv", "parquet")),
     ]
-    with open_folder(out, plan.name, plan.identity, invocation.seed, patterns, invocation.overwrite) as folder:
-        finished = folder.earlier if folder.earlier and folder.earlier.get("status") == "complete" else None
+    seed, overwrite = invocation.seed, invocation.overwrite
+    with open_folder(out, plan.name, plan.identity, seed, patterns, overwrite, plan.may_read_files) as folder:
+        finished = _finished_result(folder)
         with Painter() as painter:
-            result = restored(folder.path, finished) if finished else _play(plan, folder, invocation, painter)
+            result = finished or _play(plan, folder, invocation, painter)
             files = _write_files(result, folder.path, painter, keep=bool(finished))
         files += [*(folder.path / name for name in folder.owned if name.endswith(".parquet")), folder.path / MANIFEST]
         source = next((file for file in files if one_file and file.suffix == one_file.suffix.lower()), None)
@@ -229,7 +241,7 @@ def rebuild(source: Path, invocation: Invocation) -> tuple[Result, list[Path]]:
     home, pdf, run = out.resolve() == source.resolve(), one_file or out / PDF, digest([manifest, code_version()])
     if home:
         drawn = [name for name in manifest.get("files", ()) if Path(str(name)).suffix in (".pdf", ".html", ".png")]
-        kept = [path for path in copies if path.exists() and path.name not in drawn]
+        kept = [path for path in copies if path.is_symlink() or (path.exists() and path.name not in drawn)]
     else:  # a PDF holds the time of its making, so only a receipt shows that it is this one
         kept = [pdf] if find_receipt(pdf, run, None) else []
     wanted = {path: content for path, content in copies.items() if invocation.overwrite or path not in kept}

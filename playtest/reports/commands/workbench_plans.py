@@ -1,5 +1,6 @@
 """The plan behind each workbench command. The command line and the Python API share these."""
 
+import dataclasses
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -10,7 +11,7 @@ from playtest.reports.playing.logs import read_log
 from playtest.reports.studies.catalogue import Answer, studies_of
 from playtest.reports.workbench import balance, calibrate, check, compare, sweep, tournament, tune
 from playtest.reports.workbench.variations import Vary, grid
-from playtest.simulator.errors import InputError
+from playtest.simulator.errors import InputError, collecting_remarks
 from playtest.simulator.model.rules import Rules
 
 
@@ -55,8 +56,10 @@ def balance_plan(request: Request, vary: Vary) -> Plan:
 def calibrate_plan(request: Request, path: Path) -> Plan:
     is_solo = request.game.is_a_contest and not request.game.teams
     _refuse_unless(is_solo, request, "calibrate", "set your own results beside the report's")
-    log = read_log(path, request.rules, request.players)
-    return _plan("calibrate", request, partial(calibrate.calibrate, log=log), calibrate.SECONDS, log)
+    with collecting_remarks() as remarks:
+        log = read_log(path, request.rules, request.players)
+    step = step_of(request, "calibrate", partial(calibrate.calibrate, log=log), calibrate.SECONDS)
+    return command_plan(GamePlan(request, (step,), remarks=remarks), log)
 
 
 def check_plan(request: Request) -> Plan:
@@ -68,7 +71,8 @@ def check_plan(request: Request) -> Plan:
 def tune_plan(request: Request, tuning: tune.Tuning) -> Plan:
     _refuse_unless(not request.game.payout_unit, request, "tune", "compare weights with run")
     details = [tuning.recipe.player().identity(), list(tuning.vary.items()), tuning.only, tuning.generations]
-    return _plan("tune", request, partial(tune.tune, tuning=tuning), tune.SECONDS, details)
+    plan = _plan("tune", request, partial(tune.tune, tuning=tuning), tune.SECONDS, details)
+    return dataclasses.replace(plan, candidates=(tuning.recipe.player(),))
 
 
 def reprice_plan(request: Request, out: Path | None = None) -> tuple[Plan, str]:

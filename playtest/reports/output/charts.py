@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from string import Template
 from typing import Any
 
-import matplotlib
+import matplotlib.style
 import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
@@ -51,7 +51,8 @@ def themed() -> Iterator[None]:
     level = font_log.level
     font_log.setLevel(logging.ERROR)  # it complains of each borrowed font that has no bold
     try:
-        with matplotlib.rc_context(theme.SETTINGS), warnings.catch_warnings():
+        # From matplotlib's own defaults, and not those of the user's matplotlibrc.
+        with matplotlib.style.context(["default", theme.SETTINGS]), warnings.catch_warnings():
             warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
             yield
     finally:

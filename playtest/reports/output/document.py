@@ -37,6 +37,7 @@ def _facts(part: Part) -> list[tuple[str, str]]:
         "Changes": facts["changes"] or "None: the default rules.",
         "Rules": ", ".join(text for name, text in options.items() if name not in facts["rulings"]),
         "Readings": ", ".join(options[name] for name in facts["rulings"]),
+        "About your files": "\n".join(facts.get("remarks", ())),
         "Bots": "\n".join(bots),
         "Notes": "\n".join(facts["notes"]),
         "Credit": facts["credit"] and f"{facts['credit']} This analysis is unofficial.",

@@ -3,13 +3,14 @@
 import contextlib
 import itertools
 import json
+import warnings
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
 from filelock import FileLock, Timeout
 
-from playtest.simulator.errors import InputError
+from playtest.simulator.errors import InputError, PlaytestWarning
 from playtest.simulator.files.atomic import DRAFT_PREFIX, remove, write_text
 
 FORMAT = 1
@@ -18,6 +19,7 @@ DEFAULT_PARENT = Path("playtest-out")
 PROGRESS = ".playtest-progress"
 PART_PREFIX = ".playtest-rows-"
 _LOCK = ".playtest-lock"
+_READS_FILES = "since your code may read a file as it plays, and not only at the top of its own"
 
 
 def read_manifest(folder: Path) -> dict[str, Any]:
@@ -65,11 +67,18 @@ class Folder:
         self.remove_working_files()
         remove([self.path / MANIFEST])
 
-    def claim(self, seed: int | None, patterns: Sequence[str], overwrite: bool) -> None:
+    def claim(self, seed: int | None, patterns: Sequence[str], overwrite: bool, may_read_files: bool) -> None:
         manifest = read_manifest(self.path) if (self.path / MANIFEST).exists() else None
-        if manifest and self.same_run(manifest, seed) and not (overwrite and manifest.get("status") == "complete"):
-            self.earlier, self.owned = manifest, list(manifest.get("files", []))
-            return
+        if manifest and self.same_run(manifest, seed):
+            is_complete = manifest.get("status") == "complete"
+            if not may_read_files and not (overwrite and is_complete):
+                self.earlier, self.owned = manifest, list(manifest.get("files", []))
+                return
+            if is_complete and not overwrite:
+                raise InputError(f"The result in {self.path} may be out of date, {_READS_FILES}: add --overwrite.")
+            if not is_complete:
+                warnings.warn(f"The run in {self.path} begins again, {_READS_FILES}.", PlaytestWarning, stacklevel=1)
+                overwrite = True
         clashes = [file for pattern in patterns for file in self.path.glob(pattern)]
         if (manifest or clashes) and not overwrite:
             held = "another run's results" if manifest else f"a file named {clashes[0].name}"
@@ -117,7 +126,13 @@ def _default_paths(name: str, run: str, seed: int | None) -> Iterator[tuple[Path
 
 @contextlib.contextmanager
 def open_folder(
-    out: Path | None, name: str, run: str, seed: int | None, patterns: Sequence[str], overwrite: bool
+    out: Path | None,
+    name: str,
+    run: str,
+    seed: int | None,
+    patterns: Sequence[str],
+    overwrite: bool,
+    may_read_files: bool,
 ) -> Iterator[Folder]:
     """`patterns` match the files that the run may write, which must not be the user's."""
     for path, new in [(out, False)] if out else _default_paths(name, run, seed):
@@ -133,6 +148,6 @@ def open_folder(
             if new and (path / MANIFEST).exists():  # another process got there first
                 continue
             folder = Folder(path, run)
-            folder.claim(seed, patterns, overwrite)
+            folder.claim(seed, patterns, overwrite, may_read_files)
             yield folder
             return

@@ -1,0 +1,59 @@
+"""A result as its pages and pictures show it. They are sent to others, so they name no folder of this machine."""
+
+import dataclasses
+import re
+import shlex
+from collections import Counter
+from collections.abc import Callable
+from pathlib import Path, PurePath, PurePosixPath, PureWindowsPath
+from typing import Any
+
+from playtest.reports.output.result import Result
+from playtest.simulator.files.text_files import printable
+
+
+def _absolute_paths(command: str) -> list[PurePath]:
+    """The command may have been typed on another kind of machine, whose shell quotes in another way."""
+    words = [word.strip("'\"") for word in re.findall(r"""'[^']*'|"[^"]*"|\S+""", command)]
+    try:
+        words += shlex.split(command)
+    except ValueError:
+        words += command.split()
+    paths = (kind(word) for word in words for kind in (PurePosixPath, PureWindowsPath))
+    return [path for path in dict.fromkeys(paths) if path.is_absolute() and path.parent != path.parent.parent]
+
+
+def _folders(command: str) -> dict[str, str]:
+    """What stands for each: nothing, unless that would give two files one name."""
+    paths = _absolute_paths(command)
+    namesakes, folders = Counter(path.name for path in paths), dict[str, str]()
+    for path in sorted(paths, key=lambda each: namesakes[each.name] == 1):
+        for spelling in (str(path.parent), path.parent.as_posix()):
+            folders.setdefault(spelling, f"folder{len(folders) + 1}/" if namesakes[path.name] > 1 else "")
+    if Path.home() != Path.home().parent:
+        folders.setdefault(str(Path.home()), "")
+    return folders
+
+
+def _with_texts(value: Any, change: Callable[[str], str]) -> Any:
+    if isinstance(value, str):
+        return change(value)
+    if isinstance(value, list | tuple):
+        return [_with_texts(each, change) for each in value]
+    if isinstance(value, dict):
+        return {key: _with_texts(each, change) for key, each in value.items()}
+    if dataclasses.is_dataclass(value) and not isinstance(value, type):
+        return type(value)(**_with_texts(vars(value), change))
+    return value
+
+
+def for_others(result: Result) -> Result:
+    """With files called by their names alone, and with no control characters."""
+    folders = _folders(result.command)
+    pattern = re.compile("(" + "|".join(map(re.escape, sorted(folders, key=len, reverse=True))) + r")[/\\]")
+
+    def shown(text: str) -> str:
+        return printable(pattern.sub(lambda found: folders[found[1]], text) if folders else text)
+
+    outward: Result = _with_texts(result, shown)
+    return outward
