@@ -84,7 +84,9 @@ def test_the_json_of_run():
         {"name", "win_rate", "low", "high"},
     ]
     assert (summary["games"], summary["rules"]["players"]) == (10, 2)
-    assert "Compiling" in done.stderr or done.stderr == ""
+    again = process("run", "tokyo", "-n", 10, "-s", "racer", "-s", "builder", "--json")
+    assert done.stderr in ("", "Compiling the rules and bots. This happens once.\n")
+    assert again.stderr == ""
 
 
 def test_a_position_is_played_on_and_told_as_a_player_would():

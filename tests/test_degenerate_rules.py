@@ -81,6 +81,7 @@ def words_of(command):
     DEGENERATE + [extreme_rules(game, seed) for game in ("monkey", "tokyo") for seed in (1, 2)],
     ids=lambda value: Path(value).stem if isinstance(value, str) else " ".join(value),
 )
+@pytest.mark.usefixtures("shipped_networks")
 def test_every_study_stays_within_what_is_possible(game, settings, monkeypatch):
     monkeypatch.setattr("builtins.input", lambda prompt: "quit")
     monkeypatch.setattr("playtest.reports.playing.mistakes.SECONDS", 0)
@@ -145,6 +146,7 @@ def test_words_are_quoted_for_both_of_windows_shells(word, for_cmd, for_powershe
     assert [windows_word(word, powershell=each) for each in (False, True)] == [for_cmd, for_powershell]
 
 
+@pytest.mark.usefixtures("shipped_networks")
 def test_a_function_or_a_loaded_deck_gets_no_command_that_would_play_something_else():
     def first(view, choices, bot):
         return 0

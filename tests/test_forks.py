@@ -122,6 +122,7 @@ def deal_and_look(state, answer, counter, look):
 
 
 @pytest.mark.parametrize("name", EVERY_GAME)
+@pytest.mark.usefixtures("shipped_networks")
 def test_a_fork_that_repeats_the_choice_repeats_the_game(name):
     for job in mixed_jobs(EVERY_GAME[name]):
         originals, same, other = rows_of(job, 25), [], []
@@ -141,6 +142,7 @@ def test_a_fork_that_repeats_the_choice_repeats_the_game(name):
 
 
 @pytest.mark.parametrize("name", EVERY_GAME)
+@pytest.mark.usefixtures("shipped_networks")
 def test_dealing_afresh_leaves_the_seats_view_the_same_and_changes_the_rest(name):
     for job in mixed_jobs(EVERY_GAME[name]):
         winners, views, results = rows_of(job, 15)["winner"], [], []

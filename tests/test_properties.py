@@ -122,12 +122,14 @@ def assert_plays(rules, data):
     )
 
 
+@pytest.mark.usefixtures("shipped_networks")
 @pytest.mark.parametrize("name", GAMES)
 @given(data=st.data())
 def test_any_options(name, data):
     assert_plays(load_rules(GAMES[name], **data.draw(options_of(GAMES[name]))), data)
 
 
+@pytest.mark.usefixtures("shipped_networks")
 @given(decks(), options_of(GAMES["tokyo"]), st.data())
 def test_any_deck(deck, options, data):
     Path("deck.csv").write_text(deck, "utf-8")

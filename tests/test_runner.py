@@ -42,7 +42,7 @@ def test_deals_vary_and_seeds_share_no_games():
         "run monkey",
         "study monkey first-player -p 2 -s greedy",
         "tournament monkey -s greedy -s random",
-        "sweep monkey --vary draw=1,2",
+        "sweep monkey --vary bombs=2,4",
     ],
 )
 def test_every_command_follows_its_seed(command):

@@ -33,12 +33,15 @@ def assert_stored(name, text):
     assert text == (SNAPSHOTS / name).read_text("utf-8")
 
 
-@pytest.mark.parametrize("name", PLAYTHROUGHS)
+@pytest.mark.parametrize(
+    "name", [name if "tokyo" in name else pytest.param(name, marks=pytest.mark.oldest) for name in PLAYTHROUGHS]
+)
 def test_playthrough(name):
     game, flags = PLAYTHROUGHS[name]
     assert_stored(f"{name}.txt", invoke("replay", game_argument(GAMES[game]), *flags.split(), "--seed", 1))
 
 
+@pytest.mark.oldest
 def test_a_designers_game():
     """With the hash of a batch, so that its search is held to the same games on every machine too."""
     job = job_for(loaded(EXAMPLES["harbour"]), "search:budget=8", "random", players=3)

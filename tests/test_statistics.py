@@ -129,10 +129,10 @@ def test_ratios_break_even_prices_and_quantiles_cover_the_truth():
         median = quantile(np.bincount(luck.geometric(0.02, 300)), 0.5)
         estimates = (
             (quotient(noisy(6), noisy(12)), 0.5),
-            (break_even(3, noisy(14), 6, noisy(-7)), 5),
+            (break_even(3, noisy(8), 6, noisy(-4)), 5),
             (median, reference.geom.median(0.02)),
         )
-        covered += [estimate.low <= truth <= estimate.high for estimate, truth in estimates]
+        covered += [bool(each) and each.low <= truth <= each.high for each, truth in estimates]  # none is a miss
     assert (covered >= 930).all()
 
 
@@ -170,13 +170,14 @@ def test_verdicts(low, high, expected):
 @pytest.mark.parametrize("truth", [[0.5, 0.5], [0.53, 0.47], [0.56, 0.44], [0.25] * 4, [0.28, 0.24, 0.24, 0.24]])
 def test_the_games_said_to_settle_a_verdict_usually_do(truth, games):
     luck, settled = np.random.default_rng(1), []
-    for wins in luck.multinomial(games, truth, 300).tolist():
-        if verdict(largest_gap(seat_standings(wins)), 0.02) == "undecided":
+    for wins in luck.multinomial(games, truth, 20_000).tolist():
+        if len(settled) < 300 and verdict(largest_gap(seat_standings(wins)), 0.02) == "undecided":
             needed = games_to_settle(seat_standings(wins), 0.02, len(truth))
             assert needed > games
             again = luck.multinomial(needed, truth).tolist()
             settled.append(verdict(largest_gap(seat_standings(again)), 0.02) != "undecided")
-    assert not settled or np.mean(settled) >= 0.8
+    assert len(settled) >= 20
+    assert np.mean(settled) >= 0.8
 
 
 @pytest.mark.parametrize("comparisons", [1, 10])

@@ -96,7 +96,10 @@ def test_a_card_made_far_too_cheap_tops_the_list():
 
 @pytest.mark.parametrize("price", [2, 6])
 def test_a_card_that_gives_four_energy_stops_being_too_cheap_near_four(price):
-    """The market is wide, so that a card left in it is in nobody's way."""
+    """The market is wide, so that a card left in it is in nobody's way.
+
+    At a price of 4 it is worth nothing. It stops being too cheap a little sooner, so the tolerance is small.
+    """
     Path("deck.csv").write_text(
         f"name,cost,type,copies,points,energy\nPoint,1,discard,60,1,0\nBank,{price},discard,3,0,4\n"
     )
@@ -106,9 +109,10 @@ def test_a_card_that_gives_four_energy_stops_being_too_cheap_near_four(price):
         "settings": {"start_energy": 6, "market_size": 8},
         "games": 40_000,
         "seed": 1,
+        "tolerance": 0.5,
     }
     (row,) = reports.study("tokyo", "cards", deck="deck.csv", cards=["bank"], **asked).to_dict("records")
-    assert row["break_even"] == pytest.approx(4, abs=0.7)
+    assert row["break_even"] == pytest.approx(4, abs=0.3)
     assert (
         min(price, row["second_cost"])
         <= row["break_even_low"]

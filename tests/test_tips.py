@@ -45,6 +45,7 @@ def test_a_follower_yields_when_its_tip_says():
     assert (0, "yield") in choices and (1, "stay") in choices and (0, "stay") not in choices
 
 
+@pytest.mark.usefixtures("shipped_networks")
 def test_a_follower_never_sweeps_with_less_energy_than_its_tip_says():
     job = following("tokyo", TOKYO, "Do not sweep with less than 10 energy.", energy_bank=9)
     sweeps = rows_of(job, 100)["sweeps"].sum(axis=0)

@@ -66,6 +66,7 @@ def test_the_summary_reading_is_a_longer_game():
     assert (table.query("figure == 'length' and strategy == 'balanced'")["low"] > 0).all()
 
 
+@pytest.mark.usefixtures("shipped_networks")
 def test_a_sweep_over_two_options():
     result = document(
         "sweep",
@@ -306,6 +307,7 @@ def test_a_sweep_names_no_fairest_among_settings_that_play_alike():
     assert not any("no change that matters" in text for text in findings if text.startswith("First player's"))
 
 
+@pytest.mark.usefixtures("shipped_networks")
 def test_a_setting_that_nobody_wins_is_not_the_fairest():
     table = reports.sweep("tokyo", {"max_turns": [1, 500]}, players=2, settings={"hearts": 20}, games=500, seed=1)
     assert table.attrs["confirmation"]["max_turns"] == 500

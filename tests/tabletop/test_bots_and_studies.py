@@ -14,14 +14,11 @@ from playtest.simulator.model.rule_files import load_rules
 from playtest.strategies.learning.tutors import playing
 from playtest.strategies.loading.recipes import learned_tutor, load_player
 
-pytestmark = pytest.mark.filterwarnings("ignore:.*is new to", "ignore:.*weaker than")
+pytestmark = [
+    pytest.mark.filterwarnings("ignore:.*is new to", "ignore:.*weaker than"),
+    pytest.mark.usefixtures("short_training"),
+]
 HARBOUR, FLOOD, KUHN, NOUGHTS = (EXAMPLES[name] for name in ("harbour", "flood", "kuhn", "noughts"))
-
-
-@pytest.fixture(autouse=True)
-def _short_training(monkeypatch):
-    monkeypatch.setattr("playtest.strategies.learning.tutors.STAGES", (10,))
-    monkeypatch.setattr("playtest.strategies.learning.tutors.TRIAL_SECONDS", 0.1)
 
 
 def wins_against(game, one, other, games):

@@ -73,6 +73,7 @@ def test_one_that_random_play_would_never_reach(line, complaint):
         ("s.score.index(9)", "line 9: that is not in the list"),
     ],
 )
+@pytest.mark.oldest
 def test_one_that_random_play_meets(line, complaint):
     with pytest.raises(InputError, match=f"game.py, {complaint}"):
         with_line(line)

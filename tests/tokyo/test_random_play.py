@@ -136,6 +136,7 @@ AMOUNTS = st.sampled_from([1, 1, 1, 2, 3, 99])
 RULES = st.tuples(st.sampled_from(VOCABULARY["when"]), st.just("") | phrases("if", 0), phrases("do", 1))
 
 
+@pytest.mark.usefixtures("shipped_networks")
 @given(st.lists(RULES, min_size=4, max_size=30), st.integers(2, 6), st.sampled_from(["balanced", "expert", "master"]))
 def test_with_any_invented_cards_the_audit_holds_and_every_game_ends(invented, players, bot):
     """The rules go on the printed cards, beside what those already do. Some mixtures of words are refused."""

@@ -60,6 +60,7 @@ def test_every_card_has_its_line_in_the_pdf():
 
 
 @pytest.mark.parametrize("bot", ["balanced", "master"])
+@pytest.mark.usefixtures("shipped_networks")
 def test_a_free_optional_bonus_never_scores_below_a_blank(bot):
     Path("deck.csv").write_text(f"{DECK}Nothing,0,keep,9,,,,\nBonus,0,keep,9,,yield,,gain 2 energy and heal 1\n")
     asked = {"deck": "deck.csv", "players": 2, "strategies": bot, "games": 600, "seed": 1}
