@@ -66,8 +66,9 @@ def document(*words):
 def process(*words, **environment):
     """A command as a user runs it."""
     command = [*COMMAND, *map(str, words)]
+    environment = {**os.environ, **environment}
     return subprocess.run(
-        command, capture_output=True, text=True, encoding="utf-8", env={**os.environ, **environment}, timeout=400
+        command, capture_output=True, encoding="utf-8", errors="replace", env=environment, timeout=400
     )
 
 

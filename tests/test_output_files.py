@@ -3,6 +3,7 @@
 import base64
 import contextlib
 import errno
+import getpass
 import html
 import json
 import os
@@ -332,3 +333,13 @@ def test_an_argument_is_taken_as_typed(name):
     Path("a.csv").touch()
     assert process(*RUN, "--out", name).returncode == 0
     assert len(pd.read_csv(Path(name).resolve())) == 50
+
+
+def test_a_folder_that_is_named_like_somebodys_home_holds_its_own_tables():
+    folder = Path(f"~{getpass.getuser()}")
+    invoke(*RUN, "--out", folder)
+    assert len(pd.read_parquet(next(folder.resolve().glob("*.parquet")))) == 50
+    with contextlib.chdir(folder):
+        invoke("study", PIG, "pace", "-n", 50, "--out", folder)
+        invoke("report", "--from", folder, "--out", "again")
+        assert Path("again/pig-pace.csv").read_bytes() == (folder / "pig-pace.csv").read_bytes()

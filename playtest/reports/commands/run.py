@@ -44,7 +44,7 @@ def _parts(folder: Path) -> Iterator[tuple[Path, Tally]]:
     import pyarrow.parquet as pq
 
     first = 0
-    while (path := folder / f"{PART_PREFIX}{first}").exists():
+    while (path := folder.absolute() / f"{PART_PREFIX}{first}").exists():
         try:
             tally = {
                 name: np.array(counts) for name, counts in json.loads(pq.read_schema(path).metadata[b"tally"]).items()

@@ -26,7 +26,7 @@ def _read_table(path: Path) -> list[Row]:
     import pyarrow.parquet as pq
 
     try:
-        return list(pq.read_table(path).to_pylist())
+        return list(pq.read_table(path.absolute()).to_pylist())
     except (OSError, ValueError):
         raise InputError(f"{path} is missing or damaged: copy the whole folder again.") from None
 

@@ -59,7 +59,8 @@ def replacing(path: Path, workspace: Path | None = None) -> Iterator[Path]:
     """
     target = Path(os.path.realpath(path))
     folder = workspace if workspace and not path.is_symlink() else target.parent  # a link may lead to another disk
-    draft = folder / f"{DRAFT_PREFIX}{secrets.token_hex(6)}{path.suffix}"
+    # It is absolute, since Arrow reads a name such as ~old as somebody's home folder.
+    draft = folder.absolute() / f"{DRAFT_PREFIX}{secrets.token_hex(6)}{path.suffix}"
     try:
         mode = _mode_of(target)
         draft.touch(_ANYONES if mode is None else _OWNERS)
