@@ -14,8 +14,8 @@ from playtest.simulator.batch.runner import nominal_seconds
 from playtest.simulator.engine.engine import Engine
 from playtest.simulator.engine.job import Job
 from playtest.simulator.model.rule_files import load_rules
-from playtest.strategies.learning.tutors import playing
-from playtest.strategies.loading.recipes import learned_tutor, load_player
+from playtest.strategies.learning.trainers import playing
+from playtest.strategies.loading.recipes import learned_trainer, load_player
 
 EXAMPLES = sorted(map(str, (Path(__file__).parents[1] / "examples" / "tabletop").glob("*.py")))
 SECONDS = 0.3
@@ -34,9 +34,9 @@ def timed(job):
 
 def players_of(rules, own):
     """The master is untrained, which makes its choices no quicker."""
-    game, tutor = rules.game, learned_tutor(rules.game)
+    game, trainer = rules.game, learned_trainer(rules.game)
     yield from with_counted_speeds([load_player(game, name) for name in ("random", "search", *own)], rules)
-    yield playing(tutor.pupil, tutor.shipped(game.name))
+    yield playing(trainer.agent, trainer.shipped(game.name))
 
 
 def main():
@@ -47,7 +47,7 @@ def main():
             job = Job(rules, (player,) * rules.players, 1)
             seconds, length = timed(job)
             lengths.append(length)
-            if player.judge:  # knowing nothing, it may drag a game out far longer than any real bot
+            if player.is_learned:  # knowing nothing, it may drag a game out far longer than any real bot
                 seconds *= lengths[0] / length
             cells.append(f"{Path(player.name).stem} {seconds / nominal_seconds(job):.2f}")
         print(f"{Path(game).stem:14}", ", ".join(cells), flush=True)

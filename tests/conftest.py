@@ -28,17 +28,17 @@ def _own_folder(tmp_path, monkeypatch):
 def _no_unforeseen_training(monkeypatch, request):
     """A minute's training would pass unnoticed, so a test that needs one must ask for `short_training`."""
 
-    def refuse(tutor, rules, subject, threads):
-        pytest.fail(f"{tutor.pupil.name} began to train for {subject}")
+    def refuse(trainer, rules, subject, threads):
+        pytest.fail(f"{trainer.agent.name} began to train for {subject}")
 
     if "short_training" not in request.fixturenames:
-        monkeypatch.setattr("playtest.strategies.learning.tutors.Tutor._trained_on", refuse)
+        monkeypatch.setattr("playtest.strategies.learning.trainers.Trainer._trained_on", refuse)
 
 
 @pytest.fixture
 def short_training(monkeypatch):
-    monkeypatch.setattr("playtest.strategies.learning.tutors.STAGES", (10,))
-    monkeypatch.setattr("playtest.strategies.learning.tutors.TRIAL_SECONDS", 0.1)
+    monkeypatch.setattr("playtest.strategies.learning.trainers.STAGES", (10,))
+    monkeypatch.setattr("playtest.strategies.learning.trainers.EVALUATION_SECONDS", 0.1)
 
 
 @pytest.fixture

@@ -20,8 +20,8 @@ from playtest import reports
 from playtest.simulator.batch import cluster, cluster_worker, runner
 from playtest.simulator.batch.frames import play_rows
 from playtest.simulator.batch.local_cluster import LocalCluster
-from playtest.simulator.batch.threads import POLL_SECONDS
 from playtest.simulator.errors import InputError, PlaytestError
+from playtest.simulator.jit.interrupts import POLL_SECONDS
 
 distributed = pytest.importorskip("distributed")
 

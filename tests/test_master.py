@@ -58,7 +58,7 @@ def test_adjusted_rates_agree_with_the_exact_ones_for_strong_and_weak_play(strat
 def test_adjusted_intervals_cover_the_truth(strategy):
     """Small samples are drawn from a pool of games, whose own mean is then the truth."""
     job = job_for("tokyo", strategy, players=3)
-    job = replace(job, judge=load_player(job.rules.game, "master"))
+    job = replace(job, critic=load_player(job.rules.game, "master"))
     pool, experiment, luck = rows_of(job, 600, threads=2), Experiment(), np.random.default_rng(1)
     truth, first_seat = np.mean((pool["winner"] == 0) - pool["luck"][:, 0]), experiment.read_wins(job, seat_won, 0)
     reduce = experiment.task.reduce
@@ -80,7 +80,7 @@ def test_adjusted_intervals_cover_the_truth(strategy):
 )
 def test_luck_averages_zero_whoever_plays_and_changes_no_game(game, strategies, options, games):
     job = job_for(game, *strategies, **options)
-    rows = rows_of(replace(job, judge=load_player(job.rules.game, "master")), games, threads=2)
+    rows = rows_of(replace(job, critic=load_player(job.rules.game, "master")), games, threads=2)
     luck = rows["luck"][:, :3]
     assert luck.std(axis=0).min() > 0.1
     assert (abs(luck.mean(axis=0)) < 3.5 * luck.std(axis=0) / math.sqrt(games)).all()

@@ -10,18 +10,18 @@ import pytest
 from playtest.simulator.errors import InputError
 from playtest.simulator.jit import Entry, compiled
 from playtest.simulator.model.records import BY_SEAT
+from playtest.strategies.learning.features import FeatureSet
 from playtest.strategies.learning.learner import Learner
-from playtest.strategies.learning.lessons import BRAIN, LESSON, look_back
 from playtest.strategies.learning.network import NARROW, NETWORK, ONE, POSITION, WIDE, appraise
-from playtest.strategies.learning.senses import Senses
+from playtest.strategies.learning.samples import BRAIN, SAMPLE, write_returns_for_winner
 from playtest.strategies.learning.trained import Trained, unpacked, untrained
 
 
-def senses_with(sizes=10):
-    senses = Senses(stacks=2)
-    senses.kinds("always", 1)
-    senses.amounts("size", 2, sizes)
-    return senses
+def feature_set_with(sizes=10):
+    feature_set = FeatureSet(stacks=2)
+    feature_set.kinds("always", 1)
+    feature_set.amounts("size", 2, sizes)
+    return feature_set
 
 
 @compiled
@@ -33,10 +33,10 @@ def _appraise(network, position, chances):
 APPRAISE = Entry(_appraise, NETWORK, POSITION, BY_SEAT)
 
 
-def position_of(facts, stack=0, seats=(0, 1)):
+def position_of(features, stack=0, seats=(0, 1)):
     position = np.zeros(1, POSITION)
-    position["stack"], position["outputs"], position["count"] = stack, len(seats), len(facts)
-    position["seats"][0, : len(seats)], position["facts"][0, : len(facts)] = seats, facts
+    position["stack"], position["outputs"], position["count"] = stack, len(seats), len(features)
+    position["seats"][0, : len(seats)], position["features"][0, : len(features)] = seats, features
     return position
 
 
@@ -47,17 +47,17 @@ def chances_of(trained, position, run=APPRAISE):
     return chances["seats"][0]
 
 
-def random_network(senses):
+def random_network(feature_set):
     luck = np.random.default_rng(1)
-    shapes = (senses.count, WIDE), (2, WIDE, NARROW), (2, NARROW, 8)
-    return Trained(senses, *(luck.integers(-300, 300, shape).astype("i2") for shape in shapes), {"game": "g"})
+    shapes = (feature_set.count, WIDE), (2, WIDE, NARROW), (2, NARROW, 8)
+    return Trained(feature_set, *(luck.integers(-300, 300, shape).astype("i2") for shape in shapes), {"game": "g"})
 
 
 def test_whole_numbers_give_what_fractions_give_and_the_same_bits_uncompiled():
-    trained, facts = random_network(senses_with()), [0, 3, 7, 12, 20]
-    wide = np.clip(trained.first[facts].sum(axis=0) / ONE, 0, 8)
+    trained, features = random_network(feature_set_with()), [0, 3, 7, 12, 20]
+    wide = np.clip(trained.first[features].sum(axis=0) / ONE, 0, 8)
     odds = np.exp(np.clip(wide @ trained.second[1] / ONE, 0, 8) @ trained.last[1] / ONE)[:4]
-    position = position_of(facts, stack=1, seats=(5, 0, 2))
+    position = position_of(features, stack=1, seats=(5, 0, 2))
     chances = chances_of(trained, position)
     assert chances[[5, 0, 2]] == pytest.approx(odds[:3] / odds.sum(), abs=0.001)
     assert np.count_nonzero(chances) == 3
@@ -66,37 +66,37 @@ def test_whole_numbers_give_what_fractions_give_and_the_same_bits_uncompiled():
 
 def test_the_learner_finds_a_chance_that_no_sum_of_facts_gives():
     """The first seat wins 9 games in 10 if two numbers are both high or both low, and otherwise 2."""
-    senses, luck = senses_with(), np.random.default_rng(1)
+    feature_set, luck = feature_set_with(), np.random.default_rng(1)
 
     def case(first, second):
         return position_of([0, 1 + first, 11 + second]), 0.9 if (first < 5) == (second < 5) else 0.2
 
-    lessons = np.zeros(20_000, LESSON)
-    for lesson, numbers in zip(lessons, luck.integers(0, 10, (len(lessons), 2)), strict=True):
+    samples = np.zeros(20_000, SAMPLE)
+    for sample, numbers in zip(samples, luck.integers(0, 10, (len(samples), 2)), strict=True):
         position, chance = case(*numbers)
-        lesson["position"] = position[0]
-        lesson["outcome"]["seats"][int(luck.random() >= chance)] = 1
-    learner = Learner(untrained(senses, 1, {}), 1)
-    learner.learn(lessons, 300, 2e-3)
-    trained = learner.learn(lessons, 100, 1e-4)
+        sample["position"] = position[0]
+        sample["outcome"]["seats"][int(luck.random() >= chance)] = 1
+    learner = Learner(untrained(feature_set, 1, {}), 1)
+    learner.learn(samples, 300, 2e-3)
+    trained = learner.learn(samples, 100, 1e-4)
     for position, chance in (case(1, 2), case(8, 7), case(2, 8), case(7, 1)):
         assert chances_of(trained, position)[0] == pytest.approx(chance, abs=0.06)
 
 
 def test_a_lesson_learns_the_result_less_later_luck_and_leans_on_later_lessons_by_their_trust():
-    lessons, brain = np.zeros(2, LESSON), np.zeros(1, BRAIN)
-    lessons["position"], lessons["trust"] = position_of([0], seats=(0,)), 0.5
-    lessons["outcome"]["seats"][:, 0], lessons["expected"]["seats"][1, 0] = (0.1, 0.3), 0.6  # the luck so far
-    brain["lessons"], brain["room"], brain["count"], brain["luck"]["seats"][0, 0] = lessons.ctypes.data, 2, 2, 0.5
-    Entry(lambda record: look_back(record, 0) or 0, BRAIN).in_python(brain)
+    samples, brain = np.zeros(2, SAMPLE), np.zeros(1, BRAIN)
+    samples["position"], samples["bootstrapping"] = position_of([0], seats=(0,)), 0.5
+    samples["outcome"]["seats"][:, 0], samples["expected"]["seats"][1, 0] = (0.1, 0.3), 0.6  # the luck so far
+    brain["samples"], brain["room"], brain["count"], brain["luck"]["seats"][0, 0] = samples.ctypes.data, 2, 2, 0.5
+    Entry(lambda record: write_returns_for_winner(record, 0) or 0, BRAIN).in_python(brain)
     second = 1 - (0.5 - 0.3)
-    assert lessons["outcome"]["seats"][:, 0] == pytest.approx([(second + 0.6) / 2 - (0.3 - 0.1), second])
+    assert samples["outcome"]["seats"][:, 0] == pytest.approx([(second + 0.6) / 2 - (0.3 - 0.1), second])
 
 
 def test_a_file_gives_back_its_network_and_one_with_fewer_rows_still_opens():
-    trained = random_network(senses_with())
-    assert unpacked(trained.content, "g", senses_with()).digest == trained.digest
-    grown = unpacked(trained.content, "g", senses_with(12)).first
+    trained = random_network(feature_set_with())
+    assert unpacked(trained.content, "g", feature_set_with()).digest == trained.digest
+    grown = unpacked(trained.content, "g", feature_set_with(12)).first
     assert (grown[[10, 11, 12]] == trained.first[10]).all()  # a number that was never met counts as the last that was
     assert (grown[13:23] == trained.first[11:21]).all()
 
@@ -125,4 +125,4 @@ def pickled_array():
 )
 def test_a_file_that_cannot_be_used_says_why(spoil, complaint):
     with pytest.raises(InputError, match=complaint):
-        unpacked(spoil(random_network(senses_with()).content), "g", senses_with())
+        unpacked(spoil(random_network(feature_set_with()).content), "g", feature_set_with())

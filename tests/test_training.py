@@ -14,11 +14,11 @@ from support import ROOT, document, invoke
 from playtest import reports
 from playtest.simulator.errors import InputError, PlaytestWarning
 from playtest.simulator.model.rule_files import load_rules
-from playtest.strategies.learning import training, tutors
+from playtest.strategies.learning import trainers, training
+from playtest.strategies.learning.evaluation import evaluate
 from playtest.strategies.learning.trained import untrained
 from playtest.strategies.learning.training import Course, Training
-from playtest.strategies.learning.trials import trial
-from playtest.strategies.loading.recipes import learned_tutor, load_player
+from playtest.strategies.loading.recipes import learned_trainer, load_player
 
 TRAIN = ["train", "monkey", "-p", 2, "--minutes", 0.01, "--out", "mine.net"]
 pytestmark = pytest.mark.usefixtures("short_training")
@@ -26,17 +26,17 @@ pytestmark = pytest.mark.usefixtures("short_training")
 
 def from_scratch(rounds, threads):
     rules = load_rules("monkey")
-    tutor = learned_tutor(rules.game)
-    course = Course(tutor.curriculum, tutor.pupil, [(rules, 1)], 1)
-    with Training(course, untrained(tutor.curriculum.senses, 1, {}), 1, threads) as school:
+    trainer = learned_trainer(rules.game)
+    course = Course(trainer.curriculum, trainer.agent, [(rules, 1)], 1)
+    with Training(course, untrained(trainer.curriculum.feature_set, 1, {}), 1, threads) as school:
         for done in range(rounds):
             school.play_round(done / rounds)
-    return tutors.playing(tutor.pupil, school.network), rules
+    return trainers.playing(trainer.agent, school.network), rules
 
 
 def test_a_network_that_knows_nothing_learns_to_beat_greedy():
     learned, rules = from_scratch(10, threads=2)
-    assert trial(learned, load_player(rules.game, "greedy"), rules, 1, 0.3, 2).low > 0.55
+    assert evaluate(learned, load_player(rules.game, "greedy"), rules, 1, 0.3, 2).low > 0.55
 
 
 def test_any_number_of_threads_trains_the_same_network():
@@ -108,14 +108,14 @@ def test_bad_input_is_refused_and_leaves_nothing(words, complaint):
 )
 def test_only_large_edits_are_new_to_the_master(game, changes, novelties):
     rules = load_rules(game, **changes)
-    assert learned_tutor(rules.game).curriculum.novelties(rules) == novelties
+    assert learned_trainer(rules.game).curriculum.novelties(rules) == novelties
 
 
 @pytest.fixture
 def trained_networks(monkeypatch):
     """Training on is cut to one round, and what it would cache goes here."""
-    monkeypatch.setattr(tutors, "STAGES", (1,))
-    monkeypatch.setattr(tutors, "TRIAL_SECONDS", 0.5)
+    monkeypatch.setattr(trainers, "STAGES", (1,))
+    monkeypatch.setattr(trainers, "TRIAL_SECONDS", 0.5)
     stored = {}
 
     def save(key, content):
@@ -123,7 +123,7 @@ def trained_networks(monkeypatch):
         return True
 
     monkeypatch.setattr(
-        tutors, "cache", SimpleNamespace(load=stored.get, save=save, drop=lambda key: stored.pop(key, 0))
+        trainers, "cache", SimpleNamespace(load=stored.get, save=save, drop=lambda key: stored.pop(key, 0))
     )
     return stored
 
@@ -144,9 +144,11 @@ def test_a_studys_own_variations_share_one_network_and_the_skill_study_trains_a_
 def test_after_ctrl_c_the_master_goes_on_to_the_network_of_an_unbroken_training(
     monkeypatch, trained_networks, last_round
 ):
-    monkeypatch.setattr(tutors, "STAGES", (3, 3))
-    monkeypatch.setattr(tutors, "TRIAL_SECONDS", 0.05)
-    monkeypatch.setattr(tutors.Tutor, "shipped", lambda tutor, game: untrained(tutor.curriculum.senses, 1, {}))
+    monkeypatch.setattr(trainers, "STAGES", (3, 3))
+    monkeypatch.setattr(trainers, "TRIAL_SECONDS", 0.05)
+    monkeypatch.setattr(
+        trainers.Trainer, "shipped", lambda trainer, game: untrained(trainer.curriculum.feature_set, 1, {})
+    )
     rules, play_round, played = load_rules("monkey", max_step=9), Training.play_round, []
 
     def counted(self, progress):
@@ -155,12 +157,12 @@ def test_after_ctrl_c_the_master_goes_on_to_the_network_of_an_unbroken_training(
         if played == list(range(1, last_round + 1)):
             raise KeyboardInterrupt
 
-    unbroken = learned_tutor(rules.game).prepare(rules, 2).files
+    unbroken = learned_trainer(rules.game).prepare(rules, 2).files
     trained_networks.clear()
     monkeypatch.setattr(Training, "play_round", counted)
     with pytest.raises(KeyboardInterrupt):
-        learned_tutor(rules.game).prepare(rules, 2)
-    assert learned_tutor(rules.game).prepare(rules, 1).files.keys() == unbroken.keys()  # named by their weights
+        learned_trainer(rules.game).prepare(rules, 2)
+    assert learned_trainer(rules.game).prepare(rules, 1).files.keys() == unbroken.keys()  # named by their weights
     assert played == list(range(1, 8))
     assert len(trained_networks) == 1
 
@@ -183,12 +185,12 @@ def test_the_wait_that_is_printed_is_that_of_the_rounds_that_follow(monkeypatch,
     def play_round(self, progress):
         self.rounds, clock.now = self.rounds + 1, clock.now + (2 if self.rounds >= training.WARM_UP else 0.1)
 
-    monkeypatch.setattr(tutors, "STAGES", (80,))
+    monkeypatch.setattr(trainers, "STAGES", (80,))
     monkeypatch.setattr(Training, "play_round", play_round)
-    monkeypatch.setattr(tutors, "time", SimpleNamespace(monotonic=lambda: clock.now))
-    monkeypatch.setattr(tutors, "_tell", lambda text: told.append((text, clock.now)))
+    monkeypatch.setattr(trainers, "time", SimpleNamespace(monotonic=lambda: clock.now))
+    monkeypatch.setattr(trainers, "_tell", lambda text: told.append((text, clock.now)))
     rules = load_rules("monkey", max_step=2)
-    learned_tutor(rules.game).prepare(rules, 2)
+    learned_trainer(rules.game).prepare(rules, 2)
     text, then = told[0]
     assert int(re.search(r"about (\d+) more seconds", text)[1]) == pytest.approx(clock.now - then, rel=0.05)
 
@@ -202,7 +204,9 @@ def test_a_seated_network_judges_its_own_games_so_nothing_is_trained(trained_net
 
 
 def test_the_master_trains_on_once_says_so_and_owns_up_to_being_weaker(monkeypatch, trained_networks):
-    monkeypatch.setattr(tutors.Tutor, "shipped", lambda tutor, game: untrained(tutor.curriculum.senses, 1, {}))
+    monkeypatch.setattr(
+        trainers.Trainer, "shipped", lambda trainer, game: untrained(trainer.curriculum.feature_set, 1, {})
+    )
     words = ["run", "monkey", "-s", "master", "--set", "max_step=9", "-n", 200, "--seed", 1]
     with pytest.warns(PlaytestWarning) as said:
         first = document(*words, "--out", "out")
@@ -216,12 +220,12 @@ def test_the_master_trains_on_once_says_so_and_owns_up_to_being_weaker(monkeypat
 
 def test_threads_that_start_together_point_at_the_same_lasting_tables():
     rules = load_rules("tokyo", dice=8)
-    tutor, together = learned_tutor(rules.game), threading.Barrier(4)
-    network = untrained(tutor.curriculum.senses, 1, {})
+    trainer, together = learned_trainer(rules.game), threading.Barrier(4)
+    network = untrained(trainer.curriculum.feature_set, 1, {})
 
     def addresses(_):
         together.wait()
-        (space,) = training.space_with(network, tutor.pupil, rules, tutor.pupil.weights)
+        (space,) = training.space_with(network, trainer.agent, rules, trainer.agent.weights)
         return space["plan"]["handfuls"], space["brain"]["network"]["rows"], space["brain"]["network"]["stacks"]
 
     with ThreadPoolExecutor(4) as pool:

@@ -316,8 +316,10 @@ def train(game: str, **flags: Any) -> None:
     """Learn these rules by self-play, and write a network that -s can play."""
     from playtest.reports.commands import train as training
 
-    schooling = training.Schooling(*(flags[name] for name in ("minutes", "against", "start", "from_scratch", "widely")))
-    summary = training.train(shared.request(game, flags), schooling, shared.invocation(flags))
+    options = training.TrainingOptions(
+        *(flags[name] for name in ("minutes", "against", "start", "from_scratch", "widely"))
+    )
+    summary = training.train(shared.request(game, flags), options, shared.invocation(flags))
     printing.print_training(summary, flags["as_json"])
 
 

@@ -214,12 +214,12 @@ def print_run(summary: dict[str, Any], as_json: bool) -> None:
 def print_training(summary: dict[str, Any], as_json: bool) -> None:
     from playtest.reports.findings.prose import counted
     from playtest.reports.output.terminal import estimate_cells, say, say_table
-    from playtest.strategies.learning.trials import Trial, curve_label
+    from playtest.strategies.learning.evaluation import Evaluation, curve_label
 
     if as_json:
         _print_json(summary)
         return
-    final, curve = Trial(**summary["against"]), summary["curve"]
+    final, curve = Evaluation(**summary["against"]), summary["curve"]
     say(f"Trained on {counted(summary['games'], 'games')} of {summary['game']}, seed {summary['seed']}", style="bold")
     header = ["minutes", curve_label(curve[0]), "95% range"]
     say_table(header, [[f"{point['minutes']:g}", *estimate_cells(point)] for point in curve])
@@ -231,8 +231,8 @@ def print_training(summary: dict[str, Any], as_json: bool) -> None:
 
 def print_replay(replay: Replay, seed: int, number: int, as_json: bool) -> None:
     from playtest.reports.findings.story import story_lines
-    from playtest.reports.output.terminal import printable
     from playtest.simulator.engine.faults import describe
+    from playtest.simulator.files.text_files import printable
 
     if as_json:
         _print_json({"seed": seed, "game": number, **dataclasses.asdict(replay)})

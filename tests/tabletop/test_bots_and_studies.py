@@ -11,8 +11,8 @@ from playtest import reports
 from playtest.simulator.engine.job import Job
 from playtest.simulator.errors import InputError
 from playtest.simulator.model.rule_files import load_rules
-from playtest.strategies.learning.tutors import playing
-from playtest.strategies.loading.recipes import learned_tutor, load_player
+from playtest.strategies.learning.trainers import playing
+from playtest.strategies.loading.recipes import learned_trainer, load_player
 
 pytestmark = [
     pytest.mark.filterwarnings("ignore:.*is new to", "ignore:.*weaker than"),
@@ -218,6 +218,6 @@ def test_a_new_game_works_as_it_is_written():
 def test_a_state_with_more_cells_than_a_network_has_rows_is_played_by_every_bot():
     fields = "; ".join(f"sea{n}: PerSeat[Grid[20, 20]]; ships{n}: Private[Grid[20, 20]]" for n in range(2))
     game = game_from(fields, "s.sea1[me][5] = 1\nwin(s, me if choose(s, me, 'win') else 1)", "players=8")
-    tutor = learned_tutor(game)
-    for player in (load_player(game, "search"), playing(tutor.pupil, tutor.shipped(game.name))):
+    trainer = learned_trainer(game)
+    for player in (load_player(game, "search"), playing(trainer.agent, trainer.shipped(game.name))):
         assert (rows_of(Job(load_rules(game), (player,) * 8, 1), 4)["winner"] == 0).all()

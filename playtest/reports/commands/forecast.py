@@ -23,14 +23,16 @@ def _entries_of(player: Player, game: Game) -> Iterator[Entry | None]:
     for behaviours in (player.behaviours, player.stand_in):
         own = [(decision, each) for decision, each in enumerate(behaviours) if is_trusted(each.function)]
         yield from (link(behaviour, game, decision).entry for decision, behaviour in own)
-    if player.judge:
-        yield from (player.judge.entry, player.judge.outlook)
+    if player.control_variate:
+        yield from (player.control_variate.entry, player.control_variate.outlook)
 
 
 def _for_game(request: Request) -> list[Wanted]:
     """The report starts with the kernel and the weakest bot, so this starts from the other end."""
     game, trial = request.game, studies_of(request.game).card_trial
-    strongest_first = sorted(request.bots.levels(request.rules), key=lambda player: (not player.judge, player.speed))
+    strongest_first = sorted(
+        request.bots.levels(request.rules), key=lambda player: (not player.is_learned, player.speed)
+    )
     entries = [entry for player in strongest_first for entry in _entries_of(player, game)]
     entries.append(trial.watcher if trial else None)
     travelling = [entry for entry in dict.fromkeys(entries) if entry and not entry.function.__closure__]

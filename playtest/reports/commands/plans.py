@@ -90,7 +90,7 @@ class Plan:
 
 
 def step_of(request: Request, label: str, answer: Answer, seconds: float) -> Step:
-    patience = studies_of(request.game).patience.get(label, 1) if request.bots.main.judge else 1
+    patience = studies_of(request.game).patience.get(label, 1) if request.bots.main.is_learned else 1
     return Step(label, answer, seconds * patience)
 
 

@@ -34,7 +34,7 @@ from playtest.strategies.loading.recipes import is_built_in
 def _best(rules: Rules, seated: Sequence[Player] = ()) -> Player:
     """The strongest bot that can give hints. If the rivals are named, none is trained just for that."""
     bots = Bots(rules.game, tuple(seated))
-    if learned := [player for player in seated if player.judge]:
+    if learned := [player for player in seated if player.is_learned]:
         return learned[0]
     names = (bots.roster.default, *bots.roster.ladder, *filter(None, [bots.roster.learned]))
     return bots.at_hand(names, rules)[-1]
@@ -83,7 +83,7 @@ def _job(saved: SavedGame, named: Sequence[Player]) -> Job:
     given |= {name: bots.load(name) for name in saved.seats if name and name not in given}
     best = _best(saved.rules, [given[name] for name in saved.seats if name] or named)
     players = tuple(best if name is None else given[name] for name in saved.seats)
-    return Job(saved.rules, players, saved.seed, fixed_seats=True, judge=best if best.judge else None)
+    return Job(saved.rules, players, saved.seed, fixed_seats=True, critic=best if best.is_learned else None)
 
 
 def _outcome(progress: Progress, job: Job) -> Outcome | None:

@@ -25,7 +25,7 @@ SECONDS = 3
 
 
 def line_up_job(request: Request, seed: int) -> Job:
-    players, judge, teams = (
+    players, critic, teams = (
         line_up(request.rules, request.strategies),
         None,
         request.game.teams[: request.rules.players],
@@ -36,9 +36,9 @@ def line_up_job(request: Request, seed: int) -> Job:
         if request.game.family:
             raise InputError(f"{request.game.title} has no judge of luck: leave out --adjust, and play more games.")
         learned = learned_name(request.game)
-        seated = sorted((each for each in players if each.judge), key=lambda each: each.name != learned)
-        judge = seated[0] if seated else load_player(request.game, learned)
-    return Job(request.rules, players, seed, is_by_team or bool(request.options.get("fixed_seats")), judge=judge)
+        seated = sorted((each for each in players if each.is_learned), key=lambda each: each.name != learned)
+        critic = seated[0] if seated else load_player(request.game, learned)
+    return Job(request.rules, players, seed, is_by_team or bool(request.options.get("fixed_seats")), critic=critic)
 
 
 def _count_results(rows: Sequence[np.ndarray], jobs: Sequence[Job]) -> Tally:
@@ -67,7 +67,9 @@ class LineUp(Experiment):
         super().__init__(also=_count_results)
         self._job = job
         self.add(job)
-        seats, names = (range(job.rules.players), dict.fromkeys(p.name for p in job.players)) if job.judge else ((), {})
+        seats, names = (
+            (range(job.rules.players), dict.fromkeys(p.name for p in job.players)) if job.critic else ((), {})
+        )
         self._seats = [self.read_wins(job, readings.seat_won, seat) for seat in seats]
         self._strategies = [self.wins_of(job, name) for name in names]
         copies = Counter(player.name for player in job.players)
@@ -152,7 +154,7 @@ def summarise(job: Job, sample: Sample) -> dict[str, Any]:
     }
     summary |= {"teams": _teams(job, sample)} if game.teams else {}
     summary = LineUp(job).with_payouts(summary, sample) if game.payout_unit else summary
-    return LineUp(job).with_adjusted(summary, sample) if job.judge else summary
+    return LineUp(job).with_adjusted(summary, sample) if job.critic else summary
 
 
 def play_line_up(request: Request, job: Job, play: Play, progress: float = 1) -> Sample:

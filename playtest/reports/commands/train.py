@@ -23,11 +23,11 @@ from playtest.simulator.files.atomic import write_bytes
 from playtest.simulator.jit import cache
 from playtest.simulator.model.options import real_number
 from playtest.simulator.model.rules import Rules
+from playtest.strategies.learning.evaluation import curve_label, evaluate
 from playtest.strategies.learning.trained import Trained, is_network_file, read_network, untrained
+from playtest.strategies.learning.trainers import Trainer, basis_key, playing
 from playtest.strategies.learning.training import FURTHER_PACE, Course, Training
-from playtest.strategies.learning.trials import curve_label, trial
-from playtest.strategies.learning.tutors import Tutor, basis_key, playing
-from playtest.strategies.loading.recipes import can_play, learned_tutor, load_player
+from playtest.strategies.loading.recipes import can_play, learned_trainer, load_player
 
 _CURVE_POINTS = 8
 _CURVE_SHARE, _CHECK_SHARE = 0.05, 0.25  # of the training's time, as seconds on one core
@@ -36,7 +36,7 @@ _SAVE_SECONDS = 10
 
 
 @dataclass(frozen=True)
-class Schooling:
+class TrainingOptions:
     """What `train` is told beyond a request."""
 
     minutes: Any
@@ -46,9 +46,9 @@ class Schooling:
     widely: bool = False
 
 
-def _rule_sets(request: Request, tutor: Tutor, rival: Player | None, widely: bool) -> list[tuple[Rules, float]]:
+def _rule_sets(request: Request, trainer: Trainer, rival: Player | None, widely: bool) -> list[tuple[Rules, float]]:
     """The counts that were asked for, or else all, with most games for the usual one. That one comes first."""
-    usual, shares = request.rules.players, dict(tutor.curriculum.players)
+    usual, shares = request.rules.players, dict(trainer.curriculum.players)
     shares[usual] += not widely
     shares = dict.fromkeys(request.players, 1.0) or shares
     rule_sets = [(rules, shares[rules.players]) for rules in request.rule_sets(list(shares))]
@@ -56,11 +56,11 @@ def _rule_sets(request: Request, tutor: Tutor, rival: Player | None, widely: boo
     return sorted(able or rule_sets, key=lambda pair: pair[0].players != usual)
 
 
-def _own(path: Path, identity: str, request: Request, tutor: Tutor, invocation: Invocation) -> Trained | None:
+def _own(path: Path, identity: str, request: Request, trainer: Trainer, invocation: Invocation) -> Trained | None:
     """What this same command left there. Anything else that is in the way is refused."""
     if is_network_file(path):
         try:
-            found = read_network(path, request.game.name, tutor.curriculum.senses)
+            found = read_network(path, request.game.name, trainer.curriculum.feature_set)
         except InputError:
             found = None
         if found and found.about.get("run") == identity and invocation.seed in (None, found.about["seed"]):
@@ -69,13 +69,13 @@ def _own(path: Path, identity: str, request: Request, tutor: Tutor, invocation: 
     return None
 
 
-def _starting_network(request: Request, tutor: Tutor, schooling: Schooling, seed: int) -> Trained:
-    if schooling.from_scratch and schooling.start:
+def _starting_network(request: Request, trainer: Trainer, options: TrainingOptions, seed: int) -> Trained:
+    if options.from_scratch and options.start:
         raise InputError("Choose one of --start and --from-scratch.")
-    if schooling.from_scratch:
-        return untrained(tutor.curriculum.senses, seed, {})
+    if options.from_scratch:
+        return untrained(trainer.curriculum.feature_set, seed, {})
     game = request.game.name
-    return read_network(schooling.start, game, tutor.curriculum.senses) if schooling.start else tutor.shipped(game)
+    return read_network(options.start, game, trainer.curriculum.feature_set) if options.start else trainer.shipped(game)
 
 
 def _train(
@@ -97,7 +97,9 @@ def _train(
             while about["seconds"] < seconds:
                 if about["seconds"] >= len(curve) * seconds / _CURVE_POINTS:
                     clock = time.monotonic()
-                    point = trial(playing(course.pupil, training.network), rival, rules, seed, point_seconds, threads)
+                    point = evaluate(
+                        playing(course.agent, training.network), rival, rules, seed, point_seconds, threads
+                    )
                     began += (time.monotonic() - clock) * (not curve)  # the first may compile the rival
                     curve.append({"minutes": round(about["seconds"] / 60, 2), **dataclasses.asdict(point)})
                     label = f"Training: {100 * point.estimate:.1f} {curve_label(curve[-1])}"
@@ -130,42 +132,42 @@ def _curve_picture(curve: list[dict[str, Any]]) -> bytes:
     return picture.getvalue()
 
 
-def train(request: Request, schooling: Schooling, invocation: Invocation) -> dict[str, Any]:
+def train(request: Request, options: TrainingOptions, invocation: Invocation) -> dict[str, Any]:
     out = invocation.out or Path(f"{request.game.name}.net")
     with cache.making(f"train-{digest(os.path.normcase(out.resolve()))[:32]}", patience=0) as by_another:
         if by_another:
             raise InputError(f"Another playtest is training {out}: wait for it, or choose another --out.")
-        return _train_into(out, request, schooling, invocation)
+        return _train_into(out, request, options, invocation)
 
 
-def _train_into(out: Path, request: Request, schooling: Schooling, invocation: Invocation) -> dict[str, Any]:
-    game, tutor, threads = request.game, learned_tutor(request.game), invocation.threads or available_cores()
-    minutes = real_number("--minutes", schooling.minutes, 0.001, 100_000)
-    against = load_player(game, schooling.against) if schooling.against else None
-    rule_sets = _rule_sets(request, tutor, against, schooling.widely)
+def _train_into(out: Path, request: Request, options: TrainingOptions, invocation: Invocation) -> dict[str, Any]:
+    game, trainer, threads = request.game, learned_trainer(request.game), invocation.threads or available_cores()
+    minutes = real_number("--minutes", options.minutes, 0.001, 100_000)
+    against = load_player(game, options.against) if options.against else None
+    rule_sets = _rule_sets(request, trainer, against, options.widely)
     rules, seed = rule_sets[0][0], new_seed() if invocation.seed is None else invocation.seed
-    rivals = [against] if against else list(tutor.rivals(rules))
+    rivals = [against] if against else list(trainer.rivals(rules))
     Job(rules, (rivals[-1],) * rules.players, seed)  # refuses a rival that cannot play
-    start = _starting_network(request, tutor, schooling, seed)
-    details = [minutes, against and against.identity(), schooling.widely, schooling.from_scratch or start.digest]
+    start = _starting_network(request, trainer, options, seed)
+    details = [minutes, against and against.identity(), options.widely, options.from_scratch or start.digest]
     identity, draft = run_identity("train", [request], details), out.with_name(f"{out.name}.partial")
     picture = out.with_name(f"{out.stem}-curve.png")
-    if not (network := _own(out, identity, request, tutor, invocation)):
+    if not (network := _own(out, identity, request, trainer, invocation)):
         refuse_to_replace(picture, invocation.overwrite)
         about = {
             **{"game": game.name, "run": identity, "command": invocation.command, "seed": seed, "minutes": minutes},
-            **{"against": against and against.name, "widely": schooling.widely, "seconds": 0, "games": 0, "curve": []},
-            "bases": [basis_key(tutor.curriculum, each) for each, _ in rule_sets],
+            **{"against": against and against.name, "widely": options.widely, "seconds": 0, "games": 0, "curve": []},
+            "bases": [basis_key(trainer.curriculum, each) for each, _ in rule_sets],
         }
-        if resumed := _own(draft, identity, request, tutor, invocation):
+        if resumed := _own(draft, identity, request, trainer, invocation):
             warn(f"Going on from {draft}, after {resumed.about['seconds']:.0f} seconds of training.")
         start, pace = (
             resumed or dataclasses.replace(start, about=about),
-            1.0 if schooling.from_scratch else FURTHER_PACE if schooling.start else tutor.pace,
+            1.0 if options.from_scratch else FURTHER_PACE if options.start else trainer.pace,
         )
         out.parent.mkdir(parents=True, exist_ok=True)
         write_bytes(draft, start.content)  # so that a folder that cannot be written costs no wait
-        course = Course(tutor.curriculum, tutor.pupil, rule_sets, pace, schooling.widely, against)
+        course = Course(trainer.curriculum, trainer.agent, rule_sets, pace, options.widely, against)
         with progress_bar() as on_progress:
             network = _finished(_train(course, start, rivals[0], threads, draft, on_progress), course, rivals, threads)
         write_bytes(out, network.content)
@@ -178,9 +180,9 @@ def _train_into(out: Path, request: Request, schooling: Schooling, invocation: I
 
 def _finished(network: Trained, course: Course, rivals: list[Player], threads: int) -> Trained:
     """With the curve's last point, and a trial on fresh deals against the best rival."""
-    about, rules, learned = network.about, course.rule_sets[0][0], playing(course.pupil, network)
+    about, rules, learned = network.about, course.rule_sets[0][0], playing(course.agent, network)
     seconds, seed = min(_CHECK_SHARE * 60 * about["minutes"], _LONGEST_TRIAL), fresh_seed(about["seed"], "trial")
-    last = trial(learned, rivals[0], rules, about["seed"], seconds / _CURVE_POINTS, threads)
+    last = evaluate(learned, rivals[0], rules, about["seed"], seconds / _CURVE_POINTS, threads)
     curve = [*about["curve"], {"minutes": about["minutes"], **dataclasses.asdict(last)}]
-    final = dataclasses.asdict(trial(learned, rivals[-1], rules, seed, seconds, threads))
+    final = dataclasses.asdict(evaluate(learned, rivals[-1], rules, seed, seconds, threads))
     return dataclasses.replace(network, about={**about, "curve": curve, "trial": final})

@@ -97,11 +97,11 @@ class Bots:
         """A yardstick for skill: the game's default for a learned bot, and the rung below that for any other."""
         ladder, default = self.roster.ladder, self.roster.default
         below = ladder[: ladder.index(default)][-1:] if default in ladder else ()
-        able = self.able([self._fast_default] if player.judge else below, rules)
+        able = self.able([self._fast_default] if player.is_learned else below, rules)
         weaker = next((each for each in able if each.name != player.name), None)
         if weaker and not self.is_at_hand(weaker, rules):  # it is the master with mistakes, which this one can be too
             name = f"{player.name}:mistakes={weaker.mistakes:g}"
-            return dataclasses.replace(player, name=name, mistakes=weaker.mistakes, judge=None)
+            return dataclasses.replace(player, name=name, mistakes=weaker.mistakes, control_variate=None)
         return weaker
 
     def exact(self, rules: Rules) -> list[float] | None:
@@ -109,18 +109,29 @@ class Bots:
 
     def weight(self, player: Player) -> float:
         """A level's share of a study's time."""
-        return _LEARNED_WEIGHT if player.judge else 3 if player.searches else 2 if player.name == self.main.name else 1
+        return (
+            _LEARNED_WEIGHT
+            if player.is_learned
+            else 3
+            if player.searches
+            else 2
+            if player.name == self.main.name
+            else 1
+        )
 
-    def judged(self, job: Job, *, paired: bool = False) -> Job:
+    def with_control_variate(self, job: Job, *, paired: bool = False) -> Job:
         """With a judge, if that reaches a given precision sooner. `paired` games are set against others of their deal.
 
         Pairing has already removed some of the luck, and a judge cannot remove a weaker bot's mistakes. Each is taken
         to leave it the square root of its worth.
         """
-        judge = next((player for player in (self.main, *job.players) if player.judge), None)
-        if not (judge and judge.judge):
+        critic = next((player for player in (self.main, *job.players) if player.is_learned), None)
+        if not (critic and critic.control_variate):
             return job
-        with_judge, worth = dataclasses.replace(job, judge=judge), judge.judge.worth[: job.rules.players - 1][-1]
-        for is_handicap in (paired or job.paired, not all(player.judge for player in job.players)):
+        with_critic, worth = (
+            dataclasses.replace(job, critic=critic),
+            critic.control_variate.worth[: job.rules.players - 1][-1],
+        )
+        for is_handicap in (paired or job.paired, not all(player.is_learned for player in job.players)):
             worth = math.sqrt(worth) if is_handicap else worth
-        return with_judge if nominal_seconds(with_judge) < worth * nominal_seconds(job) else job
+        return with_critic if nominal_seconds(with_critic) < worth * nominal_seconds(job) else job

@@ -81,7 +81,9 @@ class Contests:
         for mix, weight in weights.items():
             seated = tuple(entrants[index] for index in mix)
             paired = len(seat_orders(tuple(player.name for player in seated))) <= _MOST_PAIRED_ORDERS
-            job = request.bots.judged(Job(rules, seated, fresh_seed(request.seed, f"{purpose}{mix}"), paired=paired))
+            job = request.bots.with_control_variate(
+                Job(rules, seated, fresh_seed(request.seed, f"{purpose}{mix}"), paired=paired)
+            )
             experiments[mix] = _Contest(job, mix, weight, comparisons)
         return cls(rules.players, [entrant.name for entrant in entrants], experiments)
 

@@ -101,7 +101,7 @@ class Experiment:
 
     def read_wins(self, jobs: Job | Sequence[Job], read: Read, *arguments: Any) -> Quantity:
         """As `read`, of who won. If the jobs have a judge, the luck is taken out."""
-        if not all(job.judge for job in ([jobs] if isinstance(jobs, Job) else jobs)):
+        if not all(job.critic for job in ([jobs] if isinstance(jobs, Job) else jobs)):
             return self.read(jobs, read, *arguments)
         adjusted = self.read(jobs, readings.LessLuck(read), *arguments) * (1 / readings.WHOLE_WIN)
         return dataclasses.replace(adjusted, is_count=False)

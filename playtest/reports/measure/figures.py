@@ -88,7 +88,7 @@ def _skill_figure(experiment: Experiment, job: Job, bots: Bots) -> dict[str, Fig
     player, game = job.players[0], job.rules.game
     if game.teams or game.payout_unit or not (weaker := bots.weaker(player, job.rules)):
         return {}
-    contest = bots.judged(one_among(job.rules, player, weaker, job.seed))
+    contest = bots.with_control_variate(one_among(job.rules, player, weaker, job.seed))
     share = Ratio(experiment.wins_of(contest, player.name), experiment.read(contest, readings.somebody_won))
     return {
         "skill": Figure(
@@ -107,7 +107,7 @@ def games_topic(own: ReadFigures | None, slowest: float = 0) -> Topic:
 
     def read(experiment: Experiment, job: Job, bots: Bots) -> dict[str, Figure]:
         player = job.players[0]
-        affordable = player.speed >= slowest if player.judge else not player.searches
+        affordable = player.speed >= slowest if player.is_learned else not player.searches
         full = affordable and player.name in (bots.main.name, bots.usual.name)
         readers = (basic_figures, _skill_figure, own) if full else (basic_figures,)
         return {name: each for reader in readers if reader for name, each in reader(experiment, job, bots).items()}

@@ -18,7 +18,7 @@ class Seats(Experiment):
 
     def __init__(self, job: Job, request: Request, weight: float = 1, among: int = 1) -> None:
         super().__init__(weight)
-        job = request.bots.judged(job)
+        job = request.bots.with_control_variate(job)
         self.job, self.players, self.strategy = job, job.rules.players, job.players[0].name
         self.exact = request.bots.exact(job.rules) if self.strategy == request.bots.roster.perfect else None
         self._sides = job.rules.game.sides(self.players)
@@ -30,7 +30,7 @@ class Seats(Experiment):
         return [standing(sample, won, self._decided, len(self._sides), self._comparisons) for won in self._wins]
 
     def rows(self, sample: Sample) -> list[Row]:
-        standings, tolerance, adjusted = self.standings(sample), self._tolerance, bool(self.job.judge)
+        standings, tolerance, adjusted = self.standings(sample), self._tolerance, bool(self.job.critic)
         verdicts = [verdict(each.gap, tolerance) for each in standings]
         return [
             {

@@ -45,7 +45,7 @@ class _Shifts(Experiment):
         super().__init__(weight, effort=effort, counts_as=effort)
 
         def read(rules: Rules) -> Mapping[str, Figure]:
-            return topic.read(self, bots.judged(alike(rules, player, request.seed), paired=True), bots)
+            return topic.read(self, bots.with_control_variate(alike(rules, player, request.seed), paired=True), bots)
 
         before = read(change.base)
         self.shifts = []

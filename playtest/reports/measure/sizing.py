@@ -83,7 +83,7 @@ def _allowance(experiment: Experiment, seconds: float, size: Size) -> Allowance:
         return Allowance(asked)
     in_equal_time = _whole_rounds(task, asked * slow.speed / size.usual_speed)
     stretched = _SEARCH_BOT_STRETCH * usual
-    limit = max(stretched if slow.judge else usual, in_equal_time) if size.games else stretched
+    limit = max(stretched if slow.is_learned else usual, in_equal_time) if size.games else stretched
     return Allowance(limit, slow.name) if limit < asked else Allowance(asked)
 
 

@@ -62,7 +62,7 @@ _ADVICE = {
 def swapping(job: Job, seat: int, *tiles: int) -> Job:
     """A swap is not luck, so no judge can measure the deal's."""
     padded = [*tiles, *[0] * (MAX_SWAPS - len(tiles))]
-    return dataclasses.replace(job, intervention={"swap_seat": seat, "swap_for": padded}, judge=None)
+    return dataclasses.replace(job, intervention={"swap_seat": seat, "swap_for": padded}, critic=None)
 
 
 def _swapped(rows: np.ndarray, job: Job, swaps: int) -> np.ndarray:
@@ -116,7 +116,7 @@ class _Tiles(Experiment):
 
     def __init__(self, job: Job, whole: bool, bots: Bots) -> None:
         self.players = players = job.rules.players
-        super().__init__(bots.weight(job.players[0]) * (players if whole or job.players[0].judge else 1))
+        super().__init__(bots.weight(job.players[0]) * (players if whole or job.players[0].is_learned else 1))
         self.keys = {"players": players, "strategy": job.players[0].name}
         kinds = sorted(box(job.rules), key=lambda kind: (kind != BOMB, kind != MONKEY)) if whole else [BOMB]
         seats = range(players) if whole else [_TOLD_SEAT]

@@ -7,11 +7,11 @@ from typing import Any
 
 from playtest.reports.findings.prose import counted, in_100, listed, with_range
 from playtest.reports.findings.story import standing_lines
-from playtest.reports.output.terminal import printable
 from playtest.reports.playing.mistakes import Review
 from playtest.simulator.batch.estimates import Estimate
 from playtest.simulator.engine.scripted import Progress, Question
 from playtest.simulator.errors import InputError
+from playtest.simulator.files.text_files import printable
 from playtest.simulator.model.declaration import Game, ordinal
 
 _CLEAR_SCREEN = "\x1b[H\x1b[2J\x1b[3J"  # and what has scrolled off it

@@ -170,7 +170,7 @@ def _advice(mains: Sequence[Row]) -> str:
 def _measure(request: Request, size: Size, play: Play, rule_sets: Sequence[Rules]) -> list[Row]:
     """A learned bot is slow, so it plays few games, and then more on fresh deals where there is no verdict yet."""
     bots = request.bots
-    looks = size.looks if bots.main.judge else 1
+    looks = size.looks if bots.main.is_learned else 1
     experiments = [
         Seats(alike(rules, player, request.seed), request, bots.weight(player), looks if player is bots.main else 1)
         for rules in rule_sets

@@ -38,7 +38,7 @@ def offers_job(request: Request, rules: Rules, player: Player, ids: Collection[s
     room = rules.game.state_type["intervention"]["untested"].shape[0]
     untested = [card.id not in ids for card in rules.deck] + [True] * (room - len(rules.deck))
     job = alike(rules, player, request.seed, watcher=_trial(rules).watcher, intervention={"untested": untested})
-    return request.bots.judged(job, paired=True)
+    return request.bots.with_control_variate(job, paired=True)
 
 
 def offers_effort(rules: Rules, cards: int) -> float:
@@ -49,7 +49,7 @@ def read_offers(games: np.ndarray, job: Job) -> tuple[np.ndarray, np.ndarray]:
     """By game and kind of card: the offer, and what being able to take it gained, in parts of a win."""
     offers = games["notes"]["offers"][:, : len(job.rules.deck)]
     buying = np.take_along_axis(payoffs(games, job), offers["seat"].astype("i8"), axis=1)
-    if job.judge:
+    if job.critic:
         buying -= np.take_along_axis(games["luck"], offers["seat"].astype("i8"), axis=1)
     return offers, in_parts(buying - offers["passing"]) * offers["picked"]
 

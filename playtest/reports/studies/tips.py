@@ -77,7 +77,7 @@ class _Following(Experiment):
         super().__init__()
         best, follower = request.bots.main, dataclasses.replace(request.bots.main, name="follower")
         job = with_aid(one_among(rules, follower, best, request.seed), coach, tips, followed=True)
-        job = request.bots.judged(job)
+        job = request.bots.with_control_variate(job)
         self._lost = fair_share(self.read(job, readings.somebody_won), rules.players) - self.wins_of(job, follower.name)
         self._keys, self._among = {"players": rules.players, "strategy": best.name}, among
 
@@ -149,7 +149,7 @@ def _findings(own: Sequence[Row], title: str, tolerance: float) -> list[Finding]
 
 def study(request: Request, size: Size, play: Play, coach: Coach) -> list[Section]:
     bots, rule_sets, question = request.bots, request.rule_sets(), "How does the best bot play?"
-    if not bots.main.judge:
+    if not bots.main.is_learned:
         raise InputError("Tips describe a bot that has learned the game: leave -s out, or name a network.")
     rows = [row for rules in rule_sets for row in _tips_for(request, size.part(1 / len(rule_sets)), play, rules, coach)]
     if not rows:

@@ -144,7 +144,7 @@ def _measure(request: Request, size: Size, play: Play) -> tuple[list[Row], list[
     """
     rule_sets, deck, bots = request.rule_sets(), request.rules.deck, request.bots
     ids = {find_card(deck, name).id for name in request.options.get("cards", ())} or {card.id for card in deck}
-    looks = size.looks if bots.main.judge else 1
+    looks = size.looks if bots.main.is_learned else 1
     experiments = [
         Offers(request, rules, player, ids, bots.weight(player), looks if player is bots.main else 1)
         for rules in rule_sets

@@ -85,15 +85,17 @@ class _League(Experiment):
     def __init__(self, request: Request, rules: Rules, level: Player, appetites: Appetites) -> None:
         self.players, self.level = rules.players, level.name
         # A learned bot has no appetite to set: it keeps the dice that suit its own buying.
-        self._appetites = {} if level.judge else {each: appetites.get((rules.players, each), 0) for each in POLICIES}
+        self._appetites = (
+            {} if level.is_learned else {each: appetites.get((rules.players, each), 0) for each in POLICIES}
+        )
         suited = {policy: {"appetite": appetite} for policy, appetite in self._appetites.items()}
         entrants = {policy: adjusted(request.game, level, buy=policy, **suited.get(policy, {})) for policy in POLICIES}
-        entrants |= {_OWN: level} if level.judge else {}
+        entrants |= {_OWN: level} if level.is_learned else {}
         self.policies, is_usual = list(entrants), rules.players == request.game.default_players
-        weight = request.bots.weight(level) * (4 if is_usual and level.judge else 1)
+        weight = request.bots.weight(level) * (4 if is_usual and level.is_learned else 1)
         super().__init__(weight, counts_as=math.comb(len(entrants) - 1, rules.players - 1))
         jobs = {
-            mix: request.bots.judged(
+            mix: request.bots.with_control_variate(
                 Job(rules, tuple(entrants[policy] for policy in mix), fresh_seed(request.seed, str(mix)))
             )
             for mix in itertools.combinations(entrants, rules.players)
@@ -237,7 +239,7 @@ def _ledger_section(rows: Sequence[Row], players: int, sweeping: list[Finding]) 
 
 def study(request: Request, size: Size, play: Play) -> list[Section]:
     rule_sets, main = request.rule_sets(request.game.player_counts), request.bots.main.name
-    share = _LEARNED_SUITING_SHARE if request.bots.main.judge else _SUITING_SHARE
+    share = _LEARNED_SUITING_SHARE if request.bots.main.is_learned else _SUITING_SHARE
     trials = play([_AppetiteTrial(request, rules) for rules in rule_sets], size.part(share).to_explore())
     ranked = sorted(trials.rows(), key=lambda row: row["estimate"])
     appetites = {(row["players"], row["policy"]): row["appetite"] for row in ranked}

@@ -109,7 +109,7 @@ def study(request: Request, size: Size, play: Play) -> list[Section]:
     if not rule_sets:
         return [Section("exchange", _QUESTION, [Finding(f"Not measured: {_NO_CUBES}.")], joins="energy")]
     experiments = [
-        _Gifts(bots.judged(alike(rules, player, request.seed), paired=True), bots.weight(player))
+        _Gifts(bots.with_control_variate(alike(rules, player, request.seed), paired=True), bots.weight(player))
         for rules in rule_sets
         for player in buyers(bots, rules)
     ]

@@ -116,7 +116,7 @@ class Confirmation(Experiment):
         self._request, self._rules, self._pairs, self._strategy = request, rules, pairs, player.name
         seed = fresh_seed(request.seed, "pairs")
         self._jobs_by_hand = {
-            hand: request.bots.judged(alike(_starting_with(rules, hand), player, seed), paired=True)
+            hand: request.bots.with_control_variate(alike(_starting_with(rules, hand), player, seed), paired=True)
             for hand in (*_parts(pairs), *pairs)
         }
         self._wins = {hand: self.read_wins(job, readings.seat_won, 0) for hand, job in self._jobs_by_hand.items()}

@@ -15,9 +15,9 @@ from typing import Any
 from playtest.simulator.batch import cluster_worker
 from playtest.simulator.batch.local_cluster import LocalCluster
 from playtest.simulator.batch.task import Task
-from playtest.simulator.batch.threads import POLL_SECONDS, Timed, available_cores
+from playtest.simulator.batch.threads import Timed, available_cores
 from playtest.simulator.errors import InputError, PlaytestError, PlaytestWarning
-from playtest.simulator.jit.interrupts import settle
+from playtest.simulator.jit.interrupts import POLL_SECONDS, settle
 
 CHUNK_LIMIT_SECONDS = 300
 NO_WORKER_SECONDS = 30

@@ -10,8 +10,9 @@ from concurrent.futures import Future, wait
 from typing import Any
 
 from playtest.simulator.batch.task import Task
-from playtest.simulator.batch.threads import POLL_SECONDS, Threads, Timed, compile_task
+from playtest.simulator.batch.threads import Threads, Timed, compile_task
 from playtest.simulator.errors import PlaytestError, PlaytestWarning
+from playtest.simulator.jit.interrupts import POLL_SECONDS
 from playtest.simulator.model.provenance import code_version
 
 _SECONDS_TO_STOP = 3

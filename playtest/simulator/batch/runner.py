@@ -43,10 +43,12 @@ def cost_of(rules: Rules) -> float:
 def nominal_seconds(job: Job) -> float:
     """Roughly how long one deal takes on one core, from declared speeds, so the same on every machine."""
     rules = job.rules
-    judge = job.judge and job.judge.judge
-    speeds = [player.counted_speed or player.speed for player in job.players if not (judge and player.judge)]
-    per_game = sum(1 / speed for speed in speeds) / len(job.players)
-    per_game += judge.slowing / job.judge.speed if job.judge and judge else 0  # which covers learned players' turns
+    control_variate = job.critic and job.critic.control_variate
+    # The critic's own cost covers the turns of learned players, so they are not counted again.
+    counted = [player for player in job.players if not (control_variate and player.is_learned)]
+    per_game = sum(1 / (player.counted_speed or player.speed) for player in counted) / len(job.players)
+    if job.critic and control_variate:
+        per_game += control_variate.slowing / job.critic.speed
     return per_game * job.games_per_deal * cost_of(rules)
 
 
@@ -128,7 +130,7 @@ class Runner:
 
     def _prepare_players(self, jobs: Sequence[Job]) -> None:
         for job in jobs:
-            for prepare in dict.fromkeys(each.prepare for each in (*job.players, job.judge) if each and each.prepare):
+            for prepare in dict.fromkeys(each.prepare for each in (*job.players, job.critic) if each and each.prepare):
                 done = prepare(job.rules, self._threads)
                 self.notes |= dict.fromkeys(filter(None, [done.note]))
                 self.files |= done.files

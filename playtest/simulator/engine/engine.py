@@ -77,10 +77,10 @@ class Engine:
         if self.job.watcher:
             trail, first_note = self._live.trail, address_of(rows) + offset_of(rows.dtype, "notes")
             trail.notes, trail.note_size = first_note - first_game * rows.itemsize, rows.itemsize
-        self.state.session.judge.log = address_of(luck)
+        self.state.session.critic.log = address_of(luck)
         self._play(first_game, results)
         rows[list(results.dtype.names or ())] = results
-        if self.job.judge:
+        if self.job.critic:
             rows["luck"] = luck["seats"]
 
     def _play(self, first_game: int, rows: np.ndarray) -> None:

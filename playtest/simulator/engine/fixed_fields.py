@@ -11,7 +11,7 @@ from playtest.simulator.jit.labels import read_label, write_label
 from playtest.simulator.jit.linking import Field
 from playtest.simulator.jit.marks import offset_of
 
-_ONE_OF_A_KIND = ("session", "judge", "visible", "rules", "settings", "intervention")
+_ONE_OF_A_KIND = ("session", "critic", "visible", "rules", "settings", "intervention")
 """Code knows a record only by its type, so no other kind is safe: there may be a second one, with other numbers."""
 
 

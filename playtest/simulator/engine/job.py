@@ -68,7 +68,7 @@ class Job:
 
     Its notes are a column of the game's row, and start as zeros.
     """
-    judge: Player | None = None
+    critic: Player | None = None
     """Measures each game's luck, for a `luck` column, and that of a watcher's branches."""
 
     def __post_init__(self) -> None:
@@ -91,7 +91,7 @@ class Job:
     def further_columns(self) -> dict[str, Any]:
         """Beyond the game's own, with their types."""
         notes = {"notes": self.watcher.arguments[1]} if self.watcher else {}
-        return {**notes, "luck": BY_SEAT["seats"]} if self.judge else notes
+        return {**notes, "luck": BY_SEAT["seats"]} if self.critic else notes
 
     @property
     def games_per_deal(self) -> int:
@@ -102,7 +102,7 @@ class Job:
         return digest(self.identity())
 
     def identity(self) -> list[Any]:
-        players = [player and player.identity() for player in (*self.players, self.judge)]
+        players = [player and player.identity() for player in (*self.players, self.critic)]
         entries = [entry and entry.function.__name__ for entry in (self.kernel, self.watcher)]
         flags = [self.fixed_seats, self.paired, self.following, *entries]
         deck = self.rules.deck if self.rules.deck_is_edited else None

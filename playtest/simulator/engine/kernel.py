@@ -42,8 +42,8 @@ def kernel_of(game: Game) -> Entry:
             mark(session)
             clear(rows[index])
             play_into(state, rows[index])
-            if session.judge.log:
-                store(array_at(session.judge.log, BY_SEAT, len(rows))[index].seats, load(session.luck))
+            if session.critic.log:
+                store(array_at(session.critic.log, BY_SEAT, len(rows))[index].seats, load(session.luck))
         return len(rows)
 
     return (Entry if game.compiles else PythonEntry)(play_batch, game.state_type, int, Items(game.row_type))

@@ -74,14 +74,14 @@ class LiveGame:
 
     def seat_players(self, as_python: bool) -> None:
         """And the judge. Compiles them, unless users' code is to run `as_python`."""
-        session, judge = self.state.session, self._job.judge
+        session, critic = self.state.session, self._job.critic
         session.users_bots = any(player.has_users_code for player in self._job.players)
         for entrant, player in enumerate(self._job.players):
             bot = self._seat(entrant, player.behaviours, as_python)
             bot.mistakes, bot.workspace = player.mistakes, self._workspace(player)
-        if judge and judge.judge:
-            session.judge.entry, session.judge.state = judge.judge.entry.address, address_of(self.memory)
-            session.judge.workspace = self._workspace(judge)
+        if critic and critic.control_variate:
+            session.critic.entry, session.critic.state = critic.control_variate.entry.address, address_of(self.memory)
+            session.critic.workspace = self._workspace(critic)
             session.events = True
 
     def make_room_for_forks(self, as_python: bool) -> None:

@@ -6,9 +6,9 @@ from playtest.simulator.jit.native import call
 
 @rarely
 def _tell(session: Record, kind: int, seat: int, amount: int, detail: int) -> None:
-    judge = session.judge
-    if call(judge.entry, (judge.state, judge.workspace, kind, seat, amount, detail)):
-        raise ValueError("the judge failed")
+    critic = session.critic
+    if call(critic.entry, (critic.state, critic.workspace, kind, seat, amount, detail)):
+        raise ValueError("the critic failed")
     session.event_count += 1
 
 

@@ -53,7 +53,7 @@ class Preparation:
 
 
 @dataclass(frozen=True)
-class Judge:
+class ControlVariate:
     """How a player measures luck."""
 
     entry: Entry
@@ -85,7 +85,7 @@ class Player:
     has_users_code: bool = False
     stand_in: tuple[Behaviour, ...] = ()
     """If it searches: how every seat plays in the games that it imagines."""
-    judge: Judge | None = None
+    control_variate: ControlVariate | None = None
     """Only a learned player has one."""
     prepare: Callable[[Rules, int | None], Preparation] | None = None
     """Slow work that must be done before it plays some rules, on this many threads."""
@@ -95,8 +95,12 @@ class Player:
     """As `speed`, from counting the work of a user's own functions. Runs are sized by this if it is known."""
 
     @property
+    def is_learned(self) -> bool:
+        return self.control_variate is not None
+
+    @property
     def searches(self) -> bool:
-        return self.speed < SEARCH_SPEED or bool(self.judge)
+        return self.speed < SEARCH_SPEED or self.is_learned
 
     def identity(self) -> list[Any]:
         versions = [behaviour.version for behaviour in self.behaviours]

@@ -28,7 +28,7 @@ class Recording:
         self._steps: list[dict[str, Any]] = []
         self._appraiser, self._workspace = appraiser, np.zeros(0)
         self._listener = Callback(self._hear, _LISTENER_WORDS)
-        self._session.events, self._session.judge.entry = True, self._listener.address
+        self._session.events, self._session.critic.entry = True, self._listener.address
 
     def _hear(self, state: int, workspace: int, kind: int, *details: int) -> int:
         del self._events[self._session.event_count :]  # a written position takes back what the set-up logged
@@ -40,11 +40,11 @@ class Recording:
         return 0
 
     def _chances(self) -> dict[str, list[float]]:
-        if not (self._appraiser and self._appraiser.judge and self._appraiser.judge.outlook):
+        if not (self._appraiser and self._appraiser.control_variate and self._appraiser.control_variate.outlook):
             return {}
         chances = np.zeros(1, BY_SEAT)
         words = address_of(self.engine.state), address_of(self._workspace), address_of(chances)
-        call(self._appraiser.judge.outlook.address, words)
+        call(self._appraiser.control_variate.outlook.address, words)
         return {"chances": [round(each, 3) for each in chances["seats"][0, : self._rules.players].tolist()]}
 
     def standings(self, seat: int | None = None) -> list[str]:
@@ -53,7 +53,7 @@ class Recording:
     def play(self, game_number: int) -> Record:
         """Returns the game's row."""
         self.engine.seat_players()
-        self._session.judge.entry = self._listener.address  # a job's own judge is left only its branches
+        self._session.critic.entry = self._listener.address  # a job's own judge is left only its branches
         if self._appraiser and self._appraiser.workspace:
             self._workspace = self._appraiser.workspace(self._rules, self._appraiser.weights)
         try:

@@ -35,7 +35,7 @@ def stopped(session: Record) -> bool:
 @compiled
 def begin(session: Record, game: int) -> None:
     """Seat the bots for a game, with fresh streams and memory."""
-    session.game, session.judges_note.word = game, 0
+    session.game, session.critics_note.word = game, 0
     store(session.luck, zeros_like(session.luck))
     deal = game if session.games_per_deal == 1 else game // session.games_per_deal
     session.key = derive(scramble(scramble(session.seed)), deal)

@@ -33,7 +33,7 @@ def spans_to_copy(game: Game, *, with_bots: bool) -> np.ndarray:
     spans.append((position, game.state_type.itemsize - position))
     spans += [
         _extent(game, f"session.{name}")
-        for name in ("game", "key", "seating", "entrants", "leaders", "luck", "judges_note")
+        for name in ("game", "key", "seating", "entrants", "leaders", "luck", "critics_note")
     ]
     if with_bots:
         spans += [(_locate(game, "session.bots")[0] + n * BOT.itemsize, MIND_BYTES) for n in range(MAX_PLAYERS)]

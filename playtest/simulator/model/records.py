@@ -64,9 +64,9 @@ SESSION = record_type(
     entrants=("i8", MAX_PLAYERS),
     events="i8",  # 1 if a judge, or a recording in its place, is to be told of them
     event_count="i8",
-    judge=record_type(entry="i8", state="i8", workspace="i8", log="i8"),  # addresses; the log is of each game's luck
+    critic=record_type(entry="i8", state="i8", workspace="i8", log="i8"),  # addresses; the log is of each game's luck
     luck=("f4", MAX_PLAYERS),  # what chance has given each seat so far, in wins, if there is a judge
-    judges_note=record_type(word="i8"),  # the judge's own, and 0 as a game starts
+    critics_note=record_type(word="i8"),  # the judge's own, and 0 as a game starts
     fault=record_type(happened="?", seat="i8", decision="i8", options="i8", answer="i8"),
     leaders=("i1", FOLLOWED_STEPS),
     bots=(BOT, MAX_PLAYERS),

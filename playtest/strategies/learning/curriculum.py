@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from playtest.simulator.engine.player import Judge
+from playtest.simulator.engine.player import ControlVariate
 from playtest.simulator.errors import InputError
 from playtest.simulator.model.options import BySeat, by_seat
 from playtest.simulator.model.rules import Rules
-from playtest.strategies.learning.senses import Senses
+from playtest.strategies.learning.features import FeatureSet
 
 
 @dataclass(frozen=True)
@@ -25,8 +25,8 @@ class Variety:
 
 @dataclass(frozen=True, eq=False)
 class Curriculum:
-    senses: Senses
-    judge: Judge
+    feature_set: FeatureSet
+    control_variate: ControlVariate
     folder: Path | None
     """Holds the shipped network of each strategy that learns by this, as `NAME.net`. With none, it starts afresh."""
     players: Mapping[int, float]
@@ -34,7 +34,7 @@ class Curriculum:
     varieties: Mapping[str, Variety]
     fixed: Mapping[str, Any]
     """Options that the network need not know, with the values to train under."""
-    lessons_a_round: int
+    samples_a_round: int
     steps_a_round: int
     rate: float
     """The size of a new network's first steps."""

@@ -14,34 +14,34 @@ from playtest.simulator.jit.lanes import Lanes, clamp, load, store, total, where
 from playtest.simulator.jit.memory import roomy_zeros
 from playtest.simulator.jit.native import array_at, copy_record
 from playtest.simulator.model.records import MAX_PLAYERS
-from playtest.strategies.learning.lessons import LESSON
+from playtest.strategies.learning.features import NO_PARENT
 from playtest.strategies.learning.network import MOST_ACTIVE, NARROW, ONE, WIDE, softmax
-from playtest.strategies.learning.senses import NO_PARENT
+from playtest.strategies.learning.samples import SAMPLE
 from playtest.strategies.learning.trained import Trained
 
-BATCH = 1024
+MINIBATCH = 1024
 _HANDFUL = 32  # lessons that are fetched together
-_MEMORY = 0.02  # the newest gradient's share in a row's recent size
-_INERTIA = 0.9  # without it, the steps swing to and fro and learning takes several times as long
-_RESTRAINT = 5e-5  # pulls scores towards 0, or that of something that never happens would fall for ever
+_RMS_DECAY = 0.02  # the newest gradient's share in a row's recent size
+_MOMENTUM = 0.9  # without it, the steps swing to and fro and learning takes several times as long
+_LOGIT_DECAY = 5e-5  # pulls scores towards 0, or that of something that never happens would fall for ever
 _LARGEST_WEIGHT, _TINY = 7.9, 1e-20
 _FIRST_LAYER_PACE = 0.5  # its rows pass their steps on to others
 
 
 def _row_type(width: int) -> np.dtype:
     """Four words follow the lanes, which keeps every row aligned for the processor."""
-    lanes = dict.fromkeys(("weights", "push", "drift"), ("f4", width))
-    return record_type(**lanes, power="f8", pushed="i8", parent="i8", spare="i8")
+    lanes = dict.fromkeys(("weights", "gradient", "momentum"), ("f4", width))
+    return record_type(**lanes, mean_square="f8", has_gradient="i8", parent="i8", spare="i8")
 
 
 _FIRST_ROW = _row_type(WIDE)
 _STACK = record_type(second=(_row_type(NARROW), WIDE), last=(_row_type(MAX_PLAYERS), NARROW))
 _LEARNER = record_type(
     wide=("f4", WIDE),
-    wide_push=("f4", WIDE),
+    wide_gradient=("f4", WIDE),
     narrow=("f4", NARROW),
-    narrow_push=("f4", NARROW),
-    scores=("f4", MAX_PLAYERS),
+    narrow_gradient=("f4", NARROW),
+    logits=("f4", MAX_PLAYERS),
     outcomes=("f4", MAX_PLAYERS),
     active=("i8", WIDE),  # the wide units that are above 0
     active_count="i8",
@@ -52,15 +52,15 @@ _LEARNER = record_type(
     rate="f8",
     revival="f8",
     picks=STREAM,
-    handful=(LESSON, _HANDFUL),
+    handful=(SAMPLE, _HANDFUL),
 )
 
 
 @inlined
 def _forward(learner: Record, rows: Any, stack: Record, position: Record) -> None:
     wide = zeros_like(learner.wide)
-    for fact in position.facts[: position.count]:
-        wide = wide + load(rows[fact].weights)
+    for feature in position.features[: position.count]:
+        wide = wide + load(rows[feature].weights)
     store(learner.wide, clamp(wide, 0, MOST_ACTIVE))
     count = 0
     for unit in range(WIDE):
@@ -70,73 +70,73 @@ def _forward(learner: Record, rows: Any, stack: Record, position: Record) -> Non
     for unit in learner.active[:count]:
         narrow = narrow + load(stack.second[unit].weights) * learner.wide[unit]
     store(learner.narrow, clamp(narrow, 0, MOST_ACTIVE))
-    scores = zeros_like(learner.scores)
+    logits = zeros_like(learner.logits)
     for unit in range(NARROW):
-        scores = scores + load(stack.last[unit].weights) * learner.narrow[unit]
-    store(learner.scores, scores)
+        logits = logits + load(stack.last[unit].weights) * learner.narrow[unit]
+    store(learner.logits, logits)
 
 
 @inlined
-def _surprise(learner: Record, lesson: Record) -> Lanes:
+def _output_error(learner: Record, sample: Record) -> Lanes:
     """For each output, the outcome less its chance."""
-    position, outcomes, rest = lesson.position, learner.outcomes, 1.0
+    position, outcomes, rest = sample.position, learner.outcomes, 1.0
     store(outcomes, zeros_like(outcomes))
     for output in range(min(position.outputs + 1, MAX_PLAYERS)):
-        outcomes[output] = lesson.outcome.seats[position.seats[output]] if output < position.outputs else rest
+        outcomes[output] = sample.outcome.seats[position.seats[output]] if output < position.outputs else rest
         rest -= outcomes[output]
-    return load(outcomes) - softmax(load(learner.scores), position.outputs) - load(learner.scores) * _RESTRAINT
+    return load(outcomes) - softmax(load(learner.logits), position.outputs) - load(learner.logits) * _LOGIT_DECAY
 
 
 @inlined
-def _push(row: Record, push: Lanes) -> None:
-    store(row.push, load(row.push) + push)
-    row.pushed = True
+def _add_gradient(row: Record, gradient: Lanes) -> None:
+    store(row.gradient, load(row.gradient) + gradient)
+    row.has_gradient = True
 
 
 @inlined
-def _through_clamp(units: Lanes, push: Lanes, revival: float) -> Lanes:
+def _through_clamp(units: Lanes, gradient: Lanes, revival: float) -> Lanes:
     """A unit that is shut gets no gradient, but only the push that is to keep it from dying."""
     shut = where_positive(units * -1 + _TINY, units * 0 + revival)
-    return where_positive(units * (units * -1 + MOST_ACTIVE), push) + shut
+    return where_positive(units * (units * -1 + MOST_ACTIVE), gradient) + shut
 
 
 @inlined
-def _backward(learner: Record, rows: Any, stack: Record, position: Record, surprise: Lanes) -> None:
+def _backward(learner: Record, rows: Any, stack: Record, position: Record, error: Lanes) -> None:
     for unit in range(NARROW):
-        _push(stack.last[unit], surprise * learner.narrow[unit])
-        learner.narrow_push[unit] = total(surprise * load(stack.last[unit].weights))
-    narrow = _through_clamp(load(learner.narrow), load(learner.narrow_push), learner.revival)
-    store(learner.wide_push, zeros_like(learner.wide_push))
+        _add_gradient(stack.last[unit], error * learner.narrow[unit])
+        learner.narrow_gradient[unit] = total(error * load(stack.last[unit].weights))
+    narrow = _through_clamp(load(learner.narrow), load(learner.narrow_gradient), learner.revival)
+    store(learner.wide_gradient, zeros_like(learner.wide_gradient))
     for unit in learner.active[: learner.active_count]:
-        _push(stack.second[unit], narrow * learner.wide[unit])
-        learner.wide_push[unit] = total(narrow * load(stack.second[unit].weights))
-    store(learner.wide_push, _through_clamp(load(learner.wide), load(learner.wide_push), learner.revival))
-    for fact in position.facts[: position.count]:
-        _push(rows[fact], load(learner.wide_push))
+        _add_gradient(stack.second[unit], narrow * learner.wide[unit])
+        learner.wide_gradient[unit] = total(narrow * load(stack.second[unit].weights))
+    store(learner.wide_gradient, _through_clamp(load(learner.wide), load(learner.wide_gradient), learner.revival))
+    for feature in position.features[: position.count]:
+        _add_gradient(rows[feature], load(learner.wide_gradient))
 
 
 @inlined
-def _scale_push(row: Record, rate: float) -> None:
-    push = load(row.push)
-    power = total(push * push) / len(row.push) + 1e-12
-    row.power += (power - row.power) * (_MEMORY if row.power else 1.0)
-    store(row.drift, load(row.drift) * _INERTIA + push * (1 - _INERTIA))
-    store(row.push, load(row.drift) * (rate / math.sqrt(row.power)))
+def _scale_gradient(row: Record, rate: float) -> None:
+    gradient = load(row.gradient)
+    mean_square = total(gradient * gradient) / len(row.gradient) + 1e-12
+    row.mean_square += (mean_square - row.mean_square) * (_RMS_DECAY if row.mean_square else 1.0)
+    store(row.momentum, load(row.momentum) * _MOMENTUM + gradient * (1 - _MOMENTUM))
+    store(row.gradient, load(row.momentum) * (rate / math.sqrt(row.mean_square)))
 
 
 @inlined
-def _apply_push(row: Record) -> None:
-    store(row.weights, clamp(load(row.weights) + load(row.push), -_LARGEST_WEIGHT, _LARGEST_WEIGHT))
-    store(row.push, zeros_like(row.push))
-    row.pushed = False
+def _apply_gradient(row: Record) -> None:
+    store(row.weights, clamp(load(row.weights) + load(row.gradient), -_LARGEST_WEIGHT, _LARGEST_WEIGHT))
+    store(row.gradient, zeros_like(row.gradient))
+    row.has_gradient = False
 
 
 @compiled
 def _step(rows: Any, rate: float) -> None:
     for row in rows:
-        if row.pushed:
-            _scale_push(row, rate)
-            _apply_push(row)
+        if row.has_gradient:
+            _scale_gradient(row, rate)
+            _apply_gradient(row)
 
 
 @compiled
@@ -144,36 +144,36 @@ def _step_related(rows: Any, rate: float) -> None:
     """A row is its parent plus a difference. So a parent answers for its children, and they follow its step."""
     for index in range(len(rows) - 1, -1, -1):
         row = rows[index]
-        if row.pushed:
+        if row.has_gradient:
             if row.parent != NO_PARENT:
-                _push(rows[row.parent], load(row.push))
-            _scale_push(row, rate)
+                _add_gradient(rows[row.parent], load(row.gradient))
+            _scale_gradient(row, rate)
     for row in rows:
-        if row.parent != NO_PARENT and rows[row.parent].pushed:
-            _push(row, load(rows[row.parent].push))
+        if row.parent != NO_PARENT and rows[row.parent].has_gradient:
+            _add_gradient(row, load(rows[row.parent].gradient))
     for row in rows:
-        if row.pushed:
-            _apply_push(row)
+        if row.has_gradient:
+            _apply_gradient(row)
 
 
 @inlined
-def _pick_handful(learner: Record, lessons: Any) -> None:
+def _pick_handful(learner: Record, samples: Any) -> None:
     """The lessons are too many for any cache. Fetched together, their waits for memory overlap."""
     for picked in learner.handful:
-        copy_record(picked, lessons[random_below(learner.picks, len(lessons))])
+        copy_record(picked, samples[random_below(learner.picks, len(samples))])
 
 
 @compiled
-def _learn(learner: Record, lessons: Any, steps: int) -> int:
+def _learn(learner: Record, samples: Any, steps: int) -> int:
     rows = array_at(learner.rows, _FIRST_ROW, learner.row_count)
     stacks = array_at(learner.stacks, _STACK, learner.stack_count)
     for _ in range(steps):
-        for _ in range(BATCH // _HANDFUL):
-            _pick_handful(learner, lessons)
-            for lesson in learner.handful:
-                stack = stacks[lesson.position.stack]
-                _forward(learner, rows, stack, lesson.position)
-                _backward(learner, rows, stack, lesson.position, _surprise(learner, lesson))
+        for _ in range(MINIBATCH // _HANDFUL):
+            _pick_handful(learner, samples)
+            for sample in learner.handful:
+                stack = stacks[sample.position.stack]
+                _forward(learner, rows, stack, sample.position)
+                _backward(learner, rows, stack, sample.position, _output_error(learner, sample))
         _step_related(rows, learner.rate * _FIRST_LAYER_PACE)
         for stack in stacks:
             _step(stack.second, learner.rate)
@@ -181,14 +181,14 @@ def _learn(learner: Record, lessons: Any, steps: int) -> int:
     return 0
 
 
-LEARN = Entry(_learn, _LEARNER, Items(LESSON), int)
+LEARN = Entry(_learn, _LEARNER, Items(SAMPLE), int)
 
 
 class Learner:
     def __init__(self, start: Trained, seed: int, revival: float = 0) -> None:
         self._start = start
         self._rows, self._stacks = roomy_zeros(len(start.first), _FIRST_ROW), roomy_zeros(len(start.second), _STACK)
-        self._rows["parent"] = start.senses.parents()
+        self._rows["parent"] = start.feature_set.parents()
         for layer, weights in zip(self._layers, (start.first, start.second, start.last), strict=True):
             layer[:] = weights / ONE
         self._record = np.zeros(1, _LEARNER)
@@ -205,10 +205,10 @@ class Learner:
         """All that changes as it learns."""
         return {"rows": self._rows, "stacks": self._stacks, "picks": self._record["picks"]}
 
-    def learn(self, lessons: np.ndarray, steps: int, rate: float) -> Trained:
+    def learn(self, samples: np.ndarray, steps: int, rate: float) -> Trained:
         """Take steps on batches picked from the lessons, and return the network as it then stands."""
         self._record["rate"] = rate
-        if len(lessons):
-            LEARN(self._record, lessons, steps)
+        if len(samples):
+            LEARN(self._record, samples, steps)
         first, second, last = (np.rint(layer * np.float32(ONE)).astype("i2") for layer in self._layers)
-        return Trained(self._start.senses, first, second, last, self._start.about)
+        return Trained(self._start.feature_set, first, second, last, self._start.about)

@@ -17,7 +17,7 @@ from playtest.simulator.model.records import BY_SEAT, MAX_PLAYERS
 
 WIDE = 128
 NARROW = 32
-MAX_FACTS = 156
+MAX_ACTIVE_FEATURES = 156
 _POINT = 10
 ONE = 1 << _POINT
 """A weight or an activation of 1."""
@@ -34,7 +34,7 @@ POSITION = record_type(
     outputs="i2",  # how many seats it speaks of; one more output, if there is room, takes the rest of the chance
     seats=("i1", MAX_PLAYERS),
     count="i4",
-    facts=("u2", MAX_FACTS),
+    features=("u2", MAX_ACTIVE_FEATURES),
 )
 _MOST_WAITING = 32
 _QUESTION = record_type(
@@ -63,21 +63,21 @@ _IN_USE = np.tri(MAX_PLAYERS + 1, MAX_PLAYERS, dtype="f4").view(BY_SEAT)[:, 0].v
 
 
 @inlined
-def note(position: Record, fact: int) -> None:
+def note(position: Record, feature: int) -> None:
     """Facts beyond the room for them are dropped, so the weightiest go first."""
-    position.facts[min(position.count, MAX_FACTS - 1)] = fact
-    position.count = min(position.count + 1, MAX_FACTS)
+    position.features[min(position.count, MAX_ACTIVE_FEATURES - 1)] = feature
+    position.count = min(position.count + 1, MAX_ACTIVE_FEATURES)
 
 
 @inlined
-def no_facts(network: Record) -> Lanes:
+def no_features(network: Record) -> Lanes:
     return zeros_like(network.questions[0].wide.cells)
 
 
 @inlined
-def add_facts(network: Record, sums: Lanes, position: Record, first: int) -> Lanes:
+def add_features(network: Record, sums: Lanes, position: Record, first: int) -> Lanes:
     for index in range(first, position.count):
-        sums = sums + load(record_at(network.rows + position.facts[index] * _ROW_BYTES, SUMS).cells)
+        sums = sums + load(record_at(network.rows + position.features[index] * _ROW_BYTES, SUMS).cells)
     return sums
 
 
@@ -148,7 +148,7 @@ def conclude(network: Record, sums: Lanes, position: Record, chances: Record) ->
 
 @compiled
 def appraise(network: Record, position: Record, chances: Record) -> None:
-    conclude(network, add_facts(network, no_facts(network), position, 0), position, chances)
+    conclude(network, add_features(network, no_features(network), position, 0), position, chances)
 
 
 @inlined

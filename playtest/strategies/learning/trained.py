@@ -20,8 +20,8 @@ from playtest.simulator.files.text_files import located
 from playtest.simulator.jit import Record
 from playtest.simulator.jit.memory import roomy_zeros
 from playtest.simulator.model.records import MAX_PLAYERS
+from playtest.strategies.learning.features import NO_PARENT, FeatureSet
 from playtest.strategies.learning.network import NARROW, ONE, STACK, SUMS, WIDE
-from playtest.strategies.learning.senses import NO_PARENT, Senses
 
 NETWORK_FORMAT = 1
 _ABOUT = "about.json"
@@ -31,7 +31,7 @@ _laying_out = threading.Lock()
 
 @dataclass(frozen=True, eq=False)
 class Trained:
-    senses: Senses
+    feature_set: FeatureSet
     first: np.ndarray
     """By fact and wide unit."""
     second: np.ndarray
@@ -41,7 +41,7 @@ class Trained:
     about: Mapping[str, Any]
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Trained, (self.senses, self.first, self.second, self.last, self.about)
+        return Trained, (self.feature_set, self.first, self.second, self.last, self.about)
 
     @functools.cached_property
     def digest(self) -> str:
@@ -70,10 +70,10 @@ class Trained:
     @functools.cached_property
     def content(self) -> bytes:
         """The file. A row is stored as its difference from its parent, so that a later release can add rows."""
-        parents = self.senses.parents()
+        parents = self.feature_set.parents()
         differences = self.first - self.first[parents] * (parents != NO_PARENT)[:, None]
         blocks = {
-            f"first.{each.name}": differences[each.rows].reshape(*each.shape, WIDE) for each in self.senses.blocks
+            f"first.{each.name}": differences[each.rows].reshape(*each.shape, WIDE) for each in self.feature_set.blocks
         }
         with zipfile.ZipFile(content := io.BytesIO(), "w") as file:
             about = json.dumps({"format": NETWORK_FORMAT, **self.about}, indent=1)
@@ -89,12 +89,14 @@ def _noise(seed: int, shape: tuple[int, ...], spread: float) -> np.ndarray:
     return np.rint((words % 2001 / 1000 - 1) * spread * ONE).astype("i2").reshape(shape)
 
 
-def untrained(senses: Senses, seed: int, about: Mapping[str, Any]) -> Trained:
+def untrained(feature_set: FeatureSet, seed: int, about: Mapping[str, Any]) -> Trained:
     """Facts mean nothing at first, but for the first one, which every position must have."""
-    first = np.zeros((senses.count, WIDE), "i2")
+    first = np.zeros((feature_set.count, WIDE), "i2")
     first[0] = _noise(derive(seed, 0), (WIDE,), 0.1) + ONE // 10
-    second = _noise(derive(seed, 1), (senses.stacks, WIDE, NARROW), 0.2)
-    return Trained(senses, first, second, _noise(derive(seed, 2), (senses.stacks, NARROW, MAX_PLAYERS), 0.2), about)
+    second = _noise(derive(seed, 1), (feature_set.stacks, WIDE, NARROW), 0.2)
+    return Trained(
+        feature_set, first, second, _noise(derive(seed, 2), (feature_set.stacks, NARROW, MAX_PLAYERS), 0.2), about
+    )
 
 
 def is_network_file(path: Path) -> bool:
@@ -117,7 +119,7 @@ def _read_part(file: zipfile.ZipFile, name: str, shape: tuple[int, ...]) -> np.n
     return weights
 
 
-def unpacked(content: bytes, game: str, senses: Senses) -> Trained:
+def unpacked(content: bytes, game: str, feature_set: FeatureSet) -> Trained:
     try:
         with zipfile.ZipFile(io.BytesIO(content)) as file:
             if any(part.file_size > _LARGEST_PART for part in file.infolist()):
@@ -128,20 +130,20 @@ def unpacked(content: bytes, game: str, senses: Senses) -> Trained:
             if about["game"] != game:
                 raise InputError(f"this network plays {about['game']}, not {game}: train one for {game}.")
             about["bases"] = list(about.get("bases", ()))
-            blocks = [_read_part(file, f"first.{each.name}", (*each.shape, WIDE)) for each in senses.blocks]
-            second = _read_part(file, "second", (senses.stacks, WIDE, NARROW))
-            last = _read_part(file, "last", (senses.stacks, NARROW, MAX_PLAYERS))
+            blocks = [_read_part(file, f"first.{each.name}", (*each.shape, WIDE)) for each in feature_set.blocks]
+            second = _read_part(file, "second", (feature_set.stacks, WIDE, NARROW))
+            last = _read_part(file, "last", (feature_set.stacks, NARROW, MAX_PLAYERS))
     except InputError:
         raise
     except (zipfile.BadZipFile, zlib.error, KeyError, ValueError, TypeError, AttributeError, EOFError, RuntimeError):
         raise InputError("this network is damaged: copy the file again, or train another.") from None
     first = np.concatenate([block.reshape(-1, WIDE) for block in blocks])
-    for row, parent in enumerate(senses.parents().tolist()):
+    for row, parent in enumerate(feature_set.parents().tolist()):
         if parent != NO_PARENT:
             first[row] += first[parent]
-    return Trained(senses, first, second, last, about)
+    return Trained(feature_set, first, second, last, about)
 
 
-def read_network(path: Path, game: str, senses: Senses) -> Trained:
+def read_network(path: Path, game: str, feature_set: FeatureSet) -> Trained:
     with located(str(path)):
-        return unpacked(path.read_bytes(), game, senses)
+        return unpacked(path.read_bytes(), game, feature_set)

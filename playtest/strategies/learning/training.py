@@ -20,22 +20,22 @@ from playtest.simulator.jit.interrupts import awaited
 from playtest.simulator.model.rules import Rules
 from playtest.strategies.learning.curriculum import Curriculum
 from playtest.strategies.learning.learner import Learner
-from playtest.strategies.learning.lessons import LESSON
+from playtest.strategies.learning.samples import SAMPLE
 from playtest.strategies.learning.trained import Trained
 
 FURTHER_PACE = 0.5
 """For a network that has already learned, as a share of the curriculum's rate."""
 
-_SITTINGS = 12  # rule sets in a round
-_LESSONS_A_SITTING = 1 << 14
-_LESSONS_KEPT = 1 << 19
+_BATCHES = 12  # rule sets in a round
+_SAMPLES_A_BATCH = 1 << 14
+_REPLAY_BUFFER_SIZE = 1 << 19
 WARM_UP = 4  # rounds, while there are too few lessons to take every step on
 _LAST_RATE = 0.02  # as a share of the first
 
 
-def space_with(network: Trained, pupil: Player, rules: Rules, weights: Mapping[str, float]) -> np.ndarray:
-    assert pupil.workspace
-    space = pupil.workspace(rules, weights)
+def space_with(network: Trained, agent: Player, rules: Rules, weights: Mapping[str, float]) -> np.ndarray:
+    assert agent.workspace
+    space = agent.workspace(rules, weights)
     network.install(space[0]["brain"]["network"])
     return space
 
@@ -45,7 +45,7 @@ class Course:
     """What to train on."""
 
     curriculum: Curriculum
-    pupil: Player
+    agent: Player
     """Its workspace has a `brain`, into which each round's network goes."""
     rule_sets: Sequence[tuple[Rules, float]]
     """Each with its share of the games."""
@@ -68,10 +68,10 @@ class Training:
         self._learner, self._pool = Learner(start, seed, course.curriculum.revival), ThreadPoolExecutor(threads)
         self._conductor = ThreadPoolExecutor(1)
         self._round: Future[None] | None = None
-        self._early = min(threads - 1, _SITTINGS)  # of the next round's sittings, for threads that would otherwise wait
-        self._fresh = np.empty((_SITTINGS + self._early, _LESSONS_A_SITTING), LESSON)
+        self._early = min(threads - 1, _BATCHES)  # of the next round's sittings, for threads that would otherwise wait
+        self._fresh = np.empty((_BATCHES + self._early, _SAMPLES_A_BATCH), SAMPLE)
         self._begun: list[Future[tuple[np.ndarray, int]]] = []
-        self._kept, self._written = np.empty(_LESSONS_KEPT, LESSON), 0
+        self._replay_buffer, self._written = np.empty(_REPLAY_BUFFER_SIZE, SAMPLE), 0
 
     def __enter__(self) -> Self:
         return self
@@ -80,24 +80,24 @@ class Training:
         for pool in (self._conductor, self._pool):
             pool.shutdown(wait=False, cancel_futures=True)
 
-    def _play(self, network: Trained, number: int, lessons: np.ndarray) -> tuple[np.ndarray, int]:
+    def _play(self, network: Trained, number: int, samples: np.ndarray) -> tuple[np.ndarray, int]:
         course, seed = self.course, fresh_seed(self._seed, str(number))
         luck = random.Random(seed)
         (centre,) = luck.choices(*zip(*course.rule_sets, strict=True))
         rules = course.curriculum.draw(centre, luck, widely=course.widely)
-        space = space_with(network, course.pupil, rules, course.pupil.weights)
+        space = space_with(network, course.agent, rules, course.agent.weights)
         brain = space[0]["brain"]
-        brain["lessons"], brain["room"] = lessons.ctypes.data, len(lessons)
-        pupil = dataclasses.replace(course.pupil, name="the pupil", workspace=lambda *_: space)
-        engine = Engine(Job(rules, (pupil, *[course.rival or pupil] * (rules.players - 1)), seed, judge=pupil))
+        brain["samples"], brain["room"] = samples.ctypes.data, len(samples)
+        agent = dataclasses.replace(course.agent, name="the agent", workspace=lambda *_: space)
+        engine = Engine(Job(rules, (agent, *[course.rival or agent] * (rules.players - 1)), seed, critic=agent))
         rows, games = engine.new_rows(course.curriculum.games_at_once), 0
-        while max(brain["finished"], games) < course.curriculum.lessons_a_round // _SITTINGS:
+        while max(brain["finished"], games) < course.curriculum.samples_a_round // _BATCHES:
             games += len(engine.play(games, rows))
-        return lessons[: brain["finished"]], games
+        return samples[: brain["finished"]], games
 
-    def _begin(self, sittings: int) -> None:
+    def _begin(self, batches: int) -> None:
         """Until so many are under way, counted from the start of this round."""
-        for number in range(self.rounds * _SITTINGS + len(self._begun), self.rounds * _SITTINGS + sittings):
+        for number in range(self.rounds * _BATCHES + len(self._begun), self.rounds * _BATCHES + batches):
             self._begun.append(
                 self._pool.submit(self._play, self.network, number, self._fresh[number % len(self._fresh)])
             )
@@ -110,20 +110,20 @@ class Training:
     def _play_round(self, progress: float) -> None:
         rate = self.course.pace * self.course.curriculum.rate * max(1 - progress, _LAST_RATE)
         steps = self.course.curriculum.steps_a_round * min(self.rounds, WARM_UP) // WARM_UP
-        learning = self._pool.submit(self._learner.learn, self._kept[: self._written], steps, rate)
-        self._begin(_SITTINGS)
+        learning = self._pool.submit(self._learner.learn, self._replay_buffer[: self._written], steps, rate)
+        self._begin(_BATCHES)
         self.network = awaited(learning)
-        self._begin(_SITTINGS + self._early)
-        played = [awaited(each) for each in self._begun[:_SITTINGS]]
-        del self._begun[:_SITTINGS]
-        for lessons, games in played:
-            self._keep(lessons)
+        self._begin(_BATCHES + self._early)
+        played = [awaited(each) for each in self._begun[:_BATCHES]]
+        del self._begun[:_BATCHES]
+        for samples, games in played:
+            self._keep(samples)
             self.games += games
         self.rounds += 1
 
-    def _keep(self, lessons: np.ndarray) -> None:
+    def _keep(self, samples: np.ndarray) -> None:
         """In place of the oldest."""
-        kept, new = (each.view(f"V{LESSON.itemsize}") for each in (self._kept, lessons))
+        kept, new = (each.view(f"V{SAMPLE.itemsize}") for each in (self._replay_buffer, samples))
         start = self._written % len(kept)
         fitting = min(len(new), len(kept) - start)
         kept[start : start + fitting], kept[: len(new) - fitting] = new[:fitting], new[fitting:]
@@ -134,7 +134,7 @@ class Training:
         if self._round:
             awaited(self._round)
         counts = np.array([self.rounds, self.games, self._written])
-        parts = {**self._learner.memory, "counts": counts, "kept": self._kept[: self._written]}
+        parts = {**self._learner.memory, "counts": counts, "kept": self._replay_buffer[: self._written]}
         as_bytes: dict[str, Any] = {name: np.frombuffer(each.tobytes(), "u1") for name, each in parts.items()}
         np.savez(content := io.BytesIO(), **as_bytes)
         return content.getvalue()
@@ -143,6 +143,6 @@ class Training:
         """Go on as the training that was saved would have."""
         parts = np.load(io.BytesIO(saved))
         self.rounds, self.games, self._written = parts["counts"].view("i8").tolist()
-        for name, memory in {**self._learner.memory, "kept": self._kept[: self._written]}.items():
+        for name, memory in {**self._learner.memory, "kept": self._replay_buffer[: self._written]}.items():
             memory[:] = parts[name].view(memory.dtype)
-        self.network = self._learner.learn(self._kept[:0], 0, 0)
+        self.network = self._learner.learn(self._replay_buffer[:0], 0, 0)

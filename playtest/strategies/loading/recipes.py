@@ -18,7 +18,7 @@ from playtest.simulator.model.records import MAX_WEIGHTS
 from playtest.simulator.model.registry import game_sources
 from playtest.simulator.model.rules import Rules
 from playtest.strategies.learning.trained import is_network_file, read_network
-from playtest.strategies.learning.tutors import Tutor
+from playtest.strategies.learning.trainers import Trainer
 from playtest.strategies.loading.constants import ConstantsCheck, constants_to_check
 from playtest.strategies.loading.plugins import Plugin, plugin_from_file, plugin_from_function
 from playtest.strategies.loading.weight_files import read_weights
@@ -51,7 +51,7 @@ class Recipe:
     sources: dict[str, str] = field(default_factory=dict)
     origin: str = ""
     """The strategy's name, or its file and function, without any weights."""
-    tutor: Tutor | None = None
+    trainer: Trainer | None = None
 
     def set(self, key: str, raw: Any) -> None:
         name, habits = key.strip().lower(), roster_of(self.game).habits
@@ -77,27 +77,27 @@ class Recipe:
         )
         base, sources = self.base, {**game_sources(self.game), **self.sources}
         slowing = max(weights[base.effort], 1) / max(roster.weights[base.effort].start, 1) if base.effort else 1
-        if self.own.keys() == self.built_in.keys() and not self.tutor:  # nothing of the base's play is left
+        if self.own.keys() == self.built_in.keys() and not self.trainer:  # nothing of the base's play is left
             base = dataclasses.replace(base, speed=roster.by_name.get(RANDOM.name, base).speed, stand_in=None)
             slowing = 1
         stand_in = {} if base.stand_in is None else {**decided_at_random(self.game), **base.stand_in}
-        tutor, constants = self.tutor, constants_to_check(self.own.values())
-        parts = (self.origin, self.habits, sorted(self.own), tutor and tutor.given and tutor.given.digest)
+        trainer, constants = self.trainer, constants_to_check(self.own.values())
+        parts = (self.origin, self.habits, sorted(self.own), trainer and trainer.given and trainer.given.digest)
         return Player(
             self.name,
             behaviours,
             weights,
             mistakes,
             speed=base.speed / slowing,
-            workspace=tutor.workspace if tutor else base.workspace,
+            workspace=trainer.workspace if trainer else base.workspace,
             check=ConstantsCheck(self.origin, constants, base.check) if constants else base.check,
             sources=sources,
             parts=repr(parts),
             has_users_code=bool(self.own),
             stand_in=tuple(Behaviour(function, shared) for function in stand_in.values()),
-            judge=base.curriculum.judge if base.curriculum and not base.borrows else None,
-            prepare=tutor.prepare if tutor else None,
-            must_train=tutor.must_train if tutor else None,
+            control_variate=base.curriculum.control_variate if base.curriculum and not base.borrows else None,
+            prepare=trainer.prepare if trainer else None,
+            must_train=trainer.must_train if trainer else None,
         )
 
 
@@ -115,10 +115,10 @@ def _built_in(game: Game, roster: Roster, name: str) -> Recipe:
     recipe = Recipe(game, base.name, base, {**values, **base.preset}, {**adjustable, "mistakes": MISTAKES}, decisions)
     recipe.origin = base.name
     if base.borrows:
-        recipe.tutor = _built_in(game, roster, base.borrows).tutor
+        recipe.trainer = _built_in(game, roster, base.borrows).trainer
     elif base.curriculum:
-        adversary = _built_in(game, roster, base.adversary).tutor if base.adversary else None
-        recipe.tutor = Tutor(base.curriculum, recipe.player(), _best_written, adversary)
+        adversary = _built_in(game, roster, base.adversary).trainer if base.adversary else None
+        recipe.trainer = Trainer(base.curriculum, recipe.player(), _best_written, adversary)
     return recipe
 
 
@@ -126,7 +126,7 @@ def _best_written(rules: Rules) -> list[Player]:
     """The top two hand-written rungs that can play, the better one last."""
     roster = roster_of(rules.game)
     rungs = [load_player(rules.game, name) for name in roster.ladder if name != roster.perfect]
-    return [player for player in rungs if not player.judge and can_play(player, rules)][-2:]
+    return [player for player in rungs if not player.is_learned and can_play(player, rules)][-2:]
 
 
 def learned_name(game: Game) -> str:
@@ -136,30 +136,30 @@ def learned_name(game: Game) -> str:
     raise InputError(f"{game.title} has no learned bot, which this needs: {cure}.")
 
 
-def _learned(game: Game) -> tuple[Recipe, Tutor]:
+def _learned(game: Game) -> tuple[Recipe, Trainer]:
     recipe = _built_in(game, roster_of(game), learned_name(game))
-    assert recipe.tutor
-    return recipe, recipe.tutor
+    assert recipe.trainer
+    return recipe, recipe.trainer
 
 
-def learned_tutor(game: Game) -> Tutor:
+def learned_trainer(game: Game) -> Trainer:
     return _learned(game)[1]
 
 
 def appraiser_for(rules: Rules, seated: Sequence[Player]) -> Player | None:
     """A learned bot that can say each seat's chances, if there is one that need not train just for that."""
-    if learned := [player for player in seated if player.judge]:
+    if learned := [player for player in seated if player.is_learned]:
         return learned[0]
     if not roster_of(rules.game).learned:
         return None
-    recipe, tutor = _learned(rules.game)
-    return None if tutor.must_train(rules) else recipe.player()
+    recipe, trainer = _learned(rules.game)
+    return None if trainer.must_train(rules) else recipe.player()
 
 
 def _from_network_file(game: Game, path: Path) -> Recipe:
-    recipe, tutor = _learned(game)
-    tutor.given = read_network(path, game.name, tutor.curriculum.senses)
-    tutor.pupil, recipe.origin = dataclasses.replace(tutor.pupil, name=str(path)), str(path)
+    recipe, trainer = _learned(game)
+    trainer.given = read_network(path, game.name, trainer.curriculum.feature_set)
+    trainer.agent, recipe.origin = dataclasses.replace(trainer.agent, name=str(path)), str(path)
     return recipe
 
 

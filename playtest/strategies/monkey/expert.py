@@ -52,7 +52,7 @@ def _shortlist(view: Record, moves: Any, candidates: Any, bot: Record) -> int:
 
 
 @compiled
-def _judge(game: Record, seat: int, weights: Record) -> float:
+def _value_of(game: Record, seat: int, weights: Record) -> float:
     """A seat's chance between rounds, from the planner's opinion of each hand."""
     view, own, total = game.visible, 0.0, 0.0
     for player in range(view.rules.players):
@@ -71,7 +71,7 @@ def _play_out(view: Record, fork: Record, weights: Record) -> float:
     play_on(fork, max(math.ceil(view.turns + weights.horizon * view.rules.players), view.turns + 1))
     while game.ending == UNDER_WAY and game.visible.table.form != Form.PASS:
         play_on(fork, game.visible.turns + 1)
-    return _judge(game, view.seat, weights) if game.ending == UNDER_WAY else 1.0 * (game.winner == view.seat)
+    return _value_of(game, view.seat, weights) if game.ending == UNDER_WAY else 1.0 * (game.winner == view.seat)
 
 
 @compiled

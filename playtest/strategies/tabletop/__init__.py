@@ -6,32 +6,35 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from playtest.simulator.engine.player import Judge
+from playtest.simulator.engine.player import ControlVariate
 from playtest.simulator.model.rules import Rules
 from playtest.simulator.tabletop.assembly import TabletopGame
 from playtest.simulator.tabletop.work import Work, usual_work
 from playtest.strategies.learning.curriculum import Curriculum
 from playtest.strategies.roster import RANDOM, Roster, Strategy, Weight, with_counter
-from playtest.strategies.tabletop.facts import Sensed, sensed
-from playtest.strategies.tabletop.master import JUDGE, SPACE, master
+from playtest.strategies.tabletop.features import Encoding, encoding_of
+from playtest.strategies.tabletop.master import CRITIC, SPACE, master
 from playtest.strategies.tabletop.search import search, search_space
 
 _BUDGET, _BUDGET_IN_PYTHON = 100, 6
 # Seconds, as in `tabletop/work.py`. A fork copies the state, and a probe also tells the network what it sees.
 _FORK, _CELL_COPIED, _CARD_DEALT = 5e-8, 3e-10, 5e-9
-_PROBE, _CELL_SEEN, _CARD_SEEN = 2.5e-7, 1e-9, 6e-9
-_LESSONS_A_ROUND, _STEPS_A_ROUND, _SECONDS_A_ROUND = 120_000, 160, 1.5
+_AFTERSTATE, _CELL_SEEN, _CARD_SEEN = 2.5e-7, 1e-9, 6e-9
+_SAMPLES_A_ROUND, _STEPS_A_ROUND, _SECONDS_A_ROUND = 120_000, 160, 1.5
 # In a short game it can afford to explore often, and to learn each position from the very next one.
-_DETOURS, _LEAST_EXPLORING, _MOST_EXPLORING = 4, 0.04, 0.6
-_HOPS, _LEAST_TRUST, _MOST_TRUST = 6, 0.2, 0.75
+_EXPLORATIONS, _LEAST_EXPLORING, _MOST_EXPLORING = 4, 0.04, 0.6
+_HOPS, _LEAST_BOOTSTRAPPING, _MOST_BOOTSTRAPPING = 6, 0.2, 0.75
 _CHOICES_AT_ONCE = 1000
-_FEWEST_LESSONS, _FEWEST_STEPS = 12, 8
+_FEWEST_SAMPLES, _FEWEST_STEPS = 12, 8
 
 
-def _master_space(facts: Sensed, asks: float, rules: Rules, weights: Mapping[str, float]) -> np.ndarray:
+def _master_space(features: Encoding, asks: float, rules: Rules, weights: Mapping[str, float]) -> np.ndarray:
     space = np.zeros(1, SPACE)
-    space["rows"], space["trust"] = facts.rows, min(max(_HOPS / asks, _LEAST_TRUST), _MOST_TRUST)
-    space["exploring"] = min(max(_DETOURS / asks, _LEAST_EXPLORING), _MOST_EXPLORING)
+    space["rows"], space["bootstrapping"] = (
+        features.rows,
+        min(max(_HOPS / asks, _LEAST_BOOTSTRAPPING), _MOST_BOOTSTRAPPING),
+    )
+    space["exploring"] = min(max(_EXPLORATIONS / asks, _LEAST_EXPLORING), _MOST_EXPLORING)
     return space
 
 
@@ -43,22 +46,22 @@ def _search_seconds(work: Work, budget: int) -> float:
 
 def _master_seconds(work: Work) -> float:
     """For a game. Each option is played from the start of its turn."""
-    probe = 0.6 * work.seconds / (1 + work.turns) + _PROBE + work.cells * _CELL_SEEN + work.cards * _CARD_SEEN
-    return work.seconds + work.options * probe
+    afterstate = 0.6 * work.seconds / (1 + work.turns) + _AFTERSTATE + work.cells * _CELL_SEEN + work.cards * _CARD_SEEN
+    return work.seconds + work.options * afterstate
 
 
 def _learners(game: TabletopGame, work: Work) -> list[Strategy]:
     """A game that is slow to learn from gets shorter rounds, so that its training takes about as long as any other."""
-    facts, asks, seconds = sensed(game), max(game.surveys[game.default_players].asks, 1), _master_seconds(work)
-    share = min(_SECONDS_A_ROUND / (_LESSONS_A_ROUND * seconds / max(work.asks, 1)), 1)
+    features, asks, seconds = encoding_of(game), max(game.surveys[game.default_players].asks, 1), _master_seconds(work)
+    share = min(_SECONDS_A_ROUND / (_SAMPLES_A_ROUND * seconds / max(work.asks, 1)), 1)
     curriculum = Curriculum(
-        facts.senses,
-        Judge(JUDGE, None, slowing=1.05, worth=(1,)),
+        features.feature_set,
+        ControlVariate(CRITIC, None, slowing=1.05, worth=(1,)),
         None,
         players=dict.fromkeys(game.player_counts, 1 / len(game.player_counts)),
         varieties={},
         fixed={},
-        lessons_a_round=max(int(share * _LESSONS_A_ROUND), _FEWEST_LESSONS),
+        samples_a_round=max(int(share * _SAMPLES_A_ROUND), _FEWEST_SAMPLES),
         steps_a_round=max(int(share * _STEPS_A_ROUND), _FEWEST_STEPS),
         rate=2e-3,
         games_at_once=max(int(share * _CHOICES_AT_ONCE / asks), 1),
@@ -69,7 +72,7 @@ def _learners(game: TabletopGame, work: Work) -> list[Strategy]:
         "has learned the game by playing itself",
         {"choose": master},
         speed=1 / seconds,
-        workspace=functools.partial(_master_space, facts, asks),
+        workspace=functools.partial(_master_space, features, asks),
         stand_in={},
         curriculum=curriculum,
     )

@@ -14,15 +14,15 @@ from playtest.simulator.jit.native import clear, record_at
 from playtest.simulator.model.records import BY_SEAT, NO_TURN_LIMIT
 from playtest.simulator.tabletop.running.core import CORE, Event
 from playtest.strategies.generic.choices import consider, no_favourite
-from playtest.strategies.learning.lessons import BRAIN, count_detour, explores, look_back_from_end, remember
 from playtest.strategies.learning.network import POSITION, appraise
-from playtest.strategies.tabletop.facts import ROWS, note_game
+from playtest.strategies.learning.samples import BRAIN, count_exploration, explores, remember, write_returns
+from playtest.strategies.tabletop.features import ROWS, note_game
 
 SPACE = record_type(
     brain=BRAIN,
     rows=ROWS,
     exploring="f8",  # the share of its choices, while it learns
-    trust="f8",
+    bootstrapping="f8",
     position=POSITION,
     **dict.fromkeys(("chances", "best", "taken"), BY_SEAT),
 )
@@ -30,11 +30,11 @@ _FAULT = 2.0  # above any payoff, so that the real game meets the fault and repo
 
 
 @compiled
-def _probe(me: int, choice: int, space: Record, bot: Record) -> float:
+def _afterstate_value(me: int, choice: int, space: Record, bot: Record) -> float:
     """The choice's worth. Unless that is certain, its position is left in the workspace."""
     fork = imagine(bot)
     game = record_at(fork.state, CORE)
-    game.probe, space.position.count = 1 << me, 0
+    game.looking_ahead, space.position.count = 1 << me, 0
     force(fork, choice)
     if not plays_on(fork, NO_TURN_LIMIT):
         return _FAULT
@@ -53,31 +53,31 @@ def _count_loss(game: Record, me: int, space: Record, loss: float) -> None:
         is_rival = settings.teams[seat] != settings.teams[me]
         space.taken.seats[seat] = loss / (settings.team_count - 1) if is_rival else -loss
     clear(space.best)
-    count_detour(space.brain, space.taken, space.best)
+    count_exploration(space.brain, space.taken, space.best)
 
 
 @compiled
 def master(view: Record, choices: Any, bot: Record) -> int:
     space, favourite = record_at(bot.workspace, SPACE), no_favourite()
     for choice in range(len(choices)):
-        favourite = consider(bot, favourite, choice, _probe(view.seat, choice, space, bot))
+        favourite = consider(bot, favourite, choice, _afterstate_value(view.seat, choice, space, bot))
     taken, best, _ = favourite
-    if space.brain.lessons:
+    if space.brain.samples:
         taken = random_below(bot, len(choices)) if explores(space.brain, bot, space.exploring) else taken
-        worth = _probe(view.seat, taken, space, bot)
+        worth = _afterstate_value(view.seat, taken, space, bot)
         _count_loss(record_at(record_at(bot.trail, TRAIL).state, CORE), view.seat, space, best - worth)
         if space.position.count:
-            remember(space.brain, space.position, space.chances, space.trust)
+            remember(space.brain, space.position, space.chances, space.bootstrapping)
     return taken
 
 
 @compiled
-def _judge(game: Record, space: Record, kind: int) -> int:
+def _hear_event(game: Record, space: Record, kind: int) -> int:
     """It measures no luck, and only closes each game's lessons."""
     if kind == Event.END:
         store(space.brain.later.seats, load(game.payoffs))
-        look_back_from_end(space.brain, False)
+        write_returns(space.brain, False)
     return 0
 
 
-JUDGE = Entry(_judge, CORE, SPACE, int)
+CRITIC = Entry(_hear_event, CORE, SPACE, int)

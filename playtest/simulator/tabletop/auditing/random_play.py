@@ -87,7 +87,7 @@ class RandomPlay:
         session = self.core.session
         session.players, session.turn_limit = players, NO_TURN_LIMIT
         self._bot = Callback(self._answer, _WORDS_OF_A_QUESTION)
-        session.bots[0].entries[0], session.judge.entry = self._bot.address, id(self)
+        session.bots[0].entries[0], session.critic.entry = self._bot.address, id(self)
         configure(self.memory.view(np.recarray)[0])
 
     def __enter__(self) -> Self:

@@ -13,9 +13,9 @@ from playtest.simulator.tabletop.running.core import (
     Event,
     Halt,
     Sort,
-    halt_a_probe,
-    is_probing,
+    is_looking_ahead,
     seat_in_play,
+    stop_look_ahead,
 )
 from playtest.simulator.tabletop.running.endings import cut_short
 from playtest.simulator.tabletop.running.lists import append, extended, extent, item, length, new_list, without
@@ -51,7 +51,7 @@ def _offer_cards(core: Record, seat: int, tokens: int) -> None:
     for token in core.lists[extent(core, tokens)]:
         if token != NONE and not core.cards[token].mix and core.cards[token].seen != EVERYONE:
             lose_track(core, tokens)
-        if token != NONE and not core.cards[token].seen >> seat & 1 and not is_probing(core):
+        if token != NONE and not core.cards[token].seen >> seat & 1 and not is_looking_ahead(core):
             raise RuleError(
                 "the player is offered a card that they cannot see, which would leak it:"
                 " reveal it to them first, or take the pile's random_card()"
@@ -71,7 +71,7 @@ def _pick(core: Record, seat: int, question: int, options: int, sort: int, may_p
     if count == 1:
         return 0
     view.seat, view.question, core.offered, core.offered_sort = seat, question, options, sort
-    halt_a_probe(core, Halt.QUESTION)
+    stop_look_ahead(core, Halt.QUESTION)
     core.asks += 1
     core.real_choices += core.asks == 1 and core.is_set_up
     if core.asks > MOST_ASKS:
@@ -117,7 +117,7 @@ def choose_together(core: Record, question: int, menus: int, sort: int, may_pass
             options = item(core, menus, seat)
             core.picks[seat] = _pick(core, seat, question, options, sort, may_pass)
             _remember(core, question, _option(core, options, core.picks[seat]), sort, seat, 1 << seat)
-    halt_a_probe(core, Halt.UNSEEN)
+    stop_look_ahead(core, Halt.UNSEEN)
     answers = new_list(core, players)
     for seat in range(players):
         options, answer = item(core, menus, seat), NONE
@@ -132,7 +132,7 @@ def choose_together(core: Record, question: int, menus: int, sort: int, may_pass
 def roll(core: Record, sides: int) -> int:
     if sides < 1:
         raise RuleError("a die needs at least one side")
-    halt_a_probe(core, Halt.CHANCE)
+    stop_look_ahead(core, Halt.CHANCE)
     face = 1 + random_below(core.luck, sides)
     _remember(core, 0, face, Sort.NUMBER, core.visible.mover, EVERYONE)
     log(core.session, Event.ROLL, core.visible.mover, face, sides)

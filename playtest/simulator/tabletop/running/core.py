@@ -125,7 +125,7 @@ SHARED_FIELDS = {
     **dict.fromkeys(("offered", "offered_sort"), "i8"),  # the list that is being chosen from
     "is_set_up": "?",
     "out": "i8",  # a mask of seats
-    "probe": "i8",  # in a bot's fork, its seat's bit: play halts where that seat's knowledge ends
+    "looking_ahead": "i8",  # in a bot's fork, its seat's bit: play halts where that seat's knowledge ends
     "halted": "i8",
     "ending": "i8",
     "winners": "i8",  # a mask of seats
@@ -178,9 +178,9 @@ def slot(core: Record, start: int, index: int) -> Record:
 
 
 @inlined
-def is_probing(core: Record) -> bool:
+def is_looking_ahead(core: Record) -> bool:
     """Once the fork has given the answer that it is trying."""
-    if not core.probe:
+    if not core.looking_ahead:
         return False
     trail = record_at(core.session.trail, TRAIL)
     return bool(trail.given >= trail.scripted)
@@ -193,16 +193,16 @@ def _halt(core: Record, reason: int) -> None:
 
 
 @inlined
-def halt_a_probe(core: Record, reason: int) -> None:
-    if is_probing(core):
+def stop_look_ahead(core: Record, reason: int) -> None:
+    if is_looking_ahead(core):
         _halt(core, reason)
 
 
 @inlined
 def look(core: Record, seen_by: int) -> None:
     """The rules are about to read what only these seats know."""
-    if core.probe & ~seen_by:
-        halt_a_probe(core, Halt.UNSEEN)
+    if core.looking_ahead & ~seen_by:
+        stop_look_ahead(core, Halt.UNSEEN)
 
 
 @inlined

@@ -19,10 +19,10 @@ from playtest.simulator.tabletop.running.core import (
     Halt,
     Sight,
     given,
-    halt_a_probe,
     look,
     position_in,
     slot,
+    stop_look_ahead,
 )
 from playtest.simulator.tabletop.running.lists import append, extent, new_list, with_length
 
@@ -91,8 +91,8 @@ def contents(core: Record, field: int, seat: int) -> int:
 @inlined
 def _roll_die(core: Record, field: int, seat: int, index: int) -> None:
     about = core.settings.fields[field]
-    if core.probe & seen_by(about, seat):
-        halt_a_probe(core, Halt.CHANCE)
+    if core.looking_ahead & seen_by(about, seat):
+        stop_look_ahead(core, Halt.CHANCE)
     face = 1 + random_below(core.luck, about.sides)
     slot_in(core, about, seat, index).value = face
     log(core.session, Event.CHANGE, seat, face, field << INDEX_BITS | index)

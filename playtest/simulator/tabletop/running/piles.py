@@ -12,10 +12,10 @@ from playtest.simulator.tabletop.running.core import (
     Event,
     Halt,
     Sight,
-    halt_a_probe,
-    is_probing,
+    is_looking_ahead,
     look,
     position_in,
+    stop_look_ahead,
 )
 from playtest.simulator.tabletop.running.lists import append, extent, new_list
 
@@ -46,7 +46,7 @@ def seen_in(pile: Record) -> int:
 @inlined
 def _show(core: Record, card: Record, seats: int) -> None:
     """A probe learns no new card, so what it makes of a draw does not depend on which one came."""
-    card.seen = seats & ~core.probe if core.probe & ~card.seen and is_probing(core) else seats
+    card.seen = seats & ~core.looking_ahead if core.looking_ahead & ~card.seen and is_looking_ahead(core) else seats
     if seats == EVERYONE:
         card.mix = 0
 
@@ -206,7 +206,7 @@ def move_all(core: Record, pile: int, target: int) -> None:
 def shuffle(core: Record, pile: int) -> None:
     cards, count, sight = core.piles[pile].cards, size(core, pile), core.piles[pile].sight
     if sight != Sight.HIDDEN:
-        halt_a_probe(core, Halt.CHANCE)
+        stop_look_ahead(core, Halt.CHANCE)
     for index in range(count):
         other = random_below(core.luck, index + 1)
         cards[index], cards[other] = cards[other], cards[index]
@@ -229,7 +229,7 @@ def cards_in(core: Record, pile: int) -> int:
 
 @compiled
 def random_card(core: Record, pile: int) -> int:
-    halt_a_probe(core, Halt.CHANCE)
+    stop_look_ahead(core, Halt.CHANCE)
     lose_track(core, cards_in(core, pile))
     return card_at(core, pile, random_below(core.luck, size(core, pile))) if size(core, pile) else NONE
 

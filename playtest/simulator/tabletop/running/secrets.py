@@ -65,7 +65,7 @@ def _redeal_field(core: Record, about: Record, seat: int, luck: Record) -> None:
 @compiled
 def redeal(state: Record, luck: Record) -> None:
     core = core_of(state)
-    if core.probe:  # it halts before it reads anything that is unseen
+    if core.looking_ahead:  # it halts before it reads anything that is unseen
         return
     _redeal_cards(core, luck)
     for about in core.settings.fields[: core.settings.field_count]:

@@ -7,7 +7,16 @@ from playtest.simulator.engine.trail import mark
 from playtest.simulator.errors import PastALimit, RuleError
 from playtest.simulator.jit import Record, compiled, inlined
 from playtest.simulator.model.records import MAX_PLAYERS, UNDER_WAY
-from playtest.simulator.tabletop.running.core import EVERYONE, NONE, Event, Halt, as_seat, core_of, given, halt_a_probe
+from playtest.simulator.tabletop.running.core import (
+    EVERYONE,
+    NONE,
+    Event,
+    Halt,
+    as_seat,
+    core_of,
+    given,
+    stop_look_ahead,
+)
 from playtest.simulator.tabletop.running.endings import cut_short, end_if_too_few_are_left
 from playtest.simulator.tabletop.running.lists import append, extent, item, length, new_list
 from playtest.simulator.tabletop.running.numbers import give_head_starts, reset_fields
@@ -22,7 +31,7 @@ def reset(state: Record) -> None:
     core = core_of(state)
     view = core.visible
     view.seat = view.question = view.mover = view.turn = core.next_mover = core.mixes = core.airborne = core.shed = 0
-    core.out = core.probe = core.halted = core.winners = core.real_choices = 0
+    core.out = core.looking_ahead = core.halted = core.winners = core.real_choices = 0
     core.ending, core.is_set_up = UNDER_WAY, False
     for seat in range(MAX_PLAYERS):
         core.scores[seat] = core.fell_at[seat] = core.picks[seat] = 0
@@ -72,7 +81,7 @@ def end_turn(core: Record) -> None:
         give_head_starts(core)
         core.is_set_up = True
     core.visible.mover = _next_in_play(core, core.next_mover)
-    halt_a_probe(core, Halt.TURN_OVER)
+    stop_look_ahead(core, Halt.TURN_OVER)
 
 
 @inlined

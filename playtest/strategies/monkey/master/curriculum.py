@@ -2,14 +2,14 @@
 
 from pathlib import Path
 
-from playtest.simulator.engine.player import Judge
+from playtest.simulator.engine.player import ControlVariate
 from playtest.strategies.learning.curriculum import Curriculum, Variety
-from playtest.strategies.monkey.master.facts import SENSES
-from playtest.strategies.monkey.master.judge import JUDGE, OUTLOOK
+from playtest.strategies.monkey.master.critic import CRITIC, OUTLOOK
+from playtest.strategies.monkey.master.features import FEATURE_SET
 
 CURRICULUM = Curriculum(
-    SENSES,
-    Judge(JUDGE, OUTLOOK, slowing=2.3, worth=(4, 2.2)),
+    FEATURE_SET,
+    ControlVariate(CRITIC, OUTLOOK, slowing=2.3, worth=(4, 2.2)),
     Path(__file__).parent,
     players={2: 0.24, 3: 0.34, 4: 0.24, 5: 0.06, 6: 0.04, 7: 0.04, 8: 0.04},
     varieties={
@@ -27,7 +27,7 @@ CURRICULUM = Curriculum(
         "empty_pile": Variety(("reshuffle",), 0.04),
     },
     fixed={"max_turns": 1000, "chips": 60, "next_starter": "dice"},
-    lessons_a_round=120_000,
+    samples_a_round=120_000,
     steps_a_round=160,
     rate=7e-4,
     revival=1.5e-5,

@@ -13,11 +13,11 @@ from playtest.simulator.model.records import BY_SEAT, MAX_PLAYERS
 from playtest.simulator.model.rules import Rules
 from playtest.simulator.monkey.state import HAND, HUNCH, MAX_TILES, MOVE, Form
 from playtest.strategies.generic.choices import NEVER
-from playtest.strategies.learning.lessons import BRAIN, count_detour, explores, remember
-from playtest.strategies.learning.network import POSITION, add_facts, conclude, no_facts
+from playtest.strategies.learning.network import POSITION, add_features, conclude, no_features
+from playtest.strategies.learning.samples import BRAIN, count_exploration, explores, remember
 from playtest.strategies.monkey.endgame import ENDGAME, endgame_space, enter_endgame, verdict_on
 from playtest.strategies.monkey.hands import Rivals, size_up_rivals
-from playtest.strategies.monkey.master.facts import note_move, note_view
+from playtest.strategies.monkey.master.features import note_move, note_view
 from playtest.strategies.monkey.passes import read_passes
 from playtest.strategies.monkey.planner import Bombs, habit_score, score_rest
 
@@ -34,7 +34,7 @@ SPACE = record_type(
 )
 
 _EXPLORING = 0.04
-_TRUST = 0.3
+_BOOTSTRAPPING = 0.3
 
 
 def master_space(rules: Rules, weights: Mapping[str, float]) -> np.ndarray:
@@ -68,12 +68,12 @@ def _learn_from(view: Record, move: Record, space: Record, first: int, loss: flo
     store(space.best.seats, zeros_like(space.best.seats))
     for seat in range(view.rules.players):
         space.taken.seats[seat] = -loss if seat == view.seat else loss / (view.rules.players - 1)
-    count_detour(space.brain, space.taken, space.best)
+    count_exploration(space.brain, space.taken, space.best)
     space.position.count = first
     note_move(view, move, space.hunch, size_up_rivals(view), space.position)
     network = space.brain.network
-    conclude(network, add_facts(network, no_facts(network), space.position, 0), space.position, space.chances)
-    remember(space.brain, space.position, space.chances, _TRUST)
+    conclude(network, add_features(network, no_features(network), space.position, 0), space.position, space.chances)
+    remember(space.brain, space.position, space.chances, _BOOTSTRAPPING)
 
 
 @compiled
@@ -85,17 +85,17 @@ def master(view: Record, moves: Any, bot: Record) -> int:
     network, position, rivals = space.brain.network, space.position, size_up_rivals(view)
     read_passes(view, space.hunch, 0.0)
     note_view(view, space.hunch, position)
-    shared, first = add_facts(network, no_facts(network), position, 0), position.count
-    detour = random_below(bot, len(moves)) if explores(space.brain, bot, _EXPLORING) else -1
+    shared, first = add_features(network, no_features(network), position, 0), position.count
+    explored = random_below(bot, len(moves)) if explores(space.brain, bot, _EXPLORING) else -1
     taken, worth_taken, best = 0, NEVER, NEVER
     for index in range(len(moves)):
         position.count = first
         note_move(view, moves[index], space.hunch, rivals, position)
-        conclude(network, add_facts(network, shared, position, first), position, space.chances)
+        conclude(network, add_features(network, shared, position, first), position, space.chances)
         worth = space.chances.seats[view.seat] + _habit(view, moves[index], rivals, bot.weights)
-        if index == detour or (worth > best and detour < 0):
+        if index == explored or (worth > best and explored < 0):
             taken, worth_taken = index, worth
         best = max(best, worth)
-    if space.brain.lessons:
+    if space.brain.samples:
         _learn_from(view, moves[taken], space, first, best - worth_taken)
     return taken

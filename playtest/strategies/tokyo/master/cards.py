@@ -9,11 +9,11 @@ from playtest.simulator.jit.native import copy_record, count_bits, record_at
 from playtest.simulator.model.records import UNDER_WAY
 from playtest.simulator.tokyo.state import MAX_MONSTERS, NO_CARD, STATE, Action, Ending
 from playtest.strategies.generic.choices import NEVER
-from playtest.strategies.learning.lessons import count_detour, explores, remember
 from playtest.strategies.learning.network import appraise, certain
-from playtest.strategies.tokyo.master.facts import note_sketch
+from playtest.strategies.learning.samples import count_exploration, explores, remember
+from playtest.strategies.tokyo.master.features import note_sketch
 from playtest.strategies.tokyo.master.sketch import Moment, draw_sketch, sketch_keeping
-from playtest.strategies.tokyo.master.space import TRUST, space_of
+from playtest.strategies.tokyo.master.space import BOOTSTRAPPING, space_of
 
 _EXPLORING = 0.06
 
@@ -58,22 +58,22 @@ def _try(view: Record, choice: int, moment: int, bot: Record) -> bool:
 def _choose(view: Record, count: int, declining: int, accepting: int, bot: Record) -> int:
     """The moments are those that choice 0, and any other choice, lead to."""
     space = space_of(bot)
-    detour = random_below(bot, count) if explores(space.brain, bot, _EXPLORING) else -1
-    taken, best, is_lesson = 0, NEVER, False
+    explored = random_below(bot, count) if explores(space.brain, bot, _EXPLORING) else -1
+    taken, best, is_sample = 0, NEVER, False
     for index in range(count):
         appraised = _try(view, index, accepting if index else declining, bot)
         is_best = space.chances.seats[view.seat] > best
         if is_best:
             best = space.chances.seats[view.seat]
             copy_record(space.best, space.chances)
-        if index == detour or (is_best and detour < 0):
-            taken, is_lesson = index, appraised
+        if index == explored or (is_best and explored < 0):
+            taken, is_sample = index, appraised
             copy_record(space.taken, space.chances)
             copy_record(space.taken_position, space.position)
     random_word(bot)  # so that the next forks have other luck
-    count_detour(space.brain, space.taken, space.best)
-    if is_lesson:
-        remember(space.brain, space.taken_position, space.taken, TRUST)
+    count_exploration(space.brain, space.taken, space.best)
+    if is_sample:
+        remember(space.brain, space.taken_position, space.taken, BOOTSTRAPPING)
     return taken
 
 

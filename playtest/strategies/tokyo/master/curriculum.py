@@ -4,15 +4,15 @@ import dataclasses
 import random
 from pathlib import Path
 
-from playtest.simulator.engine.player import Judge
+from playtest.simulator.engine.player import ControlVariate
 from playtest.simulator.model.rules import Rules
 from playtest.simulator.tokyo.cards import CARDS, EFFECTS, NUMBER_COLUMNS, Card, each_copy
 from playtest.simulator.tokyo.rule_words import MAX_NUMBER
 from playtest.simulator.tokyo.state import MAX_CARDS
 from playtest.strategies.learning.curriculum import Curriculum, Variety
-from playtest.strategies.tokyo.master.facts import SENSES
+from playtest.strategies.tokyo.master.critic import CRITIC, OUTLOOK
+from playtest.strategies.tokyo.master.features import FEATURE_SET
 from playtest.strategies.tokyo.master.inventions import invent_card, pick
-from playtest.strategies.tokyo.master.judge import JUDGE, OUTLOOK
 
 _VARIED_DECKS, _INVENTED_DECKS, _HEAD_STARTS = 0.4, 0.15, 0.25
 _VARIED_NUMBERS = 0.1
@@ -77,8 +77,8 @@ def _deck_basis(rules: Rules) -> tuple[Card, ...]:
 
 
 CURRICULUM = Curriculum(
-    SENSES,
-    Judge(JUDGE, OUTLOOK, slowing=1.4, worth=(6,)),
+    FEATURE_SET,
+    ControlVariate(CRITIC, OUTLOOK, slowing=1.4, worth=(6,)),
     Path(__file__).parent,
     players={2: 0.22, 3: 0.22, 4: 0.26, 5: 0.15, 6: 0.15},
     varieties={
@@ -99,7 +99,7 @@ CURRICULUM = Curriculum(
         "market_size": Variety((2, 4), 0.03),
     },
     fixed={"max_turns": 1000, "start_cards": ()},
-    lessons_a_round=24_000,
+    samples_a_round=24_000,
     steps_a_round=100,
     rate=7e-4,  # at three times this, most units die within ten minutes
     revival=1.5e-5,

@@ -9,7 +9,7 @@ from playtest.simulator.tokyo.cards import Effect
 from playtest.simulator.tokyo.faces import count_dice, one_die
 from playtest.simulator.tokyo.state import FACES, Face, Place
 from playtest.strategies.generic.choices import NEVER
-from playtest.strategies.learning.lessons import count_detour, explores, remember
+from playtest.strategies.learning.samples import count_exploration, explores, remember
 from playtest.strategies.tokyo.lookahead import all_but, handful
 from playtest.strategies.tokyo.master.outcomes import EXTRA_TURN, gains_of, sketch_moves
 from playtest.strategies.tokyo.master.plan import (
@@ -23,7 +23,7 @@ from playtest.strategies.tokyo.master.plan import (
 )
 from playtest.strategies.tokyo.master.rerolls import after_keeping, best_part
 from playtest.strategies.tokyo.master.sketch import Moment, draw_sketch
-from playtest.strategies.tokyo.master.space import TRUST, space_of
+from playtest.strategies.tokyo.master.space import BOOTSTRAPPING, space_of
 
 _EXPLORING, _EXPLORING_YIELDS = 0.02, 0.08
 
@@ -43,7 +43,7 @@ def reroll(view: Record, dice: Any, bot: Record) -> int:
     kept = best
     if explores(space.brain, bot, _EXPLORING):
         kept, whole = plan.parts[random_below(bot, count)], plan.parts[count - 1]
-        count_detour(space.brain, after_keeping(plan, level, kept, whole), after_keeping(plan, level, best, whole))
+        count_exploration(space.brain, after_keeping(plan, level, kept, whole), after_keeping(plan, level, best, whole))
     return all_but(view, handful(plan, kept).roll)
 
 
@@ -123,15 +123,15 @@ def leave(view: Record, choices: Any, bot: Record) -> int:
     others = int(view.in_tokyo) & ~(1 << view.seat) & ~(1 << view.active)
     holders = 1 << view.seat | others * (view.monsters[view.seat].place == Place.CITY)  # the Bay decides next
     ways, appraised = ways_for(holders), False
-    detour = explores(space.brain, bot, _EXPLORING_YIELDS)
-    for step in range(ways + detour):
+    explored = explores(space.brain, bot, _EXPLORING_YIELDS)
+    for step in range(ways + explored):
         way = step if step < ways else chosen_way(view, holders, space.by_way) ^ 1
         copy_record(after, space.sketch)
         sketch_moves(view, after, 1, yielders(view, holders, way))
         appraised = appraise_outcome(view, space, after, space.by_way[way])
     way = chosen_way(view, holders, space.by_way)
-    if detour:
-        count_detour(space.brain, space.by_way[way ^ 1], space.by_way[way])
+    if explored:
+        count_exploration(space.brain, space.by_way[way ^ 1], space.by_way[way])
         if appraised:
-            remember(space.brain, space.position, space.by_way[way ^ 1], TRUST)
-    return way & 1 ^ detour
+            remember(space.brain, space.position, space.by_way[way ^ 1], BOOTSTRAPPING)
+    return way & 1 ^ explored

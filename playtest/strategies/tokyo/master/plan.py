@@ -12,9 +12,9 @@ from playtest.simulator.jit.native import copy_record, count_bits
 from playtest.simulator.model.records import NOBODY
 from playtest.simulator.tokyo.cards import Effect
 from playtest.simulator.tokyo.state import FACES, Face
-from playtest.strategies.learning.network import add_facts, answer_all, appraise, certain, enquire, no_facts
+from playtest.strategies.learning.network import add_features, answer_all, appraise, certain, enquire, no_features
 from playtest.strategies.tokyo.lookahead import MOST_REROLLS, handful
-from playtest.strategies.tokyo.master.facts import note_board, note_market, note_roller, note_sketch
+from playtest.strategies.tokyo.master.features import note_board, note_market, note_roller, note_sketch
 from playtest.strategies.tokyo.master.outcomes import (
     ACTING,
     SMASHES,
@@ -124,7 +124,7 @@ def _sum_attack(view: Record, space: Record, attack: Record, gains: Gains) -> No
         copy_record(board.roller, board.sketch.monsters[board.sketch.roller])
         if board.sketch.alive != 1 << board.sketch.roller:
             note_board(view, board.sketch, board.position)
-            store(board.sums.cells, add_facts(network, no_facts(network), board.position, 0))
+            store(board.sums.cells, add_features(network, no_features(network), board.position, 0))
 
 
 @rarely
@@ -132,7 +132,7 @@ def _sum_market(view: Record, space: Record, sketch: Record, market: Record, ene
     market.stamp, market.energy, space.position.count = space.plan.stamp, energy, 0
     note_market(view, sketch, space.position)
     copy_record(market.reach, sketch.reach)
-    store(market.sums.cells, add_facts(space.brain.network, no_facts(space.brain.network), space.position, 0))
+    store(market.sums.cells, add_features(space.brain.network, no_features(space.brain.network), space.position, 0))
 
 
 @inlined
@@ -149,7 +149,7 @@ def _ask_about_board(view: Record, space: Record, board: Record, gains: Gains, c
     copy_record(board.sketch.reach, market.reach)
     space.position.count = 0
     note_roller(view, board.sketch, space.position)
-    sums = add_facts(network, load(board.sums.cells) + load(market.sums.cells), space.position, 0)
+    sums = add_features(network, load(board.sums.cells) + load(market.sums.cells), space.position, 0)
     enquire(network, sums, board.position, chances)
 
 

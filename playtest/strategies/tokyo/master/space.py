@@ -14,14 +14,14 @@ from playtest.simulator.tokyo.dice import MOST_EXTRA_DICE
 from playtest.simulator.tokyo.faces import showing
 from playtest.simulator.tokyo.powers import number_points
 from playtest.simulator.tokyo.state import MAX_CARDS, MAX_DICE, Face
-from playtest.strategies.learning.lessons import BRAIN
 from playtest.strategies.learning.network import POSITION, SUMS
+from playtest.strategies.learning.samples import BRAIN
 from playtest.strategies.tokyo.lookahead import MOST_HANDFULS, MOST_PARTS, MOST_REROLLS, handfuls_up_to, prepare
 from playtest.strategies.tokyo.master.sketch import FIGURE, REACH, SKETCH
 from playtest.strategies.tokyo.master.traits import TRAITS, traits_of
 from playtest.strategies.tokyo.workspace import CARD_FIELDS, card_space
 
-TRUST = 0.15
+BOOTSTRAPPING = 0.15
 """At 0.7, learning is far slower to reach a game's opening, and ends no better."""
 WAYS_TO_YIELD = 4
 """Bit 0 stands for the first monster in Tokyo to decide, and bit 1 for the second."""

@@ -12,14 +12,14 @@ from playtest.simulator.jit.lanes import load, zeros_like
 from playtest.simulator.jit.native import clear, copy_counts, copy_record
 from playtest.simulator.model.records import BY_SEAT
 from playtest.simulator.monkey.state import KINDS, STATE, Event
-from playtest.strategies.learning.lessons import count_luck, look_back, remember
-from playtest.strategies.learning.network import add_facts, appraise, conclude, no_facts
-from playtest.strategies.monkey.master.facts import note_open_game, note_open_hand
+from playtest.strategies.learning.network import add_features, appraise, conclude, no_features
+from playtest.strategies.learning.samples import count_luck, remember, write_returns_for_winner
+from playtest.strategies.monkey.master.features import note_open_game, note_open_hand
 from playtest.strategies.monkey.master.moves import SPACE
 
 _FRESH_DEALS = 12
 _OWN_STREAM = 1 << 20  # far from those of the swaps
-_TRUST = 0.1
+_BOOTSTRAPPING = 0.1
 
 
 @inlined
@@ -54,7 +54,7 @@ def _deal_again(rules: Record, space: Record) -> None:
 
 
 @compiled
-def _judge_deal(state: Record, space: Record) -> None:
+def _count_luck_of_deal(state: Record, space: Record) -> None:
     view, mean = state.visible, zeros_like(space.chances.seats)
     space.luck.counter = derive(luck(state.session, Luck.STUDY), _OWN_STREAM)
     for _ in range(_FRESH_DEALS):
@@ -63,11 +63,11 @@ def _judge_deal(state: Record, space: Record) -> None:
         mean = mean + load(space.chances.seats) * (1 / _FRESH_DEALS)
     _appraise_hands(view, space, state.hands, space.chances)
     count_luck(state.session, space.brain, load(space.chances.seats) - mean)
-    remember(space.brain, space.position, space.chances, _TRUST)
+    remember(space.brain, space.position, space.chances, _BOOTSTRAPPING)
 
 
 @compiled
-def _judge_draw(state: Record, space: Record, drawer: int, drawn: int) -> None:
+def _count_luck_of_draw(state: Record, space: Record, drawer: int, drawn: int) -> None:
     view, network, position = state.visible, space.brain.network, space.position
     players, hand, pile = view.rules.players, space.hands[0], space.hands[1]
     turn = (drawer - view.table_seat + players) % players
@@ -76,7 +76,7 @@ def _judge_draw(state: Record, space: Record, drawer: int, drawn: int) -> None:
         if place != turn:
             _note_hand(space, state.hands[position.seats[place]], place)
     others, first, mean = (
-        add_facts(network, no_facts(network), position, 0),
+        add_features(network, no_features(network), position, 0),
         position.count,
         zeros_like(space.chances.seats),
     )
@@ -91,20 +91,20 @@ def _judge_draw(state: Record, space: Record, drawer: int, drawn: int) -> None:
             hand.tiles[kind] += 1
             position.count = first
             _note_hand(space, hand, turn)
-            conclude(network, add_facts(network, others, position, first), position, space.chances)
+            conclude(network, add_features(network, others, position, first), position, space.chances)
             mean = mean + load(space.chances.seats) * (pile.tiles[kind] / (view.pile_size + 1))
     count_luck(state.session, space.brain, load(space.chances.seats) - mean)
-    remember(space.brain, position, space.chances, _TRUST)
+    remember(space.brain, position, space.chances, _BOOTSTRAPPING)
 
 
 @compiled
-def _judge(state: Record, space: Record, kind: int, seat: int, amount: int, detail: int) -> int:
+def _hear_event(state: Record, space: Record, kind: int, seat: int, amount: int, detail: int) -> int:
     if kind == Event.DRAW:
-        _judge_draw(state, space, seat, amount)
+        _count_luck_of_draw(state, space, seat, amount)
     elif kind == Event.DEAL and seat == 0 and not state.intervention.swap_for[0]:  # a swap is not luck
-        _judge_deal(state, space)
+        _count_luck_of_deal(state, space)
     elif kind == Event.END:
-        look_back(space.brain, seat)
+        write_returns_for_winner(space.brain, seat)
     return 0
 
 
@@ -114,5 +114,5 @@ def _outlook(state: Record, space: Record, chances: Record) -> int:
     return 0
 
 
-JUDGE = Entry(_judge, STATE, SPACE, int, int, int, int)
+CRITIC = Entry(_hear_event, STATE, SPACE, int, int, int, int)
 OUTLOOK = Entry(_outlook, STATE, SPACE, BY_SEAT)

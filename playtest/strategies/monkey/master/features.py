@@ -11,8 +11,8 @@ from playtest.simulator.model.records import MAX_PLAYERS
 from playtest.simulator.monkey.moves import is_set, step_ranks
 from playtest.simulator.monkey.pile import unseen
 from playtest.simulator.monkey.state import BOMB, KINDS, MAX_NEW_SHAPES, MONKEY, NUMBERS, Form
+from playtest.strategies.learning.features import FeatureSet
 from playtest.strategies.learning.network import note
-from playtest.strategies.learning.senses import Senses
 from playtest.strategies.monkey.hands import Rivals, answering_tiles, left_of, plays_needed, ranks_left, read_rest
 
 _SIZES = 4  # of game: two, three, four, and more players
@@ -21,32 +21,32 @@ _MOST_HELD, _MOST_UNSEEN, _MOST_TILES, _MOST_PLAYS, _MOST_ROUNDS, _MOST_RULE = 4
 _RIVALS_READ, _FRESH_DRAWS = 3, 3
 _FEW_PLAYS, _GRADES = 4, 12
 _WINDOW = 3  # ranks
-_JUDGES_STACKS = MAX_PLAYERS - 1
+_CRITICS_STACKS = MAX_PLAYERS - 1
 
-SENSES = Senses(stacks=_JUDGES_STACKS + MAX_PLAYERS - 1)
-_ALWAYS = SENSES.kinds("always", 1)
-_RULE = SENSES.amounts("rule", 2, 10, _MOST_RULE + 1)
-_HELD = SENSES.amounts("held", _SIZES, KINDS, _MOST_HELD)
-_NEIGHBOURS = SENSES.kinds("neighbours", _SIZES, KINDS, 1 << _WINDOW - 1)
-_PLAYS = SENSES.amounts("plays", _SIZES, 3, _MOST_PLAYS + 1)
-_UNSEEN = SENSES.amounts("unseen", _SIZES, KINDS, _MOST_UNSEEN + 1)
-_TILES = SENSES.amounts("tiles", _SIZES, MAX_PLAYERS, _MOST_TILES + 1)
-_PILE = SENSES.amounts("rounds_of_draws", _SIZES, _MOST_ROUNDS + 1)
-_TABLE = SENSES.kinds("table", _SIZES, _SHAPES, KINDS)
-_OWNER = SENSES.kinds("owner", _SIZES, MAX_PLAYERS, _SHAPES)
-_WAITING = SENSES.amounts("yet_to_answer", _SIZES, 2, MAX_PLAYERS)
-_STEPS = SENSES.amounts("steps", _SIZES, 3, 4, _MOST_HELD + 2)
-_WAY_OUT = SENSES.kinds("way_out", _SIZES, _RIVALS_READ, 3)
-_LACKS = SENSES.kinds("lacks", _SIZES, _RIVALS_READ, KINDS, _FRESH_DRAWS)
-_LACKS_STEP = SENSES.kinds("lacks_step", _SIZES, _RIVALS_READ, 2, _FRESH_DRAWS)
-_MAKE_UP = SENSES.amounts("make_up", _SIZES, _FEW_PLAYS + 1, 3, _MOST_HELD + 1)
-_DRAWS = SENSES.amounts("helpful_draws", _SIZES, _FEW_PLAYS + 1, 2, _GRADES + 1)
-_RISK = SENSES.amounts("risk", _SIZES, _FEW_PLAYS + 1, 2, 2, _GRADES + 1)
+FEATURE_SET = FeatureSet(stacks=_CRITICS_STACKS + MAX_PLAYERS - 1)
+_ALWAYS = FEATURE_SET.kinds("always", 1)
+_RULE = FEATURE_SET.amounts("rule", 2, 10, _MOST_RULE + 1)
+_HELD = FEATURE_SET.amounts("held", _SIZES, KINDS, _MOST_HELD)
+_NEIGHBOURS = FEATURE_SET.kinds("neighbours", _SIZES, KINDS, 1 << _WINDOW - 1)
+_PLAYS = FEATURE_SET.amounts("plays", _SIZES, 3, _MOST_PLAYS + 1)
+_UNSEEN = FEATURE_SET.amounts("unseen", _SIZES, KINDS, _MOST_UNSEEN + 1)
+_TILES = FEATURE_SET.amounts("tiles", _SIZES, MAX_PLAYERS, _MOST_TILES + 1)
+_PILE = FEATURE_SET.amounts("rounds_of_draws", _SIZES, _MOST_ROUNDS + 1)
+_TABLE = FEATURE_SET.kinds("table", _SIZES, _SHAPES, KINDS)
+_OWNER = FEATURE_SET.kinds("owner", _SIZES, MAX_PLAYERS, _SHAPES)
+_WAITING = FEATURE_SET.amounts("yet_to_answer", _SIZES, 2, MAX_PLAYERS)
+_STEPS = FEATURE_SET.amounts("steps", _SIZES, 3, 4, _MOST_HELD + 2)
+_WAY_OUT = FEATURE_SET.kinds("way_out", _SIZES, _RIVALS_READ, 3)
+_LACKS = FEATURE_SET.kinds("lacks", _SIZES, _RIVALS_READ, KINDS, _FRESH_DRAWS)
+_LACKS_STEP = FEATURE_SET.kinds("lacks_step", _SIZES, _RIVALS_READ, 2, _FRESH_DRAWS)
+_MAKE_UP = FEATURE_SET.amounts("make_up", _SIZES, _FEW_PLAYS + 1, 3, _MOST_HELD + 1)
+_DRAWS = FEATURE_SET.amounts("helpful_draws", _SIZES, _FEW_PLAYS + 1, 2, _GRADES + 1)
+_RISK = FEATURE_SET.amounts("risk", _SIZES, _FEW_PLAYS + 1, 2, 2, _GRADES + 1)
 _PLACES = 2 + 3 + MAX_PLAYERS
-_OPEN_HELD = SENSES.amounts("open_held", _PLACES, KINDS, _MOST_HELD)
-_OPEN_PLAYS = SENSES.amounts("open_plays", _PLACES, 3, _MOST_PLAYS + 1)
-_OPEN_TILES = SENSES.amounts("open_tiles", _PLACES, _MOST_TILES + 1)
-_OPEN_DRAWS = SENSES.amounts("open_draws", 2, _MOST_ROUNDS + 1)
+_OPEN_HELD = FEATURE_SET.amounts("open_held", _PLACES, KINDS, _MOST_HELD)
+_OPEN_PLAYS = FEATURE_SET.amounts("open_plays", _PLACES, 3, _MOST_PLAYS + 1)
+_OPEN_TILES = FEATURE_SET.amounts("open_tiles", _PLACES, _MOST_TILES + 1)
+_OPEN_DRAWS = FEATURE_SET.amounts("open_draws", 2, _MOST_ROUNDS + 1)
 
 
 @inlined
@@ -55,7 +55,7 @@ def _size(view: Record) -> int:
 
 
 @inlined
-def _note_rules(rules: Record, for_judge: int, position: Record) -> None:
+def _note_rules(rules: Record, for_critic: int, position: Record) -> None:
     settings = (
         np.int64(rules.passing),
         np.int64(not rules.reenter),
@@ -71,7 +71,7 @@ def _note_rules(rules: Record, for_judge: int, position: Record) -> None:
     note(position, _ALWAYS[0])
     for index in range(len(settings)):
         if settings[index]:
-            note(position, _RULE[for_judge, index, min(settings[index], _MOST_RULE)])
+            note(position, _RULE[for_critic, index, min(settings[index], _MOST_RULE)])
 
 
 @inlined
@@ -88,7 +88,7 @@ def _after(view: Record, seat: int, places: int) -> int:
 def note_view(view: Record, hunch: Record, position: Record) -> None:
     """Begin a position with all that is the same after every move."""
     size = _size(view)
-    position.stack, position.outputs, position.count = _JUDGES_STACKS + view.rules.players - 2, 1, 0
+    position.stack, position.outputs, position.count = _CRITICS_STACKS + view.rules.players - 2, 1, 0
     position.seats[0] = view.seat
     _note_rules(view.rules, 0, position)
     note(position, _PILE[size, _rounds_of_draws(view)])

@@ -19,7 +19,7 @@ _MOST_OVERRUN = 4
 
 
 @dataclass(frozen=True)
-class Trial:
+class Evaluation:
     strategy: str
     """The rival."""
     players: int
@@ -65,7 +65,9 @@ def _mean(values: np.ndarray) -> Estimate:
     return mean_of(mean, math.fsum((each - mean) ** 2 for each in numbers) / games, games)
 
 
-def trial(learned: Player, rival: Player, rules: Rules, seed: int, seconds: float, threads: int | None) -> Trial:
+def evaluate(
+    learned: Player, rival: Player, rules: Rules, seed: int, seconds: float, threads: int | None
+) -> Evaluation:
     """`seconds` is on one core, by the declared speeds."""
     game, players = rules.game, rules.players
     if game.is_cooperative:
@@ -84,7 +86,7 @@ def trial(learned: Player, rival: Player, rules: Rules, seed: int, seconds: floa
         result = _mean(np.concatenate([each[:fewest] for each in won])).within(0, 1)
         even = float(np.concatenate(decided).mean()) / len(sides)
     else:
-        job = Job(rules, (learned, *[rival] * (players - 1)), seed, judge=learned)
+        job = Job(rules, (learned, *[rival] * (players - 1)), seed, critic=learned)
         rows = _played(job, seconds, threads)
         own_seat = np.arange(len(rows)), (job.orders[rows["seating"]] == 0).argmax(axis=1)
         result = _mean((rows["winner"] == own_seat[1]) - rows["luck"][own_seat].astype("f8")).within(0, 1)
@@ -92,4 +94,4 @@ def trial(learned: Player, rival: Player, rules: Rules, seed: int, seconds: floa
         if game.payout_unit:
             result, even = _mean(rows["score"][own_seat]), float(rows["score"][:, :players].mean())
     figures = result.value, result.low, result.high, even, result.games
-    return Trial(rival.name, players, *figures, game.payout_unit, game.is_cooperative)
+    return Evaluation(rival.name, players, *figures, game.payout_unit, game.is_cooperative)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 NO_PARENT = -1
-MAX_FACTS = 1 << 16
+MAX_FEATURES = 1 << 16
 """A position names each of its facts in two bytes."""
 
 
@@ -24,7 +24,7 @@ class Block:
         return slice(self.start, self.start + math.prod(self.shape))
 
 
-class Senses:
+class FeatureSet:
     """Each method declares a block, and returns the fact for each of its indices."""
 
     def __init__(self, stacks: int) -> None:

@@ -19,8 +19,8 @@ from playtest.simulator.tabletop.running.core import (
 )
 from playtest.simulator.tabletop.running.numbers import seen_by, slot_in
 from playtest.simulator.tabletop.writing.layout import Field
+from playtest.strategies.learning.features import MAX_FEATURES, NO_PARENT, FeatureSet
 from playtest.strategies.learning.network import note
-from playtest.strategies.learning.senses import MAX_FACTS, NO_PARENT, Senses
 
 _EXACT, _STEPS, _DOUBLINGS, _NEGATIVES = 112, 8, 8, 24
 _POSITIVES = _EXACT + _STEPS * _DOUBLINGS
@@ -51,13 +51,13 @@ _PARENTS = tuple(map(_parent, range(_AMOUNTS)))
 
 
 @dataclass(frozen=True)
-class Sensed:
-    senses: Senses
+class Encoding:
+    feature_set: FeatureSet
     rows: np.ndarray
     """One `ROWS` record."""
 
 
-def _field_rows(senses: Senses, field: Field, seats: int, room: int) -> int:
+def _field_rows(feature_set: FeatureSet, field: Field, seats: int, room: int) -> int:
     """Where its own rows begin; or 0 if it shares hashed ones, as it must when the network has no room for more."""
     shape, name = field.shape, f"field.{field.name}"
     is_an_amount = shape.is_single and shape.holds == Sort.NUMBER
@@ -65,28 +65,28 @@ def _field_rows(senses: Senses, field: Field, seats: int, room: int) -> int:
     if shape.sight == Sight.HIDDEN or shape.sides or shape.holds == Sort.WORD or needed > room:
         return 0
     if is_an_amount:
-        return int(senses.related(name, seats, parents=_PARENTS).flat[0])
-    return int(senses.kinds(name, seats, shape.width, _MARKS).flat[0])
+        return int(feature_set.related(name, seats, parents=_PARENTS).flat[0])
+    return int(feature_set.kinds(name, seats, shape.width, _MARKS).flat[0])
 
 
-def sensed(game: TabletopGame) -> Sensed:
-    senses, rows, layout = Senses(_STACKS), np.zeros(1, ROWS), game.layout
-    rows["always"], rows["shared"] = senses.kinds("always", 1)[0], senses.kinds("shared", _SHARED_ROWS)[0]
-    rows["turn"] = senses.related("turn", parents=_PARENTS)[0] if game.reads_turn else 0
-    rows["box"] = senses.kinds("box", MAX_CARDS)[0] if layout.piles else 0
+def encoding_of(game: TabletopGame) -> Encoding:
+    feature_set, rows, layout = FeatureSet(_STACKS), np.zeros(1, ROWS), game.layout
+    rows["always"], rows["shared"] = feature_set.kinds("always", 1)[0], feature_set.kinds("shared", _SHARED_ROWS)[0]
+    rows["turn"] = feature_set.related("turn", parents=_PARENTS)[0] if game.reads_turn else 0
+    rows["box"] = feature_set.kinds("box", MAX_CARDS)[0] if layout.piles else 0
     piles_left = len(layout.piles)
     for field in layout.fields:
         seats = layout.seats if field.shape.per_seat else 1
         if not field.shape.is_pile:
             seen = 1 if field.shape.sight == Sight.PRIVATE else seats
-            room = MAX_FACTS - senses.count - piles_left * (_SIZES + 2 * MAX_CARDS)
-            rows["fields"][0, field.place] = _field_rows(senses, field, seen, room)
+            room = MAX_FEATURES - feature_set.count - piles_left * (_SIZES + 2 * MAX_CARDS)
+            rows["fields"][0, field.place] = _field_rows(feature_set, field, seen, room)
             continue
         places, piles_left = slice(field.place, field.place + seats), piles_left - seats
-        rows["sizes"][0, places] = senses.amounts(f"sizes.{field.name}", seats, _SIZES)[:, 0]
+        rows["sizes"][0, places] = feature_set.amounts(f"sizes.{field.name}", seats, _SIZES)[:, 0]
         for part in ("cards", "tops"):
-            rows[part][0, places] = senses.kinds(f"{part}.{field.name}", seats, MAX_CARDS)[:, 0]
-    return Sensed(senses, rows)
+            rows[part][0, places] = feature_set.kinds(f"{part}.{field.name}", seats, MAX_CARDS)[:, 0]
+    return Encoding(feature_set, rows)
 
 
 @inlined

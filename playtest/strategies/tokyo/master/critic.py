@@ -14,15 +14,21 @@ from playtest.simulator.tokyo.cards import Effect
 from playtest.simulator.tokyo.faces import count_dice, count_kept, one_die
 from playtest.simulator.tokyo.powers import price
 from playtest.simulator.tokyo.state import FACES, NO_CARD, STATE, Event
-from playtest.strategies.learning.lessons import count_luck, look_back, remember
-from playtest.strategies.learning.network import add_facts, certain, conclude, no_facts
+from playtest.strategies.learning.network import add_features, certain, conclude, no_features
+from playtest.strategies.learning.samples import count_luck, remember, write_returns_for_winner
 from playtest.strategies.tokyo.master.cards import last_alive
-from playtest.strategies.tokyo.master.facts import note_board, note_for_next, note_for_roller, note_market, note_roller
+from playtest.strategies.tokyo.master.features import (
+    note_board,
+    note_for_next,
+    note_for_roller,
+    note_market,
+    note_roller,
+)
 from playtest.strategies.tokyo.master.outcomes import sketch_moves, sketch_purchase, sure_winner
 from playtest.strategies.tokyo.master.plan import appraise_outcome, appraise_roll, chances_with, plan_for
 from playtest.strategies.tokyo.master.rerolls import number_of
 from playtest.strategies.tokyo.master.sketch import Moment, draw_sketch
-from playtest.strategies.tokyo.master.space import SPACE, TRUST
+from playtest.strategies.tokyo.master.space import BOOTSTRAPPING, SPACE
 
 _MOST_CAMOUFLAGE = 24  # dice that are judged
 _FAITH_IN_CARDS = 0.8  # results move by this share of what the network makes of a card that is turned up
@@ -34,7 +40,7 @@ _NOTES = record_type(top_card_seen="?", buyer="i1", is_buying="?", bought="i2")
 
 @inlined
 def _notes(state: Record) -> Record:
-    return record_at(address_of(state.session.judges_note), _NOTES)
+    return record_at(address_of(state.session.critics_note), _NOTES)
 
 
 @inlined
@@ -47,7 +53,7 @@ def _look(state: Record, space: Record, moment: int) -> None:
 
 
 @compiled
-def _judge_throw(state: Record, space: Record, roll: int, thrown: int) -> None:
+def _count_luck_of_throw(state: Record, space: Record, roll: int, thrown: int) -> None:
     view, kept = state.visible, count_kept(state.visible, thrown)
     _look(state, space, Moment.ROLLED)
     chances = plan_for(view, space, view.rerolls_left).handfuls
@@ -56,7 +62,7 @@ def _judge_throw(state: Record, space: Record, roll: int, thrown: int) -> None:
 
 
 @compiled
-def _judge_one_die(state: Record, space: Record, before: int, after: int) -> None:
+def _count_luck_of_one_die(state: Record, space: Record, before: int, after: int) -> None:
     view, mean = state.visible, zeros_like(space.chances.seats)
     others = count_dice(view) - one_die(before)
     _look(state, space, Moment.ROLLED)
@@ -91,7 +97,7 @@ def _appraise_hit(view: Record, space: Record, seat: int, damage: int) -> None:
 
 
 @rarely
-def _judge_camouflage(state: Record, space: Record, seat: int, cancelled: int, dice: int) -> None:
+def _count_luck_of_camouflage(state: Record, space: Record, seat: int, cancelled: int, dice: int) -> None:
     view, gain = state.visible, zeros_like(space.chances.seats)
     others = FACES - 1 - (view.monsters[seat].powers[Effect.BACKGROUND_DWELLER] > 0)  # faces that are no heart
     _look(state, space, Moment.ROLLED)
@@ -109,7 +115,7 @@ def _judge_camouflage(state: Record, space: Record, seat: int, cancelled: int, d
 def _remember_roll(state: Record, space: Record) -> None:
     _look(state, space, Moment.ROLLED)
     if appraise_roll(state.visible, space, count_dice(state.visible), space.chances):
-        remember(space.brain, space.position, space.chances, TRUST)
+        remember(space.brain, space.position, space.chances, BOOTSTRAPPING)
 
 
 @compiled
@@ -156,7 +162,7 @@ def _sample_start(state: Record, possible: int) -> int:
 
 
 @compiled
-def _judge_reveal(state: Record, space: Record, card: int, slot: int) -> None:
+def _count_luck_of_reveal(state: Record, space: Record, card: int, slot: int) -> None:
     """These positions are too rough to be lessons: a network that learned from them played worse."""
     view, network, sketch, position = state.visible, space.brain.network, space.sketch, space.position
     appraise_outcome(view, space, sketch, space.chances)
@@ -164,7 +170,7 @@ def _judge_reveal(state: Record, space: Record, card: int, slot: int) -> None:
     note_board(view, sketch, board)
     note_market(view, sketch, board)
     copy_record(space.reach, sketch.reach)
-    rest, mean = add_facts(network, no_facts(network), board, 0), zeros_like(space.chances.seats)
+    rest, mean = add_features(network, no_features(network), board, 0), zeros_like(space.chances.seats)
     possible = view.deck_size + 1  # the card itself comes last
     count, first = min(possible, _CARDS_SAMPLED), _sample_start(state, possible)
     for step in range(count + 1):
@@ -174,7 +180,7 @@ def _judge_reveal(state: Record, space: Record, card: int, slot: int) -> None:
         copy_record(sketch.reach, space.reach)
         note_for_roller(view, sketch, int(sketch.market[slot]), position)
         note_roller(view, sketch, position)
-        conclude(network, add_facts(network, rest, position, 0), board, space.chances)
+        conclude(network, add_features(network, rest, position, 0), board, space.chances)
         if _roller_can_buy(view, sketch, view.rules.deck[sketch.market[slot]]):
             _foresee_purchase(view, space, slot, without)
         mean = mean + load(space.chances.seats) * ((step < count) / count)
@@ -182,24 +188,24 @@ def _judge_reveal(state: Record, space: Record, card: int, slot: int) -> None:
 
 
 @compiled
-def _judge(state: Record, space: Record, kind: int, seat: int, amount: int, detail: int) -> int:
+def _hear_event(state: Record, space: Record, kind: int, seat: int, amount: int, detail: int) -> int:
     notes, contested = _notes(state), count_bits(state.visible.alive) > 1
     if (kind == Event.ROLL or kind == Event.REROLL) and contested:
-        _judge_throw(state, space, amount, detail)
+        _count_luck_of_throw(state, space, amount, detail)
     elif kind == Event.CHANGE_DIE and (detail == Effect.PSYCHIC_PROBE or detail == Effect.BACKGROUND_DWELLER):
-        _judge_one_die(state, space, amount // FACES, amount % FACES)
+        _count_luck_of_one_die(state, space, amount // FACES, amount % FACES)
     elif kind == Event.CAMOUFLAGE and contested and 0 < detail <= _MOST_CAMOUFLAGE:
-        _judge_camouflage(state, space, seat, amount, detail)
-    elif kind == Event.RESOLVE and contested and space.brain.lessons:
+        _count_luck_of_camouflage(state, space, seat, amount, detail)
+    elif kind == Event.RESOLVE and contested and space.brain.samples:
         _remember_roll(state, space)
     elif kind == Event.BUY or kind == Event.SWEEP or kind == Event.TURN:
         notes.is_buying, notes.buyer, notes.bought = kind == Event.BUY, seat, amount
     elif kind == Event.REVEAL:
         if not notes.top_card_seen and _sketch_reveal(state, space, detail):  # or someone may have acted on it already
-            _judge_reveal(state, space, amount, detail)
+            _count_luck_of_reveal(state, space, amount, detail)
         notes.top_card_seen = notes.is_buying = False
     elif kind == Event.END:
-        look_back(space.brain, seat)
+        write_returns_for_winner(space.brain, seat)
     notes.top_card_seen |= state.visible.rules.cards and state.peeked != NO_CARD
     return 0
 
@@ -212,5 +218,5 @@ def _outlook(state: Record, space: Record, chances: Record) -> int:
     return 0
 
 
-JUDGE = Entry(_judge, STATE, SPACE, int, int, int, int)
+CRITIC = Entry(_hear_event, STATE, SPACE, int, int, int, int)
 OUTLOOK = Entry(_outlook, STATE, SPACE, BY_SEAT)

@@ -14,8 +14,8 @@ from playtest.simulator.tokyo.card_rules import When
 from playtest.simulator.tokyo.cards import EFFECTS, NUMBER_COLUMNS, Effect
 from playtest.simulator.tokyo.powers import first_after, price
 from playtest.simulator.tokyo.state import EFFECT_COUNT, MAX_AMOUNT, MAX_MONSTERS, NO_CARD
+from playtest.strategies.learning.features import NO_PARENT, FeatureSet
 from playtest.strategies.learning.network import note
-from playtest.strategies.learning.senses import NO_PARENT, Senses
 from playtest.strategies.tokyo.incomes import INCOMES
 from playtest.strategies.tokyo.master.sketch import Moment, has_belongings, traits_at
 from playtest.strategies.tokyo.master.traits import FAMILIAR_RULES, STRANGE
@@ -29,29 +29,29 @@ _ROLLER_NOW, _ROLLER_SOON, _ROLLER_LATER, _NEXT_NOW, _NEXT_SOON, _ROLLER_PASSED 
 _MOST_HEARTS, _MOST_NEEDED, _MOST_ENERGY, _MOST_TOKENS, _MOST_NUMBER, _MOST_RULE = 24, 48, 20, 6, 12, 24
 _MOST_INCOME, _INCOME_STEPS = 12, 4
 
-SENSES = Senses(stacks=MAX_MONSTERS - 1)
-_ALWAYS = SENSES.kinds("always", 1)
-_RULE = SENSES.amounts("rule", 10, _MOST_RULE + 1)
-_MOMENT = SENSES.kinds("moment", len(Moment), 2)
-_EXTRA_TURN = SENSES.kinds("extra_turn", len(Moment))
-_HEART_DICE = SENSES.amounts("heart_dice", _MOST_TOKENS + 1)
-_HEARTS = SENSES.amounts("hearts", _PLACES, 2, _MOST_HEARTS + 1)
-_NEEDED = SENSES.amounts("points_needed", _PLACES, 2, _MOST_NEEDED + 1)
-_ENERGY = SENSES.amounts("energy", _PLACES, _MOST_ENERGY + 1)
-_TOKENS = SENSES.amounts("tokens", _PLACES, 6, _MOST_TOKENS)
-_WOUNDED = SENSES.kinds("wounded", _PLACES, 2)
-_OWN_SEAT = SENSES.kinds("own_seat", _PLACES)
-_OWNED = SENSES.related("owned", _PLACES, EFFECT_COUNT, parents=(NO_PARENT, _PRINTED, _MORE, _PRINTED))
-_FOR_SALE = SENSES.kinds("effect_for_sale", _REACHES, EFFECT_COUNT)
-_NUMBER = SENSES.amounts("number_for_sale", _REACHES, len(NUMBER_COLUMNS), _MOST_NUMBER)
-_PRICE = SENSES.amounts("price", _REACHES, _MOST_NUMBER + 1)
-_NEEDED_AFTER_BUYING = SENSES.amounts("points_needed_after_buying", 2, _MOST_NUMBER + 1)
-_HEARTS_AFTER_BLAST = SENSES.amounts("hearts_after_blast", _PLACES, _MOST_TOKENS + 1)
-_INCOME = SENSES.amounts("income", _PLACES, INCOMES, _MOST_INCOME + 1)
-_INCOME_FOR_SALE = SENSES.amounts("income_for_sale", _REACHES, INCOMES, _MOST_INCOME + 1)
-_ACTS_AT = SENSES.kinds("acts_at", _PLACES, len(When))
-_FAMILIAR = SENSES.kinds("familiar_rule", _PLACES, FAMILIAR_RULES)
-_FAMILIAR_FOR_SALE = SENSES.kinds("familiar_rule_for_sale", _REACHES, FAMILIAR_RULES)
+FEATURE_SET = FeatureSet(stacks=MAX_MONSTERS - 1)
+_ALWAYS = FEATURE_SET.kinds("always", 1)
+_RULE = FEATURE_SET.amounts("rule", 10, _MOST_RULE + 1)
+_MOMENT = FEATURE_SET.kinds("moment", len(Moment), 2)
+_EXTRA_TURN = FEATURE_SET.kinds("extra_turn", len(Moment))
+_HEART_DICE = FEATURE_SET.amounts("heart_dice", _MOST_TOKENS + 1)
+_HEARTS = FEATURE_SET.amounts("hearts", _PLACES, 2, _MOST_HEARTS + 1)
+_NEEDED = FEATURE_SET.amounts("points_needed", _PLACES, 2, _MOST_NEEDED + 1)
+_ENERGY = FEATURE_SET.amounts("energy", _PLACES, _MOST_ENERGY + 1)
+_TOKENS = FEATURE_SET.amounts("tokens", _PLACES, 6, _MOST_TOKENS)
+_WOUNDED = FEATURE_SET.kinds("wounded", _PLACES, 2)
+_OWN_SEAT = FEATURE_SET.kinds("own_seat", _PLACES)
+_OWNED = FEATURE_SET.related("owned", _PLACES, EFFECT_COUNT, parents=(NO_PARENT, _PRINTED, _MORE, _PRINTED))
+_FOR_SALE = FEATURE_SET.kinds("effect_for_sale", _REACHES, EFFECT_COUNT)
+_NUMBER = FEATURE_SET.amounts("number_for_sale", _REACHES, len(NUMBER_COLUMNS), _MOST_NUMBER)
+_PRICE = FEATURE_SET.amounts("price", _REACHES, _MOST_NUMBER + 1)
+_NEEDED_AFTER_BUYING = FEATURE_SET.amounts("points_needed_after_buying", 2, _MOST_NUMBER + 1)
+_HEARTS_AFTER_BLAST = FEATURE_SET.amounts("hearts_after_blast", _PLACES, _MOST_TOKENS + 1)
+_INCOME = FEATURE_SET.amounts("income", _PLACES, INCOMES, _MOST_INCOME + 1)
+_INCOME_FOR_SALE = FEATURE_SET.amounts("income_for_sale", _REACHES, INCOMES, _MOST_INCOME + 1)
+_ACTS_AT = FEATURE_SET.kinds("acts_at", _PLACES, len(When))
+_FAMILIAR = FEATURE_SET.kinds("familiar_rule", _PLACES, FAMILIAR_RULES)
+_FAMILIAR_FOR_SALE = FEATURE_SET.kinds("familiar_rule_for_sale", _REACHES, FAMILIAR_RULES)
 
 _PRINTED_AMOUNTS = np.array([spec.amount for spec in EFFECTS.values()])
 

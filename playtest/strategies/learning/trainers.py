@@ -20,13 +20,13 @@ from playtest.simulator.model.options import spell
 from playtest.simulator.model.provenance import code_version
 from playtest.simulator.model.rules import Rules
 from playtest.strategies.learning.curriculum import Curriculum
+from playtest.strategies.learning.evaluation import Evaluation, evaluate
 from playtest.strategies.learning.trained import Trained, read_network, unpacked, untrained
 from playtest.strategies.learning.training import FURTHER_PACE, WARM_UP, Course, Training, space_with
-from playtest.strategies.learning.trials import Trial, trial
 
 STAGES = (80, 160, 320)
 """Rounds of training. A further stage follows only while a hand-written bot is still ahead."""
-TRIAL_SECONDS = 3
+EVALUATION_SECONDS = 3
 _TIMED_ROUNDS = 3
 
 _shipped = functools.cache(read_network)
@@ -39,9 +39,9 @@ def basis_key(curriculum: Curriculum, rules: Rules) -> str:
     return digest([basis.game.name + basis.game.version, basis.values, basis.deck])[:16]
 
 
-def playing(pupil: Player, network: Trained) -> Player:
-    workspace = functools.partial(space_with, network, pupil)
-    return dataclasses.replace(pupil, name="the network", workspace=workspace, parts=network.digest)
+def playing(agent: Player, network: Trained) -> Player:
+    workspace = functools.partial(space_with, network, agent)
+    return dataclasses.replace(agent, name="the network", workspace=workspace, parts=network.digest)
 
 
 def _tell(text: str) -> None:
@@ -49,22 +49,22 @@ def _tell(text: str) -> None:
 
 
 @dataclass(eq=False)
-class Tutor:
+class Trainer:
     """It travels with its player, and so do the networks that it has been given or has trained."""
 
     curriculum: Curriculum
-    pupil: Player
+    agent: Player
     """The bot with no network yet."""
     rivals: Callable[[Rules], Sequence[Player]]
     """The best hand-written bots for some rules."""
-    adversary: "Tutor | None" = None
+    adversary: "Trainer | None" = None
     """The learned bot that this one learns only to beat, from that one's own network."""
     given: Trained | None = None
     _ready: dict[str, tuple[Trained, Preparation]] = field(default_factory=dict)  # by rules
     _trained: dict[str, Trained] = field(default_factory=dict)  # by basis
 
     def workspace(self, rules: Rules, weights: Mapping[str, float]) -> np.ndarray:
-        return space_with(self._prepared(rules, None)[0], self.pupil, rules, weights)
+        return space_with(self._prepared(rules, None)[0], self.agent, rules, weights)
 
     def prepare(self, rules: Rules, threads: int | None) -> Preparation:
         return self._prepared(rules, threads)[1]
@@ -84,8 +84,8 @@ class Tutor:
     def shipped(self, game: str) -> Trained:
         """One that knows nothing, if none is shipped."""
         if not self.curriculum.folder:
-            return untrained(self.curriculum.senses, 0, {})
-        return _shipped(self.curriculum.folder / f"{self.pupil.name}.net", game, self.curriculum.senses)
+            return untrained(self.curriculum.feature_set, 0, {})
+        return _shipped(self.curriculum.folder / f"{self.agent.name}.net", game, self.curriculum.feature_set)
 
     def _prepared(self, rules: Rules, threads: int | None) -> tuple[Trained, Preparation]:
         rules = rules.at_home
@@ -106,10 +106,10 @@ class Tutor:
         return network, Preparation(note, {f"network-{network.digest[:12]}.net": network.content})
 
     def _trained_on(self, rules: Rules, subject: str, threads: int) -> Trained:
-        key = f"network-{digest([self.pupil.name, basis_key(self.curriculum, rules), STAGES, code_version()])[:32]}"
+        key = f"network-{digest([self.agent.name, basis_key(self.curriculum, rules), STAGES, code_version()])[:32]}"
         if key not in self._trained:
             if stored := cache.load(key):
-                self._trained[key] = unpacked(stored, rules.game.name, self.curriculum.senses)
+                self._trained[key] = unpacked(stored, rules.game.name, self.curriculum.feature_set)
             else:
                 self._trained[key] = self._train_on(rules, subject, threads, f"{key}-interrupted")
                 cache.save(key, self._trained[key].content)
@@ -121,13 +121,13 @@ class Tutor:
             return ""
         if about.get("widely") and not is_novel:
             return ""
-        problem = f"The network in {self.pupil.name} was not trained for these rules with {rules.players} players"
+        problem = f"The network in {self.agent.name} was not trained for these rules with {rules.players} players"
         _tell(text := f"{problem}, and may play them badly. Train another, or use -s master, which follows edits.")
         return text
 
     def _account(self, subject: str, network: Trained) -> str:
-        about, hardest = network.about, Trial(**network.about["trial"])
-        text = f"{self.pupil.name} trained{self._further} for {subject}: {about['games']:,} games,"
+        about, hardest = network.about, Evaluation(**network.about["trial"])
+        text = f"{self.agent.name} trained{self._further} for {subject}: {about['games']:,} games,"
         text += f" in {about['seconds']} seconds. It then won {hardest.text}."
         if hardest.estimate < hardest.fair_share and not self.adversary:
             verdict = "is" if hardest.high < hardest.fair_share else "may be"
@@ -138,8 +138,8 @@ class Tutor:
         """The network to start from, and the only rival, if there is one."""
         if not self.adversary:
             return self.shipped(rules.game.name), None
-        network, name = self.adversary._prepared(rules, threads)[0], self.adversary.pupil.name
-        rival = dataclasses.replace(playing(self.adversary.pupil, network), name=name)
+        network, name = self.adversary._prepared(rules, threads)[0], self.adversary.agent.name
+        rival = dataclasses.replace(playing(self.adversary.agent, network), name=name)
         return dataclasses.replace(network, about={"against": name}), rival
 
     def _train_on(self, rules: Rules, subject: str, threads: int, draft: str) -> Trained:
@@ -150,7 +150,7 @@ class Tutor:
         basis, key = self.curriculum.basis(rules), basis_key(self.curriculum, rules)
         (start, adversary), seed = self._beginning(rules, threads), int(key[:12], 16)
         pace, rivals = (FURTHER_PACE, [adversary]) if adversary else (self.pace, self.rivals(basis))
-        course = Course(self.curriculum, self.pupil, [(basis, 1)], pace, rival=adversary)
+        course = Course(self.curriculum, self.agent, [(basis, 1)], pace, rival=adversary)
         with Training(course, start, seed, threads) as training:
             if saved := cache.load(draft):
                 training.resume(saved)
@@ -158,7 +158,7 @@ class Tutor:
                 training.play_round(0)  # which may compile
             started = time.monotonic()
             try:
-                hardest = self._train_stages(training, f"{self.pupil.name} is new to {subject}", rivals, seed, threads)
+                hardest = self._train_stages(training, f"{self.agent.name} is new to {subject}", rivals, seed, threads)
             except KeyboardInterrupt:
                 if cache.save(draft, training.saved()):
                     _tell("The training so far is kept: repeat the command to go on.")
@@ -170,24 +170,24 @@ class Tutor:
 
     def _train_stages(
         self, training: Training, opening: str, rivals: Sequence[Player], seed: int, threads: int
-    ) -> Trial:
+    ) -> Evaluation:
         """Returns the last trial against the hardest rival."""
         rules, end = training.course.rule_sets[0][0], 1
         for rounds in STAGES:
             end += rounds
             if training.rounds > end:  # it was interrupted in a later stage
                 continue
-            self._train_stage(training, rounds, end, opening, len(rivals) * TRIAL_SECONDS / threads)
-            learned = playing(self.pupil, training.network)
-            trials = [trial(learned, rival, rules, seed, TRIAL_SECONDS, threads) for rival in rivals]
-            hardest = min(trials, key=lambda each: each.estimate - each.fair_share)
+            self._train_stage(training, rounds, end, opening, len(rivals) * EVALUATION_SECONDS / threads)
+            learned = playing(self.agent, training.network)
+            evaluations = [evaluate(learned, rival, rules, seed, EVALUATION_SECONDS, threads) for rival in rivals]
+            hardest = min(evaluations, key=lambda each: each.estimate - each.fair_share)
             # A trial against a designer's slow search is too rough to act on, unless it is clear.
             if self.adversary or (hardest.estimate if self.curriculum.folder else hardest.high) >= hardest.fair_share:
                 break
-            opening = f"{self.pupil.name} is still behind {hardest.strategy}"
+            opening = f"{self.agent.name} is still behind {hardest.strategy}"
         return hardest
 
-    def _train_stage(self, training: Training, rounds: int, end: int, opening: str, trials_seconds: float) -> None:
+    def _train_stage(self, training: Training, rounds: int, end: int, opening: str, evaluation_seconds: float) -> None:
         """Until the training has had `end` rounds in all. The wait is told once some full rounds have been timed."""
         times: list[float] = []
         while training.rounds < end:
@@ -195,7 +195,7 @@ class Tutor:
             training.play_round(1 - (end - training.rounds) / rounds)
             times += [time.monotonic() - started] if is_timed else []
             if is_timed and len(times) <= _TIMED_ROUNDS and (len(times) == _TIMED_ROUNDS or training.rounds == end):
-                seconds = (end - training.rounds) * statistics.median(times) + trials_seconds
+                seconds = (end - training.rounds) * statistics.median(times) + evaluation_seconds
                 _tell(
                     f"{opening}, so it is training{self._further} for about {float(f'{seconds:.2g}'):.0f} more seconds."
                     " The result is kept for next time."

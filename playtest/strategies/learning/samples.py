@@ -10,15 +10,15 @@ from playtest.simulator.jit.native import array_at, copy_record
 from playtest.simulator.model.records import BY_SEAT, NOBODY
 from playtest.strategies.learning.network import NETWORK, POSITION, certain
 
-LESSON = record_type(
+SAMPLE = record_type(
     position=POSITION,
     expected=BY_SEAT,
     outcome=BY_SEAT,  # until the game ends, the luck so far
-    trust="f4",  # how far the positions before it learn from `expected`, rather than from what came after
+    bootstrapping="f4",  # how far the positions before it learn from `expected`, rather than from what came after
 )
 BRAIN = record_type(
     network=NETWORK,
-    lessons="i8",  # address, or 0 when it is not learning
+    samples="i8",  # address, or 0 when it is not learning
     room="i8",
     count="i8",
     finished="i8",  # how many of the lessons come from earlier games
@@ -36,29 +36,29 @@ def count_luck(session: Record, brain: Record, luck: Lanes) -> None:
 
 @inlined
 def explores(brain: Record, bot: Record, share: float) -> bool:
-    return brain.lessons != 0 and random_fraction(bot) < share
+    return brain.samples != 0 and random_fraction(bot) < share
 
 
 @inlined
-def count_detour(brain: Record, taken: Record, best: Record) -> None:
+def count_exploration(brain: Record, taken: Record, best: Record) -> None:
     store(brain.luck.seats, load(brain.luck.seats) + load(taken.seats) - load(best.seats))
 
 
 @compiled
-def remember(brain: Record, position: Record, expected: Record, trust: float) -> None:
+def remember(brain: Record, position: Record, expected: Record, bootstrapping: float) -> None:
     if brain.count < brain.room:
-        lesson = array_at(brain.lessons, LESSON, brain.room)[brain.count]
-        copy_record(lesson.position, position)
-        copy_record(lesson.expected, expected)
-        copy_record(lesson.outcome, brain.luck)
-        lesson.trust = trust
+        sample = array_at(brain.samples, SAMPLE, brain.room)[brain.count]
+        copy_record(sample.position, position)
+        copy_record(sample.expected, expected)
+        copy_record(sample.outcome, brain.luck)
+        sample.bootstrapping = bootstrapping
         brain.count += 1
 
 
 @inlined
-def _balance(lesson: Record, whole: int) -> None:
+def _balance(sample: Record, whole: int) -> None:
     """Seats that trust different lessons drift apart, but together they have won the game, or nobody has."""
-    seats, outcome, excess = lesson.position.seats[: lesson.position.outputs], lesson.outcome.seats, -1.0 * whole
+    seats, outcome, excess = sample.position.seats[: sample.position.outputs], sample.outcome.seats, -1.0 * whole
     for seat in seats:
         excess += outcome[seat]
     for seat in seats:
@@ -66,22 +66,22 @@ def _balance(lesson: Record, whole: int) -> None:
 
 
 @compiled
-def look_back_from_end(brain: Record, has_winner: bool) -> None:
+def write_returns(brain: Record, has_winner: bool) -> None:
     """`brain.later` has each seat's result. It becomes what came after each lesson, less all the luck before that."""
     later = brain.later.seats
     store(later, load(later) - load(brain.luck.seats))
     for index in range(brain.count - 1, brain.finished - 1, -1):
-        lesson = array_at(brain.lessons, LESSON, brain.room)[index]
-        store(lesson.outcome.seats, load(lesson.outcome.seats) + load(later))
-        for seat in lesson.position.seats[: lesson.position.outputs]:
-            later[seat] += lesson.trust * (lesson.expected.seats[seat] - lesson.outcome.seats[seat])
-        if lesson.position.outputs > 1:
-            _balance(lesson, has_winner)
+        sample = array_at(brain.samples, SAMPLE, brain.room)[index]
+        store(sample.outcome.seats, load(sample.outcome.seats) + load(later))
+        for seat in sample.position.seats[: sample.position.outputs]:
+            later[seat] += sample.bootstrapping * (sample.expected.seats[seat] - sample.outcome.seats[seat])
+        if sample.position.outputs > 1:
+            _balance(sample, has_winner)
     brain.finished = brain.count
     store(brain.luck.seats, zeros_like(later))
 
 
 @inlined
-def look_back(brain: Record, winner: int) -> None:
+def write_returns_for_winner(brain: Record, winner: int) -> None:
     certain(brain.later, winner)
-    look_back_from_end(brain, winner != NOBODY)
+    write_returns(brain, winner != NOBODY)
