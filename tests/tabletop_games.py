@@ -9,7 +9,7 @@ from support import ROOT
 from playtest.simulator.model.registry import find_game
 
 EXAMPLES = {path.stem: str(path) for path in sorted((ROOT / "examples" / "tabletop").glob("*.py"))}
-EVERYTHING = str(ROOT / "tests" / "tabletop" / "games" / "everything.py")
+EVERYTHING = str(ROOT / "tests" / "simulator" / "tabletop" / "games" / "everything.py")
 loaded = functools.cache(find_game)
 
 _FRAME = """from playtest.tabletop import *
