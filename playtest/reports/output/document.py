@@ -27,7 +27,7 @@ _HEADROOM = 1.04
 def _facts(part: Part) -> list[tuple[str, str]]:
     facts = part.facts
     bots = [
-        (f"{each['title']} ({each['name']})" if each.get("title", each["name"]) != each["name"] else each["name"])
+        (f"{each['title']} ({each['name']})" if each["title"] != each["name"] else each["name"])
         + f": {each['description']}"
         for each in facts["strategies"]
     ]
@@ -37,7 +37,7 @@ def _facts(part: Part) -> list[tuple[str, str]]:
         "Changes": facts["changes"] or "None: the default rules.",
         "Rules": ", ".join(text for name, text in options.items() if name not in facts["rulings"]),
         "Readings": ", ".join(options[name] for name in facts["rulings"]),
-        "About your files": "\n".join(facts.get("remarks", ())),
+        "About your files": "\n".join(facts["remarks"]),
         "Bots": "\n".join(bots),
         "Notes": "\n".join(facts["notes"]),
         "Credit": facts["credit"] and f"{facts['credit']} This analysis is unofficial.",

@@ -10,6 +10,7 @@ from playtest.reports.output.result import Part, Result, columns_of
 from playtest.simulator.errors import InputError
 from playtest.simulator.files.atomic import replacing
 from playtest.simulator.files.stored import structured
+from playtest.simulator.files.upgrades import upgraded_manifest
 
 _ABOUT = ("title", "command", "seed", "version")
 
@@ -60,7 +61,7 @@ def _section(folder: Path, fields: dict[str, Any]) -> Section:
     section = structured(fields, Section, f"The manifest in {folder}")
     for name in (section.name, *section.files, *section.attachments):
         _plain_name(name)
-    beside = [folder / _plain_name(name) for name in fields.get("attached", ())]
+    beside = [folder / _plain_name(name) for name in fields["attached"]]
     attached = {file.name: base64.b64encode(file.read_bytes()).decode() for file in beside if file.is_file()}
     rows = _read_table(folder / _plain_name(fields["table"])) if fields["table"] else []
     return dataclasses.replace(section, rows=rows, attachments=section.attachments | attached)
@@ -80,7 +81,7 @@ def restored(folder: Path, manifest: dict[str, Any]) -> Result:
                 {name: value for name, value in part.items() if name not in ("game", "title", "sections")},
                 [_section(folder, fields) for fields in part["sections"]],
             )
-            for part in manifest["games"]
+            for part in upgraded_manifest(manifest)["games"]
         ]
         about = {name: manifest[name] for name in _ABOUT}
         return Result(**about, parts=parts, complete=manifest["status"] == "complete")

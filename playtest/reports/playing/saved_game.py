@@ -2,7 +2,6 @@
 
 import ast
 import json
-import re
 import tempfile
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, replace
@@ -13,7 +12,8 @@ from playtest.simulator.engine.job import MAX_SEED
 from playtest.simulator.errors import InputError
 from playtest.simulator.files.atomic import write_text
 from playtest.simulator.files.stored import structured
-from playtest.simulator.files.text_files import located, read_text, toml_line
+from playtest.simulator.files.text_files import located, read_text
+from playtest.simulator.files.upgrades import upgraded_saved_game
 from playtest.simulator.model.declaration import Game
 from playtest.simulator.model.options import whole_number
 from playtest.simulator.model.registry import game_files
@@ -48,8 +48,8 @@ class _Stored:
     outcome: Outcome | None
     answers: tuple[int, ...]
     files: dict[str, str]
-    sources: dict[str, str] | None = None
-    """The text of a designer's own game. Format 1 has none, and has the deck only if that was edited by a flag."""
+    sources: dict[str, str] | None
+    """The text of a designer's own game, or None if the release that saved it did not keep that."""
 
 
 @dataclass(frozen=True)
@@ -86,16 +86,6 @@ def content_of(path: Path) -> dict[str, Any] | None:
     return content if isinstance(content, dict) and _MARK in content else None
 
 
-def _mended(rules: str, game: Game) -> str:
-    """Format 1 wrote a key or a comment as it stood, even where TOML could not hold it. Its values are JSON."""
-    settings = re.findall(r"(?m)^([^#\n=]+) = (.+)$", rules.partition("\n[targets]\n")[0])
-    known = [(key, value) for key, value in settings if key in (*game.option_by_name, "deck")]
-    try:
-        return "\n".join(toml_line(key, json.loads(value)) for key, value in known)
-    except ValueError:
-        return rules
-
-
 def _rules_in(game: Game, files: Mapping[str, str]) -> Rules:
     with tempfile.TemporaryDirectory() as folder:
         for name in files.keys() & {_RULES, _DECK}:
@@ -111,16 +101,13 @@ def _programs(sources: Mapping[str, str]) -> list[str]:
         return sorted(sources.values())
 
 
-def _checked(stored: _Stored, game: Game, is_format_1: bool) -> SavedGame:
+def _checked(stored: _Stored, game: Game) -> SavedGame:
     if stored.sources is not None and _programs(stored.sources) != _programs(game_files(game)):
         raise OtherRules(
             f"the rules of {game.title} have changed since this game was saved, so its moves would make another game."
             " Give the game's file as it was then, which the saved game holds under 'sources'."
         )
-    is_to_mend = is_format_1 and _RULES in stored.files
-    rules = _rules_in(
-        game, {**stored.files, _RULES: _mended(stored.files[_RULES], game)} if is_to_mend else stored.files
-    )
+    rules = _rules_in(game, stored.files)
     if len(stored.seats) != rules.players or None not in stored.seats:
         raise InputError("this saved game is damaged, as its seats do not fit its rules: copy it again.")
     if stored.outcome:
@@ -128,7 +115,8 @@ def _checked(stored: _Stored, game: Game, is_format_1: bool) -> SavedGame:
         for count in (stored.outcome.length, stored.outcome.turns):
             whole_number("the length", count, 0, 1 << 31)
     answers = tuple(whole_number("an answer", each, 0, 1 << 62) for each in stored.answers)
-    seed, has_its_sources = whole_number("the seed", stored.seed, 0, MAX_SEED), not (is_format_1 and game_files(game))
+    seed = whole_number("the seed", stored.seed, 0, MAX_SEED)
+    has_its_sources = stored.sources is not None or not game_files(game)
     return SavedGame(rules, stored.seats, seed, answers, stored.outcome, has_its_sources)
 
 
@@ -140,4 +128,5 @@ def read_game(path: Path, game: Game) -> SavedGame:
             raise InputError(f"this saved game has format {content[_MARK]}: upgrade playtest to read it.")
         if content.get("game") != game.name:
             raise InputError(f"this is a game of {content.get('game')}, not {game.name}: name that game.")
-        return _checked(structured(content, _Stored, "this saved game"), game, content[_MARK] == 1)
+        content = upgraded_saved_game(content, content[_MARK], game.option_by_name)
+        return _checked(structured(content, _Stored, "this saved game"), game)

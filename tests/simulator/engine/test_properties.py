@@ -2,7 +2,7 @@
 
 Every registered game and every game in examples/ takes part, with the bots of its own roster.
 
-For a long run:  python start.py test tests/test_properties.py --hypothesis-profile long
+For a long run:  python start.py test tests/simulator/engine/test_properties.py --hypothesis-profile long
 """
 
 import contextlib

@@ -1,0 +1,43 @@
+"""What earlier releases stored, brought up to date as it is read. No other module knows the older layouts.
+
+A key that was added with a default needs nothing here, since `stored.structured` supplies the default.
+"""
+
+import json
+import re
+from collections.abc import Collection
+from typing import Any
+
+from playtest.simulator.files.text_files import toml_line
+
+Json = dict[str, Any]
+
+
+def upgraded_manifest(manifest: Json) -> Json:
+    """Add what the first manifests lack: remarks on the user's files, the bots' titles, and attached files' names."""
+
+    def part_of(stored: Json) -> Json:
+        strategies = [{"title": each["name"], **each} for each in stored["strategies"]]
+        sections = [{"attached": [], **each} for each in stored["sections"]]
+        return {"remarks": [], **stored, "strategies": strategies, "sections": sections}
+
+    return {**manifest, "games": [part_of(part) for part in manifest["games"]]}
+
+
+def _mended_rules(text: str, keys: Collection[str]) -> str:
+    """Format 1 wrote a key or a comment as it stood, even where TOML could not hold it. Its values are JSON."""
+    settings = re.findall(r"(?m)^([^#\n=]+) = (.+)$", text.partition("\n[targets]\n")[0])
+    try:
+        return "\n".join(toml_line(key, json.loads(value)) for key, value in settings if key in keys)
+    except ValueError:
+        return text
+
+
+def upgraded_saved_game(content: Json, version: int, options: Collection[str]) -> Json:
+    """Return a saved game in today's layout. One of format 1 did not keep its sources, so they become None."""
+    if version > 1:
+        return content
+    files = content.get("files")
+    if isinstance(files, dict) and isinstance(files.get("rules.toml"), str):
+        files = {**files, "rules.toml": _mended_rules(files["rules.toml"], {*options, "deck"})}
+    return {**content, "files": files, "sources": None}
