@@ -1,7 +1,5 @@
 """Everything that a game from outside the package needs: docs/low-level-kit.md. All of these names are public."""
 
-import dataclasses
-
 from playtest.simulator.engine.guards import ask, ask_subset, write_result
 from playtest.simulator.engine.log import log
 from playtest.simulator.engine.session import Luck, luck
@@ -9,20 +7,11 @@ from playtest.simulator.engine.streams import STREAM, derive, random_below, rand
 from playtest.simulator.errors import InputError
 from playtest.simulator.jit import Record, compiled, record_type
 from playtest.simulator.jit.native import array_at
-from playtest.simulator.model import declaration
-from playtest.simulator.model.declaration import Decision, Lever, Pace, ordinal
+from playtest.simulator.model.declaration import Decision, Game, Lever, ordinal
 from playtest.simulator.model.options import BySeat, Switch, Whole, Word
 from playtest.simulator.model.records import MAX_PLAYERS, NOBODY, SESSION, row_type
 from playtest.simulator.model.rules import Rules
 from playtest.strategies.roster import RANDOM, Roster, Strategy, Weight
-
-
-@dataclasses.dataclass(frozen=True, eq=False)
-class Game(declaration.Game):
-    """A game from outside tells the pace study about a column just by giving it one of these names."""
-
-    pace: Pace = dataclasses.field(default=Pace("turns", "real_choices", "eliminated_turn"))
-
 
 __all__ = [
     "MAX_PLAYERS",

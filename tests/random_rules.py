@@ -293,7 +293,7 @@ class _Translated(RandomPlay):
                 return not core.ending
         self.restore(start)
         self.luck.setstate(luck)
-        self._game.retrace(core, self._row[0])
+        self._game.generated.retrace(core, self._row[0])
         raise ValueError("the translated rules failed")
 
 

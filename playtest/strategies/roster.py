@@ -135,6 +135,10 @@ class Roster:
         return next((each.name for each in learners), "")
 
     @property
+    def ships_a_network(self) -> bool:
+        return any(each.curriculum and each.curriculum.folder for each in self.strategies)
+
+    @property
     def counter(self) -> str:
         """The one that learns only to beat that."""
         return next((each.name for each in self.strategies if each.adversary), "")

@@ -28,16 +28,16 @@ def line_up_job(request: Request, seed: int) -> Job:
     players, critic, teams = (
         line_up(request.rules, request.strategies),
         None,
-        request.game.teams[: request.rules.players],
+        request.game.objective.teams[: request.rules.players],
     )
     is_by_team = 1 < len(request.strategies) == len(set(teams))
     players = tuple(request.strategies[team] for team in teams) if is_by_team else players
     if request.options.get("adjust"):
-        if request.game.family:
-            raise InputError(f"{request.game.title} has no judge of luck: leave out --adjust, and play more games.")
         learned = learned_name(request.game)
         seated = sorted((each for each in players if each.is_learned), key=lambda each: each.name != learned)
         critic = seated[0] if seated else load_player(request.game, learned)
+        if not (critic.control_variate and critic.control_variate.measures_luck):
+            raise InputError(f"{request.game.title} has no judge of luck: leave out --adjust, and play more games.")
     return Job(request.rules, players, seed, is_by_team or bool(request.options.get("fixed_seats")), critic=critic)
 
 
@@ -76,7 +76,7 @@ class LineUp(Experiment):
         self._payouts = (
             [self.read(job, readings.column, "score", seat) for seat in range(job.rules.players)]
             + [self.read(job, readings.paid_to_strategy, name) * (1 / count) for name, count in copies.items()]
-            if job.rules.game.payout_unit
+            if job.rules.game.objective.unit
             else []
         )
 
@@ -93,8 +93,10 @@ class LineUp(Experiment):
     def with_payouts(self, summary: dict[str, Any], sample: Sample) -> dict[str, Any]:
         game = self._job.rules.game
         for entry, paid in zip([*summary["seats"], *summary["strategies"]], self._payouts, strict=True):
-            entry |= sample.mean(paid, (-game.most_paid, game.most_paid), self._job.rules.players).row("payout")
-        return {**summary, "payout_unit": game.payout_unit}
+            entry |= sample.mean(
+                paid, (-game.objective.most_paid, game.objective.most_paid), self._job.rules.players
+            ).row("payout")
+        return {**summary, "payout_unit": game.objective.unit}
 
     def with_adjusted(self, summary: dict[str, Any], sample: Sample) -> dict[str, Any]:
         for entry, estimate in zip([*summary["seats"], *summary["strategies"]], self._adjusted(sample), strict=True):
@@ -119,7 +121,10 @@ def _rate(estimate: Estimate) -> dict[str, float]:
 
 
 def _teams(job: Job, sample: Sample) -> list[dict[str, Any]]:
-    wins, sides = sample.tally["wins"].reshape(len(job.orders), -1)[:, 1:], job.rules.game.sides(job.rules.players)
+    wins, sides = (
+        sample.tally["wins"].reshape(len(job.orders), -1)[:, 1:],
+        job.rules.game.objective.sides(job.rules.players),
+    )
     seated = np.array([player.name for player in job.players])[job.orders]
     return [
         {
@@ -152,8 +157,8 @@ def summarise(job: Job, sample: Sample) -> dict[str, Any]:
             "unfinished": sample.deals - int(tally["lengths"].sum()),
         },
     }
-    summary |= {"teams": _teams(job, sample)} if game.teams else {}
-    summary = LineUp(job).with_payouts(summary, sample) if game.payout_unit else summary
+    summary |= {"teams": _teams(job, sample)} if game.objective.teams else {}
+    summary = LineUp(job).with_payouts(summary, sample) if game.objective.unit else summary
     return LineUp(job).with_adjusted(summary, sample) if job.critic else summary
 
 

@@ -23,17 +23,22 @@ def _refuse_unless(suits: bool, request: Request, command: str, instead: str) ->
     game = request.game
     kind = (
         "played together"
-        if game.is_cooperative
+        if game.objective.is_cooperative
         else "played in teams"
-        if game.teams
-        else f"played for {game.payout_unit}"
+        if game.objective.teams
+        else f"played for {game.objective.unit}"
     )
     if not suits:
         raise InputError(f"{command} counts each seat's wins, but {game.title} is {kind}: {instead}.")
 
 
 def tournament_plan(request: Request) -> Plan:
-    _refuse_unless(request.game.is_a_contest, request, "tournament", "use the skill study, with -s for each bot")
+    _refuse_unless(
+        (not (request.game.objective.is_cooperative or request.game.objective.unit)),
+        request,
+        "tournament",
+        "use the skill study, with -s for each bot",
+    )
     return _plan("tournament", request, tournament.tournament, tournament.SECONDS)
 
 
@@ -48,13 +53,20 @@ def sweep_plan(request: Request, vary: Vary) -> Plan:
 
 
 def balance_plan(request: Request, vary: Vary) -> Plan:
-    _refuse_unless(request.game.is_a_contest, request, "balance", "use sweep to see what each value of an option does")
+    _refuse_unless(
+        (not (request.game.objective.is_cooperative or request.game.objective.unit)),
+        request,
+        "balance",
+        "use sweep to see what each value of an option does",
+    )
     grid(request.rules, vary)
     return _plan("balance", request, partial(balance.balance, vary=vary), balance.SECONDS, list(vary.items()))
 
 
 def calibrate_plan(request: Request, path: Path) -> Plan:
-    is_solo = request.game.is_a_contest and not request.game.teams
+    is_solo = (
+        not (request.game.objective.is_cooperative or request.game.objective.unit)
+    ) and not request.game.objective.teams
     _refuse_unless(is_solo, request, "calibrate", "set your own results beside the report's")
     with collecting_remarks() as remarks:
         log = read_log(path, request.rules, request.players)
@@ -63,13 +75,15 @@ def calibrate_plan(request: Request, path: Path) -> Plan:
 
 
 def check_plan(request: Request) -> Plan:
-    has_seats = request.game.is_a_contest or "max_seat_gap" not in request.rules.targets
+    has_seats = (
+        not (request.game.objective.is_cooperative or request.game.objective.unit)
+    ) or "max_seat_gap" not in request.rules.targets
     _refuse_unless(has_seats, request, "max_seat_gap", "remove that target")
     return _plan("check", request, check.check, check.SECONDS)
 
 
 def tune_plan(request: Request, tuning: tune.Tuning) -> Plan:
-    _refuse_unless(not request.game.payout_unit, request, "tune", "compare weights with run")
+    _refuse_unless(not request.game.objective.unit, request, "tune", "compare weights with run")
     details = [tuning.recipe.player().identity(), list(tuning.vary.items()), tuning.only, tuning.generations]
     plan = _plan("tune", request, partial(tune.tune, tuning=tuning), tune.SECONDS, details)
     return dataclasses.replace(plan, candidates=(tuning.recipe.player(),))

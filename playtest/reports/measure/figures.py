@@ -53,26 +53,26 @@ class Topic:
 
 
 def leading_figure(game: Game) -> str:
-    return "table_wins" if game.is_cooperative else "seat_0"
+    return "table_wins" if game.objective.is_cooperative else "seat_0"
 
 
 def payout_figure(experiment: Experiment, job: Job, seat: int) -> Figure:
     game, paid = job.rules.game, experiment.read(job, readings.column, "score", seat)
-    most, unit = 100 * game.most_paid, f"{game.payout_unit} in 100 games"
+    most, unit = 100 * game.objective.most_paid, f"{game.objective.unit} in 100 games"
     return Figure(f"{ordinal(seat)} player's gain", paid * 100, unit, (-most, most), scale=most)
 
 
 def _result_figures(experiment: Experiment, job: Job) -> dict[str, Figure]:
     game, players = job.rules.game, job.rules.players
-    if game.is_cooperative:
+    if game.objective.is_cooperative:
         return {leading_figure(game): Figure("table's wins", experiment.read(job, readings.somebody_won))}
-    if game.payout_unit:
+    if game.objective.unit:
         return {f"seat_{seat}": payout_figure(experiment, job, seat) for seat in range(players)}
     figures = {
         f"seat_{side}": Figure(
-            f"{ordinal(side)} {game.side_noun}'s wins", experiment.read_wins(job, readings.side_won, seats)
+            f"{ordinal(side)} {game.objective.side_noun}'s wins", experiment.read_wins(job, readings.side_won, seats)
         )
-        for side, seats in enumerate(game.sides(players))
+        for side, seats in enumerate(game.objective.sides(players))
     }
     return {**figures, "no_winner": Figure("games with no winner", experiment.read(job, readings.nobody_won))}
 
@@ -86,7 +86,7 @@ def basic_figures(experiment: Experiment, job: Job, bots: Bots) -> dict[str, Fig
 
 def _skill_figure(experiment: Experiment, job: Job, bots: Bots) -> dict[str, Figure]:
     player, game = job.players[0], job.rules.game
-    if game.teams or game.payout_unit or not (weaker := bots.weaker(player, job.rules)):
+    if game.objective.teams or game.objective.unit or not (weaker := bots.weaker(player, job.rules)):
         return {}
     contest = bots.with_control_variate(one_among(job.rules, player, weaker, job.seed))
     share = Ratio(experiment.wins_of(contest, player.name), experiment.read(contest, readings.somebody_won))

@@ -46,7 +46,7 @@ class _Games(Seats):
         self._keys = {**point.keys, "players": self.players, "strategy": self.strategy}
 
     def rows(self, sample: Sample) -> list[Row]:
-        if not self.job.rules.game.is_a_contest:
+        if self.job.rules.game.objective.is_cooperative or self.job.rules.game.objective.unit:
             return _figure_rows(self._keys, self.figures, sample)
         standings = self.standings(sample)
         gap = largest_gap(standings)

@@ -54,11 +54,11 @@ def _came_back(rows: np.ndarray, job: Job) -> np.ndarray:
 
 
 def _eliminated(rows: np.ndarray, job: Job) -> np.ndarray:
-    return np.asarray((rows[job.rules.game.pace.knocked_out] > 0).sum(axis=1))
+    return np.asarray((rows["eliminated_turn"] > 0).sum(axis=1))
 
 
 def _turns_sat_out(rows: np.ndarray, job: Job) -> np.ndarray:
-    fell = rows[job.rules.game.pace.knocked_out]
+    fell = rows["eliminated_turn"]
     return np.asarray(((rows["length"][:, None] - fell) * (fell > 0)).sum(axis=1))
 
 
@@ -72,10 +72,10 @@ class Lengths(Experiment):
         self._rates |= {"no_winner": read(job, readings.nobody_won), "unfinished": read(job, _cut_short)}
         self._comebacks = read(job, _came_back), read(job, _had_leader)
         self._ratios = {}
-        if game.has_column(game.pace.real_choices):
-            choices, turns = finished(job, readings.column, game.pace.real_choices), finished(job, readings.turns)
+        if game.has_column("real_choices"):
+            choices, turns = finished(job, readings.column, "real_choices"), finished(job, readings.turns)
             self._ratios["real_choice", RATE] = Ratio(choices.top, turns.top)
-        if game.has_column(game.pace.knocked_out):
+        if game.has_column("eliminated_turn"):
             self._ratios["sat_out", "turns"] = Ratio(finished(job, _turns_sat_out).top, finished(job, _eliminated).top)
 
     def _figures(self, sample: Sample) -> dict[tuple[str, str], Estimate | None]:
@@ -109,7 +109,7 @@ class Lengths(Experiment):
     def extremes(self, sample: Sample) -> dict[str, int]:
         """The numbers of the games worth watching."""
         codes = {label: int(sample.tally[key]) for key, label in _EXTREMES.items()}
-        if self.job.rules.game.is_cooperative:
+        if self.job.rules.game.objective.is_cooperative:
             del codes[NO_WINNER]
         if sample.tally["max_long"] >> _GAME_BITS == _LONGEST - (sample.tally["max_short"] >> _GAME_BITS):
             del codes[_EXTREMES["max_short"]]

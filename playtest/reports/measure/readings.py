@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from playtest.simulator.engine.job import Job
+from playtest.simulator.model.declaration import CUT_SHORT
 from playtest.simulator.model.records import UNDER_WAY
 
 WHOLE_WIN = 1 << 10
@@ -25,13 +26,6 @@ def paid_to_strategy(rows: np.ndarray, job: Job, strategy: str) -> np.ndarray:
     return np.asarray((rows["score"][:, : job.rules.players] * seats_of(rows, job, strategy)).sum(axis=1))
 
 
-def payoffs(rows: np.ndarray, job: Job) -> np.ndarray:
-    """For each game and seat, what it was playing for, from 0 to 1."""
-    if job.rules.game.family:
-        return rows["payoff"]
-    return np.asarray(rows["winner"][:, None] == np.arange(job.rules.players), "f4")
-
-
 def nobody_won(rows: np.ndarray, job: Job) -> np.ndarray:
     return np.asarray(rows["winner"] < 0)
 
@@ -43,7 +37,7 @@ def somebody_won(rows: np.ndarray, job: Job) -> np.ndarray:
 def finished(rows: np.ndarray, job: Job) -> np.ndarray:
     """The game ended by its own rules, and not at the cap on its length."""
     game = job.rules.game
-    cut_short = next((code for code, name in game.endings.items() if name == game.pace.cut_short), UNDER_WAY)
+    cut_short = next((code for code, name in game.endings.items() if name == CUT_SHORT), UNDER_WAY)
     return np.asarray(rows["ending"] != int(cut_short))
 
 
@@ -96,7 +90,7 @@ def column(rows: np.ndarray, job: Job, name: str, seat: int | None = None) -> np
 
 def turns(rows: np.ndarray, job: Job) -> np.ndarray:
     game = job.rules.game
-    return rows[game.pace.turns if game.has_column(game.pace.turns) else "length"]
+    return rows["turns" if game.has_column("turns") else "length"]
 
 
 def seats_of(rows: np.ndarray, job: Job, strategy: str) -> np.ndarray:

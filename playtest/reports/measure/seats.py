@@ -21,7 +21,7 @@ class Seats(Experiment):
         job = request.bots.with_control_variate(job)
         self.job, self.players, self.strategy = job, job.rules.players, job.players[0].name
         self.exact = request.bots.exact(job.rules) if self.strategy == request.bots.roster.perfect else None
-        self._sides = job.rules.game.sides(self.players)
+        self._sides = job.rules.game.objective.sides(self.players)
         self._tolerance, self._comparisons = request.tolerance, len(self._sides) * among
         self._wins = [self.read_wins(job, readings.side_won, seats) for seats in self._sides]
         self._decided = self.read(job, readings.somebody_won)
@@ -39,7 +39,7 @@ class Seats(Experiment):
                 "seat": seat,
                 "position": ordinal(seat),
                 **each.row(),
-                **({"players": self.players, "teams": len(self._sides)} if self.job.rules.game.teams else {}),
+                **({"players": self.players, "teams": len(self._sides)} if self.job.rules.game.objective.teams else {}),
                 "verdict": verdicts[seat],
                 "games_needed": (
                     games_to_settle([each], tolerance, self._comparisons, adjusted)

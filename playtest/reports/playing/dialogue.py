@@ -151,14 +151,20 @@ class Dialogue:
         _tell(*opening, *(event["text"] for event in rest))
         winners = self._game.winners_in(progress.row) if progress.row is not None else []
         result = f"The {listed([ordinal(seat) for seat in winners])} {'players win' if winners[1:] else 'player wins'}."
-        is_yours = len(self._told) == 1 and set(self._told) <= set(winners) and (self._game.teams or not winners[1:])
+        is_yours = (
+            len(self._told) == 1 and set(self._told) <= set(winners) and (self._game.objective.teams or not winners[1:])
+        )
         _tell(
             "", *standing_lines(progress.standings), "You win!" if is_yours else result if winners else "Nobody wins."
         )
 
 
 def _cost_text(cost: Estimate, game: Game) -> str:
-    return with_range(cost * (2 * game.most_paid), game.payout_unit, 2) if game.payout_unit else in_100(cost, "wins")
+    return (
+        with_range(cost * (2 * game.objective.most_paid), game.objective.unit, 2)
+        if game.objective.unit
+        else in_100(cost, "wins")
+    )
 
 
 def tell_review(review: Review, game: Game, several_people: bool) -> None:

@@ -16,6 +16,7 @@ from playtest.simulator.files.pages import read_pages
 from playtest.simulator.files.sheets import Row, Sheet, read_sheet
 from playtest.simulator.files.text_files import located, read_bytes
 from playtest.simulator.files.totals import is_named_like_a_total, without_totals
+from playtest.simulator.model.declaration import CUT_SHORT
 from playtest.simulator.model.options import whole_number
 from playtest.simulator.model.records import MAX_PLAYERS
 from playtest.simulator.model.rules import Rules
@@ -102,7 +103,7 @@ def _entry(row: Row, rules: Rules, players: int | None) -> Entry:
     count = own_seats or count_in(row, "players", counts[0], counts[-1]) or players
     if not count:
         raise InputError("the number of players is missing: give it in a column named 'players', or with -p.")
-    is_whole = row.cells.get(_ENDING.name) != rules.game.pace.cut_short
+    is_whole = row.cells.get(_ENDING.name) != CUT_SHORT
     length, turns = (count_in(row, column, 0, LONGEST) if is_whole else None for column in ("length", "turns"))
     winner = _winner(row, count, 0 if own_seats else 1, bool(own_seats))
     return Entry((None,) * count, winner, length, turns, minutes_in(row, _MINUTES.name))

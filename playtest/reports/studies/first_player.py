@@ -208,7 +208,9 @@ def study(request: Request, size: Size, play: Play) -> list[Section]:
     fix = request.follow_up("balance", unfair) if unfair and request.game.levers else ""
     leading, rows = leading_players(request.game, list(claims)), bots.titled(rows)
     answers = [_overview(mains, casual_beside(rows, bots.main.name), claims, bots)] if findings[1:] else findings
-    chart = seat_chart(f"How often each of the {'teams' if request.game.teams else 'seats'} wins", request.tolerance)
+    chart = seat_chart(
+        f"How often each of the {'teams' if request.game.objective.teams else 'seats'} wins", request.tolerance
+    )
     return [
         Section(
             "first-player",
@@ -221,8 +223,8 @@ def study(request: Request, size: Size, play: Play) -> list[Section]:
                 f" within {100 * request.tolerance:g} in 100 of an equal share of the decided games,"
                 " and unfair if one is surely beyond that."
                 + " Teams are numbered by who sits first, and each has the same fair share, whatever its size."
-                * bool(request.game.teams)
-                + " A shared win counts in equal parts." * bool(request.game.family)
+                * bool(request.game.objective.teams)
+                + " A shared win counts in equal parts." * request.game.objective.can_be_shared
             ),
             advice=_advice(mains),
             headline=True,

@@ -12,7 +12,7 @@ from playtest.reports.findings.sections import RATE, Row
 from playtest.reports.measure.bench import Play
 from playtest.reports.measure.card_record import UNCLEAR, CardRecord
 from playtest.reports.measure.experiment import Experiment, alike
-from playtest.reports.measure.readings import WHOLE_WIN, in_parts, payoffs
+from playtest.reports.measure.readings import WHOLE_WIN, in_parts
 from playtest.reports.measure.request import Request
 from playtest.reports.measure.sizing import Size
 from playtest.reports.statistics.sample import Sample
@@ -48,7 +48,7 @@ def offers_effort(rules: Rules, cards: int) -> float:
 def read_offers(games: np.ndarray, job: Job) -> tuple[np.ndarray, np.ndarray]:
     """By game and kind of card: the offer, and what being able to take it gained, in parts of a win."""
     offers = games["notes"]["offers"][:, : len(job.rules.deck)]
-    buying = np.take_along_axis(payoffs(games, job), offers["seat"].astype("i8"), axis=1)
+    buying = np.take_along_axis(games["seat_payoffs"], offers["seat"].astype("i8"), axis=1)
     if job.critic:
         buying -= np.take_along_axis(games["luck"], offers["seat"].astype("i8"), axis=1)
     return offers, in_parts(buying - offers["passing"]) * offers["picked"]

@@ -62,7 +62,7 @@ def _drama_findings(game: Game, rows: Sequence[Row], told: Sequence[Row]) -> lis
     texts = [f"How 100 games of {told[0]['players']} players end: {listed(shares)}."] * (len(shares) > 1)
     if "real_choice" in at:
         texts.append(f"There is {game.real_choice} on {100 * at['real_choice'].value:.0f} turns in 100.")
-    if game.is_cooperative:  # where a game with no winner is just a lost one
+    if game.objective.is_cooperative:  # where a game with no winner is just a lost one
         return [Finding(text) for text in texts]
     stuck = max(rows_where(rows, figure="no_winner"), key=lambda row: (row["low"], row["estimate"]))
     if stuck["estimate"]:

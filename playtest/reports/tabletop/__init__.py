@@ -13,10 +13,14 @@ _SIDE_SKILL = Study("skill", "how much does skill matter?", sides.study, 13)
 
 
 def studies(game: Game) -> GameStudies:
-    skill = [_TABLE_SKILL] if game.is_cooperative else [_SIDE_SKILL] * bool(game.teams or game.payout_unit)
+    skill = (
+        [_TABLE_SKILL]
+        if game.objective.is_cooperative
+        else [_SIDE_SKILL] * bool(game.objective.teams or game.objective.unit)
+    )
     return GameStudies(
         own=(_CARDS,) if game.deck else (),
-        first=_TABLE_WINS if game.is_cooperative else _PAYOUTS if game.payout_unit else None,
+        first=_TABLE_WINS if game.objective.is_cooperative else _PAYOUTS if game.objective.unit else None,
         replacements=tuple(skill),
         card_trial=CARD_TRIAL,
     )

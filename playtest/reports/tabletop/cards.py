@@ -36,12 +36,12 @@ _ON_THE_SCORECARD = 4
 
 def _scale(game: Game) -> float:
     """From a payoff to the unit of a row."""
-    return 200 * game.most_paid if game.payout_unit else 1
+    return 200 * game.objective.most_paid if game.objective.unit else 1
 
 
 def _in_unit(figure: float, game: Game) -> float:
     """From a row's unit to the one that is printed."""
-    return figure * (1 if game.payout_unit else 100)
+    return figure * (1 if game.objective.unit else 100)
 
 
 def _measure(request: Request, size: Size, play: Play) -> tuple[list[Row], list[str]]:
@@ -59,7 +59,7 @@ def _measure(request: Request, size: Size, play: Play) -> tuple[list[Row], list[
         for row in each.rows(with_unclear_played_on(request, again, play, each.valuation, results[each])):
             figures = {
                 **(estimate_in(row) * _scale(game)).row(),
-                "unit": gain_unit(game) if game.payout_unit else row["unit"],
+                "unit": gain_unit(game) if game.objective.unit else row["unit"],
             }
             rows.append({**{name: row[name] for name in _COLUMNS}, **figures, "reference": 0.0})
     return rows, [card.name for card in experiments[0].valuation.cards]
@@ -141,7 +141,9 @@ def _listing(own: Sequence[Row], rows: Sequence[Row], request: Request) -> list[
 
 
 def study(request: Request, size: Size, play: Play) -> list[Section]:
-    if request.game.payout_unit:  # its tolerance is a share of the most that is paid, which is half of a payoff's range
+    if (
+        request.game.objective.unit
+    ):  # its tolerance is a share of the most that is paid, which is half of a payoff's range
         request = dataclasses.replace(request, tolerance=request.tolerance / 2)
     (rows, names), main, game = _measure(request, size, play), request.bots.main.name, request.game
     own, others = rows_where(rows, strategy=main), [row for row in rows if row["strategy"] != main]
@@ -159,7 +161,7 @@ def study(request: Request, size: Size, play: Play) -> list[Section]:
     )
     method = (
         "When a card first comes to a player in a game, that game is also played with a random card of the deck in its"
-        f" place. The card's worth is the difference to that player's {game.payout_unit or 'wins'}, so it allows for"
+        f" place. The card's worth is the difference to that player's {game.objective.unit or 'wins'}, so it allows for"
         f" its cost and for how it is played. It stands out if that is surely over "
         f"{_in_unit(tolerance, game):g} {gain_unit(game)}. The ranges allow for testing {counted(len(names), 'cards')}."
     )
@@ -170,7 +172,7 @@ def study(request: Request, size: Size, play: Play) -> list[Section]:
             [_overview(each, rows, request) for each in by_count] + caveats * bool(unmet),
             own,
             dataclasses.replace(
-                chart, tolerance=tolerance * (not game.payout_unit), only={"players": [own[0]["players"]]}
+                chart, tolerance=tolerance * (not game.objective.unit), only={"players": [own[0]["players"]]}
             ),
             method,
             _advice(by_count[0]),

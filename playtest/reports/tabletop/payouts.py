@@ -47,7 +47,7 @@ class _Gains(Experiment):
 
 
 def _first_seat(row: Row, request: Request) -> str:
-    paid = with_range(estimate_in(row) * 0.01, f"{request.game.payout_unit} a game", 3, signed=True)
+    paid = with_range(estimate_in(row) * 0.01, f"{request.game.objective.unit} a game", 3, signed=True)
     return f"With {row['level']} play the first of {row['players']} players averages {paid} against an even share."
 
 

@@ -39,11 +39,11 @@ def skill_advice(claim: Claim) -> str:
 
 def tolerance_of(request: Request) -> float:
     """In the unit of a row."""
-    return request.tolerance * (100 * request.game.most_paid or 1)
+    return request.tolerance * (100 * request.game.objective.most_paid or 1)
 
 
 def gain_unit(game: Game) -> str:
-    return f"{game.payout_unit} in 100 games" if game.payout_unit else "wins in 100"
+    return f"{game.objective.unit} in 100 games" if game.objective.unit else "wins in 100"
 
 
 def gain_text(row: Row, game: Game) -> str:
@@ -56,11 +56,11 @@ class Edge(Experiment):
     def __init__(self, rules: Rules, one: Player, others: Player, seed: int) -> None:
         super().__init__()
         self._keys = {"players": rules.players, "strategy": one.name, "against": others.name}
-        self._unit, self._gain = gain_unit(rules.game) if rules.game.payout_unit else RATE, Quantity()
-        sides, seed = rules.game.sides(rules.players), fresh_seed(seed, f"{one.name} {others.name}")
+        self._unit, self._gain = gain_unit(rules.game) if rules.game.objective.unit else RATE, Quantity()
+        sides, seed = rules.game.objective.sides(rules.players), fresh_seed(seed, f"{one.name} {others.name}")
         for own in sides:
             job = Job(rules, tuple(one if seat in own else others for seat in range(rules.players)), seed, True)
-            if rules.game.payout_unit:
+            if rules.game.objective.unit:
                 result, total = (
                     self.read(job, readings.column, "score", own[0]),
                     self.read(job, readings.all_seats, "score"),
@@ -98,7 +98,7 @@ def study(request: Request, size: Size, play: Play) -> list[Section]:
     gaps = {f"{row['level']} over {row['against_level']}": estimate_in(row) for row in rows[: len(pairs)]}
     told, (counter, is_beaten) = rows[len(pairs) - 1], counter_text(rows[len(pairs) :], request)
     text = (
-        f"With {rules.players} players, against {told['against_level']} play, a {game.side_noun} with {told['level']}"
+        f"With {rules.players} players, against {told['against_level']} play, a {game.objective.side_noun} with {told['level']}"
         f" play gains {gain_text(told, game)} over an even share."
     )
     band, pair = Band.around(tolerance_of(request)), "$level against $against_level"
@@ -117,7 +117,7 @@ def study(request: Request, size: Size, play: Play) -> list[Section]:
             [claim.finding(), *(Finding(each.strip()) for each in (warning, counter) if each)],
             rows,
             Chart("rows", "What each kind of player gains over the one below", axis, pair, reference="no gain"),
-            method=f"One {game.side_noun} plays at the higher level, and takes each side of every deal in turn.",
+            method=f"One {game.objective.side_noun} plays at the higher level, and takes each side of every deal in turn.",
             advice=skill_advice(claim),
             headline=True,
             listing=listing_by_players(rows, pair, axis),

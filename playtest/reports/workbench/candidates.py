@@ -135,7 +135,7 @@ def varied(candidates: Sequence[Candidate], count: int) -> list[Candidate]:
 def _can_be_played(proposal: Proposal, request: Request) -> bool:
     """A designer's own rules may fail under a value that they never meant an option to have."""
     try:
-        for rules in proposal.rule_sets if request.game.family else ():
+        for rules in proposal.rule_sets if request.game.has_users_code else ():
             engine = Engine(alike(rules, request.bots.load(RANDOM.name), request.seed))
             engine.play(0, engine.new_rows(_TRIED_GAMES if request.game.compiles else 1))
     except PlaytestError:

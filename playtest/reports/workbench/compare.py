@@ -83,7 +83,7 @@ def compare(request: Request, size: Size, play: Play, changed: Rules) -> list[Se
     if not request.players and changed.players != request.rules.players:
         raise InputError("The two files have different player counts: choose with --players.")
     # A shipped network has practised many prices, so one learned bot can play both sides.
-    if not request.game.family and _without_prices(changed) == _without_prices(request.rules):
+    if request.bots.roster.ships_a_network and _without_prices(changed) == _without_prices(request.rules):
         changed = dataclasses.replace(changed, home=request.rules)
     pairs = [(rules, changed.changed({"players": rules.players})) for rules in request.rule_sets()]
     change, deck_pages = changes_text(*pairs[0][::-1]), studies_of(request.game).deck_pages

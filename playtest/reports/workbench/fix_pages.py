@@ -161,9 +161,7 @@ def _recommendation(found: Found) -> list[Recommendation]:
         UNDECIDED: f"No seat is then more than {math.ceil(100 * gap.high)} from its fair share.",
         UNFAIR: f"One seat is still about {number(100 * gap.value, 0)} from its fair share.",
     }
-    effect = (
-        f"The first {found.request.game.side_noun}'s wins in 100 go from {listed(firsts)}. {seats[found.outcome(best)]}"
-    )
+    effect = f"The first {found.request.game.objective.side_noun}'s wins in 100 go from {listed(firsts)}. {seats[found.outcome(best)]}"
     return [Recommendation(best.proposal.sentence, f"{effect} {_cost_text(found, best)}")]
 
 

@@ -98,7 +98,7 @@ def sweep(request: Request, size: Size, play: Play, vary: Vary) -> list[Section]
     check, measured = size.part(_CHECKS_SHARE).scaled(1 / _CHECKS_SHARE), [row for row in told if row["games"]]
     findings = [range_finding(measured, figure, request.tolerance) for figure in charted_figures(measured)]
     method, data = "Every point meets the same deals.", {}
-    if request.game.is_a_contest:
+    if not (request.game.objective.is_cooperative or request.game.objective.unit):
         title, opening, data["confirmation"] = _most_even(request, check, play, points, rows, told)
         method += " The best of many points is partly lucky, so it is measured again."
     else:

@@ -14,7 +14,7 @@ from playtest.simulator.engine.job import Job
 if TYPE_CHECKING:
     import pandas as pd
 
-_INTERNAL_COLUMNS = ("game", "seating", "winner", "ending", "halfway_leader")
+_INTERNAL_COLUMNS = ("game", "seating", "winner", "ending", "halfway_leader", "seat_payoffs")
 
 
 def keep_rows(rows: Sequence[np.ndarray], jobs: Sequence[Job]) -> Tally:
@@ -38,10 +38,14 @@ def rows_frame(job: Job, rows: np.ndarray) -> pd.DataFrame:
     seated = np.array([names.index(player.name) for player in job.players])[job.orders][rows["seating"]]
     columns |= {f"strategy_{seat}": pd.Categorical.from_codes(seated[:, seat], names) for seat in seats}
     for name in rows.dtype.names or ():
+        if name in _INTERNAL_COLUMNS or rows.dtype[name].names:  # a record is for a study to read
+            continue
         if rows.dtype[name].shape:
             columns |= {f"{name}_{seat}": rows[name][:, seat] for seat in seats}
-        elif name not in _INTERNAL_COLUMNS and not rows.dtype[name].names:  # a record is for a study to read
+        else:
             columns[name] = rows[name]
+    if game.objective.can_be_shared:  # otherwise the winner says it all
+        columns |= {f"payoff_{seat}": rows["seat_payoffs"][:, seat] for seat in seats}
     return pd.DataFrame(columns)
 
 

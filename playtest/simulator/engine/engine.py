@@ -85,8 +85,7 @@ class Engine:
 
     def _play(self, first_game: int, rows: np.ndarray) -> None:
         last_failure.text = ""
-        may_carry_over = self.game.has_users_code and not self.game.family
-        before = self.memory.view("u1").copy() if may_carry_over else None
+        before = self.memory.view("u1").copy() if self.game.is_users_own_program else None
         played = self._run(self._linked or self.kernel, first_game, rows)
         if played == FAILED:
             raise self._explain_choice() or self._explain_rules(before, first_game)
@@ -113,8 +112,8 @@ class Engine:
             authors = kernel_of(self.game.as_python) if self.game.as_python else self.kernel
             self._run(authors.in_python, failed, np.empty(1, self.game.row_type))
         where = name_game(self.job, failed)
-        if self.game.retrace:
-            retracing = dataclasses.replace(self.game, play_into=self.game.retrace, compiles=False)
+        if self.game.generated and self.game.generated.retrace:
+            retracing = dataclasses.replace(self.game, play_into=self.game.generated.retrace, compiles=False)
             self._run(kernel_of(retracing).in_python, failed, np.empty(1, self.game.row_type))
             return PlaytestError(
                 f"playtest failed in {where}, through a fault of its own in compiling {self.game.title}."

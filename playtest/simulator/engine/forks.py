@@ -10,7 +10,7 @@ from playtest.simulator.engine.decisions import IllegalChoice, hear
 from playtest.simulator.engine.trail import TRAIL, append, copy_state
 from playtest.simulator.jit import Record, compiled, inlined
 from playtest.simulator.jit.native import address_of, call, copy_bytes, copy_record, record_at
-from playtest.simulator.model.records import BY_SEAT, MIND_BYTES, SESSION, row_type
+from playtest.simulator.model.records import MIND_BYTES, SESSION, row_type
 
 _RESULT = row_type()
 
@@ -110,6 +110,4 @@ def play_on(fork: Record, turn_limit: int) -> int:
 @inlined
 def payoff(fork: Record, seat: int) -> float:
     """What a seat has of what it was playing for, from 0 to 1, once the fork has been played to its end."""
-    if fork.payoffs:
-        return float(record_at(fork.payoffs, BY_SEAT).seats[seat])
-    return 1.0 * (record_at(fork.row, _RESULT).winner == seat)
+    return float(record_at(fork.row, _RESULT).seat_payoffs[seat])

@@ -58,7 +58,7 @@ def write_result(session: Record, row: Record, winner: int, ending: int, length:
 
 
 def name_game(job: Job, number: int) -> str:
-    changes = job.rules.differences().items() if job.rules.game.family else ()  # a study may have made them
+    changes = job.rules.differences().items() if job.rules.game.generated else ()  # a study may have made them
     return f"game {number} of seed {job.seed}" + "".join(f", with {name} = {spell(value)}" for name, value in changes)
 
 

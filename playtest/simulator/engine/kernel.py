@@ -23,7 +23,7 @@ _WORDS_BETWEEN_STREAMS = 1 << 40
 def _kept_unless_users(make: Callable[[Game], Entry]) -> Callable[[Game], Entry]:
     """A user's rules may have changed since they were last played, so they get a new entry each time."""
     lasting = functools.cache(make)
-    return lambda game: make(game) if game.has_users_code and not game.family else lasting(game)
+    return lambda game: make(game) if game.is_users_own_program else lasting(game)
 
 
 @_kept_unless_users

@@ -88,8 +88,8 @@ def _shared(engines: Sequence[Engine], find: Callable[..., Iterable[Field]], ent
 def _kernel_part(job: Job, engines: Sequence[Engine]) -> Part:
     kernel, (mistakes, *others) = engines[0].kernel, {player.mistakes for player in job.players}
     of_every_bot = named_numbers(BOT, {} if others else {"mistakes": mistakes})
-    is_translated = bool(job.rules.game.family)  # then its author's code holds no records
-    return Part(kernel, (*_shared(engines, numbers_in, None if is_translated else kernel), *of_every_bot))
+    may_hold_records = None if job.rules.game.generated else kernel
+    return Part(kernel, (*_shared(engines, numbers_in, may_hold_records), *of_every_bot))
 
 
 def _bot_part(player: Player, decision: int, engines: Sequence[Engine]) -> Part | None:

@@ -112,7 +112,7 @@ class Link:
 
 
 def link(behaviour: Behaviour, game: Game, decision: int) -> Link:
-    shared = game.shared_view if is_trusted(behaviour.function) else None
+    shared = game.generated.shared_view if game.generated and is_trusted(behaviour.function) else None
     view_type = game.state_type["visible"] if shared is None else shared
     with _linking:
         key = behaviour, behaviour.version, view_type, game.decisions[decision]

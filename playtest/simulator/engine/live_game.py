@@ -12,7 +12,7 @@ from playtest.simulator.engine.state_layout import spans_to_copy
 from playtest.simulator.engine.trail import LISTENER, TRAIL
 from playtest.simulator.files.user_code import faults_located
 from playtest.simulator.jit import Record
-from playtest.simulator.jit.marks import is_trusted, offset_of
+from playtest.simulator.jit.marks import is_trusted
 from playtest.simulator.jit.memory import roomy_zeros
 from playtest.simulator.jit.native import address_of
 from playtest.simulator.model.records import NO_TURN_LIMIT, NOBODY, SEATING
@@ -109,7 +109,6 @@ class LiveGame:
         fork._lay_trail(has_forks, with_bots)
         fork.state.session.prepared = True
         fork.trail.row = fork._keep(np.zeros(1, self._game.row_type))
-        fork.trail.payoffs = fork.trail.row + offset_of(self._game.row_type, "payoff") if self._game.family else 0
         fork.trail.kernel, fork.trail.dealer = kernel_of(self._game).address, dealer_of(self._game).address
         self.forks.append(fork)
         return int(fork.state.session.trail)

@@ -65,6 +65,11 @@ class ControlVariate:
     worth: tuple[float, ...]
     """About how many plain games one of those then counts for: with two players, three, and so on. The last repeats."""
 
+    @property
+    def measures_luck(self) -> bool:
+        """One that saves no games only closes each game's samples, for training."""
+        return max(self.worth) > 1
+
 
 @dataclass(frozen=True)
 class Player:

@@ -6,7 +6,7 @@ from playtest.simulator.engine.streams import derive, scramble
 from playtest.simulator.jit import Record, compiled, inlined, record_type
 from playtest.simulator.jit.lanes import store, zeros_like
 from playtest.simulator.jit.native import array_at, record_at
-from playtest.simulator.model.records import FOLLOWED_STEPS, MEMORY_CELLS, NOBODY, SEATING
+from playtest.simulator.model.records import FOLLOWED_STEPS, MAX_PLAYERS, MEMORY_CELLS, NOBODY, SEATING
 
 _FLAG = record_type(raised="i8")
 
@@ -60,6 +60,9 @@ def note_leader(session: Record, step: int, seat: int) -> None:
 
 @inlined
 def write_result(session: Record, row: Record, winner: int, ending: int, length: int) -> None:
+    """Record how the game ended. Only the winner has a payoff, unless the game goes on to say otherwise."""
+    for seat in range(MAX_PLAYERS):
+        row.seat_payoffs[seat] = seat == winner
     row.game = session.game
     row.seating = session.seating
     row.winner = winner

@@ -19,7 +19,6 @@ TRAIL = record_type(
     **dict.fromkeys(("kernel", "dealer", "watcher"), "i8"),  # addresses of entries, or 0
     **dict.fromkeys(("branch", "imagined"), "i8"),  # addresses of its forks' trails, or 0
     marked="i8",  # address of the state as at the last mark, or 0 if this game has no forks
-    payoffs="i8",  # address of each seat's in the row, or 0 if only the winner gets anything
     spans="i8",
     span_count="i8",
     notes="i8",  # where the watcher's notes for game 0 would be

@@ -1,8 +1,8 @@
-"""What a game declares about itself, in one place."""
+"""What a game declares about itself. `Game` gathers five parts, each of which has one job."""
 
 import functools
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import KW_ONLY, dataclass, field
 from enum import IntEnum
 from pathlib import Path
 from typing import Any, TypeAlias
@@ -12,10 +12,14 @@ import numpy as np
 from playtest.simulator.files.text_files import TomlFile
 from playtest.simulator.jit import Record, compiled
 from playtest.simulator.jit.marks import is_trusted
+from playtest.simulator.model.objective import Objective
 from playtest.simulator.model.options import Option, Whole
 
 Rules: TypeAlias = Any
 """A `rules.Rules`, which is built on this module."""
+
+CUT_SHORT = "unfinished"
+"""A game that reaches the cap on its length has the ending of this name. Averages leave such games out."""
 
 _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth")
 
@@ -71,20 +75,6 @@ class Lever:
 
 
 @dataclass(frozen=True)
-class Pace:
-    """Which of a game's own columns and endings the shared studies read. One that it lacks is passed over."""
-
-    turns: str = ""
-    """The number of turns, if `length` counts something else."""
-    real_choices: str = ""
-    """The number of turns that had a `real_choice`."""
-    knocked_out: str = ""
-    """For each seat, the `length` at which it left the game, or 0."""
-    cut_short: str = "unfinished"
-    """The ending at the cap on a game's length. Averages leave such games out."""
-
-
-@dataclass(frozen=True)
 class Prompt:
     """A decision as it is put to a person."""
 
@@ -125,94 +115,101 @@ class Forking:
     """Long arrays, each with the 64-bit field that counts its items in use."""
 
 
+@dataclass(frozen=True)
+class Generated:
+    """This marks a game whose program playtest has made from an author's rules, as `playtest.tabletop` does.
+
+    Such a program never changes once it has loaded, leaves nothing behind between games, and keeps no records of
+    its own. None of that is known of a program that a user has written with the low-level kit.
+    """
+
+    folder: str
+    """Its bots and its studies are in the folders of this name, under `strategies` and `reports`."""
+    version: str
+    """This changes whenever the author's rules do."""
+    shared_view: np.dtype
+    """playtest's own bots read only this start of the view, so they compile once for all such games."""
+    retrace: Callable[[Record, Record], None] | None = None
+    """This does in Python what the compiled `play_into` does. If that passes a limit, this raises with the line."""
+
+
 @dataclass(frozen=True, eq=False)
-class Game:
-    """See docs/low-level-kit.md. `state_type` needs `session`, and `visible` with a `seat` in it."""
+class _Box:
+    """This is what the box says."""
 
     name: str
     title: str
+    _: KW_ONLY
+    credit: str = ""
+    printed_minutes: tuple[int, int] | None = None
+    seconds_per_turn: float = 10
+
+
+@dataclass(frozen=True, eq=False)
+class _Settings:
+    """These are the things that a designer may change."""
+
     player_counts: range
     default_players: int
     options: tuple[Option, ...]
+    _: KW_ONLY
+    check: Callable[[Rules], None] | None = None
+    """It refuses combinations of options that cannot be played."""
+    resolve: Callable[[Rules], dict[str, Any]] | None = None
+    """It returns the values of those options whose default depends on others."""
+    deck: DeckFormat | None = None
+    levers: Sequence[Lever] = ()
+
+    @functools.cached_property
+    def option_by_name(self) -> dict[str, Option]:
+        counts = self.player_counts
+        players = Whole("players", self.default_players, "number of players", counts[0], counts[-1])
+        return {option.name: option for option in (players, *self.options)}
+
+
+@dataclass(frozen=True, eq=False)
+class _Course:
+    """This is how a game goes: what is decided, how it can end, and what it is played for."""
+
     decisions: tuple[Decision, ...]
     endings: Mapping[int, str]
     length_unit: str
+    _: KW_ONLY
+    winnerless: tuple[str, ...] = (CUT_SHORT,)
+    """These endings have no winner."""
+    objective: Objective = field(default_factory=Objective)
+    real_choice: str = "more than one legal move"
+    """A row's `real_choices` counts the turns that had this."""
+
+    def winners_in(self, row: Record) -> list[int]:
+        if self.objective.can_be_shared:
+            return np.flatnonzero(row["won"]).tolist()
+        return [int(row["winner"])] if row["winner"] >= 0 else []
+
+
+@dataclass(frozen=True, eq=False)
+class _Program:
+    """This is what the engine runs. `state_type` needs `session`, and `visible` with a `seat` in it."""
+
     state_type: np.dtype
     row_type: np.dtype
     configure: Callable[[Record, Rules], None]
-    """Python: write the rules into a fresh state."""
+    """It runs as Python, and writes the rules into a fresh state."""
     set_up: Callable[[Record], None]
-    """Compiled: start a game."""
+    """It is compiled, and starts a game."""
     play_into: Callable[[Record, Record], None]
-    """Compiled: play on to the end, or to `session.turn_limit`, and fill in the row."""
-    narrate: Callable[[Any, Rules], Iterable[dict[str, Any]]]
-    """The logged events as dictionaries with at least `event` and `text`."""
-    snapshot: Callable[[Record, Rules], dict[str, Any]]
-    """A state as plain data."""
-    describe_choices: Callable[[Record, Rules, int, int], list[str]]
-    """The choices on offer in words, given the decision and their number."""
-    check: Callable[[Rules], None] | None = None
-    """Refuse combinations of options that cannot be played."""
-    resolve: Callable[[Rules], dict[str, Any]] | None = None
-    """The values of options whose default depends on others."""
+    """It is compiled. It plays on to the end, or to `session.turn_limit`, and fills in the row."""
+    _: KW_ONLY
     load_position: Callable[[Record, Rules, TomlFile], None] | None = None
     position_seats: str = ""
-    """The key of a position file that has one entry for each player."""
-    deck: DeckFormat | None = None
-    winnerless: tuple[str, ...] = ("unfinished",)
-    """The endings that have no winner."""
-    levers: Sequence[Lever] = ()
-    cost: Callable[[Rules], float] | None = None
-    """How much longer a game takes to simulate than the two-player one that strategies quote their speed for."""
-    seconds_per_turn: float = 10
-    printed_minutes: tuple[int, int] | None = None
-    real_choice: str = "more than one legal move"
-    """What `pace.real_choices` counts turns with."""
-    credit: str = ""
-    pace: Pace = field(default_factory=Pace)
+    """In a position file, this key has one entry for each player."""
     forking: Forking = field(default_factory=Forking)
-    telling: Telling | None = None
-    teams: tuple[int, ...] = ()
-    """Each seat's, if players win together. The row's `winner` is then any one of them, by lot."""
-    payout_unit: str = ""
-    """If it is played for these, and not to win. Its rows then have each seat's `score`."""
-    most_paid: int = 0
-    """To or by one seat in one game."""
-    family: str = ""
-    """The folder that has its bots and studies, if it has none of its own. Such a game is fixed once loaded."""
-    version: str = ""
-    """Changes with the rules' code, for a game in a family."""
-    shared_view: np.dtype | None = None
-    """The start of the view, if that is all that playtest's own bots read."""
+    cost: Callable[[Rules], float] | None = None
+    """It says how much longer a game takes to simulate than the two-player one that bots quote their speed for."""
     compiles: bool = True
+    generated: Generated | None = None
     as_python: "Game | None" = None
-    """The same game by its author's own code, if it is played by a translation."""
-    retrace: Callable[[Record, Record], None] | None = None
-    """Python: as `play_into`, by the translation's own steps. It raises only if they pass a limit, with the line."""
-
-    def sides(self, players: int) -> list[tuple[int, ...]]:
-        """The seats of each team, or each seat alone."""
-        teams = self.teams[:players] or range(players)
-        return [tuple(seat for seat in range(players) if teams[seat] == team) for team in sorted(set(teams))]
-
-    @property
-    def side_noun(self) -> str:
-        return "team" if self.teams else "player"
-
-    @property
-    def is_cooperative(self) -> bool:
-        return len(set(self.teams)) == 1
-
-    @property
-    def is_a_contest(self) -> bool:
-        """Whether its sides play to beat each other, so that each has a fair share of the wins."""
-        return not (self.is_cooperative or self.payout_unit)
-
-    def winners_in(self, row: Record) -> list[int]:
-        """The rows of a game in a family have each seat's `won` and `payoff`."""
-        if self.family:
-            return np.flatnonzero(row["won"]).tolist()
-        return [int(row["winner"])] * int(row["winner"] >= 0)
+    """If the program is a translation, this is the same game as its author's own code plays it."""
 
     def has_column(self, name: str) -> bool:
         return name in (self.row_type.names or ())
@@ -221,11 +218,28 @@ class Game:
     def has_users_code(self) -> bool:
         return not (is_trusted(self.set_up) and is_trusted(self.play_into))
 
-    @functools.cached_property
-    def option_by_name(self) -> dict[str, Option]:
-        counts = self.player_counts
-        players = Whole("players", self.default_players, "number of players", counts[0], counts[-1])
-        return {option.name: option for option in (players, *self.options)}
+    @property
+    def is_users_own_program(self) -> bool:
+        return self.has_users_code and not self.generated
+
+
+@dataclass(frozen=True, eq=False)
+class _Words:
+    """This is how a game is put into words."""
+
+    narrate: Callable[[Any, Rules], Iterable[dict[str, Any]]]
+    """It turns the logged events into dictionaries, each with at least `event` and `text`."""
+    snapshot: Callable[[Record, Rules], dict[str, Any]]
+    """It returns a state as plain data."""
+    describe_choices: Callable[[Record, Rules, int, int], list[str]]
+    """It names the choices on offer, given the decision and their number."""
+    _: KW_ONLY
+    telling: Telling | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Game(_Words, _Program, _Course, _Settings, _Box):
+    """A game is all five parts, and takes their fields as one list of arguments: see docs/low-level-kit.md."""
 
 
 class Draft:

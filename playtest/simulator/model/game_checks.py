@@ -10,7 +10,7 @@ import numpy as np
 
 from playtest.simulator.errors import InputError, suggest
 from playtest.simulator.files.names import objection_to
-from playtest.simulator.model.declaration import Decision, Game, Lever
+from playtest.simulator.model.declaration import CUT_SHORT, Decision, Game, Lever
 from playtest.simulator.model.options import BySeat, Option
 from playtest.simulator.model.records import MAX_DECISIONS, MAX_PLAYERS, SESSION, row_type
 
@@ -91,7 +91,7 @@ def _check_endings(game: Game) -> None:
     )
     require_distinct("endings", game.endings.values())
     require_tuple("winnerless", game.winnerless, str)
-    require_known("winnerless names the ending", game.winnerless, {*game.endings.values(), game.pace.cut_short})
+    require_known("winnerless names the ending", game.winnerless, {*game.endings.values(), CUT_SHORT})
 
 
 def _check_records(game: Game) -> None:

@@ -75,5 +75,10 @@ SESSION = record_type(
 
 
 def row_type(**fields: Any) -> np.dtype:
-    """One game's result: the columns that every game has, then its own. An array of MAX_PLAYERS is one per seat."""
-    return record_type(game="i8", seating="i4", length="i4", winner="i1", ending="i1", halfway_leader="i1", **fields)
+    """Make the type of one game's result: the columns that every game has, and then the game's own.
+
+    An array of MAX_PLAYERS has an item for each seat. `seat_payoffs` says how much each seat got of what it was playing
+    for, from 0 to 1.
+    """
+    shared = {"game": "i8", "seating": "i4", "length": "i4", "winner": "i1", "ending": "i1", "halfway_leader": "i1"}
+    return record_type(**shared, seat_payoffs=("f4", MAX_PLAYERS), **fields)

@@ -107,18 +107,18 @@ def game_argument(game: Game) -> str:
 
 
 @functools.cache
-def _familys_part(game: Game, package: str, attribute: str) -> Any:
-    return getattr(importlib.import_module(f"{package}.{game.family}"), attribute)(game)
+def _generated_part(game: Game, module: str, attribute: str) -> Any:
+    return getattr(importlib.import_module(module), attribute)(game)
 
 
 def game_part(game: Game, package: str, attribute: str) -> Any:
-    """What a game contributes to a higher layer, such as its bots, or None.
+    """Return what a game contributes to a higher layer, such as its bots, or None.
 
-    A game that ships with playtest keeps it in `package.<game>`; a game from outside keeps it beside `GAME`. A
-    family keeps a function that makes it.
+    A game that ships with playtest keeps it in `package.<game>`, and one on the low-level kit keeps it beside `GAME`.
+    For a generated game, a function makes it.
     """
-    if game.family:
-        return _familys_part(game, package, attribute)
+    if game.generated:
+        return _generated_part(game, f"{package}.{game.generated.folder}", attribute)
     if game in _outside:
         return getattr(_outside[game].module, attribute, None)
     module = f"{package}.{game.name}"

@@ -1,6 +1,6 @@
 """Versatile Monkey's declaration."""
 
-from playtest.simulator.model.declaration import Decision, Forking, Game, Lever, Pace, Telling
+from playtest.simulator.model.declaration import Decision, Forking, Game, Lever, Telling
 from playtest.simulator.monkey import options, pile, play, words
 from playtest.simulator.monkey.position import load_position
 from playtest.simulator.monkey.state import MOVE, ROW, STATE, Ending, Event
@@ -32,7 +32,6 @@ GAME = Game(
     cost=lambda rules: (rules.players / 2) ** 1.2,
     seconds_per_turn=6,
     printed_minutes=(5, 10),
-    pace=Pace(turns="turns", real_choices="real_choices"),
     forking=Forking(
         pile.redeal,
         left_out=("intervention", "hunch", "visible.rules", "moves"),

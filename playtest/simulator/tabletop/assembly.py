@@ -3,7 +3,6 @@
 import dataclasses
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any
 
 import numpy as np
 
@@ -11,7 +10,8 @@ from playtest.simulator.engine.job import digest
 from playtest.simulator.errors import InputError, remark
 from playtest.simulator.jit import Record, interpreted
 from playtest.simulator.jit.fingerprint import Fingerprint
-from playtest.simulator.model.declaration import Decision, Forking, Game, Pace, Telling
+from playtest.simulator.model.declaration import Decision, Forking, Game, Generated, Telling
+from playtest.simulator.model.objective import Objective
 from playtest.simulator.model.options import BySeat, Option
 from playtest.simulator.model.provenance import code_version
 from playtest.simulator.model.records import MAX_PLAYERS
@@ -80,8 +80,10 @@ def assemble(written: Manuscript, sources: Mapping[str, str]) -> TabletopGame:
     """`sources` has the text of the author's files."""
     assert written.fields is not None and written.turn
     teams, counts = written.teams or tuple(range(MAX_PLAYERS)), written.counts
-    has_levers = len(set(teams)) > 1 and not written.payout_unit
-    added = {} if not has_levers else head_starts(written.fields, written.options)
+    objective = Objective(written.teams, written.payout_unit, written.most_paid, can_be_shared=True)
+    has_levers = not objective.is_cooperative
+    # A head start in a game for payouts could be paid out itself, so there only the author's options move.
+    added = head_starts(written.fields, written.options) if has_levers and not objective.is_for_payouts else {}
     layout = Layout(written.fields, (*written.options, *added.values()), written.columns, counts[-1])
     as_python, teller = AsPython(layout, written.set_up, written.turn), Teller(layout, written.payout_unit)
     translation = translate(as_python, written.deck)
@@ -101,6 +103,7 @@ def assemble(written: Manuscript, sources: Mapping[str, str]) -> TabletopGame:
     boosted = {each.name: layout.by_name[name] for name, each in added.items()}
     set_up, play_into = as_python.functions()
     has_secrets = any(field.shape.sight != Sight.PUBLIC for field in layout.fields) or translation.traits.asks_secretly
+    generated = Generated("tabletop", version, HEAD)
     game = TabletopGame(
         name=written.name,
         title=written.title,
@@ -125,24 +128,25 @@ def assemble(written: Manuscript, sources: Mapping[str, str]) -> TabletopGame:
         ],
         cost=cost,
         seconds_per_turn=written.seconds_per_turn,
-        pace=Pace(real_choices="real_choices", knocked_out="eliminated_turn"),
         forking=_forking(layout),
         telling=Telling(Event.TURN, teller.standings, teller.prompt, has_secrets=has_secrets),
-        teams=written.teams,
-        payout_unit=written.payout_unit,
-        family=__package__.rpartition(".")[2],
-        version=version,
-        shared_view=HEAD,
+        objective=objective,
+        generated=generated,
         compiles=False,
         layout=layout,
         surveys=surveys,
-        most_paid=written.most_paid,
         reads_turn=translation.traits.reads_turn,
     )
     if not translation.rules or interpreted():
         return game
-    functions: dict[str, Any] = {name: getattr(translation.rules, name) for name in ("set_up", "play_into", "retrace")}
-    compiled = dataclasses.replace(game, **functions, compiles=True, as_python=game)
+    compiled = dataclasses.replace(
+        game,
+        set_up=translation.rules.set_up,
+        play_into=translation.rules.play_into,
+        compiles=True,
+        generated=dataclasses.replace(generated, retrace=translation.rules.retrace),
+        as_python=game,
+    )
     if fault := compiling_fault(compiled, as_python, with_defaults, surveys, key):
         remark(f"playtest {fault}. The fault is its own, and not in {written.title}. {_AS_PYTHON}")
         return game

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from playtest.simulator.model.declaration import Decision, DeckFormat, Forking, Game, Lever, Pace, Telling
+from playtest.simulator.model.declaration import Decision, DeckFormat, Forking, Game, Lever, Telling
 from playtest.simulator.model.rules import Rules
 from playtest.simulator.tokyo import deck, options, table_talk, turn, words
 from playtest.simulator.tokyo.cards import CARDS, EFFECTS, card_text
@@ -73,7 +73,6 @@ GAME = Game(
     cost=_cost,
     real_choice="a choice beyond the dice (a card within reach, or whether to yield)",
     seconds_per_turn=45,
-    pace=Pace(real_choices="real_choices", knocked_out="eliminated_turn"),
     forking=Forking(turn.redeal, left_out=("intervention", "visible.rules", "choices", "blows")),
     telling=Telling(Event.TURN, table_talk.standings, table_talk.prompt),
 )

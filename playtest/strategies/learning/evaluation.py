@@ -70,11 +70,11 @@ def evaluate(
 ) -> Evaluation:
     """`seconds` is on one core, by the declared speeds."""
     game, players = rules.game, rules.players
-    if game.is_cooperative:
+    if game.objective.is_cooperative:
         own, rivals = (_played(Job(rules, (each,) * players, seed), seconds / 2, threads) for each in (learned, rival))
         result, even = _mean(own["winner"] >= 0).within(0, 1), float((rivals["winner"] >= 0).mean())
-    elif game.teams:  # it plays a whole team, each in turn
-        sides, won, decided = game.sides(players), [], []
+    elif game.objective.teams:  # it plays a whole team, each in turn
+        sides, won, decided = game.objective.sides(players), [], []
         for side in sides:
             seated = tuple(learned if seat in side else rival for seat in range(players))
             winners = _played(Job(rules, seated, fresh_seed(seed, str(side)), True), seconds / len(sides), threads)[
@@ -91,7 +91,7 @@ def evaluate(
         own_seat = np.arange(len(rows)), (job.orders[rows["seating"]] == 0).argmax(axis=1)
         result = _mean((rows["winner"] == own_seat[1]) - rows["luck"][own_seat].astype("f8")).within(0, 1)
         even = float((rows["winner"] >= 0).mean()) / players
-        if game.payout_unit:
+        if game.objective.unit:
             result, even = _mean(rows["score"][own_seat]), float(rows["score"][:, :players].mean())
     figures = result.value, result.low, result.high, even, result.games
-    return Evaluation(rival.name, players, *figures, game.payout_unit, game.is_cooperative)
+    return Evaluation(rival.name, players, *figures, game.objective.unit, game.objective.is_cooperative)

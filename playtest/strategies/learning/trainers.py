@@ -36,7 +36,8 @@ _training = threading.RLock()
 def basis_key(curriculum: Curriculum, rules: Rules) -> str:
     """Equal for rules that one network serves."""
     basis = curriculum.basis(rules)
-    return digest([basis.game.name + basis.game.version, basis.values, basis.deck])[:16]
+    version = basis.game.generated.version if basis.game.generated else ""
+    return digest([basis.game.name + version, basis.values, basis.deck])[:16]
 
 
 def playing(agent: Player, network: Trained) -> Player:

@@ -83,7 +83,7 @@ def _learners(game: TabletopGame, work: Work) -> list[Strategy]:
         preset={"mistakes": 0.25},
         borrows=best.name,
     )
-    return [casual, *([best] if game.is_cooperative else with_counter(best))]
+    return [casual, *([best] if game.objective.is_cooperative else with_counter(best))]
 
 
 def roster(game: TabletopGame) -> Roster:

@@ -104,7 +104,7 @@ def test_a_shared_win_is_credited_in_equal_parts():
     rows = rows_of(job_for(game_from("", "finish(s, [5, 2, 5])", "players=3").as_python, "random"), 600)
     assert set(rows["winner"]) == {0, 2}
     assert_rate(rows["winner"] == 0, 0.5)
-    assert (rows["payoff"][:, :3] == [0.5, 0, 0.5]).all()
+    assert (rows["seat_payoffs"][:, :3] == [0.5, 0, 0.5]).all()
 
 
 def test_random_noughts_and_crosses_has_its_known_odds():

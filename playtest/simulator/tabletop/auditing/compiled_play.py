@@ -33,7 +33,7 @@ class CompiledPlay(RandomPlay):
             return not core.ending
         self.restore(start)
         self.luck.setstate(luck)
-        assert self._game.retrace
-        self._game.retrace(self.core, self._row[0])  # which raises if the rules have passed a limit
+        assert self._game.generated and self._game.generated.retrace
+        self._game.generated.retrace(self.core, self._row[0])  # which raises if the rules have passed a limit
         self.checksum, core.ending = self.checksum ^ 1, 0
         return False

@@ -147,7 +147,6 @@ ROW = row_type(
     won=("i1", MAX_PLAYERS),
     eliminated_turn=("i4", MAX_PLAYERS),
     score=("i8", MAX_PLAYERS),
-    payoff=("f4", MAX_PLAYERS),
 )
 
 _NUMBER = record_type(value="i8")

@@ -121,10 +121,10 @@ def _any_of(core: Record, seats: int) -> int:
 
 @compiled
 def write_row(core: Record, row: Record) -> None:
-    """Those who win together draw lots for the row's one `winner`, so each is credited with an equal part."""
+    """Those who win together draw lots for the row's one `winner`. Studies go by the payoffs, and not by the lot."""
     winner = _any_of(core, core.winners) if core.winners else NOBODY
     write_result(core.session, row, winner, core.ending, core.visible.turn)
     row.real_choices = core.real_choices
     for seat in range(core.session.players):
         row.eliminated_turn[seat], row.score[seat] = core.fell_at[seat], core.scores[seat]
-        row.won[seat], row.payoff[seat] = core.winners >> seat & 1, core.payoffs[seat]
+        row.won[seat], row.seat_payoffs[seat] = core.winners >> seat & 1, core.payoffs[seat]
