@@ -51,8 +51,9 @@ def test_a_network_plays_the_games_that_it_played_then(name):
     then = stored(f"{name}-run.json")
     bots = [word for each in then["strategies"] for word in ("-s", each["name"])]
     now = document("run", GAMES[name], *bots, "-n", then["games"], "--seed", then["seed"])
-    for key in ("seats", "strategies", "length", "no_winner"):
-        assert now[key] == then[key]
+    for key in ("seats", "strategies"):
+        assert [each["win_rate"] for each in now[key]] == [each["win_rate"] for each in then[key]]
+    assert (now["length"]["mean"], now["no_winner"]) == (then["length"]["mean"], then["no_winner"])
 
 
 def test_a_saved_game_ends_as_it_did_and_counts_in_a_log(name):

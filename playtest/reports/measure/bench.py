@@ -2,10 +2,11 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import Any
 
-from playtest.reports.findings.sections import Row
 from playtest.reports.measure.experiment import Experiment
 from playtest.reports.measure.sizing import PILOT_DEALS, Size, allowances, deals_for_precision, widest_margin
+from playtest.reports.statistics.rows import Measured
 from playtest.reports.statistics.sample import Sample
 from playtest.simulator.batch.runner import Runner, Stretch
 from playtest.simulator.batch.task import Tally, Task, merged
@@ -17,19 +18,22 @@ _PILOT_PROGRESS = 0.02
 
 @dataclass(frozen=True)
 class Results:
-    experiments: tuple[Experiment, ...]
+    experiments: tuple[Experiment[Any], ...]
     samples: tuple[Sample, ...]
 
-    def __getitem__(self, experiment: Experiment) -> Sample:
+    def __getitem__(self, experiment: Experiment[Any]) -> Sample:
         return self.samples[self.experiments.index(experiment)]
 
-    def rows(self, experiment: Experiment | None = None) -> list[Row]:
-        """Of one experiment, or of all in order."""
-        pairs = [(experiment, self[experiment])] if experiment else zip(self.experiments, self.samples, strict=True)
-        return [row for each, sample in pairs for row in each.rows(sample)]
+    def of(self, *experiments: Experiment[Measured]) -> list[Measured]:
+        """Return the rows of these experiments, in order."""
+        return [row for each in experiments for row in each.measured(self[each])]
 
 
-Play = Callable[[Sequence[Experiment], Size], Results]
+Play = Callable[[Sequence[Experiment[Any]], Size], Results]
+
+
+def measure_all(play: Play, experiments: Sequence[Experiment[Measured]], size: Size) -> list[Measured]:
+    return play(experiments, size).of(*experiments)
 
 
 class Bench:
@@ -48,7 +52,7 @@ class Bench:
         """What is played from here on reports the share of its step that is done."""
         self._on_progress, self._progress = on_progress, 0.0
 
-    def play(self, experiments: Sequence[Experiment], size: Size) -> Results:
+    def play(self, experiments: Sequence[Experiment[Any]], size: Size) -> Results:
         allowed, tasks = allowances(experiments, size), [experiment.task for experiment in experiments]
         counts = [each.deals for each in allowed]
         if size.precision and not size.exploring:
@@ -68,7 +72,7 @@ class Bench:
         return self._runner.tally([Stretch(*each) for each in zip(tasks, starts, ends, strict=True)])
 
     def _play_to_precision(
-        self, experiments: Sequence[Experiment], caps: Sequence[int], precision: float, progress: float
+        self, experiments: Sequence[Experiment[Any]], caps: Sequence[int], precision: float, progress: float
     ) -> list[Tally]:
         """A pilot on other deals fixes each count, so the stop cannot depend on how the result looks."""
         tasks = [experiment.task for experiment in experiments]

@@ -5,7 +5,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from playtest.reports.findings.claims import CASUAL
+from playtest.reports.findings.badges import CASUAL
 from playtest.reports.findings.sections import Row
 from playtest.simulator.batch.runner import nominal_seconds
 from playtest.simulator.engine.job import Job
@@ -73,6 +73,12 @@ class Bots:
         """Casual play, to show beside a main bot that nobody asked for."""
         return [self.load(CASUAL)] if not self.named and self.roster.learned and CASUAL in self.roster.by_name else []
 
+    @property
+    def counter(self) -> Player | None:
+        """This bot learns only to beat the main one, if that is the game's own learned bot."""
+        has_one = self.roster.counter and self.main.name == self.roster.learned
+        return self.load(self.roster.counter) if has_one else None
+
     def levels(self, rules: Rules, *, search: bool = True, without: Sequence[str] = ()) -> list[Player]:
         """The strategies that were named, or else the game's skill levels, weakest first. The main one is always in."""
         if self.named:
@@ -92,6 +98,13 @@ class Bots:
 
     def at_hand(self, names: Sequence[str], rules: Rules) -> list[Player]:
         return [player for player in self.able(names, rules) if self.is_at_hand(player, rules)]
+
+    def rungs(self, rules: Rules) -> list[Player]:
+        """Return the strategies that were named, weakest first. One alone joins the game's ladder at the top."""
+        if len(self.chosen) > 1:
+            return self.chosen
+        ladder = [*self.at_hand(self.roster.ladder, rules), *self.chosen]
+        return list({player.name: player for player in ladder}.values())
 
     def weaker(self, player: Player, rules: Rules) -> Player | None:
         """A yardstick for skill: the game's default for a learned bot, and the rung below that for any other."""

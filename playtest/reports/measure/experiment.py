@@ -1,4 +1,4 @@
-"""An experiment describes jobs that meet the same deals, what to read from their games, and the rows that it makes.
+"""An experiment describes jobs that meet the same deals, what to read from their games, and the rows that result.
 
 Sums and cross-products of whole numbers are all that is kept of the games, so chunks merge exactly.
 """
@@ -7,12 +7,12 @@ import dataclasses
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Generic
 
 import numpy as np
 
-from playtest.reports.findings.sections import Row
 from playtest.reports.measure import readings
+from playtest.reports.statistics.rows import Measured
 from playtest.reports.statistics.sample import Quantity, Ratio, Sample
 from playtest.simulator.batch.estimates import Estimate
 from playtest.simulator.batch.task import Reducer, Tally, Task
@@ -63,8 +63,8 @@ class _Moments:
         return {**moments, **(self.also(rows, jobs) if self.also else {})}
 
 
-class Experiment:
-    """A kind of experiment says what to `read` as it is made, and has its own `rows`. Playing never changes it."""
+class Experiment(Generic[Measured]):
+    """Each kind says what to `read` as it is made, and what rows are then `measured`. Playing never changes it."""
 
     def __init__(
         self, weight: float = 1, *, also: Reducer | None = None, effort: float = 1, counts_as: float = 1
@@ -79,13 +79,13 @@ class Experiment:
         self._jobs: dict[str, Job] = {}
         self._columns: dict[_Reading, int] = {}
 
-    def rows(self, sample: Sample) -> list[Row]:
-        """Its part of a study's table. `--precision` is held to these very intervals."""
+    def measured(self, sample: Sample) -> list[Measured]:
+        """Return its typed rows. They hold figures, and neither verdicts nor sentences."""
         raise NotImplementedError
 
-    def also_printed(self, sample: Sample) -> list[Estimate]:
-        """Rates that a sentence gives but no row does, which `--precision` is held to as well."""
-        return []
+    def rates(self, sample: Sample) -> list[Estimate]:
+        """Return the rates that a page will print, since `--precision` is held to those very intervals."""
+        raise NotImplementedError
 
     def add(self, job: Job) -> int:
         """Equal jobs are played once, so their differences are exactly zero."""

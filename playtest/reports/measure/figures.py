@@ -1,12 +1,16 @@
 """The headline figures of a rule set: the ones that `compare`, `sweep` and the rulings study follow."""
 
+import dataclasses
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from typing import Any
 
-from playtest.reports.findings.sections import RATE, Finding
+from playtest.reports.findings.scales import Scale
+from playtest.reports.findings.sections import RATE
 from playtest.reports.measure import readings
 from playtest.reports.measure.bots import Bots
-from playtest.reports.measure.experiment import Experiment, one_among
+from playtest.reports.measure.experiment import Experiment
+from playtest.reports.measure.takings import Takings, one_against_copies
 from playtest.reports.statistics.sample import AMOUNT, SHARE, Limits, Quantity, Ratio, Sample, Statistic
 from playtest.simulator.batch.estimates import Estimate
 from playtest.simulator.engine.job import Job
@@ -34,7 +38,19 @@ class Figure:
         return sample.estimate(self.statistic, self.limits)
 
 
-ReadFigures = Callable[[Experiment, Job, Bots], Mapping[str, Figure]]
+@dataclass(frozen=True)
+class FigureValue:
+    """This is one figure, as measured for one strategy at one player count."""
+
+    players: int
+    strategy: str
+    figure: str
+    label: str
+    estimate: Estimate
+    unit: str
+
+
+ReadFigures = Callable[[Experiment[Any], Job, Bots], Mapping[str, Figure]]
 """From a job of identical bots, and any further jobs that it adds to the experiment."""
 
 
@@ -56,47 +72,44 @@ def leading_figure(game: Game) -> str:
     return "table_wins" if game.objective.is_cooperative else "seat_0"
 
 
-def payout_figure(experiment: Experiment, job: Job, seat: int) -> Figure:
-    game, paid = job.rules.game, experiment.read(job, readings.column, "score", seat)
-    most, unit = 100 * game.objective.most_paid, f"{game.objective.unit} in 100 games"
-    return Figure(f"{ordinal(seat)} player's gain", paid * 100, unit, (-most, most), scale=most)
-
-
-def _result_figures(experiment: Experiment, job: Job) -> dict[str, Figure]:
-    game, players = job.rules.game, job.rules.players
-    if game.objective.is_cooperative:
+def _result_figures(experiment: Experiment[Any], job: Job) -> dict[str, Figure]:
+    game, objective = job.rules.game, job.rules.game.objective
+    if objective.is_cooperative:
         return {leading_figure(game): Figure("table's wins", experiment.read(job, readings.somebody_won))}
-    if game.objective.unit:
-        return {f"seat_{seat}": payout_figure(experiment, job, seat) for seat in range(players)}
-    figures = {
-        f"seat_{side}": Figure(
-            f"{ordinal(side)} {game.objective.side_noun}'s wins", experiment.read_wins(job, readings.side_won, seats)
-        )
-        for side, seats in enumerate(game.objective.sides(players))
-    }
-    return {**figures, "no_winner": Figure("games with no winner", experiment.read(job, readings.nobody_won))}
+    figures, scale = {}, Scale(objective)
+    for side, seats in enumerate(objective.sides(job.rules.players)):
+        own, who = Takings.of_side(experiment, job, seats).own, f"{ordinal(side)} {objective.side_noun}"
+        if objective.is_for_payouts:
+            figures[f"seat_{side}"] = _payout_figure(f"{who}'s gain", own, scale)
+        else:
+            figures[f"seat_{side}"] = Figure(f"{who}'s wins", own)
+    if not objective.is_for_payouts:
+        figures["no_winner"] = Figure("games with no winner", experiment.read(job, readings.nobody_won))
+    return figures
 
 
-def basic_figures(experiment: Experiment, job: Job, bots: Bots) -> dict[str, Figure]:
+def _payout_figure(label: str, share: Quantity, scale: Scale) -> Figure:
+    paid = dataclasses.replace(share * scale.span, swing=share.swing * scale.span)
+    return Figure(label, paid, scale.unit, (-scale.span, scale.span), scale=scale.span)
+
+
+def basic_figures(experiment: Experiment[Any], job: Job, bots: Bots) -> dict[str, Figure]:
     figures = _result_figures(experiment, job)
     length = experiment.read_finished(job, readings.column, "length")
     figures["length"] = Figure("average length", length, job.rules.game.length_unit, AMOUNT, "no game finished")
     return figures
 
 
-def _skill_figure(experiment: Experiment, job: Job, bots: Bots) -> dict[str, Figure]:
-    player, game = job.players[0], job.rules.game
-    if game.objective.teams or game.objective.unit or not (weaker := bots.weaker(player, job.rules)):
+def _skill_figure(experiment: Experiment[Any], job: Job, bots: Bots) -> dict[str, Figure]:
+    player, objective = job.players[0], job.rules.game.objective
+    if objective.is_cooperative or not (weaker := bots.weaker(player, job.rules)):
         return {}
-    contest = bots.with_control_variate(one_among(job.rules, player, weaker, job.seed))
-    share = Ratio(experiment.wins_of(contest, player.name), experiment.read(contest, readings.somebody_won))
-    return {
-        "skill": Figure(
-            f"wins of {bots.title(player.name)} play against {bots.title(weaker.name)}",
-            share,
-            lacking="no game had a winner",
-        )
-    }
+    jobs = [bots.with_control_variate(each) for each in one_against_copies(job.rules, player, weaker, job.seed)]
+    takings = Takings.of_strategy(experiment, jobs, player.name)
+    pair = f"{bots.title(player.name)} play against {bots.title(weaker.name)}"
+    if objective.is_for_payouts:
+        return {"skill": _payout_figure(f"gain of {pair}", takings.gain, Scale(objective))}
+    return {"skill": Figure(f"wins of {pair}", Ratio(takings.own, takings.total), lacking="no game had a winner")}
 
 
 def games_topic(own: ReadFigures | None, slowest: float = 0) -> Topic:
@@ -105,7 +118,7 @@ def games_topic(own: ReadFigures | None, slowest: float = 0) -> Topic:
     So only the usual strategy gives them, if it is fast; and the main one, if it has learned and is not too slow.
     """
 
-    def read(experiment: Experiment, job: Job, bots: Bots) -> dict[str, Figure]:
+    def read(experiment: Experiment[Any], job: Job, bots: Bots) -> dict[str, Figure]:
         player = job.players[0]
         affordable = player.speed >= slowest if player.is_learned else not player.searches
         full = affordable and player.name in (bots.main.name, bots.usual.name)
@@ -113,8 +126,3 @@ def games_topic(own: ReadFigures | None, slowest: float = 0) -> Topic:
         return {name: each for reader in readers if reader for name, each in reader(experiment, job, bots).items()}
 
     return Topic("games", read)
-
-
-def not_measured(reasons: Mapping[str, str]) -> list[Finding]:
-    """Given each figure's label and what it lacked."""
-    return [Finding(f"Not measured where {reason}: {label}.") for label, reason in reasons.items()]

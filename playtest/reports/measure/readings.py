@@ -8,18 +8,38 @@ import numpy as np
 
 from playtest.simulator.engine.job import Job
 from playtest.simulator.model.declaration import CUT_SHORT
+from playtest.simulator.model.objective import Side
 from playtest.simulator.model.records import UNDER_WAY
 
 WHOLE_WIN = 1 << 10
 """Luck is counted in fixed point, so that chunks add exactly."""
+PARTS_OF_A_SHARED_WIN = 840
+"""Any number of sides can share this many parts equally."""
 
 
 def seat_won(rows: np.ndarray, job: Job, seat: int) -> np.ndarray:
     return np.asarray(rows["winner"] == seat)
 
 
-def side_won(rows: np.ndarray, job: Job, seats: tuple[int, ...]) -> np.ndarray:
+def side_won(rows: np.ndarray, job: Job, seats: Side) -> np.ndarray:
     return np.isin(rows["winner"], seats) if seats[1:] else seat_won(rows, job, seats[0])
+
+
+def _takings(rows: np.ndarray, job: Job) -> np.ndarray:
+    """Return what each seat took from each game: its payout, or its side's share of the win in parts."""
+    if job.rules.game.objective.is_for_payouts:
+        return rows["score"]
+    return np.asarray(np.rint(rows["seat_payoffs"] * PARTS_OF_A_SHARED_WIN) * somebody_won(rows, job)[:, None], "i8")
+
+
+def taken_by_side(rows: np.ndarray, job: Job, seats: Side) -> np.ndarray:
+    return _takings(rows, job)[:, seats[0]]
+
+
+def taken_by_strategy(rows: np.ndarray, job: Job, strategy: str) -> np.ndarray:
+    """Add up what was taken by each side that played this strategy."""
+    leaders = [seats[0] for seats in job.rules.game.objective.sides(job.rules.players)]
+    return np.asarray((_takings(rows, job)[:, leaders] * seats_of(rows, job, strategy)[:, leaders]).sum(axis=1))
 
 
 def paid_to_strategy(rows: np.ndarray, job: Job, strategy: str) -> np.ndarray:

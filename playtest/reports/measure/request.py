@@ -11,6 +11,7 @@ from playtest.reports.measure.bots import Bots
 from playtest.reports.measure.experiment import alike
 from playtest.reports.measure.sizing import Size
 from playtest.simulator.batch.counting import with_counted_speeds
+from playtest.simulator.engine.job import fresh_seed
 from playtest.simulator.engine.player import Player
 from playtest.simulator.errors import InputError
 from playtest.simulator.model.declaration import Game
@@ -48,6 +49,12 @@ class Request:
         """Unless it says how many games, that comes from the speeds of its bots, so those of the user's are counted."""
         strategies = self.strategies if self.games else with_counted_speeds(self.strategies, self.rules)
         return dataclasses.replace(self, seed=seed, strategies=strategies)
+
+    def with_seed(self, seed: int) -> "Request":
+        return dataclasses.replace(self, seed=seed)
+
+    def on_fresh_deals(self, purpose: str) -> "Request":
+        return self.with_seed(fresh_seed(self.seed, purpose))
 
     def size(self, seconds: float) -> Size:
         usual_speed = None if self.strategies else self.bots.usual.speed
@@ -87,5 +94,5 @@ class Request:
     def follow_up(self, name: str, counts: Sequence[int], *words: object) -> str:
         """As `command`, with the same bots and tolerance too."""
         bots = [word for player in self.strategies for word in ("-s", player.name)]
-        tolerance = ["--tolerance", f"{100 * self.tolerance:g}"] * (self.tolerance != DEFAULT_TOLERANCE)
+        tolerance = [] if self.tolerance == DEFAULT_TOLERANCE else ["--tolerance", f"{100 * self.tolerance:g}"]
         return self.command(name, "-p", ",".join(map(str, counts)), *bots, *tolerance, *words)

@@ -1,71 +1,74 @@
-"""Each seat's standing between identical bots."""
+"""Each side's standing between identical bots."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any
 
-from playtest.reports.findings.sections import Chart, Row
-from playtest.reports.measure import readings
 from playtest.reports.measure.experiment import Experiment
-from playtest.reports.measure.fairness import Standing, games_to_settle, largest_gap, standing
 from playtest.reports.measure.request import Request
+from playtest.reports.measure.takings import Takings
 from playtest.reports.statistics.intervals import UNDECIDED, verdict
 from playtest.reports.statistics.sample import Sample
+from playtest.reports.statistics.standings import Standing, largest_gap
+from playtest.simulator.batch.estimates import Estimate
 from playtest.simulator.engine.job import Job
-from playtest.simulator.model.declaration import ordinal
 
 
-class Seats(Experiment):
-    """Or each team's. Its intervals hold together, and with those of as many such experiments as `among` says."""
+@dataclass(frozen=True)
+class Seating:
+    """This is how the sides stand at one player count, when all play one strategy."""
 
+    players: int
+    strategy: str
+    standings: list[Standing]
+    comparisons: int = 1
+    """So many intervals were made to hold together."""
+    is_adjusted: bool = False
+    """The luck was taken out."""
+    exact: list[float] | None = None
+    """Each seat's chance was also calculated."""
+
+    @property
+    def largest_gap(self) -> Estimate:
+        return largest_gap(self.standings)
+
+    @property
+    def rates(self) -> list[Estimate]:
+        return [rate for each in self.standings for rate in each.rates]
+
+
+class SeatReadings:
+    """An experiment reads a job's seats through this. Their intervals hold together with `among` such sets."""
+
+    def __init__(self, experiment: Experiment[Any], job: Job, request: Request, among: int = 1) -> None:
+        self.job = request.bots.with_control_variate(job)
+        self.players, self.strategy = job.rules.players, job.players[0].name
+        self._exact = request.bots.exact(job.rules) if self.strategy == request.bots.roster.perfect else None
+        sides = job.rules.game.objective.sides(self.players)
+        self._takings = [Takings.of_side(experiment, self.job, seats) for seats in sides]
+        self._comparisons = len(sides) * among
+
+    def seating(self, sample: Sample) -> Seating:
+        standings = [each.standing(sample, self._comparisons) for each in self._takings]
+        return Seating(self.players, self.strategy, standings, self._comparisons, bool(self.job.critic), self._exact)
+
+
+class Seats(Experiment[Seating]):
     def __init__(self, job: Job, request: Request, weight: float = 1, among: int = 1) -> None:
         super().__init__(weight)
-        job = request.bots.with_control_variate(job)
-        self.job, self.players, self.strategy = job, job.rules.players, job.players[0].name
-        self.exact = request.bots.exact(job.rules) if self.strategy == request.bots.roster.perfect else None
-        self._sides = job.rules.game.objective.sides(self.players)
-        self._tolerance, self._comparisons = request.tolerance, len(self._sides) * among
-        self._wins = [self.read_wins(job, readings.side_won, seats) for seats in self._sides]
-        self._decided = self.read(job, readings.somebody_won)
+        self._seats = SeatReadings(self, job, request, among)
 
-    def standings(self, sample: Sample) -> list[Standing]:
-        return [standing(sample, won, self._decided, len(self._sides), self._comparisons) for won in self._wins]
+    def measured(self, sample: Sample) -> list[Seating]:
+        return [self._seats.seating(sample)]
 
-    def rows(self, sample: Sample) -> list[Row]:
-        standings, tolerance, adjusted = self.standings(sample), self._tolerance, bool(self.job.critic)
-        verdicts = [verdict(each.gap, tolerance) for each in standings]
-        return [
-            {
-                "players": self.players,
-                "strategy": self.strategy,
-                "seat": seat,
-                "position": ordinal(seat),
-                **each.row(),
-                **({"players": self.players, "teams": len(self._sides)} if self.job.rules.game.objective.teams else {}),
-                "verdict": verdicts[seat],
-                "games_needed": (
-                    games_to_settle([each], tolerance, self._comparisons, adjusted)
-                    if verdicts[seat] == UNDECIDED
-                    else None
-                ),
-                "table_verdict": verdict(largest_gap(standings), tolerance),
-                "adjusted": adjusted,
-                "exact": self.exact[seat] if self.exact else None,
-            }
-            for seat, each in enumerate(standings)
-        ]
+    def rates(self, sample: Sample) -> list[Estimate]:
+        return self._seats.seating(sample).rates
 
 
-def with_second_look(rows: Sequence[Row], later: Sequence[Row]) -> list[Row]:
-    """The later rows take the place of those for the same seats."""
-    surer = {(row["players"], row["strategy"], row["seat"]): row for row in later}
-    return [surer.get((row["players"], row["strategy"], row["seat"]), row) for row in rows]
+def by_count_and_level(seatings: Iterable[Seating]) -> dict[tuple[int, str], Seating]:
+    return {(each.players, each.strategy): each for each in seatings}
 
 
-def who_sits(row: Row) -> str:
-    """Such as "the first player"."""
-    return f"the {row['position']} {'team' if row.get('teams') else 'player'}"
-
-
-def seat_chart(title: str, tolerance: float) -> Chart:
-    """For rows that have a `level`."""
-    templates = ("$position", "$level", "$players players")
-    return Chart("bars", title, "wins in 100 games", *templates, reference="fair share", tolerance=tolerance)
+def undecided(seatings: Mapping[tuple[int, str], Seating], tolerance: float) -> list[tuple[int, str]]:
+    """Return the keys of those that more games might settle."""
+    return [key for key, each in seatings.items() if verdict(each.largest_gap, tolerance) == UNDECIDED]

@@ -3,44 +3,78 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from playtest.reports.findings.claims import Band, Claim, Wording, by_level
-from playtest.reports.findings.prose import capitalised, number, with_range
-from playtest.reports.findings.sections import RATE, Finding, Row, rows_where
+from playtest.reports.findings.sections import RATE
 from playtest.reports.measure.bench import Play
 from playtest.reports.measure.experiment import Experiment, alike
-from playtest.reports.measure.figures import LENGTH_TOLERANCE, Figure, Topic, not_measured
+from playtest.reports.measure.figures import LENGTH_TOLERANCE, Figure, FigureValue, Topic
 from playtest.reports.measure.request import Request
 from playtest.reports.measure.sizing import Size
-from playtest.reports.statistics.intervals import estimate_in
+from playtest.reports.statistics.rows import where
 from playtest.reports.statistics.sample import Sample
+from playtest.simulator.batch.estimates import Estimate
 from playtest.simulator.engine.player import Player
 from playtest.simulator.model.rules import Rules
 from playtest.strategies.loading.recipes import can_play
 
 _MAIN_WEIGHT = 6
-_MATTERS = Wording("up by enough to matter", "down by enough to matter", "no change that matters", "not clear yet")
-_MOVES = Wording("up", "down", "unchanged", "not clear yet")
+_LEAST_NOTABLE = 1e-6
 
 
 @dataclass(frozen=True)
 class Change:
     base: Rules
     variants: Mapping[str, Rules]
-    """By name."""
+    """Each is under its name."""
 
 
 @dataclass(frozen=True)
-class _Shift:
-    keys: Row
+class Shift(FigureValue):
+    """Its estimate is the change in the figure, from the base to one variant."""
+
+    change: str
+    """This names the variant."""
+    topic: str
+    before: float
+    after: float
+    notable: float
+    """A larger change than this would matter."""
+    variance_saved: float
+
+    @property
+    def moved(self) -> bool:
+        return self.estimate.sign != 0
+
+    @property
+    def size(self) -> float:
+        return abs(self.estimate.value) / self.notable
+
+    @property
+    def sure_size(self) -> float:
+        """The change is surely at least this many times the notable one."""
+        return max(self.estimate.low, -self.estimate.high, 0) / self.notable
+
+    @property
+    def matters(self) -> bool:
+        return self.sure_size > 1
+
+    @property
+    def is_slight(self) -> bool:
+        return max(self.estimate.high, -self.estimate.low) <= self.notable
+
+
+@dataclass(frozen=True)
+class _Pair:
+    change: str
+    figure: str
     before: Figure
     after: Figure
 
 
-class _Shifts(Experiment):
-    def __init__(self, request: Request, change: Change, player: Player, topic: Topic, families: int) -> None:
-        """Its intervals hold together, and with those of `families` such experiments."""
-        effort = max(map(topic.effort, (change.base, *change.variants.values())))
-        bots = request.bots
+class _BothSides(Experiment[Shift]):
+    """Its intervals hold together, and with those of `among` such experiments."""
+
+    def __init__(self, request: Request, change: Change, player: Player, topic: Topic, among: int) -> None:
+        effort, bots = max(map(topic.effort, (change.base, *change.variants.values()))), request.bots
         weight = max(bots.weight(player), _MAIN_WEIGHT) if player.name == bots.main.name else 1
         super().__init__(weight, effort=effort, counts_as=effort)
 
@@ -48,103 +82,71 @@ class _Shifts(Experiment):
             return topic.read(self, bots.with_control_variate(alike(rules, player, request.seed), paired=True), bots)
 
         before = read(change.base)
-        self.shifts = []
-        for variant, rules in change.variants.items():
-            keys = {"players": rules.players, "strategy": player.name, "change": variant, "measured_in": topic.name}
-            after = read(rules)
-            self.shifts += [
-                _Shift({**keys, "figure": name}, before[name], after[name]) for name in after if name in before
-            ]
-        self._tolerance, self._comparisons = request.tolerance, len(self.shifts) * families
+        self._pairs = [
+            _Pair(variant, name, before[name], after)
+            for variant, rules in change.variants.items()
+            for name, after in read(rules).items()
+            if name in before
+        ]
+        self._players, self._strategy, self._topic = change.base.players, player.name, topic.name
+        self._tolerance, self._comparisons = request.tolerance, len(self._pairs) * among
 
-    def _row(self, sample: Sample, shift: _Shift) -> Row | None:
-        before, after = shift.before, shift.after
+    def _shift(self, sample: Sample, pair: _Pair) -> Shift | None:
+        before, after = pair.before, pair.after
         change = sample.difference(after.statistic, before.statistic, before.limits, self._comparisons)
         old, new = before.estimate(sample), after.estimate(sample)
         if not (change and old and new):
             return None
         scale = 1 if before.unit == RATE else before.scale
-        notable = max(self._tolerance * scale if scale else LENGTH_TOLERANCE * old.value, 1e-6)
-        return {
-            **shift.keys,
-            "label": before.label,
-            **change.row(),
-            "before": old.value,
-            "after": new.value,
-            "unit": before.unit,
-            "axis": "change, in 100" if before.unit == RATE else f"change, in {before.unit}",
-            "moved": change.sign != 0,
-            "notable": notable,
-            "size": abs(change.value) / notable,
-            "sure_size": max(change.low, -change.high, 0) / notable,
-            "variance_saved": sample.variance_saved(before.statistic, after.statistic),
-            "reference": 0.0,
-        }
+        notable = self._tolerance * scale if scale else LENGTH_TOLERANCE * old.value
+        return Shift(
+            self._players,
+            self._strategy,
+            pair.figure,
+            before.label,
+            change,
+            before.unit,
+            change=pair.change,
+            topic=self._topic,
+            before=old.value,
+            after=new.value,
+            notable=max(notable, _LEAST_NOTABLE),
+            variance_saved=sample.variance_saved(before.statistic, after.statistic),
+        )
 
-    def rows(self, sample: Sample) -> list[Row]:
-        return [row for shift in self.shifts if (row := self._row(sample, shift))]
+    def measured(self, sample: Sample) -> list[Shift]:
+        return [shift for pair in self._pairs if (shift := self._shift(sample, pair))]
+
+    def rates(self, sample: Sample) -> list[Estimate]:
+        return [each.estimate for each in where(self.measured(sample), unit=RATE)]
 
     def lacking(self, sample: Sample) -> dict[str, str]:
-        return {each.before.label: each.before.lacking for each in self.shifts if not self._row(sample, each)}
+        return {each.before.label: each.before.lacking for each in self._pairs if not self._shift(sample, each)}
 
 
 @dataclass(frozen=True)
 class Shifts:
-    rows: list[Row]
-    """The surest first."""
-    caveats: list[Finding]
+    rows: list[Shift]
+    """The surest come first."""
+    lacking: Mapping[str, str]
+    """For the label of each figure that could not be measured, this says why."""
     comparisons: int
-    """How many of the main strategy's intervals hold together."""
+    """So many of the main strategy's intervals hold together."""
 
 
 def measure_shifts(
     request: Request, size: Size, play: Play, changes: Sequence[Change], topics: Sequence[Topic]
 ) -> Shifts:
-    """The first topic at each fast skill level, and the others for the main strategy alone."""
+    """Measure the first topic at each fast skill level, and the others for the main strategy alone."""
     main = request.bots.main
     experiments = [
-        _Shifts(request, change, player, topic, len(changes) * len(topics))
+        _BothSides(request, change, player, topic, len(changes) * len(topics))
         for change in changes
         for player in request.bots.levels(change.base, search=False)
         if player.name == main.name or all(can_play(player, rules) for rules in change.variants.values())
         for topic in (topics if player.name == main.name else topics[:1])
     ]
     results = play(experiments, size)
-    rows = sorted(results.rows(), key=lambda row: (-row["sure_size"], -row["size"]))
+    rows = sorted(results.of(*experiments), key=lambda row: (-row.sure_size, -row.size))
     lacking = {label: why for each in experiments for label, why in each.lacking(results[each]).items()}
-    return Shifts(rows, not_measured(lacking), len(rows_where(rows, strategy=main.name)))
-
-
-def is_slight(row: Row) -> bool:
-    return bool(max(row["high"], -row["low"]) <= row["notable"])
-
-
-def shift_text(row: Row) -> str:
-    """To follow "moves"."""
-    scale, unit = (100, "in 100") if row["unit"] == RATE else (1, row["unit"])
-    before, after = (number(scale * row[side]) for side in ("before", "after"))
-    return f"the {row['label']} from {before} to {after} {unit} with {row['players']} players"
-
-
-def shift_claim(opening: str, row: Row, rows: Sequence[Row]) -> Claim:
-    """That the figure moves by enough to matter, if the games show as much; or else just that it moves."""
-    same = rows_where(rows, **{key: row[key] for key in ("players", "change", "figure")})
-    levels = by_level(sorted(same, key=lambda each: each["strategy"]))
-    scale, unit = (100, "in 100") if row["unit"] == RATE else (1, row["unit"])
-    matters = row["sure_size"] > 1
-    return Claim(
-        f"{opening}{row['label'] if opening else capitalised(row['label'])} with {row['players']} players:",
-        _MATTERS if matters else _MOVES,
-        levels,
-        row["strategy"],
-        Band.around(row["notable"] * matters),
-        f", from {number(scale * row['before'])} to {number(scale * row['after'])} {unit},"
-        f" a change of {with_range(estimate_in(row) * scale, signed=True)}.",
-        row["unit"],
-        "The change",
-    )
-
-
-def pairing_note(saved: Sequence[float]) -> str:
-    removed = max(sum(saved) / len(saved), 0)
-    return f"Sharing luck between the two sides removed {removed:.0%} of the variance (the random noise)."
+    return Shifts(rows, lacking, len(where(rows, strategy=main.name)))

@@ -4,10 +4,10 @@ import dataclasses
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
-from playtest.reports.findings.sections import RATE
 from playtest.reports.measure.experiment import Experiment
-from playtest.reports.statistics.intervals import estimate_in, round_count
+from playtest.reports.statistics.intervals import round_count
 from playtest.reports.statistics.sample import Sample
 from playtest.simulator.batch.runner import nominal_seconds
 from playtest.simulator.batch.task import Task
@@ -66,7 +66,7 @@ def _whole_rounds(task: Task, deals: float) -> int:
     return max(1, math.ceil(deals / step)) * step
 
 
-def _allowance(experiment: Experiment, seconds: float, size: Size) -> Allowance:
+def _allowance(experiment: Experiment[Any], seconds: float, size: Size) -> Allowance:
     task = experiment.task
     fitting = seconds / (task.effort * sum(map(nominal_seconds, task.jobs)))
     usual = _whole_rounds(task, round_count(max(fitting, _FEWEST_DEALS)))
@@ -87,12 +87,12 @@ def _allowance(experiment: Experiment, seconds: float, size: Size) -> Allowance:
     return Allowance(limit, slow.name) if limit < asked else Allowance(asked)
 
 
-def allowances(experiments: Sequence[Experiment], size: Size) -> list[Allowance]:
+def allowances(experiments: Sequence[Experiment[Any]], size: Size) -> list[Allowance]:
     weights = sum(experiment.weight for experiment in experiments)
     return [_allowance(experiment, size.seconds * experiment.weight / weights, size) for experiment in experiments]
 
 
-def at_most_as_asked(experiments: Sequence[Experiment], size: Size) -> Size:
+def at_most_as_asked(experiments: Sequence[Experiment[Any]], size: Size) -> Size:
     """For a search through so many that a count which suits one figure would take hours: `-n` can only shorten it."""
     usual = dataclasses.replace(size, games=None, precision=None, exploring=True)
     fitting = zip(experiments, allowances(experiments, usual), strict=True)
@@ -101,13 +101,8 @@ def at_most_as_asked(experiments: Sequence[Experiment], size: Size) -> Size:
     return usual
 
 
-def widest_margin(experiment: Experiment, sample: Sample) -> float:
-    """Among the rates that will be printed, and their shares of the decided games."""
-    rates = [row for row in experiment.rows(sample) if row["unit"] == RATE and row["games"]]
-    shares = [estimate_in(row, "share") for row in rates if "share" in row and row["no_winner"] < 1]
-    return max(
-        (each.margin for each in (*map(estimate_in, rates), *shares, *experiment.also_printed(sample))), default=0
-    )
+def widest_margin(experiment: Experiment[Any], sample: Sample) -> float:
+    return max((each.margin for each in experiment.rates(sample) if each.games), default=0)
 
 
 def deals_for_precision(task: Task, deals: int, margin: float, precision: float) -> int:

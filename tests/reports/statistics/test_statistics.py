@@ -9,18 +9,18 @@ from support import document, job_for, rows_of
 
 from playtest import reports
 from playtest.reports.commands.run_summary import play_line_up, summarise
+from playtest.reports.decks.offers import Offers
+from playtest.reports.decks.prices.limits import break_even
 from playtest.reports.measure import readings
-from playtest.reports.measure.bench import Bench
+from playtest.reports.measure.bench import Bench, measure_all
 from playtest.reports.measure.experiment import Experiment
-from playtest.reports.measure.fairness import Standing, games_to_settle, largest_gap
 from playtest.reports.measure.request import Request
 from playtest.reports.measure.sizing import Size
-from playtest.reports.monkey.bombs import swapping
+from playtest.reports.monkey.bombs.measure import swapping
 from playtest.reports.statistics import ranking
 from playtest.reports.statistics.intervals import quantile, quotient, sure_to_show, verdict, wilson
 from playtest.reports.statistics.sample import AMOUNT, CHANGE_OF_SHARE, Quantity, Ratio, Sample
-from playtest.reports.studies.offers import Offers
-from playtest.reports.tokyo.prices import break_even
+from playtest.reports.statistics.standings import Standing, games_to_settle, largest_gap
 from playtest.simulator.batch.estimates import Estimate, critical_value, mean_of
 from playtest.simulator.batch.runner import Runner
 from playtest.simulator.model.rule_files import load_rules
@@ -39,7 +39,7 @@ def play():
 def seat_standings(wins, games=None):
     games, players = games or sum(wins), len(wins)
     return [
-        Standing(wilson(won, games, players), wilson(won, sum(wins), players), sum(wins) / games, players)
+        Standing(wilson(won, games, players), wilson(won, sum(wins), players), 1 / players, sum(wins) / games)
         for won in wins
     ]
 
@@ -141,12 +141,13 @@ def test_a_deck_of_blanks_raises_a_flag_about_once_in_twenty(play):
     rules = dataclasses.replace(load_rules("tokyo", players=2, points_to_win=8), deck=blanks)
     flags, noise, player = 0, 0, job_for("tokyo", "random").players[0]
     for seed in range(100):
-        rows = play(
+        rows = measure_all(
+            play,
             [Offers(Request(rules, strategies=(player,), seed=seed), rules, player, [card.id for card in blanks])],
             Size(1, games=200),
-        ).rows()
-        flags += any(row["low"] > 0 or row["high"] < 0 for row in rows)
-        noise += any(row["estimate"] for row in rows)
+        )
+        flags += any(row.estimate.sign for row in rows)
+        noise += any(row.estimate.value for row in rows)
     assert noise == 100
     assert flags <= 8
 

@@ -1,0 +1,106 @@
+"""What a side, or a strategy, takes from some games. This is the one place that reads each objective's results."""
+
+import dataclasses
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, Self
+
+from playtest.reports.measure import readings
+from playtest.reports.measure.experiment import Experiment, alike
+from playtest.reports.statistics.sample import CHANGE_OF_SHARE, UNBOUNDED, Quantity, Sample
+from playtest.reports.statistics.standings import Standing, fair_share, unknown_share
+from playtest.simulator.engine.job import Job, seat_orders
+from playtest.simulator.engine.player import Player
+from playtest.simulator.model.objective import Objective, Side
+from playtest.simulator.model.rules import Rules
+
+_MOST_PAIRED_ORDERS = 24
+
+
+def contestants(rules: Rules) -> int:
+    """Say how many strategies a contest seats: one for each side or, in a co-operative game, two whole tables."""
+    return max(len(rules.game.objective.sides(rules.players)), 2)
+
+
+def contest_jobs(rules: Rules, entrants: Sequence[Player], seed: int) -> list[Job]:
+    """Return jobs that give each of the `contestants` every side equally often, on the same deals if it can."""
+    objective = rules.game.objective
+    if objective.is_cooperative:
+        return [alike(rules, each, seed) for each in entrants]
+    orders = seat_orders(tuple(each.name for each in entrants))
+    if not objective.teams:
+        return [Job(rules, tuple(entrants), seed, paired=len(orders) <= _MOST_PAIRED_ORDERS)]
+    if len(orders) > _MOST_PAIRED_ORDERS:
+        orders = orders[: len(entrants)]  # these are the rotations of one order
+    teams = objective.teams[: rules.players]
+    return [Job(rules, tuple(entrants[order[team]] for team in teams), seed, fixed_seats=True) for order in orders]
+
+
+def one_against_copies(rules: Rules, one: Player, others: Player, seed: int) -> list[Job]:
+    return contest_jobs(rules, [one, *[others] * (contestants(rules) - 1)], seed)
+
+
+def _in_parts(experiment: Experiment[Any], jobs: Sequence[Job], *reading: Any) -> Quantity:
+    objective = jobs[0].rules.game.objective
+    whole = objective.most_paid if objective.is_for_payouts else readings.PARTS_OF_A_SHARED_WIN
+    return dataclasses.replace(experiment.read(jobs, *reading) * (1 / whole), is_count=False)
+
+
+def _total(experiment: Experiment[Any], jobs: Sequence[Job]) -> Quantity:
+    if jobs[0].rules.game.objective.is_for_payouts:
+        return _in_parts(experiment, jobs, readings.all_seats, "score")
+    return experiment.read(jobs, readings.somebody_won)
+
+
+@dataclass(frozen=True)
+class Takings:
+    own: Quantity
+    """One side takes this from one game: wins, or a payout as a share of the most that can be paid."""
+    total: Quantity
+    """All of the sides together take this."""
+    sides: int
+    objective: Objective
+
+    @classmethod
+    def of_side(cls, experiment: Experiment[Any], job: Job, seats: Side) -> Self:
+        objective = job.rules.game.objective
+        # Where wins come whole they are counted, which gives a rate its exact interval and lets luck be taken out.
+        if objective.is_cooperative or not objective.can_be_shared:
+            own = experiment.read_wins(job, readings.side_won, seats)
+        else:
+            own = _in_parts(experiment, [job], readings.taken_by_side, seats)
+        return cls(own, _total(experiment, [job]), len(objective.sides(job.rules.players)), objective)
+
+    @classmethod
+    def of_strategy(cls, experiment: Experiment[Any], jobs: Sequence[Job], name: str) -> Self:
+        """Read the average over the sides that the strategy plays, in jobs such as `contest_jobs` makes."""
+        rules, objective = jobs[0].rules, jobs[0].rules.game.objective
+        if objective.is_cooperative:
+            own, other = (
+                experiment.read([job for job in jobs if (job.players[0].name == name) == is_own], readings.somebody_won)
+                for is_own in (True, False)
+            )
+            return cls(own, other * 2, 2, objective)  # so a fair share is what the other table wins
+        sides = objective.sides(rules.players)
+        if objective.can_be_shared:
+            own = _in_parts(experiment, jobs, readings.taken_by_strategy, name)
+        else:
+            own = experiment.read_wins(jobs, readings.strategy_won, name)
+        copies = sum(jobs[0].players[seats[0]].name == name for seats in sides)
+        return cls(own * (1 / copies), _total(experiment, jobs), len(sides), objective)
+
+    @property
+    def gain(self) -> Quantity:
+        """The side takes this much more than a fair share."""
+        return self.own - fair_share(self.total, self.sides)
+
+    def standing(self, sample: Sample, comparisons: int = 1) -> Standing:
+        if self.objective.is_for_payouts:
+            gain = sample.mean(self.gain, UNBOUNDED, comparisons)
+            return Standing(gain, gain, 0.0, 1, self.objective)
+        wins = sample.rate(self.own, comparisons)
+        if self.objective.is_cooperative:
+            even = fair_share(sample.average(self.total), self.sides)
+            return Standing(wins, sample.mean(self.gain, CHANGE_OF_SHARE, comparisons) + even, even, 1, self.objective)
+        share = sample.rate_among(self.own, self.total, comparisons) or unknown_share(self.sides)
+        return Standing(wins, share, fair_share(1.0, self.sides), sample.average(self.total), self.objective)
