@@ -14,13 +14,14 @@ from playtest.reports.measure.bots import Bots
 from playtest.reports.measure.request import Request
 from playtest.reports.measure.sizing import Size
 from playtest.reports.output.result import Part, Result
-from playtest.reports.studies import all_studies, find_study
+from playtest.reports.studies import all_studies, find_study, seat_study, seats
 from playtest.reports.studies.catalogue import Answer, Study, studies_of
 from playtest.reports.workbench.balance import files_of_fixes, fix_for_report, report_stem
 from playtest.simulator.batch.runner import Runner
 from playtest.simulator.engine.job import Job, digest
 from playtest.simulator.engine.player import Player
 from playtest.simulator.errors import InputError
+from playtest.simulator.model.declaration import Game
 from playtest.simulator.model.provenance import code_version
 from playtest.simulator.model.registry import game_may_read_files, game_remarks, game_sources
 from playtest.simulator.model.rules import Rules
@@ -121,15 +122,17 @@ def _applies(study: Study, request: Request) -> bool:
     return study.in_report
 
 
-def _with_a_fix(study: Study, seconds: float) -> Study:
-    """The seats' study, which goes on to look for a fix if it finds them unfair."""
-    share = study.seconds / (study.seconds + seconds)
+def _seats_with_a_fix(game: Game) -> Study:
+    """Return the seat study, made to go on and look for a fix if it finds the seats unfair."""
+    study = seat_study(game)
+    if game.objective.is_cooperative:
+        return study
+    share = study.seconds / (study.seconds + studies_of(game).fixing_seconds)
 
     def both(request: Request, size: Size, play: Play) -> Iterator[Section]:
-        sections = iter(study.answer(request, size.part(share), play))
-        yield (seats := next(sections))
-        yield from sections
-        yield from fix_for_report(request, size.part(1 - share), play, seats.rows)
+        found = seats.measure.measure(request, size.part(share), play)
+        yield seats.page(request, found)
+        yield from fix_for_report(request, size.part(1 - share), play, found)
 
     return dataclasses.replace(study, answer=both, seconds=study.seconds / share)
 
@@ -137,8 +140,8 @@ def _with_a_fix(study: Study, seconds: float) -> Study:
 def report_plan(requests: Sequence[Request]) -> Plan:
     games = []
     for request in requests:
-        seats, *others = (study for study in all_studies(request.game).values() if _applies(study, request))
-        games.append(_studies_plan(request, [_with_a_fix(seats, studies_of(request.game).fixing_seconds), *others]))
+        studies = all_studies(request.game, _seats_with_a_fix(request.game)).values()
+        games.append(_studies_plan(request, [study for study in studies if _applies(study, request)]))
     name = "report" if len(requests) > 1 else f"{requests[0].game.name}-report"
     return Plan(name, "Balance report", tuple(games), is_a_report=True)
 

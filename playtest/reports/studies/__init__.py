@@ -1,4 +1,8 @@
-"""The studies that suit any game."""
+"""The studies that suit any game.
+
+Each is a package of three steps, which never call back. `measure.py` plays the games and returns typed rows,
+`judge.py` turns those into claims and verdicts, and `words.py` turns both into a page.
+"""
 
 import dataclasses
 from collections.abc import Iterator
@@ -8,12 +12,11 @@ from playtest.reports.findings.sections import Section
 from playtest.reports.measure.bench import Play
 from playtest.reports.measure.request import Request
 from playtest.reports.measure.sizing import Size
-from playtest.reports.studies import first_player, pace, rulings, skill, tips
+from playtest.reports.studies import pace, rulings, seats, skill, tips
 from playtest.reports.studies.catalogue import Study, studies_of
 from playtest.simulator.errors import InputError, suggest
 from playtest.simulator.model.declaration import Game
 
-_FIRST = Study("first-player", "is going first unfair?", first_player.study, 24)
 _LAST = (
     Study("rulings", "which other readings of the rules matter?", rulings.study, 14, rulings.check),
     Study("pace", "how long is a game, and how does it end?", pace.study, 5),
@@ -31,9 +34,15 @@ def _with_addition(study: Study, addition: Study) -> Study:
     return dataclasses.replace(study, answer=both, seconds=seconds)
 
 
-def all_studies(game: Game) -> dict[str, Study]:
-    first, own = studies_of(game).first or _FIRST, studies_of(game).own
-    studies = {study.name: study for study in (first, *own, *_LAST, *studies_of(game).replacements)}
+def seat_study(game: Game) -> Study:
+    if game.objective.is_cooperative:
+        return Study("win-rate", "how often does the table win?", seats.study, 14)
+    return Study("first-player", "is going first unfair?", seats.study, 24)
+
+
+def all_studies(game: Game, first: Study | None = None) -> dict[str, Study]:
+    """Return the game's studies in the order of a report. `first` may take the place of the plain seat study."""
+    studies = {study.name: study for study in (first or seat_study(game), *studies_of(game).own, *_LAST)}
     for addition in studies_of(game).additions:
         studies[addition.name] = _with_addition(studies[addition.name], addition)
     if coach := studies_of(game).coach:

@@ -8,13 +8,15 @@ import pytest
 from support import PIG, document, job_for, rows_of
 
 from playtest import reports
-from playtest.reports.findings.claims import DEPENDS, HOLDS
+from playtest.reports.decks.card_record import CardRecord
 from playtest.reports.findings.prose import counted
-from playtest.reports.measure.card_record import CardRecord
-from playtest.reports.measure.fairness import Standing
 from playtest.reports.measure.readings import WHOLE_WIN
+from playtest.reports.measure.seats import Seating
+from playtest.reports.statistics.claims import DEPENDS, HOLDS
 from playtest.reports.statistics.intervals import wilson
-from playtest.reports.studies.first_player import seat_claim
+from playtest.reports.statistics.standings import Standing
+from playtest.reports.studies.seats.judge import judge_count
+from playtest.reports.studies.seats.words import count_finding
 
 OFTEN_BLOCKED = {"draw": 0, "ranks": 2, "copies": 6, "monkeys": 0, "single": False}
 
@@ -65,21 +67,19 @@ def test_a_game_that_names_no_leader_reports_no_comebacks():
     assert "comeback" not in set(reports.study(PIG, "pace", players=2, games=300, seed=1)["figure"])
 
 
-def seat_rows(first_seat):
-    """Three players, from the first seat's wins in 100 and the games played at each level."""
-    rows = []
+def judged_seats(first_seat):
+    """Each level's first seat of three wins so many in 100 of so many games, and the other two share the rest."""
+    levels = []
     for name, (rate, games) in first_seat.items():
-        for seat, share in enumerate((rate, (100 - rate) / 2, (100 - rate) / 2)):
-            wins = wilson(round(share * games / 100), games, 3)
-            keys = {"strategy": name, "seat": seat, "position": "first", "verdict": "unfair", "table_verdict": "unfair"}
-            rows.append({**keys, **Standing(wins, wins, 1, 3).row()})
-    return rows
+        wins = [wilson(round(share * games / 100), games, 3) for share in (rate, (100 - rate) / 2, (100 - rate) / 2)]
+        levels.append(Seating(3, name, [Standing(each, each, 1 / 3) for each in wins]))
+    return judge_count(levels, "balanced", 0.02)
 
 
 def test_a_level_that_rules_out_the_headline_is_named_even_without_a_verdict_of_its_own():
     agreeing = {"balanced": (40.9, 50_000), "casual": (40, 50_000), "brawler": (41, 50_000)}
-    assert seat_claim(seat_rows(agreeing), "balanced", 0.02).status == HOLDS
-    finding = seat_claim(seat_rows({**agreeing, "expert": (32.5, 3000)}), "balanced", 0.02).finding()
+    assert judged_seats(agreeing).claim.status == HOLDS
+    finding = count_finding(judged_seats({**agreeing, "expert": (32.5, 3000)}))
     assert finding.status == DEPENDS
     assert "32.5 \u00b12.0 for expert" in finding.because
 

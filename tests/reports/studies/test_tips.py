@@ -8,8 +8,8 @@ import pytest
 from support import job_for, rows_of
 
 from playtest import reports
+from playtest.reports.measure.coaching import with_aid
 from playtest.reports.monkey.tips import COACH as MONKEY
-from playtest.reports.studies.tips import with_aid
 from playtest.reports.tokyo.tips import COACH as TOKYO
 from playtest.reports.tokyo.tips import _differs
 from playtest.simulator.engine.replay import replay

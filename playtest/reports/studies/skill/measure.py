@@ -1,0 +1,65 @@
+"""Each skill level against copies of each other, at the fewest and the most players that are usual."""
+
+import itertools
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from playtest.reports.measure.bench import Play
+from playtest.reports.measure.contests import Contests, Matchup, one_against
+from playtest.reports.measure.request import Request
+from playtest.reports.measure.sizing import Size
+from playtest.reports.measure.takings import contestants
+from playtest.reports.studies.catalogue import usual_players
+from playtest.simulator.engine.player import Player
+from playtest.simulator.model.rules import Rules
+
+_NEIGHBOUR_WEIGHT = 5  # neighbours are the closest, so they need the most games
+_COUNTER_WEIGHT = 10
+
+
+@dataclass(frozen=True)
+class Ladder:
+    """These are the contests at one player count."""
+
+    matchups: list[Matchup]
+    steps: list[Matchup]
+    """Among those, these set each rung against the one below it."""
+    casual: Matchup | None = None
+    """The main strategy fared like this against casual play."""
+    counter: Matchup | None = None
+    """A bot that was trained only to beat the main one fared like this."""
+
+    @property
+    def told(self) -> Matchup:
+        return self.casual or self.steps[-1]
+
+
+def _ladder_contests(request: Request, rules: Rules, ladder: Sequence[Player]) -> Contests:
+    weights = {
+        one_against(upper, lower, contestants(rules)): _NEIGHBOUR_WEIGHT if upper == lower + 1 else 1
+        for lower, upper in itertools.combinations(range(len(ladder)), 2)
+    }
+    return Contests.between(rules, ladder, weights, request)
+
+
+def measure(request: Request, size: Size, play: Play) -> list[Ladder]:
+    """Return nothing if there is only one strategy to be had."""
+    bots, counts = request.bots, usual_players(request.game)
+    rule_sets = [rules for rules in request.rule_sets(sorted({counts[0], counts[-1]})) if len(bots.rungs(rules)) > 1]
+    if not rule_sets:
+        return []
+    ladders = {rules.players: _ladder_contests(request, rules, bots.rungs(rules)) for rules in rule_sets}
+    casuals, counters = {}, {}
+    for rules in rule_sets:
+        if bots.beside:
+            casuals[rules.players] = Contests.of_one(rules, bots.main, bots.beside[0], 1, request)
+        if bots.counter:
+            counters[rules.players] = Contests.of_one(rules, bots.counter, bots.main, _COUNTER_WEIGHT, request)
+    contests = (*ladders.values(), *casuals.values(), *counters.values())
+    results, found = play([one for each in contests for one in each.experiments.values()], size), []
+    for count, ladder in ladders.items():
+        matrix = ladder.matrix(results)
+        steps = [row for (one, others), row in matrix.items() if one == others + 1]
+        casual, counter = (kind[count].matrix(results)[0, 1] if kind else None for kind in (casuals, counters))
+        found.append(Ladder(list(matrix.values()), steps, casual, counter))
+    return found

@@ -1,0 +1,152 @@
+"""The page on how much is luck."""
+
+from collections.abc import Sequence
+
+from playtest.reports.findings.badges import Wording, stated
+from playtest.reports.findings.listings import listing_by_players
+from playtest.reports.findings.prose import capitalised, counted, number
+from playtest.reports.findings.scales import Scale, beaten_warning, standing_columns, standing_text
+from playtest.reports.findings.sections import PLAIN, Bar, Chart, Finding, Row, Score, Section, rows_where
+from playtest.reports.measure.bots import Bots
+from playtest.reports.measure.contests import Matchup
+from playtest.reports.measure.request import Request
+from playtest.reports.statistics.claims import Claim
+from playtest.reports.studies.skill.judge import (
+    BOTH,
+    MOSTLY_LUCK,
+    MOSTLY_SKILL,
+    NOT_CLEAR,
+    SKILL_LOSES,
+    SKILL_PAYS,
+    SkillVerdict,
+    step_name,
+)
+from playtest.simulator.model.objective import Objective
+
+_QUESTION = "How much is luck?"
+_STEP_UP = Wording(
+    "pays", "does not pay: the higher rung loses", "matters little", "may or may not pay enough to matter"
+)
+_ADVICE = {
+    MOSTLY_LUCK: "Pitch it as a game that a newcomer can win.",
+    MOSTLY_SKILL: "Pitch it as a game that rewards practice, and give newcomers some tips.",
+    BOTH: "Pitch it as a game in which practice tells, but anyone can win.",
+    SKILL_PAYS: "Pitch it as a game in which practice tells.",
+    SKILL_LOSES: "Do not rely on the best bot here: train it for longer.",
+    NOT_CLEAR: "Play more games before you say how much skill there is.",
+}
+
+
+def matchup_row(matchup: Matchup) -> Row:
+    keys = {"players": matchup.players, "strategy": matchup.strategy, "against": matchup.against}
+    return {**keys, **standing_columns(matchup.standing)}
+
+
+def step_finding(claim: Claim, steps: Sequence[Matchup], subject: str, evidence: str, bots: Bots) -> Finding:
+    """State a `step_claim` that was made from these steps."""
+    titles = {step_name(step): f"{bots.title(step.strategy)} over {bots.title(step.against)}" for step in steps}
+    factor = Scale(steps[0].standing.objective).factor
+    return stated(
+        claim, subject, _STEP_UP, evidence, title=titles.__getitem__, quantity="The edge in 100", factor=factor
+    )
+
+
+def _finding(judged: SkillVerdict, bots: Bots) -> Finding:
+    told = judged.ladder.told
+    better, weaker, players = bots.title(told.strategy), bots.title(told.against), counted(told.players, "players")
+    if not told.standing.decided:
+        return Finding(f"With {players}, no game of {better} against {weaker} had a winner.")
+    evidence = f". Against {weaker} play, {better} play {standing_text(told.standing, 'would be pure luck')}."
+    return step_finding(judged.claim, [*judged.ladder.steps, told], f"With {players}, more skill", evidence, bots)
+
+
+def _counter_finding(counter: Matchup, scale: Scale, bots: Bots) -> Finding:
+    return Finding(
+        f"With {counter.players} players, a bot trained only to beat {bots.title(counter.against)} play gains"
+        f" {scale.change(counter.standing.gap)} over an even share."
+    )
+
+
+def _summary(judged: SkillVerdict, scale: Scale, bots: Bots) -> str:
+    told = judged.ladder.told
+    better, weaker, players = bots.title(told.strategy), bots.title(told.against), counted(told.players, "players")
+    if judged.luck:
+        text = f"When {better} play meets {weaker} play with {players}, it is as"
+        return f"{text} if luck decided {number(100 * judged.luck.value, 0)} games in 100."
+    if told.standing.gap.sign > 0:
+        return f"With {players}, {better} play gains {scale.change(told.standing.gap)} against {weaker} play."
+    return f"With {players}, {better} play is not shown to beat {weaker} play."
+
+
+def _warnings(judged: Sequence[SkillVerdict], scale: Scale, bots: Bots) -> list[str]:
+    warnings = []
+    losses = [each.outplayed for each in judged if each.outplayed and each.outplayed.strategy == bots.main.name]
+    if losses:
+        warnings.append(
+            f"Warning: {bots.title(losses[0].strategy)} play loses to {bots.title(losses[0].against)} play here, so its"
+            " figures may not be those of good players. Train it for longer."
+        )
+    if counters := [each.ladder.counter for each in judged if each.is_beatable and each.ladder.counter]:
+        warnings.append(beaten_warning(bots.title(counters[0].against), scale.change(counters[0].standing.gap)))
+    return warnings
+
+
+def _score(judged: Sequence[SkillVerdict], scale: Scale, bots: Bots) -> Score:
+    told = [each.ladder.told for each in judged]
+    text = " ".join([_summary(judged[0], scale, bots), *_warnings(judged, scale, bots)])
+    bars = [
+        Bar(f"{each.players} players", scale.factor * each.standing.result.value, None, 100 * each.standing.fair)
+        for each in told
+        if each.standing.result.value >= 0
+    ]
+    caption = f"{capitalised(scale.noun)} against {bots.title(told[0].against)} play"
+    return Score(
+        "Luck or skill", judged[0].verdict, PLAIN, text, caption, bars, "pure luck", bots.title(told[0].strategy)
+    )
+
+
+def _method(objective: Objective) -> str:
+    if objective.is_cooperative:
+        how = "A table of one kind of bot and a table of another meet the same deals."
+    elif objective.teams:
+        how = "A whole team of one bot plays teams of another, taking every side of every deal."
+    else:
+        how = "One bot plays copies of another, taking every seat of every deal."
+    return (
+        f"{how} Bots that you name are taken to be in order, weakest first. People may be better than the best bot,"
+        " and leave more room for skill."
+    )
+
+
+def page(request: Request, judged: Sequence[SkillVerdict]) -> Section:
+    if not judged:
+        return Section("skill", _QUESTION, [Finding("This needs two or more strategies: name them with -s.")])
+    bots, objective, ladders = request.bots, request.game.objective, [each.ladder for each in judged]
+    scale, counters = Scale(objective), [each.counter for each in ladders if each.counter]
+    rows = [{**matchup_row(one), "charted": one in each.steps} for each in ladders for one in each.matchups]
+    further = (*(each.casual for each in ladders if each.casual), *counters)
+    rows = bots.titled([*rows, *({**matchup_row(each), "charted": True} for each in further)])
+    answer, *details = (_finding(each, bots) for each in judged)
+    counter_findings, score = [_counter_finding(each, scale, bots) for each in counters], _score(judged, scale, bots)
+    pair, title, axis = (
+        "$level against $against_level",
+        "How often each kind of player beats the one below",
+        "wins in 100 games",
+    )
+    if objective.is_for_payouts:
+        title, axis = "What each kind of player gains from the one below", f"extra {scale.noun}"
+    elif objective.is_cooperative:
+        title = "How often each kind of table wins, beside the one below"
+    return Section(
+        "skill",
+        _QUESTION,
+        [Finding(f"{score.verdict}. {score.text}"), answer, *counter_findings[:1]],
+        rows,
+        Chart("rows", title, axis, pair, panel="$players players", reference="pure luck", only={"charted": [True]}),
+        method=_method(objective),
+        advice=_ADVICE[score.verdict],
+        headline=True,
+        listing=listing_by_players(rows_where(rows, charted=True), pair, axis),
+        details=[*details, *counter_findings[1:]],
+        score=score,
+    )
