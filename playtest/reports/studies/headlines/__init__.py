@@ -1,0 +1,1 @@
+"""Judging and wording the headline figures, which several studies and commands measure."""
