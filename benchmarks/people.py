@@ -7,8 +7,8 @@ import numpy as np
 from common import run_summary
 
 from playtest import reports
-from playtest.reports.playing.likeness import DIFFERS, Outcomes, likeness
-from playtest.reports.playing.logs import Entry
+from playtest.reports.playing.likeness import Outcomes, likeness
+from playtest.reports.playing.logs import LoggedGame
 from playtest.simulator.batch.frames import play_rows
 from playtest.simulator.batch.runner import Runner
 from playtest.simulator.engine.job import Job
@@ -43,10 +43,11 @@ def rejected(game: str, strategy: str, players: int, games: int, planted: float,
     rows = play_rows(Job(rules, bots, 2), games * LOGS, runner)
     winners = np.where(luck.random(len(rows)) < planted, 0, rows["winner"] % (players + 1))
     entries = [
-        Entry(seats, winner, length) for winner, length in zip(winners.tolist(), rows["length"].tolist(), strict=True)
+        LoggedGame(seats, winner, length)
+        for winner, length in zip(winners.tolist(), rows["length"].tolist(), strict=True)
     ]
-    logs = (likeness(entries[at * games : (at + 1) * games], tallies, "turns", at) for at in range(LOGS))
-    return float(np.mean([any(row["verdict"] == DIFFERS for row in log) for log in logs]))
+    logs = (likeness(entries[at * games : (at + 1) * games], tallies, rules.game, at) for at in range(LOGS))
+    return float(np.mean([any(row.differs for row in log) for log in logs]))
 
 
 def logs() -> None:

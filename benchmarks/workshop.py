@@ -7,7 +7,7 @@ from pathlib import Path
 
 from common import run_summary
 
-from playtest.reports.measure.card_record import FLAGS
+from playtest.reports.decks.card_record import FLAGS
 
 
 def timed(verb: str, flags: str) -> dict:

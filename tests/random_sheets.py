@@ -14,8 +14,8 @@ from pathlib import Path
 
 import openpyxl
 
-from playtest.reports.playing.logs import Entry, read_log
-from playtest.reports.tokyo.priced_sheet import priced_sheet
+from playtest.reports.decks.prices.sheet import priced_sheet
+from playtest.reports.playing.logs import LoggedGame, read_log
 from playtest.simulator.errors import InputError
 from playtest.simulator.model.rule_files import deck_text, load_rules
 from playtest.simulator.tokyo.cards import Card
@@ -202,7 +202,7 @@ def logs(seed):
     for _ in range(luck.randint(1, 8)):
         players, minutes, turns = luck.randint(2, 6), luck.randint(5, 130), luck.choice([None, luck.randint(5, 60)])
         winner = luck.randint(1, players)
-        games.append(Entry((None,) * players, winner - 1, turns, None, minutes))
+        games.append(LoggedGame((None,) * players, winner - 1, turns, None, minutes))
         hours, rest = divmod(minutes, 60)
         time = luck.choice([minutes, f"{minutes} min", f"{hours}h {rest}m", f"{hours}:{rest:02}:00", f"~{minutes}"])
         seat = luck.choice([winner, f"P{winner}", f"Player {winner}"])

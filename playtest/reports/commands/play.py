@@ -141,5 +141,5 @@ def play(saved: SavedGame, path: Path, request: Request, threads: int | None, *,
     )
     if request.rules.differences(saved.rules) or request.rules.deck != saved.rules.deck:  # it was resumed
         request = Asked(rules=saved.rules).request(game)
-    if not (game.objective.teams or game.objective.unit) and (command := request.command("calibrate", path.parent)):
+    if command := request.command("calibrate", path.parent):
         say(f"\nTo see which bot your saved games are most like: {command}")

@@ -7,14 +7,13 @@ from typing import Any
 
 import numpy as np
 
-from playtest.reports.findings.sections import RATE, Row
 from playtest.reports.measure import readings
 from playtest.reports.measure.bench import Play
 from playtest.reports.measure.experiment import Experiment
-from playtest.reports.measure.fairness import fair_share
 from playtest.reports.measure.request import Request
 from playtest.reports.statistics.intervals import wilson
 from playtest.reports.statistics.sample import AMOUNT, Quantity, Sample
+from playtest.reports.statistics.standings import fair_share
 from playtest.simulator.batch.estimates import Estimate
 from playtest.simulator.batch.task import Tally
 from playtest.simulator.engine.job import Job
@@ -62,7 +61,7 @@ def _rates(job: Job, sample: Sample) -> tuple[list[Estimate], dict[str, Estimate
     }
 
 
-class LineUp(Experiment):
+class LineUp(Experiment[None]):
     def __init__(self, job: Job) -> None:
         super().__init__(also=_count_results)
         self._job = job
@@ -84,11 +83,11 @@ class LineUp(Experiment):
         """The seats' rates and then the strategies', if there is a judge."""
         return [sample.rate(won, len(family)) for family in (self._seats, self._strategies) for won in family]
 
-    def rows(self, sample: Sample) -> list[Row]:
+    def rates(self, sample: Sample) -> list[Estimate]:
         if not (rates := self._adjusted(sample)):
             seats, strategies = _rates(self._job, sample)
             rates = [*seats, *strategies.values()]
-        return [{**rate.row(), "unit": RATE} for rate in rates]
+        return rates
 
     def with_payouts(self, summary: dict[str, Any], sample: Sample) -> dict[str, Any]:
         game = self._job.rules.game

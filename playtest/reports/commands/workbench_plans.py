@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from playtest.reports.commands.plans import GamePlan, Plan, command_plan, step_of
+from playtest.reports.decks.reprice import repricing
 from playtest.reports.measure.request import Request
 from playtest.reports.playing.logs import read_log
 from playtest.reports.studies.catalogue import Answer, studies_of
@@ -19,26 +20,12 @@ def _plan(name: str, request: Request, answer: Answer, seconds: float, details: 
     return command_plan(GamePlan(request, (step_of(request, name, answer, seconds),)), details)
 
 
-def _refuse_unless(suits: bool, request: Request, command: str, instead: str) -> None:
-    game = request.game
-    kind = (
-        "played together"
-        if game.objective.is_cooperative
-        else "played in teams"
-        if game.objective.teams
-        else f"played for {game.objective.unit}"
-    )
-    if not suits:
-        raise InputError(f"{command} counts each seat's wins, but {game.title} is {kind}: {instead}.")
+def _refuse_one_side(request: Request, command: str, instead: str) -> None:
+    if request.game.objective.is_cooperative:
+        raise InputError(f"{command} compares the seats, but {request.game.title} is played together: {instead}.")
 
 
 def tournament_plan(request: Request) -> Plan:
-    _refuse_unless(
-        (not (request.game.objective.is_cooperative or request.game.objective.unit)),
-        request,
-        "tournament",
-        "use the skill study, with -s for each bot",
-    )
     return _plan("tournament", request, tournament.tournament, tournament.SECONDS)
 
 
@@ -53,21 +40,12 @@ def sweep_plan(request: Request, vary: Vary) -> Plan:
 
 
 def balance_plan(request: Request, vary: Vary) -> Plan:
-    _refuse_unless(
-        (not (request.game.objective.is_cooperative or request.game.objective.unit)),
-        request,
-        "balance",
-        "use sweep to see what each value of an option does",
-    )
+    _refuse_one_side(request, "balance", "use sweep to see what each value of an option does")
     grid(request.rules, vary)
     return _plan("balance", request, partial(balance.balance, vary=vary), balance.SECONDS, list(vary.items()))
 
 
 def calibrate_plan(request: Request, path: Path) -> Plan:
-    is_solo = (
-        not (request.game.objective.is_cooperative or request.game.objective.unit)
-    ) and not request.game.objective.teams
-    _refuse_unless(is_solo, request, "calibrate", "set your own results beside the report's")
     with collecting_remarks() as remarks:
         log = read_log(path, request.rules, request.players)
     step = step_of(request, "calibrate", partial(calibrate.calibrate, log=log), calibrate.SECONDS)
@@ -75,23 +53,20 @@ def calibrate_plan(request: Request, path: Path) -> Plan:
 
 
 def check_plan(request: Request) -> Plan:
-    has_seats = (
-        not (request.game.objective.is_cooperative or request.game.objective.unit)
-    ) or "max_seat_gap" not in request.rules.targets
-    _refuse_unless(has_seats, request, "max_seat_gap", "remove that target")
+    if "max_seat_gap" in request.rules.targets:
+        _refuse_one_side(request, "max_seat_gap", "remove that target")
     return _plan("check", request, check.check, check.SECONDS)
 
 
 def tune_plan(request: Request, tuning: tune.Tuning) -> Plan:
-    _refuse_unless(not request.game.objective.unit, request, "tune", "compare weights with run")
     details = [tuning.recipe.player().identity(), list(tuning.vary.items()), tuning.only, tuning.generations]
     plan = _plan("tune", request, partial(tune.tune, tuning=tuning), tune.SECONDS, details)
     return dataclasses.replace(plan, candidates=(tuning.recipe.player(),))
 
 
 def reprice_plan(request: Request, out: Path | None = None) -> tuple[Plan, str]:
-    """With the name of the deck that it writes."""
-    if not (prepare := studies_of(request.game).repricing):
+    """Return the plan, and the name of the deck that it writes."""
+    if not studies_of(request.game).market:
         raise InputError(f"{request.game.title} has no cards with prices that playtest can set, so nothing to reprice.")
-    repricing = prepare(request, out)
-    return _plan("reprice", request, repricing.answer, repricing.seconds, repricing.details), repricing.file
+    prepared = repricing(request, out)
+    return _plan("reprice", request, prepared.answer, prepared.seconds, prepared.details), prepared.file

@@ -1,6 +1,8 @@
 """A playtest log: a group's own sheet, the rows that `run` wrote, or the games that `play` saved."""
 
 import contextlib
+import dataclasses
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,13 +12,14 @@ from playtest.reports.playing import exported_plays
 from playtest.reports.playing.log_cells import LONGEST, count_in, has_a_digit, minutes_in, noted, seat_in
 from playtest.reports.playing.saved_game import OtherRules, SavedGame, content_of, read_game
 from playtest.simulator.errors import InputError, remark
-from playtest.simulator.files.cells import is_number
+from playtest.simulator.files.cells import flag_of, is_number
 from playtest.simulator.files.columns import Column, folded, named, spellings
 from playtest.simulator.files.pages import read_pages
 from playtest.simulator.files.sheets import Row, Sheet, read_sheet
 from playtest.simulator.files.text_files import located, read_bytes
 from playtest.simulator.files.totals import is_named_like_a_total, without_totals
 from playtest.simulator.model.declaration import CUT_SHORT
+from playtest.simulator.model.objective import Objective, Side
 from playtest.simulator.model.options import whole_number
 from playtest.simulator.model.records import MAX_PLAYERS
 from playtest.simulator.model.rules import Rules
@@ -24,6 +27,9 @@ from playtest.strategies.loading.recipes import is_built_in
 
 _NO_GAME = spellings("dnf, abandoned, unfinished, aborted, stopped, not finished")
 _NOBODY = spellings("none, nobody, no one, no winner, draw, tie, blocked, niemand, personne, nadie")
+_TABLE_WON = spellings("won, win, victory, success, table, the table, players, we, us, everyone, all, gewonnen, gagné")
+_TABLE_LOST = spellings("lost, loss, lose, defeat, failure, game, the game, verloren, perdu")
+_TEAM = re.compile(r"(?i)\bteam\b|team(?=\d)")
 _OTHER_RULES = "played under other rules"
 
 _GAME = Column(
@@ -64,40 +70,81 @@ _ENDING = Column("ending", needs=("strategy_0",), fits=lambda cell: False)
 
 
 @dataclass(frozen=True)
-class Entry:
-    """One game. What nobody noted is None."""
+class LoggedGame:
+    """This is one game of a log. Whatever nobody noted is None."""
 
     seats: tuple[str | None, ...]
-    """Each seat's strategy, or None for a person."""
+    """Each seat has its strategy, or None for a person."""
     winner: int | None
-    """From 0; the number of seats if nobody won."""
+    """This is any seat of the winning side, from 0; or the number of seats if nobody won."""
     length: int | None = None
     turns: int | None = None
-    """If the game's length counts something else."""
+    """These are noted too if the game's length counts something else."""
     minutes: float | None = None
 
 
 def _columns(rules: Rules) -> list[Column]:
     unit = rules.game.length_unit
     names = spellings(f"{unit}, # {unit}, # of {unit}, total {unit}, length ({unit}), game length")
-    turns = [Column("turns", spellings("# turns, # of turns, total turns"), has_a_digit)] * (unit != "turns")
-    return [_PLAYERS, _WINNER, Column("length", names, has_a_digit), *turns, _MINUTES, *_OWN_COLUMNS, _ENDING, _GAME]
+    turns = [] if unit == "turns" else [Column("turns", spellings("# turns, # of turns, total turns"), has_a_digit)]
+    length = Column("length", names, has_a_digit)
+    return [_PLAYERS, _winner_column(rules.game.objective), length, *turns, _MINUTES, *_OWN_COLUMNS, _ENDING, _GAME]
 
 
-def _winner(row: Row, players: int, first_seat: int, is_ours: bool) -> int | None:
-    cell = noted(row, _WINNER.name)
+def _table_won(cell: str) -> bool | None:
+    if folded(cell) in _TABLE_WON:
+        return True
+    return False if folded(cell) in _TABLE_LOST or folded(cell) in _NOBODY else flag_of(cell)
+
+
+def _winner_column(objective: Objective) -> Column:
+    if not objective.teams:
+        return _WINNER
+
+    def fits(cell: str) -> bool:
+        says_a_result = objective.is_cooperative and _table_won(cell) is not None
+        return says_a_result or seat_in(_TEAM.sub("", cell).strip()) is not None or folded(cell) in _NOBODY
+
+    more = spellings("result, outcome, win" if objective.is_cooperative else "winning team, winners")
+    return dataclasses.replace(_WINNER, synonyms=_WINNER.synonyms | more, fits=fits)
+
+
+def _winning_team(cell: str, sides: Sequence[Side], label: str) -> int | None:
+    """Return a seat of the team that the cell names, or None if it names a seat. A bare number could be either."""
+    number = seat_in(_TEAM.sub("", cell).strip())
+    if number is None or not 1 <= number <= len(sides):
+        return None
+    if _TEAM.search(cell):
+        return sides[number - 1][0]
+    if is_number(cell) and number - 1 not in sides[number - 1]:
+        raise InputError(
+            f"{label} has '{cell}', which could be a seat or a team: write 'seat {cell}' or 'team {cell}'."
+        )
+    return None
+
+
+def _winner(row: Row, objective: Objective, players: int, is_ours: bool) -> int | None:
+    cell, label, first_seat = noted(row, _WINNER.name), row.cell_label(_WINNER.name), 0 if is_ours else 1
     if folded(cell) in _NOBODY or (is_ours and not cell):
         return players
+    if not cell:
+        return None
+    if objective.is_cooperative and not is_ours:
+        if (has_won := _table_won(cell)) is None:
+            raise InputError(f"{label} has '{cell[:40]}': write 'won' or 'lost'.")
+        return 0 if has_won else players
+    if objective.teams and not is_ours and (seat := _winning_team(cell, objective.sides(players), label)) is not None:
+        return seat
     seat = seat_in(cell)
-    if cell and (seat is None or not 0 <= seat - first_seat < players):
+    if seat is None or not 0 <= seat - first_seat < players:
         raise InputError(
-            f"{row.cell_label(_WINNER.name)} has '{cell[:40]}': write the winner's place in the turn order, from 1 for"
+            f"{label} has '{cell[:40]}': write the winner's place in the turn order, from 1 for"
             f" whoever started to {players}, or 'nobody'."
         )
-    return None if seat is None else seat - first_seat
+    return seat - first_seat
 
 
-def _entry(row: Row, rules: Rules, players: int | None) -> Entry:
+def _entry(row: Row, rules: Rules, players: int | None) -> LoggedGame:
     """The rows that `run` writes name each seat's strategy, and count the seats from 0."""
     counts, own_seats = rules.game.player_counts, sum(column.name in row.cells for column in _OWN_COLUMNS)
     count = own_seats or count_in(row, "players", counts[0], counts[-1]) or players
@@ -105,19 +152,19 @@ def _entry(row: Row, rules: Rules, players: int | None) -> Entry:
         raise InputError("the number of players is missing: give it in a column named 'players', or with -p.")
     is_whole = row.cells.get(_ENDING.name) != CUT_SHORT
     length, turns = (count_in(row, column, 0, LONGEST) if is_whole else None for column in ("length", "turns"))
-    winner = _winner(row, count, 0 if own_seats else 1, bool(own_seats))
-    return Entry((None,) * count, winner, length, turns, minutes_in(row, _MINUTES.name))
+    winner = _winner(row, rules.game.objective, count, bool(own_seats))
+    return LoggedGame((None,) * count, winner, length, turns, minutes_in(row, _MINUTES.name))
 
 
-def _exported_entry(row: Row, rules: Rules) -> Entry:
+def _exported_entry(row: Row, rules: Rules) -> LoggedGame:
     counts = rules.game.player_counts
     count = whole_number("the number of players", exported_plays.players_in(row), counts[0], counts[-1])
     minutes = minutes_in(row, exported_plays.MINUTES)
-    return Entry((None,) * count, exported_plays.winning_seat(row), minutes=minutes)
+    return LoggedGame((None,) * count, exported_plays.winning_seat(row, rules.game.objective), minutes=minutes)
 
 
 def _is_a_game(row: Row) -> bool:
-    """Not if it was abandoned, or has neither players nor a winner."""
+    """A row is no game if it was abandoned, or has neither players nor a winner."""
     cells = [row.cells.get(column.name, "") for column in (_PLAYERS, _WINNER)]
     if any(folded(cell) in _NO_GAME or is_named_like_a_total(cell) for cell in cells):
         return False
@@ -139,7 +186,7 @@ def _of_this_game(sheet: Sheet, rules: Rules, is_an_export: bool) -> list[Row]:
     return [row for row in sheet.rows if row.cells[_GAME.name] not in others]
 
 
-def _from_sheet(path: Path, rules: Rules, players: int | None) -> list[Entry]:
+def _from_sheet(path: Path, rules: Rules, players: int | None) -> list[LoggedGame]:
     exported = exported_plays.export_columns(read_pages(path, content := read_bytes(path)))
     sheet = read_sheet(path, [*exported, _GAME] if exported else _columns(rules), content)
     rows = _of_this_game(sheet, rules, bool(exported))
@@ -163,7 +210,7 @@ def _why_left_out(saved: SavedGame, rules: Rules) -> str:
     return ""
 
 
-def _from_saved_games(paths: Sequence[Path], rules: Rules) -> list[Entry]:
+def _from_saved_games(paths: Sequence[Path], rules: Rules) -> list[LoggedGame]:
     counting, reasons = [], []
     for path in paths:
         try:
@@ -183,7 +230,7 @@ def _from_saved_games(paths: Sequence[Path], rules: Rules) -> list[Entry]:
             " played under today's."
         )
     return [
-        Entry(saved.seats, len(saved.seats) if end.winner is None else end.winner, end.length)
+        LoggedGame(saved.seats, len(saved.seats) if end.winner is None else end.winner, end.length)
         for saved in counting
         if (end := saved.outcome)
     ]
@@ -199,8 +246,8 @@ def _saved_games_in(folder: Path, game: str) -> list[Path]:
     return files
 
 
-def read_log(path: Path, rules: Rules, counts: Sequence[int]) -> list[Entry]:
-    """Only the games with one of the `counts` of players, if any are given. One alone also fills in blanks."""
+def read_log(path: Path, rules: Rules, counts: Sequence[int]) -> list[LoggedGame]:
+    """Read the games with one of the `counts` of players, if any are given. One alone also fills in blanks."""
     if path.is_dir():
         entries = _from_saved_games(_saved_games_in(path, rules.game.name), rules)
     elif path.suffix.lower() == ".json" and content_of(path):
@@ -208,6 +255,6 @@ def read_log(path: Path, rules: Rules, counts: Sequence[int]) -> list[Entry]:
     else:
         entries = _from_sheet(path, rules, counts[0] if len(counts) == 1 else None)
     if not (entries := [entry for entry in entries if not counts or len(entry.seats) in counts]):
-        among = " with the players that -p gives" * bool(counts)
+        among = " with the players that -p gives" if counts else ""
         raise InputError(f"{path} holds no finished game of {rules.game.title}{among}: add a row for each game.")
     return entries

@@ -1,11 +1,13 @@
 """What a person's choices cost. Each that differs from the advice is played out both ways, on the same fresh luck."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
 import numpy as np
 
+from playtest.reports.measure.sizing import Size
+from playtest.reports.measure.stages import Stage, screen_then_confirm
 from playtest.simulator.batch.estimates import Estimate, mean_of
 from playtest.simulator.batch.runner import nominal_seconds
 from playtest.simulator.engine.forks import branch, deal_afresh, force, payoff, play_on
@@ -19,7 +21,8 @@ from playtest.simulator.jit.native import address_of, call, record_at
 from playtest.simulator.model.records import NO_TURN_LIMIT, SESSION
 
 SECONDS = 30
-_STAGES = ((0.35, 8), (0.25, 3), (0.4, 3))  # each one's share of the time, and how many choices go on from it
+_SCREENS = ((0.35, 8), (0.25, 3))  # each one's share of the time, and how many choices go on from it
+_MEASURING = 0.4
 _FEWEST_PLAY_OUTS, _MOST_PLAY_OUTS = 8, 5000
 
 
@@ -46,16 +49,16 @@ class Mistake:
     question: Question
     answer: int
     cost: Estimate
-    """In wins, or as a share of the range of payouts."""
+    """It is in wins, or is a share of the range of payouts."""
 
 
 @dataclass(frozen=True)
 class Review:
     choices: int
     differing: int
-    """How many of them were not the advice."""
+    """So many of them were not the advice."""
     mistakes: list[Mistake]
-    """The costliest first. Each was measured on other luck than picked it."""
+    """The costliest come first. Each was measured on other luck than picked it."""
 
 
 def _cost(question: Question, answer: int, session: Record, count: int, seed: int, comparisons: int) -> Estimate:
@@ -89,11 +92,16 @@ def _weigh(sitting: Sitting, numbers: Sequence[int], count: int, seed: int, thre
 def review(sitting: Sitting, seconds: float, threads: int) -> Review:
     job, answers, questions = sitting.job, sitting.answers, list[Question]()
     advance(sitting, lambda question, session: questions.append(question))
-    numbers = differing = [each.number for each in questions if not each.is_advised(answers[each.number])]
-    mistakes: list[Mistake] = []
-    for stage, (share, kept) in enumerate(_STAGES if differing else ()):
-        fitting = int(seconds * share / len(numbers) / nominal_seconds(job))  # two play-outs are about one game
-        count = min(max(fitting, _FEWEST_PLAY_OUTS), _MOST_PLAY_OUTS)
-        mistakes = _weigh(sitting, numbers, count, fresh_seed(job.seed, f"review {stage}"), threads)[:kept]
-        numbers = [mistake.question.number for mistake in mistakes]
+    differing = [each.number for each in questions if not each.is_advised(answers[each.number])]
+
+    def weigh(numbers: list[int], seed: int, size: Size) -> list[Mistake]:
+        fitting = int(size.seconds / max(len(numbers), 1) / nominal_seconds(job))  # two play-outs are about one game
+        return _weigh(sitting, numbers, min(max(fitting, _FEWEST_PLAY_OUTS), _MOST_PLAY_OUTS), seed, threads)
+
+    def keeping(count: int) -> Callable[[list[int], int, Size], list[int]]:
+        return lambda *arguments: [mistake.question.number for mistake in weigh(*arguments)[:count]]
+
+    screens = [Stage(share, keeping(count), f"review {stage}") for stage, (share, count) in enumerate(_SCREENS)]
+    last = Stage(_MEASURING, weigh, f"review {len(screens)}")
+    mistakes = screen_then_confirm(differing, screens, last, job.seed, Size(seconds))
     return Review(len(questions), len(differing), [mistake for mistake in mistakes if mistake.cost.low > 0])

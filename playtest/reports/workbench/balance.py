@@ -4,19 +4,21 @@ import dataclasses
 from collections.abc import Sequence
 
 from playtest.reports.findings.sections import (
-    Row,
     Section,
-    rows_where,
 )
 from playtest.reports.measure.bench import Play
 from playtest.reports.measure.figures import Topic, basic_figures
 from playtest.reports.measure.request import Request
+from playtest.reports.measure.seats import Seating
 from playtest.reports.measure.sizing import Size
 from playtest.reports.statistics.intervals import UNFAIR
+from playtest.reports.statistics.rows import where
 from playtest.reports.studies.catalogue import studies_of, topics_of
+from playtest.reports.studies.headlines.page import shifts_section
+from playtest.reports.studies.seats.judge import judge as judge_seats
+from playtest.reports.studies.seats.measure import SeatResults
 from playtest.reports.workbench import fixes as fixing
-from playtest.reports.workbench.candidates import Candidate
-from playtest.reports.workbench.compare import shifts_section
+from playtest.reports.workbench.candidates import Candidate, Tryout
 from playtest.reports.workbench.fix_pages import Found, balance_section, finalists_section
 from playtest.reports.workbench.fixes import MOST_OFFERED, Fix, gap_of
 from playtest.reports.workbench.proposals import Proposal
@@ -30,8 +32,8 @@ _SEARCH_SHARE, _OFFERS_SHARE, _SIDE_SHARE, _CONFIRM_SHARE = 0.42, 0.2, 0.14, 0.2
 
 
 def file_names(stem: str = "balanced") -> list[str]:
-    """Of each fix's rules, the best first."""
-    return [f"{stem}{f'-{place}' * (place > 1)}.toml" for place in range(1, MOST_OFFERED + 1)]
+    """Name the file for each fix's rules, the best first."""
+    return [f"{stem}.toml", *(f"{stem}-{place}.toml" for place in range(2, MOST_OFFERED + 1))]
 
 
 def report_stem(game: Game) -> str:
@@ -39,7 +41,7 @@ def report_stem(game: Game) -> str:
 
 
 def files_of_fixes(stem: str = "balanced") -> list[str]:
-    """All that may be written: each fix's rules, and any deck beside them."""
+    """Name all that may be written: each fix's rules, and any deck beside them."""
     return [each for name in file_names(stem) for each in (name, name.replace(".toml", "-deck.csv"))]
 
 
@@ -49,9 +51,9 @@ def _find(
     play: Play,
     finalists: Sequence[Candidate],
     topics: Sequence[Topic],
-    before: Sequence[Row],
+    before: Sequence[Seating],
 ) -> tuple[Found, list[Section]]:
-    """Given the seats as they are, if those have been measured."""
+    """`before` has the seats as they are, if those have been measured already."""
     bots, levels, offers = request.bots, _levels(request), fixing.offered(finalists, request.tolerance)
     changes = [each.proposal for each in offers]
     today = [] if before or not changes[0].sentence else [Proposal(request.rule_sets())]
@@ -59,16 +61,16 @@ def _find(
     if changes[0].sentence:
         shifts = fixing.side_effects(request, size.part(_SIDE_SHARE), play, changes, topics)
 
-    def measured(offer: Candidate, rows: list[Row]) -> Fix:
-        moved = rows_where(shifts.rows if shifts else [], change=offer.proposal.sentence)
-        return Fix(dataclasses.replace(offer, gap=gap_of(bots, offer.proposal, rows, names)), rows, moved, offer)
+    def measured(offer: Candidate, tryouts: list[Tryout]) -> Fix:
+        moved = where(shifts.rows if shifts else [], change=offer.proposal.sentence)
+        gap = gap_of(bots, offer.proposal, [each.seating for each in tryouts], names)
+        return Fix(dataclasses.replace(offer, gap=gap), tryouts, moved, offer)
 
     seats = fixing.side_by_side(request, size.part(_OFFERS_SHARE), play, [*changes, *today], levels)
     first, *others = fixing.in_order(list(map(measured, offers, seats)), bots.main.name, request.tolerance)
     confirmed = fixing.confirm(request, size.part(_CONFIRM_SHARE), play, first.proposal, levels)
-    found = Found(
-        request, names, [measured(first.searched, confirmed), *others], before or (seats[-1] if today else confirmed)
-    )
+    before = before or [each.seating for each in (seats[-1] if today else confirmed)]
+    found = Found(request, names, [measured(first.searched, confirmed), *others], before)
     if not shifts:
         return found, []
     own = dataclasses.replace(shifts, rows=first.shifts)
@@ -89,17 +91,18 @@ def balance(request: Request, size: Size, play: Play, vary: Vary) -> list[Sectio
     return [balance_section(found, file_names()), finalists_section(request, finalists), *side_effects]
 
 
-def fix_for_report(request: Request, size: Size, play: Play, seats: Sequence[Row]) -> list[Section]:
-    """One round of the search, given the report's own figures for the seats. Nothing, unless some are unfair."""
-    unfair = sorted(
-        {row["players"] for row in rows_where(seats, strategy=request.bots.main.name, table_verdict=UNFAIR)}
-    )
-    if not unfair or not request.game.levers:
+def fix_for_report(request: Request, size: Size, play: Play, seats: SeatResults) -> list[Section]:
+    """Run one round of the search, if the report has found some seats unfair and its bots can be believed."""
+    verdicts = judge_seats(seats, request.bots.main.name, request.tolerance)
+    unfair = sorted(verdicts.counts_that_are(UNFAIR))
+    if not unfair or verdicts.is_beatable or not request.game.levers:
         return []
-    played, usual = sorted({row["players"] for row in seats}), studies_of(request.game).usual_players
+    played, usual = sorted(verdicts.by_count), studies_of(request.game).usual_players
     counts = [count for count in played if count in usual] if set(unfair) & set(usual) else unfair[:1]
     request, size = dataclasses.replace(request, players=tuple(counts)), dataclasses.replace(size, second_look=False)
     finalists = fixing.search(request, size.part(_SEARCH_SHARE), play, _levels(request), {}, rounds=1)
     topics = [Topic("games", basic_figures), *studies_of(request.game).topics]
-    found, _ = _find(request, size, play, finalists, topics, [row for row in seats if row["players"] in counts])
+    found, _ = _find(
+        request, size, play, finalists, topics, [each for each in seats.seatings if each.players in counts]
+    )
     return [dataclasses.replace(balance_section(found, file_names(report_stem(request.game))), data={})]

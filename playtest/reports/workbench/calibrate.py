@@ -7,18 +7,20 @@ from playtest.reports.findings.sections import RATE, Chart, Finding, Row, Sectio
 from playtest.reports.measure.bench import Play
 from playtest.reports.measure.request import Request
 from playtest.reports.measure.sizing import Size
-from playtest.reports.playing.likeness import AGREES, DIFFERS, Outcomes, Tallies, likeness, seconds_per_turn
-from playtest.reports.playing.logs import Entry
+from playtest.reports.playing.likeness import AGREES, DIFFERS, Likeness, Outcomes, Tallies, likeness, seconds_per_turn
+from playtest.reports.playing.logs import LoggedGame
 from playtest.reports.statistics.intervals import round_count, round_up
+from playtest.reports.statistics.rows import where
 from playtest.simulator.batch.estimates import Estimate
 from playtest.simulator.engine.job import Job, fresh_seed
+from playtest.simulator.model.objective import Objective
 from playtest.strategies.loading.recipes import can_play
 
 SECONDS = 14
 
 
-def _tallies(request: Request, size: Size, play: Play, log: Sequence[Entry]) -> dict[str, Tallies]:
-    """By level."""
+def _tallies(request: Request, size: Size, play: Play, log: Sequence[LoggedGame]) -> dict[str, Tallies]:
+    """Return each level's counts."""
     bots, line_ups = request.bots, list(dict.fromkeys(entry.seats for entry in log))
     rule_sets = {len(seats): request.rules.changed({"players": len(seats)}) for seats in line_ups}
     levels = bots.levels(rule_sets[min(rule_sets)])
@@ -37,7 +39,7 @@ def _amount(row: Row, column: str) -> str:
     return number(100 * row[column], 0) if row["unit"] == RATE else number(row[column])
 
 
-def _answer(log: Sequence[Entry], verdicts: Mapping[str, str]) -> str:
+def _answer(log: Sequence[LoggedGame], verdicts: Mapping[str, str]) -> str:
     agreeing, differing = ([level for level in verdicts if verdicts[level] == kind] for kind in (AGREES, DIFFERS))
     games = "This game" if len(log) == 1 else f"These {len(log):,} games"
     if not differing:
@@ -62,42 +64,48 @@ def _differences(rows: Sequence[Row]) -> list[Finding]:
     return findings
 
 
-def _limits(own: Sequence[Row], tolerance: float) -> list[Finding]:
-    """Of one level."""
-    texts = []
-    for row in rows_where(own, figure="first_seat"):
-        gap, text = row["could_miss"], f"{counted(row['games'], 'games')} can show"
+def _limits(own: Sequence[Likeness], objective: Objective, tolerance: float) -> list[Finding]:
+    """Say how large a gap from one level the log could have missed."""
+    texts, whose = [], "the table's" if objective.is_cooperative else f"the first {objective.side_noun}'s"
+    for row in (*where(own, figure="first_seat"), *where(own, figure="table_wins")):
+        gap, text = row.could_miss, f"{counted(row.people.games, 'games')} can show"
         if 0 < gap < 0.5:
-            text += f" a gap in the first player's wins only if it is over about {round_up(100 * gap):g} in 100."
+            text += f" a gap in {whose} wins only if it is over about {round_up(100 * gap):g} in 100."
         else:
-            text += " next to nothing about the first player's wins."
+            text += f" next to nothing about {whose} wins."
         if gap > tolerance > 0:
-            needed = round_count(row["games"] * (gap / tolerance) ** 2)
-            text += f" To see a gap of {100 * tolerance:g} in 100 would take {needed:,}"
-            text += " games, so leave the fairness of the seats to the bots."
+            needed = round_count(row.people.games * (gap / tolerance) ** 2)
+            text += f" To see a gap of {100 * tolerance:g} in 100 would take {needed:,} games"
+            text += "." if objective.is_cooperative else ", so leave the fairness of the seats to the bots."
         texts.append(text)
-    for row in (*rows_where(own, figure="length"), *rows_where(own, figure="turns")):
-        gap = counted(round_up(row["could_miss"] or 0.1), row["unit"], None)
-        texts.append(f"A gap of over about {gap} in the average length would very likely have shown.")
+    for row in (*where(own, figure="length"), *where(own, figure="turns")):
+        length = counted(round_up(row.could_miss or 0.1), row.unit, None)
+        texts.append(f"A gap of over about {length} in the average length would very likely have shown.")
     return [Finding(text) for text in texts]
+
+
+def _row(strategy: str, found: Likeness) -> Row:
+    row = {"strategy": strategy, "figure": found.figure, "label": found.label, "people": found.people.value}
+    row |= {**found.bots.row("bots"), "verdict": DIFFERS if found.differs else AGREES, **found.people.row()}
+    row |= {"could_miss": found.could_miss, "unit": found.unit, "reference": found.people.value}
+    return {**row, "axis": "in 100" if found.unit == RATE else found.unit}
 
 
 def _listing(rows: Sequence[Row]) -> list[list[str]]:
     levels, lines = list(dict.fromkeys(row["level"] for row in rows)), []
     for label in dict.fromkeys(row["label"] for row in rows):
         own = {row["level"]: row for row in rows_where(rows, label=label)}
-        cells = {
-            level: _amount(row, "bots") + f", {DIFFERS}" * (row["verdict"] == DIFFERS) for level, row in own.items()
-        }
+        cells = {level: _amount(row, "bots") for level, row in own.items()}
+        cells |= {level: f"{cells[level]}, {DIFFERS}" for level, row in own.items() if row["verdict"] == DIFFERS}
         first = next(iter(own.values()))
-        heading = label + ", in 100" * (first["unit"] == RATE)
+        heading = f"{label}, in 100" if first["unit"] == RATE else label
         lines.append(
             [heading, f"{first['games']:,}", _amount(first, "people"), *(cells.get(each, "") for each in levels)]
         )
     return [["", "games", "people", *levels], *lines]
 
 
-def _advice(log: Sequence[Entry], seconds: float | None, verdicts: Mapping[str, str]) -> str:
+def _advice(log: Sequence[LoggedGame], seconds: float | None, verdicts: Mapping[str, str]) -> str:
     agreeing, advice = [level for level in verdicts if verdicts[level] == AGREES], "Keep logging your games."
     if not agreeing:
         advice = "Check that your group plays the rules as they are simulated, and counts the length in the same way."
@@ -109,28 +117,27 @@ def _advice(log: Sequence[Entry], seconds: float | None, verdicts: Mapping[str, 
 
 
 def _seconds_to_use(pace: Estimate | None) -> float | None:
-    """None until it is known to within a half."""
+    """Return None until it is known to within a half."""
     return max(round(pace.value, 1), 0.1) if pace and pace.margin < pace.value / 2 else None
 
 
-def calibrate(request: Request, size: Size, play: Play, log: Sequence[Entry]) -> list[Section]:
+def calibrate(request: Request, size: Size, play: Play, log: Sequence[LoggedGame]) -> list[Section]:
     bots, tallies, unit = request.bots, _tallies(request, size, play, log), request.game.length_unit
-    keyed = [
-        {"strategy": name, **row} for name, own in tallies.items() for row in likeness(log, own, unit, request.seed)
-    ]
-    rows = bots.titled(keyed)
-    by_name = {name: DIFFERS if rows_where(rows, strategy=name, verdict=DIFFERS) else AGREES for name in tallies}
+    found = {name: likeness(log, own, request.game, request.seed) for name, own in tallies.items()}
+    rows = bots.titled([_row(name, each) for name, own in found.items() for each in own])
+    by_name = {name: DIFFERS if where(own, differs=True) else AGREES for name, own in found.items()}
     verdicts = {bots.title(name): verdict for name, verdict in by_name.items()}
-    nearest = min(tallies, key=lambda name: _distance(rows_where(rows, strategy=name)))
+    nearest = min(tallies, key=lambda name: _distance(found[name]))
     pace = seconds_per_turn(log, tallies[nearest])
     findings = [Finding(_answer(log, verdicts) if rows else "The log has no winners or lengths to compare.")]
-    findings += [*_differences(rows), *_limits(rows_where(rows, strategy=nearest), request.tolerance)]
+    findings += [*_differences(rows), *_limits(found[nearest], request.game.objective, request.tolerance)]
     timing = f"A turn takes your group {with_range(pace, 'seconds')}." if pace else ""
     if pace and not all(entry.turns or (entry.length and unit == "turns") for entry in log if entry.minutes):
         timing += f" Where the turns were not counted, {bots.title(nearest)} play gives their number."
     findings.append(Finding(timing or "No game has its minutes, so a turn was not timed."))
     seconds = _seconds_to_use(pace)
-    findings += [Finding("That is too rough to use yet: time a few more games.")] * bool(pace and not seconds)
+    if pace and not seconds:
+        findings.append(Finding("That is too rough to use yet: time a few more games."))
     title, templates = "What so many games of each bot would give", ("$level", "", "$label")
     return [
         Section(
@@ -156,5 +163,5 @@ def calibrate(request: Request, size: Size, play: Play, log: Sequence[Entry]) ->
     ]
 
 
-def _distance(rows: Sequence[Row]) -> float:
-    return sum(((row["people"] - row["bots"]) / (row["could_miss"] or 1)) ** 2 for row in rows)
+def _distance(rows: Sequence[Likeness]) -> float:
+    return sum(((row.people.value - row.bots.value) / (row.could_miss or 1)) ** 2 for row in rows)

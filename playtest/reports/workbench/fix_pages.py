@@ -5,24 +5,24 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from playtest.reports.findings.claims import Band, Claim, Wording
-from playtest.reports.findings.prose import cell, changes_text, counts_text, in_100, listed, number
+from playtest.reports.findings.badges import stated
+from playtest.reports.findings.prose import cell, changes_text, counts_text, listed, number
+from playtest.reports.findings.scales import Scale
 from playtest.reports.findings.sections import (
-    RATE,
     Chart,
     Finding,
     Recommendation,
     Row,
     Section,
-    row_where,
-    rows_where,
 )
-from playtest.reports.measure.fairness import fair_share
 from playtest.reports.measure.request import Request
-from playtest.reports.measure.seats import seat_chart
-from playtest.reports.measure.shifts import shift_text
-from playtest.reports.statistics.intervals import FAIR, UNDECIDED, UNFAIR, estimate_in, verdict
+from playtest.reports.measure.seats import Seating
+from playtest.reports.statistics.claims import Band, Claim
+from playtest.reports.statistics.intervals import FAIR, UNDECIDED, UNFAIR, verdict
+from playtest.reports.statistics.rows import first_where, where
 from playtest.reports.studies.catalogue import studies_of
+from playtest.reports.studies.headlines.words import shift_text
+from playtest.reports.studies.seats.words import GAP_WORDING, seat_chart, seat_table
 from playtest.reports.workbench.candidates import Candidate
 from playtest.reports.workbench.fixes import INSTANT, Fix, gap_of
 from playtest.reports.workbench.proposals import Proposal
@@ -37,10 +37,14 @@ _TOLD_EFFECTS = 3
 class Found:
     request: Request
     names: list[str]
-    """The strategies that a fix must suit."""
+    """A fix must suit these strategies."""
     fixes: list[Fix]
-    before: Sequence[Row]
-    """The seats under the rules as they are."""
+    before: Sequence[Seating]
+    """The seats stand like this under the rules as they are."""
+
+    @property
+    def scale(self) -> Scale:
+        return Scale(self.request.game.objective)
 
     @property
     def counts(self) -> list[int]:
@@ -54,11 +58,11 @@ class Found:
         return verdict(fix.candidate.gap, self.request.tolerance)
 
     def gap(self, fix: Fix, name: str) -> Estimate:
-        return gap_of(self.request.bots, fix.proposal, fix.seats, [name])
+        return gap_of(self.request.bots, fix.proposal, fix.seatings, [name])
 
     @property
     def is_an_improvement(self) -> bool:
-        """Whether the first fix surely leaves the seats fairer than they are."""
+        """Say whether the first fix surely leaves the seats fairer than they are."""
         return self.fixes[0].candidate.gap.high < self.gap_before(self.names).low and bool(
             self.fixes[0].proposal.sentence
         )
@@ -68,14 +72,15 @@ class Found:
 
 
 def _answer(found: Found) -> str:
-    best, tolerance = found.fixes[0], f"{100 * found.request.tolerance:g}"
-    within = f"every seat within {tolerance} wins in 100 of a fair share"
+    best, tolerance = found.fixes[0], f"{found.scale.factor * found.request.tolerance:g}"
+    within = f"every seat within {tolerance} {found.scale.noun} of a fair share"
     sentence, outcome = best.proposal.sentence, found.outcome(best)
     if outcome == FAIR:
         return f"A fix for {found.play}: {sentence}" if sentence else f"The seats are already fair for {found.play}."
     if found.is_an_improvement:
         if outcome == UNDECIDED:
-            near = f"It brings every seat within {math.ceil(100 * best.candidate.gap.high)} wins in 100 of a fair share"
+            most = math.ceil(found.scale.factor * best.candidate.gap.high)
+            near = f"It brings every seat within {most} {found.scale.noun} of a fair share"
             return f"The best change for {found.play}: {sentence} {near}, and perhaps within {tolerance}."
         return f"The nearest to a fix for {found.play}: {sentence} It does not bring {within}."
     if not sentence:
@@ -87,15 +92,15 @@ def _seats_claim(found: Found) -> Finding:
     best, bots, tolerance = found.fixes[0], found.request.bots, found.request.tolerance
     gaps = {name: found.gap(best, name) for name in found.names}
     hardest = max(gaps, key=lambda name: (gaps[name].low > tolerance, gaps[name].high))
-    return Claim(
+    return stated(
+        Claim(gaps, hardest, Band(0, tolerance)),
         f"On fresh deals with {counts_text(found.counts)} players and {bots.title(hardest)} play, the seats are",
-        Wording(UNFAIR, UNFAIR, FAIR, UNDECIDED),
-        gaps,
-        hardest,
-        Band(0, tolerance),
-        f": the largest gap from a fair share is {in_100(gaps[hardest], 'wins')}.",
+        GAP_WORDING,
+        f": the largest gap from a fair share is {found.scale.amount(gaps[hardest])}.",
+        title=bots.title,
         quantity="The largest gap",
-    ).finding(bots.title)
+        factor=found.scale.factor,
+    )
 
 
 def _exact_findings(found: Found) -> list[Finding]:
@@ -112,20 +117,16 @@ def _exact_findings(found: Found) -> list[Finding]:
 
 
 def _costs(found: Found, fix: Fix) -> list[str]:
-    """Each follows "it"."""
+    """Return phrases that can each follow "it"."""
     main, tolerance = found.request.bots.main.name, found.request.tolerance
-    effects = sorted(fix.side_effects(main), key=lambda row: row["figure"] != INSTANT)
+    effects = sorted(fix.side_effects(main), key=lambda row: row.figure != INSTANT)
     costs = [f"moves {shift_text(row)}" for row in effects[:_TOLD_EFFECTS]]
     stakes = studies_of(found.request.game).stakes
-    gaps = [
-        (estimate_in(row, "stake") + -fair_share(1.0, row["players"]), row)
-        for row in rows_where(fix.seats, strategy=main)
-        if "stake" in row
-    ]
-    uneven = [row for gap, row in gaps if gap.sign and abs(gap.value) > tolerance]
-    if stakes and uneven:
-        share = f"about {number(100 * uneven[0]['stake'], 0)} in 100 of the {stakes.noun}"
-        costs.append(f"leaves the first of {uneven[0]['players']} players {share}")
+    for each in fix.tryouts:
+        is_uneven = each.stake_gap and each.stake_gap.sign and abs(each.stake_gap.value) > tolerance
+        if stakes and each.stake and is_uneven and each.seating.strategy == main:
+            share = f"about {number(100 * each.stake.value, 0)} in 100 of the {stakes.noun}"
+            return [*costs, f"leaves the first of {each.seating.players} players {share}"]
     return costs
 
 
@@ -137,11 +138,11 @@ def _cost_text(found: Found, fix: Fix) -> str:
 def _instant_wins(fix: Fix) -> list[Finding]:
     return [
         Finding(
-            f"Of 1,000 games, {1000 * row['before']:.0f} are won on the very first play today, and"
-            f" {1000 * row['after']:.0f} with the first change."
+            f"Of 1,000 games, {1000 * row.before:.0f} are won on the very first play today, and"
+            f" {1000 * row.after:.0f} with the first change."
         )
-        for row in rows_where(fix.shifts, figure=INSTANT)
-        if row["before"] or row["after"]
+        for row in where(fix.shifts, figure=INSTANT)
+        if row.before or row.after
     ]
 
 
@@ -149,20 +150,19 @@ def _recommendation(found: Found) -> list[Recommendation]:
     best, gap, main = found.fixes[0], found.fixes[0].candidate.gap, found.request.bots.main.name
     if not found.is_an_improvement:
         return []
-    firsts = [
-        f"{number(100 * old['estimate'], 0)} to {number(100 * new['estimate'], 0)} with {count}"
-        + " players" * (count == found.counts[0])
-        for count in found.counts
-        if (old := row_where(found.before, players=count, strategy=main, seat=0))
-        and (new := row_where(best.seats, players=count, strategy=main, seat=0))
-    ]
+    firsts, factor = list[str](), found.scale.factor
+    for count in found.counts:
+        old, new = (first_where(each, players=count, strategy=main) for each in (found.before, best.seatings))
+        if old and new:
+            before, after = (number(factor * each.standings[0].result.value, 0) for each in (old, new))
+            firsts.append(f"{before} to {after} with {count}" + ("" if firsts else " players"))
     seats = {
         FAIR: "Every seat is then fair.",
-        UNDECIDED: f"No seat is then more than {math.ceil(100 * gap.high)} from its fair share.",
-        UNFAIR: f"One seat is still about {number(100 * gap.value, 0)} from its fair share.",
+        UNDECIDED: f"No seat is then more than {math.ceil(factor * gap.high)} from its fair share.",
+        UNFAIR: f"One seat is still about {number(factor * gap.value, 0)} from its fair share.",
     }
-    effect = f"The first {found.request.game.objective.side_noun}'s wins in 100 go from {listed(firsts)}. {seats[found.outcome(best)]}"
-    return [Recommendation(best.proposal.sentence, f"{effect} {_cost_text(found, best)}")]
+    effect = f"The first {found.scale.objective.side_noun}'s {found.scale.noun} go from {listed(firsts)}."
+    return [Recommendation(best.proposal.sentence, f"{effect} {seats[found.outcome(best)]} {_cost_text(found, best)}")]
 
 
 def _advice(found: Found) -> str:
@@ -174,7 +174,7 @@ def _advice(found: Found) -> str:
 
 def _listing(found: Found, files: Sequence[str]) -> list[list[str]]:
     def gaps(estimates: Sequence[Estimate]) -> list[str]:
-        return [cell({**each.row(), "unit": RATE}) for each in estimates]
+        return [cell(found.scale.columns(each)) for each in estimates]
 
     headings = [f"gap, {found.request.bots.title(name)}" for name in found.names]
     lines = [["As the rules are", *gaps([found.gap_before([name]) for name in found.names]), "", ""]]
@@ -189,7 +189,7 @@ def _listing(found: Found, files: Sequence[str]) -> list[list[str]]:
 def _about(found: Found, fix: Fix, file: str) -> Row:
     change = fix.proposal.rule_sets[-1].differences(found.request.rule_sets()[-1])
     about = {"verdict": found.outcome(fix), "change": change, "sentence": fix.proposal.sentence}
-    return {**about, "gap": fix.candidate.gap.row(), "costs": _costs(found, fix), "file": file}
+    return {**about, "gap": (fix.candidate.gap * found.scale.span).row(), "costs": _costs(found, fix), "file": file}
 
 
 def _files(found: Found, names: Sequence[str]) -> dict[str, str]:
@@ -201,12 +201,23 @@ def _files(found: Found, names: Sequence[str]) -> dict[str, str]:
     return files
 
 
+def _table(found: Found) -> list[Row]:
+    rows, tolerance = [], found.request.tolerance
+    for each in found.fixes[0].tryouts:
+        own = seat_table([each.seating], tolerance)
+        if each.stake:
+            own[0] |= each.stake.row("stake")
+        before = first_where(found.before, players=each.seating.players, strategy=each.seating.strategy)
+        for side, row in enumerate(own):
+            rows.append({**row, "before": found.scale.span * before.standings[side].result.value if before else None})
+    return rows
+
+
 def balance_section(found: Found, files: Sequence[str]) -> Section:
-    request, best = found.request, found.fixes[0]
-    wins_before = {(row["players"], row["strategy"], row["seat"]): row["estimate"] for row in found.before}
-    rows = [{**row, "before": wins_before.get((row["players"], row["strategy"], row["seat"]))} for row in best.seats]
-    chart = seat_chart(best.proposal.sentence.rstrip(".") or "The rules as they are", request.tolerance)
-    key = "A gap is the furthest that any seat is from its fair share, in wins in 100,"
+    request, best, rows = found.request, found.fixes[0], _table(found)
+    title = best.proposal.sentence.rstrip(".") or "The rules as they are"
+    chart = seat_chart(title, request.game.objective, request.tolerance)
+    key = f"A gap is the furthest that any seat is from its fair share, in {found.scale.noun},"
     key += f" with {counts_text(found.counts)} players."
     about = [_about(found, fix, file) for fix, file in zip(found.fixes, files, strict=False)]
     return Section(
@@ -231,23 +242,30 @@ def balance_section(found: Found, files: Sequence[str]) -> Section:
 
 
 def finalists_section(request: Request, finalists: Sequence[Candidate]) -> Section:
+    scale = Scale(request.game.objective)
     rows = [
         {
             "change": changes_text(each.proposal.rule_sets[-1], request.rule_sets()[-1]) or "no change",
             "sentence": each.proposal.sentence or "The rules as they are.",
-            **each.gap.row(),
+            **scale.columns(each.gap),
             "size": each.proposal.size,
             "reference": 0.0,
-            "unit": RATE,
         }
         for each in finalists
     ]
-    nearest, axis = min(rows, key=lambda row: row["estimate"]), "largest gap from a fair share, in 100 games"
+    nearest, axis = min(rows, key=lambda row: row["estimate"]), f"largest gap from a fair share, in {scale.noun}"
     return Section(
         "candidates",
         "What else came close?",
         [Finding(f"Counting only wins, the search's fairest was this: {nearest['sentence']}")],
         rows,
-        Chart("rows", "The search's finalists", axis, "$sentence", reference="even", tolerance=request.tolerance),
+        Chart(
+            "rows",
+            "The search's finalists",
+            axis,
+            "$sentence",
+            reference="even",
+            tolerance=scale.band(request.tolerance),
+        ),
         method="These figures chose the fixes, so they flatter them a little.",
     )

@@ -3,21 +3,22 @@
 import dataclasses
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any
 
-from playtest.reports.findings.sections import Row, rows_where
 from playtest.reports.measure import readings
-from playtest.reports.measure.bench import Play
+from playtest.reports.measure.bench import Play, measure_all
 from playtest.reports.measure.bots import Bots
 from playtest.reports.measure.experiment import Experiment, alike
-from playtest.reports.measure.fairness import largest_gap, standing_in
 from playtest.reports.measure.figures import Figure, Topic
 from playtest.reports.measure.request import Request
-from playtest.reports.measure.seats import with_second_look
-from playtest.reports.measure.shifts import Change, Shifts, measure_shifts
+from playtest.reports.measure.seats import Seating, by_count_and_level, undecided
+from playtest.reports.measure.shifts import Change, Shift, Shifts, measure_shifts
 from playtest.reports.measure.sizing import Size
+from playtest.reports.measure.stages import with_second_look
 from playtest.reports.statistics.intervals import UNDECIDED, verdict, worst_gap
+from playtest.reports.statistics.rows import where
 from playtest.reports.studies.catalogue import studies_of
-from playtest.reports.workbench.candidates import Candidate, Trial, exact_gap, first_stake, race, varied
+from playtest.reports.workbench.candidates import Candidate, TryingOut, Tryout, exact_gap, first_stake, race, varied
 from playtest.reports.workbench.proposals import Proposal, distinct, neighbours, proposal
 from playtest.reports.workbench.variations import Vary, grid
 from playtest.simulator.batch.estimates import Estimate
@@ -37,33 +38,37 @@ _SIDE_EFFECT = 0.1  # in wins in 100, as the drawbacks are
 @dataclass(frozen=True)
 class Fix:
     candidate: Candidate
-    """With the gap that fresh deals gave."""
-    seats: list[Row]
-    shifts: list[Row]
-    """What else it moves."""
+    """It has the gap that fresh deals gave."""
+    tryouts: list[Tryout]
+    shifts: list[Shift]
+    """These show what else it moves."""
     searched: Candidate
-    """As the search measured it."""
+    """The search measured it like this."""
+
+    @property
+    def seatings(self) -> list[Seating]:
+        return [each.seating for each in self.tryouts]
 
     @property
     def proposal(self) -> Proposal:
         return self.candidate.proposal
 
-    def side_effects(self, strategy: str) -> list[Row]:
-        """For each figure but the seats' wins, its surest change if that matters. Any more instant wins do."""
+    def side_effects(self, strategy: str) -> list[Shift]:
+        """Return the surest change in each figure but the seats' wins, if it matters. Any more instant wins do."""
         shown = [
-            row
-            for row in self.shifts
-            if (row["low"] > 0 if row["figure"] == INSTANT else row["sure_size"] > 1 and row["strategy"] == strategy)
-            and not row["figure"].startswith("seat_")
-            and row["figure"] != STAKE
+            each
+            for each in self.shifts
+            if (each.estimate.low > 0 if each.figure == INSTANT else each.matters and each.strategy == strategy)
+            and not each.figure.startswith("seat_")
+            and each.figure != STAKE
         ]
-        return list({row["figure"]: row for row in reversed(shown)}.values())[::-1]
+        return list({each.figure: each for each in reversed(shown)}.values())[::-1]
 
 
 def search(
     request: Request, size: Size, play: Play, levels: Sequence[Player], vary: Vary, rounds: int = _MOST_ROUNDS
 ) -> list[Candidate]:
-    """Short sentences first. While none is near fair, go on from the best: by seat, once a step gains nothing."""
+    """Try short sentences first. While none is near fair, go on from the best: by seat, if that is stuck."""
     originals, tolerance = request.rule_sets(), request.tolerance
     today = Proposal(originals)
     if vary:
@@ -89,55 +94,61 @@ def search(
 
 
 def offered(finalists: Sequence[Candidate], tolerance: float) -> list[Candidate]:
-    """The changes that do better than the rules as they are; or those rules, if they are fair or the best."""
+    """Return the changes that beat the rules as they are; or those rules, if they are fair or the best."""
     (today,) = (each for each in finalists if not each.proposal.sentence)
     better = [each for each in finalists if each is finalists[0] or each.gap.value < today.gap.value]
     return [today] if finalists[0] is today or today.gap.high <= tolerance else varied(better, MOST_OFFERED)
 
 
-def gap_of(bots: Bots, change: Proposal, rows: Sequence[Row], names: Collection[str]) -> Estimate:
+def gap_of(bots: Bots, change: Proposal, seatings: Sequence[Seating], names: Collection[str]) -> Estimate:
     return worst_gap(
         [
-            exact_gap(bots, rules, name) or largest_gap([standing_in(row) for row in seats])
+            exact_gap(bots, rules, name) or seating.largest_gap
             for rules in change.rule_sets
             for name in names
-            if (seats := rows_where(rows, players=rules.players, strategy=name))
+            for seating in where(seatings, players=rules.players, strategy=name)
         ]
     )
 
 
-def _seats(request: Request, change: Proposal, levels: Sequence[Player], purpose: str, among: int) -> list[Trial]:
-    seed, weight = fresh_seed(request.seed, purpose), request.bots.weight
+def _trying(request: Request, change: Proposal, levels: Sequence[Player], seed: int, among: int) -> list[TryingOut]:
     jobs = [alike(rules, player, seed) for rules in change.rule_sets for player in levels]
-    return [Trial(job, request, weight(job.players[0]), among * len(jobs)) for job in jobs]
+    return [TryingOut(job, request, request.bots.weight(job.players[0]), among * len(jobs)) for job in jobs]
 
 
 def side_by_side(
     request: Request, size: Size, play: Play, changes: Sequence[Proposal], levels: Sequence[Player]
-) -> list[list[Row]]:
-    """Each change's seats, on other deals than the search's."""
-    experiments = [_seats(request, change, levels, "offers", len(changes)) for change in changes]
+) -> list[list[Tryout]]:
+    """Measure each change's seats, on other deals than the search's."""
+    seed = fresh_seed(request.seed, "offers")
+    experiments = [_trying(request, change, levels, seed, len(changes)) for change in changes]
     results = play([each for own in experiments for each in own], size)
-    return [[row for each in own for row in results.rows(each)] for own in experiments]
+    return [results.of(*own) for own in experiments]
 
 
-def confirm(request: Request, size: Size, play: Play, change: Proposal, levels: Sequence[Player]) -> list[Row]:
-    """The chosen change's seats on fresh deals, and again for longer wherever that leaves them undecided."""
-    rows = play(_seats(request, change, levels, "balance 1", size.looks), size).rows()
-    gap = gap_of(request.bots, change, rows, [player.name for player in levels])
-    if size.looks == 1 or verdict(gap, request.tolerance) != UNDECIDED:
-        return rows
-    open_cells = {(row["players"], row["strategy"]) for row in rows_where(rows, table_verdict=UNDECIDED)}
-    again = _seats(request, change, levels, "balance 2", size.looks)
-    again = [each for each in again if (each.players, each.strategy) in open_cells]
-    return with_second_look(rows, play(again, dataclasses.replace(size.scaled(_SECOND_LOOK), progress=0)).rows())
+def confirm(request: Request, size: Size, play: Play, change: Proposal, levels: Sequence[Player]) -> list[Tryout]:
+    """Measure the chosen change's seats on fresh deals, and again for longer wherever that leaves them undecided."""
+
+    def look(cells: Sequence[tuple[int, str]], seed: int, size: Size) -> dict[tuple[int, str], Tryout]:
+        every = _trying(request, change, levels, seed, size.looks)
+        own = [each for each in every if (each.seats.players, each.seats.strategy) in cells]
+        return {(each.seating.players, each.seating.strategy): each for each in measure_all(play, own, size)}
+
+    names = [player.name for player in levels]
+    cells = [(rules.players, name) for rules in change.rule_sets for name in names]
+    first = look(cells, fresh_seed(request.seed, "balance 1"), size)
+    seatings = by_count_and_level(each.seating for each in first.values())
+    is_open = verdict(gap_of(request.bots, change, list(seatings.values()), names), request.tolerance) == UNDECIDED
+    unclear = undecided(seatings, request.tolerance) if is_open else []
+    seed = fresh_seed(request.seed, "balance 2")
+    return list(with_second_look(first, unclear, look, seed, size.scaled(_SECOND_LOOK)).values())
 
 
-def _instant_wins(experiment: Experiment, job: Job, bots: Bots) -> Mapping[str, Figure]:
+def _instant_wins(experiment: Experiment[Any], job: Job, bots: Bots) -> Mapping[str, Figure]:
     return {INSTANT: Figure("games won on the first play", experiment.read(job, readings.won_at_once))}
 
 
-def _stakes(experiment: Experiment, job: Job, bots: Bots) -> Mapping[str, Figure]:
+def _stakes(experiment: Experiment[Any], job: Job, bots: Bots) -> Mapping[str, Figure]:
     if not (stakes := studies_of(job.rules.game).stakes):
         return {}
     share = first_stake(experiment, job, stakes)
@@ -147,7 +158,7 @@ def _stakes(experiment: Experiment, job: Job, bots: Bots) -> Mapping[str, Figure
 def side_effects(
     request: Request, size: Size, play: Play, changes: Sequence[Proposal], topics: Sequence[Topic]
 ) -> Shifts:
-    """Each row's `change` is a sentence."""
+    """Measure what else each change moves. A shift names its change by its sentence."""
     fresh = dataclasses.replace(request, seed=fresh_seed(request.seed, "side effects"))
     by_count = [
         Change(rules, {each.sentence: each.rule_sets[index] for each in changes})
@@ -163,11 +174,11 @@ def side_effects(
 
 
 def in_order(fixes: Sequence[Fix], strategy: str, tolerance: float) -> list[Fix]:
-    """By all that has been played. One that is surely fair, with no more instant wins, comes first."""
+    """Sort by all that has been played. One that is surely fair, with no more instant wins, comes first."""
 
     def standing(fix: Fix) -> tuple[bool, float]:
         effects = fix.side_effects(strategy)
-        is_sound = fix.candidate.gap.high <= tolerance and not rows_where(effects, figure=INSTANT)
+        is_sound = fix.candidate.gap.high <= tolerance and not where(effects, figure=INSTANT)
         burden = (fix.searched.burden(tolerance) + fix.candidate.burden(tolerance)) / 2
         return not is_sound, burden + _SIDE_EFFECT * len(effects)
 

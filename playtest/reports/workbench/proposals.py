@@ -41,7 +41,9 @@ def _sentence(rules: Rules, original: Rules) -> str:
     cards = changes_text(dataclasses.replace(original, deck=rules.deck), original)
     sentences = [lever.sentence(rules) for lever in levers]
     sentences += [f"{capitalised(options[name].meaning)}: {spell(value)}." for name, value in others.items()]
-    return " ".join([*sentences, *[f"{cards}."] * bool(cards)])
+    if cards:
+        sentences.append(f"{cards}.")
+    return " ".join(sentences)
 
 
 def _size(rules: Rules, original: Rules) -> int:

@@ -4,18 +4,23 @@ import dataclasses
 import itertools
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
 from playtest.reports.findings.prose import listed
-from playtest.reports.findings.sections import Chart, Finding, Row, Section, rows_where
+from playtest.reports.findings.scales import Scale, standing_columns, standing_text
+from playtest.reports.findings.sections import Chart, Finding, Row, Section
 from playtest.reports.measure.bench import Play, Results
 from playtest.reports.measure.bots import Bots
 from playtest.reports.measure.contests import Contests, every_mix
-from playtest.reports.measure.fairness import fair_share, standing_in
 from playtest.reports.measure.request import Request
 from playtest.reports.measure.sizing import Size
+from playtest.reports.measure.takings import contestants
 from playtest.reports.statistics import ranking
+from playtest.reports.statistics.rows import grouped
+from playtest.reports.statistics.standings import Standing
+from playtest.reports.studies.skill.words import matchup_row
 from playtest.simulator.engine.player import Player
 from playtest.simulator.errors import InputError
 from playtest.simulator.model.rules import Rules
@@ -43,62 +48,73 @@ def _entrants(bots: Bots, rules: Rules) -> list[Player]:
     return entrants
 
 
-class _Outcome:
-    """One player count's results, all in shares of the decided games."""
+@dataclass(frozen=True)
+class Placing:
+    players: int
+    rank: int
+    strategy: str
+    overall: Standing
+    weight: float
+    """This is its share of the best mix of strategies."""
+    nash_average: float | None
+
+
+class _League:
+    """This holds one player count's results. Every comparison goes by the gap from an even share."""
 
     def __init__(self, contests: Contests, results: Results) -> None:
         self._contests, self._results = contests, results
-        self.names, self.players, self.rows = contests.names, contests.players, contests.matrix(results)
-        self._shares = {pair: standing_in(row).share for pair, row in self.rows.items()}
-        self._even = fair_share(1.0, self.players)
-        self._beats = ranking.beats(self._shares, self._even)
+        self.names, self.players, self.matchups = contests.names, contests.players, contests.matrix(results)
+        self._sides = len(next(iter(contests.experiments)))
+        self._gaps = {pair: row.standing.gap for pair, row in self.matchups.items()}
+        self._beats = ranking.beats(self._gaps, 0)
         cycles = ranking.cycles(self._beats, len(self.names))
         self.cycles = [[self.names[index] for index in cycle] for cycle in cycles]
 
     def _edges(self, members: list[int]) -> np.ndarray:
-        shares = self._shares
-        return np.array([[shares[i, j].value - shares[j, i].value if i != j else 0 for j in members] for i in members])
+        gaps = self._gaps
+        return np.array([[gaps[i, j].value - gaps[j, i].value if i != j else 0 for j in members] for i in members])
 
     def _mixture(self, members: list[int]) -> np.ndarray:
         def share(one: int, other: int, seats: int) -> float:
-            mix = tuple(sorted([members[one]] * seats + [members[other]] * (self.players - seats)))
-            return self._contests.standing(self._results, mix, members[one]).share.value
+            mix = tuple(sorted([members[one]] * seats + [members[other]] * (self._sides - seats)))
+            return self._contests.standing(self._results, mix, members[one]).gap.value
 
-        if self.players == 2:
+        if self._sides == 2:
             return ranking.nash_mixture(self._edges(members))
-        return ranking.alpha_rank(share, len(members), self.players)
+        return ranking.alpha_rank(share, len(members), self._sides)
 
-    def standings(self) -> list[Row]:
-        groups = {group[0]: group for group in ranking.clone_groups(self._shares, len(self.names), self._even)}
+    def standings(self) -> list[Placing]:
+        groups = {group[0]: group for group in ranking.clone_groups(self._gaps, len(self.names), 0)}
         leaders = list(groups)
         weights = self._mixture(leaders) if len(leaders) > 1 else np.ones(1)
         averages = (1 + self._edges(leaders) @ weights) / 2
         return [
-            {
-                "players": self.players,
-                "rank": rank,
-                "strategy": self.names[member],
-                **self._contests.overall(self._results, member).row(),
-                "weight": float(weights[leaders.index(leader)]) / len(groups[leader]),
-                "nash_average": float(averages[leaders.index(leader)]) if self.players == 2 else None,
-            }
+            Placing(
+                self.players,
+                rank,
+                self.names[member],
+                self._contests.overall(self._results, member),
+                float(weights[leaders.index(leader)]) / len(groups[leader]),
+                float(averages[leaders.index(leader)]) if self._sides == 2 else None,
+            )
             for rank, tier in enumerate(ranking.rank_in_tiers(self._mixture, leaders), start=1)
             for leader in tier
             for member in groups[leader]
         ]
 
     def verdict(self) -> tuple[str, str]:
-        """A title, and its detail."""
+        """Return a title, and its detail."""
         names, beats = self.names, self._beats
-        if not any(row["no_winner"] < 1 for row in self.rows.values()):
+        if not any(row.standing.decided for row in self.matchups.values()):
             return f"No game of {self.players} players had a winner", "The strategies cannot be compared."
         for one, name in enumerate(names):
             beaten = [pair for pair in beats if pair[0] == one]
             if len(beaten) == len(names) - 1:
-                narrowest = self.rows[min(beaten, key=lambda pair: (self._shares[pair].value, pair))]
+                narrowest = self.matchups[min(beaten, key=lambda pair: (self._gaps[pair].value, pair))]
                 return (
                     f"{name} dominates with {self.players} players: it beats every other strategy",
-                    f"Against {narrowest['against']} it wins {standing_in(narrowest).text('would be even')}.",
+                    f"Against {narrowest.against} it {standing_text(narrowest.standing, 'would be even')}.",
                 )
         unbeaten = [name for index, name in enumerate(names) if all(pair[1] != index for pair in beats)]
         detail = f"Nothing is shown to beat {listed(unbeaten)}." if unbeaten else "Each one is beaten by another."
@@ -108,9 +124,8 @@ class _Outcome:
         cycles = [f"There is a cycle: {' beats '.join([*cycle, cycle[0]])}." for cycle in self.cycles]
         return [Finding(text) for text in (". ".join(self.verdict()), *(cycles or ["No cycle was found."]))]
 
-    def order(self, standings: Sequence[Row]) -> Finding:
-        ranks = sorted({row["rank"] for row in standings})
-        tiers = [[row["strategy"] for row in rows_where(standings, rank=rank)] for rank in ranks]
+    def order(self, standings: Sequence[Placing]) -> Finding:
+        tiers = [[row.strategy for row in own] for own in grouped(standings, lambda row: row.rank).values()]
         if len(tiers) == 1 and not self._beats:
             return Finding(f"With {self.players} players, these games do not tell the strategies apart.")
         unproven = [
@@ -124,30 +139,38 @@ class _Outcome:
         return Finding(f"{text} Not shown head to head: {listed(unproven)}." if unproven else text)
 
 
+def _placing_row(placing: Placing) -> Row:
+    keys = {"players": placing.players, "rank": placing.rank, "strategy": placing.strategy}
+    return {**keys, **standing_columns(placing.overall), "weight": placing.weight, "nash_average": placing.nash_average}
+
+
 def tournament(request: Request, size: Size, play: Play) -> list[Section]:
     contests = []
     for rules in request.rule_sets():
         entrants = _entrants(request.bots, rules)
-        weights = dict.fromkeys(every_mix(len(entrants), rules.players), 1.0)
+        weights = dict.fromkeys(every_mix(len(entrants), contestants(rules)), 1.0)
         contests.append(Contests.between(rules, entrants, weights, request))
     results = play([experiment for each in contests for experiment in each.experiments.values()], size)
-    outcomes = [_Outcome(each, results) for each in contests]
-    standings = [outcome.standings() for outcome in outcomes]
-    orders = [outcome.order(rows) for outcome, rows in zip(outcomes, standings, strict=True)]
-    panel, ranked = "$players players", [row for rows in standings for row in rows]
-    axes = ("wins in 100 games", "$against", "$strategy", panel, "against copies of", "one player using")
+    leagues = [_League(each, results) for each in contests]
+    standings = [league.standings() for league in leagues]
+    orders = [league.order(rows) for league, rows in zip(leagues, standings, strict=True)]
+    panel, ranked = "$players players", [_placing_row(row) for rows in standings for row in rows]
+    objective = request.game.objective
+    noun, figure, axis = objective.side_noun, "win rate", "wins in 100 games"
+    if objective.is_for_payouts:
+        figure, axis = "gain", f"extra {Scale(objective).noun}"
+    rivals = "beside a table of" if objective.is_cooperative else "against copies of"
+    order = "on the same deals" if objective.is_cooperative else "over every seat order"
+    axes = (axis, "$against", "$strategy", panel, rivals, f"one {noun} using")
     return [
         Section(
             "tournament",
             "Who beats whom?",
-            [finding for outcome in outcomes for finding in outcome.findings()],
-            [row for outcome in outcomes for row in outcome.rows.values()],
-            Chart("grid", outcomes[0].verdict()[0], *axes),
-            method=(
-                "Each square is the win rate of one player of its row against copies of its column,"
-                " over every seat order."
-            ),
-            data={"cycles": [cycle for outcome in outcomes for cycle in outcome.cycles], "ranking": ranked},
+            [finding for league in leagues for finding in league.findings()],
+            [matchup_row(row) for league in leagues for row in league.matchups.values()],
+            Chart("grid", leagues[0].verdict()[0], *axes),
+            method=f"Each square is the {figure} of one {noun} of its row {rivals} its column, {order}.",
+            data={"cycles": [cycle for league in leagues for cycle in league.cycles], "ranking": ranked},
         ),
         Section(
             "ranking",
@@ -157,7 +180,7 @@ def tournament(request: Request, size: Size, play: Play) -> list[Section]:
             Chart(
                 "rows",
                 orders[0].text.rstrip("."),
-                "wins in 100 games, against all comers",
+                f"{axis}, against all comers",
                 "$strategy",
                 panel=panel,
                 reference="fair share",

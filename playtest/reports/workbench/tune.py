@@ -12,16 +12,19 @@ from pathlib import Path
 
 import numpy as np
 
-from playtest.reports.findings.prose import changes_text, counted, listed, wins
-from playtest.reports.findings.sections import RATE, Chart, Finding, Row, Section
-from playtest.reports.measure.bench import Play
+from playtest.reports.findings.prose import changes_text, counted, listed
+from playtest.reports.findings.scales import Scale
+from playtest.reports.findings.sections import Chart, Finding, Row, Section
+from playtest.reports.measure.bench import Play, measure_all
 from playtest.reports.measure.experiment import Experiment, one_among
 from playtest.reports.measure.request import Request
 from playtest.reports.measure.sizing import Size
-from playtest.reports.statistics.intervals import combined, estimate_in, round_count
-from playtest.reports.statistics.sample import CHANGE_OF_SHARE, Sample
+from playtest.reports.measure.takings import Takings, contestants, one_against_copies
+from playtest.reports.statistics.intervals import combined, round_count
+from playtest.reports.statistics.sample import CHANGE_OF_SHARE, UNBOUNDED, Sample
 from playtest.reports.workbench.variations import Vary, grid
 from playtest.simulator.batch.counting import with_counted_speeds
+from playtest.simulator.batch.estimates import Estimate
 from playtest.simulator.batch.runner import nominal_seconds
 from playtest.simulator.engine.job import fresh_seed
 from playtest.simulator.engine.player import Player
@@ -46,16 +49,16 @@ class Tuning:
     only: Sequence[str]
     generations: int
     command: str
-    """For the weights file's first line, without the seed."""
+    """The weights file gives this on its first line. It lacks the seed."""
     folder: Path
-    """Where the weights file will be."""
+    """The weights file will be here."""
 
     def __post_init__(self) -> None:
         whole_number("--generations", self.generations, 1, _MOST_GENERATIONS)
 
 
 @dataclass(frozen=True)
-class Contest:
+class Fixture:
     rules: Rules
     rival: Player | None
     """None stands for the strategy itself, as tuned so far."""
@@ -75,53 +78,67 @@ def _tunable(recipe: Recipe, patterns: Sequence[str]) -> list[str]:
     return chosen
 
 
-class _Rivalry(Experiment):
-    """Each of some candidates against copies of one rival, on the same deals."""
+@dataclass(frozen=True)
+class Gain:
+    """This is what the tuned weights gain on the old ones, against one rival under one set of rules."""
 
-    def __init__(self, contest: Contest, candidates: Sequence[Player], itself: Player, seed: int) -> None:
+    rules: Rules
+    against: str
+    estimate: Estimate
+    before: float
+    after: float
+
+
+class _Rivalry(Experiment[Gain]):
+    """Each of some candidates meets copies of one rival, on the same deals."""
+
+    def __init__(self, fixture: Fixture, candidates: Sequence[Player], itself: Player, seed: int) -> None:
         super().__init__()
-        self.rules, self._rival = contest.rules, contest.rival or itself
-        renamed = [dataclasses.replace(each, name=f"{self._rival.name} (candidate)") for each in candidates]
-        self.wins = [self.wins_of(one_among(contest.rules, each, self._rival, seed), each.name) for each in renamed]
+        self.rules, self._rival, self.results = fixture.rules, fixture.rival or itself, []
+        for each in candidates:
+            renamed = dataclasses.replace(each, name=f"{self._rival.name} (candidate)")
+            jobs = one_against_copies(fixture.rules, renamed, self._rival, seed)
+            self.results.append(Takings.of_strategy(self, jobs, renamed.name).own)
 
-    def rows(self, sample: Sample) -> list[Row]:
-        """The last candidate's gain on the first."""
-        return [
-            {
-                "players": self.rules.players,
-                "rules": changes_text(self.rules) or "default rules",
-                "against": self._rival.name,
-                **sample.mean(self.wins[-1] - self.wins[0], CHANGE_OF_SHARE).row(),
-                "before": sample.average(self.wins[0]),
-                "after": sample.average(self.wins[-1]),
-                "reference": 0.0,
-                "unit": RATE,
-            }
-        ]
+    def measured(self, sample: Sample) -> list[Gain]:
+        """The gain is the last candidate's on the first."""
+        limits = UNBOUNDED if self.rules.game.objective.is_for_payouts else CHANGE_OF_SHARE
+        before, after = self.results[0], self.results[-1]
+        gain = sample.mean(after - before, limits)
+        return [Gain(self.rules, self._rival.name, gain, sample.average(before), sample.average(after))]
+
+    def rates(self, sample: Sample) -> list[Estimate]:
+        return [each.estimate for each in self.measured(sample)]
+
+
+def _row(gain: Gain) -> Row:
+    scale, rules = Scale(gain.rules.game.objective), changes_text(gain.rules) or "default rules"
+    row = {"players": gain.rules.players, "rules": rules, "against": gain.against, **scale.columns(gain.estimate)}
+    return {**row, "before": scale.span * gain.before, "after": scale.span * gain.after, "reference": 0.0}
 
 
 def _rivalries(
-    contests: Sequence[Contest], candidates: Sequence[Player], itself: Player, seed: int, purpose: str
+    fixtures: Sequence[Fixture], candidates: Sequence[Player], itself: Player, seed: int, purpose: str
 ) -> list[_Rivalry]:
     """Each contest has deals of its own, or rule sets that play alike would count the same games many times."""
-    seeds = [fresh_seed(seed, f"{purpose}, contest {number}") for number in range(len(contests))]
-    return [_Rivalry(contest, candidates, itself, seed) for contest, seed in zip(contests, seeds, strict=True)]
+    seeds = [fresh_seed(seed, f"{purpose}, contest {number}") for number in range(len(fixtures))]
+    return [_Rivalry(fixture, candidates, itself, seed) for fixture, seed in zip(fixtures, seeds, strict=True)]
 
 
-def _contests(request: Request, start: Player, vary: Vary) -> list[Contest]:
+def _fixtures(request: Request, start: Player, vary: Vary) -> list[Fixture]:
     rivals = request.strategies or (None,)
     alone = dataclasses.replace(request, strategies=(start,))
     rule_sets = [changed for rules in alone.rule_sets() for _, changed in grid(rules, vary)]
     pairs = itertools.product(rule_sets, rivals)
-    contests = [Contest(rules, rival) for rules, rival in pairs if not rival or can_play(rival, rules)]
-    return contests or [Contest(rule_sets[0], rivals[0])]  # which then says why it cannot be played
+    fixtures = [Fixture(rules, rival) for rules, rival in pairs if not rival or can_play(rival, rules)]
+    return fixtures or [Fixture(rule_sets[0], rivals[0])]  # which then says why it cannot be played
 
 
-def _games_for_a_candidate(size: Size, contests: Sequence[Contest], start: Player, generations: int) -> int:
+def _games_for_a_candidate(size: Size, fixtures: Sequence[Fixture], start: Player, generations: int) -> int:
     if size.games:
         return size.games
-    (start,) = with_counted_speeds([start], contests[0].rules)
-    jobs = [one_among(each.rules, start, each.rival or start, 0) for each in contests]
+    (start,) = with_counted_speeds([start], fixtures[0].rules)
+    jobs = [one_among(each.rules, start, each.rival or start, 0) for each in fixtures]
     game_seconds = sum(nominal_seconds(job) / job.rules.players for job in jobs) / len(jobs)
     return round_count(max(size.seconds / generations / POPULATION / game_seconds, _FEWEST_GAMES))
 
@@ -137,17 +154,18 @@ def _origin_from(folder: Path, origin: str) -> str:
     return path.as_posix() + (file[2] or "")
 
 
-def _section(tuning: Tuning, seed: int, fitted: dict[str, float], rows: list[Row], method: str) -> Section:
-    recipe = tuning.recipe
-    gain = (combined([estimate_in(row) for row in rows]) * (1 / len(rows))).within(*CHANGE_OF_SHARE)
+def _section(tuning: Tuning, seed: int, fitted: dict[str, float], gains: list[Gain], method: str) -> Section:
+    recipe, scale = tuning.recipe, Scale(tuning.recipe.game.objective)
+    gain = combined([each.estimate for each in gains]) * (1 / len(gains))
+    if not scale.objective.is_for_payouts:
+        gain = gain.within(*CHANGE_OF_SHARE)
     title = {
         1: f"Tuning made {recipe.name} stronger",
         0: f"Tuning made no clear difference to {recipe.name}",
         -1: f"Tuning made {recipe.name} weaker, so the old weights were kept",
     }[gain.sign]
-    text = (
-        f"{title}: {wins(gain)} on fresh deals, against {listed(list(dict.fromkeys(row['against'] for row in rows)))}."
-    )
+    rivals = listed(list(dict.fromkeys(each.against for each in gains)))
+    text = f"{title}: {scale.change(gain)} on fresh deals, against {rivals}."
     values = {name: recipe.values[name] for name in recipe.adjustable if name != "mistakes" or recipe.values[name]}
     values |= fitted if gain.sign >= 0 else {}
     origin, comments = _origin_from(tuning.folder, recipe.origin), [f"Made by: {tuning.command} --seed {seed}", text]
@@ -156,8 +174,8 @@ def _section(tuning: Tuning, seed: int, fitted: dict[str, float], rows: list[Row
         "tune",
         "Did tuning help?",
         [Finding(text), Finding("Play it by passing the weights file to -s.")],
-        rows,
-        Chart("rows", title, "change in wins, in 100 games", label, reference="no change"),
+        [_row(each) for each in gains],
+        Chart("rows", title, f"change in {scale.objective.unit or 'wins'}, in 100 games", label, reference="no change"),
         method=method,
         data={"weights": values},
         files={WEIGHTS_FILE: weights_text(recipe.game.name, origin, {**recipe.habits, **values}, comments)},
@@ -167,22 +185,24 @@ def _section(tuning: Tuning, seed: int, fitted: dict[str, float], rows: list[Row
 def tune(request: Request, size: Size, play: Play, tuning: Tuning) -> list[Section]:
     recipe, generations = tuning.recipe, tuning.generations
     names, start, search = _tunable(recipe, tuning.only), recipe.player(), size.part(_SEARCH_SHARE)
-    contests = _contests(request, start, tuning.vary)
-    games = _games_for_a_candidate(search, contests, start, generations)
-    round_size = Size(0, max(1, games // len(contests)), exploring=True, progress=search.progress / generations)
+    fixtures = _fixtures(request, start, tuning.vary)
+    games = _games_for_a_candidate(search, fixtures, start, generations)
+    round_size = Size(0, max(1, games // len(fixtures)), exploring=True, progress=search.progress / generations)
 
     def fitness(candidates: Sequence[Player], itself: Player, generation: int) -> np.ndarray:
-        """Wins as a multiple of the even share, so that every player count weighs the same."""
-        rivalries = _rivalries(contests, candidates, itself, request.seed, f"generation {generation}")
+        """Count each result as a multiple of the even share, so that every player count weighs the same."""
+        rivalries = _rivalries(fixtures, candidates, itself, request.seed, f"generation {generation}")
         results = play(rivalries, round_size)
-        multiples = [[results[each].average(won) * each.rules.players for won in each.wins] for each in rivalries]
+        multiples = [
+            [results[each].average(own) * contestants(each.rules) for own in each.results] for each in rivalries
+        ]
         return np.asarray(np.mean(multiples, axis=0))
 
     fitted = fit_weights(recipe, names, fitness, seed=request.seed, generations=generations)
     check = dataclasses.replace(size.part(1 - _SEARCH_SHARE), games=None, usual_speed=None)
-    rows = play(_rivalries(contests, [start, recipe.player(fitted)], start, request.seed, "check"), check).rows()
+    gains = measure_all(play, _rivalries(fixtures, [start, recipe.player(fitted)], start, request.seed, "check"), check)
     method = (
         f"{counted(len(names), 'weights')}, searched for {counted(generations, 'generations')} of {POPULATION}"
         f" candidates, with {counted(games, 'games')} for each."
     )
-    return [_section(tuning, request.seed, fitted, rows, method)]
+    return [_section(tuning, request.seed, fitted, gains, method)]

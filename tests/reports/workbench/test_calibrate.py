@@ -9,8 +9,8 @@ import pytest
 from support import document, invoke, job_for, rows_of
 
 from playtest import reports
-from playtest.reports.playing.likeness import DIFFERS, Outcomes, likeness
-from playtest.reports.playing.logs import Entry, read_log
+from playtest.reports.playing.likeness import Outcomes, likeness
+from playtest.reports.playing.logs import LoggedGame, read_log
 from playtest.simulator.errors import InputError, PlaytestWarning
 from playtest.simulator.model.rule_files import load_rules
 
@@ -18,7 +18,7 @@ pytestmark = pytest.mark.filterwarnings("ignore:.*(reading '|taken as notes)")
 
 
 def entries(rows, players):
-    return [Entry((None,) * players, int(row["winner"]) % (players + 1), int(row["length"])) for row in rows]
+    return [LoggedGame((None,) * players, int(row["winner"]) % (players + 1), int(row["length"])) for row in rows]
 
 
 def share_rejected(game, strategy, counts, games, logs, change=lambda log: log):
@@ -28,9 +28,7 @@ def share_rejected(game, strategy, counts, games, logs, change=lambda log: log):
         tallies[(None,) * players] = Outcomes(job, 1).task.reduce([rows_of(job, 20_000)], [job])
         played[players] = rows_of(job_for(game, strategy, players=players, seed=2), games * logs).reshape(logs, -1)
     own = ([entry for players in counts for entry in entries(played[players][at], players)] for at in range(logs))
-    return np.mean(
-        [any(row["verdict"] == DIFFERS for row in likeness(change(log), tallies, "turns", 1)) for log in own]
-    )
+    return np.mean([any(row.differs for row in likeness(change(log), tallies, job.rules.game, 1)) for log in own])
 
 
 @pytest.mark.parametrize(("game", "counts", "games"), [("monkey", [2], 20), ("tokyo", [3, 4], 40)])
@@ -42,7 +40,7 @@ def test_a_levels_own_logs_are_accepted_about_95_times_in_100(game, counts, game
 @pytest.mark.parametrize(("games", "least", "most"), [(600, 0.9, 1), (12, 0, 0.25)])
 def test_a_planted_gap_is_rejected_only_with_the_games_to_show_it(games, least, most):
     def favour_the_first(log):
-        return [Entry(each.seats, each.winner if at % 4 else 0, each.length) for at, each in enumerate(log)]
+        return [LoggedGame(each.seats, each.winner if at % 4 else 0, each.length) for at, each in enumerate(log)]
 
     assert least <= share_rejected("monkey", "casual", [2], games, 30, favour_the_first) <= most
 
@@ -82,7 +80,7 @@ def test_minutes_alone_are_spread_over_the_bots_turns():
 )
 def test_a_log_is_read_as_groups_keep_it(text):
     Path("log.csv").write_text(text, "utf-8", newline="")
-    expected = [Entry((None,) * 4, 1, 30, None, 65), Entry((None,) * 3, 3)]
+    expected = [LoggedGame((None,) * 4, 1, 30, None, 65), LoggedGame((None,) * 3, 3)]
     assert read_log(Path("log.csv"), load_rules("tokyo"), ()) == expected
 
 
@@ -91,7 +89,7 @@ def test_a_workbook_is_a_log():
     for row in (["Players", "Winner", "Rounds", "Turns"], [2, "first", 9, 21]):
         book.active.append(row)
     book.save("log.xlsx")
-    assert read_log(Path("log.xlsx"), load_rules("monkey"), ()) == [Entry((None, None), 0, 9, 21)]
+    assert read_log(Path("log.xlsx"), load_rules("monkey"), ()) == [LoggedGame((None, None), 0, 9, 21)]
 
 
 @pytest.mark.parametrize(
@@ -119,7 +117,7 @@ def test_a_log_that_cannot_be_trusted_is_refused(text, complaint):
 def test_abandoned_games_and_totals_are_left_out():
     Path("log.csv").write_text("players,winner,turns\n4,1,30\n4,abandoned,5\n,,35\nTotal,,35\n")
     with pytest.warns(match="line 3, line 4, line 5"):
-        assert read_log(Path("log.csv"), load_rules("tokyo"), [4]) == [Entry((None,) * 4, 0, 30)]
+        assert read_log(Path("log.csv"), load_rules("tokyo"), [4]) == [LoggedGame((None,) * 4, 0, 30)]
 
 
 def test_games_that_reached_the_cap_count_in_nobodys_average_length():
@@ -155,7 +153,7 @@ def test_an_export_of_plays_counts_minutes_and_only_this_game(more):
     Path("plays.csv").write_text(exported_plays(*more))
     with pytest.warns(PlaytestWarning, match="other games: Some Long Game"):
         log = read_log(Path("plays.csv"), load_rules("tokyo"), ())
-    assert log == [Entry((None,) * 3, 1, minutes=minutes) for minutes in (30, 25, 35, 20, 40)]
+    assert log == [LoggedGame((None,) * 3, 1, minutes=minutes) for minutes in (30, 25, 35, 20, 40)]
 
 
 @pytest.mark.parametrize("shown_as", ["h:mm", "hh:mm:ss"])

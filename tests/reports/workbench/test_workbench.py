@@ -318,10 +318,11 @@ def test_each_of_two_looks_at_a_fix_spends_half_of_the_error():
     request = Request(rules, strategies=job_for("monkey", "greedy").players[:1], tolerance=0, seed=1)
     with Runner(1) as runner:
         first = confirm(request, Size(0.001), Bench(runner).play, Proposal([rules]), request.strategies)[0]
-    wins = round(first["estimate"] * first["games"])
+    first = first.seating.standings[0].result
+    wins = round(first.value * first.games)
     seats_and_looks = 2 * 2
-    expected = binomtest(wins, first["games"]).proportion_ci(1 - 0.05 / seats_and_looks, "wilson")
-    assert (first["low"], first["high"]) == pytest.approx(tuple(expected))
+    expected = binomtest(wins, first.games).proportion_ci(1 - 0.05 / seats_and_looks, "wilson")
+    assert (first.low, first.high) == pytest.approx(tuple(expected))
 
 
 def test_a_deck_argument_reaches_both_sides_and_loaded_rules():
