@@ -18,6 +18,6 @@ STUDIES = GameStudies(
     ruling_players=(2, 3),
     rulings=rulings.RULINGS,
     patience={"first-player": 0.7, "bombs": 0.55, "rulings": 0.65, "skill": 0.35, "compare": 2, "sweep": 2},
-    figures=bombs.bomb_figure,
-    topics=(matches.MATCHES,),
+    figures=bombs.measure.bomb_figure,
+    topics=(matches.measure.MATCHES,),
 )

@@ -4,7 +4,7 @@ import itertools
 from enum import IntEnum
 
 from playtest.reports.findings.prose import at_most
-from playtest.reports.studies.tips import AGREEMENT, Coach, Tip
+from playtest.reports.measure.coaching import AGREEMENT, Coach, Tip
 from playtest.simulator.engine.forks import ask_again
 from playtest.simulator.jit import Entry, Record, compiled, inlined
 from playtest.simulator.jit.native import copy_record
