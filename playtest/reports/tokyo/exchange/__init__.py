@@ -1,0 +1,12 @@
+"""What is one energy worth, in points and in hearts? Each is given to one monster at the start."""
+
+from playtest.reports.findings.sections import Section
+from playtest.reports.measure.bench import Play
+from playtest.reports.measure.request import Request
+from playtest.reports.measure.sizing import Size
+from playtest.reports.tokyo.exchange import judge, measure, words
+
+
+def study(request: Request, size: Size, play: Play) -> list[Section]:
+    rows = measure.measure(request, size, play)
+    return words.pages(request, rows, judge.judge(rows, request.bots.main.name))
