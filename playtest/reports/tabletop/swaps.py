@@ -3,8 +3,7 @@
 The game itself is the other future.
 """
 
-from playtest.reports.measure.card_record import BORDERLINE, OFFER, UNCLEAR, CardRecord
-from playtest.reports.studies.catalogue import CardTrial
+from playtest.reports.measure.cards import OFFER, CardTrial
 from playtest.simulator.engine.forks import branch, payoff, plays_on, restart_turn
 from playtest.simulator.engine.session import Luck, luck
 from playtest.simulator.engine.streams import derive
@@ -13,9 +12,7 @@ from playtest.simulator.jit.native import multiply_high, record_at
 from playtest.simulator.model.records import NO_TURN_LIMIT
 from playtest.simulator.tabletop.running.core import CORE, MAX_CARDS, NONE, Sort
 from playtest.simulator.tabletop.running.lists import extent
-from playtest.simulator.tabletop.writing.deck import DeckRow
 
-STRONG, WEAK, AVERAGE = "stronger than average", "weaker than average", "about average"
 _GAMES_A_FORK = 0.7
 
 
@@ -49,17 +46,7 @@ def _watch_cards(game: Record, notes: Record, decision: int, answer: int) -> int
     return answer
 
 
-def _verdict(card: DeckRow, record: CardRecord, tolerance: float, comparisons: int) -> str:
-    worth = record.worth(comparisons)
-    if worth.low > tolerance or worth.high < -tolerance:
-        return STRONG if worth.low > 0 else WEAK
-    reach = max(worth.high, -worth.low)
-    return AVERAGE if reach <= tolerance else BORDERLINE if reach <= 2 * tolerance else UNCLEAR
-
-
 CARD_TRIAL = CardTrial(
     Entry(_watch_cards, CORE, record_type(offers=(OFFER, MAX_CARDS)), int, int),
     lambda rules: _GAMES_A_FORK * len(rules.deck),
-    _verdict,
-    lambda card: {"copies": card.copies},
 )

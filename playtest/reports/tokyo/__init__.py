@@ -1,8 +1,11 @@
 """The studies that only King of Tokyo has."""
 
+from playtest.reports.decks import cards, combos
+from playtest.reports.decks.market import needs_cards
 from playtest.reports.studies.catalogue import GameStudies, Study
-from playtest.reports.tokyo import cards, changed_cards, combos, deck_verdict, energy, exchange, reprice, rulings, tips
-from playtest.reports.tokyo.buy_or_pass import CARD_TRIAL, needs_cards
+from playtest.reports.tokyo import energy, exchange, rulings, tips
+from playtest.reports.tokyo.buy_or_pass import CARD_TRIAL
+from playtest.reports.tokyo.market import MARKET
 
 STUDIES = GameStudies(
     own=(
@@ -29,9 +32,7 @@ STUDIES = GameStudies(
         "tips": 4,
     },
     fixing_seconds=31,
-    figures=exchange.energy_figure,
+    figures=exchange.measure.energy_figure,
     card_trial=CARD_TRIAL,
-    deck_pages=deck_verdict.deck_pages,
-    repricing=reprice.repricing,
-    cards_in_use=changed_cards.cards_in_use,
+    market=MARKET,
 )

@@ -3,35 +3,20 @@
 The game itself is the other future. If that monster never buys the card, the two are the same and need no fork.
 """
 
-from playtest.reports.measure.bots import Bots
-from playtest.reports.measure.card_record import BLANK, OFFER, CardRecord
-from playtest.reports.studies.catalogue import CardTrial
+from playtest.reports.measure.cards import OFFER, CardTrial
 from playtest.simulator.engine.forks import answers_since_mark, branch, play_on
-from playtest.simulator.engine.player import Player
-from playtest.simulator.errors import InputError
 from playtest.simulator.jit import Entry, Record, compiled, record_type
 from playtest.simulator.jit.native import count_bits, record_at
 from playtest.simulator.model.records import NO_TURN_LIMIT
-from playtest.simulator.model.rules import Rules
-from playtest.simulator.tokyo.cards import Card
 from playtest.simulator.tokyo.market import can_buy
 from playtest.simulator.tokyo.state import MAX_CARDS, NO_CARD, STATE, Action, Ask
 
 _GAMES_FOR_ALL_CARDS = 2
 
 
-def needs_cards(rules: Rules) -> None:
-    if not rules["cards"]:
-        raise InputError("This study is about buying cards, but the rules say cards = false.")
-
-
-def buyers(bots: Bots, rules: Rules) -> list[Player]:
-    return bots.levels(rules, without=("brawler",))
-
-
 @compiled
 def _is_late(view: Record) -> bool:
-    """Once someone is halfway to winning on points."""
+    """A game is late once someone is halfway to winning on points."""
     for seat in range(view.rules.players):
         if 2 * view.monsters[seat].points >= view.rules.points_to_win:
             return True
@@ -75,9 +60,5 @@ def _watch_market(state: Record, notes: Record, decision: int, answer: int) -> i
     return answer
 
 
-def _verdict(card: Card, record: CardRecord, tolerance: float, comparisons: int) -> str:
-    return BLANK if card.does_nothing else record.verdict(card.cost, tolerance, comparisons)
-
-
 BUY_OR_PASS = Entry(_watch_market, STATE, record_type(offers=(OFFER, MAX_CARDS)), int, int)
-CARD_TRIAL = CardTrial(BUY_OR_PASS, lambda rules: _GAMES_FOR_ALL_CARDS, _verdict, lambda card: {"cost": card.cost})
+CARD_TRIAL = CardTrial(BUY_OR_PASS, lambda rules: _GAMES_FOR_ALL_CARDS)

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from enum import IntEnum
 
 from playtest.reports.findings.prose import at_most, counted, listed
-from playtest.reports.studies.tips import AGREEMENT, Coach, Tip
+from playtest.reports.measure.coaching import AGREEMENT, Coach, Tip
 from playtest.simulator.jit import Entry, Record, compiled, inlined
 from playtest.simulator.jit.native import count_bits
 from playtest.simulator.model.rules import Rules

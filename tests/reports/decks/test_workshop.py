@@ -10,13 +10,14 @@ from support import document, job_for
 
 from playtest import reports
 from playtest.reports.commands.arguments import Asked
+from playtest.reports.decks.card_record import CardRecord
+from playtest.reports.decks.card_table import card_table
+from playtest.reports.decks.comparison.judge import card_measures
+from playtest.reports.decks.offers import Offers, with_unclear_played_on
+from playtest.reports.decks.prices.search import PriceSearch
+from playtest.reports.decks.prices.sheet import priced_sheet
 from playtest.reports.measure.bench import Bench
-from playtest.reports.measure.card_record import CardRecord
 from playtest.reports.measure.sizing import Size
-from playtest.reports.studies.offers import Offers, with_unclear_played_on
-from playtest.reports.tokyo.deck_measures import card_measures
-from playtest.reports.tokyo.price_search import PriceSearch
-from playtest.reports.tokyo.priced_sheet import priced_sheet
 from playtest.simulator.batch.runner import Runner
 from playtest.simulator.errors import InputError
 from playtest.simulator.model.registry import find_game
@@ -133,7 +134,7 @@ def test_reprice_mends_what_it_can_names_the_rest_and_then_leaves_it_alone():
     ],
 )
 def test_a_price_moves_to_the_nearest_that_works(cost, cheapest, dearest, price, is_trouble):
-    search = PriceSearch(cost, cost)
+    search = PriceSearch(cost, cost, 99)
     for _ in range(12):
         picks, gain = 0 if search.price > dearest else 5000, 200 if search.price < cheapest else 10
         search.learn([CardRecord(10_000, picks, picks * gain, picks * gain**2, 10_000, picks)], 0.02, True)
@@ -191,7 +192,7 @@ def test_only_cards_that_are_not_clear_yet_get_further_games():
         play = Bench(runner).play
         (first,) = play([offers], Size(1, games=60)).samples
         pooled = with_unclear_played_on(request, Size(1, games=3000), play, offers.valuation, first)
-    before, after = ({row["card"]: row for row in offers.rows(sample)} for sample in (first, pooled))
+    before, after = ({row["card"]: row for row in card_table(offers.measured(sample))} for sample in (first, pooled))
     assert (before["jackpot"]["verdict"], before["kiosk"]["verdict"]) == ("too cheap", "not clear yet")
     assert after["jackpot"]["games"] == before["jackpot"]["games"] <= 60 < 1000 < after["kiosk"]["games"]
     assert after["kiosk"]["verdict"] != "not clear yet"

@@ -9,7 +9,7 @@ import openpyxl
 import pytest
 from support import invoke
 
-from playtest.reports.tokyo.priced_sheet import priced_sheet
+from playtest.reports.decks.prices.sheet import priced_sheet
 from playtest.simulator.model.rule_files import load_rules
 
 pytestmark = pytest.mark.filterwarnings("ignore::playtest.simulator.errors.PlaytestWarning")

@@ -6,13 +6,17 @@ from dataclasses import dataclass
 from statistics import NormalDist
 from typing import Any
 
-from playtest.reports.findings.claims import Band, Side
-from playtest.reports.findings.sections import RATE, Row
-from playtest.reports.measure.card_record import HARDLY_EVER, CardRecord
+from playtest.reports.decks.card_record import HARDLY_EVER, CardRecord
+from playtest.reports.decks.combos.measure import PairValue
+from playtest.reports.decks.comparison.measure import BothDecks
+from playtest.reports.findings.sections import RATE
+from playtest.reports.measure.cards import Card
 from playtest.reports.measure.figures import LENGTH_TOLERANCE
-from playtest.reports.statistics.intervals import apart, estimate_in, worst_gap
+from playtest.reports.measure.shifts import Shift
+from playtest.reports.statistics.claims import Band, Position
+from playtest.reports.statistics.intervals import apart, worst_gap
+from playtest.reports.statistics.rows import where
 from playtest.simulator.batch.estimates import Estimate, critical_value
-from playtest.simulator.tokyo.cards import Card
 
 BETTER, WORSE, SAME, UNCLEAR = "better", "worse", "the same", "not clear yet"
 LESS, MORE = -1, 1
@@ -27,19 +31,19 @@ class Measure:
     change: Estimate
     unit: str
     wanted: int
-    """LESS or MORE."""
+    """It is LESS or MORE."""
     slight: float
-    """A change that does not matter."""
+    """A change of this size does not matter."""
 
     @property
     def verdict(self) -> str:
-        if Band.around(self.slight).side(self.change) == Side.INSIDE:
+        if Band.around(self.slight).side(self.change) == Position.INSIDE:
             return SAME
         return {self.wanted: BETTER, -self.wanted: WORSE}.get(self.change.sign, UNCLEAR)
 
 
 def _chance_above(estimate: Estimate, limit: float, comparisons: int = 1) -> float:
-    """That the true figure is above a limit. Each half of the interval is taken as half of a bell curve."""
+    """Return the chance that the truth is above a limit, taking each half of the interval as half a bell curve."""
     reach = estimate.high - estimate.value if limit > estimate.value else estimate.value - estimate.low
     if not reach:
         return float(estimate.value > limit)
@@ -47,7 +51,7 @@ def _chance_above(estimate: Estimate, limit: float, comparisons: int = 1) -> flo
 
 
 Chances = Mapping[Hashable, float]
-"""For each card or pair, that it is to be counted."""
+"""Each card or pair has the chance that it is to be counted."""
 
 
 def _count_change(before: Chances, after: Chances, alike: Collection[Hashable], unit: str) -> Measure:
@@ -65,7 +69,7 @@ def _alike(before: Mapping[Any, Estimate], after: Mapping[Any, Estimate], compar
 def card_measures(
     sides: Sequence[Mapping[Card, CardRecord]], ids: Collection[str], tolerance: float
 ) -> dict[str, Measure]:
-    """Given each side's records, and the cards that were valued. One that does nothing counts as dead."""
+    """Compare each side's records, among the cards that were valued. One that does nothing counts as dead."""
     rates = [{card: record.buy_rate() for card, record in side.items() if card.copies} for side in sides]
     worths = [{card: side[card].worth() for card in side if card.copies and card.id in ids} for side in sides]
     dead: list[Chances] = [
@@ -82,7 +86,7 @@ def card_measures(
 
 
 def _variety(purchases: Sequence[int]) -> Estimate:
-    """How many equally popular cards would give the same chance that two purchases are of one card."""
+    """Say how many equally popular cards would give the same chance that two purchases are of one card."""
     total, alike = sum(purchases), sum(count * (count - 1) for count in purchases)
     if not alike:
         return Estimate(float(total), 0.0, float(len(purchases)), total)
@@ -92,33 +96,41 @@ def _variety(purchases: Sequence[int]) -> Estimate:
     return Estimate(1 / match, 1 / match - margin, 1 / match + margin, total)
 
 
-def pair_measure(before: Sequence[Row], after: Sequence[Row], tolerance: float) -> Measure:
-    """Given each side's confirmed pairs."""
-    gains = [{(row["card"], row["partner"]): estimate_in(row) for row in rows} for rows in (before, after)]
+def pair_measure(before: Sequence[PairValue], after: Sequence[PairValue], tolerance: float) -> Measure:
+    gains = [{row.hand: row.estimate for row in rows} for rows in (before, after)]
     broken: list[Chances] = [
         {pair: _chance_above(gain, GRAVE * tolerance, len(side)) for pair, gain in side.items()} for side in gains
     ]
     return _count_change(broken[0], broken[1], _alike(gains[0], gains[1]), "pairs")
 
 
-def _seat_measure(figures: Mapping[str, Row], tolerance: float) -> Measure:
+def _seat_measure(figures: Mapping[str, Shift], tolerance: float) -> Measure:
     seats = [row for name, row in figures.items() if name.startswith("seat_")]
-    old_share, new_share = (sum(row[side] for row in seats) / len(seats) for side in ("before", "after"))
-    before = max(abs(row["before"] - old_share) for row in seats)
-    after = worst_gap([estimate_in(row) + (row["before"] - new_share) for row in seats])
+    old_share, new_share = (sum(getattr(row, side) for row in seats) / len(seats) for side in ("before", "after"))
+    before = max(abs(row.before - old_share) for row in seats)
+    after = worst_gap([row.estimate + (row.before - new_share) for row in seats])
     return Measure(before, after + -before, RATE, LESS, tolerance)
 
 
-def figure_measures(rows: Sequence[Row], tolerance: float, lengths: Sequence[float] | None) -> dict[str, Measure]:
-    """Given the headline figures' rows at one player count. Shorter is better, unless a target says otherwise."""
-    figures = {row["figure"]: row for row in rows}
+def figure_measures(rows: Sequence[Shift], tolerance: float, lengths: Sequence[float] | None) -> dict[str, Measure]:
+    """Judge the headline figures at one player count. Shorter is better, unless a target says otherwise."""
+    figures = {row.figure: row for row in rows}
     measures = {"seats": _seat_measure(figures, tolerance)}
     if length := figures.get("length"):
-        ends = (length["before"], length["after"])
+        ends = (length.before, length.after)
         wanted = MORE if lengths and sum(ends) < sum(lengths) else LESS
         both_fit = lengths and all(lengths[0] <= end <= lengths[1] for end in ends)
-        slight = math.inf if both_fit else length["notable"]
-        measures["length"] = Measure(length["before"], estimate_in(length), length["unit"], wanted, slight)
+        slight = math.inf if both_fit else length.notable
+        measures["length"] = Measure(length.before, length.estimate, length.unit, wanted, slight)
     if skill := figures.get("skill"):
-        measures["skill"] = Measure(skill["before"], estimate_in(skill), RATE, MORE, tolerance)
+        measures["skill"] = Measure(skill.before, skill.estimate, RATE, MORE, tolerance)
     return measures
+
+
+def judge(found: BothDecks, figures: Sequence[Shift], tolerance: float) -> dict[str, Measure]:
+    new = found.rules[1]
+    return {
+        **card_measures(found.records, found.valued, tolerance),
+        "broken_pairs": pair_measure(found.pairs[0], found.pairs[1], tolerance),
+        **figure_measures(where(figures, players=new.players), tolerance, new.targets.get("length")),
+    }

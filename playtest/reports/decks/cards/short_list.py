@@ -2,16 +2,15 @@
 
 from collections.abc import Sequence
 
+from playtest.reports.decks.card_record import TOO_CHEAP, TOO_DEAR, WORTHLESS
+from playtest.reports.decks.card_table import WORTH_AXIS
+from playtest.reports.decks.cards.card_words import card_finding
+from playtest.reports.decks.cards.judge import CardVerdict
 from playtest.reports.findings.prose import cell, listed, number
 from playtest.reports.findings.sections import Chart, Finding, Recommendation, Row, Section, commands, rows_where
-from playtest.reports.measure.card_record import (
-    TOO_CHEAP,
-    TOO_DEAR,
-    WORTHLESS,
-)
 from playtest.reports.measure.request import Request
 from playtest.reports.statistics.intervals import estimate_in
-from playtest.reports.tokyo.card_claims import WORTH_AXIS, card_claim
+from playtest.reports.statistics.rows import where
 
 _SHORT_LIST = {TOO_CHEAP: 5, TOO_DEAR: 3, WORTHLESS: 2}
 _FIRST_STEPS = {
@@ -22,10 +21,13 @@ _FIRST_STEPS = {
 _RECOMMENDED = 3
 
 
-def _short_list(rows: Sequence[Row]) -> list[Row]:
-    """The surest first."""
-    ordered = sorted(rows, key=lambda row: -row["low"] if row["verdict"] == TOO_CHEAP else row["buy_rate_high"])
-    return [row for kind, most in _SHORT_LIST.items() for row in rows_where(ordered, verdict=kind)[:most]]
+def _short_list(own: Sequence[CardVerdict]) -> list[CardVerdict]:
+    """Pick a few of each kind, with the surest first."""
+
+    def doubt(each: CardVerdict) -> float:
+        return -each.value.estimate.low if each.verdict == TOO_CHEAP else each.value.buy_rate.high
+
+    return [each for kind, most in _SHORT_LIST.items() for each in sorted(where(own, verdict=kind), key=doubt)[:most]]
 
 
 def _line(row: Row) -> list[str]:
@@ -37,7 +39,7 @@ def _line(row: Row) -> list[str]:
 
 
 def _recommendations(short: Sequence[Row]) -> list[Recommendation]:
-    """Only prices that were played, and at which the card is clearly worth less but still gets bought."""
+    """Recommend only prices that were played, and at which the card is clearly worth less but still gets bought."""
     tried = [row for row in short if row["verdict"] == TOO_CHEAP and row["second_verdict"] not in (None, TOO_DEAR)]
     if not (raised := [row for row in tried if row["at_second_cost_high"] < row["estimate"]][:_RECOMMENDED]):
         return []
@@ -54,9 +56,10 @@ def _recommendations(short: Sequence[Row]) -> list[Recommendation]:
     ]
 
 
-def reprice_section(request: Request, own: Sequence[Row], rows: Sequence[Row]) -> list[Section]:
-    if not (short := _short_list(own)):
+def reprice_section(request: Request, own: Sequence[CardVerdict], table: Sequence[Row]) -> list[Section]:
+    if not (judged := _short_list(own)):
         return []
+    short = [rows_where(table, players=each.value.players, card=each.value.card.id)[0] for each in judged]
     shown = [
         {**row, "moment": moment, **estimate_in(row, moment).row()}
         for row in short
@@ -92,7 +95,7 @@ def reprice_section(request: Request, own: Sequence[Row], rows: Sequence[Row]) -
                 ["card", "cost", "verdict", "worth", "tried at", "verdict there", "worth there"],
                 *map(_line, short),
             ],
-            details=[card_claim(row, rows, request).finding(request.bots.title) for row in short],
+            details=[card_finding(each, request) for each in judged],
             commands=commands({"Get the whole deck back with new prices": command}),
             joins="cards",
             recommendations=_recommendations(short),

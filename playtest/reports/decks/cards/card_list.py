@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
+from playtest.reports.decks.card_record import TOO_CHEAP, TOO_DEAR, WORTHLESS
 from playtest.reports.findings.prose import listed, number
 from playtest.reports.findings.sections import Finding, Row, Section, rows_where
-from playtest.reports.measure.card_record import TOO_CHEAP, TOO_DEAR, WORTHLESS
+from playtest.reports.measure.cards import Card
 from playtest.reports.statistics.intervals import estimate_in
-from playtest.simulator.tokyo.cards import Card
 
 _COUNTS_IN_FULL = 2
 _UNSEEN = "never face up"
@@ -14,7 +14,7 @@ _UNSEEN = "never face up"
 
 def _cells(row: Row | None, in_full: bool) -> list[str]:
     if not row:
-        return [_UNSEEN, *["", "", ""] * in_full]
+        return [_UNSEEN, "", "", ""] if in_full else [_UNSEEN]
     if not in_full:
         return [f"{row['verdict']}, {number(100 * row['estimate'], signed=True)}"]
     taken = f"{100 * row.get('pick_rate', 0):.0f}%" if row["buy_rate"] else "never"
@@ -23,7 +23,7 @@ def _cells(row: Row | None, in_full: bool) -> list[str]:
 
 
 def _differences(rows: Sequence[Row], first: int, other: int) -> Finding:
-    """Only where the one count's verdict is ruled out at the other."""
+    """Name a card only where the one count's verdict is ruled out at the other."""
     here, there = ({row["name"]: row for row in rows_where(rows, players=count)} for count in (first, other))
     both = [(name, row, here[name]) for name, row in there.items() if name in here]
     dead = (TOO_DEAR, WORTHLESS)
@@ -47,10 +47,11 @@ def _differences(rows: Sequence[Row], first: int, other: int) -> Finding:
     return Finding(f"With {other} players, and not with {first}: {'; '.join(parts)}.")
 
 
-def card_list(cards: Sequence[Card], rows: Sequence[Row], counts: Sequence[int]) -> Section:
-    """Given the main strategy's rows."""
+def card_list(cards: Sequence[Card], rows: Sequence[Row], counts: Sequence[int], buyer: str) -> Section:
+    """List the cards, from the main strategy's rows of the table."""
     found, in_full = {(row["card"], row["players"]): row for row in rows}, len(counts) <= _COUNTS_IN_FULL
-    headings = [each for count in counts for each in [f"{count} players", *["worth", "in reach", "taken"] * in_full]]
+    further = ["worth", "in reach", "taken"] if in_full else []
+    headings = [each for count in counts for each in [f"{count} players", *further]]
     lines = [
         [
             card.name,
@@ -60,10 +61,11 @@ def card_list(cards: Sequence[Card], rows: Sequence[Row], counts: Sequence[int])
         for card in sorted(cards, key=lambda card: card.name.casefold())
     ]
     key = "Worth is the extra wins in 100 from being able to buy the card."
-    key += (
-        " It is in reach in that share of the games in which it shows, and then taken in that share by the first"
-        " monster that can afford it."
-    ) * in_full
+    if in_full:
+        key += (
+            " It is in reach in that share of the games in which it shows, and then taken in that share by the first"
+            f" {buyer} that can afford it."
+        )
     findings = [_differences(rows, counts[0], other) for other in counts[1:]]
     return Section(
         "cards-by-players",

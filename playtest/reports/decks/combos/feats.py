@@ -5,34 +5,32 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from playtest.reports.decks.market import market_of
+from playtest.reports.measure import readings
+from playtest.reports.measure.cards import Extremity, Hand
 from playtest.reports.statistics.sample import Sample
 from playtest.simulator.batch.task import Tally
 from playtest.simulator.engine.job import Job
-from playtest.simulator.tokyo.state import Ending, Feat
 
-ENDLESS = len(Feat)
-"""As a further feat: the game was stopped unfinished."""
+ENDLESS = Extremity("endless", "Most games that never ended", "games in 100", 0)
+"""A game that was stopped unfinished counts as a further feat."""
 _GAME_BITS, _TURN_BITS = 25, 17
-
-
-Hand = tuple[str, ...]
-"""The ids of the cards that the first monster starts with."""
 
 
 @dataclass(frozen=True)
 class Sighting:
-    feat: int
+    feat: Extremity
     amount: float
     job: Job
     hand: Hand
     game: int
     turn: int
     games: int
-    """Among which it was the most extreme."""
+    """Among so many games it was the most extreme."""
 
 
 def _best(amounts: np.ndarray, games: np.ndarray, turns: np.ndarray, hands: int) -> np.ndarray:
-    """For each hand, as one number, so that the largest of several chunks' is the largest of all."""
+    """Pack each hand's best into one number, so that the largest of several chunks' is the largest of all."""
     numbers, best = games["game"], np.zeros(hands, "i8")
     packed = (amounts.astype("i8") << _GAME_BITS | numbers) << _TURN_BITS | turns
     np.maximum.at(best, numbers % hands, packed * ((amounts > 0) & (numbers < 1 << _GAME_BITS)))
@@ -45,10 +43,12 @@ def _unpacked(best: int) -> tuple[int, int, int]:
 
 
 def count_by_hand(rows: Sequence[np.ndarray], jobs: Sequence[Job]) -> Tally:
-    """For a job that is followed, and that deals out its hands in turn."""
+    """Count the games of a job that is followed, and that deals out its hands in turn."""
     (games,), hands = rows, jobs[0].intervention["hand_count"]
-    feats, is_endless, hand = games["feats"], games["ending"] == Ending.UNFINISHED, games["game"] % hands
-    bests = [_best(feats["most"][:, feat], games, feats["turn"][:, feat], hands) for feat in Feat]
+    feats, is_endless, hand = games["feats"], ~readings.finished(games, jobs[0]), games["game"] % hands
+    bests = [
+        _best(feats["most"][:, feat], games, feats["turn"][:, feat], hands) for feat in range(feats["most"].shape[1])
+    ]
     counted = {"played": hand, "wins": hand[games["winner"] == 0], "endless": hand[is_endless]}
     counts = {name: np.bincount(each, minlength=hands) for name, each in counted.items()}
     return {**counts, "max_feats": np.array([*bests, _best(is_endless, games, games["length"], hands)]).T}
@@ -60,7 +60,9 @@ def sightings(job: Job, hands: Sequence[Hand], sample: Sample) -> list[Sighting]
     return [
         Sighting(feat, endless / played if feat == ENDLESS else amount, job, hand, game, turn, played)
         for hand, bests, endless, played in by_hand
-        for feat, (amount, game, turn) in enumerate(map(_unpacked, bests))
+        for feat, (amount, game, turn) in zip(
+            (*market_of(job.rules.game).hands.feats, ENDLESS), map(_unpacked, bests), strict=True
+        )
         if amount
     ]
 
@@ -75,5 +77,5 @@ def note_quickest_wins(rows: Sequence[np.ndarray], jobs: Sequence[Job]) -> Tally
 
 
 def quickest_win(sample: Sample, job: int) -> int:
-    """The number of a job's shortest game that the first seat won, or 0."""
+    """Return the number of a job's shortest game that the first seat won, or 0."""
     return _unpacked(int(sample.tally["max_speed"][job]))[1]

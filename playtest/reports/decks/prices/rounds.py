@@ -4,16 +4,17 @@ import dataclasses
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from playtest.reports.decks.card_record import FLAGS, TOO_CHEAP, CardRecord
+from playtest.reports.decks.market import market_of
+from playtest.reports.decks.offers import Offers
+from playtest.reports.decks.prices.search import PriceSearch
+from playtest.reports.decks.prices.sheet import with_prices
 from playtest.reports.measure.bench import Play
-from playtest.reports.measure.card_record import FLAGS, TOO_CHEAP, CardRecord
+from playtest.reports.measure.cards import Card
 from playtest.reports.measure.request import Request
 from playtest.reports.measure.sizing import Size
-from playtest.reports.studies.offers import Offers
-from playtest.reports.tokyo.price_search import PriceSearch
-from playtest.reports.tokyo.priced_sheet import with_prices
 from playtest.simulator.engine.job import fresh_seed
 from playtest.simulator.model.rules import Rules
-from playtest.simulator.tokyo.cards import Card
 
 _MOST_ROUNDS = 8
 _ROUNDS_TO_RETURN = 2  # in which a price that was only tried can go back
@@ -21,13 +22,13 @@ _ROUNDS_TO_RETURN = 2  # in which a price that was only tried can go back
 
 @dataclass(frozen=True)
 class Look:
-    """By card id, and then at each player count."""
+    """Both are by card id, and then at each player count."""
 
     records: dict[str, list[CardRecord]]
     verdicts: dict[str, list[str]]
 
     def verdict(self, card: str) -> str:
-        """Too cheap if it is so at any count, but too dear only if at all of them."""
+        """A card is too cheap if it is so at any count, but too dear only if at all of them."""
         own = self.verdicts[card]
         return TOO_CHEAP if TOO_CHEAP in own else next((each for each in own if each not in FLAGS), own[0])
 
@@ -50,9 +51,12 @@ def take_look(request: Request, size: Size, play: Play, rule_sets: Sequence[Rule
 
 
 def search_prices(request: Request, size: Size, play: Play, first: Look) -> tuple[dict[Card, PriceSearch], int, bool]:
-    """Each card's search, the number of rounds, and whether the last one moved nothing."""
+    """Return each card's search, the number of rounds, and whether the last one moved nothing."""
     cards = [card for card in request.rules.deck if card.copies and not card.does_nothing]
-    searches, look = {card: PriceSearch(card.cost, card.cost) for card in cards}, first
+    searches, look = (
+        {card: PriceSearch(card.cost, card.cost, market_of(request.game).most_price) for card in cards},
+        first,
+    )
     for done in range(_MOST_ROUNDS + 1):
         may_try = done < _MOST_ROUNDS - _ROUNDS_TO_RETURN
         moved = [each.learn(look.records[card.id], request.tolerance, may_try) for card, each in searches.items()]

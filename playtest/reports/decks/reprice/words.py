@@ -1,29 +1,18 @@
-"""The deck, with prices at which every card is sometimes worth buying and none always is."""
+"""The page on what each card should cost."""
 
 import base64
-import dataclasses
-from collections.abc import Mapping, Sequence
-from functools import partial
-from pathlib import Path
+from collections.abc import Sequence
 
+from playtest.reports.decks.card_record import BLANK, FLAGS, HARDLY_EVER, UNCLEAR
+from playtest.reports.decks.card_table import WORTH_AXIS
+from playtest.reports.decks.prices.rounds import Look
+from playtest.reports.decks.prices.search import ALWAYS
+from playtest.reports.decks.prices.sheet import PricedSheet
+from playtest.reports.decks.reprice.measure import NewPrices
 from playtest.reports.findings.prose import counted, counts_text, listed
 from playtest.reports.findings.sections import RATE, Chart, Finding, Row, Section
-from playtest.reports.measure.bench import Play
-from playtest.reports.measure.card_record import BLANK, FLAGS, HARDLY_EVER, UNCLEAR
+from playtest.reports.measure.cards import Card
 from playtest.reports.measure.request import Request
-from playtest.reports.measure.sizing import Size
-from playtest.reports.studies.catalogue import Repricing
-from playtest.reports.tokyo.buy_or_pass import needs_cards
-from playtest.reports.tokyo.card_claims import WORTH_AXIS
-from playtest.reports.tokyo.price_rounds import Look, search_prices, take_look
-from playtest.reports.tokyo.price_search import ALWAYS
-from playtest.reports.tokyo.priced_sheet import PricedSheet, priced_sheet, with_prices
-from playtest.simulator.engine.job import digest
-from playtest.simulator.tokyo.cards import Card
-
-_SECONDS, _SECONDS_FOR_FAST_BOTS = 600, 60
-_LEAST_EFFORT = 0.25  # with fewer games, too few cards could be judged at all
-_CHECK_SHARE = 0.14  # for each of the first and the last look, which must be alike for their counts to compare
 
 
 def _row(card: Card, price: int, before: Look, after: Look, trouble: str, players: Sequence[int]) -> Row:
@@ -73,20 +62,13 @@ def _findings(rows: Sequence[Row], before: Look, after: Look, request: Request, 
     return [
         Finding(text),
         *(Finding(f"{label}: {listed(names, 12)}.") for label, names in lists.items() if names),
-        *[Finding(unsettled)] * (not is_settled),
+        *([] if is_settled else [Finding(unsettled)]),
     ]
 
 
-def _reprice(request: Request, size: Size, play: Play, sheet: PricedSheet) -> list[Section]:
-    size, rule_sets = size.scaled(max(_LEAST_EFFORT / request.effort, 1)), request.rule_sets()
-    before = take_look(request, size.part(_CHECK_SHARE), play, rule_sets, "before")
-    searches, rounds, is_settled = search_prices(request, size.part(1 - 2 * _CHECK_SHARE), play, before)
-    prices: Mapping[str, int] = {card.id: each.result for card, each in searches.items()}
-    repriced = [dataclasses.replace(with_prices(rules, prices), home=None) for rules in rule_sets]
-    after, players = (
-        take_look(request, size.part(_CHECK_SHARE), play, repriced, "after"),
-        [r.players for r in rule_sets],
-    )
+def pages(request: Request, found: NewPrices, sheet: PricedSheet) -> list[Section]:
+    before, after, searches, prices = found.before, found.after, found.searches, found.prices
+    players = [rules.players for rules in request.rule_sets()]
     troubles = {
         card: searches[card].trouble if card in searches else BLANK for card in request.rules.deck if card.copies
     }
@@ -99,9 +81,9 @@ def _reprice(request: Request, size: Size, play: Play, sheet: PricedSheet) -> li
     ]
     rows.sort(key=lambda row: (row["cost"] - row["new_cost"], row["name"]))
     method = (
-        f"The cards were valued as in the cards study, in {counted(rounds, 'rounds')}, since each price acts on the"
-        f" others. A price rose while being able to buy the card was worth over {100 * request.tolerance:g} wins in"
-        f" 100, or it was usually in reach and taken at over {100 * ALWAYS:g} offers in 100. It fell while"
+        f"The cards were valued as in the cards study, in {counted(found.rounds, 'rounds')}, since each price acts"
+        f" on the others. A price rose while being able to buy the card was worth over {100 * request.tolerance:g} wins"
+        f" in 100, or it was usually in reach and taken at over {100 * ALWAYS:g} offers in 100. It fell while"
         f" the card was bought in under {100 * HARDLY_EVER:g} of 100 games that showed it."
         f" The new deck is {sheet.name}."
     )
@@ -120,24 +102,16 @@ def _reprice(request: Request, size: Size, play: Play, sheet: PricedSheet) -> li
         Section(
             "reprice",
             "What should each card cost?",
-            [*_findings(rows, before, after, request, is_settled), *map(Finding, sheet.caveats(prices))],
+            [*_findings(rows, before, after, request, found.is_settled), *map(Finding, sheet.caveats(prices))],
             rows,
             chart if chart.shown(rows) else None,
             method,
             data={
                 "mispriced": {"before": len(before.flagged), "after": len(after.flagged)},
                 "unmendable": [row["card"] for row in rows if row["trouble"]],
-                "settled": is_settled,
+                "settled": found.is_settled,
             },
             attachments={sheet.name: base64.b64encode(sheet.content(prices)).decode()},
             listing=_listing(rows),
         )
     ]
-
-
-def repricing(request: Request, out: Path | None) -> Repricing:
-    needs_cards(request.rules)
-    sheet = priced_sheet(request.rules, out)
-    original = sheet.original and sheet.original[0].content.hex()
-    seconds = _SECONDS if request.bots.main.searches else _SECONDS_FOR_FAST_BOTS
-    return Repricing(partial(_reprice, sheet=sheet), seconds, sheet.name, digest([sheet.name, original]))

@@ -3,12 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from playtest.reports.measure.card_record import HARDLY_EVER, CardRecord
-from playtest.simulator.tokyo.rule_words import MAX_NUMBER
+from playtest.reports.decks.card_record import HARDLY_EVER, CardRecord
 
 RAISE, LOWER, STAY = 1, -1, 0
 ALWAYS = 0.92
-"""Of its offers."""
+"""A card is always taken if that is at a larger share of its offers."""
 _CAUTION = 8  # comparisons, for the intervals on which a card leaves its price
 _FAR_TOO_CHEAP = 3  # tolerances
 _SPARE = 1.4
@@ -16,7 +15,7 @@ _USUALLY = 0.5
 
 
 def _pressure(records: Sequence[CardRecord], tolerance: float, moving: int) -> int:
-    """Which way a price should go, given the card's record at each player count.
+    """Say which way a price should go, given the card's record at each player count.
 
     It takes clear evidence to start or to turn. A price that is moving goes on until the card looks well clear, so that
     the next search leaves it alone.
@@ -36,16 +35,17 @@ def _pressure(records: Sequence[CardRecord], tolerance: float, moving: int) -> i
 
 @dataclass
 class PriceSearch:
-    """Of one card."""
+    """This follows one card's price from round to round."""
 
     original: int
     price: int
+    most: int
     records: Sequence[CardRecord] = ()
-    """At each player count, since the price last changed."""
+    """There is one for each player count, of the games since the price last changed."""
     found: dict[int, int] = field(default_factory=dict)
-    """The latest pressure at each price that was played."""
+    """This has the latest pressure at each price that was played."""
     is_sure: dict[int, bool] = field(default_factory=dict)
-    """Whether that rests on clear evidence."""
+    """This says whether that rests on clear evidence."""
 
     @property
     def _direction(self) -> int:
@@ -63,7 +63,7 @@ class PriceSearch:
             return nearer if may_try and nearer not in self.found else self.price
         price = self.price
         for _ in range(self._stride(pressure, tolerance)):
-            if not 0 <= price + pressure <= MAX_NUMBER or self.found.get(price + pressure) == -pressure:
+            if not 0 <= price + pressure <= self.most or self.found.get(price + pressure) == -pressure:
                 break
             price += pressure
             if price in self.found:
@@ -71,7 +71,7 @@ class PriceSearch:
         return price
 
     def learn(self, records: Sequence[CardRecord], tolerance: float, may_try: bool) -> bool:
-        """From one more round. Returns whether the price moved."""
+        """Learn from one more round, and return whether the price moved."""
         self.records = [old + new for old, new in zip(self.records, records, strict=True)] if self.records else records
         self.found[self.price] = pressure = _pressure(self.records, tolerance, self._direction)
         self.is_sure[self.price] = _pressure(self.records, tolerance, STAY) != STAY
@@ -83,19 +83,23 @@ class PriceSearch:
 
     @property
     def _stuck_between(self) -> list[int]:
-        """Two neighbouring prices that each push towards the other, or nothing."""
+        """These two neighbouring prices each push towards the other. Usually there are none."""
         pressure = self.found.get(self.price, STAY)
         is_stuck = pressure and self.found.get(self.price + pressure) == -pressure
         return sorted((self.price, self.price + pressure)) if is_stuck else []
 
     @property
     def trouble(self) -> str:
-        """Why no price mends the card, if the search has shown that."""
+        """This says why no price mends the card, if the search has shown that."""
         if ends := self._stuck_between:
-            return "too cheap at {}, and hardly ever bought at {}".format(*ends) * all(map(self.is_sure.get, ends))
+            return (
+                "too cheap at {}, and hardly ever bought at {}".format(*ends)
+                if all(map(self.is_sure.get, ends))
+                else ""
+            )
         limits = {
             (LOWER, 0): "hardly ever bought, even for nothing",
-            (RAISE, MAX_NUMBER): f"too cheap even at {MAX_NUMBER}",
+            (RAISE, self.most): f"too cheap even at {self.most}",
         }
         return limits.get((self.found[self.price], self.price), "") if self.is_sure.get(self.price) else ""
 

@@ -1,0 +1,1 @@
+"""Finding prices, and writing them into the designer's own sheet."""
