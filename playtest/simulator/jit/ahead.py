@@ -9,12 +9,12 @@ from playtest.simulator.jit import cache
 from playtest.simulator.jit.entry import Entry, interpreted
 
 Wanted = Callable[[], Entry]
-"""Makes an entry, in either process. So it must be one that can be pickled."""
+"""A function that makes an entry. Either process may call it, so it must be picklable."""
 
 
 @contextlib.contextmanager
 def compiling_ahead(wanted: Iterable[Wanted]) -> Iterator[None]:
-    """While the block runs, compile those that are not stored yet, in order."""
+    """While the block runs, have a second process compile, in order, the entries that are not cached yet."""
     missing = [] if interpreted() else [make for make in wanted if not cache.has(make().symbol)]
     with contextlib.closing(Helper()) as helper:
         if missing:

@@ -53,7 +53,7 @@ def numba_type(argument: Argument) -> Any:
 
 
 def unpacked(context: Any, builder: Any, kinds: Sequence[Any], words: Iterable[Any]) -> list[Any]:
-    """The arguments that an entry's words stand for."""
+    """Emit the code that turns an entry's 64-bit words into its function's arguments, and return those arguments."""
     remaining = iter(words)
 
     def take(kind: Any) -> Any:
@@ -67,7 +67,7 @@ def unpacked(context: Any, builder: Any, kinds: Sequence[Any], words: Iterable[A
 
 
 def whole_result(returned: Any) -> Any:
-    """The type of an entry's result when it is not None."""
+    """Return the type of an entry's result when it is not None, and refuse any type but a whole number."""
     whole = returned.type if isinstance(returned, types.Optional) else returned
     if not isinstance(whole, types.Integer | types.Boolean | types.IntEnumMember):
         raise TypingError(f"it returns {returned}, not a whole number")

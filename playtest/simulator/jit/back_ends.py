@@ -14,14 +14,14 @@ from playtest.simulator.jit.marks import Record, compiled, rarely, record_type
 from playtest.simulator.jit.native import FAILED, entry_type
 
 TRIED_RELEASES = ("0.62", "0.68")
-"""The releases of numba on which the private back end has given the stored checksums."""
+"""The private back end has given the stored checksums on these releases of numba."""
 
 _NAMES = ("private", "public")
 _PROBE = record_type(items=("i8", 2))
 
 
 def requested() -> str:
-    """The back end that the user insists on, if any."""
+    """Return the name of the back end that PLAYTEST_JIT asks for, or "" if it is not set."""
     name = os.environ.get("PLAYTEST_JIT", "").strip().lower()
     if name and name not in _NAMES:
         raise InputError(f"PLAYTEST_JIT cannot be '{name}': set it to public or private, or leave it unset.")
@@ -29,7 +29,7 @@ def requested() -> str:
 
 
 def chosen() -> ModuleType:
-    """This imports numba, so it is for when something has to be compiled."""
+    """Return the module of the back end to use. This imports numba, so call it only when there is code to compile."""
     release = ".".join(importlib.metadata.version("numba").split(".")[:2])
     return _imported(requested() or ("private" if release in TRIED_RELEASES and _private_works() else "public"))
 
@@ -52,7 +52,7 @@ def _one_more(probe: Record, index: int) -> int:
 
 @functools.cache
 def _private_works() -> bool:
-    """Whether a call that is not merged away, a record's field and an exception all come through it."""
+    """Test whether the private back end can compile a call that is not inlined, a record's field and an exception."""
     from playtest.simulator.jit.optimiser import emit
 
     symbol, probe = "playtest_self_test", np.array([([20, 30],)], _PROBE)

@@ -35,7 +35,10 @@ def has(key: str) -> bool:
 
 @contextlib.contextmanager
 def making(key: str, patience: float = _LONGEST_MAKING) -> Iterator[bool]:
-    """Keep other processes from making the same file. Yields whether one still is, after waiting this many seconds."""
+    """Hold a lock that keeps other processes from making the same file.
+
+    Wait up to `patience` seconds for the lock, then yield whether another process still holds it.
+    """
     import filelock
 
     lock, by_another = filelock.FileLock(folder() / (key + _LOCK_SUFFIX)), False
@@ -75,7 +78,10 @@ def drop(key: str) -> None:
 
 
 def save(key: str, content: bytes) -> bool:
-    """Store a file, and drop those that nothing has used for two months. False if the folder cannot be written."""
+    """Store a file, and drop those that nothing has used for two months.
+
+    Return False if the folder cannot be written.
+    """
     try:
         folder().mkdir(parents=True, exist_ok=True)
         write_bytes(_path(key), _checksum(key, content) + content)

@@ -9,7 +9,10 @@ from playtest.simulator.jit.native import FAILED, entry_type
 
 
 class Callback:
-    """It takes whole numbers and returns one. If it raises, the caller gets `FAILED`, and the exception is kept."""
+    """A Python function with an address that machine code can call. It takes whole numbers and returns one.
+
+    If the function raises, the caller gets `FAILED`, and the exception is kept in `error`.
+    """
 
     def __init__(self, function: Callable[..., int], words: int) -> None:
         self.function = function

@@ -47,9 +47,10 @@ if sys.platform == "win32":
 
     @functools.cache
     def _install() -> int:
-        """Windows cannot unwind through our code to the handler in ctypes, so this one comes first.
+        """Install the crash handler, and return the thread-local slot that marks a thread as watched.
 
-        It sees every exception in the process, and acts only on a fault in a thread that has set the returned slot.
+        Windows cannot unwind through our code to the handler in ctypes, so this handler comes first. It sees every
+        exception in the process, and acts only on a fault in a thread that has set the slot.
         """
         slot = int(_kernel32.TlsAlloc())
         code = f"""
@@ -108,7 +109,7 @@ else:
 
 
 def report_crashes() -> None:
-    """From now on, in this thread. `python -X faulthandler` gives Python's own account instead."""
+    """Report any later crash in this thread. Under `python -X faulthandler`, Python gives its own account instead."""
     if not hasattr(_thread, "watched") and not faulthandler.is_enabled():
         with _installing:
             _watch_thread()

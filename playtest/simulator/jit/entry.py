@@ -23,7 +23,7 @@ _loading = threading.RLock()
 
 
 class CompileError(Exception):
-    """Its text is numba's account of what it cannot compile."""
+    """A function cannot be compiled. The message is numba's account of why."""
 
 
 def interpreted() -> bool:
@@ -36,7 +36,7 @@ def _stored(symbol: str) -> machine_code.MachineCode | None:
 
 
 def stored_address(symbol: str) -> int:
-    """0 if the cache has nothing that this process can run."""
+    """Load an entry from the cache and return its address, or 0 if the cache has nothing that this process can run."""
     return machine_code.load(symbol, code) if (code := _stored(symbol)) else 0
 
 
@@ -48,7 +48,7 @@ class Entry:
     """
 
     before_compiling: ClassVar[Callable[[], None]] = staticmethod(lambda: None)
-    """Set by a front end that wants to explain the wait."""
+    """This is called before an entry compiles. A front end sets it to explain the wait."""
 
     def __init__(self, function: Callable[..., Any], *arguments: Argument) -> None:
         self.function = function
@@ -67,7 +67,7 @@ class Entry:
 
     @functools.cached_property
     def address(self) -> int:
-        """For `native.call`."""
+        """Return the address to give to `native.call`, loading or compiling the code on first use."""
         if interpreted():
             PYTHON_ENTRIES[id(self)] = self._from_words
         return id(self) if interpreted() else interruptibly(self._load)
@@ -117,7 +117,7 @@ class Entry:
         return address
 
     def labelled_code(self) -> bytes:
-        """For `linking`. It may have none."""
+        """Return the labelled LLVM bitcode that `linking` rewrites, or empty bytes if none is stored."""
         _ = self.address  # compiling stores it
         return code.labelled if (code := _stored(self.symbol)) else b""
 

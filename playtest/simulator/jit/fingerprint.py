@@ -25,14 +25,14 @@ _BUILT_INS_THAT_REACH_OUT = {"print", "open", "eval", "exec", "__import__"}
 
 
 def is_library_module(module: types.ModuleType) -> bool:
-    """Neither playtest's nor the user's."""
+    """Return whether a module belongs to a library, and so is neither playtest's nor the user's."""
     place = vars(module).get("__file__") or next(iter(vars(module).get("__path__", ())), None)
     built_in = module.__name__.partition(".")[0] in sys.stdlib_module_names
     return not is_playtests(module.__name__) and (is_library_file(place) if place else built_in)
 
 
 def is_followed(function: types.FunctionType) -> bool:
-    """Whether it is compiled from its bytecode when compiled code calls it."""
+    """Return whether a function is compiled from its bytecode when compiled code calls it."""
     home = function.__globals__.get("__name__", "")
     return hasattr(function, MARK) or not (is_playtests(home) or is_library_file(function.__code__.co_filename))
 
@@ -46,7 +46,7 @@ def is_jitted(value: Any) -> bool:
 
 
 def jit_settings(jitted: Any) -> tuple[dict[str, Any], list[Any]]:
-    """The options and any signatures that a user gave to `numba.njit`, as far as this numba shows them."""
+    """Return the options and any signatures that a user gave to `numba.njit`, as far as this numba shows them."""
     options = {"nopython": True, **getattr(jitted, "targetoptions", {}), "locals": dict(getattr(jitted, "locals", {}))}
     return options, [] if getattr(jitted, "_can_compile", True) else jitted.nopython_signatures
 
@@ -57,7 +57,7 @@ def names_in(code: types.CodeType) -> frozenset[str]:
 
 
 def attributes(module: types.ModuleType, names: frozenset[str]) -> dict[str, Any]:
-    """Those of the names that a module has, even if it loads them on first use."""
+    """Return the module's value for each of the names that it has, even if it loads them on first use."""
     return {name: getattr(module, name) for name in sorted(names) if hasattr(module, name)}
 
 
@@ -71,19 +71,19 @@ def values_in_cells(function: types.FunctionType) -> tuple[Any, ...]:
 
 
 class Fingerprint:
-    """`digest` changes with anything that the subject, usually a function, is made of."""
+    """A hash of some code, usually a function. `digest` changes with anything that the code is made of."""
 
     def __init__(self, subject: object, *context: object) -> None:
         self.outside: set[str] = set()
-        """Names of the library functions and modules that it uses."""
+        """These name the library functions and modules that the code uses."""
         self.users_modules: set[str] = set()
-        """Names of the modules from which it takes anything of the user's."""
+        """These name the modules from which the code takes anything of the user's."""
         self.records: set[np.dtype] = set()
-        """The types that it names, and those of its arrays."""
+        """These are the dtypes that the code names, and those of its arrays."""
         self.has_jitted = False
-        """Whether it uses a function that numba optimises by itself, which may lose its labels."""
+        """This is true if the code uses a function that numba optimises by itself, which may lose its labels."""
         self.complete = True
-        """False if it uses something that numba compiled earlier, perhaps from other values."""
+        """This is false if the code uses something that numba compiled earlier, perhaps from other values."""
         self._hash = hashlib.sha256(repr((context, sys.version_info[:2])).encode())
         self._seen: dict[object, tuple[int, object]] = {}
         self._waiting: list[tuple[Any, frozenset[str]]] = [(subject, frozenset())]
@@ -101,7 +101,10 @@ class Fingerprint:
         return known
 
     def _add(self, value: Any, names: frozenset[str]) -> None:
-        """`names` are those in the function that led here, and so the attributes that it may take from a module."""
+        """Queue a value to be hashed.
+
+        `names` are the names in the function that led here, and so the attributes that it may take from a module.
+        """
         self._waiting.append((value, names))
 
     def _visit(self, value: Any, names: frozenset[str]) -> None:
@@ -218,6 +221,6 @@ class Fingerprint:
 
 
 def _is_bookkeeping(name: str, part: Any) -> bool:
-    """Whether Python added this to a class, as against a method or value of the user's."""
+    """Return whether Python added this attribute to a class, so that it is not a method or value of the user's."""
     descriptor = isinstance(part, types.MemberDescriptorType | types.GetSetDescriptorType)
     return descriptor or name == "_abc_impl" or (name.startswith("__") and not isinstance(part, types.FunctionType))

@@ -24,12 +24,15 @@ from playtest.simulator.jit.marks import MARK
 
 
 class Freezer:
-    """`make_callable` is a back end's way to turn a copy into something that compiled code can call."""
+    """A freezer copies functions, with all that they name, for one back end.
+
+    `make_callable` is that back end's way to turn a copy into something that compiled code can call.
+    """
 
     def __init__(self, make_callable: Callable[[Any], Any]) -> None:
         self._make_callable = make_callable
         self._lasting: dict[str, Any] = {}
-        """playtest's own functions by fingerprint, so that each compiles once for all the entries that reach it."""
+        """This keeps playtest's own functions by fingerprint, so each compiles once for all entries that reach it."""
         self._copies: dict[object, Any] = {}
 
     def frozen(self, function: Callable[..., Any]) -> Any:

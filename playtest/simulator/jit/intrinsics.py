@@ -21,7 +21,7 @@ COUNTS = ir.VectorType(BYTE, native.COUNTS)
 
 
 def widened(kind: Any) -> Any:
-    """Every integer, enum and literal argument becomes int64, so that a function compiles once."""
+    """Return int64 for any integer, enum or integer literal type, so that a function compiles only once."""
     kind = types.unliteral(kind)
     return types.int64 if isinstance(kind, types.Integer | types.IntEnumMember) else kind
 
@@ -114,7 +114,7 @@ def _consult(context: Any, builder: Any, sig: Any, args: Any) -> Any:
 
 
 def _vectors(context: Any, builder: Any, sig: Any, args: Any) -> list[Any]:
-    """A pointer to each array argument as one vector."""
+    """Return a pointer to each array argument, cast so that the array loads as one vector."""
     pairs = [(kind, value) for kind, value in zip(sig.args, args, strict=True) if isinstance(kind, types.Array)]
     return [builder.bitcast(data_of(context, builder, kind, array), COUNTS.as_pointer()) for kind, array in pairs]
 
@@ -173,7 +173,7 @@ teach(native.move_counts, lambda *_: types.none, _move_counts)
 
 @lower_cast(types.IntEnumMember, types.Float)
 def _enum_as_number(context: Any, builder: Any, enum: Any, number: Any, value: Any) -> Any:
-    """numba accepts a comparison between the two, but has no code for it."""
+    """Cast an enum member to a float. numba accepts a comparison between the two, but has no code for it."""
     return context.cast(builder, value, enum.dtype, number)
 
 

@@ -11,10 +11,13 @@ def _short(text: str) -> str:
 
 
 def read_label(layout: Iterable[tuple[str, int]], name: str) -> str:
-    """Of one field of the records whose names and offsets are these."""
+    """Return the label for reading the field `name` of any record whose field names and offsets are `layout`."""
     return READ + _short(repr((sorted(layout), name)))
 
 
 def write_label(name: str, offset: int) -> str:
-    """Whatever the record, since code may see the same memory as a record that only begins alike."""
+    """Return the label for writing to a field with this name and offset, in any record.
+
+    The label ignores the record's type, since code may see the same memory as another record that only begins alike.
+    """
     return WRITE + _short(repr((name, offset)))

@@ -80,7 +80,7 @@ def _total(context: Any, builder: Any, sig: Any, args: Any) -> Any:
 
 
 def _pair_instructions() -> dict[int, str]:
-    """Those that this processor has, by the number of pairs that they multiply."""
+    """Return this processor's multiply-and-add instructions, keyed by the number of pairs that each multiplies."""
     features = processor()[1].split(",")
     return {pairs: name for feature, pairs, name in _PAIR_INSTRUCTIONS if feature in features}
 

@@ -20,7 +20,7 @@ def zeros_like(array: Any) -> Lanes:
 
 
 def store(array: Any, lanes: Lanes) -> None:
-    """Wider whole numbers are cut to the array's."""
+    """Write the lanes into an array. Whole numbers that are wider than the array's items are truncated."""
     array[:] = lanes
 
 
@@ -33,17 +33,20 @@ def clamp(lanes: Lanes, low: float, high: float) -> Lanes:
 
 
 def where_positive(gate: Lanes, lanes: Lanes) -> Lanes:
-    """0 in each lane whose gate is not above 0."""
+    """Return the lanes, with 0 in each one whose gate is not above 0."""
     return lanes * (gate > 0)
 
 
 def total(lanes: Lanes) -> float:
-    """Of fractions, whose number is a power of two."""
+    """Return the sum of floating-point lanes. The number of lanes must be a power of two."""
     while len(lanes) > 1:
         lanes = lanes[: len(lanes) // 2] + lanes[len(lanes) // 2 :]
     return float(lanes[0])
 
 
 def pair_products(pair: int, lanes: Lanes) -> Lanes:
-    """Given two 16-bit numbers in one of 32 bits: for each two 16-bit lanes, the 32-bit sum of their products."""
+    """Return the 32-bit dot product of `pair` with each two neighbouring 16-bit lanes.
+
+    `pair` holds two 16-bit numbers, packed into 32 bits.
+    """
     return (lanes.reshape(-1, 2) * np.array([pair], "i4").view("i2").astype("i4")).sum(axis=1, dtype="i4")

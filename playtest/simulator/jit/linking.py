@@ -16,7 +16,7 @@ from playtest.simulator.jit.entry import Entry
 from playtest.simulator.jit.machine_code import MachineCode
 
 CONSULTED = "consulted"
-"""The function that takes the place of each `consult`. It gets the same words."""
+"""A call to the function of this name takes the place of each `consult`, and gets the same words."""
 
 _READ = re.compile(rf"= load (\w+), [^\n]*?!({re.escape(labels.READ)}\w+) [^\n]*")
 _WRITE = re.compile(rf"!({re.escape(labels.WRITE)}\w+)")
@@ -29,7 +29,7 @@ class Field:
 
     read: str
     writes: tuple[str, ...]
-    """The labels of reading it, and of writing to it or to a record around it."""
+    """`read` labels a read of the field. `writes` label a write to it, or to a record around it."""
     value: float
 
 
@@ -44,7 +44,7 @@ class Part:
 
 
 def _constant(kind: str, value: float) -> str:
-    """LLVM spells a fraction of either width by the bits of a double."""
+    """Spell a number as an LLVM constant. LLVM spells a float of either width by the bits of a double."""
     return str(int(value)) if kind.startswith("i") else "0x" + struct.pack(">d", value).hex()
 
 
@@ -59,7 +59,10 @@ def _folded(code: str, fields: Iterable[Field], written: set[str]) -> str:
 
 
 def _showing_only(code: str, symbol: str, name: str) -> Any:
-    """Two parts may fold the same function in different ways, so each keeps its own."""
+    """Parse LLVM code into a module that exports only `symbol`, renamed to `name`.
+
+    Two parts may fold the same function in different ways, so each keeps its own private copy.
+    """
     import llvmlite.binding as llvm
 
     module = llvm.parse_assembly(code)
@@ -71,7 +74,10 @@ def _showing_only(code: str, symbol: str, name: str) -> Any:
 
 
 def join(symbol: str, main: Part, glue: str, others: Sequence[Part]) -> MachineCode | None:
-    """`glue` is LLVM code that defines `CONSULTED`, and calls the others by name. None if any code is not stored."""
+    """Link the parts into one program and return its machine code, or None if any part's code is not stored.
+
+    `glue` is LLVM code that defines `CONSULTED`, and calls the other parts by name.
+    """
     import llvmlite.binding as llvm
 
     from playtest.simulator.jit.optimiser import emit

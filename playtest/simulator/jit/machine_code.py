@@ -17,10 +17,10 @@ _alive: list[Any] = []
 @dataclass(frozen=True)
 class MachineCode:
     needs: list[str]
-    """The functions and variables that it expects to find in the process."""
+    """The code expects to find these functions and variables in the process."""
     object_file: bytes
     labelled: bytes = b""
-    """The LLVM code that it was made from, if `linking` can use it."""
+    """This is the LLVM bitcode that the code was made from. It is empty unless `linking` can use it."""
 
     def packed(self) -> bytes:
         heading = " ".join([str(len(self.object_file)), *self.needs])
@@ -43,7 +43,7 @@ def target() -> Any:
 
 
 def processor() -> tuple[str, str]:
-    """The name and features to compile for: this computer's, unless numba's settings say otherwise."""
+    """Return the processor name and features to compile for: this computer's, unless numba's settings differ."""
     import llvmlite.binding as llvm
 
     name = os.environ.get("NUMBA_CPU_NAME") or llvm.get_host_cpu_name()
@@ -58,7 +58,7 @@ def processor() -> tuple[str, str]:
 
 @functools.cache
 def toolchain() -> tuple[object, ...]:
-    """What else decides the machine code: the compiler, its settings, the processor and this package."""
+    """Return what else decides the machine code: the compiler, its settings, the processor and this package."""
     sources = b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py")))
     return (
         [importlib.metadata.version(name) for name in ("numba", "llvmlite", "numpy")],
@@ -70,7 +70,10 @@ def toolchain() -> tuple[object, ...]:
 
 @functools.cache
 def _start_numba(fully: bool) -> None:
-    """numba shows LLVM the C maths functions once it is given a function, and its own helpers once it compiles."""
+    """Make numba show LLVM the C maths functions and, if `fully` is set, its own helpers too.
+
+    It shows the first once it is given a function, and the second once it compiles one.
+    """
     import numba
 
     allocate = numba.njit(lambda: np.empty(1))
@@ -87,7 +90,7 @@ def new_engine(assembly: str = "") -> Any:
 
 
 def load(symbol: str, code: MachineCode) -> int:
-    """The symbol's address, or 0 if the code cannot run in this process."""
+    """Load machine code and return the symbol's address, or 0 if the code cannot run in this process."""
     import llvmlite.binding as llvm
 
     if os.name != "posix":

@@ -7,7 +7,7 @@ from typing import Any, TypeAlias, TypeVar
 import numpy as np
 
 Record: TypeAlias = Any
-"""One element of a structured array. Its fields come from a dtype, which a type checker cannot see."""
+"""A record is one element of a structured array. Its fields come from a dtype, which a type checker cannot see."""
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -28,12 +28,12 @@ def compiled(function: Function) -> Function:
 
 
 def inlined(function: Function) -> Function:
-    """As `compiled`, and always merged into its callers: for the hottest paths."""
+    """Mark a function as `compiled` does, and always inline it into its callers. Use this for the hottest paths."""
     return _marked(function, "alwaysinline")
 
 
 def rarely(function: Function) -> Function:
-    """As `compiled`, and kept out of its callers' way, which makes them small, quick and quick to compile."""
+    """Mark a function as `compiled` does, but never inline it, so its callers are small, fast and quick to compile."""
     return _marked(function, _NEVER_MERGED)
 
 
@@ -46,13 +46,16 @@ def is_playtests(module_name: str) -> bool:
 
 
 def is_trusted(function: Callable[..., Any]) -> bool:
-    """playtest's own marked functions go unchecked, so they cannot allocate or use a negative index."""
+    """Return whether this is one of playtest's own marked functions.
+
+    These are compiled without checks, so they cannot allocate or use a negative index.
+    """
     # Not `__module__`, which a user's wrapper may copy along with the mark.
     return hasattr(function, MARK) and is_playtests(getattr(function, "__globals__", {}).get("__name__", ""))
 
 
 def record_type(**fields: Any) -> np.dtype:
-    """An aligned record dtype. A field is a dtype, or `(dtype, length)` for an array."""
+    """Return an aligned record dtype. Give each field as a dtype, or as `(dtype, length)` for an array."""
     specs = [(name, kind[0], (kind[1],)) if isinstance(kind, tuple) else (name, kind) for name, kind in fields.items()]
     shadowed = [name for name in fields if hasattr(np.void, name)]
     if shadowed:
@@ -70,7 +73,10 @@ def _rounded_up(size: int, step: int) -> int:
 
 
 def on_cache_lines(record: np.dtype) -> np.dtype:
-    """The record, padded to start on a cache line in any other. A vector that straddles two loads half as fast."""
+    """Return the record type, padded so that it starts on a cache line inside any other record.
+
+    A vector that straddles two cache lines loads half as fast.
+    """
     names, offsets, end = list(record.names or ()), [], 0
     for kind in (record[name] for name in names):
         offsets.append(_rounded_up(end, _CACHE_LINE if _is_on_cache_lines(kind) else kind.alignment))
@@ -103,5 +109,5 @@ Argument: TypeAlias = np.dtype | ReadOnly | Items | type[int]
 
 
 def word_count(arguments: Sequence[Argument]) -> int:
-    """An entry takes 64-bit words: a record is its address, and an array is its address and length."""
+    """Count the 64-bit words that an entry takes. A record is its address, and an array is its address and length."""
     return sum(2 if isinstance(argument, Items) else 1 for argument in arguments)

@@ -6,5 +6,8 @@ import numpy as np
 
 
 def roomy_zeros(count: int, dtype: np.dtype) -> np.ndarray:
-    """Zeroed memory that costs nothing until it is touched. `np.zeros` clears the whole of any block that it reuses."""
+    """Return a zeroed array that costs nothing until it is touched.
+
+    `np.zeros` will not do, since it clears the whole of any block that it reuses.
+    """
     return np.frombuffer(mmap.mmap(-1, count * dtype.itemsize), dtype)

@@ -10,12 +10,12 @@ from playtest.simulator.jit.marks import Record
 from playtest.simulator.jit.plain import plain, raw
 
 FAILED = -(1 << 63)
-"""What an entry returns when its function raised."""
+"""An entry returns this when its function raised."""
 
 _WORD = (1 << 64) - 1
 
 PYTHON_ENTRIES: dict[int, Callable[..., int]] = {}
-"""What stands at each made-up address while nothing is compiled."""
+"""While compiling is switched off, this maps each made-up address to the Python function that it stands for."""
 
 
 def entry_type(words: int) -> Any:
@@ -36,7 +36,7 @@ def wrapping_multiply(left: int, right: int) -> int:
 
 
 def multiply_high(word: int, factor: int) -> int:
-    """The top 64 bits of the unsigned product."""
+    """Return the top 64 bits of the unsigned product."""
     return (int(word) & _WORD) * int(factor) >> 64
 
 
@@ -50,12 +50,12 @@ def count_bits(mask: int) -> int:
 
 
 def lowest_bit(mask: int) -> int:
-    """The position of the lowest set bit, or 64."""
+    """Return the position of the lowest set bit, or 64 if no bit is set."""
     return count_bits((int(mask) & -int(mask)) - 1)
 
 
 def array_at(address: int, dtype: np.dtype, length: int) -> Any:
-    """The array that lies at an address. Its owner must keep it alive."""
+    """Return the array that lies at an address. Its owner must keep the memory alive."""
     buffer = (ctypes.c_char * (int(length) * dtype.itemsize)).from_address(int(address))
     return plain(np.frombuffer(memoryview(buffer), dtype))
 
@@ -92,16 +92,16 @@ def call(address: int, words: tuple[int, ...]) -> int:
 
 
 def consult(address: int, words: tuple[int, ...]) -> int:
-    """As `call`, where `linking` may put a direct call instead."""
+    """Call an entry as `call` does, at a place where `linking` may put a direct call instead."""
     return call(address, words)
 
 
 COUNTS = 16
-"""The length of the int8 arrays below, which a processor handles in one step."""
+"""The int8 arrays below have this length, which a processor handles in one step."""
 
 
 def mask_at_least(counts: Any, least: int) -> int:
-    """Bit i is set where `counts[i] >= least`, for `least` up to 127."""
+    """Return a mask in which bit i is set where `counts[i] >= least`. `least` may be up to 127."""
     return sum(1 << index for index, count in enumerate(counts.tolist()) if count >= least)
 
 
@@ -113,7 +113,7 @@ def set_where(values: Any, mask: int, word: int) -> None:
 
 
 def mask_left(counts: Any, removed: Any, least: int) -> int:
-    """As `mask_at_least`, of what is left after a removal."""
+    """Return `mask_at_least` of the counts that are left once `removed` is taken away."""
     return mask_at_least(counts - removed, least)
 
 

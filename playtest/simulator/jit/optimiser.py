@@ -16,7 +16,7 @@ if target().name.startswith("x86"):
 
 
 def _machine() -> Any:
-    """As numba sets one up for code that stays on this computer."""
+    """Return an LLVM target machine, set up as numba does for code that stays on this computer."""
     name, features = processor()
     relocation = "static" if target().name.startswith("x86") else "default"
     return target().create_target_machine(name, features, opt=3, reloc=relocation, codemodel="jitdefault", jit=True)
@@ -27,7 +27,10 @@ def _symbols(module: Any) -> list[Any]:
 
 
 def emit(symbol: str, module: Any) -> tuple[MachineCode, bool]:
-    """The code, and whether another process can use it: not if it holds an address in this one."""
+    """Optimise a module, and return its machine code and whether another process can use that code.
+
+    Another process cannot use code that holds an address in this one.
+    """
     holds_address = any(each.name.startswith("numba.dynamic") for each in module.global_variables)
     # With one visible symbol LLVM may rewrite every call, and no name can clash with another module's.
     for each in _symbols(module):

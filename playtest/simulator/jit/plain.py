@@ -50,6 +50,6 @@ def plain(value: Any) -> Any:
 
 
 def raw(value: Any) -> np.ndarray:
-    """An array over the memory of a record or an array."""
+    """Return an array over the memory of a record or an array."""
     inner = value._record if isinstance(value, PlainRecord) else value
     return inner if isinstance(inner, np.ndarray) else np.frombuffer(inner, "u1")

@@ -26,14 +26,14 @@ from playtest.simulator.jit.marks import MARK, Argument, is_rare, is_trusted, wo
 from playtest.simulator.jit.native import FAILED
 
 LABELS = True
-"""Whether its code has the labels that `linking` needs."""
+"""This says whether the back end's code has the labels that `linking` needs."""
 
 _results: dict[tuple[Callable[..., Any], tuple[Any, ...]], Any] = {}
-"""By frozen function and argument types; None while it is being compiled."""
+"""This holds what numba compiled, by frozen function and argument types. A value is None while it is compiling."""
 
 
 class _InnerLibrary(JITCodeLibrary):
-    """Holds one function's LLVM code and the list of what it calls. It never becomes machine code by itself."""
+    """A library that holds one function's LLVM code and lists what it calls. It never becomes machine code alone."""
 
     _shared_module: Any
 
@@ -54,7 +54,7 @@ class _InnerLibrary(JITCodeLibrary):
 
 
 class _RareLibrary(_InnerLibrary):
-    """Its function is cold, so that callers keep their registers, and a straight line, for the usual path."""
+    """This marks its function cold, so that callers keep their registers and a straight line for the usual path."""
 
     def add_ir_module(self, module: Any) -> None:
         # Once it is parsed, llvmlite 0.45 would put the attribute on the function's result.
@@ -79,7 +79,10 @@ def _refuse_wrapping(context: Any, builder: Any, kind: Any, value: Any) -> None:
 
 
 def _index_from_start_only(operation: Callable[..., Any], stock: Callable[..., Any], *value: Any) -> None:
-    """Trusted code never counts from the end, so its record fields can skip numba's test for a negative index."""
+    """Register an indexing operation for a record's arrays that skips numba's negative-index test in trusted code.
+
+    Trusted code never counts from the end, so it does not need the test.
+    """
 
     @lower_builtin(operation, types.NestedArray, types.Integer, *value)
     def emit(context: Any, builder: Any, sig: Any, args: Any) -> Any:
@@ -211,7 +214,7 @@ def _wrapper(symbol: str, function: Callable[..., Any], result: Any, words: int)
 
 
 def build(symbol: str, function: Callable[..., Any], arguments: Sequence[Argument]) -> Any:
-    """An LLVM module in which `symbol` is the function's entry."""
+    """Compile a function, and return an LLVM module in which `symbol` is its entry."""
     with global_compiler_lock:
         frozen = _FREEZER.frozen(function)
         result = _specialise(frozen, tuple(map(numba_type, arguments)))

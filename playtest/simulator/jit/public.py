@@ -79,7 +79,7 @@ def _unpacker(kinds: Sequence[Any]) -> Any:
 
 
 def build(symbol: str, function: Callable[..., Any], arguments: Sequence[Argument]) -> Any:
-    """An LLVM module in which `symbol` is the function's entry."""
+    """Compile a function, and return an LLVM module in which `symbol` is its entry."""
     words, unpack = word_count(arguments), _unpacker([numba_type(argument) for argument in arguments])
     space = {"function": _FREEZER.frozen(function), "unpack": unpack, "as_word": _as_word, "FAILED": FAILED}
     exec(_ENTRY.format(names=_listed("w{}", words), arguments=_listed("arguments[{}]", len(arguments))), space)

@@ -17,9 +17,12 @@ _NUMPYS_READERS = re.compile(r"numpy\b.*\b(load|loadtxt|genfromtxt|fromfile|from
 @dataclass(frozen=True)
 class Reach:
     digest: str = ""
-    """The fingerprint's."""
+    """This is the digest of the code's fingerprint."""
     may_read_files: bool = False
-    """Unless it keeps to libraries that are known not to, since a library can open one without Python's knowledge."""
+    """This is true unless the code keeps to libraries that are known not to read files.
+
+    Any other library might open one without Python's knowledge.
+    """
     takes_unseeded_luck: bool = False
 
     @classmethod
