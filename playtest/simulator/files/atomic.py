@@ -31,14 +31,20 @@ def _change(path: Path, action: Callable[[], object]) -> None:
 
 
 def refuse_if_in_use(paths: Iterable[Path]) -> None:
-    """Before changing several files. Renaming one to itself does nothing, but fails as replacing it would."""
+    """Raise `FileInUse` if any of the files is in use. Call this before changing several files together.
+
+    Renaming a file to itself does nothing, but fails just as replacing it would.
+    """
     for path in paths:
         if path.exists():
             _change(path, functools.partial(path.replace, path))
 
 
 def remove(paths: Iterable[Path]) -> None:
-    """All of them, or none if one is in use. A file that this process then writes in one's place gets its mode."""
+    """Delete all of the files, or none if one is in use.
+
+    If this process later writes a file in the place of one of them, the new file gets the old one's mode.
+    """
     paths = list(paths)
     refuse_if_in_use(paths)
     for path in paths:

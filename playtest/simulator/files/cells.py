@@ -13,7 +13,7 @@ _SIGNS = str.maketrans({"\u2212": "-", "\u2013": "-", "\u2019": "'"})
 _SHAPE = re.compile(r"([+-]?)([\d.,][\d.,_' ]{0,40})(e[+-]?\d{1,3})?", re.ASCII)
 _GROUPED = re.compile(r"[1-9]\d{0,2}(?P<mark>[.,_' ])\d{3}(?:(?P=mark)\d{3})*")
 _SPREADSHEET_DIGITS = decimal.Context(prec=15)
-"""A spreadsheet shows no more than these, so to its user =1.1*50 is 55 and not 55.00000000000001."""
+"""A spreadsheet shows no more than 15 digits, so to its user =1.1*50 is 55 and not 55.00000000000001."""
 _TIMES = re.compile(r"(?i)^[x\u00d7]\s*(?=\d)|(?<=\d)\s*[x\u00d7]$")
 
 _YES = (
@@ -26,7 +26,7 @@ _FLAGS = {**dict.fromkeys(_YES.split(), True), **dict.fromkeys(_NO, False)}
 
 
 def _plain_digits(written: str, decimal_mark: str) -> str | None:
-    """The number without its groups of thousands, if it makes sense with this mark before its fraction."""
+    """Return the number without its thousands separators, or None if it makes no sense with this decimal mark."""
     whole, _, fraction = written.partition(decimal_mark)
     if grouped := _GROUPED.fullmatch(whole):
         whole = whole.replace(grouped["mark"], "")
@@ -35,9 +35,10 @@ def _plain_digits(written: str, decimal_mark: str) -> str | None:
 
 @functools.lru_cache(maxsize=4096)
 def meanings(text: str) -> dict[str, Decimal]:
-    """The number in a text, for each decimal mark that it could have been written with. It is empty if there is none.
+    """Return the number in a text under each decimal mark that it could have been written with.
 
-    Nearly always they agree, or only one fits. They differ for such as 1.234, which in Germany is over a thousand.
+    The result is empty if the text is no number. Nearly always the readings agree, or only one fits. They differ for a
+    text such as 1.234, which in Germany is over a thousand.
     """
     if any(unicodedata.category(letter) == "No" for letter in text):  # such as a power's raised digit
         return {}
@@ -63,7 +64,7 @@ def is_number(text: str) -> bool:
 
 
 def number_of(text: str) -> Decimal | None:
-    """None if the text is no number, or could be either of two."""
+    """Return the number in a text, or None if the text is no number or could be either of two."""
     numbers = set(meanings(text).values())
     return numbers.pop() if len(numbers) == 1 else None
 
@@ -74,21 +75,24 @@ def whole_of(text: str) -> int | None:
 
 
 def fraction_of(text: str) -> Decimal | None:
-    """As `number_of`, where fractions are usual. So a point is a decimal point, as in all that playtest prints."""
+    """Read a number as `number_of` does, but for a place where fractions are usual.
+
+    A point is then taken for a decimal point, as it is in all that playtest prints.
+    """
     return meanings(text).get(".") if "." in text and "," not in text and "." in meanings(text) else number_of(text)
 
 
 def bare_count(text: str) -> str:
-    """The 2 of "x2" or "2x"."""
+    """Strip the multiplication sign from a count, so that "x2" and "2x" both become "2"."""
     return _TIMES.sub("", text)
 
 
 def flag_of(text: str) -> bool | None:
-    """None if it says neither yes nor no."""
+    """Return True for a yes, False for a no, and None if the text says neither."""
     number = number_of(text)
     return bool(number) if number in (0, 1) else _FLAGS.get(text.strip().casefold())
 
 
 def is_blank(text: str) -> bool:
-    """A checkbox that nobody has ticked counts too, since a column of them often runs on below a table."""
+    """Return whether a cell is empty or holds an unticked checkbox, since those often run on below a table."""
     return not text or text.casefold() in _UNTICKED

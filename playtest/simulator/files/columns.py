@@ -14,27 +14,27 @@ from playtest.simulator.files.pages import Uncalculated
 _MOST_NAMED = 12
 _MOST_COPIES = 99
 _FEW_ROWS = 7
-"""Up to this many counts may well all differ."""
+"""In a sheet of up to this many rows, the counts may well all differ without being serial numbers."""
 
 
 def simplified(name: str) -> str:
-    """Lower case with underscores, so that "Media-Friendly" and "media friendly" are the same name."""
+    """Return a name in lower case with underscores, so that "Media-Friendly" and "media friendly" are the same."""
     return re.sub(r"[\s_-]+", "_", re.sub("['\u2019]", "", name.strip().casefold()))
 
 
 @functools.lru_cache(maxsize=1024)
 def folded(word: str) -> str:
-    """Bare letters and digits, so that "Qté." is "qte" and "# of cards" is "Number of cards"."""
+    """Reduce a word to bare letters and digits, so that "Qté." matches "qte" and "# of cards" "Number of cards"."""
     return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", word.replace("#", "number")).casefold()))
 
 
 def spellings(words: str) -> frozenset[str]:
-    """From a list with commas."""
+    """Return the folded form of each word in a comma-separated list."""
     return frozenset(folded(word) for word in words.split(","))
 
 
 def named(names: Sequence[str]) -> str:
-    """A list that stays short enough to read."""
+    """Join names with commas, cutting long names and long lists so that the text stays short enough to read."""
     shown = ", ".join(name if len(name) <= 40 else f"{name[:37]}..." for name in names[:_MOST_NAMED])
     return shown + (f" and {len(names) - _MOST_NAMED} more" if len(names) > _MOST_NAMED else "")
 
@@ -43,16 +43,16 @@ def named(names: Sequence[str]) -> str:
 class Column:
     name: str
     synonyms: frozenset[str] = frozenset()
-    """Other headings, which count only if the sheet has no column of this name."""
+    """These other headings stand for the column, but only if the sheet has no column of this name."""
     fits: Callable[[str], bool] = bool
-    """A column under another heading is notes if none of its cells fits."""
+    """This tests a cell. A column under another heading is taken as notes if none of its cells fits."""
     required: bool = False
     numberings: frozenset[str] = frozenset()
-    """Headings that may as well stand over serial numbers."""
+    """These headings may stand for the column, but may as well stand over serial numbers."""
     needs: tuple[str, ...] = ()
-    """Without these other columns, it is notes."""
+    """The column is taken as notes unless the sheet has these other columns too."""
     may_be_misspelt: bool = True
-    """Whether a heading that is nearly its name is more likely a slip than a column of notes."""
+    """If this is true, a heading that is nearly the column's name is taken for a slip, and not for notes."""
 
     def answers_to(self, heading: str) -> bool:
         word = folded(heading)
@@ -109,11 +109,11 @@ class CountedName:
     name: str
     count: str = ""
     bracketed: bool = False
-    """Without brackets, as in "Damage x2", it may well be part of the name."""
+    """A count without brackets, as in "Damage x2", may well be part of the name."""
 
 
 def split_count(name: str) -> CountedName:
-    """The parts of "Extra Head (x2)", "Extra Head x2" or "2x Extra Head"."""
+    """Split a name such as "Extra Head (x2)", "Extra Head x2" or "2x Extra Head" into the bare name and its count."""
     match = _COUNT_IN_NAME.search(name)
     if not match:
         return CountedName(name)
@@ -123,10 +123,10 @@ def split_count(name: str) -> CountedName:
 
 @dataclass
 class Header:
-    """What was made of a row of headings."""
+    """The columns that were found in a row of headings, with remarks for the user on how they were read."""
 
     positions: dict[str, int] = field(default_factory=dict)
-    """Where each column is, by its own name."""
+    """This gives each column's position, keyed by the column's own name."""
     remarks: list[str] = field(default_factory=list)
 
 
@@ -145,7 +145,7 @@ def _are_serial_numbers(heading: str, cells: list[str], column: Column) -> bool:
 
 
 def _stand_in(column: Column, headings: Sequence[str], spare: dict[int, list[str]]) -> int | None:
-    """The one spare column that is this one under another heading."""
+    """Return the position of the spare column that is `column` under another heading, or None. Refuse a tie."""
     fitting = [at for at, cells in spare.items() if column.could_hold(cells)]
     found = [at for at in fitting if column.answers_to(headings[at])]
     if not found:
@@ -158,7 +158,10 @@ def _stand_in(column: Column, headings: Sequence[str], spare: dict[int, list[str
 
 
 def _check_spelling(headings: Sequence[str], spare: dict[int, list[str]], absent: Sequence[Column]) -> None:
-    """A column of notes is fine, but a misspelt column would silently drop its numbers."""
+    """Refuse a heading that is nearly the name of an absent column.
+
+    A column of notes is fine, but a misspelt column would silently drop its numbers.
+    """
     for at, cells in spare.items():
         if any(column.answers_to(headings[at]) for column in absent):
             continue

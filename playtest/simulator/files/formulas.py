@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any, Self
 
 Place = tuple[int, int]
-"""A row's number, from 1, and a column's position, from 0."""
+"""A place is a row's number, from 1, and a column's position, from 0."""
 
 _LAST_ROW, _LAST_COLUMN = 1 << 20, 1 << 14
 _READING_ANYWHERE = ("INDIRECT(", "OFFSET(", "RAND")
@@ -22,7 +22,7 @@ class Area:
 
     @classmethod
     def named(cls, address: str) -> Self:
-        """Such as B2, $B$2:C9 or B:B. Anything else raises a ValueError."""
+        """Return the area at an address such as B2, $B$2:C9 or B:B. Anything else raises a ValueError."""
         from openpyxl.utils import range_boundaries
 
         left, top, right, bottom = range_boundaries(address)
@@ -45,7 +45,7 @@ class _Formula:
     fills: Area
     """An array formula fills more than its own cell."""
     reads: tuple[tuple[str, Area], ...] | None
-    """Each tab and area; or None if it could read anything, as by a name."""
+    """The formula reads these tabs and areas. This is None if it could read anything, as it can through a name."""
 
     def is_moved_by(self, changed: Collection[tuple[str, Area]]) -> bool:
         if self.reads is None:
@@ -82,7 +82,10 @@ def _formulas(workbook: bytes) -> Iterator[_Formula]:
 
 
 def formulas_moved_by(workbook: bytes, tab: str, edited: Collection[Place], played: Collection[Place]) -> set[Place]:
-    """The formulas that must give way to their results, for the played cells of a tab to outlast an edit of others."""
+    """Return the places of the formulas that must be replaced by their results when some cells of a tab are edited.
+
+    Otherwise the edit could change the `played` cells, which must go on showing what they do now.
+    """
     tab, unmoved = tab.casefold(), list(_formulas(workbook)) if edited else []
     changed, frozen = [(tab, Area(*place, *place)) for place in edited], set[Place]()
     while changed:  # each round finds the formulas that read what the round before has changed

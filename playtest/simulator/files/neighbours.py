@@ -23,7 +23,7 @@ def _global_for(statement: Import, name: str) -> str:
 
 
 class _Lifter(ast.NodeTransformer):
-    """Turns a function's import of a neighbour into the reading of a global, which also lets numba compile it."""
+    """This turns a function's import of a neighbour into the reading of a global, which also lets numba compile it."""
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder
@@ -97,7 +97,7 @@ class Neighbourhood:
         return spec
 
     def create_module(self, spec: ModuleSpec) -> None:
-        """Python's usual module will do."""
+        """Return None, which tells Python to create its usual module."""
 
     def exec_module(self, module: types.ModuleType) -> None:
         path = Path(str(module.__file__))

@@ -22,7 +22,7 @@ from playtest.simulator.files.workbooks import hidden_rows, merged_areas, tab_xm
 MAX_ROWS = 20_000
 MAX_COLUMNS = 200
 FORMULA_START = re.compile(r"""(?:^|(?<=[;\t\n]))['" ]*[=+\-@]""")
-"""Where a spreadsheet could take a cell, or what it splits off one, for a formula."""
+"""This matches wherever a spreadsheet could take a cell, or a piece that it splits off one, for a formula."""
 _GUARD = re.compile(r"""(?:^|(?<=[;\t\n]))'(?=['" ]*[=+\-@])""")
 _MAX_UNZIPPED_BYTES = 50_000_000
 
@@ -39,9 +39,9 @@ class Page:
     tab: str = ""
     hidden: bool = False
     unit: str = "line"
-    """What the lines' numbers count. A header that is not in the file has the number 0."""
+    """This names what the lines' numbers count. A header that is not in the file has the number 0."""
     delimiter: str = ""
-    """Of a CSV."""
+    """This is the character between a CSV's cells. It is empty for other kinds of file."""
     hidden_rows: frozenset[int] = frozenset()
     merged: tuple[Area, ...] = ()
 
@@ -94,7 +94,10 @@ def _text_pages(path: Path, content: bytes) -> list[Page]:
 
 
 def _awaits_calculation(archive: zipfile.ZipFile) -> bool:
-    """Read from the XML, because openpyxl reports the flag as set when it is absent."""
+    """Return whether the workbook asks to be recalculated when it is opened.
+
+    The flag is read from the XML, because openpyxl reports it as set when it is absent.
+    """
     if "xl/workbook.xml" not in archive.namelist():
         return False
     settings = ElementTree.fromstring(archive.read("xl/workbook.xml")).find("{*}calcPr")
@@ -102,7 +105,10 @@ def _awaits_calculation(archive: zipfile.ZipFile) -> bool:
 
 
 def _clock(value: datetime.time | datetime.timedelta, number_format: str) -> str:
-    """With seconds only if the cell shows them. A spreadsheet takes a typed 8:30 for hours, whatever was meant."""
+    """Write a time as hours and minutes, with seconds only if the cell shows them.
+
+    A spreadsheet takes a typed 8:30 for hours and minutes, whatever was meant.
+    """
     if isinstance(value, datetime.time):
         value = datetime.timedelta(hours=value.hour, minutes=value.minute, seconds=value.second)
     minutes, seconds = divmod(round(value.total_seconds()), 60)
@@ -122,7 +128,10 @@ def _workbook_cell(stored: Any, typed: Any, awaits_calculation: bool) -> str:
 
 
 def _fill_merged(lines: list[Line], area: Area) -> None:
-    """Each row gets the value. So does each column if it is a number, but text that runs across is only a long text."""
+    """Copy a merged area's value into each of its rows and, if it is a number, into each of its columns.
+
+    Text that runs across several columns is only a long text, so it stays in the first.
+    """
     rows = [cells for _, cells in lines[area.top - 1 : area.bottom]]
     if rows and area.left < MAX_COLUMNS:
         value = rows[0][area.left]
@@ -162,7 +171,7 @@ def _workbook_pages(path: Path, content: bytes) -> list[Page]:
 
 
 def read_pages(path: Path, content: bytes) -> list[Page]:
-    """A CSV gives a page for each delimiter that it might have."""
+    """Return a page for each tab of a workbook, for a JSON list, or for each delimiter that a CSV might have."""
     if content.startswith(b"\xd0\xcf\x11\xe0"):
         raise InputError(f"{path} is in Excel's old format: save it as .xlsx or .csv.")
     return _workbook_pages(path, content) if content.startswith(b"PK\x03\x04") else _text_pages(path, content)

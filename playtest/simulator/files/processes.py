@@ -12,7 +12,7 @@ Result = TypeVar("Result")
 
 
 def _serve(parent: int, may_print: bool) -> None:
-    """The first thing that the helper does."""
+    """Set up the helper process, so that it ignores Ctrl-C, keeps off standard output and ends with its parent."""
     import psutil
 
     def end_with_the_parent() -> None:
@@ -29,7 +29,7 @@ def _serve(parent: int, may_print: bool) -> None:
 
 @contextlib.contextmanager
 def _deaf_to_ctrl_c() -> Iterator[None]:
-    """A process that is started meanwhile stays so, even before it can say so itself."""
+    """Hold back Ctrl-C during the block. A process started meanwhile is deaf to it even before it can ignore it."""
     if not hasattr(signal, "pthread_sigmask"):
         yield
         return
@@ -41,7 +41,10 @@ def _deaf_to_ctrl_c() -> Iterator[None]:
 
 
 class Helper:
-    """It starts with its first piece of work, and does them in order. Ctrl-C passes it by, so it must be closed."""
+    """A second process, which starts with its first piece of work and does each piece in order.
+
+    It ignores Ctrl-C, so it must be closed.
+    """
 
     def __init__(self, *, may_print: bool = False) -> None:
         self._may_print = may_print
@@ -59,7 +62,7 @@ class Helper:
         return future
 
     def close(self) -> None:
-        """At once, with whatever it has started."""
+        """Kill the helper at once, together with any process that it has started."""
         if self._executor:
             self._executor.shutdown(kill_workers=True)
         self._executor = None

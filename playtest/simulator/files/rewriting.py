@@ -13,11 +13,11 @@ from playtest.simulator.files.totals import Total
 from playtest.simulator.files.workbooks import Revision, new_workbook, revised_workbook
 
 Edits = Mapping[Place, int | str]
-"""New values. One in the header, past its end, adds a column."""
+"""Edits give cells their new values. An edit in the header, past its end, adds a column."""
 
 
 def kind_of(sheet: Sheet) -> str:
-    """The suffix that suits its content."""
+    """Return the file suffix that suits the sheet's content, whatever the file is called."""
     return ".xlsx" if sheet.page.tab else ".csv" if sheet.page.delimiter else ".json"
 
 
@@ -59,7 +59,7 @@ def table_as(rows: Sequence[Sequence[Any]], kind: str) -> bytes:
 
 
 def width_of(sheet: Sheet) -> int:
-    """The position of the first column that is free in every line."""
+    """Return the position of the first column from which every line is empty."""
     return max(at + 1 for _, cells in sheet.page.lines for at, cell in enumerate(cells) if cell)
 
 
@@ -71,7 +71,7 @@ def _edited_cells(sheet: Sheet, edits: Edits) -> list[list[Any]]:
 
 
 def _unmerged(sheet: Sheet, edits: Edits) -> dict[Place, int | str]:
-    """With a value for every other cell of a merged area that is edited, since the area will be split."""
+    """Return the edits, plus a value for every other cell of each edited merged area, since the area will be split."""
     cells: dict[Place, int | str] = {}
     for area in (area for area in sheet.page.merged if any(map(area.holds, edits))):
         for row, line in sheet.page.lines[area.top - 1 : area.bottom]:
@@ -81,7 +81,10 @@ def _unmerged(sheet: Sheet, edits: Edits) -> dict[Place, int | str]:
 
 
 def rewritten(sheet: Sheet, edits: Edits, totals: Sequence[Total], kind: str) -> bytes:
-    """As a file of that kind. One of another kind than the sheet's own has only the cells of its table's tab."""
+    """Return the edited sheet, with its totals brought up to date, as a file of the given kind.
+
+    If that is not the sheet's own kind, the file has only the cells of the tab that holds the table.
+    """
     moved = {(each.row, each.position): each.figure(edits) for each in totals if each.figure(edits) != each.figure()}
     results = {place: f"{round(figure, 2).normalize():f}" for place, figure in moved.items()}
     if kind != kind_of(sheet):

@@ -27,14 +27,14 @@ def as_text(value: Any) -> Any:
 
 
 def csv_text(rows: Iterable[Sequence[Any]]) -> str:
-    """With the byte-order mark that makes Excel read it as UTF-8, if it has other letters."""
+    """Return the rows as CSV. Text that is not all ASCII gets the byte-order mark that makes Excel read it as UTF-8."""
     lines = (",".join(csv_field(as_text(cell)) for cell in row) + "\n" for row in rows)
     text = "".join(lines)
     return text if text.isascii() else f"\ufeff{text}"
 
 
 def csv_field(value: Any, *, is_quoted: bool = False) -> str:
-    """In quotes if it holds anything at which some spreadsheet would split it."""
+    """Return a value as a CSV field, in quotes if asked or if some spreadsheet would otherwise split it."""
     text = "" if value is None else str(value)
     return '"' + text.replace('"', '""') + '"' if is_quoted or re.search(r'[,;\t|"\r\n]', text) else text
 
@@ -42,20 +42,20 @@ def csv_field(value: Any, *, is_quoted: bool = False) -> str:
 @dataclass(frozen=True)
 class Row:
     label: str
-    """Such as "line 3"."""
+    """This names the row in messages, as in "line 3"."""
     cells: dict[str, str]
-    """By the column's own name, for each column that the sheet has."""
+    """This holds the row's cell for each column that the sheet has, keyed by the column's own name."""
     number: int
     positions: Mapping[str, int]
     in_workbook: bool
     line: Sequence[str]
-    """All of its cells, notes too."""
+    """These are all of the row's cells, including its notes."""
 
     def cell_label(self, column: str) -> str:
         from openpyxl.utils import get_column_letter
 
-        address = f" (cell {get_column_letter(self.positions[column] + 1)}{self.number})"
-        return f"column '{column}'{address * self.in_workbook}"
+        address = f"{get_column_letter(self.positions[column] + 1)}{self.number}"
+        return f"column '{column}' (cell {address})" if self.in_workbook else f"column '{column}'"
 
 
 @dataclass(frozen=True)
@@ -65,7 +65,7 @@ class Sheet:
     header: Line
     rows: list[Row]
     content: bytes
-    """The whole file, as it was when read."""
+    """This is the whole file, as it was when it was read."""
 
     def remark(self, text: str) -> None:
         remark(f"{self.path}: {text}")
@@ -87,7 +87,10 @@ class _Table:
 
 
 def _is_plain_header(cells: list[str], required: Sequence[Column]) -> bool:
-    """A header that needs no synonyms outranks one that does, which may be a title or a translation."""
+    """Return whether a line names enough of the required columns without synonyms.
+
+    Such a header outranks one that needs synonyms, which may be a title or a translation.
+    """
     names = {simplified(cell) for cell in cells if cell}
     return sum(column.name in names for column in required) >= _LEAST_HEADINGS
 
@@ -104,11 +107,18 @@ def _table_on(page: Page, required: Sequence[Column]) -> _Table | None:
 
 
 def _likely_headings(pages: Sequence[Page]) -> str:
-    """The first of the fullest lines, on each tab or under the delimiter that makes the most cells."""
+    """Describe the likeliest header on each tab, for an error message.
+
+    That is the first of the fullest lines near the top. A CSV is split at the delimiter that makes the most cells.
+    """
     tabs = {page.tab: list[str]() for page in pages}
     for page in pages:
         tabs[page.tab] = max([tabs[page.tab], *(list(filter(None, cells)) for _, cells in page.lines[:20])], key=len)
-    return "; ".join(f"{named(cells) or 'nothing'}{f' on the tab {tab!r}' * bool(tab)}" for tab, cells in tabs.items())
+    descriptions = []
+    for tab, cells in tabs.items():
+        headings = named(cells) or "nothing"
+        descriptions.append(f"{headings} on the tab {tab!r}" if tab else headings)
+    return "; ".join(descriptions)
 
 
 def _choose_table(path: Path, pages: Sequence[Page], required: Sequence[Column]) -> _Table:
@@ -145,7 +155,7 @@ def _padded(path: Path, table: _Table, line: Line) -> list[str]:
 
 
 def _is_a_banner(page: Page, line: Line) -> bool:
-    """A heading among the rows, such as "Expansion", which is merged across the table."""
+    """Return whether a line is a heading among the rows, such as "Expansion", that is merged across the table."""
     filled = [position for position, cell in enumerate(line[1]) if not is_blank(cell)]
     across = (area for area in page.merged if area.right > area.left)
     return len(filled) == 1 and any(area.holds((line[0], filled[0])) for area in across)
@@ -171,7 +181,7 @@ def _remarks_on_rows(page: Page, rows: Sequence[Row], banners: Sequence[Line]) -
 
 
 def read_sheet(path: Path, columns: Sequence[Column], content: bytes | None = None) -> Sheet:
-    """The table whose header names the required columns, wherever in the file it starts."""
+    """Read the table whose header names the required columns, wherever in the file it starts."""
     content = read_bytes(path) if content is None else content
     pages = read_pages(path, content)
     table = _choose_table(path, pages, [column for column in columns if column.required])

@@ -9,7 +9,10 @@ Stored = TypeVar("Stored")
 
 
 def _as_it_is(value: Any, kind: type) -> Any:
-    """The library would make 3 of 3.7, and a text of anything, so that damage went unnoticed."""
+    """Return the value unchanged, or raise a TypeError if it is of another type.
+
+    Left to itself, cattrs would make 3 of 3.7, and a text of anything, so that damage went unnoticed.
+    """
     if not isinstance(value, kind):
         raise TypeError(f"{value!r} is not {kind.__name__}")
     return value
@@ -26,7 +29,10 @@ def _converter() -> Any:
 
 
 def structured(data: Any, kind: type[Stored], what: str) -> Stored:
-    """Keys that are missing take their defaults, which is how a file from before they were added is read."""
+    """Build a `kind` from stored JSON, or raise an InputError that says `what` is damaged.
+
+    Keys that are missing take their defaults, which is how a file from before they were added is read.
+    """
     import cattrs
 
     try:

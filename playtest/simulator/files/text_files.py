@@ -13,7 +13,7 @@ from playtest.simulator.files.cells import whole_of
 
 MAX_FILE_BYTES = 2_000_000
 FILE_FORMAT = 1
-"""The version of the rules, deck, position, weights and strategy file formats."""
+"""This is the version of the rules, deck, position, weights and strategy file formats."""
 
 LINE_END = r"\r*\n|\r"
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
@@ -23,7 +23,7 @@ _ENCODINGS = (
     *(f"cp{page}" for page in (874, 932, 949, *range(1250, 1259))),
     *("gb18030", "big5hkscs", "mac-roman"),
 )
-"""Those in which editors and spreadsheets save, on Windows or a Mac. With fewer to choose from, it guesses better."""
+"""Editors and spreadsheets on Windows or a Mac save in these. With fewer to choose from, chardet guesses better."""
 
 
 def read_bytes(path: Path) -> bytes:
@@ -40,7 +40,7 @@ def read_bytes(path: Path) -> bytes:
 
 
 def decoded(path: Path, content: bytes) -> tuple[str, str]:
-    """The text with its own line ends, and its encoding."""
+    """Return a file's text, with its line ends unchanged, and the encoding that was detected."""
     import chardet
 
     encoding = chardet.detect(content, max_bytes=MAX_FILE_BYTES, include_encodings=_ENCODINGS)["encoding"] or "utf-8"
@@ -51,7 +51,7 @@ def decoded(path: Path, content: bytes) -> tuple[str, str]:
 
 
 def read_text(path: Path, content: bytes | None = None) -> str:
-    """Given also its content, if that has been read already."""
+    """Return a file's text with plain newlines, whatever its encoding. Pass `content` if it has been read already."""
     text, encoding = decoded(path, read_bytes(path) if content is None else content)
     if not encoding.lower().startswith("utf") and (sample := re.search(r"\w*[^\x00-\x7f]+\w*", text)):
         remark(f"{path}: its letters were taken for {encoding}. If '{sample[0][:40]}' is wrong, save it as UTF-8.")
@@ -59,7 +59,7 @@ def read_text(path: Path, content: bytes | None = None) -> str:
 
 
 def printable(text: str, keeping: str = "\n") -> str:
-    """With a ? for each control character, which a terminal or a program that shows the text might obey."""
+    """Replace each control character not in `keeping` with a ?, since a terminal or another viewer might obey it."""
     return _CONTROL.sub(lambda found: found[0] if found[0] in keeping else "?", text)
 
 
@@ -90,7 +90,7 @@ class TomlFile:
     path: Path
     text: str
     data: dict[str, Any]
-    """Everything but `format` and `game`, which are checked on reading."""
+    """This holds the file's settings. `read_toml` checks `format` and `game`, and takes them out."""
 
     def at(self, *keys: str, occurrence: int = 0) -> contextlib.AbstractContextManager[None]:
         """Locate complaints at the line that sets a key, given after the tables that hold it."""
@@ -167,5 +167,5 @@ def toml_line(key: str, value: Any) -> str:
 
 
 def toml_comment(text: str) -> str:
-    """On one line, whatever the text holds."""
+    """Return the text as a TOML comment on one line, whatever characters it holds."""
     return "# " + " ".join("".join(letter if letter.isprintable() else " " for letter in text).split())

@@ -17,13 +17,13 @@ _TOTALS = spellings(
 )
 _SUMS = spellings("sum, somme, suma, soma, somma, som, summa, count, all")
 _MEANS = spellings("mean, average, avg, durchschnitt, mittelwert, moyenne, media, promedio, gemiddelde, среднее")
-"""These two are everyday words, which may as well name a card."""
+"""`_SUMS` and `_MEANS` are everyday words, which may as well name a card."""
 _DOES_NOT_ADD_UP = "is named like a line of totals, but its numbers do not add up"
 _SURE_EVIDENCE = 3
 _MANY_ROWS, _MOST_ROWS = 4, 2000
 
 Numbers = Sequence[Decimal | None]
-"""One column of some rows. A blank is None."""
+"""These are the numbers in one column of some rows. A blank is None."""
 
 
 def _weighted(numbers: Numbers, copies: Sequence[Decimal]) -> Decimal:
@@ -51,7 +51,7 @@ class Total:
     rows: Sequence[Row]
 
     def figure(self, edits: Mapping[tuple[int, int], object] | None = None) -> Decimal:
-        """Given any new values, by a row's number and a column's position."""
+        """Work out the total after any `edits`, which are new values keyed by row number and column position."""
 
         def number(row: Row, position: int) -> Decimal | None:
             return _number_in(str((edits or {}).get((row.number, position), row.line[position])))
@@ -71,7 +71,7 @@ def _numbers(row: Row) -> dict[int, Decimal]:
 
 
 def _totals_in(row: Row, others: Sequence[Row], ways: Sequence[str] = tuple(_WAYS)) -> list[Total]:
-    """Those of its numbers that sum up the other rows. A mean may have been rounded."""
+    """List the row's cells whose numbers sum up the other rows. A mean may have been rounded."""
     found = []
     for position, number in _numbers(row).items():
         for total in (Total(row.number, position, way, others) for way in ways if others):
@@ -83,7 +83,7 @@ def _totals_in(row: Row, others: Sequence[Row], ways: Sequence[str] = tuple(_WAY
 
 
 def _label(row: Row) -> str:
-    """A line of totals is named where a card is, or else in its first cell."""
+    """Return the text that names a row. A line of totals is named where a card is, or else in its first cell."""
     first = next(cell for cell in row.line if cell)
     return first if folded(first) in _TOTALS or not row.cells.get("name") else row.cells["name"]
 
@@ -97,7 +97,7 @@ def _mentions_a_total(label: str) -> bool:
 
 
 def _gaps(row: Row, others: Sequence[Row]) -> int:
-    """The number of columns that it alone leaves blank."""
+    """Count the columns that this row alone leaves blank."""
     return sum(not cell and all(other.cells[name] for other in others) for name, cell in row.cells.items())
 
 
@@ -106,13 +106,13 @@ class _Doubt(Exception):
 
 
 def _has_words(row: Row) -> bool:
-    """Beyond its name, as a card's type is. A line of totals has none."""
+    """Return whether a row has words beyond its name, such as a card's type. A line of totals has none."""
     cells = (cell for column, cell in row.cells.items() if column not in ("name", "id", "format"))
     return "name" in row.cells and any(folded(cell) and _number_in(cell) is None for cell in cells)
 
 
 def _judge_labelled(row: Row, groups: Sequence[Sequence[Row]]) -> list[Total] | None:
-    """The cells that sum up one of the groups of rows, or None if it is a row like any other."""
+    """Return the row's cells that sum up one of the groups of rows, or None if it is a row like any other."""
     label, numbers = folded(_label(row)), _numbers(row)
     totals, others = max(((_totals_in(row, group), group) for group in groups), key=lambda each: len(each[0]))
     if label in _TOTALS:
@@ -135,7 +135,10 @@ def _judge_labelled(row: Row, groups: Sequence[Sequence[Row]]) -> list[Total] | 
 
 
 def _check_unlabelled(row: Row, above: Sequence[Row], is_last: bool) -> None:
-    """Ranks of 1, 2 and 3 add up too, so it takes several signs to doubt a card whose name says nothing."""
+    """Raise `_Doubt` if a row that is not named like a total seems to sum up the rows above it.
+
+    Ranks of 1, 2 and 3 add up too, so it takes several signs to doubt a card whose name says nothing.
+    """
     is_counted = bool(row.cells.get("copies")) or len(above) >= _MANY_ROWS
     if not 2 <= len(above) <= _MOST_ROWS or not is_counted:
         return
@@ -149,7 +152,10 @@ def _check_unlabelled(row: Row, above: Sequence[Row], is_last: bool) -> None:
 
 
 def _judge(row: Row, above: Sequence[Row], section: Sequence[Row], rows: Sequence[Row]) -> list[Total] | None:
-    """`above` are the rows that were kept so far, and `section` those of them that follow the last line of totals."""
+    """Return the row's totals if it is a line of totals, or None if it is an ordinary row.
+
+    `above` are the rows that were kept so far, and `section` those of them that follow the last line of totals.
+    """
     label = _label(row)
     if row.cells.get("id") and row.cells["name"]:  # an id settles it
         return None
@@ -166,7 +172,7 @@ def _judge(row: Row, above: Sequence[Row], section: Sequence[Row], rows: Sequenc
 
 
 def without_totals(sheet: Sheet, rows: Sequence[Row]) -> tuple[list[Row], list[Total]]:
-    """The rows that are no line of totals, and the cells that sum them up. A row in doubt is refused."""
+    """Return the rows that are not lines of totals, and the cells that sum them up. A row in doubt is refused."""
     kept, section, totals, left_out = list[Row](), list[Row](), list[Total](), []
     for row in rows:
         try:

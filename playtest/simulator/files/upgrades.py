@@ -25,7 +25,10 @@ def upgraded_manifest(manifest: Json) -> Json:
 
 
 def _mended_rules(text: str, keys: Collection[str]) -> str:
-    """Format 1 wrote a key or a comment as it stood, even where TOML could not hold it. Its values are JSON."""
+    """Rewrite the rules of a format 1 saved game as valid TOML, keeping only the given keys.
+
+    Format 1 wrote a key or a comment as it stood, even where TOML could not hold it. Its values are JSON.
+    """
     settings = re.findall(r"(?m)^([^#\n=]+) = (.+)$", text.partition("\n[targets]\n")[0])
     try:
         return "\n".join(toml_line(key, json.loads(value)) for key, value in settings if key in keys)

@@ -23,7 +23,7 @@ _PACKAGE = Path(__file__).resolve().parents[2]
 class UserCode:
     module: types.ModuleType
     sources: dict[str, str]
-    """The text of the file, and of each file beside it that it imported."""
+    """This holds the text of the file, and of each file beside it that it imported."""
 
 
 @functools.cache
@@ -43,7 +43,7 @@ def is_users(filename: str | None) -> bool:
 
 
 def where_raised(error: BaseException, fallback: str) -> str:
-    """The innermost file and line of the user's own code in a traceback."""
+    """Name the innermost file and line of the user's own code in a traceback, or return `fallback` if there is none."""
     if isinstance(error, SyntaxError) and error.filename:
         return f"{error.filename}, line {error.lineno}"
     if isinstance(error, RuleError) and error.place:
@@ -57,7 +57,7 @@ def _lines_of(error: BaseException) -> list[tuple[str, int]]:
 
 
 def _innermost_line(error: BaseException) -> tuple[str, int]:
-    """Leaving libraries aside, since they only do as they are told."""
+    """Return a traceback's innermost file and line. Libraries are skipped, as they only do as they are told."""
     lines = [(file, line) for file, line in _lines_of(error) if _is_playtests(file) or is_users(file)]
     return lines[-1] if lines else (__file__, 0)
 
@@ -67,7 +67,10 @@ def raised_by_playtest(error: BaseException) -> bool:
 
 
 def own_fault(error: BaseException) -> PlaytestError:
-    """For an exception that playtest did not mean to raise. The designer must not go looking in their own files."""
+    """Return the error to show for an exception that playtest did not mean to raise.
+
+    It takes the blame, so that the designer does not go looking in their own files.
+    """
     file, line = _innermost_line(error)
     place = f"{Path(file).name}:{line}"
     return PlaytestError(f"playtest failed at {place}, through a fault of its own ({describe_exception(error)}).")

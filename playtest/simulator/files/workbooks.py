@@ -24,14 +24,14 @@ _MOST_DIGITS = 9
 
 @dataclass(frozen=True)
 class Revision:
-    """What is to change on one tab."""
+    """The changes to make on one tab of a workbook."""
 
     values: Mapping[Place, int | str]
-    """Each takes the place of whatever the cell held."""
+    """Each value takes the place of whatever its cell held."""
     played: Collection[Place] = ()
-    """Cells that must go on showing what they do now. They keep a formula only if the new values cannot move it."""
+    """These cells must go on showing what they do now. They keep a formula only if the new values cannot move it."""
     totals: Mapping[Place, str] = field(default_factory=dict)
-    """New results for cells that sum up the others. These keep their formulas."""
+    """These are new results for the cells that sum up the others. Those cells keep their formulas."""
 
 
 def new_workbook(rows: Sequence[Sequence[Any]]) -> bytes:
@@ -71,7 +71,10 @@ def _without(names: str, attributes: str) -> str:
 
 
 def merged_areas(xml: str) -> tuple[Area, ...]:
-    """openpyxl tells of these, and of hidden rows, only if it loads a whole workbook, which may take minutes."""
+    """Read a tab's merged areas from its XML.
+
+    openpyxl tells of these, and of hidden rows, only if it loads a whole workbook, which may take minutes.
+    """
     return tuple(Area.named(_attribute("ref", each[2])) for each in _MERGE.finditer(xml))
 
 
@@ -81,7 +84,7 @@ def hidden_rows(xml: str) -> frozenset[int]:
 
 
 class _Editor:
-    """Goes through a tab's XML from the top, since the cells that share a formula follow the one that holds it."""
+    """This edits a tab's XML from the top, since the cells that share a formula follow the one that holds it."""
 
     def __init__(self, revision: Revision, frozen: Collection[Place]) -> None:
         self._values, self._totals, self._frozen = revision.values, revision.totals, frozen
@@ -140,7 +143,10 @@ def _revised(xml: str, editor: _Editor) -> str:
 
 
 def _for_recalculation(name: str, content: bytes) -> bytes:
-    """Without the list of formula cells, which Excel makes afresh, and with results that it knows to be old."""
+    """Return a part of a workbook, changed so that Excel recalculates the workbook.
+
+    The results are marked as old. References to the list of formula cells are dropped, and Excel makes it afresh.
+    """
     if name == _BOOK:
         return re.sub(rb'calcId="\d+"', b'calcId="0"', content)
     is_index = name == "[Content_Types].xml" or name.endswith("workbook.xml.rels")
