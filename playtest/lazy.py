@@ -6,7 +6,7 @@ from typing import Any
 
 
 def lazy_exports(package: str, homes: dict[str, str]) -> Callable[[str], Any]:
-    """A module `__getattr__` that fetches each name from the sub-module that `homes` gives."""
+    """Return a module `__getattr__` that fetches each name from the sub-module that `homes` gives."""
 
     def fetch(name: str) -> Any:
         if name not in homes:

@@ -20,7 +20,7 @@ _CHECK_STATUS = {"met": 0, "missed": 1, "undecided": 3}
 
 class _Command(click.Command):
     def invoke(self, context: click.Context) -> Any:
-        """With --json, whatever a user's strategy prints must stay off standard output."""
+        """Run the command. With --json, keep whatever a user's strategy prints off standard output."""
         if not context.params.get("as_json"):
             return super().invoke(context)
         context.obj = sys.stdout

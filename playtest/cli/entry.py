@@ -22,7 +22,10 @@ def _warn(text: str) -> None:
 
 
 def _leave(status: int, message: str = "") -> NoReturn:
-    """At once: a thread may be in the compiler or a long search, and the interpreter must not be torn down under it."""
+    """Print any message, and end the process at once.
+
+    A thread may be in the compiler or a long search, and the interpreter must not be torn down under it.
+    """
     if message:
         with contextlib.suppress(OSError):  # it may be going to the disk that is full
             _warn(message)
@@ -47,7 +50,10 @@ def _show_each_warning_once() -> None:
 
 
 def _insist_on_readable_arguments() -> None:
-    """Python keeps bytes that it cannot decode as surrogates, which no table or PDF can hold."""
+    """Restart in UTF-8 mode if the system's encoding is ASCII, and refuse any argument that cannot be decoded.
+
+    Python keeps bytes that it cannot decode as surrogates, which no table or PDF can hold.
+    """
     if sys.getfilesystemencoding() == "ascii":
         os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
     for word in sys.argv[1:]:

@@ -67,7 +67,7 @@ _FLAGS: dict[str, Decorator] = {
 }
 RULES = ("players", "rules", "deck", "set")
 RULE_KEYS = ("players", "rules", "deck", "settings")
-"""What those flags' values are called."""
+"""A command receives the values of the `RULES` flags under these names."""
 PLAYING = (
     *RULES,
     "strategy",
@@ -96,14 +96,20 @@ def with_flags(*names: str) -> Decorator:
 
 
 def _typed() -> list[str]:
-    """The current command's arguments and flags, less those that cannot change its result."""
+    """List the current command's arguments and flags as words, less those in `_HOW_AND_WHERE`.
+
+    Those only say how and where a run is made, or which seed it has.
+    """
     context, words = click.get_current_context(), []
     for parameter in context.command.params:
         value = context.params.get(parameter.name or "")
         if parameter.name in _HOW_AND_WHERE or value is None or value is False:
             continue
         for each in value if isinstance(value, tuple) else [value]:
-            words += [*parameter.opts[:1] * isinstance(parameter, click.Option), *[str(each)] * (each is not True)]
+            if isinstance(parameter, click.Option):
+                words.append(parameter.opts[0])
+            if each is not True:  # a switch has no value to write
+                words.append(str(each))
     return words
 
 

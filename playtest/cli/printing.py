@@ -51,7 +51,7 @@ def _result_document(result: Result, files: Sequence[Path]) -> dict[str, Any]:
 
 
 def _print_rows(section: Section) -> None:
-    """Its listing, or else the rows of its chart under the chart's own labels."""
+    """Print a section's listing, or else the rows of its chart under the chart's own labels."""
     from string import Template
 
     from playtest.reports.output.terminal import estimate_cells, say_table
@@ -76,7 +76,7 @@ def _print_rows(section: Section) -> None:
 
 
 class Headlines:
-    """Prints each of a report's answers once, as soon as it is given a result that has it."""
+    """This prints each of a report's answers once, as soon as it is given a result that has it."""
 
     def __init__(self) -> None:
         self._shown: set[str] = set()
@@ -192,7 +192,8 @@ def print_run(summary: dict[str, Any], as_json: bool) -> None:
     )
     _print_rates(summary)
     if cut := summary.get("variance_cut"):
-        say(f"With the luck taken out, each game counts for as much as {cut:.{1 * (cut < 10)}f} plain ones.")
+        decimals = 1 if cut < 10 else 0
+        say(f"With the luck taken out, each game counts for as much as {cut:.{decimals}f} plain ones.")
     stuck = ", ".join(
         f"{count:,} {reason.replace('_', ' ')}" for reason, count in summary["no_winner"].items() if count
     )
@@ -201,7 +202,9 @@ def print_run(summary: dict[str, Any], as_json: bool) -> None:
         "No game finished." if length["mean"] is None else f"Average length: {length['mean']:.2f} {length['unit']}"
     )
     average += "" if length["mean"] is None else " in the games that finished." if length["unfinished"] else "."
-    fair = f" A fair share is {100 * summary['fair_share']:.2f} wins in 100." * bool(stuck and "teams" not in summary)
+    fair = ""
+    if stuck and "teams" not in summary:
+        fair = f" A fair share is {100 * summary['fair_share']:.2f} wins in 100."
     say(f"{average} Games with no winner: {stuck or 'none'}.{fair}")
     for line in (
         *summary["notes"],

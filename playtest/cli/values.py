@@ -14,7 +14,10 @@ from playtest.simulator.files.names import windows_objection
 
 
 def with_home(text: str) -> str:
-    """Shells leave the ~ of --out=~/a alone. Without a slash after it, ~old.csv is an ordinary name."""
+    """Expand a leading ~ to the home folder, since shells leave the ~ of --out=~/a alone.
+
+    A name such as ~old.csv, which has no slash, is an ordinary name.
+    """
     return os.path.expanduser(text) if re.match(r"~($|[\w.-]*[/\\])", text) else text
 
 
@@ -42,7 +45,10 @@ PATH = _Path(path_type=Path)
 def single_option(
     *names: str, default: Any = None, strict: bool = False, **settings: Any
 ) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
-    """A flag with one value. Scripts override one by adding it again, so the last wins unless the flag is `strict`."""
+    """Declare a flag that takes one value.
+
+    Scripts override a flag by adding it again, so the last value wins. A `strict` flag refuses values that differ.
+    """
 
     def choose(context: click.Context, option: click.Parameter, values: tuple[Any, ...]) -> Any:
         if len(set(values)) > 1:

@@ -23,7 +23,7 @@ class RuleError(Exception):
     """A mistake in a game's own rules. It is reported with the line that made it."""
 
     place = ""
-    """For one that no single line made."""
+    """This says where the mistake is, if no single line made it."""
 
 
 class PastALimit(RuleError):
@@ -56,7 +56,7 @@ def collecting_remarks() -> Iterator[list[str]]:
 
 
 def suggest(word: str, valid: Iterable[str]) -> str:
-    """The end of a sentence that points from a wrong word to the nearest valid one."""
+    """Return the end of a sentence that points from a wrong word to the nearest valid one, or lists the choices."""
     words = list(valid)
     if not words:
         return "there are none to choose from."

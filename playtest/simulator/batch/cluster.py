@@ -21,7 +21,7 @@ from playtest.simulator.jit.interrupts import POLL_SECONDS, settle
 
 CHUNK_LIMIT_SECONDS = 300
 NO_WORKER_SECONDS = 30
-"""Long enough for a nanny to replace a worker."""
+"""A run waits this long without any worker, which is long enough for Dask's nanny to replace one."""
 SILENCE_SECONDS = 60
 _CONNECT_SECONDS = 5
 _CLOSE_SECONDS = 2
@@ -29,7 +29,10 @@ _GO_ON = "then repeat the command to go on."
 
 
 def _in_background(call: Callable[[], Any]) -> Future[Any]:
-    """Dask's calls can block for ever, and their own time limits race with their results."""
+    """Start a call in a daemon thread, and return its future.
+
+    Dask's calls can block for ever, and their own time limits race with their results.
+    """
     future: Future[Any] = Future()
     threading.Thread(target=settle, args=(future, call), daemon=True).start()
     return future
@@ -49,7 +52,7 @@ class Cluster:
         self._packed: dict[str, bytes] = {}
         self._count, self._are_paused = 1, False
         self._seconds_lost = 0.0
-        """Spent waiting since the scheduler was last known to have workers."""
+        """This counts the seconds spent waiting since the scheduler was last known to have workers."""
         self._closed = threading.Event()
         with contextlib.ExitStack() as stack:
             self._connect(stack, threads)
@@ -94,7 +97,7 @@ class Cluster:
         return PlaytestError(f"The scheduler at {self._address} {trouble}, {_GO_ON}")
 
     def _ask(self, call: Callable[[], Any], silence: str = "has stopped answering: check it") -> Any:
-        """The result of a call to Dask, for as long as the cluster is in a state to give one."""
+        """Return the result of a call to Dask, waiting only as long as the cluster is in a state to give one."""
         answer = _in_background(call)
         while wait([answer], POLL_SECONDS).not_done and self.client.status == "running":
             self._seconds_lost += POLL_SECONDS  # counted, since a clock runs on while a laptop sleeps
@@ -117,7 +120,10 @@ class Cluster:
         raise PlaytestError(f"The cluster failed ({cause}): see the workers' logs for why, {_GO_ON}")
 
     def _check_installations(self) -> None:
-        """Python comes first, since asking for that sends no code."""
+        """Refuse a cluster in which any machine has another version of Python or of playtest.
+
+        Python is checked first, since asking for its version sends no code.
+        """
         versions, ours = self._ask(self.client.get_versions), "{}.{}".format(*sys.version_info)
         for host, each in _by_host(versions["workers"], versions["scheduler"]).items():
             theirs = ".".join(each["host"]["python"].split(".")[:2])
@@ -134,7 +140,10 @@ class Cluster:
 
     def _installations(self) -> dict[str, Any]:
         def installed() -> str | Exception:
-            """It travels as code. Given the name of a function that it lacks, a worker would only hang up."""
+            """Return the versions that this machine has installed, or the error that prevents it.
+
+            This function travels as code. Given the name of a function that it lacks, a worker would only hang up.
+            """
             try:
                 return str(importlib.import_module("playtest.simulator.batch.cluster_worker").installed())
             except Exception as error:

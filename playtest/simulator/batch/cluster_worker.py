@@ -20,12 +20,18 @@ _local = threading.local()
 
 
 def installed() -> str:
-    """Users' functions travel as bytecode, which crashes any other version of Python."""
+    """Name this machine's versions of Python and playtest, which must be the same on every machine.
+
+    Users' functions travel as bytecode, which crashes any other version of Python.
+    """
     return f"Python {sys.version_info.major}.{sys.version_info.minor}, playtest {code_version()}"
 
 
 def threads_at_work(dask_scheduler: Any) -> tuple[int, bool]:
-    """On the scheduler: how many can take work, and whether any worker has been paused, as Dask does to save memory."""
+    """Return how many threads can take work, and whether Dask has paused any worker, as it does to save memory.
+
+    This runs on the scheduler.
+    """
     running = dask_scheduler.running
     return sum(worker.nthreads for worker in running), len(running) < len(dask_scheduler.workers)
 
@@ -42,13 +48,16 @@ def _unpacked(packed: bytes, expected: str) -> Task:
 
 
 def _restart_if_stuck(worker: Any, playing: Future[Timed]) -> None:
-    """Only the end of its process stops a loop in machine code. The worker's nanny then starts another."""
+    """End this worker's process if the chunk does not stop soon, so that the worker's nanny starts another.
+
+    Nothing else stops a loop in machine code.
+    """
     if wait([playing], _SECONDS_TO_STOP).not_done and worker.nanny:
         os._exit(1)
 
 
 def _is_wanted(worker: Any) -> bool:
-    """Dask cancels a chunk when its client goes, however it goes."""
+    """Return whether the current chunk is still wanted. Dask cancels a chunk when its client goes, however it goes."""
     state = worker.state.tasks.get(worker.get_current_task())
     return state is not None and state.state != "cancelled"
 
@@ -75,7 +84,10 @@ def _play_while_wanted(task: Task, first: int, last: int, limit: float) -> Timed
 
 
 def play(packed: bytes, expected: str, first: int, last: int, limit: float) -> tuple[Timed, list[str]] | PlaytestError:
-    """A chunk's tally, and the warnings for its user. The chunk may take `limit` seconds, apart from compiling."""
+    """Play a chunk, and return its timed tally and the warnings for its user, or else the error that stopped it.
+
+    The chunk may take `limit` seconds, apart from compiling.
+    """
     try:
         with warnings.catch_warnings(record=True, action="always", category=PlaytestWarning) as caught:
             task = _unpacked(packed, expected)

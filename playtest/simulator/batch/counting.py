@@ -31,11 +31,11 @@ _PYTHONS_LINE, _PYTHONS_CALL, _PYTHONS_QUESTION = 3e-8, 3e-7, 1.2e-5
 
 
 class _TooLong(BaseException):
-    """A bot's own `except` must not catch it."""
+    """A bot has run too many lines. This is no `Exception`, so that the bot's own `except` does not catch it."""
 
 
 class _Counter:
-    """Stands in for one of a user's functions. It follows the first answers line by line, and then only counts them."""
+    """A counter stands in for a user's function. It traces the first answers line by line, and only counts the rest."""
 
     def __init__(self, linked: Link) -> None:
         self._link = linked
@@ -71,7 +71,7 @@ class _Counter:
 
     @property
     def seconds(self) -> float:
-        """For all of its answers."""
+        """Estimate the seconds that all of the function's answers would take in a real run."""
         lines, calls = (count / max(self._followed, 1) for count in (self._lines, self._calls))
         if self._link.entry:
             return self._questions * (_QUESTION + lines * _LINE)
@@ -102,7 +102,10 @@ def _counted(player: Player, rules: Rules) -> Player:
 
 
 def with_counted_speeds(players: Sequence[Player], rules: Rules) -> tuple[Player, ...]:
-    """Rules that run as Python take far longer than any bot, so there is then nothing to count."""
+    """Return the players, with a counted speed for each one that has a user's code.
+
+    Rules that run as Python take far longer than any bot, so under such rules nothing is counted.
+    """
     to_count = {player.name: player for player in players if player.has_users_code and rules.game.compiles}
     counted = {name: _counted(player, rules) for name, player in to_count.items()}
     return tuple(counted.get(player.name, player) for player in players)

@@ -22,7 +22,7 @@ class Estimate:
 
     @property
     def sign(self) -> int:
-        """1 or -1 if the interval excludes zero, else 0."""
+        """Return 1 if the interval lies above zero, -1 if it lies below, and 0 if it includes zero."""
         return (self.low > 0) - (self.high < 0)
 
     def __add__(self, shift: float) -> "Estimate":
@@ -37,14 +37,17 @@ class Estimate:
         return Estimate(value, low, high, self.games)
 
     def row(self, name: str = "") -> dict[str, Any]:
-        """The columns of a table's main figure or, given a name, of a further one."""
+        """Return the estimate as the columns of a table's main figure or, given a name, of a further figure."""
         if name:
             return {name: self.value, f"{name}_low": self.low, f"{name}_high": self.high}
         return {"estimate": self.value, "low": self.low, "high": self.high, "games": self.games}
 
 
 def critical_value(comparisons: int = 1, sample: int = _LARGE_SAMPLE) -> float:
-    """Standard errors to each side, so that this many intervals all hold together (Bonferroni)."""
+    """Return how many standard errors an interval needs to each side, so that `comparisons` of them hold together.
+
+    This is the Bonferroni correction.
+    """
     level = 1 - (1 - CONFIDENCE) / (2 * max(comparisons, 1))
     if sample >= _LARGE_SAMPLE:
         return NormalDist().inv_cdf(level)
@@ -54,7 +57,11 @@ def critical_value(comparisons: int = 1, sample: int = _LARGE_SAMPLE) -> float:
 
 
 def mean_of(mean: float, variance: float, count: int, comparisons: int = 1, step: float = 1) -> Estimate:
-    """Two imagined deals, `step` to either side, keep a sample that happens not to vary from claiming certainty."""
+    """Return a sample's mean with its confidence interval.
+
+    Two imagined deals, `step` to either side of the mean, keep a sample that happens not to vary from claiming
+    certainty.
+    """
     count = int(count)
     error = math.sqrt((max(variance, 0.0) * count + 2 * step * step) / max(count - 1, 1) / count)
     margin = critical_value(comparisons, count) * error

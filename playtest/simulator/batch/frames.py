@@ -22,7 +22,7 @@ def keep_rows(rows: Sequence[np.ndarray], jobs: Sequence[Job]) -> Tally:
 
 
 def rows_frame(job: Job, rows: np.ndarray) -> pd.DataFrame:
-    """One row per game. A column such as `points_2` is about seat 2."""
+    """Return a frame with one row per game. A column such as `points_2` is about seat 2."""
     import pandas as pd
 
     game, seats = job.rules.game, range(job.rules.players)

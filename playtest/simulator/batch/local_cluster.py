@@ -12,11 +12,14 @@ from playtest.simulator.jit.interrupts import awaited
 
 _CLOSE_SECONDS = 10
 _running = contextlib.ExitStack()
-"""In the helper, the cluster."""
+"""In the helper process, this holds the running cluster."""
 
 
 class LocalCluster:
-    """Dask runs whatever it is sent, so the cluster listens only to those who hold the keys that are made for it."""
+    """A Dask cluster on this computer, started by a helper process.
+
+    Dask runs whatever it is sent, so the cluster listens only to those who hold the keys that are made for it.
+    """
 
     def __init__(self, workers: int) -> None:
         import distributed
@@ -26,7 +29,7 @@ class LocalCluster:
         self._starting = self._host.submit(_start, workers, self.security)
 
     def address(self) -> str:
-        """Waits until the workers are up."""
+        """Wait until the workers are up, and return the scheduler's address."""
         try:
             return awaited(self._starting)
         except Exception:  # Dask may fail in any way

@@ -25,7 +25,7 @@ _MAX_CHUNK_DEALS = 1 << 18
 
 @dataclass(frozen=True)
 class Stretch:
-    """Deals `first` up to, but not including, `last` of a task."""
+    """A stretch is a task's deals from `first` up to, but not including, `last`."""
 
     task: Task
     first: int
@@ -41,7 +41,7 @@ def cost_of(rules: Rules) -> float:
 
 
 def nominal_seconds(job: Job) -> float:
-    """Roughly how long one deal takes on one core, from declared speeds, so the same on every machine."""
+    """Estimate the seconds that one deal takes on one core. No clock is used, so every machine gets the same figure."""
     rules = job.rules
     control_variate = job.critic and job.critic.control_variate
     # The critic's own cost covers the turns of learned players, so they are not counted again.
@@ -53,7 +53,7 @@ def nominal_seconds(job: Job) -> float:
 
 
 class Runner:
-    """Use it in a `with` block, which stops the workers."""
+    """A runner plays tasks on threads or on a cluster. Use it in a `with` block, which stops the workers."""
 
     def __init__(
         self,
@@ -71,12 +71,12 @@ class Runner:
             self._workers = Threads(threads)
         self.checkpoint = checkpoint or Checkpoint()
         self.on_progress = on_progress
-        """Called with the share of the current `tally` or `chunks` call that is done."""
+        """This is called with the share of the current `tally` or `chunks` call that is done."""
         self.games_played = 0
         self.seconds_playing = 0.0
         self.notes: dict[str, None] = {}
         self.files: dict[str, bytes] = {}
-        """These two are what the players' preparations have left."""
+        """`notes` and `files` collect what the players' `prepare` functions have returned."""
         self._threads = threads
         self._chunk_deals: dict[str, int] = {}
 
@@ -87,7 +87,7 @@ class Runner:
         self._workers.close()
 
     def tally(self, stretches: Sequence[Stretch]) -> list[Tally]:
-        """Play whatever the checkpoint does not already hold."""
+        """Return each stretch's tally, playing whatever the checkpoint does not already hold."""
         distinct = list({stretch.key: stretch for stretch in stretches}.values())
         tallies = {stretch.key: self.saved(stretch) for stretch in distinct}
         done = [int(tallies[stretch.key].get("deals", 0)) for stretch in distinct]
@@ -97,11 +97,11 @@ class Runner:
         return [tallies[stretch.key] for stretch in stretches]
 
     def saved(self, stretch: Stretch) -> Tally:
-        """The tally of as much of a stretch as has been played."""
+        """Return the tally of as much of a stretch as has been played."""
         return {name: np.array(counts, "i8") for name, counts in (self.checkpoint.get(stretch.key) or {}).items()}
 
     def chunks(self, stretches: Sequence[Stretch], done: Sequence[int]) -> Iterator[tuple[Stretch, Tally]]:
-        """Each chunk's tally, in order, after the deals of each stretch that are already `done`."""
+        """Play the stretches and yield each chunk's tally in order, skipping the deals that are already `done`."""
         left = [(stretch, stretch.first + skipped) for stretch, skipped in zip(stretches, done, strict=True)]
         left = [(self._with_linking(stretch, start), start) for stretch, start in left if start < stretch.last]
         self._prepare_players([job for stretch in stretches for job in stretch.task.jobs])
@@ -136,11 +136,17 @@ class Runner:
                 self.files |= done.files
 
     def _chunk_seconds(self, task: Task) -> float:
-        """Each job's rows are summed up in Python, which only one thread can do at a time."""
+        """Return how long a chunk of this task should take.
+
+        More jobs need longer chunks: each job's rows are summed up in Python, which only one thread can do at a time.
+        """
         return max(self._workers.chunk_seconds, _SECONDS_A_JOB * len(task.jobs))
 
     def _first_chunk(self, task: Task, deals: int) -> int:
-        """Each chunk costs engines and sums of its own, so a task that is short anyway is not tried out first."""
+        """Return how many deals to put in a task's first chunk, before any chunk has been timed.
+
+        Each chunk costs engines and sums of its own, so a task that is short anyway is not tried out first.
+        """
         if any(player.has_users_code for job in task.jobs for player in job.players):  # it may be very slow
             return max(1, _FIRST_CHUNK_GAMES // task.games_per_deal)
         seconds = task.effort * sum(map(nominal_seconds, task.jobs))
@@ -149,7 +155,7 @@ class Runner:
         return min(deals if is_short else max(1, int(fitting / 4)), _MAX_CHUNK_DEALS)
 
     def _pipeline(self, left: Sequence[tuple[Stretch, int]]) -> Iterator[tuple[Stretch, Any]]:
-        """Tickets in order, with enough more submitted behind each that no worker waits."""
+        """Submit chunks and yield their tickets in order, with enough submitted behind each that no worker waits."""
         waiting: deque[tuple[Stretch, Any]] = deque()
         for index, (stretch, start) in enumerate(left):
             sharing = self._workers.count if len(left) - index <= self._workers.count else 1  # else each has its own

@@ -19,7 +19,7 @@ from playtest.simulator.jit.fingerprint import Fingerprint
 from playtest.simulator.jit.marks import is_trusted
 
 Tally = dict[str, np.ndarray]
-"""Named integer arrays. They merge by addition, except `max_...` (the maximum) and `rows` (joined)."""
+"""A tally holds named integer arrays. They merge by addition, except `max_...` (the maximum) and `rows` (joined)."""
 
 Reducer = Callable[[Sequence[np.ndarray], Sequence[Job]], Tally]
 
@@ -32,14 +32,14 @@ _local = threading.local()
 class Task:
     jobs: tuple[Job, ...]
     reduce: Reducer
-    """From each job's rows to a tally: a module-level function, or an object with an `identity`."""
+    """This turns the jobs' rows into a tally. It is a module-level function, or an object with an `identity`."""
     effort: float = 1
-    """How many games' work one row takes."""
+    """One row takes the work of this many games."""
     linking: Linking = Linking.NEVER
 
     @functools.cached_property
     def kernels(self) -> list[Entry | None]:
-        """For each job, the one that is linked for it, if any."""
+        """List each job's linked kernel, or None for a job that has none."""
         return [linked_kernel(job, self.linking) for job in self.jobs]
 
     @functools.cached_property
@@ -51,7 +51,10 @@ class Task:
         return sum(job.games_per_deal for job in self.jobs)
 
     def packed(self) -> bytes:
-        """For another process. The user's modules travel too, as its own copies may be missing or out of date."""
+        """Pickle the task for another process.
+
+        The user's modules travel too, as that process's own copies may be missing or out of date.
+        """
         import cloudpickle
 
         games = {job.rules.game for job in self.jobs if job.rules.game.has_users_code}
@@ -85,7 +88,7 @@ def merged(left: Tally, right: Tally) -> Tally:
 
 
 def _engines(task: Task, stop: np.ndarray) -> list[tuple[Engine, np.ndarray]]:
-    """This thread's engines and row buffers, kept while it stays on one task."""
+    """Return this thread's engines and row buffers, which are kept while it stays on one task."""
     if getattr(_local, "task", None) is not task or _local.stop is not stop:
         engines = [Engine(job, stop, linked=kernel) for job, kernel in zip(task.jobs, task.kernels, strict=True)]
         deal_bytes = sum(engine.new_rows(engine.job.games_per_deal).nbytes for engine in engines)
@@ -96,7 +99,7 @@ def _engines(task: Task, stop: np.ndarray) -> list[tuple[Engine, np.ndarray]]:
 
 
 def play_chunk(task: Task, first: int, last: int, stop: np.ndarray) -> Tally:
-    """The tally of deals `first` up to, but not including, `last`."""
+    """Play the deals from `first` up to, but not including, `last`, and return their tally."""
     engines = _engines(task, stop)
     block = len(engines[0][1]) // task.jobs[0].games_per_deal
     tally: Tally = {}

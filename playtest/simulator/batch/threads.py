@@ -22,7 +22,7 @@ Timed = tuple[Tally, float]
 
 class Workers(Protocol):
     chunk_seconds: float
-    """How long a chunk should take: long enough to hide the cost of handing it out."""
+    """A chunk should take this long, which is enough to hide the cost of handing it out."""
 
     @property
     def count(self) -> int: ...
@@ -48,7 +48,10 @@ def _pieces_of_code(job: Job) -> set[object]:
 
 
 def compile_task(task: Task, done: Set[object] = frozenset()) -> set[object]:
-    """Returns the pieces of code that are now done. Jobs that need no others are skipped, as engines take time."""
+    """Compile what a task needs, and return the pieces of code that are now done, including those in `done`.
+
+    A job that needs no new piece is skipped, since building its engine takes time.
+    """
     known = set(done)
     for job in task.jobs:
         if not (pieces := _pieces_of_code(job)) <= known:
@@ -59,7 +62,7 @@ def compile_task(task: Task, done: Set[object] = frozenset()) -> set[object]:
 
 
 class Threads:
-    """Daemon threads, so that Ctrl-C need not wait for the compiler or for a slow bot."""
+    """These workers are daemon threads, so that Ctrl-C need not wait for the compiler or for a slow bot."""
 
     chunk_seconds = 0.1
 
