@@ -23,7 +23,7 @@ from playtest.simulator.tabletop.running.core import HEAD, ROW, Ending, Event, S
 from playtest.simulator.tabletop.running.secrets import redeal
 from playtest.simulator.tabletop.telling import Teller
 from playtest.simulator.tabletop.translating.functions import Translation, translate
-from playtest.simulator.tabletop.translating.kinds import Mistake
+from playtest.simulator.tabletop.translating.kinds import RulesMistake
 from playtest.simulator.tabletop.work import cost
 from playtest.simulator.tabletop.writing.as_python import AsPython
 from playtest.simulator.tabletop.writing.deck import Columns, Deck
@@ -87,7 +87,7 @@ def assemble(written: Manuscript, sources: Mapping[str, str]) -> TabletopGame:
     layout = Layout(written.fields, (*written.options, *added.values()), written.columns, counts[-1])
     as_python, teller = AsPython(layout, written.set_up, written.turn), Teller(layout, written.payout_unit)
     translation = translate(as_python, written.deck)
-    if isinstance(translation.problem, Mistake):
+    if isinstance(translation.problem, RulesMistake):
         raise InputError(f"{translation.problem.place}: {translation.problem}.".replace("?.", "?"))
     boosts = {name: each.name for name, each in added.items()}
     settings = Settings(layout, teams, written.most_paid, boosts, translation.constants)

@@ -10,13 +10,13 @@ from playtest.simulator.errors import InputError
 from playtest.simulator.files.user_code import origin_of
 from playtest.simulator.jit.plain import plain
 from playtest.simulator.model.declaration import ordinal
-from playtest.simulator.tabletop.auditing.random_play import Moment, RandomPlay
+from playtest.simulator.tabletop.auditing.random_play import RandomPlay, TurnPoint
 from playtest.simulator.tabletop.running.core import Sight
 from playtest.simulator.tabletop.running.secrets import redeal
 from playtest.simulator.tabletop.writing.layout import Field
 
 
-def _sight(play: RandomPlay, moment: Moment, seat: int) -> tuple[list[Any], dict[Field, Any]]:
+def _sight(play: RandomPlay, moment: TurnPoint, seat: int) -> tuple[list[Any], dict[Field, Any]]:
     """What the rules openly tell the seat; and the public fields that are not meant to tell it anything more."""
     play.restore(moment.state)
     core, fields = play.core, play.rules.layout.numbers
@@ -30,7 +30,7 @@ def _sight(play: RandomPlay, moment: Moment, seat: int) -> tuple[list[Any], dict
     return told, public
 
 
-def _deal_unseen_afresh(play: RandomPlay, start: np.ndarray, until: Moment, seat: int) -> None:
+def _deal_unseen_afresh(play: RandomPlay, start: np.ndarray, until: TurnPoint, seat: int) -> None:
     play.restore(start)
     seen, luck = play.memory["cards"]["seen"].copy(), np.array([(int(play.luck.random() * (1 << 53)),)], STREAM)
     play.memory["cards"]["seen"] |= until.ever_seen
@@ -39,7 +39,7 @@ def _deal_unseen_afresh(play: RandomPlay, start: np.ndarray, until: Moment, seat
     play.memory["cards"]["seen"] = seen
 
 
-def _check_what_is_shown(play: RandomPlay, start: np.ndarray, real: Sequence[Moment], seat: int) -> None:
+def _check_what_is_shown(play: RandomPlay, start: np.ndarray, real: Sequence[TurnPoint], seat: int) -> None:
     _deal_unseen_afresh(play, start, real[-1], seat)
     try:
         other, who = play.noted_turn([each.answer for each in real]), f"the {ordinal(seat)} player"
@@ -66,7 +66,7 @@ def _check_what_is_shown(play: RandomPlay, start: np.ndarray, real: Sequence[Mom
             return
 
 
-def _check_what_is_held(play: RandomPlay, start: np.ndarray, real: Sequence[Moment], asked: int) -> None:
+def _check_what_is_held(play: RandomPlay, start: np.ndarray, real: Sequence[TurnPoint], asked: int) -> None:
     """A bot's fork deals the State afresh at a question, but the rules' variables keep what they held.
 
     So reach the question in another world that looks the same, put the real State back, and see if the turn ends alike.

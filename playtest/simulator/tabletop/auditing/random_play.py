@@ -49,7 +49,7 @@ def _variables() -> dict[str, str]:
 
 
 @dataclass
-class Moment:
+class TurnPoint:
     """A question, or the end of a turn."""
 
     state: np.ndarray
@@ -80,7 +80,7 @@ class RandomPlay:
         """A seat out of whose sight the dice fall otherwise than they would."""
         self._changing = self.memory.view("u1")[rules.layout.offset("luck") :]
         self._lasting = self.memory.view("u1")[rules.layout.offset("is_set_up") :]
-        self._moments: list[Moment] | None = None
+        self._moments: list[TurnPoint] | None = None
         self._script: list[int] = []
         self._ever_seen = self.memory["cards"]["seen"].copy()
         self._graft: tuple[int, np.ndarray] | None = None
@@ -111,7 +111,7 @@ class RandomPlay:
         if self._moments is not None:
             asked = len(self._moments)
             answer = self._script[asked] % count if asked < len(self._script) else answer
-            moment = Moment(
+            moment = TurnPoint(
                 self.saved(), self._note_sights(), core.visible.seat, core.visible.question, options, answer
             )
             moment.place, moment.variables = _place(), _variables()
@@ -160,12 +160,12 @@ class RandomPlay:
         self.checksum = zlib.crc32(self._lasting.data, self.checksum)
         return goes_on
 
-    def noted_turn(self, script: list[int], graft: tuple[int, np.ndarray] | None = None) -> list[Moment]:
+    def noted_turn(self, script: list[int], graft: tuple[int, np.ndarray] | None = None) -> list[TurnPoint]:
         """With these answers, and then random ones. A `graft` is a question's number, and a state to go on from there.
 
         If the rules fail after a graft, the moments so far are returned, with no last one.
         """
-        moments, session = list[Moment](), self.core.session
+        moments, session = list[TurnPoint](), self.core.session
         self._moments, self._script, self._graft, session.events = moments, script, graft, True
         self._ever_seen = self.memory["cards"]["seen"].copy()
         try:
@@ -176,4 +176,4 @@ class RandomPlay:
             return moments
         finally:
             self._moments, self.fooled, session.events = None, None, False
-        return [*moments, Moment(self.saved(), self._note_sights())]
+        return [*moments, TurnPoint(self.saved(), self._note_sights())]

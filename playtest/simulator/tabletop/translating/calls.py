@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from playtest.simulator.files.user_code import is_users
-from playtest.simulator.tabletop.translating.kinds import NOTHING, NUMBER, Is, Mistake, Untranslatable, Value
+from playtest.simulator.tabletop.translating.kinds import NOTHING, NUMBER, Is, RulesMistake, Untranslatable, Value
 from playtest.simulator.tabletop.translating.parts import as_list, check_comparable, widen
 from playtest.simulator.tabletop.translating.python_calls import python_call
 from playtest.simulator.tabletop.translating.scope import Scope, not_compiled
@@ -38,7 +38,7 @@ def _arguments(
         bound = signature.bind(*values[:by_position], **dict(zip(keywords, values[by_position:], strict=True)))
     except TypeError as error:
         expected = ", ".join(name for name in signature.parameters if name != "self")
-        raise Mistake(f"{function.__name__}({expected}) is called wrongly: {error}") from None
+        raise RulesMistake(f"{function.__name__}({expected}) is called wrongly: {error}") from None
     parameters = signature.parameters.items()
     return first, {name: bound.arguments.get(name) or scope.program.fixed(each.default) for name, each in parameters}
 
@@ -46,7 +46,7 @@ def _arguments(
 def _verb(scope: Scope, node: ast.Call, function: Any, keywords: Keywords, *owner: Value) -> Value:
     first, arguments = _arguments(scope, node, function, keywords, *owner)
     if "s" in arguments and arguments.pop("s").kind.what not in (Is.STATE, Is.UNKNOWN):
-        raise Mistake("the first argument must be s, the game's state")
+        raise RulesMistake("the first argument must be s, the game's state")
     is_open = function is not choose_together and ("secret" not in arguments or arguments["secret"].constant is False)
     scope.program.traits.asks_secretly |= not is_open
     scope.program.actions += function not in ONLY_READING
@@ -73,9 +73,9 @@ def _method(scope: Scope, node: ast.Call, method: ast.Attribute, owner: Value, k
     if kind and (function := getattr(kind, method.attr, None)) in VERBS:
         return _verb(scope, node, function, keywords, owner)
     if kind and not hasattr(kind, method.attr):
-        raise Mistake(lacks(kind._noun, method.attr, [name for name in dir(kind) if not name.startswith("_")]))
+        raise RulesMistake(lacks(kind._noun, method.attr, [name for name in dir(kind) if not name.startswith("_")]))
     if owner.kind.what == Is.BY_SEAT and method.attr not in ("count", "index"):
-        raise Mistake(whose(owner.field))
+        raise RulesMistake(whose(owner.field))
     return _list_method(scope, node, method, owner)
 
 
@@ -90,7 +90,7 @@ def call(scope: Scope, node: ast.Call) -> Value:
     function = scope.value(node.func).constant
     home = getattr(function, "__module__", None) or type(getattr(function, "__self__", None)).__module__
     if any(f"{home}.".startswith(f"{name}.") for name in _OWN_LUCK):
-        raise Mistake("take all luck from roll, shuffle and random_card, or games will not repeat from their seed")
+        raise RulesMistake("take all luck from roll, shuffle and random_card, or games will not repeat from their seed")
     if not callable(function):
         raise not_compiled(node)
     if function in VERBS:

@@ -7,7 +7,16 @@ from collections.abc import Callable
 from typing import Any
 
 from playtest.simulator.tabletop.translating.calls import call
-from playtest.simulator.tabletop.translating.kinds import FLAG, NUMBER, Form, Is, Untranslatable, Value, joined, list_of
+from playtest.simulator.tabletop.translating.kinds import (
+    FLAG,
+    NUMBER,
+    Is,
+    ListForm,
+    Untranslatable,
+    Value,
+    joined,
+    list_of,
+)
 from playtest.simulator.tabletop.translating.loops import list_comprehension
 from playtest.simulator.tabletop.translating.operators import compared, operated
 from playtest.simulator.tabletop.translating.parts import attribute, subscript
@@ -60,7 +69,7 @@ def _comparison(scope: Scope, node: ast.Compare) -> Value:
 def _written_list(scope: Scope, node: ast.List | ast.Tuple) -> Value:
     values, is_tuple = [scope.value(each) for each in node.elts], isinstance(node, ast.Tuple)
     if any(each.constant is None for each in values):
-        return listed(values, Form.TUPLE if is_tuple else Form.LIST)
+        return listed(values, ListForm.TUPLE if is_tuple else ListForm.LIST)
     if is_tuple:
         return scope.program.fixed(tuple(each.constant for each in values))
     fixed = scope.program.fixed([each.constant for each in values])
@@ -69,7 +78,7 @@ def _written_list(scope: Scope, node: ast.List | ast.Tuple) -> Value:
 
 def _generator(scope: Scope, node: ast.GeneratorExp) -> Value:
     items = list_comprehension(scope, node.elt, node.generators)
-    return Value(items.code, list_of(items.item, Form.ITERATOR))
+    return Value(items.code, list_of(items.item, ListForm.ITERATOR))
 
 
 def _walrus(scope: Scope, node: ast.NamedExpr) -> Value:

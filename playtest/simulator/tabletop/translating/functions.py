@@ -19,8 +19,8 @@ from playtest.simulator.model.records import UNDER_WAY
 from playtest.simulator.tabletop.running import arithmetic, choices, core, endings, lists, numbers, piles, turns
 from playtest.simulator.tabletop.translating.calls import own_signature
 from playtest.simulator.tabletop.translating.expressions import evaluate
-from playtest.simulator.tabletop.translating.kinds import SEAT, Is, Kind, Mistake, Untranslatable, Value
-from playtest.simulator.tabletop.translating.scope import Helper, Program, Scope, Traits
+from playtest.simulator.tabletop.translating.kinds import SEAT, Is, Kind, RulesMistake, Untranslatable, Value
+from playtest.simulator.tabletop.translating.scope import Program, Scope, Traits, TranslatedFunction
 from playtest.simulator.tabletop.translating.statements import PLACE_MARK, Statements
 from playtest.simulator.tabletop.writing.as_python import AsPython
 from playtest.simulator.tabletop.writing.deck import Deck
@@ -115,7 +115,7 @@ def _only_looped(node: ast.FunctionDef) -> set[str]:
     return looped - shared
 
 
-def _translated(program: Program, function: types.FunctionType, kinds: Sequence[Kind]) -> Helper:
+def _translated(program: Program, function: types.FunctionType, kinds: Sequence[Kind]) -> TranslatedFunction:
     """A variable's kind may show only further down, so the body is read until no kind changes."""
     node, names, actions_before = _definition(function), list(own_signature(function).parameters), program.actions
     variables, looped = dict(zip(names, kinds, strict=True)), _only_looped(node) - set(names)
@@ -133,12 +133,12 @@ def _translated(program: Program, function: types.FunctionType, kinds: Sequence[
     else:
         raise Untranslatable(f"what the variables of {function.__name__} hold cannot be worked out")
     if statements.problems:
-        raise max(statements.problems, key=lambda each: isinstance(each, Mistake))
+        raise max(statements.problems, key=lambda each: isinstance(each, RulesMistake))
     given = zip(names, kinds, strict=True)
     opening = [f"v_{name} = {Value(f'given_{name}', kind).code_as(variables[name])}" for name, kind in given]
     opening += [f"v_{name} = UNSET" for name in variables if name not in names]
     name = program.define([f"given_{name}" for name in names], [*opening, *body, "return NONE"])
-    return Helper(name, scope.returns, program.actions != actions_before)
+    return TranslatedFunction(name, scope.returns, program.actions != actions_before)
 
 
 def _call_helper(program: Program, function: types.FunctionType, arguments: Sequence[Value]) -> Value:
@@ -226,5 +226,5 @@ def translate(rules: AsPython, deck: Deck) -> Translation:
             problem.place = origin_of(rules.turn)
             problems.append(problem)
     anything = Traits(program.traits.remarks, reads_turn=True, asks_secretly=True)
-    worst = max(problems, key=lambda each: isinstance(each, Mistake))
+    worst = max(problems, key=lambda each: isinstance(each, RulesMistake))
     return Translation(None, worst, tuple(program.constants), anything)

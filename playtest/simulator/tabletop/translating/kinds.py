@@ -17,7 +17,7 @@ class Untranslatable(Exception):
     place = ""
 
 
-class Mistake(Untranslatable):
+class RulesMistake(Untranslatable):
     """It would fail as Python too, or would play wrongly."""
 
 
@@ -40,7 +40,7 @@ class Is(Enum):
     OUTSIDE = "something from outside the rules"
 
 
-class Form(Enum):
+class ListForm(Enum):
     """What Python would call a list of compiled rules. That decides what may be done with it."""
 
     LIST = "a list"
@@ -68,14 +68,14 @@ class Kind:
     """Those that it is known to take."""
     is_closed: bool = False
     """It can take no other word."""
-    form: Form = Form.LIST
+    form: ListForm = ListForm.LIST
 
     def __str__(self) -> str:
         return str(self.form.value if self.what == Is.LIST else self.what.value)
 
     @property
     def is_iterator(self) -> bool:
-        return self.form == Form.ITERATOR
+        return self.form == ListForm.ITERATOR
 
     @classmethod
     def holding(cls, sort: Sort, maybe: bool = False) -> "Kind":
@@ -97,7 +97,7 @@ UNKNOWN, NOTHING, NUMBER, FLAG, SEAT, CARD = map(Kind, (Is.UNKNOWN, Is.NONE, Is.
 FRACTION = Kind(Is.FRACTION)
 
 
-def list_of(item: Kind, form: Form = Form.LIST) -> Kind:
+def list_of(item: Kind, form: ListForm = ListForm.LIST) -> Kind:
     return Kind(Is.LIST, item=item, form=form)
 
 
@@ -111,7 +111,7 @@ def joined(one: Kind, other: Kind) -> Kind:
     if one.item and other.item:
         if one.is_iterator != other.is_iterator:
             raise Untranslatable(READ_ONCE)
-        return list_of(joined(one.item, other.item), one.form if one.form == other.form else Form.OTHER)
+        return list_of(joined(one.item, other.item), one.form if one.form == other.form else ListForm.OTHER)
     if dataclasses.replace(one, maybe=other.maybe) == other:
         return dataclasses.replace(one, maybe=True)
     if both <= set(WHOLE) or both == {Is.WORD}:
@@ -139,7 +139,7 @@ class Value:
 
     def needs(self, *what: Is) -> "Value":
         if self.kind.what == Is.BY_SEAT:
-            raise Mistake(whose(self.field))
+            raise RulesMistake(whose(self.field))
         if self.kind.what not in what:
             raise Untranslatable(f"{what[0].value} is needed here, but this is {self.kind}")
         return self

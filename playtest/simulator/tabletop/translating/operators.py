@@ -10,9 +10,9 @@ from playtest.simulator.tabletop.translating.kinds import (
     FRACTION,
     NUMBER,
     UNKNOWN,
-    Form,
     Is,
-    Mistake,
+    ListForm,
+    RulesMistake,
     Untranslatable,
     Value,
     joined,
@@ -48,14 +48,14 @@ _LARGEST_EXPONENT = 10_000  # Python itself could take hours over a larger one, 
 
 
 def _on_lists(operator: ast.operator, left: Value, right: Value) -> Value:
-    if left.kind.form not in (Form.LIST, Form.TUPLE):
+    if left.kind.form not in (ListForm.LIST, ListForm.TUPLE):
         raise Untranslatable(f"this operator cannot be compiled for {left.kind}")
     if isinstance(operator, ast.Add) and right.kind.what == Is.LIST and left.kind.form == right.kind.form:
         code = f"lists.extended(core, {as_list(left).code}, {as_list(right).code}, 1)"
         return Value(code, joined(left.kind, right.kind))
     if isinstance(operator, ast.Mult):
         if isinstance(right.constant, int) and right.constant > LIST_ROOM:
-            raise Mistake(NO_ROOM)
+            raise RulesMistake(NO_ROOM)
         return Value(f"lists.extended(core, lists.new_list(core, 0), {as_list(left).code}, {right.whole})", left.kind)
     raise Untranslatable(f"this operator cannot be compiled between {left.kind} and {right.kind}")
 
@@ -63,7 +63,7 @@ def _on_lists(operator: ast.operator, left: Value, right: Value) -> Value:
 def _folded(scope: Scope, operator: ast.operator, left: int, right: int) -> Value | None:
     """The result for two fixed whole numbers, unless Python would raise."""
     if isinstance(operator, ast.Pow | ast.LShift) and right > _LARGEST_EXPONENT and abs(left) > 1:
-        raise Mistake(TOO_LARGE)
+        raise RulesMistake(TOO_LARGE)
     written = ast.Expression(ast.BinOp(ast.Constant(left), operator, ast.Constant(right)))
     try:
         return scope.program.fixed(eval(compile(ast.fix_missing_locations(written), "<constant>", "eval")))
@@ -103,7 +103,7 @@ def _same_items(left: Value, right: Value) -> str:
     """Dice, a grid, a pile or a field for each seat equals any list or tuple with the same items."""
     one, other = as_list(left), as_list(right)
     forms = {each.kind.form for each in (left, right) if each.kind.what == Is.LIST}
-    if len(forms) > 1 or Form.OTHER in forms:
+    if len(forms) > 1 or ListForm.OTHER in forms:
         raise Untranslatable(f"comparing {left.kind} with {right.kind} cannot be compiled: make both of them lists")
     if UNKNOWN not in (one.item, other.item):
         check_comparable(Value("", one.item), Value("", other.item))

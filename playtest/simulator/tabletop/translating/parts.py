@@ -14,10 +14,10 @@ from playtest.simulator.tabletop.translating.kinds import (
     SEAT,
     UNKNOWN,
     WHOLE,
-    Form,
     Is,
     Kind,
-    Mistake,
+    ListForm,
+    RulesMistake,
     Untranslatable,
     Value,
     joined,
@@ -70,7 +70,7 @@ def all_items(value: Value) -> Value:
 def check_comparable(one: Value, other: Value) -> None:
     whats = {one.kind.what, other.kind.what} - {Is.NONE}
     if Is.CARD in whats and whats & {Is.WORD, *WHOLE}:
-        raise Mistake("a card is never equal to a word or a number: compare one of its columns, such as card.name")
+        raise RulesMistake("a card is never equal to a word or a number: compare one of its columns, such as card.name")
     if not (whats <= {*WHOLE, Is.FRACTION} or whats in ({Is.WORD}, {Is.CARD}, {Is.PILE})):
         raise Untranslatable(f"comparing {one.kind} with {other.kind} cannot be compiled")
     for column, text in ((one.kind, other.constant), (other.kind, one.constant)):
@@ -78,7 +78,7 @@ def check_comparable(one: Value, other: Value) -> None:
             by_case = {each.casefold(): each for each in column.words}
             close = difflib.get_close_matches(text.casefold(), by_case, 1, 0 if column.is_closed else 0.9)
             if close:
-                raise Mistake(f"this is never '{text}': did you mean '{by_case[close[0]]}'?")
+                raise RulesMistake(f"this is never '{text}': did you mean '{by_case[close[0]]}'?")
 
 
 def _of_state(scope: Scope, name: str) -> Value:
@@ -93,7 +93,7 @@ def _of_state(scope: Scope, name: str) -> Value:
     if name in built_in:
         return built_in[name]
     if not (field := program.layout.by_name.get(name)):
-        raise Mistake(lacks("the State", name, [*program.layout.by_name, *BUILT_IN]))
+        raise RulesMistake(lacks("the State", name, [*program.layout.by_name, *BUILT_IN]))
     return Value("0", Kind(Is.BY_SEAT, field=field)) if field.shape.per_seat else _part(scope, field, "0")
 
 
@@ -101,7 +101,7 @@ def _option(scope: Scope, name: str) -> Value:
     layout = scope.program.layout
     options = {option.name: option for option in layout.options}
     if name not in options:
-        raise Mistake(lacks("s.rules", name, options))
+        raise RulesMistake(lacks("s.rules", name, options))
     start, option = layout.offset("visible", "rules", name), options[name]
     if isinstance(option, BySeat):
         return Value(f"numbers.option_by_seat(core, {start})", list_of(NUMBER))
@@ -112,7 +112,7 @@ def _option(scope: Scope, name: str) -> Value:
 def _column(scope: Scope, card: Value, name: str) -> Value:
     layout = scope.program.layout
     if not (column := layout.card_columns.get(name)):
-        raise Mistake(lacks("a card", name, layout.card_columns))
+        raise RulesMistake(lacks("a card", name, layout.card_columns))
     kind, row = Kind.holding(column.holds), f"piles.face_of(core, {card.code}) * {len(layout.card_columns)}"
     if column.holds == Sort.WORD:
         used = tuple(dict.fromkeys(each[name] for each in layout.columns.rows(scope.program.deck)))
@@ -130,7 +130,7 @@ def attribute(scope: Scope, node: ast.Attribute) -> Value:
     if what == Is.PILE and node.attr == "top":
         return Value(f"piles.top(core, {owner.code})", CARD.or_none())
     if what == Is.BY_SEAT:
-        raise Mistake(whose(owner.field))
+        raise RulesMistake(whose(owner.field))
     if isinstance(owner.constant, types.ModuleType | type) and hasattr(owner.constant, node.attr):
         return scope.program.fixed(getattr(owner.constant, node.attr))
     raise not_compiled(node)
@@ -204,7 +204,7 @@ def for_field(field: Field, value: Value) -> str:
 
 def _write(scope: Scope, field: Field, seat: str, value: Value) -> str:
     if not field.shape.is_single:
-        raise Mistake(f"{field.name} cannot be replaced as a whole: move its cards, or set its parts one by one")
+        raise RulesMistake(f"{field.name} cannot be replaced as a whole: move its cards, or set its parts one by one")
     cell = f"slot(core, {scope.program.layout.start_of(field)}, {seat})"
     return f"numbers.store(core, {cell}, {field.place}, {seat}, 0, {for_field(field, value)})"
 
@@ -212,8 +212,8 @@ def _write(scope: Scope, field: Field, seat: str, value: Value) -> str:
 def widen(scope: Scope, node: ast.expr, owner: Value, item: Kind) -> None:
     """A list is about to take an item."""
     if owner.constant is not None:
-        raise Mistake("a list from outside the rules cannot change: keep what changes in the State")
-    if owner.kind.form != Form.LIST:
+        raise RulesMistake("a list from outside the rules cannot change: keep what changes in the State")
+    if owner.kind.form != ListForm.LIST:
         raise Untranslatable(f"only a list can be changed, but this is {owner.kind}")
     scope.program.actions += 1
     if isinstance(node, ast.Name) and node.id not in scope.borrowed:
@@ -226,14 +226,14 @@ def assign(scope: Scope, target: ast.Attribute | ast.Subscript, value: Value) ->
     owner, layout = scope.value(target.value), scope.program.layout
     scope.program.actions += 1
     if owner.kind.what == Is.OUTSIDE or (isinstance(target, ast.Attribute) and owner.kind.what in (Is.CARD, Is.RULES)):
-        raise Mistake(f"{owner.kind} cannot be changed: keep what changes in a field of the State")
+        raise RulesMistake(f"{owner.kind} cannot be changed: keep what changes in a field of the State")
     if isinstance(target, ast.Attribute):
         owner.needs(Is.STATE)
         if not (field := layout.by_name.get(target.attr)):
             fixed = f"s.{target.attr} cannot be changed" if target.attr in BUILT_IN else ""
-            raise Mistake(fixed or lacks("the State", target.attr, layout.by_name))
+            raise RulesMistake(fixed or lacks("the State", target.attr, layout.by_name))
         if field.shape.per_seat:
-            raise Mistake(whose(field))
+            raise RulesMistake(whose(field))
         return [_write(scope, field, "0", value)]
     if owner.kind.what == Is.BY_SEAT:
         return [f"seat = {_seat_index(scope, target.slice)}", _write(scope, owner.field, "seat", value)]

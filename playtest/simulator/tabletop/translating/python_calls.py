@@ -13,8 +13,8 @@ from playtest.simulator.tabletop.translating.kinds import (
     NUMBER,
     UNKNOWN,
     WHOLE,
-    Form,
     Is,
+    ListForm,
     Untranslatable,
     Value,
     joined,
@@ -25,7 +25,7 @@ from playtest.simulator.tabletop.translating.parts import PLAYERS, all_items, as
 from playtest.simulator.tabletop.translating.scope import Scope, assigning, not_compiled, temporary
 
 
-def listed(values: Sequence[Value], form: Form = Form.LIST) -> Value:
+def listed(values: Sequence[Value], form: ListForm = ListForm.LIST) -> Value:
     kind = list_of(reduce(joined, (each.kind for each in values), UNKNOWN), form)
     code = f"lists.new_list(core, {len(values)})"
     for each in values:
@@ -33,7 +33,7 @@ def listed(values: Sequence[Value], form: Form = Form.LIST) -> Value:
     return Value(code, kind)
 
 
-def copied(value: Value, form: Form = Form.LIST) -> Value:
+def copied(value: Value, form: ListForm = ListForm.LIST) -> Value:
     items = all_items(value)
     is_new = value.kind.what != Is.LIST or value.kind.is_iterator
     return Value(items.code if is_new else f"lists.sliced(core, {items.code}, 0, 1 << 40)", list_of(items.item, form))
@@ -138,12 +138,12 @@ def _length(value: Value) -> Value:
 
 
 def _range(*ends: Value) -> Value:
-    return Value(f"lists.counting(core, {', '.join(range_ends(ends))})", list_of(NUMBER, Form.OTHER))
+    return Value(f"lists.counting(core, {', '.join(range_ends(ends))})", list_of(NUMBER, ListForm.OTHER))
 
 
 def _reversed(value: Value) -> Value:
     items = as_list(value)
-    return Value(f"lists.backwards(core, {items.code})", list_of(items.item, Form.ITERATOR))
+    return Value(f"lists.backwards(core, {items.code})", list_of(items.item, ListForm.ITERATOR))
 
 
 def _absolute(value: Value) -> Value:
@@ -168,7 +168,7 @@ _OF_VALUES: dict[Any, Callable[..., Value]] = {
     len: _length,
     range: _range,
     list: lambda value: copied(value),
-    tuple: lambda value: copied(value, Form.TUPLE),
+    tuple: lambda value: copied(value, ListForm.TUPLE),
     reversed: _reversed,
     abs: _absolute,
     bool: lambda value: Value(value.truth, FLAG),

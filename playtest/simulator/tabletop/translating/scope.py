@@ -22,10 +22,10 @@ from playtest.simulator.tabletop.translating.kinds import (
     NUMBER,
     READ_ONCE,
     UNKNOWN,
-    Form,
     Is,
     Kind,
-    Mistake,
+    ListForm,
+    RulesMistake,
     Untranslatable,
     Value,
     joined,
@@ -72,7 +72,7 @@ class Traits:
 
 
 @dataclass(frozen=True)
-class Helper:
+class TranslatedFunction:
     """One of the author's functions, as translated for some kinds of argument."""
 
     name: str
@@ -88,7 +88,7 @@ class Program:
     call_helper: Callable[["Program", types.FunctionType, Sequence[Value]], Value]
     functions: dict[str, str] = field(default_factory=dict)
     """Each one's source, by its name."""
-    helpers: dict[tuple[Any, ...], Helper | Untranslatable] = field(default_factory=dict)
+    helpers: dict[tuple[Any, ...], TranslatedFunction | Untranslatable] = field(default_factory=dict)
     """By function and the kinds of its arguments."""
     constants: list[int] = field(default_factory=list)
     """The fixed lists, as they lie in a game's room for lists."""
@@ -130,7 +130,10 @@ class Program:
         if codes not in self._places:
             self._places[codes] = len(self.constants)
             self.constants += laid_out(list(codes), len(self.constants))
-        form = Form.LIST if isinstance(values, list) else Form.TUPLE if isinstance(values, tuple) else Form.OTHER
+        if isinstance(values, list):
+            form = ListForm.LIST
+        else:
+            form = ListForm.TUPLE if isinstance(values, tuple) else ListForm.OTHER
         return Value(str(self._places[codes]), list_of(item, form), values)
 
 
@@ -208,5 +211,5 @@ class Scope:
         if name not in known:
             near = suggest(name, [*code.co_varnames, *self.function.__globals__, *self.program.layout.by_name])
             hint = f"write s.{name}" if name in self.program.layout.by_name else f"import it, or {near.rstrip('.')}"
-            raise Mistake(f"nothing is named '{name}': {hint}")
+            raise RulesMistake(f"nothing is named '{name}': {hint}")
         return self.program.fixed(known[name])

@@ -4,7 +4,15 @@ import ast
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from playtest.simulator.tabletop.translating.kinds import READ_ONCE, Form, Is, Mistake, Untranslatable, Value, joined
+from playtest.simulator.tabletop.translating.kinds import (
+    READ_ONCE,
+    Is,
+    ListForm,
+    RulesMistake,
+    Untranslatable,
+    Value,
+    joined,
+)
 from playtest.simulator.tabletop.translating.loops import indented, loop, unpacked
 from playtest.simulator.tabletop.translating.operators import compared, operated
 from playtest.simulator.tabletop.translating.parts import all_items, assign, widen
@@ -46,7 +54,7 @@ class Statements:
         if isinstance(node, ast.Pass | ast.Break | ast.Continue):
             return [ast.unparse(node)]
         if isinstance(node, ast.Global | ast.Nonlocal):
-            raise Mistake(
+            raise RulesMistake(
                 "a variable outside the rules would carry over from game to game: make it a field of the State"
             )
         raise not_compiled(node)
@@ -113,7 +121,7 @@ class Statements:
     def _augassign(self, node: ast.AugAssign) -> list[str]:
         """The target's parts are worked out once, before the right-hand side."""
         scope, target, lines = self.scope, node.target, list[str]()
-        if (owner := scope.value(target)).kind.what == Is.LIST and owner.kind.form != Form.TUPLE:
+        if (owner := scope.value(target)).kind.what == Is.LIST and owner.kind.form != ListForm.TUPLE:
             return self._extend(node, owner)
         if isinstance(target, ast.Subscript):
             is_plain = isinstance(target.value, ast.Name | ast.Attribute) and not scope.value(node.value).acts

@@ -14,7 +14,7 @@ from playtest.simulator.tabletop.translating.kinds import (
     WHOLE,
     Is,
     Kind,
-    Mistake,
+    RulesMistake,
     Value,
     list_of,
 )
@@ -35,7 +35,9 @@ def _alone(value: Value) -> Value:
 
 def _question(question: Value) -> str:
     if question.kind.what in (Is.LIST, Is.PILE):
-        raise Mistake('a few words for the question must come before the options, as in choose(s, me, "play", ...)')
+        raise RulesMistake(
+            'a few words for the question must come before the options, as in choose(s, me, "play", ...)'
+        )
     return question.needs(Is.WORD).code
 
 
@@ -82,7 +84,7 @@ def _choose_together(scope: Scope, question: Value, options: Value, may_pass: Va
 
 def _deal(scope: Scope, pile: Value, hands: Value, count: Value) -> Value:
     if hands.kind.what != Is.BY_SEAT or not hands.field.shape.is_pile:
-        raise Mistake("deal needs a pile for each seat, as in deal(s.deck, s.hand, 5)")
+        raise RulesMistake("deal needs a pile for each seat, as in deal(s.deck, s.hand, 5)")
     counts = _alone(Value(count.whole, NUMBER)) if count.kind.what in SINGLE else all_items(count)
     Value("", counts.item).needs(Is.NUMBER)
     return _call("turns.deal", pile.pile, hands.field.place, counts.code)

@@ -126,7 +126,7 @@ def token_of(card: Any) -> int:
     return NONE if card is None else card._token
 
 
-class Row(_Thing, Sequence[Any]):
+class ListLike(_Thing, Sequence[Any]):
     """A pile, dice, a grid, or a field with a part for each seat. It is read like a list."""
 
     def _at(self, index: Any) -> Any:
@@ -148,7 +148,7 @@ class Row(_Thing, Sequence[Any]):
         return reversed(list(self))
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Row | list | tuple | range) and list(self) == list(other)
+        return isinstance(other, ListLike | list | tuple | range) and list(self) == list(other)
 
     def index(self, value: Any, *ends: int) -> int:
         try:
@@ -160,7 +160,7 @@ class Row(_Thing, Sequence[Any]):
         return repr(list(self))
 
 
-class Pile(Row):
+class Pile(ListLike):
     """From the bottom card to the top one."""
 
     _noun = "a pile"
@@ -223,7 +223,7 @@ def place_of(pile: Any) -> int:
     return pile._place
 
 
-class _Numbers(Row):
+class _Numbers(ListLike):
     def __init__(self, live: Live, field: Field, seat: int) -> None:
         self._live, self._field, self._seat = live, field, seat
 
@@ -298,7 +298,7 @@ def _set(live: Live, field: Field, seat: int, value: Any) -> None:
     _Numbers(live, field, seat)[0] = value
 
 
-class ForEachSeat(Row):
+class ForEachSeat(ListLike):
     def __init__(self, live: Live, field: Field) -> None:
         self._live, self._field = live, field
 

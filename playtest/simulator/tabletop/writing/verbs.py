@@ -13,9 +13,9 @@ from playtest.simulator.tabletop.writing.objects import (
     Cell,
     DicePool,
     ForEachSeat,
+    ListLike,
     Live,
     Pile,
-    Row,
     State,
     as_items,
     place_of,
@@ -94,7 +94,7 @@ def choose_some(
 def choose_together(s: State, question: str, options: Any = YES_OR_NO, may_pass: bool = False) -> list[Any]:
     """Each seat's pick, which no other sees until all have chosen. The options are for all, or a list for each seat."""
     live, asked, options = _live(s), _question(question), as_items(options)
-    is_by_seat = options and all(isinstance(each, Row | list | tuple | range) for each in options)
+    is_by_seat = options and all(isinstance(each, ListLike | list | tuple | range) for each in options)
     by_seat = list(map(as_items, options)) if is_by_seat else [options] * s.players
     sort = _sort_of(option for each in by_seat for option in each)
     menus, meanings = zip(*(_menu(live, each, sort) for each in by_seat), strict=True)
