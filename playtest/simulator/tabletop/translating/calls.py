@@ -20,7 +20,7 @@ Keywords = Mapping[str, ast.expr]
 
 
 def own_signature(function: Any) -> inspect.Signature:
-    """A wrapper has its own arguments and defaults, whatever it wraps."""
+    """Return a function's own signature. A wrapper has its own arguments and defaults, whatever it wraps."""
     signature = inspect.signature(function, follow_wrapped=False)
     if any(each.kind in (each.VAR_POSITIONAL, each.VAR_KEYWORD) for each in signature.parameters.values()):
         raise Untranslatable(f"{function.__name__} takes any number of arguments, which cannot be compiled")
@@ -30,7 +30,7 @@ def own_signature(function: Any) -> inspect.Signature:
 def _arguments(
     scope: Scope, node: ast.Call, function: Any, keywords: Keywords, *owner: Value
 ) -> tuple[list[str], dict[str, Value]]:
-    """The code that must run first, and a value for each of the function's parameters."""
+    """Return the code that must run first, and a value for each of the function's parameters."""
     signature = own_signature(function)
     first, values = scope.in_turn(node, [*owner, *map(scope.value, (*node.args, *keywords.values()))])
     by_position = len(values) - len(keywords)

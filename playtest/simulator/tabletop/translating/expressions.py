@@ -24,7 +24,7 @@ from playtest.simulator.tabletop.translating.python_calls import copied, listed
 from playtest.simulator.tabletop.translating.scope import Scope, assigning, not_compiled
 
 _WITHOUT_CODE = (Is.STATE, Is.RULES, Is.BY_SEAT)
-"""Their kind says all that there is to know, so whatever takes one drops its code."""
+"""For these values the kind says all that there is to know, so whatever takes one drops its code."""
 
 
 def _unary(scope: Scope, node: ast.UnaryOp) -> Value:

@@ -86,7 +86,7 @@ def _targets(loop: ast.For | ast.comprehension) -> list[ast.Name]:
 
 
 def _only_looped(node: ast.FunctionDef) -> set[str]:
-    """The names that only loops set, and that are read only inside the one loop that has just set them."""
+    """Return the names that only loops set, and that are read only inside the one loop that has just set them."""
     comprehensions = (ast.ListComp, ast.GeneratorExp)
     looped, shared = set[str](), set[str]()
 
@@ -116,7 +116,10 @@ def _only_looped(node: ast.FunctionDef) -> set[str]:
 
 
 def _translated(program: Program, function: types.FunctionType, kinds: Sequence[Kind]) -> TranslatedFunction:
-    """A variable's kind may show only further down, so the body is read until no kind changes."""
+    """Translate a function for these kinds of argument, and add it to the program.
+
+    A variable's kind may show only further down, so the body is read again until no kind changes.
+    """
     node, names, actions_before = _definition(function), list(own_signature(function).parameters), program.actions
     variables, looped = dict(zip(names, kinds, strict=True)), _only_looped(node) - set(names)
     scope = Scope(program, function, variables, set(names), frozenset(looped))
@@ -182,7 +185,7 @@ class TranslatedRules:
 @dataclass(frozen=True)
 class Translation:
     rules: TranslatedRules | None
-    """Unless there is a problem."""
+    """This is None if there is a problem."""
     problem: Untranslatable | None
     constants: tuple[int, ...]
     traits: Traits

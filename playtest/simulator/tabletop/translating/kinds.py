@@ -12,13 +12,13 @@ from playtest.simulator.tabletop.writing.objects import whose
 
 
 class Untranslatable(Exception):
-    """Python can run it, or at least might."""
+    """The rules do something that cannot be compiled, though Python can run it, or at least might."""
 
     place = ""
 
 
 class RulesMistake(Untranslatable):
-    """It would fail as Python too, or would play wrongly."""
+    """The rules do something that would fail as Python too, or would play wrongly."""
 
 
 class Is(Enum):
@@ -41,7 +41,7 @@ class Is(Enum):
 
 
 class ListForm(Enum):
-    """What Python would call a list of compiled rules. That decides what may be done with it."""
+    """This says what type a list of compiled rules would have in Python, which decides what may be done with it."""
 
     LIST = "a list"
     TUPLE = "a tuple"
@@ -60,14 +60,14 @@ _SORTS = {Is.NUMBER: Sort.NUMBER, Is.FLAG: Sort.FLAG, Is.WORD: Sort.WORD, Is.SEA
 class Kind:
     what: Is
     maybe: bool = False
-    """It may also be None."""
+    """The value may also be None."""
     item: "Kind | None" = None
     field: Field | None = None
-    """That it is, is a part of, or is a cell of."""
+    """This is the field of the State that the value is, is a part of, or is a cell of."""
     words: tuple[str, ...] = ()
-    """Those that it is known to take."""
+    """These are the words that the value is known to take."""
     is_closed: bool = False
-    """It can take no other word."""
+    """The value can take no word outside `words`."""
     form: ListForm = ListForm.LIST
 
     def __str__(self) -> str:
@@ -102,7 +102,7 @@ def list_of(item: Kind, form: ListForm = ListForm.LIST) -> Kind:
 
 
 def joined(one: Kind, other: Kind) -> Kind:
-    """The kind of something that can be either."""
+    """Return the kind of a value that can be of either kind, or raise `Untranslatable` if there is none."""
     if one == other or UNKNOWN in (one, other):
         return other if one == UNKNOWN else one
     maybe, both = one.maybe or other.maybe, {one.what, other.what}
@@ -127,11 +127,11 @@ class Value:
     code: str
     kind: Kind
     constant: Any = None
-    """The Python value, if it is fixed."""
+    """This is the Python value, if it is fixed."""
     bare: str = ""
-    """Cheaper code: for a list that will only be read, or for a call whose result is dropped."""
+    """This code is cheaper. It serves for a list that will only be read, or for a call whose result is dropped."""
     acts: bool = False
-    """Working it out may change the state, a list or a variable, so it matters when that happens."""
+    """Working the value out may change the state, a list or a variable, so it matters when that happens."""
 
     @classmethod
     def of_a_call(cls, code: str, gives: Kind) -> "Value":
@@ -146,23 +146,26 @@ class Value:
 
     @property
     def lasting(self) -> "Value":
-        """For anything that keeps the value, and so could read it late or twice."""
+        """Return the value for code that keeps it. A generator is refused, since it could be read late or twice."""
         if self.kind.is_iterator:
             raise Untranslatable(READ_ONCE)
         return self
 
     def after(self, codes: Sequence[str]) -> "Value":
-        """The same value, once some other code has run."""
+        """Return the same value, with code that runs `codes` first."""
         return Value(f"({', '.join(codes)}, {self.code})[{len(codes)}]", self.kind) if codes else self
 
     def code_as(self, kind: Kind) -> str:
-        """For a place that may hold other things too. A whole number becomes a fraction where any may be one."""
+        """Return the value's code for a place that holds this kind.
+
+        A whole number becomes a fraction if the place may hold fractions.
+        """
         is_whole = self.kind.what in WHOLE
         return f"as_fraction({self.stored})" if kind.what == Is.FRACTION and is_whole else self.code
 
     @property
     def stored(self) -> str:
-        """As it goes into a list or a field."""
+        """Return the code for the value as it is stored in a list or a field."""
         if self.kind.what in (Is.FRACTION, Is.OUTSIDE):
             raise Untranslatable(f"a list or a field cannot hold {self.kind}")
         return f"int({self.code})" if self.kind.what == Is.FLAG else self.lasting.code

@@ -26,7 +26,10 @@ def indented(lines: Sequence[str]) -> list[str]:
 
 
 def unpacked(target: ast.Tuple | ast.List, value: Value) -> tuple[list[str], list[Value]]:
-    """The lines that take a list apart, and its items. All are read before any is set, since that may change it."""
+    """Return the lines that take a list apart, and its items.
+
+    All the items are read before any target is set, since setting one may change the list.
+    """
     whole, name = all_items(value), temporary("parts", target)
     items = [Value(f"{name}_item{index}", whole.item) for index in range(len(target.elts))]
     lines = [f"{name} = {whole.code}", f"if lists.length(core, {name}) != {len(items)}: raise ValueError"]
@@ -46,16 +49,16 @@ def _bound(scope: Scope, target: ast.expr, value: Value) -> list[str]:
 @dataclass
 class Loop:
     head: list[str]
-    """The lines up to the loop's own."""
+    """These lines prepare the loop, and end with its `for` or `while`."""
     start: list[str]
-    """Those with which its body begins."""
+    """The loop's body begins with these lines."""
     ending: list[str]
-    """Those that run once it has gone through every item."""
+    """These lines run once the loop has gone through every item."""
     actions_before: int | None = None
-    """If it goes over a generator whose items were worked out in advance: the program's count of actions then."""
+    """If the loop's generator was worked out in advance, this is the program's count of actions before that."""
 
     def around(self, scope: Scope, body: Sequence[str], may_leave: bool) -> list[str]:
-        """The whole loop. It ends in an `else` block, to which lines may be added."""
+        """Return the lines of the whole loop. They end in an `else` block, to which more may be added."""
         if self.actions_before is not None and (may_leave or self.actions_before != scope.program.actions):
             raise Untranslatable(READ_ONCE)
         return [*self.head, *indented([*self.start, *body]), "else:", *indented(self.ending)]
@@ -63,26 +66,29 @@ class Loop:
 
 @dataclass
 class _Walk:
-    """One list or pile that a loop goes through. The loop's index is one less than the count of items so far."""
+    """A loop goes through one list or pile with this code. Its index is one less than the count of items so far."""
 
     has_more: str
     item: Value
     opening: list[str]
-    """The lines that work out the argument."""
+    """These lines work out the argument."""
     copying: list[str] = field(default_factory=list)
-    """Those that follow once every argument has been worked out."""
+    """These lines follow once every argument has been worked out."""
     is_in_advance: bool = False
 
 
 def _called(scope: Scope, node: ast.expr) -> object:
-    """The function, if this is a call of one by its name."""
+    """Return the function that this node calls by name, or None if it is no such call."""
     if isinstance(node, ast.Call) and isinstance(node.func, ast.Name):
         return scope.value(node.func).constant
     return None
 
 
 def _walk_backwards(scope: Scope, node: ast.expr, name: str, index: str) -> _Walk:
-    """As in Python, it reads the list as it is by then, and stops if that has become too short."""
+    """Walk a list from its end.
+
+    As in Python, each step reads the list as it is by then, and the walk stops if the list has become too short.
+    """
     items = as_list(scope.value(node))
     opening = [f"{name} = {items.code}", f"{name}_last = lists.length(core, {name}) - 1"]
     has_more = f"0 <= {name}_last - {index} - 1 < lists.length(core, {name})"
@@ -90,7 +96,10 @@ def _walk_backwards(scope: Scope, node: ast.expr, name: str, index: str) -> _Wal
 
 
 def _walk(scope: Scope, node: ast.expr, name: str, index: str, may_change: bool) -> _Walk:
-    """A list's length is read each time round, since the body may change it. A pile that may change is copied."""
+    """Return the walk through one of a loop's arguments.
+
+    A list's length is read each time round, since the body may change it. A pile that may change is copied.
+    """
     if isinstance(node, ast.Call) and _called(scope, node) is reversed and len(node.args) == 1 and not node.keywords:
         return _walk_backwards(scope, node.args[0], name, index)
     value = scope.value(node)
@@ -106,7 +115,7 @@ def _walk(scope: Scope, node: ast.expr, name: str, index: str, may_change: bool)
 
 
 def range_ends(ends: Sequence[Value]) -> tuple[str, str, str]:
-    """The start, stop and step, given the arguments of `range`."""
+    """Return the code for the start, stop and step, given the arguments of `range`."""
     codes = [each.whole for each in ends]
     if not 1 <= len(codes) <= 3:
         raise Untranslatable("range takes from one to three numbers")
@@ -115,7 +124,10 @@ def range_ends(ends: Sequence[Value]) -> tuple[str, str, str]:
 
 
 def _over_a_range(scope: Scope, target: ast.expr, source: ast.Call, index: str) -> Loop:
-    """It stops one step past the limit for a turn, so its steps need only be counted at its end."""
+    """Translate a loop over a range.
+
+    It stops one step past the limit for a turn, so its steps need only be counted at its end.
+    """
     start, stop, step = range_ends([scope.value(each) for each in source.args])
     head = [
         f"{index}_start, {index}_stop, {index}_step = {start}, {stop}, {step}",
@@ -131,7 +143,10 @@ def _names_in(*nodes: ast.AST) -> set[str]:
 
 
 def _over_a_generator(scope: Scope, target: ast.expr, source: ast.GeneratorExp, may_change: bool) -> Loop:
-    """Each item is worked out only as the loop reaches it. The generator's own variables get other names."""
+    """Translate a loop over a generator, so that each item is worked out only as the loop reaches it.
+
+    The generator's own variables get other names.
+    """
     (clause,) = source.generators
     own = {name: f"{name}_{temporary('in', source)}" for name in _names_in(clause.target)}
     inner_target, element, *tests = parts = copy.deepcopy([clause.target, source.elt, *clause.ifs])
@@ -180,7 +195,7 @@ def loop(scope: Scope, target: ast.expr, source: ast.expr, may_change: bool = Tr
 
 @dataclass(frozen=True)
 class Gathering:
-    """What a comprehension does before its loops, for each item, and after them."""
+    """A comprehension runs these lines before its loops, for each item, and after them."""
 
     before: Sequence[str]
     inside: Sequence[str]
@@ -188,13 +203,16 @@ class Gathering:
     kind: Kind
     may_leave: bool = False
     takes_its_test: bool = False
-    """Its lines read the last `if` from the variable `is_wanted`, and need no guard."""
+    """The lines in `inside` read the result of the last `if` from the variable `is_wanted`, and need no guard."""
 
 
 def comprehension(
     scope: Scope, reads: Sequence[ast.expr], clauses: Sequence[ast.comprehension], gather: Callable[[Scope], Gathering]
 ) -> Value:
-    """It becomes a function of its own. `reads` are the expressions that `gather` works out for each item."""
+    """Translate a comprehension into a function of its own, and return the call of it.
+
+    `reads` are the expressions that `gather` works out for each item.
+    """
     parts = [each for node in (*reads, *clauses) for each in ast.walk(node)]
     if any(isinstance(each, ast.NamedExpr) for each in parts):
         raise Untranslatable(":= inside a comprehension cannot be compiled")
@@ -232,7 +250,7 @@ def list_comprehension(scope: Scope, element: ast.expr, clauses: Sequence[ast.co
 
 
 def mapped(scope: Scope, source: Value, change: Callable[[Value], Value]) -> Value:
-    """A new list, with each item changed by code that needs nothing else."""
+    """Return a new list with `change` applied to each item. Its code must need nothing but the item."""
     value = change(Value("lists.item(core, source, index)", source.needs(Is.LIST).item))
     body = [
         "made = lists.new_list(core, lists.length(core, source))",

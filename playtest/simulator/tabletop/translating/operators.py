@@ -61,7 +61,7 @@ def _on_lists(operator: ast.operator, left: Value, right: Value) -> Value:
 
 
 def _folded(scope: Scope, operator: ast.operator, left: int, right: int) -> Value | None:
-    """The result for two fixed whole numbers, unless Python would raise."""
+    """Return the result for two fixed whole numbers, or None if Python would raise."""
     if isinstance(operator, ast.Pow | ast.LShift) and right > _LARGEST_EXPONENT and abs(left) > 1:
         raise RulesMistake(TOO_LARGE)
     written = ast.Expression(ast.BinOp(ast.Constant(left), operator, ast.Constant(right)))
@@ -100,7 +100,10 @@ def _membership(scope: Scope, value: Value, among: Value) -> str:
 
 
 def _same_items(left: Value, right: Value) -> str:
-    """Dice, a grid, a pile or a field for each seat equals any list or tuple with the same items."""
+    """Return code that tests whether two sequences are equal.
+
+    Dice, a grid, a pile or a field for each seat equals any list or tuple with the same items.
+    """
     one, other = as_list(left), as_list(right)
     forms = {each.kind.form for each in (left, right) if each.kind.what == Is.LIST}
     if len(forms) > 1 or ListForm.OTHER in forms:

@@ -36,7 +36,7 @@ def _held_by(field: Field) -> Kind:
 
 
 def _part(scope: Scope, field: Field, seat: str) -> Value:
-    """One seat's, or the only one."""
+    """Return one seat's part of a field, or its only part if the seats share it."""
     if field.shape.is_pile:
         return Value(f"({field.place} + {seat})", Kind(Is.PILE))
     if not field.shape.is_single:
@@ -47,7 +47,7 @@ def _part(scope: Scope, field: Field, seat: str) -> Value:
 
 
 def as_list(value: Value) -> Value:
-    """For reading only."""
+    """Return the value as a list, which must only be read."""
     what = value.kind.what
     if what == Is.PILE:
         return Value(f"piles.cards_in(core, {value.code})", list_of(CARD))
@@ -63,7 +63,10 @@ def as_list(value: Value) -> Value:
 
 
 def all_items(value: Value) -> Value:
-    """As `as_list`, for whatever reads every item at once and keeps none. It can take a generator too."""
+    """Return the value as a list, for code that reads every item at once and keeps none.
+
+    Unlike `as_list`, this accepts a generator too.
+    """
     return Value(value.code, list_of(value.item)) if value.kind.is_iterator else as_list(value)
 
 
@@ -147,7 +150,10 @@ def _cell_index(scope: Scope, field: Field, node: ast.expr) -> str:
 
 
 def as_table(value: Value) -> dict[object, object] | None:
-    """A dictionary from the top of the file. Another kind, such as a Counter, has its own answer for a missing key."""
+    """Return the dictionary from the top of the author's file that this value is, or None if it is not one.
+
+    Another type of dictionary, such as a Counter, is refused, since it has its own answer for a missing key.
+    """
     if isinstance(value.constant, dict) and type(value.constant) not in (dict, OrderedDict):
         raise Untranslatable(f"a {type(value.constant).__name__} cannot be compiled: put dict(...) round it")
     return value.constant if isinstance(value.constant, dict) else None
@@ -210,7 +216,7 @@ def _write(scope: Scope, field: Field, seat: str, value: Value) -> str:
 
 
 def widen(scope: Scope, node: ast.expr, owner: Value, item: Kind) -> None:
-    """A list is about to take an item."""
+    """Check that a list can take an item of this kind, and widen its variable's kind if that is safe."""
     if owner.constant is not None:
         raise RulesMistake("a list from outside the rules cannot change: keep what changes in the State")
     if owner.kind.form != ListForm.LIST:

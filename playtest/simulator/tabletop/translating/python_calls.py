@@ -40,7 +40,7 @@ def copied(value: Value, form: ListForm = ListForm.LIST) -> Value:
 
 
 def _each_of(source: ast.expr) -> tuple[ast.expr, Sequence[ast.comprehension]]:
-    """An item of the source, and the clauses of a comprehension that gives them one at a time."""
+    """Return an item of the source, and the clauses of a comprehension that gives the items one at a time."""
     if isinstance(source, ast.GeneratorExp):
         return source.elt, source.generators
     each = ast.copy_location(ast.Name(temporary("each", source)), source)
@@ -68,7 +68,7 @@ def _any_or_all(sought: bool, scope: Scope, source: ast.expr) -> Value:
 
 
 def _keyed(source: ast.expr, key: ast.expr | None) -> tuple[ast.expr, ast.expr, list[ast.comprehension]]:
-    """An item, what it is ordered by, and the clause that gives the items."""
+    """Return an item, the expression by which it is ordered, and the clause that gives the items."""
     name = temporary("each", source)
     each = rank = ast.copy_location(ast.Name(name), source)
     if isinstance(key, ast.Lambda):
@@ -91,7 +91,7 @@ def _extreme_of_numbers(function: str, values: Sequence[Value]) -> Value:
 
 
 def _extreme(function: str, scope: Scope, *arguments: ast.expr, key: Any = None, default: Any = None) -> Value:
-    """The first item whose key is the highest, or the lowest."""
+    """Translate `max` or `min`, which gives the first item whose key is the highest, or the lowest."""
     if arguments[1:] and default:
         raise Untranslatable(f"{function} takes a default only with a single list")
     if arguments[1:] and not key:
@@ -151,7 +151,10 @@ def _absolute(value: Value) -> Value:
 
 
 def _made_whole(function: str, value: Value) -> Value:
-    """A number that is already whole is left alone, as numba would take it through a fraction and lose digits."""
+    """Translate a call that rounds a fraction to a whole number.
+
+    A number that is already whole is left alone, as numba would take it through a fraction and lose digits.
+    """
     return Value(f"{function}(roundable({value.code}))" if value.kind == FRACTION else value.whole, NUMBER)
 
 
@@ -163,7 +166,7 @@ _OF_EXPRESSIONS: dict[Any, Callable[..., Value]] = {
     min: partial(_extreme, "min"),
     sorted: _sorted,
 }
-"""These get the scope and the arguments as written, since they decide when each part is worked out."""
+"""These handlers get the scope and the arguments as written, since they decide when each part is worked out."""
 _OF_VALUES: dict[Any, Callable[..., Value]] = {
     len: _length,
     range: _range,

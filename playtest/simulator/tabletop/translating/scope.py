@@ -48,12 +48,12 @@ _CONSTRUCTS = {
 
 
 def assigning(name: str, code: str) -> str:
-    """As an expression. numba loses the value of := unless it comes from a branch."""
+    """Return an expression that assigns to `name`. numba loses the value of := unless it comes from a branch."""
     return f"({name} := ({code} if ALWAYS else 0))"
 
 
 def temporary(role: str, node: Any) -> str:
-    """A variable's name that belongs to one part of the author's function."""
+    """Return a name for a temporary variable that belongs to this one node of the author's function."""
     return f"{role}{node.lineno}_{node.col_offset}_{node.end_lineno}_{node.end_col_offset}"
 
 
@@ -64,7 +64,7 @@ def not_compiled(node: ast.AST) -> Untranslatable:
 
 @dataclass
 class Traits:
-    """What the rules are seen to do."""
+    """The translator notes here what it sees the rules do."""
 
     remarks: dict[str, None] = field(default_factory=dict)
     reads_turn: bool = False
@@ -73,7 +73,7 @@ class Traits:
 
 @dataclass(frozen=True)
 class TranslatedFunction:
-    """One of the author's functions, as translated for some kinds of argument."""
+    """This describes one of the author's functions, as translated for particular kinds of argument."""
 
     name: str
     returns: Kind
@@ -87,18 +87,18 @@ class Program:
     evaluate: Callable[["Scope", ast.expr], Value]
     call_helper: Callable[["Program", types.FunctionType, Sequence[Value]], Value]
     functions: dict[str, str] = field(default_factory=dict)
-    """Each one's source, by its name."""
+    """This holds the source of each translated function, by its name."""
     helpers: dict[tuple[Any, ...], TranslatedFunction | Untranslatable] = field(default_factory=dict)
-    """By function and the kinds of its arguments."""
+    """This holds each translation, or why it failed, by the function and the kinds of its arguments."""
     constants: list[int] = field(default_factory=list)
-    """The fixed lists, as they lie in a game's room for lists."""
+    """These words are the fixed lists, as they lie in a game's room for lists."""
     traits: Traits = field(default_factory=Traits)
     actions: int = 0
-    """Rises whenever something is translated that changes the state, a list or a variable."""
+    """This count rises whenever something is translated that changes the state, a list or a variable."""
     _places: dict[tuple[int, ...], int] = field(default_factory=dict)
 
     def define(self, parameters: Iterable[str], body: Sequence[str]) -> str:
-        """Add a function, unless it is already there, and give its name."""
+        """Add a function, unless it is already there, and return its name."""
         text = "\n    ".join([f"({', '.join(['core', *parameters])}):", *body])
         name = next((name for name, each in self.functions.items() if each == text), f"rule_{len(self.functions)}")
         self.functions[name] = text
@@ -143,9 +143,9 @@ class Scope:
     function: types.FunctionType
     variables: dict[str, Kind]
     borrowed: set[str]
-    """Variables whose list may have another name, which would not know of a new kind of item."""
+    """These variables may share their list with another name, which would not know of a new kind of item."""
     only_looped: frozenset[str] = frozenset()
-    """Names that only loops set, so that each loop may use one for a kind of its own."""
+    """Only loops set these names, so each loop may use one for a kind of its own."""
     clashes: dict[str, Untranslatable] = field(default_factory=dict)
     returns: Kind = UNKNOWN
 
@@ -153,7 +153,7 @@ class Scope:
         return self.program.evaluate(self, node)
 
     def test(self, node: ast.expr) -> str:
-        """Where only its truth matters, the two sides of `and` or `or` may be of any kinds."""
+        """Return code for an expression's truth. Here the two sides of `and` or `or` may be of any kinds."""
         if isinstance(node, ast.BoolOp):
             return f"({(' and ' if isinstance(node.op, ast.And) else ' or ').join(map(self.test, node.values))})"
         return self.value(node).truth
@@ -162,7 +162,7 @@ class Scope:
         return f"{self.function.__code__.co_filename}, line {node.lineno}"
 
     def bind(self, name: str, kind: Kind) -> str:
-        """Returns the variable's name in the translation."""
+        """Note that a variable is given a value of this kind, and return its name in the translation."""
         if kind.what == Is.OUTSIDE:
             raise Untranslatable(f"{name} is given something that cannot be compiled")
         if kind.is_iterator:
@@ -175,20 +175,20 @@ class Scope:
         return f"v_{name}"
 
     def setting(self, name: str, value: Value) -> tuple[str, str]:
-        """The two sides of an assignment to a variable."""
+        """Return the code for the left and right sides of an assignment to a variable."""
         return self.bind(name, value.kind), value.code_as(self.variables[name])
 
     def kept(self, node: ast.AST, value: Value, role: str = "kept") -> tuple[Value, Value]:
-        """The value's first use, which works it out, and any later one."""
+        """Return a value for the first use, which works it out and keeps it, and another for any later use."""
         if value.constant is not None:
             return value, value
         name = temporary(role, node)
         return Value(assigning(name, value.code), value.kind, acts=value.acts), Value(name, value.kind)
 
     def in_turn(self, node: ast.AST, values: Sequence[Value], role: str = "part") -> tuple[list[str], list[Value]]:
-        """Code that works the values out from first to last, and what then stands for each.
+        """Return code that works the values out from first to last, and what then stands for each.
 
-        Whoever takes them may read them in any order, and as late as Python would. That needs no code if none acts.
+        The caller may read them in any order, and as late as Python would. That needs no code if none of them acts.
         """
         if not any(each.acts for each in values):
             return [], list(values)

@@ -66,7 +66,7 @@ class Statements:
         return [value.bare or value.code]
 
     def _held(self, node: ast.AST, value: Value, role: str = "value") -> tuple[list[str], Value]:
-        """Worked out now, for later lines."""
+        """Return a line that works the value out now, and the variable from which later lines can read it."""
         name = temporary(role, node)
         return [f"{name} = {value.code}"], Value(name, value.kind)
 
@@ -81,7 +81,7 @@ class Statements:
         return lines + [line for each in zip(target.elts, items, strict=True) for line in self._set(*each)]
 
     def _assign(self, node: ast.Assign) -> list[str]:
-        """As in Python, the whole right-hand side comes first."""
+        """Translate an assignment. As in Python, the whole right-hand side is worked out first."""
         pairs = [(target, node.value) for target in node.targets]
         first, source = pairs[0]
         if not pairs[1:] and isinstance(first, ast.Tuple) and isinstance(source, ast.Tuple):
@@ -100,7 +100,7 @@ class Statements:
         return self._assign(ast.Assign([node.target], node.value)) if node.value else []
 
     def _extend(self, node: ast.AugAssign, owner: Value) -> list[str]:
-        """Python changes a list in place, so that any other name for it sees the new items."""
+        """Translate `+=` on a list. Python changes it in place, so that any other name for it sees the new items."""
         more = self.scope.value(node.value)
         if not isinstance(node.op, ast.Add) or not isinstance(node.target, ast.Name):
             raise Untranslatable("of the operators that change a list, only += after its name compiles")
@@ -110,7 +110,7 @@ class Statements:
         return [f"lists.extend(core, {owner.code}, {all_items(more).code})"]
 
     def _named_now(self, node: ast.expr, lines: list[str]) -> ast.expr:
-        """An expression is worked out once, and then goes by a name."""
+        """Add to `lines` the code that works an expression out once, and return a node that names the result."""
         if isinstance(node, ast.Tuple):
             return ast.copy_location(ast.Tuple([self._named_now(each, lines) for each in node.elts]), node)
         name = ast.copy_location(ast.Name(temporary("part", node)), node)
@@ -119,7 +119,7 @@ class Statements:
         return name
 
     def _augassign(self, node: ast.AugAssign) -> list[str]:
-        """The target's parts are worked out once, before the right-hand side."""
+        """Translate `+=` and its like. The target's parts are worked out once, before the right-hand side."""
         scope, target, lines = self.scope, node.target, list[str]()
         if (owner := scope.value(target)).kind.what == Is.LIST and owner.kind.form != ListForm.TUPLE:
             return self._extend(node, owner)
@@ -184,7 +184,7 @@ class Statements:
         return [f"return {value.code_as(self.scope.returns)}"]
 
     def _raise(self, node: ast.Raise) -> list[str]:
-        """The game is then played again as Python, which raises the author's own exception."""
+        """Raise a bare error. The game is then played again as Python, which raises the author's own exception."""
         return ["raise ValueError"]
 
     def _assert(self, node: ast.Assert) -> list[str]:

@@ -165,7 +165,7 @@ ONLY_READING = (
 
 
 def class_of(value: Value) -> type[Pile | DicePool | Board] | None:
-    """The one that it has when the rules run as Python."""
+    """Return the class of a pile, grid or dice when the rules run as Python, or None for any other value."""
     if value.kind.what == Is.ROW:
         return Board if value.field.shape.columns else DicePool
     return Pile if value.kind.what == Is.PILE else None
