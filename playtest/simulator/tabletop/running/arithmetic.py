@@ -39,7 +39,10 @@ def once_set(variable: float) -> float:
 
 @inlined
 def checked(number: int) -> int:
-    """The sum or difference of two numbers within the limit still fits a machine word, so it can be tested here."""
+    """Return the number, or raise if it is past the limit.
+
+    The sum or difference of two numbers within the limit still fits a machine word, so it can be tested here.
+    """
     if not -WHOLE_LIMIT < number < WHOLE_LIMIT:
         raise PastALimit(TOO_LARGE)
     return number
@@ -89,7 +92,10 @@ def as_fraction(number: int) -> float:
 
 @inlined
 def checked_fraction(fraction: float) -> float:
-    """Python may be holding a whole number where compiled rules hold a fraction, and then loses no digits."""
+    """Return the fraction, or raise if it is too large to be exact.
+
+    Python may be holding a whole number where compiled rules hold a fraction, and then loses no digits.
+    """
     if not (abs(fraction) < _FRACTION_LIMIT or math.isinf(fraction)):
         raise PastALimit(_INEXACT)
     return fraction

@@ -23,9 +23,9 @@ from playtest.simulator.tabletop.running.piles import lose_track
 from playtest.simulator.tabletop.running.secrets import fill_view
 
 MOST_ASKS = 1000
-"""In one turn. A game that needs more is cut short, since a bot may repeat a free action for ever."""
+"""A game is cut short if one turn asks more questions than this, since a bot may repeat a free action for ever."""
 DETAIL_BITS = 8
-"""A CHOICE's detail is the question, and then two such parts: the answer's sort, and who saw it."""
+"""A CHOICE's detail is the question, and then two parts of this many bits: the answer's sort, and who saw it."""
 _TOO_MANY = f"a player can be offered at most {MAX_CHOICES} choices at once: ask in two steps"
 
 
@@ -60,7 +60,7 @@ def _offer_cards(core: Record, seat: int, tokens: int) -> None:
 
 @inlined
 def _pick(core: Record, seat: int, question: int, options: int, sort: int, may_pass: bool) -> int:
-    """A position among the options, or just past them for a pass."""
+    """Ask a seat to pick, and return the position among the options, or the one just past them for a pass."""
     count, view = length(core, options) + may_pass, core.visible
     if count == 0:
         raise RuleError("there is nothing to choose from: test for that first, or add may_pass=True")
@@ -95,7 +95,7 @@ def choose(core: Record, seat: int, question: int, options: int, sort: int, may_
 
 @compiled
 def choose_some(core: Record, seat: int, question: int, options: int, sort: int, most: int, secret: bool) -> int:
-    """One at a time, until the player passes."""
+    """Let a player pick options one at a time, until they pass or can take no more, and return the list of picks."""
     left, chosen = extended(core, options, options, 0), new_list(core, length(core, options))
     while length(core, left) and (most == NONE or length(core, chosen) < most):
         answer = choose(core, seat, question, left, sort, True, secret)
@@ -108,7 +108,10 @@ def choose_some(core: Record, seat: int, question: int, options: int, sort: int,
 
 @compiled
 def choose_together(core: Record, question: int, menus: int, sort: int, may_pass: bool) -> int:
-    """Given a list of options for each seat. The picks wait in the state, where a fresh deal can replace them."""
+    """Ask every seat in secret, given a list of options for each, and return the list of answers.
+
+    The picks wait in the state, where a fresh deal can replace them.
+    """
     players = core.session.players
     if length(core, menus) != players:
         raise RuleError("choose_together needs one list for everyone, or a list for each seat")

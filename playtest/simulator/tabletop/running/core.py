@@ -17,10 +17,10 @@ MAX_CHOICES = 512
 MAX_RECENT = 8
 LIST_ROOM = 1 << 18
 NONE = -(1 << 62)
-"""Python's None, as a number, a word, a seat or a card."""
+"""This stands for Python's None in place of a number, a word, a seat or a card."""
 EVERYONE = (1 << MAX_PLAYERS) - 1
 IN_THE_BOX, IN_THE_AIR = -1, -2
-"""Where a card is that was removed from a pile, or drawn from one, and is not yet in another."""
+"""A card that is in no pile is in the box if it was removed from one, and in the air if it was drawn."""
 NUMBER_BYTES = 8
 
 
@@ -31,7 +31,7 @@ class Sight(IntEnum):
 
 
 class Sort(IntEnum):
-    """What a number stands for. The cells of a grid are `CELL` plus the grid's place among the fields."""
+    """A sort says what a number stands for. A grid's cells are `CELL` plus the grid's place among the fields."""
 
     NUMBER = 0
     FLAG = 1
@@ -63,7 +63,7 @@ class Event(IntEnum):
 
 
 class Halt(IntEnum):
-    """Why a probe stopped."""
+    """These are the reasons for which a bot's look-ahead stops."""
 
     NOT_YET = 0
     TURN_OVER = 1
@@ -73,7 +73,7 @@ class Halt(IntEnum):
 
 
 class Stop(Exception):
-    """Unwinds the rules, once the game has ended or a probe has halted."""
+    """This unwinds the rules, once the game has ended or a look-ahead has halted."""
 
 
 CARD = record_type(
@@ -112,7 +112,7 @@ SETTINGS = record_type(
 )
 RECENT = record_type(question="i8", answer="i8", holds="i2", seat="i1", seen="u1")
 HEAD = record_type(seat="i8", question="i8", mover="i8", turn="i8")
-"""The start of every view."""
+"""Every view starts with these fields."""
 SHOWN_PILE = record_type(count="i2", seen="i2", cards=("i2", MAX_CARDS))
 SHARED_FIELDS = {
     "session": SESSION,
@@ -154,7 +154,7 @@ _texts: dict[int, str] = {0: ""}
 
 
 def word(text: str) -> int:
-    """The number that stands for a text in a view or among a bot's choices."""
+    """Return the number that stands for a text in a view or among a bot's choices."""
     number = zlib.crc32(text.encode(errors="replace"))
     if _texts.setdefault(number, text) != text:
         raise RuleError(f"playtest cannot tell '{text}' from '{_texts[number]}': change one of them")
@@ -172,13 +172,13 @@ def core_of(state: Record) -> Record:
 
 @inlined
 def slot(core: Record, start: int, index: int) -> Record:
-    """One of the numbers that lie so many bytes into the state."""
+    """Return the slot at `index` among the numbers that begin `start` bytes into the state."""
     return record_at(address_of(core) + start + index * NUMBER_BYTES, _NUMBER)
 
 
 @inlined
 def is_looking_ahead(core: Record) -> bool:
-    """Once the fork has given the answer that it is trying."""
+    """Say whether this is a bot's look-ahead, in a fork that has already given the answer that it is trying."""
     if not core.looking_ahead:
         return False
     trail = record_at(core.session.trail, TRAIL)
@@ -199,7 +199,7 @@ def stop_look_ahead(core: Record, reason: int) -> None:
 
 @inlined
 def look(core: Record, seen_by: int) -> None:
-    """The rules are about to read what only these seats know."""
+    """Halt a look-ahead whose seat is not in `seen_by`: the rules are about to read what only those seats know."""
     if core.looking_ahead & ~seen_by:
         stop_look_ahead(core, Halt.UNSEEN)
 
@@ -232,7 +232,7 @@ def given(number: int) -> int:
 
 @inlined
 def position_in(index: int, count: int) -> int:
-    """As Python counts, from the end too."""
+    """Check an index and return its position from the start. As in Python, a negative one counts from the end."""
     if not -count <= index < count:
         raise RuleError("there is nothing at that position: positions count from 0")
     return index + count if index < 0 else index

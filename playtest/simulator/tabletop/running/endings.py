@@ -14,7 +14,7 @@ from playtest.simulator.tabletop.running.lists import item, length
 
 @inlined
 def team_of(core: Record, team: int) -> int:
-    """A mask of its seats."""
+    """Return a mask of the team's seats."""
     seats = 0
     for seat in range(core.session.players):
         seats |= int(core.settings.teams[seat] == team) << seat
@@ -23,7 +23,7 @@ def team_of(core: Record, team: int) -> int:
 
 @rarely
 def _end(core: Record, ending: int, teams: int) -> None:
-    """Given a mask of the teams that win. A draw is worth to a bot what a win that all share would be."""
+    """End the game, given a mask of the teams that win. To a bot, a draw is worth the same as a win that all share."""
     settings = core.settings
     sharing = (1 << settings.team_count) - 1 if ending == Ending.DRAWN else teams
     for seat in range(core.session.players):
@@ -71,7 +71,7 @@ def tie(core: Record) -> None:
 
 @compiled
 def finish(core: Record, scores: int) -> None:
-    """The highest total wins, of the teams that have someone left."""
+    """End the game on these scores. Of the teams that have someone left, the one with the highest total wins."""
     players, settings = core.session.players, core.settings
     if settings.team_count == 1:
         raise RuleError("in a co-operative game nobody outscores another: end it with win(s) or lose(s)")
@@ -93,7 +93,7 @@ def finish(core: Record, scores: int) -> None:
 
 @compiled
 def knock_out(core: Record, seat: int) -> None:
-    """The game goes on to the end of the turn, since others may fall in the same blow."""
+    """Put a seat out. The game goes on to the end of the turn, since others may fall in the same blow."""
     if core.out >> as_seat(core, seat) & 1:
         return
     core.out |= 1 << seat
@@ -121,7 +121,10 @@ def _any_of(core: Record, seats: int) -> int:
 
 @compiled
 def write_row(core: Record, row: Record) -> None:
-    """Those who win together draw lots for the row's one `winner`. Studies go by the payoffs, and not by the lot."""
+    """Write the game's result into its row.
+
+    Those who win together draw lots for the row's one `winner`. Studies go by the payoffs, and not by the lot.
+    """
     winner = _any_of(core, core.winners) if core.winners else NOBODY
     write_result(core.session, row, winner, core.ending, core.visible.turn)
     row.real_choices = core.real_choices

@@ -12,7 +12,7 @@ NO_ROOM = f"one turn makes lists of over {LIST_ROOM:,} items in all: make fewer,
 
 
 def laid_out(values: list[int], place: int) -> list[int]:
-    """The words of a constant list that is to lie at this place."""
+    """Return the words of a constant list that is to lie at this place."""
     return [len(values), len(values), place + HEADER_WORDS, *values]
 
 
@@ -39,7 +39,7 @@ def new_list(core: Record, room: int) -> int:
 
 @inlined
 def with_length(core: Record, handle: int, count: int) -> int:
-    """For a list that was filled in place, within its room."""
+    """Set the length of a list that was filled in place, within its room, and return the list."""
     _header(core, handle).count = count
     return handle
 
@@ -51,7 +51,7 @@ def length(core: Record, handle: int) -> int:
 
 @inlined
 def extent(core: Record, handle: int) -> slice:
-    """Of its items, in `core.lists`."""
+    """Return the slice of `core.lists` that holds the list's items."""
     header = _header(core, handle)
     return slice(header.start, header.start + header.count)
 
@@ -87,7 +87,7 @@ def _grow(core: Record, handle: int) -> None:
 
 @inlined
 def append(core: Record, handle: int, value: int) -> int:
-    """Returns the list."""
+    """Add a value to the end of a list, and return the list."""
     header = _header(core, handle)
     if header.count == header.room:
         _grow(core, handle)
@@ -98,7 +98,10 @@ def append(core: Record, handle: int, value: int) -> int:
 
 @inlined
 def append_if(core: Record, handle: int, value: int, is_wanted: bool) -> None:
-    """Where there is room it takes no branch on the test, which the processor could seldom predict."""
+    """Append the value if it is wanted.
+
+    Where there is room, this takes no branch on `is_wanted`, which the processor could seldom predict.
+    """
     header = _header(core, handle)
     if header.count < header.room:
         core.lists[header.start + header.count] = value
@@ -123,7 +126,7 @@ def extend(core: Record, handle: int, other: int) -> None:
 
 @compiled
 def extended(core: Record, handle: int, other: int, times: int) -> int:
-    """A new list: the first, and then the other so many times."""
+    """Return a new list with the items of the first, and then those of the other so many times."""
     times = min(max(times, 0), LIST_ROOM) if length(core, other) else 0
     both = new_list(core, length(core, handle) + length(core, other) * times)
     for part in range(1 + times):
@@ -182,7 +185,7 @@ def index_of(core: Record, handle: int, value: int) -> int:
 
 @compiled
 def without(core: Record, handle: int, value: int) -> None:
-    """Take the first of these out."""
+    """Remove from the list the first item that equals the value."""
     values = core.lists[extent(core, handle)]
     for index in range(index_of(core, handle, value), len(values) - 1):
         values[index] = values[index + 1]
@@ -191,7 +194,7 @@ def without(core: Record, handle: int, value: int) -> None:
 
 @compiled
 def in_order(core: Record, handle: int, keys: int, sign: int) -> int:
-    """A new list, by rising keys or with a sign of -1 falling ones. Equals keep their order."""
+    """Return a new list sorted by rising keys, or by falling ones if `sign` is -1. Equals keep their order."""
     ordered, ranks = extended(core, handle, handle, 0), core.lists[extent(core, keys)]
     if len(ranks) < 2:  # nothing is compared, so a lone None is no fault
         return ordered

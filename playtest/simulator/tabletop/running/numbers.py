@@ -64,7 +64,7 @@ def write(core: Record, field: int, seat: int, index: int, value: int) -> None:
 
 @compiled
 def by_seat(core: Record, field: int) -> int:
-    """As a list."""
+    """Return a list of each seat's value of a field."""
     handle = new_list(core, core.session.players)
     for seat in range(core.session.players):
         append(core, handle, read(core, field, seat, 0))
@@ -73,14 +73,14 @@ def by_seat(core: Record, field: int) -> int:
 
 @inlined
 def _first_slot(core: Record, about: Record, seat: int) -> int:
-    """For reading the whole of a grid or some dice."""
+    """Return the offset in bytes of a seat's grid or dice, for a caller that will read the whole of it."""
     look(core, seen_by(about, seat))
     return int(about.start + seat * about.width * NUMBER_BYTES)
 
 
 @compiled
 def contents(core: Record, field: int, seat: int) -> int:
-    """Of a grid or some dice, as a list."""
+    """Return a list of the values in a grid or some dice."""
     about = core.settings.fields[field]
     start, handle = _first_slot(core, about, seat), new_list(core, about.width)
     for index in range(about.width):
@@ -106,7 +106,7 @@ def roll_all(core: Record, field: int, seat: int) -> None:
 
 @compiled
 def reroll(core: Record, field: int, seat: int, faces: int) -> None:
-    """One die for each of a list of faces."""
+    """Roll again one die that shows each of a list of faces."""
     shown = core.lists[extent(core, contents(core, field, seat))]
     for face in core.lists[extent(core, faces)]:
         index = 0
@@ -189,7 +189,7 @@ def give_head_starts(core: Record) -> None:
 
 @compiled
 def option_by_seat(core: Record, start: int) -> int:
-    """As a list."""
+    """Return a list of each seat's value of the option that begins `start` bytes into the state."""
     handle = new_list(core, core.session.players)
     for seat in range(core.session.players):
         append(core, handle, slot(core, start, seat).value)

@@ -20,7 +20,7 @@ from playtest.simulator.tabletop.running.core import (
 from playtest.simulator.tabletop.running.lists import append, extent, new_list
 
 PLACE_BITS = 8
-"""A MOVE's detail has three such parts: where from and where to, less IN_THE_AIR, and who saw it."""
+"""A MOVE's detail has three parts of this many bits: where from and where to, less IN_THE_AIR, and who saw it."""
 
 
 @inlined
@@ -32,7 +32,7 @@ def _card(core: Record, token: int) -> Record:
 
 @inlined
 def face_of(core: Record, token: int) -> int:
-    """Its row of the deck."""
+    """Return the card's row of the deck."""
     card = _card(core, token)
     look(core, card.seen)
     return int(card.kind)
@@ -45,7 +45,10 @@ def seen_in(pile: Record) -> int:
 
 @inlined
 def _show(core: Record, card: Record, seats: int) -> None:
-    """A probe learns no new card, so what it makes of a draw does not depend on which one came."""
+    """Set which seats see a card.
+
+    A look-ahead learns no new card, so what it makes of a draw does not depend on which one came.
+    """
     card.seen = seats & ~core.looking_ahead if core.looking_ahead & ~card.seen and is_looking_ahead(core) else seats
     if seats == EVERYONE:
         card.mix = 0
@@ -70,7 +73,10 @@ def _mix_with(core: Record, card: Record, other: Record) -> None:
 
 @inlined
 def _join_hand(core: Record, card: Record, place: int) -> None:
-    """Cards of two decks keep their own backs. One that everyone had followed gets lost among its neighbours."""
+    """Set the mix of a card that has just joined a hand.
+
+    Cards of two decks keep their own backs. One that everyone had followed gets lost among its neighbours.
+    """
     pile = core.piles[place]
     if pile.count > 1:
         below = core.cards[pile.cards[pile.count - 2]].mix
@@ -82,7 +88,7 @@ def _join_hand(core: Record, card: Record, place: int) -> None:
 
 @compiled
 def lose_track(core: Record, tokens: int) -> None:
-    """One of a list of cards is about to be picked, out of somebody's sight."""
+    """Mix the listed cards that could be followed but not seen by all, since one is about to be picked unseen."""
     first = NONE
     for token in core.lists[extent(core, tokens)]:
         if token != NONE and not core.cards[token].mix and core.cards[token].seen != EVERYONE:
@@ -106,7 +112,7 @@ def _lift(core: Record, token: int) -> None:
 
 @inlined
 def _lay(core: Record, token: int, target: int) -> None:
-    """A card that has just been lifted."""
+    """Put a card that has just been lifted in its new place."""
     card = core.cards[token]
     source, seen_before = card.pile, card.seen
     card.pile, card.shed = target, False
@@ -128,7 +134,7 @@ def _lay(core: Record, token: int, target: int) -> None:
 
 @compiled
 def move(core: Record, token: int, target: int) -> None:
-    """To the top of a pile, into the box or into the air."""
+    """Move a card to the top of a pile, into the box or into the air."""
     _lift(core, token)
     _lay(core, token, target)
 
@@ -142,7 +148,7 @@ def add(core: Record, pile: int, token: int) -> None:
 
 @compiled
 def put_under(core: Record, pile: int, token: int) -> None:
-    """From wherever it is."""
+    """Move a card from wherever it is to the bottom of a pile."""
     move(core, token, pile)
     cards = core.piles[pile].cards
     for index in range(core.piles[pile].count - 1, 0, -1):
@@ -187,7 +193,7 @@ def draw(core: Record, pile: int) -> int:
 
 @compiled
 def draw_to(core: Record, pile: int, target: int, count: int) -> int:
-    """Returns how many there were to draw."""
+    """Move up to `count` cards from the top of a pile to the target, and return how many there were to draw."""
     source, drawn = core.piles[pile], max(min(count, size(core, pile)), 0)
     for _ in range(drawn):
         source.count -= 1  # the top card needs no search
@@ -197,7 +203,7 @@ def draw_to(core: Record, pile: int, target: int, count: int) -> int:
 
 @compiled
 def move_all(core: Record, pile: int, target: int) -> None:
-    """They keep their order."""
+    """Move all of a pile's cards to the target. They keep their order."""
     for _ in range(size(core, pile)):
         move(core, card_at(core, pile, 0), target)
 
@@ -220,7 +226,7 @@ def shuffle(core: Record, pile: int) -> None:
 
 @inlined
 def cards_in(core: Record, pile: int) -> int:
-    """As a list, from the bottom up."""
+    """List a pile's cards, from the bottom up."""
     handle = new_list(core, size(core, pile))
     for token in core.piles[pile].cards[: size(core, pile)]:
         append(core, handle, token)
@@ -253,7 +259,7 @@ def show_shed_cards(core: Record) -> None:
 
 @compiled
 def unpack_cards(core: Record) -> None:
-    """Every copy of every card, into the first pile."""
+    """Empty the piles, and put every copy of every card into the first."""
     for pile in core.piles[: core.pile_count]:
         pile.count = 0
     first, kind, left = core.piles[core.settings.first_pile], 0, core.settings.copies[0]

@@ -23,7 +23,7 @@ def _show_pile(core: Record, pile: Record, shown: Record) -> None:
 
 @rarely
 def fill_view(core: Record, count: int) -> None:
-    """With the deciding seat's secrets and its choices. Public numbers live in the view, and need no copying."""
+    """Copy the deciding seat's secrets and choices into the view. Public numbers live there, and need no copying."""
     for about in core.settings.fields[: core.settings.field_count]:
         for index in range(about.width if about.sight == Sight.PRIVATE else 0):
             slot(core, about.shown_at, index).value = slot_in(core, about, core.visible.seat, index).value
@@ -37,7 +37,10 @@ def fill_view(core: Record, count: int) -> None:
 
 @compiled
 def _redeal_cards(core: Record, luck: Record) -> None:
-    """Each unseen card trades faces with a random one of those in its mix that have been dealt so far."""
+    """Deal afresh the cards that the deciding seat cannot see.
+
+    Each trades faces with a random one of those in its mix that have been dealt so far.
+    """
     unseen, count = core.choices, 0  # which the bot has done with
     for token in range(core.card_count):
         card = core.cards[token]

@@ -42,7 +42,7 @@ def reset(state: Record) -> None:
 
 @inlined
 def _next_in_play(core: Record, seat: int) -> int:
-    """This seat, or the first after it that is not out."""
+    """Return this seat if it is still in, or else the first after it that is."""
     seat = 0 if seat == core.session.players else seat
     while core.out >> seat & 1:
         seat = (seat + 1) % core.session.players
@@ -51,7 +51,7 @@ def _next_in_play(core: Record, seat: int) -> int:
 
 @inlined
 def begin_turn(core: Record) -> bool:
-    """False at the session's limit."""
+    """Begin the next turn or the set-up, and return True. At the session's turn limit, only return False."""
     session, view = core.session, core.visible
     if core.is_set_up and view.turn >= session.turn_limit:
         return False
@@ -96,7 +96,7 @@ def goes_next(core: Record, seat: int) -> None:
 
 @inlined
 def tick(core: Record, steps: int) -> None:
-    """A step is once round a loop."""
+    """Count steps towards the limit for one turn. A step is once round a loop."""
     core.steps += steps
     if core.steps > MOST_STEPS:
         raise PastALimit(ENDLESS)
@@ -104,7 +104,7 @@ def tick(core: Record, steps: int) -> None:
 
 @compiled
 def seats_from(core: Record, first: int, rivals_only: bool) -> int:
-    """Those still in, in the order of play."""
+    """List the seats that are still in, or only the rivals of `first`, in the order of play from `first`."""
     players, teams, handle = core.session.players, core.settings.teams, new_list(core, core.session.players)
     for step in range(players):
         seat = (as_seat(core, first) + step) % players
@@ -115,7 +115,7 @@ def seats_from(core: Record, first: int, rivals_only: bool) -> int:
 
 @compiled
 def deal(core: Record, pile: int, first_hand: int, counts: int) -> None:
-    """One at a time round the table, given a list with one count for everyone or one for each seat."""
+    """Deal cards one at a time round the table. `counts` lists one count for everyone, or one for each seat."""
     players, is_by_seat = core.session.players, length(core, counts) > 1
     if is_by_seat and length(core, counts) != players:
         raise RuleError("deal needs one number, or one for each seat")
@@ -130,6 +130,6 @@ def deal(core: Record, pile: int, first_hand: int, counts: int) -> None:
 
 @compiled
 def reveal_all(core: Record, tokens: int, seat: int) -> None:
-    """To everyone, if the seat is NONE."""
+    """Show a list of cards to a seat, or to everyone if the seat is NONE."""
     for token in core.lists[extent(core, tokens)]:
         reveal(core, token, EVERYONE if seat == NONE else 1 << as_seat(core, seat))
