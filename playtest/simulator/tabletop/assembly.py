@@ -32,7 +32,7 @@ from playtest.simulator.tabletop.writing.layout import Field, Layout, in_a_view
 
 @dataclass(frozen=True)
 class Manuscript:
-    """All that the author has said."""
+    """This holds all that the author has declared."""
 
     name: str
     title: str
@@ -40,7 +40,7 @@ class Manuscript:
     usual_players: int
     options: tuple[Option, ...]
     teams: tuple[int, ...]
-    """By seat, or nothing if all play for themselves."""
+    """This holds each seat's team. It is empty if all play for themselves."""
     payout_unit: str
     most_paid: int
     seconds_per_turn: float
@@ -55,9 +55,9 @@ class Manuscript:
 class TabletopGame(Game):
     layout: Layout
     surveys: Mapping[int, Survey]
-    """By the number of players."""
+    """This holds the audit's survey for each number of players."""
     reads_turn: bool
-    """Whether its rules ask which turn it is."""
+    """This says whether the rules ask which turn it is."""
 
 
 def _forking(layout: Layout) -> Forking:
@@ -77,7 +77,10 @@ def _warn_about(translation: Translation, remarks: Sequence[str]) -> None:
 
 
 def assemble(written: Manuscript, sources: Mapping[str, str]) -> TabletopGame:
-    """`sources` has the text of the author's files."""
+    """Translate and audit what the author has written, and return the game, compiled if it can be.
+
+    `sources` has the text of the author's files.
+    """
     assert written.fields is not None and written.turn
     teams, counts = written.teams or tuple(range(MAX_PLAYERS)), written.counts
     objective = Objective(written.teams, written.payout_unit, written.most_paid, can_be_shared=True)

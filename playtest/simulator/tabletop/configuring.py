@@ -29,14 +29,14 @@ def _number(value: Any) -> int:
 
 @dataclass(frozen=True, eq=False)
 class Settings:
-    """What no rules file changes."""
+    """These are the parts of a game that no rules file changes."""
 
     layout: Layout
     teams: tuple[int, ...]
-    """By seat."""
+    """This holds each seat's team."""
     most_paid: int
     head_starts: Mapping[str, str]
-    """By field, the option that adds to it."""
+    """This maps a field's name to the option that adds to it."""
     constants: Sequence[int]
 
     def write(
@@ -85,7 +85,10 @@ class Settings:
 
 @dataclass(frozen=True, eq=False)
 class Configurer:
-    """A game's `configure`. An option or a card may shape a secret, so other rules get samples of their own."""
+    """This is a game's `configure`, which writes the rules into a state.
+
+    An option or a card may shape a secret, so rules other than the default get their own samples of the secrets.
+    """
 
     settings: Settings
     as_python: AsPython

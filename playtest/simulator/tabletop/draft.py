@@ -32,7 +32,7 @@ def _counts(players: Any) -> range:
 
 
 def _teams(teams: Any, counts: range) -> tuple[int, ...]:
-    """Numbered in the order in which they first sit."""
+    """Return each seat's team. The teams are numbered in the order in which they first sit."""
     if isinstance(teams, int):
         teams = [seat % whole_number("teams", teams, 1, counts[0]) for seat in range(MAX_PLAYERS)]
     require(isinstance(teams, tuple | list) and teams, "teams must be their number, or each seat's team, as [0, 1, 1].")
@@ -44,7 +44,10 @@ def _teams(teams: Any, counts: range) -> tuple[int, ...]:
 
 @dataclass(eq=False, init=False)
 class Game(declaration.Draft):
-    """docs/adding-a-game.md has its arguments."""
+    """An author declares a game by adding its cards, State and rules to this.
+
+    docs/adding-a-game.md has its arguments.
+    """
 
     written: Manuscript
 

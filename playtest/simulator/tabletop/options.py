@@ -18,7 +18,7 @@ _MAX_TURNS = Whole("max_turns", 1000, "turns after which a game is cut short", 1
 
 @dataclass(frozen=True)
 class option:
-    """An option with more than a default."""
+    """An author declares an option with this if it needs more than a default, such as a meaning or limits."""
 
     default: Any
     meaning: str = ""
@@ -56,7 +56,10 @@ def declared_options(given: Mapping[str, Any]) -> tuple[Option, ...]:
 
 
 def head_starts(fields: Sequence[Field], options: Sequence[Option]) -> dict[str, BySeat]:
-    """By field. If the author has no option by seat, `balance` can still add to each seat's public numbers."""
+    """Return an option for each field that can take a head start, by the field's name.
+
+    With these, `balance` can add to each seat's public numbers. There are none if the author has an option by seat.
+    """
     if any(isinstance(each, BySeat) for each in options):
         return {}
     return {
@@ -76,7 +79,7 @@ def head_starts(fields: Sequence[Field], options: Sequence[Option]) -> dict[str,
 
 
 def _by_seat_text(rules: Rules, name: str) -> str:
-    """Such as "0 for the first player and 2 for every other"."""
+    """Put an option by seat into words, such as "0 for the first player and 2 for every other"."""
     amounts = by_seat(rules[name], rules.game.player_counts[-1])
     while amounts[1:] and amounts[-1] == amounts[-2]:
         amounts.pop()

@@ -47,7 +47,10 @@ def _parts(detail: int, bits: int) -> tuple[int, int, int]:
 
 
 def _chiefly(seen: int, seat: int | None) -> int:
-    """Only one seat can be told a secret in full: this one, if it saw it."""
+    """Narrow a mask of those who saw a secret to this seat, if it is among them.
+
+    Only one seat can be told a secret in full.
+    """
     return 1 << seat if seat is not None and seen != EVERYONE and seen >> seat & 1 else seen
 
 
@@ -62,7 +65,7 @@ class Teller:
     payout_unit: str
 
     def _value(self, rules: Rules, sort: int, number: int) -> str:
-        """A card is given by its row."""
+        """Put a stored number into words. A card is given by its row of the deck."""
         if number == NONE:
             return "none"
         if sort >= Sort.CELL:
@@ -86,7 +89,7 @@ class Teller:
         return _told(Event.CHOICE, text, _chiefly(seen, int(event.seat)), vaguely)
 
     def _change(self, rules: Rules, events: Sequence[Record]) -> Told:
-        """Several dice make one line."""
+        """Tell of a change to a field. Several dice make one line."""
         last = events[-1]
         place, index = divmod(int(last.detail), 1 << INDEX_BITS)
         field = self.layout.numbers[place]
@@ -137,7 +140,7 @@ class Teller:
         return self._end(event)
 
     def _run_of(self, numbered: tuple[int, Record]) -> tuple[int, ...]:
-        """Equal for neighbouring events that are told together."""
+        """Return a key that is equal for neighbouring events that are told together."""
         number, event = numbered
         if event.kind == Event.CHANGE and self.layout.numbers[event.detail >> INDEX_BITS].shape.sides:
             return event.kind, event.seat, event.detail >> INDEX_BITS
@@ -153,7 +156,7 @@ class Teller:
                 yield self._change(rules, together) if first.kind == Event.CHANGE else self._single(rules, first)
 
     def _pile(self, state: Record, rules: Rules, place: int, viewer: int | None) -> tuple[list[str], int]:
-        """The names of the cards that are seen, and the number of the rest."""
+        """Return the names of the cards that the viewer sees in a pile, and the number of the rest."""
         cards = state.cards[state.piles[place].cards[: state.piles[place].count]]
         names = [rules.deck[card.kind].name for card in cards if viewer is None or card.seen >> viewer & 1]
         return names, len(cards) - len(names)
@@ -164,7 +167,7 @@ class Teller:
         return np.atleast_1d(values[seat] if field.shape.per_seat else values)
 
     def _grid(self, rules: Rules, field: Field, numbers: np.ndarray) -> list[str]:
-        """A seat is given by its place, from 1."""
+        """Draw a grid, with a line for each row. A seat is shown as its number, counting from 1."""
         holds = field.shape.holds
         cells = [
             "." if each == NONE else str(each + 1) if holds == Sort.SEAT else self._value(rules, holds, each)

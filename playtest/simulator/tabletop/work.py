@@ -24,16 +24,16 @@ _SHARE_OF_AN_AUDIT = 0.25
 
 @dataclass(frozen=True)
 class Work:
-    """Averages for one random game."""
+    """These figures say how much work one random game takes, on average."""
 
     turns: float
     asks: float
     options: float
     seconds: float
-    """Of playing it, apart from its bots."""
+    """This is the estimated time to play the game, apart from its bots."""
     cards: int
     cells: int
-    """The numbers in its State."""
+    """This counts the numbers in the game's State."""
 
 
 def _work(layout: Layout, rules: Rules, survey: Survey, play: CompiledPlay | None) -> Work:
@@ -46,7 +46,10 @@ def _work(layout: Layout, rules: Rules, survey: Survey, play: CompiledPlay | Non
 
 
 def _counted(game: Game, configurer: Configurer, rules: Rules) -> Work:
-    """Rules that run as Python are too slow to survey again, and those that fail will say so in the real games."""
+    """Count the work in random games under these rules, or else fall back on the audit's survey.
+
+    Rules that run as Python are too slow to survey again, and those that fail will say so in the real games.
+    """
     layout, audited = configurer.settings.layout, configurer.surveys[rules.players]
     if not game.compiles:
         return _work(layout, rules, audited, None)
@@ -63,7 +66,7 @@ _known: dict[tuple[Game, str], Work] = {}
 
 
 def work_of(rules: Rules) -> Work:
-    """A study's own small variation counts as the rules that it came from."""
+    """Return the work of a game under these rules. A study's small variation counts as the rules that it came from."""
     rules, game = rules.at_home, rules.game
     assert isinstance(game.configure, Configurer)
     key = game, digest([rules.values, rules.deck_is_edited and rules.deck])
@@ -73,12 +76,15 @@ def work_of(rules: Rules) -> Work:
 
 
 def usual_work(game: Game) -> Work:
-    """With the default rules and the fewest players, for which bots' speeds are declared."""
+    """Return the work with the default rules and the fewest players, for which bots' speeds are declared."""
     values = {name: option.default for name, option in game.option_by_name.items()}
     return work_of(Rules(game, {**values, "players": game.player_counts[0]}, game.deck.default if game.deck else ()))
 
 
 def cost(rules: Rules) -> float:
-    """A bot's time grows with the game's, and with the options that it has to weigh."""
+    """Return how many times longer than usual a game takes under these rules.
+
+    A bot's time grows with the game's, and with the options that it has to weigh.
+    """
     work, usual = work_of(rules), usual_work(rules.game)
     return max(work.seconds / usual.seconds, (1 + work.options) / (1 + usual.options))

@@ -27,21 +27,21 @@ _SAMPLES, _SAMPLING_SHARE = 64, 0.25
 _SAMPLES_ROOM = LIST_ROOM // 4
 
 Samples = list[list[int]]
-"""For each field that is not a pile: if it is secret, what it has held, one whole value after another."""
+"""This has a list for each field that is not a pile. A secret field's has the values that it held, end to end."""
 Configure = Callable[[int, Samples, Record], None]
-"""Writes the default rules for some number of players into a state."""
+"""Such a function writes the default rules for some number of players into a state."""
 
 
 @dataclass(frozen=True)
 class Survey:
-    """Of random games with one number of players."""
+    """A survey sums up some random games with one number of players."""
 
     games: int
     ended: int
     turns: float
     asks: float
     options: float
-    """These three are averages for a game."""
+    """`turns`, `asks` and `options` are averages for one game."""
     samples: Samples
     checksum: int
 
@@ -49,7 +49,7 @@ class Survey:
 @dataclass(frozen=True)
 class Audit:
     surveys: list[Survey]
-    """From the fewest players up."""
+    """There is one survey for each number of players, from the fewest up."""
     remarks: list[str]
 
 
@@ -128,13 +128,13 @@ def _audited(rules: AsPython, counts: Sequence[int], configure: Configure) -> Au
 
 
 def sample_secrets(rules: AsPython, players: int, configure: Callable[[Record], None]) -> Samples:
-    """Under other rules than the audit's."""
+    """Return samples of the secret fields, from random games under other rules than the audit's."""
     with in_authors_terms(play := RandomPlay(rules, configure, players)):
         return survey_of(play, _SAMPLING_SHARE).samples
 
 
 def audit(rules: AsPython, counts: Sequence[int], configure: Configure, version: str) -> Audit:
-    """`version` changes with anything that could change the outcome."""
+    """Audit the rules, or return the cached audit. `version` changes with anything that could change the outcome."""
     key = f"audit-{version[:32]}"
     if stored := cache.load(key):
         return structured(json.loads(stored), Audit, "The audit")

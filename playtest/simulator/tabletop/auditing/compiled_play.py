@@ -14,7 +14,7 @@ from playtest.simulator.tabletop.writing.as_python import AsPython
 
 
 class CompiledPlay(RandomPlay):
-    """It makes the same random choices as a `RandomPlay`. If the machine code fails, the game stops there."""
+    """This makes the same random choices as a `RandomPlay`. If the machine code fails, the game stops there."""
 
     def __init__(self, game: Game, rules: AsPython, configure: Callable[[Record], None], players: int) -> None:
         super().__init__(rules, configure, players)
@@ -22,7 +22,7 @@ class CompiledPlay(RandomPlay):
         self._row, self._never_stop = np.zeros(1, game.row_type), stop_flag()
         self.core.session.prepared, self.core.session.stop = True, address_of(self._never_stop)
         self.steps = self.list_words = 0
-        """Of loops, and in the lists that were made, over all the turns so far."""
+        """These count the steps of loops, and the words in the lists that were made, over all the turns so far."""
 
     def _play_turn(self) -> bool:
         core, start, luck = self.core, self.saved(), self.luck.getstate()

@@ -17,7 +17,7 @@ from playtest.simulator.tabletop.writing.layout import Field
 
 
 def _sight(play: RandomPlay, moment: TurnPoint, seat: int) -> tuple[list[Any], dict[Field, Any]]:
-    """What the rules openly tell the seat; and the public fields that are not meant to tell it anything more."""
+    """Return what the rules openly tell the seat, and the public fields, which should tell it nothing more."""
     play.restore(moment.state)
     core, fields = play.core, play.rules.layout.numbers
     cards = play.memory["cards"][0, : core.card_count]
@@ -67,9 +67,10 @@ def _check_what_is_shown(play: RandomPlay, start: np.ndarray, real: Sequence[Tur
 
 
 def _check_what_is_held(play: RandomPlay, start: np.ndarray, real: Sequence[TurnPoint], asked: int) -> None:
-    """A bot's fork deals the State afresh at a question, but the rules' variables keep what they held.
+    """Refuse rules that keep a secret in a variable while a player chooses.
 
-    So reach the question in another world that looks the same, put the real State back, and see if the turn ends alike.
+    A bot's fork deals the State afresh at a question, but the rules' variables keep what they held. So reach the
+    question in another world that looks the same, put the real State back, and see if the turn ends alike.
     """
     seat = real[asked].seat
     script = [each.answer + (each.is_secret and each.seat != seat and at < asked) for at, each in enumerate(real)]

@@ -28,7 +28,7 @@ _WORDS_OF_A_QUESTION = 3  # the view, the choices and their count
 
 
 def _authors_frames() -> Iterator[types.FrameType]:
-    """The innermost first."""
+    """Yield the frames of the author's code that are running in this turn, the innermost first."""
     frame = sys._getframe().f_back
     while frame and frame.f_code is not AsPython.take_turn.__code__:
         if is_users(frame.f_code.co_filename):
@@ -41,7 +41,7 @@ def _place() -> str:
 
 
 def _variables() -> dict[str, str]:
-    """The numbers and words that the rules are holding."""
+    """Return the numbers and words that the rules are holding in their variables, by name."""
     frames = _authors_frames()
     return {
         name: repr(each) for frame in frames for name, each in frame.f_locals.items() if isinstance(each, int | str)
@@ -50,11 +50,11 @@ def _variables() -> dict[str, str]:
 
 @dataclass
 class TurnPoint:
-    """A question, or the end of a turn."""
+    """This records the game at a question, or at the end of a turn."""
 
     state: np.ndarray
     ever_seen: np.ndarray
-    """For each card, the seats that have seen it in this turn."""
+    """For each card, this has a mask of the seats that have seen it in this turn."""
     seat: int = -1
     question: int = 0
     options: list[int] = field(default_factory=list)
@@ -65,7 +65,7 @@ class TurnPoint:
 
 
 class RandomPlay:
-    """Use it in a `with` block."""
+    """This plays the author's rules with random answers. Use it in a `with` block."""
 
     def __init__(self, rules: AsPython, configure: Callable[[Record], None], players: int) -> None:
         self.rules, self.players, self.luck = rules, players, random.Random(players)
@@ -73,11 +73,11 @@ class RandomPlay:
         self.core = record_at(address_of(self.memory), CORE)
         self.asks = self.options = 0
         self.checksum = 0
-        """Of every list of options so far, and of the state after every turn."""
+        """The checksum covers every list of options so far, and the state after every turn."""
         self.changed_at: dict[int, str] = {}
-        """By field, the line that last set it."""
+        """This maps a field's place to the author's line that last set it."""
         self.fooled: int | None = None
-        """A seat out of whose sight the dice fall otherwise than they would."""
+        """Dice that this seat cannot see are rolled afresh, so that they fall otherwise than they would."""
         self._changing = self.memory.view("u1")[rules.layout.offset("luck") :]
         self._lasting = self.memory.view("u1")[rules.layout.offset("is_set_up") :]
         self._moments: list[TurnPoint] | None = None
@@ -138,7 +138,7 @@ class RandomPlay:
         return 0
 
     def values_of(self, field: Field) -> np.ndarray:
-        """Of a field that is not a pile, by seat if there is one for each."""
+        """Return the values of a field that is not a pile, by seat if there is one for each."""
         return self.memory["visible" if field.shape.sight == Sight.PUBLIC else "secret"][in_a_view(field.name)][0]
 
     def saved(self) -> np.ndarray:
@@ -155,15 +155,16 @@ class RandomPlay:
         return self.rules.take_turn(self.core)
 
     def take_turn(self) -> bool:
-        """Or the set-up. False once the game has ended."""
+        """Play the next turn, or the set-up. Return False once the game has ended."""
         goes_on = self._play_turn()
         self.checksum = zlib.crc32(self._lasting.data, self.checksum)
         return goes_on
 
     def noted_turn(self, script: list[int], graft: tuple[int, np.ndarray] | None = None) -> list[TurnPoint]:
-        """With these answers, and then random ones. A `graft` is a question's number, and a state to go on from there.
+        """Play a turn with the script's answers and then random ones, and return a point for each question and the end.
 
-        If the rules fail after a graft, the moments so far are returned, with no last one.
+        A `graft` is a question's number, and a state to go on from there. If the rules fail after a graft, the points
+        so far are returned, with none for the end.
         """
         moments, session = list[TurnPoint](), self.core.session
         self._moments, self._script, self._graft, session.events = moments, script, graft, True

@@ -13,7 +13,7 @@ _EXAMPLES = "int, bool, str, Seat, Pile, Dice[5] or Grid[3, 3], perhaps inside P
 
 
 class Seat(int):
-    """A seat's number, from 0. As a field's type, it is None until it is set."""
+    """A seat is a number, counting from 0. A field of this type is None until it is set."""
 
 
 @dataclass(frozen=True)
@@ -21,9 +21,9 @@ class Shape:
     holds: Sort
     width: int = 1
     columns: int = 0
-    """If it is a grid."""
+    """This is 0 unless the field is a grid."""
     sides: int = 0
-    """If it is dice."""
+    """This is 0 unless the field is dice."""
     per_seat: bool = False
     sight: Sight = Sight.PUBLIC
     announced: bool = False
@@ -62,35 +62,35 @@ def _is_count(number: Any, most: int) -> bool:
 
 
 class PerSeat:
-    """One for each seat."""
+    """`PerSeat[int]` gives each seat its own number, and likewise for any other type of field."""
 
     def __class_getitem__(cls, inner: Any) -> Shape:
         return dataclasses.replace(shape_of(inner), per_seat=True)
 
 
 class Private:
-    """One for each seat, which only that seat sees."""
+    """`Private[Pile]` gives each seat a pile that only that seat sees, and likewise for any other type of field."""
 
     def __class_getitem__(cls, inner: Any) -> Shape:
         return dataclasses.replace(shape_of(inner), per_seat=True, sight=Sight.PRIVATE)
 
 
 class Hidden:
-    """Nobody sees it."""
+    """`Hidden[Pile]` is a pile that nobody sees, and likewise for any other type of field."""
 
     def __class_getitem__(cls, inner: Any) -> Shape:
         return dataclasses.replace(shape_of(inner), sight=Sight.HIDDEN)
 
 
 class Announced:
-    """Public, and meant to give something away about what is unseen."""
+    """An announced field is public, and is meant to give something away about what is unseen."""
 
     def __class_getitem__(cls, inner: Any) -> Shape:
         return dataclasses.replace(shape_of(inner), announced=True)
 
 
 class Dice:
-    """`Dice[5]` is five with six sides, and `Dice[2, 20]` two with twenty."""
+    """`Dice[5]` is five dice with six sides, and `Dice[2, 20]` is two with twenty."""
 
     def __class_getitem__(cls, numbers: Any) -> Shape:
         count, sides, *rest = (*numbers, 6)[: max(len(numbers), 2)] if isinstance(numbers, tuple) else (numbers, 6)
@@ -100,7 +100,7 @@ class Dice:
 
 
 class Grid:
-    """`Grid[rows, columns]` of numbers, or `Grid[rows, columns, Seat]` of seats, and likewise of str or bool."""
+    """`Grid[rows, columns]` holds numbers. `Grid[rows, columns, Seat]` holds seats, and likewise for str or bool."""
 
     def __class_getitem__(cls, parts: Any) -> Shape:
         given: tuple[Any, ...] = (*parts, int, int) if isinstance(parts, tuple) else (0, 0, int)

@@ -40,7 +40,7 @@ class AsPython:
             raise
 
     def take_turn(self, core: Record) -> bool:
-        """Or the set-up. False once play has stopped."""
+        """Play the next turn, or the set-up. Return False once play has stopped."""
         function: Callable[..., None] | None = self.turn if core.is_set_up else self.set_up
         try:
             if not turns.begin_turn(core):
@@ -57,7 +57,7 @@ class AsPython:
         return True
 
     def functions(self) -> tuple[Callable[[Record], None], Callable[[Record, Record], None]]:
-        """A game's `set_up` and `play_into`."""
+        """Return the `set_up` and `play_into` of a game that runs as Python."""
 
         def play_into(state: Record, row: Record) -> None:
             core = core_of(state)

@@ -26,7 +26,7 @@ class CardColumn:
     name: str
     holds: Sort
     words: tuple[str, ...] = ()
-    """The only ones that it takes, if it is not free text."""
+    """These are the only words that the column takes. There are none if it is free text."""
 
     @classmethod
     def declared(cls, name: str, kind: Any) -> "CardColumn":
@@ -41,7 +41,7 @@ class CardColumn:
         return cls(name, _SORTS[kind])
 
     def read(self, cell: Any) -> int | bool | str:
-        """A blank is 0, false, or no text."""
+        """Return the value of a cell in this column. A blank is 0, false, or no text."""
         text = spell(cell).strip()
         if self.holds == Sort.NUMBER:
             return number_in(self.name, text or 0, -_LARGEST, _LARGEST)

@@ -29,7 +29,7 @@ from playtest.simulator.tabletop.writing.annotations import Shape
 from playtest.simulator.tabletop.writing.deck import CardColumn, Columns
 
 BUILT_IN = ("rules", "players", "seats", "turn")
-"""What every `s` has."""
+"""Every `s` has these attributes."""
 RESERVED = (*BUILT_IN, "cards", *(HEAD.names or ()))
 _NEEDS = {Sort.NUMBER: "a whole number", Sort.FLAG: "True or False", Sort.WORD: "a word", Sort.SEAT: "a seat"}
 
@@ -39,7 +39,7 @@ class Field:
     name: str
     shape: Shape
     place: int
-    """Among the fields; or for a pile, of its first among the piles."""
+    """This is its index among the fields that are not piles, or else the index of its first pile among the piles."""
     initial: int
 
     @property
@@ -48,7 +48,7 @@ class Field:
 
 
 def stored(name: str, shape: Shape, value: Any) -> int:
-    """The number that stands for a value in a field."""
+    """Return the number that stands for a value in a field."""
     if value is None and shape.may_be_none:
         return NONE
     if shape.holds == Sort.WORD and isinstance(value, str):
@@ -64,7 +64,7 @@ def sort_of(option: Option) -> Sort:
 
 
 def in_a_view(name: str) -> str:
-    """numpy hides a field that is named like one of its own methods."""
+    """Return the name that a field has in a view. numpy hides a field that is named like one of its own methods."""
     return f"{name}_" if hasattr(np.void, name) else name
 
 
@@ -74,7 +74,7 @@ def _record(fields: Mapping[str, Any]) -> np.dtype:
 
 
 def _numbers(shape: Shape, seats: int) -> Any:
-    """A field's type, with room for so many seats if it has one for each."""
+    """Return a field's numpy type, with room for so many seats if it has a part for each."""
     lengths = (seats,) * bool(shape.per_seat and seats) + (shape.width,) * (not shape.is_single)
     return ("i8", lengths) if lengths else "i8"
 
@@ -100,7 +100,7 @@ class Layout:
     options: Sequence[Option]
     columns: Columns
     seats: int
-    """The most that can play."""
+    """This is the most players that the game can have."""
 
     @functools.cached_property
     def by_name(self) -> dict[str, Field]:
@@ -112,7 +112,7 @@ class Layout:
 
     @functools.cached_property
     def piles(self) -> list[tuple[Field, int | None]]:
-        """Each one's field, and its seat if there is one for each."""
+        """List each pile's field, and its seat if the field has a pile for each."""
         fields = [field for field in self.fields if field.shape.is_pile]
         return [(field, seat) for field in fields for seat in (range(self.seats) if field.shape.per_seat else [None])]
 
@@ -122,7 +122,7 @@ class Layout:
 
     @functools.cached_property
     def shown_copies(self) -> dict[str, Any]:
-        """The parts of the view that play never reads."""
+        """Return the types of the view's copies of piles and private fields, by name. Play never reads these."""
         piles = {
             field.name: (SHOWN_PILE, self.seats) if field.shape.per_seat else SHOWN_PILE for field, _ in self.piles
         }

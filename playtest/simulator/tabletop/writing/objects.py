@@ -40,7 +40,7 @@ def as_items(values: Any) -> list[Any]:
 
 @dataclass(frozen=True, eq=False)
 class Live:
-    """One game in play."""
+    """This is one game in play. It turns the numbers in the state into the objects that the rules handle."""
 
     core: Record
     layout: Layout
@@ -64,7 +64,7 @@ class Live:
 
 
 class Cell(int):
-    """A cell's number, which knows its grid."""
+    """A cell is a number that also knows which grid it belongs to."""
 
     sort: int
 
@@ -75,7 +75,10 @@ class Cell(int):
 
 
 class _Thing:
-    """Its own attributes begin with an underscore, which an author's never do."""
+    """This is the base of the objects that rules handle.
+
+    Their own attributes begin with an underscore, which an author's never do.
+    """
 
     _noun = ""
     _live: Live
@@ -127,7 +130,7 @@ def token_of(card: Any) -> int:
 
 
 class ListLike(_Thing, Sequence[Any]):
-    """A pile, dice, a grid, or a field with a part for each seat. It is read like a list."""
+    """The rules read this like a list. It is a pile, dice, a grid, or a field with a part for each seat."""
 
     def _at(self, index: Any) -> Any:
         raise NotImplementedError
@@ -141,7 +144,7 @@ class ListLike(_Thing, Sequence[Any]):
         return list(self)[slice(*ends)]
 
     def __iter__(self) -> Iterator[Any]:
-        """Over what it holds now, so that the rules may change it as they go."""
+        """Iterate over a copy of what it holds now, so that the rules may change it as they go."""
         return iter([self._at(index) for index in range(len(self))])
 
     def __reversed__(self) -> Iterator[Any]:
@@ -161,7 +164,7 @@ class ListLike(_Thing, Sequence[Any]):
 
 
 class Pile(ListLike):
-    """From the bottom card to the top one."""
+    """A pile reads as a list of cards, from the bottom one to the top one."""
 
     _noun = "a pile"
 
@@ -342,7 +345,7 @@ class Options(_Thing):
 
 
 class State(_Thing):
-    """What the rules get as `s`."""
+    """The rules get this object as `s`."""
 
     _noun = "the State"
 

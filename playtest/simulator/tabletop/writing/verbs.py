@@ -44,7 +44,7 @@ def _question(question: Any) -> int:
 
 
 def _sort_of(options: Iterable[Any]) -> int:
-    """Anything that compiled rules could not offer is offered by its text."""
+    """Return the sort that the options share. Anything that compiled rules could not offer is offered by its text."""
     present = [each for each in options if each is not None]
     if present and all(isinstance(each, Cell) and each.sort == present[0].sort for each in present):
         return int(present[0].sort)
@@ -60,20 +60,20 @@ def _number(option: Any, sort: int) -> int:
 
 
 def _menu(live: Live, options: Sequence[Any], sort: int) -> tuple[int, dict[int, Any]]:
-    """The options' list, and the way back from an answer."""
+    """Return the list of encoded options, and a dictionary that leads from an answer back to its option."""
     encoded = [_number(option, sort) for option in options]
     return live.listed(encoded), {NONE: None, **dict(zip(encoded, options, strict=True))}
 
 
 def _is_secret(options: Any, secret: bool) -> bool:
-    """A pick among dice that others cannot see always is."""
+    """Say whether a pick is secret. A pick among dice that others cannot see always is."""
     return bool(secret) or (isinstance(options, DicePool) and options._field.shape.sight != Sight.PUBLIC)
 
 
 def choose(
     s: State, seat: int, question: str, options: Any = YES_OR_NO, may_pass: bool = False, secret: bool = False
 ) -> Any:
-    """The option that a player picks, or None if they pass."""
+    """Ask a player a question, and return the option that they pick, or None if they pass."""
     live, asked, secret = _live(s), _question(question), _is_secret(options, secret)
     sort = _sort_of(options := as_items(options))
     menu, meanings = _menu(live, options, sort)
@@ -83,7 +83,7 @@ def choose(
 def choose_some(
     s: State, seat: int, question: str, options: Any, most: int | None = None, secret: bool = False
 ) -> list[Any]:
-    """Any number of the options, which the player picks one at a time."""
+    """Let a player pick any number of the options, one at a time, and return those that they pick."""
     live, asked, secret = _live(s), _question(question), _is_secret(options, secret)
     sort = _sort_of(options := as_items(options))
     (menu, meanings), limit = _menu(live, options, sort), NONE if most is None else whole(most, "most")
@@ -92,7 +92,10 @@ def choose_some(
 
 
 def choose_together(s: State, question: str, options: Any = YES_OR_NO, may_pass: bool = False) -> list[Any]:
-    """Each seat's pick, which no other sees until all have chosen. The options are for all, or a list for each seat."""
+    """Ask every seat at once, and return each one's pick, which no other sees until all have chosen.
+
+    The options are either one list for all, or a list for each seat.
+    """
     live, asked, options = _live(s), _question(question), as_items(options)
     is_by_seat = options and all(isinstance(each, ListLike | list | tuple | range) for each in options)
     by_seat = list(map(as_items, options)) if is_by_seat else [options] * s.players
@@ -103,12 +106,12 @@ def choose_together(s: State, question: str, options: Any = YES_OR_NO, may_pass:
 
 
 def roll(s: State, sides: int = 6) -> int:
-    """One die, in everyone's sight."""
+    """Roll one die in everyone's sight, and return its face."""
     return choices.roll(_live(s).core, whole(sides, "the number of sides"))
 
 
 def deal(pile: Pile, hands: ForEachSeat, count: Any) -> None:
-    """So many cards to each seat; or to each its own number, from a list."""
+    """Deal `count` cards to each seat. If `count` is a list, each seat gets its own number from it."""
     if not (isinstance(hands, ForEachSeat) and hands._field.shape.is_pile):
         raise RuleError("deal needs a pile for each seat, as in deal(s.deck, s.hand, 5)")
     counts = [whole(each, "the count") for each in (as_items(count) if isinstance(count, Iterable) else [count])]
@@ -116,7 +119,7 @@ def deal(pile: Pile, hands: ForEachSeat, count: Any) -> None:
 
 
 def move(card: Card, pile: Pile) -> None:
-    """From wherever it is, to the top of a pile."""
+    """Move a card from wherever it is to the top of a pile."""
     place = place_of(pile)
     piles.move(pile._live.core, token_of(card), place)
 
@@ -128,17 +131,17 @@ def reveal(s: State, cards: Any, to: int | None = None) -> None:
 
 
 def rivals(s: State, seat: int) -> list[Seat]:
-    """Those of other teams who are still in, in the order of play."""
+    """List the seats of other teams that are still in, in the order of play."""
     return _live(s).values(Sort.SEAT, turns.seats_from(_live(s).core, _seat(seat), True))
 
 
 def starting_with(s: State, seat: int) -> list[Seat]:
-    """Everyone who is still in, in the order of play."""
+    """List the seats that are still in, in the order of play from this one."""
     return _live(s).values(Sort.SEAT, turns.seats_from(_live(s).core, _seat(seat), False))
 
 
 def team_of(s: State, seat: int) -> int:
-    """Teams count from 0, in the order in which they first sit."""
+    """Return a seat's team. Teams count from 0, in the order in which they first sit."""
     return turns.team_number(_live(s).core, _seat(seat))
 
 
@@ -148,7 +151,7 @@ def goes_next(s: State, seat: int) -> None:
 
 
 def knock_out(s: State, seat: int) -> None:
-    """It takes no more turns. If one player or team is left when this turn ends, they win."""
+    """Put a seat out, so that it takes no more turns. If one player or team is left when this turn ends, they win."""
     endings.knock_out(_live(s).core, _seat(seat))
 
 

@@ -18,13 +18,16 @@ from playtest.simulator.tabletop.running.lists import NO_ROOM
 from playtest.simulator.tabletop.running.turns import ENDLESS, MOST_STEPS
 
 _MOST_CALLS = 2_000_000
-"""Between two questions. One line may make thousands, as a shuffle does."""
+"""This limits the calls between two questions. One line may make thousands, as a shuffle does."""
 _MOST_BITS = 4096
-"""A number that is squared over and over soon takes Python longer than any count of lines."""
+"""This limits a number's size. One that is squared over and over soon takes Python longer than any count of lines."""
 
 
 class _LongRange:
-    """Python's own functions would go through a real range without running a line, so nothing could stop them."""
+    """This stands in for a very long range, and raises after too many steps.
+
+    Python's own functions would go through a real range without running a line, so nothing could stop them.
+    """
 
     def __init__(self, numbers: range) -> None:
         self._numbers = numbers
@@ -41,7 +44,7 @@ class _LongRange:
 
 
 class _RangeType(type):
-    """Makes the rules' `range` stand in for the built-in one, in `isinstance` too."""
+    """This metaclass makes the rules' `range` stand in for the built-in one, in `isinstance` too."""
 
     def __call__(cls, *ends: int) -> Any:
         numbers = builtins.range(*ends)
@@ -56,7 +59,10 @@ class _Range(metaclass=_RangeType):
 
 
 def _check_sizes(frame: types.FrameType) -> None:
-    """After every line, since a list that doubles fills the memory in thirty."""
+    """Refuse a variable that has grown too large.
+
+    This runs after every line, since a list that doubles fills the memory in thirty.
+    """
     for value in frame.f_locals.values():
         if type(value) in (list, tuple, str) and len(value) > LIST_ROOM:
             raise PastALimit(NO_ROOM)
@@ -65,7 +71,7 @@ def _check_sizes(frame: types.FrameType) -> None:
 
 
 class Watchdog:
-    """Use it in a `with` block round one turn. It stands aside for a debugger."""
+    """A watchdog traces one turn, from a `with` block round it. It stands aside for a debugger."""
 
     def __init__(self, rules: types.FunctionType) -> None:
         self._home = rules.__globals__
