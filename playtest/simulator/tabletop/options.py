@@ -42,7 +42,8 @@ def _declared(name: str, given: Any) -> Option:
         raise InputError(
             f"the option {name} must be a whole number, True or False, a word, or a list of numbers by seat."
         )
-    least = spec.least if spec.least is not None else -_LARGEST * (min(numbers) < 0)
+    usual_least = -_LARGEST if min(numbers) < 0 else 0
+    least = usual_least if spec.least is None else spec.least
     if numbers is not default:
         return Whole(name, default, meaning, least, spec.most, readings=readings)
     parse = BySeat(name, 0, meaning, least, spec.most).parse

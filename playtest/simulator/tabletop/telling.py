@@ -106,7 +106,8 @@ class Teller:
         source, target, seen = _parts(int(events[0].detail), PLACE_BITS)
         start, end = (place + IN_THE_AIR for place in (source, target))
         names = ", ".join(rules.deck[each.amount].name for each in events[:_MOST_NAMED])
-        names += f" and {len(events) - _MOST_NAMED} more" * (len(events) > _MOST_NAMED)
+        if len(events) > _MOST_NAMED:
+            names += f" and {len(events) - _MOST_NAMED} more"
         way = f"from {self._name(*self.layout.piles[start])} " if start >= 0 else ""
         way += {IN_THE_AIR: "face up", IN_THE_BOX: "out of play"}.get(
             end
@@ -184,7 +185,9 @@ class Teller:
             names, unseen = self._pile(state, rules, field.place + seat, viewer)
             if shape.sight == Sight.HIDDEN and viewer is None:
                 names, unseen = [], len(names)
-            return [", ".join([*names, *[f"{unseen} face down"] * bool(unseen)]) or "empty"]
+            if unseen:
+                names.append(f"{unseen} face down")
+            return [", ".join(names) or "empty"]
         if viewer is not None and shape.sight != Sight.PUBLIC and (shape.sight == Sight.HIDDEN or viewer != seat):
             return ["?"]
         numbers = self._numbers(state, field, seat)
@@ -196,8 +199,11 @@ class Teller:
         own, lines = [field for field in self.layout.fields if field.shape.per_seat], []
         for seat in range(rules.players):
             parts = [f"{field.label}: {' / '.join(self._lines(state, rules, field, seat, viewer))}" for field in own]
-            paid = [f"{state.scores[seat]:+} {self.payout_unit}"] * bool(self.payout_unit and state.ending)
-            lines.append("; ".join([*["out"] * (int(state.out) >> seat & 1), *parts, *paid]))
+            if int(state.out) >> seat & 1:
+                parts.insert(0, "out")
+            if self.payout_unit and state.ending:
+                parts.append(f"{state.scores[seat]:+} {self.payout_unit}")
+            lines.append("; ".join(parts))
         return lines if any(lines) else []
 
     def describe_choices(self, state: Record, rules: Rules, decision: int, count: int) -> list[str]:
@@ -212,7 +218,8 @@ class Teller:
             scene += (
                 [f"{field.label}:", *(f"  {each}" for each in lines)] if lines[1:] else [f"{field.label}: {lines[0]}"]
             )
-        question = question[:1].upper() + question[1:] + "?" * (question[-1:] not in "?.:!")
+        ending = "" if question[-1:] in "?.:!" else "?"
+        question = question[:1].upper() + question[1:] + ending
         return Prompt(question, self.describe_choices(state, rules, decision, count), scene)
 
     def _plain(self, state: Record, rules: Rules, field: Field, seat: int) -> Any:

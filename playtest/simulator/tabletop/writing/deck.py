@@ -77,7 +77,7 @@ class Columns:
     def _read_row(self, row: Row) -> tuple[DeckRow, list[str]]:
         check_row(row, [NAME])
         name, copies, counted = row.cells["name"], row.cells.get("copies"), split_count(row.cells["name"])
-        remarks = [UNCOUNTED] * bool(counted.count and not copies)
+        remarks = [UNCOUNTED] if counted.count and not copies else []
         if remarks and counted.bracketed:
             name, copies, remarks = counted.name, counted.count, [COUNTED]
         cells = tuple(column.read(row.cells[column.name]) for column in self.own)

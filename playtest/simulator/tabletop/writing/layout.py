@@ -55,7 +55,7 @@ def stored(name: str, shape: Shape, value: Any) -> int:
         return word(value)
     if shape.holds != Sort.WORD and isinstance(value, numbers.Integral | np.bool_):
         return int(bool(value)) if shape.holds == Sort.FLAG else checked(int(value))
-    hint = ": divide with // to keep it whole" * isinstance(value, float)
+    hint = ": divide with // to keep it whole" if isinstance(value, float) else ""
     raise RuleError(f"{name} holds {_NEEDS[shape.holds]}, not {repr(value)[:40]}{hint}")
 
 
@@ -75,7 +75,8 @@ def _record(fields: Mapping[str, Any]) -> np.dtype:
 
 def _numbers(shape: Shape, seats: int) -> Any:
     """Return a field's numpy type, with room for so many seats if it has a part for each."""
-    lengths = (seats,) * bool(shape.per_seat and seats) + (shape.width,) * (not shape.is_single)
+    for_seats = (seats,) if shape.per_seat and seats else ()
+    lengths = for_seats if shape.is_single else (*for_seats, shape.width)
     return ("i8", lengths) if lengths else "i8"
 
 

@@ -221,8 +221,9 @@ class Pile(ListLike):
 
 def place_of(pile: Any) -> int:
     if not isinstance(pile, Pile):
-        one = ": say whose, as in s.hand[me]" * isinstance(pile, ForEachSeat)
-        raise RuleError(f"a pile is needed here, not {type(pile).__name__ if not one else 'one for each seat'}{one}")
+        if isinstance(pile, ForEachSeat):
+            raise RuleError("a pile is needed here, not one for each seat: say whose, as in s.hand[me]")
+        raise RuleError(f"a pile is needed here, not {type(pile).__name__}")
     return pile._place
 
 
