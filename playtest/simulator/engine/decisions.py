@@ -8,7 +8,7 @@ from playtest.simulator.jit.native import address_of, consult
 
 
 class IllegalChoice(Exception):
-    """Unwinds a game; `session.fault` says what happened."""
+    """This unwinds a game, and `session.fault` says what happened."""
 
 
 @rarely
@@ -24,7 +24,7 @@ def _refuse(session: Record, seat: int, decision: int, options: int, answer: int
 
 @inlined
 def hear(bot: Record, manner: Record, view: int, choices: int, count: int, decision: int, answers: int) -> int:
-    """A bot's answer, unchecked. `manner` has its `mistakes` and its `entries`."""
+    """Return a bot's answer, unchecked. `manner` holds the bot's `mistakes` and its `entries`."""
     if manner.mistakes > 0 and random_fraction(bot) < manner.mistakes:
         return random_below(bot, answers)
     # Only a trail reads the last two.
@@ -42,11 +42,11 @@ def _consult(session: Record, view: Record, decision: int, choices: Any, count: 
 
 @inlined
 def ask(session: Record, view: Record, decision: int, choices: Any, count: int) -> int:
-    """The index of the choice that `view.seat` makes. A single legal choice is taken without asking."""
+    """Return the index of the choice that `view.seat` makes. A single legal choice is taken without asking."""
     return 0 if count == 1 else _consult(session, view, decision, choices, count, count)
 
 
 @inlined
 def ask_subset(session: Record, view: Record, decision: int, choices: Any, count: int) -> int:
-    """Any subset of the choices, as a mask in which bit i stands for `choices[i]`."""
+    """Return the subset of the choices that `view.seat` picks, as a mask in which bit i stands for `choices[i]`."""
     return _consult(session, view, decision, choices, count, 1 << count)

@@ -27,7 +27,10 @@ class Abandoned(Exception):
 
 
 class Engine:
-    """Seating the players compiles them; `seated=False` puts that off, so that bad input is refused first."""
+    """An engine plays one job's games.
+
+    Seating the players compiles them; `seated=False` puts that off, so that bad input is refused first.
+    """
 
     def __init__(
         self, job: Job, stop: np.ndarray | None = None, *, seated: bool = True, linked: Entry | None = None
@@ -102,7 +105,10 @@ class Engine:
                 return FAILED
 
     def _explain_rules(self, before: np.ndarray | None, first_game: int) -> Exception:
-        """Machine code keeps no traceback, so a user's game is played again as Python, which raises with the line."""
+        """Return an error for a fault in the rules.
+
+        Machine code keeps no traceback, so a user's game is played again as Python, which raises with the line.
+        """
         failed = int(self.state.session.game)
         if before is not None:
             rows = np.empty(1 + failed - first_game, self.game.row_type)
@@ -122,7 +128,10 @@ class Engine:
         return PlaytestError(f"The rules of {self.game.title} failed in {where}; this is a fault in their code.")
 
     def _explain_choice(self) -> Exception | None:
-        """A fault in a fork also fails the games that it was forked from, so forks come first."""
+        """Return an error for a bot's illegal answer, or None if there was none.
+
+        A fault in a fork also fails the games that it was forked from, so forks come first.
+        """
         for live in (*self._live.forks[::-1], self._live):
             if (fault := live.state.session.fault).happened:
                 why = (last_failure.text or self._rerun_as_python()) if fault.answer == FAILED else ""
@@ -130,7 +139,7 @@ class Engine:
         return None
 
     def _rerun_as_python(self) -> str:
-        """Machine code keeps no traceback, so the same game is played again to find the line."""
+        """Say why a strategy failed. Machine code keeps no traceback, so the game is played again to find the line."""
         if self._as_python or self.state.session.prepared or isinstance(self.job.watcher, PythonEntry):
             return ""
         again = Engine(self.job, seated=False)

@@ -37,7 +37,7 @@ def explain_choice(job: Job, state: Record, why_it_failed: str) -> StrategyError
 
 
 def describe(data: Any) -> str:
-    """Plain data on one line, leaving out what is empty."""
+    """Write plain data on one line, leaving out what is empty."""
     if isinstance(data, dict):
         shown = (f"{key} {describe(value)}" for key, value in data.items() if value not in ([], {}, None, ""))
         return ", ".join(shown)

@@ -12,7 +12,10 @@ from playtest.simulator.jit.linking import Field
 from playtest.simulator.jit.marks import offset_of
 
 _ONE_OF_A_KIND = ("session", "critic", "visible", "rules", "settings", "intervention")
-"""Code knows a record only by its type, so no other kind is safe: there may be a second one, with other numbers."""
+"""Only records with these names are compiled in.
+
+Code knows a record only by its type, so no other kind is safe: there may be a second one, with other numbers.
+"""
 
 
 def _field(kind: np.dtype, name: str, value: float, around: tuple[str, ...] = ()) -> Field:
@@ -21,13 +24,16 @@ def _field(kind: np.dtype, name: str, value: float, around: tuple[str, ...] = ()
 
 
 def _within(kind: np.dtype) -> Iterator[np.dtype]:
-    """Each type in it, and twice if an array holds it."""
+    """Yield this type and each type within it. A type that an array holds is yielded twice."""
     inner = [each for name in kind.base.names or () for each in _within(kind.base[name])]
     yield from [kind.base, *inner] * (2 if kind.shape else 1)
 
 
 def doubtful_types(state: np.dtype, entry: Entry | None) -> set[np.dtype]:
-    """Those of which there may be several records: in the state, or of a user's own making in an entry's code."""
+    """Return the types of which there may be several records.
+
+    Such a type either repeats in the state, or belongs to a record that a user's code in the entry may make.
+    """
     found = {kind for kind, count in Counter(_within(state)).items() if count > 1}
     if entry and (fingerprint := entry.fingerprint).users_modules:
         found |= {kind for each in fingerprint.records for kind in _within(each)}
@@ -35,7 +41,7 @@ def doubtful_types(state: np.dtype, entry: Entry | None) -> set[np.dtype]:
 
 
 def numbers_in(record: Any, unless: Collection[np.dtype], around: tuple[str, ...] = ()) -> Iterator[Field]:
-    """A record's own, and those of the records in it that are one of a kind; unless it is of these types."""
+    """Yield a record's own numbers, and those of the one-of-a-kind records in it. Skip the types in `unless`."""
     kind = record.dtype
     for name in () if kind in unless else kind.names:
         if kind[name].names and name in _ONE_OF_A_KIND:

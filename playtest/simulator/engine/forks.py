@@ -22,7 +22,7 @@ def answers_since_mark(session: Record) -> int:
 
 @inlined
 def ask_again(session: Record, view: Record, decision: int, choices: Any, count: int) -> int:
-    """For a watcher that has cut the choices down. The bot must not be one that searches."""
+    """Ask the bot again, for a watcher that has cut the choices down. The bot must not be one that searches."""
     bot, trail = session.bots[session.entrants[view.seat]], record_at(session.trail, TRAIL)
     if count == 1:
         return 0
@@ -44,7 +44,7 @@ def _stand_at_decision(trail: Record, address: int) -> Record:
 
 @compiled
 def branch(session: Record) -> Record:
-    """For a job's watcher: a fork with the same bots, hidden zones and luck."""
+    """Return a fork with the same bots, hidden zones and luck, for a job's watcher."""
     trail = record_at(session.trail, TRAIL)
     fork = _stand_at_decision(trail, trail.branch)
     fork.rehearsed = fork.scripted
@@ -65,7 +65,7 @@ def stand_in(fork: Record, bot: Record) -> Record:
 
 @compiled
 def imagine(bot: Record) -> Record:
-    """For a bot that searches: a fork that is dealt afresh, with its stand-in in every seat.
+    """Return a fork for a bot that searches. It is dealt afresh, and has the bot's stand-in in every seat.
 
     The stand-in starts with the bot's stream and memory, so forks share their luck until the bot's stream moves on.
     """
@@ -93,7 +93,10 @@ def restart_turn(fork: Record) -> None:
 
 @inlined
 def plays_on(fork: Record, turn_limit: int) -> bool:
-    """Play to the end, or until this many turns of the whole game are over. False if the rules or a bot failed."""
+    """Play to the end, or until `turn_limit` turns of the whole game are over.
+
+    Return False if the rules or a bot failed.
+    """
     session = record_at(fork.session, SESSION)
     session.turn_limit = turn_limit
     return call(fork.kernel, (fork.state, session.game, fork.row, 1)) == 1
@@ -101,7 +104,7 @@ def plays_on(fork: Record, turn_limit: int) -> bool:
 
 @compiled
 def play_on(fork: Record, turn_limit: int) -> int:
-    """As `plays_on`, and returns the winner, or NOBODY."""
+    """Play on as `plays_on` does, and return the winner or NOBODY. Raise if the rules or a bot failed."""
     if not plays_on(fork, turn_limit):
         raise IllegalChoice
     return int(record_at(fork.row, _RESULT).winner)
@@ -109,5 +112,5 @@ def play_on(fork: Record, turn_limit: int) -> int:
 
 @inlined
 def payoff(fork: Record, seat: int) -> float:
-    """What a seat has of what it was playing for, from 0 to 1, once the fork has been played to its end."""
+    """Return how much a seat got of what it was playing for, from 0 to 1, once the fork has been played to its end."""
     return float(record_at(fork.row, _RESULT).seat_payoffs[seat])

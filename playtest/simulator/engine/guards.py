@@ -31,7 +31,7 @@ def _check(session: Record, view: Record, decision: int, choices: Any, count: in
 
 @inlined
 def ask(session: Record, view: Record, decision: int, choices: Any, count: int) -> int:
-    """The index of the choice that `view.seat` makes. A single legal choice is taken without asking."""
+    """Return the index of the choice that `view.seat` makes. A single legal choice is taken without asking."""
     if count == 1:
         return 0
     _check(session, view, decision, choices, count)
@@ -42,7 +42,7 @@ def ask(session: Record, view: Record, decision: int, choices: Any, count: int) 
 
 @inlined
 def ask_subset(session: Record, view: Record, decision: int, choices: Any, count: int) -> int:
-    """Any subset of the choices, as a mask in which bit i stands for `choices[i]`."""
+    """Return the subset of the choices that `view.seat` picks, as a mask in which bit i stands for `choices[i]`."""
     _check(session, view, decision, choices, count)
     if count > _LARGEST_SUBSET:
         raise ValueError("ask_subset takes at most 62 choices")
@@ -51,7 +51,10 @@ def ask_subset(session: Record, view: Record, decision: int, choices: Any, count
 
 @inlined
 def write_result(session: Record, row: Record, winner: int, ending: int, length: int) -> None:
-    """How the game ended. `check_results` goes by the row, so a number that would wrap round there is refused here."""
+    """Record how the game ended.
+
+    `check_results` goes by the row, so a number that would wrap round there is refused here.
+    """
     if max(abs(winner), abs(ending)) > _LARGEST_BYTE or abs(length) > _LONGEST:
         raise OverflowError("the winner, the ending or the length is too large")
     sessions.write_result(session, row, winner, ending, length)

@@ -29,13 +29,13 @@ def new_seed() -> int:
 
 
 def fresh_seed(seed: int, purpose: str) -> int:
-    """A seed whose games have nothing in common with those of `seed`, for checking what they suggested."""
+    """Return a seed whose games have nothing in common with those of `seed`, for checking what they suggested."""
     return int(digest([seed, purpose])[:12], 16)
 
 
 @functools.cache
 def seat_orders(names: tuple[str, ...]) -> np.ndarray:
-    """Every distinct way to seat these strategies, as indices into `names`.
+    """List every distinct way to seat these strategies, as indices into `names`.
 
     Rotations of one order are adjacent, so that even a short run gives each strategy every seat equally.
     """
@@ -52,7 +52,7 @@ def seat_orders(names: tuple[str, ...]) -> np.ndarray:
 class Job:
     rules: Rules
     players: tuple[Player, ...]
-    """One for each seat."""
+    """There is one player for each seat."""
     seed: int
     fixed_seats: bool = False
     paired: bool = False
@@ -60,16 +60,17 @@ class Job:
     following: bool = False
     """Record who led at the halfway point, and whatever else costs a game a little time."""
     intervention: Mapping[str, Any] = field(default_factory=dict)
-    """Values for the state's `intervention` record, by which a study meddles with the set-up."""
+    """A study meddles with the set-up through these values, which go into the state's `intervention` record."""
     kernel: Entry | None = None
-    """A study's own batch loop, in place of the game's."""
+    """A study may give its own batch loop here, in place of the game's."""
     watcher: Entry | None = None
-    """Gets `(state, notes, decision, answer, choice count)` after each answer, may `branch`, and returns the answer.
+    """The watcher is called after each answer. It may `branch`, and it returns the answer that is to stand.
 
-    Its notes are a column of the game's row, and start as zeros.
+    It gets `(state, notes, decision, answer, choice count)`. Its notes are a column of the game's row, and start as
+    zeros.
     """
     critic: Player | None = None
-    """Measures each game's luck, for a `luck` column, and that of a watcher's branches."""
+    """This learned player measures the luck of each game, for a `luck` column, and of a watcher's branches."""
 
     def __post_init__(self) -> None:
         for player in self.players:
@@ -78,7 +79,7 @@ class Job:
 
     @functools.cached_property
     def orders(self) -> np.ndarray:
-        """`orders[row.seating, seat]` is the index in `players` of the one in that seat."""
+        """Return the seat orders. `orders[row.seating, seat]` is the index in `players` of the one in that seat."""
         if self.fixed_seats:
             return np.arange(len(self.players), dtype="i1")[None]
         return seat_orders(tuple(player.name for player in self.players))
@@ -89,7 +90,7 @@ class Job:
 
     @property
     def further_columns(self) -> dict[str, Any]:
-        """Beyond the game's own, with their types."""
+        """Return the columns that this job adds to the game's own, with their types."""
         notes = {"notes": self.watcher.arguments[1]} if self.watcher else {}
         return {**notes, "luck": BY_SEAT["seats"]} if self.critic else notes
 

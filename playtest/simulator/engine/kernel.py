@@ -21,7 +21,7 @@ _WORDS_BETWEEN_STREAMS = 1 << 40
 
 
 def _kept_unless_users(make: Callable[[Game], Entry]) -> Callable[[Game], Entry]:
-    """A user's rules may have changed since they were last played, so they get a new entry each time."""
+    """Cache each game's entry, except for a user's own program, which may have changed since it was last played."""
     lasting = functools.cache(make)
     return lambda game: make(game) if game.is_users_own_program else lasting(game)
 

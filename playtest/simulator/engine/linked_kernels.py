@@ -34,7 +34,7 @@ class Linking(Enum):
 
     @classmethod
     def for_run(cls, seconds: float) -> "Linking":
-        """Given how long each job is expected to keep the user waiting."""
+        """Decide whether to link, given how many seconds each job is expected to keep the user waiting."""
         asked = os.environ.get("PLAYTEST_LINK", "").strip().lower()
         if asked not in ("", cls.ALWAYS.value, cls.NEVER.value):
             raise InputError(f"PLAYTEST_LINK cannot be '{asked}': set it to always or never, or leave it unset.")
@@ -46,7 +46,10 @@ class Linking(Enum):
 
 
 def _suits(job: Job) -> bool:
-    """Forks and judges use other states, or write to this one. They and search bots take most of the time anyway."""
+    """Say whether a job can be linked and would gain by it.
+
+    Forks and critics use other states, or write to this one. They and search bots take most of the time anyway.
+    """
     if job.watcher or job.critic or job.imagines or interpreted() or not job.rules.game.compiles:
         return False
     return not any(player.searches for player in job.players)
@@ -58,7 +61,10 @@ def _switch(label: str, on: str, targets: Sequence[str]) -> str:
 
 
 def _glue(bots: Sequence[Sequence[Part]]) -> str:
-    """Given the part for each decision and entrant. Where all have the same, the choice is optimised away."""
+    """Write the LLVM code that calls the right bot, given the part for each decision and entrant.
+
+    Where all entrants have the same part, the choice between them is optimised away.
+    """
     names = [[part.name for part in by_entrant] for by_entrant in bots]
     functions = sorted({name for by_entrant in names for name in by_entrant})
     words = "i64 %view, i64 %choices, i64 %count, i64 %bot"
@@ -79,7 +85,7 @@ def _glue(bots: Sequence[Sequence[Part]]) -> str:
 
 
 def _shared(engines: Sequence[Engine], find: Callable[..., Iterable[Field]], entry: Entry | None) -> list[Field]:
-    """What differs between two engines, such as an address or the seed, is no constant."""
+    """List the fields on which two engines agree. What differs, such as an address or the seed, is no constant."""
     unless = doubtful_types(engines[0].game.state_type, entry)
     pairs = zip(*(find(each.memory[0], unless) for each in engines), strict=True)
     return [field for field, other in pairs if field == other]
@@ -93,7 +99,7 @@ def _kernel_part(job: Job, engines: Sequence[Engine]) -> Part:
 
 
 def _bot_part(player: Player, decision: int, engines: Sequence[Engine]) -> Part | None:
-    """None if it runs as Python."""
+    """Return the part that makes this decision for a player, or None if it runs as Python."""
     linked = link(player.behaviours[decision], engines[0].game, decision)
     if linked.entry is None:
         return None
@@ -117,7 +123,7 @@ def _kernel_at(address: int, like: Entry) -> Entry:
 
 
 def linked_kernel(job: Job, linking: Linking) -> Entry | None:
-    """None if the ordinary kernel is to play."""
+    """Return a kernel that is linked for this job, or None if the ordinary kernel is to play."""
     if linking is Linking.NEVER or not _suits(job):
         return None
     engines = Engine(job), Engine(dataclasses.replace(job, seed=job.seed ^ 1))

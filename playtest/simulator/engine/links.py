@@ -24,7 +24,7 @@ from playtest.simulator.model.records import bot_type
 
 _STRATEGY_WORDS = 4  # the view, the choices, their count and the bot
 _links: dict[tuple[Any, ...], Link] = {}
-"""For good: engines hold their addresses."""
+"""Links are kept for good, because engines hold their addresses."""
 _linking = threading.RLock()
 last_failure = threading.local()
 """`text` says why a strategy that ran as Python on this thread last gave no answer."""
@@ -58,7 +58,10 @@ def _read_only(array: np.ndarray) -> Any:
 
 
 class Link:
-    """The address at which the rules call one behaviour: machine code if it compiles, or else a Python callback."""
+    """A link holds the address at which the rules call one behaviour.
+
+    That is machine code if the behaviour compiles, or else a Python callback.
+    """
 
     def __init__(self, behaviour: Behaviour, view_type: np.dtype, decision: Decision) -> None:
         self.behaviour = behaviour
@@ -76,7 +79,7 @@ class Link:
 
     @functools.cached_property
     def entry(self) -> Entry | None:
-        """None if it runs as Python. A user's is compiled, to find that out."""
+        """Return the compiled entry, or None if the function runs as Python. A user's is compiled here, to find out."""
         function = self.behaviour.function
         if interpreted():
             return None

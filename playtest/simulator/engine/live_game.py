@@ -41,7 +41,7 @@ class LiveGame:
             self.state.intervention[name] = value
 
     def _keep(self, memory: np.ndarray) -> int:
-        """The address of memory that now lives as long as this game."""
+        """Keep some memory alive for as long as this game lives, and return its address."""
         self._kept.append(memory)
         return address_of(memory)
 
@@ -65,7 +65,10 @@ class LiveGame:
         return bot
 
     def _workspace(self, player: Player) -> int:
-        """Copies of one strategy take turns, so they can share one, as can all that play or judge by one network."""
+        """Return the address of a player's workspace, or 0 if it needs none.
+
+        Copies of one strategy take turns, so they can share one, as can all players and critics that use one network.
+        """
         key = player.prepare or player.name
         if player.workspace and key not in self._workspaces:
             with faults_located(lambda: f"while making the workspace of {player.name}"):
@@ -73,7 +76,7 @@ class LiveGame:
         return address_of(self._workspaces[key]) if player.workspace else 0
 
     def seat_players(self, as_python: bool) -> None:
-        """And the judge. Compiles them, unless users' code is to run `as_python`."""
+        """Seat the players and the critic. This compiles them, unless users' code is to run `as_python`."""
         session, critic = self.state.session, self._job.critic
         session.users_bots = any(player.has_users_code for player in self._job.players)
         for entrant, player in enumerate(self._job.players):
@@ -85,7 +88,7 @@ class LiveGame:
             session.events = True
 
     def make_room_for_forks(self, as_python: bool) -> None:
-        """For a job whose watcher branches or whose bots search. Its players must be seated."""
+        """Set up the forks of a job whose watcher branches or whose bots search. Its players must already be seated."""
         job = self._job
         self._lay_trail(has_forks=True, with_bots=bool(job.watcher))
         self.forks = []

@@ -1,4 +1,4 @@
-"""The events of a game, which are told only to a judge or a recording."""
+"""The events of a game, which are told only to a critic or a recording."""
 
 from playtest.simulator.jit import Record, inlined, rarely
 from playtest.simulator.jit.native import call

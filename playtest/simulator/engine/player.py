@@ -16,15 +16,18 @@ from playtest.simulator.jit.reach import Reach
 from playtest.simulator.model.rules import Rules
 
 SEARCH_SPEED = 20_000
-"""A bot slower than this many games a second is a search bot, as is a learned one."""
+"""A bot that plays fewer games a second than this counts as a search bot, as does a learned one."""
 
 Decide = Callable[[Record, Any, Record], Any]
-"""`(view, choices, bot)` to an index into the choices, or to a mask of them."""
+"""Such a function takes `(view, choices, bot)`, and returns an index into the choices or a mask of them."""
 
 
 @dataclass(frozen=True)
 class Behaviour:
-    """The function for one decision, and the weights that it knows by name: the first of its player's."""
+    """A behaviour is the function for one decision, with the weights that it knows by name.
+
+    Those are the first of its player's weights.
+    """
 
     function: Decide
     weight_names: tuple[str, ...]
@@ -40,13 +43,13 @@ class Behaviour:
 
     @property
     def version(self) -> str:
-        """Tells a user's function from itself after a change to a helper, a global or the data in one."""
+        """Return a digest that changes when a user's function does, or a helper, a global or the data in one."""
         return self.reach.digest
 
 
 @dataclass(frozen=True)
 class Preparation:
-    """What a result should say and keep about the work that a player did before it could play."""
+    """This is what a result should say and keep about the work that a player did before it could play."""
 
     note: str = ""
     files: Mapping[str, bytes] = field(default_factory=dict)
@@ -54,20 +57,23 @@ class Preparation:
 
 @dataclass(frozen=True)
 class ControlVariate:
-    """How a player measures luck."""
+    """This is how a learned player measures luck when it serves as a critic."""
 
     entry: Entry
-    """Adds to `session.luck`, given the state, the player's workspace and each event's four numbers."""
+    """It adds to `session.luck`, given the state, the player's workspace and each event's four numbers."""
     outlook: Entry | None
-    """Given the state as a turn or round begins, and the player's workspace, fills in each seat's chance."""
+    """It fills in each seat's chance, given the state as a turn or round begins and the player's workspace."""
     slowing: float
-    """How many times as long the player's own games take when they are judged."""
+    """The player's own games take this many times as long when their luck is measured."""
     worth: tuple[float, ...]
-    """About how many plain games one of those then counts for: with two players, three, and so on. The last repeats."""
+    """One measured game counts for about this many plain ones.
+
+    The entries are for two players, three, and so on, and the last repeats.
+    """
 
     @property
     def measures_luck(self) -> bool:
-        """One that saves no games only closes each game's samples, for training."""
+        """Say whether this saves any games. One that saves none only closes each game's samples, for training."""
         return max(self.worth) > 1
 
 
@@ -78,26 +84,26 @@ class Player:
     weights: Mapping[str, float]
     mistakes: float = 0
     speed: float = 100_000
-    """Two-player games a second on one core, roughly. It sizes runs the same way on every machine."""
+    """It plays roughly this many two-player games a second on one core. This sizes runs alike on every machine."""
     workspace: Callable[[Rules, Mapping[str, float]], np.ndarray] | None = None
-    """Makes the tables or scratch space at `bot.workspace`, once for each thread."""
+    """It makes the tables or scratch space at `bot.workspace`, once for each thread."""
     check: Callable[[Rules], None] | None = None
-    """Refuses rules that the strategy cannot play."""
+    """It refuses rules that the strategy cannot play."""
     sources: Mapping[str, str] = field(default_factory=dict)
-    """The text of each of the user's files that it comes from."""
+    """This holds the text of each of the user's files that the strategy comes from."""
     parts: str = ""
-    """Which functions it is made of: with their versions and the weights, this decides how it plays."""
+    """This names the functions that it is made of. With their versions and the weights, it decides how it plays."""
     has_users_code: bool = False
     stand_in: tuple[Behaviour, ...] = ()
-    """If it searches: how every seat plays in the games that it imagines."""
+    """If the player searches, every seat plays by these behaviours in the games that it imagines."""
     control_variate: ControlVariate | None = None
     """Only a learned player has one."""
     prepare: Callable[[Rules, int | None], Preparation] | None = None
-    """Slow work that must be done before it plays some rules, on this many threads."""
+    """It does the slow work that must come before the player plays some rules, on the given number of threads."""
     must_train: Callable[[Rules], bool] | None = None
-    """Whether that work is a training, unless the cache has its result."""
+    """It says whether that work means training, should the cache not have its result."""
     counted_speed: float | None = None
-    """As `speed`, from counting the work of a user's own functions. Runs are sized by this if it is known."""
+    """This is `speed` as found by counting the work of a user's own functions. If known, it sizes runs instead."""
 
     @property
     def is_learned(self) -> bool:

@@ -15,11 +15,14 @@ from playtest.simulator.jit.native import address_of, call
 from playtest.simulator.model.records import BY_SEAT, EVENT
 
 _MOST_EVENTS = 1 << 22
-_LISTENER_WORDS = 6  # it stands where a judge would
+_LISTENER_WORDS = 6  # it stands where a critic would
 
 
 class Recording:
-    """Its engine's players are not yet seated. A learned `appraiser` adds each seat's chances."""
+    """A recording collects the events of one game.
+
+    Its engine's players are not seated until it plays. A learned `appraiser` adds each seat's chances.
+    """
 
     def __init__(self, job: Job, appraiser: Player | None = None) -> None:
         self.engine = Engine(job, seated=False)
@@ -51,9 +54,9 @@ class Recording:
         return self._telling.standings(self.engine.state, self._rules, seat) if self._telling else []
 
     def play(self, game_number: int) -> Record:
-        """Returns the game's row."""
+        """Play one game, and return its row."""
         self.engine.seat_players()
-        self._session.critic.entry = self._listener.address  # a job's own judge is left only its branches
+        self._session.critic.entry = self._listener.address  # a job's own critic is left only its branches
         if self._appraiser and self._appraiser.workspace:
             self._workspace = self._appraiser.workspace(self._rules, self._appraiser.weights)
         try:
@@ -62,7 +65,10 @@ class Recording:
             raise self._listener.error or failure from None
 
     def events(self) -> list[dict[str, Any]]:
-        """So far. One that begins a turn or a round also has the `standings`, and perhaps the `chances`."""
+        """List the events so far.
+
+        One that begins a turn or a round also has the `standings`, and perhaps the `chances`.
+        """
         log = np.array(self._events[: self._session.event_count], EVENT).view(np.recarray)
         with faults_located(lambda: "while telling the game"):
             events = list(self._rules.game.narrate(log, self._rules))

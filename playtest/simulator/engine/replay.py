@@ -21,12 +21,12 @@ class Replay:
     events: list[dict[str, Any]]
     winner: int | None
     ending: str
-    """A key of the game's endings, or "stopped" if it was cut short by `turns`."""
+    """This is the name of one of the game's endings, or "stopped" if the game was cut short by `turns`."""
     length: int
     state: dict[str, Any]
     strategies: list[str]
     standings: list[str]
-    """A line for each seat at the end, if the game has a `Telling`."""
+    """If the game has a `Telling`, this has a line for each seat at the end."""
     winners: list[int]
 
 
@@ -47,7 +47,7 @@ def read_position(game: Game, path: Path) -> TomlFile:
 
 
 def players_in(game: Game, position: TomlFile) -> int | None:
-    """As many as the position lists, if the game is for that many."""
+    """Return the number of players that the position lists, or None unless the game is for that many."""
     seats = position.data.get(game.position_seats)
     return len(seats) if isinstance(seats, list) and len(seats) in game.player_counts else None
 

@@ -23,24 +23,24 @@ _BREAK_OFF = -1  # no legal answer
 @dataclass(frozen=True)
 class Sitting:
     job: Job
-    """With fixed seats. A person's holds the bot that advises them."""
+    """The job has fixed seats. A person's seat holds the bot that advises them."""
     people: Collection[int]
     answers: Sequence[int]
-    """So far, the bots' too."""
+    """These are all the answers so far, including those of the bots."""
 
 
 @dataclass(frozen=True)
 class Question:
-    """One that is put to a person."""
+    """A question is a decision that is put to a person."""
 
     number: int
-    """How many answers, the bots' too, came before it."""
+    """This many answers came before it, including those of the bots."""
     seat: int
     prompt: Prompt
     subset: bool
     standings: list[str]
     advice: int
-    """What the bot that stands behind the seat would answer."""
+    """The bot that stands behind the seat would give this answer."""
 
     def chosen(self, answer: int) -> list[str]:
         choices = self.prompt.choices
@@ -55,10 +55,10 @@ class Progress:
     answers: list[int]
     events: list[dict[str, Any]]
     question: Question | None
-    """The one that is waiting, or None once the game is over."""
+    """This question is waiting for an answer. It is None once the game is over."""
     row: Record | None
     standings: list[str]
-    """With nothing hidden."""
+    """These standings hide nothing."""
 
 
 def _plain(value: Any, players: int) -> Any:
@@ -71,7 +71,7 @@ def _plain(value: Any, players: int) -> Any:
 
 
 def _prompt(job: Job, state: Record, decision: int, count: int) -> Prompt:
-    """A game that has no words for people shows just what a bot would see."""
+    """Put a decision into words. A game that has no words for people shows just what a bot would see."""
     rules, game = job.rules, job.rules.game
     if game.telling:
         return game.telling.prompt(state, rules, decision, count)

@@ -12,7 +12,7 @@ _FLAG = record_type(raised="i8")
 
 
 class Luck(IntEnum):
-    """The independent streams of one game."""
+    """Each game has these independent random streams."""
 
     DEAL = 0
     DICE = 1
@@ -22,13 +22,13 @@ class Luck(IntEnum):
 
 @inlined
 def luck(session: Record, stream: int) -> int:
-    """The key of one of this game's streams."""
+    """Return the key of one of this game's streams."""
     return derive(session.key, stream)
 
 
 @inlined
 def stopped(session: Record) -> bool:
-    """Whether the runner wants the batch abandoned."""
+    """Say whether the runner wants the batch abandoned."""
     return bool(record_at(session.stop, _FLAG).raised)
 
 

@@ -12,7 +12,7 @@ from playtest.simulator.model.records import BOT, MAX_PLAYERS, MIND_BYTES
 
 
 def _locate(game: Game, path: str) -> tuple[int, np.dtype]:
-    """The offset and type of a field such as `visible.rules`."""
+    """Return the offset and type of a field such as `visible.rules`."""
     start, kind = 0, game.state_type
     for name in path.split("."):
         start, kind = start + offset_of(kind, name), kind[name]
@@ -25,7 +25,10 @@ def _extent(game: Game, path: str) -> tuple[int, int]:
 
 
 def spans_to_copy(game: Game, *, with_bots: bool) -> np.ndarray:
-    """Counted arrays come first, as copying one needs the count that is about to be overwritten."""
+    """List the spans of a state that a fork must copy.
+
+    Counted arrays come first, as copying one needs the count that is about to be overwritten.
+    """
     forking, spans, position = game.forking, [], 0
     for start, length in sorted(_extent(game, path) for path in ("session", *forking.left_out, *forking.counted)):
         spans.append((position, start - position))
@@ -45,7 +48,7 @@ def spans_to_copy(game: Game, *, with_bots: bool) -> np.ndarray:
 
 
 def hidden_streams(kind: np.dtype, start: int = 0) -> Iterator[int]:
-    """The offset of each `STREAM` outside the session and the view."""
+    """Yield the offset of each `STREAM` outside the session and the view."""
     if kind == STREAM:
         yield start
     elif kind.shape and kind.base.names:

@@ -20,19 +20,19 @@ def scramble(word: int) -> int:
 
 @inlined
 def skip(counter: int, words: int) -> int:
-    """The counter of a stream after this many words."""
+    """Return the counter that a stream will have after this many words."""
     return wrapping_add(counter, wrapping_multiply(words, _STEP))
 
 
 @inlined
 def derive(key: int, label: int) -> int:
-    """The key of the sub-stream with this label."""
+    """Return the key of the sub-stream with this label."""
     return scramble(skip(key, label + 1))
 
 
 @inlined
 def random_word(stream: Record) -> int:
-    """64 random bits from anything with a `counter`: a stream or a bot."""
+    """Draw 64 random bits from anything with a `counter`: a stream or a bot."""
     counter = wrapping_add(stream.counter, _STEP)
     stream.counter = counter
     return scramble(counter)
@@ -40,17 +40,17 @@ def random_word(stream: Record) -> int:
 
 @inlined
 def take_digit(word: int, base: int) -> tuple[int, int]:
-    """One digit below `base` off the top of a random word, and the rest of the word, which holds more."""
+    """Take one digit below `base` off the top of a random word. Return it and the rest, which holds more digits."""
     return multiply_high(word, base), wrapping_multiply(word, base)
 
 
 @inlined
 def random_below(stream: Record, limit: int) -> int:
-    """A whole number from 0 to `limit` - 1."""
+    """Draw a whole number from 0 to `limit` - 1."""
     return multiply_high(random_word(stream), limit)
 
 
 @compiled
 def random_fraction(stream: Record) -> float:
-    """A number from 0 up to, but not including, 1."""
+    """Draw a number from 0 up to, but not including, 1."""
     return shift_right(random_word(stream), 64 - _FRACTION_BITS) / (1 << _FRACTION_BITS)

@@ -12,7 +12,10 @@ from playtest.simulator.model.records import BOT, MAX_DECISIONS, MAX_PLAYERS, SE
 MAX_ANSWERS = 1 << 18
 
 SPAN = record_type(start="i8", length="i8", counter="i8", item_size="i8")
-"""Bytes of a state to copy. With an `item_size`, they hold an array, with the number in use at the offset `counter`."""
+"""A span is a run of a state's bytes to copy.
+
+If it has an `item_size`, it holds an array, and the number of items in use is at the offset `counter`.
+"""
 
 TRAIL = record_type(
     **dict.fromkeys(("state", "session", "row"), "i8"),  # addresses in the game that it follows
