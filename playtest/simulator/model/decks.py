@@ -22,7 +22,7 @@ UNCOUNTED = "the number in these names is not read as their copies, which go in 
 
 
 class DeckCard(Protocol):
-    """One row of a deck."""
+    """A card is one row of a deck."""
 
     @property
     def id(self) -> str: ...
@@ -60,19 +60,19 @@ def check_row(row: Row, filled: Sequence[Column]) -> None:
 @dataclass(frozen=True)
 class SheetOfCards(Generic[Kind]):
     rows: dict[Kind, list[Row]]
-    """A card has several if the sheet has a row for each copy."""
+    """A card has several rows if the sheet has a row for each copy."""
     totals: list[Total]
 
 
 def _is_no_card(row: Row) -> bool:
-    """A line of dashes, a note, or what formulas leave below the last card."""
+    """Say whether a row is only a line of dashes, a note, or what formulas leave below the last card."""
     if row.cells.get("id") or folded(row.cells["name"]):
         return False
     return sum(not is_blank(cell) and number_of(cell) != 0 for cell in row.cells.values()) <= 1
 
 
 def _as_copies(cards: Sequence[tuple[Kind, Row]]) -> Kind:
-    """Of rows with one name. They must be alike but for their ids."""
+    """Merge rows that have one name into one card with that many copies. They must be alike but for their ids."""
     (first, first_row), *others = cards
     for card, row in others:
         if replace(card, id=first.id, name=first.name) != first or card.copies != 1:  # type: ignore[type-var]
@@ -83,7 +83,10 @@ def _as_copies(cards: Sequence[tuple[Kind, Row]]) -> Kind:
 
 
 def cards_in(sheet: Sheet, read_card: Callable[[Row], tuple[Kind, list[str]]]) -> SheetOfCards[Kind]:
-    """`read_card` gives a row's card, and the remarks that it calls for, each with a {} for the cards' names."""
+    """Read the cards and the totals of a sheet.
+
+    `read_card` gives a row's card and the remarks that it calls for, each with a {} for the cards' names.
+    """
     rows, totals = without_totals(sheet, sheet.rows)
     if left_out := [row.label for row in rows if _is_no_card(row)]:
         sheet.remark(f"leaving out what looks like no card: {named(left_out)}. If it is one, give it an id.")

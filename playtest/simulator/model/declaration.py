@@ -16,7 +16,7 @@ from playtest.simulator.model.objective import Objective
 from playtest.simulator.model.options import Option, Whole
 
 Rules: TypeAlias = Any
-"""A `rules.Rules`, which is built on this module."""
+"""This stands for `rules.Rules`, which cannot be imported here because it is built on this module."""
 
 CUT_SHORT = "unfinished"
 """A game that reaches the cap on its length has the ending of this name. Averages leave such games out."""
@@ -29,13 +29,13 @@ def ordinal(seat: int) -> str:
 
 
 def is_staircase(amounts: Sequence[int]) -> bool:
-    """Whether three or more seats each get the same amount more than the one before, from nothing."""
+    """Say whether three or more seats each get the same amount more than the one before, starting from nothing."""
     return len(amounts) > 2 and amounts[1] > 0 and all(each == seat * amounts[1] for seat, each in enumerate(amounts))
 
 
 @dataclass(frozen=True)
 class Decision:
-    """A point at which a strategy is asked. It answers with an index, or with a bit mask if `subset`."""
+    """A decision is a point at which a strategy is asked. It answers with an index, or with a bit mask if `subset`."""
 
     name: str
     choice_type: np.dtype
@@ -45,57 +45,60 @@ class Decision:
 
 @dataclass(frozen=True)
 class DeckFormat:
-    """For a game whose cards a designer may edit. A deck is a tuple of whatever the game likes."""
+    """A game declares this if a designer may edit its cards. A deck is a tuple of whatever the game likes."""
 
     default: tuple[Any, ...]
     read: Callable[[Path], tuple[Any, ...]]
     rows: Callable[[tuple[Any, ...]], list[dict[str, Any]]]
-    """The deck as spreadsheet rows that `read` takes back."""
+    """It returns the deck as spreadsheet rows that `read` takes back."""
     edit: Callable[[tuple[Any, ...], str, str, Any], tuple[Any, ...]]
-    """Change one cell, given the card, the column and the value."""
+    """It returns the deck with one cell changed, given the card, the column and the value."""
     card_text: Callable[[Any], str]
     effects: Mapping[str, str]
-    """What each effect that a card may name does."""
+    """This says what each effect that a card may name does."""
     words: Mapping[str, Sequence[str]] = field(default_factory=dict)
-    """For each column that holds a rule, the words that it takes."""
+    """For each column that holds a rule, this lists the words that it takes."""
 
 
 @dataclass(frozen=True)
 class Lever:
-    """An option that `balance` may change by seat, and the words for its value in a rule book."""
+    """A lever is an option that `balance` may change by seat, with the words for its value in a rule book."""
 
     option: str
     sentence: Callable[[Rules], str]
     needs: str = ""
-    """A switch without which it can have no effect."""
+    """This names a switch without which the lever can have no effect."""
     also: tuple[str, ...] = ()
-    """Other options that its sentence covers."""
+    """The lever's sentence also covers these other options."""
     tidy: Callable[[Rules], dict[str, Any]] | None = None
-    """The values of all those options that say the same most plainly. With it, every seat may be moved at once."""
+    """It returns the values of all those options that say the same thing most plainly.
+
+    If a lever has this, every seat may be moved at once.
+    """
 
 
 @dataclass(frozen=True)
 class Prompt:
-    """A decision as it is put to a person."""
+    """A prompt is a decision as it is put to a person."""
 
     question: str
     choices: Sequence[str]
     scene: Sequence[str] = ()
-    """What the seat can see, beyond the standings."""
+    """These lines say what the seat can see, beyond the standings."""
 
 
 @dataclass(frozen=True)
 class Telling:
-    """How a person follows a game. An event that only its `seat` may know has other words under `to_others`."""
+    """This is how a person follows a game. An event that only its `seat` may know has other words under `to_others`."""
 
     step: IntEnum
-    """The event that begins a turn or a round. It is narrated under its name in lower case."""
+    """This event begins a turn or a round. It is narrated under its name in lower case."""
     standings: Callable[[Record, Rules, int | None], list[str]]
-    """A line for each seat, as one of them sees it; or with nothing hidden."""
+    """It returns a line for each seat, as the given seat sees things. Given None, it hides nothing."""
     prompt: Callable[[Record, Rules, int, int], Prompt]
-    """Given the decision and the number of choices."""
+    """It puts a decision to a person, given the decision and the number of choices."""
     has_secrets: bool = False
-    """Whether people who share a screen must take turns to look."""
+    """If this is set, people who share a screen must take turns to look."""
 
 
 @compiled
@@ -105,14 +108,17 @@ def _only_luck_is_hidden(state: Record, luck: Record) -> None:
 
 @dataclass(frozen=True)
 class Forking:
-    """What forks need to know about a game's state. A field is named by its path, as in `visible.rules`."""
+    """This is what forks need to know about a game's state. A field is named by its path, as in `visible.rules`."""
 
     redeal: Callable[[Record, Record], None] = _only_luck_is_hidden
-    """Compiled: given a stream, deal afresh all that `visible.seat` cannot see. Every `STREAM` is already reseeded."""
+    """It is compiled.
+
+    Given a stream, it deals afresh all that `visible.seat` cannot see. Every `STREAM` has already been reseeded.
+    """
     left_out: tuple[str, ...] = ()
-    """Fields that need no copying, as `configure` fills them or they are scratch."""
+    """These fields need no copying, as `configure` fills them or they are scratch."""
     counted: Mapping[str, str] = field(default_factory=dict)
-    """Long arrays, each with the 64-bit field that counts its items in use."""
+    """This maps each long array to the 64-bit field that counts its items in use."""
 
 
 @dataclass(frozen=True)
@@ -243,7 +249,7 @@ class Game(_Words, _Program, _Course, _Settings, _Box):
 
 
 class Draft:
-    """Becomes a game once the whole of its file has run."""
+    """A draft becomes a game once the whole of its file has run."""
 
     def declare(self, where: str, sources: Mapping[str, str]) -> Game:
         raise NotImplementedError

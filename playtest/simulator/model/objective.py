@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 Side = tuple[int, ...]
-"""The seats that win or lose together: one player, a team, or the whole table."""
+"""A side is the seats that win or lose together: one player, a team, or the whole table."""
 
 
 @dataclass(frozen=True)

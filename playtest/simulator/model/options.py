@@ -12,7 +12,7 @@ from playtest.simulator.files.cells import flag_of, fraction_of, meanings, whole
 
 
 def spell(value: Any) -> str:
-    """A value as a user would type it after `--set`."""
+    """Write a value as a user would type it after `--set`."""
     if isinstance(value, bool):
         return str(value).lower()
     if isinstance(value, list | tuple):
@@ -70,7 +70,10 @@ def as_list(name: str, raw: Any, example: str) -> list[Any]:
 
 @dataclass(frozen=True)
 class Option:
-    """`readings` are the other values that the printed rules could mean; the rulings study tries each."""
+    """An option is a rule that a designer may set.
+
+    `readings` are the other values that the printed rules could mean; the rulings study tries each.
+    """
 
     name: str
     default: Any
@@ -87,7 +90,7 @@ class Option:
 
 @dataclass(frozen=True)
 class Whole(Option):
-    """A whole number or, if the default is a word such as "unlimited", that word."""
+    """This option takes a whole number. If its default is a word such as "unlimited", it takes that word too."""
 
     least: int
     most: int
@@ -117,7 +120,7 @@ class Switch(Option):
 
 @dataclass(frozen=True)
 class Word(Option):
-    """One of a few words. Compiled code gets its position in `words`."""
+    """This option takes one of a few words. Compiled code gets the word's position in `words`."""
 
     words: tuple[str, ...]
 
@@ -131,7 +134,7 @@ class Word(Option):
 
 @dataclass(frozen=True)
 class BySeat(Option):
-    """A number for everyone, or a list by seat whose last entry repeats."""
+    """This option takes one number for everyone, or a list by seat whose last entry repeats."""
 
     least: int
     most: int

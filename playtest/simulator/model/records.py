@@ -16,11 +16,11 @@ NOBODY = -1
 NO_TURN_LIMIT = 1 << 30
 
 UNDER_WAY = 0
-"""The ending of a game that has not ended. A game numbers its own endings from 1."""
+"""A game has this ending until it has ended. A game numbers its own endings from 1."""
 
 
 def bot_type(weights: np.dtype) -> np.dtype:
-    """What a strategy gets as `bot`. The weights come last, so the rules need not know their names."""
+    """Make the type of what a strategy gets as `bot`. The weights come last, so the rules need not know their names."""
     return record_type(
         counter="i8",
         filled_for="i8",  # what a bot last filled its workspace for, in its own terms; 0 as a game starts
@@ -38,13 +38,16 @@ BOT = bot_type(record_type(values=("f8", MAX_WEIGHTS)))
 MIND_BYTES = offset_of(BOT, "mistakes")
 EVENT = record_type(kind="i4", seat="i4", amount="i8", detail="i8")
 BY_SEAT = record_type(seats=("f4", MAX_PLAYERS))
-"""Each seat's chance of winning, or its luck."""
+"""This holds a number for each seat: its chance of winning, or its luck."""
 SEATING = record_type(entrants=("i1", MAX_PLAYERS))
 MAX_TIPS = 640
 TIP = record_type(kind="i2", first="i2", second="i2", third="i2")
-"""A rule of thumb, with its numbers."""
+"""A tip is a rule of thumb, with its numbers."""
 PLAYER_AID = record_type(count="i8", followed="?", tips=(TIP, MAX_TIPS))
-"""For a game's `intervention`. If it is `followed`, that is by the first entrant; otherwise the bots are held to it."""
+"""A player aid is a list of tips, which goes in a game's `intervention`.
+
+If it is `followed`, the first entrant plays by it; otherwise the bots are held to it.
+"""
 
 SESSION = record_type(
     seed="i8",
@@ -62,11 +65,11 @@ SESSION = record_type(
     key="i8",
     seating="i8",
     entrants=("i8", MAX_PLAYERS),
-    events="i8",  # 1 if a judge, or a recording in its place, is to be told of them
+    events="i8",  # 1 if a critic, or a recording in its place, is to be told of them
     event_count="i8",
     critic=record_type(entry="i8", state="i8", workspace="i8", log="i8"),  # addresses; the log is of each game's luck
-    luck=("f4", MAX_PLAYERS),  # what chance has given each seat so far, in wins, if there is a judge
-    critics_note=record_type(word="i8"),  # the judge's own, and 0 as a game starts
+    luck=("f4", MAX_PLAYERS),  # what chance has given each seat so far, in wins, if there is a critic
+    critics_note=record_type(word="i8"),  # the critic's own, and 0 as a game starts
     fault=record_type(happened="?", seat="i8", decision="i8", options="i8", answer="i8"),
     leaders=("i1", FOLLOWED_STEPS),
     bots=(BOT, MAX_PLAYERS),

@@ -21,12 +21,12 @@ _SHIPPED = Path(__file__).parents[1]
 
 @dataclass(frozen=True)
 class _Loaded:
-    """A game's own file."""
+    """This is what was found on loading a game's own file."""
 
     module: types.ModuleType
     sources: dict[str, str]
     reach: Reach
-    """Of what it declares. Its text leaves out whatever it read as it ran, which ends up there."""
+    """This covers what the file declares. Whatever the file read as it ran is not in its text, but ends up here."""
     remarks: tuple[str, ...]
 
 
@@ -38,7 +38,7 @@ def game_names() -> list[str]:
 
 
 def find_game(name: str | Game | Draft) -> Game:
-    """A game by its name, or by the path of the file that defines it."""
+    """Find a game by its name, or by the path of the file that defines it."""
     if isinstance(name, Game | Draft):
         return check_game(name if isinstance(name, Game) else name.declare("The game", {}))
     if name.lower().endswith(".py"):
@@ -79,22 +79,22 @@ def _load_file(path: Path) -> Game:
 
 
 def game_files(game: Game) -> dict[str, str]:
-    """The text of each file of a game from outside; nothing for one that ships with playtest."""
+    """Return the text of each file of a game from outside. A game that ships with playtest has none."""
     return _outside[game].sources if game in _outside else {}
 
 
 def game_sources(game: Game) -> dict[str, str]:
-    """As `game_files`, with a fingerprint too."""
+    """Return what `game_files` does, and also a fingerprint of what those files declare."""
     return {**game_files(game), "fingerprint": _outside[game].reach.digest} if game in _outside else {}
 
 
 def game_may_read_files(game: Game) -> bool:
-    """As it plays. Translated rules cannot."""
+    """Say whether a game from outside may read files as it plays. Translated rules cannot."""
     return game in _outside and not game.as_python and _outside[game].reach.may_read_files
 
 
 def game_remarks(game: Game) -> list[str]:
-    """On its file, and on what that read as it was loaded."""
+    """List the remarks on a game's own file, and on what that file read as it was loaded."""
     if game not in _outside:
         return []
     loaded = _outside[game]
@@ -102,7 +102,7 @@ def game_remarks(game: Game) -> list[str]:
 
 
 def game_argument(game: Game) -> str:
-    """What to type on the command line for this game."""
+    """Return what to type on the command line for this game."""
     return str(_outside[game].module.__file__) if game in _outside else game.name
 
 

@@ -80,7 +80,7 @@ def _from_files(game: Game, path: str | Path | None, deck: str | Path | None) ->
 
 
 def read_rules(game: Game, path: str | Path | None = None, deck: str | Path | None = None) -> Rules:
-    """Defaults, then the file. Each value is checked, but not yet how they fit together."""
+    """Return the defaults, as changed by the file. Each value is checked, but not yet how they fit together."""
     with collecting_remarks() as remarks:
         rules = _from_files(game, path, deck)
     return dataclasses.replace(rules, remarks=tuple(remarks))
@@ -89,12 +89,12 @@ def read_rules(game: Game, path: str | Path | None = None, deck: str | Path | No
 def load_rules(
     game: str | Game, path: str | Path | None = None, *, deck: str | Path | None = None, **options: Any
 ) -> Rules:
-    """The rules of a game: its defaults, then a rules file, then `options`."""
+    """Return the rules of a game: its defaults, changed by a rules file and then by `options`."""
     return read_rules(find_game(game), path, deck).changed(options)
 
 
 def rules_text(rules: Rules, deck_file: str | None = None, remark: str = "") -> str:
-    """A commented rules file with every option."""
+    """Return the text of a commented rules file with every option."""
     game = rules.game
     lines = [toml_comment(f"Rules for {game.title}. Change a value, then pass this file with --rules.")]
     lines += [toml_comment(remark), ""] if remark else [""]
@@ -120,6 +120,6 @@ def deck_text(rules: Rules) -> str:
 
 
 def rules_files(rules: Rules, name: str, deck_name: str | None = None, remark: str = "") -> dict[str, str]:
-    """The text of a rules file and, if the deck is edited or a name is given for it, of the deck beside it."""
+    """Return the text of a rules file by its name, and that of the deck beside it if the deck is edited or named."""
     deck_name = deck_name or (f"{Path(name).stem}-deck.csv" if rules.deck_is_edited else None)
     return {name: rules_text(rules, deck_name, remark), **({deck_name: deck_text(rules)} if deck_name else {})}

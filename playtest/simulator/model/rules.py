@@ -15,18 +15,21 @@ from playtest.simulator.model.options import BySeat, Word, by_seat
 
 @dataclass(frozen=True)
 class Rules:
-    """Every option's value, the deck, and the designer's targets. Read an option as `rules["hearts"]`."""
+    """Rules hold every option's value, the deck, and the designer's targets. Read an option as `rules["hearts"]`."""
 
     game: Game
     values: Mapping[str, Any]
     deck: tuple[Any, ...] = ()
     targets: Mapping[str, Any] = field(default_factory=dict)
     home: Rules | None = field(default=None, compare=False)
-    """If these are a study's own small variation: the original, whose training serves a learned bot here too."""
+    """If these rules are a study's own small variation, this is the original.
+
+    A bot that was trained for the original serves here too.
+    """
     deck_file: str = field(default="", compare=False)
-    """Where the deck was read from, before any further changes."""
+    """The deck was read from this file, before any further changes."""
     remarks: tuple[str, ...] = field(default=(), compare=False)
-    """Those that were made as their files were read."""
+    """These remarks were made as the files of the rules were read."""
 
     def __getitem__(self, name: str) -> Any:
         return self.resolved[name]
@@ -40,7 +43,7 @@ class Rules:
         return {**self.values, **(self.game.resolve(self) if self.game.resolve else {})}
 
     def changed(self, changes: Mapping[str, Any]) -> Rules:
-        """These rules with some options changed. A key such as `jets.cost` changes a card."""
+        """Return these rules with some options changed. A key such as `jets.cost` changes a card."""
         rules = self
         for key, raw in changes.items():
             rules = rules.with_value(key, raw)
@@ -54,7 +57,7 @@ class Rules:
         return self.home.with_value("players", self.players) if self.home else self
 
     def with_value(self, key: str, raw: Any) -> Rules:
-        """One change, with no check yet of how it fits the other options."""
+        """Return these rules with one change, without yet checking how it fits the other options."""
         name = key.strip().lower().replace("-", "_")
         options = self.game.option_by_name
         if "." in name and self.game.deck:
@@ -70,7 +73,7 @@ class Rules:
         return self
 
     def differences(self, other: Rules | None = None) -> dict[str, Any]:
-        """The options, other than the player count, that differ from another rule set or from the defaults."""
+        """Return the options, other than the player count, that differ from another rule set or from the defaults."""
         before = other.values if other else {name: option.default for name, option in self.game.option_by_name.items()}
         return {name: value for name, value in self.values.items() if value != before[name] and name != "players"}
 
