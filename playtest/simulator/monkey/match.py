@@ -60,4 +60,7 @@ def _play_matches(state: Record, first_match: int, rows: Any) -> int:
 
 
 MATCH_KERNEL = Entry(_play_matches, STATE, int, Items(MATCH_ROW))
-"""For a job with fixed seats: its players keep their places, and the start moves among them."""
+"""This kernel plays matches.
+
+Its job must have fixed seats: the players keep their places, and the start moves among them.
+"""

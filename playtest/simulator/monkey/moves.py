@@ -9,7 +9,7 @@ _MOST_OF_A_KIND = 127
 
 @inlined
 def _start_move(state: Record, form: int, rank: int, span: int, tiles: int) -> Record:
-    """The next free move. It joins the list only when `move_count` is raised."""
+    """Begin the next free move and return it. It joins the list only when `move_count` is raised."""
     move = state.moves[state.move_count]
     clear(move)
     move.form = form
@@ -21,14 +21,14 @@ def _start_move(state: Record, form: int, rank: int, span: int, tiles: int) -> R
 
 @inlined
 def _most_monkeys(view: Record, tiles: int) -> int:
-    """How many monkeys may join a play of this size."""
+    """Return how many monkeys may join a play of this size."""
     alone = view.rules.monkeys_alone and tiles >= 2
     return min(int(view.hand[MONKEY]), tiles if alone else tiles - 1)
 
 
 @inlined
 def _offer_set(state: Record, form: int, kind: int, tiles: int) -> None:
-    """Every way to play some tiles as one kind."""
+    """Offer every way to play this many tiles as one kind."""
     view = state.visible
     for monkeys in range(max(0, tiles - int(view.hand[kind])), _most_monkeys(view, tiles) + 1):
         move = _start_move(state, form, kind, 1, tiles)
@@ -56,7 +56,7 @@ def _add_spare_monkeys(state: Record, plainest: int, most: int) -> None:
 
 @compiled
 def _offer_sequence(state: Record, form: int, rank: int, span: int, tiles: int) -> None:
-    """Every way to play a run, pairs or a new shape from a rank."""
+    """Offer every way to play a run, pairs or a new shape from a rank."""
     view = state.visible
     move = _start_move(state, form, rank, span, tiles)
     width = 1 if form == Form.RUN else 2
@@ -77,7 +77,7 @@ def _offer_sequence(state: Record, form: int, rank: int, span: int, tiles: int) 
 
 @inlined
 def _ranks_reaching(view: Record, tiles: int) -> int:
-    """A mask of the ranks of which, with monkeys, this many can be played."""
+    """Return a mask of the ranks of which this many tiles can be played, with the help of monkeys."""
     own = min(tiles - _most_monkeys(view, tiles), _MOST_OF_A_KIND)
     return mask_at_least(view.hand, own) & ((2 << view.rules.ranks) - 2)
 
@@ -102,7 +102,7 @@ def _offer_melds(state: Record, longer_than: int) -> None:
 
 @inlined
 def _offer_sequences(state: Record, form: int, width: int, shortest: int) -> None:
-    """Runs (width 1) or pairs (width 2) of every length."""
+    """Offer runs (width 1) or pairs (width 2) of every length."""
     view = state.visible
     monkeys = int(view.hand[MONKEY])
     ones = mask_at_least(view.hand, 1) & NUMBERS
@@ -151,7 +151,7 @@ def is_set(form: int) -> bool:
 
 @inlined
 def step_ranks(rules: Record, play: Record) -> tuple[int, int]:
-    """The lowest and highest rank at which a step may answer a play."""
+    """Return the lowest and highest rank at which a step may answer a play."""
     if rules.wrap and play.rank == rules.ranks and is_set(play.form):
         return 1, min(rules.max_step, rules.ranks - 1)
     return int(play.rank) + 1, min(play.rank + rules.max_step, rules.ranks - play.span + 1)
@@ -170,7 +170,7 @@ def _offer_steps(state: Record) -> None:
 
 @compiled
 def list_answers(state: Record) -> None:
-    """The pass, where it is legal, comes last."""
+    """List the legal answers to the play on the table. The pass, where it is legal, comes last."""
     rules, table = state.visible.rules, state.visible.table
     tiles = int(table.tiles)
     state.move_count = 0

@@ -96,7 +96,7 @@ def resolve(rules: Rules) -> dict[str, Any]:
 
 
 def box(rules: Rules) -> dict[int, int]:
-    """How many tiles there are of each kind."""
+    """Return how many tiles the game has of each kind."""
     per_set = dict.fromkeys(range(1, rules["ranks"] + 1), rules["copies"])
     sets = rules["sets"]
     return {kind: count * sets for kind, count in {**per_set, BOMB: rules["bombs"], MONKEY: rules["monkeys"]}.items()}
@@ -119,7 +119,7 @@ def _built_in_sequences(rules: Rules) -> Iterator[tuple[int, ...]]:
 
 
 def most_moves(rules: Rules) -> int:
-    """A bound on the length of any list of moves: those of a hand that holds every tile."""
+    """Return a bound on the length of any list of moves, by counting those of a hand that holds every tile."""
     tiles = box(rules)
     monkeys, ranks = tiles[MONKEY], rules["ranks"]
     total = 1 + (monkeys + 1) * (ranks * (tiles[1] + 3) + tiles[BOMB] + 1)

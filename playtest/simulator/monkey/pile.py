@@ -61,7 +61,7 @@ def draw(state: Record, seat: int) -> None:
 
 @compiled
 def deal(state: Record) -> None:
-    """One tile each in turn, so that a change to one hand's size leaves the other hands as they were."""
+    """Shuffle, and deal one tile each in turn, so that a change to one hand's size leaves the others as they were."""
     view = state.visible
     rules = view.rules
     state.deal.counter = luck(state.session, Luck.DEAL)
@@ -82,13 +82,13 @@ def deal(state: Record) -> None:
 
 @inlined
 def unseen(view: Record, kind: int) -> int:
-    """Tiles of a kind that are in the pile or in other hands."""
+    """Count the tiles of a kind that are in the pile or in other hands."""
     return int(view.rules.box[kind]) - int(view.hand[kind]) - int(view.played[kind])
 
 
 @inlined
 def _deal_rival(state: Record, seat: int, luck_stream: Record) -> None:
-    """Its first tiles are those that it drew last, which a hunch says nothing about."""
+    """Deal a rival's hand afresh. Its first tiles stand for those that it drew last, of which a hunch says nothing."""
     view, hunch, tiles = state.visible, state.hunch, state.visible.hand_sizes[seat]
     clear(state.hands[seat])
     view.hand_sizes[seat] = 0
@@ -117,7 +117,7 @@ def redeal(state: Record, luck_stream: Record) -> None:
 
 @compiled
 def _random_number_tile(hand: Record, word: int) -> int:
-    """The rank of one number tile of a hand, each tile being equally likely, or 0 if it has none."""
+    """Return the rank of one number tile of a hand, each tile being equally likely, or 0 if it has none."""
     numbers = 0
     for rank in range(1, BOMB):
         numbers += int(hand.tiles[rank])
@@ -131,7 +131,7 @@ def _random_number_tile(hand: Record, word: int) -> int:
 
 @compiled
 def _random_place(state: Record, kind: int, word: int) -> int:
-    """Where one random tile of a kind lies in the pile, or -1."""
+    """Return where one random tile of a kind lies in the pile, or -1 if there is none."""
     found, seen = -1, 0
     for place in range(state.visible.pile_size):
         if state.pile[place] == kind:

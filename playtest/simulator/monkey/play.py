@@ -58,7 +58,10 @@ def _note_fewest_tiles(state: Record) -> None:
 
 @inlined
 def list_moves(state: Record) -> int:
-    """Show the next player their hand and moves. The lead passes on from one who has none; 0 means blocked."""
+    """Show the next player their hand and moves, and return the number of moves.
+
+    The lead passes on from a player who has none. If nobody can lead, the game is blocked and this returns 0.
+    """
     view = state.visible
     copy_counts(view.hand, state.hands[view.seat].tiles)
     if view.table.form != Form.PASS:
@@ -177,7 +180,7 @@ def play_on(state: Record) -> None:
 
 @compiled
 def winners_points(state: Record) -> int:
-    """One for each tile left in the other hands."""
+    """Return the winner's points: one for each tile left in the other hands."""
     points = 0
     for seat in range(state.visible.rules.players):
         points += state.visible.hand_sizes[seat]

@@ -20,7 +20,7 @@ _KEYS = ("active", "hands", "pile", "table")
 
 
 def read_tiles(raw: Any, rules: Rules) -> list[int]:
-    """From a list, from "3 4 10 M", or from "3410M"."""
+    """Read tiles that are written as a list, as "3 4 10 M", or as "3410M"."""
     if isinstance(raw, list):
         names = [str(name) for name in raw]
     else:

@@ -11,21 +11,21 @@ MAX_RANKS = 13
 BOMB = 14
 MONKEY = 15
 NUMBERS = (1 << BOMB) - 2
-"""The ranks, as a mask over kinds."""
+"""This mask over the kinds of tile picks out the ranks."""
 
 MAX_TILES = 2048
 MAX_MOVES = 1 << 18
 MAX_NEW_SHAPES = 8
 MAX_SWAPS = 2
 SAME_TILE = -1
-"""As a swap: another tile of the kind that was taken out."""
+"""A swap that asks for this gets another tile of the kind that was taken out."""
 
 CHOOSE_MOVE = 0
-"""The game's only decision."""
+"""This is the game's only decision."""
 
 
 class Form(IntEnum):
-    """A play's shape. A designer's new shapes follow from NEW upwards."""
+    """A form is a play's shape. A designer's new shapes follow from NEW upwards."""
 
     PASS = 0
     SINGLE = 1
@@ -140,7 +140,10 @@ COUNTERS = record_type(
     real_choices="i8", swaps="i8", opening_bombs=("i2", MAX_PLAYERS), bombs_played=("i4", MAX_PLAYERS)
 )
 HUNCH = record_type(trust="f8", rivals=(record_type(drawn_since=("i8", KINDS)), MAX_PLAYERS))
-"""Steers a fresh deal: this sure that a rival holds a kind only among the tiles that it has `drawn_since`."""
+"""A hunch steers a fresh deal.
+
+`trust` says how sure it is that a rival holds a kind only among its last `drawn_since` tiles.
+"""
 
 STATE = record_type(
     session=SESSION,

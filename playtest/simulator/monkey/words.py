@@ -25,7 +25,7 @@ def form_name(form: int) -> str:
 
 
 def declared(rules: Rules, form: int, rank: int, span: int, tiles: int) -> list[str]:
-    """The tiles that a play stands for."""
+    """List the tiles that a play stands for."""
     counts = rules["new_shapes"][form - Form.NEW] if form >= Form.NEW else (tiles // span,) * span
     return [tile_name(rank + offset) for offset, count in enumerate(counts) for _ in range(count)]
 
@@ -57,26 +57,27 @@ def snapshot(state: Record, rules: Rules) -> dict[str, Any]:
 
 
 def _tiles(count: int) -> str:
-    return f"{count} tile{'s' * (count != 1)}"
+    return f"{count} tile" if count == 1 else f"{count} tiles"
 
 
 def standings(state: Record, rules: Rules, seat: int | None) -> list[str]:
     hands = [tile_names(hand.tiles) for hand in state.hands[: rules.players]]
     return [
-        _tiles(len(hand)) + f": {' '.join(hand)}" * (bool(hand) and seat in (None, holder))
+        f"{_tiles(len(hand))}: {' '.join(hand)}" if hand and seat in (None, holder) else _tiles(len(hand))
         for holder, hand in enumerate(hands)
     ]
 
 
 def _move_for_people(rules: Rules, move: Record) -> str:
-    """The shape comes first, so that a tile is not taken for the choice's number."""
+    """Put a move into words. The shape comes first, so that a tile is not taken for the choice's number."""
     if move.form == Form.PASS:
         return "pass"
     meant, used = (
         declared(rules, int(move.form), int(move.rank), int(move.span), int(move.tiles)),
         tile_names(move.uses),
     )
-    return f"{form_name(int(move.form))} {' '.join(meant)}" + f" using {' '.join(used)}" * (used != meant)
+    text = f"{form_name(int(move.form))} {' '.join(meant)}"
+    return text if used == meant else f"{text} using {' '.join(used)}"
 
 
 def prompt(state: Record, rules: Rules, decision: int, count: int) -> Prompt:
