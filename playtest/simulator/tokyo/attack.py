@@ -37,7 +37,7 @@ def _give_tokens(state: Record, seat: int) -> None:
 
 @rarely
 def _hit_with_cards(state: Record, seat: int, smashes: int, fire: int, stings: int) -> tuple[bool, bool]:
-    """Returns whether the monster may now yield, and whether Jets already took it away."""
+    """Land a hit that cards may change. Return whether the monster may now yield, and whether Jets took it away."""
     view, victim = state.visible, state.visible.monsters[seat]
     view.hit = smashes + fire
     has_jets = victim.powers[Effect.JETS] != 0 and smashes > 0 and victim.place != Place.OUTSIDE
@@ -51,7 +51,7 @@ def _hit_with_cards(state: Record, seat: int, smashes: int, fire: int, stings: i
 
 @inlined
 def _land_hits(state: Record, smashes: int) -> tuple[int, int]:
-    """Returns masks of the monsters that may now yield, and of those that Jets already took away."""
+    """Hit every target. Return masks of the monsters that may now yield, and of those that Jets already took away."""
     view = state.visible
     active = int(view.active)
     attacker = view.monsters[active]

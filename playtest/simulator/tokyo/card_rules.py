@@ -21,7 +21,7 @@ class When(IntEnum):
 
 
 class Quantity(IntEnum):
-    """What a rule may test. The dice come first, in the order of their faces."""
+    """A rule may test these quantities. The dice come first, in the order of their faces."""
 
     ONES = 0
     TWOS = 1
@@ -36,7 +36,7 @@ class Quantity(IntEnum):
     DAMAGE = 10
     IN_TOKYO = 11
     HEARTS_RANK = 12
-    """-1 with fewer than every rival, 1 with more than every rival, and otherwise 0."""
+    """A rank is -1 with fewer than every rival, 1 with more than every rival, and otherwise 0."""
     POINTS_RANK = 13
     ENERGY_RANK = 14
 
@@ -57,7 +57,7 @@ class Deed(IntEnum):
     REROLLS = 12
     DISCARD = 13
     SAVED_SMASHES = 14
-    """For the owner's next roll, as are the next two."""
+    """This deed and the next two add to the owner's next roll."""
     SAVED_DICE = 15
     SAVED_REROLLS = 16
 
@@ -65,7 +65,7 @@ class Deed(IntEnum):
 SAVED = {Deed.SMASHES: Deed.SAVED_SMASHES, Deed.DICE: Deed.SAVED_DICE, Deed.REROLLS: Deed.SAVED_REROLLS}
 
 Test = tuple[Quantity, int, int]
-"""With the least and the most that it may be."""
+"""A test is a quantity, with the least and the most that it may be."""
 
 
 @dataclass(frozen=True)
@@ -79,7 +79,7 @@ class CardRule:
         return any(quantity <= Quantity.SMASHES for quantity, _, _ in self.tests)
 
     def is_saved(self, deed: Deed) -> bool:
-        """Whether it adds to a roll, but comes too late or too early for one that is under way."""
+        """Say whether a deed adds to a roll, but comes too late or too early for one that is under way."""
         if deed == Deed.SMASHES:
             return self.when not in (When.ROLL, When.ATTACK)
         return deed in SAVED and (self.when != When.ROLL or self.tests_dice)

@@ -18,7 +18,7 @@ NUMBER_COLUMNS = ("points", "energy", "heal", "damage_self", "damage_others", "o
 
 
 class Stacking(IntEnum):
-    """What owning an effect twice does."""
+    """This says what owning an effect twice does."""
 
     ADDS = 0
     LARGEST = 1
@@ -31,13 +31,13 @@ class Stacking(IntEnum):
 @dataclass(frozen=True)
 class EffectSpec:
     text: str
-    """`{n}` stands for the amount. Without it, the amount is always 1."""
+    """In this text, `{n}` stands for the amount. Without it, the amount is always 1."""
     amount: int = 1
     stacking: Stacking = Stacking.ADDS
     name: str = ""
-    """By default, the id of its card."""
+    """If this is empty, the effect is named by the id of its card."""
     rule: CardRule = NO_RULE
-    """What it does for each 1 of its amount."""
+    """The effect does this for each 1 of its amount."""
 
 
 @dataclass(frozen=True)
@@ -86,7 +86,7 @@ def _adds(amount: int, text: str) -> EffectSpec:
 
 
 def _rule(when: str, tests: str, deed: str, text: str, name: str = "") -> EffectSpec:
-    """In the words of a deck's `when`, `if` and `do` columns."""
+    """Make an effect from a rule, written in the words of a deck's `when`, `if` and `do` columns."""
     rule = read_rule(when, tests, deed)
     ((kind, amount),) = rule.deeds
     return EffectSpec(text, amount, Stacking.ADDS, name, replace(rule, deeds=((kind, 1),)))
@@ -220,10 +220,10 @@ def card_text(card: Card) -> str:
 
 
 def each_copy(deck: tuple[Card, ...]) -> list[Card]:
-    """The physical cards. Compiled code knows a card by its position here."""
+    """List the physical cards, one for each copy. Compiled code knows a card by its position here."""
     return [card for card in deck for _ in range(card.copies)]
 
 
 def card_key(name: str) -> int:
-    """A name or id as a number, for compiled code."""
+    """Turn a card's name or id into a number, for compiled code."""
     return int.from_bytes(hashlib.sha256(simplified(name).encode()).digest()[:7])

@@ -33,7 +33,7 @@ def offer_nothing(state: Record) -> None:
 
 @compiled
 def decide(state: Record, seat: int, decision: int) -> Record:
-    """The choice that a monster makes. It holds only until the next list is begun."""
+    """Return the choice that a monster makes. It holds only until the next list is begun."""
     state.visible.seat = seat
     return state.choices[ask(state.session, state.visible, decision, state.choices, state.choice_count)]
 

@@ -29,7 +29,10 @@ def _standing(monsters: Any, others: int, seat: int, quantity: int) -> int:
 
 @inlined
 def holds_among(monsters: Any, alive: int, seat: int, inside: bool, rule: Record, detail: int) -> bool:
-    """The monsters need only hearts, points and energy. `detail` is the moment's roll, or its damage."""
+    """Say whether all of a rule's tests hold for a seat.
+
+    The monsters need only hearts, points and energy. `detail` is the moment's roll, or its damage.
+    """
     tested = int(rule.tested)
     while tested:
         quantity, tested = lowest_bit(tested), tested & tested - 1
@@ -67,7 +70,7 @@ def _amount(view: Record, seat: int, number: int, deed: int, detail: int) -> int
 
 @compiled
 def effects_total(view: Record, seat: int, when: int, deed: int, detail: int) -> int:
-    """How much of a deed the rules of a monster's effects would do at a moment."""
+    """Return how much of a deed the rules of a monster's effects would do at a moment."""
     monster, total = view.monsters[seat], 0
     effects = monster.effects & view.rules.effects_at[when]
     while effects:
@@ -88,6 +91,6 @@ def _own_total(view: Record, seat: int, when: int, deed: int, detail: int) -> in
 
 @compiled
 def rules_total(view: Record, seat: int, when: int, deed: int, detail: int) -> int:
-    """As `effects_total`, with its cards' own rules too."""
+    """Return how much of a deed a monster's effects and its cards' own rules would do at a moment."""
     own = _own_total(view, seat, when, deed, detail) if view.monsters[seat].own_moments >> when & 1 else 0
     return own + effects_total(view, seat, when, deed, detail)

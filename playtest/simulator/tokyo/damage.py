@@ -96,7 +96,10 @@ def _react_to_wound(state: Record, seat: int, lost: int, source: int) -> None:
 
 @inlined
 def wound(state: Record, seat: int, damage: int, source: int, cause: int) -> int:
-    """One hit on one monster; returns the hearts lost. The caller must `settle` once all its hits have landed."""
+    """Land one hit on one monster, and return the hearts lost.
+
+    The caller must `settle` once all its hits have landed.
+    """
     view = state.visible
     monster = view.monsters[seat]
     if monster.effects & _DEFENCES | view.winged:
@@ -166,7 +169,7 @@ def _fall(state: Record) -> None:
 
 @compiled
 def _land(state: Record, blow: Record) -> None:
-    """Clockwise from the active monster."""
+    """Deal a card's waiting damage, clockwise from the active monster."""
     waiting = int(state.visible.alive)
     while waiting:
         seat = first_after(waiting, int(state.visible.active) - 1)
@@ -190,7 +193,7 @@ def settle(state: Record) -> None:
 
 @inlined
 def settle_blows(state: Record) -> None:
-    """Where nobody has been hurt yet."""
+    """Settle only if a card's damage is waiting. That is enough where nobody has been hurt yet."""
     if state.this_turn.blows:
         settle(state)
 

@@ -90,7 +90,10 @@ def _as_written(row: Row) -> Card:
 
 
 def _left_to_the_printed_card(card: Card, printed: Card, cells: Mapping[str, str]) -> dict[str, Any]:
-    """What a printed card does under columns that the sheet lacks, unless its row blanks it or gives it a new rule."""
+    """Return what a printed card does under the columns that the sheet lacks.
+
+    Return nothing if the card's row blanks it or gives it a new rule.
+    """
     does = {column: getattr(printed, column) for column in _BEHAVIOUR if getattr(printed, column)}
     is_blanked = card.does_nothing and any(column in cells for column in does)
     is_rewritten = card.rule.deeds and not any(getattr(card, column) for column in does)
@@ -100,9 +103,10 @@ def _left_to_the_printed_card(card: Card, printed: Card, cells: Mapping[str, str
 
 
 def _read_card(row: Row) -> tuple[Card, list[str]]:
-    """A row's card, and the remarks that it calls for."""
+    """Return a row's card, and the remarks that it calls for."""
     cells, card = row.cells, _as_written(row)
-    counted, remarks = split_count(cells["name"]), [_ACTS_ONCE] * (card.keep and card.rule.when == When.BUY)
+    counted = split_count(cells["name"])
+    remarks = [_ACTS_ONCE] if card.keep and card.rule.when == When.BUY else []
     printed = _PRINTED.get(simplified(counted.name)) or _PRINTED.get(simplified(cells.get("id", "")))
     unsaid = _left_to_the_printed_card(card, printed, cells) if printed else {}
     as_printed = bool(unsaid) and card.does_nothing

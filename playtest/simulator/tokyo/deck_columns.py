@@ -64,7 +64,7 @@ def read_keep(cell: Any) -> bool:
 
 
 def _effect_items(cell: str) -> list[tuple[str, str]]:
-    """Each word, with its amount if it has one."""
+    """List each word of a cell, with its amount if it has one."""
     items = filter(None, re.split(r"[\s;+]+|,(?!\d)", re.sub(r"\s*[=:]\s*", "=", cell)))
     return [(word, amount) for word, _, amount in (item.partition("=") for item in items)]
 
@@ -75,7 +75,7 @@ def _is_near_an_effect(word: str) -> bool:
 
 
 def _looks_like_effects(cell: str) -> bool:
-    """As against prose, in which few words are close to an effect's name."""
+    """Say whether a cell lists effects rather than prose, in which few words are close to an effect's name."""
     words = [simplified(word) for word, _ in _effect_items(cell)[: 2 * MAX_CARD_EFFECTS]]
     return 2 * sum(map(_is_near_an_effect, words)) >= max(len(words), 1)
 

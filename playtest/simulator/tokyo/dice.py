@@ -130,7 +130,7 @@ def _psychic_probe(state: Record, seat: int) -> None:
 
 @compiled
 def _offer_changes(state: Record, index: int, cost: int, faces: int) -> None:
-    """Turning one die of each face that shows to each of the first `faces` faces, by the kept card at `index`."""
+    """Offer to turn one die of each face that shows to each of the first `faces` faces, by the kept card at `index`."""
     view = state.visible
     seen = 0
     for die in range(view.dice_count):
@@ -199,7 +199,7 @@ def _tamper_with_dice(state: Record) -> None:
 
 @rarely
 def _take_additions(view: Record) -> tuple[int, int]:
-    """The dice and the rerolls that cards add to this roll. Their smashes go into the view."""
+    """Return the dice and the rerolls that cards add to this roll. Their saved smashes go into the view."""
     seat, monster = int(view.active), view.monsters[view.active]
     dice = monster.saved_dice + rules_total(view, seat, When.ROLL, Deed.DICE, 0)
     rerolls = monster.saved_rerolls + rules_total(view, seat, When.ROLL, Deed.REROLLS, 0)

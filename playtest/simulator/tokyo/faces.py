@@ -31,25 +31,25 @@ _FIRST_DICE = np.array([[sum(dice[:count]) for dice in _DICE_IN] for count in ra
 
 @inlined
 def one_die(face: int) -> int:
-    """A roll of one die. Rolls can be added and subtracted."""
+    """Return a roll of one die that shows this face. Rolls can be added and subtracted."""
     return 1 << _BYTE * int(face)
 
 
 @inlined
 def showing(roll: int, face: int) -> int:
-    """How many dice of a roll show a face."""
+    """Return how many dice of a roll show a face."""
     return int(roll) >> _BYTE * int(face) & _BYTE_MASK
 
 
 @inlined
 def dice_showing(view: Record, face: int) -> int:
-    """A mask in which bit i is set if die i shows a face."""
+    """Return a mask in which bit i is set if die i shows this face."""
     return showing(view.first_dice, face) | showing(view.further_dice, face) << _BYTE
 
 
 @inlined
 def first_dice(dice: int, count: int) -> int:
-    """The first `count` dice of a mask. Up to eight take no branch, which the processor could not predict."""
+    """Return the first `count` dice of a mask. Up to eight take no branch, which the processor could not predict."""
     if dice <= _BYTE_MASK:
         return int(_FIRST_DICE[min(max(count, 0), _BYTE), dice])
     rest = dice
@@ -67,14 +67,14 @@ def _bits_in_each_byte(word: int) -> int:
 
 @inlined
 def count_dice(view: Record) -> int:
-    """The dice on the table as a roll."""
+    """Return the dice on the table as a roll."""
     roll = _bits_in_each_byte(int(view.first_dice))
     return roll + _bits_in_each_byte(int(view.further_dice)) if view.further_dice else roll
 
 
 @inlined
 def count_kept(view: Record, thrown: int) -> int:
-    """The dice outside a mask, as a roll."""
+    """Return the dice that are not in the mask `thrown`, as a roll."""
     kept = 0
     for die in range(view.dice_count):
         kept += one_die(view.dice[die]) * (1 - (thrown >> die & 1))
@@ -83,7 +83,7 @@ def count_kept(view: Record, thrown: int) -> int:
 
 @inlined
 def key_dice(state: Record, seat: int, own_turn: int) -> None:
-    """A monster's n-th turn has the same luck whatever was decided before it."""
+    """Set the dice streams, so that a monster's n-th turn has the same luck whatever was decided before it."""
     state.dice.counter = skip(state.dice_key, (int(own_turn) * MAX_MONSTERS + seat) * _WORDS_PER_TURN)
     state.card_dice.counter = skip(state.dice.counter, _WORDS_PER_TURN // 2)
 
@@ -114,7 +114,7 @@ def _throw_further_dice(view: Record, chosen: int, word: int) -> None:
 
 @inlined
 def throw(state: Record, chosen: int) -> None:
-    """Every die draws a face, thrown or not, so that keeping one die changes no other's luck."""
+    """Throw the chosen dice. Every die draws a face, thrown or not, so that keeping one changes no other's luck."""
     view = state.visible
     low, word = take_digit(random_word(state.dice), _THROW_COUNT)
     high, word = take_digit(word, _THROW_COUNT)

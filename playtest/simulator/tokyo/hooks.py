@@ -26,7 +26,7 @@ def _then(earlier: Chain, effect: int, trigger: Trigger) -> Chain:
 
 
 class Hook:
-    """Decorates its triggers. `chain` then runs those that a monster or card holds, in the order of the source.
+    """A hook decorates its triggers. `chain` then runs those that a monster or card holds, in the source's order.
 
     A trigger takes `(state, seat, amount)`.
     """
@@ -34,7 +34,7 @@ class Hook:
     def __init__(self) -> None:
         self.chain: Chain = _no_triggers
         self.effects = 0
-        """A mask of those that have a trigger."""
+        """This is a mask of the effects that have a trigger here."""
 
     def __call__(self, trigger: Trigger) -> Trigger:
         effect = int(Effect[trigger.__name__.upper()])

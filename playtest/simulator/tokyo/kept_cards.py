@@ -11,14 +11,14 @@ NOT_KEPT = -1
 
 @inlined
 def amount_on(view: Record, kept: Record, effect: int) -> int:
-    """How much of an effect a kept card gives, counting what it copies."""
+    """Return how much of an effect a kept card gives, counting what it copies."""
     copied = int(view.rules.deck[kept.copying].powers[effect]) if kept.copying != NO_CARD else 0
     return int(view.rules.deck[kept.card].powers[effect]) + copied
 
 
 @inlined
 def effects_in_play(view: Record) -> int:
-    """A mask of those that any monster owns."""
+    """Return a mask of the effects that any monster owns."""
     effects = 0
     for seat in range(view.rules.players):
         effects |= view.monsters[seat].effects
@@ -35,7 +35,7 @@ def find_card(view: Record, card: int) -> int:
 
 @compiled
 def find_effect(view: Record, seat: int, effect: int, start: int) -> int:
-    """The index of the next card, from `start`, that gives a monster an effect."""
+    """Return the index of the next kept card, from `start`, that gives a monster an effect, or else NOT_KEPT."""
     for index in range(start, view.kept_count):
         if view.kept[index].owner == seat and amount_on(view, view.kept[index], effect):
             return index

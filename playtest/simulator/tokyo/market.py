@@ -25,7 +25,7 @@ _MOST_PURCHASES = 8 * MAX_CARDS  # in one turn; only an edited deck that loops c
 
 @compiled
 def _peek(state: Record) -> int:
-    """The top card. The deck is shuffled as it is drawn, which gives the same odds for far less work."""
+    """Return the top card. The deck is shuffled as it is drawn, which gives the same odds for far less work."""
     view = state.visible
     if state.peeked == NO_CARD:
         if view.deck_size == 0:
@@ -56,7 +56,7 @@ def _draw(state: Record) -> int:
 
 @compiled
 def fill_market(state: Record) -> int:
-    """Returns a mask of the slots that got a card."""
+    """Draw a card for each empty slot, and return a mask of the slots that got one."""
     view = state.visible
     revealed = 0
     for slot in range(view.rules.market_size):
@@ -103,7 +103,10 @@ def can_buy(view: Record, seat: int, card: int) -> bool:
 
 @inlined
 def _list_card(state: Record, count: int, seat: int, card: int, slot: int) -> int:
-    """Returns the new count of choices. One too dear is written but not counted, which spares a branch."""
+    """Add a card to the choices, and return their new count.
+
+    A card that is too dear is written but not counted, which spares a branch.
+    """
     view = state.visible
     if card == NO_CARD:
         return count
@@ -117,7 +120,7 @@ def _list_card(state: Record, count: int, seat: int, card: int, slot: int) -> in
 
 @rarely
 def _purchase(state: Record, seat: int, card: int, slot: int) -> int:
-    """Buy a card and let it act. Returns a mask of the market slots that were refilled."""
+    """Buy a card and let it act. Return a mask of the market slots that were refilled."""
     view = state.visible
     cost = price(view.monsters[seat], view.rules.deck[card])
     seller = int(view.kept[find_card(view, card)].owner) if slot == FROM_A_RIVAL else NOBODY
@@ -148,7 +151,7 @@ def may_shop(state: Record) -> bool:
 
 @compiled
 def _opportunist_buys(state: Record, seat: int) -> int:
-    """Returns the refilled slots, or -1 if the monster buys nothing."""
+    """Let an Opportunist buy a card. Return a mask of the refilled slots, or -1 if it buys nothing."""
     view = state.visible
     offer_nothing(state)
     for slot in range(view.rules.market_size):
@@ -221,7 +224,7 @@ def open_market(state: Record) -> None:
 
 @compiled
 def shop_once(state: Record) -> bool:
-    """One purchase or sweep. False when the active monster stops."""
+    """Let the active monster make one purchase or sweep. Return False if it stops instead."""
     view = state.visible
     seat = int(view.active)
     monster = view.monsters[seat]

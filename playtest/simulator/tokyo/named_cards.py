@@ -12,7 +12,7 @@ from playtest.simulator.tokyo.state import Action
 
 
 class CardName(int):
-    """A number that compiled code can hold against a card, whichever deck is played."""
+    """A card's name is a number that compiled code can compare with a card, whichever deck is played."""
 
     text: str
 
@@ -27,7 +27,7 @@ class CardName(int):
         return (self.text,)
 
     def check_rules(self, rules: Rules) -> None:
-        """A printed card may have been cut from the deck, but any other that is missing is taken for a slip."""
+        """Refuse a name that is neither in the deck nor a printed card, as a slip. A printed card may have been cut."""
         find_card((*CARDS, *rules.deck), self.text)
 
 
@@ -39,7 +39,7 @@ def is_card(view: Record, card: int, name: int) -> bool:
 
 
 def buy_list(*names: str) -> Decide:
-    """A `market` or `opportunist` decision: buy the first of these cards that is within reach, or else nothing."""
+    """Make a `market` or `opportunist` decision that buys the first of these cards within reach, or else nothing."""
     if not names:
         raise InputError("buy_list needs the name of at least one card.")
     wanted = tuple(map(CardName, names))

@@ -24,7 +24,10 @@ from playtest.simulator.tokyo.triggers import card_strikes
 
 @rarely
 def _act_once(state: Record, seat: int, card: int, holder: int) -> None:
-    """Damage comes last, so that everything else happens even if it eliminates the buyer."""
+    """Do what a card does once, as it is gained.
+
+    Damage comes last, so that everything else happens even if it eliminates the buyer.
+    """
     text = state.visible.rules.deck[card]
     carry_out(state, seat, text.once, holder, Cause.CARD, PLAINLY)
     card_strikes(state, seat, text)
@@ -35,7 +38,7 @@ def _act_once(state: Record, seat: int, card: int, holder: int) -> None:
 
 @rarely
 def _aim_mimic(state: Record, mimic: Record, cost: int) -> None:
-    """A new Mimic, which pays nothing, must copy something if it can."""
+    """Let a Mimic choose a card to copy. A new Mimic, which pays nothing, must copy something if it can."""
     view = state.visible
     seat = int(mimic.owner)
     offer_nothing(state)
@@ -86,7 +89,7 @@ def acquire(state: Record, seat: int, card: int) -> None:
 
 @rarely
 def hand_out_start_cards(state: Record) -> None:
-    """As the first turn begins, since a card may call for a decision."""
+    """Give out the start cards. This waits until the first turn begins, since a card may call for a decision."""
     view = state.visible
     for given in view.rules.given[: view.rules.start_card_count]:
         if view.alive >> given.seat & 1:

@@ -19,7 +19,7 @@ def alters_rolls(monster: Record) -> bool:
 
 @inlined
 def with_smashes(roll: int, count: int) -> int:
-    """Smashes from cards count as rolled."""
+    """Return the roll with its smashes set to `count`, since smashes from cards count as rolled."""
     return roll + (min(count, _MOST_SHOWN) - showing(roll, Face.SMASH)) * one_die(Face.SMASH)
 
 
@@ -31,7 +31,7 @@ def _smashes_with_cards(view: Record, roll: int, count: int) -> int:
 
 @inlined
 def smashes(view: Record, roll: int) -> int:
-    """For the active monster, as is `card_points`."""
+    """Return the smashes that a roll gives the active monster, counting those from its cards."""
     count = showing(roll, Face.SMASH) + view.added_smashes
     return _smashes_with_cards(view, roll, count) if may_do(view.monsters[view.active], Deed.SMASHES) else count
 
@@ -45,6 +45,7 @@ def _points_from_cards(view: Record, roll: int) -> int:
 
 @inlined
 def card_points(view: Record, roll: int) -> int:
+    """Return the points that the active monster's cards score for a roll."""
     monster = view.monsters[view.active]
     return _points_from_cards(view, roll) if may_do(monster, Deed.POINTS) & alters_rolls(monster) else 0
 
@@ -65,13 +66,13 @@ def price(monster: Record, card: Record) -> int:
 
 @inlined
 def rivals(view: Record, seat: int) -> int:
-    """A mask of the other living monsters."""
+    """Return a mask of the other living monsters."""
     return int(view.alive) & ~(1 << seat)
 
 
 @inlined
 def first_after(seats: int, seat: int) -> int:
-    """The first seat of a mask, clockwise from just after `seat`."""
+    """Return the first seat of a mask, clockwise from just after `seat`."""
     later = seats >> seat + 1 << seat + 1
     return lowest_bit(later if later else seats)
 
@@ -107,7 +108,7 @@ def tokyo_has_room(view: Record) -> bool:
 
 @inlined
 def first_in_tokyo(view: Record, seats: int) -> int:
-    """Of a mask of one or two seats. The City decides before the Bay."""
+    """Return the seat that decides first, from a mask of one or two. The City decides before the Bay."""
     seat = lowest_bit(seats)
     others = seats & seats - 1
     return lowest_bit(others) if others and view.monsters[seat].place == Place.BAY else seat

@@ -18,7 +18,7 @@ from playtest.simulator.tokyo.resources import gain_energy, gain_points, heal, l
 from playtest.simulator.tokyo.state import MAX_AMOUNT, NO_CARD, OWN_RULES, Event
 
 Occasion = tuple[int, int, int]
-"""The roll or the damage that a rule may test, the attacker or NOBODY, and how many times over it acts."""
+"""An occasion holds the roll or damage that a rule may test, the attacker or NOBODY, and how many times it acts."""
 PLAINLY = 0, NOBODY, 1
 
 
@@ -44,7 +44,10 @@ def _hold_blow(state: Record, seat: int, deeds: Any, holder: int, cause: int, oc
 
 @rarely
 def carry_out(state: Record, seat: int, deeds: Any, holder: int, cause: int, occasion: Occasion) -> None:
-    """All but discarding, and adding to a roll that is under way. `holder` is the card that has the rule, if any."""
+    """Do a rule's deeds, except for discarding and adding to a roll that is under way.
+
+    `holder` is the card that has the rule, if any.
+    """
     view, times = state.visible, occasion[2]
     monster = view.monsters[seat]
     gain_points(state, seat, times * deeds[Deed.POINTS], cause)
@@ -65,7 +68,7 @@ def carry_out(state: Record, seat: int, deeds: Any, holder: int, cause: int, occ
 
 @rarely
 def follow_own_rule(state: Record, seat: int, card: int, holder: int, occasion: Occasion) -> bool:
-    """The rule of a card, which `holder` is or copies. Returns whether that discarded the holder."""
+    """Follow the rule of a card, which `holder` is or copies. Return whether that discarded the holder."""
     view, rule = state.visible, state.visible.rules.card_rules[OWN_RULES + card]
     if not holds(view, seat, rule, occasion[0]):
         return False
@@ -79,7 +82,10 @@ def follow_own_rule(state: Record, seat: int, card: int, holder: int, occasion: 
 
 @rarely
 def _follow_rules(state: Record, seat: int, when: int, occasion: Occasion) -> None:
-    """Effects act in the order of the printed deck, and then cards' own rules in the order of their purchase."""
+    """Follow a monster's rules for a moment.
+
+    Effects act in the order of the printed deck, and then cards' own rules in the order of their purchase.
+    """
     view, (detail, attacker, times) = state.visible, occasion
     monster = view.monsters[seat]
     effects = monster.effects & view.rules.effects_at[when]
@@ -99,6 +105,6 @@ def _follow_rules(state: Record, seat: int, when: int, occasion: Occasion) -> No
 
 @inlined
 def react(state: Record, seat: int, when: int, occasion: Occasion) -> None:
-    """The caller must then `settle`."""
+    """Let a monster's cards act at a moment. The caller must then `settle`."""
     if has_rule(state.visible.monsters[seat], when):
         _follow_rules(state, seat, when, occasion)

@@ -17,7 +17,10 @@ EFFECTS_AT = [sum((spec.rule.when == when) << at for at, spec in enumerate(EFFEC
 
 
 def as_played(card: Card) -> Card:
-    """A rule that says no more than the number columns could is moved into them, where every bot sees it."""
+    """Return the card as it is played.
+
+    A rule that says no more than the number columns could is moved into them, where every bot sees it.
+    """
     rule = card.rule
     if rule.when != When.BUY or rule.tests or not all(deed in _NUMBERS for deed in rule.amounts):
         return card
@@ -62,7 +65,7 @@ def _joined(records: list[Record], kind: np.dtype) -> np.ndarray:
 
 @functools.lru_cache(maxsize=32)
 def deck_records(deck: tuple[Card, ...]) -> tuple[np.ndarray, np.ndarray]:
-    """Each copy of each card; and the rules, by their numbers."""
+    """Return a record for each copy of each card, and a record for each rule, in the order of the rules' numbers."""
     copies = [(kind, as_played(card)) for kind, card in enumerate(deck) for _ in range(card.copies)]
     cards = _joined([_card_record(card) for _, card in copies], CARD)
     cards["kind"] = [kind for kind, _ in copies]

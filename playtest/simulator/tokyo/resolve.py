@@ -37,7 +37,10 @@ def _offer_uses_of_a_heart(state: Record, seat: int, rays: int) -> None:
 
 @rarely
 def _allot_hearts(state: Record, seat: int, hearts: int) -> None:
-    """Each die acts at once, so that the next choice sees it. Regeneration and each patient's fee come once, after."""
+    """Ask what each heart die does.
+
+    Each die acts at once, so that the next choice sees it. Regeneration and each patient's fee come once, afterwards.
+    """
     view = state.visible
     monster = view.monsters[seat]
     before = monster.hearts

@@ -17,7 +17,7 @@ def note(state: Record, kind: int, seat: int, amount: int, cause: int) -> None:
 
 @inlined
 def gain_points(state: Record, seat: int, points: int, cause: int) -> None:
-    """A loss must be no more than the monster has."""
+    """Add points, or take them away if the number is negative. A loss must be no more than the monster has."""
     monster = state.visible.monsters[seat]
     after = min(monster.points + points, MAX_AMOUNT)
     note(state, Event.POINTS, seat, after - monster.points, cause)
@@ -26,7 +26,7 @@ def gain_points(state: Record, seat: int, points: int, cause: int) -> None:
 
 @inlined
 def withdraw_energy(state: Record, seat: int, energy: int, cause: int) -> None:
-    """A gain that no card adds to, cut to what the bank holds."""
+    """Give a monster energy, as far as the bank has it. No card adds to this gain."""
     monster = state.visible.monsters[seat]
     energy = min(energy, state.visible.bank, MAX_AMOUNT - monster.energy)
     state.visible.bank -= energy
@@ -64,7 +64,7 @@ def lose_energy(state: Record, seat: int, energy: int, cause: int) -> None:
 
 @inlined
 def restore_hearts(state: Record, seat: int, hearts: int, cause: int) -> None:
-    """Healing that no card adds to."""
+    """Heal a monster, up to its limit. No card adds to this healing."""
     monster = state.visible.monsters[seat]
     hearts = min(hearts, monster.max_hearts - monster.hearts)
     monster.hearts += hearts
@@ -110,6 +110,6 @@ def enter_tokyo(state: Record, seat: int, place: int) -> None:
 
 @compiled
 def displace(state: Record, seat: int, place: int) -> None:
-    """A move that is neither entering nor yielding, and so earns and triggers nothing."""
+    """Move a monster in a way that is neither entering nor yielding, and so earns and triggers nothing."""
     move_to(state.visible, seat, place)
     log(state.session, Event.MOVE, seat, place, 0)

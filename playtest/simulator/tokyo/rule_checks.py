@@ -15,11 +15,11 @@ _ALWAYS: dict[When, dict[Quantity, tuple[int, int, str]]] = {  # the least, the 
     When.YIELD: {Quantity.IN_TOKYO: (0, 0, "a monster that has yielded is outside Tokyo")},
     When.ENTER: {Quantity.IN_TOKYO: (1, 1, "a monster that has entered is in Tokyo")},
 }
-"""What is always so at a moment. That of NEVER is so at every one."""
+"""These limits always hold at a moment. Those under NEVER hold at every moment."""
 
 
 def _why_never(rule: CardRule) -> str:
-    """Why its tests cannot all be true at its moment, if they cannot."""
+    """Say why a rule's tests cannot all be true at its moment. Return an empty text if they can."""
     limits = {quantity: (least, most) for quantity, least, most in rule.tests}
     for quantity, (lowest, highest, why) in (_ALWAYS[When.NEVER] | _ALWAYS.get(rule.when, {})).items():
         least, most = limits.get(quantity, (lowest, highest))
@@ -36,7 +36,7 @@ def _why_never(rule: CardRule) -> str:
 
 
 def check_rule(rule: CardRule, name: str, is_kept: bool) -> None:
-    """That the three columns fit each other and the card."""
+    """Refuse a rule whose three columns do not fit each other and the card, or that could never act."""
     when, deeds = word_for(rule.when), dict(rule.deeds)
     problems = {
         "says when or if, but has nothing under 'do': say what it does": not deeds and rule != NO_RULE,

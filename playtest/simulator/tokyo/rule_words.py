@@ -84,7 +84,7 @@ VOCABULARY = {
 
 
 def _key(phrase: str) -> str:
-    """Equal for phrases that differ only in case, spacing, plurals or their number."""
+    """Return a key that is equal for phrases that differ only in case, spacing, plurals or their number."""
     words = re.findall(r"[^\W\d_]+|\d+(?:[.,]\d+)?|-(?= ?\d)|[^\w\s-]", phrase.casefold())
     singular = ("n" if word[0].isdigit() else _SINGULARS.get(word, word.removesuffix("s")) for word in words)
     return " ".join(singular).replace("+ n", "n more")
@@ -196,7 +196,11 @@ def rule_cells(rule: CardRule) -> dict[str, str]:
 
 
 def rule_text(rule: CardRule) -> str:
-    """As a sentence for `show`."""
-    tests, later = rule_cells(rule)["if"], " on your next roll"
-    deeds = (_with_number(_DEEDS[deed][0], amount) + later * rule.is_saved(deed) for deed, amount in rule.deeds)
-    return f"{MOMENTS[rule.when]}{f', if {tests}' * bool(tests)}: {' and '.join(deeds)}"
+    """Write a rule as a sentence, for `show`."""
+    tests = rule_cells(rule)["if"]
+    condition = f", if {tests}" if tests else ""
+    deeds = (
+        _with_number(_DEEDS[deed][0], amount) + (" on your next roll" if rule.is_saved(deed) else "")
+        for deed, amount in rule.deeds
+    )
+    return f"{MOMENTS[rule.when]}{condition}: {' and '.join(deeds)}"

@@ -18,7 +18,7 @@ _BARE_NAME = re.compile(r"""("(?:[^"\\]|\\.)*")|([^\s,+\[\]"](?:[^,+\[\]"]*[^\s,
 
 @dataclass(frozen=True)
 class CardsBySeat(Option):
-    """Its value holds a tuple of names for each seat, up to the last that has any."""
+    """This option's value holds a tuple of card names for each seat, up to the last seat that has any."""
 
     def parse(self, raw: Any) -> tuple[tuple[str, ...], ...]:
         if isinstance(raw, str):
@@ -39,7 +39,7 @@ class CardsBySeat(Option):
 
 
 def start_cards(rules: Rules) -> list[tuple[int, int]]:
-    """Each as a seat and a card's number. Seats beyond the players get none."""
+    """List the start cards, each as a seat and a card's number. Seats beyond the number of players get none."""
     hands = rules["start_cards"][: rules.players]
     if not hands:
         return []

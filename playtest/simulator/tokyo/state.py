@@ -58,7 +58,7 @@ class Ending(IntEnum):
 
 
 class Ask(IntEnum):
-    """The decision points."""
+    """These are the points at which a monster decides something."""
 
     REROLL = 0
     LEAVE = 1
@@ -77,7 +77,7 @@ class Ask(IntEnum):
 
 
 class Action(IntEnum):
-    """What a choice does. Where doing nothing is legal, it is choice 0."""
+    """An action is what a choice does. Where doing nothing is legal, it is choice 0."""
 
     NOTHING = 0
     YIELD = 1
@@ -123,19 +123,19 @@ class Event(IntEnum):
     ELIMINATED = 25
     END = 26
     RESOLVE = 27
-    """The dice are final. Only a judge needs telling."""
+    """The dice are final. Only a critic needs telling."""
     RULE = 28
     """A card's own rule acts."""
     START_CARD = 29
     CAMOUFLAGE = 30
-    """How many of how many dice showed hearts. This too is only for a judge."""
+    """This tells how many of Camouflage's dice showed hearts, out of how many. It too is only for a critic."""
     KEEP = 31
-    """The dice that were not thrown in the reroll that follows."""
+    """This tells which dice are not thrown in the reroll that follows."""
     STAY = 32
 
 
 class Feat(IntEnum):
-    """What a game's most extreme turns are measured by."""
+    """A game's most extreme turns are measured by these."""
 
     POINTS = 0
     DAMAGE = 1
@@ -144,7 +144,10 @@ class Feat(IntEnum):
 
 
 class Cause(IntEnum):
-    """Why something was gained or lost, in the log. Values from 0 up are effects, and then cards: see `OWN_RULES`."""
+    """A cause tells the log why something was gained or lost.
+
+    Values from 0 up are effects, and then cards: see `OWN_RULES`.
+    """
 
     DICE = -1
     ENTERING = -2
@@ -267,7 +270,7 @@ VIEW = record_type(
 _SEAT_COUNTS = ("energy_earned", "energy_spent", "energy_lost", "sweeps", "cards_bought", "turns_in_tokyo")
 LEDGER = record_type(**dict.fromkeys(_SEAT_COUNTS, ("i8", MAX_MONSTERS)), eliminated_turn=("i8", MAX_MONSTERS))
 FEATS = record_type(most=("i4", len(Feat)), turn=("i4", len(Feat)), last_seat="i8", in_a_row="i8")
-"""Kept only in a game that is followed."""
+"""Feats are recorded only in a game that is followed."""
 TURN = record_type(
     smashes="i8",
     purchases="i8",
@@ -282,7 +285,7 @@ TURN = record_type(
 BLOW = record_type(
     **dict.fromkeys(("owner", "holder", "cause", "attacker", "to_self", "to_rivals", "to_attacker"), "i4")
 )
-"""A card's damage, waiting to land."""
+"""A blow is a card's damage that is waiting to land."""
 _MOST_BLOWS = 2 * MAX_CARDS + EFFECT_COUNT * MAX_MONSTERS  # one for each rule that can be held
 SCRIPTED_ROLL = record_type(count="i1", faces=(DIE, MAX_DICE))
 

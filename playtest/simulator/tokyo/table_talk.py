@@ -27,7 +27,8 @@ _ABOUT_DICE = (Ask.DWELLER, Ask.EXTRA_ROLL, Ask.PROBE, Ask.CHANGE_DIE)
 
 def _kept_name(kept: Record, cards: list[Card]) -> str:
     copied = f" as {cards[kept.copying].name}" if kept.copying != NO_CARD else ""
-    return cards[kept.card].name + copied + f" ({kept.charges} left)" * bool(kept.charges)
+    charges = f" ({kept.charges} left)" if kept.charges else ""
+    return cards[kept.card].name + copied + charges
 
 
 def _standing(view: Record, seat: int, cards: list[Card]) -> str:
@@ -35,11 +36,13 @@ def _standing(view: Record, seat: int, cards: list[Card]) -> str:
     if not view.alive >> seat & 1:
         return "eliminated"
     parts = [counted(int(monster.hearts), "heart"), counted(int(monster.points), "point")]
-    parts += [f"{monster.energy} energy"] * bool(view.rules.cards)
-    parts += [f"in Tokyo {Place(monster.place).name.title()}"] * bool(monster.place)
+    if view.rules.cards:
+        parts.append(f"{monster.energy} energy")
+    if monster.place:
+        parts.append(f"in Tokyo {Place(monster.place).name.title()}")
     parts += [counted(int(monster[token]), f"{token} token") for token in ("poison", "shrink") if monster[token]]
     kept = [_kept_name(each, cards) for each in view.kept[: view.kept_count] if each.owner == seat]
-    return ", ".join(parts) + f"; has {', '.join(kept)}" * bool(kept)
+    return ", ".join(parts) + (f"; has {', '.join(kept)}" if kept else "")
 
 
 def standings(state: Record, rules: Rules, seat: int | None) -> list[str]:
@@ -48,7 +51,7 @@ def standings(state: Record, rules: Rules, seat: int | None) -> list[str]:
 
 
 def _face(face: int) -> str:
-    """In letters, since a person picks a die by its number."""
+    """Name a face in letters, since a person picks a die by its number."""
     return Face(face).name.lower()
 
 
@@ -57,7 +60,7 @@ def _choice_text(choice: Record, view: Record, decision: int, cards: list[Card])
     rival = f"the {ordinal(choice.seat)} monster" if choice.seat >= 0 else ""
     texts = {
         Action.NOTHING: lambda: _QUESTIONS[Ask(decision)][1],
-        Action.BUY: lambda: f"buy {card}" + f" from {rival}" * bool(rival),
+        Action.BUY: lambda: f"buy {card} from {rival}" if rival else f"buy {card}",
         Action.REROLL: lambda: f"reroll a {_face(choice.face)}" if decision == Ask.PROBE else "reroll",
         Action.SET_DIE: lambda: f"turn {_face(view.dice[choice.slot])} to {_face(choice.face)}",
         Action.HEAL: lambda: f"heal {choice.amount or 1}",
@@ -68,8 +71,9 @@ def _choice_text(choice: Record, view: Record, decision: int, cards: list[Card])
     }
     action = Action(choice.action)
     text = texts[action]() if action in texts else action.name.lower().replace("_", " ")
-    text += f" with {card}" * (bool(card) and action in (Action.REROLL, Action.SET_DIE))
-    return text + f" for {abs(choice.cost)} energy" * bool(choice.cost)
+    if card and action in (Action.REROLL, Action.SET_DIE):
+        text += f" with {card}"
+    return f"{text} for {abs(choice.cost)} energy" if choice.cost else text
 
 
 def _wares(view: Record, rules: Rules, cards: list[Card]) -> list[str]:
@@ -87,8 +91,10 @@ def prompt(state: Record, rules: Rules, decision: int, count: int) -> Prompt:
     if decision == Ask.REROLL:
         return Prompt(f"Which dice do you throw again? {counted(int(view.rerolls_left), 'reroll')} left.", dice, scene)
     choices = state.stay_or_yield if decision in (Ask.LEAVE, Ask.JETS) else state.choices[:count]
+    if decision in _ABOUT_DICE:
+        scene.append(f"The dice: {', '.join(dice)}")
     return Prompt(
         _QUESTIONS[Ask(decision)][0].format(hit=view.hit),
         [_choice_text(choice, view, decision, cards) for choice in choices],
-        scene + [f"The dice: {', '.join(dice)}"] * (decision in _ABOUT_DICE),
+        scene,
     )

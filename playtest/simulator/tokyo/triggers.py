@@ -24,7 +24,7 @@ HOARD = 6
 on_turn_start = Hook()
 on_roll_scored = Hook()
 when_bought = Hook()
-"""For the instant effects of the card itself."""
+"""This hook is for the instant effects of the card that is bought."""
 on_leaving_market = Hook()
 on_turn_end = Hook()
 

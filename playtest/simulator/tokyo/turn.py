@@ -43,7 +43,7 @@ def _set_up_monster(state: Record, seat: int) -> None:
 
 @rarely
 def _pick_start_cards(state: Record) -> None:
-    """The game is then just as the option `start_cards` would make it."""
+    """Pick this game's start cards from a study's hands. The game is then just as `start_cards` would make it."""
     rules, first = state.visible.rules, 2 * (state.session.game % state.intervention.hand_count)
     rules.start_card_count = 0
     for card in state.intervention.hands[first : first + 2]:
@@ -116,7 +116,7 @@ def _enter(state: Record) -> None:
 
 @inlined
 def _play_up_to_market(state: Record) -> bool:
-    """Returns whether it opens."""
+    """Play a turn as far as the market, and return whether the market opens."""
     _start(state)
     if _active_lives(state.visible):
         roll_dice(state)
@@ -148,7 +148,7 @@ def _end(state: Record) -> None:
 
 @inlined
 def _top_scorer(view: Record) -> int:
-    """The living monster with most points; of several, the first clockwise from the active one."""
+    """Return the living monster with most points. Of several, take the first clockwise from the active one."""
     seat = best = first_after(int(view.alive), int(view.active) - 1)
     for _ in range(count_bits(view.alive) - 1):
         seat = first_after(int(view.alive), seat)
@@ -242,7 +242,7 @@ def _end_turn(state: Record) -> None:
 
 @compiled
 def play_on(state: Record) -> None:
-    """A game can be taken up at the start of a turn, or before any purchase."""
+    """Play on to the end or the turn limit. A game can be taken up at the start of a turn, or before any purchase."""
     session, shopping = state.session, bool(state.shopping)
     while shopping or (state.ending == UNDER_WAY and state.visible.turn < session.turn_limit):
         if not shopping:
@@ -256,7 +256,7 @@ def play_on(state: Record) -> None:
 
 @compiled
 def redeal(state: Record, luck_stream: Record) -> None:
-    """The deck is kept in no order, so new streams shuffle it."""
+    """Replace the luck to come. The deck is kept in no order, so new streams shuffle it."""
     state.dice_key = luck(state.session, Luck.DICE)
     state.scripted_turns = min(state.scripted_turns, state.visible.turn)
     if state.visible.top_card == NO_CARD:

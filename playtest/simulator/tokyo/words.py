@@ -59,7 +59,9 @@ def _roll_text(roll: int) -> str:
     symbols = [face for face in (Face.SMASH, Face.HEART, Face.ENERGY) if showing(roll, face)]
     numbers = "-".join(name for name in _faces(roll) if name.isdigit())
     parts = [counted(showing(roll, face), FACE_NAMES[face]) for face in symbols]
-    return ", ".join(parts + ([f"number{'s' * (len(numbers) > 1)} {numbers}"] if numbers else [])) or "no dice"
+    if numbers:
+        parts.append(f"numbers {numbers}" if len(numbers) > 1 else f"number {numbers}")
+    return ", ".join(parts) or "no dice"
 
 
 def _effect_name(effect: int) -> str:
@@ -83,7 +85,7 @@ def _reroll_text(roll: int, thrown: int, kept: int) -> str:
 
 
 def _deed(kind: Event, amount: int, detail: int, cards: list[Card]) -> str:
-    """What a monster does, without the subject."""
+    """Say what a monster does, without the subject."""
     deeds = {
         Event.ROLL: lambda: f"rolls {_roll_text(amount)}",
         Event.SCRIPTED_ROLL: lambda: f"rolls {_roll_text(amount)} (as written; {counted(detail, 'die')} due)",
@@ -184,7 +186,7 @@ def snapshot(state: Record, rules: Rules) -> dict[str, Any]:
 
 
 def starting_sentence(option: str, amount_text: Callable[[int], str], rules: Rules) -> str:
-    """It holds for any number of monsters: a list's last entry repeats."""
+    """Word a rule for what monsters start with. It holds for any number of monsters: a list's last entry repeats."""
     amounts = by_seat(rules[option], MAX_MONSTERS)
     if len(set(amounts)) == 1:
         return f"Every monster starts with {amount_text(amounts[0])}."
@@ -194,7 +196,8 @@ def starting_sentence(option: str, amount_text: Callable[[int], str], rules: Rul
         return f"Each monster starts with {amount_text(amounts[1])} for every monster that plays before it."
     *special, usual = rules[option]
     given = [(f"the {ordinal(seat)}", amount) for seat, amount in enumerate(special) if amount]
-    given += [(f"the {ordinal(len(special))} and any later", usual)] * bool(usual)
+    if usual:
+        given.append((f"the {ordinal(len(special))} and any later", usual))
     later = "".join(f", {who} with {amount_text(amount)}" for who, amount in given[1:])
     return f"{given[0][0].capitalize()} monster starts with {amount_text(given[0][1])}{later}."
 
