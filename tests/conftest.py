@@ -37,8 +37,8 @@ def _no_unforeseen_training(monkeypatch, request):
 
 @pytest.fixture
 def short_training(monkeypatch):
-    monkeypatch.setattr("playtest.strategies.learning.trainers.STAGES", (10,))
-    monkeypatch.setattr("playtest.strategies.learning.trainers.EVALUATION_SECONDS", 0.1)
+    monkeypatch.setattr("playtest.strategies.learning.auto_training.STAGES", (10,))
+    monkeypatch.setattr("playtest.strategies.learning.auto_training.EVALUATION_SECONDS", 0.1)
 
 
 @pytest.fixture

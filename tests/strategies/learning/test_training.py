@@ -14,7 +14,7 @@ from support import ROOT, document, invoke
 from playtest import reports
 from playtest.simulator.errors import InputError, PlaytestWarning
 from playtest.simulator.model.rule_files import load_rules
-from playtest.strategies.learning import trainers, training
+from playtest.strategies.learning import auto_training, trainers, training
 from playtest.strategies.learning.evaluation import evaluate
 from playtest.strategies.learning.trained import untrained
 from playtest.strategies.learning.training import Course, Training
@@ -31,7 +31,7 @@ def from_scratch(rounds, threads):
     with Training(course, untrained(trainer.curriculum.feature_set, 1, {}), 1, threads) as school:
         for done in range(rounds):
             school.play_round(done / rounds)
-    return trainers.playing(trainer.agent, school.network), rules
+    return training.playing(trainer.agent, school.network), rules
 
 
 def test_a_network_that_knows_nothing_learns_to_beat_greedy():
@@ -114,17 +114,17 @@ def test_only_large_edits_are_new_to_the_master(game, changes, novelties):
 @pytest.fixture
 def trained_networks(monkeypatch):
     """Training on is cut to one round, and what it would cache goes here."""
-    monkeypatch.setattr(trainers, "STAGES", (1,))
-    monkeypatch.setattr(trainers, "TRIAL_SECONDS", 0.5)
+    monkeypatch.setattr(auto_training, "STAGES", (1,))
+    monkeypatch.setattr(auto_training, "EVALUATION_SECONDS", 0.5)
     stored = {}
 
     def save(key, content):
         stored[key] = content
         return True
 
-    monkeypatch.setattr(
-        trainers, "cache", SimpleNamespace(load=stored.get, save=save, drop=lambda key: stored.pop(key, 0))
-    )
+    cache = SimpleNamespace(load=stored.get, save=save, drop=lambda key: stored.pop(key, 0))
+    monkeypatch.setattr(trainers, "cache", cache)
+    monkeypatch.setattr(auto_training, "cache", cache)
     return stored
 
 
@@ -144,8 +144,8 @@ def test_a_studys_own_variations_share_one_network_and_the_skill_study_trains_a_
 def test_after_ctrl_c_the_master_goes_on_to_the_network_of_an_unbroken_training(
     monkeypatch, trained_networks, last_round
 ):
-    monkeypatch.setattr(trainers, "STAGES", (3, 3))
-    monkeypatch.setattr(trainers, "TRIAL_SECONDS", 0.05)
+    monkeypatch.setattr(auto_training, "STAGES", (3, 3))
+    monkeypatch.setattr(auto_training, "EVALUATION_SECONDS", 0.05)
     monkeypatch.setattr(
         trainers.Trainer, "shipped", lambda trainer, game: untrained(trainer.curriculum.feature_set, 1, {})
     )
@@ -185,10 +185,10 @@ def test_the_wait_that_is_printed_is_that_of_the_rounds_that_follow(monkeypatch,
     def play_round(self, progress):
         self.rounds, clock.now = self.rounds + 1, clock.now + (2 if self.rounds >= training.WARM_UP else 0.1)
 
-    monkeypatch.setattr(trainers, "STAGES", (80,))
+    monkeypatch.setattr(auto_training, "STAGES", (80,))
     monkeypatch.setattr(Training, "play_round", play_round)
-    monkeypatch.setattr(trainers, "time", SimpleNamespace(monotonic=lambda: clock.now))
-    monkeypatch.setattr(trainers, "_tell", lambda text: told.append((text, clock.now)))
+    monkeypatch.setattr(auto_training, "time", SimpleNamespace(monotonic=lambda: clock.now))
+    monkeypatch.setattr(auto_training, "tell", lambda text: told.append((text, clock.now)))
     rules = load_rules("monkey", max_step=2)
     learned_trainer(rules.game).prepare(rules, 2)
     text, then = told[0]
