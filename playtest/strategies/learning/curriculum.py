@@ -1,4 +1,4 @@
-"""What a game declares for its learned bot: its senses, and the rules that the shipped network has practised."""
+"""What a game declares for its learned bot: its feature set, and the rules that the shipped network has practised."""
 
 import random
 from collections.abc import Callable, Mapping
@@ -15,12 +15,12 @@ from playtest.strategies.learning.features import FeatureSet
 
 @dataclass(frozen=True)
 class Variety:
-    """The values that an option takes in training, and in what share of the games it leaves its usual one."""
+    """A variety lists the values that an option takes in training, and the share of games in which it is varied."""
 
     values: tuple[Any, ...]
     share: float
     minor: bool = False
-    """It changes only how a game starts, so every network practises all of its values."""
+    """A minor option changes only how a game starts, so every network practises all of its values."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,23 +28,24 @@ class Curriculum:
     feature_set: FeatureSet
     control_variate: ControlVariate
     folder: Path | None
-    """Holds the shipped network of each strategy that learns by this, as `NAME.net`. With none, it starts afresh."""
+    """This folder holds each strategy's shipped network, as `NAME.net`. Without a folder, training starts afresh."""
     players: Mapping[int, float]
-    """Each count's share of the training."""
+    """This gives each player count's share of the training."""
     varieties: Mapping[str, Variety]
     fixed: Mapping[str, Any]
-    """Options that the network need not know, with the values to train under."""
+    """The network need not know these options, and always trains with the values given here."""
     samples_a_round: int
     steps_a_round: int
     rate: float
-    """The size of a new network's first steps."""
+    """This is the learning rate of a new network's first steps."""
     revival: float = 0
-    """A steady push on units that are shut. Without it, noisy lessons kill most of them in a long training."""
+    """Inactive units get this steady push. Without it, noisy samples kill most of them in a long training."""
     games_at_once: int = 6
     vary_cards: Callable[[Rules, random.Random, bool], Rules] | None = None
-    """Given also whether to vary them widely."""
+    """This returns the rules with their cards varied. Its last argument says whether to vary them widely."""
     deck_basis: Callable[[Rules], tuple[Any, ...]] | None = None
-    """The default deck, if these rules' deck is within what `vary_cards` makes of that; otherwise their own."""
+    """This returns the default deck if `vary_cards` could make the rules' deck from it, and otherwise their own deck.
+    """
 
     def _practised(self, rules: Rules, name: str) -> bool:
         option, value = rules.game.option_by_name[name], rules.values[name]
@@ -53,19 +54,19 @@ class Curriculum:
         return name in self.fixed or all(each == option.default or each in known for each in values)
 
     def novelties(self, rules: Rules) -> list[str]:
-        """What the shipped network has not practised: options, and perhaps "the deck"."""
+        """List what the shipped network has not practised: the names of options, and perhaps "the deck"."""
         names = [name for name in rules.differences() if not self._practised(rules, name)]
-        return names + ["the deck"] * (self.basis(rules).deck_is_edited)
+        return [*names, "the deck"] if self.basis(rules).deck_is_edited else names
 
     def basis(self, rules: Rules) -> Rules:
-        """These rules without the differences that any network copes with."""
+        """Return these rules without the differences that any network copes with."""
         options = rules.game.option_by_name
         minor = [name for name, each in self.varieties.items() if each.minor and self._practised(rules, name)]
         values = {**rules.values, **{name: options[name].default for name in minor}, **self.fixed}
         return Rules(rules.game, values, self.deck_basis(rules) if self.deck_basis else rules.deck)
 
     def draw(self, centre: Rules, luck: random.Random, *, widely: bool) -> Rules:
-        """Rules to practise under: near these or, for the shipped network, anywhere among the varieties."""
+        """Draw rules to practise under: near `centre` or, for the shipped network, `widely` among all the varieties."""
         changes, options = dict(self.fixed), centre.game.option_by_name
         for name, variety in self.varieties.items():
             if (widely or variety.minor) and luck.random() < variety.share:

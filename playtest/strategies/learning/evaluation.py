@@ -1,4 +1,4 @@
-"""How a learned bot fares among copies of another strategy, with its own judge taking the luck out."""
+"""How a learned bot fares among copies of another strategy, with its critic's measure of luck as a control variate."""
 
 import math
 from collections.abc import Mapping
@@ -21,7 +21,7 @@ _MOST_OVERRUN = 4
 @dataclass(frozen=True)
 class Evaluation:
     strategy: str
-    """The rival."""
+    """This is the rival's name."""
     players: int
     estimate: float
     low: float
@@ -29,9 +29,9 @@ class Evaluation:
     fair_share: float
     games: int
     payout_unit: str = ""
-    """If the figures are of these in one game, and not of wins."""
+    """If this is set, the figures are in this unit for one game. Otherwise they are win rates."""
     is_whole_table: bool = False
-    """The bot took every seat, and `fair_share` is what a table of its rival won."""
+    """If this is true, the bot took every seat, and `fair_share` is what a table of its rival won."""
 
     @property
     def text(self) -> str:
@@ -45,7 +45,10 @@ class Evaluation:
 
 
 def curve_label(point: Mapping[str, Any]) -> str:
-    """Of a trial's fields, when its figures are multiplied by 100."""
+    """Return the label for a learning curve, from the fields of one `Evaluation`.
+
+    It is for figures multiplied by 100.
+    """
     what = f"{point['payout_unit']} in 100 games" if point.get("payout_unit") else "wins in 100"
     return f"a table's {what}" if point.get("is_whole_table") else f"{what} against {point['strategy']}"
 
@@ -68,7 +71,7 @@ def _mean(values: np.ndarray) -> Estimate:
 def evaluate(
     learned: Player, rival: Player, rules: Rules, seed: int, seconds: float, threads: int | None
 ) -> Evaluation:
-    """`seconds` is on one core, by the declared speeds."""
+    """Play the learned bot against a rival for about `seconds`, reckoned for one core from their declared speeds."""
     game, players = rules.game, rules.players
     if game.objective.is_cooperative:
         own, rivals = (_played(Job(rules, (each,) * players, seed), seconds / 2, threads) for each in (learned, rival))

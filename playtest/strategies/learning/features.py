@@ -1,4 +1,4 @@
-"""The facts that a game's network can be told, in named blocks of rows."""
+"""The features that a game's network takes as inputs, in named blocks of first-layer rows."""
 
 import itertools
 import math
@@ -8,7 +8,7 @@ import numpy as np
 
 NO_PARENT = -1
 MAX_FEATURES = 1 << 16
-"""A position names each of its facts in two bytes."""
+"""A position names each of its features in two bytes."""
 
 
 @dataclass(frozen=True)
@@ -17,7 +17,7 @@ class Block:
     shape: tuple[int, ...]
     start: int
     parents: tuple[int, ...]
-    """For each row along the last axis: the earlier one that it learns to differ from, or NO_PARENT."""
+    """Each row along the last axis learns its difference from the earlier row named here, unless that is NO_PARENT."""
 
     @property
     def rows(self) -> slice:
@@ -25,7 +25,11 @@ class Block:
 
 
 class FeatureSet:
-    """Each method declares a block, and returns the fact for each of its indices."""
+    """A feature set lists a network's inputs.
+
+    `related`, `kinds` and `amounts` each declare a block of them, and return an array with the feature for each of the
+    block's indices.
+    """
 
     def __init__(self, stacks: int) -> None:
         self.stacks = stacks
@@ -42,11 +46,14 @@ class FeatureSet:
         return self.related(name, *shape[:-1], parents=(NO_PARENT,) * shape[-1])
 
     def amounts(self, name: str, *shape: int) -> np.ndarray:
-        """The last index is a number. Near ones start out alike, and one never met counts as the last that was."""
+        """Declare a block whose last index is an amount.
+
+        Near amounts start out alike, and one that training never met counts as the last that it did meet.
+        """
         return self.related(name, *shape[:-1], parents=tuple(range(NO_PARENT, shape[-1] - 1)))
 
     def parents(self) -> np.ndarray:
-        """For every row."""
+        """Return the parent of every row, or NO_PARENT where it has none."""
         groups = (
             [parent if parent == NO_PARENT else first + parent for parent in block.parents]
             for block in self.blocks

@@ -1,6 +1,8 @@
-"""Gradient descent on a copy of the network in fractions. Every sum has a fixed order, so it repeats anywhere.
+"""The optimiser: RMSProp with momentum, on minibatches that are drawn from the replay buffer.
 
-Each row of weights steps against its recent gradients' mean, by an amount that is scaled to their size.
+Each row of weights steps along a running mean of its gradients, divided by their running root mean square. The loss is
+the cross-entropy between the network's chances and a sample's targets. The learner works on a floating-point copy of
+the network. Every sum has a fixed order, so the result is the same on any machine.
 """
 
 import math
@@ -20,16 +22,19 @@ from playtest.strategies.learning.samples import SAMPLE
 from playtest.strategies.learning.trained import Trained
 
 MINIBATCH = 1024
-_HANDFUL = 32  # lessons that are fetched together
-_RMS_DECAY = 0.02  # the newest gradient's share in a row's recent size
+_HANDFUL = 32  # samples that are fetched together
+_RMS_DECAY = 0.02  # the newest gradient's share in a row's running mean square
 _MOMENTUM = 0.9  # without it, the steps swing to and fro and learning takes several times as long
-_LOGIT_DECAY = 5e-5  # pulls scores towards 0, or that of something that never happens would fall for ever
+_LOGIT_DECAY = 5e-5  # pulls logits towards 0, or that of something that never happens would fall for ever
 _LARGEST_WEIGHT, _TINY = 7.9, 1e-20
 _FIRST_LAYER_PACE = 0.5  # its rows pass their steps on to others
 
 
 def _row_type(width: int) -> np.dtype:
-    """Four words follow the lanes, which keeps every row aligned for the processor."""
+    """Return the record type of a row of weights.
+
+    Four words follow the lanes, which keeps every row aligned for the processor.
+    """
     lanes = dict.fromkeys(("weights", "gradient", "momentum"), ("f4", width))
     return record_type(**lanes, mean_square="f8", has_gradient="i8", parent="i8", spare="i8")
 
@@ -78,7 +83,7 @@ def _forward(learner: Record, rows: Any, stack: Record, position: Record) -> Non
 
 @inlined
 def _output_error(learner: Record, sample: Record) -> Lanes:
-    """For each output, the outcome less its chance."""
+    """Return each output's target less its predicted chance, with a slight pull of its logit towards 0."""
     position, outcomes, rest = sample.position, learner.outcomes, 1.0
     store(outcomes, zeros_like(outcomes))
     for output in range(min(position.outputs + 1, MAX_PLAYERS)):
@@ -95,7 +100,10 @@ def _add_gradient(row: Record, gradient: Lanes) -> None:
 
 @inlined
 def _through_clamp(units: Lanes, gradient: Lanes, revival: float) -> Lanes:
-    """A unit that is shut gets no gradient, but only the push that is to keep it from dying."""
+    """Pass a gradient back through the clipped ReLU.
+
+    An inactive unit gets no gradient, but only the `revival` push that keeps it from dying.
+    """
     shut = where_positive(units * -1 + _TINY, units * 0 + revival)
     return where_positive(units * (units * -1 + MOST_ACTIVE), gradient) + shut
 
@@ -117,6 +125,7 @@ def _backward(learner: Record, rows: Any, stack: Record, position: Record, error
 
 @inlined
 def _scale_gradient(row: Record, rate: float) -> None:
+    """Replace a row's gradient with its step, by RMSProp with momentum. The whole row shares one mean square."""
     gradient = load(row.gradient)
     mean_square = total(gradient * gradient) / len(row.gradient) + 1e-12
     row.mean_square += (mean_square - row.mean_square) * (_RMS_DECAY if row.mean_square else 1.0)
@@ -141,7 +150,10 @@ def _step(rows: Any, rate: float) -> None:
 
 @compiled
 def _step_related(rows: Any, rate: float) -> None:
-    """A row is its parent plus a difference. So a parent answers for its children, and they follow its step."""
+    """Take a step in the first layer, where a row is its parent plus a difference.
+
+    So a parent collects its children's gradients, and they follow its step.
+    """
     for index in range(len(rows) - 1, -1, -1):
         row = rows[index]
         if row.has_gradient:
@@ -158,7 +170,11 @@ def _step_related(rows: Any, rate: float) -> None:
 
 @inlined
 def _pick_handful(learner: Record, samples: Any) -> None:
-    """The lessons are too many for any cache. Fetched together, their waits for memory overlap."""
+    """Copy a few random samples from the replay buffer.
+
+    The buffer is too large for the processor's caches, and when samples are fetched together their waits for memory
+    overlap.
+    """
     for picked in learner.handful:
         copy_record(picked, samples[random_below(learner.picks, len(samples))])
 
@@ -202,11 +218,11 @@ class Learner:
 
     @property
     def memory(self) -> dict[str, np.ndarray]:
-        """All that changes as it learns."""
+        """Return every array that changes as it learns, for a checkpoint to save or restore."""
         return {"rows": self._rows, "stacks": self._stacks, "picks": self._record["picks"]}
 
     def learn(self, samples: np.ndarray, steps: int, rate: float) -> Trained:
-        """Take steps on batches picked from the lessons, and return the network as it then stands."""
+        """Take steps on minibatches drawn from the samples, and return the network as it then stands."""
         self._record["rate"] = rate
         if len(samples):
             LEARN(self._record, samples, steps)

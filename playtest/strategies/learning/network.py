@@ -1,8 +1,8 @@
-"""The network that judges a position, in whole numbers.
+"""The value network, which evaluates a position in fixed-point arithmetic.
 
-A position is a list of facts. Each fact is a row of the first layer, and their rows are summed. Two small layers
-follow, in one of several stacks, and give each seat's chance. Positions that share facts share that part of the sum.
-Many can be asked about before any is answered, which lets the processor work on several at once.
+A position is a list of active features. Each feature is a row of the first layer, and their rows are summed. Two small
+layers follow, in one of several stacks, and give each seat's chance. Positions that share features share that part of
+the sum. Many can be queued before any is evaluated, which lets the processor work on several at once.
 """
 
 from typing import Any
@@ -20,7 +20,7 @@ NARROW = 32
 MAX_ACTIVE_FEATURES = 156
 _POINT = 10
 ONE = 1 << _POINT
-"""A weight or an activation of 1."""
+"""This stands for a weight or an activation of 1."""
 MOST_ACTIVE = 8
 
 SUMS = on_cache_lines(record_type(cells=("i2", WIDE)))
@@ -59,12 +59,12 @@ _NARROW_PAIRS = record_type(pairs=("i4", NARROW // 2))
 _ROW_BYTES, _STACK_BYTES = SUMS.itemsize, STACK.itemsize
 _LARGEST_SCORE, _SQUARINGS = 30, 6
 _IN_USE = np.tri(MAX_PLAYERS + 1, MAX_PLAYERS, dtype="f4").view(BY_SEAT)[:, 0].view(np.recarray)
-"""For each number of seats, which outputs count."""
+"""This marks the outputs that count, for each number of seats."""
 
 
 @inlined
 def note(position: Record, feature: int) -> None:
-    """Facts beyond the room for them are dropped, so the weightiest go first."""
+    """Add a feature to a position. Features beyond the room for them are dropped, so add the most important first."""
     position.features[min(position.count, MAX_ACTIVE_FEATURES - 1)] = feature
     position.count = min(position.count + 1, MAX_ACTIVE_FEATURES)
 
@@ -83,7 +83,10 @@ def add_features(network: Record, sums: Lanes, position: Record, first: int) -> 
 
 @inlined
 def softmax(scores: Lanes, outputs: int) -> Lanes:
-    """Chances in proportion to e to the power of each score, which is a short series squared again and again."""
+    """Return chances in proportion to e to the power of each score.
+
+    The exponential is a short series, squared again and again.
+    """
     small = clamp(scores, -_LARGEST_SCORE, _LARGEST_SCORE) * (1 / 2**_SQUARINGS)
     odds = ((small * (1 / 6) + 1 / 2) * small + 1) * small + 1
     for _ in range(_SQUARINGS):
@@ -99,7 +102,11 @@ def _products(pairs: Any, layer: Any, pair: int) -> Lanes:
 
 @inlined
 def _weighted_sums(pairs: Any, layer: Any) -> Lanes:
-    """In two parts, so that an addition need not wait for the one before. More would not fit in AVX2's registers."""
+    """Return a layer's weighted sums of its inputs.
+
+    They are added in two parts, so that an addition need not wait for the one before. More parts would not fit in
+    AVX2's registers.
+    """
     even, odd = _products(pairs, layer, 0), _products(pairs, layer, 1)
     for pair in range(2, len(pairs), 2):
         even, odd = even + _products(pairs, layer, pair), odd + _products(pairs, layer, pair + 1)
@@ -129,7 +136,10 @@ def answer_all(network: Record) -> None:
 
 @inlined
 def enquire(network: Record, sums: Lanes, position: Record, chances: Record) -> None:
-    """Given the sum of a position's facts. The chances are there after `answer_all`."""
+    """Queue a position, given the sum of its features' rows.
+
+    `chances` is filled in by the time `answer_all` returns.
+    """
     question = network.questions[network.waiting]
     store(question.wide.cells, clamp(sums, 0, MOST_ACTIVE * ONE))
     store(question.seats, load(position.seats))
@@ -153,7 +163,7 @@ def appraise(network: Record, position: Record, chances: Record) -> None:
 
 @inlined
 def certain(chances: Record, winner: int) -> None:
-    """The winner may be NOBODY."""
+    """Give the winner a chance of 1 and every other seat 0. The winner may be NOBODY."""
     store(chances.seats, zeros_like(chances.seats))
     if winner >= 0:
         chances.seats[winner] = 1

@@ -33,11 +33,11 @@ _laying_out = threading.Lock()
 class Trained:
     feature_set: FeatureSet
     first: np.ndarray
-    """By fact and wide unit."""
+    """The first layer's weights are indexed by feature and wide unit."""
     second: np.ndarray
-    """By stack, wide unit and narrow unit."""
+    """The second layer's weights are indexed by stack, wide unit and narrow unit."""
     last: np.ndarray
-    """By stack, narrow unit and output."""
+    """The last layer's weights are indexed by stack, narrow unit and output."""
     about: Mapping[str, Any]
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -69,7 +69,10 @@ class Trained:
 
     @functools.cached_property
     def content(self) -> bytes:
-        """The file. A row is stored as its difference from its parent, so that a later release can add rows."""
+        """Return the bytes of the network's file.
+
+        A row is stored as its difference from its parent, so that a later release can add rows.
+        """
         parents = self.feature_set.parents()
         differences = self.first - self.first[parents] * (parents != NO_PARENT)[:, None]
         blocks = {
@@ -90,7 +93,10 @@ def _noise(seed: int, shape: tuple[int, ...], spread: float) -> np.ndarray:
 
 
 def untrained(feature_set: FeatureSet, seed: int, about: Mapping[str, Any]) -> Trained:
-    """Facts mean nothing at first, but for the first one, which every position must have."""
+    """Return a network with random weights.
+
+    Every feature's row starts at 0 except that of the first feature, which every position must have.
+    """
     first = np.zeros((feature_set.count, WIDE), "i2")
     first[0] = _noise(derive(seed, 0), (WIDE,), 0.1) + ONE // 10
     second = _noise(derive(seed, 1), (feature_set.stacks, WIDE, NARROW), 0.2)
@@ -100,7 +106,7 @@ def untrained(feature_set: FeatureSet, seed: int, about: Mapping[str, Any]) -> T
 
 
 def is_network_file(path: Path) -> bool:
-    """By its content, so it may have any name."""
+    """Say whether a file holds a network. This goes by its content, so it may have any name."""
     try:
         with path.open("rb") as file:
             return _ABOUT.encode() in file.read(64)
@@ -109,7 +115,7 @@ def is_network_file(path: Path) -> bool:
 
 
 def _read_part(file: zipfile.ZipFile, name: str, shape: tuple[int, ...]) -> np.ndarray:
-    """What an older file lacks is 0."""
+    """Read one array of weights. Any rows that an older file lacks are 0."""
     weights = np.zeros(shape, "i2")
     if f"{name}.npy" in file.namelist() or not name.startswith("first."):
         stored = np.load(io.BytesIO(file.read(f"{name}.npy")), allow_pickle=False)

@@ -1,4 +1,4 @@
-"""Giving a learned bot its network: the one in a user's file, or the shipped one, trained on if the rules are new."""
+"""Finding a learned bot's network for some rules: a user's file, the shipped one, or one that was trained for them."""
 
 import dataclasses
 import functools
@@ -29,7 +29,7 @@ _training = threading.RLock()
 
 
 def basis_key(curriculum: Curriculum, rules: Rules) -> str:
-    """Equal for rules that one network serves."""
+    """Return a key that is equal for all the rules that one network serves."""
     basis = curriculum.basis(rules)
     version = basis.game.generated.version if basis.game.generated else ""
     return digest([basis.game.name + version, basis.values, basis.deck])[:16]
@@ -37,15 +37,18 @@ def basis_key(curriculum: Curriculum, rules: Rules) -> str:
 
 @dataclass(eq=False)
 class Trainer:
-    """It travels with its player, and so do the networks that it has been given or has trained."""
+    """A trainer finds the network that its agent plays from, and has one trained if the rules are new.
+
+    It travels with its player, and so do the networks that it has been given or has trained.
+    """
 
     curriculum: Curriculum
     agent: Player
-    """The bot with no network yet."""
+    """The agent is the bot before it has a network."""
     rivals: Callable[[Rules], Sequence[Player]]
-    """The best hand-written bots for some rules."""
+    """This returns the best hand-written bots for some rules."""
     adversary: "Trainer | None" = None
-    """The learned bot that this one learns only to beat, from that one's own network."""
+    """If this is set, the agent learns only to beat that trainer's bot, and starts from that bot's network."""
     given: Trained | None = None
     _ready: dict[str, tuple[Trained, Preparation]] = field(default_factory=dict)  # by rules
     _trained: dict[str, Trained] = field(default_factory=dict)  # by basis
@@ -61,16 +64,17 @@ class Trainer:
 
     @property
     def pace(self) -> float:
-        """For training on from the shipped network."""
+        """Return the factor on the learning rate, which is lower when training goes on from a shipped network."""
         return FURTHER_PACE if self.curriculum.folder else 1.0
 
     def shipped(self, game: str) -> Trained:
-        """One that knows nothing, if none is shipped."""
+        """Return the shipped network, or an untrained one if none is shipped."""
         if not self.curriculum.folder:
             return untrained(self.curriculum.feature_set, 0, {})
         return _shipped(self.curriculum.folder / f"{self.agent.name}.net", game, self.curriculum.feature_set)
 
     def _prepared(self, rules: Rules, threads: int | None) -> tuple[Trained, Preparation]:
+        """Return the network for these rules, with the note and files that a report keeps of it. Each is found once."""
         rules = rules.at_home
         key = digest([rules.values, rules.deck_is_edited and rules.deck])
         if key not in self._ready:
@@ -90,6 +94,7 @@ class Trainer:
         return network, Preparation(note, {f"network-{network.digest[:12]}.net": network.content})
 
     def _trained_on(self, rules: Rules, subject: str, threads: int) -> Trained:
+        """Return the network trained for these rules: from memory, from the cache, or else by training it now."""
         parts = [self.agent.name, basis_key(self.curriculum, rules), auto_training.STAGES, code_version()]
         key = f"network-{digest(parts)[:32]}"
         if key not in self._trained:
@@ -101,6 +106,7 @@ class Trainer:
         return self._trained[key]
 
     def _misfit(self, rules: Rules, is_novel: bool) -> str:
+        """Warn if the given network was not trained for these rules. Return the warning, or "" if there is none."""
         about = self.given.about if self.given else {}
         if basis_key(self.curriculum, rules) in about.get("bases", ()):
             return ""
@@ -111,6 +117,7 @@ class Trainer:
         return text
 
     def _account(self, subject: str, network: Trained) -> str:
+        """Return a note on how the training went, and warn if the network ended behind a hand-written bot."""
         about, hardest = network.about, Evaluation(**network.about["trial"])
         text = f"{self.agent.name} trained{further(self.curriculum)} for {subject}: {about['games']:,} games,"
         text += f" in {about['seconds']} seconds. It then won {hardest.text}."
@@ -120,7 +127,7 @@ class Trainer:
         return text
 
     def _beginning(self, rules: Rules, threads: int) -> tuple[Trained, Player | None]:
-        """The network to start from, and the only rival, if there is one."""
+        """Return the network to start from, and the only rival if there is one."""
         if not self.adversary:
             return self.shipped(rules.game.name), None
         network, name = self.adversary._prepared(rules, threads)[0], self.adversary.agent.name

@@ -1,6 +1,7 @@
-"""Training, in rounds. While the threads play one round's games, one of them learns from the rounds before.
+"""Training by self-play, in rounds, from a replay buffer of the most recent samples.
 
-A round depends only on the seed and on those before it, so any number of threads gives the same network.
+While the threads play one round's games, one of them learns from the samples of the rounds before. A round depends only
+on the seed and on those before it, so any number of threads gives the same network.
 """
 
 import dataclasses
@@ -25,16 +26,17 @@ from playtest.strategies.learning.samples import SAMPLE
 from playtest.strategies.learning.trained import Trained
 
 FURTHER_PACE = 0.5
-"""For a network that has already learned, as a share of the curriculum's rate."""
+"""A network that has already learned trains on at this share of the curriculum's learning rate."""
 
 _BATCHES = 12  # rule sets in a round
 _SAMPLES_A_BATCH = 1 << 14
 _REPLAY_BUFFER_SIZE = 1 << 19
-WARM_UP = 4  # rounds, while there are too few lessons to take every step on
+WARM_UP = 4  # rounds, while there are the replay buffer has too few samples for the full number of steps
 _LAST_RATE = 0.02  # as a share of the first
 
 
 def space_with(network: Trained, agent: Player, rules: Rules, weights: Mapping[str, float]) -> np.ndarray:
+    """Return a new workspace for the agent, with the network installed in it."""
     assert agent.workspace
     space = agent.workspace(rules, weights)
     network.install(space[0]["brain"]["network"])
@@ -49,22 +51,25 @@ def playing(agent: Player, network: Trained) -> Player:
 
 @dataclass(frozen=True)
 class Course:
-    """What to train on."""
+    """A course says which agent trains, under which rules and against whom."""
 
     curriculum: Curriculum
     agent: Player
     """Its workspace has a `brain`, into which each round's network goes."""
     rule_sets: Sequence[tuple[Rules, float]]
-    """Each with its share of the games."""
+    """Each set of rules comes with its share of the games."""
     pace: float
-    """Multiplies the curriculum's rate."""
+    """The curriculum's learning rate is multiplied by this."""
     widely: bool = False
     rival: Player | None = None
-    """Takes every seat but one. By default the pupil does."""
+    """The rival takes every seat but one. By default the agent takes them all."""
 
 
 class Training:
-    """Use it in a `with` block, which stops the threads."""
+    """A training holds the network, its learner and the replay buffer.
+
+    Use it in a `with` block, which stops the threads.
+    """
 
     def __init__(self, course: Course, start: Trained, seed: int, threads: int) -> None:
         self.course, self.network, self.games = course, start, 0
@@ -75,7 +80,7 @@ class Training:
         self._learner, self._pool = Learner(start, seed, course.curriculum.revival), ThreadPoolExecutor(threads)
         self._conductor = ThreadPoolExecutor(1)
         self._round: Future[None] | None = None
-        self._early = min(threads - 1, _BATCHES)  # of the next round's sittings, for threads that would otherwise wait
+        self._early = min(threads - 1, _BATCHES)  # of the next round's batches, for threads that would otherwise wait
         self._fresh = np.empty((_BATCHES + self._early, _SAMPLES_A_BATCH), SAMPLE)
         self._begun: list[Future[tuple[np.ndarray, int]]] = []
         self._replay_buffer, self._written = np.empty(_REPLAY_BUFFER_SIZE, SAMPLE), 0
@@ -88,6 +93,7 @@ class Training:
             pool.shutdown(wait=False, cancel_futures=True)
 
     def _play(self, network: Trained, number: int, samples: np.ndarray) -> tuple[np.ndarray, int]:
+        """Play one batch of games under one draw of the rules. Return its samples and the number of games."""
         course, seed = self.course, fresh_seed(self._seed, str(number))
         luck = random.Random(seed)
         (centre,) = luck.choices(*zip(*course.rule_sets, strict=True))
@@ -103,14 +109,18 @@ class Training:
         return samples[: brain["finished"]], games
 
     def _begin(self, batches: int) -> None:
-        """Until so many are under way, counted from the start of this round."""
+        """Start batches until this many have begun, counted from the start of this round."""
         for number in range(self.rounds * _BATCHES + len(self._begun), self.rounds * _BATCHES + batches):
             self._begun.append(
                 self._pool.submit(self._play, self.network, number, self._fresh[number % len(self._fresh)])
             )
 
     def play_round(self, progress: float) -> None:
-        """Given the share of the training that is done. Ctrl-C ends the wait, but lets the round go on to its end."""
+        """Play one round and learn from the replay buffer.
+
+        `progress` is the share of the training that is done, and the learning rate falls as it rises. Ctrl-C ends the
+        wait, but lets the round go on to its end.
+        """
         self._round = self._conductor.submit(self._play_round, progress)
         awaited(self._round)
 
@@ -129,7 +139,7 @@ class Training:
         self.rounds += 1
 
     def _keep(self, samples: np.ndarray) -> None:
-        """In place of the oldest."""
+        """Add the samples to the replay buffer, in place of the oldest once it is full."""
         kept, new = (each.view(f"V{SAMPLE.itemsize}") for each in (self._replay_buffer, samples))
         start = self._written % len(kept)
         fitting = min(len(new), len(kept) - start)
@@ -137,7 +147,7 @@ class Training:
         self._written += len(new)
 
     def saved(self) -> bytes:
-        """Everything that later rounds depend on, once the present one has ended."""
+        """Wait for the present round to end, and return a checkpoint of everything that later rounds depend on."""
         if self._round:
             awaited(self._round)
         counts = np.array([self.rounds, self.games, self._written])
