@@ -23,41 +23,43 @@ from playtest.strategies.learning.curriculum import Curriculum
 @dataclass(frozen=True)
 class Weight:
     start: float
-    """Its value before any tuning."""
+    """The weight has this value before any tuning."""
     meaning: str
     step: float = 0
-    """The size of a noticeable change. `tune` leaves a weight alone if this is 0."""
+    """A change of this size is noticeable. `tune` leaves a weight alone if this is 0."""
     least: float = -1000
     most: float = 1000
 
 
 @dataclass(frozen=True)
 class Strategy:
-    """A function for each decision; one that is left out is made at random."""
+    """A strategy has a function for each decision. A decision that it leaves out is made at random."""
 
     name: str
     description: str
     decisions: Mapping[str, Decide]
     weights: tuple[str, ...] = ()
-    """Those of the roster's weights that change its play."""
+    """These name the weights of the roster that change its play."""
     preset: Mapping[str, float] = field(default_factory=dict)
     tuned: Path | None = None
-    """A weights file from `tune`, which replaces the starting values."""
+    """The values in this weights file, which `tune` wrote, replace the starting values."""
     builds_on: "Strategy | None" = None
-    """Another strategy, whose tuned weights this one starts from."""
+    """The strategy starts from the tuned weights of this other one."""
     speed: float = Player.speed
     workspace: Callable[[Rules, Mapping[str, float]], np.ndarray] | None = None
     check: Callable[[Rules], None] | None = None
     stand_in: Mapping[str, Decide] | None = None
-    """If it searches: how every seat plays in the games that it imagines, with its weights and workspace."""
+    """If the strategy searches, every seat plays this way in the games that it imagines, with its weights and
+    workspace.
+    """
     effort: str = ""
-    """The weight, if any, that its time grows in step with. `speed` is for that weight's starting value."""
+    """This names the weight, if any, that its time grows in step with. `speed` is for that weight's starting value."""
     curriculum: Curriculum | None = None
-    """If it plays from a network: how that is trained. Its workspace then has a `brain`."""
+    """If the strategy plays from a network, this says how that is trained. Its workspace then has a `brain`."""
     adversary: str = ""
-    """The learned strategy, if any, that its network is trained only to beat."""
+    """This names the learned strategy, if any, that its network is trained only to beat."""
     borrows: str = ""
-    """The learned strategy, if any, whose network it plays from. It then learns nothing, and judges no luck."""
+    """This names the learned strategy, if any, whose network it plays from. It then learns nothing and is no critic."""
 
     def __post_init__(self) -> None:
         require(re.fullmatch(r"[^A-Z:]+", self.name), f"name the strategy '{self.name}' in lower case, with no colon.")
@@ -68,17 +70,17 @@ class Strategy:
 
 @dataclass(frozen=True)
 class Habit:
-    """A weight whose value is a word. Choosing one may also hand some decisions to other functions."""
+    """A habit is a weight whose value is a word. Choosing one may also hand some decisions to other functions."""
 
     words: Mapping[str, str]
-    """Each word and its meaning. Compiled code gets the word's position."""
+    """This maps each word to its meaning. Compiled code gets the word's position."""
     decisions: Mapping[str, Decide] = field(default_factory=dict)
     weights: tuple[str, ...] = ()
     fallbacks: Mapping[str, Decide] = field(default_factory=dict)
-    """Decisions that it takes over only from a strategy that makes them at random."""
+    """The habit takes these decisions over only from a strategy that makes them at random."""
 
     def taken_over(self, functions: Mapping[str, Decide]) -> dict[str, Decide]:
-        """Given a strategy's function for each decision."""
+        """Return the decisions that the habit takes over from a strategy that has these functions."""
         lacking = {name: each for name, each in self.fallbacks.items() if functions[name] in (any_choice, any_subset)}
         return {**lacking, **self.decisions}
 
@@ -88,20 +90,20 @@ class Roster:
     strategies: tuple[Strategy, ...]
     default: str
     ladder: tuple[str, ...]
-    """From a child's play to an expert's."""
+    """The ladder names strategies in order, from a child's play to an expert's."""
     levels: tuple[str, ...] = ()
-    """The skill levels at which studies repeat a finding; by default, the ladder."""
+    """Studies repeat a finding at these skill levels. By default they use the ladder."""
     weights: Mapping[str, Weight] = field(default_factory=dict)
-    """One list for all the strategies, so that their functions can be mixed."""
+    """All the strategies share one list of weights, so that their functions can be mixed."""
     habits: Mapping[str, Habit] = field(default_factory=dict)
     exact: Callable[[Rules], list[float] | None] | None = None
-    """Each seat's chance under perfect play, for the rules where it can be calculated."""
+    """This returns each seat's chance under perfect play, or None for rules where that cannot be calculated."""
     perfect: str = ""
-    """The strategy that plays that way."""
+    """This names the strategy that plays perfectly."""
     starter: Path | None = None
-    """A strategy file for `init` to copy."""
+    """`init` copies this strategy file."""
     titles: Mapping[str, str] = field(default_factory=dict)
-    """By strategy, what a report calls it: the kind of player that it stands for."""
+    """This maps a strategy's name to what a report calls it: the kind of player that it stands for."""
 
     def __post_init__(self) -> None:
         require_tuple("strategies", self.strategies, Strategy)
@@ -130,7 +132,7 @@ class Roster:
 
     @property
     def learned(self) -> str:
-        """The strategy that learns by self-play, if there is one."""
+        """Return the name of the strategy that learns by self-play, or "" if there is none."""
         learners = (each for each in self.strategies if each.curriculum and not (each.adversary or each.borrows))
         return next((each.name for each in learners), "")
 
@@ -140,7 +142,7 @@ class Roster:
 
     @property
     def counter(self) -> str:
-        """The one that learns only to beat that."""
+        """Return the name of the strategy that learns only to beat the learned one, or "" if there is none."""
         return next((each.name for each in self.strategies if each.adversary), "")
 
 

@@ -12,13 +12,20 @@ POPULATION = 24
 _DIAGONAL_ABOVE = 12  # weights; noisy win rates cannot pin down a larger covariance matrix
 
 Fitness = Callable[[Sequence[Player], Player, int], np.ndarray]
-"""How good each candidate is, given also the strategy as tuned so far, and the generation's number."""
+"""A fitness function scores the candidates.
+
+It is also given the strategy as tuned so far and the generation's number.
+"""
 
 
 def fit_weights(
     recipe: Recipe, names: Sequence[str], fitness: Fitness, *, seed: int, generations: int
 ) -> dict[str, float]:
-    """The average of the search's centre over its last third, which is steadier than its luckiest candidate."""
+    """Tune the named weights, and return their values.
+
+    The result is the average of the search's centre over the last third of the generations, which is steadier than the
+    luckiest candidate.
+    """
     with warnings.catch_warnings(action="ignore"):
         import cma
 

@@ -6,7 +6,7 @@ from playtest.simulator.engine.streams import random_below
 from playtest.simulator.jit import Record, compiled, inlined
 
 NEVER = -1e30
-"""A score below that of any real choice."""
+"""This score is below that of any real choice."""
 
 
 @compiled

@@ -30,7 +30,7 @@ def exp(power: float) -> float:
 
 @compiled
 def log(number: float) -> float:
-    """Of a finite number above 0."""
+    """Return the natural logarithm of a finite number above 0."""
     if number <= 2 * _STEPS and number == math.floor(number):
         return float(_LOGS[int(number)])
     scaled, doublings = number * 1.0, 0

@@ -12,7 +12,7 @@ from playtest.simulator.model.rules import Rules
 
 
 def constants_to_check(functions: Iterable[Any]) -> tuple[Any, ...]:
-    """Whatever has a `check_rules` method, among the values that the functions and their helpers use."""
+    """Return the values with a `check_rules` method, among those that the functions and their helpers use."""
     waiting, seen = list(functions), dict[int, Any]()
     while waiting:
         value = waiting.pop()
@@ -29,7 +29,7 @@ def constants_to_check(functions: Iterable[Any]) -> tuple[Any, ...]:
 
 @dataclass(frozen=True)
 class ConstantsCheck:
-    """A player's `check`."""
+    """This serves as a player's `check`: it runs the earlier check, and then checks each constant against the rules."""
 
     origin: str
     constants: tuple[Any, ...]

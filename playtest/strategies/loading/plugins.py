@@ -35,7 +35,7 @@ def _decision_named(game: Game, name: str) -> str | None:
 
 
 def _decision_for(game: Game, name: str, function: types.FunctionType) -> str:
-    """A function's name says which decision it makes, unless the game has only one."""
+    """Return the decision that a function makes. Its name says which, unless the game has only one."""
     with located(origin_of(function)):
         if len(inspect.signature(function).parameters) != 3 or function.__code__.co_argcount != 3:
             raise InputError(f"{name} must take three arguments: (view, choices, bot).")
@@ -62,7 +62,7 @@ def _weights(raw: Any) -> dict[str, float]:
 
 
 def plugin_from_file(game: Game, path: Path, name: str | None) -> Plugin:
-    """One function of a file or, with no name, all of those that bear the name of a decision."""
+    """Load the named function of a file or, with no name, all the functions that bear the name of a decision."""
     code = import_file(path)
     unwrapped = {key: getattr(value, "py_func", value) for key, value in vars(code.module).items()}
     functions = {key: value for key, value in unwrapped.items() if isinstance(value, types.FunctionType)}

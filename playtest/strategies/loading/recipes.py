@@ -25,7 +25,10 @@ from playtest.strategies.loading.weight_files import read_weights
 from playtest.strategies.roster import RANDOM, Roster, Strategy, Weight, decided_at_random, roster_of
 
 Spec = str | Decide
-"""A name, or a strategy, weights or network file, with any `:weight=value,...`; or a function."""
+"""A spec is a function, a name, or the path of a strategy, weights or network file.
+
+A name or path may end in `:weight=value,...`.
+"""
 
 MISTAKES = Weight(0, "the share of decisions made at random", least=0, most=1)
 _FILE = re.compile(r"(?is)(.+?\.(py|toml))(?::(.*))?")
@@ -38,7 +41,7 @@ def _shared_weights(roster: Roster) -> tuple[str, ...]:
 
 @dataclass
 class Recipe:
-    """A strategy while it is being put together."""
+    """A recipe is a strategy while it is being put together."""
 
     game: Game
     name: str
@@ -50,7 +53,7 @@ class Recipe:
     habits: dict[str, str] = field(default_factory=dict)
     sources: dict[str, str] = field(default_factory=dict)
     origin: str = ""
-    """The strategy's name, or its file and function, without any weights."""
+    """The origin is the strategy's name, or its file and function, without any weights."""
     trainer: Trainer | None = None
 
     def set(self, key: str, raw: Any) -> None:
@@ -123,7 +126,7 @@ def _built_in(game: Game, roster: Roster, name: str) -> Recipe:
 
 
 def _best_written(rules: Rules) -> list[Player]:
-    """The top two hand-written rungs that can play, the better one last."""
+    """List the two best hand-written bots on the ladder that can play these rules, the better one last."""
     roster = roster_of(rules.game)
     rungs = [load_player(rules.game, name) for name in roster.ladder if name != roster.perfect]
     return [player for player in rungs if not player.is_learned and can_play(player, rules)][-2:]
@@ -147,7 +150,8 @@ def learned_trainer(game: Game) -> Trainer:
 
 
 def appraiser_for(rules: Rules, seated: Sequence[Player]) -> Player | None:
-    """A learned bot that can say each seat's chances, if there is one that need not train just for that."""
+    """Return a learned bot that can say each seat's chances, or None if there is none or it must train just for that.
+    """
     if learned := [player for player in seated if player.is_learned]:
         return learned[0]
     if not roster_of(rules.game).learned:
@@ -232,7 +236,7 @@ def load_recipe(game: Game, spec: Spec) -> Recipe:
 
 
 def is_built_in(game: Game, spec: str) -> bool:
-    """Whether it names one of the game's own strategies, and so no file."""
+    """Say whether the spec names one of the game's own strategies, and so no file."""
     return spec.partition(":")[0].strip().lower() in roster_of(game).by_name and not _FILE.fullmatch(spec.strip())
 
 
@@ -241,9 +245,10 @@ def load_player(game: Game, spec: Spec) -> Player:
 
 
 def load_players(game: Game, specs: Sequence[Spec]) -> tuple[Player, ...]:
-    """A player for each spec. Seats and results go by name, so two share a name only if they are one strategy.
+    """Load a player for each spec.
 
-    A function whose name is taken, by another or by one of the game's own strategies, is numbered: `bot#2`.
+    Seats and results go by name, so two players share a name only if they are one strategy. A function whose name is
+    taken, by another or by one of the game's own strategies, is numbered: `bot#2`.
     """
     subjects = [spec.strip() if isinstance(spec, str) else getattr(spec, "py_func", spec) for spec in specs]
     players: list[Player] = []
@@ -262,7 +267,7 @@ def load_players(game: Game, specs: Sequence[Spec]) -> tuple[Player, ...]:
 
 
 def adjusted(game: Game, player: Player, **changes: Any) -> Player:
-    """A loaded player with a habit or some weights changed, whether or not it was typed with them."""
+    """Return a loaded player with a habit or some weights changed, whether or not it was typed with them."""
     roster, weights = roster_of(game), dict(player.weights)
     behaviours = {decision.name: each for decision, each in zip(game.decisions, player.behaviours, strict=True)}
     for name, value in changes.items():
@@ -276,7 +281,7 @@ def adjusted(game: Game, player: Player, **changes: Any) -> Player:
 
 
 def line_up(rules: Rules, players: Sequence[Player]) -> tuple[Player, ...]:
-    """One for each seat. The last one named fills the seats that are left."""
+    """Return a player for each seat. The last one named fills the seats that are left."""
     players = players or [load_player(rules.game, roster_of(rules.game).default)]
     if len(players) > rules.players:
         raise InputError(f"{len(players)} strategies cannot sit in {rules.players} seats: raise --players.")

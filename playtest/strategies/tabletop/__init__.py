@@ -17,7 +17,7 @@ from playtest.strategies.tabletop.master import CRITIC, SPACE, master
 from playtest.strategies.tabletop.search import search, search_space
 
 _BUDGET, _BUDGET_IN_PYTHON = 100, 6
-# Seconds, as in `tabletop/work.py`. A fork copies the state, and a probe also tells the network what it sees.
+# Seconds, as in `tabletop/work.py`. A fork copies the state, and a look-ahead also lists its afterstate's features.
 _FORK, _CELL_COPIED, _CARD_DEALT = 5e-8, 3e-10, 5e-9
 _AFTERSTATE, _CELL_SEEN, _CARD_SEEN = 2.5e-7, 1e-9, 6e-9
 _SAMPLES_A_ROUND, _STEPS_A_ROUND, _SECONDS_A_ROUND = 120_000, 160, 1.5
@@ -39,19 +39,25 @@ def _master_space(features: Encoding, asks: float, rules: Rules, weights: Mappin
 
 
 def _search_seconds(work: Work, budget: int) -> float:
-    """For a game. Each play-out is the rest of it, and there is at least one for each option in each stage."""
+    """Estimate the seconds that the search takes for one game.
+
+    Each play-out is the rest of the game, and there is at least one for each option in each stage.
+    """
     play_out = 0.5 * work.seconds + _FORK + work.cells * _CELL_COPIED + work.cards * _CARD_DEALT
     return work.seconds + max(work.asks * budget, 2 * work.options) * play_out
 
 
 def _master_seconds(work: Work) -> float:
-    """For a game. Each option is played from the start of its turn."""
+    """Estimate the seconds that the master takes for one game. Each option is played from the start of its turn."""
     afterstate = 0.6 * work.seconds / (1 + work.turns) + _AFTERSTATE + work.cells * _CELL_SEEN + work.cards * _CARD_SEEN
     return work.seconds + work.options * afterstate
 
 
 def _learners(game: TabletopGame, work: Work) -> list[Strategy]:
-    """A game that is slow to learn from gets shorter rounds, so that its training takes about as long as any other."""
+    """List the strategies that play from a network.
+
+    A game that is slow to learn from gets shorter rounds, so that its training takes about as long as any other.
+    """
     features, asks, seconds = encoding_of(game), max(game.surveys[game.default_players].asks, 1), _master_seconds(work)
     share = min(_SECONDS_A_ROUND / (_SAMPLES_A_ROUND * seconds / max(work.asks, 1)), 1)
     curriculum = Curriculum(
@@ -87,7 +93,7 @@ def _learners(game: TabletopGame, work: Work) -> list[Strategy]:
 
 
 def roster(game: TabletopGame) -> Roster:
-    """Rules that run as Python are too slow to learn from."""
+    """Return the game's roster. It has no learned bots if the rules run as Python, which is too slow to learn from."""
     work, budget = usual_work(game), _BUDGET if game.compiles else _BUDGET_IN_PYTHON
     searcher = Strategy(
         "search",

@@ -1,4 +1,4 @@
-"""What the master's network is told: all that one seat can see, with the other seats counted on from it."""
+"""The features of the master's network: all that one seat can see, with the other seats counted on from it."""
 
 from dataclasses import dataclass
 
@@ -34,14 +34,20 @@ ROWS = record_type(
     fields=("i8", MAX_FIELDS),
     **dict.fromkeys(("sizes", "cards", "tops"), ("i8", MAX_PILES)),
 )
-"""Where the facts about each thing begin. Those of a pile for each seat are in the order of play."""
+"""This record holds the row at which each thing's features begin.
 
-# Facts that have no rows of their own share some, by a hash that begins with one of these.
+A pile for each seat has them in the order of play.
+"""
+
+# Features that have no rows of their own share some, by a hash that begins with one of these.
 _TABLE, _MOVER, _OUT, _HALT, _RECENT, _FIELD = range(6)
 
 
 def _parent(row: int) -> int:
-    """An amount starts out like the next one towards 0. Every eighth steps further, to keep the chains short."""
+    """Return the parent of an amount's row, which is the next amount towards 0.
+
+    Every eighth row steps further, to keep the chains short.
+    """
     if row >= _POSITIVES:
         return 0 if row == _POSITIVES else row - 1
     return NO_PARENT if row == 0 else row - (1 if row % _STRIDE else _STRIDE)
@@ -54,11 +60,14 @@ _PARENTS = tuple(map(_parent, range(_AMOUNTS)))
 class Encoding:
     feature_set: FeatureSet
     rows: np.ndarray
-    """One `ROWS` record."""
+    """This array holds one `ROWS` record."""
 
 
 def _field_rows(feature_set: FeatureSet, field: Field, seats: int, room: int) -> int:
-    """Where its own rows begin; or 0 if it shares hashed ones, as it must when the network has no room for more."""
+    """Declare a field's own rows, and return where they begin.
+
+    Return 0 if the field shares hashed rows instead, as it must when the network has no room for more.
+    """
     shape, name = field.shape, f"field.{field.name}"
     is_an_amount = shape.is_single and shape.holds == Sort.NUMBER
     needed = seats * (_AMOUNTS if is_an_amount else shape.width * _MARKS)
@@ -91,7 +100,7 @@ def encoding_of(game: TabletopGame) -> Encoding:
 
 @inlined
 def _amount(value: int) -> int:
-    """Exact while it is small, and then to within an eighth."""
+    """Return the row for an amount. It is exact while the amount is small, and then right to within an eighth."""
     if value < 0:
         return _POSITIVES + min(-value, _NEGATIVES) - 1
     if value < _EXACT:
@@ -158,7 +167,7 @@ def _note_cards(game: Record, rows: Record, me: int, owned: bool, position: Reco
 
 @compiled
 def _note_turn_so_far(game: Record, rows: Record, me: int, position: Record) -> None:
-    """The rules may hold this turn's choices and rolls in variables, where the State does not show them."""
+    """Note this turn's choices and rolls. The rules may hold them in variables, where the State does not show them."""
     asked = game.visible.question + _from(game, me, game.visible.seat) if game.halted == Halt.QUESTION else 0
     _note_hashed(position, rows, _HALT, game.halted, asked)
     for age in range(min(game.recent_count, MAX_RECENT)):
@@ -179,7 +188,7 @@ def _note_turn_so_far(game: Record, rows: Record, me: int, position: Record) -> 
 
 @compiled
 def note_game(game: Record, rows: Record, me: int, position: Record) -> None:
-    """Of a probe that has halted."""
+    """List what the seat can see where its look-ahead stopped, as the network's inputs."""
     players = game.session.players
     position.count, position.outputs, position.seats[0] = 0, 1, me
     position.stack = game.halted != Halt.TURN_OVER

@@ -1,6 +1,6 @@
-"""The master: it plays each choice on for as long as its seat can foresee, and takes the one that its network likes.
+"""The master plays each choice on for as long as its seat can foresee, and takes the one with the best afterstate.
 
-So it knows a card, a cell or a word by what it does.
+The network values each afterstate, so the master knows a card, a cell or a word by what it does.
 """
 
 from typing import Any
@@ -31,7 +31,7 @@ _FAULT = 2.0  # above any payoff, so that the real game meets the fault and repo
 
 @compiled
 def _afterstate_value(me: int, choice: int, space: Record, bot: Record) -> float:
-    """The choice's worth. Unless that is certain, its position is left in the workspace."""
+    """Return the value of a choice's afterstate. Unless that is certain, its position is left in the workspace."""
     fork = imagine(bot)
     game = record_at(fork.state, CORE)
     game.looking_ahead, space.position.count = 1 << me, 0
@@ -47,7 +47,7 @@ def _afterstate_value(me: int, choice: int, space: Record, bot: Record) -> float
 
 @inlined
 def _count_loss(game: Record, me: int, space: Record, loss: float) -> None:
-    """What exploring loses its team, the other teams share."""
+    """Count what an exploring choice loses as bad luck for its team, and as good luck that the other teams share."""
     settings = game.settings
     for seat in range(game.session.players):
         is_rival = settings.teams[seat] != settings.teams[me]
@@ -73,7 +73,7 @@ def master(view: Record, choices: Any, bot: Record) -> int:
 
 @compiled
 def _hear_event(game: Record, space: Record, kind: int) -> int:
-    """It measures no luck, and only closes each game's lessons."""
+    """Write the returns of a game's samples when it ends. This critic measures no luck."""
     if kind == Event.END:
         store(space.brain.later.seats, load(game.payoffs))
         write_returns(space.brain, False)

@@ -23,7 +23,10 @@ def search_space(rules: Rules, weights: Mapping[str, float]) -> np.ndarray:
 
 @compiled
 def _try_each(view: Record, space: Record, count: int, bot: Record) -> None:
-    """On one deal, so that luck cancels out. The rules may fail on a deal that they could never have reached."""
+    """Play each remaining choice out on the same deal, so that luck cancels out.
+
+    The rules may fail on a deal that they could never have reached, and such a play-out gets a neutral payoff.
+    """
     for choice in space.choices[:count]:
         fork = imagine(bot)
         force(fork, choice)
@@ -42,7 +45,7 @@ def _best_first(space: Record, count: int) -> None:
 
 @compiled
 def search(view: Record, choices: Any, bot: Record) -> int:
-    """The budget is spent in equal stages, and the worse half of the choices leaves after each."""
+    """Choose by sequential halving: spend the budget in equal stages, and drop the worse half after each."""
     space, left, stages = record_at(bot.workspace, SPACE), len(choices), 0
     for choice in range(left):  # in random order, which settles ties
         other = random_below(bot, choice + 1)
