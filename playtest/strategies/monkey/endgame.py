@@ -42,7 +42,7 @@ ENDGAME = record_type(rivals=_RIVALS, solved="i8", steps=(_STEP, _MOST_TILES), l
 
 
 def endgame_space(rules: Rules, weights: Mapping[str, float], kind: np.dtype = ENDGAME) -> np.ndarray:
-    """`kind` is any record that begins with an ENDGAME."""
+    """Return a workspace for the endgame search. `kind` is any record type that begins with an ENDGAME."""
     space = roomy_zeros(1, kind)
     lister = np.ndarray(1, ENDGAME, space).view(np.recarray)[0].lister
     configure(lister, rules)
@@ -52,7 +52,7 @@ def endgame_space(rules: Rules, weights: Mapping[str, float], kind: np.dtype = E
 
 @inlined
 def _enough_unseen(view: Record, own: int, tiles: int) -> bool:
-    """Whether the unseen monkeys could make `own` tiles up to a play of this size."""
+    """Say whether the unseen monkeys could make `own` tiles up to a play of this size."""
     return own + unseen(view, MONKEY) >= tiles and (own > 0 or (view.rules.monkeys_alone and tiles > 1))
 
 
@@ -115,7 +115,7 @@ def _holds(hand: Any, play: Record) -> bool:
 
 @inlined
 def _next_play(view: Record, endgame: Record, first: int, allowance: int) -> tuple[int, int]:
-    """The next listed play that sheds the lowest tile left within the allowance, and its cost."""
+    """Return the next listed play that sheds the lowest tile left within the allowance, and its cost."""
     lister = endgame.lister
     lowest = lowest_bit(mask_at_least(lister.visible.hand, 1))
     for index in range(first, lister.move_count):
@@ -129,7 +129,7 @@ def _next_play(view: Record, endgame: Record, first: int, allowance: int) -> tup
 
 @rarely
 def _rest_splits(view: Record, move: Record, endgame: Record, allowance: int) -> bool:
-    """A depth-first search among the leads of what a move leaves."""
+    """Say whether what a move leaves splits into leads within the allowance. The search is depth-first."""
     lister, hand, laid = endgame.lister, endgame.lister.visible.hand, endgame.laid.tiles
     clear(endgame.laid)
     copy_counts(hand, view.hand)
@@ -153,7 +153,7 @@ def _rest_splits(view: Record, move: Record, endgame: Record, allowance: int) ->
 
 @inlined
 def enter_endgame(view: Record, bot: Record) -> bool:
-    """Prepare for `verdict_on`, if the draws are over and the hand is small enough. Returns whether it did."""
+    """Prepare for `verdict_on` if the draws are over and the hand is small enough, and return whether that is so."""
     draws = view.rules.draw > 0 and (view.pile_size > 0 or view.rules.empty_pile == EmptyPile.RESHUFFLE)
     if draws or view.hand_sizes[view.seat] > _MOST_TILES:
         return False
@@ -165,7 +165,10 @@ def enter_endgame(view: Record, bot: Record) -> bool:
 
 @inlined
 def _strands(view: Record, move: Record, endgame: Record) -> bool:
-    """Where a set of any size is a play, only monkeys that are left by themselves need a search."""
+    """Say whether a move leaves tiles that can never be played.
+
+    Where a set of any size is a play, only monkeys that are left by themselves need a search.
+    """
     rules = view.rules
     only_monkeys = left_of(view, move, MONKEY) == view.hand_sizes[view.seat] - move.tiles
     if only_monkeys and not rules.monkeys_alone:
@@ -176,7 +179,7 @@ def _strands(view: Record, move: Record, endgame: Record) -> bool:
 
 @inlined
 def _monkeys_needed(view: Record, move: Record) -> int:
-    """At the least, to leave only melds and one other play, whose gaps they fill."""
+    """Return the fewest monkeys that could fill the gaps, so that a move leaves only melds and one other play."""
     for_melds = saving = best_saving = 0
     for rank in range(1, view.rules.ranks + 1):
         count = left_of(view, move, rank)
@@ -189,7 +192,10 @@ def _monkeys_needed(view: Record, move: Record) -> int:
 
 @compiled
 def _may_run_out(view: Record, move: Record, rivals: Record) -> bool:
-    """A quick test that spares most searches. A rival's meld answers any other shape, and its bomb any single."""
+    """Say whether the hand might surely run out after a move, by a quick test that spares most searches.
+
+    A rival's meld answers any other shape, and its bomb any single.
+    """
     monkeys = left_of(view, move, MONKEY)
     if view.rules.new_shape_count:
         return True
@@ -202,9 +208,10 @@ def _may_run_out(view: Record, move: Record, rivals: Record) -> bool:
 
 @inlined
 def verdict_on(view: Record, move: Record, bot: Record) -> int:
-    """1 for the first move that surely runs out; until then, -1 for one that leaves tiles that can never be played.
+    """Return 1 for the first move that surely runs out. Until then, return -1 for one that strands tiles.
 
-    The first bombs that surely run out get 2, as the line that a person can check without counting tiles.
+    Stranded tiles can never be played. The first bombs that surely run out get 2, as the line that a person can check
+    without counting tiles. Any other move gets 0.
     """
     endgame = record_at(bot.workspace, ENDGAME)
     merit = 1 + (move.form == Form.BOMBS)

@@ -66,7 +66,7 @@ def _value_of(game: Record, seat: int, weights: Record) -> float:
 
 @inlined
 def _play_out(view: Record, fork: Record, weights: Record) -> float:
-    """A few rounds and a judgement are less noisy than the result of a whole game."""
+    """Play a few rounds on, and return the seat's estimated chance. That is less noisy than a whole game's result."""
     game = record_at(fork.state, STATE)
     play_on(fork, max(math.ceil(view.turns + weights.horizon * view.rules.players), view.turns + 1))
     while game.ending == UNDER_WAY and game.visible.table.form != Form.PASS:
@@ -76,7 +76,7 @@ def _play_out(view: Record, fork: Record, weights: Record) -> float:
 
 @compiled
 def _try_candidates(view: Record, candidates: Any, bot: Record) -> None:
-    """Every candidate meets the same deal, so that luck cancels out."""
+    """Play each candidate out once. They all meet the same deal, so that luck cancels out."""
     for candidate in candidates:
         fork = imagine(bot)
         force(fork, candidate.move)
@@ -99,7 +99,7 @@ def _drop_worst(candidates: Any, count: int, bot: Record) -> None:
 
 @compiled
 def expert(view: Record, moves: Any, bot: Record) -> int:
-    """The budget of play-outs is spent in stages, and the worst candidate leaves after each."""
+    """Choose a move by spending the budget of play-outs in stages, and dropping the worst candidate after each."""
     space = record_at(bot.workspace, SPACE)
     count = _shortlist(view, moves, space.candidates, bot)
     if space.candidates[0].score < GOING_OUT and count > 1:

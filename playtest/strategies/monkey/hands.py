@@ -9,7 +9,7 @@ from playtest.simulator.monkey.state import BOMB, MAX_TILES, MONKEY, NUMBERS, Fo
 
 @inlined
 def in_sequences(ranks: int, shortest: int) -> int:
-    """Those of the ranks that lie in an unbroken sequence of at least this length."""
+    """Return a mask of those ranks that lie in an unbroken sequence of at least this length."""
     if shortest == 3:  # the usual cases, without a loop
         starts = ranks & ranks >> 1 & ranks >> 2
         return starts | starts << 1 | starts << 2
@@ -36,7 +36,7 @@ def _sequences(ranks: int) -> int:
 
 @inlined
 def _plays_with_sets(rules: Record, ones: int, twos: int, threes: int) -> tuple[int, int]:
-    """The plays needed if each rank goes as a set, joining neighbouring pairs; and the ranks left as lone tiles."""
+    """Return the plays needed if each rank goes as a set, joining neighbouring pairs, and a mask of the lone tiles."""
     chained = in_sequences(twos & ~threes, rules.min_pairs) * rules.pairs
     lone = ones & ~twos
     runs = in_sequences(lone, rules.min_run) * rules.run
@@ -45,7 +45,7 @@ def _plays_with_sets(rules: Record, ones: int, twos: int, threes: int) -> tuple[
 
 @compiled
 def _new_shapes_saving(view: Record, move: Record) -> int:
-    """The most plays that one of the designer's own shapes would save."""
+    """Return the most plays that one of the designer's own shapes would save."""
     saving = 0
     for shape in range(view.rules.new_shape_count):
         pattern, starts, ranks = view.rules.new_shapes[shape], NUMBERS, 0
@@ -59,14 +59,14 @@ def _new_shapes_saving(view: Record, move: Record) -> int:
 
 @inlined
 def ranks_left(view: Record, move: Record) -> tuple[int, int, int]:
-    """Masks of the ranks of which a move leaves at least one, two and three tiles."""
+    """Return masks of the ranks of which a move leaves at least one, two and three tiles."""
     hand, uses = view.hand, move.uses
     return mask_left(hand, uses, 1) & NUMBERS, mask_left(hand, uses, 2) & NUMBERS, mask_left(hand, uses, 3) & NUMBERS
 
 
 @inlined
 def plays_needed(rules: Record, ones: int, twos: int, threes: int) -> tuple[int, int]:
-    """About how many, in the printed shapes; and the ranks left as lone tiles."""
+    """Return about how many plays the tiles need in the printed shapes, and a mask of the ranks left as lone tiles."""
     plays, lone = _plays_with_sets(rules, ones, twos, threes)
     runs = in_sequences(ones, rules.min_run) * rules.run
     if runs & twos:  # a run may be worth breaking a pair for
@@ -78,7 +78,10 @@ def plays_needed(rules: Record, ones: int, twos: int, threes: int) -> tuple[int,
 
 @inlined
 def read_rest(view: Record, move: Record) -> tuple[int, int, int, int]:
-    """What a move leaves: about how many plays its numbers need, then masks of its ranks, pairs and lone tiles."""
+    """Describe the hand that a move leaves.
+
+    Return about how many plays its numbers need, then masks of its ranks, pairs and lone tiles.
+    """
     ones, twos, threes = ranks_left(view, move)
     plays, lone = plays_needed(view.rules, ones, twos, threes)
     if view.rules.new_shape_count:
@@ -98,7 +101,7 @@ def specials_left(view: Record, move: Record) -> tuple[int, int]:
 
 @inlined
 def answering_tiles(view: Record, move: Record) -> tuple[float, float]:
-    """How many unseen tiles step on a play at its scarcest rank, and how many could bomb it."""
+    """Return how many unseen tiles step on a play at its scarcest rank, and how many could bomb it."""
     if move.form == Form.BOMBS:
         return 0.0, 0.0
     lowest, highest = step_ranks(view.rules, move)
@@ -109,7 +112,11 @@ def answering_tiles(view: Record, move: Record) -> tuple[float, float]:
 
 
 Rivals = tuple[float, float, int, int]
-"""The share of the unseen tiles that rivals hold, one over the unseen tiles, the smallest hand, and a mask of sizes."""
+"""This tuple sums up the rivals.
+
+It holds their share of the unseen tiles, one over the number of unseen tiles, their smallest hand, and a mask of their
+hands' sizes.
+"""
 
 
 @inlined

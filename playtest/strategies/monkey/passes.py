@@ -9,7 +9,10 @@ _PLAYS_REMEMBERED = 8
 
 @compiled
 def read_passes(view: Record, hunch: Record, trust: float) -> None:
-    """Who passes on a single seldom holds the next rank. Note, for each kind, the tiles drawn since such a pass."""
+    """Note, for each rival and kind of tile, how many tiles it has drawn since a pass suggested that it had none.
+
+    A player who passes on a single seldom holds the next rank.
+    """
     hunch.trust = 1.0 if view.rules.passing == Passing.FORCED else trust
     for seat in range(view.rules.players):
         rival, drawn = hunch.rivals[seat], 0

@@ -25,7 +25,7 @@ class Bombs(IntEnum):
 
 @inlined
 def _table_score(view: Record, move: Record, rivals: Rivals, ranks: int, bombs: int, weights: Record) -> float:
-    """Keeping the lead, letting a rival out, and being able to answer the answer."""
+    """Score a move's chances of keeping the lead, of letting a rival out, and of being able to answer the answer."""
     share, each, _, sizes = rivals
     steps, rival_bombs = answering_tiles(view, move)
     expected = (steps + weights.bomb_risk * rival_bombs) * share
@@ -50,7 +50,7 @@ def habit_score(view: Record, move: Record, plays_left: int, rivals: Rivals, hab
 
 @inlined
 def score_rest(view: Record, move: Record, left: int, weights: Record) -> tuple[float, int, int]:
-    """The worth of the `left` tiles that a move leaves, the plays that they need, and a mask of their ranks."""
+    """Return the worth of the `left` tiles that a move leaves, the plays that they need, and a mask of their ranks."""
     plays, ranks, pairs, lone = read_rest(view, move)
     bombs, monkeys = specials_left(view, move)
     bridgeable = ranks & (lone >> 1 | lone >> 2) | lone & ranks >> 1

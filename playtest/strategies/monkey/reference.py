@@ -10,7 +10,7 @@ _ABOVE_ANY_COUNT = 1 << 12
 
 @compiled
 def greedy(view: Record, moves: Any, bot: Record) -> int:
-    """Most tiles, then fewest monkeys, then the lowest rank. A pass has no tiles, so it comes last."""
+    """Play the most tiles, then the fewest monkeys, then the lowest rank. A pass has no tiles, so it comes last."""
     favourite = no_favourite()
     for index in range(len(moves)):
         move = moves[index]

@@ -1,6 +1,7 @@
-"""The luck of the deal and of each draw, by a part of the network that sees every hand and never plays.
+"""The critic measures the luck of the deal and of each draw, for use as a control variate.
 
-A draw is set against the exact mean over the pile, and the deal against a few fresh deals.
+It is a part of the network that sees every hand and never plays. A draw is set against the exact mean over the pile,
+and the deal against a few fresh deals.
 """
 
 from typing import Any
@@ -31,7 +32,7 @@ def _note_hand(space: Record, hand: Record, place: int) -> None:
 
 @compiled
 def _appraise_hands(view: Record, space: Record, hands: Any, chances: Record) -> None:
-    """With `view.seat` to lead."""
+    """Fill in each seat's chance with these hands, when `view.seat` is to lead."""
     note_open_game(view, view.seat, 0, space.position)
     for place in range(view.rules.players):
         _note_hand(space, hands[space.position.seats[place]], place)

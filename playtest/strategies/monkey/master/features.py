@@ -1,4 +1,4 @@
-"""What the network is told about Monkey: a seat's own view once it has moved, or, for the judge, every hand.
+"""The features of Monkey's network: a seat's own view of an afterstate or, for the critic, every hand.
 
 Seats are counted from the one that is moving. Each size of game has rows of its own.
 """
@@ -105,7 +105,10 @@ def note_view(view: Record, hunch: Record, position: Record) -> None:
 
 @inlined
 def _shape(play: Record) -> int:
-    """Single, pair, two kinds of meld, pairs, three of run, two of bombs, and then the designer's own."""
+    """Return the number of a play's shape.
+
+    The order is single, pair, two kinds of meld, pairs, three kinds of run, two of bombs, and then the designer's own.
+    """
     if is_set(play.form):
         return min(play.tiles, 4) - 1
     if play.form == Form.RUN:
@@ -115,7 +118,7 @@ def _shape(play: Record) -> int:
 
 @inlined
 def _note_steps(view: Record, move: Record, table: Record, hunch: Record, position: Record) -> None:
-    """The tiles that could answer the table, that could answer those, and so on."""
+    """Note the tiles that could answer the table, those that could answer them, and so on."""
     size, (lowest, highest) = _size(view), step_ranks(view.rules, table)
     width, top = min(table.tiles, 3) - 1, lowest + table.span - 1
     ranks = highest >= lowest, top < view.rules.ranks, top + 1 < view.rules.ranks
@@ -158,13 +161,16 @@ def _plays_and_specials(view: Record, move: Record) -> tuple[int, int, int]:
 
 @inlined
 def _grade(share: float) -> int:
-    """Only nothing at all gets 0."""
+    """Round a share up to a grade, so that only nothing at all gets 0."""
     return min(int(share * _GRADES + 0.99), _GRADES)
 
 
 @inlined
 def _note_draws(view: Record, move: Record, each: float, position: Record) -> int:
-    """How likely the next tile is to save a play, and to need no play of its own. Returns the plays, up to a few."""
+    """Note how likely the next tile is to save a play, and to need no play of its own.
+
+    Return the number of plays that the hand needs, up to `_FEW_PLAYS`.
+    """
     ones, twos, threes = ranks_left(view, move)
     plays, lone = plays_needed(view.rules, ones, twos, threes)
     size, few, saving, joining = _size(view), min(plays, _FEW_PLAYS), 0, 0
@@ -183,7 +189,7 @@ def _note_draws(view: Record, move: Record, each: float, position: Record) -> in
 
 @inlined
 def _note_risk(view: Record, move: Record, plays: int, held_share: float, position: Record) -> None:
-    """How many tiles the rivals may be expected to hold that step on a play, and that bomb it."""
+    """Note how many tiles the rivals may be expected to hold that step on a play, and how many that bomb it."""
     counts = answering_tiles(view, move)
     for kind in range(len(counts)):
         note(position, _RISK[_size(view), plays, int(move.tiles > 1), kind, _grade(counts[kind] * held_share / 2.5)])
@@ -191,7 +197,7 @@ def _note_risk(view: Record, move: Record, plays: int, held_share: float, positi
 
 @compiled
 def note_move(view: Record, move: Record, hunch: Record, rivals: Rivals, position: Record) -> None:
-    """The hand and the table that a move leaves."""
+    """Note a move's afterstate: the hand and the table that it leaves."""
     size, kinds = _size(view), mask_left(view.hand, move.uses, 1)
     plays, monkeys, ranks = _plays_and_specials(view, move)
     note(position, _TILES[size, 0, min(view.hand_sizes[view.seat] - move.tiles, _MOST_TILES)])
@@ -211,7 +217,7 @@ def note_move(view: Record, move: Record, hunch: Record, rivals: Rivals, positio
 
 @compiled
 def note_open_game(view: Record, leader: int, draws_to_come: int, position: Record) -> None:
-    """Begin a position for the judge, between two rounds. Each hand follows, by `note_open_hand`."""
+    """Begin a position for the critic, between two rounds. Each hand follows, by `note_open_hand`."""
     position.stack, position.outputs, position.count = view.rules.players - 2, view.rules.players, 0
     for place in range(view.rules.players):
         position.seats[place] = _after(view, leader, place)
@@ -222,7 +228,10 @@ def note_open_game(view: Record, leader: int, draws_to_come: int, position: Reco
 
 @compiled
 def note_open_hand(holder: Record, nothing: Record, place: int, position: Record) -> None:
-    """`holder` is a view with the rules and the hand in it, and `nothing` a move that uses no tile."""
+    """Note one hand for the critic.
+
+    `holder` is a view with the rules and the hand in it, and `nothing` is a move that uses no tile.
+    """
     players, kinds, tiles = holder.rules.players, mask_left(holder.hand, nothing.uses, 1), 0
     row = place + (0 if players == 2 else 2 if players == 3 else 2 + 3)
     plays, monkeys, _ = _plays_and_specials(holder, nothing)

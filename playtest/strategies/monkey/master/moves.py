@@ -1,4 +1,4 @@
-"""The master's move: one that surely runs out, or else the one whose hand and table the network likes best."""
+"""The master's move: one that surely runs out, or else the one whose afterstate the network values most."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -27,7 +27,7 @@ SPACE = record_type(
     hunch=HUNCH,
     position=POSITION,
     **dict.fromkeys(("chances", "best", "taken"), BY_SEAT),
-    nothing=MOVE,  # from here on, the judge's
+    nothing=MOVE,  # from here on, the critic's
     luck=STREAM,
     hands=(HAND, MAX_PLAYERS),
     pile=("i1", MAX_TILES),
@@ -43,7 +43,7 @@ def master_space(rules: Rules, weights: Mapping[str, float]) -> np.ndarray:
 
 @inlined
 def _sure_way_out(view: Record, moves: Any, bot: Record) -> int:
-    """Its index, or -1."""
+    """Return the index of a move that surely runs out, or -1 if there is none."""
     for index in range(len(moves)):
         if moves[index].tiles == view.hand_sizes[view.seat]:
             return index
@@ -64,7 +64,7 @@ def _habit(view: Record, move: Record, rivals: Rivals, weights: Record) -> float
 
 @compiled
 def _learn_from(view: Record, move: Record, space: Record, first: int, loss: float) -> None:
-    """What exploring loses, the rivals share."""
+    """Keep a move's afterstate as a sample. What exploration lost counts as luck, and the rivals share the gain."""
     store(space.best.seats, zeros_like(space.best.seats))
     for seat in range(view.rules.players):
         space.taken.seats[seat] = -loss if seat == view.seat else loss / (view.rules.players - 1)
