@@ -32,7 +32,7 @@ def expert_space(rules: Rules, weights: Mapping[str, float]) -> np.ndarray:
 
 @compiled
 def _shortlist(view: Record, moves: Any, candidates: Any, bot: Record) -> int:
-    """The planner's favourite moves, best first, leaving out those far behind the best."""
+    """Fill `candidates` with the planner's favourite moves, best first. Return how many are close to the best."""
     endgame, rivals = enter_endgame(view, bot), size_up_rivals(view)
     for place in range(_CANDIDATES):
         candidates[place].score = NEVER
@@ -53,7 +53,7 @@ def _shortlist(view: Record, moves: Any, candidates: Any, bot: Record) -> int:
 
 @compiled
 def _value_of(game: Record, seat: int, weights: Record) -> float:
-    """A seat's chance between rounds, from the planner's opinion of each hand."""
+    """Estimate a seat's chance between rounds, from the planner's opinion of each hand."""
     view, own, total = game.visible, 0.0, 0.0
     for player in range(view.rules.players):
         copy_counts(view.hand, game.hands[player].tiles)

@@ -22,7 +22,7 @@ _REROLLS = 4
 _SET_BONUSES = 1 << Effect.GOURMET | 1 << Effect.FREEZE_TIME | 1 << Effect.POISON_QUILLS
 
 Worths = tuple[float, float, float, float]
-"""Of a smash, a heart, an energy, and a die thrown again."""
+"""This tuple holds the worth of a smash, a heart, an energy, and a die thrown again."""
 
 
 def _at_least(needed: int, dice: int, rerolls: int) -> float:
@@ -35,7 +35,7 @@ def _at_least(needed: int, dice: int, rerolls: int) -> float:
 
 @functools.cache
 def _collecting(missing: int, dice: int, rerolls: int, unthrown: int = 0) -> float:
-    """The chance of throwing each of the missing faces, die by die, keeping every new one."""
+    """Return the chance of throwing each of the missing faces, die by die, keeping every new one."""
     if missing == 0 or missing > dice:
         return float(missing == 0)
     if unthrown == 0:
@@ -60,13 +60,13 @@ _COLLECTING = _by_rerolls(_collecting, FACES)
 
 @inlined
 def _chance_of(view: Record, needed: int, dice: int) -> float:
-    """Of throwing one face on this many more of a mask of dice, with the rerolls that are left."""
+    """Return the chance that `needed` of the dice in a mask come to show one face, with the rerolls that are left."""
     return _CHANCE[min(max(view.rerolls_left, 0), _REROLLS - 1), min(max(needed, 0), MAX_DICE), count_bits(dice)]
 
 
 @rarely
 def _set_bonus(view: Record, me: Record, face: int, weights: Record) -> float:
-    """What cards add to three of a number."""
+    """Return what the monster's cards add to the worth of three of a number."""
     points = card_points(view, SET_SIZE * one_die(face)) - card_points(view, 0)
     if face == Face.ONE and me.powers[Effect.FREEZE_TIME]:
         return points + weights.extra_turn
@@ -91,7 +91,7 @@ def _take_aim(view: Record, bot: Record) -> None:
 
 @inlined
 def _numbers_to_keep(view: Record, bot: Record, loose: int, fresh_die: float) -> tuple[int, float, bool]:
-    """The dice of the set most worth chasing, if any is, what that gains, and whether the set would win the game."""
+    """Return the dice of the set most worth chasing, if any is, what that gains, and whether it would win the game."""
     weights, space = bot.weights, card_space_of(bot)
     best, best_gain, wins = 0, 0.0, False
     for face in range(Face.THREE + 1):
@@ -110,7 +110,7 @@ def _numbers_to_keep(view: Record, bot: Record, loose: int, fresh_die: float) ->
 
 @rarely
 def _collection(view: Record, faces: int, kept: int, points: int, fresh_die: float, bot: Record) -> tuple[int, float]:
-    """The dice to add to those kept, for points from one of each of the first faces; and what that gains."""
+    """Return the dice to keep as well, for points from one of each of the first faces, and what that gains."""
     dice, me = 0, view.monsters[view.seat]
     for face in range(faces):
         dice |= first_dice(dice_showing(view, face), 1)
@@ -131,7 +131,7 @@ def _symbols_worth(view: Record, dice: int, worths: Worths) -> float:
 
 @rarely
 def _with_collections(view: Record, kept: int, set_gain: float, worths: Worths, bot: Record) -> int:
-    """The dice to keep instead, if collecting different faces for a card is worth more than the ordinary plan."""
+    """Return the dice to keep: `kept`, unless collecting different faces for a card is worth more."""
     powers, fresh_die = view.monsters[view.seat].powers, max(worths[3], 0.0)
     numbers = dice_showing(view, Face.ONE) | dice_showing(view, Face.TWO) | dice_showing(view, Face.THREE)
     gain = set_gain + _symbols_worth(view, kept, worths) - count_bits(kept & ~numbers) * fresh_die
@@ -203,5 +203,5 @@ def leave(view: Record, choices: Any, bot: Record) -> int:
 
 @compiled
 def jets(view: Record, choices: Any, bot: Record) -> int:
-    """Yielding now also saves the hit, so it is worth doing sooner."""
+    """Decide whether to yield by Jets. Yielding now also saves the hit, so it is worth doing sooner."""
     return _should_yield(view, int(view.monsters[view.seat].hearts - 2 * view.hit), bot.weights)

@@ -20,7 +20,7 @@ _ADDING_UP = sum((spec.stacking == Stacking.ADDS) << effect for effect, spec in 
 
 @inlined
 def adds_something(monster: Record, card: Record) -> bool:
-    """A second copy of a mere ability is worthless."""
+    """Say whether a card would give the monster anything new. A second copy of a mere ability is worthless."""
     return (card.effect_mask & (_ADDING_UP | ~monster.effects) != 0) | (card.when != When.NEVER)
 
 
@@ -74,14 +74,17 @@ def points_from(view: Record, card: Record) -> int:
 
 @inlined
 def risks_win(view: Record, card: int) -> bool:
-    """Spending a hoard, or a Herbivore's doing harm, can lose the points that were about to win."""
+    """Say whether buying a card could lose the points that were about to win.
+
+    That can happen when it spends a hoard, or makes a Herbivore do harm.
+    """
     points = view.monsters[view.seat].points
     return counts_on_turn_end(view) and points + points_from(view, view.rules.deck[card]) < view.rules.points_to_win
 
 
 @inlined
 def card_worth(view: Record, card: int, bot: Record, time: float, point: float) -> float:
-    """In points, before its price."""
+    """Return a card's worth in points, before its price."""
     me, text, weights = view.monsters[view.seat], view.rules.deck[card], bot.weights
     hearts, points = hearts_after(me, text), points_from(view, text)
     if text.damage_self and hearts <= me.poison:
@@ -121,7 +124,7 @@ def _best_on_show(view: Record, bot: Record, time: float) -> float:
 
 @rarely
 def _simple_appeal(view: Record, choice: Record, worth: float, bot: Record, time: float) -> float:
-    """The policies that follow one rule of thumb. None of them buys its own elimination."""
+    """Score a purchase for the policies that follow one rule of thumb. None of them buys its own elimination."""
     policy, text = bot.weights.buy, view.rules.deck[choice.card]
     if worth == NEVER or policy == Buying.NEVER:
         return NEVER
@@ -142,7 +145,7 @@ def sweeps(view: Record, choices: Any, bot: Record) -> bool:
 
 @compiled
 def buy(view: Record, choices: Any, bot: Record) -> int:
-    """Both in the market phase and as an Opportunist."""
+    """Choose what to buy, both in the market phase and as an Opportunist."""
     time, point, policy = time_left(view), point_worth(view, view.monsters[view.seat], bot.weights), bot.weights.buy
     favourite = consider(bot, no_favourite(), 0, 1e-9)
     for index in range(1, len(choices)):

@@ -22,7 +22,7 @@ _CURE_WORTH = 3
 
 @compiled
 def _gains_from_throwing(view: Record, bot: Record) -> Record:
-    """Fills `by_face` with what the active monster gains, on average, if one die of that face is thrown again."""
+    """Fill `by_face` with what the active monster gains, on average, if one die of that face is thrown again."""
     table, rates, roll = card_space_of(bot), appraise(view, bot), count_dice(view)
     now = roll_worth(view, roll, rates, bot.weights)
     shown = 0

@@ -45,7 +45,7 @@ _ROLLING = 1 << When.ROLL | 1 << When.ATTACK
 def _yielding(
     view: Record, seat: int, staying: int, leaving: int, others: Standing, bot: Record
 ) -> tuple[bool, Standing]:
-    """Whether a monster in Tokyo does better to yield, given its hearts either way, and its standing then."""
+    """Return whether a monster in Tokyo does better to yield, given its hearts either way, and its standing then."""
     holder, attacker = view.monsters[seat], view.monsters[view.active]
     stays = standing(view, seat, staying, holder.points, True, bot)
     leaves = standing(view, seat, leaving, holder.points, False, bot)
@@ -97,7 +97,7 @@ def _tabulate_self(view: Record, table: Record, inside: bool, bot: Record) -> No
 
 @compiled
 def _tabulate(view: Record, space: Record, bot: Record) -> None:
-    """A roll's parts act almost separately, so each is valued once and the rolls are put together from them."""
+    """Value each part of a roll once. The parts act almost separately, so the rolls are put together from them."""
     me, dice = view.monsters[view.seat], int(view.dice_count)
     most_hits = smashes(view, dice * one_die(Face.SMASH)) + me.powers[Effect.POISON_QUILLS]
     if me.own_moments & _ROLLING:  # a designer's card may give most for any roll

@@ -59,7 +59,10 @@ def _chance(quantity: Quantity, least: int, most: int) -> float:
 
 @functools.lru_cache(maxsize=4096)
 def income(rule: CardRule) -> tuple[float, ...]:
-    """By deed. What acts only once is spread over the rounds that are likely to be left."""
+    """Return what a rule brings in a round, by deed.
+
+    What acts only once is spread over the rounds likely to be left.
+    """
     amounts, times = dict(rule.deeds), _TIMES_A_ROUND[rule.when] * math.prod(_chance(*test) for test in rule.tests)
     if rule.when == When.BUY:
         times /= _ROUNDS_LEFT
@@ -69,5 +72,5 @@ def income(rule: CardRule) -> tuple[float, ...]:
 
 
 def worth_of(rule: CardRule) -> float:
-    """In points, over a whole game."""
+    """Return a rule's worth in points, over a whole game."""
     return _ROUNDS_A_GAME * math.fsum(amount * _POINTS_FOR[Deed(deed)] for deed, amount in enumerate(income(rule)))

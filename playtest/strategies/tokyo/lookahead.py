@@ -80,7 +80,7 @@ def _find_best_parts(lookahead: Record, kept: Record, dice: int) -> None:
 
 @compiled
 def look_ahead(lookahead: Record, dice: int, throws: int) -> float:
-    """Work back from `final` through this many throws. Returns the worth of throwing all the dice first."""
+    """Work back from `final` through this many throws, and return the worth of throwing all the dice first."""
     for level in range(throws):
         kept = lookahead.kept[min(level, MOST_REROLLS - 1)]
         for index in range(lookahead.starts[dice], lookahead.starts[dice + 1]):
@@ -93,7 +93,7 @@ def look_ahead(lookahead: Record, dice: int, throws: int) -> float:
 
 @compiled
 def list_parts(lookahead: Record, roll: int) -> int:
-    """Every handful that can be kept from a roll. The whole roll comes last."""
+    """List in `parts` every handful that can be kept from a roll, and return how many. The whole roll comes last."""
     parts = lookahead.parts
     parts[0] = 0
     count = 1
@@ -123,7 +123,7 @@ def best_reroll(view: Record, lookahead: Record, bot: Record) -> int:
 
 @inlined
 def all_but(view: Record, roll: int) -> int:
-    """The dice to throw again, in order to keep this handful."""
+    """Return a mask of the dice to throw again, in order to keep this handful."""
     reroll = (1 << int(view.dice_count)) - 1
     for face in range(FACES):
         reroll ^= first_dice(dice_showing(view, face), showing(roll, face))

@@ -13,7 +13,7 @@ from playtest.strategies.tokyo.values import is_duel, time_left, turns_before
 from playtest.strategies.tokyo.workspace import lasting_worth
 
 Standing = tuple[float, float, float]
-"""Body times race, body, and frailty: of one monster, or summed over several."""
+"""A standing holds body times race, body, and frailty. It is one monster's, or the sum over several."""
 
 _TINY = 1e-200
 _USUAL_GOAL = 20
@@ -54,7 +54,7 @@ def race(view: Record, points: int, inside: bool, waiting: int, weights: Record)
 
 @compiled
 def health(view: Record, hearts: int, inside: bool, waiting: int, weights: Record) -> tuple[float, float]:
-    """What hearts do for the body, and the frailty."""
+    """Return the factor that hearts give to a monster's body, and its frailty."""
     if hearts <= 0:
         return 0.0, 0.0
     level, bulk, time = log(hearts), min(hearts, 2 * _USUAL_HEARTS), time_left(view)
@@ -69,7 +69,7 @@ def health(view: Record, hearts: int, inside: bool, waiting: int, weights: Recor
 
 @compiled
 def wealth(view: Record, energy: int, cards: float, weights: Record) -> float:
-    """What energy and cards do for the body. `cards` is their worth over a whole game."""
+    """Return the factor that energy and cards give to a monster's body. `cards` is their worth over a whole game."""
     if not view.rules.cards:
         return 1.0
     time = time_left(view)
@@ -88,7 +88,7 @@ def cards_worth(view: Record, seat: int, bot: Record) -> float:
 
 @compiled
 def standing(view: Record, seat: int, hearts: int, points: int, inside: bool, bot: Record) -> Standing:
-    """Once the active monster's turn is over, if this one has these hearts, points and place."""
+    """Return a monster's standing once the active monster's turn is over, if it has these hearts, points and place."""
     monster, weights = view.monsters[seat], bot.weights
     waiting = turns_before(view, seat)
     may_be_cured = hearts > 0 and seat != view.active
@@ -99,7 +99,7 @@ def standing(view: Record, seat: int, hearts: int, points: int, inside: bool, bo
 
 @compiled
 def standing_of(view: Record, seats: int, hit: int, damage: int, lost_points: int, bot: Record) -> Standing:
-    """The total for a mask of seats, after those in `hit` have taken damage and lost points."""
+    """Return the total standing of a mask of seats, after those in `hit` have taken damage and lost points."""
     total = 0.0, 0.0, 0.0
     for seat in range(view.rules.players):
         if seats >> seat & 1:

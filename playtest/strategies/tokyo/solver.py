@@ -24,7 +24,7 @@ from playtest.simulator.tokyo.state import FACES, Face
 from playtest.strategies.tokyo.lookahead import LOOKAHEAD, handful, look_ahead, prepare
 
 MAX_WORK = 60
-"""As a multiple of the work for the default rules."""
+"""The solver refuses rules that take more than this multiple of the work for the default rules."""
 
 _QUICK_WORK = 8
 _LEAST_TURNS = 1000
@@ -36,7 +36,7 @@ _solving = threading.Lock()
 
 
 class Holder(IntEnum):
-    """Who is in Tokyo, from the side of the monster whose turn it is."""
+    """This says who is in Tokyo, from the side of the monster whose turn it is."""
 
     MOVER = 0
     RIVAL = 1
@@ -47,7 +47,7 @@ HOLDERS = len(Holder)
 _OPTIONS = ("hearts", "points_to_win", "dice", "rolls", "enter_points", "hold_points", "needs_smash")
 SOLUTION = record_type(**dict.fromkeys(_OPTIONS, "i8"), chances="i8", count="i8")
 SIDE = tuple[int, int]
-"""Hearts and points."""
+"""A side is one monster's hearts and points."""
 
 
 @inlined
@@ -58,7 +58,7 @@ def _place(solution: Record, mover: SIDE, rival: SIDE, holder: int) -> int:
 
 @inlined
 def chance_after_turn(solution: Record, mover: SIDE, rival: SIDE, inside: bool, rival_inside: bool) -> float:
-    """The chance of the monster whose turn has just ended."""
+    """Return the chance that the monster whose turn has just ended wins."""
     if rival[0] <= 0 or mover[1] >= solution.points_to_win:
         return 1.0
     holder = Holder.RIVAL + 0 if inside else Holder.MOVER + 0 if rival_inside else Holder.NOBODY + 0
@@ -88,14 +88,14 @@ def _chance_after_roll(solution: Record, mover: SIDE, rival: SIDE, holder: int, 
 
 @compiled
 def value_rolls(solution: Record, lookahead: Record, mover: SIDE, rival: SIDE, holder: int) -> None:
-    """The mover's points already count what it got for holding Tokyo."""
+    """Fill in the mover's chance after each final roll. Its points already count what it got for holding Tokyo."""
     for index in range(lookahead.starts[solution.dice], lookahead.starts[solution.dice + 1]):
         lookahead.final[index] = _chance_after_roll(solution, mover, rival, holder, handful(lookahead, index).roll)
 
 
 @compiled
 def _sweep(solution: Record, lookahead: Record, points: int, rival_points: int, holder: int) -> float:
-    """Solve one score and holder for all hearts. Returns the largest change."""
+    """Solve one score and holder for all hearts, and return the largest change."""
     chances = array_at(solution.chances, _CHANCE, solution.count)
     held = points + solution.hold_points * (holder == Holder.MOVER)
     change = 0.0
@@ -123,7 +123,7 @@ def _settle(solution: Record, lookahead: Record, low: int, high: int, holders: t
 
 @compiled
 def _solve_scores(solution: Record, lookahead: Record, low: int, high: int) -> int:
-    """Once taken, Tokyo is never empty again, so the positions in which it is held come first."""
+    """Solve one pair of scores. Once taken, Tokyo is never empty again, so positions in which it is held come first."""
     _settle(solution, lookahead, low, high, (Holder.MOVER + 0, Holder.RIVAL + 0))
     _settle(solution, lookahead, low, high, (Holder.NOBODY + 0, Holder.NOBODY + 0))
     return 0
@@ -140,7 +140,7 @@ def _options(rules: Rules) -> tuple[int, ...]:
 
 
 def work(rules: Rules) -> float:
-    """Roughly how long solving takes, as a multiple of the default rules."""
+    """Estimate how long solving takes, as a multiple of the time for the default rules."""
     hearts, goal, dice, rolls, _, hold_points, needs_smash = _options(rules)
     sweeps = (2 * (1 if hold_points else _TYPICAL_SWEEPS) + (_TYPICAL_SWEEPS / 2 if needs_smash else 1)) / 3
     size = (hearts / 10 * goal / 20) ** 2 * math.comb(dice + FACES, FACES) / math.comb(6 + FACES, FACES)
@@ -183,7 +183,7 @@ def solve(rules: Rules) -> np.ndarray:
 
 
 def seat_chances(rules: Rules) -> list[float] | None:
-    """Each seat's chance under perfect play, or None unless the rules can be solved in a few seconds."""
+    """Return each seat's chance under perfect play, or None unless the rules can be solved in a few seconds."""
     if work(rules) > _QUICK_WORK:
         return None
     try:

@@ -30,7 +30,10 @@ class Buying(IntEnum):
 
 @inlined
 def time_left(view: Record) -> float:
-    """1 at the start of a game to 20 points, falling to 0 as the leader nears the goal."""
+    """Estimate how much of the game is left.
+
+    It is 1 at the start of a game to 20 points, and falls towards 0 as the leader nears the goal.
+    """
     most = 0
     for seat in range(view.rules.players):
         most = max(most, int(view.monsters[seat].points) * (view.alive >> seat & 1))
@@ -44,14 +47,14 @@ def is_duel(view: Record) -> bool:
 
 @inlined
 def turns_before(view: Record, seat: int) -> int:
-    """How many other monsters play between the end of this turn and that seat's next."""
+    """Count the other monsters that play between the end of this turn and that seat's next."""
     later, earlier = -2 << int(view.active), (1 << seat) - 1
     return count_bits(view.alive & (later & earlier if seat > view.active else later | earlier))
 
 
 @inlined
 def progress_of(view: Record, monster: Record) -> float:
-    """Its share of the points that win. This division need not wait for the monster."""
+    """Return the monster's share of the points that win. The division need not wait for the monster to be loaded."""
     return monster.points * (1 / view.rules.points_to_win)
 
 
@@ -77,7 +80,7 @@ def energy_worth(view: Record, monster: Record, weights: Record, time: float) ->
 
 @inlined
 def smash_worth(view: Record, seat: int, weights: Record) -> tuple[float, int]:
-    """One smash's worth, and the hearts of the weakest monster that it would hit (0 if it hits nobody)."""
+    """Return one smash's worth, and the hearts of the weakest monster that it would hit (0 if it hits nobody)."""
     me, targets = view.monsters[seat], attack_targets(view, seat)
     if targets == 0:
         return weights.smash * view.rules.enter, 0  # `enter` is 1 if entering needs a smash
@@ -108,7 +111,7 @@ def hearts_wanted(monster: Record) -> int:
 
 @inlined
 def appraise(view: Record, bot: Record) -> Record:
-    """What each face is worth to the active monster."""
+    """Work out what each face is worth to the active monster, and return those rates."""
     rates, me, weights = card_space_of(bot).rates, view.monsters[view.active], bot.weights
     point, energy = point_worth(view, me, weights), energy_worth(view, me, weights, time_left(view))
     heart = heart_worth(view, me.hearts - me.poison - me.shrink, weights) * (hearts_wanted(me) > 0)
@@ -126,7 +129,7 @@ def may_win(rates: Record, points: int, hits: int) -> bool:
 
 @inlined
 def roll_worth(view: Record, roll: int, rates: Record, weights: Record) -> float:
-    """A finished roll, with all that the active monster's cards make of it. No win is better than another."""
+    """Return a finished roll's worth, with all that the active monster's cards make of it. All wins are equal."""
     me = view.monsters[view.active]
     hits = smashes(view, roll)
     peaceful = (hits == 0) | (rates.weakest == 0)

@@ -17,7 +17,7 @@ from playtest.simulator.tokyo.state import BAY_NEEDS, FACES, MAX_AMOUNT, MAX_MON
 from playtest.simulator.tokyo.triggers import HOARD
 
 _EVERY_SET = sum(SET_SIZE * one_die(face) for face in Face)
-"""A roll on which every card adds all that it can."""
+"""On this roll, every card adds all that it can."""
 
 
 @inlined
@@ -41,7 +41,7 @@ def _may_survive(monster: Record, damage: int) -> bool:
 
 @rarely
 def felled_by(view: Record, hits: int) -> int:
-    """A mask of the rivals that the active monster's attack is sure to bring to 0 hearts."""
+    """Return a mask of the rivals that the active monster's attack is sure to bring to 0 hearts."""
     active = int(view.active)
     targets, fire = attack_targets(view, active), int(view.monsters[active].powers[Effect.FIRE_BREATHING])
     burnt, felled = neighbours(view, active) if fire else 0, 0
@@ -55,7 +55,7 @@ def felled_by(view: Record, hits: int) -> int:
 
 @inlined
 def _survives_turn(view: Record, roll: int, may_yield: int) -> bool:
-    """Its poison, and the parting damage of a mask of rivals."""
+    """Say whether the active monster survives its poison, and the parting damage of the rivals in a mask."""
     me = view.monsters[view.active]
     heart_dice = showing(roll, Face.HEART) * (me.place == Place.OUTSIDE)
     cured = min(heart_dice, me.poison)
@@ -77,7 +77,7 @@ def _turn_end_points(monster: Record, energy: int, peaceful: bool) -> int:
 
 @inlined
 def _points_beyond_dice(view: Record, roll: int, hits: int, felled: int, alive: int) -> int:
-    """What is sure to be scored for felling rivals, for entering Tokyo and as the turn ends."""
+    """Return the points that are sure to be scored for felling rivals, for entering Tokyo and as the turn ends."""
     me = view.monsters[view.active]
     places = 1 + (view.rules.bay and count_bits(alive) >= BAY_NEEDS)
     may_enter = me.place == Place.OUTSIDE and (hits > 0 or view.rules.enter == Enter.ALWAYS)
@@ -91,7 +91,7 @@ def _points_beyond_dice(view: Record, roll: int, hits: int, felled: int, alive: 
 
 @rarely
 def wins_game(view: Record, roll: int) -> bool:
-    """For the active monster, if these are its final dice."""
+    """Say whether the active monster is sure to win this turn, if these are its final dice."""
     me = view.monsters[view.active]
     points, hits = me.points + number_points(roll) + card_points(view, roll), smashes(view, roll)
     felled, alive = felled_by(view, hits), int(view.alive)
@@ -105,7 +105,10 @@ def wins_game(view: Record, roll: int) -> bool:
 
 @inlined
 def shortfall(view: Record) -> tuple[int, int]:
-    """A roll can win only with this many points from its numbers, or this many smash dice. Few need `wins_game`."""
+    """Return the fewest points from numbers, and the fewest smash dice, with which a roll might win.
+
+    A roll must reach one of the two, so few rolls need `wins_game`.
+    """
     me, others = view.monsters[view.active], rivals(view, view.active)
     points = view.rules.points_to_win - me.points - view.rules.enter_points
     any_rival = view.monsters[lowest_bit(others | 1 << MAX_MONSTERS - 1)]  # a position may have none
@@ -120,7 +123,11 @@ def shortfall(view: Record) -> tuple[int, int]:
 
 @rarely
 def reroll_after_winning(view: Record) -> int:
-    """No dice, unless a Psychic Probe may yet spoil one: then the faces that the win does not need try for a spare."""
+    """Return the dice to throw again when the roll already wins.
+
+    There are none, unless a Psychic Probe may yet spoil a die. Then the faces that the win does not need try for a
+    spare.
+    """
     probes = 0
     for seat in range(view.rules.players):
         probes += view.monsters[seat].powers[Effect.PSYCHIC_PROBE] * (seat != view.active)
@@ -135,7 +142,7 @@ def reroll_after_winning(view: Record) -> int:
 
 @inlined
 def counts_on_turn_end(view: Record) -> bool:
-    """Whether the deciding monster, with its dice resolved, lacks only the points that its cards give as it stops."""
+    """Say whether the deciding monster, with its dice resolved, lacks only the points its cards give as it stops."""
     me = view.monsters[view.seat]
     if not _scores_at_turn_end(me) or view.seat != view.active or me.hearts <= me.poison:
         return False

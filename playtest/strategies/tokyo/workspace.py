@@ -72,7 +72,7 @@ def search_space(bot: Record) -> Record:
 
 
 def _effect_size(card: Card, name: str, amount: int, rivals: int) -> float:
-    """How an effect on this card compares with the printed one with four players."""
+    """Return the size of an effect on this card, as a multiple of the printed one in a game of four players."""
     spec = EFFECTS[name]
     if spec.stacking == Stacking.INSTANT:
         return 0
