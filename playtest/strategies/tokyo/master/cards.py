@@ -20,7 +20,7 @@ _EXPLORING = 0.06
 
 @inlined
 def last_alive(alive: int, seat: int) -> int:
-    """That seat, or else the nearest living one before it."""
+    """Return that seat if it is alive, or else the nearest living one before it."""
     before = seat
     while not alive >> before & 1:
         before = before - 1 if before else MAX_MONSTERS - 1
@@ -29,7 +29,7 @@ def last_alive(alive: int, seat: int) -> int:
 
 @compiled
 def _appraise_sketch(view: Record, space: Record) -> None:
-    """At least two monsters must be alive."""
+    """Fill in `space.chances` from the network's value of `space.sketch`. At least two monsters must be alive."""
     space.sketch.roller = last_alive(space.sketch.alive, space.sketch.roller)
     note_sketch(view, space.sketch, space.position)
     appraise(space.brain.network, space.position, space.chances)
@@ -37,7 +37,10 @@ def _appraise_sketch(view: Record, space: Record) -> None:
 
 @compiled
 def _try(view: Record, choice: int, moment: int, bot: Record) -> bool:
-    """Fills in `space.chances`. Returns whether that took the network, with `space.position`."""
+    """Play a choice to the end of the turn in a fork, and fill in `space.chances` for its afterstate.
+
+    Return whether that took the network, in which case `space.position` holds its inputs.
+    """
     space, fork = space_of(bot), imagine(bot)
     force(fork, choice)
     winner, game = play_on(fork, view.turn), record_at(fork.state, STATE)
@@ -56,7 +59,10 @@ def _try(view: Record, choice: int, moment: int, bot: Record) -> bool:
 
 @compiled
 def _choose(view: Record, count: int, declining: int, accepting: int, bot: Record) -> int:
-    """The moments are those that choice 0, and any other choice, lead to."""
+    """Take the choice with the best afterstate, or now and then explore while training.
+
+    `declining` is the moment that choice 0 leads to, and `accepting` the one that any other leads to.
+    """
     space = space_of(bot)
     explored = random_below(bot, count) if explores(space.brain, bot, _EXPLORING) else -1
     taken, best, is_sample = 0, NEVER, False
@@ -79,7 +85,7 @@ def _choose(view: Record, count: int, declining: int, accepting: int, bot: Recor
 
 @compiled
 def react(view: Record, choices: Any, bot: Record) -> int:
-    """To anything that comes before the roller is done with the market."""
+    """Make any decision that comes before the roller is done with the market."""
     return _choose(view, len(choices), Moment.UNSHOPPED, Moment.UNSHOPPED, bot)
 
 
@@ -95,7 +101,7 @@ def metamorph(view: Record, choices: Any, bot: Record) -> int:
 
 @compiled
 def _sketch_switch(view: Record, sketch: Record, choice: Record) -> None:
-    """A monster's Mimics give up what they copy, and one takes up another card."""
+    """Change the sketch so that a monster's Mimics give up what they copy, and one takes up another card."""
     me, card = sketch.monsters[view.seat], view.rules.deck[choice.card]
     me.energy, me.charges, me.effects, me.own_rules = me.energy - choice.cost, max(me.charges, card.charges), 0, 0
     for kept in view.kept[: view.kept_count]:
@@ -106,7 +112,10 @@ def _sketch_switch(view: Record, sketch: Record, choice: Record) -> None:
 
 @compiled
 def mimic(view: Record, choices: Any, bot: Record) -> int:
-    """A change at the start of a turn is judged before the dice, whose luck would drown it in a fork."""
+    """Choose what a Mimic copies.
+
+    A change at the start of a turn is valued before the dice, whose luck would drown it in a fork.
+    """
     if choices[0].action == Action.COPY or count_bits(view.alive) < 2:  # a card may just have felled the last rival
         return react(view, choices, bot)
     space, favourite, best = space_of(bot), 0, NEVER

@@ -1,7 +1,7 @@
-"""The luck of each throw and each card turned up: the network's chances after it, less their mean before.
+"""The critic measures the luck of each throw and each card turned up, for use as a control variate.
 
-That mean is exact for dice, and a fair sample's for cards. So luck averages zero whoever plays, whatever the network
-believes.
+Luck is the network's chances after the event, less their mean before it. That mean is exact for dice, and a fair
+sample's for cards. So luck averages zero whoever plays, whatever the network believes.
 """
 
 from playtest.simulator.engine.session import Luck, luck
@@ -35,7 +35,7 @@ _FAITH_IN_CARDS = 0.8  # results move by this share of what the network makes of
 _CARDS_SAMPLED = 12  # the whole deck would take a fifth of the time, to remove little more luck
 _OWN_STREAM = 1 << 20  # far from those of the studies
 _NOTES = record_type(top_card_seen="?", buyer="i1", is_buying="?", bought="i2")
-"""What the judge keeps in a game's `judges_note`."""
+"""The critic keeps this record in a game's `critics_note`."""
 
 
 @inlined
@@ -45,7 +45,7 @@ def _notes(state: Record) -> Record:
 
 @inlined
 def _look(state: Record, space: Record, moment: int) -> None:
-    """A network that learned against others is told which seat is its own: that of the first entrant."""
+    """Sketch the game. A network that learned against others is told that its own seat is the first entrant's."""
     seat = 0
     while state.session.entrants[seat]:
         seat += 1
@@ -73,7 +73,7 @@ def _count_luck_of_one_die(state: Record, space: Record, before: int, after: int
 
 @compiled
 def _appraise_if_open(view: Record, space: Record, sketch: Record, chances: Record) -> None:
-    """The roller may have fallen."""
+    """Fill in the chances for a sketch in which the roller may have fallen, or the game may be over."""
     if count_bits(sketch.alive) < 2:
         certain(chances, lowest_bit(sketch.alive) if sketch.alive else NOBODY)
     else:
@@ -83,7 +83,7 @@ def _appraise_if_open(view: Record, space: Record, sketch: Record, chances: Reco
 
 @compiled
 def _appraise_hit(view: Record, space: Record, seat: int, damage: int) -> None:
-    """Into `space.chances`. A monster that is wounded in Tokyo yields if that suits it."""
+    """Fill in `space.chances` for after a hit. A monster that is wounded in Tokyo yields if that suits it."""
     after, before = space.other_sketch, space.sketch.monsters[seat]
     for yields in range(1 + (before.inside and seat != view.active and 0 < damage < before.hearts)):
         copy_record(after, space.sketch)
@@ -120,7 +120,7 @@ def _remember_roll(state: Record, space: Record) -> None:
 
 @compiled
 def _sketch_reveal(state: Record, space: Record, slot: int) -> bool:
-    """With the slot still empty. Returns whether the game is still open."""
+    """Sketch the game with the market's slot still empty, and return whether the game is still open."""
     view, sketch, notes = state.visible, space.sketch, _notes(state)
     _look(state, space, Moment.UNSHOPPED if view.turn else Moment.OVER)
     sketch.extra_turn = view.turn > 0 and state.this_turn.froze_time + state.owed_count > 0
@@ -135,7 +135,10 @@ def _sketch_reveal(state: Record, space: Record, slot: int) -> bool:
 
 @rarely
 def _foresee_purchase(view: Record, space: Record, slot: int, without: float) -> None:
-    """If the roller would buy this card at once, `space.chances` become what follows. That is surer than its facts."""
+    """If the roller would buy this card at once, set `space.chances` to what follows.
+
+    That is surer than the network's value from the card's features.
+    """
     after, card = space.other_sketch, int(space.sketch.market[slot])
     copy_record(after, space.sketch)
     after.monsters[view.active].energy -= price(view.monsters[view.active], view.rules.deck[card])
@@ -156,14 +159,20 @@ def _roller_can_buy(view: Record, sketch: Record, card: Record) -> bool:
 
 @inlined
 def _sample_start(state: Record, possible: int) -> int:
-    """From a stream that has no part in the game, so each card is as likely to be in the sample as any other."""
+    """Return where in the deck the sample of cards starts.
+
+    It comes from a stream that has no part in the game, so each card is as likely to be in the sample as any other.
+    """
     stream = derive(luck(state.session, Luck.STUDY), _OWN_STREAM + state.visible.turn)
     return multiply_high(derive(stream, possible), possible)
 
 
 @compiled
 def _count_luck_of_reveal(state: Record, space: Record, card: int, slot: int) -> None:
-    """These positions are too rough to be lessons: a network that learned from them played worse."""
+    """Count the luck of a card that is turned up, against a sample of those that it could have been.
+
+    These positions are too rough to train on: a network that learned from them played worse.
+    """
     view, network, sketch, position = state.visible, space.brain.network, space.sketch, space.position
     appraise_outcome(view, space, sketch, space.chances)
     without, board = float(space.chances.seats[view.active]), space.taken_position

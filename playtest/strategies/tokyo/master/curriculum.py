@@ -39,7 +39,7 @@ def _vary_card(card: Card, repriced: float, luck: random.Random) -> Card:
 
 
 def _head_starts(deck: tuple[Card, ...], players: int, luck: random.Random) -> tuple[tuple[str, ...], ...]:
-    """Or a card that is seldom bought would never be learned."""
+    """Give the seats some keep cards to start with. Otherwise a card that is seldom bought would never be learned."""
     kept = [card.id for card in deck if card.keep and card.copies]
     cards = list(dict.fromkeys(pick(kept, luck) for _ in range(players))) if kept else []
     seats = [pick(range(players), luck) for _ in cards]

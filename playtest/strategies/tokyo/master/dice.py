@@ -55,7 +55,7 @@ def _worth(view: Record, space: Record, roll: int) -> float:
 
 @compiled
 def dweller(view: Record, choices: Any, bot: Record) -> int:
-    """A 3 that comes up again can be thrown again."""
+    """Decide whether to throw a 3 again. Only the other faces count, since a 3 that comes up can be thrown again."""
     space, roll, others = _look(view, bot), count_dice(view), 0.0
     for face in range(FACES):
         if face != Face.THREE:
@@ -98,7 +98,7 @@ def change_die(view: Record, choices: Any, bot: Record) -> int:
 
 @compiled
 def probe(view: Record, choices: Any, bot: Record) -> int:
-    """A heart costs the card."""
+    """Choose a die for Psychic Probe to throw again, if any is worth it. Throwing a heart costs the card."""
     roll, tried = count_dice(view), 0
     favourite, best = 0, _worth(view, _look(view, bot), roll)
     for index in range(1, len(choices)):
@@ -116,7 +116,7 @@ def probe(view: Record, choices: Any, bot: Record) -> int:
 
 @compiled
 def leave(view: Record, choices: Any, bot: Record) -> int:
-    """As the roller's plan foresaw, which keeps the judge's books straight."""
+    """Decide whether to yield just as the roller's plan foresaw, which keeps the critic's count of luck consistent."""
     space = _look(view, bot)
     gains = gains_of(view, space.sketch, count_dice(view))
     after, space.sketch.attacked, space.sketch.extra_turn = space.other_sketch, 1, gains[EXTRA_TURN]

@@ -1,7 +1,7 @@
-"""What the network is told about a sketch. A card is known only by its effects, numbers, rule and price.
+"""The network's features for a sketch. A card is known only by its effects, numbers, rule and price.
 
-Monsters are told in the order of their turns, from the roller on. The facts come in three parts, so that the many ways
-a roll can fall share most of their sum: the board, the market as the roller's energy reaches it, and the roller.
+Monsters are listed in the order of their turns, from the roller on. The features come in three parts, so that the many
+ways a roll can fall share most of their sum: the board, the market as the roller's energy reaches it, and the roller.
 """
 
 import math
@@ -25,7 +25,10 @@ _PLACES = _DUELLISTS + MAX_MONSTERS  # a duel has places of its own
 _PRINTED, _MORE, _MUCH_MORE, _LESS = range(4)
 _REACHES = 6
 _ROLLER_NOW, _ROLLER_SOON, _ROLLER_LATER, _NEXT_NOW, _NEXT_SOON, _ROLLER_PASSED = range(_REACHES)
-"""When a card in the market is within reach, and of whom. One that was passed over is no longer the roller's asset."""
+"""These say when a card in the market is within reach, and of whom.
+
+A card that was passed over is no longer the roller's asset.
+"""
 _MOST_HEARTS, _MOST_NEEDED, _MOST_ENERGY, _MOST_TOKENS, _MOST_NUMBER, _MOST_RULE = 24, 48, 20, 6, 12, 24
 _MOST_INCOME, _INCOME_STEPS = 12, 4
 
@@ -149,13 +152,13 @@ def _note_card(card: Record, traits: Record, cost: int, reach: int, position: Re
 
 @inlined
 def _price(view: Record, seat: int, card: Record) -> int:
-    """A card that a study forbids is beyond any monster's means."""
+    """Return a card's price for a seat. A card that a study forbids is beyond any monster's means."""
     return MAX_AMOUNT if card.kind == view.monsters[seat].shuns else price(view.monsters[seat], card)
 
 
 @compiled
 def note_for_next(view: Record, sketch: Record, number: int, position: Record) -> None:
-    """The next monster will roll before it shops."""
+    """Note a card for sale if the next monster may afford it, given that it will roll before it shops."""
     seat, card = first_after(int(sketch.alive), int(sketch.roller)), view.rules.deck[number]
     cost = _price(view, seat, card)
     short = cost - sketch.monsters[seat].energy
@@ -212,7 +215,7 @@ def note_board(view: Record, sketch: Record, position: Record) -> None:
 
 @compiled
 def note_market(view: Record, sketch: Record, position: Record) -> None:
-    """This also finds `sketch.reach`, for `note_roller`."""
+    """Note the market's cards as the roller can afford them. This also finds `sketch.reach`, for `note_roller`."""
     clear(sketch.reach)
     for card in sketch.market[: view.rules.market_size]:
         if card != NO_CARD:

@@ -30,22 +30,23 @@ _DEAREST = 10
 
 
 def pick(items: Sequence[Item], luck: random.Random) -> Item:
-    """Only `random()` is sure to repeat in later versions of Python."""
+    """Pick an item at random by `random()`, the only method that is sure to repeat in later versions of Python."""
     return items[int(luck.random() * len(items))]
 
 
 def _deeds(when: str, luck: random.Random) -> str:
-    gains = _GAINS + ("attacker takes N",) * 2 * (when in ("hit", "yield"))
+    gains = _GAINS + ("attacker takes N",) * 2 if when in ("hit", "yield") else _GAINS
     first = pick(_LOSSES if luck.random() < 0.04 else gains, luck)
-    phrases = dict.fromkeys([first, *[pick(gains + _LOSSES * 3, luck)] * (luck.random() < 0.3)])
+    second = pick(gains + _LOSSES * 3, luck)
+    phrases = dict.fromkeys([first, second] if luck.random() < 0.3 else [first])
     once = luck.random() < 0.15
     amounts = [phrase.replace("N", str(pick(_AMOUNTS, luck) + once)) for phrase in phrases]
-    return " and ".join(amounts + ["discard this"] * once)
+    return " and ".join([*amounts, "discard this"] if once else amounts)
 
 
 def invent_card(name: str, luck: random.Random) -> Card:
     when = "buy" if luck.random() < 0.08 else pick(_MOMENTS, luck)
-    tests = _TESTS + _DICE_TESTS * 3 * (when in ("roll", "attack"))
+    tests = _TESTS + _DICE_TESTS * 3 if when in ("roll", "attack") else _TESTS
     rule = read_rule(when, pick(tests, luck) if luck.random() < 0.6 else "", _deeds(when, luck))
     cost = min(max(int(worth_of(rule) * _ENERGY_FOR_A_POINT * (0.3 + luck.random()) + 2 * luck.random()), 0), _DEAREST)
     return Card(name, name, cost, keep=rule.when != When.BUY, rule=rule)

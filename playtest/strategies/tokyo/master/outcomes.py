@@ -37,7 +37,7 @@ def _may_be_saved(monster: Record, figure: Record) -> bool:
 
 @compiled
 def _sketch_deeds(view: Record, sketch: Record, seat: int, deeds: Any, attacker: int) -> None:
-    """The roller stays in the sketch at 0 hearts."""
+    """Apply a monster's deeds to the sketch. The roller stays in the sketch even at 0 hearts."""
     owner = sketch.monsters[seat]
     owner.points = max(owner.points + deeds[Deed.POINTS] - deeds[Deed.LOSE_POINTS], 0)
     owner.energy = max(owner.energy + deeds[Deed.ENERGY] - deeds[Deed.LOSE_ENERGY], 0)
@@ -62,7 +62,7 @@ def _own_rule(view: Record, sketch: Record, index: int) -> Record:
 
 @rarely
 def sketch_rules(view: Record, sketch: Record, seat: int, acting: int) -> None:
-    """A mask of a monster's own rules act."""
+    """Apply to the sketch those of a monster's own rules that are in the mask `acting`."""
     while acting:
         index, acting = lowest_bit(acting), acting & acting - 1
         deeds = _own_rule(view, sketch, index).deeds
@@ -88,7 +88,7 @@ def _sketch_reaction(view: Record, sketch: Record, seat: int, when: int, detail:
 
 @compiled
 def sketch_attack(view: Record, sketch: Record, hits: int, yielding: int) -> int:
-    """Land a roll's smashes, unless Jets takes a yielding monster away first. Returns a mask of those who may yield.
+    """Land a roll's smashes, unless Jets takes a yielding monster away first. Return a mask of those who may yield.
 
     A monster that a card might save stays in the sketch at 0 hearts, and the network learns what becomes of it.
     """
@@ -113,7 +113,7 @@ def sketch_attack(view: Record, sketch: Record, hits: int, yielding: int) -> int
 
 @compiled
 def sketch_moves(view: Record, sketch: Record, hits: int, yielding: int) -> None:
-    """Some monsters yield, and the roller enters Tokyo if there is room."""
+    """Move the yielding monsters out of Tokyo, and the roller in if there is room."""
     rules, roller, inside = view.rules, sketch.monsters[sketch.roller], 0
     for seat in range(rules.players):
         if yielding >> seat & 1:
@@ -142,7 +142,7 @@ def _sketch_instant_effects(view: Record, sketch: Record, seat: int, powers: Any
 
 @compiled
 def sketch_purchase(view: Record, sketch: Record, seat: int, card: int) -> None:
-    """What a card that is already paid for will do, by its numbers and its effects."""
+    """Apply to the sketch what a card that is already paid for will do, by its numbers and its effects."""
     text, roller = view.rules.deck[card], sketch.monsters[sketch.roller]
     if text.keep:
         sketch_keeping(view, sketch, seat, card)
@@ -157,20 +157,23 @@ def sketch_purchase(view: Record, sketch: Record, seat: int, card: int) -> None:
 
 @inlined
 def in_deciding_order(view: Record, holders: int) -> tuple[int, int]:
-    """The one or two seats of a mask. The second may be NOBODY."""
+    """Return the one or two seats of a mask in the order in which they decide. The second may be NOBODY."""
     first = first_in_tokyo(view, holders)
     return first, lowest_bit(holders ^ 1 << first) if holders & holders - 1 else NOBODY
 
 
 Gains = tuple[int, int, int, int, int, int, int]
-"""Of a roll: smashes, a mask of the own rules that act, points, hearts, energy, an extra turn, and heart dice that can
-do more than heal. What those rules do is not in the others, but for their smashes."""
+"""This tuple holds what a roll gains.
+
+Its items are smashes, a mask of the own rules that act, points, hearts, energy, an extra turn, and heart dice that can
+do more than heal. What those rules do is not counted in the other items, except for their smashes.
+"""
 SMASHES, ACTING, EXTRA_TURN = 0, 1, 5
 
 
 @compiled
 def _what_cards_see(view: Record, sketch: Record, roll: int, hits: int) -> tuple[int, int]:
-    """The own rules that act, and the points from effects."""
+    """Return a mask of the own rules that act on a roll, and the points that it gets from effects."""
     seat, acting, points = int(view.active), 0, 0
     for when in range(When.ROLL, When.ATTACK + (hits > 0)):
         points += effects_total(view, seat, when, Deed.POINTS, with_smashes(roll, hits))
@@ -196,7 +199,7 @@ def gains_of(view: Record, sketch: Record, roll: int) -> Gains:
 
 @inlined
 def tells_numbers_apart(view: Record) -> bool:
-    """Whether the roller's gains may depend on more of its numbers than their score."""
+    """Say whether the roller's gains may depend on more of its numbers than their score."""
     me, rules = view.monsters[view.active], view.rules
     effects, tested = me.effects & (rules.effects_at[When.ROLL] | rules.effects_at[When.ATTACK]), 0
     while effects:
@@ -206,7 +209,7 @@ def tells_numbers_apart(view: Record) -> bool:
 
 @inlined
 def sure_winner(view: Record, sketch: Record) -> int:
-    """The roller, if nothing can stop it any more."""
+    """Return the roller if nothing can stop it from winning any more, and otherwise NOBODY."""
     roller = sketch.monsters[sketch.roller]
     has_won = sketch.alive == 1 << sketch.roller
     has_won |= roller.points >= view.rules.points_to_win and roller.hearts > roller.poison

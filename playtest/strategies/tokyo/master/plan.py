@@ -1,6 +1,6 @@
 """Every seat's chances for every way that a turn's dice can go, worked back exactly from the network's values.
 
-A plan is known by its sketch, so the bots and the judge share it, and a fork cannot leave a wrong one behind.
+A plan is known by its sketch, so the bots and the critic share it, and a fork cannot leave a wrong one behind.
 """
 
 from typing import Any
@@ -67,7 +67,7 @@ def _prefers(by_way: Any, seat: int, yielding: int, staying: int) -> int:
 
 @inlined
 def chosen_way(view: Record, holders: int, by_way: Any) -> int:
-    """Each holder does what is best for it, and the first foresees the second."""
+    """Return the way of yielding that is chosen. Each holder does what suits it, and the first foresees the second."""
     if not holders:
         return 0
     first, second = in_deciding_order(view, holders)
@@ -78,7 +78,10 @@ def chosen_way(view: Record, holders: int, by_way: Any) -> int:
 
 @compiled
 def appraise_outcome(view: Record, space: Record, sketch: Record, chances: Record) -> bool:
-    """Returns whether it took the network, with `space.position`."""
+    """Fill in the chances for a sketch.
+
+    Return whether that took the network, in which case `space.position` holds its inputs.
+    """
     winner = sure_winner(view, sketch)
     if winner == NOBODY:
         note_sketch(view, sketch, space.position)
@@ -100,7 +103,7 @@ def _sketch_board(view: Record, board: Record, before: Record, gains: Gains, yie
 
 @compiled
 def appraise_roll(view: Record, space: Record, roll: int, chances: Record) -> bool:
-    """If the dice end so, from `space.sketch`. Returns as `appraise_outcome` does."""
+    """Fill in the chances if the dice end as `roll`, from `space.sketch`. Return what `appraise_outcome` does."""
     after, gains = space.other_sketch, gains_of(view, space.sketch, roll)
     holders, appraised = _sketch_board(view, after, space.sketch, gains, 0), False
     ways = ways_for(holders) if holders else 0
@@ -155,7 +158,10 @@ def _ask_about_board(view: Record, space: Record, board: Record, gains: Gains, c
 
 @inlined
 def _ask_about_gains(view: Record, space: Record, gains: Gains, level: Record, index: int) -> None:
-    """From the sums that rolls share. If anyone may yield, the answers go to a new contest and not to the level."""
+    """Queue the positions that a roll's gains lead to, using the sums that rolls share.
+
+    If anyone may yield, the answers go to a new contest and not to the level.
+    """
     plan = space.plan
     attack = plan.attacks[gains[SMASHES] + SHARED_SUMS // 2 * count_bits(gains[ACTING]) & SHARED_SUMS - 1]
     if attack.stamp != plan.stamp or attack.smashes != gains[SMASHES] or attack.acting != gains[ACTING]:
@@ -170,7 +176,7 @@ def _ask_about_gains(view: Record, space: Record, gains: Gains, level: Record, i
 
 @inlined
 def _first_to_gain(plan: Record, gains: Gains, index: int) -> int:
-    """An earlier roll that gains the same, or else this one."""
+    """Return the number of an earlier roll that gains the same, or else that of this one."""
     smashes, acting, points, healed, energy, freezes, spare = gains
     code = ((smashes << _GAIN_BITS ^ points) << _GAIN_BITS ^ healed) << _GAIN_BITS ^ energy
     code = code << _GAIN_BITS ^ 2 * spare + freezes
@@ -182,7 +188,7 @@ def _first_to_gain(plan: Record, gains: Gains, index: int) -> int:
 
 @rarely
 def _appraise_rolls(view: Record, space: Record, level: Record) -> None:
-    """As `appraise_roll`, for every roll. Many gain the same, and are appraised once."""
+    """Do for every roll what `appraise_roll` does for one. Many rolls gain the same, and are appraised once."""
     plan, final, by_kin = space.plan, level.handfuls, not tells_numbers_apart(view)
     plan.stamp, plan.contest_count = plan.stamp % _STAMPS + 1, 0
     index, end = plan.starts[view.dice_count], plan.starts[view.dice_count + 1]
@@ -201,7 +207,7 @@ def _appraise_rolls(view: Record, space: Record, level: Record) -> None:
 
 @rarely
 def _appraise_after_paying(view: Record, space: Record, energy: int, charges: int, lost_effects: int) -> None:
-    """Into `plan.paid`."""
+    """Fill `plan.paid` with every roll's chances, had the roller first paid to use a card."""
     roller = space.sketch.monsters[view.active]
     copy_record(space.plan.unpaid, roller)
     roller.energy, roller.charges = roller.energy - energy, roller.charges - charges
@@ -237,7 +243,7 @@ def _foresee_tampering(view: Record, space: Record) -> None:
 
 @compiled
 def plan_for(view: Record, space: Record, rerolls: int) -> Record:
-    """The chances by handful with this many rerolls left, from `space.sketch`."""
+    """Return the chances by handful with this many rerolls left, from `space.sketch`."""
     plan, key, wanted = space.plan, sketch_key(view, space.sketch), min(rerolls, MOST_REROLLS)
     if plan.key != key or not plan.levels:
         plan.key, plan.levels = key, 1
@@ -255,7 +261,7 @@ def plan_for(view: Record, space: Record, rerolls: int) -> Record:
 
 @compiled
 def chances_with(view: Record, space: Record, roll: int) -> Record:
-    """If the dice showed this now, with whatever rerolls are left. It holds until the next call."""
+    """Return the chances if the dice showed this now, with whatever rerolls are left. They hold until the next call."""
     if view.rerolls_left:
         return plan_for(view, space, view.rerolls_left).handfuls[number_of(space.plan, roll)]
     appraise_roll(view, space, roll, space.chances)

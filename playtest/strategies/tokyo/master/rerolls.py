@@ -31,9 +31,9 @@ def average_over_throws(plan: Record, level: Record, dice: int) -> None:
 
 @inlined
 def _merit(chances: Record, seat: int, index: int) -> float:
-    """The best handful has the largest, and of equals that is the one with most dice.
+    """Return a key that is largest for the best handful and, among equals, for the one with most dice.
 
-    It is a whole number held as a fraction, since the larger of two fractions is found without a branch.
+    It is a whole number held as a float, since the larger of two floats is found without a branch.
     """
     return float(np.trunc(float(chances.seats[seat]) * _FINE)) * (1 << _HANDFUL_BITS) + index
 
@@ -71,7 +71,7 @@ def _take_if_better(chances: Record, other: Record, seat: int) -> None:
 
 @rarely
 def allow_turning_a_die(plan: Record, dice: int, seat: int, faces: int) -> None:
-    """At the end, a seat may turn one die to any of the first `faces` faces, which leads to `plan.paid`."""
+    """Let a seat turn one die of the final roll to any of the first `faces` faces, which leads to `plan.paid`."""
     for index in range(plan.starts[dice], plan.starts[dice + 1]):
         whole = handful(plan, index)
         for before in range(FACES):
@@ -82,7 +82,7 @@ def allow_turning_a_die(plan: Record, dice: int, seat: int, faces: int) -> None:
 
 @rarely
 def allow_throwing_a_die(plan: Record, dice: int, seat: int) -> None:
-    """At the end, a seat may throw one die again."""
+    """Let a seat throw one die of the final roll again, wherever that suits it."""
     final = plan.by_rerolls[0]
     average_over_throws(plan, final, dice)
     for index in range(plan.starts[dice], plan.starts[dice + 1]):
@@ -108,7 +108,7 @@ def after_keeping(plan: Record, level: Record, part: int, whole: int) -> Record:
 
 @compiled
 def best_part(plan: Record, level: Record, roll: int, seat: int) -> tuple[int, int]:
-    """The handful to keep before the throw that leads to a level, and how many of `plan.parts` there are to keep."""
+    """Return the handful to keep before the throw that leads to a level, and the number of handfuls in `plan.parts`."""
     count, best = list_parts(plan, roll), 0.0
     for part in plan.parts[:count]:
         best = max(best, _merit(after_keeping(plan, level, part, plan.parts[count - 1]), seat, part))

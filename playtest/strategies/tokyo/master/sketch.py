@@ -28,7 +28,7 @@ FIGURE = record_type(
     effects="i8",  # a mask
 )
 REACH = record_type(points="i4", price_in_hearts="i4", damage="i4")
-"""The most points, and the most damage, that the roller can buy with one card."""
+"""This record holds the most points, and the most damage, that the roller can buy with one card."""
 SKETCH = record_type(
     reach=REACH,
     moment="i4",
@@ -55,7 +55,7 @@ def traits_at(sketch: Record, card: int) -> Record:
 
 @compiled
 def sketch_keeping(view: Record, sketch: Record, seat: int, card: int) -> None:
-    """A monster has a card's effects and rule, but not yet its charges."""
+    """Give a monster a card's effects and rule, but not yet its charges."""
     owner, text = sketch.monsters[seat], view.rules.deck[card]
     owner.effects |= text.effect_mask
     if text.when > When.BUY and sketch.ruled_count < _OWN_RULES_TOLD:
@@ -74,7 +74,7 @@ def _draw_figure(monster: Record, figure: Record, has_market: bool) -> None:
 
 @compiled
 def draw_sketch(view: Record, space: Record, moment: int, seat: int) -> None:
-    """Into `space.sketch`, for the network as it plays a seat."""
+    """Draw the view into `space.sketch`, for the network as it plays a seat."""
     sketch = space.sketch
     clear(sketch)
     sketch.moment, sketch.roller, sketch.alive = moment, view.active, view.alive
@@ -98,7 +98,7 @@ def has_belongings(figure: Record) -> bool:
 
 @compiled
 def sketch_key(view: Record, sketch: Record) -> int:
-    """Equal for two moments of one game's rules only if each roll would be worth the same."""
+    """Return a key that is equal for two moments under the same rules only if each roll would be worth the same."""
     key = scramble(sketch.roller + MAX_MONSTERS * (sketch.own_seat + (MAX_MONSTERS + 1) * view.dice_count))
     key = _mixed(key, min(view.bank, _AMPLE_BANK), sketch.alive + (view.added_smashes << MAX_MONSTERS))
     for card in sketch.ruled_cards[: sketch.ruled_count]:

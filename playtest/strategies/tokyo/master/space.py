@@ -22,7 +22,7 @@ from playtest.strategies.tokyo.master.traits import TRAITS, traits_of
 from playtest.strategies.tokyo.workspace import CARD_FIELDS, card_space
 
 BOOTSTRAPPING = 0.15
-"""At 0.7, learning is far slower to reach a game's opening, and ends no better."""
+"""This is 1 - lambda of TD(lambda). At 0.7, learning is far slower to reach a game's opening, and ends no better."""
 WAYS_TO_YIELD = 4
 """Bit 0 stands for the first monster in Tokyo to decide, and bit 1 for the second."""
 SHARED_SUMS = 16
@@ -34,9 +34,12 @@ _BOARD = record_type(
 _ATTACK = record_type(stamp="i8", smashes="i8", acting="i8", holders="i8", boards=(_BOARD, WAYS_TO_YIELD))
 _LEVEL = on_cache_lines(record_type(handfuls=(BY_SEAT, MOST_HANDFULS)))
 _CONTEST = record_type(handful="i8", holders="i8", by_way=(BY_SEAT, WAYS_TO_YIELD))
-"""A roll after which some monsters may yield."""
+"""A contest is a roll after which some monsters may yield."""
 _KINSHIP = record_type(first="u2", next_first="u2")
-"""Rolls are kin if they differ only in numbers that score the same. For each: its first kin, and the next such."""
+"""Rolls are kin if they differ only in numbers that score the same.
+
+Each roll names the first of its kin, and each first roll names the next roll that is a first.
+"""
 PLAN = record_type(
     key="i8",  # of the sketch that it is for
     stamp="i8",  # rises each time that the rolls are appraised, which outdates all that bears an older one

@@ -17,7 +17,10 @@ TRAITS = record_type(income=("f4", INCOMES), familiar="i4")
 
 @functools.lru_cache(maxsize=32)
 def traits_of(deck: tuple[Card, ...], home: tuple[Card, ...]) -> np.ndarray:
-    """By card. Each rule of the deck that is trained for has rows of its own, which the shipped network leaves at 0."""
+    """Return the traits of each card.
+
+    Each rule of the deck that is trained for has rows of its own, which the shipped network leaves at 0.
+    """
     known = [rule for rule in dict.fromkeys(as_played(card).rule for card in home) if rule != NO_RULE]
     numbers = dict(zip(known, range(FAMILIAR_RULES), strict=False))
     rules = [as_played(card).rule for card in each_copy(deck)]
