@@ -150,7 +150,10 @@ def learned_trainer(game: Game) -> Trainer:
 
 
 def appraiser_for(rules: Rules, seated: Sequence[Player]) -> Player | None:
-    """Return a learned bot that can say each seat's chances, or None if there is none or it must train just for that."""
+    """Return a learned bot that can say each seat's chances.
+
+    Return None if the game has no such bot, or if it would have to train just for that.
+    """
     if learned := [player for player in seated if player.is_learned]:
         return learned[0]
     if not roster_of(rules.game).learned:
