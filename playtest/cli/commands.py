@@ -60,7 +60,7 @@ def _carry_out(plan: Any, flags: shared.Flags, *extra_files: str) -> Any:
 def report(game: str | None, source: Path | None, **flags: Any) -> None:
     """Every study, as one PDF plus PNGs and CSVs."""
     from playtest.reports.commands.plans import report_files, report_plan
-    from playtest.reports.commands.saved_results import rebuild
+    from playtest.reports.commands.rebuilding import rebuild
     from playtest.simulator.model.registry import game_names, game_of_file
 
     if source:

@@ -11,7 +11,7 @@ from playtest.cli.values import NAME_OR_FILE, PATH, single_option
 
 if TYPE_CHECKING:
     from playtest.reports.commands.arguments import Asked
-    from playtest.reports.commands.saved_results import Invocation
+    from playtest.reports.commands.invocation import Invocation
     from playtest.reports.measure.request import Request
 
 Flags = dict[str, Any]
@@ -148,7 +148,7 @@ def request(game: str, flags: Flags, *, seating: bool = False, **options: Any) -
 
 
 def invocation(flags: Flags) -> Invocation:
-    from playtest.reports.commands.saved_results import Invocation
+    from playtest.reports.commands.invocation import Invocation
     from playtest.reports.findings.shell import command_line
 
     command = command_line(click.get_current_context().info_name, *_typed())

@@ -11,9 +11,9 @@ from typing import Any
 
 import numpy as np
 
+from playtest.reports.commands.invocation import Invocation, keep_networks, working_in
 from playtest.reports.commands.plans import GamePlan, empty_result, facts_of, may_read_files, run_identity
 from playtest.reports.commands.run_summary import LineUp, line_up_job, play_line_up, summarise
-from playtest.reports.commands.saved_results import Invocation, keep_networks, working_in
 from playtest.reports.measure.bench import Bench
 from playtest.reports.measure.request import Request
 from playtest.reports.output.destination import named_file, refuse_to_replace

@@ -9,8 +9,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from playtest.reports.commands.invocation import Invocation
 from playtest.reports.commands.plans import run_identity
-from playtest.reports.commands.saved_results import Invocation
 from playtest.reports.findings.sections import RATE, Chart
 from playtest.reports.measure.request import Request
 from playtest.reports.output.destination import refuse_to_replace

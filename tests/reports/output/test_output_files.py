@@ -20,8 +20,9 @@ from support import COMMAND, PIG, ROOT, document, invoke, process
 
 from playtest.reports.commands import run
 from playtest.reports.commands.arguments import Asked
+from playtest.reports.commands.invocation import Invocation
 from playtest.reports.commands.plans import GamePlan, Step, command_plan
-from playtest.reports.commands.saved_results import Invocation, run_and_save
+from playtest.reports.commands.saved_results import run_and_save
 from playtest.reports.findings.sections import Finding, Section
 from playtest.simulator.batch import threads
 from playtest.simulator.errors import InputError, PlaytestError, PlaytestWarning
