@@ -44,7 +44,8 @@ def file_names(result: Result) -> list[str]:
     ]
     own = [name for section in result.sections for name in (*section.files, *section.attachments)]
     scorecards = [scorecard_name(part.game) for part in result.parts if result.has_summary and part.sections]
-    return [*tables, *own, *scorecards, *[PDF, HTML] * bool(stems)]
+    pages = [PDF, HTML] if stems else []
+    return [*tables, *own, *scorecards, *pages]
 
 
 def deck_beside(rules: Path) -> Path:

@@ -151,7 +151,8 @@ def run_line_up(request: Request, invocation: Invocation) -> dict[str, Any]:
             keep_receipt(one_file, identity, manifest["summary"])
             folder.abandon()
         else:
-            folder.owned = list(dict.fromkeys([*folder.owned, *[ROWS_FILE] * bool(target)]))
+            written = [ROWS_FILE] if target else []
+            folder.owned = list(dict.fromkeys([*folder.owned, *written]))
             folder.save(manifest)
             folder.remove_working_files()
     return {**manifest["summary"], "files": files}

@@ -54,8 +54,9 @@ def _folder_behind(file: Path, plan: Plan, invocation: Invocation) -> Path | Non
         folder = Folder(Path(receipt["folder"]), plan.identity)
         if folder.same_run(read_manifest(folder.path), receipt["seed"]):
             return folder.path
-    for path in (file, *[deck_beside(file)] * (file.suffix.lower() == ".toml")):
-        refuse_to_replace(path, invocation.overwrite)
+    refuse_to_replace(file, invocation.overwrite)
+    if file.suffix.lower() == ".toml":
+        refuse_to_replace(deck_beside(file), invocation.overwrite)
     return None
 
 

@@ -100,7 +100,8 @@ def _train(
                     point = evaluate(
                         playing(course.agent, training.network), rival, rules, seed, point_seconds, threads
                     )
-                    began += (time.monotonic() - clock) * (not curve)  # the first may compile the rival
+                    if not curve:  # the first evaluation may compile the rival, so its time is not counted
+                        began += time.monotonic() - clock
                     curve.append({"minutes": round(about["seconds"] / 60, 2), **dataclasses.asdict(point)})
                     label = f"Training: {100 * point.estimate:.1f} {curve_label(curve[-1])}"
                 training.play_round(about["seconds"] / seconds)

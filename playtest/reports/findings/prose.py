@@ -31,7 +31,8 @@ def counted(amount: float, plural: str, places: int | None = 0) -> str:
 
 
 def at_most(amount: int, plural: str) -> str:
-    return counted(amount, plural) + " or fewer" * (amount > 1)
+    text = counted(amount, plural)
+    return f"{text} or fewer" if amount > 1 else text
 
 
 def with_range(estimate: Estimate, unit: str = "", places: int = 1, signed: bool = False) -> str:
@@ -52,7 +53,8 @@ def cell(row: Row | None, name: str = "", *, signed: bool = False, places: int =
     if not row or row.get(name or "estimate") is None:
         return ""
     estimate = estimate_in(row, name) * (100 if row["unit"] == RATE and not name else 1)
-    return number(estimate.value, places, signed) + f" \u00b1{number(estimate.margin, places)}" * margin
+    text = number(estimate.value, places, signed)
+    return f"{text} \u00b1{number(estimate.margin, places)}" if margin else text
 
 
 def capitalised(text: str) -> str:
@@ -81,4 +83,6 @@ def changes_text(rules: Rules, other: Rules | None = None) -> str:
     """The first few changes."""
     changes = all_changes(rules, other)
     hidden = len(changes) - _LISTED_CHANGES
-    return ", ".join([*changes[:_LISTED_CHANGES], *[f"{hidden} more"] * (hidden > 0)])
+    if hidden > 0:
+        changes = [*changes[:_LISTED_CHANGES], f"{hidden} more"]
+    return ", ".join(changes)

@@ -19,12 +19,14 @@ def steps_of(replay: Replay) -> list[Step]:
         if not steps or ("standings" in event if marked else index % _EVENTS_A_STEP == 0):
             steps.append({"lines": [], "standings": event.get("standings", []), "chances": event.get("chances", [])})
         steps[-1]["lines"].append(event["text"])
-    heading = "Where the telling stops" if replay.ending == "stopped" else "At the end"
-    return steps + [{"lines": [heading], "standings": replay.standings, "chances": []}] * bool(replay.standings)
+    if replay.standings:
+        heading = "Where the telling stops" if replay.ending == "stopped" else "At the end"
+        steps.append({"lines": [heading], "standings": replay.standings, "chances": []})
+    return steps
 
 
 def standing_lines(standings: Sequence[str], chances: Sequence[float] = (), you: int | None = None) -> list[str]:
-    names = [ordinal(seat) + " (you)" * (seat == you) for seat in range(len(standings))]
+    names = [f"{ordinal(seat)} (you)" if seat == you else ordinal(seat) for seat in range(len(standings))]
     width, odds = max(map(len, names), default=0), [f" {chance:4.0%}" for chance in chances] or [""] * len(names)
     return [f"  | {name:{width}}{chance}  {text}" for name, chance, text in zip(names, odds, standings, strict=True)]
 

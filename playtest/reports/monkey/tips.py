@@ -105,32 +105,33 @@ def _leading(left: int, tiles: int) -> Tip:
     sentence = "Lead single tiles, and keep a set or run until it " + (
         f"leaves you {at_most(left, 'tiles')}" if left else "takes you out"
     )
-    return Tip(
-        "leading", sentence + f", unless it has {tiles} or more" * (tiles != _ALWAYS) + ".", (Kind.LEAD, left, tiles)
-    )
+    if tiles != _ALWAYS:
+        sentence += f", unless it has {tiles} or more"
+    return Tip("leading", f"{sentence}.", (Kind.LEAD, left, tiles))
 
 
 def _passing(rival: int) -> Tip:
     sentence = "Answer with number tiles whenever you can"
     if rival != _ALWAYS:
         sentence += ", but do not break up a set or run"
-        sentence += f" unless a rival has {at_most(rival, 'tiles')}" * bool(rival)
+        if rival:
+            sentence += f" unless a rival has {at_most(rival, 'tiles')}"
     return Tip("passing", f"{sentence}.", (Kind.PASS, rival, 0))
 
 
 def _bombing(left: int, rival: int) -> Tip:
     sentence = "Keep bombs until they " + (f"leave you {at_most(left, 'tiles')}" if left else "take you out")
-    sentence += f", or a rival has {at_most(rival, 'tiles')}" * bool(rival) + ". Then bomb rather than pass."
+    if rival:
+        sentence += f", or a rival has {at_most(rival, 'tiles')}"
+    sentence += ". Then bomb rather than pass."
     return Tip("bombs", "Bomb rather than pass." if left == _ALWAYS else sentence, (Kind.BOMB, left, rival))
 
 
 def _monkeying(left: int, tiles: int) -> Tip:
     sentence = "Keep a monkey until it " + (f"leaves you {at_most(left, 'tiles')}" if left else "takes you out")
-    return Tip(
-        "monkeys",
-        sentence + f", or makes a play of {tiles} or more" * (tiles != _ALWAYS) + ".",
-        (Kind.MONKEY, left, tiles),
-    )
+    if tiles != _ALWAYS:
+        sentence += f", or makes a play of {tiles} or more"
+    return Tip("monkeys", f"{sentence}.", (Kind.MONKEY, left, tiles))
 
 
 def _tips(rules: Rules) -> list[Tip]:

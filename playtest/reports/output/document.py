@@ -75,10 +75,13 @@ def _scorecard(part: Part) -> Document:
     ]
     levels = [score.level for score in scores.values() if score.level]
     tones = {each.score.tone for each in part.sections if each.score}
+    no_changes = ""
+    if tones and not changes:
+        no_changes = _NO_FIX if BAD in tones else _NO_FAULT
     return {
         "tiles": [_tile(score, stem) for stem, score in scores.items()],
         "changes": changes,
-        "no_changes": (_NO_FIX if BAD in tones else _NO_FAULT) * (bool(tones) and not changes),
+        "no_changes": no_changes,
         "note": _WHO_PLAYED
         + "".join(f" Figures are for {each} play unless they say otherwise." for each in levels[:1]),
     }

@@ -46,7 +46,8 @@ def say_table(header: Sequence[str], rows: Sequence[Sequence[Any]]) -> None:
 
 
 def estimate_cells(row: Row, signed: bool = False) -> list[str]:
-    scale, sign = (100 if row.get("unit", RATE) == RATE else 1), "+" * signed
+    scale = 100 if row.get("unit", RATE) == RATE else 1
+    sign = "+" if signed else ""
     value, low, high = (f"{scale * row[key] + 0.0:{sign}.2f}" for key in ("estimate", "low", "high"))
     return [value, f"{low} to {high}"]
 

@@ -89,7 +89,8 @@ def _hint(question: Question) -> str:
     places = [at for at in range(len(question.prompt.choices)) if question.advice >> at & 1]
     typed = " ".join(str(at + 1) for at in (places if question.subset else [question.advice]))
     typed = "" if _is_of_numbers(question) else typed
-    return f"The best bot would choose {answer_text(question, question.advice)}" + f": type {typed}" * bool(typed) + "."
+    hint = f"The best bot would choose {answer_text(question, question.advice)}"
+    return f"{hint}: type {typed}." if typed else f"{hint}."
 
 
 def _menu(question: Question) -> list[str]:
@@ -147,8 +148,9 @@ class Dialogue:
 
     def end(self, progress: Progress) -> None:
         rest = progress.events[min(self._told.values()) :]
-        opening = ["The rest of the game, with nothing hidden:"] * any("to_others" in event for event in rest)
-        _tell(*opening, *(event["text"] for event in rest))
+        if any("to_others" in event for event in rest):
+            _tell("The rest of the game, with nothing hidden:")
+        _tell(*(event["text"] for event in rest))
         winners = self._game.winners_in(progress.row) if progress.row is not None else []
         result = f"The {listed([ordinal(seat) for seat in winners])} {'players win' if winners[1:] else 'player wins'}."
         is_yours = (
@@ -174,11 +176,12 @@ def tell_review(review: Review, game: Game, several_people: bool) -> None:
         _tell("The costliest mistakes:" if review.mistakes else "None of the others is shown to have cost anything.")
     for mistake in review.mistakes:
         question, who = mistake.question, f"The {ordinal(mistake.question.seat)} player" if several_people else "You"
+        choices = f" ({', '.join(question.prompt.choices)})" if question.subset else ""
         _tell(
             "",
             *standing_lines(question.standings, you=question.seat),
             *(f"  {line}" for line in question.prompt.scene),
-            f"  {question.prompt.question}" + f" ({', '.join(question.prompt.choices)})" * question.subset,
+            f"  {question.prompt.question}{choices}",
             f"  {who} chose {answer_text(question, mistake.answer)}."
             f" The best bot would choose {answer_text(question, question.advice)}.",
             f"  That cost {_cost_text(mistake.cost, game)}.",

@@ -160,7 +160,9 @@ def _tip(topic: str, code: tuple[int, ...], clauses: Mapping[str, object]) -> Ti
 
 
 def _hearts_tip(keep: int, reroll: int) -> Tip:
-    rerolling = "Reroll hearts in Tokyo" + f", or when you have {reroll} or more" * (reroll != _NEVER)
+    rerolling = "Reroll hearts in Tokyo"
+    if reroll != _NEVER:
+        rerolling += f", or when you have {reroll} or more"
     clauses = {f"Outside Tokyo, keep hearts when you have {at_most(keep, 'hearts')}.": True, f"{rerolling}.": True}
     return _tip("hearts", (Kind.HEARTS, keep, reroll), clauses)
 
@@ -176,25 +178,30 @@ def _smashes_tip(rival: int, many: int, own: int) -> Tip:
 
 def _energy_tip(until: int, healthy: int, reroll: int) -> Tip:
     keeping = f"Keep energy until you have {counted(until, 'points')}"
-    keeping += f", while you have {healthy} hearts or more" * (healthy > 1)
+    if healthy > 1:
+        keeping += f", while you have {healthy} hearts or more"
     clauses = {f"{keeping}.": until, f"Reroll energy once you have {counted(reroll, 'points')}.": reroll != _NEVER}
     return _tip("energy", (Kind.ENERGY, until, healthy, reroll), clauses)
 
 
 def _numbers_tip(sets_from: int, pairs_below: int, singles_below: int) -> Tip:
     faces = ["1s", "2s", "3s"]
-    clauses = {
-        f"Keep a set of three {listed(faces[sets_from:], joint='or')}.": True,
-        f"Reroll lone {listed(faces[:singles_below])}"
-        + f", and a pair of {listed(faces[:pairs_below], joint='or')}" * bool(pairs_below)
-        + ".": True,
-    }
+    rerolling = f"Reroll lone {listed(faces[:singles_below])}"
+    if pairs_below:
+        rerolling += f", and a pair of {listed(faces[:pairs_below], joint='or')}"
+    clauses = {f"Keep a set of three {listed(faces[sets_from:], joint='or')}.": True, f"{rerolling}.": True}
     return _tip("numbers", (Kind.NUMBERS, sets_from, pairs_below, singles_below), clauses)
 
 
 def _yield_tip(leave: int, stay: int, nearly_won: int, is_duel: bool) -> Tip:
-    healthy = listed(["your turn is next"] * (not is_duel) + [f"you have {stay} hearts or more"] * (stay > 1))
-    reasons = [healthy] * (stay != _NEVER) + [f"you have {nearly_won} points or more"] * (nearly_won != _NEVER)
+    reasons = []
+    if stay != _NEVER:
+        conditions = [] if is_duel else ["your turn is next"]
+        if stay > 1:
+            conditions.append(f"you have {stay} hearts or more")
+        reasons.append(listed(conditions))
+    if nearly_won != _NEVER:
+        reasons.append(f"you have {nearly_won} points or more")
     clauses = {
         f"When you are hit in Tokyo, stay if {', or if '.join(reasons)}.": reasons,
         f"{'Otherwise' if reasons else 'When you are hit in Tokyo,'} leave with {at_most(leave, 'hearts')}.": True,
@@ -203,8 +210,9 @@ def _yield_tip(leave: int, stay: int, nearly_won: int, is_duel: bool) -> Tip:
 
 
 def _buy_tip(points_from: int, late: int, least_cost: int) -> Tip:
-    shunned = [f"that costs under {least_cost}"] * bool(least_cost)
-    shunned += [f"once you have {counted(late, 'points')}"] * (late != _NEVER)
+    shunned = [f"that costs under {least_cost}"] if least_cost else []
+    if late != _NEVER:
+        shunned.append(f"once you have {counted(late, 'points')}")
     clauses = {
         f"From {counted(points_from, 'points')} on, buy the card that gives most points, if you survive it.": (
             points_from != _NEVER
