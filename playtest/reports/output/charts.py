@@ -25,7 +25,7 @@ from playtest.reports.output.labels import Listing, listing, wrapped
 _TITLE_LETTERS = 72
 _LONG_LIST = 30
 _TALLEST_ON_A_PAGE = 10.5
-"""In inches. The PDF shrinks a chart of this height a little, to fit it under its heading."""
+"""This height is in inches. The PDF shrinks a chart so tall a little, to fit it under its heading."""
 _LIST_ON_A_PAGE = 7.5
 _LEAST_HEIGHT = 4.6
 _MARK_INCHES = 0.06
@@ -68,7 +68,7 @@ def _distinct(template: str, rows: Sequence[Row]) -> list[str]:
 
 
 def chart_texts(chart: Chart, table: Sequence[Row]) -> list[str]:
-    """Its words that may come from a user."""
+    """List the texts of a chart that may come from a user."""
     templates = (chart.label, chart.series, chart.panel, "$axis")
     texts = [text for template in templates for text in _distinct(template, chart.shown(table))]
     return [*texts, chart.title, chart.axis, chart.label_axis, chart.series_axis, chart.reference]
@@ -207,7 +207,7 @@ def _columns(chart: Chart, panels: Sequence[_Panel]) -> int:
 
 
 def _panel_height(chart: Chart, panels: Sequence[_Panel], down: Listing) -> float:
-    """In inches."""
+    """Return the height, in inches, that the tallest of these panels needs."""
     if chart.kind == "grid":
         names = _distinct(chart.series, panels[0].rows)
         lines = max(wrapped(name, _GRID_LETTERS, _GRID_LINES).count("\n") + 1 for name in names)
@@ -263,7 +263,7 @@ def _listing(chart: Chart, rows: Sequence[Row]) -> Listing:
 
 
 def _in_two_columns(chart: Chart, down: Listing) -> bool:
-    """One very long list is continued in a second column."""
+    """Say whether the chart is one very long list, which is continued in a second column."""
     return chart.kind == "rows" and not chart.panel and len(down.texts) > _LONG_LIST
 
 
@@ -305,12 +305,18 @@ def _figure(chart: Chart, rows: Sequence[Row], series: list[str], down: Listing)
 
 
 def _lettered(chart: Chart, table: Sequence[Row]) -> contextlib.AbstractContextManager[None]:
-    """The last family is for a browser that has none of the others."""
+    """Return a context in which text uses fonts that hold the chart's letters.
+
+    The last font family is for a browser that has none of the others.
+    """
     return matplotlib.rc_context({"font.family": [*fonts_for(chart_texts(chart, table)).families, "sans-serif"]})
 
 
 def draw(chart: Chart, table: Sequence[Row], *, warn: bool = True) -> Figure:
-    """Call it inside `themed`. `warn` is about letters that no font holds."""
+    """Draw a table as its chart describes. Call this inside `themed`.
+
+    With `warn`, the user is warned of letters that no font holds.
+    """
     if warn:
         warn_of_missing_letters(chart_texts(chart, table))
     rows = chart.shown(table)
@@ -319,7 +325,10 @@ def draw(chart: Chart, table: Sequence[Row], *, warn: bool = True) -> Figure:
 
 
 def in_pages(whole: Figure, chart: Chart, table: Sequence[Row]) -> list[Figure]:
-    """A list that is too tall for a page, as several charts with one key and one scale. Call it inside `themed`."""
+    """Return the chart as one figure for each page. Call this inside `themed`.
+
+    A list that is too tall for a page becomes several figures with one key and one scale.
+    """
     if chart.kind != "rows" or whole.get_figheight() <= _TALLEST_ON_A_PAGE:
         return [whole]
     rows = chart.shown(table)

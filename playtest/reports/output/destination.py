@@ -14,7 +14,7 @@ _FILE_SUFFIX = re.compile(
 
 
 def named_file(out: Path | None, kinds: Sequence[str]) -> Path | None:
-    """`out` if it names a file with one of these suffixes, and None if it names a folder."""
+    """Return `out` if it names a file, and None if it names a folder. Refuse a suffix that is not in `kinds`."""
     if out is None or out.is_dir() or not _FILE_SUFFIX.fullmatch(out.suffix.lower()):
         return None
     if out.suffix.lower() not in kinds:

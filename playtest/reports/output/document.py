@@ -11,7 +11,7 @@ from playtest.reports.output.result import Part, Result
 from playtest.simulator.model.options import spell
 
 Document = dict[str, Any]
-"""Plain data."""
+"""A document holds only plain data, so that it can be written as JSON."""
 
 _WHO_PLAYED = "Bots played these games, not people; the notes at the back describe them."
 _GUIDE = (
@@ -46,7 +46,7 @@ def _facts(part: Part) -> list[tuple[str, str]]:
 
 
 def _tile(score: Score, stem: str) -> Document:
-    """Each bar's lengths are shares of the room."""
+    """Lay out one score as a tile of the scorecard. Each bar's lengths are shares of the room that the tile has."""
     amounts = [each for bar in score.bars for each in (bar.value, bar.casual, bar.reference) if each is not None]
     room = _HEADROOM * max([*amounts, 1e-9])
 
@@ -62,7 +62,7 @@ def _tile(score: Score, stem: str) -> Document:
 
 
 def _scorecard(part: Part) -> Document:
-    """A result from before there were scores has only its headlines to show."""
+    """Lay out a game's scorecard. A result that was saved before there were scores shows only its headlines."""
     scores = {part.stem(each): each.score for each in part.sections if each.score} or {
         part.stem(each): Score(each.question, "", PLAIN, each.findings[0].text)
         for each in part.sections
@@ -88,7 +88,10 @@ def _scorecard(part: Part) -> Document:
 
 
 def _page(part: Part, section: Section, joined: Sequence[Section], pictures: Sequence[Picture]) -> Document:
-    """A section that joins another's page gives it its first finding, or a table where it has none."""
+    """Lay out a section's page.
+
+    Each section in `joined` adds its first finding to the page, or its listing if the page has none.
+    """
     answer, *findings = section.findings
     listing = next(filter(None, (each.listing for each in (section, *joined))), [])
     findings += [each.findings[0] for each in joined if each.listing is not listing]
@@ -124,7 +127,7 @@ def _game(part: Part, result: Result, pictures: Mapping[str, Sequence[Picture]])
 
 
 def document(result: Result, pictures: Mapping[str, Sequence[Picture]]) -> Document:
-    """`pictures` are by each section's stem."""
+    """Lay out a whole result. `pictures` holds each section's charts under that section's stem."""
     about = [("To repeat it", result.command), ("Seed", str(result.seed)), ("Version", f"playtest {result.version}")]
     return {
         "title": result.title,

@@ -39,12 +39,12 @@ def read_manifest(folder: Path) -> dict[str, Any]:
 
 
 class Folder:
-    """`run` identifies what was asked, apart from the seed."""
+    """A folder holds the results of one run. `run` identifies what was asked, apart from the seed."""
 
     def __init__(self, path: Path, run: str) -> None:
         self.path, self.run = path, run
         self.earlier: dict[str, Any] | None = None
-        """The manifest that the same command left here."""
+        """This is the manifest that the same command left here, if there is one."""
         self.owned: list[str] = []
 
     def same_run(self, manifest: dict[str, Any], seed: int | None) -> bool:
@@ -90,7 +90,7 @@ class Folder:
 
 @contextlib.contextmanager
 def _locked(path: Path) -> Iterator[None]:
-    """A folder that ends up without a manifest is left as it was found."""
+    """Make and lock the folder for the block. If it ends up without a manifest, it is left as it was found."""
     try:
         ours = not path.exists() or (path / MANIFEST).exists()
         path.mkdir(parents=True, exist_ok=True)
@@ -112,7 +112,10 @@ def _locked(path: Path) -> Iterator[None]:
 
 
 def _default_paths(name: str, run: str, seed: int | None) -> Iterator[tuple[Path, bool]]:
-    """Unfinished folders of the same command, then new names. The flag says that it must be new."""
+    """Yield the unfinished folders of the same command, and then unused names.
+
+    Each path comes with a flag that says whether the folder must be new.
+    """
     for path in sorted(DEFAULT_PARENT.glob(f"{name}*/{PROGRESS}")):
         with contextlib.suppress(InputError):
             manifest = read_manifest(path.parent)
@@ -134,7 +137,10 @@ def open_folder(
     overwrite: bool,
     may_read_files: bool,
 ) -> Iterator[Folder]:
-    """`patterns` match the files that the run may write, which must not be the user's."""
+    """Lock and claim the folder `out`, or else a default one, for the length of the block.
+
+    `patterns` match the files that the run may write, which must not be the user's own.
+    """
     for path, new in [(out, False)] if out else _default_paths(name, run, seed):
         with contextlib.ExitStack() as stack:
             try:

@@ -26,7 +26,7 @@ class Font:
     family: str
     path: str
     letters: frozenset[str]
-    """Those of the wanted letters that it holds."""
+    """These are the wanted letters that the font holds."""
     plain: bool
 
 
@@ -34,7 +34,7 @@ class Font:
 class Fonts:
     borrowed: tuple[Font, ...] = ()
     missing: frozenset[str] = frozenset()
-    """The letters that no font holds."""
+    """No font holds these letters."""
 
     @property
     def families(self) -> list[str]:

@@ -11,7 +11,7 @@ from matplotlib.textpath import text_to_path
 
 _HARD_SPACE, _JOINED = "\x00", "\x01"  # stand-ins while wrapping
 _LETTER_EMS = 0.62
-"""The most that the letters of ordinary text average."""
+"""The letters of ordinary text average at most this width, in ems."""
 _FEWEST_LETTERS = 6
 _LINE_SPACING = 1.22
 _MOST_LABEL_LINES = 20
@@ -19,7 +19,10 @@ _SHORT_LIST = 15
 
 
 def _broken(text: str, letters: int, lines: int) -> str:
-    """In lines of about equal length. A strategy's name may break at its weights, but a setting stays whole."""
+    """Break a text into lines of about equal length, and cut it short if it needs more than `lines`.
+
+    A strategy's name may break at its weights, but a setting stays whole.
+    """
     text = re.sub(r"(?<=[:,])(?=[a-z])", lambda _: f" {_JOINED}", text.replace(" = ", f"{_HARD_SPACE}={_HARD_SPACE}"))
     parts = textwrap.wrap(text, letters)
     if len(parts) > lines:
@@ -35,7 +38,7 @@ def _ems(line: str, weight: str) -> float:
 
 
 def wrapped(text: str, letters: int, lines: int = 3, weight: str = "normal") -> str:
-    """As wide as so many ordinary letters, which is fewer capitals or Chinese ones."""
+    """Wrap a text to the width of `letters` ordinary letters. Fewer capitals or Chinese letters fit that width."""
     room = letters * _LETTER_EMS
     while True:
         broken = _broken(text, letters, lines)
@@ -47,14 +50,14 @@ def wrapped(text: str, letters: int, lines: int = 3, weight: str = "normal") -> 
 
 @dataclass(frozen=True)
 class Listing:
-    """Labels that run down a chart."""
+    """A listing holds the labels that run down a chart, and the room that each one takes."""
 
     texts: dict[str, str]
     heights: dict[str, float]
-    """In inches."""
+    """Each label's height is in inches."""
     font_size: int
     step: float
-    """The least height, which is what a label's marks need."""
+    """No label gets less than this height, which is what its marks need."""
 
     def height(self, labels: Iterable[str]) -> float:
         return sum(self.heights[label] for label in labels)
@@ -63,7 +66,7 @@ class Listing:
         return [0, *itertools.accumulate(self.heights[label] for label in labels)]
 
     def divided(self, labels: Sequence[str], count: int) -> list[list[str]]:
-        """Into at most this many runs, of about equal height."""
+        """Divide the labels into at most `count` runs of about equal height."""
         runs: list[list[str]] = [[] for _ in range(count)]
         edges = self.edges(labels)
         for label, (top, bottom) in zip(labels, itertools.pairwise(edges), strict=True):

@@ -33,7 +33,10 @@ def _read_table(path: Path) -> list[Row]:
 
 
 def _stored_section(part: Part, section: Section) -> dict[str, Any]:
-    """An attachment is only named. It is the designer's own file, with hidden tabs that a manifest must not hold."""
+    """Return a section as the manifest holds it, with its table and its attachments only named.
+
+    An attachment is the designer's own file, and may have hidden tabs that a manifest must not hold.
+    """
     fields = dataclasses.asdict(dataclasses.replace(section, rows=[], attachments={}))
     del fields["rows"]
     table = f"{part.stem(section)}.parquet" if section.rows else None
@@ -41,7 +44,7 @@ def _stored_section(part: Part, section: Section) -> dict[str, Any]:
 
 
 def stored(result: Result) -> dict[str, Any]:
-    """Everything but the tables and the attachments, which are named."""
+    """Return a result as the manifest holds it. Its tables and attachments are only named."""
     parts = [
         {"game": part.game, "title": part.title, **part.facts}
         | {"sections": [_stored_section(part, section) for section in part.sections]}

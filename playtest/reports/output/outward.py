@@ -13,7 +13,10 @@ from playtest.simulator.files.text_files import printable
 
 
 def _absolute_paths(command: str) -> list[PurePath]:
-    """The command may have been typed on another kind of machine, whose shell quotes in another way."""
+    """List the absolute paths in a command.
+
+    The command may have been typed on another kind of machine, whose shell quotes in another way.
+    """
     words = [word.strip("'\"") for word in re.findall(r"""'[^']*'|"[^"]*"|\S+""", command)]
     try:
         words += shlex.split(command)
@@ -24,7 +27,10 @@ def _absolute_paths(command: str) -> list[PurePath]:
 
 
 def _folders(command: str) -> dict[str, str]:
-    """What stands for each: nothing, unless that would give two files one name."""
+    """Map each folder that the command names, and the home folder, to the text that is shown in its place.
+
+    That text is empty, unless two files would then have one name.
+    """
     paths = _absolute_paths(command)
     namesakes, folders = Counter(path.name for path in paths), dict[str, str]()
     for path in sorted(paths, key=lambda each: namesakes[each.name] == 1):
@@ -48,7 +54,7 @@ def _with_texts(value: Any, change: Callable[[str], str]) -> Any:
 
 
 def for_others(result: Result) -> Result:
-    """With files called by their names alone, and with no control characters."""
+    """Return a copy of the result that calls files by their names alone, and has no control characters."""
     folders = _folders(result.command)
     pattern = re.compile("(" + "|".join(map(re.escape, sorted(folders, key=len, reverse=True))) + r")[/\\]")
 

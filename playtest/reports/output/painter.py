@@ -25,7 +25,10 @@ def _paint(section: Section, for_a_page: bool) -> Painting:
 
 
 class Painter:
-    """Whatever the second process was not asked for, or fails at, is drawn in this one. Use it in a `with` block."""
+    """A painter draws charts in a second process. Use it in a `with` block.
+
+    Whatever that process was not asked for, or fails at, is drawn in this one.
+    """
 
     def __init__(self) -> None:
         self._helper = Helper()
@@ -38,7 +41,7 @@ class Painter:
         self._helper.close()
 
     def begin(self, result: Result) -> None:
-        """On the charts that are new in it."""
+        """Have the second process begin on those of the result's charts that it has not been given yet."""
         for stem, section in result.charted.items():
             for_a_page = result.has_page(section)
             if (stem, for_a_page) not in self._ordered:

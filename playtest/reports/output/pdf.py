@@ -16,7 +16,10 @@ _LAYOUT = Path(__file__).with_name("report.typ")
 
 
 def typeset(report: Document, fonts: Fonts) -> tuple[bytes, dict[str, bytes]]:
-    """With only the fonts that it needs, so that the same text looks the same as in the charts."""
+    """Return the PDF, and a PNG of each game's scorecard by the game's name.
+
+    Typst is given only the fonts that the report needs, so that the same text looks the same as in the charts.
+    """
     with tempfile.TemporaryDirectory() as temporary:
         workspace = Path(temporary)
         for number, file in enumerate([*OWN_FILES, *(Path(font.path) for font in fonts.borrowed)]):

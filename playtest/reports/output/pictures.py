@@ -21,7 +21,10 @@ class Picture:
 
 
 def pictures_of(chart: Chart, rows: list[Row], *, for_a_page: bool) -> tuple[bytes, list[Picture]]:
-    """A list that is too tall for one page takes several pictures."""
+    """Return a chart as a PNG and, if it is `for_a_page`, as vector pictures too.
+
+    A list that is too tall for one page takes several pictures.
+    """
     with themed():
         whole, png, pictures = draw(chart, rows, warn=False), io.BytesIO(), []
         whole.savefig(png, format="png", dpi=DPI, pil_kwargs={"compress_level": 3})

@@ -15,12 +15,12 @@ def _key(file: Path, run: str) -> str:
 
 
 def keep_receipt(file: Path, run: str, receipt: dict[str, Any]) -> None:
-    """`receipt` holds the seed, and whatever is needed to show the result again."""
+    """Record that this run wrote the file. `receipt` holds the seed, and whatever shows the result again."""
     cache.save(_key(file, run), json.dumps(receipt).encode())
 
 
 def find_receipt(file: Path, run: str, seed: int | None) -> dict[str, Any] | None:
-    """None unless the file is, byte for byte, what this run wrote."""
+    """Return the file's receipt if the file is, byte for byte, what this run wrote. Otherwise return None."""
     kept = cache.load(_key(file, run)) if file.is_file() else None
     receipt = json.loads(kept) if kept else None
     return receipt if receipt and seed in (None, receipt["seed"]) else None

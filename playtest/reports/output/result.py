@@ -12,7 +12,7 @@ DRAWING_COLUMNS = ("reference", "axis", "charted", "across", "down", "level", "a
 
 @dataclass
 class Part:
-    """What was found about one game. `facts` holds its rules, deck, strategies and game count."""
+    """A part holds what was found about one game. `facts` has its rules, deck, strategies and game count."""
 
     game: str
     title: str
@@ -45,19 +45,19 @@ class Result:
 
     @property
     def charted(self) -> dict[str, Section]:
-        """The sections that have a chart to show, by stem."""
+        """Return the sections that have a chart to show, by stem."""
         sections = {part.stem(section): section for part in self.parts for section in part.sections}
         return {stem: each for stem, each in sections.items() if each.chart and each.chart.shown(each.rows)}
 
     @property
     def sentences(self) -> list[str]:
-        """Every finding in full, and then the notes."""
+        """List every finding in full, and then the notes."""
         findings = [str(each) for section in self.sections for each in (*section.findings, *section.details)]
         return findings + [note for part in self.parts for note in part.facts["notes"]]
 
     @property
     def advice(self) -> list[str]:
-        """The commands to try, and then what to do."""
+        """List the commands to try, and then each section's advice."""
         commands = [command for section in self.sections for command in section.commands]
         return commands + [section.advice for section in self.sections if section.advice]
 
@@ -71,7 +71,7 @@ def columns_of(rows: list[Row]) -> list[str]:
 
 
 def plain_rows(rows: list[Row]) -> list[Row]:
-    """Every row with every column, less those that only serve the chart."""
+    """Return the rows with every column filled in, but without the columns that only serve the chart."""
     names = [name for name in columns_of(rows) if name not in DRAWING_COLUMNS]
     return [{name: row.get(name) for name in names} for row in rows]
 

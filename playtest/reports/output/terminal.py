@@ -53,7 +53,7 @@ def estimate_cells(row: Row, signed: bool = False) -> list[str]:
 
 
 class ProgressBar:
-    """Call it with the share done and a label. Without a `bar` it is quiet."""
+    """A progress bar is called with the share that is done and a label. Without a `bar` it shows nothing."""
 
     def __init__(self, bar: Any = None) -> None:
         self._bar = bar
@@ -61,7 +61,10 @@ class ProgressBar:
         self._first: tuple[float, float] | None = None
 
     def _time_left(self, share: float) -> str:
-        """Timed from the first progress, since compiling and resumed work say nothing about the pace."""
+        """Return the time that is left as text, which is empty until the pace is known.
+
+        The pace is timed from the first progress, since compiling and resumed work say nothing about it.
+        """
         if share and not self._first:
             self._first = time.monotonic(), share
         if not self._first or share <= self._first[1]:
@@ -76,7 +79,7 @@ class ProgressBar:
 
     @contextlib.contextmanager
     def hidden(self) -> Iterator[None]:
-        """While something is printed where it stands."""
+        """Hide the bar during the block, so that something can be printed where it stands."""
         if self._bar:
             self._bar.stop()
         yield
@@ -86,7 +89,7 @@ class ProgressBar:
 
 @contextlib.contextmanager
 def progress_bar() -> Iterator[ProgressBar]:
-    """It is quiet unless standard error is a terminal."""
+    """Provide a progress bar for the block. It shows nothing unless standard error is a terminal."""
     if not sys.stderr.isatty():
         yield ProgressBar()
         return

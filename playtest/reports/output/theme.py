@@ -39,5 +39,5 @@ def series_style(index: int) -> dict[str, Any]:
 
 
 def bar_colour(index: int) -> str:
-    """The second is lighter than the first, for grey print."""
+    """Return the colour of a series of bars. The second is lighter than the first, for grey print."""
     return _BAR_COLOURS[index % len(_BAR_COLOURS)]
