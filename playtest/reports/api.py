@@ -64,7 +64,7 @@ def _frame(game: str, arguments: dict[str, Any], plan: Callable[[Request], Plan]
 
 
 def play(game: str, **arguments: Any) -> pd.DataFrame:
-    """One row for each game."""
+    """Play a line-up, and return a frame with one row for each game."""
     request, seed, runner = _read(game, arguments, seating=True)
     with runner:
         if request.precision:
@@ -74,17 +74,17 @@ def play(game: str, **arguments: Any) -> pd.DataFrame:
 
 
 def study(game: str, name: str, **arguments: Any) -> pd.DataFrame:
-    """A study's main table. `attrs` has its `findings`, and all of its `tables`."""
+    """Run a study and return its main table. `attrs` has its `findings`, and all of its `tables`."""
     return _frame(game, arguments, lambda request: study_plan(request, name))
 
 
 def tournament(game: str, **arguments: Any) -> pd.DataFrame:
-    """The win rate of each strategy among copies of each other."""
+    """Return the win rate of each strategy when it plays among copies of each other strategy."""
     return _frame(game, arguments, workbench_plans.tournament_plan)
 
 
 def compare(game: str, before: str | Path | Rules | None, after: str | Path | Rules, **arguments: Any) -> pd.DataFrame:
-    """How each headline figure changes between two rule sets."""
+    """Return how each headline figure changes between two rule sets."""
     sides = Asked(**{name: arguments[name] for name in ("rules", "deck", "settings") if name in arguments})
     first, changed = sides.with_side(before), sides.with_side(after).read_rules(find_game(game))
     arguments |= {"rules": first.rules, "deck": first.deck}
@@ -92,27 +92,33 @@ def compare(game: str, before: str | Path | Rules | None, after: str | Path | Ru
 
 
 def sweep(game: str, vary: Vary, **arguments: Any) -> pd.DataFrame:
-    """The headline figures for each value of one or two options."""
+    """Return the headline figures for each value of one or two options."""
     return _frame(game, arguments, lambda request: workbench_plans.sweep_plan(request, vary))
 
 
 def balance(game: str, vary: Vary | None = None, **arguments: Any) -> pd.DataFrame:
-    """Each seat's win rate under the best change. `attrs` has the `change`, its `sentence` and the `verdict`."""
+    """Search for the change that best evens the seats, and return each seat's win rate under it.
+
+    `attrs` has the `change`, its `sentence` and the `verdict`.
+    """
     return _frame(game, arguments, lambda request: workbench_plans.balance_plan(request, vary or {}))
 
 
 def reprice(game: str, **arguments: Any) -> pd.DataFrame:
-    """Each card's `cost` and `new_cost`. `attrs` has the number that are `mispriced`, before and after."""
+    """Return each card's `cost` and `new_cost`. `attrs` has the number that are `mispriced`, before and after."""
     return _frame(game, arguments, lambda request: workbench_plans.reprice_plan(request)[0])
 
 
 def calibrate(game: str, log: str | Path, **arguments: Any) -> pd.DataFrame:
-    """A playtest log's figures beside each bot's. `attrs` has each one's `verdicts`, and the `seconds_per_turn`."""
+    """Return a playtest log's figures beside each bot's.
+
+    `attrs` has each bot's `verdicts`, and the `seconds_per_turn`.
+    """
     return _frame(game, arguments, lambda request: workbench_plans.calibrate_plan(request, Path(log)))
 
 
 def figure(frame: pd.DataFrame, table: str | None = None) -> Figure:
-    """The chart of a frame that a study returned, or of another of its tables."""
+    """Draw the chart of a frame that a study returned, or of another of its tables."""
     charts = frame.attrs.get("charts", {})
     name = table or next(iter(charts), "")
     if name not in charts:

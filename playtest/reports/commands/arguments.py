@@ -29,7 +29,7 @@ def is_deck(side: object) -> bool:
 
 
 def game_count(raw: Any) -> int:
-    """1000000, 1e6, 1M or 1,000,000."""
+    """Read a number of games, which may be written as 1000000, 1e6, 1M or 1,000,000."""
     text = str(raw).strip().lower()
     times = _SUFFIXES.get(text[-1:], 1)
     digits = text[:-1] if times > 1 else text
@@ -41,7 +41,7 @@ def game_count(raw: Any) -> int:
 
 
 def player_counts(game: Game, raw: Any) -> tuple[int, ...]:
-    """4, "2,3,4", "2-6" or a list."""
+    """Read player counts, which may be given as 4, "2,3,4", "2-6" or a list, and return them in order."""
     parse = game.option_by_name["players"].parse
     counts: set[int] = set()
     for part in raw if isinstance(raw, list | tuple | range) else str(raw).split(","):
@@ -64,7 +64,7 @@ def read_settings(texts: Sequence[str]) -> dict[str, str]:
 
 @dataclass(frozen=True)
 class Asked:
-    """What every command may be told. Precision and tolerance are in wins per 100 games."""
+    """These are the arguments that every command may be given. Precision and tolerance are in wins per 100 games."""
 
     players: Any = None
     strategies: Sequence[Spec] = ()
@@ -90,13 +90,16 @@ class Asked:
         return rules
 
     def with_side(self, side: str | Path | Rules | None) -> "Asked":
-        """One side of a comparison: a rules file, loaded rules, a deck, or None for the defaults."""
+        """Return these arguments for one side of a comparison.
+
+        `side` is a rules file, loaded rules, a deck, or None for the defaults.
+        """
         if is_deck(side):
             return dataclasses.replace(self, deck=str(side))
         return dataclasses.replace(self, rules=side)
 
     def _rule_flags(self) -> tuple[str, ...] | None:
-        """None if something was given that only Python can hold."""
+        """Return the flags that would ask for these rules, or None if something was given that only Python can hold."""
         loaded = self.rules if isinstance(self.rules, Rules) else None
         if (loaded and loaded.deck_is_edited and not self.deck) or not all(isinstance(s, str) for s in self.strategies):
             return None
@@ -106,7 +109,10 @@ class Asked:
         return tuple(word for flag, value in flags if value for word in (flag, str(value)))
 
     def request(self, game: Game, *, seating: bool = False) -> Request:
-        """If the strategies are a `seating`, there is one player count, by default a seat for each."""
+        """Check the arguments, and return them as a request.
+
+        If the strategies are a `seating`, there is only one player count. By default it gives each strategy a seat.
+        """
         rules = self.read_rules(game)
         counts = player_counts(game, self.players) if self.players is not None else ()
         if not counts and (rules.players != game.default_players or "players" in self.settings):

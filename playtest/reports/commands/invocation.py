@@ -18,7 +18,7 @@ from playtest.simulator.files.atomic import write_bytes
 
 @dataclass(frozen=True)
 class Invocation:
-    """How and where to run. None of it changes a result, apart from the seed."""
+    """An invocation says how and where to run. None of it changes a result, apart from the seed."""
 
     seed: int | None = None
     threads: int | None = None
@@ -26,14 +26,17 @@ class Invocation:
     out: Path | None = None
     overwrite: bool = False
     command: str = ""
-    """Without the seed, or any flag that only says how and where."""
+    """This is the command as typed, without the seed or any flag that only says how and where to run."""
     on_answers: Callable[[Result, contextlib.AbstractContextManager[None]], None] = lambda *_: None
-    """Gets a report's result so far each time that it has grown, and a block within which it may print."""
+    """This is called each time that a report grows, with the result so far and a block within which it may print."""
 
 
 @contextlib.contextmanager
 def working_in(folder: Folder, invocation: Invocation) -> Iterator[tuple[int, Runner]]:
-    """The seed and a runner that saves its progress. A folder in which nothing was achieved is not left behind."""
+    """Provide the seed, and a runner that saves its progress in the folder.
+
+    A folder in which nothing was achieved is not left behind.
+    """
     seed = folder.earlier["seed"] if folder.earlier else new_seed() if invocation.seed is None else invocation.seed
     if folder.earlier:
         warn(f"Going on with the unfinished run in {folder.path}, with its seed {seed}.")
@@ -59,7 +62,7 @@ def working_in(folder: Folder, invocation: Invocation) -> Iterator[tuple[int, Ru
 
 
 def keep_networks(folder: Folder, runner: Runner) -> None:
-    """Any network but a shipped one goes into the folder, so that its games can be played again."""
+    """Write every network but a shipped one into the folder, so that its games can be played again."""
     for name, content in runner.files.items():
         if name not in folder.owned:
             write_bytes(folder.path / name, content)

@@ -32,7 +32,7 @@ from playtest.strategies.loading.recipes import is_built_in
 
 
 def _best(rules: Rules, seated: Sequence[Player] = ()) -> Player:
-    """The strongest bot that can give hints. If the rivals are named, none is trained just for that."""
+    """Return the strongest bot that can give hints. If the rivals are named, none is trained just for that."""
     bots = Bots(rules.game, tuple(seated))
     if learned := [player for player in seated if player.is_learned]:
         return learned[0]
@@ -49,7 +49,10 @@ def _player_count(request: Request, people: int, seats: Sequence[int]) -> int:
 
 
 def new_game(request: Request, people: int | None, seats: Sequence[int], seed: int) -> SavedGame:
-    """`seats` count from 1. People who have none sit together from a random seat, and the last bot fills the rest."""
+    """Seat the people and the bots for a new game. `seats` count from 1.
+
+    People who were given no seats sit together, from a random seat on. The last bot fills any seats that are left.
+    """
     count = people or len(set(seats)) or 1
     if seats and len(set(seats)) != count:
         raise InputError(f"Give each of the {count} people a --seat of their own, or leave --seat out.")
@@ -76,7 +79,10 @@ def _own_bots(saved: SavedGame) -> list[str]:
 
 
 def _job(saved: SavedGame, named: Sequence[Player]) -> Job:
-    """A file may come from anyone, so a strategy that is code is run only if it is named again."""
+    """Return the job that plays a saved game, with the best bot in each person's seat to give hints.
+
+    A file may come from anyone, so a strategy that is code is run only if it is named again.
+    """
     given, bots = {player.name: player for player in named}, Bots(saved.rules.game)
     if missing := [name for name in _own_bots(saved) if name not in given]:
         raise InputError(f"This game was begun against {listed(missing)}: name each again with -s.")
@@ -95,14 +101,20 @@ def _outcome(progress: Progress, job: Job) -> Outcome | None:
 
 
 def _check_unchanged(saved: SavedGame, progress: Progress, job: Job) -> None:
-    """The file may not hold all that the game was played from, and playtest's own rules may have been corrected."""
+    """Refuse a saved game whose moves now make another game.
+
+    The file may not hold all that the game was played from, and playtest's own rules may have been corrected.
+    """
     ends_alike = (saved.outcome, len(saved.answers)) == (_outcome(progress, job), len(progress.answers))
     if len(progress.answers) < len(saved.answers) or (saved.outcome and not ends_alike):
         raise InputError("its moves now make another game, so the cards or the rules have changed since it was saved.")
 
 
 def _play_on(saved: SavedGame, job: Job, path: Path, is_new: bool) -> Sitting:
-    """The file is written only when the game has gone further, so looking at one never changes it."""
+    """Ask the people for their moves until the game ends, and return the finished sitting.
+
+    The file is written only when the game is new or has gone further, so looking at one never changes it.
+    """
     dialogue, answers = Dialogue(job.rules.game, saved.people), saved.answers
     while True:
         with located(str(path)):

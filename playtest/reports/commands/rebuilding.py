@@ -16,7 +16,10 @@ from playtest.simulator.model.provenance import code_version
 
 
 def rebuild(source: Path, invocation: Invocation) -> tuple[Result, list[Path]]:
-    """The pages, charts and CSVs of a results folder, without playing. By default they go back into that folder."""
+    """Make the pages, charts and CSVs of a results folder again, and return the result and those files.
+
+    Nothing is played. By default the files go back into the same folder.
+    """
     one_file = named_file(invocation.out, (".pdf", ".html"))
     manifest = read_manifest(source)
     result = restored(source, manifest)

@@ -12,7 +12,10 @@ from playtest.simulator.files.atomic import refuse_if_in_use, write_bytes
 
 
 def write_files(result: Result, folder: Path, painter: Painter | None = None, *, keep: bool = False) -> list[Path]:
-    """Every file but the manifest and the Parquet tables. With `keep`, those that exist are left alone."""
+    """Write every file but the manifest and the Parquet tables, and list them with the PDF and the web page first.
+
+    With `keep`, files that already exist are left alone.
+    """
     from playtest.reports.output.rendering import render
 
     written = []
@@ -53,7 +56,7 @@ def deck_beside(rules: Path) -> Path:
 
 
 def copy_out(source: Path, files: Sequence[Path], out: Path, overwrite: bool) -> None:
-    """A rules file takes its deck along."""
+    """Copy one of a result's files to `out`. A rules file takes its deck along."""
     copies = {out: source.read_bytes()}
     if source.suffix == ".toml" and (deck := deck_beside(source)) in files:
         rules = copies[out].replace(deck.name.encode(), deck_beside(out).name.encode())
@@ -62,7 +65,10 @@ def copy_out(source: Path, files: Sequence[Path], out: Path, overwrite: bool) ->
 
 
 def write_copies(copies: Mapping[Path, bytes], overwrite: bool) -> None:
-    """A file that already has the right content is left alone, so a finished command can be repeated."""
+    """Write each content to its path.
+
+    A file that already has the right content is left alone, so a finished command can be repeated.
+    """
     changed = {path: content for path, content in copies.items() if not path.is_file() or path.read_bytes() != content}
     for path in changed:
         refuse_to_replace(path, overwrite)

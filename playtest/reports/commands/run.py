@@ -40,7 +40,7 @@ def _rows_and_counts(rows: Sequence[np.ndarray], jobs: Sequence[Job]) -> Tally:
 
 
 def _parts(folder: Path) -> Iterator[tuple[Path, Tally]]:
-    """The unbroken run of readable parts from game 0, each with its tally."""
+    """Yield the path and the tally of each part from game 0 on, until one is missing or cannot be read."""
     import pyarrow.parquet as pq
 
     first = 0
@@ -103,7 +103,7 @@ def _join_parts(folder: Path, target: Path, about: dict[str, Any]) -> None:
 
 
 def _play(folder: Folder, request: Request, invocation: Invocation, keep_rows: bool) -> dict[str, Any]:
-    """The manifest of the finished run."""
+    """Play the line-up in the folder, and return the manifest of the finished run."""
     with working_in(folder, invocation) as (seed, runner), progress_bar() as on_progress:
         request = request.ready_to_play(seed)
         job, bench, title = line_up_job(request, seed), Bench(runner), f"{request.game.title}: run"

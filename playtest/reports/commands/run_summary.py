@@ -51,7 +51,7 @@ def _count_results(rows: Sequence[np.ndarray], jobs: Sequence[Job]) -> Tally:
 
 
 def _rates(job: Job, sample: Sample) -> tuple[list[Estimate], dict[str, Estimate]]:
-    """Of the seats, and of the strategies for each seat that they take."""
+    """Return the win rates of the seats, and those of the strategies for each seat that they take."""
     players, names = job.rules.players, [player.name for player in job.players]
     wins = sample.tally["wins"].reshape(len(job.orders), players + 1)[:, 1:]
     seated = np.array(names)[job.orders]
@@ -80,7 +80,7 @@ class LineUp(Experiment[None]):
         )
 
     def _adjusted(self, sample: Sample) -> list[Estimate]:
-        """The seats' rates and then the strategies', if there is a judge."""
+        """List the win rates adjusted for luck, the seats' and then the strategies'. Without a critic, list none."""
         return [sample.rate(won, len(family)) for family in (self._seats, self._strategies) for won in family]
 
     def rates(self, sample: Sample) -> list[Estimate]:
@@ -106,7 +106,7 @@ class LineUp(Experiment[None]):
 
 
 def _length(counts: np.ndarray) -> dict[str, float | None]:
-    """From how many finished games had each length."""
+    """Return the mean length and its interval, given how many finished games had each length."""
     if not counts.any():
         return dict.fromkeys(("mean", "low", "high"))
     lengths = np.arange(len(counts), dtype="f8")
@@ -162,6 +162,6 @@ def summarise(job: Job, sample: Sample) -> dict[str, Any]:
 
 
 def play_line_up(request: Request, job: Job, play: Play, progress: float = 1) -> Sample:
-    """Exactly as many games as were asked for, however slow the bots."""
+    """Play a line-up and return its sample. Every game that was asked for is played, however slow the bots."""
     size = dataclasses.replace(request.size(SECONDS), usual_speed=None, whole_rounds=False, progress=progress)
     return play([LineUp(job)], size).samples[0]

@@ -47,7 +47,10 @@ def _play(plan: Plan, folder: Folder, invocation: Invocation, painter: Painter) 
 
 
 def _folder_behind(file: Path, plan: Plan, invocation: Invocation) -> Path | None:
-    """The folder from which this same run copied the file. Any other file that is in the way is refused."""
+    """Return the folder from which this same run copied the file, or None if there is no such folder.
+
+    Any other file that is in the way is refused.
+    """
     is_played_again = invocation.overwrite or plan.may_read_files
     receipt = None if is_played_again else find_receipt(file, plan.identity, invocation.seed)
     if receipt and Path(receipt["folder"], MANIFEST).exists():
@@ -61,13 +64,16 @@ def _folder_behind(file: Path, plan: Plan, invocation: Invocation) -> Path | Non
 
 
 def folder_of_files(out: Path | None) -> Path:
-    """Where a command's files will be, or a folder just as deep if its name is not yet known."""
+    """Return the folder where a command's files will be, or one just as deep if its name is not yet known."""
     one_file = named_file(out, (*_SINGLE_FILES, ".toml"))
     return one_file.parent if one_file else out or DEFAULT_PARENT / "results"
 
 
 def _finished_result(folder: Folder) -> Result | None:
-    """Unless it has lost a file that only playing again can bring back."""
+    """Return the finished result that the same command left in the folder.
+
+    Return None if there is none, or if it has lost a file that only playing again can bring back.
+    """
     manifest = folder.earlier or {}
     if manifest.get("status") != "complete" or lacks_attachments(folder.path, manifest):
         return None
@@ -75,7 +81,11 @@ def _finished_result(folder: Folder) -> Result | None:
 
 
 def run_and_save(plan: Plan, invocation: Invocation, extra_files: Sequence[str] = ()) -> tuple[Result, list[Path]]:
-    """`--out` may name a folder, or one file: the first of its kind, copied from a folder under playtest-out."""
+    """Carry out a plan in a results folder, and return the result and its files.
+
+    `--out` may name a folder or one file. For one file, the run uses a folder under playtest-out, and the first file of
+    that kind is copied from there.
+    """
     one_file = named_file(invocation.out, list(dict.fromkeys((*_SINGLE_FILES, *(Path(n).suffix for n in extra_files)))))
     out = _folder_behind(one_file, plan, invocation) if one_file else invocation.out
     patterns = [

@@ -37,7 +37,7 @@ _SAVE_SECONDS = 10
 
 @dataclass(frozen=True)
 class TrainingOptions:
-    """What `train` is told beyond a request."""
+    """These are the options that `train` takes beyond a request."""
 
     minutes: Any
     against: str | None = None
@@ -47,7 +47,11 @@ class TrainingOptions:
 
 
 def _rule_sets(request: Request, trainer: Trainer, rival: Player | None, widely: bool) -> list[tuple[Rules, float]]:
-    """The counts that were asked for, or else all, with most games for the usual one. That one comes first."""
+    """List the rule sets to train on, each with its share of the games. The usual player count comes first.
+
+    They have the counts that were asked for, or else every count. In that case the usual one gets the most games,
+    unless the training goes `widely`.
+    """
     usual, shares = request.rules.players, dict(trainer.curriculum.players)
     shares[usual] += not widely
     shares = dict.fromkeys(request.players, 1.0) or shares
@@ -57,7 +61,7 @@ def _rule_sets(request: Request, trainer: Trainer, rival: Player | None, widely:
 
 
 def _own(path: Path, identity: str, request: Request, trainer: Trainer, invocation: Invocation) -> Trained | None:
-    """What this same command left there. Anything else that is in the way is refused."""
+    """Return the network that this same command left at the path, or None. Refuse anything else that is in the way."""
     if is_network_file(path):
         try:
             found = read_network(path, request.game.name, trainer.curriculum.feature_set)
@@ -81,7 +85,10 @@ def _starting_network(request: Request, trainer: Trainer, options: TrainingOptio
 def _train(
     course: Course, start: Trained, rival: Player, threads: int, draft: Path, on_progress: Callable[[float, str], None]
 ) -> Trained:
-    """`start.about` says how far it has got, and is brought up to date in the draft and in the result."""
+    """Train for the time that is left, saving drafts on the way, and return the network.
+
+    `start.about` says how far the training has got. It is brought up to date in the draft and in the result.
+    """
     about, rules = dict(start.about), course.rule_sets[0][0]
     seconds, seed, curve = 60 * about["minutes"], about["seed"], about["curve"]
     point_seconds = min(_CURVE_SHARE * seconds * threads / _CURVE_POINTS, _LONGEST_TRIAL)
@@ -180,7 +187,7 @@ def _train_into(out: Path, request: Request, options: TrainingOptions, invocatio
 
 
 def _finished(network: Trained, course: Course, rivals: list[Player], threads: int) -> Trained:
-    """With the curve's last point, and a trial on fresh deals against the best rival."""
+    """Return the network with its curve's last point added, and a trial on fresh deals against the best rival."""
     about, rules, learned = network.about, course.rule_sets[0][0], playing(course.agent, network)
     seconds, seed = min(_CHECK_SHARE * 60 * about["minutes"], _LONGEST_TRIAL), fresh_seed(about["seed"], "trial")
     last = evaluate(learned, rivals[0], rules, about["seed"], seconds / _CURVE_POINTS, threads)
