@@ -8,7 +8,10 @@ from playtest.reports.findings.sections import Row
 
 
 def listing_by_players(rows: Sequence[Row], label: str, heading: str) -> list[list[str]]:
-    """A line for each label, which is a template as in a chart, and a column for each player count."""
+    """Return a table with a line for each label and a column for each player count.
+
+    `label` is a template, as in a chart.
+    """
     cells = {
         (Template(label).safe_substitute(row), row["players"]): cell(row, signed=row.get("reference") == 0)
         for row in rows

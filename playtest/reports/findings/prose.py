@@ -49,7 +49,7 @@ def wins(change: Estimate) -> str:
 
 
 def cell(row: Row | None, name: str = "", *, signed: bool = False, places: int = 1, margin: bool = True) -> str:
-    """A row's figure for a table. Rates are in 100."""
+    """Write a row's figure as a cell of a table. A rate is written as so many in 100."""
     if not row or row.get(name or "estimate") is None:
         return ""
     estimate = estimate_in(row, name) * (100 if row["unit"] == RATE and not name else 1)
@@ -67,7 +67,7 @@ def counts_text(counts: Sequence[int], joint: str = "and") -> str:
 
 
 def all_changes(rules: Rules, other: Rules | None = None) -> list[str]:
-    """How a rule set differs from another, or from the defaults."""
+    """List the ways in which a rule set differs from another, or from the defaults."""
     changes = [f"{name} = {spell(value)}" for name, value in rules.differences(other).items()]
     if rules.game.deck:
         before = {row["id"]: row for row in rules.game.deck.rows(other.deck if other else rules.game.deck.default)}
@@ -80,7 +80,7 @@ def all_changes(rules: Rules, other: Rules | None = None) -> list[str]:
 
 
 def changes_text(rules: Rules, other: Rules | None = None) -> str:
-    """The first few changes."""
+    """Name the first few changes, and say how many more there are."""
     changes = all_changes(rules, other)
     hidden = len(changes) - _LISTED_CHANGES
     if hidden > 0:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 RATE = "rate"
-"""The unit of a row that holds a fraction. It is shown as so many in 100."""
+"""This is the unit of a row that holds a fraction, which is shown as so many in 100."""
 
 GOOD, BAD, PLAIN = "good", "bad", "plain"
 
@@ -24,7 +24,7 @@ def row_where(rows: Sequence[Row], **values: Any) -> Row | None:
 class Finding:
     text: str
     status: str = ""
-    """The badge, which only a claim may set: whether the sentence is true at other skill levels too."""
+    """This badge says whether the sentence is true at other skill levels too. Only a claim may set it."""
     because: str = ""
 
     def __str__(self) -> str:
@@ -33,14 +33,17 @@ class Finding:
 
 @dataclass(frozen=True)
 class Chart:
-    """`label`, `series` and `panel` are templates in which `$column` stands for that column of a row.
+    """A chart says how to draw a section's table.
 
-    A row may also have `unit`, `axis` (its panel's axis label), `reference` (a line), and `exact` (a mark).
+    `label`, `series` and `panel` are templates in which `$column` stands for that column of a row. A row may also have
+    `unit`, `axis` (its panel's axis label), `reference` (a line), and `exact` (a mark).
     """
 
     kind: str
-    """"rows" and "columns" list the labels down or across, and "bars" are columns from zero. "curves" joins the
-    labels, and "grid" is label by series."""
+    """The kinds "rows" and "columns" list the labels down or across, and "bars" draws columns from zero.
+
+    The kind "curves" joins the labels with a line, and "grid" has a square for each label and series.
+    """
     title: str
     axis: str
     label: str
@@ -49,14 +52,14 @@ class Chart:
     label_axis: str = ""
     series_axis: str = ""
     reference: str = ""
-    """What the reference line is called."""
+    """This is the name of the reference line."""
     tolerance: float = 0
     only: Mapping[str, list[Any]] = field(default_factory=dict)
     """Draw just the rows whose columns have these values."""
     figure: str = ""
-    """The column to draw, with its `_low` and `_high`, in place of the estimate."""
+    """This column is drawn in place of the estimate, with its `_low` and `_high`."""
     before: str = ""
-    """What each row's `before` is called, if it is to be marked."""
+    """If this is given, each row's `before` is marked, and this is the mark's name."""
 
     def shown(self, rows: Sequence[Row]) -> list[Row]:
         shown = [row for row in rows if all(row.get(column) in values for column, values in self.only.items())]
@@ -73,40 +76,40 @@ class Bar:
     label: str
     value: float
     casual: float | None = None
-    """The same for casual play."""
+    """This is the same figure for casual play."""
     reference: float | None = None
 
 
 @dataclass(frozen=True)
 class Score:
-    """A question's place on the scorecard."""
+    """A score is a question's place on the scorecard."""
 
     topic: str
     verdict: str
-    """In two or three words."""
+    """The verdict has two or three words."""
     tone: str
-    """GOOD, BAD or PLAIN."""
+    """The tone is GOOD, BAD or PLAIN."""
     text: str
     caption: str = ""
-    """What the bars measure."""
+    """The caption says what the bars measure."""
     bars: Sequence[Bar] = ()
     reference: str = ""
-    """What their reference marks are called."""
+    """This is the name of the bars' reference marks."""
     level: str = ""
-    """Whose play they show."""
+    """The bars show the play of this skill level."""
 
 
 @dataclass(frozen=True)
 class Recommendation:
     sentence: str
-    """For the rule book."""
+    """This sentence states the change for the rule book."""
     effect: str
-    """Before and after."""
+    """This says what the change does, usually with a figure before and after."""
 
 
 @dataclass(frozen=True)
 class Section:
-    """One question. Its first finding answers it."""
+    """A section deals with one question, which its first finding answers."""
 
     name: str
     question: str
@@ -115,29 +118,32 @@ class Section:
     chart: Chart | None = None
     method: str = ""
     advice: str = ""
-    """What to do."""
+    """The advice tells the designer what to do."""
     headline: bool = False
-    """Whether it belongs on the scorecard."""
+    """This says whether the section belongs on the scorecard."""
     data: dict[str, Any] = field(default_factory=dict)
-    """Further keys for `--json`."""
+    """These further keys are printed by `--json`."""
     files: dict[str, str] = field(default_factory=dict)
-    """The text of files to leave in the results folder."""
+    """These files are left in the results folder. Each name maps to the file's text."""
     attachments: dict[str, str] = field(default_factory=dict)
-    """As `files`, for those whose bytes matter, in Base64."""
+    """These are like `files`, but their exact bytes matter, so they are held in Base64."""
     listing: list[list[str]] = field(default_factory=list)
-    """A table to print in full, with its headings first."""
+    """This table is printed in full. Its first row has the headings."""
     details: list[Finding] = field(default_factory=list)
-    """The findings that its listing stands for, in full."""
+    """These are the findings, in full, that the listing stands for."""
     commands: list[str] = field(default_factory=list)
-    """Each is what it is for, a colon, and a command to paste."""
+    """Each entry has a purpose, a colon, and a command to paste."""
     joins: str = ""
-    """In a whole report, the section whose page takes its findings. It has a page of its own only in its study."""
+    """In a whole report, this names the section whose page takes these findings.
+
+    A section that joins another has a page of its own only when its study is run alone.
+    """
     score: Score | None = None
     recommendations: list[Recommendation] = field(default_factory=list)
     replays: list[dict[str, Any]] = field(default_factory=list)
-    """Each has a `title` and its `steps`."""
+    """Each replay has a `title` and its `steps`."""
 
 
 def commands(by_purpose: Mapping[str, str]) -> list[str]:
-    """Less those for which there can be no command."""
+    """List each command after its purpose, and leave out the purposes for which there can be no command."""
     return [f"{purpose}: {command}" for purpose, command in by_purpose.items() if command]

@@ -8,12 +8,15 @@ _PLAIN = re.compile(r"[\w./\\:=+-]+")
 
 
 def program() -> str:
-    """How playtest was started, if a launcher says so."""
+    """Return the command that starts playtest: the one that a launcher names, or else `playtest`."""
     return os.environ.get("PLAYTEST_PROGRAM") or "playtest"
 
 
 def windows_word(word: str, *, powershell: bool) -> str:
-    """Double quotes serve both of Windows' shells, except that PowerShell reads $ and ` inside them."""
+    """Quote a word for a Windows shell, if it needs quoting.
+
+    Double quotes serve both of Windows' shells, except that PowerShell reads $ and ` inside them.
+    """
     if _PLAIN.fullmatch(word):
         return word
     if powershell and re.search('[$`"]', word):

@@ -7,7 +7,7 @@ from playtest.simulator.engine.replay import Replay
 from playtest.simulator.model.declaration import ordinal
 
 Step = dict[str, Any]
-"""The `lines` of a turn or round, and the `standings` and any `chances` as it began."""
+"""A step holds the `lines` of a turn or round, and the `standings` and any `chances` as it began."""
 
 _EVENTS_A_STEP = 8  # for a game that marks no turns
 

@@ -36,13 +36,13 @@ def _is_about(view: Record, kind: int, move: Record) -> bool:
 
 @compiled
 def _breaks_up_a_shape(state: Record, move: Record) -> bool:
-    """Whether the rest of the hand needs as many plays as the whole did."""
+    """Say whether the hand would need as many plays after this move as it does now."""
     return read_rest(state.visible, move)[0] >= read_rest(state.visible, state.intervention.no_move)[0]
 
 
 @compiled
 def _is_allowed(state: Record, tip: Record, move: Record) -> bool:
-    """Of a move that the tip is about."""
+    """Say whether the tip allows a move. The move must be one that the tip is about."""
     view = state.visible
     left, fewest = view.hand_sizes[view.seat] - move.tiles, size_up_rivals(view)[2]
     if tip.kind == Kind.BOMB:
@@ -54,7 +54,7 @@ def _is_allowed(state: Record, tip: Record, move: Record) -> bool:
 
 @compiled
 def _offered(state: Record, tip: Record) -> tuple[bool, bool]:
-    """Whether there is a move that the tip is about, and one of those that it allows."""
+    """Return whether the tip is about any move on offer, and whether it allows any of those."""
     applies = allows = False
     for move in state.moves[: state.move_count]:
         if _is_about(state.visible, tip.kind, move):
@@ -75,7 +75,10 @@ def _breaks(state: Record, tip: Record, move: Record, allows_one: bool) -> bool:
 
 @compiled
 def _follow(state: Record, answer: int) -> int:
-    """The list of moves is cut down, one tip after another. A tip that would leave none is passed over."""
+    """Cut down the list of moves, one tip after another, and return the bot's choice among those that are left.
+
+    A tip that would leave no move is passed over.
+    """
     aid, count = state.intervention.aid, int(state.move_count)
     for tip in aid.tips[: aid.count]:
         allows_one, left = _offered(state, tip)[1], 0

@@ -42,7 +42,10 @@ def _typed(prompt: str) -> str:
 
 
 def _is_of_numbers(question: Question) -> bool:
-    """Then each is typed as it stands, since a second number beside it would mislead."""
+    """Say whether the question asks for one choice, and every choice is a number or a pass.
+
+    Such a choice is typed as it stands, since a second number beside it would mislead.
+    """
     return not question.subset and all(re.fullmatch(r"-?\d+|pass", each) for each in question.prompt.choices)
 
 
@@ -55,7 +58,7 @@ def _how(question: Question) -> str:
 
 
 def _named(word: str, choices: Sequence[str]) -> list[int]:
-    """By its number, or by words that it holds."""
+    """List the indices of the choices that a word names, by their number or by words that they hold."""
     if re.fullmatch(r"[0-9]{1,6}", word):
         return [int(word) - 1] if 1 <= int(word) <= len(choices) else []
     exact = [at for at, choice in enumerate(choices) if choice.casefold() == word]

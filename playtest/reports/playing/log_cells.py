@@ -24,7 +24,7 @@ def has_a_digit(cell: str) -> bool:
 
 
 def seat_in(cell: str) -> int | None:
-    """As written: of 2, P2, 2nd or "second player"."""
+    """Return the seat's number as written in a cell such as 2, P2, 2nd or "second player", or None if it has none."""
     if is_number(cell):
         return whole_of(cell)
     match = _SEAT.fullmatch(folded(cell))
@@ -37,7 +37,7 @@ def noted(row: Row, column: str) -> str:
 
 
 def count_in(row: Row, column: str, least: int, most: int) -> int | None:
-    """Such as 12, "12 turns" or 4p."""
+    """Read a count that is written like 12, "12 turns" or 4p. Return None if none was noted."""
     cell = noted(row, column)
     number = re.sub(r"(?i)^~ ?|(?<=\d) ?(p|players?|turns?|rounds?)$", "", cell)
     return whole_number(row.cell_label(column), number, least, most) if cell else None

@@ -36,12 +36,12 @@ class Outcome:
     length: int
     turns: int
     finished: bool
-    """False if it reached the cap on a game's length."""
+    """This is False if the game reached the cap on its length."""
 
 
 @dataclass(frozen=True)
 class _Stored:
-    """What the file holds, after its format and its game."""
+    """These are the fields that the file holds, after its format and its game."""
 
     seats: tuple[str | None, ...]
     seed: int
@@ -49,19 +49,19 @@ class _Stored:
     answers: tuple[int, ...]
     files: dict[str, str]
     sources: dict[str, str] | None
-    """The text of a designer's own game, or None if the release that saved it did not keep that."""
+    """This is the text of a designer's own game, or None if the release that saved the file did not keep it."""
 
 
 @dataclass(frozen=True)
 class SavedGame:
     rules: Rules
     seats: tuple[str | None, ...]
-    """Each seat's strategy, or None for a person."""
+    """Each seat has the name of its strategy, or None if a person sits there."""
     seed: int
     answers: tuple[int, ...] = ()
     outcome: Outcome | None = None
     has_its_sources: bool = True
-    """False if it may have been played with other cards or rules than `rules`, for all that its file says."""
+    """This is False if the file cannot show that the game was played with the cards and rules in `rules`."""
 
     @property
     def people(self) -> list[int]:
@@ -76,7 +76,7 @@ class SavedGame:
 
 
 def content_of(path: Path) -> dict[str, Any] | None:
-    """None if it is some other kind of file."""
+    """Return what a saved game's file holds, or None if it is some other kind of file."""
     try:
         content = json.loads(read_text(path))
     except (ValueError, RecursionError) as error:
@@ -94,7 +94,10 @@ def _rules_in(game: Game, files: Mapping[str, str]) -> Rules:
 
 
 def _programs(sources: Mapping[str, str]) -> list[str]:
-    """What some files say to Python. Their names, comments and layout may change without changing the game."""
+    """Return what some source files mean to Python, in a form that can be compared.
+
+    The files' names, comments and layout may change without changing the game.
+    """
     try:
         return sorted(ast.dump(ast.parse(text)) for text in sources.values())
     except (SyntaxError, ValueError, RecursionError):

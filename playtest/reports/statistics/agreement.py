@@ -10,7 +10,7 @@ IMAGINED_LOGS = 4000
 
 
 def imagined_counts(counts: np.ndarray, games: int, luck: np.random.Generator) -> np.ndarray:
-    """For each imagined log, how its games fall among some outcomes, given how a bot's did.
+    """Return how each imagined log's games fall among some outcomes, given the `counts` of a bot's games.
 
     Each log draws its own chances, as the bot's counts leave them in doubt. A count of 0 is not taken as impossible.
     """
@@ -18,14 +18,15 @@ def imagined_counts(counts: np.ndarray, games: int, luck: np.random.Generator) -
 
 
 def _rarity(sizes: np.ndarray) -> np.ndarray:
-    """The share of the logs that are at least as far out as each."""
+    """Return, for each log, the share of the logs that are at least as far out."""
     return 1 - np.searchsorted(np.sort(sizes), sizes - 1e-9) / len(sizes)
 
 
 def surprises(distances: Mapping[str, np.ndarray]) -> dict[str, bool]:
-    """By figure, whether the first log is further out than the imagined ones after it allow.
+    """Say for each figure whether the real log is further out than the imagined logs allow.
 
-    Each is held to the rarest figure of each log, so a bot's own log surprises in any way only 5 times in 100.
+    Each array has the real log's distance first, and then those of the imagined logs. A figure's rarity is compared
+    with that of each log's rarest figure. So a bot's own log has any surprise at all only 5 times in 100.
     """
     rarities = {name: _rarity(each) for name, each in distances.items()}
     rarest = np.min(list(rarities.values()), axis=0)

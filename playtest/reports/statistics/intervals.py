@@ -12,7 +12,7 @@ import numpy as np
 from playtest.simulator.batch.estimates import Estimate, critical_value
 
 POWER = 0.9
-"""How sure a promise about further games is: that they would settle a verdict, or show a change of some size."""
+"""A promise about further games is this sure: that they would settle a verdict, or show a change of some size."""
 FAIR, UNFAIR, UNDECIDED = "fair", "unfair", "undecided"
 
 
@@ -32,13 +32,16 @@ def wilson(hits: int, games: int, comparisons: int = 1) -> Estimate:
 
 
 def combined(parts: Sequence[Estimate]) -> Estimate:
-    """The sum of independent estimates."""
+    """Return the sum of independent estimates."""
     value, margin = sum(part.value for part in parts), math.hypot(*(part.margin for part in parts))
     return Estimate(value, value - margin, value + margin, sum(part.games for part in parts))
 
 
 def apart(after: Estimate, before: Estimate, comparisons: int = 1) -> Estimate:
-    """The difference between two plain intervals, taken as independent. Shared luck only makes this cautious."""
+    """Return the difference between two estimates with plain intervals, which are taken as independent.
+
+    If they share luck, that only makes the result cautious.
+    """
     change = combined([after, before * -1])
     margin = change.margin * critical_value(comparisons) / critical_value()
     return Estimate(change.value, change.value - margin, change.value + margin, min(after.games, before.games))
@@ -46,13 +49,13 @@ def apart(after: Estimate, before: Estimate, comparisons: int = 1) -> Estimate:
 
 @dataclass(frozen=True)
 class Spread:
-    """How far several estimates differ, allowing for any two of them having been the ends."""
+    """A spread says how far several estimates differ, allowing for any two of them having been the ends."""
 
     lowest: list[str]
-    """The lowest, then those that cannot be told from it."""
+    """This names the lowest estimate, and then those that cannot be told from it."""
     highest: list[str]
     most: float
-    """The largest difference that the games leave possible."""
+    """This is the largest difference that the games leave possible."""
 
     @property
     def clear(self) -> bool:
@@ -70,12 +73,12 @@ def spread_of(estimates: Mapping[str, Estimate]) -> Spread:
 
 
 def sure_to_show(margin: float, comparisons: int = 1) -> float:
-    """The smallest true change that an interval with this margin would very likely show."""
+    """Return the smallest true change that an interval with this margin would very likely show."""
     return margin * (1 + NormalDist().inv_cdf(POWER) / critical_value(comparisons))
 
 
 def quotient(top: Estimate, bottom: Estimate, correlation: float = 0) -> Estimate | None:
-    """Fieller's interval, or None while the bottom might be zero."""
+    """Return the quotient with Fieller's interval, or None while the bottom might be zero."""
     square = bottom.value**2 - bottom.margin**2
     if square <= 0:
         return None
@@ -85,7 +88,10 @@ def quotient(top: Estimate, bottom: Estimate, correlation: float = 0) -> Estimat
 
 
 def quantile(histogram: np.ndarray, share: float) -> Estimate | None:
-    """From counts of each whole number. The interval is between two of the observations, so it needs enough of them."""
+    """Estimate a quantile from the counts of each whole number.
+
+    The interval runs between two of the observations, so None comes back if there are too few of them.
+    """
     totals, count = np.cumsum(histogram), int(histogram.sum())
     reach = critical_value() * math.sqrt(count * share * (1 - share))
     ranks = np.ceil([count * share, count * share - reach, count * share + reach + 1])
@@ -102,19 +108,22 @@ def verdict(gap: Estimate, tolerance: float) -> str:
 
 
 def round_up(value: float) -> float:
-    """To two significant digits."""
+    """Round a positive value up to two significant digits."""
     unit = 10.0 ** (math.floor(math.log10(value)) - 1)
     return float(f"{math.ceil(value / unit) * unit:.2g}")
 
 
 def round_count(count: float) -> int:
-    """Up to two significant digits."""
+    """Round a count up to a whole number with two significant digits."""
     unit = 10 ** max(0, len(str(int(count))) - 2)
     return int(math.ceil(count / unit) * unit)
 
 
 def extreme(pick: Callable[[Iterable[float]], float], estimates: Collection[Estimate]) -> Estimate:
-    """The `max` or the `min` of some estimates whose intervals hold together."""
+    """Return the largest or the smallest of some estimates, as `pick` is `max` or `min`.
+
+    Their intervals must hold all at once.
+    """
     value, low, high = (
         pick(ends) for ends in zip(*((each.value, each.low, each.high) for each in estimates), strict=True)
     )
@@ -122,6 +131,6 @@ def extreme(pick: Callable[[Iterable[float]], float], estimates: Collection[Esti
 
 
 def worst_gap(gaps: Sequence[Estimate]) -> Estimate:
-    """The largest distance from zero."""
+    """Estimate the largest distance of any gap from zero."""
     sizes = [Estimate(abs(gap.value), max(gap.low, -gap.high, 0.0), max(gap.high, -gap.low), gap.games) for gap in gaps]
     return extreme(max, sizes)

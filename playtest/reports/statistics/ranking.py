@@ -14,12 +14,15 @@ _TIED = 1e-6
 
 
 def beats(matrix: Matrix, fair: float) -> set[tuple[int, int]]:
-    """Pairs in which the first surely does better than the fair share among the second, but not the other way."""
+    """Return the pairs in which the first strategy beats the second.
+
+    That means that it surely does better than the fair share among copies of the second, and the reverse is not so.
+    """
     return {(one, other) for (one, other), share in matrix.items() if share.low > fair >= matrix[other, one].low}
 
 
 def cycles(wins: set[tuple[int, int]], count: int) -> list[list[int]]:
-    """The shortest cycle through each group of strategies that beat one another in a ring."""
+    """List the shortest cycle through each group of strategies that beat one another in a ring."""
     found: list[list[int]] = []
     for start in range(count):
         paths, reached = [[start]], set()
@@ -34,7 +37,7 @@ def cycles(wins: set[tuple[int, int]], count: int) -> list[list[int]]:
 
 
 def clone_groups(matrix: Matrix, count: int, fair: float) -> list[list[int]]:
-    """Strategies that the games cannot tell apart, against each other or against any third."""
+    """Group the strategies that the games cannot tell apart, against each other or against any third."""
 
     def alike(first: int, second: int) -> bool:
         thirds = [third for third in range(count) if third not in (first, second)]
@@ -53,7 +56,7 @@ def clone_groups(matrix: Matrix, count: int, fair: float) -> list[list[int]]:
 
 
 def nash_mixture(edges: np.ndarray) -> np.ndarray:
-    """A mix of strategies that none of them beats. `edges[i, j]` is i's wins less j's."""
+    """Return a mix of strategies that none of them beats. `edges[i, j]` is i's wins less j's."""
     from scipy.optimize import linprog
 
     count = len(edges)
@@ -62,7 +65,7 @@ def nash_mixture(edges: np.ndarray) -> np.ndarray:
 
 
 def alpha_rank(share: Callable[[int, int, int], float], count: int, players: int) -> np.ndarray:
-    """The time that a group spends playing each strategy, if players copy whatever wins.
+    """Return the share of its time that a group spends on each strategy, if players copy whatever wins.
 
     `share(a, b, k)` is a's win rate for each seat when it has k seats and b has the rest.
     """
@@ -76,7 +79,7 @@ def alpha_rank(share: Callable[[int, int, int], float], count: int, players: int
 
 
 def rank_in_tiers(mixture: Callable[[list[int]], np.ndarray], members: list[int]) -> list[list[int]]:
-    """The strategies in the best mix share the top tier; the rest are ranked again without them."""
+    """Rank strategies in tiers. Those in the best mix share the top tier; the rest are ranked again without them."""
     tiers = []
     while members:
         weights = mixture(members) if len(members) > 1 else np.ones(1)

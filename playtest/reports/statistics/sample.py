@@ -15,7 +15,7 @@ from playtest.reports.statistics.intervals import quotient, wilson
 from playtest.simulator.batch.estimates import Estimate, mean_of
 
 Limits = tuple[float, float]
-"""The least and the most that a figure can be. No interval is printed beyond them."""
+"""Limits are the least and the most that a figure can be. No interval is printed beyond them."""
 
 SHARE: Limits = (0, 1)
 CHANGE_OF_SHARE: Limits = (-1, 1)
@@ -27,15 +27,15 @@ _FEW = 30
 
 @dataclass(frozen=True)
 class Quantity:
-    """A weighted sum of an experiment's readings."""
+    """A quantity is a weighted sum of an experiment's readings."""
 
     terms: Mapping[int, float] = field(default_factory=dict)
     games: int = 1
-    """How many games of each deal stand behind it."""
+    """This many games of each deal stand behind the quantity."""
     swing: float = 1
-    """How far one unusual deal could plausibly move it."""
+    """One unusual deal could plausibly move the quantity this far."""
     is_count: bool = False
-    """Whether it is one reading as it was read, perhaps scaled, and no estimate such as wins less luck."""
+    """This is True for one reading as it was read, perhaps scaled, and False for an estimate such as wins less luck."""
 
     def __add__(self, other: "Quantity") -> "Quantity":
         sums = {index: self.terms.get(index, 0) + other.terms.get(index, 0) for index in {*self.terms, *other.terms}}
@@ -51,7 +51,7 @@ class Quantity:
 
 @dataclass(frozen=True)
 class Ratio:
-    """An average over only what the bottom counts, such as the games that finished."""
+    """A ratio is an average over only what its bottom counts, such as the games that finished."""
 
     top: Quantity
     bottom: Quantity
@@ -62,19 +62,19 @@ Statistic = Quantity | Ratio
 
 @dataclass(frozen=True)
 class _Linear:
-    """A statistic's value, and a quantity that varies from deal to deal as it does."""
+    """This holds a statistic's value, and a quantity that varies from deal to deal as the statistic does."""
 
     value: float
     quantity: Quantity
     games: int
     swing: float
-    """How far one unusual deal could plausibly move the quantity."""
+    """One unusual deal could plausibly move the quantity this far."""
 
 
 @dataclass(frozen=True)
 class Sample:
     tally: Mapping[str, np.ndarray]
-    """`deals`, the readings' `sums` and `products`, and whatever else the experiment counted."""
+    """The tally holds `deals`, the readings' `sums` and `products`, and whatever else the experiment counted."""
 
     def __post_init__(self) -> None:
         frozen = {name: np.array(counts) for name, counts in self.tally.items()}
@@ -87,7 +87,7 @@ class Sample:
         return int(self.tally["deals"])
 
     def total(self, reading: Quantity) -> int:
-        """The count behind one plain reading."""
+        """Return the count behind one plain reading."""
         (index,) = reading.terms
         return int(self.tally["sums"][index])
 
@@ -119,7 +119,10 @@ class Sample:
         return dataclasses.replace(estimate, games=linear.games).within(*limits)
 
     def mean(self, quantity: Quantity, limits: Limits, comparisons: int = 1) -> Estimate:
-        """A quantity with no terms is the difference between a job and itself, which is exactly zero."""
+        """Return a quantity's mean with its interval.
+
+        A quantity with no terms is the difference between a job and itself, which is exactly zero.
+        """
         linear = self._linear(quantity)
         return self._interval(linear, limits, comparisons) if linear and quantity.terms else self._zero
 
@@ -128,27 +131,30 @@ class Sample:
         return Estimate(0.0, 0.0, 0.0, self.deals)
 
     def estimate(self, statistic: Statistic, limits: Limits, comparisons: int = 1) -> Estimate | None:
-        """None for a ratio whose bottom never counted anything."""
+        """Return a statistic with its interval, or None for a ratio whose bottom never counted anything."""
         if isinstance(statistic, Quantity):
             return self.mean(statistic, limits, comparisons)
         linear = self._linear(statistic)
         return self._interval(linear, limits, comparisons) if linear else None
 
     def rate(self, happened: Quantity, comparisons: int = 1) -> Estimate:
-        """For a reading that is 0 or 1 in each game."""
+        """Estimate how often something happened, from a reading that is 0 or 1 in each game."""
         if happened.is_count and happened.games == 1:
             return wilson(self.total(happened), self.deals, comparisons) * next(iter(happened.terms.values()))
         return self.mean(happened, SHARE, comparisons)
 
     def rate_among(self, happened: Quantity, possible: Quantity, comparisons: int = 1) -> Estimate | None:
-        """As `rate`, among the games for which another such reading is 1."""
+        """Estimate a rate as `rate` does, but only among the games in which the reading `possible` is 1."""
         if happened.is_count and self.total(possible) and happened.games == possible.games == 1:
             rate = wilson(self.total(happened), self.total(possible), comparisons)
             return rate * next(iter(happened.terms.values()))
         return self.estimate(Ratio(happened, possible), SHARE, comparisons)
 
     def difference(self, after: Statistic, before: Statistic, limits: Limits, comparisons: int = 1) -> Estimate | None:
-        """On shared luck. `limits` are those of each side."""
+        """Estimate `after` less `before`, allowing for the luck that they share. `limits` are those of each side.
+
+        Return None if either is a ratio whose bottom never counted anything.
+        """
         new, old = self._linear(after), self._linear(before)
         if not new or not old:
             return None
@@ -160,13 +166,13 @@ class Sample:
         return self._interval(change, (limits[0] - limits[1], limits[1] - limits[0]), comparisons)
 
     def exchange_rate(self, top: Quantity, bottom: Quantity) -> Estimate | None:
-        """For a bottom that is itself a noisy effect. None while that effect might be zero."""
+        """Estimate a ratio whose bottom is itself a noisy effect. Return None while that effect might be zero."""
         spread = math.sqrt(max(self.covariance(top, top) * self.covariance(bottom, bottom), 0))
         correlation = self.covariance(top, bottom) / spread if spread else 0
         return quotient(self.mean(top, UNBOUNDED), self.mean(bottom, UNBOUNDED), correlation)
 
     def variance_saved(self, first: Statistic, second: Statistic) -> float:
-        """The share of a difference's variance that playing both sides on the same deals removed."""
+        """Return the share of a difference's variance that playing both sides on the same deals removed."""
         one, other = (linear.quantity if linear else Quantity() for linear in map(self._linear, (first, second)))
         apart = self.covariance(one, one) + self.covariance(other, other)
         return 2 * self.covariance(one, other) / apart if apart > 0 else 0.0

@@ -30,7 +30,7 @@ class Kind(IntEnum):
 
 
 Dice = tuple[int, int]
-"""Masks of the dice that a tip says to keep, and to reroll. It leaves the rest to the bot."""
+"""These two masks hold the dice that a tip says to keep and to reroll. The tip leaves the rest to the bot."""
 
 
 @inlined
@@ -116,7 +116,7 @@ def _sweep(state: Record, never_below: int, always_from: int, answer: int) -> in
 
 @compiled
 def _advice(state: Record, tip: Record, decision: int, answer: int) -> int:
-    """The answer nearest to the bot's that follows the tip, or `_SILENT` if the tip has nothing to say."""
+    """Return the answer nearest to the bot's that follows the tip, or `_SILENT` if the tip has nothing to say."""
     first, second, third = int(tip.first), int(tip.second), int(tip.third)
     if decision == Ask.REROLL and tip.kind <= Kind.NUMBERS:
         return _reroll(state.visible, tip, answer)
@@ -129,7 +129,7 @@ def _advice(state: Record, tip: Record, decision: int, answer: int) -> int:
 
 @inlined
 def _differs(view: Record, decision: int, advice: int, answer: int) -> bool:
-    """Dice of one face are alike."""
+    """Say whether the advice differs from the answer. Dice that show the same face count as alike."""
     if decision != Ask.REROLL:
         return advice != answer
     for face in range(FACES):
@@ -151,7 +151,7 @@ def _coach(state: Record, notes: Record, decision: int, answer: int) -> int:
 
 
 def _steps(most: int, steps: int = _STEPS) -> list[int]:
-    """From 1 to the most."""
+    """List up to `steps` about evenly spaced whole numbers that end at `most`. None is less than 1."""
     return sorted({max(round(most * step / steps), 1) for step in range(1, steps + 1)})
 
 
