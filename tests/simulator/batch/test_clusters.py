@@ -14,6 +14,7 @@ from pathlib import Path
 import pandas as pd
 import psutil
 import pytest
+from every_game import TABLETOP
 from support import COMMAND, PIG, assert_same_rows, document, invoke, job_for, process
 
 from playtest import reports
@@ -99,9 +100,17 @@ def assert_goes_on():
     assert document(*LONG_RUN)["seats"] == document(*LONG_RUN[:-2])["seats"]
 
 
-def test_a_local_cluster_gives_the_same_rows_even_when_a_worker_is_killed():
-    invoke("init", "tokyo", "--set", "jets.cost=1")
-    words = ["run", "tokyo", "--rules", "rules.toml", "-s", "my_bot.py", "-s", "balanced", "-n", 900_000, "--seed", 1]
+@pytest.mark.parametrize(
+    ("name", "edit", "bots", "games"),
+    [
+        pytest.param("tokyo", "jets.cost=1", ["my_bot.py", "balanced"], 900_000, id="tokyo"),
+        pytest.param("tabletop-harbour", "chapel.cost=1", ["search:budget=4", "random"], 20_000, id="tabletop-harbour"),
+    ],
+)
+def test_a_local_cluster_gives_the_same_rows_even_when_a_worker_is_killed(name, edit, bots, games):
+    game = TABLETOP.get(name, name)
+    invoke("init", game, "--set", edit)
+    words = ["run", game, "--rules", "rules.toml", "-s", bots[0], "-s", bots[1], "-n", games, "--seed", 1]
     invoke(*words, "--out", "threads.parquet")
     running = start(*words, "--cluster", "local", "--threads", 2, "--out", "cluster.parquet")
     wait_for(lambda: has_rows("cluster.parquet.partial"), running)

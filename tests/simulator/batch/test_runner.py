@@ -5,6 +5,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
+from every_game import TABLETOP
 from support import document, job_for, process, rows_of
 
 from playtest import reports
@@ -14,13 +15,22 @@ from playtest.simulator.batch.task import Task
 from playtest.simulator.engine.engine import Engine
 from playtest.simulator.engine.replay import replay
 
-GAMES = ["monkey", "tokyo"]
+BUILT_IN = ["monkey", "tokyo"]
+SMALL_SEARCH = "search:budget=4"
 
 
-@pytest.mark.parametrize("game", GAMES)
-def test_threads_change_nothing(game):
+def games_with(bot):
+    """List each built-in game with this bot, and each game on playtest.tabletop with one that needs no training."""
+    return [
+        *(pytest.param(game, bot, id=game) for game in BUILT_IN),
+        *(pytest.param(path, SMALL_SEARCH, id=name) for name, path in TABLETOP.items()),
+    ]
+
+
+@pytest.mark.parametrize(("game", "bot"), games_with("casual"))
+def test_threads_change_nothing(game, bot):
     one, four = (
-        reports.play(game, games=5000, seed=7, threads=threads, strategies=["random", "casual"]) for threads in (1, 4)
+        reports.play(game, games=5000, seed=7, threads=threads, strategies=["random", bot]) for threads in (1, 4)
     )
     pd.testing.assert_frame_equal(one, four)
     assert one["game"].tolist() == list(range(5000))
@@ -43,25 +53,31 @@ def test_deals_vary_and_seeds_share_no_games():
         "study monkey first-player -p 2 -s greedy",
         "tournament monkey -s greedy -s random",
         "sweep monkey --vary bombs=2,4",
+        "run tabletop-kuhn -s random",
+        "study tabletop-noughts first-player -s random",
+        "tournament tabletop-harbour -p 2 -s search:budget=4 -s random",
+        "sweep tabletop-flood -s random --vary wall=10,14",
     ],
 )
 def test_every_command_follows_its_seed(command):
-    results = [document(*command.split(), "-n", 1000, "--seed", seed) for seed in (7, 7, 8)]
+    words = [TABLETOP.get(word, word) for word in command.split()]
+    results = [document(*words, "-n", 1000, "--seed", seed) for seed in (7, 7, 8)]
     first, again, other = (each.get("table") or [each["seats"], each["length"]] for each in results)
     assert first == again != other
 
 
-@pytest.mark.parametrize("game", GAMES)
-def test_a_replay_matches_its_row(game):
-    flags = [game, "-s", "random", "-s", "casual", "--seed", 7]
+@pytest.mark.parametrize(("game", "bot"), games_with("casual"))
+def test_a_replay_matches_its_row(game, bot):
+    flags = [game, "-s", "random", "-s", bot, "--seed", 7]
     document("run", *flags, "-n", 5000, "--out", "rows.parquet")
     row, told = pd.read_parquet("rows.parquet").iloc[4217], document("replay", *flags, "--game", 4217)
-    assert (told["winner"], told["length"], told["strategies"][0]) == (row["winner"], row["length"], row["strategy_0"])
+    winner = None if pd.isna(row["winner"]) else row["winner"]
+    assert (told["winner"], told["length"], told["strategies"][0]) == (winner, row["length"], row["strategy_0"])
 
 
-@pytest.mark.parametrize("game", GAMES)
-def test_a_game_is_the_same_alone_and_in_a_batch_even_for_search_bots(game):
-    job = job_for(game, "expert")
+@pytest.mark.parametrize(("game", "bot"), games_with("expert"))
+def test_a_game_is_the_same_alone_and_in_a_batch_even_for_search_bots(game, bot):
+    job = job_for(game, bot)
     engine = Engine(job)
     assert engine.play(50, engine.new_rows(1)) == rows_of(job, 52)[50]
 
@@ -116,8 +132,8 @@ def test_progress_rises_to_the_end_in_bounded_chunks():
     assert max(sizes) < sum(sizes) / 2
 
 
-@pytest.mark.parametrize("game", GAMES)
-def test_plain_python_plays_the_same_games_as_compiled_code(game):
-    words = ["replay", game, "-s", "casual", "-s", "random", "--seed", 3, "--game", 5]
+@pytest.mark.parametrize(("game", "bot"), games_with("casual"))
+def test_plain_python_plays_the_same_games_as_compiled_code(game, bot):
+    words = ["replay", game, "-s", bot, "-s", "random", "--seed", 3, "--game", 5]
     compiled, plain = process(*words), process(*words, NUMBA_DISABLE_JIT="1")
     assert plain.stdout == compiled.stdout != ""

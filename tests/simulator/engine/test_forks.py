@@ -10,7 +10,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from every_game import GAMES
+from every_game import GAMES, TABLETOP, game_named, strategies_at_hand
 from support import RELEASED_PIG, assert_rate, document, job_for, process, rows_of, written
 
 from playtest.simulator.engine.engine import Engine
@@ -25,10 +25,11 @@ from playtest.simulator.model.records import NO_TURN_LIMIT
 from playtest.simulator.model.registry import find_game
 from playtest.simulator.monkey.state import BOMB
 from playtest.simulator.tokyo.state import NO_CARD
-from playtest.strategies.roster import roster_of
 
-EVERY_GAME = {**GAMES, "released pig": find_game(RELEASED_PIG)}
+EVERY_GAME = [*GAMES, "released pig", *TABLETOP]
 BUSY_RULES = {"tokyo": {"start_energy": 12}, "monkey": {"empty_pile": "reshuffle", "copies": 2, "max_turns": 120}}
+MORE_GAMES = {"tabletop-kuhn": 6, "tabletop-noughts": 2}
+"""A game with few decisions is played this many times as often, so that it is forked often enough."""
 
 
 class Callback:
@@ -72,11 +73,11 @@ def watch(job, games, visit, share=1.0, position=None):
         callback.check()
 
 
-def mixed_jobs(game):
+def mixed_jobs(name):
     """The fewest and the most players, so that every strategy that can play does."""
-    roster = roster_of(game)
+    game = find_game(RELEASED_PIG) if name == "released pig" else game_named(name)
     specs = [
-        f"{each.name}:{each.effort}=12" if each.effort else each.name for each in roster.strategies if not each.check
+        f"{each.name}:{each.effort}=12" if each.effort else each.name for each in strategies_at_hand(game) if not each.check
     ]
     for players, order in ((game.player_counts[0], specs[::-1]), (game.player_counts[-1], specs)):
         job = job_for(game, *order[:players], players=players, fixed_seats=False, **BUSY_RULES.get(game.name, {}))
@@ -124,8 +125,9 @@ def deal_and_look(state, answer, counter, look):
 @pytest.mark.parametrize("name", EVERY_GAME)
 @pytest.mark.usefixtures("shipped_networks")
 def test_a_fork_that_repeats_the_choice_repeats_the_game(name):
-    for job in mixed_jobs(EVERY_GAME[name]):
-        originals, same, other = rows_of(job, 25), [], []
+    games = 25 * MORE_GAMES.get(name, 1)
+    for job in mixed_jobs(name):
+        originals, same, other = rows_of(job, games), [], []
 
         def visit(state, answer, job=job, originals=originals, same=same, other=other):
             original = originals[state.session.game]
@@ -135,7 +137,7 @@ def test_a_fork_that_repeats_the_choice_repeats_the_game(name):
             overrule(fork := branch(state.session), answer)
             same.append(result_of(fork, job) == original)
 
-        watch(job, 25, visit, share=0.3)
+        watch(job, games, visit, share=0.3)
         assert len(same) > 50
         assert all(same)
         assert not all(other)
@@ -144,18 +146,19 @@ def test_a_fork_that_repeats_the_choice_repeats_the_game(name):
 @pytest.mark.parametrize("name", EVERY_GAME)
 @pytest.mark.usefixtures("shipped_networks")
 def test_dealing_afresh_leaves_the_seats_view_the_same_and_changes_the_rest(name):
-    for job in mixed_jobs(EVERY_GAME[name]):
-        winners, views, results = rows_of(job, 15)["winner"], [], []
+    games = 15 * MORE_GAMES.get(name, 1)
+    for job in mixed_jobs(name):
+        winners, views, results = rows_of(job, games)["winner"], [], []
 
         def visit(state, answer, winners=winners, views=views, results=results):
             view, winner = deal_and_look(state, answer, len(views), lambda fork: raw(fork.visible).tobytes())
             views.append(view == raw(state.visible).tobytes())
             results.append(winner == winners[state.session.game])
 
-        watch(job, 15, visit, share=0.3)
+        watch(job, games, visit, share=0.3)
         assert len(views) > 30
         assert all(views)
-        assert not all(results)
+        assert all(results) == (name == "tabletop-noughts")  # only that game has neither luck nor secrets
 
 
 def test_a_fresh_deal_of_monkey_keeps_every_tile_and_gives_each_its_fair_chance():
@@ -214,9 +217,16 @@ def test_an_illegal_answer_in_a_fork_is_reported_with_the_forks_position():
         document("study", "tokyo", "cards", "--deck", "deck.csv", "-s", "bot.py", "-n", 50, "--seed", 1)
 
 
-@pytest.mark.parametrize("words", ["run monkey -s expert:budget=6 -n 2", "study tokyo cards -p 2 -s balanced -n 2"])
+@pytest.mark.parametrize(
+    "words",
+    [
+        "run monkey -s expert:budget=6 -n 2",
+        "study tokyo cards -p 2 -s balanced -n 2",
+        "run tabletop-harbour -s search:budget=4 -s random -n 2",
+    ],
+)
 def test_forks_play_the_same_uncompiled(words):
-    command = [*words.split(), "--seed", 1]
+    command = [*(TABLETOP.get(word, word) for word in words.split()), "--seed", 1]
     compiled, uncompiled = document(*command), json.loads(process(*command, "--json", NUMBA_DISABLE_JIT="1").stdout)
     assert [compiled.get(key) for key in ("seats", "length", "table")] == [
         uncompiled.get(key) for key in ("seats", "length", "table")

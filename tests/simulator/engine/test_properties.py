@@ -1,6 +1,6 @@
 """Any options, deck or position, up to the limits, ends in a result or a clear refusal. Bounds checking is on.
 
-Every registered game and every game in examples/ takes part, with the bots of its own roster.
+Every registered game and every game in examples/ takes part, with those of its own bots that need no training.
 
 For a long run:  python start.py test tests/simulator/engine/test_properties.py --hypothesis-profile long
 """
@@ -9,7 +9,7 @@ import contextlib
 from pathlib import Path
 
 import pytest
-from every_game import GAMES
+from every_game import GAMES, TABLETOP, game_named, strategies_at_hand
 from hypothesis import assume, given
 from hypothesis import strategies as st
 from support import ROOT, written
@@ -27,6 +27,9 @@ from playtest.strategies.loading.recipes import can_play, line_up, load_player
 from playtest.strategies.roster import roster_of
 
 pytestmark = pytest.mark.filterwarnings("ignore::playtest.simulator.errors.PlaytestWarning")
+EVERY_GAME = [*GAMES, *TABLETOP]
+WITH_DECKS = [name for name, game in GAMES.items() if game.deck]
+WITH_DECKS += [name for name, path in TABLETOP.items() if Path(path).with_suffix(".csv").exists()]
 WITH_POSITIONS = [name for name, game in GAMES.items() if game.load_position]
 
 
@@ -96,14 +99,13 @@ def decks(draw):
 def bots_for(draw, rules):
     """One of the roster's that accepts the rules, perhaps with a habit. A search gets a small budget."""
     game, roster = rules.game, roster_of(rules.game)
-    strategy = roster.by_name[
-        draw(st.sampled_from([name for name in roster.by_name if can_play(load_player(game, name), rules)]))
-    ]
+    able = [each.name for each in strategies_at_hand(game) if can_play(load_player(game, each.name), rules)]
+    strategy = roster.by_name[draw(st.sampled_from(able))]
     settings = ["budget=4"] if "budget" in strategy.weights else []
     for name, habit in roster.habits.items():
         if (habit.decisions or name in strategy.weights) and draw(st.booleans()):
             settings.append(f"{name}={draw(st.sampled_from(list(habit.words)))}")
-    return strategy.name + f":{','.join(settings)}" * bool(settings)
+    return f"{strategy.name}:{','.join(settings)}" if settings else strategy.name
 
 
 def drawn_job(rules, data):
@@ -117,16 +119,18 @@ def assert_plays(rules, data):
     assert set(rows["ending"]) <= set(rules.game.endings)
     assert ((rows["winner"] >= -1) & (rows["winner"] < rules.players)).all()
     assert all((row["winner"] < 0) == (rules.game.endings[row["ending"]] in rules.game.winnerless) for row in rows)
-    assert all(
-        (rows[name] >= 0).all() for name in rows.dtype.names if name not in ("winner", "halfway_leader", "feats")
-    )
+    signed = ["winner", "halfway_leader", "feats"]
+    if rules.game.generated:
+        signed.append("score")  # it is whatever the author gave to `finish`, such as chips lost
+    assert all((rows[name] >= 0).all() for name in rows.dtype.names if name not in signed)
 
 
 @pytest.mark.usefixtures("shipped_networks")
-@pytest.mark.parametrize("name", GAMES)
+@pytest.mark.parametrize("name", EVERY_GAME)
 @given(data=st.data())
 def test_any_options(name, data):
-    assert_plays(load_rules(GAMES[name], **data.draw(options_of(GAMES[name]))), data)
+    game = game_named(name)
+    assert_plays(load_rules(game, **data.draw(options_of(game))), data)
 
 
 @pytest.mark.usefixtures("shipped_networks")
@@ -197,10 +201,10 @@ def mangled(draw, text):
     return bytes(content)
 
 
-@pytest.mark.parametrize("name", GAMES)
+@pytest.mark.parametrize("name", EVERY_GAME)
 @given(data=st.data())
 def test_a_mangled_rules_file(name, data):
-    game = GAMES[name]
+    game = game_named(name)
     lines = rules_text(load_rules(game, **cut_short(game, 60))).splitlines()
     settings = "\n".join(line for line in lines if line and not line.startswith("#"))
     Path("rules.toml").write_bytes(data.draw(mangled(settings + "\nlength = [1, 2]")))
@@ -210,12 +214,13 @@ def test_a_mangled_rules_file(name, data):
         assert len(str(error)) < 400
 
 
-@pytest.mark.parametrize("name", [name for name, game in GAMES.items() if game.deck])
+@pytest.mark.parametrize("name", WITH_DECKS)
 @given(data=st.data())
 def test_a_mangled_deck(name, data):
-    Path("deck.csv").write_bytes(data.draw(mangled(deck_text(load_rules(GAMES[name])))))
+    game = game_named(name)
+    Path("deck.csv").write_bytes(data.draw(mangled(deck_text(load_rules(game)))))
     try:
-        assert_plays(load_rules(GAMES[name], deck="deck.csv"), data)
+        assert_plays(load_rules(game, deck="deck.csv"), data)
     except InputError as error:
         assert "deck.csv" in str(error)
 
