@@ -9,7 +9,9 @@ import subprocess
 from pathlib import Path
 
 import pytest
+from every_game import TABLETOP
 from support import COMMAND, PIG, document, invoke
+from tabletop_games import write_game
 
 from playtest import reports
 from playtest.reports.findings.shell import windows_word
@@ -29,7 +31,21 @@ DEGENERATE = [
     ("tokyo", {"energy_bank": 0, "dice": 1, "rolls": 1, "max_turns": 40}),
     ("tokyo", {"start_energy": 500, "start_points": [19, 0], "market_size": 1}),
     (PIG, {"goal": 2}),
+    ("tabletop-harbour", {"max_turns": 1}),
+    ("tabletop-harbour", {"hand": 1, "coins": [20, 0], "raids_take_fame": True}),
+    ("tabletop-flood", {"wall": 0, "night": 2}),
+    ("tabletop-flood", {"wall": 60, "night": 1}),
+    ("tabletop-flood", {"max_turns": 1}),
+    ("tabletop-kuhn", {"max_turns": 1}),
+    ("tabletop-kuhn", {"max_turns": 2}),
+    ("tabletop-teams", {"goal": 1}),
+    ("tabletop-teams", {"max_turns": 1}),
 ]
+RACE_OF_TEAMS = """
+    s.score[me] += roll(s, 4) if choose(s, me, "gamble") else 2
+    if s.score[me] >= s.rules.goal:
+        win(s, me)
+"""
 COMMAND_AT_THE_END = re.compile(r": playtest (.*)$")
 RANGE = re.compile(r"([-+]?[\d,.]+) ?([a-z ]*?in 100)?[a-z ]* \(([-+]?[\d,.]+) to ([-+]?[\d,.]+)\)")
 NONSENSE = re.compile(
@@ -51,13 +67,23 @@ def extreme_rules(game, seed):
     return game, settings
 
 
-def assert_possible(frame):
+def game_called(name):
+    """Return what to type for the game. No example has teams, so that game is written here."""
+    if name == "tabletop-teams":
+        return write_game("score: PerSeat[int]", RACE_OF_TEAMS, "players=4, teams=2, options={'goal': 8}")
+    return TABLETOP.get(name, name)
+
+
+def assert_possible(frame, objective):
     for row in (row for rows in frame.attrs["tables"].values() for row in rows):
         assert row["low"] <= row["estimate"] <= row["high"], row
         is_change = row.get("reference") == 0 or "change" in row or "rules" in row
         if row["unit"] == "rate":
             limit = 2 if row.get("figure") in ("bomb", "energy") else 1
             assert -limit * (is_change or limit > 1) <= row["low"] <= row["high"] <= limit, row
+        elif objective.is_for_payouts and row["unit"] == f"{objective.unit} in 100 games":
+            limit = 100 * objective.most_paid * (2 if is_change else 1)
+            assert -limit <= row["low"] <= row["high"] <= limit, row
         else:
             assert row["low"] >= 0 or is_change, row
     for text in (*frame.attrs["findings"], *(chart["title"] for chart in frame.attrs["charts"].values())):
@@ -85,19 +111,23 @@ def words_of(command):
 def test_every_study_stays_within_what_is_possible(game, settings, monkeypatch):
     monkeypatch.setattr("builtins.input", lambda prompt: "quit")
     monkeypatch.setattr("playtest.reports.playing.mistakes.SECONDS", 0)
-    rules = load_rules(game, players=2, **settings)
-    asked = {"players": 2, "settings": settings, "games": 40, "seed": 1}
-    frames = [
-        reports.tournament(game, **asked),
-        reports.balance(game, {"max_turns" if game != PIG else "goal": [2, 3]}, **asked),
-    ]
-    frames.append(reports.sweep(game, {"max_turns" if game != PIG else "goal": [2, 30]}, **asked))
-    frames.append(reports.compare(game, load_rules(game, players=2), rules, games=40, seed=1))
+    players, game = 4 if game == "tabletop-teams" else 2, game_called(game)
+    rules, varied = load_rules(game, players=players, **settings), "goal" if game == PIG else "max_turns"
+    sample = {"games": 40, "seed": 1}
+    if rules.game.generated:
+        sample["strategies"] = ["random", "search:budget=4"]  # the usual bot would have to train
+    asked = {"players": players, "settings": settings, **sample}
+    frames, objective = [], rules.game.objective
+    if not (objective.is_cooperative or objective.is_for_payouts):  # tournament and balance refuse such games
+        frames += [reports.tournament(game, **asked), reports.balance(game, {varied: [2, 3]}, **asked)]
+    frames.append(reports.sweep(game, {varied: [2, 30]}, **asked))
+    frames.append(reports.compare(game, load_rules(game, players=players), rules, **sample))
+    has_rulings = any(option.readings for option in rules.game.options)
     for name, study in all_studies(rules.game).items():
-        if (name != "rulings" or game != PIG) and (not study.check or rules.values.get("cards", True)):
+        if (name != "rulings" or has_rulings) and (not study.check or rules.values.get("cards", True)):
             frames.append(reports.study(game, name, **asked, **({"cards": ["jets"]} if name == "combos" else {})))
     for frame in frames:
-        assert_possible(frame)
+        assert_possible(frame, objective)
         for text in (*frame.attrs["findings"], *frame.attrs["advice"]):
             if command := COMMAND_AT_THE_END.search(text):
                 words = words_of(command[1])
@@ -105,7 +135,7 @@ def test_every_study_stays_within_what_is_possible(game, settings, monkeypatch):
                     invoke(*words, "--out", "game.json")
                     assert read_game(Path("game.json"), rules.game).rules == rules
                     continue
-                result = document(*words, *(["-n", 2] if words[0] != "replay" else []))
+                result = document(*words, *(["-n", 2] if words[0] not in ("replay", "show") else []))
                 assert all(
                     spell(result["rules"][key]) == spell(rules.values[key]) for key in settings if "rules" in result
                 )

@@ -77,7 +77,9 @@ def mixed_jobs(name):
     """The fewest and the most players, so that every strategy that can play does."""
     game = find_game(RELEASED_PIG) if name == "released pig" else game_named(name)
     specs = [
-        f"{each.name}:{each.effort}=12" if each.effort else each.name for each in strategies_at_hand(game) if not each.check
+        f"{each.name}:{each.effort}=12" if each.effort else each.name
+        for each in strategies_at_hand(game)
+        if not each.check
     ]
     for players, order in ((game.player_counts[0], specs[::-1]), (game.player_counts[-1], specs)):
         job = job_for(game, *order[:players], players=players, fixed_seats=False, **BUSY_RULES.get(game.name, {}))
