@@ -14,7 +14,7 @@ from playtest.simulator.batch.runner import nominal_seconds
 from playtest.simulator.engine.engine import Engine
 from playtest.simulator.engine.job import Job
 from playtest.simulator.model.rule_files import load_rules
-from playtest.strategies.learning.trainers import playing
+from playtest.strategies.learning.training import playing
 from playtest.strategies.loading.recipes import learned_trainer, load_player
 
 EXAMPLES = sorted(map(str, (Path(__file__).parents[1] / "examples" / "tabletop").glob("*.py")))

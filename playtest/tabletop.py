@@ -2,8 +2,8 @@
 
 from playtest.simulator.tabletop.draft import Game
 from playtest.simulator.tabletop.options import option
+from playtest.simulator.tabletop.running.codes import word
 from playtest.simulator.tabletop.running.core import NONE as PASS
-from playtest.simulator.tabletop.running.core import word
 from playtest.simulator.tabletop.writing.annotations import Announced, Dice, Grid, Hidden, PerSeat, Pile, Private, Seat
 from playtest.simulator.tabletop.writing.verbs import (
     choose,

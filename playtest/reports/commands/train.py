@@ -25,8 +25,8 @@ from playtest.simulator.model.options import real_number
 from playtest.simulator.model.rules import Rules
 from playtest.strategies.learning.evaluation import curve_label, evaluate
 from playtest.strategies.learning.trained import Trained, is_network_file, read_network, untrained
-from playtest.strategies.learning.trainers import Trainer, basis_key, playing
-from playtest.strategies.learning.training import FURTHER_PACE, Course, Training
+from playtest.strategies.learning.trainers import Trainer, basis_key
+from playtest.strategies.learning.training import FURTHER_PACE, Course, Training, playing
 from playtest.strategies.loading.recipes import can_play, learned_trainer, load_player
 
 _CURVE_POINTS = 8

@@ -10,7 +10,8 @@ from playtest.simulator.engine.streams import derive
 from playtest.simulator.jit import Entry, Record, compiled, record_type
 from playtest.simulator.jit.native import multiply_high, record_at
 from playtest.simulator.model.records import NO_TURN_LIMIT
-from playtest.simulator.tabletop.running.core import CORE, MAX_CARDS, NONE, Sort
+from playtest.simulator.tabletop.running.codes import Sort
+from playtest.simulator.tabletop.running.core import CORE, MAX_CARDS, NONE
 from playtest.simulator.tabletop.running.lists import extent
 
 _GAMES_A_FORK = 0.7

@@ -19,7 +19,8 @@ from playtest.simulator.tabletop.auditing.audit import Samples, Survey, audit
 from playtest.simulator.tabletop.auditing.cross_check import compiling_fault
 from playtest.simulator.tabletop.configuring import Configurer, Settings
 from playtest.simulator.tabletop.options import head_starts, lever_of
-from playtest.simulator.tabletop.running.core import HEAD, ROW, Ending, Event, Sight
+from playtest.simulator.tabletop.running.codes import Ending, Event, Sight
+from playtest.simulator.tabletop.running.core import HEAD, ROW
 from playtest.simulator.tabletop.running.secrets import redeal
 from playtest.simulator.tabletop.telling import Teller
 from playtest.simulator.tabletop.translating.functions import Translation, translate

@@ -8,7 +8,7 @@ from playtest.simulator.errors import InputError
 from playtest.simulator.model.declaration import Lever, ordinal
 from playtest.simulator.model.options import BySeat, Option, Switch, Whole, Word, by_seat
 from playtest.simulator.model.rules import Rules
-from playtest.simulator.tabletop.running.core import Sight, Sort
+from playtest.simulator.tabletop.running.codes import Sight, Sort
 from playtest.simulator.tabletop.writing.layout import Field
 
 _LARGEST = 1_000_000

@@ -12,18 +12,8 @@ from playtest.simulator.jit.native import count_bits, lowest_bit
 from playtest.simulator.model.declaration import Prompt, ordinal
 from playtest.simulator.model.rules import Rules
 from playtest.simulator.tabletop.running.choices import DETAIL_BITS
-from playtest.simulator.tabletop.running.core import (
-    EVERYONE,
-    IN_THE_AIR,
-    IN_THE_BOX,
-    NONE,
-    Ending,
-    Event,
-    Sight,
-    Sort,
-    core_of,
-    text_of,
-)
+from playtest.simulator.tabletop.running.codes import Ending, Event, Sight, Sort, text_of
+from playtest.simulator.tabletop.running.core import EVERYONE, IN_THE_AIR, IN_THE_BOX, NONE, core_of
 from playtest.simulator.tabletop.running.lists import extent
 from playtest.simulator.tabletop.running.numbers import INDEX_BITS
 from playtest.simulator.tabletop.running.piles import PLACE_BITS

@@ -22,8 +22,6 @@ from playtest.strategies.learning.evaluation import Evaluation
 from playtest.strategies.learning.trained import Trained, read_network, unpacked, untrained
 from playtest.strategies.learning.training import FURTHER_PACE, Course, playing, space_with
 
-__all__ = ["Trainer", "basis_key", "playing"]
-
 _shipped = functools.cache(read_network)
 _training = threading.RLock()
 

@@ -7,16 +7,9 @@ import numpy as np
 from playtest.simulator.engine.streams import derive
 from playtest.simulator.jit import Record, compiled, inlined, record_type
 from playtest.simulator.tabletop.assembly import TabletopGame
-from playtest.simulator.tabletop.running.core import (
-    MAX_CARDS,
-    MAX_FIELDS,
-    MAX_PILES,
-    MAX_RECENT,
-    NONE,
-    Halt,
-    Sight,
-    Sort,
-)
+from playtest.simulator.tabletop.running.codes import Sight, Sort
+from playtest.simulator.tabletop.running.core import MAX_CARDS, MAX_FIELDS, MAX_PILES, MAX_RECENT, NONE
+from playtest.simulator.tabletop.running.look_ahead import Halt
 from playtest.simulator.tabletop.running.numbers import seen_by, slot_in
 from playtest.simulator.tabletop.writing.layout import Field
 from playtest.strategies.learning.features import MAX_FEATURES, NO_PARENT, FeatureSet

@@ -12,7 +12,8 @@ from playtest.simulator.jit import Entry, Record, compiled, inlined, record_type
 from playtest.simulator.jit.lanes import load, store
 from playtest.simulator.jit.native import clear, record_at
 from playtest.simulator.model.records import BY_SEAT, NO_TURN_LIMIT
-from playtest.simulator.tabletop.running.core import CORE, Event
+from playtest.simulator.tabletop.running.codes import Event
+from playtest.simulator.tabletop.running.core import CORE
 from playtest.strategies.generic.choices import consider, no_favourite
 from playtest.strategies.learning.network import POSITION, appraise
 from playtest.strategies.learning.samples import BRAIN, count_exploration, explores, remember, write_returns

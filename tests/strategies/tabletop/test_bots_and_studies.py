@@ -11,7 +11,7 @@ from playtest import reports
 from playtest.simulator.engine.job import Job
 from playtest.simulator.errors import InputError
 from playtest.simulator.model.rule_files import load_rules
-from playtest.strategies.learning.trainers import playing
+from playtest.strategies.learning.training import playing
 from playtest.strategies.loading.recipes import learned_trainer, load_player
 
 pytestmark = [

@@ -38,7 +38,7 @@ def _edits(sheet: Sheet, cards: SheetOfCards[Card], priced: Rules) -> dict[Place
     before = dict(zip(cards.rows, replace(priced, deck=tuple(cards.rows)).deck_rows(), strict=True))
     after = {cells["id"]: cells for cells in priced.deck_rows()}
     changes = {
-        card: {column: cell for column, cell in after.get(str(card.id), cells).items() if cell != cells[column]}
+        card: {column: cell for column, cell in (after.get(card.id) or cells).items() if cell != cells[column]}
         for card, cells in before.items()
     }
     needed = {column for each in changes.values() for column in each}

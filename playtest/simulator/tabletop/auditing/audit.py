@@ -17,7 +17,8 @@ from playtest.simulator.jit import Record, cache
 from playtest.simulator.tabletop.auditing.leaks import check_turn
 from playtest.simulator.tabletop.auditing.random_play import RandomPlay
 from playtest.simulator.tabletop.running.choices import MOST_ASKS
-from playtest.simulator.tabletop.running.core import LIST_ROOM, Ending, Sight
+from playtest.simulator.tabletop.running.codes import Ending, Sight
+from playtest.simulator.tabletop.running.core import LIST_ROOM
 from playtest.simulator.tabletop.writing.as_python import AsPython
 
 _STEPS, _MOST_STEPS = 3000, 20_000  # turns and choices, over all the player counts

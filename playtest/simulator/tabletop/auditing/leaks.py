@@ -11,7 +11,7 @@ from playtest.simulator.files.user_code import origin_of
 from playtest.simulator.jit.plain import plain
 from playtest.simulator.model.declaration import ordinal
 from playtest.simulator.tabletop.auditing.random_play import RandomPlay, TurnPoint
-from playtest.simulator.tabletop.running.core import Sight
+from playtest.simulator.tabletop.running.codes import Sight
 from playtest.simulator.tabletop.running.secrets import redeal
 from playtest.simulator.tabletop.writing.layout import Field
 

@@ -18,7 +18,8 @@ from playtest.simulator.jit.native import PYTHON_ENTRIES, address_of, record_at
 from playtest.simulator.model.records import NO_TURN_LIMIT
 from playtest.simulator.tabletop.running import turns
 from playtest.simulator.tabletop.running.choices import DETAIL_BITS
-from playtest.simulator.tabletop.running.core import CORE, EVERYONE, NONE, Event, Sight, Sort
+from playtest.simulator.tabletop.running.codes import Event, Sight, Sort
+from playtest.simulator.tabletop.running.core import CORE, EVERYONE, NONE
 from playtest.simulator.tabletop.running.lists import extent
 from playtest.simulator.tabletop.running.numbers import INDEX_BITS, seen_by, slot_in
 from playtest.simulator.tabletop.writing.as_python import AsPython

@@ -5,20 +5,12 @@ from playtest.simulator.engine.log import log
 from playtest.simulator.engine.streams import random_below
 from playtest.simulator.errors import RuleError
 from playtest.simulator.jit import Record, compiled, inlined
-from playtest.simulator.tabletop.running.core import (
-    EVERYONE,
-    MAX_CHOICES,
-    MAX_RECENT,
-    NONE,
-    Event,
-    Halt,
-    Sort,
-    is_looking_ahead,
-    seat_in_play,
-    stop_look_ahead,
-)
+from playtest.simulator.tabletop.running.checks import seat_in_play
+from playtest.simulator.tabletop.running.codes import Event, Sort
+from playtest.simulator.tabletop.running.core import EVERYONE, MAX_CHOICES, MAX_RECENT, NONE
 from playtest.simulator.tabletop.running.endings import cut_short
 from playtest.simulator.tabletop.running.lists import append, extended, extent, item, length, new_list, without
+from playtest.simulator.tabletop.running.look_ahead import Halt, is_looking_ahead, stop_look_ahead
 from playtest.simulator.tabletop.running.piles import lose_track
 from playtest.simulator.tabletop.running.secrets import fill_view
 

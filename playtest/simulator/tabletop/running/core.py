@@ -1,12 +1,7 @@
 """The start of a game's state, which is the same in every game. So the bots compile once for all of them."""
 
-import zlib
-from enum import IntEnum
-
 from playtest.simulator.engine.streams import STREAM
-from playtest.simulator.engine.trail import TRAIL
-from playtest.simulator.errors import RuleError
-from playtest.simulator.jit import Record, inlined, rarely, record_type
+from playtest.simulator.jit import Record, inlined, record_type
 from playtest.simulator.jit.native import address_of, record_at
 from playtest.simulator.model.records import MAX_PLAYERS, SESSION, row_type
 
@@ -22,58 +17,6 @@ EVERYONE = (1 << MAX_PLAYERS) - 1
 IN_THE_BOX, IN_THE_AIR = -1, -2
 """A card that is in no pile is in the box if it was removed from one, and in the air if it was drawn."""
 NUMBER_BYTES = 8
-
-
-class Sight(IntEnum):
-    PUBLIC = 0
-    PRIVATE = 1
-    HIDDEN = 2
-
-
-class Sort(IntEnum):
-    """A sort says what a number stands for. A grid's cells are `CELL` plus the grid's place among the fields."""
-
-    NUMBER = 0
-    FLAG = 1
-    WORD = 2
-    SEAT = 3
-    CARD = 4
-    CELL = 5
-
-
-class Ending(IntEnum):
-    WON = 1
-    SHARED = 2
-    DRAWN = 3
-    LOST = 4
-    UNFINISHED = 5
-    LAST_ONE_LEFT = 6
-
-
-class Event(IntEnum):
-    TURN = 0
-    CHOICE = 1
-    ROLL = 2
-    CHANGE = 3
-    MOVE = 4
-    SHUFFLE = 5
-    REVEAL = 6
-    OUT = 7
-    END = 8
-
-
-class Halt(IntEnum):
-    """These are the reasons for which a bot's look-ahead stops."""
-
-    NOT_YET = 0
-    TURN_OVER = 1
-    CHANCE = 2
-    UNSEEN = 3
-    QUESTION = 4
-
-
-class Stop(Exception):
-    """This unwinds the rules, once the game has ended or a look-ahead has halted."""
 
 
 CARD = record_type(
@@ -150,19 +93,6 @@ ROW = row_type(
 )
 
 _NUMBER = record_type(value="i8")
-_texts: dict[int, str] = {0: ""}
-
-
-def word(text: str) -> int:
-    """Return the number that stands for a text in a view or among a bot's choices."""
-    number = zlib.crc32(text.encode(errors="replace"))
-    if _texts.setdefault(number, text) != text:
-        raise RuleError(f"playtest cannot tell '{text}' from '{_texts[number]}': change one of them")
-    return number
-
-
-def text_of(number: int) -> str:
-    return _texts[number]
 
 
 @inlined
@@ -174,65 +104,3 @@ def core_of(state: Record) -> Record:
 def slot(core: Record, start: int, index: int) -> Record:
     """Return the slot at `index` among the numbers that begin `start` bytes into the state."""
     return record_at(address_of(core) + start + index * NUMBER_BYTES, _NUMBER)
-
-
-@inlined
-def is_looking_ahead(core: Record) -> bool:
-    """Say whether this is a bot's look-ahead, in a fork that has already given the answer that it is trying."""
-    if not core.looking_ahead:
-        return False
-    trail = record_at(core.session.trail, TRAIL)
-    return bool(trail.given >= trail.scripted)
-
-
-@rarely
-def _halt(core: Record, reason: int) -> None:
-    core.halted = reason
-    raise Stop
-
-
-@inlined
-def stop_look_ahead(core: Record, reason: int) -> None:
-    if is_looking_ahead(core):
-        _halt(core, reason)
-
-
-@inlined
-def look(core: Record, seen_by: int) -> None:
-    """Halt a look-ahead whose seat is not in `seen_by`: the rules are about to read what only those seats know."""
-    if core.looking_ahead & ~seen_by:
-        stop_look_ahead(core, Halt.UNSEEN)
-
-
-@inlined
-def as_seat(core: Record, seat: int) -> int:
-    if not 0 <= seat < core.session.players:
-        raise RuleError("there is no such seat: seats count from 0, up to one less than s.players")
-    return seat
-
-
-@inlined
-def seat_in_play(core: Record, seat: int) -> int:
-    if core.out >> as_seat(core, seat) & 1:
-        raise RuleError("that seat has been knocked out, so it can neither choose nor win")
-    return seat
-
-
-@inlined
-def seat_or_none(core: Record, seat: int) -> int:
-    return seat if seat == NONE else as_seat(core, seat)
-
-
-@inlined
-def given(number: int) -> int:
-    if number == NONE:
-        raise RuleError("this is None, where a number is needed")
-    return number
-
-
-@inlined
-def position_in(index: int, count: int) -> int:
-    """Check an index and return its position from the start. As in Python, a negative one counts from the end."""
-    if not -count <= index < count:
-        raise RuleError("there is nothing at that position: positions count from 0")
-    return index + count if index < 0 else index

@@ -8,8 +8,11 @@ from playtest.simulator.jit import Record, compiled, inlined, rarely
 from playtest.simulator.jit.native import count_bits, lowest_bit
 from playtest.simulator.model.records import NOBODY
 from playtest.simulator.tabletop.running.arithmetic import checked
-from playtest.simulator.tabletop.running.core import NONE, Ending, Event, Stop, as_seat, given, seat_in_play
+from playtest.simulator.tabletop.running.checks import as_seat, given, seat_in_play
+from playtest.simulator.tabletop.running.codes import Ending, Event
+from playtest.simulator.tabletop.running.core import NONE
 from playtest.simulator.tabletop.running.lists import item, length
+from playtest.simulator.tabletop.running.look_ahead import Stop
 
 
 @inlined

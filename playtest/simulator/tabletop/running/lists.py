@@ -4,7 +4,8 @@ from playtest.simulator.errors import PastALimit, RuleError
 from playtest.simulator.jit import Record, compiled, inlined, rarely, record_type
 from playtest.simulator.jit.native import address_of, record_at
 from playtest.simulator.tabletop.running.arithmetic import range_length
-from playtest.simulator.tabletop.running.core import LIST_ROOM, NUMBER_BYTES, given, position_in
+from playtest.simulator.tabletop.running.checks import given, position_in
+from playtest.simulator.tabletop.running.core import LIST_ROOM, NUMBER_BYTES
 
 _HEADER = record_type(count="i8", room="i8", start="i8")
 HEADER_WORDS = _HEADER.itemsize // NUMBER_BYTES

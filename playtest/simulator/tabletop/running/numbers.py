@@ -11,20 +11,11 @@ from playtest.simulator.errors import RuleError
 from playtest.simulator.jit import Record, compiled, inlined
 from playtest.simulator.jit.native import address_of, array_at
 from playtest.simulator.tabletop.running.arithmetic import checked
-from playtest.simulator.tabletop.running.core import (
-    EVERYONE,
-    NONE,
-    NUMBER_BYTES,
-    Event,
-    Halt,
-    Sight,
-    given,
-    look,
-    position_in,
-    slot,
-    stop_look_ahead,
-)
+from playtest.simulator.tabletop.running.checks import given, position_in
+from playtest.simulator.tabletop.running.codes import Event, Sight
+from playtest.simulator.tabletop.running.core import EVERYONE, NONE, NUMBER_BYTES, slot
 from playtest.simulator.tabletop.running.lists import append, extent, new_list, with_length
+from playtest.simulator.tabletop.running.look_ahead import Halt, look, stop_look_ahead
 
 _NUMBER = np.dtype("i8")
 INDEX_BITS = 16

@@ -4,20 +4,11 @@ from playtest.simulator.engine.log import log
 from playtest.simulator.engine.streams import random_below
 from playtest.simulator.errors import RuleError
 from playtest.simulator.jit import Record, compiled, inlined, rarely
-from playtest.simulator.tabletop.running.core import (
-    EVERYONE,
-    IN_THE_AIR,
-    IN_THE_BOX,
-    NONE,
-    Event,
-    Halt,
-    Sight,
-    is_looking_ahead,
-    look,
-    position_in,
-    stop_look_ahead,
-)
+from playtest.simulator.tabletop.running.checks import position_in
+from playtest.simulator.tabletop.running.codes import Event, Sight
+from playtest.simulator.tabletop.running.core import EVERYONE, IN_THE_AIR, IN_THE_BOX, NONE
 from playtest.simulator.tabletop.running.lists import append, extent, new_list
+from playtest.simulator.tabletop.running.look_ahead import Halt, is_looking_ahead, look, stop_look_ahead
 
 PLACE_BITS = 8
 """A MOVE's detail has three parts of this many bits: where from and where to, less IN_THE_AIR, and who saw it."""

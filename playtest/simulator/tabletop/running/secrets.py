@@ -3,7 +3,8 @@
 from playtest.simulator.engine.streams import random_below
 from playtest.simulator.jit import Record, compiled, inlined, rarely
 from playtest.simulator.jit.native import address_of, array_at
-from playtest.simulator.tabletop.running.core import NONE, SHOWN_PILE, Sight, Sort, core_of, slot
+from playtest.simulator.tabletop.running.codes import Sight, Sort
+from playtest.simulator.tabletop.running.core import NONE, SHOWN_PILE, core_of, slot
 from playtest.simulator.tabletop.running.lists import item, length
 from playtest.simulator.tabletop.running.numbers import seen_by, slot_in
 

@@ -7,18 +7,12 @@ from playtest.simulator.engine.trail import mark
 from playtest.simulator.errors import PastALimit, RuleError
 from playtest.simulator.jit import Record, compiled, inlined
 from playtest.simulator.model.records import MAX_PLAYERS, UNDER_WAY
-from playtest.simulator.tabletop.running.core import (
-    EVERYONE,
-    NONE,
-    Event,
-    Halt,
-    as_seat,
-    core_of,
-    given,
-    stop_look_ahead,
-)
+from playtest.simulator.tabletop.running.checks import as_seat, given
+from playtest.simulator.tabletop.running.codes import Event
+from playtest.simulator.tabletop.running.core import EVERYONE, NONE, core_of
 from playtest.simulator.tabletop.running.endings import cut_short, end_if_too_few_are_left
 from playtest.simulator.tabletop.running.lists import append, extent, item, length, new_list
+from playtest.simulator.tabletop.running.look_ahead import Halt, stop_look_ahead
 from playtest.simulator.tabletop.running.numbers import give_head_starts, reset_fields
 from playtest.simulator.tabletop.running.piles import draw_to, reveal, show_shed_cards, unpack_cards
 

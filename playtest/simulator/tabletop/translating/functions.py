@@ -16,7 +16,7 @@ from playtest.simulator.files.text_files import read_text
 from playtest.simulator.files.user_code import origin_of
 from playtest.simulator.jit import Record
 from playtest.simulator.model.records import UNDER_WAY
-from playtest.simulator.tabletop.running import arithmetic, choices, core, endings, lists, numbers, piles, turns
+from playtest.simulator.tabletop.running import arithmetic, checks, choices, core, endings, lists, numbers, piles, turns
 from playtest.simulator.tabletop.translating.calls import own_signature
 from playtest.simulator.tabletop.translating.expressions import evaluate
 from playtest.simulator.tabletop.translating.kinds import SEAT, Is, Kind, RulesMistake, Untranslatable, Value
@@ -27,7 +27,7 @@ from playtest.simulator.tabletop.writing.deck import Deck
 
 _MOST_PASSES = 8
 _FILE_NAME = "<translated rules>"
-_CORE_NAMES = ("NONE", "core_of", "given", "position_in", "seat_or_none", "slot")
+_CORE_NAMES, _CHECK_NAMES = ("NONE", "core_of", "slot"), ("given", "position_in", "seat_or_none")
 _MODULES = (choices, endings, lists, numbers, piles, turns, math)
 _FRAME = """
 def set_up(state):
@@ -195,6 +195,7 @@ def _loaded(source: str) -> TranslatedRules:
     space: dict[str, Any] = {"__name__": "translated_rules", "UNDER_WAY": UNDER_WAY, "ALWAYS": True}
     space |= {name: value for name, value in vars(arithmetic).items() if not name.startswith("_")}
     space |= {name: getattr(core, name) for name in _CORE_NAMES}
+    space |= {name: getattr(checks, name) for name in _CHECK_NAMES}
     space |= {module.__name__.rpartition(".")[2]: module for module in _MODULES}
     try:
         exec(compile(source, _FILE_NAME, "exec"), space)

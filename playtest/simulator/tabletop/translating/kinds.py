@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from enum import Enum
 from typing import Any
 
-from playtest.simulator.tabletop.running.core import Sort
+from playtest.simulator.tabletop.running.codes import Sort
 from playtest.simulator.tabletop.writing.layout import Field
 from playtest.simulator.tabletop.writing.objects import whose
 

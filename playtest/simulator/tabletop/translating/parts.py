@@ -7,7 +7,7 @@ import types
 from collections import OrderedDict
 
 from playtest.simulator.model.options import BySeat, Word
-from playtest.simulator.tabletop.running.core import Sight, Sort
+from playtest.simulator.tabletop.running.codes import Sight, Sort
 from playtest.simulator.tabletop.translating.kinds import (
     CARD,
     NUMBER,

@@ -13,7 +13,8 @@ from typing import Any
 from playtest.simulator.errors import suggest
 from playtest.simulator.jit.fingerprint import values_in_cells
 from playtest.simulator.tabletop.running.arithmetic import TOO_LARGE, WHOLE_LIMIT
-from playtest.simulator.tabletop.running.core import LIST_ROOM, NONE, word
+from playtest.simulator.tabletop.running.codes import word
+from playtest.simulator.tabletop.running.core import LIST_ROOM, NONE
 from playtest.simulator.tabletop.running.lists import laid_out
 from playtest.simulator.tabletop.translating.kinds import (
     FLAG,

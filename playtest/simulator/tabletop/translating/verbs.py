@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from playtest.simulator.tabletop.running.core import Sight
+from playtest.simulator.tabletop.running.codes import Sight
 from playtest.simulator.tabletop.translating.kinds import (
     CARD,
     FLAG,

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from playtest.simulator.errors import InputError
-from playtest.simulator.tabletop.running.core import Sight, Sort
+from playtest.simulator.tabletop.running.codes import Sight, Sort
 
 MAX_CELLS = 400
 MAX_DICE, MAX_SIDES = 32, 100

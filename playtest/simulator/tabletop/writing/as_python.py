@@ -9,9 +9,10 @@ from playtest.simulator.errors import PastALimit, PlaytestError, RuleError
 from playtest.simulator.files.user_code import origin_of, own_fault, raised_by_playtest
 from playtest.simulator.jit import Record
 from playtest.simulator.tabletop.running import turns
-from playtest.simulator.tabletop.running.core import Stop, core_of
+from playtest.simulator.tabletop.running.core import core_of
 from playtest.simulator.tabletop.running.endings import write_row
 from playtest.simulator.tabletop.running.lists import NO_ROOM
+from playtest.simulator.tabletop.running.look_ahead import Stop
 from playtest.simulator.tabletop.writing.annotations import Seat
 from playtest.simulator.tabletop.writing.layout import Layout
 from playtest.simulator.tabletop.writing.objects import Live, State

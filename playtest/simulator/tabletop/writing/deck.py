@@ -13,7 +13,8 @@ from playtest.simulator.files.text_files import FILE_FORMAT, located
 from playtest.simulator.model.decks import COUNTED, UNCOUNTED, cards_in, check_row, check_size, find_card, number_in
 from playtest.simulator.model.declaration import DeckFormat
 from playtest.simulator.model.options import Switch, one_of, spell
-from playtest.simulator.tabletop.running.core import MAX_CARDS, Sort
+from playtest.simulator.tabletop.running.codes import Sort
+from playtest.simulator.tabletop.running.core import MAX_CARDS
 
 MAX_COLUMNS = 32
 _LARGEST = 10**9

@@ -13,6 +13,7 @@ from playtest.simulator.jit.marks import offset_of
 from playtest.simulator.model.options import BySeat, Option, Switch, Word
 from playtest.simulator.model.records import MAX_PLAYERS
 from playtest.simulator.tabletop.running.arithmetic import checked
+from playtest.simulator.tabletop.running.codes import Sight, Sort, word
 from playtest.simulator.tabletop.running.core import (
     HEAD,
     MAX_CARDS,
@@ -21,9 +22,6 @@ from playtest.simulator.tabletop.running.core import (
     NONE,
     SHARED_FIELDS,
     SHOWN_PILE,
-    Sight,
-    Sort,
-    word,
 )
 from playtest.simulator.tabletop.writing.annotations import Shape
 from playtest.simulator.tabletop.writing.deck import CardColumn, Columns

@@ -12,7 +12,9 @@ from playtest.simulator.model.options import BySeat
 from playtest.simulator.tabletop.running import lists, piles
 from playtest.simulator.tabletop.running import numbers as fields
 from playtest.simulator.tabletop.running.arithmetic import checked
-from playtest.simulator.tabletop.running.core import LIST_ROOM, NONE, Sort, position_in, seat_or_none, slot, text_of
+from playtest.simulator.tabletop.running.checks import position_in, seat_or_none
+from playtest.simulator.tabletop.running.codes import Sort, text_of
+from playtest.simulator.tabletop.running.core import LIST_ROOM, NONE, slot
 from playtest.simulator.tabletop.writing.annotations import Seat
 from playtest.simulator.tabletop.writing.layout import BUILT_IN, Field, Layout, sort_of, stored
 

@@ -6,7 +6,8 @@ from typing import Any
 
 from playtest.simulator.errors import RuleError
 from playtest.simulator.tabletop.running import choices, endings, piles, turns
-from playtest.simulator.tabletop.running.core import NONE, Sight, Sort, word
+from playtest.simulator.tabletop.running.codes import Sight, Sort, word
+from playtest.simulator.tabletop.running.core import NONE
 from playtest.simulator.tabletop.writing.annotations import Seat
 from playtest.simulator.tabletop.writing.objects import (
     Card,

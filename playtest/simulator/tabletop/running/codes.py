@@ -1,0 +1,59 @@
+"""The numbers that stand for words, endings, events and sorts of value in a compiled game."""
+
+import zlib
+from enum import IntEnum
+
+from playtest.simulator.errors import RuleError
+
+
+class Sight(IntEnum):
+    PUBLIC = 0
+    PRIVATE = 1
+    HIDDEN = 2
+
+
+class Sort(IntEnum):
+    """A sort says what a number stands for. A grid's cells are `CELL` plus the grid's place among the fields."""
+
+    NUMBER = 0
+    FLAG = 1
+    WORD = 2
+    SEAT = 3
+    CARD = 4
+    CELL = 5
+
+
+class Ending(IntEnum):
+    WON = 1
+    SHARED = 2
+    DRAWN = 3
+    LOST = 4
+    UNFINISHED = 5
+    LAST_ONE_LEFT = 6
+
+
+class Event(IntEnum):
+    TURN = 0
+    CHOICE = 1
+    ROLL = 2
+    CHANGE = 3
+    MOVE = 4
+    SHUFFLE = 5
+    REVEAL = 6
+    OUT = 7
+    END = 8
+
+
+_texts: dict[int, str] = {0: ""}
+
+
+def word(text: str) -> int:
+    """Return the number that stands for a text in a view or among a bot's choices."""
+    number = zlib.crc32(text.encode(errors="replace"))
+    if _texts.setdefault(number, text) != text:
+        raise RuleError(f"playtest cannot tell '{text}' from '{_texts[number]}': change one of them")
+    return number
+
+
+def text_of(number: int) -> str:
+    return _texts[number]
