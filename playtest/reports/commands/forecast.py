@@ -41,5 +41,5 @@ def _for_game(request: Request) -> list[Wanted]:
 
 
 def code_for(requests: Sequence[Request]) -> list[Wanted]:
-    """Only playtest's own, as a user's file should run once."""
+    """List only playtest's own code, as a user's file should run once."""
     return [wanted for request in requests for wanted in _for_game(request)]

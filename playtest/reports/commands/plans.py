@@ -42,13 +42,13 @@ class GamePlan:
     steps: tuple[Step, ...]
     notes: Sequence[str] = ()
     changed: Rules | None = None
-    """What a comparison sets against the request's rules."""
+    """A comparison sets these against the request's rules."""
     remarks: Sequence[str] = ()
-    """On a file that only this command reads."""
+    """These are remarks on a file that only this command reads."""
 
 
 def run_identity(name: str, requests: Sequence[Request], details: Any) -> str:
-    """A hash of all that decides a result, but for the seed."""
+    """Return a hash of all that decides a result, but for the seed."""
     asked = [
         [
             Job(request.rules, (), 0).identity(),
@@ -63,7 +63,7 @@ def run_identity(name: str, requests: Sequence[Request], details: Any) -> str:
 
 
 def may_read_files(requests: Sequence[Request], others: Sequence[Player] = ()) -> bool:
-    """If so, a file may have changed that the run's identity knows nothing of, so its earlier games cannot be kept."""
+    """A file that code reads as it plays may have changed unnoticed, so such a run's earlier games cannot be kept."""
     players = [*others, *(player for request in requests for player in request.strategies)]
     bots = any(behaviour.reach.may_read_files for player in players for behaviour in player.behaviours)
     return bots or any(game_may_read_files(request.game) for request in requests)
@@ -75,11 +75,11 @@ class Plan:
     title: str
     games: tuple[GamePlan, ...]
     details: Any = None
-    """Whatever else decides the result."""
+    """This stands for whatever else decides the result."""
     is_a_report: bool = False
-    """Then it needs nearly all the code of its games, and its answers are shown as they come."""
+    """A report needs nearly all the code of its games, and its answers are shown as they come."""
     candidates: tuple[Player, ...] = ()
-    """Any strategies that it plays beyond those of its requests."""
+    """It plays these strategies beyond those of its requests."""
 
     @property
     def may_read_files(self) -> bool:
@@ -96,7 +96,7 @@ def step_of(request: Request, label: str, answer: Answer, seconds: float) -> Ste
 
 
 def command_plan(game: GamePlan, details: Any = None) -> Plan:
-    """For one step on one game."""
+    """Make the plan for one step on one game."""
     (step,), about = game.steps, game.request.game
     return Plan(f"{about.name}-{step.label}", f"{about.title}: {step.label}", (game,), details)
 
@@ -147,7 +147,7 @@ def report_plan(requests: Sequence[Request]) -> Plan:
 
 
 def report_files(requests: Sequence[Request]) -> list[str]:
-    """Those that a report may write, beyond its pages, charts and tables."""
+    """Name the files that a report may write, beyond its pages, charts and tables."""
     return [name for request in requests for name in files_of_fixes(report_stem(request.game))]
 
 
@@ -176,7 +176,7 @@ def _changes(plan: GamePlan) -> str:
 
 
 def _remarks(plan: GamePlan) -> list[str]:
-    """What the terminal was warned of as the user's files were read."""
+    """List what the terminal was warned of as the user's files were read."""
     rules, functions = plan.request.rules, [each for player in plan.request.strategies for each in player.behaviours]
     remarks = [*game_remarks(rules.game), *rules.remarks, *(plan.changed.remarks if plan.changed else ())]
     remarks += [text for function in functions for text in function.reach.remarks(function.origin)]
@@ -184,7 +184,7 @@ def _remarks(plan: GamePlan) -> list[str]:
 
 
 def facts_of(plan: GamePlan, players: Mapping[str, Player], games: int, notes: Sequence[str]) -> dict[str, Any]:
-    """For the report's last page, given what was played."""
+    """Gather the facts for the report's last page, given what was played."""
     rules, roster = plan.request.rules, plan.request.bots.roster
     listed = {name: players[name] for name in roster.by_name if name in players}
     listed |= {player.name: player for player in plan.request.strategies}
@@ -207,7 +207,7 @@ def empty_result(title: str, games: Sequence[GamePlan], seed: int, command: str)
 
 
 def carry_out(plan: Plan, seed: int, runner: Runner, on_progress: OnProgress, command: str = "") -> Iterator[Result]:
-    """Yields the result so far: before any play, and after each section."""
+    """Yield the result so far: before any play, and after each section."""
     total, done = sum(step.seconds for each in plan.games for step in each.steps), 0.0
     result = empty_result(plan.title, plan.games, seed, command)
     yield result

@@ -36,7 +36,7 @@ def line_up_job(request: Request, seed: int) -> Job:
         seated = sorted((each for each in players if each.is_learned), key=lambda each: each.name != learned)
         critic = seated[0] if seated else load_player(request.game, learned)
         if not (critic.control_variate and critic.control_variate.measures_luck):
-            raise InputError(f"{request.game.title} has no judge of luck: leave out --adjust, and play more games.")
+            raise InputError(f"{request.game.title} has no measure of luck: leave out --adjust, and play more games.")
     return Job(request.rules, players, seed, is_by_team or bool(request.options.get("fixed_seats")), critic=critic)
 
 

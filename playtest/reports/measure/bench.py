@@ -107,8 +107,8 @@ class Bench:
         if self._precision:
             reached, asked = self._precision
             why = "it was as precise as asked" if reached <= asked else "it reached the limit on games"
-            notes.append(
-                f"The run ended because {why}: within {100 * reached:.3g} wins in 100, for {100 * asked:g} asked."
-                + " Trials that only chose what to measure next were rougher." * self._explored
-            )
+            note = f"The run ended because {why}: within {100 * reached:.3g} wins in 100, for {100 * asked:g} asked."
+            if self._explored:
+                note += " Trials that only chose what to measure next were rougher."
+            notes.append(note)
         return [*notes, *self._runner.notes]

@@ -29,33 +29,33 @@ class Bots:
         return roster_of(self.game)
 
     def load(self, spec: str) -> Player:
-        """Once for each, so that a learned bot and its judge are known to be one."""
+        """Load each bot once, so that a learned bot and its critic are known to be one."""
         if spec not in self._loaded:
             self._loaded[spec] = load_player(self.game, spec)
         return self._loaded[spec]
 
     def title(self, name: str) -> str:
-        """What sentences call a bot. A designer who named the bots reads those names."""
+        """Return what sentences call a bot. A designer who named the bots reads those names."""
         return name if self.named else self.roster.titles.get(name, name)
 
     def titled(self, rows: Sequence[Row]) -> list[Row]:
-        """With a `level` for each `strategy`, and an `against_level` for each `against`."""
+        """Give a table's rows a `level` for each `strategy`, and an `against_level` for each `against`."""
         columns = {"strategy": "level", "against": "against_level"}
         return [{**row, **{new: self.title(row[old]) for old, new in columns.items() if row.get(old)}} for row in rows]
 
     @property
     def shown(self) -> list[str]:
-        """The strategies that a chart has room for: those that were named, or the main one and casual play."""
+        """A chart has room for these strategies: those that were named, or the main one and casual play."""
         return [player.name for player in (*self.chosen, *self.beside)]
 
     @property
     def main(self) -> Player:
-        """The strategy that headline figures are quoted for."""
+        """Headline figures are quoted for this strategy."""
         return self.named[0] if self.named else self.load(self.roster.learned or self.roster.default)
 
     @property
     def usual(self) -> Player:
-        """The main one, or the fast default in place of a learned bot that nobody asked for."""
+        """This is the main one, or the fast default in place of a learned bot that nobody asked for."""
         return self.named[0] if self.named else self.load(self._fast_default)
 
     @property
@@ -65,12 +65,12 @@ class Bots:
 
     @property
     def chosen(self) -> list[Player]:
-        """Each strategy that was named, once; or else the main one."""
+        """This lists each strategy that was named, once; or else the main one."""
         return list({player.name: player for player in self.named or (self.main,)}.values())
 
     @property
     def beside(self) -> list[Player]:
-        """Casual play, to show beside a main bot that nobody asked for."""
+        """Casual play is shown beside a main bot that nobody asked for."""
         return [self.load(CASUAL)] if not self.named and self.roster.learned and CASUAL in self.roster.by_name else []
 
     @property
@@ -80,7 +80,7 @@ class Bots:
         return self.load(self.roster.counter) if has_one else None
 
     def levels(self, rules: Rules, *, search: bool = True, without: Sequence[str] = ()) -> list[Player]:
-        """The strategies that were named, or else the game's skill levels, weakest first. The main one is always in."""
+        """List the named strategies, or else the game's levels, weakest first. The main one is always among them."""
         if self.named:
             return self.chosen
         names = [name for name in self.roster.levels or self.roster.ladder if name not in without]
@@ -107,7 +107,7 @@ class Bots:
         return list({player.name: player for player in ladder}.values())
 
     def weaker(self, player: Player, rules: Rules) -> Player | None:
-        """A yardstick for skill: the game's default for a learned bot, and the rung below that for any other."""
+        """Pick a yardstick for skill: the game's default for a learned bot, and the rung below that for any other."""
         ladder, default = self.roster.ladder, self.roster.default
         below = ladder[: ladder.index(default)][-1:] if default in ladder else ()
         able = self.able([self._fast_default] if player.is_learned else below, rules)
@@ -121,7 +121,7 @@ class Bots:
         return self.roster.exact(rules) if self.roster.exact else None
 
     def weight(self, player: Player) -> float:
-        """A level's share of a study's time."""
+        """Return a level's share of a study's time."""
         return (
             _LEARNED_WEIGHT
             if player.is_learned
@@ -133,10 +133,10 @@ class Bots:
         )
 
     def with_control_variate(self, job: Job, *, paired: bool = False) -> Job:
-        """With a judge, if that reaches a given precision sooner. `paired` games are set against others of their deal.
+        """Add a critic if that reaches a given precision sooner. `paired` games are set against others of a deal.
 
-        Pairing has already removed some of the luck, and a judge cannot remove a weaker bot's mistakes. Each is taken
-        to leave it the square root of its worth.
+        Pairing has already removed some of the luck, and a critic cannot remove a weaker bot's mistakes. Each is
+        taken to leave it the square root of its worth.
         """
         critic = next((player for player in (self.main, *job.players) if player.is_learned), None)
         if not (critic and critic.control_variate):

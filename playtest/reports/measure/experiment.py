@@ -25,7 +25,7 @@ _LARGEST_READING = 10**6  # so that sums of squares stay exact
 
 
 def alike(rules: Rules, player: Player, seed: int, **settings: Any) -> Job:
-    """Identical bots in every seat, as questions about seats need."""
+    """Seat identical bots in every seat, as questions about seats need."""
     return Job(rules, (player,) * rules.players, seed, **settings)
 
 
@@ -70,11 +70,11 @@ class Experiment(Generic[Measured]):
         self, weight: float = 1, *, also: Reducer | None = None, effort: float = 1, counts_as: float = 1
     ) -> None:
         self.weight = weight
-        """Its share of the time, against the others that are played with it."""
+        """This is its share of the time, against the others that are played with it."""
         self.effort = effort
-        """How many games' work one of its jobs' rows takes."""
+        """One row of one of its jobs takes so many games' work."""
         self.counts_as = counts_as
-        """How many of the games that `-n` asks for one such row stands for."""
+        """One such row stands for so many of the games that `-n` asks for."""
         self._also = also
         self._jobs: dict[str, Job] = {}
         self._columns: dict[_Reading, int] = {}
@@ -93,25 +93,25 @@ class Experiment(Generic[Measured]):
         return list(self._jobs).index(job.key)
 
     def read(self, jobs: Job | Sequence[Job], read: Read, *arguments: Any) -> Quantity:
-        """The average for one game of a job, or of several."""
+        """Read the average for one game of a job, or of several."""
         listed = [jobs] if isinstance(jobs, Job) else jobs
         reading = _Reading(tuple(self.add(job) for job in listed), read, arguments)
         index, games = self._columns.setdefault(reading, len(self._columns)), sum(job.games_per_deal for job in listed)
         return Quantity({index: 1 / games}, games, 1 / math.sqrt(games), is_count=True)
 
     def read_wins(self, jobs: Job | Sequence[Job], read: Read, *arguments: Any) -> Quantity:
-        """As `read`, of who won. If the jobs have a judge, the luck is taken out."""
+        """Read who won, as `read` would. If the jobs have a critic, the luck is taken out."""
         if not all(job.critic for job in ([jobs] if isinstance(jobs, Job) else jobs)):
             return self.read(jobs, read, *arguments)
         adjusted = self.read(jobs, readings.LessLuck(read), *arguments) * (1 / readings.WHOLE_WIN)
         return dataclasses.replace(adjusted, is_count=False)
 
     def read_finished(self, jobs: Job | Sequence[Job], read: Read, *arguments: Any) -> Ratio:
-        """The average for one finished game, which does not move with the cap on a game's length."""
+        """Read the average for one finished game, which does not move with the cap on a game's length."""
         return Ratio(self.read(jobs, readings.IfFinished(read), *arguments), self.read(jobs, readings.finished))
 
     def wins_of(self, job: Job, strategy: str) -> Quantity:
-        """A strategy's win rate for each seat that it takes."""
+        """Read a strategy's win rate for each seat that it takes."""
         copies = sum(player.name == strategy for player in job.players)
         return self.read_wins(job, readings.strategy_won, strategy) * (1 / copies)
 

@@ -28,9 +28,9 @@ class Figure:
     unit: str = RATE
     limits: Limits = SHARE
     lacking: str = ""
-    """Why a ratio might have nothing to average."""
+    """This says why a ratio might have nothing to average."""
     scale: float = 0
-    """If it is not a rate, but is held to the tolerance for one: how much of it a rate of 1 stands for."""
+    """A figure that is no rate may still be held to the tolerance for one. A rate of 1 then stands for this much."""
 
     def estimate(self, sample: Sample) -> Estimate | None:
         if isinstance(self.statistic, Quantity) and self.limits == SHARE:
@@ -51,20 +51,20 @@ class FigureValue:
 
 
 ReadFigures = Callable[[Experiment[Any], Job, Bots], Mapping[str, Figure]]
-"""From a job of identical bots, and any further jobs that it adds to the experiment."""
+"""It reads figures from a job of identical bots, and from any further jobs that it adds to the experiment."""
 
 
 @dataclass(frozen=True)
 class Topic:
-    """Figures that are read from one experiment."""
+    """A topic's figures are read from one experiment."""
 
     name: str
     read: ReadFigures
     effort: Callable[[Rules], float] = lambda rules: 1
-    """How many games one row takes."""
+    """It says how many games one row takes."""
 
     def extended(self, more: ReadFigures) -> "Topic":
-        """With figures that take no further games."""
+        """Add figures that take no further games."""
         return Topic(self.name, lambda *each: {**self.read(*each), **more(*each)}, self.effort)
 
 

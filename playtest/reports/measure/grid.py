@@ -37,7 +37,7 @@ class GridValue(FigureValue):
 
 
 @dataclass(frozen=True)
-class Grid:
+class GridFigures:
     rows: list[GridValue]
     lacking: Mapping[str, str]
     """For the label of each figure that could not be measured somewhere, this says why."""
@@ -73,7 +73,7 @@ class _AtAPoint(Experiment[GridValue]):
 
 def measure_grid(
     request: Request, size: Size, play: Play, points: Sequence[Point], levels: Sequence[Player], topics: Sequence[Topic]
-) -> Grid:
+) -> GridFigures:
     """Measure the seats and the first topic at each level, and the other topics for the main strategy alone."""
     experiments = []
     for point in points:
@@ -86,4 +86,4 @@ def measure_grid(
         for figure in each.figures.values()
         if not figure.estimate(results[each])
     }
-    return Grid(results.of(*experiments), lacking)
+    return GridFigures(results.of(*experiments), lacking)

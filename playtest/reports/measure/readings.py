@@ -55,7 +55,7 @@ def somebody_won(rows: np.ndarray, job: Job) -> np.ndarray:
 
 
 def finished(rows: np.ndarray, job: Job) -> np.ndarray:
-    """The game ended by its own rules, and not at the cap on its length."""
+    """Say whether each game ended by its own rules, and not at the cap on its length."""
     game = job.rules.game
     cut_short = next((code for code, name in game.endings.items() if name == CUT_SHORT), UNDER_WAY)
     return np.asarray(rows["ending"] != int(cut_short))
@@ -63,7 +63,7 @@ def finished(rows: np.ndarray, job: Job) -> np.ndarray:
 
 @dataclass(frozen=True)
 class IfFinished:
-    """Another reading, or 0 for a game that was cut short."""
+    """This gives another reading, or 0 for a game that was cut short."""
 
     read: Callable[..., np.ndarray]
 
@@ -77,7 +77,7 @@ class IfFinished:
 
 @dataclass(frozen=True)
 class LessLuck:
-    """A reading of who won, less what each seat's luck adds to it, in parts of `WHOLE_WIN`.
+    """This is a reading of who won, less what each seat's luck adds to it, in parts of `WHOLE_WIN`.
 
     Apart from the winner, the reading may use only what is fixed before the game.
     """
@@ -114,7 +114,7 @@ def turns(rows: np.ndarray, job: Job) -> np.ndarray:
 
 
 def seats_of(rows: np.ndarray, job: Job, strategy: str) -> np.ndarray:
-    """For each game and seat, whether a strategy sat there."""
+    """Say, for each game and seat, whether a strategy sat there."""
     return np.asarray(np.array([player.name == strategy for player in job.players])[job.orders][rows["seating"]])
 
 

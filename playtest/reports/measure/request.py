@@ -30,11 +30,11 @@ class Request:
     precision: float | None = None
     tolerance: float = DEFAULT_TOLERANCE
     effort: float = 1
-    """Multiplies the default number of games."""
+    """It multiplies the default number of games."""
     options: Mapping[str, Any] = field(default_factory=dict)
-    """What only some commands take."""
+    """Only some commands take these."""
     rule_flags: tuple[str, ...] | None = None
-    """The flags that give these rules to another command. None if no command line could repeat the request."""
+    """These flags give these rules to another command. It is None if no command line could repeat the request."""
     seed: int = 0
 
     @property
@@ -70,7 +70,7 @@ class Request:
         return rules
 
     def rule_sets(self, usual: Sequence[int] = ()) -> list[Rules]:
-        """The rules at each player count that was asked for, or else at those of the usual ones that can be played."""
+        """Return the rules at each count that was asked for, or else at the usual counts that can be played."""
         found = [self._at(count) for count in self.players or usual or (self.rules.players,)]
         playable = [each for each in found if isinstance(each, Rules)]
         problems = [each for each in found if isinstance(each, InputError)]
@@ -85,14 +85,14 @@ class Request:
         ]
 
     def command(self, name: str, *words: object) -> str:
-        """Another command on these rules, to paste; or nothing if there can be none."""
+        """Return another command on these rules, to paste; or nothing if there can be none."""
         if self.rule_flags is None:
             return ""
         verb, *arguments = name.split()
         return command_line(verb, game_argument(self.game), *arguments, *self.rule_flags, *words)
 
     def follow_up(self, name: str, counts: Sequence[int], *words: object) -> str:
-        """As `command`, with the same bots and tolerance too."""
+        """Return a `command` with the same bots and tolerance too."""
         bots = [word for player in self.strategies for word in ("-s", player.name)]
         tolerance = [] if self.tolerance == DEFAULT_TOLERANCE else ["--tolerance", f"{100 * self.tolerance:g}"]
         return self.command(name, "-p", ",".join(map(str, counts)), *bots, *tolerance, *words)

@@ -21,10 +21,10 @@ _SEARCH_BOT_STRETCH = 4  # times its usual count, to reach a precision or, for a
 
 @dataclass(frozen=True)
 class Size:
-    """How much to play."""
+    """This says how much to play."""
 
     seconds: float
-    """On one core, if neither a count nor a precision was asked for."""
+    """The games get this long on one core, if neither a count nor a precision was asked for."""
     games: int | None = None
     precision: float | None = None
     usual_speed: float | None = None
@@ -32,9 +32,9 @@ class Size:
     exploring: bool = False
     """The run only picks what to measure next, so it is not held to the precision."""
     whole_rounds: bool = True
-    """Round the count up so that every strategy takes every seat equally."""
+    """The count is rounded up so that every strategy takes every seat equally."""
     progress: float = 1
-    """Its share of its step's progress bar."""
+    """The games fill this share of their step's progress bar."""
     second_look: bool = True
 
     @property
@@ -55,9 +55,9 @@ class Size:
 @dataclass(frozen=True)
 class Allowance:
     deals: int
-    """The count or, when playing to a precision, the most."""
+    """This is the count or, when playing to a precision, the most."""
     limited: str = ""
-    """The search bot for whose sake it is less than was asked."""
+    """If that is less than was asked, it is for the sake of this search bot."""
 
 
 def _whole_rounds(task: Task, deals: float) -> int:
@@ -93,7 +93,7 @@ def allowances(experiments: Sequence[Experiment[Any]], size: Size) -> list[Allow
 
 
 def at_most_as_asked(experiments: Sequence[Experiment[Any]], size: Size) -> Size:
-    """For a search through so many that a count which suits one figure would take hours: `-n` can only shorten it."""
+    """Size a search in which a count that suits one figure would take hours. `-n` can only shorten it."""
     usual = dataclasses.replace(size, games=None, precision=None, exploring=True)
     fitting = zip(experiments, allowances(experiments, usual), strict=True)
     if size.games and size.games < min(each.counts_as * allowed.deals for each, allowed in fitting):
@@ -106,5 +106,5 @@ def widest_margin(experiment: Experiment[Any], sample: Sample) -> float:
 
 
 def deals_for_precision(task: Task, deals: int, margin: float, precision: float) -> int:
-    """Given the margin that some deals gave."""
+    """Say how many deals should reach a precision, given the margin that some deals gave."""
     return _whole_rounds(task, round_count(max(deals * (margin / precision) ** 2 * _SAFETY, PILOT_DEALS)))

@@ -15,7 +15,7 @@ from playtest.strategies.monkey.hands import read_rest, size_up_rivals
 _ALWAYS = 1000  # as a number of tiles
 
 
-class Kind(IntEnum):
+class TipKind(IntEnum):
     LEAD = 0
     PASS = 1
     BOMB = 2
@@ -29,9 +29,9 @@ def _is_plain(move: Record) -> bool:
 
 @inlined
 def _is_about(view: Record, kind: int, move: Record) -> bool:
-    if kind == Kind.BOMB or kind == Kind.MONKEY:
-        return move.form == Form.BOMBS if kind == Kind.BOMB else move.monkeys > 0
-    return _is_plain(move) and (view.table.form == Form.PASS) == (kind == Kind.LEAD)
+    if kind == TipKind.BOMB or kind == TipKind.MONKEY:
+        return move.form == Form.BOMBS if kind == TipKind.BOMB else move.monkeys > 0
+    return _is_plain(move) and (view.table.form == Form.PASS) == (kind == TipKind.LEAD)
 
 
 @compiled
@@ -45,11 +45,11 @@ def _is_allowed(state: Record, tip: Record, move: Record) -> bool:
     """Say whether the tip allows a move. The move must be one that the tip is about."""
     view = state.visible
     left, fewest = view.hand_sizes[view.seat] - move.tiles, size_up_rivals(view)[2]
-    if tip.kind == Kind.BOMB:
+    if tip.kind == TipKind.BOMB:
         return left <= tip.first or (fewest <= tip.second and view.table.form != Form.PASS)
-    if tip.kind == Kind.PASS:
+    if tip.kind == TipKind.PASS:
         return fewest <= tip.first or not _breaks_up_a_shape(state, move)
-    return left <= tip.first or move.tiles >= tip.second or (tip.kind == Kind.LEAD and move.tiles == 1)
+    return left <= tip.first or move.tiles >= tip.second or (tip.kind == TipKind.LEAD and move.tiles == 1)
 
 
 @compiled
@@ -68,8 +68,8 @@ def _breaks(state: Record, tip: Record, move: Record, allows_one: bool) -> bool:
     if move.tiles == view.hand_sizes[view.seat]:
         return False
     if move.form == Form.PASS:
-        return allows_one and tip.kind != Kind.MONKEY
-    is_binding = allows_one or tip.kind != Kind.LEAD
+        return allows_one and tip.kind != TipKind.MONKEY
+    is_binding = allows_one or tip.kind != TipKind.LEAD
     return is_binding and _is_about(view, tip.kind, move) and not _is_allowed(state, tip, move)
 
 
@@ -110,7 +110,7 @@ def _leading(left: int, tiles: int) -> Tip:
     )
     if tiles != _ALWAYS:
         sentence += f", unless it has {tiles} or more"
-    return Tip("leading", f"{sentence}.", (Kind.LEAD, left, tiles))
+    return Tip("leading", f"{sentence}.", (TipKind.LEAD, left, tiles))
 
 
 def _passing(rival: int) -> Tip:
@@ -119,7 +119,7 @@ def _passing(rival: int) -> Tip:
         sentence += ", but do not break up a set or run"
         if rival:
             sentence += f" unless a rival has {at_most(rival, 'tiles')}"
-    return Tip("passing", f"{sentence}.", (Kind.PASS, rival, 0))
+    return Tip("passing", f"{sentence}.", (TipKind.PASS, rival, 0))
 
 
 def _bombing(left: int, rival: int) -> Tip:
@@ -127,14 +127,14 @@ def _bombing(left: int, rival: int) -> Tip:
     if rival:
         sentence += f", or a rival has {at_most(rival, 'tiles')}"
     sentence += ". Then bomb rather than pass."
-    return Tip("bombs", "Bomb rather than pass." if left == _ALWAYS else sentence, (Kind.BOMB, left, rival))
+    return Tip("bombs", "Bomb rather than pass." if left == _ALWAYS else sentence, (TipKind.BOMB, left, rival))
 
 
 def _monkeying(left: int, tiles: int) -> Tip:
     sentence = "Keep a monkey until it " + (f"leaves you {at_most(left, 'tiles')}" if left else "takes you out")
     if tiles != _ALWAYS:
         sentence += f", or makes a play of {tiles} or more"
-    return Tip("monkeys", f"{sentence}.", (Kind.MONKEY, left, tiles))
+    return Tip("monkeys", f"{sentence}.", (TipKind.MONKEY, left, tiles))
 
 
 def _tips(rules: Rules) -> list[Tip]:

@@ -19,7 +19,7 @@ _STEPS = 5
 _NUMBERS = Face.THREE + 1
 
 
-class Kind(IntEnum):
+class TipKind(IntEnum):
     HEARTS = 0
     SMASHES = 1
     ENERGY = 2
@@ -73,11 +73,11 @@ def _numbers(view: Record, sets_from: int, pairs_below: int, singles_below: int)
 @compiled
 def _reroll(view: Record, tip: Record, answer: int) -> int:
     first, second, third = int(tip.first), int(tip.second), int(tip.third)
-    if tip.kind == Kind.HEARTS:
+    if tip.kind == TipKind.HEARTS:
         kept, thrown = _hearts(view, first, second)
-    elif tip.kind == Kind.SMASHES:
+    elif tip.kind == TipKind.SMASHES:
         kept, thrown = _smashes(view, first, second, third)
-    elif tip.kind == Kind.ENERGY:
+    elif tip.kind == TipKind.ENERGY:
         kept, thrown = _energy(view, first, second, third)
     else:
         kept, thrown = _numbers(view, first, second, third)
@@ -118,13 +118,13 @@ def _sweep(state: Record, never_below: int, always_from: int, answer: int) -> in
 def _advice(state: Record, tip: Record, decision: int, answer: int) -> int:
     """Return the answer nearest to the bot's that follows the tip, or `_SILENT` if the tip has nothing to say."""
     first, second, third = int(tip.first), int(tip.second), int(tip.third)
-    if decision == Ask.REROLL and tip.kind <= Kind.NUMBERS:
+    if decision == Ask.REROLL and tip.kind <= TipKind.NUMBERS:
         return _reroll(state.visible, tip, answer)
-    if decision == Ask.LEAVE and tip.kind == Kind.YIELD:
+    if decision == Ask.LEAVE and tip.kind == TipKind.YIELD:
         return _yield(state.visible, first, second, third)
-    if decision == Ask.MARKET and tip.kind == Kind.BUY:
+    if decision == Ask.MARKET and tip.kind == TipKind.BUY:
         return _purchase(state, first, second, third, answer)
-    return _sweep(state, first, second, answer) if decision == Ask.MARKET and tip.kind == Kind.SWEEP else _SILENT
+    return _sweep(state, first, second, answer) if decision == Ask.MARKET and tip.kind == TipKind.SWEEP else _SILENT
 
 
 @inlined
@@ -164,7 +164,7 @@ def _hearts_tip(keep: int, reroll: int) -> Tip:
     if reroll != _NEVER:
         rerolling += f", or when you have {reroll} or more"
     clauses = {f"Outside Tokyo, keep hearts when you have {at_most(keep, 'hearts')}.": True, f"{rerolling}.": True}
-    return _tip("hearts", (Kind.HEARTS, keep, reroll), clauses)
+    return _tip("hearts", (TipKind.HEARTS, keep, reroll), clauses)
 
 
 def _smashes_tip(rival: int, many: int, own: int) -> Tip:
@@ -173,7 +173,7 @@ def _smashes_tip(rival: int, many: int, own: int) -> Tip:
         f"In Tokyo, also keep {'any others' if many == 1 else f'{many} or more'}.": many != _NEVER,
         f"Outside, reroll any others if you have {at_most(own, 'hearts')}.": own,
     }
-    return _tip("smashes", (Kind.SMASHES, rival, many, own), clauses)
+    return _tip("smashes", (TipKind.SMASHES, rival, many, own), clauses)
 
 
 def _energy_tip(until: int, healthy: int, reroll: int) -> Tip:
@@ -181,7 +181,7 @@ def _energy_tip(until: int, healthy: int, reroll: int) -> Tip:
     if healthy > 1:
         keeping += f", while you have {healthy} hearts or more"
     clauses = {f"{keeping}.": until, f"Reroll energy once you have {counted(reroll, 'points')}.": reroll != _NEVER}
-    return _tip("energy", (Kind.ENERGY, until, healthy, reroll), clauses)
+    return _tip("energy", (TipKind.ENERGY, until, healthy, reroll), clauses)
 
 
 def _numbers_tip(sets_from: int, pairs_below: int, singles_below: int) -> Tip:
@@ -190,7 +190,7 @@ def _numbers_tip(sets_from: int, pairs_below: int, singles_below: int) -> Tip:
     if pairs_below:
         rerolling += f", and a pair of {listed(faces[:pairs_below], joint='or')}"
     clauses = {f"Keep a set of three {listed(faces[sets_from:], joint='or')}.": True, f"{rerolling}.": True}
-    return _tip("numbers", (Kind.NUMBERS, sets_from, pairs_below, singles_below), clauses)
+    return _tip("numbers", (TipKind.NUMBERS, sets_from, pairs_below, singles_below), clauses)
 
 
 def _yield_tip(leave: int, stay: int, nearly_won: int, is_duel: bool) -> Tip:
@@ -206,7 +206,7 @@ def _yield_tip(leave: int, stay: int, nearly_won: int, is_duel: bool) -> Tip:
         f"When you are hit in Tokyo, stay if {', or if '.join(reasons)}.": reasons,
         f"{'Otherwise' if reasons else 'When you are hit in Tokyo,'} leave with {at_most(leave, 'hearts')}.": True,
     }
-    return _tip("yielding", (Kind.YIELD, leave, stay, nearly_won), clauses)
+    return _tip("yielding", (TipKind.YIELD, leave, stay, nearly_won), clauses)
 
 
 def _buy_tip(points_from: int, late: int, least_cost: int) -> Tip:
@@ -219,7 +219,7 @@ def _buy_tip(points_from: int, late: int, least_cost: int) -> Tip:
         ),
         f"Buy no keep card {', and none '.join(shunned)}.": shunned,
     }
-    return _tip("buying", (Kind.BUY, points_from, late, least_cost), clauses)
+    return _tip("buying", (TipKind.BUY, points_from, late, least_cost), clauses)
 
 
 def _sweep_tip(never_below: int, always_from: int, cost: int) -> Tip:
@@ -227,7 +227,7 @@ def _sweep_tip(never_below: int, always_from: int, cost: int) -> Tip:
         f"Do not sweep with less than {never_below} energy.": never_below > cost,
         f"With {always_from} energy or more and nothing that you want to buy, sweep.": always_from != _NEVER,
     }
-    return _tip("sweeping", (Kind.SWEEP, never_below, always_from), clauses)
+    return _tip("sweeping", (TipKind.SWEEP, never_below, always_from), clauses)
 
 
 def _card_tips(rules: Rules) -> Iterator[Tip]:

@@ -29,7 +29,7 @@ def _without_prices(rules: Rules) -> object:
 
 
 def compare(request: Request, size: Size, play: Play, changed: Rules) -> list[Section]:
-    """From the request's rules to `changed`."""
+    """Measure the change from the request's rules to `changed`."""
     if not request.players and changed.players != request.rules.players:
         raise InputError("The two files have different player counts: choose with --players.")
     # A shipped network has practised many prices, so one learned bot can play both sides.

@@ -20,14 +20,14 @@ _FREE_SEATS = 3
 @dataclass(frozen=True, eq=False)
 class Proposal:
     rule_sets: list[Rules]
-    """The same change at each player count."""
+    """These hold the same change at each player count."""
     sentence: str = ""
-    """Empty for the rules as they are."""
+    """It is empty for the rules as they are."""
     kind: str = ""
-    """The levers and other options that it moves."""
+    """This names the levers and other options that it moves."""
     size: int = 0
     clauses: int = 0
-    """How many seats its sentence must single out, beyond the first."""
+    """Its sentence must single out so many seats, beyond the first."""
 
 
 def _levers_moved(rules: Rules, original: Rules) -> list[Lever]:
@@ -78,7 +78,7 @@ def proposal(rules: Rules, originals: Sequence[Rules]) -> Proposal:
 
 
 def _plain_steps(lever: Lever, rules: Rules) -> Iterator[tuple[int, ...]]:
-    """The first seat apart from the rest; or each seat one more than the last."""
+    """Move the first seat apart from the rest, or each seat one more than the last."""
     pairs = itertools.product(_STEPS if lever.tidy else _PLAIN_STEPS, _PLAIN_STEPS)
     yield from (pair for pair in pairs if lever.tidy or 0 in pair)
     if rules.players > 2 and not lever.tidy:
@@ -94,7 +94,7 @@ def _steps_by_seat(lever: Lever, rules: Rules) -> list[tuple[int, ...]]:
 
 
 def neighbours(centre: Proposal, originals: Sequence[Rules], *, plain: bool) -> list[Proposal]:
-    """By the lever that the centre has moved, or by any one. The `plain` ones take one short sentence."""
+    """List changes by the lever that the centre has moved, or by any one. The `plain` ones take one short sentence."""
     found, rules = [], centre.rule_sets[-1]
     for lever in _levers_moved(rules, originals[-1]) or rules.game.levers:
         if lever.needs and not rules[lever.needs]:

@@ -59,7 +59,7 @@ class Placing:
     nash_average: float | None
 
 
-class _League:
+class _RoundRobin:
     """This holds one player count's results. Every comparison goes by the gap from an even share."""
 
     def __init__(self, contests: Contests, results: Results) -> None:
@@ -151,7 +151,7 @@ def tournament(request: Request, size: Size, play: Play) -> list[Section]:
         weights = dict.fromkeys(every_mix(len(entrants), contestants(rules)), 1.0)
         contests.append(Contests.between(rules, entrants, weights, request))
     results = play([experiment for each in contests for experiment in each.experiments.values()], size)
-    leagues = [_League(each, results) for each in contests]
+    leagues = [_RoundRobin(each, results) for each in contests]
     standings = [league.standings() for league in leagues]
     orders = [league.order(rows) for league, rows in zip(leagues, standings, strict=True)]
     panel, ranked = "$players players", [_placing_row(row) for rows in standings for row in rows]

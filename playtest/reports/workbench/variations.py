@@ -39,7 +39,7 @@ def read_vary(texts: Sequence[str]) -> dict[str, list[Any]]:
 
 
 def grid(rules: Rules, vary: Vary) -> list[tuple[Row, Rules]]:
-    """Each point's values, as the rules read them, and its rules."""
+    """Return each point's values, as the rules read them, and its rules."""
     if math.prod(map(len, vary.values())) > MAX_POINTS:
         raise InputError(f"The grid has more than the limit of {MAX_POINTS} points: vary fewer values.")
     points = {}

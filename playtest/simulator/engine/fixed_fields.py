@@ -8,7 +8,7 @@ import numpy as np
 
 from playtest.simulator.jit import Entry
 from playtest.simulator.jit.labels import read_label, write_label
-from playtest.simulator.jit.linking import Field
+from playtest.simulator.jit.linking import FixedField
 from playtest.simulator.jit.marks import offset_of
 
 _ONE_OF_A_KIND = ("session", "critic", "visible", "rules", "settings", "intervention")
@@ -18,9 +18,9 @@ Code knows a record only by its type, so no other kind is safe: there may be a s
 """
 
 
-def _field(kind: np.dtype, name: str, value: float, around: tuple[str, ...] = ()) -> Field:
+def _field(kind: np.dtype, name: str, value: float, around: tuple[str, ...] = ()) -> FixedField:
     layout = [(each, offset_of(kind, each)) for each in kind.names or ()]
-    return Field(read_label(layout, name), (*around, write_label(name, offset_of(kind, name))), value)
+    return FixedField(read_label(layout, name), (*around, write_label(name, offset_of(kind, name))), value)
 
 
 def _within(kind: np.dtype) -> Iterator[np.dtype]:
@@ -40,7 +40,7 @@ def doubtful_types(state: np.dtype, entry: Entry | None) -> set[np.dtype]:
     return found
 
 
-def numbers_in(record: Any, unless: Collection[np.dtype], around: tuple[str, ...] = ()) -> Iterator[Field]:
+def numbers_in(record: Any, unless: Collection[np.dtype], around: tuple[str, ...] = ()) -> Iterator[FixedField]:
     """Yield a record's own numbers, and those of the one-of-a-kind records in it. Skip the types in `unless`."""
     kind = record.dtype
     for name in () if kind in unless else kind.names:
@@ -50,9 +50,9 @@ def numbers_in(record: Any, unless: Collection[np.dtype], around: tuple[str, ...
             yield _field(kind, name, record[name].item(), around)
 
 
-def view_numbers(state: Any, unless: Collection[np.dtype]) -> Iterator[Field]:
+def view_numbers(state: Any, unless: Collection[np.dtype]) -> Iterator[FixedField]:
     return numbers_in(state["visible"], unless, (write_label("visible", offset_of(state.dtype, "visible")),))
 
 
-def named_numbers(kind: np.dtype, values: Mapping[str, float]) -> Iterator[Field]:
+def named_numbers(kind: np.dtype, values: Mapping[str, float]) -> Iterator[FixedField]:
     return (_field(kind, name, values[name]) for name in kind.names or () if name in values)

@@ -18,7 +18,7 @@ from playtest.simulator.engine.player import Player
 from playtest.simulator.errors import InputError, PlaytestError
 from playtest.simulator.jit import Entry, cache, interpreted, machine_code
 from playtest.simulator.jit.entry import stored_address
-from playtest.simulator.jit.linking import CONSULTED, Field, Part, join
+from playtest.simulator.jit.linking import CONSULTED, FixedField, LinkedPart, join
 from playtest.simulator.jit.marks import offset_of
 from playtest.simulator.model.records import BOT
 
@@ -60,7 +60,7 @@ def _switch(label: str, on: str, targets: Sequence[str]) -> str:
     return f"{label}: switch i64 %{on}, label %never [{cases}]"
 
 
-def _glue(bots: Sequence[Sequence[Part]]) -> str:
+def _glue(bots: Sequence[Sequence[LinkedPart]]) -> str:
     """Write the LLVM code that calls the right bot, given the part for each decision and entrant.
 
     Where all entrants have the same part, the choice between them is optimised away.
@@ -84,27 +84,29 @@ def _glue(bots: Sequence[Sequence[Part]]) -> str:
     )
 
 
-def _shared(engines: Sequence[Engine], find: Callable[..., Iterable[Field]], entry: Entry | None) -> list[Field]:
+def _shared(
+    engines: Sequence[Engine], find: Callable[..., Iterable[FixedField]], entry: Entry | None
+) -> list[FixedField]:
     """List the fields on which two engines agree. What differs, such as an address or the seed, is no constant."""
     unless = doubtful_types(engines[0].game.state_type, entry)
     pairs = zip(*(find(each.memory[0], unless) for each in engines), strict=True)
     return [field for field, other in pairs if field == other]
 
 
-def _kernel_part(job: Job, engines: Sequence[Engine]) -> Part:
+def _kernel_part(job: Job, engines: Sequence[Engine]) -> LinkedPart:
     kernel, (mistakes, *others) = engines[0].kernel, {player.mistakes for player in job.players}
     of_every_bot = named_numbers(BOT, {} if others else {"mistakes": mistakes})
     may_hold_records = None if job.rules.game.generated else kernel
-    return Part(kernel, (*_shared(engines, numbers_in, may_hold_records), *of_every_bot))
+    return LinkedPart(kernel, (*_shared(engines, numbers_in, may_hold_records), *of_every_bot))
 
 
-def _bot_part(player: Player, decision: int, engines: Sequence[Engine]) -> Part | None:
+def _bot_part(player: Player, decision: int, engines: Sequence[Engine]) -> LinkedPart | None:
     """Return the part that makes this decision for a player, or None if it runs as Python."""
     linked = link(player.behaviours[decision], engines[0].game, decision)
     if linked.entry is None:
         return None
     weights = named_numbers(linked.bot_type["weights"], player.weights)
-    return Part(linked.entry, (*_shared(engines, view_numbers, linked.entry), *weights))
+    return LinkedPart(linked.entry, (*_shared(engines, view_numbers, linked.entry), *weights))
 
 
 def _passes_trial(job: Job, kernel: Entry) -> bool:

@@ -24,7 +24,7 @@ _CONSULT = re.compile(rf"= call i64 %[^(\n]+\(([^\n]*)\), !{re.escape(labels.CON
 
 
 @dataclass(frozen=True)
-class Field:
+class FixedField:
     """One number of a record, which is to be a constant unless the program writes to it."""
 
     read: str
@@ -34,9 +34,9 @@ class Field:
 
 
 @dataclass(frozen=True)
-class Part:
+class LinkedPart:
     entry: Entry
-    fields: tuple[Field, ...]
+    fields: tuple[FixedField, ...]
 
     @functools.cached_property
     def name(self) -> str:
@@ -48,7 +48,7 @@ def _constant(kind: str, value: float) -> str:
     return str(int(value)) if kind.startswith("i") else "0x" + struct.pack(">d", value).hex()
 
 
-def _folded(code: str, fields: Iterable[Field], written: set[str]) -> str:
+def _folded(code: str, fields: Iterable[FixedField], written: set[str]) -> str:
     values = {field.read: field.value for field in fields if written.isdisjoint(field.writes)}
 
     def replace(load: re.Match[str]) -> str:
@@ -73,7 +73,7 @@ def _showing_only(code: str, symbol: str, name: str) -> Any:
     return module
 
 
-def join(symbol: str, main: Part, glue: str, others: Sequence[Part]) -> MachineCode | None:
+def join(symbol: str, main: LinkedPart, glue: str, others: Sequence[LinkedPart]) -> MachineCode | None:
     """Link the parts into one program and return its machine code, or None if any part's code is not stored.
 
     `glue` is LLVM code that defines `CONSULTED`, and calls the other parts by name.

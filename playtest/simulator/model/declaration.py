@@ -152,7 +152,7 @@ class _Box:
 
 
 @dataclass(frozen=True, eq=False)
-class _Settings:
+class _Adjustable:
     """These are the things that a designer may change."""
 
     player_counts: range
@@ -174,7 +174,7 @@ class _Settings:
 
 
 @dataclass(frozen=True, eq=False)
-class _Course:
+class _Flow:
     """This is how a game goes: what is decided, how it can end, and what it is played for."""
 
     decisions: tuple[Decision, ...]
@@ -194,7 +194,7 @@ class _Course:
 
 
 @dataclass(frozen=True, eq=False)
-class _Program:
+class _Runnable:
     """This is what the engine runs. `state_type` needs `session`, and `visible` with a `seat` in it."""
 
     state_type: np.dtype
@@ -230,7 +230,7 @@ class _Program:
 
 
 @dataclass(frozen=True, eq=False)
-class _Words:
+class _Narration:
     """This is how a game is put into words."""
 
     narrate: Callable[[Any, Rules], Iterable[dict[str, Any]]]
@@ -244,7 +244,7 @@ class _Words:
 
 
 @dataclass(frozen=True, eq=False)
-class Game(_Words, _Program, _Course, _Settings, _Box):
+class Game(_Narration, _Runnable, _Flow, _Adjustable, _Box):
     """A game is all five parts, and takes their fields as one list of arguments: see docs/low-level-kit.md."""
 
 

@@ -11,7 +11,7 @@ from playtest.reports.measure.bench import Play
 from playtest.reports.measure.bots import Bots
 from playtest.reports.measure.experiment import Experiment
 from playtest.reports.measure.figures import Figure, games_topic
-from playtest.reports.measure.grid import Grid, Point, measure_grid
+from playtest.reports.measure.grid import GridFigures, Point, measure_grid
 from playtest.reports.measure.request import Request
 from playtest.reports.measure.sizing import Size
 from playtest.simulator.engine.job import Job
@@ -38,7 +38,7 @@ def _figures(experiment: Experiment[Any], job: Job, bots: Bots) -> dict[str, Fig
     }
 
 
-def measure(request: Request, size: Size, play: Play, rules: Rules) -> Grid:
+def measure(request: Request, size: Size, play: Play, rules: Rules) -> GridFigures:
     points = []
     for count in sorted({*range(_MOST_BOMBS + 1), rules["bombs"]}):
         with contextlib.suppress(InputError):  # too few tiles left to deal

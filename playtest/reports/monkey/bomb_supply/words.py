@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from playtest.reports.findings.prose import cell, counted, counts_text, listed
 from playtest.reports.findings.sections import Chart, Finding, Recommendation, Row, Section, row_where, rows_where
-from playtest.reports.measure.grid import SEAT_GAP, Grid
+from playtest.reports.measure.grid import SEAT_GAP, GridFigures
 from playtest.reports.measure.request import Request
 from playtest.reports.monkey.bomb_supply.judge import NEAR_THE_LIMIT, SUITS, TOO_FEW, TOO_MANY
 from playtest.reports.monkey.bomb_supply.measure import DEALT, PLAYED
@@ -46,7 +46,7 @@ def _recommendation(own: Sequence[Row], verdicts: dict[int, str], today: int) ->
     return [Recommendation(f"A set has {counted(nearest, 'bombs')}.", effect)]
 
 
-def pages(request: Request, rules: Rules, grid: Grid, verdicts: dict[int, str]) -> list[Section]:
+def pages(request: Request, rules: Rules, grid: GridFigures, verdicts: dict[int, str]) -> list[Section]:
     bots, today, rows = request.bots, rules["bombs"], [grid_row(each, request.tolerance) for each in grid.rows]
     own, measured = rows_where(rows, strategy=bots.main.name), where(grid.rows, strategy=bots.main.name)
     lines = []

@@ -28,7 +28,7 @@ def worth_telling(shifts: Sequence[Shift], main: str) -> list[Shift]:
 
 
 @dataclass(frozen=True)
-class Range:
+class FigureRange:
     """This is how far one figure varies over a grid's settings."""
 
     figure: GridValue
@@ -39,11 +39,11 @@ class Range:
     is_slight: bool
 
 
-def range_of(rows: Sequence[GridValue], figure: str, tolerance: float) -> Range:
+def range_of(rows: Sequence[GridValue], figure: str, tolerance: float) -> FigureRange:
     """The rows must be one strategy's, at one player count unless the grid varies that."""
     own = where(rows, figure=figure)
     estimates = {row.point.setting: row.estimate for row in own}
     spread = spread_of(estimates)
     least, most = (estimates[ends[0]].value for ends in (spread.lowest, spread.highest))
     slight = tolerance if own[0].unit == RATE else LENGTH_TOLERANCE * most
-    return Range(own[0], spread, least, most, len(own), spread.most <= slight)
+    return FigureRange(own[0], spread, least, most, len(own), spread.most <= slight)

@@ -11,7 +11,7 @@ from playtest.reports.measure.grid import SEAT_GAP, GridValue
 from playtest.reports.measure.shifts import Shift
 from playtest.reports.statistics.claims import Claim
 from playtest.reports.statistics.intervals import verdict
-from playtest.reports.studies.headlines.judge import Range
+from playtest.reports.studies.headlines.judge import FigureRange
 
 _SELDOM = 0.001
 _MATTERS = Wording("up by enough to matter", "down by enough to matter", "no change that matters", "not clear yet")
@@ -85,7 +85,7 @@ def _end_text(value: str, settings: Sequence[str]) -> str:
     return text
 
 
-def range_finding(found: Range) -> Finding:
+def range_finding(found: FigureRange) -> Finding:
     (factor, unit), label, spread = printed_as(found.figure), capitalised(found.figure.label), found.spread
     least, most = (f"{number(factor * each)} {unit}" for each in (found.least, found.most))
     if found.settings == 1:

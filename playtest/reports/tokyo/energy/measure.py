@@ -80,7 +80,7 @@ class League:
         return max(self.results.values(), key=lambda each: each.standing.result.value)
 
 
-class _League(Experiment[League]):
+class _PolicyContest(Experiment[League]):
     def __init__(self, request: Request, rules: Rules, level: Player, appetites: Appetites) -> None:
         self._players, self._level = rules.players, level.name
         # A learned bot has no appetite to set: it keeps the dice that suit its own buying.
@@ -141,6 +141,6 @@ def measure(request: Request, size: Size, play: Play) -> list[League]:
 
     def meet(picked: list[Appetites], seed: int, size: Size) -> list[League]:
         levels = [(rules, level) for rules in rule_sets for level in buyers(request.bots, rules)]
-        return measure_all(play, [_League(request.with_seed(seed), *each, picked[0]) for each in levels], size)
+        return measure_all(play, [_PolicyContest(request.with_seed(seed), *each, picked[0]) for each in levels], size)
 
     return screen_then_confirm([{}], [Stage(share, pick, "appetite")], Stage(1 - share, meet), request.seed, size)
