@@ -14,6 +14,7 @@ from playtest.reports.decks.card_record import CardRecord
 from playtest.reports.decks.card_table import card_table
 from playtest.reports.decks.comparison.judge import card_measures
 from playtest.reports.decks.offers import Offers, with_unclear_played_on
+from playtest.reports.decks.prices.finder import AtPrice
 from playtest.reports.decks.prices.search import PriceSearch
 from playtest.reports.decks.prices.sheet import priced_sheet
 from playtest.reports.measure.bench import Bench
@@ -134,10 +135,11 @@ def test_reprice_mends_what_it_can_names_the_rest_and_then_leaves_it_alone():
     ],
 )
 def test_a_price_moves_to_the_nearest_that_works(cost, cheapest, dearest, price, is_trouble):
-    search = PriceSearch(cost, cost, 99)
+    search = PriceSearch(cost, cost, 99, 0.02, 12)
     for _ in range(12):
         picks, gain = 0 if search.price > dearest else 5000, 200 if search.price < cheapest else 10
-        search.learn([CardRecord(10_000, picks, picks * gain, picks * gain**2, 10_000, picks)], 0.02, True)
+        record = CardRecord(10_000, picks, picks * gain, picks * gain**2, 10_000, picks)
+        search.learn([AtPrice(search.price, record, "")])
     assert (search.result, bool(search.trouble)) == (price, is_trouble)
 
 

@@ -1,14 +1,12 @@
-"""Second prices. A dearer card is also bought later, so a mispriced one is played again at another price."""
+"""The price at which a card stops being too cheap, and whether one that is too dear is bought even for nothing."""
 
-import dataclasses
-import math
-from collections.abc import Mapping
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from playtest.reports.decks.card_record import TOO_CHEAP, TOO_DEAR
 from playtest.reports.decks.market import market_of
-from playtest.reports.decks.offers import Offers, Valuation
-from playtest.reports.decks.prices.sheet import with_prices
+from playtest.reports.decks.offers import Valuation
+from playtest.reports.decks.prices.finder import AtPrice, find_prices
 from playtest.reports.measure.bench import Play
 from playtest.reports.measure.cards import Card
 from playtest.reports.measure.request import Request
@@ -16,19 +14,10 @@ from playtest.reports.measure.sizing import Size
 from playtest.reports.statistics.intervals import apart, quotient
 from playtest.reports.statistics.sample import Sample
 from playtest.simulator.batch.estimates import Estimate
-from playtest.simulator.engine.job import fresh_seed
-from playtest.simulator.model.rules import Rules
 
 _RISE = 3
 _SECOND_SHARE, _HALVINGS = 0.6, 3
 _MOST_REPRICED = 1 / 6  # of the deck in one game, so that the rest of the market stays as printed
-
-
-@dataclass(frozen=True)
-class AtPrice:
-    price: int
-    worth: Estimate
-    verdict: str
 
 
 @dataclass(frozen=True)
@@ -51,60 +40,59 @@ def break_even(price: int, effect: Estimate, other_price: int, other_effect: Est
     return share and share.within(0, 1) * (other_price - price) + price
 
 
-def _play_at(request: Request, size: Size, play: Play, rules: Rules, trial: Mapping[Card, int]) -> dict[Card, AtPrice]:
-    count = math.ceil(len(trial) / max(int(_MOST_REPRICED * len(rules.deck)), 1))
-    groups = [{card.id: trial[card] for card in list(trial)[start::count]} for start in range(count)]
-    experiments = [Offers(request, with_prices(rules, prices), request.bots.main, prices) for prices in groups]
-    results, found = play(experiments, size.to_explore()), {}
-    for each in experiments:
-        for card, (priced, record) in zip(rules.deck, each.valuation.records(results[each].tally).items(), strict=True):
-            if card.id in each.valuation.ids and record.shown:
-                found[card] = AtPrice(priced.cost, record.worth(), each.valuation.verdict(priced, record))
-    return found
+@dataclass
+class _LimitSearch:
+    """It tries one far price. If the card is too cheap at only one of the two, it halves the span between them."""
 
+    printed: AtPrice
+    far_price: int
+    tolerance: float
+    far: AtPrice | None = None
+    limit: Estimate | None = None
+    trying: int | None = None
+    _span: Sequence[AtPrice] = ()
 
-def _limits(
-    request: Request, size: Size, play: Play, rules: Rules, ends: Mapping[Card, list[AtPrice]]
-) -> dict[Card, Estimate]:
-    """Find where cards stop being too cheap. A worth levels off at 0, so a line joins only adjacent prices."""
+    def __post_init__(self) -> None:
+        self.trying = self.far_price
 
-    def line(cheap: AtPrice, dear: AtPrice) -> Estimate | None:
-        return break_even(cheap.price, cheap.worth + -request.tolerance, dear.price, dear.worth + -request.tolerance)
+    def _line(self, cheap: AtPrice, dear: AtPrice) -> Estimate | None:
+        return break_even(cheap.price, cheap.worth + -self.tolerance, dear.price, dear.worth + -self.tolerance)
 
-    spans, limits = {card: (cheap, dear) for card, (cheap, dear) in ends.items() if line(cheap, dear)}, {}
-    for halving in range(_HALVINGS):
-        wide = {
-            card: (cheap.price + dear.price) // 2
-            for card, (cheap, dear) in spans.items()
-            if dear.price > cheap.price + 1
-        }
-        fresh = dataclasses.replace(request, seed=fresh_seed(request.seed, f"halving {halving}"))
-        for card, middle in _play_at(fresh, size.part(1 / _HALVINGS), play, rules, wide).items():
-            (cheap, dear), side = spans[card], (middle.worth + -request.tolerance).sign
-            spans[card] = (middle, dear) if side > 0 else (cheap, middle)
-            if not side:
-                limits[card] = Estimate(float(middle.price), float(cheap.price), float(dear.price), middle.worth.games)
-                del spans[card]
-    lines = {card: line(cheap, dear) for card, (cheap, dear) in spans.items() if dear.price == cheap.price + 1}
-    return limits | {card: limit for card, limit in lines.items() if limit}
+    def learn(self, found: Sequence[AtPrice]) -> bool:
+        (there,), self.trying = found, None
+        if not there.record.shown:
+            return False
+        if not self.far:
+            self.far, self._span = there, sorted((self.printed, there), key=lambda each: each.price)
+            if not self._line(*self._span):
+                return False
+        elif side := (there.worth + -self.tolerance).sign:
+            self._span = (there, self._span[1]) if side > 0 else (self._span[0], there)
+        else:
+            low, high = (float(each.price) for each in self._span)
+            self.limit = Estimate(float(there.price), low, high, there.worth.games)
+            return False
+        cheap, dear = self._span
+        if dear.price == cheap.price + 1:  # a worth levels off at 0, so a line joins only adjacent prices
+            self.limit = self._line(cheap, dear)
+            return False
+        self.trying = (cheap.price + dear.price) // 2
+        return True
 
 
 def second_prices(
     request: Request, size: Size, play: Play, printed: Valuation, sample: Sample
 ) -> dict[Card, SecondPrice]:
     """Play each card that is too cheap at a higher price, and each that is too dear for nothing."""
-    records, rules = printed.records(sample.tally), printed.rules
-    firsts = {
-        card: AtPrice(card.cost, records[card].worth(), printed.verdict(card, records[card])) for card in printed.cards
-    }
-    trial = {
-        card: min(card.cost + _RISE, market_of(request.game).most_price)
-        for card in firsts
-        if firsts[card].verdict == TOO_CHEAP
-    }
-    trial |= {card: 0 for card in firsts if firsts[card].verdict == TOO_DEAR}
-    fresh = dataclasses.replace(request, seed=fresh_seed(request.seed, "prices"))
-    seconds = _play_at(fresh, size.part(_SECOND_SHARE), play, rules, trial)
-    ends = {card: sorted((firsts[card], second), key=lambda each: each.price) for card, second in seconds.items()}
-    limits = _limits(request, size.part(1 - _SECOND_SHARE), play, rules, ends)
-    return {card: SecondPrice(price, seconds.get(card), limits.get(card)) for card, price in trial.items()}
+    records, searches = printed.records(sample.tally), {}
+    for verdict in (TOO_CHEAP, TOO_DEAR):
+        for card in (card for card in printed.cards if printed.verdict(card, records[card]) == verdict):
+            far_price = min(card.cost + _RISE, market_of(request.game).most_price) if verdict == TOO_CHEAP else 0
+            searches[card] = _LimitSearch(AtPrice(card.cost, records[card], verdict), far_price, request.tolerance)
+    rounds = {"prices": size.part(_SECOND_SHARE)}
+    rounds |= {f"halving {number}": size.part((1 - _SECOND_SHARE) / _HALVINGS) for number in range(_HALVINGS)}
+    most_at_once = max(int(_MOST_REPRICED * len(printed.rules.deck)), 1)
+    find_prices(
+        request, play, [printed.rules], {card.id: each for card, each in searches.items()}, rounds, most_at_once
+    )
+    return {card: SecondPrice(each.far_price, each.far, each.limit) for card, each in searches.items()}

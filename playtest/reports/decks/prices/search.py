@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from playtest.reports.decks.card_record import HARDLY_EVER, CardRecord
+from playtest.reports.decks.prices.finder import AtPrice
 
 RAISE, LOWER, STAY = 1, -1, 0
 ALWAYS = 0.92
@@ -40,6 +41,9 @@ class PriceSearch:
     original: int
     price: int
     most: int
+    tolerance: float
+    tries_left: int
+    """After so many more rounds it stops trying prices that a long stride passed over, so that it can go back."""
     records: Sequence[CardRecord] = ()
     """There is one for each player count, of the games since the price last changed."""
     found: dict[int, int] = field(default_factory=dict)
@@ -70,12 +74,19 @@ class PriceSearch:
                 break
         return price
 
-    def learn(self, records: Sequence[CardRecord], tolerance: float, may_try: bool) -> bool:
+    @property
+    def trying(self) -> int:
+        """Prices act on each other, so a card that has come to rest is still valued in every round."""
+        return self.price
+
+    def learn(self, found: Sequence[AtPrice]) -> bool:
         """Learn from one more round, and return whether the price moved."""
+        records = [each.record for each in found]
         self.records = [old + new for old, new in zip(self.records, records, strict=True)] if self.records else records
-        self.found[self.price] = pressure = _pressure(self.records, tolerance, self._direction)
-        self.is_sure[self.price] = _pressure(self.records, tolerance, STAY) != STAY
-        price = self._next_price(pressure, tolerance, may_try)
+        self.found[self.price] = pressure = _pressure(self.records, self.tolerance, self._direction)
+        self.is_sure[self.price] = _pressure(self.records, self.tolerance, STAY) != STAY
+        price = self._next_price(pressure, self.tolerance, self.tries_left > 0)
+        self.tries_left -= 1
         if price == self.price:
             return False
         self.price, self.records = price, ()

@@ -23,7 +23,7 @@ KINDS = (".csv", ".xlsx", ".json")
 def with_prices(rules: Rules, prices: Mapping[str, int]) -> Rules:
     """Return these prices as a small variation, which a learned bot plays without training."""
     deck = tuple(replace(card, cost=prices.get(card.id, card.cost)) for card in rules.deck)
-    return replace(rules, deck=deck, home=rules.home or rules)
+    return rules if deck == rules.deck else replace(rules, deck=deck, home=rules.home or rules)
 
 
 @contextlib.contextmanager

@@ -5,10 +5,9 @@ from collections.abc import Sequence
 
 from playtest.reports.decks.card_record import BLANK, FLAGS, HARDLY_EVER, UNCLEAR
 from playtest.reports.decks.card_table import WORTH_AXIS
-from playtest.reports.decks.prices.rounds import Look
 from playtest.reports.decks.prices.search import ALWAYS
 from playtest.reports.decks.prices.sheet import PricedSheet
-from playtest.reports.decks.reprice.measure import NewPrices
+from playtest.reports.decks.reprice.measure import Look, NewPrices
 from playtest.reports.findings.prose import counted, counts_text, listed
 from playtest.reports.findings.sections import RATE, Chart, Finding, Row, Section
 from playtest.reports.measure.cards import Card
@@ -17,8 +16,11 @@ from playtest.reports.measure.request import Request
 
 def _row(card: Card, price: int, before: Look, after: Look, trouble: str, players: Sequence[int]) -> Row:
     """The figures are for the count at which the card is worth most."""
-    count, record = max(zip(players, after.records[card.id], strict=True), key=lambda each: each[1].worth().value)
-    old, comparisons = before.records[card.id][players.index(count)], len(after.records)
+    count, record = max(
+        zip(players, (each.record for each in after.by_card[card.id]), strict=True),
+        key=lambda each: each[1].worth().value,
+    )
+    old, comparisons = before.by_card[card.id][players.index(count)].record, len(after.by_card)
     row = {"players": count, "card": card.id, "name": card.name, "cost": card.cost, "new_cost": price}
     row |= {**record.worth(comparisons).row(), **record.buy_rate(comparisons).row("buy_rate")}
     row |= {"verdict": after.verdict(card.id), "old_verdict": before.verdict(card.id), "trouble": trouble or None}
