@@ -20,7 +20,7 @@ class When(IntEnum):
     RIVAL_FALLS = 10
 
 
-class Counted(IntEnum):
+class Quantity(IntEnum):
     """A rule may test these quantities. The dice come first, in the order of their faces."""
 
     ONES = 0
@@ -64,7 +64,7 @@ class Deed(IntEnum):
 
 SAVED = {Deed.SMASHES: Deed.SAVED_SMASHES, Deed.DICE: Deed.SAVED_DICE, Deed.REROLLS: Deed.SAVED_REROLLS}
 
-Test = tuple[Counted, int, int]
+Test = tuple[Quantity, int, int]
 """A test is a quantity, with the least and the most that it may be."""
 
 
@@ -76,7 +76,7 @@ class CardRule:
 
     @property
     def tests_dice(self) -> bool:
-        return any(quantity <= Counted.SMASHES for quantity, _, _ in self.tests)
+        return any(quantity <= Quantity.SMASHES for quantity, _, _ in self.tests)
 
     def is_saved(self, deed: Deed) -> bool:
         """Say whether a deed adds to a roll, but comes too late or too early for one that is under way."""

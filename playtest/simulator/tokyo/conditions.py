@@ -4,23 +4,23 @@ from typing import Any
 
 from playtest.simulator.jit import Record, compiled, inlined, rarely
 from playtest.simulator.jit.native import count_bits, lowest_bit
-from playtest.simulator.tokyo.card_rules import Counted
+from playtest.simulator.tokyo.card_rules import Quantity
 from playtest.simulator.tokyo.faces import showing
 from playtest.simulator.tokyo.state import NO_CARD, OWN_RULES, Place
 
 
 @inlined
 def _holding(monster: Record, quantity: int) -> int:
-    if quantity == Counted.HEARTS or quantity == Counted.HEARTS_RANK:
+    if quantity == Quantity.HEARTS or quantity == Quantity.HEARTS_RANK:
         return int(monster.hearts)
-    return int(monster.points if quantity == Counted.POINTS or quantity == Counted.POINTS_RANK else monster.energy)
+    return int(monster.points if quantity == Quantity.POINTS or quantity == Quantity.POINTS_RANK else monster.energy)
 
 
 @compiled
 def _standing(monsters: Any, others: int, seat: int, quantity: int) -> int:
     own, is_lowest, is_highest = _holding(monsters[seat], quantity), True, True
-    if quantity < Counted.HEARTS_RANK:
-        return count_bits(others) if quantity == Counted.RIVALS else own
+    if quantity < Quantity.HEARTS_RANK:
+        return count_bits(others) if quantity == Quantity.RIVALS else own
     while others:
         theirs, others = _holding(monsters[lowest_bit(others)], quantity), others & others - 1
         is_lowest, is_highest = is_lowest and own < theirs, is_highest and own > theirs
@@ -36,10 +36,10 @@ def holds_among(monsters: Any, alive: int, seat: int, inside: bool, rule: Record
     tested = int(rule.tested)
     while tested:
         quantity, tested = lowest_bit(tested), tested & tested - 1
-        if quantity <= Counted.SMASHES:
+        if quantity <= Quantity.SMASHES:
             value = showing(detail, quantity)
-        elif quantity == Counted.DAMAGE or quantity == Counted.IN_TOKYO:
-            value = detail if quantity == Counted.DAMAGE else int(inside)
+        elif quantity == Quantity.DAMAGE or quantity == Quantity.IN_TOKYO:
+            value = detail if quantity == Quantity.DAMAGE else int(inside)
         else:
             value = _standing(monsters, int(alive) & ~(1 << seat), seat, quantity)
         if not rule.least[quantity] <= value <= rule.most[quantity]:

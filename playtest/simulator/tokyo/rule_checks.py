@@ -1,19 +1,19 @@
 """Refusing a card's rule whose columns do not fit each other, or that could never act."""
 
 from playtest.simulator.errors import InputError
-from playtest.simulator.tokyo.card_rules import NO_RULE, UNBOUNDED, CardRule, Counted, Deed, When
+from playtest.simulator.tokyo.card_rules import NO_RULE, UNBOUNDED, CardRule, Deed, Quantity, When
 from playtest.simulator.tokyo.rule_words import VOCABULARY, word_for
 from playtest.simulator.tokyo.state import MAX_DICE, MAX_MONSTERS
 
-_ALWAYS: dict[When, dict[Counted, tuple[int, int, str]]] = {  # the least, the most, and why
+_ALWAYS: dict[When, dict[Quantity, tuple[int, int, str]]] = {  # the least, the most, and why
     When.NEVER: {
-        Counted.HEARTS: (1, UNBOUNDED, "a monster with no hearts has lost its cards"),
-        Counted.RIVALS: (0, MAX_MONSTERS - 1, f"a game has at most {MAX_MONSTERS} monsters"),
+        Quantity.HEARTS: (1, UNBOUNDED, "a monster with no hearts has lost its cards"),
+        Quantity.RIVALS: (0, MAX_MONSTERS - 1, f"a game has at most {MAX_MONSTERS} monsters"),
     },
-    When.ATTACK: {Counted.SMASHES: (1, UNBOUNDED, "an attack has at least one smash: use roll")},
-    When.HIT: {Counted.DAMAGE: (1, UNBOUNDED, "a hit does at least 1 damage")},
-    When.YIELD: {Counted.IN_TOKYO: (0, 0, "a monster that has yielded is outside Tokyo")},
-    When.ENTER: {Counted.IN_TOKYO: (1, 1, "a monster that has entered is in Tokyo")},
+    When.ATTACK: {Quantity.SMASHES: (1, UNBOUNDED, "an attack has at least one smash: use roll")},
+    When.HIT: {Quantity.DAMAGE: (1, UNBOUNDED, "a hit does at least 1 damage")},
+    When.YIELD: {Quantity.IN_TOKYO: (0, 0, "a monster that has yielded is outside Tokyo")},
+    When.ENTER: {Quantity.IN_TOKYO: (1, 1, "a monster that has entered is in Tokyo")},
 }
 """These limits always hold at a moment. Those under NEVER hold at every moment."""
 
@@ -25,11 +25,11 @@ def _why_never(rule: CardRule) -> str:
         least, most = limits.get(quantity, (lowest, highest))
         if most < lowest or least > highest:
             return why
-    if sum(max(least, 0) for quantity, (least, _) in limits.items() if quantity < Counted.SMASHES) > MAX_DICE:
+    if sum(max(least, 0) for quantity, (least, _) in limits.items() if quantity < Quantity.SMASHES) > MAX_DICE:
         return f"a roll has at most {MAX_DICE} dice"
     for noun in ("hearts", "points", "energy"):
-        if limits.get(Counted[f"{noun.upper()}_RANK"], (0, 0))[0] > 0:
-            for needed in (Counted[noun.upper()], Counted.RIVALS):
+        if limits.get(Quantity[f"{noun.upper()}_RANK"], (0, 0))[0] > 0:
+            for needed in (Quantity[noun.upper()], Quantity.RIVALS):
                 if limits.get(needed, (1, 1))[1] < 1:
                     return f"a monster with no {needed.name.lower()} cannot have the most {noun}"
     return ""
@@ -49,7 +49,7 @@ def check_rule(rule: CardRule, name: str, is_kept: bool) -> None:
             rule.tests_dice and rule.when not in (When.ROLL, When.ATTACK)
         ),
         f"tests damage, but '{when}' has none: use hit": (
-            any(quantity == Counted.DAMAGE for quantity, _, _ in rule.tests) and rule.when != When.HIT
+            any(quantity == Quantity.DAMAGE for quantity, _, _ in rule.tests) and rule.when != When.HIT
         ),
         f"hurts the attacker, but '{when}' has none: use hit or yield": (
             Deed.DAMAGE_ATTACKER in deeds and rule.when not in (When.HIT, When.YIELD)

@@ -7,7 +7,7 @@ from typing import Any
 
 from playtest.simulator.errors import InputError
 from playtest.simulator.model.options import whole_number
-from playtest.simulator.tokyo.card_rules import UNBOUNDED, CardRule, Counted, Deed, Test, When
+from playtest.simulator.tokyo.card_rules import UNBOUNDED, CardRule, Deed, Quantity, Test, When
 
 MAX_NUMBER = 99
 _MOST_TESTED = 1000
@@ -48,10 +48,10 @@ _DEEDS = {  # the first is how a rule is written back
     Deed.DISCARD: ("discard this", "discard this card"),
 }
 _STANDINGS: dict[str, Test] = {
-    "in Tokyo": (Counted.IN_TOKYO, 1, UNBOUNDED),
-    "outside Tokyo": (Counted.IN_TOKYO, -UNBOUNDED, 0),
+    "in Tokyo": (Quantity.IN_TOKYO, 1, UNBOUNDED),
+    "outside Tokyo": (Quantity.IN_TOKYO, -UNBOUNDED, 0),
     **{
-        f"{word} {noun}": (Counted[f"{noun.upper()}_RANK"], *limits)
+        f"{word} {noun}": (Quantity[f"{noun.upper()}_RANK"], *limits)
         for noun in ("hearts", "points", "energy")
         for word, limits in (("least" if noun == "energy" else "fewest", (-UNBOUNDED, -1)), ("most", (1, UNBOUNDED)))
     },
@@ -60,7 +60,7 @@ _OTHER_STANDINGS = {
     **dict.fromkeys(("not in Tokyo", "out of Tokyo", "outside of Tokyo"), "outside Tokyo"),
     **dict.fromkeys(("not outside Tokyo", "inside Tokyo"), "in Tokyo"),
 }
-_COUNTED = {quantity.name.lower().replace("_", " "): quantity for quantity in Counted if quantity < Counted.IN_TOKYO}
+_COUNTED = {quantity.name.lower().replace("_", " "): quantity for quantity in Quantity if quantity < Quantity.IN_TOKYO}
 _SIGNS = {"\u2264": "<=", "\u2265": ">=", "=<": "<=", "=>": ">=", "==": "="}
 _SINGULARS = {"smashes": "smash", "dice": "die", "stars": "point", "star": "point", "least": "fewest"}
 
@@ -73,9 +73,9 @@ VOCABULARY = {
     "when": [word_for(when) for when in MOMENTS],
     "if": [
         *_STANDINGS,
-        *(f"N {name}" for name, quantity in _COUNTED.items() if quantity <= Counted.SMASHES),
+        *(f"N {name}" for name, quantity in _COUNTED.items() if quantity <= Quantity.SMASHES),
         "no smashes",
-        *(f"{name} <= N" for name, quantity in _COUNTED.items() if quantity > Counted.SMASHES),
+        *(f"{name} <= N" for name, quantity in _COUNTED.items() if quantity > Quantity.SMASHES),
         "hearts >= N",
         "hearts = N",
     ],
@@ -134,7 +134,7 @@ def _read_test(phrase: str) -> Test:
         name, sign, number = (dice[2], "=", "0") if dice[1] == "no" else (dice[2], ">=", dice[1])
     if not (compared or dice) or (quantity := _QUANTITY_BY_KEY.get(_key(name))) is None:
         raise _unknown("if", phrase)
-    if not compared and quantity in (Counted.HEARTS, Counted.ENERGY):
+    if not compared and quantity in (Quantity.HEARTS, Quantity.ENERGY):
         rolled, held = f"{dice and dice[1]} {_key(name)} dice", f"{quantity.name.lower()} {sign} {number}"
         raise InputError(f"'{phrase}' could be dice or what the monster has: write '{rolled}' or '{held}'.")
     bound = whole_number(f"the number in '{phrase[:60]}'", number, 0, _MOST_TESTED)
@@ -143,11 +143,11 @@ def _read_test(phrase: str) -> Test:
 
 
 def read_tests(cell: Any) -> tuple[Test, ...]:
-    limits: dict[Counted, tuple[int, int]] = {}
+    limits: dict[Quantity, tuple[int, int]] = {}
     for quantity, least, most in map(_read_test, _phrases(cell)):
         earlier_least, earlier_most = limits.get(quantity, (least, most))
         limits[quantity] = least, most = max(least, earlier_least), min(most, earlier_most)
-        if least > most or (most < 0 and quantity < Counted.IN_TOKYO):
+        if least > most or (most < 0 and quantity < Quantity.IN_TOKYO):
             raise InputError(f"'{str(cell)[:80]}' can never be true: correct it. For 'or', make two cards.")
     return tuple((quantity, *limits[quantity]) for quantity in sorted(limits))
 
@@ -171,13 +171,13 @@ def read_rule(when: str, tests: str, deeds: str) -> CardRule:
 def _test_phrases(tests: Iterable[Test]) -> Iterator[str]:
     for quantity, least, most in tests:
         name = quantity.name.lower().replace("_", " ")
-        if quantity >= Counted.IN_TOKYO:
+        if quantity >= Quantity.IN_TOKYO:
             yield next(phrase for phrase, test in _STANDINGS.items() if test == (quantity, least, most))
         elif least == most:
             yield f"{name} = {least}"
         else:
             if least > -UNBOUNDED:
-                yield _with_number(f"N {name}", least) if quantity <= Counted.SMASHES else f"{name} >= {least}"
+                yield _with_number(f"N {name}", least) if quantity <= Quantity.SMASHES else f"{name} >= {least}"
             if most < UNBOUNDED:
                 yield f"{name} <= {most}"
 

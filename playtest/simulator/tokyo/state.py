@@ -7,7 +7,7 @@ import numpy as np
 from playtest.simulator.engine.streams import STREAM
 from playtest.simulator.jit import record_type
 from playtest.simulator.model.records import PLAYER_AID, SESSION, row_type
-from playtest.simulator.tokyo.card_rules import Counted, Deed, When
+from playtest.simulator.tokyo.card_rules import Deed, Quantity, When
 from playtest.simulator.tokyo.cards import EFFECTS, NUMBER_COLUMNS
 
 MAX_MONSTERS = 6
@@ -175,8 +175,8 @@ CARD_RULE = record_type(
     when="i4",
     tested="i4",  # a mask of quantities
     deeds=DEEDS,
-    least=("i4", len(Counted)),
-    most=("i4", len(Counted)),
+    least=("i4", len(Quantity)),
+    most=("i4", len(Quantity)),
 )
 CARD = record_type(
     name="i8",  # its `card_key`

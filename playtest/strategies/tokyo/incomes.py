@@ -3,7 +3,7 @@
 import functools
 import math
 
-from playtest.simulator.tokyo.card_rules import CardRule, Counted, Deed, When
+from playtest.simulator.tokyo.card_rules import CardRule, Deed, Quantity, When
 
 INCOMES = int(Deed.DISCARD)
 """The deeds that come before this one are kinds of income."""
@@ -24,14 +24,14 @@ _TIMES_A_ROUND = {
 }
 _DICE = {count: math.comb(6, count) * 3**count * 7 ** (6 - count) for count in range(7)}  # half-heartedly chased
 _RANKS = {-1: 1, 0: 3, 1: 1}
-_ODDS: dict[Counted, dict[int, int]] = {
-    **{quantity: _DICE if quantity <= Counted.SMASHES else _RANKS for quantity in Counted},
-    Counted.HEARTS: {hearts: 2 + min(hearts, 6) for hearts in range(1, 11)},
-    Counted.POINTS: {points: 24 - points for points in range(20)},
-    Counted.ENERGY: {energy: 3**energy * 4 ** (12 - energy) for energy in range(13)},
-    Counted.RIVALS: {1: 3, 2: 3, 3: 3, 4: 1, 5: 1},
-    Counted.DAMAGE: {1: 4, 2: 3, 3: 2, 4: 1},
-    Counted.IN_TOKYO: {0: 7, 1: 3},
+_ODDS: dict[Quantity, dict[int, int]] = {
+    **{quantity: _DICE if quantity <= Quantity.SMASHES else _RANKS for quantity in Quantity},
+    Quantity.HEARTS: {hearts: 2 + min(hearts, 6) for hearts in range(1, 11)},
+    Quantity.POINTS: {points: 24 - points for points in range(20)},
+    Quantity.ENERGY: {energy: 3**energy * 4 ** (12 - energy) for energy in range(13)},
+    Quantity.RIVALS: {1: 3, 2: 3, 3: 3, 4: 1, 5: 1},
+    Quantity.DAMAGE: {1: 4, 2: 3, 3: 2, 4: 1},
+    Quantity.IN_TOKYO: {0: 7, 1: 3},
 }
 _LEAST_CHANCE = 0.02  # the rules may be unlike the printed ones
 _POINTS_FOR = {
@@ -52,7 +52,7 @@ _POINTS_FOR = {
 _ROUNDS_A_GAME = 6
 
 
-def _chance(quantity: Counted, least: int, most: int) -> float:
+def _chance(quantity: Quantity, least: int, most: int) -> float:
     odds = _ODDS[quantity]
     return max(sum(odds[value] for value in odds if least <= value <= most) / sum(odds.values()), _LEAST_CHANCE)
 
