@@ -51,6 +51,8 @@ def test_a_network_plays_the_games_that_it_played_then(name):
     then = stored(f"{name}-run.json")
     bots = [word for each in then["strategies"] for word in ("-s", each["name"])]
     now = document("run", GAMES[name], *bots, "-n", then["games"], "--seed", then["seed"])
+    if name == "monkey":  # a designer's rules are known by their bytecode, which differs between Pythons
+        assert not now["notes"]
     for key in ("seats", "strategies"):
         assert [each["win_rate"] for each in now[key]] == [each["win_rate"] for each in then[key]]
     assert (now["length"]["mean"], now["no_winner"]) == (then["length"]["mean"], then["no_winner"])

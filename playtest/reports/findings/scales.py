@@ -50,11 +50,10 @@ class Scale:
 
 
 def standing_columns(standing: Standing) -> Row:
-    columns = {**Scale(standing.objective).columns(standing.result), "reference": standing.fair}
-    if standing.objective.is_for_payouts or standing.objective.is_cooperative:
-        return columns
-    shares = {**standing.share.row("share"), "fair_share": standing.fair, "no_winner": 1 - standing.decided}
-    return {**standing.result.row(), **shares, **columns}
+    columns = {**Scale(standing.objective).columns(standing.result), "fair_share": standing.fair}
+    if not (standing.objective.is_for_payouts or standing.objective.is_cooperative):
+        columns |= {**standing.share.row("share"), "no_winner": 1 - standing.decided}
+    return {**columns, "reference": standing.fair}
 
 
 def standing_text(standing: Standing, even: str = "would be fair", verb: str = "wins", noun: str = "games") -> str:

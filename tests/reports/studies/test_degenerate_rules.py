@@ -118,8 +118,9 @@ def test_every_study_stays_within_what_is_possible(game, settings, monkeypatch):
         sample["strategies"] = ["random", "search:budget=4"]  # the usual bot would have to train
     asked = {"players": players, "settings": settings, **sample}
     frames, objective = [], rules.game.objective
-    if not (objective.is_cooperative or objective.is_for_payouts):  # tournament and balance refuse such games
-        frames += [reports.tournament(game, **asked), reports.balance(game, {varied: [2, 3]}, **asked)]
+    frames.append(reports.tournament(game, **asked))
+    if not objective.is_cooperative:  # which has no seats to balance
+        frames.append(reports.balance(game, {varied: [2, 3]}, **asked))
     frames.append(reports.sweep(game, {varied: [2, 30]}, **asked))
     frames.append(reports.compare(game, load_rules(game, players=players), rules, **sample))
     has_rulings = any(option.readings for option in rules.game.options)

@@ -1,0 +1,69 @@
+"""A study is judged and worded from rows alone. These rows are made up, and no game is played."""
+
+import dataclasses
+
+import pytest
+
+from playtest.reports.measure.contests import Matchup
+from playtest.reports.measure.request import Request
+from playtest.reports.measure.seats import Seating
+from playtest.reports.statistics.intervals import wilson
+from playtest.reports.statistics.standings import Standing
+from playtest.reports.studies import seats, skill
+from playtest.simulator.batch.estimates import Estimate
+from playtest.simulator.model.objective import Objective
+from playtest.simulator.model.rule_files import load_rules
+
+CHIPS = Objective(unit="chips", most_paid=2)
+
+
+def request_for(objective):
+    rules = load_rules("monkey")
+    return Request(dataclasses.replace(rules, game=dataclasses.replace(rules.game, objective=objective)))
+
+
+def won(count, games, objective):
+    return Standing(wilson(count, games), wilson(count, games), 0.5, 1, objective)
+
+
+def paid(share):
+    gain = Estimate(share, share - 0.005, share + 0.005, 1000)
+    return Standing(gain, gain, 0, 1, CHIPS)
+
+
+def seat_page(objective, standings, counter=None):
+    found = seats.measure.SeatResults([Seating(2, "master", standings)], counter=counter)
+    return seats.page(request_for(objective), found)
+
+
+@pytest.mark.parametrize(
+    ("wins", "games", "teams", "answer", "score"),
+    [
+        (6000, 10_000, (), "2 players: unfair, in favour of the first player.", "Unfair"),
+        (4000, 10_000, (0, 1), "2 players: unfair to the first team.", "Unfair"),
+        (5000, 10_000, (), "2 players: fair.", "Fair"),
+        (55, 100, (), "2 players: undecided.", "Not clear yet"),
+    ],
+)
+def test_the_seats_page_and_its_scorecard_give_one_verdict(wins, games, teams, answer, score):
+    objective = Objective(teams)
+    page = seat_page(objective, [won(wins, games, objective), won(games - wins, games, objective)])
+    assert page.findings[0].text.startswith(answer)
+    assert page.score.verdict == score
+
+
+def test_payouts_are_told_in_their_own_unit_and_a_beatable_bot_settles_nothing():
+    standings = [paid(0.05), paid(-0.05)]  # of the 2 chips that can be paid
+    assert "The first player gains +10.0 chips in 100 games" in seat_page(CHIPS, standings).findings[0].text
+    beaten = seat_page(CHIPS, standings, Matchup(2, "counter", "master", paid(0.1)))
+    assert beaten.findings[0].text.startswith("These bots cannot settle it.")
+    assert (beaten.score.verdict, beaten.commands) == ("Not settled", [])
+
+
+@pytest.mark.parametrize(("wins", "verdict", "luck"), [(6000, "Mostly luck", 80), (9000, "Mostly skill", 20)])
+def test_the_share_of_luck_is_twice_the_better_players_losses(wins, verdict, luck):
+    request, step = request_for(Objective()), Matchup(2, "master", "planner", won(wins, 10_000, Objective()))
+    judged = skill.judge.judge(skill.measure.Ladder([step], [step]), request.bots.roster, request.tolerance)
+    answer = skill.words.page(request, [judged]).findings[0].text
+    assert answer.startswith(verdict)
+    assert f"as if luck decided {luck} games in 100" in answer
