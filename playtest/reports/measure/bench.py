@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from playtest.reports.findings.scales import Scale
 from playtest.reports.measure.experiment import Experiment
 from playtest.reports.measure.sizing import PILOT_DEALS, Size, allowances, deals_for_precision, widest_margin
 from playtest.reports.statistics.rows import Measured
@@ -11,6 +12,7 @@ from playtest.reports.statistics.sample import Sample
 from playtest.simulator.batch.runner import Runner, Stretch
 from playtest.simulator.batch.task import Tally, Task, merged
 from playtest.simulator.engine.player import Player
+from playtest.simulator.model.objective import Objective
 
 _PILOT_START = 1 << 40  # beyond any run, so that the pilot's deals are not counted again
 _PILOT_PROGRESS = 0.02
@@ -47,6 +49,7 @@ class Bench:
         self._limited: dict[str, None] = {}
         self._explored = False
         self._precision: tuple[float, float] | None = None  # reached, asked
+        self._scale = Scale(Objective())
 
     def start_step(self, on_progress: Callable[[float], None]) -> None:
         """What is played from here on reports the share of its step that is done."""
@@ -96,6 +99,8 @@ class Bench:
             rounds = zip(played, needed(tallies), margins(tallies), strict=True)
             wanted = [more if margin > precision else count for count, more, margin in rounds]
         self._precision = max([*margins(tallies), self._precision[0] if self._precision else 0]), precision
+        if tasks:
+            self._scale = Scale(tasks[0].jobs[0].rules.game.objective)
         return tallies
 
     @property
@@ -107,7 +112,8 @@ class Bench:
         if self._precision:
             reached, asked = self._precision
             why = "it was as precise as asked" if reached <= asked else "it reached the limit on games"
-            note = f"The run ended because {why}: within {100 * reached:.3g} wins in 100, for {100 * asked:g} asked."
+            within = f"{self._scale.factor * reached:.3g} {self._scale.noun}"
+            note = f"The run ended because {why}: within {within}, for {self._scale.factor * asked:g} asked."
             if self._explored:
                 note += " Trials that only chose what to measure next were rougher."
             notes.append(note)

@@ -1,7 +1,7 @@
 """The headline figures of a rule set: the ones that `compare`, `sweep` and the rulings study follow."""
 
 import dataclasses
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -15,6 +15,7 @@ from playtest.reports.statistics.sample import AMOUNT, SHARE, Limits, Quantity, 
 from playtest.simulator.batch.estimates import Estimate
 from playtest.simulator.engine.job import Job
 from playtest.simulator.model.declaration import Game, ordinal
+from playtest.simulator.model.objective import Objective
 from playtest.simulator.model.rules import Rules
 
 LENGTH_TOLERANCE = 0.05
@@ -50,6 +51,16 @@ class FigureValue:
     unit: str
 
 
+def results_among(values: Iterable[FigureValue], objective: Objective) -> list[Estimate]:
+    """Pick the rates, and any payouts as shares of the most that can be paid. `--precision` is held to these."""
+    scale = Scale(objective)
+    return [
+        each.estimate * (1 if each.unit == RATE else 1 / scale.span)
+        for each in values
+        if each.unit in (RATE, scale.unit)
+    ]
+
+
 ReadFigures = Callable[[Experiment[Any], Job, Bots], Mapping[str, Figure]]
 """It reads figures from a job of identical bots, and from any further jobs that it adds to the experiment."""
 
@@ -78,11 +89,11 @@ def _result_figures(experiment: Experiment[Any], job: Job) -> dict[str, Figure]:
         return {leading_figure(game): Figure("table's wins", experiment.read(job, readings.somebody_won))}
     figures, scale = {}, Scale(objective)
     for side, seats in enumerate(objective.sides(job.rules.players)):
-        own, who = Takings.of_side(experiment, job, seats).own, f"{ordinal(side)} {objective.side_noun}"
+        takings, who = Takings.of_side(experiment, job, seats), f"{ordinal(side)} {objective.side_noun}"
         if objective.is_for_payouts:
-            figures[f"seat_{side}"] = _payout_figure(f"{who}'s gain", own, scale)
+            figures[f"seat_{side}"] = _payout_figure(f"{who}'s gain", takings.gain, scale)
         else:
-            figures[f"seat_{side}"] = Figure(f"{who}'s wins", own)
+            figures[f"seat_{side}"] = Figure(f"{who}'s wins", takings.own)
     if not objective.is_for_payouts:
         figures["no_winner"] = Figure("games with no winner", experiment.read(job, readings.nobody_won))
     return figures
@@ -90,7 +101,7 @@ def _result_figures(experiment: Experiment[Any], job: Job) -> dict[str, Figure]:
 
 def _payout_figure(label: str, share: Quantity, scale: Scale) -> Figure:
     paid = dataclasses.replace(share * scale.span, swing=share.swing * scale.span)
-    return Figure(label, paid, scale.unit, (-scale.span, scale.span), scale=scale.span)
+    return Figure(label, paid, scale.unit, (-2 * scale.span, 2 * scale.span), scale=scale.span)
 
 
 def basic_figures(experiment: Experiment[Any], job: Job, bots: Bots) -> dict[str, Figure]:

@@ -4,14 +4,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from playtest.reports.findings.scales import Scale
-from playtest.reports.findings.sections import RATE
 from playtest.reports.measure.bench import Play
 from playtest.reports.measure.experiment import Experiment, alike
-from playtest.reports.measure.figures import FigureValue, Topic
+from playtest.reports.measure.figures import FigureValue, Topic, results_among
 from playtest.reports.measure.request import Request
 from playtest.reports.measure.seats import Seating, SeatReadings
 from playtest.reports.measure.sizing import Size
-from playtest.reports.statistics.rows import where
 from playtest.reports.statistics.sample import Sample
 from playtest.simulator.batch.estimates import Estimate
 from playtest.simulator.engine.player import Player
@@ -68,7 +66,7 @@ class _AtAPoint(Experiment[GridValue]):
         return rows
 
     def rates(self, sample: Sample) -> list[Estimate]:
-        return [each.estimate for each in where(self.measured(sample), unit=RATE)]
+        return results_among(self.measured(sample), self._point.rules.game.objective)
 
 
 def measure_grid(

@@ -57,8 +57,12 @@ def somebody_won(rows: np.ndarray, job: Job) -> np.ndarray:
 def finished(rows: np.ndarray, job: Job) -> np.ndarray:
     """Say whether each game ended by its own rules, and not at the cap on its length."""
     game = job.rules.game
-    cut_short = next((code for code, name in game.endings.items() if name == CUT_SHORT), UNDER_WAY)
-    return np.asarray(rows["ending"] != int(cut_short))
+    capped = next((code for code, name in game.endings.items() if name == CUT_SHORT), UNDER_WAY)
+    return np.asarray(rows["ending"] != int(capped))
+
+
+def cut_short(rows: np.ndarray, job: Job) -> np.ndarray:
+    return ~finished(rows, job)
 
 
 @dataclass(frozen=True)

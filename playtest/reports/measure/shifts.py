@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from playtest.reports.findings.sections import RATE
 from playtest.reports.measure.bench import Play
 from playtest.reports.measure.experiment import Experiment, alike
-from playtest.reports.measure.figures import LENGTH_TOLERANCE, Figure, FigureValue, Topic
+from playtest.reports.measure.figures import LENGTH_TOLERANCE, Figure, FigureValue, Topic, results_among
 from playtest.reports.measure.request import Request
 from playtest.reports.measure.sizing import Size
 from playtest.reports.statistics.rows import where
@@ -89,6 +89,7 @@ class _BothSides(Experiment[Shift]):
             if name in before
         ]
         self._players, self._strategy, self._topic = change.base.players, player.name, topic.name
+        self._objective = request.game.objective
         self._tolerance, self._comparisons = request.tolerance, len(self._pairs) * among
 
     def _shift(self, sample: Sample, pair: _Pair) -> Shift | None:
@@ -118,7 +119,7 @@ class _BothSides(Experiment[Shift]):
         return [shift for pair in self._pairs if (shift := self._shift(sample, pair))]
 
     def rates(self, sample: Sample) -> list[Estimate]:
-        return [each.estimate for each in where(self.measured(sample), unit=RATE)]
+        return results_among(self.measured(sample), self._objective)
 
     def lacking(self, sample: Sample) -> dict[str, str]:
         return {each.before.label: each.before.lacking for each in self._pairs if not self._shift(sample, each)}

@@ -42,8 +42,13 @@ class Likeness:
 def _count(rows: Sequence[np.ndarray], jobs: Sequence[Job]) -> Tally:
     games, job = rows[0], jobs[0]
     players, finished = job.rules.players, readings.finished(games, job)
+    winners = np.where(games["winner"] < 0, players, games["winner"])
+    is_shared = games["seat_payoffs"].max(axis=1) < 1
+    if job.rules.game.objective.is_for_payouts:  # where a payoff is no share of a win
+        is_shared = games["won"].sum(axis=1) > 1
     return {
-        "winners": np.bincount(np.where(games["winner"] < 0, players, games["winner"]), minlength=players + 1),
+        "winners": np.bincount(winners, minlength=players + 1),
+        "sole_winners": np.bincount(np.where(is_shared, players, winners), minlength=players + 1),
         "length": np.bincount(games["length"][finished], minlength=1),
         "turns": np.bincount(readings.turns(games, job)[finished], minlength=1),
     }
@@ -78,11 +83,13 @@ def _figure(label: str, unit: str, people: Estimate, imagined: np.ndarray) -> _I
 def _win_figures(
     log: Sequence[LoggedGame], tallies: Tallies, objective: Objective, luck: np.random.Generator
 ) -> dict[str, _Imagined]:
+    # A log that has ties gives no seat a shared win, so the bots' are counted with those that nobody won.
+    column = "sole_winners" if any(entry.is_tie for entry in log) else "winners"
     counts = {}  # by line-up, then by log with the real one first, then by winner
     for seats, tally in tallies.items():
         if winners := [entry.winner for entry in log if entry.seats == seats and entry.winner is not None]:
             real = np.bincount(winners, minlength=len(seats) + 1)
-            counts[seats] = np.vstack([real, imagined_counts(tally["winners"], len(winners), luck)])
+            counts[seats] = np.vstack([real, imagined_counts(tally[column], len(winners), luck)])
 
     def won_by(label: str, winners: Mapping[Seats, list[int]]) -> _Imagined:
         wins = np.sum([counts[seats][:, each].sum(axis=1) for seats, each in winners.items()], axis=0)

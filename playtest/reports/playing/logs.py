@@ -5,6 +5,7 @@ import dataclasses
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from playtest.reports.findings.prose import counted
@@ -30,6 +31,8 @@ _NOBODY = spellings("none, nobody, no one, no winner, draw, tie, blocked, nieman
 _TABLE_WON = spellings("won, win, victory, success, table, the table, players, we, us, everyone, all, gewonnen, gagné")
 _TABLE_LOST = spellings("lost, loss, lose, defeat, failure, game, the game, verloren, perdu")
 _TEAM = re.compile(r"(?i)\bteam\b|team(?=\d)")
+_SEAT = re.compile(r"(?i)seat|player|^p")
+_TIE = spellings("draw, tie")
 _OTHER_RULES = "played under other rules"
 
 _GAME = Column(
@@ -81,6 +84,8 @@ class LoggedGame:
     turns: int | None = None
     """These are noted too if the game's length counts something else."""
     minutes: float | None = None
+    is_tie: bool = False
+    """The log calls it a tie or a draw, which may mean that nobody won or that the win was shared."""
 
 
 def _columns(rules: Rules) -> list[Column]:
@@ -116,9 +121,9 @@ def _winning_team(cell: str, sides: Sequence[Side], label: str) -> int | None:
         return None
     if _TEAM.search(cell):
         return sides[number - 1][0]
-    if is_number(cell) and number - 1 not in sides[number - 1]:
+    if not _SEAT.search(cell) and number - 1 not in sides[number - 1]:
         raise InputError(
-            f"{label} has '{cell}', which could be a seat or a team: write 'seat {cell}' or 'team {cell}'."
+            f"{label} has '{cell}', which could be a seat or a team: write 'seat {number}' or 'team {number}'."
         )
     return None
 
@@ -153,7 +158,8 @@ def _entry(row: Row, rules: Rules, players: int | None) -> LoggedGame:
     is_whole = row.cells.get(_ENDING.name) != CUT_SHORT
     length, turns = (count_in(row, column, 0, LONGEST) if is_whole else None for column in ("length", "turns"))
     winner = _winner(row, rules.game.objective, count, bool(own_seats))
-    return LoggedGame((None,) * count, winner, length, turns, minutes_in(row, _MINUTES.name))
+    is_tie = rules.game.objective.can_be_shared and folded(noted(row, _WINNER.name)) in _TIE
+    return LoggedGame((None,) * count, winner, length, turns, minutes_in(row, _MINUTES.name), is_tie)
 
 
 def _exported_entry(row: Row, rules: Rules) -> LoggedGame:
@@ -163,9 +169,11 @@ def _exported_entry(row: Row, rules: Rules) -> LoggedGame:
     return LoggedGame((None,) * count, exported_plays.winning_seat(row, rules.game.objective), minutes=minutes)
 
 
-def _is_a_game(row: Row) -> bool:
+def _is_a_game(row: Row, objective: Objective) -> bool:
     """A row is no game if it was abandoned, or has neither players nor a winner."""
     cells = [row.cells.get(column.name, "") for column in (_PLAYERS, _WINNER)]
+    if objective.is_cooperative and _table_won(cells[1]) and not is_named_like_a_total(cells[0]):
+        return True
     if any(folded(cell) in _NO_GAME or is_named_like_a_total(cell) for cell in cells):
         return False
     return any(cells) or bool(row.cells.get(_OWN_COLUMNS[0].name))
@@ -191,7 +199,10 @@ def _from_sheet(path: Path, rules: Rules, players: int | None) -> list[LoggedGam
     sheet = read_sheet(path, [*exported, _GAME] if exported else _columns(rules), content)
     rows = _of_this_game(sheet, rules, bool(exported))
     rows = [row for row in rows if any(noted(row, name) for name in row.cells.keys() - {_PLAYERS.name, _GAME.name})]
-    is_a_game, entries = exported_plays.is_complete if exported else _is_a_game, []
+    is_a_game, entries = (
+        exported_plays.is_complete if exported else partial(_is_a_game, objective=rules.game.objective),
+        [],
+    )
     if left_out := [row.label for row in rows if not is_a_game(row)]:
         sheet.remark(f"leaving out what is no finished game, or has neither players nor a winner: {named(left_out)}.")
     for row in without_totals(sheet, list(filter(is_a_game, rows)))[0]:

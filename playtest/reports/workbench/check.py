@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from playtest.reports.findings.prose import counted, in_100, with_range
+from playtest.reports.findings.scales import Scale
 from playtest.reports.findings.sections import RATE, Chart, Finding, Row, Section
 from playtest.reports.measure import readings
 from playtest.reports.measure.bench import Play, measure_all
@@ -53,14 +54,17 @@ class _Targets(Experiment[Attempt]):
             comparisons,
         )
         self._length = self.read_finished(self._seats.job, readings.column, "length")
-        self._no_winner = self.read(self._seats.job, readings.nobody_won)
+        # A table that loses by the rules is not blocked, though it has no winner.
+        is_blocked = readings.cut_short if request.game.objective.is_cooperative else readings.nobody_won
+        self._no_winner = self.read(self._seats.job, is_blocked)
 
     def measured(self, sample: Sample) -> list[Attempt]:
         targets, rows = self._rules.targets, []
         attempt = partial(Attempt, self._seats.players, self._seats.strategy)
         if "max_seat_gap" in targets:
-            gap = self._seats.seating(sample).largest_gap
-            rows.append(attempt("max_seat_gap", gap, Band(0, targets["max_seat_gap"] / 100), RATE))
+            scale = Scale(self._rules.game.objective)
+            gap, most = self._seats.seating(sample).largest_gap, targets["max_seat_gap"] / 100
+            rows.append(attempt("max_seat_gap", gap * scale.span, Band(0, most * scale.span), scale.unit))
         if "length" in targets and (length := sample.estimate(self._length, AMOUNT, self._comparisons)):
             band, unit = Band(*targets["length"]), self._rules.game.length_unit
             rows.append(attempt("length", length, band, unit, sample.deals - length.games))
@@ -70,7 +74,9 @@ class _Targets(Experiment[Attempt]):
         return rows
 
     def rates(self, sample: Sample) -> list[Estimate]:
-        return [each.estimate for each in where(self.measured(sample), unit=RATE)]
+        span, rows = Scale(self._rules.game.objective).span, self.measured(sample)
+        gaps = [each.estimate * (1 / span) for each in where(rows, target="max_seat_gap")]
+        return [*gaps, *(each.estimate for each in where(rows, target="max_blocked"))]
 
 
 def _row(attempt: Attempt) -> Row:

@@ -257,7 +257,11 @@ def finalists_section(request: Request, finalists: Sequence[Candidate]) -> Secti
     return Section(
         "candidates",
         "What else came close?",
-        [Finding(f"Counting only wins, the search's fairest was this: {nearest['sentence']}")],
+        [
+            Finding(
+                f"Counting only {scale.objective.unit or 'wins'}, the search's fairest was this: {nearest['sentence']}"
+            )
+        ],
         rows,
         Chart(
             "rows",

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from playtest.reports.findings.prose import listed
+from playtest.reports.findings.prose import counted, listed
 from playtest.reports.findings.scales import Scale, standing_columns, standing_text
 from playtest.reports.findings.sections import Chart, Finding, Row, Section
 from playtest.reports.measure.bench import Play, Results
@@ -88,7 +88,10 @@ class _RoundRobin:
         groups = {group[0]: group for group in ranking.clone_groups(self._gaps, len(self.names), 0)}
         leaders = list(groups)
         weights = self._mixture(leaders) if len(leaders) > 1 else np.ones(1)
-        averages = (1 + self._edges(leaders) @ weights) / 2
+        # Each gap is at most a half where two sides share the wins, but reaches 1 between tables or for payouts.
+        objective = next(iter(self.matchups.values())).standing.objective
+        reach = 2 if objective.is_cooperative or objective.is_for_payouts else 1
+        averages = (1 + self._edges(leaders) @ weights / reach) / 2
         return [
             Placing(
                 self.players,
@@ -107,18 +110,18 @@ class _RoundRobin:
         """Return a title, and its detail."""
         names, beats = self.names, self._beats
         if not any(row.standing.decided for row in self.matchups.values()):
-            return f"No game of {self.players} players had a winner", "The strategies cannot be compared."
+            return f"No game of {counted(self.players, 'players')} had a winner", "The strategies cannot be compared."
         for one, name in enumerate(names):
             beaten = [pair for pair in beats if pair[0] == one]
             if len(beaten) == len(names) - 1:
                 narrowest = self.matchups[min(beaten, key=lambda pair: (self._gaps[pair].value, pair))]
                 return (
-                    f"{name} dominates with {self.players} players: it beats every other strategy",
+                    f"{name} dominates with {counted(self.players, 'players')}: it beats every other strategy",
                     f"Against {narrowest.against} it {standing_text(narrowest.standing, 'would be even')}.",
                 )
         unbeaten = [name for index, name in enumerate(names) if all(pair[1] != index for pair in beats)]
         detail = f"Nothing is shown to beat {listed(unbeaten)}." if unbeaten else "Each one is beaten by another."
-        return f"No strategy is shown to dominate with {self.players} players", detail
+        return f"No strategy is shown to dominate with {counted(self.players, 'players')}", detail
 
     def findings(self) -> list[Finding]:
         cycles = [f"There is a cycle: {' beats '.join([*cycle, cycle[0]])}." for cycle in self.cycles]
@@ -127,7 +130,7 @@ class _RoundRobin:
     def order(self, standings: Sequence[Placing]) -> Finding:
         tiers = [[row.strategy for row in own] for own in grouped(standings, lambda row: row.rank).values()]
         if len(tiers) == 1 and not self._beats:
-            return Finding(f"With {self.players} players, these games do not tell the strategies apart.")
+            return Finding(f"With {counted(self.players, 'players')}, these games do not tell the strategies apart.")
         unproven = [
             f"{upper[0]} over {lower[0]}"
             for upper, lower in itertools.pairwise(tiers)
@@ -135,7 +138,8 @@ class _RoundRobin:
                 (self.names.index(one), self.names.index(other)) in self._beats for one in upper for other in lower
             )
         ]
-        text = f"The ranking with {self.players} players, best first: {', then '.join(map(' = '.join, tiers))}."
+        order = ", then ".join(map(" = ".join, tiers))
+        text = f"The ranking with {counted(self.players, 'players')}, best first: {order}."
         return Finding(f"{text} Not shown head to head: {listed(unproven)}." if unproven else text)
 
 
@@ -186,7 +190,7 @@ def tournament(request: Request, size: Size, play: Play) -> list[Section]:
                 reference="fair share",
             ),
             method=(
-                "The average win rate depends on who else entered; the ranking, which rests on the decided games,"
+                f"The average {figure} depends on who else entered; the ranking, which rests on the decided games,"
                 " does not change when a strategy enters twice. Strategies share a rank if the games cannot tell them"
                 " apart, or if they beat each other in a ring."
             ),

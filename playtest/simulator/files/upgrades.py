@@ -17,9 +17,9 @@ def upgraded_manifest(manifest: Json) -> Json:
     """Add what the first manifests lack: remarks on the user's files, the bots' titles, and attached files' names."""
 
     def part_of(stored: Json) -> Json:
-        strategies = [{"title": each["name"], **each} for each in stored["strategies"]]
-        sections = [{"attached": [], **each} for each in stored["sections"]]
-        return {"remarks": [], **stored, "strategies": strategies, "sections": sections}
+        strategies = [{**each, "title": each.get("title", each["name"])} for each in stored["strategies"]]
+        sections = [{**each, "attached": each.get("attached", [])} for each in stored["sections"]]
+        return {**stored, "remarks": stored.get("remarks", []), "strategies": strategies, "sections": sections}
 
     return {**manifest, "games": [part_of(part) for part in manifest["games"]]}
 

@@ -21,6 +21,8 @@ from playtest.simulator.errors import InputError
 from playtest.simulator.model.options import Switch, Whole, spell
 from playtest.simulator.model.rule_files import load_rules
 
+pytestmark = pytest.mark.slow
+
 DEGENERATE = [
     ("monkey", {"draw": 0, "ranks": 2, "copies": 6, "monkeys": 0, "single": False}),
     ("monkey", {"hand": 1, "first_hand": 1, "monkeys": 0, "chips": 1}),

@@ -14,7 +14,7 @@ from playtest.reports.playing.logs import read_log
 from playtest.simulator.errors import InputError
 from playtest.simulator.model.rule_files import load_rules
 
-pytestmark = pytest.mark.filterwarnings("ignore:.*reading '")
+pytestmark = [pytest.mark.slow, pytest.mark.filterwarnings("ignore:.*reading '")]
 ASKED = {"strategies": ["random", "search"], "games": 2000, "seed": 1}
 _TAKING = """
 s.taken[me] = s.rules.bonus[me] + choose(s, me, 'take')
@@ -89,7 +89,7 @@ def test_a_table_that_wins_every_game_is_like_search_and_unlike_random():
     found = reports.calibrate(table(), "log.csv", **ASKED)
     assert found.attrs["verdicts"] == {"random": "differs", "search": "agrees"}
     assert found["bots"].tolist() == pytest.approx([0.5, 1], abs=0.03)
-    Path("log.csv").write_text("players,won\n2,yes\n2,no\n2,Lost\n2,1\n2,0\n")
+    Path("log.csv").write_text("players,won\n2,yes\n2,no\n2,Lost\n2,all\n2,0\n")
     assert [game.winner for game in read_log(Path("log.csv"), load_rules(table()), ())] == [0, 2, 2, 0, 2]
 
 
@@ -105,6 +105,32 @@ def test_a_bare_number_is_refused_where_that_seat_is_not_in_that_team():
     rules = load_rules(teams("players=4, teams=[0, 0, 1, 1]"))
     Path("log.csv").write_text("players,winning team\n4,1\n4,Team 2\n4,seat 2\n4,3\n")
     assert [game.winner for game in read_log(Path("log.csv"), rules, ())] == [0, 2, 1, 2]
-    Path("log.csv").write_text("players,winner\n4,2\n")
-    with pytest.raises(InputError, match=r"line 2.*a seat or a team"):
-        read_log(Path("log.csv"), rules, ())
+    for cell in ("2", "2nd", "second"):
+        Path("log.csv").write_text(f"players,winner\n4,{cell}\n")
+        with pytest.raises(InputError, match=r"line 2.*a seat or a team"):
+            read_log(Path("log.csv"), rules, ())
+
+
+def test_logged_ties_are_set_against_the_bots_shared_wins():
+    """Each seat scores 1 or 2 at random, so half of the games are shared and each seat wins a quarter."""
+    game = write_game("", "finish(s, [roll(s, 2), roll(s, 2)])", "players=2")
+    Path("log.csv").write_text("players,winner\n" + "2,1\n2,2\n2,tie\n2,tie\n" * 25)
+    found = reports.calibrate(game, "log.csv", strategies="random", games=4000, seed=1)
+    assert found.attrs["verdicts"] == {"random": "agrees"}
+    assert found["bots"].tolist() == pytest.approx([0.25, 0.5], abs=0.03)
+
+
+def test_payouts_are_swept_and_checked_in_chips_and_to_the_precision_that_was_asked():
+    swept = reports.sweep(payouts(), {"bonus": [[1, 0]]}, strategies="random", precision=0.2, seed=1)
+    gain = swept.set_index("figure").loc["seat_0"]
+    assert gain["low"] < 100 < gain["high"] <= gain["low"] + 2  # 0.2 in 100 of 5 chips is 1 chip in 100 games
+    Path("rules.toml").write_text("[targets]\nmax_seat_gap = 30\n")
+    (row,) = document("check", payouts(), "--rules", "rules.toml", "-s", "random", "-n", 5000, "--seed", 1)["table"]
+    assert (row["estimate"], row["most"], row["result"]) == (pytest.approx(100, abs=3), 150, "met")
+
+
+def test_a_table_that_always_loses_is_neither_blocked_nor_a_game_of_luck():
+    game = write_game("", "choose(s, me, 'try'); lose(s)", "players=1")
+    assert reports.study(game, "skill", **ASKED).attrs["findings"][0].startswith("Always lost. With 1 player,")
+    Path("rules.toml").write_text("[targets]\nmax_blocked = 0\n")
+    assert document("check", game, "--rules", "rules.toml", "-s", "random", "-n", 100)["result"] == "met"

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from playtest.reports.findings.scales import Scale
 from playtest.reports.findings.sections import RATE
 from playtest.reports.measure.figures import LENGTH_TOLERANCE
 from playtest.reports.measure.grid import GridValue
@@ -45,5 +46,6 @@ def range_of(rows: Sequence[GridValue], figure: str, tolerance: float) -> Figure
     estimates = {row.point.setting: row.estimate for row in own}
     spread = spread_of(estimates)
     least, most = (estimates[ends[0]].value for ends in (spread.lowest, spread.highest))
-    slight = tolerance if own[0].unit == RATE else LENGTH_TOLERANCE * most
+    scale = Scale(own[0].point.rules.game.objective)
+    slight = {scale.unit: tolerance * scale.span, RATE: tolerance}.get(own[0].unit, LENGTH_TOLERANCE * most)
     return FigureRange(own[0], spread, least, most, len(own), spread.most <= slight)

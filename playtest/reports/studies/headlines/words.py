@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 
 from playtest.reports.findings.badges import Title, Wording, stated
-from playtest.reports.findings.prose import capitalised, listed, number, with_range
+from playtest.reports.findings.prose import capitalised, counted, listed, number, with_range
 from playtest.reports.findings.sections import RATE, Finding, Row
 from playtest.reports.measure.figures import FigureValue
 from playtest.reports.measure.grid import SEAT_GAP, GridValue
@@ -50,12 +50,14 @@ def shift_text(shift: Shift) -> str:
     """Return words that can follow "moves"."""
     factor, unit = printed_as(shift)
     before, after = number(factor * shift.before), number(factor * shift.after)
-    return f"the {shift.label} from {before} to {after} {unit} with {shift.players} players"
+    return f"the {shift.label} from {before} to {after} {unit} with {counted(shift.players, 'players')}"
 
 
 def shift_finding(shift: Shift, claim: Claim, title: Title, opening: str = "") -> Finding:
     factor, unit = printed_as(shift)
-    subject = f"{opening}{shift.label if opening else capitalised(shift.label)} with {shift.players} players:"
+    subject = (
+        f"{opening}{shift.label if opening else capitalised(shift.label)} with {counted(shift.players, 'players')}:"
+    )
     evidence = (
         f", from {number(factor * shift.before)} to {number(factor * shift.after)} {unit},"
         f" a change of {with_range(shift.estimate * factor, signed=True)}."

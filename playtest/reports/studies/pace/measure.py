@@ -51,10 +51,6 @@ def _lengths(rows: Sequence[np.ndarray], jobs: Sequence[Job]) -> Tally:
     }
 
 
-def _cut_short(rows: np.ndarray, job: Job) -> np.ndarray:
-    return ~readings.finished(rows, job)
-
-
 def _had_leader(rows: np.ndarray, job: Job) -> np.ndarray:
     return np.asarray((rows["halfway_leader"] >= 0) & (rows["winner"] >= 0))
 
@@ -79,7 +75,7 @@ class _Lengths(Experiment[FigureValue]):
         game, read, finished = job.rules.game, self.read, self.read_finished
         self._length = finished(job, readings.column, "length")
         self._rates = {f"ended_{name}": read(job, readings.ended, int(code)) for code, name in game.endings.items()}
-        self._rates |= {"no_winner": read(job, readings.nobody_won), "unfinished": read(job, _cut_short)}
+        self._rates |= {"no_winner": read(job, readings.nobody_won), "unfinished": read(job, readings.cut_short)}
         self._comebacks = read(job, _came_back), read(job, _had_leader)
         self._ratios = {}
         if game.has_column("real_choices"):

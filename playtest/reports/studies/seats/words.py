@@ -102,7 +102,10 @@ def _answer(verdicts: SeatVerdicts) -> str:
     if len(firsts) == 1:
         return f"Yes: going first is {'an advantage' if firsts == {1} else 'a handicap'}."
     seating, side = surest_of(unfair)
-    return f"It depends on the seat and the player count, most of all for the {ordinal(side)} of {seating.players}."
+    who = f"the {ordinal(side)} of {seating.players}"
+    if seating.standings[side].objective.teams:
+        who = f"the {ordinal(side)} team with {seating.players} players"
+    return f"It depends on the seat and the player count, most of all for {who}."
 
 
 def _overview(verdicts: SeatVerdicts, bots: Bots) -> Finding:

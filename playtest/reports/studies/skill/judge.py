@@ -12,6 +12,7 @@ from playtest.strategies.roster import Roster
 
 MOSTLY_LUCK, MOSTLY_SKILL, BOTH = "Mostly luck", "Mostly skill", "Luck and skill"
 SKILL_PAYS, SKILL_LOSES, NOT_CLEAR = "Skill pays", "Skill loses", "Not clear yet"
+ALWAYS_LOST, ALWAYS_WON = "Always lost", "Always won"
 _MOSTLY = 0.6
 
 
@@ -52,6 +53,12 @@ def judge(ladder: Ladder, roster: Roster, tolerance: float) -> SkillVerdict:
     if told.objective.is_for_payouts or told.objective.is_cooperative:
         by_side = {Position.ABOVE: SKILL_PAYS, Position.BELOW: SKILL_LOSES, Position.INSIDE: MOSTLY_LUCK}
         verdict = by_side.get(claim.side, NOT_CLEAR)
+        # If both tables always end the same way, then neither luck nor skill is what decides.
+        if told.objective.is_cooperative and verdict in (MOSTLY_LUCK, NOT_CLEAR):
+            if max(told.result.value, told.fair) < tolerance:
+                verdict = ALWAYS_LOST
+            elif min(told.result.value, told.fair) > 1 - tolerance:
+                verdict = ALWAYS_WON
     else:
         if told.gap.sign > 0:
             luck = ((told.share * -1 + 1) * (1 / (1 - told.even))).within(0, 1)

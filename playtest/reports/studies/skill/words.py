@@ -12,6 +12,8 @@ from playtest.reports.measure.contests import Matchup
 from playtest.reports.measure.request import Request
 from playtest.reports.statistics.claims import Claim
 from playtest.reports.studies.skill.judge import (
+    ALWAYS_LOST,
+    ALWAYS_WON,
     BOTH,
     MOSTLY_LUCK,
     MOSTLY_SKILL,
@@ -33,6 +35,8 @@ _ADVICE = {
     BOTH: "Pitch it as a game in which practice tells, but anyone can win.",
     SKILL_PAYS: "Pitch it as a game in which practice tells.",
     SKILL_LOSES: "Do not rely on the best bot here: train it for longer.",
+    ALWAYS_LOST: "Make the game easier before you ask how much skill it takes.",
+    ALWAYS_WON: "Make the game harder before you ask how much skill it takes.",
     NOT_CLEAR: "Play more games before you say how much skill there is.",
 }
 
@@ -95,7 +99,7 @@ def _score(judged: Sequence[SkillVerdict], scale: Scale, bots: Bots) -> Score:
     told = [each.ladder.told for each in judged]
     text = " ".join([_summary(judged[0], scale, bots), *_warnings(judged, scale, bots)])
     bars = [
-        Bar(f"{each.players} players", scale.factor * each.standing.result.value, None, 100 * each.standing.fair)
+        Bar(counted(each.players, "players"), scale.factor * each.standing.result.value, None, 100 * each.standing.fair)
         for each in told
         if each.standing.result.value >= 0
     ]
