@@ -1,7 +1,7 @@
 """Sets playtest up in .venv if need be, then runs it.
 
 python start.py report        any playtest command
-python start.py test          the tests; further arguments go to pytest
+python start.py test          the quick tests; --all adds the slow ones, and further arguments go to pytest
 """
 
 from __future__ import annotations  # an old Python must get as far as being told so

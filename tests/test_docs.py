@@ -20,6 +20,8 @@ from playtest.reports.workbench.variations import read_vary
 from playtest.simulator.model.options import spell
 from playtest.simulator.model.registry import find_game
 
+pytestmark = pytest.mark.slow
+
 PAGES = sorted((ROOT / "docs").glob("*.md"))
 AS_WRITTEN = ("walkthrough.md", "strategies.md", "deck-workshop.md")
 PLAYS_GAMES = ("report", "study", "run", "tournament", "compare", "sweep", "balance", "tune", "calibrate")

@@ -9,6 +9,8 @@ from pathlib import Path
 import pytest
 from support import ROOT
 
+pytestmark = pytest.mark.slow
+
 
 def test_the_wheel_writes_a_report_from_outside_the_checkout_and_nothing_into_itself():
     pytest.importorskip("hatchling")

@@ -46,6 +46,7 @@ from playtest.simulator.errors import InputError
         ("replay tokyo --position bad.toml", "bad.toml, line 2"),
     ],
 )
+@pytest.mark.slow
 def test_bad_input_gets_one_sentence_before_anything_compiles(command, complaint):
     Path("bad.toml").write_text("\nactiv = 1")
     done = process(*command.split(), PLAYTEST_CACHE="cache")
@@ -65,6 +66,7 @@ def test_counts_that_are_wrong_or_ambiguous(text):
         game_count(text)
 
 
+@pytest.mark.slow
 def test_the_json_of_run():
     done = process("run", "tokyo", "-n", 10, "-s", "racer", "-s", "builder", "--json")
     summary = json.loads(done.stdout)
@@ -89,6 +91,7 @@ def test_the_json_of_run():
     assert again.stderr == ""
 
 
+@pytest.mark.slow
 def test_a_position_is_played_on_and_told_as_a_player_would():
     words = [
         "replay",

@@ -17,6 +17,8 @@ from support import COMMAND, PIG, ROOT, assert_same_rows, document, invoke, proc
 from playtest import reports
 from playtest.simulator.errors import InputError
 
+pytestmark = pytest.mark.slow
+
 SWEEP = ["sweep", "monkey", "--vary", "bombs=2,4,6", "-s", "planner", "-n", "150000"]
 STUDY = ["study", "monkey", "first-player", "-p", "2", "-s", "greedy", "-n", "300"]
 posix_only = pytest.mark.skipif(os.name == "nt", reason="needs POSIX signals and limits")

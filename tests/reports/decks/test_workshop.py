@@ -25,7 +25,7 @@ from playtest.simulator.model.registry import find_game
 from playtest.simulator.model.rule_files import load_rules
 from playtest.simulator.tokyo.cards import CARDS
 
-pytestmark = pytest.mark.filterwarnings("ignore::playtest.simulator.errors.PlaytestWarning")
+pytestmark = [pytest.mark.slow, pytest.mark.filterwarnings("ignore::playtest.simulator.errors.PlaytestWarning")]
 FAST = ["-s", "balanced", "--seed", 1]
 DECK = """name,cost,type,copies,points,when,if,do
 Kiosk,4,discard,30,2,,,
@@ -193,7 +193,7 @@ def test_only_cards_that_are_not_clear_yet_get_further_games():
     with Runner(1) as runner:
         play = Bench(runner).play
         (first,) = play([offers], Size(1, games=60)).samples
-        pooled = with_unclear_played_on(request, Size(1, games=3000), play, offers.valuation, first)
+        pooled = with_unclear_played_on(request, Size(0.3), play, offers.valuation, first)
     before, after = ({row["card"]: row for row in card_table(offers.measured(sample))} for sample in (first, pooled))
     assert (before["jackpot"]["verdict"], before["kiosk"]["verdict"]) == ("too cheap", "not clear yet")
     assert after["jackpot"]["games"] == before["jackpot"]["games"] <= 60 < 1000 < after["kiosk"]["games"]

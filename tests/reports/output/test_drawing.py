@@ -72,6 +72,7 @@ def install_font(letter, monkeypatch):
 
 
 @pytest.mark.oldest
+@pytest.mark.slow
 def test_a_full_deck_is_charted_over_several_pages_with_none_left_blank():
     *pages, _ = rendered(MANY)[0]
     shown = [re.findall(r"(Card \d+) \(3\)", page.extract_text()) for page in pages]
@@ -140,6 +141,7 @@ def test_a_scorecard_with_a_fault_and_no_fix_does_not_say_that_all_is_well(tone,
 
 @pytest.mark.parametrize("fate", ["lives", "dies"])
 @pytest.mark.oldest
+@pytest.mark.slow
 def test_a_chart_from_the_second_process_is_the_one_that_this_one_draws(fate, monkeypatch):
     invoke("study", PIG, "first-player", "-n", 200, "--seed", 1, "--out", "out")
     result = restored(Path("out"), read_manifest(Path("out")))

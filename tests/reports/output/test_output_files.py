@@ -128,6 +128,7 @@ def test_the_rows_are_a_plain_table_with_the_same_line_ends_everywhere():
 
 
 @pytest.mark.parametrize(("words", "out"), [(RUN, "g.csv"), (STUDY, "one.pdf"), (STUDY, "one.png")])
+@pytest.mark.slow
 def test_a_file_that_is_open_is_named_and_the_games_are_kept(words, out, no_more_games):
     Path(out).write_bytes(b"old")
     with open_in_a_viewer(out), pytest.raises(FileInUse, match=f"^{out} is open"):
@@ -154,6 +155,7 @@ def test_a_folder_whose_report_is_open_keeps_its_games(no_more_games):
         (["init", "tokyo", "--out", "out"], ["init", "tokyo", "-p", 3, "--out", "out", "--overwrite"], "deck.csv"),
     ],
 )
+@pytest.mark.slow
 def test_nothing_in_a_folder_is_replaced_while_one_of_its_files_is_open(first, second, held):
     invoke(*first)
     Path("out", held).write_bytes(b"annotated")
@@ -319,6 +321,7 @@ def test_a_remark_about_a_sheet_is_in_the_report():
     assert "deck.csv: reading 'Qty' as copies" in html.unescape(Path("out/report.html").read_text("utf-8"))
 
 
+@pytest.mark.slow
 def test_charts_are_the_same_from_a_notebooks_shell_and_under_a_dark_theme():
     Path("matplotlibrc").write_text("savefig.facecolor: black\nfigure.facecolor: black\nlines.linewidth: 9\n")
     done = process(*STUDY, "--seed", 1, "--out", "dark", MPLBACKEND="module://matplotlib_inline.backend_inline")
@@ -329,6 +332,7 @@ def test_charts_are_the_same_from_a_notebooks_shell_and_under_a_dark_theme():
 
 
 @pytest.mark.parametrize("name", ["~old.csv", "[ab].csv", "%HOME%.csv"])
+@pytest.mark.slow
 def test_an_argument_is_taken_as_typed(name):
     """On Windows, click would expand each of these."""
     Path("a.csv").touch()

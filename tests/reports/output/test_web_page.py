@@ -10,7 +10,7 @@ CHROMIUM = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", 
 NAMES = ["<script>document.title = 'ran'</script>", '"><img src=x onerror=alert(1)>', "<script>", "{{ 7 * 7 }}"]
 PHONE = {"width": 375, "height": 667}
 
-pytestmark = pytest.mark.skipif(not CHROMIUM, reason="needs Chromium")
+pytestmark = [pytest.mark.slow, pytest.mark.skipif(not CHROMIUM, reason="needs Chromium")]
 
 
 @pytest.fixture(scope="module")

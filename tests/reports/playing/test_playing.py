@@ -62,6 +62,7 @@ def type_in(monkeypatch, lines):
 
 @needs_a_terminal
 @pytest.mark.parametrize(("game", "players"), [("monkey", 3), ("tokyo", 2)])
+@pytest.mark.slow
 def test_a_whole_game_by_the_hints_is_the_masters_own_despite_wrong_input(game, players):
     shown = follow_the_hints(spawn(game, "-p", players, "--seed", 4, "--out", "game.json", "--quick"), WRONG)
     saved, masters = (

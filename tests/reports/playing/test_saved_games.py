@@ -11,6 +11,8 @@ from playtest.reports.playing.logs import read_log
 from playtest.simulator.errors import InputError, PlaytestWarning
 from playtest.simulator.model.rule_files import load_rules
 
+pytestmark = pytest.mark.slow
+
 RESUME = ["play", "muenzen.py", "--quick", "--resume"]
 
 

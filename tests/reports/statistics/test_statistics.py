@@ -84,6 +84,7 @@ def test_a_paired_interval_comes_from_the_per_deal_differences(play):
     assert (found.low, found.high) == pytest.approx(tuple(expected), abs=2e-5)
 
 
+@pytest.mark.slow
 def test_playing_to_a_precision_keeps_its_coverage(play):
     base, covered = job_for("tokyo", "brawler", players=2, cards=False), 0
     for seed in range(1000):

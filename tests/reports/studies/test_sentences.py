@@ -84,6 +84,7 @@ def test_a_level_that_rules_out_the_headline_is_named_even_without_a_verdict_of_
     assert "32.5 \u00b12.0 for expert" in finding.because
 
 
+@pytest.mark.slow
 def test_the_summary_and_the_page_agree_on_each_count():
     asked = {
         "players": [2, 8],
@@ -188,6 +189,7 @@ def test_one_is_singular(amount, plural, text):
 
 
 @pytest.mark.parametrize("speed", [1_000_000, 500])
+@pytest.mark.slow
 def test_a_default_bot_that_is_off_the_ladder_is_quoted_in_every_study(speed):
     source = Path(PIG).read_text("utf-8").replace('("random", "cautious", "optimal")', '("random",)')
     Path("pig.py").write_text(source.replace("speed=1_000_000),", f"speed={speed}),"), "utf-8")

@@ -32,6 +32,7 @@ KEYS = {
 
 
 @pytest.mark.parametrize(("game", "name"), KEYS)
+@pytest.mark.slow
 def test_one_game_gives_finite_intervals_valid_json_and_a_chart(game, name):
     result = document("study", game, name, "-n", 1, "-p", 3, "--seed", 2)
     assert result["findings"]
@@ -72,6 +73,7 @@ def test_the_lead_and_the_sixth_tile_add_up_to_the_first_players_edge():
     assert parts["lead"] + parts["extra_tile"] == pytest.approx(table["estimate"][0] - 0.5, abs=0.001)
 
 
+@pytest.mark.slow
 def test_a_bomb_is_worth_the_independent_figure():
     table = reports.study("monkey", "bombs", players=2, strategies="greedy", games=30_000, seed=1)
     row = table.query("seat == 1 and tile == 'B'").iloc[0]
@@ -95,6 +97,7 @@ def test_a_card_made_far_too_cheap_tops_the_list():
 
 
 @pytest.mark.parametrize("price", [2, 6])
+@pytest.mark.slow
 def test_a_card_that_gives_four_energy_stops_being_too_cheap_near_four(price):
     """The market is wide, so that a card left in it is in nobody's way.
 
@@ -242,6 +245,7 @@ def test_a_report_shows_each_answer_once_and_before_it_plays_on(monkeypatch):
     assert all("(playing)" in shown[shown.index(one) : shown.index(other)] for one, other in pairwise(questions))
 
 
+@pytest.mark.slow
 def test_a_report_is_written_though_nobody_reads_its_answers():
     command = [*COMMAND, "report", PIG, "-n", "2000", "--out", "out"]
     with subprocess.Popen(command, stdout=subprocess.PIPE) as run:
@@ -249,6 +253,7 @@ def test_a_report_is_written_though_nobody_reads_its_answers():
     assert len(PdfReader("out/report.pdf").pages) > 3
 
 
+@pytest.mark.slow
 def test_the_report_has_scorecards_real_text_bookmarks_and_a_file_for_each_chart():
     result = document("report", "-n", 60, "-p", "2,3", "--seed", 1, "--out", "out")
     pdf = PdfReader("out/report.pdf")
@@ -280,6 +285,7 @@ def test_the_report_has_scorecards_real_text_bookmarks_and_a_file_for_each_chart
     }
 
 
+@pytest.mark.slow
 def test_a_report_that_finds_the_seats_unfair_recommends_a_fix_that_a_run_confirms():
     flags = ["-p", 2, "-s", "planner", "--set", "first_hand=4", "--set", "hand=3"]
     document("report", "monkey", *flags, "-n", 3000, "--seed", 1, "--out", "out")

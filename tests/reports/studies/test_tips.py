@@ -74,6 +74,7 @@ def test_every_tip_has_room(game, coach):
     assert all(len(coach.tips(load_rules(game, players=count, **big))) <= MAX_TIPS for count in (2, 4))
 
 
+@pytest.mark.slow
 def test_each_tip_comes_with_its_cost_which_a_plain_count_confirms():
     table = reports.study("monkey", "tips", games=4000, seed=1).set_index("topic")
     assert {"bombs", "passing", "all of them"} <= set(table.index)

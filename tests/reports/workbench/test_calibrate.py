@@ -32,6 +32,7 @@ def share_rejected(game, strategy, counts, games, logs, change=lambda log: log):
 
 
 @pytest.mark.parametrize(("game", "counts", "games"), [("monkey", [2], 20), ("tokyo", [3, 4], 40)])
+@pytest.mark.slow
 def test_a_levels_own_logs_are_accepted_about_95_times_in_100(game, counts, games, monkeypatch):
     monkeypatch.setattr("playtest.reports.statistics.agreement.IMAGINED_LOGS", 399)
     assert 0.02 < share_rejected(game, "casual", counts, games, 500) < 0.08

@@ -55,6 +55,7 @@ def test_compare_puts_what_moved_first_and_agrees_with_two_runs():
     assert (top["figure"], top["estimate"]) == ("length", pytest.approx(after - before))
 
 
+@pytest.mark.slow
 def test_compare_shows_the_worth_of_a_changed_card():
     invoke("init", "tokyo", "--set", "jets.cost=0", "--set", "jets.points=6")
     before, after = document("compare", "tokyo", "deck.csv", "-p", 2, "-n", 400, "--seed", 1)["tables"]["changed-cards"]
@@ -110,6 +111,7 @@ def test_a_ranking_survives_clones():
     ]
 
 
+@pytest.mark.slow
 def test_balance_repairs_a_game_made_unfair_and_a_run_confirms_it():
     result = document(
         "balance",
@@ -141,6 +143,7 @@ def test_balance_repairs_a_game_made_unfair_and_a_run_confirms_it():
     )
 
 
+@pytest.mark.slow
 def test_balance_agrees_with_the_exact_solver():
     result = document(
         "balance",
@@ -174,6 +177,7 @@ def test_balance_says_so_when_nothing_reaches_the_tolerance():
     assert "The nearest" in result["findings"][0]
 
 
+@pytest.mark.slow
 def test_balance_says_when_a_fix_brings_wins_on_the_first_play_and_prefers_one_that_does_not():
     vary = {"first_hand": [4, 6], "hand": [8]}
     frame = reports.balance("monkey", vary, players=2, strategies="casual", games=40_000, seed=1)
@@ -234,6 +238,7 @@ def test_balance_leaves_a_fair_game_alone():
         ("", 20, 2),
     ],
 )
+@pytest.mark.slow
 def test_check_exits_by_its_targets(targets, games, status):
     Path("rules.toml").write_text(f'game = "monkey"\n[targets]\n{targets}')
     assert process("check", "rules.toml", "-n", games, "--seed", 1).returncode == status
@@ -273,6 +278,7 @@ def test_a_rule_about_matches_moves_the_match_figures():
     assert "surest change is in share of a match's games" in table.attrs["findings"][0]
 
 
+@pytest.mark.slow
 def test_every_changed_card_is_valued_on_shared_luck_and_listed():
     dearer = {f"{card.id}.cost": card.cost + 1 for card in load_rules("tokyo").deck[:59]}
     invoke("init", "tokyo", *(word for key, cost in dearer.items() for word in ("--set", f"{key}={cost}")))
@@ -285,6 +291,7 @@ def test_every_changed_card_is_valued_on_shared_luck_and_listed():
     assert all(f"{row['name']} cost = {row['cost']}" in last_page for row in rows if row["rules"] == "after")
 
 
+@pytest.mark.slow
 def test_a_card_edit_that_changes_no_game_changes_its_worth_by_exactly_zero():
     renamed = tuple(dataclasses.replace(card, name=f"{card.name}!") for card in load_rules("tokyo").deck)
     table = reports.compare(

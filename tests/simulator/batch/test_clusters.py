@@ -24,6 +24,8 @@ from playtest.simulator.batch.local_cluster import LocalCluster
 from playtest.simulator.errors import InputError, PlaytestError
 from playtest.simulator.jit.interrupts import POLL_SECONDS
 
+pytestmark = pytest.mark.slow
+
 distributed = pytest.importorskip("distributed")
 
 LONG_RUN = ["run", PIG, "-n", 1_000_000, "--seed", 1, "--out", "out"]

@@ -28,6 +28,7 @@ def games_with(bot):
 
 
 @pytest.mark.parametrize(("game", "bot"), games_with("casual"))
+@pytest.mark.slow
 def test_threads_change_nothing(game, bot):
     one, four = (
         reports.play(game, games=5000, seed=7, threads=threads, strategies=["random", bot]) for threads in (1, 4)
@@ -59,6 +60,7 @@ def test_deals_vary_and_seeds_share_no_games():
         "sweep tabletop-flood -s random --vary wall=10,14",
     ],
 )
+@pytest.mark.slow
 def test_every_command_follows_its_seed(command):
     words = [TABLETOP.get(word, word) for word in command.split()]
     results = [document(*words, "-n", 1000, "--seed", seed) for seed in (7, 7, 8)]
@@ -133,6 +135,7 @@ def test_progress_rises_to_the_end_in_bounded_chunks():
 
 
 @pytest.mark.parametrize(("game", "bot"), games_with("casual"))
+@pytest.mark.slow
 def test_plain_python_plays_the_same_games_as_compiled_code(game, bot):
     words = ["replay", game, "-s", bot, "-s", "random", "--seed", 3, "--game", 5]
     compiled, plain = process(*words), process(*words, NUMBA_DISABLE_JIT="1")

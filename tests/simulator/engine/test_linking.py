@@ -46,6 +46,7 @@ def edited_pig(*changes):
 
 
 @pytest.mark.usefixtures("_no_trial")
+@pytest.mark.slow
 def test_mixed_line_ups_plug_ins_and_users_games():
     Path("bot.py").write_text(BOT)
     assert_same_when_linked(

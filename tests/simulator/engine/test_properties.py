@@ -128,6 +128,7 @@ def assert_plays(rules, data):
 @pytest.mark.usefixtures("shipped_networks")
 @pytest.mark.parametrize("name", EVERY_GAME)
 @given(data=st.data())
+@pytest.mark.slow
 def test_any_options(name, data):
     game = game_named(name)
     assert_plays(load_rules(game, **data.draw(options_of(game))), data)
@@ -135,6 +136,7 @@ def test_any_options(name, data):
 
 @pytest.mark.usefixtures("shipped_networks")
 @given(decks(), options_of(GAMES["tokyo"]), st.data())
+@pytest.mark.slow
 def test_any_deck(deck, options, data):
     Path("deck.csv").write_text(deck, "utf-8")
     assert_plays(load_rules("tokyo", deck="deck.csv", **{**options, "cards": True, "start_cards": []}), data)
@@ -182,6 +184,7 @@ def assert_position_plays_or_is_refused(game, position, players, data):
 
 @pytest.mark.parametrize("name", WITH_POSITIONS)
 @given(data=st.data())
+@pytest.mark.slow
 def test_any_position(name, data):
     assert name in POSITIONS, "say in POSITIONS what this game's positions look like"
     players, positions = POSITIONS[name]
@@ -203,6 +206,7 @@ def mangled(draw, text):
 
 @pytest.mark.parametrize("name", EVERY_GAME)
 @given(data=st.data())
+@pytest.mark.slow
 def test_a_mangled_rules_file(name, data):
     game = game_named(name)
     lines = rules_text(load_rules(game, **cut_short(game, 60))).splitlines()
@@ -227,6 +231,7 @@ def test_a_mangled_deck(name, data):
 
 @pytest.mark.parametrize("name", WITH_POSITIONS)
 @given(data=st.data())
+@pytest.mark.slow
 def test_a_mangled_position(name, data):
     game, example, path = GAMES[name], ROOT / "examples" / f"{name}-position.toml", Path("position.toml")
     path.write_bytes(data.draw(mangled(example.read_text("utf-8"))))

@@ -54,5 +54,6 @@ def test_every_game_has_a_playthrough_and_a_checksum():
     assert {game for _, game, *_ in BATCHES.values()} == set(GAMES)
 
 
+@pytest.mark.slow
 def test_checksums_of_the_code_that_users_run():
     assert_stored("checksums.txt", checksums())

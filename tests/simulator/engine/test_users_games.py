@@ -76,6 +76,7 @@ def test_an_index_past_the_end_is_an_error_with_its_line():
         "not compilable",
     ],
 )
+@pytest.mark.slow
 def test_a_fault_in_the_rules_names_its_line(old, new, complaint):
     line = pig_with((old, new))
     with pytest.raises(PlaytestError, match=f"game.py, line {line}: {complaint}"):

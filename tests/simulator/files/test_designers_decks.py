@@ -342,5 +342,6 @@ def test_what_playtest_writes_is_text_even_to_a_spreadsheet_that_splits_at_semic
 
 
 @pytest.mark.parametrize("trial", [random_sheets.sheets, random_sheets.logs, random_sheets.card_words])
+@pytest.mark.slow
 def test_random_files_read_as_the_plain_ones_do_and_damaged_ones_get_a_sentence(trial):
     assert random_sheets.faults(trial, range(60)) == []

@@ -16,6 +16,8 @@ from support import PIG, ROOT, process
 
 from playtest.simulator.jit import back_ends
 
+pytestmark = pytest.mark.slow
+
 COMPILING = "happens once"
 ON_REQUEST = pytest.mark.skipif(not os.environ.get("ALL_BACK_ENDS"), reason="slow to compile")
 

@@ -7,6 +7,7 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from support import COMMAND, PIG, process
@@ -56,6 +57,7 @@ def test_the_key_follows_callees_constants_and_tables():
     assert len({key(), key(limit=2), key(table=(1, 3)), key(body="x - LIMIT")}) == 4
 
 
+@pytest.mark.slow
 def test_only_new_code_compiles_and_a_stale_rule_never_runs():
     def run(*more):
         done = process("run", "pig.py", "-s", "bot.py:play", "-n", 2000, "--seed", 1, *more, PLAYTEST_CACHE="cache")
@@ -92,6 +94,7 @@ def test_a_second_run_does_not_even_import_numba():
     assert (done.returncode, " numpy" in done.stderr, " numba" in done.stderr) == (0, True, os.name != "posix")
 
 
+@pytest.mark.slow
 def test_two_first_runs_at_once_and_a_cache_that_cannot_be_written():
     words = ["run", PIG, "-n", "500", "--seed", "1"]
     environment = {**os.environ, "PLAYTEST_CACHE": "cache"}

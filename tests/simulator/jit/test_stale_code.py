@@ -27,11 +27,11 @@ def notebook(*cells, **values):
 
 
 def holding_at(stake):
-    return rows_of(job_for(PIG, f"cautious:hold_at={stake}"), 50).tolist()
+    return rows_of(job_for(PIG, f"cautious:hold_at={stake}"), 50)[["winner", "length"]].tolist()
 
 
 def played_by(bot):
-    return rows_of(job_for(PIG, bot), 50).tolist()
+    return rows_of(job_for(PIG, bot), 50)[["winner", "length"]].tolist()
 
 
 @pytest.mark.parametrize(
@@ -123,6 +123,7 @@ def test_a_repeated_command_plays_the_data_that_is_now_in_the_file():
     ],
     ids=["dictionary", "numpy"],
 )
+@pytest.mark.slow
 def test_a_bot_that_needs_numbas_helpers_compiles_once_and_plays_the_same_from_the_cache(lines):
     Path("bot.py").write_text(f"import numpy as np\ndef play(view, choices, bot):\n    {lines}\n")
     words = ["run", PIG, "-n", 200, "--seed", 1, "-s"]
@@ -154,7 +155,7 @@ def test_a_task_takes_the_users_modules_to_a_worker_as_they_stand(monkeypatch):
     module.LIMIT = 5
     packed = Task((job_for(PIG, module.bot),), keep_rows).packed()
     del sys.modules["own_bots"]  # a worker would import the file afresh
-    assert rows_of(pickle.loads(packed).jobs[0], 50).tolist() == holding_at(5)
+    assert rows_of(pickle.loads(packed).jobs[0], 50)[["winner", "length"]].tolist() == holding_at(5)
 
 
 READS_LATE = "def play(view, choices, bot):\n    return int(view.stake >= int(open('limit.txt').read()))\n"

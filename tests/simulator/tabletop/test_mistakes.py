@@ -118,6 +118,7 @@ def test_a_leak_is_refused(line, complaint):
         ("card = s.hand[me].top; choose(s, 1 - me, 'doubt'); move(card, s.shown); s.n = card.rank", STATE),
     ],
 )
+@pytest.mark.slow
 def test_what_the_rules_openly_show_is_no_leak(line, state):
     assert with_line(line, state).compiles
 

@@ -73,6 +73,7 @@ def test_turns_skip_those_who_are_out_and_the_last_one_left_wins():
         ("players=4, teams=2", "knock_out(s, 0); knock_out(s, 2); knock_out(s, 1)", [1, 3], "last_one_left"),
     ],
 )
+@pytest.mark.slow
 def test_who_wins(arguments, ending, winners, name):
     told = played("", ending, arguments)
     assert (told.winners, told.ending) == (winners, name)
@@ -86,6 +87,7 @@ def duel_chances(lives):
     return sum(p * q * duel_chances((lives[0] - one, lives[1] - other)) for (one, p), (other, q) in blows)
 
 
+@pytest.mark.slow
 def test_a_duel_in_which_both_may_fall_at_once_is_even():
     rules = """
         blows = choose_together(s, "blow", ["steady", "wild"])
@@ -107,6 +109,7 @@ def test_a_shared_win_is_credited_in_equal_parts():
     assert (rows["seat_payoffs"][:, :3] == [0.5, 0, 0.5]).all()
 
 
+@pytest.mark.slow
 def test_random_noughts_and_crosses_has_its_known_odds():
     """The first player's chance is 737/1260, and a draw's 160/1260."""
     winners = rows_of(job_for(loaded(EXAMPLES["noughts"]), "random"), 200_000)["winner"]
@@ -114,6 +117,7 @@ def test_random_noughts_and_crosses_has_its_known_odds():
     assert_rate(winners < 0, 160 / 1260)
 
 
+@pytest.mark.slow
 def test_random_kuhn_poker_pays_what_its_tree_says():
     """A fold to the first bet pays 1, and one to the second costs 1. Showdowns cancel out."""
     scores = rows_of(job_for(loaded(EXAMPLES["kuhn"]), "random"), 200_000)["score"]
@@ -128,6 +132,7 @@ def test_a_shuffle_gives_every_order_alike():
     assert all(60 < count < 140 for count in deals.values())
 
 
+@pytest.mark.slow
 def test_no_card_is_lost_or_doubled():
     job = job_for(loaded(EXAMPLES["harbour"]), "random", players=3)
     for game in range(20):
@@ -144,6 +149,7 @@ def test_others_are_told_nothing_of_a_card_that_they_cannot_see():
     assert not any(card.name in event["to_others"] for event in draws for card in job.rules.deck)
 
 
+@pytest.mark.slow
 def test_a_deck_is_read_as_designers_keep_it_and_written_back():
     game = loaded(EVERYTHING)
     Path("deck.csv").write_text("My cards\n\nTitle;Qty;Cost;Colour;Note;Rare\nZed;x2;3,0;RED;;x\n=Ant (x3);;-1;;a b;\n")

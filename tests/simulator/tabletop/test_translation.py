@@ -21,6 +21,7 @@ def as_python(job):
 
 
 @pytest.mark.parametrize("options", [{"players": 2}, {"players": 4, "mode": "wild", "hand": [5, 2, 3]}])
+@pytest.mark.slow
 def test_every_word_of_the_kit_and_of_python_that_compiles(options):
     job = job_for(loaded(EVERYTHING), "random", **options)
     for game in range(12):
@@ -28,12 +29,14 @@ def test_every_word_of_the_kit_and_of_python_that_compiles(options):
 
 
 @pytest.mark.parametrize("name", EXAMPLES)
+@pytest.mark.slow
 def test_each_example(name):
     job = job_for(loaded(EXAMPLES[name]), "random")
     assert np.array_equal(rows_of(job, 20), rows_of(as_python(job), 20))
 
 
 @pytest.mark.parametrize(("seeds", "compiled"), [(range(70), False), (range(70, 76), True)], ids=["many", "compiled"])
+@pytest.mark.slow
 def test_random_rules(seeds, compiled):
     bodies = compiling_rules(seeds)
     wrong, turns = differences(bodies, compiled=compiled)
@@ -41,6 +44,7 @@ def test_random_rules(seeds, compiled):
     assert 2 * len(bodies) > len(seeds) and turns > 5 * len(bodies)
 
 
+@pytest.mark.slow
 def test_random_rules_would_find_a_wrong_translation(monkeypatch):
     monkeypatch.setitem(operators._ORDERINGS, ast.Lt, "<=")
     assert differences(compiling_rules(range(30)), compiled=False)[0]
@@ -108,6 +112,7 @@ def test_rules_that_playtest_cannot_compile_truly_are_played_as_python_and_it_ta
         ("x = roll(s); s.score[me] += x; x = 'word'", "this can be either a number or a word"),
     ],
 )
+@pytest.mark.slow
 def test_what_cannot_compile_runs_as_python_with_its_line_and_reason(line, reason):
     Path("more.py").write_text(
         "import collections\nCOUNTS = collections.Counter(present=1)\n"
@@ -125,6 +130,7 @@ def test_a_search_plays_rules_that_run_as_python():
     assert (rows_of(job_for(game, "search"), 10)["winner"] == 0).all()
 
 
+@pytest.mark.slow
 def test_a_fault_that_the_audit_did_not_meet_is_reported_in_the_authors_terms():
     rules = """
         s.deck.draw_to(s.hand[me], s.rules.drawn)

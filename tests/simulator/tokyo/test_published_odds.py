@@ -70,6 +70,7 @@ def reroll(view, dice, bot):
     return repeats
 
 
+@pytest.mark.slow
 def test_the_dice_chasing_all_six_faces():
     engine = Engine(job_for("tokyo", reroll, players=2, cards=False, max_turns=1))
     row, complete = engine.new_rows(1), []

@@ -119,6 +119,7 @@ def audited(job, games):
     return rows, notes["asked"]
 
 
+@pytest.mark.slow
 def test_every_step_of_random_play_is_legal_and_every_decision_is_reached():
     for players in range(2, 7):
         for ruling in RULINGS:
@@ -138,6 +139,7 @@ RULES = st.tuples(st.sampled_from(VOCABULARY["when"]), st.just("") | phrases("if
 
 @pytest.mark.usefixtures("shipped_networks")
 @given(st.lists(RULES, min_size=4, max_size=30), st.integers(2, 6), st.sampled_from(["balanced", "expert", "master"]))
+@pytest.mark.slow
 def test_with_any_invented_cards_the_audit_holds_and_every_game_ends(invented, players, bot):
     """The rules go on the printed cards, beside what those already do. Some mixtures of words are refused."""
     rules = load_rules("tokyo", players=players, start_energy=30, max_turns=200)
@@ -151,6 +153,7 @@ def test_with_any_invented_cards_the_audit_holds_and_every_game_ends(invented, p
         assert (each["length"] <= 200).all()
 
 
+@pytest.mark.slow
 def test_nothing_happens_to_or_by_the_eliminated_and_every_card_is_bought():
     bought = set()
     for players in range(2, 7):
@@ -164,6 +167,7 @@ def test_nothing_happens_to_or_by_the_eliminated_and_every_card_is_bought():
     assert bought == {card.id for card in CARDS}
 
 
+@pytest.mark.slow
 def test_brawlers_match_the_exact_figures():
     rows = rows_of(job_for("tokyo", "brawler", players=2, cards=False), 1_000_000, threads=2)
     assert_rate(rows["winner"] == 0, 0.43188)
@@ -177,6 +181,7 @@ def test_an_unused_deck_changes_no_result():
 
 
 @pytest.mark.parametrize("dice", [6, 12])
+@pytest.mark.slow
 def test_every_face_is_equally_likely(dice):
     job = job_for("tokyo", "random", cards=False, dice=dice, points_to_win=500, hearts=100)
     faces = np.array(

@@ -36,6 +36,7 @@ def adjusted(*words, games, seed=1):
         *((["monkey", "-p", count, "-s", "master", "-s", "planner"], 2400, 1.1 / count) for count in (4, 6, 8)),
     ],
 )
+@pytest.mark.slow
 def test_the_master_is_strong(words, games, least):
     assert adjusted(*words, games=games)["strategies"][0]["adjusted_low"] > least
 
@@ -98,6 +99,7 @@ def test_the_master_plays_the_same_games_on_any_threads_and_with_or_without_a_ju
     pd.testing.assert_frame_equal(plain, one[plain.columns])
 
 
+@pytest.mark.slow
 def test_a_processor_without_vector_instructions_gives_the_same_games_and_luck():
     words = ["run", "monkey", "-s", "master", "--adjust", "-n", 2000, "--seed", 1]
     generic = json.loads(process(*words, "--json", NUMBA_CPU_NAME="generic", NUMBA_BOUNDSCHECK="0").stdout)

@@ -21,7 +21,7 @@ from playtest.strategies.learning.training import Course, Training
 from playtest.strategies.loading.recipes import learned_trainer, load_player
 
 TRAIN = ["train", "monkey", "-p", 2, "--minutes", 0.01, "--out", "mine.net"]
-pytestmark = pytest.mark.usefixtures("short_training")
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("short_training")]
 
 
 def from_scratch(rounds, threads):

@@ -67,6 +67,7 @@ def deals(options):
 
 @pytest.mark.parametrize("bot", BOTS)
 @pytest.mark.parametrize("options", RULE_SETS, ids=str)
+@pytest.mark.slow
 def test_every_run_out_that_the_referee_finds_is_taken(bot, options):
     def runs_out(rules, hand, rival):
         for shape, declared, used in legal_moves(rules, hand, None):
@@ -84,6 +85,7 @@ def test_every_run_out_that_the_referee_finds_is_taken(bot, options):
 
 @pytest.mark.parametrize("bot", BOTS)
 @pytest.mark.parametrize("options", RULE_SETS, ids=str)
+@pytest.mark.slow
 def test_no_lead_strands_a_tile_needlessly(bot, options):
     def playable(rules, hand):
         # Bombs that may not be led can still answer a play of their size.

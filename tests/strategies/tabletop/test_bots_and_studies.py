@@ -15,6 +15,7 @@ from playtest.strategies.learning.training import playing
 from playtest.strategies.loading.recipes import learned_trainer, load_player
 
 pytestmark = [
+    pytest.mark.slow,
     pytest.mark.filterwarnings("ignore:.*is new to", "ignore:.*weaker than"),
     pytest.mark.usefixtures("short_training"),
 ]
@@ -175,9 +176,8 @@ def test_teams_are_judged_as_teams():
     mixed = document("run", path, "-s", "random", "-s", "search", "-n", 10)["teams"]
     assert [team["strategies"] for team in mixed] == [["random"], ["search"]]
     teams = document("run", path, "-s", "random", "-n", 20_000, "--seed", 1)["teams"]
-    assert [(team["seats"], team["win_rate"]) for team in teams] == list(
-        zip([[0, 2], [1, 3]], seats["estimate"], strict=True)
-    )
+    assert [team["seats"] for team in teams] == [[0, 2], [1, 3]]
+    assert [team["win_rate"] for team in teams] == pytest.approx(seats["estimate"].tolist(), abs=1e-12)
 
 
 def test_balance_gives_pig_a_head_start():

@@ -11,6 +11,8 @@ from playtest.simulator.batch.runner import nominal_seconds
 from playtest.strategies.learning.trained import untrained
 from playtest.strategies.loading.recipes import learned_trainer
 
+pytestmark = pytest.mark.slow
+
 HARBOUR = EXAMPLES["harbour"]
 PONDERING = """
 WEIGHTS = {{"effort": 0.0}}

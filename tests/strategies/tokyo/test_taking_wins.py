@@ -60,6 +60,7 @@ def games_won(bot, monsters, games, **options):
         pytest.param("A points=19 energy=5 {}; B place=city; C", "energy_hoarder,smoke_cloud", id="a hoard"),
     ],
 )
+@pytest.mark.slow
 def test_a_first_throw_that_wins_is_never_lost(bot, monsters, cards):
     # With one roll and no Dweller, a brawler shows what the first throw is worth untouched.
     passive = ",".join(card for card in cards.split(",") if card not in ("background_dweller", "smoke_cloud"))
@@ -70,6 +71,7 @@ def test_a_first_throw_that_wins_is_never_lost(bot, monsters, cards):
 
 @pytest.mark.parametrize("card", ["complete_destruction", "detritivore"])
 @pytest.mark.parametrize("monsters", ["A hearts=2 {}; B hearts=2 place=city", "A {}; B"], ids=["late", "early"])
+@pytest.mark.slow
 def test_a_free_card_that_only_gives_an_option_costs_no_wins(card, monsters):
     holding, without = (games_won("balanced", monsters.format(cards), 300) for cards in (f"cards={card}", ""))
     gain = holding.astype(int) - without
@@ -126,6 +128,7 @@ def test_what_counts_as_a_win(monsters, dice, wins):
     assert wins_game(view, count_dice(view)) == wins
 
 
+@pytest.mark.slow
 def test_a_roll_that_is_called_a_win_wins_against_any_rival():
     cards = (
         "acid_attack alpha_monster armor_plating burrowing camouflage detritivore eater_of_the_dead energy_hoarder"
