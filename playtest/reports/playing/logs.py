@@ -1,8 +1,6 @@
 """A playtest log: a group's own sheet, the rows that `run` wrote, or the games that `play` saved."""
 
 import contextlib
-import dataclasses
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -10,29 +8,24 @@ from pathlib import Path
 
 from playtest.reports.findings.prose import counted
 from playtest.reports.playing import exported_plays
-from playtest.reports.playing.log_cells import LONGEST, count_in, has_a_digit, minutes_in, noted, seat_in
+from playtest.reports.playing.log_cells import LONGEST, count_in, has_a_digit, minutes_in, noted
+from playtest.reports.playing.log_winners import TIE, WINNER, table_won, winner_column, winner_in
 from playtest.reports.playing.saved_game import OtherRules, SavedGame, content_of, read_game
 from playtest.simulator.errors import InputError, remark
-from playtest.simulator.files.cells import flag_of, is_number
+from playtest.simulator.files.cells import is_number
 from playtest.simulator.files.columns import Column, folded, named, spellings
 from playtest.simulator.files.pages import read_pages
 from playtest.simulator.files.sheets import Row, Sheet, read_sheet
 from playtest.simulator.files.text_files import located, read_bytes
 from playtest.simulator.files.totals import is_named_like_a_total, without_totals
 from playtest.simulator.model.declaration import CUT_SHORT
-from playtest.simulator.model.objective import Objective, Side
+from playtest.simulator.model.objective import Objective
 from playtest.simulator.model.options import whole_number
 from playtest.simulator.model.records import MAX_PLAYERS
 from playtest.simulator.model.rules import Rules
 from playtest.strategies.loading.recipes import is_built_in
 
 _NO_GAME = spellings("dnf, abandoned, unfinished, aborted, stopped, not finished")
-_NOBODY = spellings("none, nobody, no one, no winner, draw, tie, blocked, niemand, personne, nadie")
-_TABLE_WON = spellings("won, win, victory, success, table, the table, players, we, us, everyone, all, gewonnen, gagné")
-_TABLE_LOST = spellings("lost, loss, lose, defeat, failure, game, the game, verloren, perdu")
-_TEAM = re.compile(r"(?i)\bteam\b|team(?=\d)")
-_SEAT = re.compile(r"(?i)seat|player|^p")
-_TIE = spellings("draw, tie")
 _OTHER_RULES = "played under other rules"
 
 _GAME = Column(
@@ -48,15 +41,6 @@ _PLAYERS = Column(
         " spielerzahl, joueurs, jugadores, giocatori, spelers"
     ),
     has_a_digit,
-)
-_WINNER = Column(
-    "winning_seat",
-    spellings(
-        "winner, winner seat, winners seat, seat of winner, winning position, winning player, won by, who won,"
-        " won, sieger, gewinner, gagnant, vainqueur, ganador, vincitore, winnaar"
-    ),
-    lambda cell: seat_in(cell) is not None or folded(cell) in _NOBODY,
-    required=True,
 )
 _MINUTES = Column(
     "minutes",
@@ -93,60 +77,7 @@ def _columns(rules: Rules) -> list[Column]:
     names = spellings(f"{unit}, # {unit}, # of {unit}, total {unit}, length ({unit}), game length")
     turns = [] if unit == "turns" else [Column("turns", spellings("# turns, # of turns, total turns"), has_a_digit)]
     length = Column("length", names, has_a_digit)
-    return [_PLAYERS, _winner_column(rules.game.objective), length, *turns, _MINUTES, *_OWN_COLUMNS, _ENDING, _GAME]
-
-
-def _table_won(cell: str) -> bool | None:
-    if folded(cell) in _TABLE_WON:
-        return True
-    return False if folded(cell) in _TABLE_LOST or folded(cell) in _NOBODY else flag_of(cell)
-
-
-def _winner_column(objective: Objective) -> Column:
-    if not objective.teams:
-        return _WINNER
-
-    def fits(cell: str) -> bool:
-        says_a_result = objective.is_cooperative and _table_won(cell) is not None
-        return says_a_result or seat_in(_TEAM.sub("", cell).strip()) is not None or folded(cell) in _NOBODY
-
-    more = spellings("result, outcome, win" if objective.is_cooperative else "winning team, winners")
-    return dataclasses.replace(_WINNER, synonyms=_WINNER.synonyms | more, fits=fits)
-
-
-def _winning_team(cell: str, sides: Sequence[Side], label: str) -> int | None:
-    """Return a seat of the team that the cell names, or None if it names a seat. A bare number could be either."""
-    number = seat_in(_TEAM.sub("", cell).strip())
-    if number is None or not 1 <= number <= len(sides):
-        return None
-    if _TEAM.search(cell):
-        return sides[number - 1][0]
-    if not _SEAT.search(cell) and number - 1 not in sides[number - 1]:
-        raise InputError(
-            f"{label} has '{cell}', which could be a seat or a team: write 'seat {number}' or 'team {number}'."
-        )
-    return None
-
-
-def _winner(row: Row, objective: Objective, players: int, is_ours: bool) -> int | None:
-    cell, label, first_seat = noted(row, _WINNER.name), row.cell_label(_WINNER.name), 0 if is_ours else 1
-    if folded(cell) in _NOBODY or (is_ours and not cell):
-        return players
-    if not cell:
-        return None
-    if objective.is_cooperative and not is_ours:
-        if (has_won := _table_won(cell)) is None:
-            raise InputError(f"{label} has '{cell[:40]}': write 'won' or 'lost'.")
-        return 0 if has_won else players
-    if objective.teams and not is_ours and (seat := _winning_team(cell, objective.sides(players), label)) is not None:
-        return seat
-    seat = seat_in(cell)
-    if seat is None or not 0 <= seat - first_seat < players:
-        raise InputError(
-            f"{label} has '{cell[:40]}': write the winner's place in the turn order, from 1 for"
-            f" whoever started to {players}, or 'nobody'."
-        )
-    return seat - first_seat
+    return [_PLAYERS, winner_column(rules.game.objective), length, *turns, _MINUTES, *_OWN_COLUMNS, _ENDING, _GAME]
 
 
 def _entry(row: Row, rules: Rules, players: int | None) -> LoggedGame:
@@ -157,8 +88,8 @@ def _entry(row: Row, rules: Rules, players: int | None) -> LoggedGame:
         raise InputError("the number of players is missing: give it in a column named 'players', or with -p.")
     is_whole = row.cells.get(_ENDING.name) != CUT_SHORT
     length, turns = (count_in(row, column, 0, LONGEST) if is_whole else None for column in ("length", "turns"))
-    winner = _winner(row, rules.game.objective, count, bool(own_seats))
-    is_tie = rules.game.objective.can_be_shared and folded(noted(row, _WINNER.name)) in _TIE
+    winner = winner_in(row, rules.game.objective, count, bool(own_seats))
+    is_tie = rules.game.objective.can_be_shared and folded(noted(row, WINNER.name)) in TIE
     return LoggedGame((None,) * count, winner, length, turns, minutes_in(row, _MINUTES.name), is_tie)
 
 
@@ -171,8 +102,8 @@ def _exported_entry(row: Row, rules: Rules) -> LoggedGame:
 
 def _is_a_game(row: Row, objective: Objective) -> bool:
     """A row is no game if it was abandoned, or has neither players nor a winner."""
-    cells = [row.cells.get(column.name, "") for column in (_PLAYERS, _WINNER)]
-    if objective.is_cooperative and _table_won(cells[1]) and not is_named_like_a_total(cells[0]):
+    cells = [row.cells.get(column.name, "") for column in (_PLAYERS, WINNER)]
+    if objective.is_cooperative and table_won(cells[1]) and not is_named_like_a_total(cells[0]):
         return True
     if any(folded(cell) in _NO_GAME or is_named_like_a_total(cell) for cell in cells):
         return False
