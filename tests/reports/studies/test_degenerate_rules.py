@@ -93,7 +93,8 @@ def assert_possible(frame, objective):
         for value, rate, low, high in RANGE.findall(text):
             least, middle, most = (float(number.replace(",", "")) for number in (low, value, high))
             assert least <= middle <= most, text
-            assert not rate or (-100 if value[0] in "+-" else 0) <= least <= most <= 100, text
+            limit = 200 * objective.most_paid if objective.is_for_payouts and objective.unit in rate else 100
+            assert not rate or (-limit if value[0] in "+-" else 0) <= least <= most <= limit, text
     for table in frame.attrs["charts"]:
         reports.figure(frame, table)
 
