@@ -67,3 +67,10 @@ def test_the_share_of_luck_is_twice_the_better_players_losses(wins, verdict, luc
     answer = skill.words.page(request, [judged]).findings[0].text
     assert answer.startswith(verdict)
     assert f"as if luck decided {luck} games in 100" in answer
+
+
+def test_bots_that_were_named_with_the_strongest_first_give_no_verdict_on_the_game():
+    request, step = request_for(CHIPS), Matchup(2, "greedy", "planner", paid(-0.2))
+    ladder = skill.measure.Ladder([step], [step])
+    page = skill.words.page(request, [skill.judge.judge(ladder, request.bots.roster, 0.02, are_named=True)])
+    assert (page.score.verdict, "weakest first" in page.advice) == ("Bots out of order", True)

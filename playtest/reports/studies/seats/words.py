@@ -81,7 +81,7 @@ def count_finding(count: CountVerdict, title: Title = str, exact: Sequence[float
     if count.verdict == UNFAIR:
         who = _who(count.surest, objective)
         wording = Wording(f"unfair, in favour of {who}", f"unfair to {who}", FAIR, UNDECIDED)
-        quantity = f"{who.capitalize()}'s share"
+        quantity = f"{who.capitalize()}'s {'gain' if objective.is_for_payouts else 'share'}"
     subject, evidence, factor = f"{count.seating.players} players:", _evidence(count, exact), Scale(objective).factor
     return stated(count.claim, subject, wording, evidence, title=title, quantity=quantity, factor=factor)
 

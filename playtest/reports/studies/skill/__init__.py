@@ -8,5 +8,6 @@ from playtest.reports.studies.skill import judge, measure, words
 
 
 def study(request: Request, size: Size, play: Play) -> list[Section]:
-    ladders = measure.measure(request, size, play)
-    return [words.page(request, [judge.judge(each, request.bots.roster, request.tolerance) for each in ladders])]
+    bots, ladders = request.bots, measure.measure(request, size, play)
+    judged = [judge.judge(each, bots.roster, request.tolerance, are_named=bool(bots.named)) for each in ladders]
+    return [words.page(request, judged)]

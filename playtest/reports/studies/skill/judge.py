@@ -13,6 +13,7 @@ from playtest.strategies.roster import Roster
 MOSTLY_LUCK, MOSTLY_SKILL, BOTH = "Mostly luck", "Mostly skill", "Luck and skill"
 SKILL_PAYS, SKILL_LOSES, NOT_CLEAR = "Skill pays", "Skill loses", "Not clear yet"
 ALWAYS_LOST, ALWAYS_WON = "Always lost", "Always won"
+OUT_OF_ORDER = "Bots out of order"
 _MOSTLY = 0.6
 
 
@@ -46,7 +47,7 @@ def _verdict_by_luck(luck: Estimate | None) -> str:
     return MOSTLY_SKILL if luck.high < 1 - _MOSTLY else BOTH
 
 
-def judge(ladder: Ladder, roster: Roster, tolerance: float) -> SkillVerdict:
+def judge(ladder: Ladder, roster: Roster, tolerance: float, *, are_named: bool = False) -> SkillVerdict:
     """Luck has a share only where sides win from each other. Elsewhere the verdict is on whether skill pays."""
     told, claim = ladder.told.standing, step_claim(ladder.steps, ladder.told, tolerance)
     luck = None
@@ -63,6 +64,8 @@ def judge(ladder: Ladder, roster: Roster, tolerance: float) -> SkillVerdict:
         if told.gap.sign > 0:
             luck = ((told.share * -1 + 1) * (1 / (1 - told.even))).within(0, 1)
         verdict = _verdict_by_luck(luck)
+    if are_named and told.gap.sign < 0:  # which says something of the designer's list, and nothing of the game
+        verdict = OUT_OF_ORDER
     losses = (each for each in where(ladder.matchups, strategy=roster.learned) if each.standing.gap.sign < 0)
     outplayed = next((each for each in losses if each.against != roster.perfect), None)
     is_beatable = bool(ladder.counter and ladder.counter.standing.gap.low > tolerance)

@@ -18,6 +18,7 @@ from playtest.reports.studies.skill.judge import (
     MOSTLY_LUCK,
     MOSTLY_SKILL,
     NOT_CLEAR,
+    OUT_OF_ORDER,
     SKILL_LOSES,
     SKILL_PAYS,
     SkillVerdict,
@@ -37,6 +38,7 @@ _ADVICE = {
     SKILL_LOSES: "Do not rely on the best bot here: train it for longer.",
     ALWAYS_LOST: "Make the game easier before you ask how much skill it takes.",
     ALWAYS_WON: "Make the game harder before you ask how much skill it takes.",
+    OUT_OF_ORDER: "Name two or more bots, with the weakest first, and ask again.",
     NOT_CLEAR: "Play more games before you say how much skill there is.",
 }
 
@@ -79,6 +81,8 @@ def _summary(judged: SkillVerdict, scale: Scale, bots: Bots) -> str:
         return f"{text} if luck decided {number(100 * judged.luck.value, 0)} games in 100."
     if told.standing.gap.sign > 0:
         return f"With {players}, {better} play gains {scale.change(told.standing.gap)} against {weaker} play."
+    if told.standing.gap.sign < 0:
+        return f"With {players}, {better} play loses to {weaker} play."
     return f"With {players}, {better} play is not shown to beat {weaker} play."
 
 
@@ -95,6 +99,10 @@ def _warnings(judged: Sequence[SkillVerdict], scale: Scale, bots: Bots) -> list[
     return warnings
 
 
+def _even(objective: Objective) -> str:
+    return "the other table" if objective.is_cooperative else "pure luck"
+
+
 def _score(judged: Sequence[SkillVerdict], scale: Scale, bots: Bots) -> Score:
     told = [each.ladder.told for each in judged]
     text = " ".join([_summary(judged[0], scale, bots), *_warnings(judged, scale, bots)])
@@ -105,7 +113,14 @@ def _score(judged: Sequence[SkillVerdict], scale: Scale, bots: Bots) -> Score:
     ]
     caption = f"{capitalised(scale.noun)} against {bots.title(told[0].against)} play"
     return Score(
-        "Luck or skill", judged[0].verdict, PLAIN, text, caption, bars, "pure luck", bots.title(told[0].strategy)
+        "Luck or skill",
+        judged[0].verdict,
+        PLAIN,
+        text,
+        caption,
+        bars,
+        _even(scale.objective),
+        bots.title(told[0].strategy),
     )
 
 
@@ -146,7 +161,9 @@ def page(request: Request, judged: Sequence[SkillVerdict]) -> Section:
         _QUESTION,
         [Finding(f"{score.verdict}. {score.text}"), answer, *counter_findings[:1]],
         rows,
-        Chart("rows", title, axis, pair, panel="$players players", reference="pure luck", only={"charted": [True]}),
+        Chart(
+            "rows", title, axis, pair, panel="$players players", reference=_even(objective), only={"charted": [True]}
+        ),
         method=_method(objective),
         advice=_ADVICE[score.verdict],
         headline=True,
