@@ -11,6 +11,7 @@ from playtest.reports.measure.request import Request
 from playtest.reports.playing.logs import read_log
 from playtest.reports.studies.catalogue import Answer, studies_of
 from playtest.reports.workbench import balance, calibrate, check, compare, sweep, tournament, tune
+from playtest.reports.workbench.tune import Tuning
 from playtest.reports.workbench.variations import Vary, grid
 from playtest.simulator.errors import InputError, collecting_remarks
 from playtest.simulator.model.rules import Rules
@@ -58,7 +59,7 @@ def check_plan(request: Request) -> Plan:
     return _plan("check", request, check.check, check.SECONDS)
 
 
-def tune_plan(request: Request, tuning: tune.Tuning) -> Plan:
+def tune_plan(request: Request, tuning: Tuning) -> Plan:
     details = [tuning.recipe.player().identity(), list(tuning.vary.items()), tuning.only, tuning.generations]
     plan = _plan("tune", request, partial(tune.tune, tuning=tuning), tune.SECONDS, details)
     return dataclasses.replace(plan, candidates=(tuning.recipe.player(),))

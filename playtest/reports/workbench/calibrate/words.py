@@ -1,38 +1,17 @@
-"""Do a playtest group's games look like the bots'?"""
+"""The page on whether a group's games look like the bots'."""
 
 from collections.abc import Mapping, Sequence
 
 from playtest.reports.findings.prose import counted, counts_text, listed, number, with_range
 from playtest.reports.findings.sections import RATE, Chart, Finding, Row, Section, commands, rows_where
-from playtest.reports.measure.bench import Play
 from playtest.reports.measure.request import Request
-from playtest.reports.measure.sizing import Size
-from playtest.reports.playing.likeness import AGREES, DIFFERS, Likeness, Outcomes, Tallies, likeness, seconds_per_turn
+from playtest.reports.playing.likeness import AGREES, DIFFERS, Likeness
 from playtest.reports.playing.logs import LoggedGame
 from playtest.reports.statistics.intervals import round_count, round_up
 from playtest.reports.statistics.rows import where
+from playtest.reports.workbench.calibrate.judge import Calibration
 from playtest.simulator.batch.estimates import Estimate
-from playtest.simulator.engine.job import Job, fresh_seed
 from playtest.simulator.model.objective import Objective
-from playtest.strategies.loading.recipes import can_play
-
-SECONDS = 14
-
-
-def _tallies(request: Request, size: Size, play: Play, log: Sequence[LoggedGame]) -> dict[str, Tallies]:
-    """Return each level's counts."""
-    bots, line_ups = request.bots, list(dict.fromkeys(entry.seats for entry in log))
-    rule_sets = {len(seats): request.rules.changed({"players": len(seats)}) for seats in line_ups}
-    levels = bots.levels(rule_sets[min(rule_sets)])
-    levels = [each for each in levels if bots.named or all(can_play(each, rules) for rules in rule_sets.values())]
-    experiments = {}
-    for level in levels:
-        for seats in line_ups:
-            players = tuple(bots.load(name) if name else level for name in seats)
-            job = Job(rule_sets[len(seats)], players, fresh_seed(request.seed, str(seats)), fixed_seats=True)
-            experiments[level.name, seats] = Outcomes(job, max(map(bots.weight, players)) ** 0.5)
-    results = play(list(experiments.values()), size)
-    return {each.name: {seats: results[experiments[each.name, seats]].tally for seats in line_ups} for each in levels}
 
 
 def _amount(row: Row, column: str) -> str:
@@ -121,14 +100,12 @@ def _seconds_to_use(pace: Estimate | None) -> float | None:
     return max(round(pace.value, 1), 0.1) if pace and pace.margin < pace.value / 2 else None
 
 
-def calibrate(request: Request, size: Size, play: Play, log: Sequence[LoggedGame]) -> list[Section]:
-    bots, tallies, unit = request.bots, _tallies(request, size, play, log), request.game.length_unit
-    found = {name: likeness(log, own, request.game, request.seed) for name, own in tallies.items()}
+def pages(request: Request, log: Sequence[LoggedGame], judged: Calibration) -> list[Section]:
+    bots, unit = request.bots, request.game.length_unit
+    found, nearest, pace = judged.by_level, judged.nearest, judged.pace
     rows = bots.titled([_row(name, each) for name, own in found.items() for each in own])
     by_name = {name: DIFFERS if where(own, differs=True) else AGREES for name, own in found.items()}
     verdicts = {bots.title(name): verdict for name, verdict in by_name.items()}
-    nearest = min(tallies, key=lambda name: _distance(found[name]))
-    pace = seconds_per_turn(log, tallies[nearest])
     findings = [Finding(_answer(log, verdicts) if rows else "The log has no winners or lengths to compare.")]
     findings += [*_differences(rows), *_limits(found[nearest], request.game.objective, request.tolerance)]
     timing = f"A turn takes your group {with_range(pace, 'seconds')}." if pace else ""
@@ -161,7 +138,3 @@ def calibrate(request: Request, size: Size, play: Play, log: Sequence[LoggedGame
             ),
         )
     ]
-
-
-def _distance(rows: Sequence[Likeness]) -> float:
-    return sum(((row.people.value - row.bots.value) / (row.could_miss or 1)) ** 2 for row in rows)

@@ -1,26 +1,20 @@
-"""Fitting a strategy's weights to a set of rules, and checking the fit on fresh deals."""
+"""The search for better weights, and their gain on fresh deals."""
 
-import contextlib
 import dataclasses
 import fnmatch
 import itertools
-import os
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 
-from playtest.reports.findings.prose import changes_text, counted, listed
-from playtest.reports.findings.scales import Scale
-from playtest.reports.findings.sections import Chart, Finding, Row, Section
 from playtest.reports.measure.bench import Play, measure_all
 from playtest.reports.measure.experiment import Experiment, one_among
 from playtest.reports.measure.request import Request
 from playtest.reports.measure.sizing import Size
 from playtest.reports.measure.takings import Takings, contestants, one_against_copies
-from playtest.reports.statistics.intervals import combined, round_count
+from playtest.reports.statistics.intervals import round_count
 from playtest.reports.statistics.sample import CHANGE_OF_SHARE, UNBOUNDED, Sample
 from playtest.reports.workbench.variations import Vary, grid
 from playtest.simulator.batch.counting import with_counted_speeds
@@ -32,11 +26,8 @@ from playtest.simulator.errors import InputError, suggest
 from playtest.simulator.model.options import whole_number
 from playtest.simulator.model.rules import Rules
 from playtest.strategies.loading.recipes import Recipe, can_play
-from playtest.strategies.loading.weight_files import weights_text
 from playtest.strategies.tuning import POPULATION, fit_weights
 
-WEIGHTS_FILE = "weights.toml"
-SECONDS = 88
 _SEARCH_SHARE = 0.9
 _FEWEST_GAMES = 100
 _MOST_GENERATIONS = 10_000
@@ -111,12 +102,6 @@ class _Rivalry(Experiment[Gain]):
         return [each.estimate for each in self.measured(sample)]
 
 
-def _row(gain: Gain) -> Row:
-    scale, rules = Scale(gain.rules.game.objective), changes_text(gain.rules) or "default rules"
-    row = {"players": gain.rules.players, "rules": rules, "against": gain.against, **scale.columns(gain.estimate)}
-    return {**row, "before": scale.span * gain.before, "after": scale.span * gain.after, "reference": 0.0}
-
-
 def _rivalries(
     fixtures: Sequence[Fixture], candidates: Sequence[Player], itself: Player, seed: int, purpose: str
 ) -> list[_Rivalry]:
@@ -143,46 +128,15 @@ def _games_for_a_candidate(size: Size, fixtures: Sequence[Fixture], start: Playe
     return round_count(max(size.seconds / generations / POPULATION / game_seconds, _FEWEST_GAMES))
 
 
-def _origin_from(folder: Path, origin: str) -> str:
-    """A weights file names a strategy file from its own folder."""
-    file = re.fullmatch(r"(?is)(.+\.py)(:\w+)?", origin)
-    if not file:
-        return origin
-    path = Path(file[1]).resolve()
-    with contextlib.suppress(ValueError):  # on another drive
-        path = Path(os.path.relpath(path, folder.resolve()))
-    return path.as_posix() + (file[2] or "")
+@dataclass(frozen=True)
+class Fit:
+    weights: dict[str, float]
+    gains: list[Gain]
+    games: int
+    """Each candidate of the search played so many."""
 
 
-def _section(tuning: Tuning, seed: int, fitted: dict[str, float], gains: list[Gain], method: str) -> Section:
-    recipe, scale = tuning.recipe, Scale(tuning.recipe.game.objective)
-    gain = combined([each.estimate for each in gains]) * (1 / len(gains))
-    if not scale.objective.is_for_payouts:
-        gain = gain.within(*CHANGE_OF_SHARE)
-    title = {
-        1: f"Tuning made {recipe.name} stronger",
-        0: f"Tuning made no clear difference to {recipe.name}",
-        -1: f"Tuning made {recipe.name} weaker, so the old weights were kept",
-    }[gain.sign]
-    rivals = listed(list(dict.fromkeys(each.against for each in gains)))
-    text = f"{title}: {scale.change(gain)} on fresh deals, against {rivals}."
-    values = {name: recipe.values[name] for name in recipe.adjustable if name != "mistakes" or recipe.values[name]}
-    values |= fitted if gain.sign >= 0 else {}
-    origin, comments = _origin_from(tuning.folder, recipe.origin), [f"Made by: {tuning.command} --seed {seed}", text]
-    label = "$players players, $rules, against $against"
-    return Section(
-        "tune",
-        "Did tuning help?",
-        [Finding(text), Finding("Play it by passing the weights file to -s.")],
-        [_row(each) for each in gains],
-        Chart("rows", title, f"change in {scale.objective.unit or 'wins'}, in 100 games", label, reference="no change"),
-        method=method,
-        data={"weights": values},
-        files={WEIGHTS_FILE: weights_text(recipe.game.name, origin, {**recipe.habits, **values}, comments)},
-    )
-
-
-def tune(request: Request, size: Size, play: Play, tuning: Tuning) -> list[Section]:
+def measure(request: Request, size: Size, play: Play, tuning: Tuning) -> Fit:
     recipe, generations = tuning.recipe, tuning.generations
     names, start, search = _tunable(recipe, tuning.only), recipe.player(), size.part(_SEARCH_SHARE)
     fixtures = _fixtures(request, start, tuning.vary)
@@ -201,8 +155,4 @@ def tune(request: Request, size: Size, play: Play, tuning: Tuning) -> list[Secti
     fitted = fit_weights(recipe, names, fitness, seed=request.seed, generations=generations)
     check = dataclasses.replace(size.part(1 - _SEARCH_SHARE), games=None, usual_speed=None)
     gains = measure_all(play, _rivalries(fixtures, [start, recipe.player(fitted)], start, request.seed, "check"), check)
-    method = (
-        f"{counted(len(names), 'weights')}, searched for {counted(generations, 'generations')} of {POPULATION}"
-        f" candidates, with {counted(games, 'games')} for each."
-    )
-    return [_section(tuning, request.seed, fitted, gains, method)]
+    return Fit(fitted, gains, games)
