@@ -25,6 +25,7 @@ NO_WORKER_SECONDS = 30
 SILENCE_SECONDS = 60
 _CONNECT_SECONDS = 5
 _CLOSE_SECONDS = 2
+_LOCAL_TRIES = 3
 _GO_ON = "then repeat the command to go on."
 
 
@@ -40,6 +41,17 @@ def _in_background(call: Callable[[], Any]) -> Future[Any]:
 
 def _by_host(workers: dict[str, Any], scheduler: Any) -> dict[str, Any]:
     return {**{f"The worker at {address}": each for address, each in workers.items()}, "The scheduler": scheduler}
+
+
+def _client_at(address: str, timeout: float, security: Any = None) -> Any:
+    """Return a connected client, or None."""
+    import distributed
+
+    try:
+        with warnings.catch_warnings(action="ignore", category=distributed.versions.VersionMismatchWarning):
+            return distributed.Client(address, timeout=timeout, security=security, set_as_default=False)
+    except (OSError, ValueError):
+        return None
 
 
 class Cluster:
@@ -63,25 +75,33 @@ class Cluster:
     def _connect(self, stack: contextlib.ExitStack, threads: int | None) -> None:
         try:
             import cryptography  # noqa: F401 - Dask makes a local cluster's keys with it
-            import distributed
+            import distributed  # noqa: F401
         except ImportError:
             raise InputError("--cluster needs Dask: install playtest with its [cluster] extra.") from None
         for handler in logging.getLogger("distributed").handlers:  # a lost connection is pages of traceback
             stack.callback(handler.setLevel, handler.level)
             handler.setLevel(logging.CRITICAL + 1)
-        address, timeout, security = self._address, _CONNECT_SECONDS, None
-        if address == "local":
-            local = stack.enter_context(contextlib.closing(LocalCluster(threads or available_cores())))
-            address, timeout = local.address(), SILENCE_SECONDS  # it is there, however busy the machine
-            security = local.security
-        try:
-            with warnings.catch_warnings(action="ignore", category=distributed.versions.VersionMismatchWarning):
-                self.client = distributed.Client(address, timeout=timeout, security=security, set_as_default=False)
-        except (OSError, ValueError):
-            raise InputError(f"No Dask scheduler answers at {address}: start one, or check the address.") from None
+        if self._address == "local":
+            self.client = self._local_client(stack, threads or available_cores())
+        elif client := _client_at(self._address, _CONNECT_SECONDS):
+            self.client = client
+        else:
+            raise InputError(f"No Dask scheduler answers at {self._address}: start one, or check the address.")
         stack.callback(lambda: wait([_in_background(self.client.close)], _CLOSE_SECONDS))
         stack.callback(self._closed.set)
         self._ask(lambda: self.client.wait_for_workers(1), "has no workers: start one with `dask worker`")
+
+    @staticmethod
+    def _local_client(stack: contextlib.ExitStack, workers: int) -> Any:
+        """A new cluster sometimes refuses its first connection, so another is started, with new keys."""
+        for _ in range(_LOCAL_TRIES):
+            with contextlib.ExitStack() as attempt:
+                local = attempt.enter_context(contextlib.closing(LocalCluster(workers)))
+                # It is there, however busy the machine, so it gets the longer wait.
+                if client := _client_at(local.address(), SILENCE_SECONDS, local.security):
+                    stack.enter_context(attempt.pop_all())
+                    return client
+        raise PlaytestError("The local cluster did not answer: repeat the command without --cluster.")
 
     def _count_workers(self) -> None:
         while not self._closed.is_set():

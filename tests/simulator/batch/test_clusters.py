@@ -251,6 +251,14 @@ def test_a_bot_from_the_users_own_module_travels_as_it_now_is(monkeypatch):
     assert_same_rows(reports.play(PIG, **asked, cluster="local"), reports.play(PIG, **asked))
 
 
+def test_a_local_cluster_that_refuses_its_first_connection_is_started_again(monkeypatch):
+    real, refusals = cluster._client_at, [None]
+    monkeypatch.setattr(cluster, "_client_at", lambda *arguments: refusals.pop() if refusals else real(*arguments))
+    asked = {"games": 100, "seed": 1, "threads": 1}
+    assert_same_rows(reports.play(PIG, **asked, cluster="local"), reports.play(PIG, **asked))
+    assert not refusals
+
+
 @pytest.mark.oldest
 def test_a_local_cluster_listens_only_to_its_owner():
     with contextlib.closing(LocalCluster(1)) as local:
