@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import functools
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -56,6 +56,42 @@ class Preparation:
 
 
 @dataclass(frozen=True)
+class RivalGain:
+    """This is what one rival takes from a table of a learned player, beyond a fair share.
+
+    It is a win rate or, for payouts, a share of the most that can be paid.
+    """
+
+    name: str
+    estimate: float
+    low: float
+    high: float
+
+    def is_over(self, tolerance: float) -> bool:
+        """Say whether the rival is surely ahead, and seems to be so by more than the tolerance."""
+        return self.low > 0 and self.estimate > tolerance
+
+
+@dataclass(frozen=True)
+class BotCheck:
+    """A learned player counts as the best only if it holds against every rival of its check."""
+
+    players: int
+    tolerance: float
+    rivals: tuple[RivalGain, ...]
+
+    @property
+    def winners(self) -> list[RivalGain]:
+        """List the rivals that beat it, the strongest first."""
+        ahead = [rival for rival in self.rivals if rival.is_over(self.tolerance)]
+        return sorted(ahead, key=lambda rival: -rival.estimate)
+
+    @property
+    def passed(self) -> bool:
+        return not self.winners
+
+
+@dataclass(frozen=True)
 class ControlVariate:
     """This is how a learned player measures luck when it serves as a critic."""
 
@@ -102,6 +138,13 @@ class Player:
     """It does the slow work that must come before the player plays some rules, on the given number of threads."""
     must_train: Callable[[Rules], bool] | None = None
     """It says whether that work means training, should the cache not have its result."""
+    examine: Callable[[Rules, Sequence[Player], float, int | None], BotCheck] | None = None
+    """It checks a learned player, given the rules, any further rivals, the tolerance and the number of threads.
+
+    A player that fails may train on, so call this before it plays those rules.
+    """
+    has_twins: bool = False
+    """It plays from two networks that were trained apart. `twin_of` says which of them plays a deal."""
     counted_speed: float | None = None
     """This is `speed` as found by counting the work of a user's own functions. If known, it sizes runs instead."""
 

@@ -2,10 +2,10 @@
 
 from enum import IntEnum
 
-from playtest.simulator.engine.streams import derive, scramble
+from playtest.simulator.engine.streams import derive, scramble, skip
 from playtest.simulator.jit import Record, compiled, inlined, record_type
 from playtest.simulator.jit.lanes import store, zeros_like
-from playtest.simulator.jit.native import array_at, record_at
+from playtest.simulator.jit.native import array_at, record_at, shift_right
 from playtest.simulator.model.records import FOLLOWED_STEPS, MAX_PLAYERS, MEMORY_CELLS, NOBODY, SEATING
 
 _FLAG = record_type(raised="i8")
@@ -30,6 +30,15 @@ def luck(session: Record, stream: int) -> int:
 def stopped(session: Record) -> bool:
     """Say whether the runner wants the batch abandoned."""
     return bool(record_at(session.stop, _FLAG).raised)
+
+
+@inlined
+def twin_of(deal: int) -> int:
+    """Return 0 or 1, for which of a learned player's two networks plays this deal.
+
+    Steps of the golden ratio share the deals evenly, and keep in time with no cycle of seat orders.
+    """
+    return shift_right(skip(0, deal), 63)
 
 
 @compiled
