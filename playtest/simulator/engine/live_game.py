@@ -79,6 +79,7 @@ class LiveGame:
         """Seat the players and the critic. This compiles them, unless users' code is to run `as_python`."""
         session, critic = self.state.session, self._job.critic
         session.users_bots = any(player.has_users_code for player in self._job.players)
+        session.reads_observation = session.users_bots or any(each.workspace for each in self._job.players)
         for entrant, player in enumerate(self._job.players):
             bot = self._seat(entrant, player.behaviours, as_python)
             bot.mistakes, bot.workspace = player.mistakes, self._workspace(player)

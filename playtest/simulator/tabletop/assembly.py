@@ -63,8 +63,8 @@ class TabletopGame(Game):
 
 def _forking(layout: Layout) -> Forking:
     shown = [f"visible.{in_a_view(name)}" for name in ("rules", "cards", *layout.shown_copies)]
-    left_out = ("intervention", "settings", "lists", "choices", *shown)
-    return Forking(redeal, left_out, {"cards": "card_count", "piles": "pile_count"})
+    left_out = ("intervention", "settings", "lists", "choices", "unknown", *shown)
+    return Forking(redeal, left_out, {"cards": "card_count", "piles": "pile_count", "history": "history_count"})
 
 
 _AS_PYTHON = "So the game runs as Python, thousands of times slower, and has no master bot."

@@ -57,6 +57,7 @@ class Settings:
             words += laid_out(list(samples[field.place]) if samples else [], len(words))
         settings.field_count, settings.constants = len(self.layout.numbers), len(words)
         state.lists[: len(words)] = words
+        settings.history_shown_at = self.layout.offset("visible", self.layout.history_name)
         if self.layout.piles:
             self._write_cards(state, deck)
 
@@ -78,6 +79,7 @@ class Settings:
         state.piles["sight"][: len(piles)] = [field.shape.sight for field, _ in piles]
         settings.first_pile = next(field.place for field, seat in piles if seat is None)
         settings.piles_shown_at = self.layout.offset("visible", piles[0][0].name)
+        settings.kind_count = len(deck)
         settings.copies[: len(deck)] = [card.copies for card in deck]
         faces = [tuple(map(_number, (card.name, *card.cells))) for card in deck]
         state.visible.cards[: len(deck)] = np.array(faces, state.visible.cards.dtype)

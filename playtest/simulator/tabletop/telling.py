@@ -1,6 +1,7 @@
 """A game in words, from nothing but the names in its State and its questions."""
 
 import itertools
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -16,6 +17,7 @@ from playtest.simulator.tabletop.running.codes import Ending, Event, Sight, Sort
 from playtest.simulator.tabletop.running.core import EVERYONE, IN_THE_AIR, IN_THE_BOX, NONE, core_of
 from playtest.simulator.tabletop.running.lists import extent
 from playtest.simulator.tabletop.running.numbers import INDEX_BITS
+from playtest.simulator.tabletop.running.observation import unknown_cards
 from playtest.simulator.tabletop.running.piles import PLACE_BITS
 from playtest.simulator.tabletop.writing.layout import Field, Layout, in_a_view
 
@@ -138,7 +140,8 @@ class Teller:
         return (event.kind, event.detail >> 2 * PLACE_BITS) if event.kind == Event.MOVE else (number,)
 
     def narrate(self, events: Any, rules: Rules) -> Iterator[Told]:
-        for _, run in itertools.groupby(enumerate(events), self._run_of):
+        told = (event for event in events if event.kind <= Event.END)
+        for _, run in itertools.groupby(enumerate(told), self._run_of):
             first, *_ = together = [event for _, event in run]
             if first.kind == Event.MOVE:  # a deal makes one line for each hand
                 for way in dict.fromkeys(event.detail for event in together):
@@ -147,10 +150,33 @@ class Teller:
                 yield self._change(rules, together) if first.kind == Event.CHANGE else self._single(rules, first)
 
     def _pile(self, state: Record, rules: Rules, place: int, viewer: int | None) -> tuple[list[str], int]:
-        """Return the names of the cards that the viewer sees in a pile, and the number of the rest."""
+        """Return the names of the cards that the viewer knows to be in a pile, and the number of the rest."""
         cards = state.cards[state.piles[place].cards[: state.piles[place].count]]
-        names = [rules.deck[card.kind].name for card in cards if viewer is None or card.seen >> viewer & 1]
+        names = [rules.deck[card.kind].name for card in cards if viewer is None or card.known >> viewer & 1]
+        pile = state.piles[place]
+        if viewer is not None and pile.sight == Sight.PRIVATE and pile.owner != viewer:
+            names.sort()  # it cannot see how a rival holds them
         return names, len(cards) - len(names)
+
+    @staticmethod
+    def _face_down(state: Record, rules: Rules, place: int, count: int, viewer: int | None) -> str:
+        """Tell of the cards that the viewer does not know in a pile, with what they may be if that is worth telling.
+
+        It is if they are all in one pile or in one player's keeping, as after a shuffle of that player's discards.
+        """
+        if viewer is None:
+            return f"{count} face down"
+        unknown, among = unknown_cards(core_of(state), viewer), Counter[str]()
+        for index in range(unknown.count):
+            mix = unknown.mixes[unknown.mix_of[index]]
+            if mix.piles >> place & 1:
+                if mix.owner < 0 and mix.pile != place:
+                    return f"{count} face down"
+                among[rules.deck[state.cards[unknown.tokens[index]].kind].name] += 1
+        faces = ", ".join(name if copies == 1 else f"{name} x{copies}" for name, copies in sorted(among.items()))
+        if len(among) > _MOST_NAMED:
+            return f"{count} face down"
+        return f"{count} face down ({'from among ' if among.total() > count else ''}{faces})"
 
     @staticmethod
     def _numbers(state: Record, field: Field, seat: int) -> np.ndarray:
@@ -176,7 +202,7 @@ class Teller:
             if shape.sight == Sight.HIDDEN and viewer is None:
                 names, unseen = [], len(names)
             if unseen:
-                names.append(f"{unseen} face down")
+                names.append(self._face_down(state, rules, field.place + seat, unseen, viewer))
             return [", ".join(names) or "empty"]
         if viewer is not None and shape.sight != Sight.PUBLIC and (shape.sight == Sight.HIDDEN or viewer != seat):
             return ["?"]

@@ -8,7 +8,7 @@ from playtest.simulator.engine.streams import derive
 from playtest.simulator.jit import Record, compiled, inlined, record_type
 from playtest.simulator.tabletop.assembly import TabletopGame
 from playtest.simulator.tabletop.running.codes import Sight, Sort
-from playtest.simulator.tabletop.running.core import MAX_CARDS, MAX_FIELDS, MAX_PILES, MAX_RECENT, NONE
+from playtest.simulator.tabletop.running.core import MAX_CARDS, MAX_FIELDS, MAX_PILES, NONE
 from playtest.simulator.tabletop.running.look_ahead import Halt
 from playtest.simulator.tabletop.running.numbers import seen_by, slot_in
 from playtest.simulator.tabletop.writing.layout import Field
@@ -21,6 +21,7 @@ _AMOUNTS = _POSITIVES + _NEGATIVES
 _STRIDE = 8
 _SIZES, _MARKS, _SHARED_ROWS = 64, 16, 1 << 12
 _STACKS = 2
+MAX_RECENT = 8
 
 ROWS = record_type(
     **dict.fromkeys(("always", "shared", "turn", "box"), "i8"),  # `turn` is 0 if the rules never ask for it
@@ -152,7 +153,7 @@ def _note_cards(game: Record, rows: Record, me: int, owned: bool, position: Reco
         note(position, rows.sizes[told] + min(pile.count, _SIZES - 1))
         for index in range(pile.count - 1, -1, -1):
             card = game.cards[pile.cards[index]]
-            if card.seen >> me & 1:
+            if (card.seen & card.known) >> me & 1:
                 note(position, rows.cards[told] + card.kind)
                 if index == pile.count - 1 and pile.sight != Sight.PRIVATE:
                     note(position, rows.tops[told] + card.kind)
@@ -163,12 +164,10 @@ def _note_turn_so_far(game: Record, rows: Record, me: int, position: Record) -> 
     """Note this turn's choices and rolls. The rules may hold them in variables, where the State does not show them."""
     asked = game.visible.question + _from(game, me, game.visible.seat) if game.halted == Halt.QUESTION else 0
     _note_hashed(position, rows, _HALT, game.halted, asked)
-    for age in range(min(game.recent_count, MAX_RECENT)):
-        entry = game.recent[(game.recent_count - 1 - age) % MAX_RECENT]
+    for age in range(min(game.history_count - game.history_before_turn, MAX_RECENT)):
+        entry = game.history[game.history_count - 1 - age]
         answer = entry.answer if entry.seen >> me & 1 else NONE
-        if answer != NONE and entry.holds == Sort.CARD:
-            answer = game.cards[answer].kind
-        elif answer != NONE and entry.holds == Sort.SEAT:
+        if answer != NONE and entry.holds == Sort.SEAT:
             answer = _from(game, me, answer)
         _note_hashed(
             position,
@@ -202,5 +201,5 @@ def note_game(game: Record, rows: Record, me: int, position: Record) -> None:
     _note_cards(game, rows, me, True, position)
     _note_cards(game, rows, me, False, position)
     for card in game.cards[: game.card_count]:
-        if card.pile < 0 and card.seen >> me & 1:
+        if card.pile < 0 and (card.seen & card.known) >> me & 1:
             note(position, rows.box + card.kind)

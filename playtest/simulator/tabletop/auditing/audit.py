@@ -28,7 +28,7 @@ _SAMPLES, _SAMPLING_SHARE = 64, 0.25
 _SAMPLES_ROOM = LIST_ROOM // 4
 
 Samples = list[list[int]]
-"""This has a list for each field that is not a pile. A secret field's has the values that it held, end to end."""
+"""This has a list for each field that is not a pile. A secret field's has what it held for every seat, end to end."""
 Configure = Callable[[int, Samples, Record], None]
 """Such a function writes the default rules for some number of players into a state."""
 
@@ -70,11 +70,12 @@ def in_authors_terms(play: RandomPlay) -> Iterator[None]:
         ) from None
 
 
-def _secrets(play: RandomPlay, seat: int) -> Samples:
+def _secrets(play: RandomPlay) -> Samples:
     samples: Samples = []
     for field in play.rules.layout.numbers:
-        values = play.values_of(field)[seat] if field.shape.per_seat else play.values_of(field)
-        samples.append([] if field.shape.sight == Sight.PUBLIC else np.ravel(values).tolist())
+        values = play.values_of(field)[: play.players] if field.shape.per_seat else play.values_of(field)
+        is_sampled = field.shape.sight != Sight.PUBLIC and not field.shape.sides
+        samples.append(np.ravel(values).tolist() if is_sampled else [])
     return samples
 
 
@@ -83,13 +84,14 @@ def survey_of(play: RandomPlay, share: float) -> Survey:
     while games < _FEWEST_GAMES or (games < _MOST_GAMES * share and turns + play.asks < _STEPS * share):
         play.new_game()
         while turns + play.asks < _MOST_STEPS * share and play.take_turn():
-            seen.append(_secrets(play, int(play.luck.random() * play.players)))
+            seen.append(_secrets(play))
             turns += 1
         games, ended = games + 1, ended + (play.core.ending not in (0, Ending.UNFINISHED))
         if not play.core.ending:
             break
     numbers_in_one = sum(map(len, seen[0])) if seen else 0
-    kept = seen[:: 1 + len(seen) // min(_SAMPLES, _SAMPLES_ROOM // max(numbers_in_one, 1))]
+    room = min(_SAMPLES, _SAMPLES_ROOM // max(numbers_in_one, 1))
+    kept = seen[:: 1 + len(seen) // room] if room else []
     samples = [[value for each in kept for value in each[field.place]] for field in play.rules.layout.numbers]
     return Survey(games, ended, turns / games, play.asks / games, play.options / games, samples, play.checksum)
 
@@ -108,6 +110,7 @@ def _check_endings(play: RandomPlay, survey: Survey) -> list[str]:
 
 
 def _check_turns(play: RandomPlay, count: int) -> None:
+    play.core.session.reads_observation = True
     play.new_game()
     for turn in range(count):
         if play.core.ending:

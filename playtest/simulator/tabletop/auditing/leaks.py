@@ -12,7 +12,7 @@ from playtest.simulator.jit.plain import plain
 from playtest.simulator.model.declaration import ordinal
 from playtest.simulator.tabletop.auditing.random_play import RandomPlay, TurnPoint
 from playtest.simulator.tabletop.running.codes import Sight
-from playtest.simulator.tabletop.running.secrets import redeal
+from playtest.simulator.tabletop.running.secrets import redeal_for_seat
 from playtest.simulator.tabletop.writing.layout import Field
 
 
@@ -21,7 +21,7 @@ def _sight(play: RandomPlay, moment: TurnPoint, seat: int) -> tuple[list[Any], d
     play.restore(moment.state)
     core, fields = play.core, play.rules.layout.numbers
     cards = play.memory["cards"][0, : core.card_count]
-    faces = np.where(cards["seen"] >> seat & 1, cards["kind"].astype(int), -1)
+    faces = np.where(cards["known"] >> seat & 1, cards["kind"].astype(int), -1)
     told = [moment.seat, moment.question, core.ending, core.out, core.visible.mover]
     told += [faces.tolist(), cards["pile"].tolist()]
     told += [play.values_of(each)[seat].tolist() for each in fields if each.shape.sight == Sight.PRIVATE]
@@ -32,11 +32,12 @@ def _sight(play: RandomPlay, moment: TurnPoint, seat: int) -> tuple[list[Any], d
 
 def _deal_unseen_afresh(play: RandomPlay, start: np.ndarray, until: TurnPoint, seat: int) -> None:
     play.restore(start)
-    seen, luck = play.memory["cards"]["seen"].copy(), np.array([(int(play.luck.random() * (1 << 53)),)], STREAM)
-    play.memory["cards"]["seen"] |= until.ever_seen
+    mixes, luck = play.memory["cards"]["mixes"][0, :, seat], np.array([(int(play.luck.random() * (1 << 53)),)], STREAM)
+    true_mixes = mixes.copy()
+    mixes[until.ever_seen[0] >> seat & 1 == 1] = 0  # the cards that the seat goes on to see keep their faces
     play.core.visible.seat = play.fooled = seat
-    redeal(play.core, plain(luck[0]))
-    play.memory["cards"]["seen"] = seen
+    redeal_for_seat(play.core, plain(luck[0]))
+    mixes[:] = true_mixes
 
 
 def _check_what_is_shown(play: RandomPlay, start: np.ndarray, real: Sequence[TurnPoint], seat: int) -> None:

@@ -83,7 +83,7 @@ class RandomPlay:
         self._lasting = self.memory.view("u1")[rules.layout.offset("is_set_up") :]
         self._moments: list[TurnPoint] | None = None
         self._script: list[int] = []
-        self._ever_seen = self.memory["cards"]["seen"].copy()
+        self._ever_seen = self.memory["cards"]["known"].copy()
         self._graft: tuple[int, np.ndarray] | None = None
         session = self.core.session
         session.players, session.turn_limit = players, NO_TURN_LIMIT
@@ -99,7 +99,7 @@ class RandomPlay:
         del PYTHON_ENTRIES[self._bot.address], PYTHON_ENTRIES[id(self)]
 
     def _note_sights(self) -> np.ndarray:
-        self._ever_seen = self._ever_seen | self.memory["cards"]["seen"]
+        self._ever_seen = self._ever_seen | self.memory["cards"]["known"]
         return self._ever_seen
 
     def _answer(self, view: int, choices: int, count: int, *rest: int) -> int:
@@ -169,7 +169,7 @@ class RandomPlay:
         """
         moments, session = list[TurnPoint](), self.core.session
         self._moments, self._script, self._graft, session.events = moments, script, graft, True
-        self._ever_seen = self.memory["cards"]["seen"].copy()
+        self._ever_seen = self.memory["cards"]["known"].copy()
         try:
             self.rules.take_turn(self.core)
         except Exception:

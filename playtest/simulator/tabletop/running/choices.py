@@ -2,17 +2,18 @@
 
 from playtest.simulator.engine.decisions import ask
 from playtest.simulator.engine.log import log
-from playtest.simulator.engine.streams import random_below
 from playtest.simulator.errors import RuleError
 from playtest.simulator.jit import Record, compiled, inlined
+from playtest.simulator.tabletop.running.chance import chance_below
 from playtest.simulator.tabletop.running.checks import seat_in_play
 from playtest.simulator.tabletop.running.codes import Event, Sort
-from playtest.simulator.tabletop.running.core import EVERYONE, MAX_CHOICES, MAX_RECENT, NONE
+from playtest.simulator.tabletop.running.core import EVERYONE, MAX_CHOICES, NONE
 from playtest.simulator.tabletop.running.endings import cut_short
+from playtest.simulator.tabletop.running.history import add_to_history
 from playtest.simulator.tabletop.running.lists import append, extended, extent, item, length, new_list, without
-from playtest.simulator.tabletop.running.look_ahead import Halt, is_looking_ahead, stop_look_ahead
-from playtest.simulator.tabletop.running.piles import lose_track
-from playtest.simulator.tabletop.running.secrets import fill_view
+from playtest.simulator.tabletop.running.look_ahead import Halt, is_looking_ahead, stop_at_a_question, stop_look_ahead
+from playtest.simulator.tabletop.running.observation import hide_waiting_picks, learn, pick_in_secret
+from playtest.simulator.tabletop.running.view import fill_view
 
 MOST_ASKS = 1000
 """A game is cut short if one turn asks more questions than this, since a bot may repeat a free action for ever."""
@@ -22,32 +23,40 @@ _TOO_MANY = f"a player can be offered at most {MAX_CHOICES} choices at once: ask
 
 
 @inlined
-def _remember(core: Record, question: int, answer: int, sort: int, seat: int, seen: int) -> None:
-    if core.session.trail:  # only a bot that forks reads these
-        entry = core.recent[core.recent_count % MAX_RECENT]
-        entry.question, entry.answer, entry.holds, entry.seat, entry.seen = question, answer, sort, seat, seen
-        core.recent_count += 1
+def _remember(core: Record, seat: int, question: int, answer: int, sort: int, seen: int) -> None:
+    if core.is_observed:
+        add_to_history(core, seat, question, answer, sort, seen)
 
 
 @inlined
 def _announce(core: Record, seat: int, question: int, answer: int, sort: int, secret: bool) -> None:
     seen, told = 1 << seat if secret else EVERYONE, answer
+    core.unsure_where |= ~seen
     if sort == Sort.CARD and answer != NONE:
-        seen, told = seen & core.cards[answer].seen, core.cards[answer].kind
-    _remember(core, question, answer, sort, seat, seen)
+        seen, told = seen & core.cards[answer].seen & core.cards[answer].known, core.cards[answer].kind
+    core.unsure_which |= ~seen
+    _remember(core, seat, question, answer, sort, seen)
     log(core.session, Event.CHOICE, seat, told, (question << DETAIL_BITS | sort) << DETAIL_BITS | seen)
 
 
 @compiled
 def _offer_cards(core: Record, seat: int, tokens: int) -> None:
     for token in core.lists[extent(core, tokens)]:
-        if token != NONE and not core.cards[token].mix and core.cards[token].seen != EVERYONE:
-            lose_track(core, tokens)
-        if token != NONE and not core.cards[token].seen >> seat & 1 and not is_looking_ahead(core):
+        if token == NONE or is_looking_ahead(core):
+            continue
+        if not core.cards[token].seen >> seat & 1:
             raise RuleError(
                 "the player is offered a card that they cannot see, which would leak it:"
                 " reveal it to them first, or take the pile's random_card()"
             )
+        if not core.cards[token].known >> seat & 1:  # it was shown to them, and they have lost track of it since
+            learn(core, token, 1 << seat, 0, 0)
+
+
+@inlined
+def _keep_secret(core: Record, seat: int, options: int, sort: int) -> None:
+    if core.is_observed and sort == Sort.CARD:
+        pick_in_secret(core, options, ~(1 << seat))
 
 
 @inlined
@@ -58,19 +67,25 @@ def _pick(core: Record, seat: int, question: int, options: int, sort: int, may_p
         raise RuleError("there is nothing to choose from: test for that first, or add may_pass=True")
     if count > MAX_CHOICES:
         raise RuleError(_TOO_MANY)
+    if core.is_observed:
+        hide_waiting_picks(core, seat)
     if sort == Sort.CARD:
         _offer_cards(core, seat, options)
     if count == 1:
         return 0
     view.seat, view.question, core.offered, core.offered_sort = seat, question, options, sort
-    stop_look_ahead(core, Halt.QUESTION)
+    core.offered_count = count
+    stop_at_a_question(core)
     core.asks += 1
     core.real_choices += core.asks == 1 and core.is_set_up
     if core.asks > MOST_ASKS:
         cut_short(core)
     if core.session.users_bots:
-        fill_view(core, count)
-    return ask(core.session, view, 0, core.choices, count)
+        fill_view(core)
+    log(core.session, Event.QUESTION, seat, count, 0)
+    pick = ask(core.session, view, 0, core.choices, count)
+    log(core.session, Event.ANSWER, seat, pick, 0)
+    return pick
 
 
 @inlined
@@ -81,6 +96,8 @@ def _option(core: Record, options: int, pick: int) -> int:
 @inlined
 def choose(core: Record, seat: int, question: int, options: int, sort: int, may_pass: bool, secret: bool) -> int:
     answer = _option(core, options, _pick(core, seat_in_play(core, seat), question, options, sort, may_pass))
+    if secret:
+        _keep_secret(core, seat, options, sort)
     _announce(core, seat, question, answer, sort, secret)
     return answer
 
@@ -111,7 +128,8 @@ def choose_together(core: Record, question: int, menus: int, sort: int, may_pass
         if not core.out >> seat & 1:
             options = item(core, menus, seat)
             core.picks[seat] = _pick(core, seat, question, options, sort, may_pass)
-            _remember(core, question, _option(core, options, core.picks[seat]), sort, seat, 1 << seat)
+            _keep_secret(core, seat, options, sort)
+            _remember(core, seat, question, _option(core, options, core.picks[seat]), sort, 1 << seat)
     stop_look_ahead(core, Halt.UNSEEN)
     answers = new_list(core, players)
     for seat in range(players):
@@ -128,7 +146,7 @@ def roll(core: Record, sides: int) -> int:
     if sides < 1:
         raise RuleError("a die needs at least one side")
     stop_look_ahead(core, Halt.CHANCE)
-    face = 1 + random_below(core.luck, sides)
-    _remember(core, 0, face, Sort.NUMBER, core.visible.mover, EVERYONE)
+    face = 1 + chance_below(core, sides)
+    _remember(core, core.visible.mover, 0, face, Sort.NUMBER, EVERYONE)
     log(core.session, Event.ROLL, core.visible.mover, face, sides)
     return face

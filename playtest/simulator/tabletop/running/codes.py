@@ -42,6 +42,10 @@ class Event(IntEnum):
     REVEAL = 6
     OUT = 7
     END = 8
+    # Only a critic needs these, and they are never told.
+    START = 9
+    QUESTION = 10
+    ANSWER = 11
 
 
 _texts: dict[int, str] = {0: ""}

@@ -9,7 +9,7 @@ MAX_CARDS = 250
 MAX_PILES = 64
 MAX_FIELDS = 64
 MAX_CHOICES = 512
-MAX_RECENT = 8
+MAX_HISTORY = 2048
 LIST_ROOM = 1 << 18
 NONE = -(1 << 62)
 """This stands for Python's None in place of a number, a word, a seat or a card."""
@@ -22,9 +22,11 @@ NUMBER_BYTES = 8
 CARD = record_type(
     kind="u1",  # its row of the deck
     pile="i1",
-    seen="u1",  # a mask of seats
+    seen="u1",  # a mask of the seats to which it lies face up
+    known="u1",  # a mask of the seats that know its face, by sight or from memory
     shed="?",  # it was removed from a hand, and is shown at the end of the turn
-    mix="i4",  # cards that nobody can tell apart from their backs share this; 0 if everyone could have followed it
+    shuffle="u2",  # the shuffle that put it here, until a player or a rule has looked at it; then 0
+    mixes=("u2", MAX_PLAYERS),  # for each seat, the cards that it cannot tell this one from; 0 if it knows the face
 )
 PILE = record_type(count="i2", owner="i1", sight="i1", cards=("u1", MAX_CARDS + 2))
 FIELD = record_type(
@@ -48,37 +50,71 @@ SETTINGS = record_type(
     most_paid="i8",  # 0 unless the game is played for payouts
     first_pile="i8",
     piles_shown_at="i8",
+    history_shown_at="i8",
+    kind_count="i8",
     constants="i8",  # how much of the room for lists they take
     copies=("i2", MAX_CARDS),
     field_count="i8",
     fields=(FIELD, MAX_FIELDS),
 )
-RECENT = record_type(question="i8", answer="i8", holds="i2", seat="i1", seen="u1")
+ANSWER = record_type(
+    question="i8",  # 0 for the roll of a die
+    answer="i8",  # a card is given by its row of the deck
+    holds="i2",
+    seat="i1",
+    seen="u1",  # a mask of the seats that know the answer
+    token="u1",  # these two if a card was picked: which one, and where it lay
+    pile="i1",
+)
+MIX = record_type(
+    number="i8",
+    piles="i8",  # a mask of the piles in which its cards lie
+    pile="i8",  # the one place in which they all lie, or SEVERAL
+    owner="i8",  # the one seat that keeps them all, or a negative number
+)
+SEVERAL = -3
+UNKNOWN_CARDS = record_type(
+    count="i8", tokens=("u1", MAX_CARDS), mix_of=("u1", MAX_CARDS), mix_count="i8", mixes=(MIX, MAX_CARDS)
+)
+"""This lists the cards whose faces one seat does not know, each with the position of its mix in `mixes`."""
 HEAD = record_type(seat="i8", question="i8", mover="i8", turn="i8")
 """Every view starts with these fields."""
-SHOWN_PILE = record_type(count="i2", seen="i2", cards=("i2", MAX_CARDS))
+SHOWN_PILE = record_type(count="i2", seen="i2", cards=("i2", MAX_CARDS), possible=("i2", MAX_CARDS))
+SHOWN_HISTORY = record_type(
+    count="i8", answers=(record_type(seat="i8", question="i8", answer="i8", is_known="?"), MAX_HISTORY)
+)
 SHARED_FIELDS = {
     "session": SESSION,
     "intervention": record_type(untested=("i1", MAX_CARDS)),
     "settings": SETTINGS,
     "lists": ("i8", LIST_ROOM),
     "choices": ("i8", MAX_CHOICES),
+    "unknown": UNKNOWN_CARDS,  # scratch
     "luck": STREAM,
     **dict.fromkeys(("lists_used", "steps", "asks", "next_mover", "mixes", "airborne", "shed"), "i8"),
     **dict.fromkeys(("offered", "offered_sort"), "i8"),  # the list that is being chosen from
+    "offered_count": "i8",  # its length, and one more if the player may pass
     "is_set_up": "?",
     "out": "i8",  # a mask of seats
     "looking_ahead": "i8",  # in a bot's fork, its seat's bit: play halts where that seat's knowledge ends
     "halted": "i8",
+    "next_stratum": "i8",  # in a critic's fork, which of its samples of luck is to be drawn; 0 otherwise
+    "stratum": "i8",  # the same, once the fork has left the real game
+    "met_chance": "?",  # that fork has used some luck
+    "is_observed": "?",  # some bot or person reads what the seats know, so it must be kept up to date
+    "unsure_which": "i8",  # a mask of the seats that cannot tell which card the rules pick out in this turn
+    "unsure_where": "i8",  # a mask of those that cannot even tell where in a hidden pile a card comes or goes
+    **dict.fromkeys(("shuffles", "shuffles_before_turn"), "i8"),
     "ending": "i8",
+    "is_scored": "?",  # it ended on the scores
     "winners": "i8",  # a mask of seats
     "real_choices": "i8",
     "scores": ("i8", MAX_PLAYERS),
     "payoffs": ("f4", MAX_PLAYERS),
     "fell_at": ("i4", MAX_PLAYERS),
     "picks": ("i8", MAX_PLAYERS),  # secret answers, until everyone has given one
-    "recent_count": "i8",
-    "recent": (RECENT, MAX_RECENT),  # this turn's last choices and rolls, in a ring
+    **dict.fromkeys(("history_count", "history_before_turn"), "i8"),
+    "history": (ANSWER, MAX_HISTORY),
     "card_count": "i8",
     "pile_count": "i8",
     "cards": (CARD, MAX_CARDS),

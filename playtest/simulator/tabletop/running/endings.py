@@ -84,7 +84,7 @@ def finish(core: Record, scores: int) -> None:
         core.scores[seat] = given(item(core, scores, seat))
         if settings.most_paid and abs(core.scores[seat]) > settings.most_paid:
             raise RuleError("a seat wins or loses more here than most_paid allows: raise that")
-    best, teams = NONE, 0
+    best, teams, core.is_scored = NONE, 0, True
     for team in range(settings.team_count):
         total = 0
         for seat in range(players):

@@ -5,6 +5,7 @@ from enum import IntEnum
 from playtest.simulator.engine.trail import TRAIL
 from playtest.simulator.jit import Record, inlined, rarely
 from playtest.simulator.jit.native import record_at
+from playtest.simulator.tabletop.running.core import EVERYONE
 
 
 class Halt(IntEnum):
@@ -43,7 +44,25 @@ def stop_look_ahead(core: Record, reason: int) -> None:
 
 
 @inlined
-def look(core: Record, seen_by: int) -> None:
-    """Halt a look-ahead whose seat is not in `seen_by`: the rules are about to read what only those seats know."""
-    if core.looking_ahead & ~seen_by:
+def stop_at_a_question(core: Record) -> None:
+    if core.stratum or is_looking_ahead(core):
+        _halt(core, Halt.QUESTION)
+
+
+@inlined
+def look(core: Record, known_by: int) -> None:
+    """Note that the rules are about to read what only some seats know.
+
+    The other seats cannot tell what the rules will do with it, so their look-ahead halts here.
+    """
+    core.unsure_which |= ~known_by
+    if core.looking_ahead & ~known_by:
         stop_look_ahead(core, Halt.UNSEEN)
+
+
+@inlined
+def look_at_field(core: Record, seen_by: int) -> None:
+    """Do as `look` does. A secret field may hold a secret answer, so it can even decide where a card is put."""
+    if seen_by != EVERYONE:
+        core.unsure_where |= ~seen_by
+        look(core, seen_by)

@@ -6,16 +6,16 @@ A function that takes a `field` gets its place among them. A field that the seat
 import numpy as np
 
 from playtest.simulator.engine.log import log
-from playtest.simulator.engine.streams import random_below
 from playtest.simulator.errors import RuleError
 from playtest.simulator.jit import Record, compiled, inlined
 from playtest.simulator.jit.native import address_of, array_at
 from playtest.simulator.tabletop.running.arithmetic import checked
+from playtest.simulator.tabletop.running.chance import chance_below
 from playtest.simulator.tabletop.running.checks import given, position_in
 from playtest.simulator.tabletop.running.codes import Event, Sight
 from playtest.simulator.tabletop.running.core import EVERYONE, NONE, NUMBER_BYTES, slot
 from playtest.simulator.tabletop.running.lists import append, extent, new_list, with_length
-from playtest.simulator.tabletop.running.look_ahead import Halt, look, stop_look_ahead
+from playtest.simulator.tabletop.running.look_ahead import Halt, look_at_field, stop_look_ahead
 
 _NUMBER = np.dtype("i8")
 INDEX_BITS = 16
@@ -35,7 +35,7 @@ def slot_in(core: Record, field: Record, seat: int, index: int) -> Record:
 @inlined
 def read(core: Record, field: int, seat: int, index: int) -> int:
     about = core.settings.fields[field]
-    look(core, seen_by(about, seat))
+    look_at_field(core, seen_by(about, seat))
     return int(slot_in(core, about, seat, position_in(index, about.width)).value)
 
 
@@ -65,7 +65,7 @@ def by_seat(core: Record, field: int) -> int:
 @inlined
 def _first_slot(core: Record, about: Record, seat: int) -> int:
     """Return the offset in bytes of a seat's grid or dice, for a caller that will read the whole of it."""
-    look(core, seen_by(about, seat))
+    look_at_field(core, seen_by(about, seat))
     return int(about.start + seat * about.width * NUMBER_BYTES)
 
 
@@ -84,7 +84,7 @@ def _roll_die(core: Record, field: int, seat: int, index: int) -> None:
     about = core.settings.fields[field]
     if core.looking_ahead & seen_by(about, seat):
         stop_look_ahead(core, Halt.CHANCE)
-    face = 1 + random_below(core.luck, about.sides)
+    face = 1 + chance_below(core, about.sides)
     slot_in(core, about, seat, index).value = face
     log(core.session, Event.CHANGE, seat, face, field << INDEX_BITS | index)
 

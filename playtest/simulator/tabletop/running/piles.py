@@ -1,14 +1,16 @@
 """Cards and piles. A card is known by its back: a fresh deal changes the faces of the unseen ones, and moves none."""
 
 from playtest.simulator.engine.log import log
-from playtest.simulator.engine.streams import random_below
 from playtest.simulator.errors import RuleError
-from playtest.simulator.jit import Record, compiled, inlined, rarely
+from playtest.simulator.jit import Record, compiled, inlined
+from playtest.simulator.jit.native import clear
+from playtest.simulator.tabletop.running.chance import chance_below
 from playtest.simulator.tabletop.running.checks import position_in
 from playtest.simulator.tabletop.running.codes import Event, Sight
 from playtest.simulator.tabletop.running.core import EVERYONE, IN_THE_AIR, IN_THE_BOX, NONE
-from playtest.simulator.tabletop.running.lists import append, extent, new_list
+from playtest.simulator.tabletop.running.lists import append, new_list
 from playtest.simulator.tabletop.running.look_ahead import Halt, is_looking_ahead, look, stop_look_ahead
+from playtest.simulator.tabletop.running.observation import follow, label, learn, lose_track, pin, seen_in
 
 PLACE_BITS = 8
 """A MOVE's detail has three parts of this many bits: where from and where to, less IN_THE_AIR, and who saw it."""
@@ -25,66 +27,19 @@ def _card(core: Record, token: int) -> Record:
 def face_of(core: Record, token: int) -> int:
     """Return the card's row of the deck."""
     card = _card(core, token)
-    look(core, card.seen)
+    if card.known != EVERYONE:
+        look(core, card.known)
+        pin(core, card)
     return int(card.kind)
 
 
 @inlined
-def seen_in(pile: Record) -> int:
-    return EVERYONE if pile.sight == Sight.PUBLIC else 1 << pile.owner if pile.sight == Sight.PRIVATE else 0
-
-
-@inlined
 def _show(core: Record, card: Record, seats: int) -> None:
-    """Set which seats see a card.
+    """Set the seats to which a card lies face up.
 
     A look-ahead learns no new card, so what it makes of a draw does not depend on which one came.
     """
-    card.seen = seats & ~core.looking_ahead if core.looking_ahead & ~card.seen and is_looking_ahead(core) else seats
-    if seats == EVERYONE:
-        card.mix = 0
-
-
-@rarely
-def _merge_mixes(core: Record, old: int, new: int) -> None:
-    for card in core.cards[: core.card_count]:
-        if card.mix == old:
-            card.mix = new
-
-
-@inlined
-def _mix_with(core: Record, card: Record, other: Record) -> None:
-    if not other.mix:
-        core.mixes += 1
-        other.mix = core.mixes
-    if card.mix and card.mix != other.mix:
-        _merge_mixes(core, card.mix, other.mix)
-    card.mix = other.mix
-
-
-@inlined
-def _join_hand(core: Record, card: Record, place: int) -> None:
-    """Set the mix of a card that has just joined a hand.
-
-    Cards of two decks keep their own backs. One that everyone had followed gets lost among its neighbours.
-    """
-    pile = core.piles[place]
-    if pile.count > 1:
-        below = core.cards[pile.cards[pile.count - 2]].mix
-        if below < 0 < card.mix:
-            _merge_mixes(core, below, card.mix)
-        card.mix = card.mix or below
-    card.mix = card.mix or -1 - place
-
-
-@compiled
-def lose_track(core: Record, tokens: int) -> None:
-    """Mix the listed cards that could be followed but not seen by all, since one is about to be picked unseen."""
-    first = NONE
-    for token in core.lists[extent(core, tokens)]:
-        if token != NONE and not core.cards[token].mix and core.cards[token].seen != EVERYONE:
-            first = token if first == NONE else first
-            _mix_with(core, core.cards[token], core.cards[first])
+    card.seen = seats & ~core.looking_ahead if core.looking_ahead & ~card.known and is_looking_ahead(core) else seats
 
 
 @inlined
@@ -102,8 +57,8 @@ def _lift(core: Record, token: int) -> None:
 
 
 @inlined
-def _lay(core: Record, token: int, target: int) -> None:
-    """Put a card that has just been lifted in its new place."""
+def _lay(core: Record, token: int, target: int, is_picked_out: bool) -> None:
+    """Put a card that has just been lifted in its new place. `follow` says what it is to be picked out."""
     card = core.cards[token]
     source, seen_before = card.pile, card.seen
     card.pile, card.shed = target, False
@@ -112,13 +67,13 @@ def _lay(core: Record, token: int, target: int) -> None:
         pile.cards[pile.count] = token
         pile.count += 1
         _show(core, card, seen_in(pile))
-        if pile.sight == Sight.PRIVATE:
-            _join_hand(core, card, target)
     elif target == IN_THE_AIR:
         core.airborne += 1
         _show(core, card, EVERYONE)
     elif source >= 0 and core.piles[source].sight == Sight.PRIVATE:
         card.shed, core.shed = True, True
+    if core.is_observed:
+        follow(core, token, source, is_picked_out)
     places = (source - IN_THE_AIR) << PLACE_BITS | (target - IN_THE_AIR)
     log(core.session, Event.MOVE, 0, card.kind, places << PLACE_BITS | seen_before | card.seen)
 
@@ -126,8 +81,10 @@ def _lay(core: Record, token: int, target: int) -> None:
 @compiled
 def move(core: Record, token: int, target: int) -> None:
     """Move a card to the top of a pile, into the box or into the air."""
+    source = _card(core, token).pile
+    is_drawn = source >= 0 and core.piles[source].sight == Sight.HIDDEN and token == top(core, source)
     _lift(core, token)
-    _lay(core, token, target)
+    _lay(core, token, target, not is_drawn)
 
 
 @compiled
@@ -188,7 +145,7 @@ def draw_to(core: Record, pile: int, target: int, count: int) -> int:
     source, drawn = core.piles[pile], max(min(count, size(core, pile)), 0)
     for _ in range(drawn):
         source.count -= 1  # the top card needs no search
-        _lay(core, int(source.cards[source.count]), target)
+        _lay(core, int(source.cards[source.count]), target, False)
     return drawn
 
 
@@ -196,7 +153,9 @@ def draw_to(core: Record, pile: int, target: int, count: int) -> int:
 def move_all(core: Record, pile: int, target: int) -> None:
     """Move all of a pile's cards to the target. They keep their order."""
     for _ in range(size(core, pile)):
-        move(core, card_at(core, pile, 0), target)
+        token = card_at(core, pile, 0)
+        _lift(core, token)
+        _lay(core, token, target, False)
 
 
 @compiled
@@ -205,13 +164,16 @@ def shuffle(core: Record, pile: int) -> None:
     if sight != Sight.HIDDEN:
         stop_look_ahead(core, Halt.CHANCE)
     for index in range(count):
-        other = random_below(core.luck, index + 1)
+        other = chance_below(core, index + 1)
         cards[index], cards[other] = cards[other], cards[index]
-    if count and sight != Sight.PUBLIC:
-        watchers, bottom = seen_in(core.piles[pile]), core.cards[cards[0]]
+    if sight != Sight.PUBLIC:
+        watchers = seen_in(core.piles[pile])
+        core.shuffles += 1
         for token in cards[:count]:
             core.cards[token].seen &= watchers
-            _mix_with(core, core.cards[token], bottom)
+            core.cards[token].shuffle = label(core.shuffles) if sight == Sight.HIDDEN and count > 1 else 0
+        if core.is_observed:
+            lose_track(core, pile, NONE, ~watchers)
     log(core.session, Event.SHUFFLE, 0, 0, pile)
 
 
@@ -227,8 +189,9 @@ def cards_in(core: Record, pile: int) -> int:
 @compiled
 def random_card(core: Record, pile: int) -> int:
     stop_look_ahead(core, Halt.CHANCE)
-    lose_track(core, cards_in(core, pile))
-    return card_at(core, pile, random_below(core.luck, size(core, pile))) if size(core, pile) else NONE
+    if core.is_observed:
+        lose_track(core, pile, NONE, ~seen_in(core.piles[pile]))
+    return card_at(core, pile, chance_below(core, size(core, pile))) if size(core, pile) else NONE
 
 
 @compiled
@@ -237,6 +200,8 @@ def reveal(core: Record, token: int, seats: int) -> None:
     if seats & ~card.seen:
         _show(core, card, card.seen | seats)
         log(core.session, Event.REVEAL, 0, card.kind, seats)
+    if seats & card.seen & ~card.known:
+        learn(core, token, seats & card.seen, card.pile, core.unsure_which if card.pile >= 0 else 0)
 
 
 @compiled
@@ -259,6 +224,8 @@ def unpack_cards(core: Record) -> None:
             kind += 1
             left = core.settings.copies[kind]
         card, left = core.cards[token], left - 1
-        card.kind, card.pile, card.seen, card.shed, card.mix = kind, core.settings.first_pile, seen_in(first), False, 0
+        clear(card)
+        # Until the first shuffle the cards are in the order of their ids, which is no secret.
+        card.kind, card.pile, card.seen, card.known = kind, core.settings.first_pile, seen_in(first), EVERYONE
         first.cards[token] = token
     first.count = core.card_count

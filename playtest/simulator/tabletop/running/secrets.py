@@ -1,80 +1,120 @@
-"""What a seat can see, and dealing afresh what it cannot."""
+"""Dealing a fork afresh: what one seat does not know, for a bot; or what nobody has looked at yet, for a critic."""
 
-from playtest.simulator.engine.streams import random_below
-from playtest.simulator.jit import Record, compiled, inlined, rarely
-from playtest.simulator.jit.native import address_of, array_at
-from playtest.simulator.tabletop.running.codes import Sight, Sort
-from playtest.simulator.tabletop.running.core import NONE, SHOWN_PILE, core_of, slot
+from playtest.simulator.engine.streams import derive, random_below
+from playtest.simulator.engine.trail import TRAIL
+from playtest.simulator.jit import Record, compiled, inlined
+from playtest.simulator.jit.native import address_of, record_at
+from playtest.simulator.tabletop.running.codes import Sight
+from playtest.simulator.tabletop.running.core import core_of
 from playtest.simulator.tabletop.running.lists import item, length
 from playtest.simulator.tabletop.running.numbers import seen_by, slot_in
+from playtest.simulator.tabletop.running.observation import label
 
 _ANY_PICK = 1 << 40  # it is taken modulo the number of choices
+_TRIES = 24  # for a sample that fits the seat's own secrets, as the seats sat; and as many again with them moved round
 
 
 @inlined
-def _show_pile(core: Record, pile: Record, shown: Record) -> None:
-    for index in range(shown.seen):
-        shown.cards[index] = 0
-    shown.count, shown.seen = pile.count, 0
-    for token in pile.cards[: pile.count]:
-        if core.cards[token].seen >> core.visible.seat & 1:
-            shown.cards[shown.seen] = core.cards[token].kind
-            shown.seen += 1
+def _group_of(core: Record, card: Record) -> int:
+    """Return a label that is shared by the cards which may trade faces, or 0 if this card keeps its own.
 
-
-@rarely
-def fill_view(core: Record, count: int) -> None:
-    """Copy the deciding seat's secrets and choices into the view. Public numbers live there, and need no copying."""
-    for about in core.settings.fields[: core.settings.field_count]:
-        for index in range(about.width if about.sight == Sight.PRIVATE else 0):
-            slot(core, about.shown_at, index).value = slot_in(core, about, core.visible.seat, index).value
-    shown = array_at(address_of(core) + core.settings.piles_shown_at, SHOWN_PILE, core.pile_count)
-    for pile in range(core.pile_count):
-        _show_pile(core, core.piles[pile], shown[pile])
-    for index in range(count):
-        value = item(core, core.offered, index) if index < length(core, core.offered) else NONE
-        core.choices[index] = core.cards[value].kind if core.offered_sort == Sort.CARD and value != NONE else value
+    For a critic these come from one shuffle. That must be of an earlier turn, or the rules may still hold one of them.
+    """
+    if not core.stratum:
+        return int(card.mixes[core.visible.seat])
+    return int(card.shuffle) if card.shuffle <= label(core.shuffles_before_turn) else 0
 
 
 @compiled
 def _redeal_cards(core: Record, luck: Record) -> None:
-    """Deal afresh the cards that the deciding seat cannot see.
-
-    Each trades faces with a random one of those in its mix that have been dealt so far.
-    """
-    unseen, count = core.choices, 0  # which the bot has done with
+    """Each card of a group trades faces with a random one of those in its group that have been dealt so far."""
+    dealt, count = core.choices, 0  # which the bot has done with
     for token in range(core.card_count):
         card = core.cards[token]
-        if card.mix and not card.seen >> core.visible.seat & 1:
-            unseen[count] = token
+        group = _group_of(core, card)
+        if group:
+            dealt[count] = token
             count += 1
-            other = core.cards[unseen[random_below(luck, count)]]
-            while other.mix != card.mix:
-                other = core.cards[unseen[random_below(luck, count)]]
+            other = core.cards[dealt[random_below(luck, count)]]
+            while _group_of(core, other) != group:
+                other = core.cards[dealt[random_below(luck, count)]]
             card.kind, other.kind = other.kind, card.kind
 
 
+@inlined
+def _sample_count(core: Record, about: Record) -> int:
+    return int(length(core, about.samples) // (about.width * (core.session.players if about.per_seat else 1)))
+
+
+@inlined
+def _sampled(core: Record, about: Record, sample: int, seat: int, index: int) -> int:
+    seats = core.session.players if about.per_seat else 1
+    return item(core, about.samples, (sample * seats + seat % seats) * about.width + index)
+
+
 @compiled
-def _redeal_field(core: Record, about: Record, seat: int, luck: Record) -> None:
-    samples = length(core, about.samples) // about.width
-    first = random_below(luck, samples) * about.width
-    for index in range(about.width):
-        cell = slot_in(core, about, seat, index)
-        if about.sides:
-            cell.value = 1 + random_below(luck, about.sides) if cell.value else 0
-        else:
-            cell.value = item(core, about.samples, first + index) if samples else about.initial
+def _misfits(core: Record, sample: int, shift: int) -> int:
+    """Count the deciding seat's private numbers that differ in a sample, with its seats moved by `shift`."""
+    seat, count = core.visible.seat, 0
+    for about in core.settings.fields[: core.settings.field_count]:
+        for index in range(about.width if about.sight == Sight.PRIVATE and not about.sides else 0):
+            count += _sampled(core, about, sample, seat + shift, index) != slot_in(core, about, seat, index).value
+    return count
+
+
+@compiled
+def _fitting_sample(core: Record, luck: Record) -> tuple[int, int]:
+    """Return a sample of all the secret numbers, and a shift of its seats, that fits the deciding seat's own secrets.
+
+    One sample serves every seat and field, so a game with one traitor is never imagined with two. It is -1 if there are
+    no samples.
+    """
+    samples = 0
+    for about in core.settings.fields[: core.settings.field_count]:
+        samples = max(samples, _sample_count(core, about))
+    best, best_shift, fewest = -1, 0, 0
+    for attempt in range(2 * _TRIES if samples else 0):
+        sample = random_below(luck, samples)
+        shift = random_below(luck, core.session.players) if attempt >= _TRIES else 0
+        misfits = _misfits(core, sample, shift)
+        if best < 0 or misfits < fewest:
+            best, best_shift, fewest = sample, shift, misfits
+        if not fewest:
+            break
+    return best, best_shift
+
+
+@compiled
+def _redeal_fields(core: Record, luck: Record) -> None:
+    sample, shift = _fitting_sample(core, luck)
+    for about in core.settings.fields[: core.settings.field_count]:
+        for seat in range(core.session.players if about.per_seat else 1):
+            for index in range(0 if seen_by(about, seat) >> core.visible.seat & 1 else about.width):
+                cell = slot_in(core, about, seat, index)
+                if about.sides:
+                    cell.value = 1 + random_below(luck, about.sides) if cell.value else 0
+                else:
+                    cell.value = about.initial if sample < 0 else _sampled(core, about, sample, seat + shift, index)
+
+
+@compiled
+def redeal_for_seat(core: Record, luck: Record) -> None:
+    """Deal afresh all that the deciding seat does not know, in a way that fits what it does."""
+    _redeal_cards(core, luck)
+    _redeal_fields(core, luck)
+    for seat in range(core.session.players):
+        core.picks[seat] = random_below(luck, _ANY_PICK)
 
 
 @compiled
 def redeal(state: Record, luck: Record) -> None:
     core = core_of(state)
-    if core.looking_ahead:  # it halts before it reads anything that is unseen
-        return
-    _redeal_cards(core, luck)
-    for about in core.settings.fields[: core.settings.field_count]:
-        for seat in range(core.session.players if about.per_seat else 1):
-            if not seen_by(about, seat) >> core.visible.seat & 1:
-                _redeal_field(core, about, seat, luck)
-    for seat in range(core.session.players):
-        core.picks[seat] = random_below(luck, _ANY_PICK)
+    # A fork of a fork first repeats the deal of the game that it came from.
+    is_repeated = address_of(luck) == address_of(record_at(core.session.trail, TRAIL).repeat_luck)
+    if is_repeated or not (core.looking_ahead or core.next_stratum):
+        redeal_for_seat(core, luck)
+    elif core.next_stratum:
+        core.stratum, core.met_chance = core.next_stratum, False
+        luck.counter = derive(luck.counter, core.stratum)
+        _redeal_cards(core, luck)
+    # A look-ahead needs no deal, since it halts before it reads anything that its seat does not know.

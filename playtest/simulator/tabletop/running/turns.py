@@ -26,7 +26,9 @@ def reset(state: Record) -> None:
     view = core.visible
     view.seat = view.question = view.mover = view.turn = core.next_mover = core.mixes = core.airborne = core.shed = 0
     core.out = core.looking_ahead = core.halted = core.winners = core.real_choices = 0
-    core.ending, core.is_set_up = UNDER_WAY, False
+    core.history_count = core.shuffles = core.next_stratum = core.stratum = 0
+    core.ending, core.is_set_up, core.is_scored = UNDER_WAY, False, False
+    core.is_observed = bool(core.session.reads_observation or core.session.events)
     for seat in range(MAX_PLAYERS):
         core.scores[seat] = core.fell_at[seat] = core.picks[seat] = 0
         core.payoffs[seat] = 0
@@ -50,7 +52,9 @@ def begin_turn(core: Record) -> bool:
     if core.is_set_up and view.turn >= session.turn_limit:
         return False
     mark(session)
-    core.lists_used, core.steps, core.asks, core.recent_count = core.settings.constants, 0, 0, 0
+    core.lists_used, core.steps, core.asks = core.settings.constants, 0, 0
+    core.history_before_turn, core.shuffles_before_turn = core.history_count, core.shuffles
+    core.unsure_which = core.unsure_where = 0
     # Keyed by turn, so that two rule sets go on sharing their luck after they part.
     core.luck.counter = derive(luck(session, Luck.DICE), view.turn + core.is_set_up)
     if core.is_set_up:
@@ -60,6 +64,8 @@ def begin_turn(core: Record) -> bool:
         view.seat = view.mover
         core.next_mover = view.mover + 1
         log(session, Event.TURN, view.mover, view.turn, 0)
+    else:
+        log(session, Event.START, 0, 0, 0)
     return True
 
 

@@ -21,6 +21,7 @@ from playtest.simulator.tabletop.running.core import (
     MAX_PILES,
     NONE,
     SHARED_FIELDS,
+    SHOWN_HISTORY,
     SHOWN_PILE,
 )
 from playtest.simulator.tabletop.writing.annotations import Shape
@@ -121,12 +122,21 @@ class Layout:
 
     @functools.cached_property
     def shown_copies(self) -> dict[str, Any]:
-        """Return the types of the view's copies of piles and private fields, by name. Play never reads these."""
+        """Return the types of the view's copies of piles, private fields and the history. Play never reads these."""
         piles = {
             field.name: (SHOWN_PILE, self.seats) if field.shape.per_seat else SHOWN_PILE for field, _ in self.piles
         }
         private = [field for field in self.numbers if field.shape.sight == Sight.PRIVATE]
-        return {**piles, **{field.name: _numbers(field.shape, 0) for field in private}}
+        own = {field.name: _numbers(field.shape, 0) for field in private}
+        return {**piles, **own, self.history_name: SHOWN_HISTORY}
+
+    @functools.cached_property
+    def history_name(self) -> str:
+        """The view's history takes an underscore if the author has a field of that name."""
+        name = "history"
+        while name in self.by_name:
+            name += "_"
+        return name
 
     @functools.cached_property
     def state_type(self) -> np.dtype:

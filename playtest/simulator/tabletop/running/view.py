@@ -1,0 +1,68 @@
+"""Copying a seat's observation into the view, for a user's bot to read. Public numbers live there already."""
+
+from typing import Any
+
+from playtest.simulator.jit import Record, inlined, rarely
+from playtest.simulator.jit.native import address_of, array_at, record_at
+from playtest.simulator.tabletop.running.codes import Sight, Sort
+from playtest.simulator.tabletop.running.core import NONE, SHOWN_HISTORY, SHOWN_PILE, slot
+from playtest.simulator.tabletop.running.lists import item, length
+from playtest.simulator.tabletop.running.numbers import slot_in
+from playtest.simulator.tabletop.running.observation import unknown_cards
+
+
+@inlined
+def _sort_in_the_last(shown: Record) -> None:
+    index = shown.seen - 1
+    while index and shown.cards[index - 1] > shown.cards[index]:
+        shown.cards[index - 1], shown.cards[index] = shown.cards[index], shown.cards[index - 1]
+        index -= 1
+
+
+@inlined
+def _show_known_cards(core: Record, pile: Record, shown: Record) -> None:
+    """List the cards that the seat knows. Those in a rival's hand are sorted, as it cannot see how they are held."""
+    seat = core.visible.seat
+    shown.cards[: shown.seen] = 0
+    shown.possible[: core.settings.kind_count] = 0
+    shown.count, shown.seen = pile.count, 0
+    for token in pile.cards[: pile.count]:
+        if core.cards[token].known >> seat & 1:
+            shown.cards[shown.seen] = core.cards[token].kind
+            shown.seen += 1
+            if pile.sight == Sight.PRIVATE and pile.owner != seat:
+                _sort_in_the_last(shown)
+
+
+@inlined
+def _show_possible_cards(core: Record, shown: Any) -> None:
+    unknown = unknown_cards(core, core.visible.seat)
+    for index in range(unknown.count):
+        kind, piles = core.cards[unknown.tokens[index]].kind, unknown.mixes[unknown.mix_of[index]].piles
+        for place in range(core.pile_count):
+            shown[place].possible[kind] += piles >> place & 1
+
+
+@inlined
+def _show_history(core: Record) -> None:
+    shown = record_at(address_of(core) + core.settings.history_shown_at, SHOWN_HISTORY)
+    for index in range(core.history_count):
+        entry, told = core.history[index], shown.answers[index]
+        told.seat, told.question, told.is_known = entry.seat, entry.question, entry.seen >> core.visible.seat & 1
+        told.answer = entry.answer if told.is_known else NONE
+    shown.count = core.history_count
+
+
+@rarely
+def fill_view(core: Record) -> None:
+    for about in core.settings.fields[: core.settings.field_count]:
+        for index in range(about.width if about.sight == Sight.PRIVATE else 0):
+            slot(core, about.shown_at, index).value = slot_in(core, about, core.visible.seat, index).value
+    shown = array_at(address_of(core) + core.settings.piles_shown_at, SHOWN_PILE, core.pile_count)
+    for pile in range(core.pile_count):
+        _show_known_cards(core, core.piles[pile], shown[pile])
+    _show_possible_cards(core, shown)
+    _show_history(core)
+    for index in range(core.offered_count):
+        value = item(core, core.offered, index) if index < length(core, core.offered) else NONE
+        core.choices[index] = core.cards[value].kind if core.offered_sort == Sort.CARD and value != NONE else value
