@@ -32,6 +32,14 @@ class Objective:
         return bool(self.unit)
 
     @property
+    def payoff_span(self) -> int:
+        """A change of payoff, multiplied by this, is a change in wins or in shares of the most that can be paid.
+
+        A payoff of 0 to 1 runs from losing the most to winning it, which is twice the most.
+        """
+        return 2 if self.is_for_payouts else 1
+
+    @property
     def side_noun(self) -> str:
         if self.is_cooperative:
             return "table"

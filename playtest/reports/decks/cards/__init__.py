@@ -11,8 +11,8 @@ from playtest.reports.studies.catalogue import studies_of
 
 
 def study(request: Request, size: Size, play: Play) -> list[Section]:
-    if request.game.objective.is_for_payouts:  # its tolerance is a share of the most paid, which is half a payoff
-        request = dataclasses.replace(request, tolerance=request.tolerance / 2)
+    # Cards are measured in payoffs, so the tolerance is put in payoffs too.
+    request = dataclasses.replace(request, tolerance=request.tolerance / request.game.objective.payoff_span)
     found = measure.measure(request, size, play)
     pages = price_words.pages if studies_of(request.game).market else worth_words.pages
     return pages(request, found, judge.judge(found, request.bots.main.name, request.tolerance))

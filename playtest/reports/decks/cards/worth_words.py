@@ -32,8 +32,8 @@ _ON_THE_SCORECARD = 4
 
 
 def _worth(value: CardValue, scale: Scale) -> Estimate:
-    """A payoff of 0 to 1 spans twice the most that can be paid."""
-    return value.estimate * (2 if scale.objective.is_for_payouts else 1)
+    """Return the worth, which was measured in payoffs, as wins or as a share of the most that can be paid."""
+    return value.estimate * scale.objective.payoff_span
 
 
 def _extreme(word: str, ranked: Sequence[CardVerdict], scale: Scale) -> str:
@@ -46,7 +46,7 @@ def _extreme(word: str, ranked: Sequence[CardVerdict], scale: Scale) -> str:
 
 def _overview(own: Sequence[CardVerdict], scale: Scale, title: Title) -> Finding:
     if len(own) == 1:
-        value, factor = own[0].value, scale.factor * (2 if scale.objective.is_for_payouts else 1)
+        value, factor = own[0].value, scale.factor * scale.objective.payoff_span
         wording, evidence = (
             Wording(STRONG, WEAK, AVERAGE, value.verdict),
             f": having it is worth {scale.change(_worth(value, scale))}.",
@@ -128,7 +128,7 @@ def pages(request: Request, found: CardValues, verdicts: Mapping[int, list[CardV
         tolerance=scale.band(request.tolerance),
         only={"players": [players]},
     )
-    limit = scale.factor * request.tolerance * (2 if scale.objective.is_for_payouts else 1)
+    limit = scale.factor * request.tolerance * scale.objective.payoff_span
     method = (
         "When a card first comes to a player in a game, that game is also played with a random card of the deck in its"
         f" place. The card's worth is the difference to that player's {scale.objective.unit or 'wins'}, so it allows"
