@@ -11,6 +11,7 @@ from playtest.reports.measure import readings
 from playtest.reports.measure.bench import Play
 from playtest.reports.measure.experiment import Experiment
 from playtest.reports.measure.request import Request
+from playtest.reports.measure.takings import Takings
 from playtest.reports.statistics.intervals import wilson
 from playtest.reports.statistics.sample import AMOUNT, Quantity, Sample
 from playtest.reports.statistics.standings import fair_share
@@ -70,7 +71,7 @@ class LineUp(Experiment[None]):
             (range(job.rules.players), dict.fromkeys(p.name for p in job.players)) if job.critic else ((), {})
         )
         self._seats = [self.read_wins(job, readings.seat_won, seat) for seat in seats]
-        self._strategies = [self.wins_of(job, name) for name in names]
+        self._strategies = [Takings.of_strategy(self, [job], name).own for name in names]
         copies = Counter(player.name for player in job.players)
         self._payouts = (
             [self.read(job, readings.column, "score", seat) for seat in range(job.rules.players)]

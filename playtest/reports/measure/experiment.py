@@ -29,11 +29,6 @@ def alike(rules: Rules, player: Player, seed: int, **settings: Any) -> Job:
     return Job(rules, (player,) * rules.players, seed, **settings)
 
 
-def one_among(rules: Rules, one: Player, others: Player, seed: int) -> Job:
-    """One bot takes each seat of each deal in turn."""
-    return Job(rules, (one, *[others] * (rules.players - 1)), seed, paired=True)
-
-
 @dataclass(frozen=True)
 class _Reading:
     jobs: tuple[int, ...]
@@ -109,11 +104,6 @@ class Experiment(Generic[Measured]):
     def read_finished(self, jobs: Job | Sequence[Job], read: Read, *arguments: Any) -> Ratio:
         """Read the average for one finished game, which does not move with the cap on a game's length."""
         return Ratio(self.read(jobs, readings.IfFinished(read), *arguments), self.read(jobs, readings.finished))
-
-    def wins_of(self, job: Job, strategy: str) -> Quantity:
-        """Read a strategy's win rate for each seat that it takes."""
-        copies = sum(player.name == strategy for player in job.players)
-        return self.read_wins(job, readings.strategy_won, strategy) * (1 / copies)
 
     @property
     def task(self) -> Task:

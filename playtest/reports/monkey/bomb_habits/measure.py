@@ -7,10 +7,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from playtest.reports.measure.bench import Play, measure_all
-from playtest.reports.measure.experiment import Experiment, one_among
+from playtest.reports.measure.experiment import Experiment
 from playtest.reports.measure.request import Request
 from playtest.reports.measure.sizing import Size
-from playtest.reports.measure.takings import Takings
+from playtest.reports.measure.takings import Takings, one_against_copies
 from playtest.reports.statistics.sample import CHANGE_OF_SHARE, Sample
 from playtest.reports.statistics.standings import Standing
 from playtest.simulator.batch.estimates import Estimate
@@ -37,8 +37,8 @@ class _Habits(Experiment[HabitResults]):
         self._level, self._takings = level, {}
         for habit in HABITS:
             follower = adjusted(request.game, judging, bombs=habit.name.lower())
-            job = one_among(rules, follower, judging, request.seed)
-            self._takings[habit] = Takings.of_strategy(self, [job], follower.name)
+            jobs = one_against_copies(rules, follower, judging, request.seed)
+            self._takings[habit] = Takings.of_strategy(self, jobs, follower.name)
 
     def measured(self, sample: Sample) -> list[HabitResults]:
         takings, pairs = self._takings, math.comb(len(HABITS), 2)

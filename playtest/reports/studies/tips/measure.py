@@ -8,11 +8,11 @@ import numpy as np
 
 from playtest.reports.measure.bench import Play, measure_all
 from playtest.reports.measure.coaching import Coach, Tip, with_aid
-from playtest.reports.measure.experiment import Experiment, alike, one_among
+from playtest.reports.measure.experiment import Experiment, alike
 from playtest.reports.measure.request import Request
 from playtest.reports.measure.sizing import Size
 from playtest.reports.measure.stages import Stage, screen_then_confirm
-from playtest.reports.measure.takings import Takings
+from playtest.reports.measure.takings import Takings, one_against_copies
 from playtest.reports.statistics.rows import grouped
 from playtest.reports.statistics.sample import CHANGE_OF_SHARE, Sample
 from playtest.simulator.batch.estimates import Estimate
@@ -72,8 +72,9 @@ class _Following(Experiment[Estimate]):
     def __init__(self, request: Request, rules: Rules, coach: Coach, tips: Sequence[Tip], among: int = 1) -> None:
         super().__init__()
         best, follower = request.bots.main, dataclasses.replace(request.bots.main, name="follower")
-        job = with_aid(one_among(rules, follower, best, request.seed), coach, tips, followed=True)
-        takings = Takings.of_strategy(self, [request.bots.with_control_variate(job)], follower.name)
+        jobs = one_against_copies(rules, follower, best, request.seed)
+        aided = [request.bots.with_control_variate(with_aid(job, coach, tips, followed=True)) for job in jobs]
+        takings = Takings.of_strategy(self, aided, follower.name)
         self._lost, self._among = takings.gain * -1, among
 
     def measured(self, sample: Sample) -> list[Estimate]:

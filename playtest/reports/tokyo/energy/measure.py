@@ -10,11 +10,11 @@ import numpy as np
 from playtest.reports.decks.market import buyers
 from playtest.reports.measure import readings
 from playtest.reports.measure.bench import Play, measure_all
-from playtest.reports.measure.experiment import Experiment, one_among
+from playtest.reports.measure.experiment import Experiment
 from playtest.reports.measure.request import Request
 from playtest.reports.measure.sizing import Size
 from playtest.reports.measure.stages import Stage, screen_then_confirm
-from playtest.reports.measure.takings import Takings
+from playtest.reports.measure.takings import Takings, one_against_copies
 from playtest.reports.statistics.sample import AMOUNT, CHANGE_OF_SHARE, Sample
 from playtest.reports.statistics.standings import Standing
 from playtest.simulator.batch.estimates import Estimate
@@ -51,7 +51,8 @@ class _AppetiteTrial(Experiment[None]):
         self._players, self._wins = rules.players, {}
         for policy, appetite in itertools.product(POLICIES[1:], _APPETITES):
             entrant = adjusted(request.game, base, buy=policy, appetite=appetite)
-            self._wins[policy, appetite] = self.wins_of(one_among(rules, entrant, base, seed), entrant.name)
+            jobs = one_against_copies(rules, entrant, base, seed)
+            self._wins[policy, appetite] = Takings.of_strategy(self, jobs, entrant.name).own
 
     def best(self, sample: Sample) -> Appetites:
         ranked = sorted(self._wins, key=lambda key: sample.average(self._wins[key]))

@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 
 from playtest.reports.measure.bench import Play, measure_all
-from playtest.reports.measure.experiment import Experiment, one_among
+from playtest.reports.measure.experiment import Experiment
 from playtest.reports.measure.request import Request
 from playtest.reports.measure.sizing import Size
 from playtest.reports.measure.takings import Takings, contestants, one_against_copies
@@ -123,7 +123,7 @@ def _games_for_a_candidate(size: Size, fixtures: Sequence[Fixture], start: Playe
     if size.games:
         return size.games
     (start,) = with_counted_speeds([start], fixtures[0].rules)
-    jobs = [one_among(each.rules, start, each.rival or start, 0) for each in fixtures]
+    jobs = [job for each in fixtures for job in one_against_copies(each.rules, start, each.rival or start, 0)]
     game_seconds = sum(nominal_seconds(job) / job.rules.players for job in jobs) / len(jobs)
     return round_count(max(size.seconds / generations / POPULATION / game_seconds, _FEWEST_GAMES))
 
