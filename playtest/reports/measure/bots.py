@@ -1,13 +1,12 @@
 """Which bots answer a question: those that the designer named, or else the game's own skill levels."""
 
 import dataclasses
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from playtest.reports.findings.badges import CASUAL
 from playtest.reports.findings.sections import Row
-from playtest.simulator.batch.runner import nominal_seconds
+from playtest.simulator.batch.line_ups import with_critic_if_quicker
 from playtest.simulator.engine.job import Job
 from playtest.simulator.engine.player import Player
 from playtest.simulator.model.declaration import Game
@@ -133,18 +132,6 @@ class Bots:
         )
 
     def with_control_variate(self, job: Job, *, paired: bool = False) -> Job:
-        """Add a critic if that reaches a given precision sooner. `paired` games are set against others of a deal.
-
-        Pairing has already removed some of the luck, and a critic cannot remove a weaker bot's mistakes. Each is
-        taken to leave it the square root of its worth.
-        """
+        """Have a learned bot measure the job's luck, if there is one and that is quicker."""
         critic = next((player for player in (self.main, *job.players) if player.is_learned), None)
-        if not (critic and critic.control_variate):
-            return job
-        with_critic, worth = (
-            dataclasses.replace(job, critic=critic),
-            critic.control_variate.worth[: job.rules.players - 1][-1],
-        )
-        for is_handicap in (paired or job.paired, not all(player.is_learned for player in job.players)):
-            worth = math.sqrt(worth) if is_handicap else worth
-        return with_critic if nominal_seconds(with_critic) < worth * nominal_seconds(job) else job
+        return with_critic_if_quicker(job, critic, paired=paired) if critic else job

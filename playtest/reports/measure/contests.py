@@ -9,11 +9,12 @@ from dataclasses import dataclass
 from playtest.reports.measure.bench import Results
 from playtest.reports.measure.experiment import Experiment
 from playtest.reports.measure.request import Request
-from playtest.reports.measure.takings import Takings, contest_jobs, contestants
+from playtest.reports.measure.takings import Takings
 from playtest.reports.statistics.intervals import combined
 from playtest.reports.statistics.sample import SHARE, UNBOUNDED, Sample
 from playtest.reports.statistics.standings import Standing
 from playtest.simulator.batch.estimates import Estimate
+from playtest.simulator.batch.line_ups import contest_jobs, contestants
 from playtest.simulator.engine.job import Job, fresh_seed
 from playtest.simulator.engine.player import Player
 from playtest.simulator.model.rules import Rules

@@ -10,9 +10,10 @@ from playtest.reports.findings.sections import RATE
 from playtest.reports.measure import readings
 from playtest.reports.measure.bots import Bots
 from playtest.reports.measure.experiment import Experiment
-from playtest.reports.measure.takings import Takings, one_against_copies
+from playtest.reports.measure.takings import Takings
 from playtest.reports.statistics.sample import AMOUNT, SHARE, Limits, Quantity, Ratio, Sample, Statistic
 from playtest.simulator.batch.estimates import Estimate
+from playtest.simulator.batch.line_ups import one_against_copies
 from playtest.simulator.engine.job import Job
 from playtest.simulator.model.declaration import Game, ordinal
 from playtest.simulator.model.objective import Objective

@@ -6,38 +6,11 @@ from dataclasses import dataclass
 from typing import Any, Self
 
 from playtest.reports.measure import readings
-from playtest.reports.measure.experiment import Experiment, alike
+from playtest.reports.measure.experiment import Experiment
 from playtest.reports.statistics.sample import CHANGE_OF_SHARE, UNBOUNDED, Quantity, Sample
 from playtest.reports.statistics.standings import Standing, fair_share, unknown_share
-from playtest.simulator.engine.job import Job, seat_orders
-from playtest.simulator.engine.player import Player
+from playtest.simulator.engine.job import Job
 from playtest.simulator.model.objective import Objective, Side
-from playtest.simulator.model.rules import Rules
-
-_MOST_PAIRED_ORDERS = 24
-
-
-def contestants(rules: Rules) -> int:
-    """Say how many strategies a contest seats: one for each side or, in a co-operative game, two whole tables."""
-    return max(len(rules.game.objective.sides(rules.players)), 2)
-
-
-def contest_jobs(rules: Rules, entrants: Sequence[Player], seed: int) -> list[Job]:
-    """Return jobs that give each of the `contestants` every side equally often, on the same deals if it can."""
-    objective = rules.game.objective
-    if objective.is_cooperative:
-        return [alike(rules, each, seed) for each in entrants]
-    orders = seat_orders(tuple(each.name for each in entrants))
-    if not objective.teams:
-        return [Job(rules, tuple(entrants), seed, paired=len(orders) <= _MOST_PAIRED_ORDERS)]
-    if len(orders) > _MOST_PAIRED_ORDERS:
-        orders = orders[: len(entrants)]  # these are the rotations of one order
-    teams = objective.teams[: rules.players]
-    return [Job(rules, tuple(entrants[order[team]] for team in teams), seed, fixed_seats=True) for order in orders]
-
-
-def one_against_copies(rules: Rules, one: Player, others: Player, seed: int) -> list[Job]:
-    return contest_jobs(rules, [one, *[others] * (contestants(rules) - 1)], seed)
 
 
 def _in_parts(experiment: Experiment[Any], jobs: Sequence[Job], *reading: Any) -> Quantity:

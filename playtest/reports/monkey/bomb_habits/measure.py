@@ -10,10 +10,11 @@ from playtest.reports.measure.bench import Play, measure_all
 from playtest.reports.measure.experiment import Experiment
 from playtest.reports.measure.request import Request
 from playtest.reports.measure.sizing import Size
-from playtest.reports.measure.takings import Takings, one_against_copies
+from playtest.reports.measure.takings import Takings
 from playtest.reports.statistics.sample import CHANGE_OF_SHARE, Sample
 from playtest.reports.statistics.standings import Standing
 from playtest.simulator.batch.estimates import Estimate
+from playtest.simulator.batch.line_ups import one_against_copies
 from playtest.simulator.model.rules import Rules
 from playtest.strategies.loading.recipes import adjusted
 from playtest.strategies.monkey.planner import Bombs

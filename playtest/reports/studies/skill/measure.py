@@ -8,8 +8,8 @@ from playtest.reports.measure.bench import Play
 from playtest.reports.measure.contests import Contests, Matchup, one_against
 from playtest.reports.measure.request import Request
 from playtest.reports.measure.sizing import Size
-from playtest.reports.measure.takings import contestants
 from playtest.reports.studies.catalogue import usual_players
+from playtest.simulator.batch.line_ups import contestants
 from playtest.simulator.engine.player import Player
 from playtest.simulator.model.rules import Rules
 

@@ -12,10 +12,11 @@ from playtest.reports.measure.experiment import Experiment, alike
 from playtest.reports.measure.request import Request
 from playtest.reports.measure.sizing import Size
 from playtest.reports.measure.stages import Stage, screen_then_confirm
-from playtest.reports.measure.takings import Takings, one_against_copies
+from playtest.reports.measure.takings import Takings
 from playtest.reports.statistics.rows import grouped
 from playtest.reports.statistics.sample import CHANGE_OF_SHARE, Sample
 from playtest.simulator.batch.estimates import Estimate
+from playtest.simulator.batch.line_ups import one_against_copies
 from playtest.simulator.batch.task import Tally
 from playtest.simulator.engine.job import Job
 from playtest.simulator.model.rules import Rules

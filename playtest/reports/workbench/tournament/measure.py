@@ -8,7 +8,7 @@ from playtest.reports.measure.bots import Bots
 from playtest.reports.measure.contests import Contests, every_mix
 from playtest.reports.measure.request import Request
 from playtest.reports.measure.sizing import Size
-from playtest.reports.measure.takings import contestants
+from playtest.simulator.batch.line_ups import contestants
 from playtest.simulator.engine.player import Player
 from playtest.simulator.errors import InputError
 from playtest.simulator.model.rules import Rules

@@ -13,12 +13,13 @@ from playtest.reports.measure.bench import Play, measure_all
 from playtest.reports.measure.experiment import Experiment
 from playtest.reports.measure.request import Request
 from playtest.reports.measure.sizing import Size
-from playtest.reports.measure.takings import Takings, contestants, one_against_copies
+from playtest.reports.measure.takings import Takings
 from playtest.reports.statistics.intervals import round_count
 from playtest.reports.statistics.sample import CHANGE_OF_SHARE, UNBOUNDED, Sample
 from playtest.reports.workbench.variations import Vary, grid
 from playtest.simulator.batch.counting import with_counted_speeds
 from playtest.simulator.batch.estimates import Estimate
+from playtest.simulator.batch.line_ups import contestants, one_against_copies
 from playtest.simulator.batch.runner import nominal_seconds
 from playtest.simulator.engine.job import fresh_seed
 from playtest.simulator.engine.player import Player
