@@ -1,5 +1,6 @@
-"""How a learned bot fares among copies of another strategy, with its critic's measure of luck as a control variate."""
+"""How one strategy fares among copies of another, under any objective."""
 
+import dataclasses
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -9,12 +10,13 @@ import numpy as np
 
 from playtest.simulator.batch.estimates import Estimate, mean_of
 from playtest.simulator.batch.frames import play_rows
+from playtest.simulator.batch.line_ups import one_against_copies, with_critic_if_quicker
 from playtest.simulator.batch.runner import Runner, nominal_seconds
-from playtest.simulator.engine.job import Job, fresh_seed
+from playtest.simulator.engine.job import Job
 from playtest.simulator.engine.player import Player
 from playtest.simulator.model.rules import Rules
 
-_FEWEST_ROUNDS, _MOST_GAMES = 10, 200_000
+_FEWEST_DEALS, _MOST_GAMES = 10, 200_000
 _MOST_OVERRUN = 4
 
 
@@ -53,48 +55,71 @@ def curve_label(point: Mapping[str, Any]) -> str:
     return f"a table's {what}" if point.get("is_whole_table") else f"{what} against {point['strategy']}"
 
 
-def _played(job: Job, seconds: float, threads: int | None) -> np.ndarray:
-    players = job.rules.players
-    rounds = min(seconds / nominal_seconds(job), _MOST_GAMES) / players
-    # A few rounds say too little, so they may take longer than was meant; but not so long as to outlast the training.
-    games = max(players * max(int(rounds), min(_FEWEST_ROUNDS, int(_MOST_OVERRUN * rounds)), 1), 2)
-    with Runner(threads) as runner:
-        return play_rows(job, games, runner)
+@dataclass(frozen=True)
+class Payoffs:
+    """These hold an average payoff for each deal. Any luck that a critic measured has been taken off."""
+
+    own: np.ndarray
+    """The lone strategy's side got this."""
+    even: np.ndarray
+    """The average side got this or, in a co-operative game, the other strategy's table."""
+    games_per_deal: int
+
+    def mean(self, by_deal: np.ndarray, comparisons: int = 1) -> Estimate:
+        """Estimate the mean of a figure that has a value for each of these deals."""
+        numbers, deals = by_deal.tolist(), len(by_deal)
+        mean = math.fsum(numbers) / deals
+        variance = math.fsum((each - mean) ** 2 for each in numbers) / deals
+        estimate = mean_of(mean, variance, deals, comparisons, step=1 / math.sqrt(self.games_per_deal))
+        return dataclasses.replace(estimate, games=deals * self.games_per_deal)
 
 
-def _mean(values: np.ndarray) -> Estimate:
-    numbers, games = values.astype("f8").tolist(), len(values)
-    mean = math.fsum(numbers) / games
-    return mean_of(mean, math.fsum((each - mean) ** 2 for each in numbers) / games, games)
+class OneAgainstCopies:
+    """One strategy takes each side of each deal in turn, and copies of another take the rest.
+
+    The critic measures the luck only where that reaches a given precision sooner.
+    """
+
+    def __init__(self, rules: Rules, one: Player, others: Player, critic: Player, seed: int) -> None:
+        if one.name == others.name:  # seats go by name
+            one = dataclasses.replace(one, name=f"{one.name}#2")
+        self._name, self._objective = one.name, rules.game.objective
+        self._leaders = [seats[0] for seats in self._objective.sides(rules.players)]
+        self._jobs = [with_critic_if_quicker(job, critic) for job in one_against_copies(rules, one, others, seed)]
+
+    def deals_in(self, seconds: float) -> int:
+        """Say how many deals one core plays in this time, going by counted work. That is at least one."""
+        fitting = seconds / sum(map(nominal_seconds, self._jobs))
+        return max(int(min(fitting, _MOST_GAMES / sum(job.games_per_deal for job in self._jobs))), 1)
+
+    def _sides(self, job: Job, deals: int, runner: Runner) -> tuple[np.ndarray, np.ndarray]:
+        """Play a job. For each deal and each side of its games, return the payoff and whether the lone one got it."""
+        rows = play_rows(job, deals * job.games_per_deal, runner)
+        payoffs = rows["seat_payoffs"].astype("f8")
+        if job.critic:
+            payoffs -= rows["luck"]
+        is_own = np.array([player.name == self._name for player in job.players])[job.orders][rows["seating"]]
+        return payoffs[:, self._leaders].reshape(deals, -1), is_own[:, self._leaders].reshape(deals, -1)
+
+    def play(self, deals: int, threads: int | None) -> Payoffs:
+        with Runner(threads) as runner:
+            played = [self._sides(job, deals, runner) for job in self._jobs]
+        payoffs, is_own = (np.hstack(each) for each in zip(*played, strict=True))
+        own, others = payoffs[is_own].reshape(deals, -1), payoffs[~is_own].reshape(deals, -1)
+        even = others if self._objective.is_cooperative else payoffs
+        return Payoffs(own.mean(axis=1), even.mean(axis=1), own.shape[1])
 
 
 def evaluate(
     learned: Player, rival: Player, rules: Rules, seed: int, seconds: float, threads: int | None
 ) -> Evaluation:
     """Play the learned bot against a rival for about `seconds`, reckoned for one core from their declared speeds."""
-    game, players = rules.game, rules.players
-    if game.objective.is_cooperative:
-        own, rivals = (_played(Job(rules, (each,) * players, seed), seconds / 2, threads) for each in (learned, rival))
-        result, even = _mean(own["winner"] >= 0).within(0, 1), float((rivals["winner"] >= 0).mean())
-    elif game.objective.teams:  # it plays a whole team, each in turn
-        sides, won, decided = game.objective.sides(players), [], []
-        for side in sides:
-            seated = tuple(learned if seat in side else rival for seat in range(players))
-            winners = _played(Job(rules, seated, fresh_seed(seed, str(side)), True), seconds / len(sides), threads)[
-                "winner"
-            ]
-            won.append(np.isin(winners, side))
-            decided.append(winners >= 0)
-        fewest = min(map(len, won))
-        result = _mean(np.concatenate([each[:fewest] for each in won])).within(0, 1)
-        even = float(np.concatenate(decided).mean()) / len(sides)
-    else:
-        job = Job(rules, (learned, *[rival] * (players - 1)), seed, critic=learned)
-        rows = _played(job, seconds, threads)
-        own_seat = np.arange(len(rows)), (job.orders[rows["seating"]] == 0).argmax(axis=1)
-        result = _mean((rows["winner"] == own_seat[1]) - rows["luck"][own_seat].astype("f8")).within(0, 1)
-        even = float((rows["winner"] >= 0).mean()) / players
-        if game.objective.unit:
-            result, even = _mean(rows["score"][own_seat]), float(rows["score"][:, :players].mean())
-    figures = result.value, result.low, result.high, even, result.games
-    return Evaluation(rival.name, players, *figures, game.objective.unit, game.objective.is_cooperative)
+    objective, contest = rules.game.objective, OneAgainstCopies(rules, learned, rival, learned, seed)
+    # A few deals say too little, so they may take longer than was meant; but not so long as to outlast the training.
+    deals = max(contest.deals_in(seconds), min(_FEWEST_DEALS, contest.deals_in(_MOST_OVERRUN * seconds)))
+    payoffs = contest.play(deals, threads)
+    own, even = payoffs.mean(payoffs.own).within(0, 1), payoffs.mean(payoffs.even)
+    if objective.is_for_payouts:
+        own, even = ((each + -0.5) * (objective.payoff_span * objective.most_paid) for each in (own, even))
+    figures = own.value, own.low, own.high, even.value, own.games
+    return Evaluation(rival.name, rules.players, *figures, objective.unit, objective.is_cooperative)
