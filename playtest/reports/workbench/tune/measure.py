@@ -125,7 +125,7 @@ def _games_for_a_candidate(size: Size, fixtures: Sequence[Fixture], start: Playe
         return size.games
     (start,) = with_counted_speeds([start], fixtures[0].rules)
     jobs = [job for each in fixtures for job in one_against_copies(each.rules, start, each.rival or start, 0)]
-    game_seconds = sum(nominal_seconds(job) / job.rules.players for job in jobs) / len(jobs)
+    game_seconds = sum(nominal_seconds(job) / (job.rules.players if job.paired else 1) for job in jobs) / len(jobs)
     return round_count(max(size.seconds / generations / POPULATION / game_seconds, _FEWEST_GAMES))
 
 
