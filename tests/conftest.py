@@ -45,6 +45,23 @@ def _no_unforeseen_training(monkeypatch, request):
         monkeypatch.setattr("playtest.strategies.learning.trainers.Trainer._trained_on", refuse)
 
 
+@pytest.fixture(autouse=True)
+def _no_unforeseen_check(monkeypatch, request):
+    """A learned bot's check takes seconds, so it passes unplayed unless a test asks for `bot_check`."""
+    from playtest.simulator.engine.player import BotCheck  # which must wait for the environment above
+
+    def passed(trainer, rules, rivals, tolerance, threads):
+        return BotCheck(rules.players, tolerance, ())
+
+    if "bot_check" not in request.fixturenames:
+        monkeypatch.setattr("playtest.strategies.learning.trainers.Trainer.examine", passed)
+
+
+@pytest.fixture
+def bot_check(monkeypatch):
+    monkeypatch.setattr("playtest.strategies.learning.checking.LOOK_SECONDS", (0.05, 0.2))
+
+
 @pytest.fixture
 def short_training(monkeypatch):
     monkeypatch.setattr("playtest.strategies.learning.auto_training.STAGES", (10,))

@@ -71,7 +71,7 @@ class AutoTraining:
         cache.drop(checkpoint_key)
         about = {
             "game": self.course.rule_sets[0][0].game.name,
-            "against": self.course.rival.name if self.course.rival else None,
+            "against": self.course.only_rival.name if self.course.only_rival else None,
             "bases": [self.basis_key],
             "games": training.games,
             "trial": dataclasses.asdict(hardest),
@@ -83,6 +83,8 @@ class AutoTraining:
         """Train until no further stage is needed or left, and return the last evaluation against the hardest rival."""
         name, end = self.course.agent.name, 1
         opening = f"{name} is new to {self.subject}"
+        if self.course.rival and self.course.with_self_play:
+            opening = f"{name} is beaten by {self.course.rival.name} at {self.subject}"
         for rounds in STAGES:
             end += rounds
             if training.rounds > end:  # it was interrupted in a later stage
@@ -123,7 +125,7 @@ class AutoTraining:
         return min(evaluations, key=lambda each: each.estimate - each.fair_share)
 
     def _is_enough(self, hardest: Evaluation) -> bool:
-        """Say whether the training can stop. A bot that learns only to beat one rival always stops after one stage."""
+        """Say whether the training can stop. A course with a rival always stops after one stage."""
         if self.course.rival:
             return True
         # An evaluation against a designer's slow search is too rough to act on, unless it is clear.

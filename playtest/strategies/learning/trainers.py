@@ -2,6 +2,7 @@
 
 import dataclasses
 import functools
+import json
 import threading
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -9,18 +10,21 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from playtest.simulator.batch.threads import available_cores
-from playtest.simulator.engine.job import digest
-from playtest.simulator.engine.player import Player, Preparation
+from playtest.simulator.engine.job import Job, digest, fresh_seed
+from playtest.simulator.engine.player import BotCheck, Player, Preparation, RivalGain
 from playtest.simulator.jit import cache
 from playtest.simulator.model.options import spell
 from playtest.simulator.model.provenance import code_version
 from playtest.simulator.model.rules import Rules
-from playtest.strategies.learning import auto_training
+from playtest.strategies.learning import auto_training, checking
 from playtest.strategies.learning.auto_training import AutoTraining, further, tell
 from playtest.strategies.learning.curriculum import Curriculum
 from playtest.strategies.learning.evaluation import Evaluation
 from playtest.strategies.learning.trained import Trained, read_network, unpacked, untrained
 from playtest.strategies.learning.training import FURTHER_PACE, Course, playing, space_with
+
+SHIPPED_RIVALS = {"counter": "counter.net", "a second master": "second.net"}
+"""These networks lie beside a shipped master, to check it."""
 
 _shipped = functools.cache(read_network)
 _training = threading.RLock()
@@ -31,6 +35,26 @@ def basis_key(curriculum: Curriculum, rules: Rules) -> str:
     basis = curriculum.basis(rules)
     version = basis.game.generated.version if basis.game.generated else ""
     return digest([basis.game.name + version, basis.values, basis.deck])[:16]
+
+
+def _rules_key(rules: Rules) -> str:
+    return digest([rules.values, rules.deck_is_edited and rules.deck])
+
+
+def _key_of_contest(network: Trained, rival: Player, rules: Rules) -> str:
+    """Return a key for all that decides the games between a network and a rival, and how many there are of them."""
+    version = rules.game.generated.version if rules.game.generated else ""
+    about_rival = [rival.identity(), rival.speed, rival.counted_speed]
+    return digest([Job(rules, (), 0).identity(), version, network.digest, about_rival, code_version()])[:32]
+
+
+def _file_of(network: Trained) -> dict[str, bytes]:
+    return {f"network-{network.digest[:12]}.net": network.content}
+
+
+def _may_have_changed(rival: Player) -> bool:
+    """Say whether the rival may read a file as it plays, so that nothing which came of its games can be kept."""
+    return any(behaviour.reach.may_read_files for behaviour in rival.behaviours)
 
 
 @dataclass(eq=False)
@@ -50,6 +74,7 @@ class Trainer:
     given: Trained | None = None
     _ready: dict[str, tuple[Trained, Preparation]] = field(default_factory=dict)  # by rules
     _trained: dict[str, Trained] = field(default_factory=dict)  # by basis
+    _beaten: set[str] = field(default_factory=set)  # the rules for which it has trained on after failing its check
 
     def workspace(self, rules: Rules, weights: Mapping[str, float]) -> np.ndarray:
         return space_with(self._prepared(rules, None)[0], self.agent, rules, weights)
@@ -59,6 +84,61 @@ class Trainer:
 
     def must_train(self, rules: Rules) -> bool:
         return not self.given and (not self.curriculum.folder or bool(self.curriculum.novelties(rules.at_home)))
+
+    def examine(
+        self, rules: Rules, further_rivals: Sequence[Player], tolerance: float, threads: int | None
+    ) -> BotCheck:
+        """Check the network for these rules. A master that is beaten trains on once, and is checked again.
+
+        A further rival takes the place of any of the check's own that has the same name.
+        """
+        rules = rules.at_home
+        rivals = {rival.name: rival for rival in (*self.rivals(rules), *self._shipped_rivals(rules), *further_rivals)}
+        found = self._check(rules, list(rivals.values()), tolerance, threads)
+        if found.passed or self.given or self.adversary or _rules_key(rules) in self._beaten:
+            return found
+        with _training:
+            self._train_against(rivals[found.winners[0].name], rules, threads or available_cores())
+        return self._check(rules, list(rivals.values()), tolerance, threads)
+
+    def _shipped_rivals(self, rules: Rules) -> list[Player]:
+        """List the shipped rivals. They play as they are under any rules, since training each would triple the wait."""
+        if not (folder := self.curriculum.folder):
+            return []
+        rivals = []
+        for name, file in SHIPPED_RIVALS.items():
+            network = _shipped(folder / file, rules.game.name, self.curriculum.feature_set)
+            rivals.append(dataclasses.replace(playing(self.agent, network), name=name))
+        return rivals
+
+    def _check(self, rules: Rules, rivals: Sequence[Player], tolerance: float, threads: int | None) -> BotCheck:
+        """Check the present network, playing only those rivals whose results are not in the cache."""
+        network = self._prepared(rules, threads)[0]
+        learned, gains = playing(self.agent, network), []
+        seed = fresh_seed(0, network.digest)  # so a network that has trained on meets fresh deals
+        for rival in rivals:
+            key = f"check-{digest([_key_of_contest(network, rival, rules), tolerance, checking.LOOK_SECONDS])[:32]}"
+            if not _may_have_changed(rival) and (stored := cache.load(key)):
+                gain = RivalGain(**json.loads(stored))
+            else:
+                (gain,) = checking.check(learned, [rival], rules, seed, tolerance, threads).rivals
+                cache.save(key, json.dumps(dataclasses.asdict(gain)).encode())
+            gains.append(gain)
+        return BotCheck(rules.players, tolerance, tuple(gains))
+
+    def _train_against(self, rival: Player, rules: Rules, threads: int) -> None:
+        """Replace the network for these rules with one that has also practised against the rival that beat it."""
+        start, before = self._prepared(rules, threads)
+        key = f"network-{digest([_key_of_contest(start, rival, rules), auto_training.STAGES])[:32]}"
+        if _may_have_changed(rival):
+            cache.drop(key)
+        course = Course(self.curriculum, self.agent, [(rules, 1)], FURTHER_PACE, rival=rival, with_self_play=True)
+        training = AutoTraining(course, [rival], self._subject(rules), basis_key(self.curriculum, rules), threads)
+        network = self._cached(key, rules, functools.partial(training.run, start))
+        note = f"{rival.name} beat {self.agent.name} at {self._subject(rules)}, so {self.agent.name} trained on"
+        note += f" for {network.about['games']:,} games, some of them against it."
+        self._ready[_rules_key(rules)] = network, Preparation(f"{before.note} {note}".strip(), _file_of(network))
+        self._beaten.add(_rules_key(rules))
 
     @property
     def pace(self) -> float:
@@ -74,7 +154,7 @@ class Trainer:
     def _prepared(self, rules: Rules, threads: int | None) -> tuple[Trained, Preparation]:
         """Return the network for these rules, with the note and files that a report keeps of it. Each is found once."""
         rules = rules.at_home
-        key = digest([rules.values, rules.deck_is_edited and rules.deck])
+        key = _rules_key(rules)
         if key not in self._ready:
             with _training:
                 self._ready[key] = self._ready.get(key) or self._get_ready(rules, threads or available_cores())
@@ -84,22 +164,31 @@ class Trainer:
         novelties = self.curriculum.novelties(rules)
         if not self.given and not novelties and self.curriculum.folder:
             return self.shipped(rules.game.name), Preparation()
-        words = [f"{name} = {spell(rules.values[name])}" if name in rules.values else name for name in novelties]
-        players = "players" if rules.players > 1 else "player"
-        subject = f"{', '.join(words) or rules.game.title} with {rules.players} {players}"
+        subject = self._subject(rules)
         network = self.given or self._trained_on(rules, subject, threads)
         note = self._misfit(rules, bool(novelties)) if self.given else self._account(subject, network)
-        return network, Preparation(note, {f"network-{network.digest[:12]}.net": network.content})
+        return network, Preparation(note, _file_of(network))
+
+    def _subject(self, rules: Rules) -> str:
+        """Describe the rules for a message, by what is new in them."""
+        novelties = self.curriculum.novelties(rules)
+        words = [f"{name} = {spell(rules.values[name])}" if name in rules.values else name for name in novelties]
+        players = "players" if rules.players > 1 else "player"
+        return f"{', '.join(words) or rules.game.title} with {rules.players} {players}"
 
     def _trained_on(self, rules: Rules, subject: str, threads: int) -> Trained:
-        """Return the network trained for these rules: from memory, from the cache, or else by training it now."""
+        """Return the network that is trained for these rules."""
         parts = [self.agent.name, basis_key(self.curriculum, rules), auto_training.STAGES, code_version()]
-        key = f"network-{digest(parts)[:32]}"
+        train = functools.partial(self._train_on, rules, subject, threads)
+        return self._cached(f"network-{digest(parts)[:32]}", rules, train)
+
+    def _cached(self, key: str, rules: Rules, train: Callable[[str], Trained]) -> Trained:
+        """Return a network from memory, from the cache, or else from `train`, which is given a checkpoint's key."""
         if key not in self._trained:
             if stored := cache.load(key):
                 self._trained[key] = unpacked(stored, rules.game.name, self.curriculum.feature_set)
             else:
-                self._trained[key] = self._train_on(rules, subject, threads, f"{key}-interrupted")
+                self._trained[key] = train(f"{key}-interrupted")
                 cache.save(key, self._trained[key].content)
         return self._trained[key]
 

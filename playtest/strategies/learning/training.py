@@ -15,6 +15,7 @@ from typing import Any, Self
 
 import numpy as np
 
+from playtest.simulator.batch.runner import nominal_seconds
 from playtest.simulator.engine.engine import Engine
 from playtest.simulator.engine.job import Job, fresh_seed
 from playtest.simulator.engine.player import Player
@@ -29,6 +30,7 @@ FURTHER_PACE = 0.5
 """A network that has already learned trains on at this share of the curriculum's learning rate."""
 
 _BATCHES = 12  # rule sets in a round
+_BATCHES_FOR_EACH_OF_A_RIVALS = 3  # in a course with self-play
 _SAMPLES_A_BATCH = 1 << 14
 _REPLAY_BUFFER_SIZE = 1 << 19
 WARM_UP = 4  # rounds, while there are the replay buffer has too few samples for the full number of steps
@@ -63,6 +65,13 @@ class Course:
     widely: bool = False
     rival: Player | None = None
     """The rival takes every seat but one. By default the agent takes them all."""
+    with_self_play: bool = False
+    """The rival plays only some of the batches, so that the agent learns to meet it and stays good at the rest."""
+
+    @property
+    def only_rival(self) -> Player | None:
+        """Return the rival if the agent learns nothing but to beat it."""
+        return None if self.with_self_play else self.rival
 
 
 class Training:
@@ -97,14 +106,22 @@ class Training:
         course, seed = self.course, fresh_seed(self._seed, str(number))
         luck = random.Random(seed)
         (centre,) = luck.choices(*zip(*course.rule_sets, strict=True))
-        rules = course.curriculum.draw(centre, luck, widely=course.widely)
+        is_mixed_in = course.with_self_play and number % _BATCHES_FOR_EACH_OF_A_RIVALS == 0
+        # A rival that is mixed in may be anyone's bot, which is known to play only the rules themselves.
+        rules = centre if is_mixed_in else course.curriculum.draw(centre, luck, widely=course.widely)
         space = space_with(network, course.agent, rules, course.agent.weights)
         brain = space[0]["brain"]
         brain["samples"], brain["room"] = samples.ctypes.data, len(samples)
         agent = dataclasses.replace(course.agent, name="the agent", workspace=lambda *_: space)
-        engine = Engine(Job(rules, (agent, *[course.rival or agent] * (rules.players - 1)), seed, critic=agent))
+        rival = course.rival if is_mixed_in else course.only_rival
+        job = Job(rules, (agent, *[rival or agent] * (rules.players - 1)), seed, critic=agent)
+        wanted: float = course.curriculum.samples_a_round // _BATCHES
+        if is_mixed_in:  # a slow rival gets fewer games, so that the wait stays about the same
+            self_play = dataclasses.replace(job, players=(agent,) * rules.players)
+            wanted *= min(nominal_seconds(self_play) / nominal_seconds(job), 1)
+        engine = Engine(job)
         rows, games = engine.new_rows(course.curriculum.games_at_once), 0
-        while max(brain["finished"], games) < course.curriculum.samples_a_round // _BATCHES:
+        while max(brain["finished"], games) < wanted:
             games += len(engine.play(games, rows))
         return samples[: brain["finished"]], games
 

@@ -101,6 +101,7 @@ class Recipe:
             control_variate=base.curriculum.control_variate if base.curriculum and not base.borrows else None,
             prepare=trainer.prepare if trainer else None,
             must_train=trainer.must_train if trainer else None,
+            examine=trainer.examine if trainer and not base.borrows else None,
         )
 
 

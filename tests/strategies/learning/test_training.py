@@ -14,9 +14,9 @@ from support import ROOT, document, invoke
 from playtest import reports
 from playtest.simulator.errors import InputError, PlaytestWarning
 from playtest.simulator.model.rule_files import load_rules
-from playtest.strategies.learning import auto_training, trainers, training
+from playtest.strategies.learning import auto_training, checking, trainers, training
 from playtest.strategies.learning.evaluation import evaluate
-from playtest.strategies.learning.trained import untrained
+from playtest.strategies.learning.trained import unpacked, untrained
 from playtest.strategies.learning.training import Course, Training
 from playtest.strategies.loading.recipes import learned_trainer, load_player
 
@@ -230,3 +230,42 @@ def test_threads_that_start_together_point_at_the_same_lasting_tables():
 
     with ThreadPoolExecutor(4) as pool:
         assert len(set(pool.map(addresses, range(4)))) == 1
+
+
+@pytest.mark.usefixtures("bot_check")
+def test_the_shipped_master_holds_against_every_rival_and_pays_for_each_once(monkeypatch, trained_networks):
+    rules = load_rules("monkey")
+    found = load_player(rules.game, "master").examine(rules, [load_player(rules.game, "greedy")], 0.02, 1)
+    assert [rival.name for rival in found.rivals] == ["planner", "expert", "counter", "a second master", "greedy"]
+    assert found.passed
+    monkeypatch.setattr(checking, "check", lambda *_: pytest.fail("it was checked again"))
+    assert load_player(rules.game, "master").examine(rules, [], 0.02, 1).rivals == found.rivals[:-1]
+
+
+@pytest.mark.usefixtures("bot_check")
+def test_a_beaten_master_trains_on_once_and_then_plays_from_that_network(monkeypatch, trained_networks):
+    monkeypatch.setattr(
+        trainers.Trainer, "shipped", lambda trainer, game: untrained(trainer.curriculum.feature_set, 1, {})
+    )
+    monkeypatch.setattr(auto_training, "EVALUATION_SECONDS", 0.05)
+    rules = load_rules("monkey")
+    master = load_player(rules.game, "master")
+    with pytest.warns(PlaytestWarning, match="master is beaten by .* so it is training on"):
+        found = master.examine(rules, [], 0.02, 2)
+    assert not found.passed  # one round cannot make up for knowing nothing
+    prepared = master.prepare(rules, 1)
+    assert "so master trained on" in prepared.note
+    (content,) = prepared.files.values()
+    assert not unpacked(content, "monkey", learned_trainer(rules.game).curriculum.feature_set).about["against"]
+    monkeypatch.setattr(Training, "play_round", lambda *_: pytest.fail("it trained again"))
+    assert master.examine(rules, [], 0.02, 1) == load_player(rules.game, "master").examine(rules, [], 0.02, 1) == found
+
+
+@pytest.mark.usefixtures("bot_check")
+@pytest.mark.filterwarnings("ignore:.*not trained for")
+def test_a_network_in_a_file_is_checked_but_never_trained(monkeypatch, trained_networks):
+    rules = load_rules("monkey")
+    feature_set = learned_trainer(rules.game).curriculum.feature_set
+    Path("weak.net").write_bytes(untrained(feature_set, 1, {"game": "monkey"}).content)
+    monkeypatch.setattr(Training, "play_round", lambda *_: pytest.fail("it trained"))
+    assert not load_player(rules.game, "weak.net").examine(rules, [], 0.02, 1).passed
