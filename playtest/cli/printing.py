@@ -39,6 +39,7 @@ def _result_document(result: Result, files: Sequence[Path]) -> dict[str, Any]:
         "partial": not result.complete,
         "findings": result.sentences,
         "advice": result.advice,
+        "bot_check": result.bot_check,
         "files": [str(file) for file in files],
         "table": plain_rows(sections[0].rows),
         "tables": {
@@ -75,21 +76,32 @@ def _print_rows(section: Section) -> None:
         say_table([*[""] * len(templates), chart.axis or "value", "95% range", "games"], cells)
 
 
+def _print_doubt(part: Part) -> None:
+    from playtest.reports.output.terminal import say
+
+    say(f"{part.title}: {part.doubt}\n", style="bold")
+
+
 class Headlines:
     """This prints each of a report's answers once, as soon as it is given a result that has it."""
 
     def __init__(self) -> None:
         self._shown: set[str] = set()
+        self._doubted: set[str] = set()
 
     def __call__(self, result: Result, making_room: AbstractContextManager[None] | None = None) -> None:
         from playtest.reports.output.terminal import say
 
         answers = {part.stem(each): (part, each) for part in result.parts for each in part.sections if each.headline}
         new, self._shown = [answers[stem] for stem in answers if stem not in self._shown], set(answers)
-        if not new:
+        doubted = [part for part in result.parts if part.doubt and part.game not in self._doubted]
+        self._doubted |= {part.game for part in doubted}
+        if not new and not doubted:
             return
         # A reader who has gone, as after `| head`, must not cost the report its files.
         with making_room or contextlib.nullcontext(), contextlib.suppress(OSError):
+            for part in doubted:
+                _print_doubt(part)
             for part, section in new:
                 say(f"{part.title}: {section.question}", style="bold")
                 say(f"{section.findings[0]}\n", indent="- ")
@@ -109,6 +121,8 @@ def _print_changes(part: Part) -> None:
 def _print_pages(part: Part) -> None:
     from playtest.reports.output.terminal import say
 
+    if part.doubt:
+        _print_doubt(part)
     for section in part.sections:
         if section.findings:
             say(f"{part.title}: {section.question}", style="bold")

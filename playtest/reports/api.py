@@ -56,6 +56,7 @@ def _frame(game: str, arguments: dict[str, Any], plan: Callable[[Request], Plan]
         "seed": seed,
         "findings": result.sentences,
         "advice": result.advice,
+        "bot_check": result.bot_check,
         "tables": {section.name: section.rows for section in sections},
         "charts": {section.name: dataclasses.asdict(section.chart) for section in sections if section.chart},
         **{name: value for section in sections for name, value in section.data.items()},

@@ -7,10 +7,13 @@ from dataclasses import dataclass
 from typing import Any
 
 import playtest
+from playtest.reports.findings.doubts import BotReport
 from playtest.reports.findings.prose import all_changes
+from playtest.reports.findings.scales import Scale
 from playtest.reports.findings.sections import Section
 from playtest.reports.measure.bench import Bench, Play
 from playtest.reports.measure.bots import Bots
+from playtest.reports.measure.examiner import Examiner, Rivals
 from playtest.reports.measure.request import Request
 from playtest.reports.measure.sizing import Size
 from playtest.reports.output.result import Part, Result
@@ -19,7 +22,7 @@ from playtest.reports.studies.catalogue import Answer, Study, studies_of
 from playtest.reports.workbench.balance import files_of_fixes, fix_for_report, report_stem
 from playtest.simulator.batch.runner import Runner
 from playtest.simulator.engine.job import Job, digest
-from playtest.simulator.engine.player import Player
+from playtest.simulator.engine.player import BotCheck, Player
 from playtest.simulator.errors import InputError
 from playtest.simulator.model.declaration import Game
 from playtest.simulator.model.provenance import code_version
@@ -34,6 +37,7 @@ class Step:
     label: str
     answer: Answer
     seconds: float
+    rivals: Rivals | None = None
 
 
 @dataclass(frozen=True)
@@ -90,9 +94,9 @@ class Plan:
         return run_identity(self.name, [each.request for each in self.games], self.details)
 
 
-def step_of(request: Request, label: str, answer: Answer, seconds: float) -> Step:
+def step_of(request: Request, label: str, answer: Answer, seconds: float, rivals: Rivals | None = None) -> Step:
     patience = studies_of(request.game).patience.get(label, 1) if request.bots.main.is_learned else 1
-    return Step(label, answer, seconds * patience)
+    return Step(label, answer, seconds * patience, rivals)
 
 
 def command_plan(game: GamePlan, details: Any = None) -> Plan:
@@ -102,7 +106,7 @@ def command_plan(game: GamePlan, details: Any = None) -> Plan:
 
 
 def _studies_plan(request: Request, studies: Sequence[Study]) -> GamePlan:
-    steps = tuple(step_of(request, study.name, study.answer, study.seconds) for study in studies)
+    steps = tuple(step_of(request, study.name, study.answer, study.seconds, study.rivals) for study in studies)
     return GamePlan(request, steps, request.counts_left_out())
 
 
@@ -132,7 +136,8 @@ def _seats_with_a_fix(game: Game) -> Study:
     def both(request: Request, size: Size, play: Play) -> Iterator[Section]:
         found = seats.measure.measure(request, size.part(share), play)
         yield seats.page(request, found)
-        yield from fix_for_report(request, size.part(1 - share), play, found)
+        if not (isinstance(play, Examiner) and play.has_failed):  # or else no fix would be offered
+            yield from fix_for_report(request, size.part(1 - share), play, found)
 
     return dataclasses.replace(study, answer=both, seconds=study.seconds / share)
 
@@ -183,11 +188,19 @@ def _remarks(plan: GamePlan) -> list[str]:
     return list(dict.fromkeys([*remarks, *plan.remarks]))
 
 
-def facts_of(plan: GamePlan, players: Mapping[str, Player], games: int, notes: Sequence[str]) -> dict[str, Any]:
+def _bot_report(request: Request, checks: Sequence[BotCheck]) -> BotReport:
+    name = request.bots.main.name if checks else ""
+    return BotReport(checks, name, request.bots.title(name), Scale(request.game.objective))
+
+
+def facts_of(
+    plan: GamePlan, players: Mapping[str, Player], games: int, notes: Sequence[str], checks: Sequence[BotCheck] = ()
+) -> dict[str, Any]:
     """Gather the facts for the report's last page, given what was played."""
     rules, roster = plan.request.rules, plan.request.bots.roster
     listed = {name: players[name] for name in roster.by_name if name in players}
     listed |= {player.name: player for player in plan.request.strategies}
+    bot_report = _bot_report(plan.request, checks)
     return {
         "rules": dict(rules.values),
         "rulings": [option.name for option in rules.game.options if option.readings],
@@ -195,7 +208,9 @@ def facts_of(plan: GamePlan, players: Mapping[str, Player], games: int, notes: S
         "deck": rules.deck_rows(),
         "strategies": [_about(player, plan.request.bots) for player in listed.values()],
         "games": games,
-        "notes": [*plan.notes, *notes],
+        "notes": [*plan.notes, *notes, *bot_report.notes],
+        "bot_check": bot_report.data,
+        "doubt": bot_report.doubt,
         "remarks": _remarks(plan),
         "credit": rules.game.credit,
     }
@@ -213,15 +228,25 @@ def carry_out(plan: Plan, seed: int, runner: Runner, on_progress: OnProgress, co
     yield result
     for game, part in zip(plan.games, result.parts, strict=True):
         request, bench = game.request.ready_to_play(seed), Bench(runner)
+        examiner = Examiner(request, bench.play, runner.threads, [step.rivals for step in game.steps if step.rivals])
+        sections: list[Section] = []
         for step in game.steps:
             bench.start_step(_portion(on_progress, f"{part.title}: {step.label}", done / total, step.seconds / total))
-            for section in step.answer(request, request.size(step.seconds), bench.play):
-                part.sections.append(section)
-                part.facts = facts_of(game, bench.players, bench.games, bench.notes)
+            for section in step.answer(request, request.size(step.seconds), examiner):
+                sections.append(section)
+                _bring_up_to_date(part, game, sections, bench, examiner.checks)
                 yield result
-            part.facts = facts_of(game, bench.players, bench.games, bench.notes)
+            _bring_up_to_date(part, game, sections, bench, examiner.checks)
             done += step.seconds
     result.complete = True
+
+
+def _bring_up_to_date(
+    part: Part, plan: GamePlan, sections: Sequence[Section], bench: Bench, checks: Sequence[BotCheck]
+) -> None:
+    """Fill in the part from all that has been played. A check that fails late puts the earlier pages in doubt too."""
+    part.sections = list(map(_bot_report(plan.request, checks).applied_to, sections))
+    part.facts = facts_of(plan, bench.players, bench.games, bench.notes, checks)
 
 
 def _portion(on_progress: OnProgress, label: str, start: float, length: float) -> Callable[[float], None]:

@@ -7,6 +7,7 @@ from playtest.reports.commands.forecast import code_for
 from playtest.reports.commands.invocation import Invocation, keep_networks, working_in
 from playtest.reports.commands.plans import Plan, carry_out
 from playtest.reports.commands.result_files import copy_out, deck_beside, file_names, write_files
+from playtest.reports.findings.sections import Row
 from playtest.reports.output.destination import named_file, refuse_to_replace
 from playtest.reports.output.folder import DEFAULT_PARENT, MANIFEST, Folder, open_folder, read_manifest
 from playtest.reports.output.manifest import lacks_attachments, restored, stored, write_table
@@ -24,7 +25,7 @@ _SINGLE_FILES = (".pdf", ".html", ".png", ".csv", ".parquet")
 
 def _play(plan: Plan, folder: Folder, invocation: Invocation, painter: Painter) -> Result:
     has_helpers = plan.is_a_report and (invocation.threads or available_cores()) > 1 and not invocation.cluster
-    saved: set[str] = set()
+    saved: dict[str, list[Row]] = {}
     with (
         working_in(folder, invocation) as (seed, runner),
         progress_bar() as on_progress,
@@ -35,9 +36,9 @@ def _play(plan: Plan, folder: Folder, invocation: Invocation, painter: Painter) 
             keep_networks(folder, runner)
             for part in result.parts:
                 for section in part.sections:
-                    if section.rows and part.stem(section) not in saved:
+                    if section.rows and saved.get(part.stem(section)) != section.rows:
                         write_table(folder.path / f"{part.stem(section)}.parquet", section.rows)
-                        saved.add(part.stem(section))
+                        saved[part.stem(section)] = section.rows
             folder.save(stored(result))
             if has_helpers:
                 painter.begin(for_others(result))

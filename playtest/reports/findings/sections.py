@@ -142,6 +142,8 @@ class Section:
     recommendations: list[Recommendation] = field(default_factory=list)
     replays: list[dict[str, Any]] = field(default_factory=list)
     """Each replay has a `title` and its `steps`."""
+    proposes: bool = False
+    """The section does nothing but propose changes, so none of its words or files stand if the bot fails its check."""
 
 
 def commands(by_purpose: Mapping[str, str]) -> list[str]:

@@ -21,6 +21,7 @@ _GUIDE = (
 )
 _NO_FAULT = "Nothing is shown to need a change."
 _NO_FIX = "No change was confirmed to mend the faults above. Their pages say what to try."
+_NO_VERDICT = "None, until a stronger bot has played."
 _HEADROOM = 1.04
 
 
@@ -76,7 +77,9 @@ def _scorecard(part: Part) -> Document:
     levels = [score.level for score in scores.values() if score.level]
     tones = {each.score.tone for each in part.sections if each.score}
     no_changes = ""
-    if tones and not changes:
+    if part.doubt:
+        no_changes = _NO_VERDICT
+    elif tones and not changes:
         no_changes = _NO_FIX if BAD in tones else _NO_FAULT
     return {
         "tiles": [_tile(score, stem) for stem, score in scores.items()],
@@ -114,6 +117,7 @@ def _game(part: Part, result: Result, pictures: Mapping[str, Sequence[Picture]])
     return {
         "name": part.game,
         "title": part.title,
+        "doubt": part.doubt,
         "scorecard": _scorecard(part) if result.has_summary and part.sections else None,
         "pages": [
             _page(part, each, [one for one in joining if one.joins == each.name], pictures.get(part.stem(each), ()))

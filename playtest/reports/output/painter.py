@@ -24,6 +24,11 @@ def _paint(section: Section, for_a_page: bool) -> Painting:
     return pictures_of(section.chart, section.rows, for_a_page=for_a_page)
 
 
+def _key(stem: str, section: Section, for_a_page: bool) -> tuple[str, bool, str]:
+    """Return what a chart is known by. Its title changes if its verdicts are withdrawn, and it is then drawn again."""
+    return stem, for_a_page, section.chart.title if section.chart else ""
+
+
 class Painter:
     """A painter draws charts in a second process. Use it in a `with` block.
 
@@ -32,7 +37,7 @@ class Painter:
 
     def __init__(self) -> None:
         self._helper = Helper()
-        self._ordered: dict[tuple[str, bool], Future[Painting]] = {}
+        self._ordered: dict[tuple[str, bool, str], Future[Painting]] = {}
 
     def __enter__(self) -> Self:
         return self
@@ -44,12 +49,12 @@ class Painter:
         """Have the second process begin on those of the result's charts that it has not been given yet."""
         for stem, section in result.charted.items():
             for_a_page = result.has_page(section)
-            if (stem, for_a_page) not in self._ordered:
+            if (key := _key(stem, section, for_a_page)) not in self._ordered:
                 with contextlib.suppress(OSError, RuntimeError):  # it could not start, or has died
-                    self._ordered[stem, for_a_page] = self._helper.submit(_paint, section, for_a_page)
+                    self._ordered[key] = self._helper.submit(_paint, section, for_a_page)
 
     def painting(self, stem: str, section: Section, for_a_page: bool) -> Painting:
-        ordered = self._ordered.get((stem, for_a_page))
+        ordered = self._ordered.get(_key(stem, section, for_a_page))
         if ordered and not ordered.cancel():
             with contextlib.suppress(Exception):  # if the chart itself is at fault, drawing it here will say so
                 return awaited(ordered)

@@ -34,6 +34,7 @@
 #let partial-notice = if report.partial {
   block(fill: rgb("#fbe3d0"), inset: 8pt, width: 100%)[*Partial result.* The run was interrupted, and only the finished questions are here.]
 }
+#let doubt(game) = if game.doubt != "" { block(fill: rgb("#fbe3d0"), inset: 8pt, width: 100%, game.doubt) }
 
 #let bar(amount, colour) = if amount != none {
   box(width: 4.5mm, align(right, text(6.5pt, amount.text) + h(2pt)))
@@ -65,6 +66,7 @@
   block(below: 0.5em, small(report.title))
   heading(game.title)
   partial-notice
+  doubt(game)
   for tile in card.tiles {
     gap
     block(above: 6pt, below: 6pt, line(length: 100%, stroke: 0.5pt + rule))
@@ -105,6 +107,7 @@
   let opening = {
     block(below: 0.6em, text(fill: muted, game.title))
     [#heading(level: 2, section.question) #label(section.stem)]
+    doubt(game)
     block(above: 1em, below: 1.6em, text(11pt, told(section.answer)))
   }
   let words = {

@@ -19,6 +19,11 @@ class Part:
     facts: dict[str, Any]
     sections: list[Section] = field(default_factory=list)
 
+    @property
+    def doubt(self) -> str:
+        """This says why nothing is decided, if the main bot has failed its check. Every page then opens with it."""
+        return str(self.facts["doubt"])
+
     def stem(self, section: Section) -> str:
         return f"{self.game}-{section.name}"
 
@@ -51,15 +56,26 @@ class Result:
 
     @property
     def sentences(self) -> list[str]:
-        """List every finding in full, and then the notes."""
+        """List any doubt about the bots, every finding in full, and then the notes."""
         findings = [str(each) for section in self.sections for each in (*section.findings, *section.details)]
-        return findings + [note for part in self.parts for note in part.facts["notes"]]
+        doubts = [part.doubt for part in self.parts if part.doubt]
+        return doubts + findings + [note for part in self.parts for note in part.facts["notes"]]
 
     @property
     def advice(self) -> list[str]:
         """List the commands to try, and then each section's advice."""
         commands = [command for section in self.sections for command in section.commands]
-        return commands + [section.advice for section in self.sections if section.advice]
+        return commands + list(dict.fromkeys(section.advice for section in self.sections if section.advice))
+
+    @property
+    def bot_check(self) -> dict[str, Any]:
+        """Return the check of each game's main bot, as one. With several games, each rival names its `game`."""
+        checks = {part.game: part.facts["bot_check"] for part in self.parts}
+        if len(checks) == 1:
+            return dict(*checks.values())
+        outcomes = [check["passed"] for check in checks.values() if check["passed"] is not None]
+        rivals = [{**rival, "game": game} for game, check in checks.items() for rival in check["rivals"]]
+        return {"passed": all(outcomes) if outcomes else None, "rivals": rivals}
 
 
 def scorecard_name(game: str) -> str:

@@ -20,7 +20,7 @@ from playtest.simulator.model.declaration import Game
 _LAST = (
     Study("rulings", "which other readings of the rules matter?", rulings.study, 14, rulings.check),
     Study("pace", "how long is a game, and how does it end?", pace.study, 5),
-    Study("skill", "how much is luck?", skill.study, 13),
+    Study("skill", "how much is luck?", skill.study, 13, rivals=skill.measure.trained_counter),
 )
 
 

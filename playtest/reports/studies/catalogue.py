@@ -7,6 +7,7 @@ from playtest.reports.findings.sections import Section
 from playtest.reports.measure.bench import Play
 from playtest.reports.measure.cards import CardTrial, Market
 from playtest.reports.measure.coaching import Coach
+from playtest.reports.measure.examiner import Rivals
 from playtest.reports.measure.figures import ReadFigures, Topic, games_topic
 from playtest.reports.measure.request import Request
 from playtest.reports.measure.sizing import Size
@@ -28,6 +29,7 @@ class Study:
     check: Callable[[Rules], None] | None = None
     """It refuses rules that the question makes no sense for."""
     in_report: bool = True
+    rivals: Rivals | None = None
 
 
 UNWRITTEN = "the rules are silent"

@@ -238,6 +238,7 @@ def balance_section(found: Found, files: Sequence[str]) -> Section:
         listing=_listing(found, files),
         details=[_seats_claim(found)],
         recommendations=_recommendation(found),
+        proposes=True,
     )
 
 
@@ -272,4 +273,5 @@ def finalists_section(request: Request, finalists: Sequence[Candidate]) -> Secti
             tolerance=scale.band(request.tolerance),
         ),
         method="These figures chose the fixes, so they flatter them a little.",
+        proposes=True,
     )

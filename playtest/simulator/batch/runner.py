@@ -77,7 +77,7 @@ class Runner:
         self.notes: dict[str, None] = {}
         self.files: dict[str, bytes] = {}
         """`notes` and `files` collect what the players' `prepare` functions have returned."""
-        self._threads = threads
+        self.threads = threads
         self._chunk_deals: dict[str, int] = {}
 
     def __enter__(self) -> Self:
@@ -131,7 +131,7 @@ class Runner:
     def _prepare_players(self, jobs: Sequence[Job]) -> None:
         for job in jobs:
             for prepare in dict.fromkeys(each.prepare for each in (*job.players, job.critic) if each and each.prepare):
-                done = prepare(job.rules, self._threads)
+                done = prepare(job.rules, self.threads)
                 self.notes |= dict.fromkeys(filter(None, [done.note]))
                 self.files |= done.files
 

@@ -14,12 +14,13 @@ Json = dict[str, Any]
 
 
 def upgraded_manifest(manifest: Json) -> Json:
-    """Add what the first manifests lack: remarks on the user's files, the bots' titles, and attached files' names."""
+    """Add what the first manifests lack: remarks on files, the bots' titles and check, and attached files' names."""
 
     def part_of(stored: Json) -> Json:
         strategies = [{**each, "title": each.get("title", each["name"])} for each in stored["strategies"]]
         sections = [{**each, "attached": each.get("attached", [])} for each in stored["sections"]]
-        return {**stored, "remarks": stored.get("remarks", []), "strategies": strategies, "sections": sections}
+        lacking = {"remarks": [], "bot_check": {"passed": None, "rivals": []}, "doubt": ""}
+        return {**lacking, **stored, "strategies": strategies, "sections": sections}
 
     return {**manifest, "games": [part_of(part) for part in manifest["games"]]}
 

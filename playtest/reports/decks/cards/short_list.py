@@ -99,5 +99,6 @@ def reprice_section(request: Request, own: Sequence[CardVerdict], table: Sequenc
             commands=commands({"Get the whole deck back with new prices": command}),
             joins="cards",
             recommendations=_recommendations(short),
+            proposes=True,
         )
     ]

@@ -42,10 +42,23 @@ def _ladder_contests(request: Request, rules: Rules, ladder: Sequence[Player]) -
     return Contests.between(rules, ladder, weights, request)
 
 
+def _rule_sets(request: Request) -> list[Rules]:
+    counts = usual_players(request.game)
+    rule_sets = request.rule_sets(sorted({counts[0], counts[-1]}))
+    return [rules for rules in rule_sets if len(request.bots.rungs(rules)) > 1]
+
+
+def trained_counter(request: Request, rules: Rules) -> list[Player]:
+    """List the counter if this study will have one trained for these rules, since it can then check the master too."""
+    counter = request.bots.counter
+    if counter and counter.must_train and counter.must_train(rules) and rules in _rule_sets(request):
+        return [counter]
+    return []
+
+
 def measure(request: Request, size: Size, play: Play) -> list[Ladder]:
     """Return nothing if there is only one strategy to be had."""
-    bots, counts = request.bots, usual_players(request.game)
-    rule_sets = [rules for rules in request.rule_sets(sorted({counts[0], counts[-1]})) if len(bots.rungs(rules)) > 1]
+    bots, rule_sets = request.bots, _rule_sets(request)
     if not rule_sets:
         return []
     ladders = {rules.players: _ladder_contests(request, rules, bots.rungs(rules)) for rules in rule_sets}
