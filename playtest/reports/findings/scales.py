@@ -72,10 +72,3 @@ def standing_text(standing: Standing, even: str = "would be fair", verb: str = "
         f"{text} since {100 * (1 - standing.decided):.1f} have no winner;"
         f" that is {with_range(standing.share * 100)} in 100 of the decided {noun}"
     )
-
-
-def beaten_warning(title: str, gain: str) -> str:
-    return (
-        f"Warning: {title} play can be beaten, by {gain}. It may lack a bluff or a plan that this game rewards, so"
-        " expert people could get other figures."
-    )

@@ -92,10 +92,10 @@ def balance(request: Request, size: Size, play: Play, vary: Vary) -> list[Sectio
 
 
 def fix_for_report(request: Request, size: Size, play: Play, seats: SeatResults) -> list[Section]:
-    """Run one round of the search, if the report has found some seats unfair and its bots can be believed."""
+    """Run one round of the search, if the report has found some seats unfair."""
     verdicts = judge_seats(seats, request.bots.main.name, request.tolerance)
     unfair = sorted(verdicts.counts_that_are(UNFAIR))
-    if not unfair or verdicts.is_beatable or not request.game.levers:
+    if not unfair or not request.game.levers:
         return []
     played, usual = sorted(verdicts.by_count), studies_of(request.game).usual_players
     counts = [count for count in played if count in usual] if set(unfair) & set(usual) else unfair[:1]

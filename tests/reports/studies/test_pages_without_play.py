@@ -31,8 +31,8 @@ def paid(share):
     return Standing(gain, gain, 0, 1, CHIPS)
 
 
-def seat_page(objective, standings, counter=None):
-    found = seats.measure.SeatResults([Seating(2, "master", standings)], counter=counter)
+def seat_page(objective, standings):
+    found = seats.measure.SeatResults([Seating(2, "master", standings)])
     return seats.page(request_for(objective), found)
 
 
@@ -52,18 +52,15 @@ def test_the_seats_page_and_its_scorecard_give_one_verdict(wins, games, teams, a
     assert page.score.verdict == score
 
 
-def test_payouts_are_told_in_their_own_unit_and_a_beatable_bot_settles_nothing():
+def test_payouts_are_told_in_their_own_unit():
     standings = [paid(0.05), paid(-0.05)]  # of the 2 chips that can be paid
     assert "The first player gains +10.0 chips in 100 games" in seat_page(CHIPS, standings).findings[0].text
-    beaten = seat_page(CHIPS, standings, Matchup(2, "counter", "master", paid(0.1)))
-    assert beaten.findings[0].text.startswith("These bots cannot settle it.")
-    assert (beaten.score.verdict, beaten.commands) == ("Not settled", [])
 
 
 @pytest.mark.parametrize(("wins", "verdict", "luck"), [(6000, "Mostly luck", 80), (9000, "Mostly skill", 20)])
 def test_the_share_of_luck_is_twice_the_better_players_losses(wins, verdict, luck):
     request, step = request_for(Objective()), Matchup(2, "master", "planner", won(wins, 10_000, Objective()))
-    judged = skill.judge.judge(skill.measure.Ladder([step], [step]), request.bots.roster, request.tolerance)
+    judged = skill.judge.judge(skill.measure.Ladder([step], [step]), request.tolerance)
     answer = skill.words.page(request, [judged]).findings[0].text
     assert answer.startswith(verdict)
     assert f"as if luck decided {luck} games in 100" in answer
@@ -72,5 +69,5 @@ def test_the_share_of_luck_is_twice_the_better_players_losses(wins, verdict, luc
 def test_bots_that_were_named_with_the_strongest_first_give_no_verdict_on_the_game():
     request, step = request_for(CHIPS), Matchup(2, "greedy", "planner", paid(-0.2))
     ladder = skill.measure.Ladder([step], [step])
-    page = skill.words.page(request, [skill.judge.judge(ladder, request.bots.roster, 0.02, are_named=True)])
+    page = skill.words.page(request, [skill.judge.judge(ladder, 0.02, are_named=True)])
     assert (page.score.verdict, "weakest first" in page.advice) == ("Bots out of order", True)

@@ -159,13 +159,6 @@ def test_the_workbench_on_a_cooperative_game():
         reports.balance(FLOOD)
 
 
-def test_kuhn_pokers_report_warns_by_how_much_its_best_bot_can_be_beaten():
-    """Every strategy that never mixes its play loses at least 1/6 of a chip a hand to its best answer."""
-    (answer, *_) = reports.study(KUHN, "first-player", games=40_000, seed=1).attrs["findings"]
-    gain = float(answer.partition("can be beaten, by +")[2].split()[0])
-    assert gain > 100 / 6 - 1.5
-
-
 def test_teams_are_judged_as_teams():
     """The teams take turns to toss a coin until one gets heads, so the first has 2 chances in 3."""
     path = write_game("", "if roll(s, 2) == 2: win(s, me)", "players=4, teams=2")

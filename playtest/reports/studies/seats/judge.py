@@ -32,8 +32,6 @@ class SeatVerdicts:
     by_count: Mapping[int, CountVerdict]
     casual: Mapping[int, str]
     """Casual play gives these verdicts, unless it is the main strategy."""
-    is_beatable: bool
-    """A counter surely gains more than the tolerance against the main strategy, so its verdicts settle nothing."""
 
     def counts_that_are(self, kind: str) -> list[int]:
         return [count for count, each in self.by_count.items() if each.verdict == kind]
@@ -86,7 +84,6 @@ def judge(found: SeatResults, main: str, tolerance: float) -> SeatVerdicts:
     return SeatVerdicts(
         {count: judge_count(levels, main, tolerance) for count, levels in by_count.items()},
         {each.players: verdict(each.largest_gap, tolerance) for each in casual_beside(found.seatings, main)},
-        bool(found.counter and found.counter.standing.gap.low > tolerance),
     )
 
 

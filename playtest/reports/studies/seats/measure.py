@@ -3,11 +3,9 @@
 import dataclasses
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any
 
 from playtest.reports.measure.bench import Play, measure_all
-from playtest.reports.measure.contests import Contests, Matchup
-from playtest.reports.measure.experiment import Experiment, alike
+from playtest.reports.measure.experiment import alike
 from playtest.reports.measure.request import Request
 from playtest.reports.measure.seats import Seating, Seats, by_count_and_level, undecided
 from playtest.reports.measure.sizing import Size
@@ -26,8 +24,6 @@ class SeatResults:
     seatings: list[Seating]
     exact: Mapping[int, Sequence[float] | None] = field(default_factory=dict)
     """For each player count, this has each seat's chance under perfect play, if that can be calculated."""
-    counter: Matchup | None = None
-    """A bot that was trained only to beat the main one fared like this."""
 
 
 def _levels(request: Request, rules: Rules) -> list[Player]:
@@ -36,15 +32,6 @@ def _levels(request: Request, rules: Rules) -> list[Player]:
     if request.players or request.strategies or rules.players in usual_players(request.game):
         return bots.levels(rules)
     return [each for each in bots.levels(rules) if each.speed > _TOO_SLOW_FOR_EVERY_COUNT or each is bots.main]
-
-
-def _counter_contests(request: Request, rule_sets: Sequence[Rules]) -> list[Contests]:
-    """Payouts usually reward bluffs, which the master lacks, so there it is checked before it is believed."""
-    bots = request.bots
-    if not (request.game.objective.is_for_payouts and bots.counter):
-        return []
-    usual = min(rule_sets, key=lambda rules: rules.players != request.game.default_players)
-    return [Contests.of_one(usual, bots.counter, bots.main, 1, request)]
 
 
 def measure(request: Request, size: Size, play: Play) -> SeatResults:
@@ -63,13 +50,10 @@ def measure(request: Request, size: Size, play: Play) -> SeatResults:
         return by_count_and_level(measure_all(play, again, size.scaled(_SECOND_LOOK * min(len(again), 2))))
 
     experiments = [seats(rules, player, request.seed) for rules in rule_sets for player in _levels(request, rules)]
-    counters, one_look = _counter_contests(request, rule_sets), size.part(1 / size.looks)
-    everything: list[Experiment[Any]] = [*experiments, *(one for each in counters for one in each.experiments.values())]
-    results = play(everything, one_look.scaled(_FIRST_LOOK) if size.looks > 1 else size)
-    first = by_count_and_level(results.of(*experiments))
+    one_look = size.part(1 / size.looks)
+    first = by_count_and_level(measure_all(play, experiments, one_look.scaled(_FIRST_LOOK) if size.looks > 1 else size))
     unclear = [key for key in undecided(first, request.tolerance) if key[1] == bots.main.name]
     return SeatResults(
         list(with_second_look(first, unclear, look_again, request.seed, one_look).values()),
         {rules.players: bots.exact(rules) for rules in rule_sets},
-        counters[0].matrix(results)[0, 1] if counters else None,
     )

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 
 from playtest.reports.findings.badges import CASUAL, Title, Wording, jointly, stated
 from playtest.reports.findings.prose import capitalised, cell, counts_text
-from playtest.reports.findings.scales import Scale, beaten_warning, standing_columns, standing_text
+from playtest.reports.findings.scales import Scale, standing_columns, standing_text
 from playtest.reports.findings.scores import bars_by_players
 from playtest.reports.findings.sections import (
     BAD,
@@ -21,7 +21,6 @@ from playtest.reports.findings.sections import (
     rows_where,
 )
 from playtest.reports.measure.bots import Bots
-from playtest.reports.measure.contests import Matchup
 from playtest.reports.measure.request import Request
 from playtest.reports.measure.seats import Seating
 from playtest.reports.statistics.intervals import FAIR, UNDECIDED, UNFAIR, verdict
@@ -122,11 +121,6 @@ def _no_winner_text(bots: Bots) -> str:
     return f"With {bots.title(bots.main.name)} play, no game had a winner, whoever went first."
 
 
-def _counter_text(counter: Matchup, is_beatable: bool, bots: Bots) -> str:
-    title, gain = bots.title(counter.against), Scale(counter.standing.objective).change(counter.standing.gap)
-    return beaten_warning(title, gain) if is_beatable else f"A bot trained only to beat {title} play gains {gain}."
-
-
 def _listing(rows: Sequence[Row], main: str, objective: Objective) -> list[list[str]]:
     """List the first seat at each count, or every seat of the only one."""
     mains, casual = rows_where(rows, strategy=main), rows_where(rows, strategy=CASUAL)
@@ -145,7 +139,7 @@ def _listing(rows: Sequence[Row], main: str, objective: Objective) -> list[list[
     return [[*headings, "fair share", *levels.values()], *lines]
 
 
-def _score(verdicts: SeatVerdicts, rows: Sequence[Row], request: Request, counts: Sequence[int], warning: str) -> Score:
+def _score(verdicts: SeatVerdicts, rows: Sequence[Row], request: Request, counts: Sequence[int]) -> Score:
     bots, objective = request.bots, request.game.objective
     text, level = f"The seats are {_main_verdicts_text(verdicts)}.", bots.title(bots.main.name)
     if verdicts.counts_that_are(UNFAIR):
@@ -156,8 +150,6 @@ def _score(verdicts: SeatVerdicts, rows: Sequence[Row], request: Request, counts
         label, tone = "Fair", GOOD
     if verdicts.nobody_wins:
         label, text = "Nobody wins", _no_winner_text(bots)
-    if verdicts.is_beatable:
-        label, tone, text = "Not settled", PLAIN, warning
     if objective.is_for_payouts:  # a gain may be below zero, which the scorecard's bars cannot show
         return Score("Seats", label, tone, text, level=level)
     bars = bars_by_players(rows_where(rows, seat=0), bots.main.name, counts)
@@ -166,8 +158,6 @@ def _score(verdicts: SeatVerdicts, rows: Sequence[Row], request: Request, counts
 
 
 def _advice(verdicts: SeatVerdicts) -> str:
-    if verdicts.is_beatable:
-        return "Do not change the start on these figures alone."
     if verdicts.counts_that_are(UNFAIR):
         return "Change what the seats start with, or have everyone take turns to go first."
     if verdicts.nobody_wins:
@@ -198,14 +188,9 @@ def page(request: Request, found: SeatResults, verdicts: SeatVerdicts) -> Sectio
     bots, objective = request.bots, request.game.objective
     by_count = [count_finding(each, bots.title, found.exact.get(count)) for count, each in verdicts.by_count.items()]
     findings, details = ([_overview(verdicts, bots)], by_count) if len(by_count) > 1 else (by_count, [])
-    counter = _counter_text(found.counter, verdicts.is_beatable, bots) if found.counter else ""
-    if verdicts.is_beatable:
-        findings, details = [Finding(f"These bots cannot settle it. {counter}")], by_count
-    elif counter:
-        findings = [*findings, Finding(counter)]
     if verdicts.nobody_wins:
         findings = [Finding(_no_winner_text(bots)), *findings]
-    unfair = [] if verdicts.is_beatable else verdicts.counts_that_are(UNFAIR)
+    unfair = verdicts.counts_that_are(UNFAIR)
     fix = request.follow_up("balance", unfair) if unfair and request.game.levers else ""
     leading = leading_players(request.game, list(verdicts.by_count))
     rows = bots.titled(seat_table(found.seatings, request.tolerance))
@@ -226,5 +211,5 @@ def page(request: Request, found: SeatResults, verdicts: SeatVerdicts) -> Sectio
         listing=_listing(rows, bots.main.name, objective),
         details=details,
         commands=commands({"Search for a small rule change that evens the seats": fix}),
-        score=_score(verdicts, rows, request, leading, counter),
+        score=_score(verdicts, rows, request, leading),
     )

@@ -9,5 +9,5 @@ from playtest.reports.studies.skill import judge, measure, words
 
 def study(request: Request, size: Size, play: Play) -> list[Section]:
     bots, ladders = request.bots, measure.measure(request, size, play)
-    judged = [judge.judge(each, bots.roster, request.tolerance, are_named=bool(bots.named)) for each in ladders]
+    judged = [judge.judge(each, request.tolerance, are_named=bool(bots.named)) for each in ladders]
     return [words.page(request, judged)]

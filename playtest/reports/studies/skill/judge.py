@@ -1,14 +1,12 @@
-"""How much a step up in skill is worth, and whether the best bot deserves that name."""
+"""How much a step up in skill is worth."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from playtest.reports.measure.contests import Matchup
 from playtest.reports.statistics.claims import Band, Claim, Position
-from playtest.reports.statistics.rows import where
 from playtest.reports.studies.skill.measure import Ladder
 from playtest.simulator.batch.estimates import Estimate
-from playtest.strategies.roster import Roster
 
 MOSTLY_LUCK, MOSTLY_SKILL, BOTH = "Mostly luck", "Mostly skill", "Luck and skill"
 SKILL_PAYS, SKILL_LOSES, NOT_CLEAR = "Skill pays", "Skill loses", "Not clear yet"
@@ -25,9 +23,6 @@ class SkillVerdict:
     luck: Estimate | None
     """This share of the games might as well be drawn by lot, if the better player won all the rest."""
     verdict: str
-    outplayed: Matchup | None
-    """Here the learned bot, which is quoted as the best, surely loses to one below it."""
-    is_beatable: bool
 
 
 def step_name(step: Matchup) -> str:
@@ -47,7 +42,7 @@ def _verdict_by_luck(luck: Estimate | None) -> str:
     return MOSTLY_SKILL if luck.high < 1 - _MOSTLY else BOTH
 
 
-def judge(ladder: Ladder, roster: Roster, tolerance: float, *, are_named: bool = False) -> SkillVerdict:
+def judge(ladder: Ladder, tolerance: float, *, are_named: bool = False) -> SkillVerdict:
     """Luck has a share only where sides win from each other. Elsewhere the verdict is on whether skill pays."""
     told, claim = ladder.told.standing, step_claim(ladder.steps, ladder.told, tolerance)
     luck = None
@@ -66,7 +61,4 @@ def judge(ladder: Ladder, roster: Roster, tolerance: float, *, are_named: bool =
         verdict = _verdict_by_luck(luck)
     if are_named and told.gap.sign < 0:  # which says something of the designer's list, and nothing of the game
         verdict = OUT_OF_ORDER
-    losses = (each for each in where(ladder.matchups, strategy=roster.learned) if each.standing.gap.sign < 0)
-    outplayed = next((each for each in losses if each.against != roster.perfect), None)
-    is_beatable = bool(ladder.counter and ladder.counter.standing.gap.low > tolerance)
-    return SkillVerdict(ladder, claim, luck, verdict, outplayed, is_beatable)
+    return SkillVerdict(ladder, claim, luck, verdict)

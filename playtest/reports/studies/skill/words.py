@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from playtest.reports.findings.badges import Wording, stated
 from playtest.reports.findings.listings import listing_by_players
 from playtest.reports.findings.prose import capitalised, counted, number
-from playtest.reports.findings.scales import Scale, beaten_warning, standing_columns, standing_text
+from playtest.reports.findings.scales import Scale, standing_columns, standing_text
 from playtest.reports.findings.sections import PLAIN, Bar, Chart, Finding, Row, Score, Section, rows_where
 from playtest.reports.measure.bots import Bots
 from playtest.reports.measure.contests import Matchup
@@ -86,26 +86,13 @@ def _summary(judged: SkillVerdict, scale: Scale, bots: Bots) -> str:
     return f"With {players}, {better} play is not shown to beat {weaker} play."
 
 
-def _warnings(judged: Sequence[SkillVerdict], scale: Scale, bots: Bots) -> list[str]:
-    warnings = []
-    losses = [each.outplayed for each in judged if each.outplayed and each.outplayed.strategy == bots.main.name]
-    if losses:
-        warnings.append(
-            f"Warning: {bots.title(losses[0].strategy)} play loses to {bots.title(losses[0].against)} play here, so its"
-            " figures may not be those of good players. Train it for longer."
-        )
-    if counters := [each.ladder.counter for each in judged if each.is_beatable and each.ladder.counter]:
-        warnings.append(beaten_warning(bots.title(counters[0].against), scale.change(counters[0].standing.gap)))
-    return warnings
-
-
 def _even(objective: Objective) -> str:
     return "the other table" if objective.is_cooperative else "pure luck"
 
 
 def _score(judged: Sequence[SkillVerdict], scale: Scale, bots: Bots) -> Score:
     told = [each.ladder.told for each in judged]
-    text = " ".join([_summary(judged[0], scale, bots), *_warnings(judged, scale, bots)])
+    text = _summary(judged[0], scale, bots)
     bars = [
         Bar(counted(each.players, "players"), scale.factor * each.standing.result.value, None, 100 * each.standing.fair)
         for each in told
