@@ -2,7 +2,7 @@
 
 import dataclasses
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -12,7 +12,6 @@ from playtest.reports.measure.bench import Play
 from playtest.reports.measure.experiment import Experiment
 from playtest.reports.measure.request import Request
 from playtest.reports.measure.takings import Takings
-from playtest.reports.statistics.intervals import wilson
 from playtest.reports.statistics.sample import AMOUNT, Quantity, Sample
 from playtest.reports.statistics.standings import fair_share
 from playtest.simulator.batch.estimates import Estimate
@@ -22,6 +21,7 @@ from playtest.simulator.errors import InputError
 from playtest.strategies.loading.recipes import learned_name, line_up, load_player
 
 SECONDS = 3
+_THE_READING = Quantity({0: 1}, is_count=True)
 
 
 def line_up_job(request: Request, seed: int) -> Job:
@@ -41,8 +41,7 @@ def line_up_job(request: Request, seed: int) -> Job:
     return Job(request.rules, players, seed, is_by_team or bool(request.options.get("fixed_seats")), critic=critic)
 
 
-def _count_results(rows: Sequence[np.ndarray], jobs: Sequence[Job]) -> Tally:
-    games, job = rows[0], jobs[0]
+def _counts(games: np.ndarray, job: Job) -> Tally:
     winners, places = games["winner"] + np.int64(1), job.rules.players + 1
     return {
         "wins": np.bincount(games["seating"] * places + winners, minlength=len(job.orders) * places),
@@ -51,14 +50,47 @@ def _count_results(rows: Sequence[np.ndarray], jobs: Sequence[Job]) -> Tally:
     }
 
 
+def _count_results(rows: Sequence[np.ndarray], jobs: Sequence[Job]) -> Tally:
+    games, job = rows[0], jobs[0]
+    tally = _counts(games, job)
+    if readings.has_twins(jobs):
+        of_twin = _counts(games[readings.by_second_twin(games, job)], job)
+        tally |= {f"twin_{name}": counts for name, counts in of_twin.items()}
+    return tally
+
+
+def _histograms(sample: Sample, name: str) -> dict[str, np.ndarray]:
+    """Return one of the `_counts`, and twin 1's part of it if there is one, under the prefixes of their names."""
+    return {prefix: sample.tally[prefix + name] for prefix in ("", "twin_") if prefix + name in sample.tally}
+
+
+def _of_one_reading(histograms: Mapping[str, np.ndarray], value_of: Callable[[np.ndarray], np.ndarray]) -> Sample:
+    """Make a sample from counts of games. `value_of` gives the reading for the games of each of a histogram's cells."""
+    tally = {}
+    for prefix, counts in histograms.items():
+        values = value_of(np.arange(len(counts))).astype("f8")
+        moments = {"deals": counts.sum(), "sums": [values @ counts], "products": [[values**2 @ counts]]}
+        tally |= {prefix + name: np.asarray(each) for name, each in moments.items()}
+    return Sample(tally)
+
+
+def _win_rate(job: Job, sample: Sample, is_counted: np.ndarray, comparisons: int) -> Estimate:
+    """Estimate how often the winner was in a seat that `is_counted`, which is indexed by seat order and seat."""
+    cells = np.zeros((len(job.orders), job.rules.players + 1))
+    cells[:, 1:] = is_counted  # the first column is for games with no winner
+    return _of_one_reading(_histograms(sample, "wins"), cells.take).rate(_THE_READING, comparisons)
+
+
+def _seated(job: Job) -> np.ndarray:
+    """Return the name of the strategy in each seat of each seat order."""
+    return np.asarray(np.array([player.name for player in job.players])[job.orders])
+
+
 def _rates(job: Job, sample: Sample) -> tuple[list[Estimate], dict[str, Estimate]]:
     """Return the win rates of the seats, and those of the strategies for each seat that they take."""
-    players, names = job.rules.players, [player.name for player in job.players]
-    wins = sample.tally["wins"].reshape(len(job.orders), players + 1)[:, 1:]
-    seated = np.array(names)[job.orders]
-    return [wilson(count, sample.deals, players) for count in wins.sum(axis=0)], {
-        name: wilson(wins[seated == name].sum(), sample.deals, len(set(names))) * (1 / names.count(name))
-        for name in names
+    seats, copies = np.arange(job.rules.players), Counter(player.name for player in job.players)
+    return [_win_rate(job, sample, seats == seat, len(seats)) for seat in seats], {
+        name: _win_rate(job, sample, _seated(job) == name, len(copies)) * (1 / count) for name, count in copies.items()
     }
 
 
@@ -106,13 +138,11 @@ class LineUp(Experiment[None]):
         return {**summary, "variance_cut": before / after if after > 0 else None}
 
 
-def _length(counts: np.ndarray) -> dict[str, float | None]:
-    """Return the mean length and its interval, given how many finished games had each length."""
-    if not counts.any():
+def _length(sample: Sample) -> dict[str, float | None]:
+    """Return the mean length of the games that finished, and its interval."""
+    if not sample.tally["lengths"].any():
         return dict.fromkeys(("mean", "low", "high"))
-    lengths = np.arange(len(counts), dtype="f8")
-    sums = {"deals": counts.sum(), "sums": [lengths @ counts], "products": [[lengths**2 @ counts]]}
-    length = Sample({name: np.asarray(each) for name, each in sums.items()}).mean(Quantity({0: 1}), AMOUNT)
+    length = _of_one_reading(_histograms(sample, "lengths"), lambda lengths: lengths).mean(_THE_READING, AMOUNT)
     return {"mean": length.value, "low": length.low, "high": length.high}
 
 
@@ -121,16 +151,12 @@ def _rate(estimate: Estimate) -> dict[str, float]:
 
 
 def _teams(job: Job, sample: Sample) -> list[dict[str, Any]]:
-    wins, sides = (
-        sample.tally["wins"].reshape(len(job.orders), -1)[:, 1:],
-        job.rules.game.objective.sides(job.rules.players),
-    )
-    seated = np.array([player.name for player in job.players])[job.orders]
+    seats, sides = np.arange(job.rules.players), job.rules.game.objective.sides(job.rules.players)
     return [
         {
             "seats": list(each),
-            "strategies": np.unique(seated[:, each]).tolist(),
-            **_rate(wilson(wins[:, each].sum(), sample.deals, len(sides))),
+            "strategies": np.unique(_seated(job)[:, each]).tolist(),
+            **_rate(_win_rate(job, sample, np.isin(seats, each), len(sides))),
         }
         for each in sides
     ]
@@ -152,7 +178,7 @@ def summarise(job: Job, sample: Sample) -> dict[str, Any]:
         "seats": [{"seat": seat, **_rate(rate)} for seat, rate in enumerate(seats)],
         "strategies": [{"name": name, **_rate(rate)} for name, rate in strategies.items()],
         "length": {
-            **_length(tally["lengths"]),
+            **_length(sample),
             "unit": game.length_unit,
             "unfinished": sample.deals - int(tally["lengths"].sum()),
         },

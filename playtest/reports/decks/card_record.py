@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from playtest.reports.measure.readings import WHOLE_WIN
 from playtest.reports.statistics.intervals import wilson
-from playtest.simulator.batch.estimates import Estimate, mean_of
+from playtest.simulator.batch.estimates import Estimate, critical_value, mean_of
 
 TOO_CHEAP, TOO_DEAR, SITUATIONAL, ABOUT_RIGHT = "too cheap", "too dear", "situational", "about right"
 WORTHLESS, BORDERLINE, UNCLEAR, BLANK = "not worth having", "borderline", "not clear yet", "does nothing"
@@ -30,6 +30,9 @@ class CardRecord:
     bought: int = 0
     """Anyone may have bought it."""
     bought_by_winner: int = 0
+    twin_shown: int = 0
+    """If the player has twins, then twin 1 played this many of the games that showed it."""
+    twin_gains: int = 0
 
     def __add__(self, other: "CardRecord") -> "CardRecord":
         return CardRecord(*map(sum, zip(dataclasses.astuple(self), dataclasses.astuple(other), strict=True)))
@@ -42,7 +45,11 @@ class CardRecord:
 
     def worth(self, comparisons: int = 1) -> Estimate:
         """Return the worth of being able to buy it, in a game that shows it. Being out of reach counts against it."""
-        return self._mean_gain(self.shown, comparisons)
+        worth = self._mean_gain(self.shown, comparisons)
+        if not 0 < self.twin_shown < self.shown:
+            return worth
+        gap = self.twin_gains / self.twin_shown - (self.gains - self.twin_gains) / (self.shown - self.twin_shown)
+        return worth.no_tighter_than(critical_value(comparisons) * abs(gap) / 2 / WHOLE_WIN).within(-1, 1)
 
     def worth_within_reach(self) -> Estimate:
         return self._mean_gain(self.offers, 1)

@@ -10,7 +10,7 @@ from playtest.reports.decks.card_record import BLANK, UNCLEAR, CardRecord
 from playtest.reports.measure.bench import Play
 from playtest.reports.measure.cards import Card, CardTrial
 from playtest.reports.measure.experiment import Experiment, alike
-from playtest.reports.measure.readings import WHOLE_WIN, in_parts
+from playtest.reports.measure.readings import WHOLE_WIN, by_second_twin, has_twins, in_parts
 from playtest.reports.measure.request import Request
 from playtest.reports.measure.sizing import Size
 from playtest.reports.measure.stages import with_second_look
@@ -22,6 +22,7 @@ from playtest.simulator.engine.job import Job
 from playtest.simulator.engine.player import Player
 from playtest.simulator.model.rules import Rules
 
+_BY_TWIN = "twin_cards"
 _MOMENTS = ("early", "late")
 
 
@@ -64,6 +65,9 @@ def count_offers(games: np.ndarray, job: Job) -> Tally:
         for name, when in zip(_MOMENTS, (~late, late), strict=True)
     }
     tally["market"] = np.array([each.sum(axis=0) for each in (shown, buyers != 0, buyers & winners != 0)])
+    if has_twins([job]):
+        is_twins = by_second_twin(games, job)
+        tally[_BY_TWIN] = np.array([each[is_twins].sum(axis=0) for each in (shown, gains)])
     return {**tally, "won_buying": (picked & (games["winner"][:, None] == offers["seat"])).sum(axis=0)}
 
 
@@ -114,7 +118,10 @@ class Valuation:
 
     def records(self, tally: Mapping[str, np.ndarray], moments: Sequence[str] = _MOMENTS) -> dict[Card, CardRecord]:
         """Return the whole deck's records. The moments narrow only the offers."""
-        counts = np.vstack([np.sum([tally[moment] for moment in moments], axis=0), tally["market"]]).T.tolist()
+        fields = [np.sum([tally[moment] for moment in moments], axis=0), tally["market"]]
+        if _BY_TWIN in tally and moments == _MOMENTS:
+            fields.append(tally[_BY_TWIN])
+        counts = np.vstack(fields).T.tolist()
         return {card: CardRecord(*each) for card, each in zip(self.rules.deck, counts, strict=True)}
 
     def verdict(self, card: Card, record: CardRecord) -> str:
@@ -169,7 +176,7 @@ def with_unclear_played_on(request: Request, size: Size, play: Play, first: Valu
 
     def pool(earlier: Sample, later: Sample) -> Sample:
         tested = np.array([card.id in unclear for card in first.rules.deck])
-        by_card = (*_MOMENTS, "market", "won_buying")
+        by_card = earlier.tally.keys() & {*_MOMENTS, "market", "won_buying", _BY_TWIN}
         return Sample({**earlier.tally, **{name: earlier.tally[name] + later.tally[name] * tested for name in by_card}})
 
     count = first.rules.players

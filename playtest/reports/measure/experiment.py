@@ -55,6 +55,12 @@ class _Moments:
                 total += games if len(games) == deals else games.reshape(deals, -1).sum(axis=1)
         np.minimum(values, _LARGEST_READING, out=values)
         moments = {"sums": values.sum(axis=1).astype("i8"), "products": (values @ values.T).astype("i8")}
+        if readings.has_twins(jobs):
+            is_twins = readings.by_second_twin(rows[0], jobs[0])[:: jobs[0].games_per_deal]
+            moments |= {
+                "twin_deals": np.array(is_twins.sum()),
+                "twin_sums": values[:, is_twins].sum(axis=1).astype("i8"),
+            }
         return {**moments, **(self.also(rows, jobs) if self.also else {})}
 
 

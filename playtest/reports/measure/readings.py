@@ -1,12 +1,13 @@
 """Whole numbers read off each game's row. Each function takes a job's rows and the job."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from playtest.simulator.engine.job import Job
+from playtest.simulator.engine.streams import skip
 from playtest.simulator.model.declaration import CUT_SHORT
 from playtest.simulator.model.objective import Side
 from playtest.simulator.model.records import UNDER_WAY
@@ -15,6 +16,15 @@ WHOLE_WIN = 1 << 10
 """Luck is counted in fixed point, so that chunks add exactly."""
 PARTS_OF_A_SHARED_WIN = 840
 """Any number of sides can share this many parts equally."""
+
+
+def by_second_twin(rows: np.ndarray, job: Job) -> np.ndarray:
+    """Say whether a learned player's twin 1 played each game. This is `twin_of`, for a whole array of rows."""
+    return np.asarray(rows["game"] // job.games_per_deal * np.int64(skip(0, 1)) < 0)  # which is the product's top bit
+
+
+def has_twins(jobs: Sequence[Job]) -> bool:
+    return any(player.has_twins for job in jobs for player in job.players)
 
 
 def seat_won(rows: np.ndarray, job: Job, seat: int) -> np.ndarray:

@@ -9,7 +9,7 @@ from playtest.reports.measure.request import Request
 from playtest.reports.measure.takings import Takings
 from playtest.reports.statistics.intervals import UNDECIDED, verdict
 from playtest.reports.statistics.sample import Sample
-from playtest.reports.statistics.standings import Standing, largest_gap
+from playtest.reports.statistics.standings import Standing, largest_gap, masters_disagree
 from playtest.simulator.batch.estimates import Estimate
 from playtest.simulator.engine.job import Job
 
@@ -71,4 +71,8 @@ def by_count_and_level(seatings: Iterable[Seating]) -> dict[tuple[int, str], Sea
 
 def undecided(seatings: Mapping[tuple[int, str], Seating], tolerance: float) -> list[tuple[int, str]]:
     """Return the keys of those that more games might settle."""
-    return [key for key, each in seatings.items() if verdict(each.largest_gap, tolerance) == UNDECIDED]
+    return [
+        key
+        for key, each in seatings.items()
+        if verdict(each.largest_gap, tolerance) == UNDECIDED and not masters_disagree(each.standings, tolerance)
+    ]

@@ -102,7 +102,8 @@ def at_most_as_asked(experiments: Sequence[Experiment[Any]], size: Size) -> Size
 
 
 def widest_margin(experiment: Experiment[Any], sample: Sample) -> float:
-    return max((each.margin for each in experiment.rates(sample) if each.games), default=0)
+    """Return the widest margin that comes of chance. More games cannot narrow a disagreement between twins."""
+    return max((each.margin for each in experiment.rates(sample.by_chance_alone) if each.games), default=0)
 
 
 def deals_for_precision(task: Task, deals: int, margin: float, precision: float) -> int:

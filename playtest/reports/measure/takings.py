@@ -7,7 +7,7 @@ from typing import Any, Self
 
 from playtest.reports.measure import readings
 from playtest.reports.measure.experiment import Experiment
-from playtest.reports.statistics.sample import CHANGE_OF_SHARE, UNBOUNDED, Quantity, Sample
+from playtest.reports.statistics.sample import CHANGE_OF_SHARE, UNBOUNDED, Quantity, Ratio, Sample
 from playtest.reports.statistics.standings import Standing, fair_share, unknown_share
 from playtest.simulator.engine.job import Job
 from playtest.simulator.model.objective import Objective, Side
@@ -68,12 +68,17 @@ class Takings:
         return self.own - fair_share(self.total, self.sides)
 
     def standing(self, sample: Sample, comparisons: int = 1) -> Standing:
-        if self.objective.is_for_payouts:
+        objective, twins = self.objective, sample.has_twins
+        if objective.is_for_payouts:
             gain = sample.mean(self.gain, UNBOUNDED, comparisons)
-            return Standing(gain, gain, 0.0, 1, self.objective)
+            return Standing(gain, gain, 0.0, 1, objective, twins, sample.twins_disagree(self.gain, comparisons))
         wins = sample.rate(self.own, comparisons)
-        if self.objective.is_cooperative:
+        if objective.is_cooperative:
             even = fair_share(sample.average(self.total), self.sides)
-            return Standing(wins, sample.mean(self.gain, CHANGE_OF_SHARE, comparisons) + even, even, 1, self.objective)
+            share = sample.mean(self.gain, CHANGE_OF_SHARE, comparisons) + even
+            return Standing(wins, share, even, 1, objective, twins, sample.twins_disagree(self.gain, comparisons))
         share = sample.rate_among(self.own, self.total, comparisons) or unknown_share(self.sides)
-        return Standing(wins, share, fair_share(1.0, self.sides), sample.average(self.total), self.objective)
+        disagree = sample.twins_disagree(Ratio(self.own, self.total), comparisons)
+        return Standing(
+            wins, share, fair_share(1.0, self.sides), sample.average(self.total), objective, twins, disagree
+        )

@@ -12,7 +12,7 @@ from types import MappingProxyType
 import numpy as np
 
 from playtest.reports.statistics.intervals import quotient, wilson
-from playtest.simulator.batch.estimates import Estimate, mean_of
+from playtest.simulator.batch.estimates import Estimate, critical_value, mean_of
 
 Limits = tuple[float, float]
 """Limits are the least and the most that a figure can be. No interval is printed beyond them."""
@@ -74,7 +74,11 @@ class _Linear:
 @dataclass(frozen=True)
 class Sample:
     tally: Mapping[str, np.ndarray]
-    """The tally holds `deals`, the readings' `sums` and `products`, and whatever else the experiment counted."""
+    """The tally holds `deals`, the readings' `sums` and `products`, and whatever else the experiment counted.
+
+    If a player has twins, then `twin_deals` and `twin_sums` are the parts of the first two that twin 1 played. The
+    tally's names for whatever else twin 1 played also start with `twin_`.
+    """
 
     def __post_init__(self) -> None:
         frozen = {name: np.array(counts) for name, counts in self.tally.items()}
@@ -85,6 +89,16 @@ class Sample:
     @property
     def deals(self) -> int:
         return int(self.tally["deals"])
+
+    @property
+    def has_twins(self) -> bool:
+        """Say whether both of a player's twins played some of the deals."""
+        return 0 < int(self.tally.get("twin_deals", 0)) < self.deals
+
+    @property
+    def by_chance_alone(self) -> "Sample":
+        """Return the same sample, with intervals that leave out any disagreement between twins."""
+        return Sample({name: counts for name, counts in self.tally.items() if not name.startswith("twin_")})
 
     def total(self, reading: Quantity) -> int:
         """Return the count behind one plain reading."""
@@ -113,9 +127,31 @@ class Sample:
         swing = quantity.swing * (max(1.0, abs(value)) if counted < _FEW else 1.0) / min(base, 1)
         return _Linear(value, quantity, max(1, round(counted * games)), swing)
 
+    def _half_the_twins_gap(self, quantity: Quantity) -> float:
+        """Return half of the difference between the twins' averages, or 0 without twins."""
+        if not self.has_twins:
+            return 0.0
+        deals, sums = int(self.tally["twin_deals"]), self.tally["twin_sums"]
+        second = Sample({"deals": np.array(deals), "sums": sums})
+        first = Sample({"deals": np.array(self.deals - deals), "sums": self.tally["sums"] - sums})
+        return abs(first.average(quantity) - second.average(quantity)) / 2
+
+    def _covering_twins(self, estimate: Estimate, quantity: Quantity, comparisons: int) -> Estimate:
+        """Widen an interval until its standard error is at least half of the twins' difference in the quantity."""
+        return estimate.no_tighter_than(critical_value(comparisons) * self._half_the_twins_gap(quantity))
+
+    def twins_disagree(self, statistic: Statistic, comparisons: int = 1) -> bool:
+        """Say whether the twins' figures differ by more than chance explains."""
+        if not self.has_twins or not (linear := self._linear(statistic)):
+            return False
+        # With the deals shared evenly, half of the difference has the same standard error as the mean.
+        by_chance = self.by_chance_alone._interval(linear, UNBOUNDED, comparisons)
+        return self._half_the_twins_gap(linear.quantity) > by_chance.margin
+
     def _interval(self, linear: _Linear, limits: Limits, comparisons: int) -> Estimate:
         variance = self.covariance(linear.quantity, linear.quantity)
         estimate = mean_of(linear.value, variance, self.deals, comparisons, linear.swing)
+        estimate = self._covering_twins(estimate, linear.quantity, comparisons)
         return dataclasses.replace(estimate, games=linear.games).within(*limits)
 
     def mean(self, quantity: Quantity, limits: Limits, comparisons: int = 1) -> Estimate:
@@ -137,17 +173,25 @@ class Sample:
         linear = self._linear(statistic)
         return self._interval(linear, limits, comparisons) if linear else None
 
+    def _counted_rate(self, happened: Quantity, possible: Quantity | None, comparisons: int) -> Estimate:
+        """Return Wilson's interval for a count of games, out of those that `possible` counts, or out of all."""
+        ((index, weight),) = happened.terms.items()
+        rate = wilson(self.total(happened), self.total(possible) if possible else self.deals, comparisons)
+        count = Quantity({index: 1})
+        if self.has_twins and (linear := self._linear(Ratio(count, possible) if possible else count)):
+            rate = self._covering_twins(rate, linear.quantity, comparisons).within(*SHARE)
+        return rate * weight
+
     def rate(self, happened: Quantity, comparisons: int = 1) -> Estimate:
         """Estimate how often something happened, from a reading that is 0 or 1 in each game."""
         if happened.is_count and happened.games == 1:
-            return wilson(self.total(happened), self.deals, comparisons) * next(iter(happened.terms.values()))
+            return self._counted_rate(happened, None, comparisons)
         return self.mean(happened, SHARE, comparisons)
 
     def rate_among(self, happened: Quantity, possible: Quantity, comparisons: int = 1) -> Estimate | None:
         """Estimate a rate as `rate` does, but only among the games in which the reading `possible` is 1."""
         if happened.is_count and self.total(possible) and happened.games == possible.games == 1:
-            rate = wilson(self.total(happened), self.total(possible), comparisons)
-            return rate * next(iter(happened.terms.values()))
+            return self._counted_rate(happened, possible, comparisons)
         return self.estimate(Ratio(happened, possible), SHARE, comparisons)
 
     def difference(self, after: Statistic, before: Statistic, limits: Limits, comparisons: int = 1) -> Estimate | None:

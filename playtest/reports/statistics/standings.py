@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from statistics import NormalDist
 from typing import TypeVar
 
-from playtest.reports.statistics.intervals import POWER, round_count, worst_gap
+from playtest.reports.statistics.intervals import POWER, UNDECIDED, round_count, verdict, worst_gap
 from playtest.reports.statistics.sample import Quantity
 from playtest.simulator.batch.estimates import Estimate, critical_value
 from playtest.simulator.model.objective import Objective
@@ -33,6 +33,10 @@ class Standing:
     """The share would be this if nothing set the sides apart."""
     decided: float = 1
     objective: Objective = field(default_factory=Objective)
+    has_twins: bool = False
+    """Two masters that were trained apart shared the deals."""
+    twins_disagree: bool = False
+    """They differ by more than chance explains, so that is what makes the interval as wide as it is."""
 
     @property
     def gap(self) -> Estimate:
@@ -69,16 +73,21 @@ def _chance_of_no_verdict(gaps: Sequence[NormalDist], tolerance: float, margin: 
     return min(*not_beyond, sum(not_beyond) - sum(within))
 
 
+def masters_disagree(standings: Sequence[Standing], tolerance: float) -> bool:
+    """Say whether a side is undecided because two masters play it differently, which no number of games can mend."""
+    return any(each.twins_disagree and verdict(each.gap, tolerance) == UNDECIDED for each in standings)
+
+
 def games_to_settle(
     standings: Sequence[Standing], tolerance: float, comparisons: int, adjusted: bool = False
 ) -> int | None:
     """Say how many games would very likely give a verdict, wherever in today's intervals the truth lies.
 
     That is always more than were played, and enough to clear seats that are exactly even. It is None if no game was
-    decided.
+    decided, or if the masters disagree.
     """
     first, reach = standings[0], critical_value(comparisons)
-    if not first.decided:
+    if not first.decided or masters_disagree(standings, tolerance):
         return None
     root = math.sqrt(first.decided * first.result.games)
     spread = root * max(each.share.margin for each in standings) / reach

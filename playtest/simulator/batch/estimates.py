@@ -36,6 +36,10 @@ class Estimate:
         value, low, high = (min(max(end, least), most) for end in (self.value, self.low, self.high))
         return Estimate(value, low, high, self.games)
 
+    def no_tighter_than(self, margin: float) -> "Estimate":
+        """Return the estimate with an interval that reaches at least this far to each side."""
+        return Estimate(self.value, min(self.low, self.value - margin), max(self.high, self.value + margin), self.games)
+
     def row(self, name: str = "") -> dict[str, Any]:
         """Return the estimate as the columns of a table's main figure or, given a name, of a further figure."""
         if name:

@@ -8,7 +8,7 @@ from playtest.reports.measure.seats import Seating
 from playtest.reports.statistics.claims import Band, Claim
 from playtest.reports.statistics.intervals import UNDECIDED, UNFAIR, apart, spread_of, verdict
 from playtest.reports.statistics.rows import grouped, where
-from playtest.reports.statistics.standings import games_to_settle
+from playtest.reports.statistics.standings import games_to_settle, masters_disagree
 from playtest.reports.studies.seats.measure import SeatResults
 from playtest.simulator.batch.estimates import Estimate
 
@@ -25,6 +25,8 @@ class CountVerdict:
     """This side is the most surely away from its fair share."""
     claim: Claim
     games_to_settle: int | None
+    is_disputed: bool = False
+    """It is undecided because the two masters disagree."""
 
 
 @dataclass(frozen=True)
@@ -76,7 +78,9 @@ def judge_count(levels: Sequence[Seating], main: str, tolerance: float) -> Count
         claim = Claim({each.strategy: each.largest_gap for each in levels}, main, Band(0, tolerance))
     if overall == UNDECIDED:
         games = games_to_settle(own.standings, tolerance, len(own.standings), own.is_adjusted)
-    return CountVerdict(own, overall, [verdict(each.gap, tolerance) for each in own.standings], surest, claim, games)
+    sides = [verdict(each.gap, tolerance) for each in own.standings]
+    is_disputed = overall == UNDECIDED and masters_disagree(own.standings, tolerance)
+    return CountVerdict(own, overall, sides, surest, claim, games, is_disputed)
 
 
 def judge(found: SeatResults, main: str, tolerance: float) -> SeatVerdicts:

@@ -68,7 +68,10 @@ def _evidence(count: CountVerdict, exact: Sequence[float] | None) -> str:
         verb, result = "gains" if objective.is_for_payouts else "wins", standings[count.surest].result.value
         text += f" The {ordinal(count.surest)} {verb} {Scale(objective).factor * result:.1f}."
     if count.games_to_settle:
-        text += f" About {count.games_to_settle:,} games should settle it."
+        proviso = ", if the two masters agree" if standings[0].has_twins else ""
+        text += f" About {count.games_to_settle:,} games should settle it{proviso}."
+    if count.is_disputed:
+        text += " The two masters, which were trained apart, disagree here, so more games would not settle it."
     if exact is not None:
         text += f" With perfect play the first player wins exactly {100 * exact[0]:.2f}."
     return text
@@ -162,6 +165,10 @@ def _advice(verdicts: SeatVerdicts) -> str:
         return "Change what the seats start with, or have everyone take turns to go first."
     if verdicts.nobody_wins:
         return "No seat won a game between these bots. If good players are meant to get a result, change the rules."
+    if any(each.is_disputed for each in verdicts.by_count.values()):
+        return (
+            "Change nothing yet: the answer depends on how the game is played. Try a bot that has trained for longer."
+        )
     if verdicts.counts_that_are(UNDECIDED):
         return "Play more games before you change anything."
     return "Leave the start as it is."
