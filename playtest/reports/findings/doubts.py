@@ -96,7 +96,9 @@ class BotReport:
         section = self._without_proposals(section) if section.proposes else self._with_caveats(section)
         score = section.score
         if score:
-            score = dataclasses.replace(score, verdict="Undecided", tone=PLAIN, text=f"{_ONLY_THESE_BOTS} {score.text}")
+            # Where the verdict is a figure, such as a length, the text goes on from it.
+            text = f"{score.verdict}. {score.text}" if re.search(r"\d", score.verdict) else score.text
+            score = dataclasses.replace(score, verdict="Undecided", tone=PLAIN, text=f"{_ONLY_THESE_BOTS} {text}")
         return dataclasses.replace(
             section,
             rows=[self._row(row) for row in section.rows],
