@@ -174,14 +174,15 @@ def _print_rates(summary: dict[str, Any]) -> None:
     from playtest.reports.output.terminal import estimate_cells, say_table
 
     columns = {"wins in 100": ("win_rate", "low", "high")}
-    if "variance_cut" in summary:
-        columns["with luck taken out"] = "adjusted", "adjusted_low", "adjusted_high"
     if unit := summary.get("payout_unit"):
         columns[f"{unit} in 100 games"] = "payout", "payout_low", "payout_high"
+    if "variance_cut" in summary:
+        figure = "adjusted_payout" if unit else "adjusted"
+        columns["with luck taken out"] = figure, f"{figure}_low", f"{figure}_high"
 
     def cells(rate: dict[str, Any], keys: tuple[str, ...]) -> list[str]:
         return estimate_cells(
-            dict(zip(("estimate", "low", "high"), map(rate.get, keys), strict=True)), "payout" in keys
+            dict(zip(("estimate", "low", "high"), map(rate.get, keys), strict=True)), "payout" in keys[0]
         )
 
     lines = [

@@ -12,15 +12,15 @@ from playtest.reports.measure.bench import Play
 from playtest.reports.measure.experiment import Experiment
 from playtest.reports.measure.request import Request
 from playtest.reports.measure.takings import Takings
-from playtest.reports.statistics.sample import AMOUNT, Quantity, Sample
+from playtest.reports.statistics.sample import AMOUNT, CHANGE_OF_SHARE, SHARE, Quantity, Sample
 from playtest.reports.statistics.standings import fair_share
 from playtest.simulator.batch.estimates import Estimate
 from playtest.simulator.batch.task import Tally
 from playtest.simulator.engine.job import Job
-from playtest.simulator.errors import InputError
 from playtest.strategies.loading.recipes import learned_name, line_up, load_player
 
 SECONDS = 3
+_NO_VARIANCE = 1e-12  # rounding may leave this much
 _THE_READING = Quantity({0: 1}, is_count=True)
 
 
@@ -36,8 +36,6 @@ def line_up_job(request: Request, seed: int) -> Job:
         learned = learned_name(request.game)
         seated = sorted((each for each in players if each.is_learned), key=lambda each: each.name != learned)
         critic = seated[0] if seated else load_player(request.game, learned)
-        if not (critic.control_variate and critic.control_variate.measures_luck):
-            raise InputError(f"{request.game.title} has no measure of luck: leave out --adjust, and play more games.")
     return Job(request.rules, players, seed, is_by_team or bool(request.options.get("fixed_seats")), critic=critic)
 
 
@@ -66,7 +64,7 @@ def _histograms(sample: Sample, name: str) -> dict[str, np.ndarray]:
 
 def _of_one_reading(histograms: Mapping[str, np.ndarray], value_of: Callable[[np.ndarray], np.ndarray]) -> Sample:
     """Make a sample from counts of games. `value_of` gives the reading for the games of each of a histogram's cells."""
-    tally = {}
+    tally: Tally = {}
     for prefix, counts in histograms.items():
         values = value_of(np.arange(len(counts))).astype("f8")
         moments = {"deals": counts.sum(), "sums": [values @ counts], "products": [[values**2 @ counts]]}
@@ -97,45 +95,67 @@ def _rates(job: Job, sample: Sample) -> tuple[list[Estimate], dict[str, Estimate
 class LineUp(Experiment[None]):
     def __init__(self, job: Job) -> None:
         super().__init__(also=_count_results)
-        self._job = job
+        self._job, self._objective = job, job.rules.game.objective
         self.add(job)
-        seats, names = (
-            (range(job.rules.players), dict.fromkeys(p.name for p in job.players)) if job.critic else ((), {})
-        )
-        self._seats = [self.read_wins(job, readings.seat_won, seat) for seat in seats]
-        self._strategies = [Takings.of_strategy(self, [job], name).own for name in names]
         copies = Counter(player.name for player in job.players)
-        self._payouts = (
-            [self.read(job, readings.column, "score", seat) for seat in range(job.rules.players)]
-            + [self.read(job, readings.paid_to_strategy, name) * (1 / count) for name, count in copies.items()]
-            if job.rules.game.objective.unit
-            else []
-        )
+        self._payouts: list[Quantity] = []
+        if self._objective.is_for_payouts:
+            self._payouts = [self.read(job, readings.column, "score", seat) for seat in range(job.rules.players)]
+            self._payouts += [self.read(job, readings.paid_to_strategy, name) * (1 / copies[name]) for name in copies]
+        self._less_luck = self._read_less_luck(list(copies)) if job.critic else {}
 
-    def _adjusted(self, sample: Sample) -> list[Estimate]:
-        """List the win rates adjusted for luck, the seats' and then the strategies'. Without a critic, list none."""
-        return [sample.rate(won, len(family)) for family in (self._seats, self._strategies) for won in family]
+    def _read_less_luck(self, names: Sequence[str]) -> dict[str, list[Quantity]]:
+        """Read the takings of each seat, strategy and team, under the keys that the summary has for them."""
+        job, sides = self._job, self._objective.sides(self._job.rules.players)
+        by_side = {seats: Takings.of_side(self, job, seats).own for seats in sides}
+        by_seat = {seat: own * (1 / len(seats)) for seats, own in by_side.items() for seat in seats}
+        takings = {
+            "seats": [by_seat[seat] for seat in sorted(by_seat)],
+            "strategies": [Takings.for_each_seat(self, job, name) for name in names],
+        }
+        if self._objective.teams:
+            takings["teams"] = list(by_side.values())
+        return takings
+
+    def _adjusted(self, sample: Sample) -> dict[str, list[Estimate]]:
+        """Return the takings with the luck taken out: win rates, or shares of the most that can be paid."""
+        limits = CHANGE_OF_SHARE if self._objective.is_for_payouts else SHARE
+        return {
+            key: [sample.mean(each, limits, len(family)) for each in family] for key, family in self._less_luck.items()
+        }
 
     def rates(self, sample: Sample) -> list[Estimate]:
-        if not (rates := self._adjusted(sample)):
-            seats, strategies = _rates(self._job, sample)
-            rates = [*seats, *strategies.values()]
-        return rates
+        if self._job.critic:
+            return [each for family in self._adjusted(sample).values() for each in family]
+        seats, strategies = _rates(self._job, sample)
+        return [*seats, *strategies.values()]
 
     def with_payouts(self, summary: dict[str, Any], sample: Sample) -> dict[str, Any]:
-        game = self._job.rules.game
+        most = self._objective.most_paid
         for entry, paid in zip([*summary["seats"], *summary["strategies"]], self._payouts, strict=True):
-            entry |= sample.mean(
-                paid, (-game.objective.most_paid, game.objective.most_paid), self._job.rules.players
-            ).row("payout")
-        return {**summary, "payout_unit": game.objective.unit}
+            entry |= sample.mean(paid, (-most, most), self._job.rules.players).row("payout")
+        return {**summary, "payout_unit": self._objective.unit}
 
     def with_adjusted(self, summary: dict[str, Any], sample: Sample) -> dict[str, Any]:
-        for entry, estimate in zip([*summary["seats"], *summary["strategies"]], self._adjusted(sample), strict=True):
-            entry |= estimate.row("adjusted")
-        before = sum(seat["win_rate"] * (1 - seat["win_rate"]) for seat in summary["seats"])
-        after = sum(sample.covariance(won, won) for won in self._seats)
-        return {**summary, "variance_cut": before / after if after > 0 else None}
+        for key, family in self._adjusted(sample).items():
+            for entry, estimate in zip(summary[key], family, strict=True):
+                if self._objective.is_for_payouts:  # the critic measures the luck of the payouts, and not of who won
+                    entry |= (estimate * self._objective.most_paid).row("adjusted_payout")
+                    entry |= Estimate(entry["win_rate"], entry["low"], entry["high"], sample.deals).row("adjusted")
+                else:
+                    entry |= estimate.row("adjusted")
+        return {**summary, "variance_cut": self._variance_cut(summary, sample)}
+
+    def _variance_cut(self, summary: dict[str, Any], sample: Sample) -> float | None:
+        """Say how many plain games one game is worth with its luck taken out. That is None if no variance is left."""
+        key = "teams" if self._objective.teams else "seats"
+        if self._objective.is_for_payouts:
+            shares = [paid * (1 / self._objective.most_paid) for paid in self._payouts[: self._job.rules.players]]
+            before = sum(sample.covariance(each, each) for each in shares)
+        else:
+            before = sum(side["win_rate"] * (1 - side["win_rate"]) for side in summary[key])
+        after = sum(sample.covariance(each, each) for each in self._less_luck[key])
+        return before / after if after > _NO_VARIANCE else None
 
 
 def _length(sample: Sample) -> dict[str, float | None]:

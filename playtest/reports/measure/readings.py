@@ -1,5 +1,6 @@
 """Whole numbers read off each game's row. Each function takes a job's rows and the job."""
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -9,7 +10,7 @@ import numpy as np
 from playtest.simulator.engine.job import Job
 from playtest.simulator.engine.streams import skip
 from playtest.simulator.model.declaration import CUT_SHORT
-from playtest.simulator.model.objective import Side
+from playtest.simulator.model.objective import Objective, Side
 from playtest.simulator.model.records import UNDER_WAY
 
 WHOLE_WIN = 1 << 10
@@ -35,21 +36,34 @@ def side_won(rows: np.ndarray, job: Job, seats: Side) -> np.ndarray:
     return np.isin(rows["winner"], seats) if seats[1:] else seat_won(rows, job, seats[0])
 
 
-def _takings(rows: np.ndarray, job: Job) -> np.ndarray:
-    """Return what each seat took from each game: its payout, or its side's share of the win in parts."""
-    if job.rules.game.objective.is_for_payouts:
-        return rows["score"]
-    return np.asarray(np.rint(rows["seat_payoffs"] * PARTS_OF_A_SHARED_WIN) * somebody_won(rows, job)[:, None], "i8")
+def parts_of_a_whole(objective: Objective, less_luck: bool) -> int:
+    """Say how many of the parts in which takings are counted make a win, or the most that can be paid.
+
+    Luck needs finer parts. They divide the plain ones exactly, so that only the luck is rounded.
+    """
+    whole = objective.most_paid if objective.is_for_payouts else PARTS_OF_A_SHARED_WIN
+    return whole * math.ceil(WHOLE_WIN / whole) if less_luck else whole
 
 
-def taken_by_side(rows: np.ndarray, job: Job, seats: Side) -> np.ndarray:
-    return _takings(rows, job)[:, seats[0]]
+def _takings(rows: np.ndarray, job: Job, less_luck: bool) -> np.ndarray:
+    """Return what each seat took from each game, in parts: its payout, or its side's share of the win."""
+    objective = job.rules.game.objective
+    whole = parts_of_a_whole(objective, less_luck)
+    if objective.is_for_payouts:
+        taken = rows["score"] * np.int64(whole // objective.most_paid)
+    else:
+        taken = np.asarray(np.rint(rows["seat_payoffs"] * whole) * somebody_won(rows, job)[:, None], "i8")
+    if less_luck:  # which the critic measures in payoffs
+        taken -= np.rint(rows["luck"].astype("f8") * (objective.payoff_span * whole)).astype("i8")
+    return np.asarray(taken)
 
 
-def taken_by_strategy(rows: np.ndarray, job: Job, strategy: str) -> np.ndarray:
-    """Add up what was taken by each side that played this strategy."""
-    leaders = [seats[0] for seats in job.rules.game.objective.sides(job.rules.players)]
-    return np.asarray((_takings(rows, job)[:, leaders] * seats_of(rows, job, strategy)[:, leaders]).sum(axis=1))
+def taken_by_seats(rows: np.ndarray, job: Job, less_luck: bool, seats: Side, strategy: str | None) -> np.ndarray:
+    """Add up what these seats took; or, given a strategy, what those of them took in which it sat."""
+    taken = _takings(rows, job, less_luck)[:, seats]
+    if strategy is not None:
+        taken = taken * seats_of(rows, job, strategy)[:, seats]
+    return np.asarray(taken.sum(axis=1))
 
 
 def paid_to_strategy(rows: np.ndarray, job: Job, strategy: str) -> np.ndarray:

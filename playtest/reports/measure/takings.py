@@ -13,16 +13,27 @@ from playtest.simulator.engine.job import Job
 from playtest.simulator.model.objective import Objective, Side
 
 
-def _in_parts(experiment: Experiment[Any], jobs: Sequence[Job], *reading: Any) -> Quantity:
-    objective = jobs[0].rules.game.objective
-    whole = objective.most_paid if objective.is_for_payouts else readings.PARTS_OF_A_SHARED_WIN
-    return dataclasses.replace(experiment.read(jobs, *reading) * (1 / whole), is_count=False)
+def _has_a_critic(jobs: Sequence[Job]) -> bool:
+    return all(job.critic for job in jobs)
+
+
+def _in_parts(experiment: Experiment[Any], jobs: Sequence[Job], seats: Side, strategy: str | None = None) -> Quantity:
+    """Read what some seats take, or a strategy in them. If the jobs have a critic, the luck is taken out."""
+    less_luck = _has_a_critic(jobs)
+    whole = readings.parts_of_a_whole(jobs[0].rules.game.objective, less_luck)
+    parts = experiment.read(jobs, readings.taken_by_seats, less_luck, seats, strategy)
+    return dataclasses.replace(parts * (1 / whole), is_count=False)
 
 
 def _total(experiment: Experiment[Any], jobs: Sequence[Job]) -> Quantity:
     if jobs[0].rules.game.objective.is_for_payouts:
-        return _in_parts(experiment, jobs, readings.all_seats, "score")
+        return _in_parts(experiment, jobs, tuple(range(jobs[0].rules.players)))
     return experiment.read(jobs, readings.somebody_won)
+
+
+def _of_a_table(experiment: Experiment[Any], jobs: Sequence[Job]) -> Quantity:
+    """Read a co-operative table's wins. Every seat has the whole table's luck, so only one seat's is taken out."""
+    return _in_parts(experiment, jobs, (0,)) if _has_a_critic(jobs) else experiment.read(jobs, readings.somebody_won)
 
 
 @dataclass(frozen=True)
@@ -37,11 +48,12 @@ class Takings:
     @classmethod
     def of_side(cls, experiment: Experiment[Any], job: Job, seats: Side) -> Self:
         objective = job.rules.game.objective
-        # Where wins come whole they are counted, which gives a rate its exact interval and lets luck be taken out.
-        if objective.is_cooperative or not objective.can_be_shared:
+        if objective.is_cooperative:
+            own = _of_a_table(experiment, [job])
+        elif objective.can_be_shared:
+            own = _in_parts(experiment, [job], seats[:1])
+        else:  # wins that come whole are counted, which gives a rate its exact interval
             own = experiment.read_wins(job, readings.side_won, seats)
-        else:
-            own = _in_parts(experiment, [job], readings.taken_by_side, seats)
         return cls(own, _total(experiment, [job]), len(objective.sides(job.rules.players)), objective)
 
     @classmethod
@@ -50,17 +62,28 @@ class Takings:
         rules, objective = jobs[0].rules, jobs[0].rules.game.objective
         if objective.is_cooperative:
             own, other = (
-                experiment.read([job for job in jobs if (job.players[0].name == name) == is_own], readings.somebody_won)
+                _of_a_table(experiment, [job for job in jobs if (job.players[0].name == name) == is_own])
                 for is_own in (True, False)
             )
             return cls(own, other * 2, 2, objective)  # so a fair share is what the other table wins
         sides = objective.sides(rules.players)
         if objective.can_be_shared:
-            own = _in_parts(experiment, jobs, readings.taken_by_strategy, name)
+            own = _in_parts(experiment, jobs, tuple(seats[0] for seats in sides), name)
         else:
             own = experiment.read_wins(jobs, readings.strategy_won, name)
         copies = sum(jobs[0].players[seats[0]].name == name for seats in sides)
         return cls(own * (1 / copies), _total(experiment, jobs), len(sides), objective)
+
+    @classmethod
+    def for_each_seat(cls, experiment: Experiment[Any], job: Job, name: str) -> Quantity:
+        """Read a strategy's average over its seats in any line-up. A team's win is split among that team's seats."""
+        objective = job.rules.game.objective
+        if not objective.teams:
+            return cls.of_strategy(experiment, [job], name).own
+        shares = [
+            _in_parts(experiment, [job], seats, name) * (1 / len(seats)) for seats in objective.sides(job.rules.players)
+        ]
+        return sum(shares, Quantity()) * (1 / sum(player.name == name for player in job.players))
 
     @property
     def gain(self) -> Quantity:

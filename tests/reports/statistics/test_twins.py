@@ -22,7 +22,7 @@ GAMES = 4000
 
 
 def duel(chances, has_twins=True, games=GAMES, **settings):
-    """The first seat has each twin's chance of winning. A game of twin 0 lasts 10 rounds, and one of twin 1 lasts 20."""
+    """The first seat has each twin's chance of winning. Twin 0's games last 10 rounds, and twin 1's last 20."""
     job = job_under(Objective(), "greedy", "planner" if settings else "greedy", has_twins=has_twins, **settings)
     rows = blank_rows(job, games)
     twins = readings.by_second_twin(rows, job).astype(int)
