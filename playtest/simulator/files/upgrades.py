@@ -19,8 +19,9 @@ def upgraded_manifest(manifest: Json) -> Json:
     def part_of(stored: Json) -> Json:
         strategies = [{**each, "title": each.get("title", each["name"])} for each in stored["strategies"]]
         sections = [{**each, "attached": each.get("attached", [])} for each in stored["sections"]]
-        lacking = {"remarks": [], "bot_check": {"passed": None, "rivals": []}, "doubt": ""}
-        return {**lacking, **stored, "strategies": strategies, "sections": sections}
+        defaults = {"remarks": [], "bot_check": {"passed": None, "rivals": []}, "doubt": ""}
+        added = {key: stored.get(key, default) for key, default in defaults.items()}
+        return {**stored, **added, "strategies": strategies, "sections": sections}
 
     return {**manifest, "games": [part_of(part) for part in manifest["games"]]}
 
