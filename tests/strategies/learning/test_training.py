@@ -269,3 +269,12 @@ def test_a_network_in_a_file_is_checked_but_never_trained(monkeypatch, trained_n
     Path("weak.net").write_bytes(untrained(feature_set, 1, {"game": "monkey"}).content)
     monkeypatch.setattr(Training, "play_round", lambda *_: pytest.fail("it trained"))
     assert not load_player(rules.game, "weak.net").examine(rules, [], 0.02, 1).passed
+
+
+@pytest.mark.usefixtures("bot_check")
+@pytest.mark.filterwarnings("ignore:.*(training on|weaker)")
+@pytest.mark.parametrize(("study", "networks"), [("first-player", 1), ("skill", 2)])
+def test_a_counter_is_trained_for_the_check_only_if_the_study_needs_it(trained_networks, study, networks):
+    found = reports.study("monkey", study, players=2, settings={"max_step": 2}, games=20, tolerance=20, seed=1)
+    assert [rival["name"] for rival in found.attrs["bot_check"]["rivals"]].count("counter") == 1
+    assert sum(key.startswith("network-") for key in trained_networks) == networks
