@@ -7,7 +7,7 @@ kind, which the next takes over. A fork is known by its trail, and `fork.state` 
 from typing import Any
 
 from playtest.simulator.engine.decisions import IllegalChoice, hear
-from playtest.simulator.engine.trail import TRAIL, append, copy_state
+from playtest.simulator.engine.trail import TRAIL, append, copy_state, deal
 from playtest.simulator.jit import Record, compiled, inlined
 from playtest.simulator.jit.native import address_of, call, copy_bytes, copy_record, record_at
 from playtest.simulator.model.records import MIND_BYTES, SESSION, row_type
@@ -77,6 +77,24 @@ def imagine(bot: Record) -> Record:
     copy_bytes(address_of(stand_in(fork, bot)), address_of(bot), MIND_BYTES)
     deal_afresh(fork, stand_in(fork, bot))
     return fork
+
+
+@compiled
+def imagine_again(session: Record) -> Record:
+    """Return a fork for a critic, with every answer so far. It must halt before any bot is asked.
+
+    Change its last answer if need be, and then call `deal_from_here`.
+    """
+    trail = record_at(session.trail, TRAIL)
+    return _stand_at_decision(trail, trail.imagined)
+
+
+@inlined
+def deal_from_here(fork: Record, luck: Record) -> None:
+    """Deal a fork afresh once its last answer has been given, or at once if it has none."""
+    fork.redeal_at, fork.luck = fork.scripted, address_of(luck)
+    if not fork.scripted:
+        deal(fork, fork.luck)
 
 
 @inlined

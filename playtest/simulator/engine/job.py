@@ -86,7 +86,8 @@ class Job:
 
     @property
     def imagines(self) -> bool:
-        return any(player.stand_in for player in self.players)
+        critic_forks = self.critic and self.critic.control_variate and self.critic.control_variate.forks
+        return bool(critic_forks) or any(player.stand_in for player in self.players)
 
     @property
     def further_columns(self) -> dict[str, Any]:

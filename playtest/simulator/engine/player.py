@@ -15,9 +15,13 @@ from playtest.simulator.jit.marks import is_trusted
 from playtest.simulator.jit.reach import Reach
 from playtest.simulator.model.rules import Rules
 
+DEFAULT_TOLERANCE = 0.02
+"""A gap in a win rate matters if it is larger than this, unless the user says otherwise."""
 SEARCH_SPEED = 20_000
 """A bot that plays fewer games a second than this counts as a search bot, as does a learned one."""
 
+Workspace = Callable[[Rules, Mapping[str, float]], np.ndarray]
+"""Such a function makes a bot's tables or scratch space, given the rules and its weights."""
 Decide = Callable[[Record, Any, Record], Any]
 """Such a function takes `(view, choices, bot)`, and returns an index into the choices or a mask of them."""
 
@@ -106,11 +110,8 @@ class ControlVariate:
 
     The entries are for two players, three, and so on, and the last repeats.
     """
-
-    @property
-    def measures_luck(self) -> bool:
-        """Say whether this saves any games. One that saves none only closes each game's samples, for training."""
-        return max(self.worth) > 1
+    forks: bool = False
+    """It measures luck by playing on in forks."""
 
 
 @dataclass(frozen=True)
@@ -121,7 +122,7 @@ class Player:
     mistakes: float = 0
     speed: float = 100_000
     """It plays roughly this many two-player games a second on one core. This sizes runs alike on every machine."""
-    workspace: Callable[[Rules, Mapping[str, float]], np.ndarray] | None = None
+    workspace: Workspace | None = None
     """It makes the tables or scratch space at `bot.workspace`, once for each thread."""
     check: Callable[[Rules], None] | None = None
     """It refuses rules that the strategy cannot play."""
@@ -142,6 +143,11 @@ class Player:
     """It checks a learned player, given the rules, any further rivals, the tolerance and the number of threads.
 
     A player that fails may train on, so call this before it plays those rules.
+    """
+    practise: Callable[[Sequence[Rules], int | None], Workspace | None] | None = None
+    """It trains on some variations of one set of rules, and returns the `workspace` with which to play them all.
+
+    It returns None if the usual one will do.
     """
     has_twins: bool = False
     """It plays from two networks that were trained apart. `twin_of` says which of them plays a deal."""

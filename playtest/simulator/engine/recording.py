@@ -1,5 +1,6 @@
 """Listening to one game as it is played, so that it can be told."""
 
+import dataclasses
 from typing import Any
 
 import numpy as np
@@ -25,6 +26,8 @@ class Recording:
     """
 
     def __init__(self, job: Job, appraiser: Player | None = None) -> None:
+        if appraiser and appraiser.control_variate and appraiser.control_variate.forks:
+            job = dataclasses.replace(job, critic=job.critic or appraiser)  # so that there is room for its forks
         self.engine = Engine(job, seated=False)
         self._rules, self._telling, self._session = job.rules, job.rules.game.telling, self.engine.state.session
         self._events: list[tuple[int, ...]] = []
@@ -39,16 +42,30 @@ class Recording:
         if len(self._events) > _MOST_EVENTS:
             raise InputError(f"This game has over {_MOST_EVENTS:,} events: show its start with --turns.")
         if self._telling and kind == self._telling.step:
-            self._steps.append({"standings": self.standings(), **self._chances()})
+            self._steps.append(self._step())
         return 0
 
-    def _chances(self) -> dict[str, list[float]]:
+    def _expected_payoffs(self) -> list[float]:
+        """Return what the appraiser expects each seat to get, or nothing if there is none that can say."""
         if not (self._appraiser and self._appraiser.control_variate and self._appraiser.control_variate.outlook):
-            return {}
-        chances = np.zeros(1, BY_SEAT)
-        words = address_of(self.engine.state), address_of(self._workspace), address_of(chances)
-        call(self._appraiser.control_variate.outlook.address, words)
-        return {"chances": [round(each, 3) for each in chances["seats"][0, : self._rules.players].tolist()]}
+            return []
+        payoffs = np.zeros(1, BY_SEAT)
+        words = address_of(self.engine.state), address_of(self._workspace), address_of(payoffs)
+        if call(self._appraiser.control_variate.outlook.address, words):
+            return []
+        return list(payoffs["seats"][0, : self._rules.players].tolist())
+
+    def _step(self) -> dict[str, Any]:
+        standings, payoffs, objective = self.standings(), self._expected_payoffs(), self._rules.game.objective
+        if not payoffs:
+            return {"standings": standings}
+        standings = standings or [""] * len(payoffs)
+        if not objective.is_for_payouts:
+            return {"standings": standings, "chances": [round(each, 3) for each in payoffs]}
+        payouts = [round((each - 0.5) * objective.payoff_span * objective.most_paid, 2) + 0.0 for each in payoffs]
+        told = [f"expects {payout:+.2f} {objective.unit}" for payout in payouts]
+        standings = ["; ".join(filter(None, parts)) for parts in zip(told, standings, strict=True)]
+        return {"standings": standings, "expected_payouts": payouts}
 
     def standings(self, seat: int | None = None) -> list[str]:
         return self._telling.standings(self.engine.state, self._rules, seat) if self._telling else []
@@ -67,7 +84,8 @@ class Recording:
     def events(self) -> list[dict[str, Any]]:
         """List the events so far.
 
-        One that begins a turn or a round also has the `standings`, and perhaps the `chances`.
+        One that begins a turn or a round also has the `standings`, and perhaps the `chances` or the
+        `expected_payouts`.
         """
         log = np.array(self._events[: self._session.event_count], EVENT).view(np.recarray)
         with faults_located(lambda: "while telling the game"):

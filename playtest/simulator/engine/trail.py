@@ -75,7 +75,7 @@ def append(trail: Record, position: int, answer: int) -> int:
 
 
 @inlined
-def _deal(trail: Record, luck: int) -> None:
+def deal(trail: Record, luck: int) -> None:
     if call(trail.dealer, (trail.state, luck)):
         raise ValueError("the hidden zones could not be dealt afresh")
 
@@ -92,10 +92,10 @@ def _listen(view: int, choices: int, count: int, bot: Record, decision: int, ans
         answer = call(trail.watcher, (trail.state, note, decision, answer, count))
     trail.given = append(trail, trail.given, answer)
     if trail.given == trail.repeat_at:
-        _deal(trail, address_of(trail.repeat_luck))
+        deal(trail, address_of(trail.repeat_luck))
     if trail.given == trail.redeal_at:
         copy_record(trail.luck_before, record_at(trail.luck, STREAM))
-        _deal(trail, trail.luck)
+        deal(trail, trail.luck)
     return answer
 
 

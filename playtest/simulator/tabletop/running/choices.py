@@ -75,11 +75,11 @@ def _pick(core: Record, seat: int, question: int, options: int, sort: int, may_p
         return 0
     view.seat, view.question, core.offered, core.offered_sort = seat, question, options, sort
     core.offered_count = count
-    stop_at_a_question(core)
     core.asks += 1
     core.real_choices += core.asks == 1 and core.is_set_up
     if core.asks > MOST_ASKS:
         cut_short(core)
+    stop_at_a_question(core)
     if core.session.users_bots:
         fill_view(core)
     log(core.session, Event.QUESTION, seat, count, 0)
