@@ -1,205 +1,341 @@
-"""The features of the master's network: all that one seat can see, with the other seats counted on from it."""
+"""A seat's observation, as the network's inputs. The other seats are counted on from it.
 
-from dataclasses import dataclass
+Cards go in as counts of each kind, for each pile and each owner. A number goes in twice: as its size, which lets the
+network see a trend, and as one of a row of steps, which lets it see a threshold.
+"""
 
-import numpy as np
+from enum import IntEnum
 
 from playtest.simulator.engine.streams import derive
 from playtest.simulator.jit import Record, compiled, inlined, record_type
-from playtest.simulator.tabletop.assembly import TabletopGame
+from playtest.simulator.jit.native import wrapping_add, wrapping_multiply
+from playtest.simulator.model.records import MAX_PLAYERS
 from playtest.simulator.tabletop.running.codes import Sight, Sort
-from playtest.simulator.tabletop.running.core import MAX_CARDS, MAX_FIELDS, MAX_PILES, NONE
+from playtest.simulator.tabletop.running.core import MAX_CARDS, NONE, SEVERAL
+from playtest.simulator.tabletop.running.history import is_a_card
+from playtest.simulator.tabletop.running.lists import extent
 from playtest.simulator.tabletop.running.look_ahead import Halt
 from playtest.simulator.tabletop.running.numbers import seen_by, slot_in
-from playtest.simulator.tabletop.writing.layout import Field
-from playtest.strategies.learning.features import MAX_FEATURES, NO_PARENT, FeatureSet
-from playtest.strategies.learning.network import note
+from playtest.simulator.tabletop.running.observation import unknown_cards
+from playtest.strategies.tabletop.names import NAMES
+from playtest.strategies.tabletop.network import LISTING, note
 
-_EXACT, _STEPS, _DOUBLINGS, _NEGATIVES = 112, 8, 8, 24
-_POSITIVES = _EXACT + _STEPS * _DOUBLINGS
-_AMOUNTS = _POSITIVES + _NEGATIVES
-_STRIDE = 8
-_SIZES, _MARKS, _SHARED_ROWS = 64, 16, 1 << 12
-_STACKS = 2
-MAX_RECENT = 8
+_EXACT, _STEPS_TO_DOUBLE, _COARSE_STEP, _LARGEST_SIZE = 128, 8, 8, 1 << 20
+_MOST_COPIES = 12
+_LATEST_ANSWERS, _DEEPEST = 4, 8
+_FEW_DICE = 3
+_FIRST_MIX, _SECOND_MIX = 0x5851F42D4C957F2D, 0x14057B7EF767814F
 
-ROWS = record_type(
-    **dict.fromkeys(("always", "shared", "turn", "box"), "i8"),  # `turn` is 0 if the rules never ask for it
-    fields=("i8", MAX_FIELDS),
-    **dict.fromkeys(("sizes", "cards", "tops"), ("i8", MAX_PILES)),
+OBSERVER = record_type(
+    features=LISTING,
+    names=NAMES,
+    # The rest is scratch, for counting cards of each kind.
+    kind_count="i8",
+    kinds=("u1", MAX_CARDS),
+    copies=("i2", MAX_CARDS),
+    kept=(record_type(copies=("i2", MAX_CARDS)), MAX_PLAYERS),
 )
-"""This record holds the row at which each thing's features begin.
-
-A pile for each seat has them in the order of play.
-"""
-
-# Features that have no rows of their own share some, by a hash that begins with one of these.
-_TABLE, _MOVER, _OUT, _HALT, _RECENT, _FIELD = range(6)
 
 
-def _parent(row: int) -> int:
-    """Return the parent of an amount's row, which is the next amount towards 0.
+class Topic(IntEnum):
+    """Stored networks know their inputs and outputs by these numbers, so they never change."""
 
-    Every eighth row steps further, to keep the chains short.
-    """
-    if row >= _POSITIVES:
-        return 0 if row == _POSITIVES else row - 1
-    return NO_PARENT if row == 0 else row - (1 if row % _STRIDE else _STRIDE)
-
-
-_PARENTS = tuple(map(_parent, range(_AMOUNTS)))
-
-
-@dataclass(frozen=True)
-class Encoding:
-    feature_set: FeatureSet
-    rows: np.ndarray
-    """This array holds one `ROWS` record."""
-
-
-def _field_rows(feature_set: FeatureSet, field: Field, seats: int, room: int) -> int:
-    """Declare a field's own rows, and return where they begin.
-
-    Return 0 if the field shares hashed rows instead, as it must when the network has no room for more.
-    """
-    shape, name = field.shape, f"field.{field.name}"
-    is_an_amount = shape.is_single and shape.holds == Sort.NUMBER
-    needed = seats * (_AMOUNTS if is_an_amount else shape.width * _MARKS)
-    if shape.sight == Sight.HIDDEN or shape.sides or shape.holds == Sort.WORD or needed > room:
-        return 0
-    if is_an_amount:
-        return int(feature_set.related(name, seats, parents=_PARENTS).flat[0])
-    return int(feature_set.kinds(name, seats, shape.width, _MARKS).flat[0])
-
-
-def encoding_of(game: TabletopGame) -> Encoding:
-    feature_set, rows, layout = FeatureSet(_STACKS), np.zeros(1, ROWS), game.layout
-    rows["always"], rows["shared"] = feature_set.kinds("always", 1)[0], feature_set.kinds("shared", _SHARED_ROWS)[0]
-    rows["turn"] = feature_set.related("turn", parents=_PARENTS)[0] if game.reads_turn else 0
-    rows["box"] = feature_set.kinds("box", MAX_CARDS)[0] if layout.piles else 0
-    piles_left = len(layout.piles)
-    for field in layout.fields:
-        seats = layout.seats if field.shape.per_seat else 1
-        if not field.shape.is_pile:
-            seen = 1 if field.shape.sight == Sight.PRIVATE else seats
-            room = MAX_FEATURES - feature_set.count - piles_left * (_SIZES + 2 * MAX_CARDS)
-            rows["fields"][0, field.place] = _field_rows(feature_set, field, seen, room)
-            continue
-        places, piles_left = slice(field.place, field.place + seats), piles_left - seats
-        rows["sizes"][0, places] = feature_set.amounts(f"sizes.{field.name}", seats, _SIZES)[:, 0]
-        for part in ("cards", "tops"):
-            rows[part][0, places] = feature_set.kinds(f"{part}.{field.name}", seats, MAX_CARDS)[:, 0]
-    return Encoding(feature_set, rows)
+    ALWAYS = 1
+    TABLE = 2
+    MOVER = 3
+    TURN = 4
+    OUT = 5
+    HALT = 6
+    QUESTION = 7
+    OFFERED = 8
+    LATEST = 9
+    ANSWERS_THIS_TURN = 10
+    EARLIER_ANSWERS = 11
+    SIZE = 12
+    STEP = 13
+    COARSE_STEP = 14
+    MARK = 15
+    FACE = 16
+    CARDS = 17
+    FROM_TOP = 18
+    BOTTOM = 19
+    KEEPING = 20
+    MIX = 21
+    OUT_OF_PLAY = 22
+    SECRET = 23
+    OPTION = 24
+    PAYOFF = 25
+    AFTERSTATE = 26
+    FORMAT_ONE = 27
 
 
 @inlined
-def _amount(value: int) -> int:
-    """Return the row for an amount. It is exact while the amount is small, and then right to within an eighth."""
-    if value < 0:
-        return _POSITIVES + min(-value, _NEGATIVES) - 1
-    if value < _EXACT:
+def key(topic: int, first: int, second: int) -> int:
+    """Return the key of a feature or an output. It is odd, so it is never 0."""
+    both = wrapping_add(wrapping_multiply(first, _FIRST_MIX), wrapping_multiply(second, _SECOND_MIX))
+    return derive(both, topic) | 1
+
+
+@inlined
+def seats_on(game: Record, me: int, seat: int) -> int:
+    """Count the seats from one to another, in the order of play."""
+    return int(seat - me if seat >= me else seat - me + game.session.players)
+
+
+@inlined
+def _step(value: int) -> int:
+    """Return an amount's step. It is exact while the amount is small, and then right to within an eighth."""
+    size, doublings = abs(value), 0
+    if size < _EXACT:
         return value
-    row = _EXACT
-    while value >= 2 * _EXACT:
-        value, row = value // 2, row + _STEPS
-    return min(row + (value - _EXACT) * _STEPS // _EXACT, _POSITIVES - 1)
-
-
-@inlined
-def _note_hashed(position: Record, rows: Record, topic: int, first: int, second: int) -> None:
-    note(position, rows.shared + (derive(derive(derive(0, topic), first), second) & _SHARED_ROWS - 1))
-
-
-@inlined
-def _from(game: Record, me: int, seat: int) -> int:
-    return seat - me if seat >= me else seat - me + game.session.players
+    while size >= 2 * _EXACT:
+        size, doublings = size // 2, doublings + 1
+    step = _EXACT + doublings * _STEPS_TO_DOUBLE + (size - _EXACT) * _STEPS_TO_DOUBLE // _EXACT
+    return step if value > 0 else -step
 
 
 @compiled
-def _note_field(game: Record, rows: Record, me: int, field: int, seat: int, position: Record) -> None:
-    about, start = game.settings.fields[field], rows.fields[field]
-    place = _from(game, me, seat) if about.per_seat else 0
+def _note_amount(features: Record, subject: int, value: int) -> None:
+    note(features, key(Topic.STEP, subject, _step(value)), 1.0)
+    if value:
+        note(features, key(Topic.SIZE, subject, 0), 1.0 * min(max(value, -_LARGEST_SIZE), _LARGEST_SIZE))
+    if _COARSE_STEP <= value < _EXACT:
+        note(features, key(Topic.COARSE_STEP, subject, value // _COARSE_STEP), 1.0)
+
+
+@inlined
+def _note_copies(features: Record, subject: int, copies: int) -> None:
+    note(features, subject, 1.0 * copies)
+    if copies > 1:
+        note(features, key(Topic.STEP, subject, min(copies, _MOST_COPIES)), 1.0)
+
+
+@inlined
+def _note_dice(game: Record, features: Record, about: Record, seat: int, subject: int) -> None:
+    """Dice go in as a count of each face. A few may each stand for something, so they also go in one by one."""
     for index in range(about.width):
-        value, topic = slot_in(game, about, seat, index).value, _FIELD + field * MAX_FIELDS + place
-        if about.sides:  # as "the second 4", since the dice have no order
-            alike = 0
-            for earlier in range(index):
-                alike += slot_in(game, about, seat, earlier).value == value
-            _note_hashed(position, rows, topic, value, alike)
-        elif value == NONE:
-            continue
-        elif not start:
-            _note_hashed(position, rows, topic, value, index)
-        elif about.holds == Sort.NUMBER and not about.columns:
-            note(position, start + place * _AMOUNTS + _amount(value))
-        else:
-            mark = _from(game, me, value) if about.holds == Sort.SEAT else value % _MARKS
-            note(position, start + (place * about.width + index) * _MARKS + mark)
-
-
-@inlined
-def _pile_place(game: Record, me: int, place: int) -> int:
-    owner = game.piles[place].owner
-    return place if owner < 0 else place - owner + _from(game, me, owner)
+        face, earlier = slot_in(game, about, seat, index).value, 0
+        for other in range(index):
+            earlier += slot_in(game, about, seat, other).value == face
+        note(features, key(Topic.FACE, key(Topic.FACE, subject, face), earlier), 1.0)
+        if 1 < about.width <= _FEW_DICE:
+            note(features, key(Topic.MARK, key(Topic.MARK, subject, index), face), 1.0)
 
 
 @compiled
-def _note_cards(game: Record, rows: Record, me: int, owned: bool, position: Record) -> None:
+def _note_field(game: Record, observer: Record, me: int, field: int, seat: int) -> None:
+    about, features = game.settings.fields[field], observer.features
+    subject = key(Topic.MARK, observer.names.fields[field], seats_on(game, me, seat) if about.per_seat else 0)
+    if about.sides:
+        _note_dice(game, features, about, seat, subject)
+        return
+    for index in range(about.width):
+        value, cell = slot_in(game, about, seat, index).value, wrapping_add(subject, index)
+        if value == NONE:
+            continue
+        if about.holds == Sort.NUMBER:
+            _note_amount(features, cell, value)
+        else:
+            note(features, key(Topic.MARK, cell, seats_on(game, me, value) if about.holds == Sort.SEAT else value), 1.0)
+
+
+@compiled
+def _note_fields(game: Record, observer: Record, me: int, are_seen: bool) -> None:
+    for field in range(game.settings.field_count):
+        about = game.settings.fields[field]
+        for seat in range(game.session.players if about.per_seat else 1):
+            if (seen_by(about, seat) >> me & 1) == are_seen:
+                _note_field(game, observer, me, field, seat)
+
+
+@inlined
+def pile_key(game: Record, names: Record, me: int, place: int) -> int:
+    if place < 0:
+        return key(Topic.OUT_OF_PLAY, place, 0)
+    owner = game.piles[place].owner
+    return key(Topic.CARDS, names.piles[place], seats_on(game, me, owner) if owner >= 0 else 0)
+
+
+@inlined
+def _count_card(observer: Record, kind: int) -> None:
+    if not observer.copies[kind]:
+        observer.kinds[observer.kind_count] = kind
+        observer.kind_count += 1
+    observer.copies[kind] += 1
+
+
+@compiled
+def _note_counted_cards(observer: Record, subject: int, owner: int) -> None:
+    """Note the cards that have been counted, in an order that does not tell how they lie, and begin a new count."""
+    kinds = observer.kinds
+    for index in range(1, observer.kind_count):
+        while index and kinds[index - 1] > kinds[index]:
+            kinds[index - 1], kinds[index] = kinds[index], kinds[index - 1]
+            index -= 1
+    for kind in kinds[: observer.kind_count]:
+        _note_copies(observer.features, key(Topic.CARDS, subject, observer.names.cards[kind]), observer.copies[kind])
+        if owner >= 0 and observer.names.has_keeping:
+            observer.kept[owner].copies[kind] += observer.copies[kind]
+        observer.copies[kind] = 0
+    observer.kind_count = 0
+
+
+@inlined
+def _note_order(game: Record, observer: Record, me: int, pile: Record, subject: int) -> None:
+    """Note the top card of a face-up pile, and the cards that the seat knows near either end of a hidden one."""
+    depths = 0 if pile.sight == Sight.PRIVATE else 1 if pile.sight == Sight.PUBLIC else _DEEPEST
+    for depth in range(min(depths, pile.count)):
+        card = game.cards[pile.cards[pile.count - 1 - depth]]
+        if card.known >> me & 1:
+            note(observer.features, key(Topic.FROM_TOP, subject + depth, observer.names.cards[card.kind]), 1.0)
+    if pile.sight == Sight.HIDDEN and pile.count and game.cards[pile.cards[0]].known >> me & 1:
+        note(observer.features, key(Topic.BOTTOM, subject, observer.names.cards[game.cards[pile.cards[0]].kind]), 1.0)
+
+
+@inlined
+def _count_mixes(game: Record, observer: Record, unknown: Record, place: int, position: int) -> None:
+    """Count the cards of the mixes that lie wholly in one place; or, if that is SEVERAL, of the mix at `position`."""
+    for index in range(unknown.count):
+        mix = unknown.mix_of[index]
+        if mix == position if place == SEVERAL else unknown.mixes[mix].pile == place:
+            _count_card(observer, game.cards[unknown.tokens[index]].kind)
+
+
+@compiled
+def _note_piles(game: Record, observer: Record, me: int, unknown: Record) -> None:
+    """Note each pile's size, and the cards that the seat knows to be in it, whether or not it knows their order."""
     for place in range(game.pile_count):
         pile = game.piles[place]
-        if pile.owner >= game.session.players or (pile.owner >= 0) != owned:
+        if pile.owner >= game.session.players:
             continue
-        told = _pile_place(game, me, place)
-        note(position, rows.sizes[told] + min(pile.count, _SIZES - 1))
-        for index in range(pile.count - 1, -1, -1):
-            card = game.cards[pile.cards[index]]
-            if (card.seen & card.known) >> me & 1:
-                note(position, rows.cards[told] + card.kind)
-                if index == pile.count - 1 and pile.sight != Sight.PRIVATE:
-                    note(position, rows.tops[told] + card.kind)
+        subject, known = pile_key(game, observer.names, me, place), 0
+        _note_amount(observer.features, subject, pile.count)
+        for token in pile.cards[: pile.count]:
+            if game.cards[token].known >> me & 1:
+                _count_card(observer, game.cards[token].kind)
+                known += 1
+        if known < pile.count:
+            _count_mixes(game, observer, unknown, place, 0)
+        _note_counted_cards(observer, subject, pile.owner)
+        _note_order(game, observer, me, pile, subject >> 1)
 
 
 @compiled
-def _note_turn_so_far(game: Record, rows: Record, me: int, position: Record) -> None:
-    """Note this turn's choices and rolls. The rules may hold them in variables, where the State does not show them."""
-    asked = game.visible.question + _from(game, me, game.visible.seat) if game.halted == Halt.QUESTION else 0
-    _note_hashed(position, rows, _HALT, game.halted, asked)
-    for age in range(min(game.history_count - game.history_before_turn, MAX_RECENT)):
-        entry = game.history[game.history_count - 1 - age]
-        answer = entry.answer if entry.seen >> me & 1 else NONE
-        if answer != NONE and entry.holds == Sort.SEAT:
-            answer = _from(game, me, answer)
-        _note_hashed(
-            position,
-            rows,
-            _RECENT,
-            (entry.question * MAX_RECENT + age) * MAX_RECENT + _from(game, me, entry.seat),
-            answer,
-        )
-
-
-@compiled
-def note_game(game: Record, rows: Record, me: int, position: Record) -> None:
-    """List what the seat can see where its look-ahead stopped, as the network's inputs."""
-    players = game.session.players
-    position.count, position.outputs, position.seats[0] = 0, 1, me
-    position.stack = game.halted != Halt.TURN_OVER
-    note(position, rows.always)
-    _note_hashed(position, rows, _TABLE, players, me)
-    _note_hashed(position, rows, _MOVER, game.is_set_up, _from(game, me, game.visible.mover))
-    if rows.turn:
-        note(position, rows.turn + _amount(game.visible.turn))
-    for seat in range(players if game.out else 0):
-        if game.out >> seat & 1:
-            _note_hashed(position, rows, _OUT, 0, _from(game, me, seat))
-    if game.halted != Halt.TURN_OVER:
-        _note_turn_so_far(game, rows, me, position)
-    for field in range(game.settings.field_count):
-        for seat in range(players if game.settings.fields[field].per_seat else 1):
-            if seen_by(game.settings.fields[field], seat) >> me & 1:
-                _note_field(game, rows, me, field, seat, position)
-    _note_cards(game, rows, me, True, position)
-    _note_cards(game, rows, me, False, position)
+def _note_cards(game: Record, observer: Record, me: int) -> None:
+    unknown, names = unknown_cards(game, me), observer.names
+    _note_piles(game, observer, me, unknown)
+    for position in range(unknown.mix_count):
+        mix, subject = unknown.mixes[position], 0
+        if mix.pile == SEVERAL:
+            for place in range(game.pile_count):
+                subject ^= pile_key(game, names, me, place) if mix.piles >> place & 1 else 0
+            _count_mixes(game, observer, unknown, SEVERAL, position)
+            _note_counted_cards(observer, key(Topic.MIX, subject, 0), mix.owner)
     for card in game.cards[: game.card_count]:
-        if card.pile < 0 and (card.seen & card.known) >> me & 1:
-            note(position, rows.box + card.kind)
+        if card.pile < 0 and card.known >> me & 1:
+            note(observer.features, key(Topic.OUT_OF_PLAY, card.pile, names.cards[card.kind]), 1.0)
+    for seat in range(game.session.players if names.has_keeping else 0):
+        kept = observer.kept[seat].copies
+        for kind in range(game.settings.kind_count):
+            if kept[kind]:
+                subject = key(Topic.KEEPING, seats_on(game, me, seat), names.cards[kind])
+                _note_copies(observer.features, subject, kept[kind])
+                kept[kind] = 0
+
+
+@inlined
+def answer_key(game: Record, names: Record, me: int, sort: int, answer: int) -> int:
+    """Return a number that stands for an answer. A card is given by its row of the deck."""
+    if answer == NONE:
+        return answer
+    if sort == Sort.CARD:
+        return int(names.cards[answer])
+    return seats_on(game, me, answer) if sort == Sort.SEAT else answer
+
+
+@inlined
+def _entry_key(game: Record, names: Record, me: int, entry: Record, is_known: bool) -> int:
+    asked = entry.question * MAX_PLAYERS + seats_on(game, me, entry.seat)
+    if not is_known:
+        return key(Topic.SECRET, asked, 0)
+    return key(Topic.LATEST, asked, answer_key(game, names, me, entry.holds, entry.answer))
+
+
+@inlined
+def _is_worth_recalling(game: Record, entry: Record, me: int) -> bool:
+    """Say whether an earlier turn's answer tells more than the table does. A card that was kept is counted there."""
+    if not entry.question or not entry.seen >> me & 1:
+        return False
+    if not is_a_card(entry):
+        return bool(entry.holds != Sort.CARD)
+    place = game.cards[entry.token].pile
+    return bool(place < 0 or (game.piles[place].owner < 0 and game.piles[place].sight == Sight.PUBLIC))
+
+
+@compiled
+def _note_history(game: Record, observer: Record, me: int) -> None:
+    """Note the latest answers in their order, and count the rest.
+
+    The rules may hold this turn's answers in variables, where the State does not show them. Those of earlier turns
+    matter only if they can give something away.
+    """
+    names, features = observer.names, observer.features
+    first = 0 if names.has_secrets else game.history_before_turn
+    if game.halted == Halt.TURN_OVER and not names.has_secrets:
+        return
+    for index in range(first, game.history_count):
+        entry, age = game.history[index], game.history_count - 1 - index
+        is_this_turn = index >= game.history_before_turn
+        if age < _LATEST_ANSWERS or is_this_turn or _is_worth_recalling(game, entry, me):
+            subject = _entry_key(game, names, me, entry, entry.seen >> me & 1)
+            if age < _LATEST_ANSWERS:
+                note(features, key(Topic.LATEST, subject, age), 1.0)
+            if is_this_turn or _is_worth_recalling(game, entry, me):
+                note(features, key(Topic.ANSWERS_THIS_TURN if is_this_turn else Topic.EARLIER_ANSWERS, subject, 0), 1.0)
+
+
+@compiled
+def _note_options(game: Record, observer: Record, me: int) -> None:
+    for option in game.lists[extent(game, game.offered)]:
+        answer = game.cards[option].kind if game.offered_sort == Sort.CARD and option != NONE else option
+        subject = answer_key(game, observer.names, me, game.offered_sort, answer)
+        note(observer.features, key(Topic.OFFERED, game.visible.question, subject), 1.0)
+
+
+@compiled
+def note_observation(game: Record, observer: Record, me: int, is_asked: bool) -> None:
+    """List what a seat knows, when it is asked a question or where its look-ahead has halted."""
+    features, names, view = observer.features, observer.names, game.visible
+    note(features, key(Topic.ALWAYS, 0, 0), 1.0)
+    note(features, key(Topic.TABLE, game.session.players, me), 1.0)
+    note(features, key(Topic.MOVER, 1 if game.is_set_up else 0, seats_on(game, me, view.mover)), 1.0)
+    for change in names.changes[: names.change_count]:
+        note(features, change | 1, 1.0)
+    if names.reads_turn:
+        _note_amount(features, key(Topic.TURN, 0, 0), view.turn)
+    for seat in range(game.session.players if game.out else 0):
+        if game.out >> seat & 1:
+            note(features, key(Topic.OUT, seats_on(game, me, seat), 0), 1.0)
+    if is_asked or game.halted == Halt.QUESTION:
+        note(features, key(Topic.QUESTION, view.question, seats_on(game, me, view.seat)), 1.0)
+    if not is_asked:
+        note(features, key(Topic.HALT, game.halted, 0), 1.0)
+    elif game.offered_sort < Sort.CARD:  # cards and cells are on the table already
+        _note_options(game, observer, me)
+    _note_history(game, observer, me)
+    _note_fields(game, observer, me, True)
+    if game.card_count:
+        _note_cards(game, observer, me)
+
+
+@compiled
+def note_secrets(game: Record, observer: Record, me: int) -> None:
+    """List what a seat does not know, for the critic alone. A card that nobody has looked at is still chance."""
+    names, features = observer.names, observer.features
+    _note_fields(game, observer, me, False)
+    for card in game.cards[: game.card_count]:
+        if not card.known >> me & 1 and not card.shuffle:
+            note(features, key(Topic.SECRET, pile_key(game, names, me, card.pile), names.cards[card.kind]), 1.0)
+    for entry in game.history[game.history_before_turn : game.history_count]:
+        if not entry.seen >> me & 1:
+            note(features, key(Topic.SECRET, _entry_key(game, names, me, entry, True), 1), 1.0)
