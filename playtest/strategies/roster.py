@@ -6,10 +6,9 @@ import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
-import numpy as np
-
-from playtest.simulator.engine.player import Decide, Player
+from playtest.simulator.engine.player import ControlVariate, Decide, Player, Workspace
 from playtest.simulator.files.text_files import located
 from playtest.simulator.model.declaration import Game
 from playtest.simulator.model.game_checks import is_function, require, require_distinct, require_known, require_tuple
@@ -17,7 +16,7 @@ from playtest.simulator.model.records import MAX_WEIGHTS
 from playtest.simulator.model.registry import game_argument, game_part
 from playtest.simulator.model.rules import Rules
 from playtest.strategies.generic.choices import any_choice, any_subset
-from playtest.strategies.learning.curriculum import Curriculum
+from playtest.strategies.learning.trainers import Trainer
 
 
 @dataclass(frozen=True)
@@ -46,7 +45,7 @@ class Strategy:
     builds_on: "Strategy | None" = None
     """The strategy starts from the tuned weights of this other one."""
     speed: float = Player.speed
-    workspace: Callable[[Rules, Mapping[str, float]], np.ndarray] | None = None
+    workspace: Workspace | None = None
     check: Callable[[Rules], None] | None = None
     stand_in: Mapping[str, Decide] | None = None
     """If the strategy searches, every seat plays this way in the games that it imagines, with its weights and
@@ -54,8 +53,10 @@ class Strategy:
     """
     effort: str = ""
     """This names the weight, if any, that its time grows in step with. `speed` is for that weight's starting value."""
-    curriculum: Curriculum | None = None
-    """If the strategy plays from a network, this says how that is trained. Its workspace then has a `brain`."""
+    trainer: Callable[..., Trainer[Any]] | None = None
+    """If the strategy plays from a network, this makes the trainer that finds it, from a `Trainer`'s first fields."""
+    control_variate: ControlVariate | None = None
+    """A strategy that plays from a network can also measure luck, in this way."""
     adversary: str = ""
     """This names the learned strategy, if any, that its network is trained only to beat."""
     borrows: str = ""
@@ -104,6 +105,8 @@ class Roster:
     """`init` copies this strategy file."""
     titles: Mapping[str, str] = field(default_factory=dict)
     """This maps a strategy's name to what a report calls it: the kind of player that it stands for."""
+    ships_a_network: bool = False
+    """Its learned bot comes trained, and has practised small edits."""
 
     def __post_init__(self) -> None:
         require_tuple("strategies", self.strategies, Strategy)
@@ -133,12 +136,8 @@ class Roster:
     @property
     def learned(self) -> str:
         """Return the name of the strategy that learns by self-play, or "" if there is none."""
-        learners = (each for each in self.strategies if each.curriculum and not (each.adversary or each.borrows))
+        learners = (each for each in self.strategies if each.trainer and not (each.adversary or each.borrows))
         return next((each.name for each in learners), "")
-
-    @property
-    def ships_a_network(self) -> bool:
-        return any(each.curriculum and each.curriculum.folder for each in self.strategies)
 
     @property
     def counter(self) -> str:

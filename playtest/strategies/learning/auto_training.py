@@ -6,31 +6,20 @@ It goes in stages, tells the user how long the wait will be, and resumes after C
 import dataclasses
 import statistics
 import time
-import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from playtest.simulator.engine.player import Player
-from playtest.simulator.errors import PlaytestWarning
 from playtest.simulator.jit import cache
-from playtest.strategies.learning.curriculum import Curriculum
 from playtest.strategies.learning.evaluation import Evaluation, evaluate
 from playtest.strategies.learning.trained import Trained
+from playtest.strategies.learning.trainers import Trainer, tell
 from playtest.strategies.learning.training import WARM_UP, Course, Training, playing
 
 STAGES = (80, 160, 320)
 """Each stage has this many rounds. A further stage follows only while a hand-written bot is still ahead."""
 EVALUATION_SECONDS = 3
 _TIMED_ROUNDS = 3
-
-
-def tell(text: str) -> None:
-    warnings.warn(text, PlaytestWarning, stacklevel=1)
-
-
-def further(curriculum: Curriculum) -> str:
-    """Return what follows "train" in a message: a bot with a shipped network trains "on" from that."""
-    return " on" if curriculum.folder else ""
 
 
 @dataclass(frozen=True)
@@ -102,6 +91,7 @@ class AutoTraining:
         while training.rounds < end:
             is_timed, started = training.rounds >= WARM_UP or end <= WARM_UP, time.monotonic()
             training.play_round(1 - (end - training.rounds) / rounds)
+            Trainer.on_progress(1 - (end - training.rounds) / rounds, f"Training {self.course.agent.name}")
             if is_timed and len(times) < _TIMED_ROUNDS:
                 times.append(time.monotonic() - started)
                 if len(times) == _TIMED_ROUNDS or training.rounds == end:
@@ -111,10 +101,7 @@ class AutoTraining:
         """Tell the user how long the rest of the stage and its evaluation will take, to two significant digits."""
         seconds = training_seconds + len(self.rivals) * EVALUATION_SECONDS / self.threads
         rounded = float(f"{seconds:.2g}")
-        tell(
-            f"{opening}, so it is training{further(self.course.curriculum)} for about {rounded:.0f} more seconds."
-            " The result is kept for next time."
-        )
+        tell(f"{opening}, so it is training on for about {rounded:.0f} more seconds. The result is kept for next time.")
 
     def _evaluate(self, network: Trained) -> Evaluation:
         """Play the network against each rival, and return the evaluation in which it did worst."""
@@ -128,6 +115,4 @@ class AutoTraining:
         """Say whether the training can stop. A course with a rival always stops after one stage."""
         if self.course.rival:
             return True
-        # An evaluation against a designer's slow search is too rough to act on, unless it is clear.
-        result = hardest.estimate if self.course.curriculum.folder else hardest.high
-        return result >= hardest.fair_share
+        return hardest.estimate >= hardest.fair_share

@@ -27,8 +27,8 @@ class Variety:
 class Curriculum:
     feature_set: FeatureSet
     control_variate: ControlVariate
-    folder: Path | None
-    """This folder holds each strategy's shipped network, as `NAME.net`. Without a folder, training starts afresh."""
+    folder: Path
+    """This folder holds each strategy's shipped network, as `NAME.net`."""
     players: Mapping[int, float]
     """This gives each player count's share of the training."""
     varieties: Mapping[str, Variety]
@@ -40,7 +40,6 @@ class Curriculum:
     """This is the learning rate of a new network's first steps."""
     revival: float = 0
     """Inactive units get this steady push. Without it, noisy samples kill most of them in a long training."""
-    games_at_once: int = 6
     vary_cards: Callable[[Rules, random.Random, bool], Rules] | None = None
     """This returns the rules with their cards varied. Its last argument says whether to vary them widely."""
     deck_basis: Callable[[Rules], tuple[Any, ...]] | None = None

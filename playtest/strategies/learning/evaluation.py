@@ -18,6 +18,7 @@ from playtest.simulator.model.rules import Rules
 
 _FEWEST_DEALS, _MOST_GAMES = 10, 200_000
 _MOST_OVERRUN = 4
+_LEAST_SPREAD = 0.01
 
 
 @dataclass(frozen=True)
@@ -64,6 +65,8 @@ class Payoffs:
     even: np.ndarray
     """The average side got this or, in a co-operative game, the other strategy's table."""
     games_per_deal: int
+    spread: float
+    """This is the standard deviation of a side's payoff in one game. It is never 0."""
 
     def mean(self, by_deal: np.ndarray, comparisons: int = 1) -> Estimate:
         """Estimate the mean of a figure that has a value for each of these deals."""
@@ -107,7 +110,9 @@ class OneAgainstCopies:
         payoffs, is_own = (np.hstack(each) for each in zip(*played, strict=True))
         own, others = payoffs[is_own].reshape(deals, -1), payoffs[~is_own].reshape(deals, -1)
         even = others if self._objective.is_cooperative else payoffs
-        return Payoffs(own.mean(axis=1), even.mean(axis=1), own.shape[1])
+        mean = math.fsum(payoffs.ravel().tolist()) / payoffs.size
+        variance = math.fsum(((payoffs - mean) ** 2).ravel().tolist()) / payoffs.size
+        return Payoffs(own.mean(axis=1), even.mean(axis=1), own.shape[1], max(math.sqrt(variance), _LEAST_SPREAD))
 
 
 def evaluate(

@@ -1,5 +1,6 @@
 """A network's weights and what it was trained for, and the file that holds them: docs/files.md has the format."""
 
+import contextlib
 import functools
 import hashlib
 import io
@@ -7,7 +8,7 @@ import json
 import threading
 import zipfile
 import zlib
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -78,16 +79,23 @@ class Trained:
         blocks = {
             f"first.{each.name}": differences[each.rows].reshape(*each.shape, WIDE) for each in self.feature_set.blocks
         }
-        with zipfile.ZipFile(content := io.BytesIO(), "w") as file:
-            about = json.dumps({"format": NETWORK_FORMAT, **self.about}, indent=1)
-            file.writestr(zipfile.ZipInfo(_ABOUT), about)  # a ZipInfo has a fixed date, so equal files are equal bytes
-            for name, weights in {**blocks, "second": self.second, "last": self.last}.items():
-                np.save(array := io.BytesIO(), weights.astype("<i2"), allow_pickle=False)
-                file.writestr(zipfile.ZipInfo(f"{name}.npy"), array.getvalue(), zipfile.ZIP_DEFLATED)
-        return content.getvalue()
+        layers = {**blocks, "second": self.second, "last": self.last}
+        return packed(
+            {"format": NETWORK_FORMAT, **self.about}, {name: each.astype("<i2") for name, each in layers.items()}
+        )
 
 
-def _noise(seed: int, shape: tuple[int, ...], spread: float) -> np.ndarray:
+def packed(about: Mapping[str, Any], arrays: Mapping[str, np.ndarray]) -> bytes:
+    """Return the bytes of a network's file. A ZipInfo has a fixed date, so equal networks have equal bytes."""
+    with zipfile.ZipFile(content := io.BytesIO(), "w") as file:
+        file.writestr(zipfile.ZipInfo(_ABOUT), json.dumps(about, indent=1))
+        for name, weights in arrays.items():
+            np.save(array := io.BytesIO(), weights, allow_pickle=False)
+            file.writestr(zipfile.ZipInfo(f"{name}.npy"), array.getvalue(), zipfile.ZIP_DEFLATED)
+    return content.getvalue()
+
+
+def noise(seed: int, shape: tuple[int, ...], spread: float) -> np.ndarray:
     words = np.random.PCG64(seed % (1 << 63)).random_raw(int(np.prod(shape)))  # raw words never change between releases
     return np.rint((words % 2001 / 1000 - 1) * spread * ONE).astype("i2").reshape(shape)
 
@@ -98,10 +106,10 @@ def untrained(feature_set: FeatureSet, seed: int, about: Mapping[str, Any]) -> T
     Every feature's row starts at 0 except that of the first feature, which every position must have.
     """
     first = np.zeros((feature_set.count, WIDE), "i2")
-    first[0] = _noise(derive(seed, 0), (WIDE,), 0.1) + ONE // 10
-    second = _noise(derive(seed, 1), (feature_set.stacks, WIDE, NARROW), 0.2)
+    first[0] = noise(derive(seed, 0), (WIDE,), 0.1) + ONE // 10
+    second = noise(derive(seed, 1), (feature_set.stacks, WIDE, NARROW), 0.2)
     return Trained(
-        feature_set, first, second, _noise(derive(seed, 2), (feature_set.stacks, NARROW, MAX_PLAYERS), 0.2), about
+        feature_set, first, second, noise(derive(seed, 2), (feature_set.stacks, NARROW, MAX_PLAYERS), 0.2), about
     )
 
 
@@ -114,35 +122,46 @@ def is_network_file(path: Path) -> bool:
         return False
 
 
+def read_array(file: zipfile.ZipFile, name: str) -> np.ndarray:
+    return np.asarray(np.load(io.BytesIO(file.read(f"{name}.npy")), allow_pickle=False))
+
+
 def _read_part(file: zipfile.ZipFile, name: str, shape: tuple[int, ...]) -> np.ndarray:
     """Read one array of weights. Any rows that an older file lacks are 0."""
     weights = np.zeros(shape, "i2")
     if f"{name}.npy" in file.namelist() or not name.startswith("first."):
-        stored = np.load(io.BytesIO(file.read(f"{name}.npy")), allow_pickle=False)
+        stored = read_array(file, name)
         if stored.dtype != "<i2" or stored.ndim != len(shape) or stored.shape[-1] != shape[-1]:
             raise ValueError(name)
         weights[tuple(map(slice, stored.shape))] = stored
     return weights
 
 
-def unpacked(content: bytes, game: str, feature_set: FeatureSet) -> Trained:
+@contextlib.contextmanager
+def opened(content: bytes, game: str, newest_format: int) -> Iterator[tuple[zipfile.ZipFile, dict[str, Any], int]]:
+    """Provide a network's file, what it says about itself, and its format. A fault in reading it is put into words."""
     try:
         with zipfile.ZipFile(io.BytesIO(content)) as file:
             if any(part.file_size > _LARGEST_PART for part in file.infolist()):
                 raise ValueError("too large")
             about = json.loads(file.read(_ABOUT))
-            if about.pop("format") > NETWORK_FORMAT:
-                raise InputError("a newer playtest wrote this network: upgrade playtest to use it.")
+            version = about.pop("format")
             if about["game"] != game:
                 raise InputError(f"this network plays {about['game']}, not {game}: train one for {game}.")
-            about["bases"] = list(about.get("bases", ()))
-            blocks = [_read_part(file, f"first.{each.name}", (*each.shape, WIDE)) for each in feature_set.blocks]
-            second = _read_part(file, "second", (feature_set.stacks, WIDE, NARROW))
-            last = _read_part(file, "last", (feature_set.stacks, NARROW, MAX_PLAYERS))
+            if version > newest_format:
+                raise InputError("a newer playtest wrote this network: upgrade playtest to use it.")
+            yield file, {**about, "bases": list(about.get("bases", ()))}, version
     except InputError:
         raise
     except (zipfile.BadZipFile, zlib.error, KeyError, ValueError, TypeError, AttributeError, EOFError, RuntimeError):
         raise InputError("this network is damaged: copy the file again, or train another.") from None
+
+
+def unpacked(content: bytes, game: str, feature_set: FeatureSet) -> Trained:
+    with opened(content, game, NETWORK_FORMAT) as (file, about, _):
+        blocks = [_read_part(file, f"first.{each.name}", (*each.shape, WIDE)) for each in feature_set.blocks]
+        second = _read_part(file, "second", (feature_set.stacks, WIDE, NARROW))
+        last = _read_part(file, "last", (feature_set.stacks, NARROW, MAX_PLAYERS))
     first = np.concatenate([block.reshape(-1, WIDE) for block in blocks])
     for row, parent in enumerate(feature_set.parents().tolist()):
         if parent != NO_PARENT:

@@ -1,231 +1,270 @@
-"""Finding a learned bot's network for some rules: a user's file, the shipped one, or one that was trained for them."""
+"""What every learned bot needs, whatever its kind of network: finding that network, keeping it, and checking it."""
 
 import dataclasses
 import functools
 import json
 import threading
+import warnings
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, ClassVar, Generic, Protocol, TypeVar
 
 import numpy as np
 
 from playtest.simulator.batch.threads import available_cores
 from playtest.simulator.engine.job import Job, digest, fresh_seed
-from playtest.simulator.engine.player import BotCheck, Player, Preparation, RivalGain
+from playtest.simulator.engine.player import BotCheck, Player, Preparation, RivalGain, Workspace
+from playtest.simulator.errors import PlaytestWarning
+from playtest.simulator.files.text_files import located
 from playtest.simulator.jit import cache
-from playtest.simulator.model.options import spell
+from playtest.simulator.model.declaration import Game
 from playtest.simulator.model.provenance import code_version
 from playtest.simulator.model.rules import Rules
-from playtest.strategies.learning import auto_training, checking
-from playtest.strategies.learning.auto_training import AutoTraining, further, tell
-from playtest.strategies.learning.curriculum import Curriculum
-from playtest.strategies.learning.evaluation import Evaluation
-from playtest.strategies.learning.trained import Trained, read_network, unpacked, untrained
-from playtest.strategies.learning.training import FURTHER_PACE, Course, playing, space_with
+from playtest.strategies.learning import checking
 
-SHIPPED_RIVALS = {"counter": "counter.net", "a second master": "second.net"}
-"""These networks lie beside a shipped master, to check it."""
+COUNTER, SECOND_MASTER = "counter", "a second master"
+"""These are the names of two rivals in a master's check."""
 
-_shipped = functools.cache(read_network)
-_training = threading.RLock()
+training_lock = threading.RLock()
 
 
-def basis_key(curriculum: Curriculum, rules: Rules) -> str:
-    """Return a key that is equal for all the rules that one network serves."""
-    basis = curriculum.basis(rules)
-    version = basis.game.generated.version if basis.game.generated else ""
-    return digest([basis.game.name + version, basis.values, basis.deck])[:16]
+class Stored(Protocol):
+    """A network of any kind is a frozen dataclass with these."""
+
+    __dataclass_fields__: ClassVar[dict[str, Any]]
+
+    @property
+    def about(self) -> Mapping[str, Any]: ...
+    @property
+    def digest(self) -> str: ...
+    @property
+    def content(self) -> bytes: ...
 
 
-def _rules_key(rules: Rules) -> str:
+Network = TypeVar("Network", bound=Stored)
+_Learned = TypeVar("_Learned", bound=Stored, covariant=True)
+
+
+class Rounds(Protocol[_Learned]):
+    """This is a training that goes on for as many rounds as it is asked to."""
+
+    @property
+    def network(self) -> _Learned: ...
+    @property
+    def games(self) -> int: ...
+    def play_round(self, progress: float) -> None: ...
+
+
+@dataclass(frozen=True)
+class Lessons:
+    """This is what `train` was asked to teach."""
+
+    rule_sets: Sequence[tuple[Rules, float]]
+    """Each set of rules comes with its share of the games."""
+    rival: Player | None
+    widely: bool
+    is_from_scratch: bool
+    seconds: float
+
+
+def tell(text: str) -> None:
+    warnings.warn(text, PlaytestWarning, stacklevel=1)
+
+
+def rules_key(rules: Rules) -> str:
     return digest([rules.values, rules.deck_is_edited and rules.deck])
 
 
-def _key_of_contest(network: Trained, rival: Player, rules: Rules) -> str:
+def key_of_contest(network: Stored, rival: Player, rules: Rules) -> str:
     """Return a key for all that decides the games between a network and a rival, and how many there are of them."""
     version = rules.game.generated.version if rules.game.generated else ""
     about_rival = [rival.identity(), rival.speed, rival.counted_speed]
     return digest([Job(rules, (), 0).identity(), version, network.digest, about_rival, code_version()])[:32]
 
 
-def _file_of(network: Trained) -> dict[str, bytes]:
+def file_of(network: Stored) -> dict[str, bytes]:
     return {f"network-{network.digest[:12]}.net": network.content}
 
 
-def _may_have_changed(rival: Player) -> bool:
+def may_have_changed(rival: Player) -> bool:
     """Say whether the rival may read a file as it plays, so that nothing which came of its games can be kept."""
     return any(behaviour.reach.may_read_files for behaviour in rival.behaviours)
 
 
 @dataclass(eq=False)
-class Trainer:
+class Trainer(Generic[Network]):
     """A trainer finds the network that its agent plays from, and has one trained if the rules are new.
 
     It travels with its player, and so do the networks that it has been given or has trained.
     """
 
-    curriculum: Curriculum
+    on_progress: ClassVar[Callable[[float, str], None]] = staticmethod(lambda share, label: None)
+    """This is called with the share of a training that is done, and a label. A front end sets it to show a bar."""
+
     agent: Player
     """The agent is the bot before it has a network."""
     rivals: Callable[[Rules], Sequence[Player]]
     """This returns the best hand-written bots for some rules."""
-    adversary: "Trainer | None" = None
+    adversary: "Trainer[Network] | None" = None
     """If this is set, the agent learns only to beat that trainer's bot, and starts from that bot's network."""
-    given: Trained | None = None
-    _ready: dict[str, tuple[Trained, Preparation]] = field(default_factory=dict)  # by rules
-    _trained: dict[str, Trained] = field(default_factory=dict)  # by basis
+    given: Network | None = None
+    _ready: dict[str, tuple[Network, Preparation]] = field(default_factory=dict)  # by rules
+    _trained: dict[str, Network] = field(default_factory=dict)  # by their keys in the cache
     _beaten: set[str] = field(default_factory=set)  # the rules for which it has trained on after failing its check
 
+    # Each kind of network has its own form of the methods from here to `_trained_against`.
+
+    def unpack(self, content: bytes, game: Game) -> Network:
+        raise NotImplementedError
+
+    def space_with(self, network: Network, rules: Rules, weights: Mapping[str, float]) -> np.ndarray:
+        """Return a new workspace for the agent, with the network installed in it."""
+        raise NotImplementedError
+
+    def basis_key(self, rules: Rules) -> str:
+        """Return a key that is equal for all the rules that one network serves."""
+        raise NotImplementedError
+
+    def must_train(self, rules: Rules) -> bool:
+        raise NotImplementedError
+
+    def player_shares(self, game: Game) -> dict[int, float]:
+        """Return each player count's share of a training that covers them all."""
+        raise NotImplementedError
+
+    def untrained(self, seed: int) -> Network:
+        raise NotImplementedError
+
+    def shipped(self, game: Game) -> Network | None:
+        raise NotImplementedError
+
+    def rounds(
+        self, lessons: Lessons, start: Network, seed: int, threads: int
+    ) -> AbstractContextManager[Rounds[Network]]:
+        raise NotImplementedError
+
+    def _found(self, rules: Rules, threads: int) -> tuple[Network, Preparation]:
+        """Return the network for rules for which none was given, with what a result should say and keep of it."""
+        raise NotImplementedError
+
+    def _contests(self, network: Network, rules: Rules, threads: int) -> list[tuple[Network, Player]]:
+        """List the learned rivals of the network's check, each after the network that it is to play against."""
+        raise NotImplementedError
+
+    def _trained_against(self, network: Network, rival: Player, rules: Rules, threads: int) -> Network | None:
+        """Return the network after it has also practised against a rival, or None if that has been tried already."""
+        raise NotImplementedError
+
+    def _suits(self, network: Network, rules: Rules) -> bool:
+        return self.basis_key(rules) in network.about.get("bases", ())
+
+    def practised(self, rule_sets: Sequence[Rules], threads: int | None) -> Network | None:
+        """Return a network that has practised a study's variations, or None if the usual one serves for them."""
+        return None
+
+    @property
+    def has_twins(self) -> bool:
+        return False
+
+    def read(self, path: Path, game: Game) -> Network:
+        with located(str(path)):
+            return self.unpack(path.read_bytes(), game)
+
+    def playing(self, network: Network, name: str = "the network") -> Player:
+        """Return the agent as a player that plays from this network."""
+        workspace = functools.partial(self.space_with, network)
+        return dataclasses.replace(self.agent, name=name, workspace=workspace, parts=network.digest)
+
     def workspace(self, rules: Rules, weights: Mapping[str, float]) -> np.ndarray:
-        return space_with(self._prepared(rules, None)[0], self.agent, rules, weights)
+        return self.space_with(self.network_for(rules), rules, weights)
+
+    def workspace_after_practice(self, rule_sets: Sequence[Rules], threads: int | None) -> Workspace | None:
+        network = self.practised(rule_sets, threads)
+        return functools.partial(self.space_with, network) if network else None
+
+    def network_for(self, rules: Rules, threads: int | None = None) -> Network:
+        return self._prepared(rules, threads)[0]
 
     def prepare(self, rules: Rules, threads: int | None) -> Preparation:
         return self._prepared(rules, threads)[1]
 
-    def must_train(self, rules: Rules) -> bool:
-        return not self.given and (not self.curriculum.folder or bool(self.curriculum.novelties(rules.at_home)))
-
-    def examine(
-        self, rules: Rules, further_rivals: Sequence[Player], tolerance: float, threads: int | None
-    ) -> BotCheck:
-        """Check the network for these rules. A master that is beaten trains on once, and is checked again.
-
-        A further rival takes the place of any of the check's own that has the same name.
-        """
-        rules = rules.at_home
-        rivals = {rival.name: rival for rival in (*self.rivals(rules), *self._shipped_rivals(rules), *further_rivals)}
-        found = self._check(rules, list(rivals.values()), tolerance, threads)
-        if found.passed or self.given or self.adversary or _rules_key(rules) in self._beaten:
-            return found
-        with _training:
-            self._train_against(rivals[found.winners[0].name], rules, threads or available_cores())
-        return self._check(rules, list(rivals.values()), tolerance, threads)
-
-    def _shipped_rivals(self, rules: Rules) -> list[Player]:
-        """List the shipped rivals. They play as they are under any rules, since training each would triple the wait."""
-        if not (folder := self.curriculum.folder):
-            return []
-        rivals = []
-        for name, file in SHIPPED_RIVALS.items():
-            network = _shipped(folder / file, rules.game.name, self.curriculum.feature_set)
-            rivals.append(dataclasses.replace(playing(self.agent, network), name=name))
-        return rivals
-
-    def _check(self, rules: Rules, rivals: Sequence[Player], tolerance: float, threads: int | None) -> BotCheck:
-        """Check the present network, playing only those rivals whose results are not in the cache."""
-        network = self._prepared(rules, threads)[0]
-        learned, gains = playing(self.agent, network), []
-        seed = fresh_seed(0, network.digest)  # so a network that has trained on meets fresh deals
-        for rival in rivals:
-            key = f"check-{digest([_key_of_contest(network, rival, rules), tolerance, checking.LOOK_SECONDS])[:32]}"
-            if not _may_have_changed(rival) and (stored := cache.load(key)):
-                gain = RivalGain(**json.loads(stored))
-            else:
-                (gain,) = checking.check(learned, [rival], rules, seed, tolerance, threads).rivals
-                cache.save(key, json.dumps(dataclasses.asdict(gain)).encode())
-            gains.append(gain)
-        return BotCheck(rules.players, tolerance, tuple(gains))
-
-    def _train_against(self, rival: Player, rules: Rules, threads: int) -> None:
-        """Replace the network for these rules with one that has also practised against the rival that beat it."""
-        start, before = self._prepared(rules, threads)
-        key = f"network-{digest([_key_of_contest(start, rival, rules), auto_training.STAGES])[:32]}"
-        if _may_have_changed(rival):
-            cache.drop(key)
-        course = Course(self.curriculum, self.agent, [(rules, 1)], FURTHER_PACE, rival=rival, with_self_play=True)
-        training = AutoTraining(course, [rival], self._subject(rules), basis_key(self.curriculum, rules), threads)
-        network = self._cached(key, rules, functools.partial(training.run, start))
-        note = f"{rival.name} beat {self.agent.name} at {self._subject(rules)}, so {self.agent.name} trained on"
-        note += f" for {network.about['games']:,} games, some of them against it."
-        self._ready[_rules_key(rules)] = network, Preparation(f"{before.note} {note}".strip(), _file_of(network))
-        self._beaten.add(_rules_key(rules))
-
-    @property
-    def pace(self) -> float:
-        """Return the factor on the learning rate, which is lower when training goes on from a shipped network."""
-        return FURTHER_PACE if self.curriculum.folder else 1.0
-
-    def shipped(self, game: str) -> Trained:
-        """Return the shipped network, or an untrained one if none is shipped."""
-        if not self.curriculum.folder:
-            return untrained(self.curriculum.feature_set, 0, {})
-        return _shipped(self.curriculum.folder / f"{self.agent.name}.net", game, self.curriculum.feature_set)
-
-    def _prepared(self, rules: Rules, threads: int | None) -> tuple[Trained, Preparation]:
+    def _prepared(self, rules: Rules, threads: int | None) -> tuple[Network, Preparation]:
         """Return the network for these rules, with the note and files that a report keeps of it. Each is found once."""
         rules = rules.at_home
-        key = _rules_key(rules)
+        key = rules_key(rules)
         if key not in self._ready:
-            with _training:
-                self._ready[key] = self._ready.get(key) or self._get_ready(rules, threads or available_cores())
+            with training_lock:
+                if key not in self._ready:
+                    self._ready[key] = self._given_for(rules) or self._found(rules, threads or available_cores())
         return self._ready[key]
 
-    def _get_ready(self, rules: Rules, threads: int) -> tuple[Trained, Preparation]:
-        novelties = self.curriculum.novelties(rules)
-        if not self.given and not novelties and self.curriculum.folder:
-            return self.shipped(rules.game.name), Preparation()
-        subject = self._subject(rules)
-        network = self.given or self._trained_on(rules, subject, threads)
-        note = self._misfit(rules, bool(novelties)) if self.given else self._account(subject, network)
-        return network, Preparation(note, _file_of(network))
+    def _given_for(self, rules: Rules) -> tuple[Network, Preparation] | None:
+        """Return the network that the user gave, if any, with a warning if it was not trained for these rules."""
+        if not self.given:
+            return None
+        warning = ""
+        if not self._suits(self.given, rules):
+            problem = f"The network in {self.agent.name} was not trained for these rules with {rules.players} players"
+            warning = f"{problem}, and may play them badly. Train another, or use -s master, which follows edits."
+            tell(warning)
+        return self.given, Preparation(warning, file_of(self.given))
 
-    def _subject(self, rules: Rules) -> str:
-        """Describe the rules for a message, by what is new in them."""
-        novelties = self.curriculum.novelties(rules)
-        words = [f"{name} = {spell(rules.values[name])}" if name in rules.values else name for name in novelties]
-        players = "players" if rules.players > 1 else "player"
-        return f"{', '.join(words) or rules.game.title} with {rules.players} {players}"
-
-    def _trained_on(self, rules: Rules, subject: str, threads: int) -> Trained:
-        """Return the network that is trained for these rules."""
-        parts = [self.agent.name, basis_key(self.curriculum, rules), auto_training.STAGES, code_version()]
-        train = functools.partial(self._train_on, rules, subject, threads)
-        return self._cached(f"network-{digest(parts)[:32]}", rules, train)
-
-    def _cached(self, key: str, rules: Rules, train: Callable[[str], Trained]) -> Trained:
-        """Return a network from memory, from the cache, or else from `train`, which is given a checkpoint's key."""
+    def _cached(self, key: str, game: Game, train: Callable[[], Network]) -> Network:
+        """Return a network from memory, from the cache, or else by training it."""
         if key not in self._trained:
             if stored := cache.load(key):
-                self._trained[key] = unpacked(stored, rules.game.name, self.curriculum.feature_set)
+                self._trained[key] = self.unpack(stored, game)
             else:
-                self._trained[key] = train(f"{key}-interrupted")
+                self._trained[key] = train()
                 cache.save(key, self._trained[key].content)
         return self._trained[key]
 
-    def _misfit(self, rules: Rules, is_novel: bool) -> str:
-        """Warn if the given network was not trained for these rules. Return the warning, or "" if there is none."""
-        about = self.given.about if self.given else {}
-        if basis_key(self.curriculum, rules) in about.get("bases", ()):
-            return ""
-        if about.get("widely") and not is_novel:
-            return ""
-        problem = f"The network in {self.agent.name} was not trained for these rules with {rules.players} players"
-        tell(text := f"{problem}, and may play them badly. Train another, or use -s master, which follows edits.")
-        return text
+    def examine(self, rules: Rules, further: Sequence[Player], tolerance: float, threads: int | None) -> BotCheck:
+        """Check the network for these rules, against further rivals too. A master that is beaten trains on once."""
+        rules, threads = rules.at_home, threads or available_cores()
+        network, before = self._prepared(rules, threads)
+        found, winner = self._check(network, rules, further, tolerance, threads)
+        if not winner or self.given or self.adversary or rules_key(rules) in self._beaten:
+            return found
+        with training_lock:
+            trained = self._trained_against(network, winner, rules, threads)
+        if not trained:
+            return found
+        note = f"{winner.name} beat {self.agent.name} with {rules.players} players, so {self.agent.name} trained on,"
+        note = f"{before.note} {note} with some of its games against that rival.".strip()
+        self._ready[rules_key(rules)] = trained, Preparation(note, file_of(trained))
+        self._beaten.add(rules_key(rules))
+        return self._check(trained, rules, further, tolerance, threads)[0]
 
-    def _account(self, subject: str, network: Trained) -> str:
-        """Return a note on how the training went, and warn if the network ended behind a hand-written bot."""
-        about, hardest = network.about, Evaluation(**network.about["trial"])
-        text = f"{self.agent.name} trained{further(self.curriculum)} for {subject}: {about['games']:,} games,"
-        text += f" in {about['seconds']} seconds. It then won {hardest.text}."
-        if hardest.estimate < hardest.fair_share and not self.adversary:
-            verdict = "is" if hardest.high < hardest.fair_share else "may be"
-            tell(text := f"{text} So it {verdict} weaker than {hardest.strategy} here: `train` can go on for longer.")
-        return text
+    def _check(
+        self, network: Network, rules: Rules, further: Sequence[Player], tolerance: float, threads: int
+    ) -> tuple[BotCheck, Player | None]:
+        """Check a network. Return the result, and the rival that beat it by most, if any did.
 
-    def _beginning(self, rules: Rules, threads: int) -> tuple[Trained, Player | None]:
-        """Return the network to start from, and the only rival if there is one."""
-        if not self.adversary:
-            return self.shipped(rules.game.name), None
-        network, name = self.adversary._prepared(rules, threads)[0], self.adversary.agent.name
-        rival = dataclasses.replace(playing(self.adversary.agent, network), name=name)
-        return dataclasses.replace(network, about={"against": name}), rival
+        A further rival takes the place of any of the check's own that has the same name.
+        """
+        own = [*((network, rival) for rival in self.rivals(rules)), *self._contests(network, rules, threads)]
+        contests = [each for each in own if not self._gives_way(each[1], further)]
+        contests += [(network, rival) for rival in further if all(rival.name != each.name for _, each in contests)]
+        best: dict[str, tuple[RivalGain, Player]] = {}
+        for defender, rival in contests:
+            gain = self.gain_against(defender, rival, rules, tolerance, threads)
+            if rival.name not in best or gain.estimate > best[rival.name][0].estimate:
+                best[rival.name] = gain, rival
+        found = BotCheck(rules.players, tolerance, tuple(gain for gain, _ in best.values()))
+        return found, best[found.winners[0].name][1] if found.winners else None
 
-    def _train_on(self, rules: Rules, subject: str, threads: int, checkpoint_key: str) -> Trained:
-        """Choose the starting network, the pace and the rivals for these rules, and run the automatic training."""
-        basis = self.curriculum.basis(rules)
-        start, adversary = self._beginning(rules, threads)
-        pace, rivals = (FURTHER_PACE, [adversary]) if adversary else (self.pace, self.rivals(basis))
-        course = Course(self.curriculum, self.agent, [(basis, 1)], pace, rival=adversary)
-        training = AutoTraining(course, rivals, subject, basis_key(self.curriculum, rules), threads)
-        return training.run(start, checkpoint_key)
+    def _gives_way(self, rival: Player, further: Sequence[Player]) -> bool:
+        return any(rival.name == each.name for each in further)
+
+    def gain_against(self, network: Network, rival: Player, rules: Rules, tolerance: float, threads: int) -> RivalGain:
+        """Return what a rival gains against a network: from the cache, or else by playing."""
+        key = f"check-{digest([key_of_contest(network, rival, rules), tolerance, checking.LOOK_SECONDS])[:32]}"
+        if not may_have_changed(rival) and (stored := cache.load(key)):
+            return RivalGain(**json.loads(stored))
+        seed = fresh_seed(0, network.digest)  # so a network that has trained on meets fresh deals
+        (gain,) = checking.check(self.playing(network), [rival], rules, seed, tolerance, threads).rivals
+        cache.save(key, json.dumps(dataclasses.asdict(gain)).encode())
+        return gain

@@ -31,9 +31,10 @@ FURTHER_PACE = 0.5
 
 _BATCHES = 12  # rule sets in a round
 _BATCHES_FOR_EACH_OF_A_RIVALS = 3  # in a course with self-play
+_GAMES_AT_ONCE = 6
 _SAMPLES_A_BATCH = 1 << 14
 _REPLAY_BUFFER_SIZE = 1 << 19
-WARM_UP = 4  # rounds, while there are the replay buffer has too few samples for the full number of steps
+WARM_UP = 4  # rounds, while the replay buffer has too few samples for the full number of steps
 _LAST_RATE = 0.02  # as a share of the first
 
 
@@ -120,7 +121,7 @@ class Training:
             self_play = dataclasses.replace(job, players=(agent,) * rules.players)
             wanted *= min(nominal_seconds(self_play) / nominal_seconds(job), 1)
         engine = Engine(job)
-        rows, games = engine.new_rows(course.curriculum.games_at_once), 0
+        rows, games = engine.new_rows(_GAMES_AT_ONCE), 0
         while max(brain["finished"], games) < wanted:
             games += len(engine.play(games, rows))
         return samples[: brain["finished"]], games

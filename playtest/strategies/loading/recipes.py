@@ -17,7 +17,7 @@ from playtest.simulator.model.options import one_of, real_number
 from playtest.simulator.model.records import MAX_WEIGHTS
 from playtest.simulator.model.registry import game_sources
 from playtest.simulator.model.rules import Rules
-from playtest.strategies.learning.trained import is_network_file, read_network
+from playtest.strategies.learning.trained import is_network_file
 from playtest.strategies.learning.trainers import Trainer
 from playtest.strategies.loading.constants import ConstantsCheck, constants_to_check
 from playtest.strategies.loading.plugins import Plugin, plugin_from_file, plugin_from_function
@@ -54,7 +54,7 @@ class Recipe:
     sources: dict[str, str] = field(default_factory=dict)
     origin: str = ""
     """The origin is the strategy's name, or its file and function, without any weights."""
-    trainer: Trainer | None = None
+    trainer: Trainer[Any] | None = None
 
     def set(self, key: str, raw: Any) -> None:
         name, habits = key.strip().lower(), roster_of(self.game).habits
@@ -98,10 +98,12 @@ class Recipe:
             parts=repr(parts),
             has_users_code=bool(self.own),
             stand_in=tuple(Behaviour(function, shared) for function in stand_in.values()),
-            control_variate=base.curriculum.control_variate if base.curriculum and not base.borrows else None,
+            control_variate=None if base.borrows else base.control_variate,
             prepare=trainer.prepare if trainer else None,
             must_train=trainer.must_train if trainer else None,
             examine=trainer.examine if trainer and not base.borrows else None,
+            practise=trainer.workspace_after_practice if trainer else None,
+            has_twins=bool(trainer and trainer.has_twins),
         )
 
 
@@ -120,9 +122,9 @@ def _built_in(game: Game, roster: Roster, name: str) -> Recipe:
     recipe.origin = base.name
     if base.borrows:
         recipe.trainer = _built_in(game, roster, base.borrows).trainer
-    elif base.curriculum:
+    elif base.trainer:
         adversary = _built_in(game, roster, base.adversary).trainer if base.adversary else None
-        recipe.trainer = Trainer(base.curriculum, recipe.player(), _best_written, adversary)
+        recipe.trainer = base.trainer(recipe.player(), _best_written, adversary)
     return recipe
 
 
@@ -140,13 +142,13 @@ def learned_name(game: Game) -> str:
     raise InputError(f"{game.title} has no learned bot, which this needs: {cure}.")
 
 
-def _learned(game: Game) -> tuple[Recipe, Trainer]:
+def _learned(game: Game) -> tuple[Recipe, Trainer[Any]]:
     recipe = _built_in(game, roster_of(game), learned_name(game))
     assert recipe.trainer
     return recipe, recipe.trainer
 
 
-def learned_trainer(game: Game) -> Trainer:
+def learned_trainer(game: Game) -> Trainer[Any]:
     return _learned(game)[1]
 
 
@@ -165,7 +167,7 @@ def appraiser_for(rules: Rules, seated: Sequence[Player]) -> Player | None:
 
 def _from_network_file(game: Game, path: Path) -> Recipe:
     recipe, trainer = _learned(game)
-    trainer.given = read_network(path, game.name, trainer.curriculum.feature_set)
+    trainer.given = trainer.read(path, game)
     trainer.agent, recipe.origin = dataclasses.replace(trainer.agent, name=str(path)), str(path)
     return recipe
 

@@ -1,8 +1,10 @@
 """The bots for Versatile Monkey."""
 
 import dataclasses
+import functools
 from pathlib import Path
 
+from playtest.strategies.learning.shipped import ShippedTrainer
 from playtest.strategies.monkey.endgame import endgame_space
 from playtest.strategies.monkey.expert import expert, expert_space
 from playtest.strategies.monkey.master.curriculum import CURRICULUM
@@ -82,7 +84,8 @@ _MASTER = Strategy(
     ("bombs",),
     speed=30_000,
     workspace=master_space,
-    curriculum=CURRICULUM,
+    trainer=functools.partial(ShippedTrainer, curriculum=CURRICULUM),
+    control_variate=CURRICULUM.control_variate,
 )
 
 ROSTER = Roster(
@@ -115,5 +118,6 @@ ROSTER = Roster(
     weights={**_PLANNING, **_SEARCH},
     habits={"bombs": Habit({habit.name.lower(): _HABITS[habit] for habit in Bombs})},
     starter=_HERE / "starter.py",
+    ships_a_network=True,
     titles={"greedy": "beginner", "planner": "regular", "expert": "strong", "master": "best", "counter": "specialist"},
 )

@@ -1,8 +1,10 @@
 """The bots for King of Tokyo."""
 
 import dataclasses
+import functools
 from pathlib import Path
 
+from playtest.strategies.learning.shipped import ShippedTrainer
 from playtest.strategies.roster import RANDOM, Habit, Roster, Strategy, with_counter
 from playtest.strategies.tokyo import balanced, cardplay, expert, perfect, reference, solver, weights, workspace
 from playtest.strategies.tokyo.buying import buy
@@ -66,7 +68,8 @@ _MASTER = _variant(
     speed=1300,
     workspace=master_space,
     stand_in={**_BALANCED.decisions, **_NO_SHOPPING},
-    curriculum=CURRICULUM,
+    trainer=functools.partial(ShippedTrainer, curriculum=CURRICULUM),
+    control_variate=CURRICULUM.control_variate,
 )
 
 ROSTER = Roster(
@@ -138,6 +141,7 @@ ROSTER = Roster(
     exact=solver.seat_chances,
     perfect="perfect",
     starter=_HERE / "starter.py",
+    ships_a_network=True,
     titles={
         "brawler": "beginner",
         "balanced": "regular",

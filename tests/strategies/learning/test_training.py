@@ -14,7 +14,7 @@ from support import ROOT, document, invoke
 from playtest import reports
 from playtest.simulator.errors import InputError, PlaytestWarning
 from playtest.simulator.model.rule_files import load_rules
-from playtest.strategies.learning import auto_training, checking, trainers, training
+from playtest.strategies.learning import auto_training, checking, shipped, trainers, training
 from playtest.strategies.learning.evaluation import evaluate
 from playtest.strategies.learning.trained import unpacked, untrained
 from playtest.strategies.learning.training import Course, Training
@@ -147,7 +147,9 @@ def test_after_ctrl_c_the_master_goes_on_to_the_network_of_an_unbroken_training(
     monkeypatch.setattr(auto_training, "STAGES", (3, 3))
     monkeypatch.setattr(auto_training, "EVALUATION_SECONDS", 0.05)
     monkeypatch.setattr(
-        trainers.Trainer, "shipped", lambda trainer, game: untrained(trainer.curriculum.feature_set, 1, {})
+        shipped.ShippedTrainer,
+        "shipped",
+        lambda trainer, game, file="": untrained(trainer.curriculum.feature_set, 1, {}),
     )
     rules, play_round, played = load_rules("monkey", max_step=9), Training.play_round, []
 
@@ -205,7 +207,9 @@ def test_a_seated_network_judges_its_own_games_so_nothing_is_trained(trained_net
 
 def test_the_master_trains_on_once_says_so_and_owns_up_to_being_weaker(monkeypatch, trained_networks):
     monkeypatch.setattr(
-        trainers.Trainer, "shipped", lambda trainer, game: untrained(trainer.curriculum.feature_set, 1, {})
+        shipped.ShippedTrainer,
+        "shipped",
+        lambda trainer, game, file="": untrained(trainer.curriculum.feature_set, 1, {}),
     )
     words = ["run", "monkey", "-s", "master", "--set", "max_step=9", "-n", 200, "--seed", 1]
     with pytest.warns(PlaytestWarning) as said:
@@ -245,7 +249,9 @@ def test_the_shipped_master_holds_against_every_rival_and_pays_for_each_once(mon
 @pytest.mark.usefixtures("bot_check")
 def test_a_beaten_master_trains_on_once_and_then_plays_from_that_network(monkeypatch, trained_networks):
     monkeypatch.setattr(
-        trainers.Trainer, "shipped", lambda trainer, game: untrained(trainer.curriculum.feature_set, 1, {})
+        shipped.ShippedTrainer,
+        "shipped",
+        lambda trainer, game, file="": untrained(trainer.curriculum.feature_set, 1, {}),
     )
     monkeypatch.setattr(auto_training, "EVALUATION_SECONDS", 0.05)
     rules = load_rules("monkey")
