@@ -38,11 +38,12 @@ def _own_folder(tmp_path, monkeypatch):
 def _no_unforeseen_training(monkeypatch, request):
     """A minute's training would pass unnoticed, so a test that needs one must ask for `short_training`."""
 
-    def refuse(trainer, rules, subject, threads):
-        pytest.fail(f"{trainer.agent.name} began to train for {subject}")
+    def refuse(trainer, rules, threads):
+        pytest.fail(f"{trainer.agent.name} began to train for {rules.game.title}")
 
     if "short_training" not in request.fixturenames:
-        monkeypatch.setattr("playtest.strategies.learning.trainers.Trainer._trained_on", refuse)
+        monkeypatch.setattr("playtest.strategies.learning.shipped.ShippedTrainer._trained_on", refuse)
+        monkeypatch.setattr("playtest.strategies.tabletop.trainer.TwinTrainer._trained_on", refuse)
 
 
 @pytest.fixture(autouse=True)
@@ -64,6 +65,10 @@ def bot_check(monkeypatch):
 
 @pytest.fixture
 def short_training(monkeypatch):
+    """A designer's master also starts afresh, or it would depend on which tests had run before."""
+    monkeypatch.setattr("playtest.strategies.tabletop.stages.SCALE", 0.02)
+    monkeypatch.setattr("playtest.strategies.tabletop.ancestors.remember", lambda rules, key: None)
+    monkeypatch.setattr("playtest.strategies.learning.checking.LOOK_SECONDS", (0.05, 0.2))
     monkeypatch.setattr("playtest.strategies.learning.auto_training.STAGES", (10,))
     monkeypatch.setattr("playtest.strategies.learning.auto_training.EVALUATION_SECONDS", 0.1)
 

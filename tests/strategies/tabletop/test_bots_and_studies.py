@@ -1,4 +1,4 @@
-"""What a game gets for nothing. Training is cut short here: benchmarks/tabletop.py has the full figures."""
+"""What a game gets for nothing. Training is cut short here: benchmarks/any_game.py has the full figures."""
 
 import dataclasses
 from pathlib import Path
@@ -11,12 +11,12 @@ from playtest import reports
 from playtest.simulator.engine.job import Job
 from playtest.simulator.errors import InputError
 from playtest.simulator.model.rule_files import load_rules
-from playtest.strategies.learning.training import playing
 from playtest.strategies.loading.recipes import learned_trainer, load_player
+from playtest.strategies.tabletop.weights import Twins, untrained
 
 pytestmark = [
     pytest.mark.slow,
-    pytest.mark.filterwarnings("ignore:.*is new to", "ignore:.*weaker than"),
+    pytest.mark.filterwarnings("ignore:.*is new to", "ignore:A rough first figure"),
     pytest.mark.usefixtures("short_training"),
 ]
 HARBOUR, FLOOD, KUHN, NOUGHTS = (EXAMPLES[name] for name in ("harbour", "flood", "kuhn", "noughts"))
@@ -212,5 +212,8 @@ def test_a_state_with_more_cells_than_a_network_has_rows_is_played_by_every_bot(
     fields = "; ".join(f"sea{n}: PerSeat[Grid[20, 20]]; ships{n}: Private[Grid[20, 20]]" for n in range(2))
     game = game_from(fields, "s.sea1[me][5] = 1\nwin(s, me if choose(s, me, 'win') else 1)", "players=8")
     trainer = learned_trainer(game)
-    for player in (load_player(game, "search"), playing(trainer.agent, trainer.shipped(game.name))):
+    for player in (
+        load_player(game, "search"),
+        trainer.playing(Twins((dataclasses.replace(untrained(1), look_ahead=1, takes_best=True),), {})),
+    ):
         assert (rows_of(Job(load_rules(game), (player,) * 8, 1), 4)["winner"] == 0).all()

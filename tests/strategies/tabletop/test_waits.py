@@ -8,8 +8,9 @@ from tabletop_games import EXAMPLES, game_from, loaded
 
 from playtest.simulator.batch.counting import with_counted_speeds
 from playtest.simulator.batch.runner import nominal_seconds
-from playtest.strategies.learning.trained import untrained
-from playtest.strategies.loading.recipes import learned_trainer
+from playtest.simulator.tabletop.work import usual_work
+from playtest.strategies.tabletop.costs import can_afford_look_ahead
+from playtest.strategies.tabletop.weights import Twins, untrained
 
 pytestmark = pytest.mark.slow
 
@@ -56,18 +57,16 @@ def test_an_option_that_makes_a_game_longer_is_counted():
     assert long / short == pytest.approx(20, rel=0.25)
 
 
-def test_a_game_with_a_hundred_times_the_options_gets_shorter_rounds_of_training():
+def test_a_game_with_hundreds_of_options_does_not_try_to_look_ahead():
     rules = "s.n += choose(s, me, 'add', range({})) % 2\nif s.turn == 20: win(s, s.n % 2)"
-    few, many = (learned_trainer(game_from("n: int", rules.format(options))).curriculum for options in (5, 500))
-    assert many.samples_a_round * 500 <= 6 * few.samples_a_round * 5
+    few, many = (usual_work(game_from("n: int", rules.format(options))) for options in (5, 500))
+    assert can_afford_look_ahead(few) and not can_afford_look_ahead(many)
 
 
 def test_a_report_on_a_networks_file_trains_no_master():
     """The fixtures fail a test in which one begins to."""
     game = loaded(EXAMPLES["pig"])
-    Path("mine.net").write_bytes(
-        untrained(learned_trainer(game).curriculum.feature_set, 1, {"game": game.name}).content
-    )
+    Path("mine.net").write_bytes(Twins((untrained(1),), {"game": game.name}).content)
     with pytest.warns(Warning, match="not trained for these rules"):
         shown = invoke("report", EXAMPLES["pig"], "-p", 2, "-s", "mine.net", "-n", 20, "--set", "max_turns=30")
     assert "mine.net" in shown
