@@ -19,6 +19,7 @@ from playtest.reports.playing import mistakes
 from playtest.reports.playing.dialogue import Dialogue, Quit, tell_review
 from playtest.reports.playing.saved_game import DEFAULT_FOLDER, Outcome, SavedGame
 from playtest.simulator.batch.counting import with_counted_speeds
+from playtest.simulator.batch.line_ups import with_critic_if_quicker
 from playtest.simulator.batch.threads import available_cores
 from playtest.simulator.engine.job import Job, fresh_seed
 from playtest.simulator.engine.player import Player
@@ -89,7 +90,7 @@ def _job(saved: SavedGame, named: Sequence[Player]) -> Job:
     given |= {name: bots.load(name) for name in saved.seats if name and name not in given}
     best = _best(saved.rules, [given[name] for name in saved.seats if name] or named)
     players = tuple(best if name is None else given[name] for name in saved.seats)
-    return Job(saved.rules, players, saved.seed, fixed_seats=True, critic=best if best.is_learned else None)
+    return with_critic_if_quicker(Job(saved.rules, players, saved.seed, fixed_seats=True), best)
 
 
 def _outcome(progress: Progress, job: Job) -> Outcome | None:

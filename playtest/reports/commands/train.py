@@ -24,9 +24,8 @@ from playtest.simulator.jit import cache
 from playtest.simulator.model.options import real_number
 from playtest.simulator.model.rules import Rules
 from playtest.strategies.learning.evaluation import curve_label, evaluate
-from playtest.strategies.learning.trained import Trained, is_network_file, read_network, untrained
-from playtest.strategies.learning.trainers import Trainer, basis_key
-from playtest.strategies.learning.training import FURTHER_PACE, Course, Training, playing
+from playtest.strategies.learning.trained import is_network_file
+from playtest.strategies.learning.trainers import Lessons, Stored, Trainer
 from playtest.strategies.loading.recipes import can_play, learned_trainer, load_player
 
 _CURVE_POINTS = 8
@@ -46,13 +45,15 @@ class TrainingOptions:
     widely: bool = False
 
 
-def _rule_sets(request: Request, trainer: Trainer, rival: Player | None, widely: bool) -> list[tuple[Rules, float]]:
+def _rule_sets(
+    request: Request, trainer: Trainer[Any], rival: Player | None, widely: bool
+) -> list[tuple[Rules, float]]:
     """List the rule sets to train on, each with its share of the games. The usual player count comes first.
 
     They have the counts that were asked for, or else every count. In that case the usual one gets the most games,
     unless the training goes `widely`.
     """
-    usual, shares = request.rules.players, dict(trainer.curriculum.players)
+    usual, shares = request.rules.players, trainer.player_shares(request.game)
     shares[usual] += not widely
     shares = dict.fromkeys(request.players, 1.0) or shares
     rule_sets = [(rules, shares[rules.players]) for rules in request.rule_sets(list(shares))]
@@ -60,11 +61,11 @@ def _rule_sets(request: Request, trainer: Trainer, rival: Player | None, widely:
     return sorted(able or rule_sets, key=lambda pair: pair[0].players != usual)
 
 
-def _own(path: Path, identity: str, request: Request, trainer: Trainer, invocation: Invocation) -> Trained | None:
+def _own(path: Path, identity: str, request: Request, trainer: Trainer[Any], invocation: Invocation) -> Stored | None:
     """Return the network that this same command left at the path, or None. Refuse anything else that is in the way."""
     if is_network_file(path):
         try:
-            found = read_network(path, request.game.name, trainer.curriculum.feature_set)
+            found = trainer.read(path, request.game)
         except InputError:
             found = None
         if found and found.about.get("run") == identity and invocation.seed in (None, found.about["seed"]):
@@ -73,40 +74,43 @@ def _own(path: Path, identity: str, request: Request, trainer: Trainer, invocati
     return None
 
 
-def _starting_network(request: Request, trainer: Trainer, options: TrainingOptions, seed: int) -> Trained:
+def _starting_network(request: Request, trainer: Trainer[Any], options: TrainingOptions, seed: int) -> Stored:
     if options.from_scratch and options.start:
         raise InputError("Choose one of --start and --from-scratch.")
-    if options.from_scratch:
-        return untrained(trainer.curriculum.feature_set, seed, {})
-    game = request.game.name
-    return read_network(options.start, game, trainer.curriculum.feature_set) if options.start else trainer.shipped(game)
+    if options.start:
+        return trainer.read(options.start, request.game)
+    return (None if options.from_scratch else trainer.shipped(request.game)) or trainer.untrained(seed)
 
 
 def _train(
-    course: Course, start: Trained, rival: Player, threads: int, draft: Path, on_progress: Callable[[float, str], None]
-) -> Trained:
+    trainer: Trainer[Any],
+    lessons: Lessons,
+    start: Stored,
+    rival: Player,
+    threads: int,
+    draft: Path,
+    on_progress: Callable[[float, str], None],
+) -> Stored:
     """Train for the time that is left, saving drafts on the way, and return the network.
 
     `start.about` says how far the training has got. It is brought up to date in the draft and in the result.
     """
-    about, rules = dict(start.about), course.rule_sets[0][0]
+    about, rules = dict(start.about), lessons.rule_sets[0][0]
     seconds, seed, curve = 60 * about["minutes"], about["seed"], about["curve"]
     point_seconds = min(_CURVE_SHARE * seconds * threads / _CURVE_POINTS, _LONGEST_TRIAL)
 
-    def so_far() -> Trained:
+    def so_far() -> Stored:
         games = start.about["games"] + training.games
         return dataclasses.replace(training.network, about={**about, "games": games})
 
-    with Training(course, start, fresh_seed(seed, str(about["games"])), threads) as training:
+    with trainer.rounds(lessons, start, fresh_seed(seed, str(about["games"])), threads) as training:
         training.play_round(0)  # which may compile
         began, saved, label = time.monotonic() - about["seconds"], about["seconds"], "Training"
         try:
             while about["seconds"] < seconds:
                 if about["seconds"] >= len(curve) * seconds / _CURVE_POINTS:
                     clock = time.monotonic()
-                    point = evaluate(
-                        playing(course.agent, training.network), rival, rules, seed, point_seconds, threads
-                    )
+                    point = evaluate(trainer.playing(training.network), rival, rules, seed, point_seconds, threads)
                     if not curve:  # the first evaluation may compile the rival, so its time is not counted
                         began += time.monotonic() - clock
                     curve.append({"minutes": round(about["seconds"] / 60, 2), **dataclasses.asdict(point)})
@@ -157,7 +161,8 @@ def _train_into(out: Path, request: Request, options: TrainingOptions, invocatio
     rivals = [against] if against else list(trainer.rivals(rules))
     Job(rules, (rivals[-1],) * rules.players, seed)  # refuses a rival that cannot play
     start = _starting_network(request, trainer, options, seed)
-    details = [minutes, against and against.identity(), options.widely, options.from_scratch or start.digest]
+    is_from_scratch = options.from_scratch or not (options.start or trainer.shipped(game))
+    details = [minutes, against and against.identity(), options.widely, is_from_scratch or start.digest]
     identity, draft = run_identity("train", [request], details), out.with_name(f"{out.name}.partial")
     picture = out.with_name(f"{out.stem}-curve.png")
     if not (network := _own(out, identity, request, trainer, invocation)):
@@ -165,19 +170,17 @@ def _train_into(out: Path, request: Request, options: TrainingOptions, invocatio
         about = {
             **{"game": game.name, "run": identity, "command": invocation.command, "seed": seed, "minutes": minutes},
             **{"against": against and against.name, "widely": options.widely, "seconds": 0, "games": 0, "curve": []},
-            "bases": [basis_key(trainer.curriculum, each) for each, _ in rule_sets],
+            "bases": [trainer.basis_key(each) for each, _ in rule_sets],
         }
         if resumed := _own(draft, identity, request, trainer, invocation):
             warn(f"Going on from {draft}, after {resumed.about['seconds']:.0f} seconds of training.")
-        start, pace = (
-            resumed or dataclasses.replace(start, about=about),
-            1.0 if options.from_scratch else FURTHER_PACE if options.start else trainer.pace,
-        )
+        start = resumed or dataclasses.replace(start, about=about)
         out.parent.mkdir(parents=True, exist_ok=True)
         write_bytes(draft, start.content)  # so that a folder that cannot be written costs no wait
-        course = Course(trainer.curriculum, trainer.agent, rule_sets, pace, options.widely, against)
+        lessons = Lessons(rule_sets, against, options.widely, is_from_scratch, 60 * minutes)
         with progress_bar() as on_progress:
-            network = _finished(_train(course, start, rivals[0], threads, draft, on_progress), course, rivals, threads)
+            network = _train(trainer, lessons, start, rivals[0], threads, draft, on_progress)
+            network = _finished(trainer, lessons, network, rivals, threads)
         write_bytes(out, network.content)
         write_bytes(picture, _curve_picture(network.about["curve"]))
         draft.unlink()
@@ -186,9 +189,9 @@ def _train_into(out: Path, request: Request, options: TrainingOptions, invocatio
     return {**summary, "rules": rules.resolved, "against": network.about["trial"], "files": files}
 
 
-def _finished(network: Trained, course: Course, rivals: list[Player], threads: int) -> Trained:
+def _finished(trainer: Trainer[Any], lessons: Lessons, network: Stored, rivals: list[Player], threads: int) -> Stored:
     """Return the network with its curve's last point added, and a trial on fresh deals against the best rival."""
-    about, rules, learned = network.about, course.rule_sets[0][0], playing(course.agent, network)
+    about, rules, learned = network.about, lessons.rule_sets[0][0], trainer.playing(network)
     seconds, seed = min(_CHECK_SHARE * 60 * about["minutes"], _LONGEST_TRIAL), fresh_seed(about["seed"], "trial")
     last = evaluate(learned, rivals[0], rules, about["seed"], seconds / _CURVE_POINTS, threads)
     curve = [*about["curve"], {"minutes": about["minutes"], **dataclasses.asdict(last)}]

@@ -6,6 +6,7 @@ from typing import Any
 
 from playtest.reports.findings.scales import Scale
 from playtest.reports.measure.experiment import Experiment
+from playtest.reports.measure.practice import after_practice
 from playtest.reports.measure.sizing import PILOT_DEALS, Size, allowances, deals_for_precision, widest_margin
 from playtest.reports.statistics.rows import Measured
 from playtest.reports.statistics.sample import Sample
@@ -56,10 +57,11 @@ class Bench:
         self._on_progress, self._progress = on_progress, 0.0
 
     def play(self, experiments: Sequence[Experiment[Any]], size: Size) -> Results:
-        allowed, tasks = allowances(experiments, size), [experiment.task for experiment in experiments]
+        allowed = allowances(experiments, size)
+        tasks = after_practice([experiment.task for experiment in experiments], self._runner.threads)
         counts = [each.deals for each in allowed]
         if size.precision and not size.exploring:
-            tallies = self._play_to_precision(experiments, counts, size.precision, size.progress)
+            tallies = self._play_to_precision(experiments, tasks, counts, size.precision, size.progress)
         else:
             tallies = self._tally(tasks, [0] * len(tasks), counts, size.progress)
         self._explored |= size.exploring
@@ -75,10 +77,14 @@ class Bench:
         return self._runner.tally([Stretch(*each) for each in zip(tasks, starts, ends, strict=True)])
 
     def _play_to_precision(
-        self, experiments: Sequence[Experiment[Any]], caps: Sequence[int], precision: float, progress: float
+        self,
+        experiments: Sequence[Experiment[Any]],
+        tasks: Sequence[Task],
+        caps: Sequence[int],
+        precision: float,
+        progress: float,
     ) -> list[Tally]:
         """A pilot on other deals fixes each count, so the stop cannot depend on how the result looks."""
-        tasks = [experiment.task for experiment in experiments]
 
         def margins(tallies: Sequence[Tally]) -> list[float]:
             return [widest_margin(each, Sample(tally)) for each, tally in zip(experiments, tallies, strict=True)]
@@ -114,6 +120,8 @@ class Bench:
             why = "it was as precise as asked" if reached <= asked else "it reached the limit on games"
             within = f"{self._scale.factor * reached:.3g} {self._scale.noun}"
             note = f"The run ended because {why}: within {within}, for {self._scale.factor * asked:g} asked."
+            if any(player.has_twins for player in self.players.values()):
+                note += " Where the two masters disagree by more, the interval is wider, and more games would not help."
             if self._explored:
                 note += " Trials that only chose what to measure next were rougher."
             notes.append(note)

@@ -12,13 +12,11 @@ from playtest.reports.measure.experiment import alike
 from playtest.reports.measure.sizing import Size
 from playtest.simulator.batch.counting import with_counted_speeds
 from playtest.simulator.engine.job import fresh_seed
-from playtest.simulator.engine.player import Player
+from playtest.simulator.engine.player import DEFAULT_TOLERANCE, Player
 from playtest.simulator.errors import InputError
 from playtest.simulator.model.declaration import Game
 from playtest.simulator.model.registry import game_argument
 from playtest.simulator.model.rules import Rules
-
-DEFAULT_TOLERANCE = 0.02
 
 
 @dataclass(frozen=True)

@@ -58,6 +58,7 @@ class ProgressBar:
     def __init__(self, bar: Any = None) -> None:
         self._bar = bar
         self._task = bar and bar.add_task("Starting", total=1, left="")
+        self._training: int | None = None
         self._first: tuple[float, float] | None = None
 
     def _time_left(self, share: float) -> str:
@@ -76,6 +77,12 @@ class ProgressBar:
         if self._bar:
             share = max(share, self._bar.tasks[0].completed)
             self._bar.update(self._task, completed=share, description=printable(label), left=self._time_left(share))
+
+    def of_training(self, share: float, label: str) -> None:
+        """Show a second bar for a training, until that is done."""
+        if self._training is None:
+            self._training = self._bar.add_task("", total=1, left="")
+        self._bar.update(self._training, completed=share, description=printable(label), visible=share < 1)
 
     @contextlib.contextmanager
     def hidden(self) -> Iterator[None]:
@@ -96,6 +103,8 @@ def progress_bar() -> Iterator[ProgressBar]:
     from rich.console import Console
     from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn
 
+    from playtest.strategies.learning.trainers import Trainer
+
     columns = (
         TextColumn("{task.description}", markup=False),
         BarColumn(),
@@ -103,4 +112,9 @@ def progress_bar() -> Iterator[ProgressBar]:
         TextColumn("{task.fields[left]}"),
     )
     with Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
-        yield ProgressBar(bar)
+        shown = ProgressBar(bar)
+        before, Trainer.on_progress = Trainer.on_progress, staticmethod(shown.of_training)
+        try:
+            yield shown
+        finally:
+            Trainer.on_progress = staticmethod(before)
