@@ -55,6 +55,8 @@ class Settings:
             self._describe(settings.fields[field.place], field)
             settings.fields[field.place].samples = len(words)
             words += laid_out(list(samples[field.place]) if samples else [], len(words))
+        settings.sample_turns = len(words)
+        words += laid_out(list(samples[-1]) if samples else [], len(words))
         settings.field_count, settings.constants = len(self.layout.numbers), len(words)
         state.lists[: len(words)] = words
         settings.history_shown_at = self.layout.offset("visible", self.layout.history_name)

@@ -145,6 +145,19 @@ def test_a_leak_from_dice_that_were_rolled_in_the_same_turn():
         game_from("cup: Private[Dice[2]]; n: int", "s.cup[me].roll(); s.n += min(s.cup[me])" + ENDING)
 
 
+@pytest.mark.parametrize(
+    ("turn", "set_up", "line"),
+    [
+        ("pass", "s.deck.shuffle(); s.n = s.deck.top.rank", 13),
+        ("s.plan[me] = choose(s, me, 'bid', [1, 2, 3], secret=True); s.n = s.plan[me]", "pass", 9),
+    ],
+    ids=["a card that is read in the set-up", "a secret answer"],
+)
+def test_a_leak_that_shows_only_when_the_whole_game_is_played_again(turn, set_up, line):
+    with pytest.warns(PlaytestWarning, match=f"line {line}: n is public, but depends on what the .* player cannot see"):
+        game_from(STATE, turn + ENDING, cards=True, set_up=set_up)
+
+
 def test_a_total_that_bots_cannot_see_gets_a_warning():
     with pytest.warns(PlaytestWarning, match="line 11: stake changes between a player's choices"):
         with_line("stake = 0\nwhile choose(s, me, 'roll'):\n    stake += roll(s)\ns.score[me] += stake")

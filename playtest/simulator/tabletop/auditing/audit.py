@@ -4,6 +4,7 @@ import contextlib
 import dataclasses
 import io
 import json
+import random
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -16,6 +17,7 @@ from playtest.simulator.files.user_code import describe_exception, origin_of, ow
 from playtest.simulator.jit import Record, cache
 from playtest.simulator.tabletop.auditing.leaks import check_turn
 from playtest.simulator.tabletop.auditing.random_play import RandomPlay
+from playtest.simulator.tabletop.auditing.whole_games import leak_in_a_whole_game
 from playtest.simulator.tabletop.running.choices import MOST_ASKS
 from playtest.simulator.tabletop.running.codes import Ending, Sight
 from playtest.simulator.tabletop.running.core import LIST_ROOM
@@ -24,11 +26,15 @@ from playtest.simulator.tabletop.writing.as_python import AsPython
 _STEPS, _MOST_STEPS = 3000, 20_000  # turns and choices, over all the player counts
 _FEWEST_GAMES, _MOST_GAMES = 3, 100
 _CHECKED_TURNS = 120
-_SAMPLES, _SAMPLING_SHARE = 64, 0.25
+_OPENINGS, _OPENING_TURNS, _SHARE_FOR_A_WHOLE_GAME = 4, 3, 0.5
+_SAMPLES, _SAMPLING_SHARE = 128, 0.25
 _SAMPLES_ROOM = LIST_ROOM // 4
 
 Samples = list[list[int]]
-"""This has a list for each field that is not a pile. A secret field's has what it held for every seat, end to end."""
+"""This has a list for each field that is not a pile. A secret field's has what it held for every seat, end to end.
+
+One last list has the turn after which each sample was taken. The earliest come first.
+"""
 Configure = Callable[[int, Samples, Record], None]
 """Such a function writes the default rules for some number of players into a state."""
 
@@ -76,7 +82,7 @@ def _secrets(play: RandomPlay) -> Samples:
         values = play.values_of(field)[: play.players] if field.shape.per_seat else play.values_of(field)
         is_sampled = field.shape.sight != Sight.PUBLIC and not field.shape.sides
         samples.append(np.ravel(values).tolist() if is_sampled else [])
-    return samples
+    return [*samples, [int(play.core.visible.turn)]]
 
 
 def survey_of(play: RandomPlay, share: float) -> Survey:
@@ -89,10 +95,10 @@ def survey_of(play: RandomPlay, share: float) -> Survey:
         games, ended = games + 1, ended + (play.core.ending not in (0, Ending.UNFINISHED))
         if not play.core.ending:
             break
-    numbers_in_one = sum(map(len, seen[0])) if seen else 0
-    room = min(_SAMPLES, _SAMPLES_ROOM // max(numbers_in_one, 1))
-    kept = seen[:: 1 + len(seen) // room] if room else []
-    samples = [[value for each in kept for value in each[field.place]] for field in play.rules.layout.numbers]
+    has_secrets = bool(seen) and any(seen[0][:-1])
+    room = min(_SAMPLES, _SAMPLES_ROOM // sum(map(len, seen[0]))) if has_secrets else 0
+    kept = sorted(random.Random(0).sample(seen, min(room, len(seen))), key=lambda each: each[-1])
+    samples = [[value for each in lists for value in each] for lists in zip(*kept, strict=True)]
     return Survey(games, ended, turns / games, play.asks / games, play.options / games, samples, play.checksum)
 
 
@@ -119,8 +125,20 @@ def _check_turns(play: RandomPlay, count: int) -> None:
         check_turn(play, sorted({mover, (mover + 1 + turn // 2) % play.players}))
 
 
+def _leaks_in_whole_games(play: RandomPlay, turns: float) -> list[str]:
+    """Look for leaks in the first turns of several games, when most is still secret, and then in one whole game.
+
+    These are only remarked on. Players can see a public field, so the bots play the game fairly as it is written.
+    """
+    if not any(field.shape.sight != Sight.PUBLIC for field in play.rules.layout.fields):
+        return []
+    lengths = [*[_OPENING_TURNS] * _OPENINGS, max(int(turns * _SHARE_FOR_A_WHOLE_GAME), _OPENING_TURNS)]
+    leaks = [leak_in_a_whole_game(play, number % play.players, length) for number, length in enumerate(lengths)]
+    return list(filter(None, leaks))
+
+
 def _audited(rules: AsPython, counts: Sequence[int], configure: Configure) -> Audit:
-    surveys, remarks, share = [], [], 1 / len(counts)
+    surveys, remarks, leaks, share = [], [], [], 1 / len(counts)
     for players in counts:
         with in_authors_terms(play := RandomPlay(rules, partial(configure, players, []), players)):
             surveys.append(survey := survey_of(play, share))
@@ -128,7 +146,8 @@ def _audited(rules: AsPython, counts: Sequence[int], configure: Configure) -> Au
         turns = min(_CHECKED_TURNS, _STEPS * (1 + survey.turns) / (1 + survey.asks)) * share
         with in_authors_terms(play := RandomPlay(rules, partial(configure, players, survey.samples), players)):
             _check_turns(play, int(turns))
-    return Audit(surveys, remarks[:1])
+            leaks += _leaks_in_whole_games(play, turns)
+    return Audit(surveys, [*remarks[:1], *leaks[:1]])
 
 
 def sample_secrets(rules: AsPython, players: int, configure: Callable[[Record], None]) -> Samples:

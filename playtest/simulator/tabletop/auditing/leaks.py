@@ -1,6 +1,7 @@
 """A turn is played again with all that one seat never sees dealt afresh. What that seat is shown must not change."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -40,31 +41,52 @@ def _deal_unseen_afresh(play: RandomPlay, start: np.ndarray, until: TurnPoint, s
     mixes[:] = true_mixes
 
 
-def _check_what_is_shown(play: RandomPlay, start: np.ndarray, real: Sequence[TurnPoint], seat: int) -> None:
-    _deal_unseen_afresh(play, start, real[-1], seat)
-    try:
-        other, who = play.noted_turn([each.answer for each in real]), f"the {ordinal(seat)} player"
-    except Exception:  # the fresh deal may be one that the rules could never reach
-        return
+@dataclass(frozen=True)
+class Comparison:
+    look_alike: bool
+    """The seat was openly told the same all through the turn."""
+    leak: str = ""
+
+
+def compare(play: RandomPlay, real: Sequence[TurnPoint], other: Sequence[TurnPoint], seat: int) -> Comparison:
+    """Compare a turn with the same turn in another world, which differs only in what this seat cannot see."""
+    who = f"the {ordinal(seat)} player"
     for one, two in zip(real, other, strict=False):
         (told, public), (told_too, public_too) = _sight(play, one, seat), _sight(play, two, seat)
         is_asked, leaking = one.seat == seat, [field for field in public if public[field] != public_too[field]]
         if told != told_too or play.core.ending:
-            return
+            return Comparison(False)
         if leaking and (is_asked or one is real[-1]):
             name = leaking[0].name
-            raise InputError(
+            return Comparison(
+                False,
                 f"{play.changed_at[leaking[0].place]}: {name} is public, but depends on what {who} cannot see. If"
                 f" players are meant to learn that, declare {name} as Announced, or reveal any cards first. If not,"
-                " make it Private or Hidden."
+                " make it Private or Hidden.",
             )
         if is_asked and one.options != two.options:
-            raise InputError(
+            return Comparison(
+                False,
                 f"{one.place}: the options of {who} depend on what they cannot see, which gives it away. Offer the same"
-                " options either way, or first reveal the cards or put the fact in an Announced field."
+                " options either way, or first reveal the cards or put the fact in an Announced field.",
             )
-        if one.options != two.options:  # so the same answer is another choice
-            return
+        if not (one.is_secret or one.taken == two.taken):  # a rival has been seen to do something else
+            return Comparison(False)
+    return Comparison(True)
+
+
+def _check_what_is_shown(play: RandomPlay, start: np.ndarray, real: Sequence[TurnPoint], seat: int) -> None:
+    _deal_unseen_afresh(play, start, real[-1], seat)
+    try:
+        other = play.noted_turn([each.answer for each in real])
+    except Exception:  # the fresh deal may be one that the rules could never reach
+        return
+    # Once a rival's options differ, the same answer is another choice.
+    alike = next(
+        (at + 1 for at, pair in enumerate(zip(real, other, strict=False)) if pair[0].options != pair[1].options), None
+    )
+    if leak := compare(play, real, other[:alike], seat).leak:
+        raise InputError(leak)
 
 
 def _check_what_is_held(play: RandomPlay, start: np.ndarray, real: Sequence[TurnPoint], asked: int) -> None:

@@ -4,7 +4,7 @@ import random
 import sys
 import types
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Self
 
@@ -64,6 +64,18 @@ class TurnPoint:
     place: str = ""
     variables: dict[str, str] = field(default_factory=dict)
 
+    @property
+    def taken(self) -> int:
+        """Return the option that was taken, or NONE for a pass."""
+        return self.options[self.answer] if self.answer < len(self.options) else NONE
+
+
+def _scripted(line: int | TurnPoint, options: list[int]) -> int:
+    """Return a script's answer, which is a position among the options, or a point whose option is to be taken again."""
+    if isinstance(line, int):
+        return line
+    return options.index(line.taken) if line.taken in options else len(options)
+
 
 class RandomPlay:
     """This plays the author's rules with random answers. Use it in a `with` block."""
@@ -79,10 +91,12 @@ class RandomPlay:
         """This maps a field's place to the author's line that last set it."""
         self.fooled: int | None = None
         """Dice that this seat cannot see are rolled afresh, so that they fall otherwise than they would."""
+        self.on_event: Callable[[int, int], None] = lambda kind, detail: None
+        """In a noted turn, this is called with the kind and the detail of each event."""
         self._changing = self.memory.view("u1")[rules.layout.offset("luck") :]
         self._lasting = self.memory.view("u1")[rules.layout.offset("is_set_up") :]
         self._moments: list[TurnPoint] | None = None
-        self._script: list[int] = []
+        self._script: Sequence[int | TurnPoint] = []
         self._ever_seen = self.memory["cards"]["known"].copy()
         self._graft: tuple[int, np.ndarray] | None = None
         session = self.core.session
@@ -111,7 +125,7 @@ class RandomPlay:
         )
         if self._moments is not None:
             asked = len(self._moments)
-            answer = self._script[asked] % count if asked < len(self._script) else answer
+            answer = _scripted(self._script[asked], options) % count if asked < len(self._script) else answer
             moment = TurnPoint(
                 self.saved(), self._note_sights(), core.visible.seat, core.visible.question, options, answer
             )
@@ -124,6 +138,7 @@ class RandomPlay:
         return answer
 
     def _hear(self, state: int, workspace: int, kind: int, seat: int, amount: int, detail: int) -> int:
+        self.on_event(kind, detail)
         self._note_sights()
         if kind == Event.CHANGE:
             place, index = divmod(detail, 1 << INDEX_BITS)
@@ -161,7 +176,9 @@ class RandomPlay:
         self.checksum = zlib.crc32(self._lasting.data, self.checksum)
         return goes_on
 
-    def noted_turn(self, script: list[int], graft: tuple[int, np.ndarray] | None = None) -> list[TurnPoint]:
+    def noted_turn(
+        self, script: Sequence[int | TurnPoint], graft: tuple[int, np.ndarray] | None = None
+    ) -> list[TurnPoint]:
         """Play a turn with the script's answers and then random ones, and return a point for each question and the end.
 
         A `graft` is a question's number, and a state to go on from there. If the rules fail after a graft, the points

@@ -42,8 +42,13 @@ def _redeal_cards(core: Record, luck: Record) -> None:
 
 
 @inlined
-def _sample_count(core: Record, about: Record) -> int:
-    return int(length(core, about.samples) // (about.width * (core.session.players if about.per_seat else 1)))
+def _samples_for_this_turn(core: Record) -> tuple[int, int]:
+    """Return the first of the samples to draw from, and their number. Earlier ones may predate a secret."""
+    turns = core.settings.sample_turns
+    first, count = 0, (length(core, turns) + 1) // 2
+    while first + count < length(core, turns) and item(core, turns, first) < core.visible.turn - 1:
+        first += 1
+    return first, count
 
 
 @inlined
@@ -69,12 +74,10 @@ def _fitting_sample(core: Record, luck: Record) -> tuple[int, int]:
     One sample serves every seat and field, so a game with one traitor is never imagined with two. It is -1 if there are
     no samples.
     """
-    samples = 0
-    for about in core.settings.fields[: core.settings.field_count]:
-        samples = max(samples, _sample_count(core, about))
+    first, count = _samples_for_this_turn(core)
     best, best_shift, fewest = -1, 0, 0
-    for attempt in range(2 * _TRIES if samples else 0):
-        sample = random_below(luck, samples)
+    for attempt in range(2 * _TRIES if count else 0):
+        sample = first + random_below(luck, count)
         shift = random_below(luck, core.session.players) if attempt >= _TRIES else 0
         misfits = _misfits(core, sample, shift)
         if best < 0 or misfits < fewest:
