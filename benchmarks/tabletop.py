@@ -1,6 +1,6 @@
 """The figures for games that are written with playtest.tabletop. Run it on an idle machine.
 
-python benchmarks/tabletop.py [speed] [compiling] [pig] [harbour] [noughts] [kuhn]
+python benchmarks/tabletop.py [speed] [compiling] [pig] [harbour] [noughts]
 """
 
 import sys
@@ -52,16 +52,10 @@ def compiling() -> None:
 
 def pig() -> None:
     optimal = HERE / "plug_ins" / "optimal_pig.py"
-    with tempfile.TemporaryDirectory() as folder:
-        for seed in (1, 2, 3):
-            network = Path(folder, f"{seed}.net")
-            run_summary(f"{example('pig')} --minutes 1 --seed {seed} --out '{network}'", "train")
-            against, alone = (
-                run_summary(f"{example('pig')} -s '{network}' {rival} -n 400k --seed 9")
-                for rival in (f"-s '{optimal}'", "")
-            )
-            wins, first = rate(against["strategies"][0]), rate(alone["seats"][0])
-            print(f"Pig, seed {seed}: {wins} against optimal play; the first seat wins {first}", flush=True)
+    against, alone = (
+        run_summary(f"{example('pig')} -s master {rival} -n 400k --seed 9") for rival in (f"-s '{optimal}'", "")
+    )
+    print(f"Pig: {rate(against['strategies'][0])} against optimal play; the first seat wins {rate(alone['seats'][0])}")
 
 
 def harbour() -> None:
@@ -99,11 +93,7 @@ def noughts() -> None:
         )
 
 
-def kuhn() -> None:
-    print(run_summary(f"{example('kuhn')} first-player --seed 9", "study")["findings"][0])
-
-
 if __name__ == "__main__":
-    parts = {each.__name__: each for each in (speed, compiling, pig, harbour, noughts, kuhn)}
+    parts = {each.__name__: each for each in (speed, compiling, pig, harbour, noughts)}
     for name in sys.argv[1:] or parts:
         parts[name]()

@@ -14,7 +14,6 @@ from playtest.simulator.batch.runner import nominal_seconds
 from playtest.simulator.engine.engine import Engine
 from playtest.simulator.engine.job import Job
 from playtest.simulator.model.rule_files import load_rules
-from playtest.strategies.learning.training import playing
 from playtest.strategies.loading.recipes import learned_trainer, load_player
 
 EXAMPLES = sorted(map(str, (Path(__file__).parents[1] / "examples" / "tabletop").glob("*.py")))
@@ -36,7 +35,7 @@ def players_of(rules, own):
     """The master is untrained, which makes its choices no quicker."""
     game, trainer = rules.game, learned_trainer(rules.game)
     yield from with_counted_speeds([load_player(game, name) for name in ("random", "search", *own)], rules)
-    yield playing(trainer.agent, trainer.shipped(game.name))
+    yield trainer.playing(trainer.untrained(1))
 
 
 def main():
