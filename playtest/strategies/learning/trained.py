@@ -146,10 +146,10 @@ def opened(content: bytes, game: str, newest_format: int) -> Iterator[tuple[zipf
                 raise ValueError("too large")
             about = json.loads(file.read(_ABOUT))
             version = about.pop("format")
-            if about["game"] != game:
-                raise InputError(f"this network plays {about['game']}, not {game}: train one for {game}.")
             if version > newest_format:
                 raise InputError("a newer playtest wrote this network: upgrade playtest to use it.")
+            if about["game"] != game:
+                raise InputError(f"this network plays {about['game']}, not {game}: train one for {game}.")
             yield file, {**about, "bases": list(about.get("bases", ()))}, version
     except InputError:
         raise

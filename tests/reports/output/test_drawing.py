@@ -25,7 +25,7 @@ from playtest.simulator.errors import PlaytestWarning
 from playtest.simulator.model.rule_files import load_rules
 
 FACTS = {"strategies": [], "rules": {}, "rulings": [], "games": 1, "changes": "", "notes": [], "credit": ""}
-FACTS["remarks"] = []
+FACTS |= {"remarks": [], "doubt": ""}
 MANY = [f"Card {number:03}" for number in range(256)]
 LONG = [("Godzilla eats the city " * 9)[:200], "W" * 200]
 
