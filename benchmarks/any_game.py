@@ -61,7 +61,8 @@ def trained(name: str, rules: Rules | None = None) -> Player:
     """Train the master and check it. The time leaves out compiling."""
     rules = rules or rules_of(name)
     master, trainer = load_player(rules.game, "master"), learned_trainer(rules.game)
-    OneAgainstCopies(rules, trainer.playing(trainer.untrained(0)), trainer.rivals(rules)[-1], master, 0).play(1, 1)
+    beginner = trainer.playing(trainer.untrained(0))
+    OneAgainstCopies(rules, beginner, trainer.rivals(rules)[-1], beginner, 0).play(1, 1)
     _ = gradients.PLAY_SHARD.address, optimiser.TAKE_STEP.address
     started = time.perf_counter()
     check = master.examine(rules, (), DEFAULT_TOLERANCE, None)

@@ -44,6 +44,8 @@ _LAMBDA = 0.8  # for each round of the table
 # With a look-ahead it learns as Expected Sarsa does, so it can explore. A short game can afford more of that.
 _LOOK_AHEAD, _EXPLORATIONS, _LEAST_EXPLORING, _MOST_EXPLORING = 4.0, 4, 0.04, 0.3
 _HOPS, _LEAST_LAMBDA = 8, 0.3
+# Values are less noisy to learn than a policy, and a look-ahead plays fewer games. So it has small, bold steps.
+_STEPS_WITH_A_LOOK_AHEAD, _PACE_WITH_A_LOOK_AHEAD = 128, 2
 _MEMORY = 0.02  # the newest batch's share in the running averages
 
 
@@ -182,15 +184,17 @@ class Learner:
         seats = 1 if fixture.rival else fixture.rules.players
         spread, cooled = self._scales.spread(seats), self._course.heat + (1 - self._course.heat) * progress
         entropy, decay = spread * _between(_ENTROPY, _LAST_ENTROPY, cooled), _LAMBDA
+        in_all = self._length * self._steps / self.seconds if self.seconds else 0
+        steps, pace = min(max(int(in_all / _BATCHES / SHARDS), _FEWEST_STEPS), _MOST_STEPS), self._course.pace
         if self._start.look_ahead:
             self._network.record["look_ahead"] = _LOOK_AHEAD / entropy
             decay = min(max(1 - _HOPS * seats / max(self._scales.steps, 1), _LEAST_LAMBDA), _LAMBDA)
-        in_all = self._length * self._steps / self.seconds if self.seconds else 0
-        steps, record = min(max(int(in_all / _BATCHES / SHARDS), _FEWEST_STEPS), _MOST_STEPS), settings[0]
+            steps, pace = _STEPS_WITH_A_LOOK_AHEAD, pace * _PACE_WITH_A_LOOK_AHEAD
+        record = settings[0]
         record["entropy"], record["pull"], record["magnet"] = entropy, spread * _PULL, self._magnet.address
         record["decay"], record["steps"] = exp(log(decay) / seats), steps
         record["softness"] = self._scales.margin * _between(_SOFTNESS, _LAST_SOFTNESS, cooled)
-        self._optimiser["rate"] = _RATE * self._course.pace * (1 + _LAST_RATE - progress)
+        self._optimiser["rate"] = _RATE * pace * (1 + _LAST_RATE - progress)
         self._optimiser["floor"] = _FLOOR * spread * math.sqrt(SHARDS * steps)
         return settings
 

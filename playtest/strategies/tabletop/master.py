@@ -64,11 +64,10 @@ def _finish_output(network: Record, space: Record, layers: Record, output: Recor
 
 
 @inlined
-def _predict(network: Record, space: Record, layers: Record, name: int, output: Record) -> None:
+def _predict(network: Record, space: Record, layers: Record, name: int, output: Record) -> float:
     begin_list(space.outputs)
     note(space.outputs, name, 1.0)
-    value = _finish_output(network, space, layers, output)
-    output.value = sigmoid(value) if network.has_format_one else 0.5 + 0.5 * value
+    return _finish_output(network, space, layers, output)
 
 
 @inlined
@@ -87,7 +86,8 @@ def criticise(game: Record, network: Record, space: Record, step: Record) -> Non
         _read(network, space, step.complete)
     for seat in range(game.session.players):
         name = key(Topic.PAYOFF, game.session.players, seats_on(game, me, seat))
-        _predict(network, space, critics_layers(space, step), name, step.values[seat])
+        value = step.values[seat]
+        value.value = 0.5 + 0.5 * _predict(network, space, critics_layers(space, step), name, value)
 
 
 @compiled
@@ -103,9 +103,8 @@ def _look_ahead(network: Record, space: Record, step: Record, choice: int, bot: 
     if game.ending:
         return float(game.payoffs[step.seat])
     observe(game, network, space, step.seat, False, step.afterstate)
-    _predict(
-        network, space, step.afterstate, key(Topic.AFTERSTATE, 0 if game.halted == Halt.TURN_OVER else 1, 0), value
-    )
+    name = key(Topic.AFTERSTATE, 0 if game.halted == Halt.TURN_OVER else 1, 0)
+    value.value = sigmoid(_predict(network, space, step.afterstate, name, value))
     return float(value.value)
 
 

@@ -86,7 +86,7 @@ class Stages:
             [(each.rules.values, each.rules.deck, each.rival and each.rival.identity()) for each in course.fixtures]
             for course in courses
         ]
-        parts = [starts.digest, rivals, courses[0].heat, seconds, span, self.seed]
+        parts = [self.rules.game.name, starts.digest, rivals, courses[0].heat, seconds, span, self.seed]
         key = f"leg-{digest([parts, code_version()])[:32]}"
         self._kept.append(key)
         if stored := cache.load(key):
@@ -137,7 +137,10 @@ class Stages:
         return payoffs.mean(payoffs.own - payoffs.even) * (1 / payoffs.spread)
 
     def start_afresh(self, race: float = RACE) -> Twins:
-        """Return twins that have hardly begun. They look ahead if that wins a short race against the policy alone."""
+        """Return twins that have hardly begun. A short race against the policy alone settles whether they look ahead.
+
+        A look-ahead starts slowly and ends well where all is in view, so there it need only keep up.
+        """
         plain = [
             dataclasses.replace(untrained(fresh_seed(self.seed, f"twin {n}")), takes_best=not has_secrets(self.rules))
             for n in range(2)
@@ -146,7 +149,8 @@ class Stages:
             return Twins(tuple(plain), {})
         looking = [dataclasses.replace(each, look_ahead=1.0) for each in plain]
         without, with_it = self.self_play(Twins((plain[0], looking[1]), {}), Stage(race)).weights
-        if self.gain(Twins((with_it,), {}), Twins((without,), {})).low > 0:
+        lead = self.gain(Twins((with_it,), {}), Twins((without,), {}))
+        if (lead.low if has_secrets(self.rules) else lead.high) > 0:
             return Twins((looking[0], with_it), {})
         return Twins((without, plain[1]), {})
 

@@ -165,14 +165,13 @@ class TwinTrainer(Trainer[Twins]):
 
     def _is_sound(self, twins: Twins, parts: Stages) -> bool:
         """Say whether a counter gains little. Bluffs can go on improving when play against earlier selves does not."""
-        return self._counters_gain(twins, parts) <= DEFAULT_TOLERANCE / 2
-
-    def _counters_gain(self, twins: Twins, parts: Stages) -> float:
         rules = parts.rules
         if rules.game.objective.is_cooperative:
-            return 0.0
-        counter = self.playing(self._counter(twins, rules, parts.threads), COUNTER)
-        return self.gain_against(twins, counter, rules, DEFAULT_TOLERANCE, parts.threads).estimate
+            return True
+        counter = self._counter(twins, rules, parts.threads)
+        gain = self.gain_against(twins, self.playing(counter, COUNTER), rules, DEFAULT_TOLERANCE, parts.threads)
+        # The tolerance is a share of the largest payout, which may be far above the usual one.
+        return gain.estimate <= DEFAULT_TOLERANCE / 2 and parts.gain(counter, twins).value < _SLIGHT_GAIN
 
     def _settled(self, twins: Twins, parts: Stages) -> Twins:
         """Settle whether to draw each choice or to take the best. With secrets, that is whichever is harder to beat."""
