@@ -52,6 +52,7 @@ SETTINGS = record_type(
     entropy="f8",  # the weight of the entropy bonus, in payoffs
     decay="f8",  # lambda, for each step
     softness="f8",  # a win by this many points counts for about three quarters of a whole one; 0 for no such thing
+    tremble="f8",  # the share of what exploring costs that the values keep, as if players sometimes slipped
     steps="i8",  # a shard plays until it has this many steps, or until it has played this many `games`
     games="i8",
     pull="f8",  # the weight of the pull towards the magnet, in payoffs
@@ -161,9 +162,11 @@ def _expected_afterstate(shard: Record, step: Record) -> float:
 
 
 @compiled
-def _allow_for_the_choice(shard: Record, game: Record, step: Record) -> None:
+def _allow_for_the_choice(shard: Record, game: Record, step: Record, tremble: float) -> None:
     """Count as luck what the option that was taken is worth, beyond the policy's average. This is Expected Sarsa."""
     luck = shard.experience.options[step.first_option + step.taken].afterstate - _expected_afterstate(shard, step)
+    if step.is_exploring:
+        luck *= 1 - tremble
     for seat in range(game.session.players):
         shard.returns[seat] -= luck * _share_of_a_gain(game, step.seat, seat)
 
@@ -191,7 +194,7 @@ def _teach(shard: Record, network: Record, space: Record, step: Record, game: Re
         _back_to_inputs(shard, space, step.afterstate)
         store(shard.wide, zeros_like(shard.wide))
     if network.look_ahead:
-        _allow_for_the_choice(shard, game, step)
+        _allow_for_the_choice(shard, game, step, settings.tremble)
     shard.totals.steps += 1
     for seat in range(players):
         push = (shard.returns[seat] - step.values[seat].value) / players

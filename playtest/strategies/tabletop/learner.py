@@ -43,6 +43,8 @@ _SOFTNESS, _LAST_SOFTNESS = 1.0, 0.1  # of the usual margin of a win
 _LAMBDA = 0.8  # for each round of the table
 # With a look-ahead it learns as Expected Sarsa does, so it can explore. A short game can afford more of that.
 _LOOK_AHEAD, _EXPLORATIONS, _LEAST_EXPLORING, _MOST_EXPLORING = 4.0, 4, 0.04, 0.3
+# Between moves that are equal against perfect play, it should take the one that leaves a rival most room to slip.
+_TREMBLE = 0.3
 _HOPS, _LEAST_LAMBDA = 8, 0.3
 # Values are less noisy to learn than a policy, and a look-ahead plays fewer games. So it has small, bold steps.
 _STEPS_WITH_A_LOOK_AHEAD, _PACE_WITH_A_LOOK_AHEAD = 128, 2
@@ -192,7 +194,7 @@ class Learner:
             steps, pace = _STEPS_WITH_A_LOOK_AHEAD, pace * _PACE_WITH_A_LOOK_AHEAD
         record = settings[0]
         record["entropy"], record["pull"], record["magnet"] = entropy, spread * _PULL, self._magnet.address
-        record["decay"], record["steps"] = exp(log(decay) / seats), steps
+        record["decay"], record["steps"], record["tremble"] = exp(log(decay) / seats), steps, _TREMBLE
         record["softness"] = self._scales.margin * _between(_SOFTNESS, _LAST_SOFTNESS, cooled)
         self._optimiser["rate"] = _RATE * pace * (1 + _LAST_RATE - progress)
         self._optimiser["floor"] = _FLOOR * spread * math.sqrt(SHARDS * steps)
