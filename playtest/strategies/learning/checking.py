@@ -34,7 +34,8 @@ def _gain(learned: Player, rival: Player, rules: Rules, seed: int, tolerance: fl
         if gain.high <= tolerance or gain.low > tolerance:
             break
         margin_of_one_deal, played = gain.margin * deals**0.5, deals
-    return gain.within(-rules.game.objective.payoff_span, rules.game.objective.payoff_span)
+    span, even = rules.game.objective.payoff_span, float(payoffs.even.mean())
+    return gain.within(-span * even, span * (1 - even))
 
 
 def check(

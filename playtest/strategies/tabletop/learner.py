@@ -194,7 +194,8 @@ class Learner:
             steps, pace = _STEPS_WITH_A_LOOK_AHEAD, pace * _PACE_WITH_A_LOOK_AHEAD
         record = settings[0]
         record["entropy"], record["pull"], record["magnet"] = entropy, spread * _PULL, self._magnet.address
-        record["decay"], record["steps"], record["tremble"] = exp(log(decay) / seats), steps, _TREMBLE
+        record["decay"], record["steps"] = exp(log(decay) / seats), steps
+        record["tremble"] = 0 if fixture.rules.game.objective.is_cooperative else _TREMBLE
         record["softness"] = self._scales.margin * _between(_SOFTNESS, _LAST_SOFTNESS, cooled)
         self._optimiser["rate"] = _RATE * pace * (1 + _LAST_RATE - progress)
         self._optimiser["floor"] = _FLOOR * spread * math.sqrt(SHARDS * steps)

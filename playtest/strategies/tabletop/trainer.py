@@ -167,7 +167,7 @@ class TwinTrainer(Trainer[Twins]):
         """Say whether a counter gains little. Bluffs can go on improving when play against earlier selves does not."""
         rules = parts.rules
         if rules.game.objective.is_cooperative:
-            return True
+            return False  # there is no counter to vouch for it
         counter = self._counter(twins, rules, parts.threads)
         gain = self.gain_against(twins, self.playing(counter, COUNTER), rules, DEFAULT_TOLERANCE, parts.threads)
         # The tolerance is a share of the largest payout, which may be far above the usual one.
