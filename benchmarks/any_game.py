@@ -191,6 +191,8 @@ def against_the_release(name: str) -> None:
     if name in ("noughts", "nim", "four"):  # with no luck, slips are what shows the rest of the game
         show(name, f"against the released master, with 1 slip in 10: {wins(rules, master, released, 5000, 0.1)}")
     show(name, f"against the released master: {wins(rules, master, released, 40_000)}")
+    if rules.players > 2 and not rules.game.objective.is_cooperative:  # a stranger may lose at either table
+        show(name, f"the released master among these: {wins(rules, released, master, 40_000)}")
     if name == "pig":
         variance_cut(name, 5000)
 

@@ -177,7 +177,7 @@ class TwinTrainer(Trainer[Twins]):
         """Settle whether to draw each choice or to take the best. With secrets, that is whichever is harder to beat."""
         if not has_secrets(parts.rules) or parts.rules.game.objective.is_cooperative:
             return with_settings(twins, takes_best=True)
-        ways = [with_settings(twins, takes_best=each) for each in (False, True)]
+        ways = [with_settings(twins, takes_best=each) for each in (True, False)]
         keys = [self._key("counter", parts.rules, each.digest) for each in ways]
         if not any(map(cache.has, keys)):  # on two cores, both counters take no longer than one
             for key, counter in zip(keys, parts.counters(ways), strict=True):
@@ -185,6 +185,8 @@ class TwinTrainer(Trainer[Twins]):
         return self._harder_to_beat(ways[0], ways[1], parts)
 
     def _harder_to_beat(self, one: Twins, other: Twins, parts: Stages) -> Twins:
+        """Return whichever gives less away to its best rival, or the first if neither is shown to give any."""
+
         def most_gained(twins: Twins) -> float:
             found = self._check(twins, parts.rules, (), DEFAULT_TOLERANCE, parts.threads)[0]
             return max((rival.estimate for rival in found.rivals if rival.low > 0), default=0)
