@@ -118,8 +118,12 @@ class Stages:
             Trainer.on_progress(1, self.label)
         return Twins(twins.weights, {**starts.about, "work": starts.about.get("work", 0) + SCALE * seconds})
 
-    def self_play(self, starts: Twins, stage: Stage) -> Twins:
-        course = Course(self.agent, [Fixture(self.rules)], stage.heat, stage.pace)
+    def self_play(self, starts: Twins, stage: Stage, younger: Twins | None = None) -> Twins:
+        """Train each twin against itself, and in a third of its games against any `younger` networks."""
+        fixtures = [Fixture(self.rules)]
+        if younger:
+            fixtures += [Fixture(self.rules), Fixture(self.rules, playing(self.agent, younger, "younger"))]
+        course = Course(self.agent, fixtures, stage.heat, stage.pace)
         return self.train(starts, [course] * len(starts.weights), stage.seconds)
 
     def gain(self, one: Twins, other: Twins) -> Estimate:

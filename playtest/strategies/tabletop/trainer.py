@@ -139,17 +139,16 @@ class TwinTrainer(Trainer[Twins]):
         return Twins(twins.weights, {**twins.about, **about})
 
     def _learn_afresh(self, parts: Stages) -> Twins:
-        first, *later = stages.STAGES
-        twins = parts.self_play(parts.start_afresh(), first)
-        self._tell_rough_figure(twins, parts)
-        for stage in later:
-            before, twins = twins, parts.self_play(twins, stage)
-            if stage is later[-1]:
-                break
-            gain = parts.gain(twins, before)
-            if gain.value < _SLIGHT_GAIN and gain.high < _CLEAR_GAIN and self._is_sound(twins, parts):
-                break
-        return twins
+        first, second, last = stages.STAGES
+        young = parts.self_play(parts.start_afresh(), first)
+        self._tell_rough_figure(young, parts)
+        twins = parts.self_play(young, second)
+        gain = parts.gain(twins, young)
+        if gain.value < _SLIGHT_GAIN and gain.high < _CLEAR_GAIN and self._is_sound(twins, parts):
+            return twins
+        # Three or more sides can settle into a custom that pays only at a table where all keep to it.
+        may_form_customs = len(parts.rules.game.objective.sides(parts.rules.players)) > 2
+        return parts.self_play(twins, last, young if may_form_customs else None)
 
     def _follow_an_edit(self, parts: Stages, ancestor: Twins, distance: int) -> Twins:
         """Go on only while a stage clearly helps. But a new card or rule takes time to discover, so it gets two."""
