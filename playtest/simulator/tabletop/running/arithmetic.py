@@ -31,6 +31,11 @@ def or_else(number: int, if_none: int) -> int:
 
 
 @inlined
+def if_unset(number: int, otherwise: int) -> int:
+    return otherwise if number == UNSET else number
+
+
+@inlined
 def once_set(variable: float) -> float:
     if variable == UNSET:
         raise ValueError

@@ -10,7 +10,7 @@ from playtest.simulator.tabletop.running.codes import Event, Sort
 from playtest.simulator.tabletop.running.core import EVERYONE, MAX_CHOICES, NONE
 from playtest.simulator.tabletop.running.endings import cut_short
 from playtest.simulator.tabletop.running.history import add_to_history
-from playtest.simulator.tabletop.running.lists import append, extended, extent, item, length, new_list, without
+from playtest.simulator.tabletop.running.lists import append, delete, extended, extent, find, item, length, new_list
 from playtest.simulator.tabletop.running.look_ahead import Halt, is_looking_ahead, stop_at_a_question, stop_look_ahead
 from playtest.simulator.tabletop.running.observation import hide_waiting_picks, learn, pick_in_secret
 from playtest.simulator.tabletop.running.view import fill_view
@@ -110,7 +110,7 @@ def choose_some(core: Record, seat: int, question: int, options: int, sort: int,
         answer = choose(core, seat, question, left, sort, True, secret)
         if answer == NONE:
             break
-        without(core, left, answer)
+        delete(core, left, find(core, left, answer))
         append(core, chosen, answer)
     return chosen
 

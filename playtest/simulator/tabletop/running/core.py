@@ -54,6 +54,7 @@ SETTINGS = record_type(
     kind_count="i8",
     constants="i8",  # how much of the room for lists they take
     copies=("i2", MAX_CARDS),
+    vocabulary="i8",  # a list of lists: every word in rising order, and then the answers to each query about them
     sample_turns="i8",  # a list of the turns after which the secret fields were sampled, in rising order
     field_count="i8",
     fields=(FIELD, MAX_FIELDS),

@@ -5,7 +5,7 @@ from playtest.simulator.jit import Record, compiled, inlined, rarely, record_typ
 from playtest.simulator.jit.native import address_of, record_at
 from playtest.simulator.tabletop.running.arithmetic import range_length
 from playtest.simulator.tabletop.running.checks import given, position_in
-from playtest.simulator.tabletop.running.core import LIST_ROOM, NUMBER_BYTES
+from playtest.simulator.tabletop.running.core import LIST_ROOM, NONE, NUMBER_BYTES
 
 _HEADER = record_type(count="i8", room="i8", start="i8")
 HEADER_WORDS = _HEADER.itemsize // NUMBER_BYTES
@@ -70,7 +70,7 @@ def _changeable(core: Record, handle: int) -> Record:
     return _header(core, handle)
 
 
-@compiled
+@inlined
 def set_item(core: Record, handle: int, index: int, value: int) -> None:
     header = _changeable(core, handle)
     core.lists[header.start + position_in(index, header.count)] = value
@@ -120,9 +120,11 @@ def counting(core: Record, start: int, stop: int, step: int) -> int:
 
 
 @compiled
-def extend(core: Record, handle: int, other: int) -> None:
+def extend(core: Record, handle: int, other: int) -> int:
+    """Add another list's items to the end of a list, and return the list."""
     for value in core.lists[extent(core, other)]:
         append(core, handle, value)
+    return handle
 
 
 @compiled
@@ -153,44 +155,64 @@ def backwards(core: Record, handle: int) -> int:
     return turned
 
 
-@compiled
-def count_of(core: Record, handle: int, value: int) -> int:
-    found = 0
-    for each in core.lists[extent(core, handle)]:
-        found += each == value
-    return found
+@inlined
+def length_or_zero(core: Record, handle: int) -> int:
+    return 0 if handle == NONE else length(core, handle)
 
 
 @inlined
-def is_among(core: Record, value: int, handle: int) -> bool:
-    return count_of(core, handle, value) > 0
-
-
-@compiled
-def are_equal(core: Record, handle: int, other: int) -> bool:
-    if length(core, handle) != length(core, other):
-        return False
-    for index in range(length(core, handle)):
-        if item(core, handle, index) != item(core, other, index):
-            return False
-    return True
-
-
-@compiled
-def index_of(core: Record, handle: int, value: int) -> int:
-    for index in range(length(core, handle)):
-        if item(core, handle, index) == value:
+def find(core: Record, handle: int, value: int) -> int:
+    """Return the position of the first item that equals the value, or -1."""
+    items = core.lists[extent(core, handle)]
+    for index in range(len(items)):
+        if items[index] == value:
             return index
-    raise RuleError("that is not in the list")
+    return -1
+
+
+@inlined
+def find_last(core: Record, handle: int, value: int) -> int:
+    """Do as `find` does, but from the end. That is quicker to fill a set from a pile whose copies lie together."""
+    items = core.lists[extent(core, handle)]
+    index = len(items) - 1
+    while index >= 0 and items[index] != value:
+        index -= 1
+    return index
+
+
+@inlined
+def found(position: int) -> int:
+    if position < 0:
+        raise RuleError("that is not in the list")
+    return position
 
 
 @compiled
-def without(core: Record, handle: int, value: int) -> None:
-    """Remove from the list the first item that equals the value."""
-    values = core.lists[extent(core, handle)]
-    for index in range(index_of(core, handle, value), len(values) - 1):
-        values[index] = values[index + 1]
-    _changeable(core, handle).count -= 1
+def delete(core: Record, handle: int, index: int) -> None:
+    header, values = _changeable(core, handle), core.lists[extent(core, handle)]
+    for later in range(position_in(index, header.count), header.count - 1):
+        values[later] = values[later + 1]
+    header.count -= 1
+
+
+@inlined
+def empty(core: Record, handle: int) -> None:
+    _changeable(core, handle).count = 0
+
+
+@inlined
+def add_if_new(core: Record, handle: int, position: int, value: int) -> None:
+    """Add a value to a set, given where it was found there."""
+    if position < 0:
+        append(core, handle, value)
+
+
+@inlined
+def still_has(core: Record, handle: int, count: int) -> bool:
+    """Check, as Python does, that a set or a dictionary keeps its size while a loop goes through it."""
+    if length(core, handle) != count:
+        raise ValueError
+    return True
 
 
 @compiled

@@ -122,6 +122,11 @@ def size(core: Record, pile: int) -> int:
 
 
 @inlined
+def size_or_zero(core: Record, pile: int) -> int:
+    return 0 if pile == NONE else size(core, pile)
+
+
+@inlined
 def card_at(core: Record, pile: int, index: int) -> int:
     return int(core.piles[pile].cards[position_in(index, size(core, pile))])
 
