@@ -94,7 +94,9 @@ def assemble(written: Manuscript, sources: Mapping[str, str]) -> TabletopGame:
     if isinstance(translation.problem, RulesMistake):
         raise InputError(f"{translation.problem.place}: {translation.problem}.".replace("?.", "?"))
     boosts = {name: each.name for name, each in added.items()}
-    settings = Settings(layout, teams, written.most_paid, boosts, translation.constants)
+    settings = Settings(
+        layout, teams, written.most_paid, boosts, translation.constants, translation.texts, translation.queries
+    )
     defaults, version = {each.name: each.default for each in layout.options}, Fingerprint(written).digest
 
     def with_defaults(players: int, samples: Samples, state: Record) -> None:

@@ -19,6 +19,7 @@ from playtest.simulator.tabletop.running.lists import laid_out
 from playtest.simulator.tabletop.writing.as_python import AsPython
 from playtest.simulator.tabletop.writing.deck import Deck
 from playtest.simulator.tabletop.writing.layout import Field, Layout, in_a_view
+from playtest.simulator.tabletop.writing.vocabulary import Query, laid_out_vocabulary
 
 _sampling = threading.Lock()
 
@@ -38,6 +39,9 @@ class Settings:
     head_starts: Mapping[str, str]
     """This maps a field's name to the option that adds to it."""
     constants: Sequence[int]
+    texts: Sequence[str]
+    queries: Sequence[Query]
+    """The rules name those words, and ask this of any word."""
 
     def write(
         self, state: Record, values: Mapping[str, Any], deck: Deck, samples: Sequence[Sequence[int]] = ()
@@ -55,6 +59,10 @@ class Settings:
             self._describe(settings.fields[field.place], field)
             settings.fields[field.place].samples = len(words)
             words += laid_out(list(samples[field.place]) if samples else [], len(words))
+        held = [*values.values(), *(cell for card in deck for cell in (card.name, *card.cells))]
+        texts = [*self.texts, *(each for each in held if isinstance(each, str))]
+        vocabulary, settings.vocabulary = laid_out_vocabulary(texts, self.queries, len(words))
+        words += vocabulary
         settings.sample_turns = len(words)
         words += laid_out(list(samples[-1]) if samples else [], len(words))
         settings.field_count, settings.constants = len(self.layout.numbers), len(words)

@@ -6,10 +6,13 @@ import itertools
 from collections.abc import Callable
 from typing import Any
 
+from playtest.simulator.tabletop.translating import containers, library
 from playtest.simulator.tabletop.translating.calls import call
+from playtest.simulator.tabletop.translating.comparisons import compared
 from playtest.simulator.tabletop.translating.kinds import (
     FLAG,
     NUMBER,
+    UNKNOWN,
     Is,
     ListForm,
     Untranslatable,
@@ -17,11 +20,16 @@ from playtest.simulator.tabletop.translating.kinds import (
     joined,
     list_of,
 )
-from playtest.simulator.tabletop.translating.loops import list_comprehension
-from playtest.simulator.tabletop.translating.operators import compared, operated
+from playtest.simulator.tabletop.translating.loops import (
+    dictionary_comprehension,
+    generated,
+    list_comprehension,
+    set_comprehension,
+)
+from playtest.simulator.tabletop.translating.operators import operated
 from playtest.simulator.tabletop.translating.parts import attribute, subscript
-from playtest.simulator.tabletop.translating.python_calls import copied, listed
 from playtest.simulator.tabletop.translating.scope import Scope, assigning, not_compiled
+from playtest.simulator.tabletop.translating.sequences import all_items, as_list, copied, in_any_order, listed, tupled
 
 _WITHOUT_CODE = (Is.STATE, Is.RULES, Is.BY_SEAT)
 """For these values the kind says all that there is to know, so whatever takes one drops its code."""
@@ -49,7 +57,10 @@ def _either(scope: Scope, node: ast.BoolOp) -> Value:
     result = scope.value(node.values[-1])
     for part in reversed(node.values[:-1]):
         first, again = scope.kept(part, scope.value(part), "either")
-        result = _one_of(first.truth if isinstance(node.op, ast.Or) else f"not {first.truth}", again, result)
+        if isinstance(node.op, ast.Or):  # what is true is not None
+            result = _one_of(first.truth, Value(again.code, again.present.kind), result)
+        else:
+            result = _one_of(f"not {first.truth}", again, result)
     return result
 
 
@@ -66,23 +77,47 @@ def _comparison(scope: Scope, node: ast.Compare) -> Value:
     return Value(f"({' and '.join(tests)})", FLAG)
 
 
-def _written_list(scope: Scope, node: ast.List | ast.Tuple) -> Value:
+def _with_stars(scope: Scope, node: ast.List | ast.Tuple | ast.Set) -> Value:
+    """Return a new list of the items of a display such as `[*hand, card]`."""
+    code, item = "lists.new_list(core, 8)", UNKNOWN
+    read = in_any_order if isinstance(node, ast.Set) else all_items
+    for each in node.elts:
+        if isinstance(each, ast.Starred):
+            more = read(scope.value(each.value))
+            code, item = f"lists.extend(core, {code}, {more.code})", joined(item, more.item)
+        else:
+            value = scope.value(each)
+            code, item = f"lists.append(core, {code}, {value.stored})", joined(item, value.kind)
+    return Value(code, list_of(item, ListForm.TUPLE if isinstance(node, ast.Tuple) else ListForm.LIST))
+
+
+def _written_list(scope: Scope, node: ast.List | ast.Tuple | ast.Set) -> Value:
+    if any(isinstance(each, ast.Starred) for each in node.elts):
+        return _with_stars(scope, node)
     values, is_tuple = [scope.value(each) for each in node.elts], isinstance(node, ast.Tuple)
     if any(each.constant is None for each in values):
-        return listed(values, ListForm.TUPLE if is_tuple else ListForm.LIST)
+        return tupled(values) if is_tuple else listed(values)
     if is_tuple:
         return scope.program.fixed(tuple(each.constant for each in values))
     fixed = scope.program.fixed([each.constant for each in values])
     return dataclasses.replace(copied(fixed), bare=fixed.code)
 
 
-def _generator(scope: Scope, node: ast.GeneratorExp) -> Value:
-    items = list_comprehension(scope, node.elt, node.generators)
-    return Value(items.code, list_of(items.item, ListForm.ITERATOR))
+def _written_set(scope: Scope, node: ast.Set) -> Value:
+    return scope.call_library(library.as_set, as_list(_written_list(scope, node)))
+
+
+def _written_dictionary(scope: Scope, node: ast.Dict) -> Value:
+    if not node.keys:
+        return containers.new_dictionary()
+    if not all(node.keys):
+        raise Untranslatable("** cannot be compiled: copy the dictionary with dict(...), and then update it")
+    entries = zip(filter(None, node.keys), node.values, strict=True)
+    pairs = [tupled([scope.value(key), scope.value(value)]) for key, value in entries]
+    return scope.call_library(library.as_dictionary, listed(pairs))
 
 
 def _walrus(scope: Scope, node: ast.NamedExpr) -> Value:
-    scope.borrowed.add(node.target.id)
     scope.program.actions += 1
     value = scope.value(node.value)
     code = assigning(*scope.setting(node.target.id, value))
@@ -102,7 +137,11 @@ _HANDLERS: dict[type, Callable[[Scope, Any], Value]] = {
     ast.List: _written_list,
     ast.Tuple: _written_list,
     ast.ListComp: lambda scope, node: list_comprehension(scope, node.elt, node.generators),
-    ast.GeneratorExp: _generator,
+    ast.Set: _written_set,
+    ast.Dict: _written_dictionary,
+    ast.SetComp: lambda scope, node: set_comprehension(scope, node.elt, node.generators),
+    ast.DictComp: dictionary_comprehension,
+    ast.GeneratorExp: generated,
     ast.Attribute: attribute,
     ast.Subscript: subscript,
     ast.Call: call,
@@ -114,7 +153,7 @@ def evaluate(scope: Scope, node: ast.expr) -> Value:
         if type(node) not in _HANDLERS:
             raise not_compiled(node)
         actions_before = scope.program.actions
-        value = _HANDLERS[type(node)](scope, node)
+        value = scope.with_a_site(node, _HANDLERS[type(node)](scope, node))
         acts = scope.program.actions != actions_before
         if acts and value.kind.what in _WITHOUT_CODE:
             raise Untranslatable(f"a call that both changes the game and gives {value.kind} cannot be compiled")

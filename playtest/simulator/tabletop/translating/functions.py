@@ -16,19 +16,35 @@ from playtest.simulator.files.text_files import read_text
 from playtest.simulator.files.user_code import origin_of
 from playtest.simulator.jit import Record
 from playtest.simulator.model.records import UNDER_WAY
-from playtest.simulator.tabletop.running import arithmetic, checks, choices, core, endings, lists, numbers, piles, turns
+from playtest.simulator.tabletop.running import (
+    arithmetic,
+    checks,
+    choices,
+    core,
+    dicts,
+    endings,
+    lists,
+    numbers,
+    piles,
+    turns,
+    words,
+)
+from playtest.simulator.tabletop.running.codes import Sort, text_of
 from playtest.simulator.tabletop.translating.calls import own_signature
+from playtest.simulator.tabletop.translating.constants import Constants
 from playtest.simulator.tabletop.translating.expressions import evaluate
+from playtest.simulator.tabletop.translating.inference import Inference
 from playtest.simulator.tabletop.translating.kinds import SEAT, Is, Kind, RulesMistake, Untranslatable, Value
 from playtest.simulator.tabletop.translating.scope import Program, Scope, Traits, TranslatedFunction
 from playtest.simulator.tabletop.translating.statements import PLACE_MARK, Statements
 from playtest.simulator.tabletop.writing.as_python import AsPython
 from playtest.simulator.tabletop.writing.deck import Deck
+from playtest.simulator.tabletop.writing.vocabulary import Query
 
-_MOST_PASSES = 8
+_MOST_PASSES = 16
 _FILE_NAME = "<translated rules>"
 _CORE_NAMES, _CHECK_NAMES = ("NONE", "core_of", "slot"), ("given", "position_in", "seat_or_none")
-_MODULES = (choices, endings, lists, numbers, piles, turns, math)
+_MODULES = (choices, dicts, endings, lists, numbers, piles, turns, words, math)
 _FRAME = """
 def set_up(state):
     turns.reset(state)
@@ -87,7 +103,7 @@ def _targets(loop: ast.For | ast.comprehension) -> list[ast.Name]:
 
 def _only_looped(node: ast.FunctionDef) -> set[str]:
     """Return the names that only loops set, and that are read only inside the one loop that has just set them."""
-    comprehensions = (ast.ListComp, ast.GeneratorExp)
+    comprehensions = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
     looped, shared = set[str](), set[str]()
 
     def visit(part: ast.AST, in_loops: frozenset[str]) -> None:
@@ -122,11 +138,11 @@ def _translated(program: Program, function: types.FunctionType, kinds: Sequence[
     """
     node, names, actions_before = _definition(function), list(own_signature(function).parameters), program.actions
     variables, looped = dict(zip(names, kinds, strict=True)), _only_looped(node) - set(names)
-    scope = Scope(program, function, variables, set(names), frozenset(looped))
+    scope = Scope(program, function, variables, tuple(each.without_sites for each in kinds), frozenset(looped))
     ending = [] if _always_returns(node.body) else [ast.copy_location(ast.Return(), node)]
 
     def known() -> object:
-        return dict(variables), len(scope.clashes), len(scope.borrowed), scope.returns
+        return dict(variables), len(scope.clashes), program.inference.changes, scope.returns
 
     for _ in range(_MOST_PASSES):
         before, statements = known(), Statements(scope)
@@ -188,6 +204,8 @@ class Translation:
     """This is None if there is a problem."""
     problem: Untranslatable | None
     constants: tuple[int, ...]
+    texts: tuple[str, ...]
+    queries: tuple[Query, ...]
     traits: Traits
 
 
@@ -214,21 +232,38 @@ def _first_call(program: Program, function: Any, arguments: Sequence[Value]) -> 
         raise
 
 
-def translate(rules: AsPython, deck: Deck) -> Translation:
-    program, state = Program(rules.layout, deck, evaluate, _call_helper), Value("0", Kind(Is.STATE))
-    calls, problems = {}, []
+def _translated_once(rules: AsPython, program: Program) -> tuple[dict[str, str], list[Untranslatable]]:
+    """Return the calls of the set-up and of the turn, and any problems."""
+    calls, problems, state = {}, [], Value("0", Kind(Is.STATE))
     for name, arguments in (("set_up", [state]), ("turn", [state, Value("core.visible.mover", SEAT)])):
         try:
             calls[name] = _first_call(program, getattr(rules, name), arguments) if getattr(rules, name) else "pass"
         except Untranslatable as problem:
             problems.append(problem)
+    return calls, problems
+
+
+def translate(rules: AsPython, deck: Deck) -> Translation:
+    inference, translated = Inference(), None
+    for _ in range(_MOST_PASSES):
+        program, changes = Program(rules.layout, deck, Constants(inference), evaluate, _call_helper), inference.changes
+        calls, problems = _translated_once(rules, program)
+        if inference.changes == changes:
+            break
+    else:
+        problems.append(Untranslatable("what the lists hold cannot be worked out"))
     if not problems:
         source = "\n".join(f"def {name}{text}\n" for name, text in program.functions.items()) + _FRAME.format(**calls)
         try:
-            return Translation(_loaded(source), None, tuple(program.constants), program.traits)
+            translated = _loaded(source)
         except Untranslatable as problem:
-            problem.place = origin_of(rules.turn)
             problems.append(problem)
-    anything = Traits(program.traits.remarks, reads_turn=True, asks_secretly=True)
-    worst = max(problems, key=lambda each: isinstance(each, RulesMistake))
-    return Translation(None, worst, tuple(program.constants), anything)
+    worst, traits = max(problems, key=lambda each: isinstance(each, RulesMistake), default=None), program.traits
+    if worst:
+        worst.place = worst.place or origin_of(rules.turn)
+        traits = Traits(traits.remarks, reads_turn=True, asks_secretly=True)
+    starting_words = [field.initial for field in rules.layout.numbers if field.shape.holds == Sort.WORD]
+    texts = [*program.constants.texts, *(text_of(each) for each in starting_words if each != core.NONE)]
+    return Translation(
+        translated, worst, tuple(program.constants.numbers), tuple(texts), tuple(program.queries), traits
+    )

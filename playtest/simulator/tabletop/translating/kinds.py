@@ -1,9 +1,10 @@
 """What an expression can be. At run time all but a fraction are whole numbers."""
 
 import dataclasses
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from enum import Enum
+from functools import reduce
 from typing import Any
 
 from playtest.simulator.tabletop.running.codes import Sort
@@ -32,6 +33,12 @@ class Is(Enum):
     WORD = "a word"
     CARD = "a card"
     LIST = "a list"
+    SET = "a set"
+    DICT = "a dictionary"
+    RECORD = "a dataclass"
+    MEMBER = "a member of an Enum"
+    FUNCTION = "a function"
+    MIXED = "things of different kinds"
     PILE = "a pile"
     ROW = "a grid or dice"
     BY_SEAT = "one for each seat"
@@ -52,7 +59,13 @@ class ListForm(Enum):
 
 READ_ONCE = "this can be read only once, which cannot be compiled here: put list(...) round it"
 WHOLE = (Is.NUMBER, Is.FLAG, Is.SEAT, Is.CELL)
-SINGLE = (*WHOLE, Is.WORD, Is.CARD)
+SINGLE = (*WHOLE, Is.WORD, Is.CARD, Is.MEMBER)
+CONTAINERS = (Is.LIST, Is.SET, Is.DICT)
+COMPOUND = (*CONTAINERS, Is.RECORD)
+"""At run time each of these is the handle of a list."""
+_MAY_BE_NONE = (*SINGLE, *COMPOUND, Is.FUNCTION, Is.PILE)
+_MIXED = "this holds things of different kinds, so it compiles only unpacked, or with a fixed position or key"
+_SIZES = {Is.LIST: "lists.length", Is.SET: "lists.length", Is.DICT: "dicts.size", Is.PILE: "piles.size"}
 _SORTS = {Is.NUMBER: Sort.NUMBER, Is.FLAG: Sort.FLAG, Is.WORD: Sort.WORD, Is.SEAT: Sort.SEAT, Is.CARD: Sort.CARD}
 
 
@@ -62,6 +75,16 @@ class Kind:
     maybe: bool = False
     """The value may also be None."""
     item: "Kind | None" = None
+    """This is the kind of a list's or a set's items, or of a dictionary's values."""
+    key: "Kind | None" = None
+    parts: "tuple[Kind, ...] | None" = None
+    """If the value is a tuple of a known length, this has the kind of each part."""
+    cls: Any = None
+    """This is the Python class of a record, a named tuple, an Enum's member, a set or a dictionary, if it is known."""
+    functions: frozenset[Any] = frozenset()
+    """A function is one of these. For a defaultdict, this has what makes a missing value."""
+    sites: frozenset[int] = frozenset()
+    """A container was made by one of the expressions with these numbers: see `Inference`."""
     field: Field | None = None
     """This is the field of the State that the value is, is a part of, or is a cell of."""
     words: tuple[str, ...] = ()
@@ -71,6 +94,8 @@ class Kind:
     form: ListForm = ListForm.LIST
 
     def __str__(self) -> str:
+        if self.cls and self.what in (Is.RECORD, Is.MEMBER):
+            return f"a {self.cls.__name__}"
         return str(self.form.value if self.what == Is.LIST else self.what.value)
 
     @property
@@ -85,12 +110,20 @@ class Kind:
     def sort(self) -> int:
         if self.what == Is.CELL and self.field:
             return Sort.CELL + self.field.place
+        if self.what == Is.MEMBER:
+            return Sort.WORD
         if self.what not in _SORTS:
             raise Untranslatable(f"the options must be cards, numbers, words, seats or cells, but each is {self}")
         return int(_SORTS[self.what])
 
     def or_none(self) -> "Kind":
         return joined(self, Kind(Is.NONE))
+
+    @property
+    def without_sites(self) -> "Kind":
+        item, key = (each and each.without_sites for each in (self.item, self.key))
+        parts = self.parts and tuple(each.without_sites for each in self.parts)
+        return dataclasses.replace(self, item=item, key=key, parts=parts, sites=frozenset())
 
 
 UNKNOWN, NOTHING, NUMBER, FLAG, SEAT, CARD = map(Kind, (Is.UNKNOWN, Is.NONE, Is.NUMBER, Is.FLAG, Is.SEAT, Is.CARD))
@@ -101,17 +134,49 @@ def list_of(item: Kind, form: ListForm = ListForm.LIST) -> Kind:
     return Kind(Is.LIST, item=item, form=form)
 
 
+def tuple_of(parts: Sequence[Kind], cls: type | None = None) -> Kind:
+    return Kind(Is.LIST, item=common(parts), form=ListForm.TUPLE, parts=tuple(parts), cls=cls)
+
+
+def common(kinds: Iterable[Kind]) -> Kind:
+    """Return the kind that covers all of these, which is `MIXED` if there is no other."""
+    try:
+        return reduce(joined, kinds, UNKNOWN)
+    except Untranslatable:
+        return Kind(Is.MIXED)
+
+
+def _joined_containers(one: Kind, other: Kind) -> Kind:
+    assert one.item and other.item
+    cls = one.cls if one.cls is other.cls else None
+    if one.parts is not None and other.parts is not None and len(one.parts) == len(other.parts):
+        return tuple_of(list(map(joined, one.parts, other.parts)), cls)
+    if one.is_iterator != other.is_iterator:
+        raise Untranslatable(READ_ONCE)
+    if one.what == Is.DICT and (one.cls, one.functions) != (other.cls, other.functions):
+        raise Untranslatable("this can be either of two sorts of dictionary: put dict(...) round each")
+    return dataclasses.replace(
+        one,
+        item=joined(one.item, other.item),
+        key=one.key and other.key and joined(one.key, other.key),
+        form=one.form if one.form == other.form else ListForm.OTHER,
+        parts=None,
+        cls=cls,
+        sites=one.sites | other.sites,
+    )
+
+
 def joined(one: Kind, other: Kind) -> Kind:
     """Return the kind of a value that can be of either kind, or raise `Untranslatable` if there is none."""
     if one == other or UNKNOWN in (one, other):
         return other if one == UNKNOWN else one
     maybe, both = one.maybe or other.maybe, {one.what, other.what}
-    if Is.NONE in both and (rest := other if one == NOTHING else one).what in SINGLE:
+    if Is.NONE in both and (rest := other if one == NOTHING else one).what in _MAY_BE_NONE and not rest.is_iterator:
         return dataclasses.replace(rest, maybe=True)
-    if one.item and other.item:
-        if one.is_iterator != other.is_iterator:
-            raise Untranslatable(READ_ONCE)
-        return list_of(joined(one.item, other.item), one.form if one.form == other.form else ListForm.OTHER)
+    if one.what == other.what and one.what in CONTAINERS:
+        return dataclasses.replace(_joined_containers(one, other), maybe=maybe)
+    if both == {Is.FUNCTION}:
+        return Kind(Is.FUNCTION, maybe, functions=one.functions | other.functions)
     if dataclasses.replace(one, maybe=other.maybe) == other:
         return dataclasses.replace(one, maybe=True)
     if both <= set(WHOLE) or both == {Is.WORD}:
@@ -151,6 +216,13 @@ class Value:
             raise Untranslatable(READ_ONCE)
         return self
 
+    @property
+    def present(self) -> "Value":
+        """Return the value for code that cannot do with None."""
+        if not self.kind.maybe:
+            return self
+        return Value(f"given({self.code})", dataclasses.replace(self.kind, maybe=False), acts=self.acts)
+
     def after(self, codes: Sequence[str]) -> "Value":
         """Return the same value, with code that runs `codes` first."""
         return Value(f"({', '.join(codes)}, {self.code})[{len(codes)}]", self.kind) if codes else self
@@ -188,12 +260,19 @@ class Value:
 
     @property
     def pile(self) -> str:
-        return self.needs(Is.PILE).code
+        return self.needs(Is.PILE).present.code
 
     @property
     def item(self) -> Kind:
         assert self.kind.item
+        if self.kind.item.what == Is.MIXED:
+            raise Untranslatable(_MIXED)
         return self.kind.item
+
+    @property
+    def key(self) -> Kind:
+        assert self.kind.key
+        return self.kind.key
 
     @property
     def field(self) -> Field:
@@ -203,9 +282,9 @@ class Value:
     @property
     def truth(self) -> str:
         what = self.lasting.kind.what
-        if what in (Is.CARD, Is.NONE):
+        if what in (Is.CARD, Is.NONE, Is.RECORD, Is.MEMBER, Is.FUNCTION):
             return f"({self.code} != NONE)"
-        if what in (Is.LIST, Is.PILE):
-            return f"({'lists.length' if what == Is.LIST else 'piles.size'}(core, {self.code}) != 0)"
+        if what in _SIZES:
+            return f"({_SIZES[what]}{'_or_zero' if self.kind.maybe else ''}(core, {self.code}) != 0)"
         self.needs(Is.FLAG, Is.FRACTION, *SINGLE)
         return f"is_true({self.code})" if self.kind.maybe else f"bool({self.code})"

@@ -5,45 +5,73 @@ import copy
 import dataclasses
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from functools import reduce
 
+from playtest.simulator.tabletop.running.core import LIST_ROOM
 from playtest.simulator.tabletop.running.turns import MOST_STEPS
+from playtest.simulator.tabletop.translating import containers
 from playtest.simulator.tabletop.translating.kinds import (
     CARD,
     NUMBER,
     READ_ONCE,
+    UNKNOWN,
     Is,
     Kind,
+    ListForm,
     Untranslatable,
     Value,
+    joined,
     list_of,
 )
-from playtest.simulator.tabletop.translating.parts import all_items, as_list
 from playtest.simulator.tabletop.translating.scope import Scope, not_compiled, temporary
+from playtest.simulator.tabletop.translating.sequences import NO_ORDER, all_items, as_list, in_any_order, tupled
 
 
 def indented(lines: Sequence[str]) -> list[str]:
     return [f"    {line}" for line in lines or ["pass"]]
 
 
-def unpacked(target: ast.Tuple | ast.List, value: Value) -> tuple[list[str], list[Value]]:
-    """Return the lines that take a list apart, and its items.
+def unpacked(target: ast.Tuple | ast.List, value: Value) -> tuple[list[str], list[tuple[ast.expr, Value]]]:
+    """Return the lines that take a list apart, and each of the targets with its item.
 
     All the items are read before any target is set, since setting one may change the list.
     """
-    whole, name = all_items(value), temporary("parts", target)
-    items = [Value(f"{name}_item{index}", whole.item) for index in range(len(target.elts))]
-    lines = [f"{name} = {whole.code}", f"if lists.length(core, {name}) != {len(items)}: raise ValueError"]
-    return lines + [f"{each.code} = lists.item(core, {name}, {index})" for index, each in enumerate(items)], items
+    whole, name, count = all_items(value), temporary("parts", target), len(target.elts)
+    star = next((at for at, each in enumerate(target.elts) if isinstance(each, ast.Starred)), count)
+    parts, has_star = whole.kind.parts, star < count
+    if parts is not None and (len(parts) < count - 1 if has_star else len(parts) != count):
+        raise Untranslatable(f"this tuple has {len(parts)} parts, but there are {count} names for them")
+    lines = [f"{name} = {whole.code}"]
+    lines.append(f"if lists.length(core, {name}) {f'< {count - 1}' if has_star else f'!= {count}'}: raise ValueError")
+    pairs: list[tuple[ast.expr, Value]] = []
+    for at, each in enumerate(target.elts):
+        index, variable = at if at <= star else at - count, f"{name}_item{at}"
+        if isinstance(each, ast.Starred):
+            end = f"lists.length(core, {name}) - {count - 1 - at}"
+            lines.append(f"{variable} = lists.sliced(core, {name}, {at}, {end})")
+            rest = whole.item if parts is None else reduce(joined, parts[at : at + len(parts) - count + 1], UNKNOWN)
+            pairs.append((each.value, Value(variable, list_of(rest))))
+        else:
+            lines.append(f"{variable} = lists.item(core, {name}, {index})")
+            pairs.append((each, Value(variable, whole.item if parts is None else parts[index])))
+    return lines, pairs
 
 
 def _bound(scope: Scope, target: ast.expr, value: Value) -> list[str]:
     if isinstance(target, ast.Name):
-        scope.borrowed.add(target.id)
-        return [" = ".join(scope.setting(target.id, value))]
+        return [" = ".join(scope.setting(target.id, scope.with_a_site(target, value)))]
     if not isinstance(target, ast.Tuple | ast.List):
         raise not_compiled(target)
-    lines, items = unpacked(target, value)
-    return lines + [line for each in zip(target.elts, items, strict=True) for line in _bound(scope, *each)]
+    lines, pairs = unpacked(target, value)
+    return lines + [line for each in pairs for line in _bound(scope, *each)]
+
+
+def _bound_together(scope: Scope, target: ast.expr, values: Sequence[Value]) -> list[str]:
+    """Bind a target to the tuple of these values, without making the tuple if the target only takes it apart."""
+    targets = target.elts if isinstance(target, ast.Tuple | ast.List) else []
+    if len(targets) != len(values) or any(isinstance(each, ast.Starred) for each in targets):
+        return _bound(scope, target, tupled(values))
+    return [line for each in zip(targets, values, strict=True) for line in _bound(scope, *each)]
 
 
 @dataclass
@@ -56,11 +84,15 @@ class Loop:
     """These lines run once the loop has gone through every item."""
     actions_before: int | None = None
     """If the loop's generator was worked out in advance, this is the program's count of actions before that."""
+    unordered_since: int | None = None
+    """If the loop goes through a set, this is the count of actions as it began. It must not act."""
 
     def around(self, scope: Scope, body: Sequence[str], may_leave: bool) -> list[str]:
         """Return the lines of the whole loop. They end in an `else` block, to which more may be added."""
         if self.actions_before is not None and (may_leave or self.actions_before != scope.program.actions):
             raise Untranslatable(READ_ONCE)
+        if self.unordered_since not in (None, scope.program.actions) and not scope.is_in_library:
+            raise Untranslatable(NO_ORDER)
         return [*self.head, *indented([*self.start, *body]), "else:", *indented(self.ending)]
 
 
@@ -75,6 +107,7 @@ class _Walk:
     copying: list[str] = field(default_factory=list)
     """These lines follow once every argument has been worked out."""
     is_in_advance: bool = False
+    is_unordered: bool = False
 
 
 def _called(scope: Scope, node: ast.expr) -> object:
@@ -102,16 +135,32 @@ def _walk(scope: Scope, node: ast.expr, name: str, index: str, may_change: bool)
     """
     if isinstance(node, ast.Call) and _called(scope, node) is reversed and len(node.args) == 1 and not node.keywords:
         return _walk_backwards(scope, node.args[0], name, index)
-    value = scope.value(node)
+    value = scope.value(node).present
     opening = [f"{name} = {value.bare if value.kind.what == Is.LIST and value.bare else value.code}"]
     if value.kind.what == Is.PILE and not may_change:
         return _Walk(
             f"{index} + 1 < piles.size(core, {name})", Value(f"piles.card_at(core, {name}, {index})", CARD), opening
         )
-    items = all_items(Value(name, value.kind))
+    is_set = value.kind.what == Is.SET
+    items = (in_any_order if scope.takes_any_order or scope.is_in_library else all_items)(Value(name, value.kind))
     item = Value(f"lists.item(core, {name}_items, {index})", items.item)
-    has_more = f"{index} + 1 < lists.length(core, {name}_items)"
-    return _Walk(has_more, item, opening, [f"{name}_items = {items.code}"], value.kind.is_iterator)
+    has_more, copying = f"{index} + 1 < lists.length(core, {name}_items)", [f"{name}_items = {items.code}"]
+    if value.kind.what in (Is.SET, Is.DICT):
+        copying.append(f"{name}_count = lists.length(core, {name}_items)")
+        has_more = f"lists.still_has(core, {name}_items, {name}_count) and {has_more}"
+    return _Walk(has_more, item, opening, copying, value.kind.is_iterator, is_set)
+
+
+def _table_of_entries(scope: Scope, node: ast.expr) -> ast.expr | None:
+    """Return the dictionary whose `items()` this node calls, or None if it is no such call."""
+    if not (isinstance(node, ast.Call) and isinstance(node.func, ast.Attribute) and node.func.attr == "items"):
+        return None
+    return node.func.value if scope.value(node.func.value).kind.what == Is.DICT and not node.args else None
+
+
+def _counted(scope: Scope, steps: str) -> list[str]:
+    """Return the line that counts a loop's steps. As in Python, those within its own functions are not counted."""
+    return [] if scope.is_in_library else [f"turns.tick(core, {steps})"]
 
 
 def range_ends(ends: Sequence[Value]) -> tuple[str, str, str]:
@@ -129,13 +178,14 @@ def _over_a_range(scope: Scope, target: ast.expr, source: ast.Call, index: str) 
     It stops one step past the limit for a turn, so its steps need only be counted at its end.
     """
     start, stop, step = range_ends([scope.value(each) for each in source.args])
+    most = LIST_ROOM if scope.is_in_library else MOST_STEPS + 1
     head = [
         f"{index}_start, {index}_stop, {index}_step = {start}, {stop}, {step}",
-        f"{index}_count = min(range_length({index}_start, {index}_stop, {index}_step), {MOST_STEPS + 1})",
+        f"{index}_count = min(range_length({index}_start, {index}_stop, {index}_step), {most})",
         f"for {index} in range({index}_count):",
     ]
     value = Value(f"({index}_start + {index} * {index}_step)", NUMBER)
-    return Loop(head, _bound(scope, target, value), [f"turns.tick(core, {index}_count)"])
+    return Loop(head, _bound(scope, target, value), _counted(scope, f"{index}_count"))
 
 
 def _names_in(*nodes: ast.AST) -> set[str]:
@@ -165,32 +215,36 @@ def loop(scope: Scope, target: ast.expr, source: ast.expr, may_change: bool = Tr
     index, called, actions_before = temporary("index", source), _called(scope, source), scope.program.actions
     if isinstance(source, ast.GeneratorExp) and len(source.generators) == 1:
         return _over_a_generator(scope, target, source, may_change)
-    arguments, first, is_strict, targets = [source], None, False, [target]
+    table = _table_of_entries(scope, source)
+    arguments, first, is_strict = [table or source], None, False
     if isinstance(source, ast.Call) and any(called is each for each in (range, enumerate, zip)):
-        keywords = {each.arg: each.value for each in source.keywords}
-        arguments, targets = list(source.args), getattr(target, "elts", [])
+        arguments, keywords = list(source.args), {each.arg: each.value for each in source.keywords}
         if called is enumerate:
             first = arguments.pop() if len(arguments) == 2 else keywords.pop("start", ast.Constant(0))
         elif called is zip and isinstance(keywords.get("strict"), ast.Constant):
             is_strict = bool(ast.literal_eval(keywords.pop("strict")))
-        if keywords or not arguments:
+        if keywords or not arguments or (first and arguments[1:]):
             raise not_compiled(source)
         if called is range:
             return _over_a_range(scope, target, source, index)
     walks = [_walk(scope, each, f"{index}_of{at}", index, may_change) for at, each in enumerate(arguments)]
     head, items = [line for each in walks for line in each.opening], [each.item for each in walks]
+    is_unordered, has_parts = any(each.is_unordered for each in walks), bool(first or table or called is zip)
+    if is_unordered and has_parts and not scope.is_in_library:
+        raise Untranslatable(NO_ORDER)
     if first:
         head.append(f"{index}_first = {scope.value(first).whole}")
-        items = [Value(f"checked({index}_first + {index})", NUMBER), *items[:1]]
-    if len(targets) != len(items) or (first and walks[1:]):
-        raise Untranslatable("enumerate and zip compile only with a name for each part")
+        items.insert(0, Value(f"checked({index}_first + {index})", NUMBER))
+    if table:
+        items.append(Value(f"dicts.value_at(core, {index}_of0, {index})", scope.value(table).item))
     head += [line for each in walks for line in each.copying]
     head += [f"{index} = -1", f"while {' and '.join(each.has_more for each in walks)}:"]
-    start = [f"{index} += 1", *(line for each in zip(targets, items, strict=True) for line in _bound(scope, *each))]
-    ending = [f"turns.tick(core, {index} + 1)"]
+    start = [f"{index} += 1", *(_bound_together(scope, target, items) if has_parts else _bound(scope, target, *items))]
+    ending = _counted(scope, f"{index} + 1")
     if is_strict:
         ending.append(f"if {' or '.join(each.has_more for each in walks)}: raise ValueError")
-    return Loop(head, start, ending, actions_before if any(each.is_in_advance for each in walks) else None)
+    is_in_advance = any(each.is_in_advance for each in walks)
+    return Loop(head, start, ending, *(actions_before if flag else None for flag in (is_in_advance, is_unordered)))
 
 
 @dataclass(frozen=True)
@@ -207,7 +261,11 @@ class Gathering:
 
 
 def comprehension(
-    scope: Scope, reads: Sequence[ast.expr], clauses: Sequence[ast.comprehension], gather: Callable[[Scope], Gathering]
+    scope: Scope,
+    reads: Sequence[ast.expr],
+    clauses: Sequence[ast.comprehension],
+    gather: Callable[[Scope], Gathering],
+    takes_any_order: bool = False,
 ) -> Value:
     """Translate a comprehension into a function of its own, and return the call of it.
 
@@ -219,7 +277,7 @@ def comprehension(
     own, outer = _names_in(*(each.target for each in clauses)), sorted(_names_in(*parts) & scope.variables.keys())
     clashes = {name: each for name, each in scope.clashes.items() if name not in own - _names_in(clauses[0].iter)}
     inner = dataclasses.replace(scope, variables=dict(scope.variables), only_looped=frozenset(own), clashes=clashes)
-    inner.borrowed, loops = set(outer), []
+    inner.takes_any_order, loops = takes_any_order, []
     for each in clauses:
         loops.append(loop(inner, each.target, each.iter, any(isinstance(part, ast.Call) for part in parts)))
         tests = [inner.test(test) for test in each.ifs]
@@ -234,7 +292,9 @@ def comprehension(
     return Value(f"{name}({', '.join(['core', *names])})", gathering.kind)
 
 
-def list_comprehension(scope: Scope, element: ast.expr, clauses: Sequence[ast.comprehension]) -> Value:
+def list_comprehension(
+    scope: Scope, element: ast.expr, clauses: Sequence[ast.comprehension], takes_any_order: bool = False
+) -> Value:
     # Reading a loop's own name cannot fail, so the last test need not guard it.
     is_filter = isinstance(element, ast.Name) and element.id in _names_in(clauses[-1].target) and bool(clauses[-1].ifs)
 
@@ -246,7 +306,43 @@ def list_comprehension(scope: Scope, element: ast.expr, clauses: Sequence[ast.co
         before, kind = ["made = lists.new_list(core, 8)"], list_of(value.kind)
         return Gathering(before, [adding], ["return made"], kind, takes_its_test=is_filter)
 
-    return comprehension(scope, [element], clauses, gather)
+    return comprehension(scope, [element], clauses, gather, takes_any_order)
+
+
+def each_of(source: ast.expr) -> tuple[ast.expr, Sequence[ast.comprehension]]:
+    """Return an item of the source, and the clauses of a comprehension that gives the items one at a time."""
+    if isinstance(source, ast.GeneratorExp):
+        return source.elt, source.generators
+    each = ast.copy_location(ast.Name(temporary("each", source)), source)
+    return each, [ast.comprehension(each, source, [], 0)]
+
+
+def generated(scope: Scope, source: ast.expr) -> Value:
+    """Translate a generator, or a call that Python would work out an item at a time, where no loop reads it."""
+    items = list_comprehension(scope, *each_of(source))
+    return Value(items.code, list_of(items.item, ListForm.ITERATOR))
+
+
+def set_comprehension(scope: Scope, element: ast.expr, clauses: Sequence[ast.comprehension], cls: type = set) -> Value:
+    def gather(inner: Scope) -> Gathering:
+        value, new = inner.value(element), containers.new_set()
+        made = Value("made", dataclasses.replace(new.kind, item=value.kind))
+        with inner.program.unnoticed():
+            adding = containers.add_to_set(inner, made, value).bare
+        return Gathering([f"made = {new.code}"], [adding], ["return made"], dataclasses.replace(made.kind, cls=cls))
+
+    return comprehension(scope, [element], clauses, gather, takes_any_order=True)
+
+
+def dictionary_comprehension(scope: Scope, node: ast.DictComp) -> Value:
+    def gather(inner: Scope) -> Gathering:
+        key, value, new = inner.value(node.key), inner.value(node.value), containers.new_dictionary()
+        made = Value("made", dataclasses.replace(new.kind, item=value.kind, key=key.kind))
+        with inner.program.unnoticed():
+            adding = containers.put(inner, made, key, value)
+        return Gathering([f"made = {new.code}"], [adding], ["return made"], made.kind)
+
+    return comprehension(scope, [node.key, node.value], node.generators, gather)
 
 
 def mapped(scope: Scope, source: Value, change: Callable[[Value], Value]) -> Value:

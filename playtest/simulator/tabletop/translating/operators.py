@@ -1,24 +1,26 @@
-"""Arithmetic and comparisons."""
+"""Arithmetic, and the same operators on lists and sets."""
 
 import ast
+import dataclasses
 
 from playtest.simulator.tabletop.running.arithmetic import TOO_LARGE
 from playtest.simulator.tabletop.running.core import LIST_ROOM
 from playtest.simulator.tabletop.running.lists import NO_ROOM
+from playtest.simulator.tabletop.translating import library
 from playtest.simulator.tabletop.translating.kinds import (
     FLAG,
     FRACTION,
     NUMBER,
-    UNKNOWN,
     Is,
     ListForm,
     RulesMistake,
     Untranslatable,
     Value,
     joined,
+    list_of,
 )
-from playtest.simulator.tabletop.translating.parts import as_list, as_table, check_comparable
 from playtest.simulator.tabletop.translating.scope import Scope
+from playtest.simulator.tabletop.translating.sequences import as_list
 
 _ON_WHOLE_NUMBERS = {
     ast.Add: "checked({} + {})",
@@ -42,8 +44,12 @@ _ON_FRACTIONS = {
     ast.Mod: "checked_fraction({} % {})",
     ast.Pow: "fraction_power({}, {})",
 }
-_ORDERINGS = {ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">="}
-_SEQUENCES = (Is.LIST, Is.PILE, Is.ROW, Is.BY_SEAT)
+_ON_SETS = {
+    ast.BitOr: library.FrozenSets.union,
+    ast.BitAnd: library.FrozenSets.intersection,
+    ast.Sub: library.FrozenSets.difference,
+    ast.BitXor: library.FrozenSets.symmetric_difference,
+}
 _LARGEST_EXPONENT = 10_000  # Python itself could take hours over a larger one, and cannot be stopped meanwhile
 
 
@@ -52,11 +58,12 @@ def _on_lists(operator: ast.operator, left: Value, right: Value) -> Value:
         raise Untranslatable(f"this operator cannot be compiled for {left.kind}")
     if isinstance(operator, ast.Add) and right.kind.what == Is.LIST and left.kind.form == right.kind.form:
         code = f"lists.extended(core, {as_list(left).code}, {as_list(right).code}, 1)"
-        return Value(code, joined(left.kind, right.kind))
+        return Value(code, list_of(joined(left.item, right.item), left.kind.form))
     if isinstance(operator, ast.Mult):
         if isinstance(right.constant, int) and right.constant > LIST_ROOM:
             raise RulesMistake(NO_ROOM)
-        return Value(f"lists.extended(core, lists.new_list(core, 0), {as_list(left).code}, {right.whole})", left.kind)
+        code = f"lists.extended(core, lists.new_list(core, 0), {as_list(left).code}, {right.whole})"
+        return Value(code, list_of(left.item, left.kind.form))
     raise Untranslatable(f"this operator cannot be compiled between {left.kind} and {right.kind}")
 
 
@@ -75,6 +82,9 @@ def operated(scope: Scope, operator: ast.operator, left: Value, right: Value) ->
     whats = left.kind.what, right.kind.what
     if whats[0] == Is.LIST:
         return _on_lists(operator, left, right)
+    if whats == (Is.SET, Is.SET) and type(operator) in _ON_SETS:
+        made = scope.call_library(_ON_SETS[type(operator)], left, right)
+        return Value(made.code, dataclasses.replace(made.kind, cls=left.kind.cls))
     are_fixed = type(left.constant) is int and type(right.constant) is int
     if are_fixed and (folded := _folded(scope, operator, left.constant, right.constant)):
         return folded
@@ -86,49 +96,3 @@ def operated(scope: Scope, operator: ast.operator, left: Value, right: Value) ->
         return Value(template.format(left.fraction, right.fraction), FRACTION)
     is_flag = whats == (Is.FLAG, Is.FLAG) and isinstance(operator, ast.BitAnd | ast.BitOr | ast.BitXor)
     return Value(template.format(left.whole, right.whole), FLAG if is_flag else NUMBER)
-
-
-def _membership(scope: Scope, value: Value, among: Value) -> str:
-    if among.kind.what == Is.PILE:
-        return f"piles.holds(core, {among.code}, {value.needs(Is.CARD, Is.NONE).code})"
-    table = as_table(among)
-    items = as_list(among if table is None else scope.program.fixed(list(table)))
-    if items.item != UNKNOWN or items.constant is None:
-        for each in items.constant or [None]:
-            check_comparable(value, Value("", items.item, each))
-    return f"lists.is_among(core, {value.stored}, {items.code})"
-
-
-def _same_items(left: Value, right: Value) -> str:
-    """Return code that tests whether two sequences are equal.
-
-    Dice, a grid, a pile or a field for each seat equals any list or tuple with the same items.
-    """
-    one, other = as_list(left), as_list(right)
-    forms = {each.kind.form for each in (left, right) if each.kind.what == Is.LIST}
-    if len(forms) > 1 or ListForm.OTHER in forms:
-        raise Untranslatable(f"comparing {left.kind} with {right.kind} cannot be compiled: make both of them lists")
-    if UNKNOWN not in (one.item, other.item):
-        check_comparable(Value("", one.item), Value("", other.item))
-    return f"lists.are_equal(core, {one.code}, {other.code})"
-
-
-def _equality(left: Value, right: Value) -> str:
-    whats = {left.kind.what, right.kind.what}
-    if whats <= set(_SEQUENCES) and whats != {Is.PILE}:
-        return _same_items(left, right)
-    check_comparable(left, right)
-    kind = FRACTION if Is.FRACTION in whats else NUMBER
-    return f"({left.code_as(kind)} == {right.code_as(kind)})"
-
-
-def compared(scope: Scope, operator: ast.cmpop, left: Value, right: Value) -> str:
-    if type(operator) in _ORDERINGS:
-        is_fraction = Is.FRACTION in (left.kind.what, right.kind.what)
-        one, other = (each.fraction if is_fraction else each.whole for each in (left, right))
-        return f"({one} {_ORDERINGS[type(operator)]} {other})"
-    is_flag = left.kind.what == right.kind.what == Is.FLAG
-    if isinstance(operator, ast.Is | ast.IsNot) and not (is_flag or right.kind.what == Is.NONE):
-        raise Untranslatable("'is' compiles only with None, or between True and False: use ==")
-    test = _membership(scope, left, right) if isinstance(operator, ast.In | ast.NotIn) else _equality(left, right)
-    return f"(not {test})" if isinstance(operator, ast.NotIn | ast.NotEq | ast.IsNot) else test

@@ -2,37 +2,31 @@
 
 import ast
 import dataclasses
-import difflib
+import enum
 import types
-from collections import OrderedDict
 
 from playtest.simulator.model.options import BySeat, Word
 from playtest.simulator.tabletop.running.codes import Sight, Sort
+from playtest.simulator.tabletop.translating import containers, library, records
 from playtest.simulator.tabletop.translating.kinds import (
     CARD,
     NUMBER,
     SEAT,
-    UNKNOWN,
-    WHOLE,
     Is,
     Kind,
-    ListForm,
     RulesMistake,
     Untranslatable,
     Value,
-    joined,
     list_of,
 )
 from playtest.simulator.tabletop.translating.scope import Scope, not_compiled
+from playtest.simulator.tabletop.translating.sequences import PLAYERS, as_list, changed, held_by, part_of
+from playtest.simulator.tabletop.translating.text import asked
 from playtest.simulator.tabletop.writing.layout import BUILT_IN, Field, sort_of
 from playtest.simulator.tabletop.writing.objects import lacks, whose
+from playtest.simulator.tabletop.writing.vocabulary import Query
 
-PLAYERS = "core.session.players"
 _FAR_END = 1 << 40
-
-
-def _held_by(field: Field) -> Kind:
-    return Kind.holding(field.shape.holds, field.shape.may_be_none)
 
 
 def _part(scope: Scope, field: Field, seat: str) -> Value:
@@ -42,46 +36,8 @@ def _part(scope: Scope, field: Field, seat: str) -> Value:
     if not field.shape.is_single:
         return Value(seat, Kind(Is.ROW, field=field))
     if field.shape.sight == Sight.PUBLIC:  # with its place spelt out, since these are the hottest reads
-        return Value(f"slot(core, {scope.program.layout.start_of(field)}, {seat}).value", _held_by(field))
-    return Value(f"numbers.read(core, {field.place}, {seat}, 0)", _held_by(field))
-
-
-def as_list(value: Value) -> Value:
-    """Return the value as a list, which must only be read."""
-    what = value.kind.what
-    if what == Is.PILE:
-        return Value(f"piles.cards_in(core, {value.code})", list_of(CARD))
-    if what == Is.ROW:
-        return Value(f"numbers.contents(core, {value.field.place}, {value.code})", list_of(_held_by(value.field)))
-    if what == Is.BY_SEAT and value.field.shape.is_single:
-        return Value(f"numbers.by_seat(core, {value.field.place})", list_of(_held_by(value.field)))
-    if what == Is.BY_SEAT:
-        field = value.field
-        first, item = (field.place, Kind(Is.PILE)) if field.shape.is_pile else (0, Kind(Is.ROW, field=field))
-        return Value(f"lists.counting(core, {first}, {first} + {PLAYERS}, 1)", list_of(item))
-    return Value(value.needs(Is.LIST).lasting.bare or value.code, value.kind, value.constant)
-
-
-def all_items(value: Value) -> Value:
-    """Return the value as a list, for code that reads every item at once and keeps none.
-
-    Unlike `as_list`, this accepts a generator too.
-    """
-    return Value(value.code, list_of(value.item)) if value.kind.is_iterator else as_list(value)
-
-
-def check_comparable(one: Value, other: Value) -> None:
-    whats = {one.kind.what, other.kind.what} - {Is.NONE}
-    if Is.CARD in whats and whats & {Is.WORD, *WHOLE}:
-        raise RulesMistake("a card is never equal to a word or a number: compare one of its columns, such as card.name")
-    if not (whats <= {*WHOLE, Is.FRACTION} or whats in ({Is.WORD}, {Is.CARD}, {Is.PILE})):
-        raise Untranslatable(f"comparing {one.kind} with {other.kind} cannot be compiled")
-    for column, text in ((one.kind, other.constant), (other.kind, one.constant)):
-        if column.words and isinstance(text, str) and text and text not in column.words:
-            by_case = {each.casefold(): each for each in column.words}
-            close = difflib.get_close_matches(text.casefold(), by_case, 1, 0 if column.is_closed else 0.9)
-            if close:
-                raise RulesMistake(f"this is never '{text}': did you mean '{by_case[close[0]]}'?")
+        return Value(f"slot(core, {scope.program.layout.start_of(field)}, {seat}).value", held_by(field))
+    return Value(f"numbers.read(core, {field.place}, {seat}, 0)", held_by(field))
 
 
 def _of_state(scope: Scope, name: str) -> Value:
@@ -131,11 +87,13 @@ def attribute(scope: Scope, node: ast.Attribute) -> Value:
     if what == Is.CARD:
         return _column(scope, owner, node.attr)
     if what == Is.PILE and node.attr == "top":
-        return Value(f"piles.top(core, {owner.code})", CARD.or_none())
+        return Value(f"piles.top(core, {owner.pile})", CARD.or_none())
     if what == Is.BY_SEAT:
         raise RulesMistake(whose(owner.field))
     if isinstance(owner.constant, types.ModuleType | type) and hasattr(owner.constant, node.attr):
         return scope.program.fixed(getattr(owner.constant, node.attr))
+    if records.is_authors_class(owner.kind.cls):
+        return records.attribute_of(scope, owner, node.attr)
     raise not_compiled(node)
 
 
@@ -146,23 +104,12 @@ def _seat_index(scope: Scope, node: ast.expr) -> str:
 def _cell_index(scope: Scope, field: Field, node: ast.expr) -> str:
     if field.shape.columns and isinstance(node, ast.Tuple) and len(node.elts) == 2:
         return f"numbers.cell_at(core, {field.place}, {', '.join(scope.value(each).whole for each in node.elts)})"
-    return scope.value(node).whole
-
-
-def as_table(value: Value) -> dict[object, object] | None:
-    """Return the dictionary from the top of the author's file that this value is, or None if it is not one.
-
-    Another type of dictionary, such as a Counter, is refused, since it has its own answer for a missing key.
-    """
-    if isinstance(value.constant, dict) and type(value.constant) not in (dict, OrderedDict):
-        raise Untranslatable(f"a {type(value.constant).__name__} cannot be compiled: put dict(...) round it")
-    return value.constant if isinstance(value.constant, dict) else None
-
-
-def _looked_up(scope: Scope, table: dict[object, object], key: Value) -> Value:
-    keys, values = scope.program.fixed(list(table)), scope.program.fixed(list(table.values()))
-    check_comparable(Value("", keys.item), key)
-    return Value(f"lists.item(core, {values.code}, lists.index_of(core, {keys.code}, {key.stored}))", values.item)
+    cell = scope.value(node)
+    if field.shape.columns and cell.kind.parts and len(cell.kind.parts) == 2:
+        first, again = scope.kept(node, cell.present, "cell")
+        row, column = part_of(first.code, 0, cell.kind.parts[0]), part_of(again.code, 1, cell.kind.parts[1])
+        return f"numbers.cell_at(core, {field.place}, {row.whole}, {column.whole})"
+    return cell.whole
 
 
 def _slice_end(end: Value, if_none: int) -> str:
@@ -171,27 +118,63 @@ def _slice_end(end: Value, if_none: int) -> str:
 
 def _sliced(scope: Scope, node: ast.Subscript, owner: Value, ends: ast.Slice) -> Value:
     if ends.step:
-        raise not_compiled(node)
+        if ends.lower or ends.upper:
+            raise Untranslatable("a slice with a step compiles only without ends: slice twice, as in cards[1:][::2]")
+        first, (owner, step) = scope.in_turn(node, [owner, scope.value(ends.step)])
+        items = as_list(owner)
+        code = scope.call_library(library.every, items, Value(step.whole, NUMBER)).code
+        return Value(code, list_of(items.item, items.kind.form)).after(first)
     bounds = [scope.value(end) if end else scope.program.fixed(None) for end in (ends.lower, ends.upper)]
     first, (owner, start, stop) = scope.in_turn(node, [owner, *bounds])
     items = as_list(owner)
     code = f"lists.sliced(core, {items.code}, {_slice_end(start, 0)}, {_slice_end(stop, _FAR_END)})"
-    return Value(code, items.kind).after(first)
+    return Value(code, list_of(items.item, items.kind.form)).after(first)
+
+
+def _of_text(scope: Scope, text: Value, index: ast.expr) -> Value:
+    """Return a letter or a slice of a word."""
+    parts = [index.lower, index.upper, index.step] if isinstance(index, ast.Slice) else [index]
+    values = [scope.value(each) if each else scope.program.fixed(None) for each in parts]
+    if not all(isinstance(each.constant, int) or each.kind.what == Is.NONE for each in values):
+        raise Untranslatable("a part of a word compiles only at a fixed position")
+    ends = [each.constant for each in values]
+    return asked(scope, text, Query("__getitem__", (slice(*ends) if ends[1:] else ends[0],)), Kind(Is.WORD))
+
+
+def _fixed_item(scope: Scope, owner: Value, index: Value) -> Value | None:
+    """Return the item if its kind depends on which it is, and that is known."""
+    if index.constant is None:
+        return None
+    if isinstance(owner.constant, dict | list):
+        try:
+            return scope.program.fixed(owner.constant[index.constant])
+        except (LookupError, TypeError):
+            return None
+    parts = owner.kind.parts or ()
+    if isinstance(index.constant, int) and -len(parts) <= index.constant < len(parts):
+        return part_of(owner.present.code, int(index.constant), parts[index.constant])
+    return None
 
 
 def subscript(scope: Scope, node: ast.Subscript) -> Value:
     owner, index = scope.value(node.value), node.slice
+    if owner.kind.what == Is.WORD:
+        return _of_text(scope, owner, index)
     if isinstance(index, ast.Slice):
         return _sliced(scope, node, owner, index)
-    if (table := as_table(owner)) is not None:
-        return _looked_up(scope, table, scope.value(index))
+    if isinstance(owner.constant, type) and issubclass(owner.constant, enum.Enum):
+        owner = scope.program.fixed(dict(owner.constant.__members__))
+    if owner.kind.what in (Is.LIST, Is.DICT) and (item := _fixed_item(scope, owner, scope.value(index))):
+        return item
+    if owner.kind.what == Is.DICT:
+        return containers.look_up(scope, owner, scope.value(index))
     if owner.kind.what == Is.BY_SEAT:
         return _part(scope, owner.field, _seat_index(scope, index))
     if owner.kind.what == Is.ROW:
         cell = _cell_index(scope, owner.field, index)
-        return Value(f"numbers.read(core, {owner.field.place}, {owner.code}, {cell})", _held_by(owner.field))
+        return Value(f"numbers.read(core, {owner.field.place}, {owner.code}, {cell})", held_by(owner.field))
     if owner.kind.what == Is.PILE:
-        return Value(f"piles.card_at(core, {owner.code}, {scope.value(index).whole})", CARD)
+        return Value(f"piles.card_at(core, {owner.pile}, {scope.value(index).whole})", CARD)
     return Value(f"lists.item(core, {as_list(owner).code}, {scope.value(index).whole})", owner.item)
 
 
@@ -215,24 +198,13 @@ def _write(scope: Scope, field: Field, seat: str, value: Value) -> str:
     return f"numbers.store(core, {cell}, {field.place}, {seat}, 0, {for_field(field, value)})"
 
 
-def widen(scope: Scope, node: ast.expr, owner: Value, item: Kind) -> None:
-    """Check that a list can take an item of this kind, and widen its variable's kind if that is safe."""
-    if owner.constant is not None:
-        raise RulesMistake("a list from outside the rules cannot change: keep what changes in the State")
-    if owner.kind.form != ListForm.LIST:
-        raise Untranslatable(f"only a list can be changed, but this is {owner.kind}")
-    scope.program.actions += 1
-    if isinstance(node, ast.Name) and node.id not in scope.borrowed:
-        scope.bind(node.id, list_of(item))
-    elif item == UNKNOWN or joined(owner.item, item) != owner.item:
-        raise Untranslatable(f"this list holds {owner.item}, and cannot also take {item}")
-
-
 def assign(scope: Scope, target: ast.Attribute | ast.Subscript, value: Value) -> list[str]:
     owner, layout = scope.value(target.value), scope.program.layout
     scope.program.actions += 1
     if owner.kind.what == Is.OUTSIDE or (isinstance(target, ast.Attribute) and owner.kind.what in (Is.CARD, Is.RULES)):
         raise RulesMistake(f"{owner.kind} cannot be changed: keep what changes in a field of the State")
+    if isinstance(target, ast.Attribute) and owner.kind.what == Is.RECORD:
+        return [records.set_attribute(scope, owner, target.attr, value)]
     if isinstance(target, ast.Attribute):
         owner.needs(Is.STATE)
         if not (field := layout.by_name.get(target.attr)):
@@ -246,5 +218,14 @@ def assign(scope: Scope, target: ast.Attribute | ast.Subscript, value: Value) ->
     if owner.kind.what == Is.ROW:
         field, cell = owner.field, _cell_index(scope, owner.field, target.slice)
         return [f"numbers.write(core, {field.place}, {owner.code}, {cell}, {for_field(field, value)})"]
-    widen(scope, target.value, owner.needs(Is.LIST), value.kind)
-    return [f"lists.set_item(core, {owner.code}, {scope.value(target.slice).whole}, {value.stored})"]
+    if owner.kind.what == Is.DICT:
+        return [containers.put(scope, owner, scope.value(target.slice), value)]
+    items = changed(scope, owner.needs(Is.LIST), value.kind)
+    return [f"lists.set_item(core, {items}, {scope.value(target.slice).whole}, {value.stored})"]
+
+
+def delete(scope: Scope, target: ast.Subscript) -> str:
+    owner, index = scope.value(target.value), scope.value(target.slice)
+    if owner.kind.what == Is.DICT:
+        return containers.delete_key(scope, owner, index)
+    return f"lists.delete(core, {changed(scope, owner.needs(Is.LIST))}, {index.whole})"

@@ -3,15 +3,17 @@
 import ast
 import inspect
 import math
+from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial, reduce
 from typing import Any
 
+from playtest.simulator.tabletop.translating import containers, library
+from playtest.simulator.tabletop.translating.comparisons import compared
 from playtest.simulator.tabletop.translating.kinds import (
     FLAG,
     FRACTION,
     NUMBER,
-    UNKNOWN,
     WHOLE,
     Is,
     ListForm,
@@ -20,51 +22,42 @@ from playtest.simulator.tabletop.translating.kinds import (
     joined,
     list_of,
 )
-from playtest.simulator.tabletop.translating.loops import Gathering, comprehension, list_comprehension, range_ends
-from playtest.simulator.tabletop.translating.parts import PLAYERS, all_items, as_list
+from playtest.simulator.tabletop.translating.loops import (
+    Gathering,
+    comprehension,
+    each_of,
+    generated,
+    list_comprehension,
+    range_ends,
+    set_comprehension,
+)
 from playtest.simulator.tabletop.translating.scope import Scope, assigning, not_compiled, temporary
+from playtest.simulator.tabletop.translating.sequences import PLAYERS, all_items, as_list, copied, in_any_order, listed
+from playtest.simulator.tabletop.translating.text import asked
+from playtest.simulator.tabletop.writing import vocabulary
+from playtest.simulator.tabletop.writing.vocabulary import Query
 
-
-def listed(values: Sequence[Value], form: ListForm = ListForm.LIST) -> Value:
-    kind = list_of(reduce(joined, (each.kind for each in values), UNKNOWN), form)
-    code = f"lists.new_list(core, {len(values)})"
-    for each in values:
-        code = f"lists.append(core, {code}, {each.stored})"
-    return Value(code, kind)
-
-
-def copied(value: Value, form: ListForm = ListForm.LIST) -> Value:
-    items = all_items(value)
-    is_new = value.kind.what != Is.LIST or value.kind.is_iterator
-    return Value(items.code if is_new else f"lists.sliced(core, {items.code}, 0, 1 << 40)", list_of(items.item, form))
-
-
-def _each_of(source: ast.expr) -> tuple[ast.expr, Sequence[ast.comprehension]]:
-    """Return an item of the source, and the clauses of a comprehension that gives the items one at a time."""
-    if isinstance(source, ast.GeneratorExp):
-        return source.elt, source.generators
-    each = ast.copy_location(ast.Name(temporary("each", source)), source)
-    return each, [ast.comprehension(each, source, [], 0)]
+_NAME_THE_DEFAULT = "give the default a name first, since working out this list or that changes the game"
 
 
 def _sum(scope: Scope, source: ast.expr) -> Value:
-    element, clauses = _each_of(source)
+    element, clauses = each_of(source)
 
     def gather(inner: Scope) -> Gathering:
         adding = f"total = checked(total + {inner.value(element).whole})"
         return Gathering(["total = 0"], [adding], ["return total"], NUMBER)
 
-    return comprehension(scope, [element], clauses, gather)
+    return comprehension(scope, [element], clauses, gather, takes_any_order=True)
 
 
 def _any_or_all(sought: bool, scope: Scope, source: ast.expr) -> Value:
-    element, clauses = _each_of(source)
+    element, clauses = each_of(source)
 
     def gather(inner: Scope) -> Gathering:
         testing = f"if {inner.test(element)} == {sought}: return {sought}"
         return Gathering([], [testing], [f"return {not sought}"], FLAG, may_leave=True)
 
-    return comprehension(scope, [element], clauses, gather)
+    return comprehension(scope, [element], clauses, gather, takes_any_order=True)
 
 
 def _keyed(source: ast.expr, key: ast.expr | None) -> tuple[ast.expr, ast.expr, list[ast.comprehension]]:
@@ -80,9 +73,56 @@ def _keyed(source: ast.expr, key: ast.expr | None) -> tuple[ast.expr, ast.expr, 
     return each, call, [ast.comprehension(each, source, [], 0)]
 
 
-def _check_ordered(rank: Value) -> None:
-    if rank.kind.what not in WHOLE:
-        raise Untranslatable(f"only whole numbers can be put in order, but each of these is {rank.kind}")
+def _next(scope: Scope, source: ast.expr, default: Any = None) -> Value:
+    if not (isinstance(source, ast.GeneratorExp) or scope.value(source).kind.is_iterator):
+        raise Untranslatable("next compiles only with a generator that is written inside it")
+    element, clauses = each_of(source)
+
+    def gather(inner: Scope) -> Gathering:
+        value = inner.value(element)
+        return Gathering([], [f"return {value.stored}"], ["return UNSET"], value.kind, may_leave=True)
+
+    found = comprehension(scope, [element], clauses, gather)
+    if not default:
+        return Value(f"once_set({found.code})", found.kind)
+    fallback = scope.value(default)
+    if fallback.acts:
+        raise Untranslatable(_NAME_THE_DEFAULT)
+    first, again = scope.kept(default, fallback, "default")
+    return Value(f"if_unset({found.code}, {again.stored})", joined(found.kind, fallback.kind)).after([first.code])
+
+
+def _as_set(cls: type, scope: Scope, source: Any = None) -> Value:
+    return set_comprehension(scope, *each_of(source), cls) if source else containers.new_set(cls)
+
+
+def _counter(scope: Scope, source: Any = None) -> Value:
+    if not source:
+        return containers.new_dictionary(Counter)
+    value = scope.value(source)
+    if value.kind.what == Is.DICT:
+        return scope.call_library(library.counter_from, value)
+    return scope.call_library(library.as_counter, all_items(value))
+
+
+def _dictionary(scope: Scope, source: Any = None) -> Value:
+    if not source:
+        return containers.new_dictionary()
+    value = scope.value(source)
+    if value.kind.what == Is.DICT:
+        return scope.call_library(library.dictionary_from, value)
+    return scope.call_library(library.as_dictionary, all_items(value))
+
+
+def _from_keys(scope: Scope, keys: ast.expr, value: Any = None) -> Value:
+    given = [scope.value(keys), scope.value(value) if value else scope.program.fixed(None)]
+    first, (items, each) = scope.in_turn(keys, given, "keyed")
+    return scope.call_library(library.with_each_key, all_items(items), each).after(first)
+
+
+def _of_a_word_or(other: Callable[[Value], Value], query: str, scope: Scope, node: ast.expr) -> Value:
+    value = scope.value(node)
+    return asked(scope, value, Query(query), NUMBER) if value.kind.what == Is.WORD else other(value)
 
 
 def _extreme_of_numbers(function: str, values: Sequence[Value]) -> Value:
@@ -94,47 +134,53 @@ def _extreme(function: str, scope: Scope, *arguments: ast.expr, key: Any = None,
     """Translate `max` or `min`, which gives the first item whose key is the highest, or the lowest."""
     if arguments[1:] and default:
         raise Untranslatable(f"{function} takes a default only with a single list")
-    if arguments[1:] and not key:
+    if arguments[1:] and not key and all(scope.value(each).kind.what in (*WHOLE, Is.FRACTION) for each in arguments):
         return _extreme_of_numbers(function, [scope.value(each) for each in arguments])
     source = ast.copy_location(ast.Tuple(list(arguments)), arguments[0]) if arguments[1:] else arguments[0]
     (each, rank, clauses), fallback = _keyed(source, key), scope.value(default) if default else None
     actions_before = scope.program.actions
 
     def gather(inner: Scope) -> Gathering:
-        item, ranked, sign = inner.value(each), inner.value(rank), ">" if function == "max" else "<"
-        _check_ordered(ranked)
-        is_ahead = f"{Value('rank', ranked.kind).whole} {sign} {Value('best', ranked.kind).whole}"
-        inside = [f"rank = {ranked.stored}", f"if is_first or {is_ahead}:", f"    found, best = {item.stored}, rank"]
+        item, ranked, sign = inner.value(each), inner.value(rank), ast.Gt() if function == "max" else ast.Lt()
+        is_ahead = compared(inner, sign, Value("rank", ranked.kind), Value("best", ranked.kind))
+        rank_code = ranked.code if ranked.kind == FRACTION else ranked.stored
+        inside = [f"rank = {rank_code}", f"if is_first or {is_ahead}:", f"    found, best = {item.stored}, rank"]
         after = ["return found"] if fallback else ["if is_first: raise ValueError", "return found"]
         kind = joined(item.kind, fallback.kind) if fallback else item.kind
         before = [f"is_first, found, best = True, {fallback.stored if fallback else 0}, 0"]
         return Gathering(before, [*inside, "is_first = False"], after, kind)
 
-    found = comprehension(scope, [rank, default or rank], clauses, gather)
+    found = comprehension(scope, [rank, default or rank], clauses, gather, takes_any_order=not key)
     is_default_fixed = not default or isinstance(default, ast.Constant) or scope.value(default).constant is not None
     if fallback and not is_default_fixed and (fallback.acts or scope.program.actions != actions_before):
-        raise Untranslatable("give the default a name first, since working out this list or that changes the game")
+        raise Untranslatable(_NAME_THE_DEFAULT)
     return found
 
 
-def _sorted(scope: Scope, source: ast.expr, *, key: Any = None, reverse: Any = None) -> Value:
+def in_sorted_order(scope: Scope, source: ast.expr, *, key: Any = None, reverse: Any = None) -> Value:
     backwards = scope.value(reverse) if reverse else scope.program.fixed(False)
-    first, (items, backwards) = scope.in_turn(source, [scope.value(source), backwards], "sorting")
-    name, sign = temporary("ordered", source), temporary("sign", source)
-    items = copied(items) if key else all_items(items)  # a key might change the list
+    is_generator = isinstance(source, ast.GeneratorExp) and not key
+    unsorted = list_comprehension(scope, *each_of(source), True) if is_generator else scope.value(source)
+    first, (items, backwards) = scope.in_turn(source, [unsorted, backwards], "sorting")
+    name, flag = temporary("ordered", source), temporary("backwards", source)
+    items = copied(items) if key else in_any_order(items)  # a key might change the list
+    items = Value(items.code, list_of(items.item))
     variable = scope.bind(name, items.kind)
     _, rank, clauses = _keyed(ast.copy_location(ast.Name(name), source), key)
     keys = list_comprehension(scope, rank, clauses) if key else Value(variable, items.kind)
-    _check_ordered(Value("", keys.item))
-    first += [assigning(variable, items.code), assigning(sign, f"1 - 2 * {backwards.truth}")]
-    return Value(f"lists.in_order(core, {variable}, {keys.code}, {sign})", list_of(items.item)).after(first)
+    first += [assigning(variable, items.code), assigning(flag, f"int({backwards.truth})")]
+    if keys.item.what in WHOLE:
+        code = f"lists.in_order(core, {variable}, {keys.code}, 1 - 2 * {flag})"
+    else:
+        code = scope.call_library(library.in_order, Value(variable, items.kind), keys, Value(flag, FLAG)).code
+    return Value(code, list_of(items.item)).after(first)
 
 
 def _length(value: Value) -> Value:
     if value.kind.what == Is.ROW:
         return Value(str(value.field.shape.width), NUMBER).after([value.code])
-    known = {Is.BY_SEAT: PLAYERS, Is.PILE: f"piles.size(core, {value.code})"}
-    return Value(known.get(value.kind.what) or f"lists.length(core, {as_list(value).code})", NUMBER)
+    known = {Is.BY_SEAT: PLAYERS, Is.PILE: f"piles.size(core, {value.present.code})"}
+    return Value(known.get(value.kind.what) or f"lists.length(core, {in_any_order(value.lasting).code})", NUMBER)
 
 
 def _range(*ends: Value) -> Value:
@@ -164,18 +210,29 @@ _OF_EXPRESSIONS: dict[Any, Callable[..., Value]] = {
     all: partial(_any_or_all, False),
     max: partial(_extreme, "max"),
     min: partial(_extreme, "min"),
-    sorted: _sorted,
+    sorted: in_sorted_order,
+    next: _next,
+    set: partial(_as_set, set),
+    frozenset: partial(_as_set, frozenset),
+    dict: _dictionary,
+    dict.fromkeys: _from_keys,
+    Counter: _counter,
+    defaultdict: lambda scope, factory: containers.new_default_dictionary(
+        scope, factory, scope.value(factory).constant
+    ),
+    len: partial(_of_a_word_or, _length, "__len__"),
+    int: partial(_of_a_word_or, partial(_made_whole, "int"), vocabulary.NUMBER),
+    divmod: lambda scope, *both: scope.call_library(library.quotient_and_remainder, *map(scope.value, both)),
 }
 """These handlers get the scope and the arguments as written, since they decide when each part is worked out."""
 _OF_VALUES: dict[Any, Callable[..., Value]] = {
-    len: _length,
     range: _range,
-    list: lambda value: copied(value),
+    list: lambda value=None: copied(value) if value else listed([]),
+    iter: lambda value: copied(value, ListForm.ITERATOR),
     tuple: lambda value: copied(value, ListForm.TUPLE),
     reversed: _reversed,
     abs: _absolute,
     bool: lambda value: Value(value.truth, FLAG),
-    int: partial(_made_whole, "int"),
     round: partial(_made_whole, "round"),
     math.floor: partial(_made_whole, "math.floor"),
     math.ceil: partial(_made_whole, "math.ceil"),
@@ -183,8 +240,10 @@ _OF_VALUES: dict[Any, Callable[..., Value]] = {
 
 
 def python_call(scope: Scope, node: ast.Call, function: Any, keywords: Mapping[str, ast.expr]) -> Value:
+    if function in (enumerate, zip):
+        return generated(scope, node)
     handler = _OF_EXPRESSIONS.get(function) or _OF_VALUES.get(function)
-    if not handler or not node.args:
+    if not handler:
         raise Untranslatable(f"{ast.unparse(node.func)}() cannot be compiled")
     arguments = [scope, *node.args] if function in _OF_EXPRESSIONS else [scope.value(each) for each in node.args]
     try:

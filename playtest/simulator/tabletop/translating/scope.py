@@ -2,25 +2,20 @@
 
 import ast
 import builtins
-import math
-import numbers
+import contextlib
+import dataclasses
 import types
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import reduce
 from typing import Any
 
 from playtest.simulator.errors import suggest
 from playtest.simulator.jit.fingerprint import values_in_cells
-from playtest.simulator.tabletop.running.arithmetic import TOO_LARGE, WHOLE_LIMIT
-from playtest.simulator.tabletop.running.codes import word
-from playtest.simulator.tabletop.running.core import LIST_ROOM, NONE
-from playtest.simulator.tabletop.running.lists import laid_out
+from playtest.simulator.tabletop.translating import library
+from playtest.simulator.tabletop.translating.constants import Constants
+from playtest.simulator.tabletop.translating.inference import Inference
 from playtest.simulator.tabletop.translating.kinds import (
-    FLAG,
-    FRACTION,
-    NOTHING,
-    NUMBER,
+    CONTAINERS,
     READ_ONCE,
     UNKNOWN,
     Is,
@@ -30,16 +25,12 @@ from playtest.simulator.tabletop.translating.kinds import (
     Untranslatable,
     Value,
     joined,
-    list_of,
 )
 from playtest.simulator.tabletop.writing.deck import Deck
 from playtest.simulator.tabletop.writing.layout import Layout
+from playtest.simulator.tabletop.writing.vocabulary import Query
 
 _CONSTRUCTS = {
-    ast.Dict: "a dictionary that is made during play",
-    ast.DictComp: "a dictionary that is made during play",
-    ast.Set: "a set",
-    ast.SetComp: "a set",
     ast.JoinedStr: "text that is made during play",
     ast.Lambda: "a lambda, except as a key,",
     ast.FunctionDef: "a function inside a function",
@@ -85,18 +76,18 @@ class TranslatedFunction:
 class Program:
     layout: Layout
     deck: Deck
+    constants: Constants
     evaluate: Callable[["Scope", ast.expr], Value]
     call_helper: Callable[["Program", types.FunctionType, Sequence[Value]], Value]
     functions: dict[str, str] = field(default_factory=dict)
     """This holds the source of each translated function, by its name."""
     helpers: dict[tuple[Any, ...], TranslatedFunction | Untranslatable] = field(default_factory=dict)
     """This holds each translation, or why it failed, by the function and the kinds of its arguments."""
-    constants: list[int] = field(default_factory=list)
-    """These words are the fixed lists, as they lie in a game's room for lists."""
+    queries: list[Query] = field(default_factory=list)
+    """The rules ask these of words."""
     traits: Traits = field(default_factory=Traits)
     actions: int = 0
     """This count rises whenever something is translated that changes the state, a list or a variable."""
-    _places: dict[tuple[int, ...], int] = field(default_factory=dict)
 
     def define(self, parameters: Iterable[str], body: Sequence[str]) -> str:
         """Add a function, unless it is already there, and return its name."""
@@ -106,36 +97,18 @@ class Program:
         return name
 
     def fixed(self, value: Any) -> Value:
-        if value is None:
-            return Value(str(NONE), NOTHING)
-        if isinstance(value, numbers.Integral):
-            if abs(int(value)) >= WHOLE_LIMIT:
-                raise Untranslatable(TOO_LARGE)
-            return Value(f"({int(value)})", FLAG if isinstance(value, bool) else NUMBER, value)
-        if isinstance(value, str):
-            return Value(str(word(value)), Kind(Is.WORD), value)
-        if isinstance(value, float) and not math.isnan(value):
-            return Value(f"({float(value)!r})".replace("inf", "1e999"), FRACTION, value)
-        if isinstance(value, tuple | list | range):
-            return self._fixed_list(value)
-        return Value("0", Kind(Is.OUTSIDE), value)
+        return self.constants.fixed(value)
 
-    def _fixed_list(self, values: Sequence[Any]) -> Value:
-        if len(values[:LIST_ROOM]) + len(self.constants) > LIST_ROOM // 2:
-            raise Untranslatable("a fixed list this long cannot be compiled")
-        parts = [self.fixed(each) for each in values]
-        if odd := [each for each in parts if each.kind.what in (Is.FRACTION, Is.OUTSIDE)]:
-            raise Untranslatable(f"a list cannot hold {odd[0].kind}")
-        item = reduce(joined, (each.kind for each in parts), UNKNOWN)
-        codes = tuple(int(each.code.strip("()")) for each in parts)
-        if codes not in self._places:
-            self._places[codes] = len(self.constants)
-            self.constants += laid_out(list(codes), len(self.constants))
-        if isinstance(values, list):
-            form = ListForm.LIST
-        else:
-            form = ListForm.TUPLE if isinstance(values, tuple) else ListForm.OTHER
-        return Value(str(self._places[codes]), list_of(item, form), values)
+    @contextlib.contextmanager
+    def unnoticed(self) -> Iterator[None]:
+        """Leave out of the count of actions what is translated in the block, as it changes only something new."""
+        before = self.actions
+        yield
+        self.actions = before
+
+    @property
+    def inference(self) -> Inference:
+        return self.constants.inference
 
 
 @dataclass
@@ -143,12 +116,36 @@ class Scope:
     program: Program
     function: types.FunctionType
     variables: dict[str, Kind]
-    borrowed: set[str]
-    """These variables may share their list with another name, which would not know of a new kind of item."""
+    given: tuple[Kind, ...]
+    """The function is being translated for arguments of these kinds."""
     only_looped: frozenset[str] = frozenset()
     """Only loops set these names, so each loop may use one for a kind of its own."""
     clashes: dict[str, Untranslatable] = field(default_factory=dict)
     returns: Kind = UNKNOWN
+    takes_any_order: bool = False
+    """What comes of the loops here does not depend on their order, so they may go through a set."""
+
+    @property
+    def is_in_library(self) -> bool:
+        return self.function.__module__ == library.__name__
+
+    def call_library(self, function: Any, *arguments: Value) -> Value:
+        if function in library.CHANGING:
+            return self.program.call_helper(self.program, function, arguments)
+        with self.program.unnoticed():
+            return self.program.call_helper(self.program, function, arguments)
+
+    def made_at(self, node: ast.AST, kind: Kind, role: str = "") -> Kind:
+        """Return the kind of a container that this node makes, allowing for all that is later put in it."""
+        place = self.function, self.given, temporary(role, node), kind.what
+        return self.program.inference.made_at(place, kind)
+
+    def with_a_site(self, node: ast.AST, value: Value) -> Value:
+        """Return the value. If it is a new container that can change, this node is noted as where it was made."""
+        kind = value.kind
+        if kind.what not in CONTAINERS or kind.form != ListForm.LIST or kind.sites or value.constant is not None:
+            return value
+        return dataclasses.replace(value, kind=self.made_at(node, kind))
 
     def value(self, node: ast.expr) -> Value:
         return self.program.evaluate(self, node)
@@ -160,7 +157,8 @@ class Scope:
         return self.value(node).truth
 
     def place(self, node: ast.stmt | ast.expr) -> str:
-        return f"{self.function.__code__.co_filename}, line {node.lineno}"
+        """Return the author's file and line. There is none in the library, so a fault there is put on its caller."""
+        return "" if self.is_in_library else f"{self.function.__code__.co_filename}, line {node.lineno}"
 
     def bind(self, name: str, kind: Kind) -> str:
         """Note that a variable is given a value of this kind, and return its name in the translation."""

@@ -4,7 +4,10 @@ import ast
 from collections.abc import Callable, Sequence
 from typing import Any
 
+from playtest.simulator.tabletop.translating import library
+from playtest.simulator.tabletop.translating.comparisons import compared
 from playtest.simulator.tabletop.translating.kinds import (
+    CONTAINERS,
     READ_ONCE,
     Is,
     ListForm,
@@ -14,20 +17,19 @@ from playtest.simulator.tabletop.translating.kinds import (
     joined,
 )
 from playtest.simulator.tabletop.translating.loops import indented, loop, unpacked
-from playtest.simulator.tabletop.translating.operators import compared, operated
-from playtest.simulator.tabletop.translating.parts import all_items, assign, widen
+from playtest.simulator.tabletop.translating.operators import operated
+from playtest.simulator.tabletop.translating.parts import assign, delete
 from playtest.simulator.tabletop.translating.scope import Scope, not_compiled, temporary
+from playtest.simulator.tabletop.translating.sequences import all_items, changed
 
 PLACE_MARK = "  # "
 """In a translated line, the author's file and line follow this."""
-_NEW_LISTS = (ast.List, ast.ListComp, ast.BinOp)
+_IN_PLACE_ON_SETS = {
+    ast.BitOr: library.Sets.update,
+    ast.BitAnd: library.Sets.intersection_update,
+    ast.Sub: library.Sets.difference_update,
+}
 _COMPOUND = (ast.If, ast.While, ast.For, ast.Match)
-
-
-def _names_set_by(target: ast.expr) -> list[ast.Name]:
-    if isinstance(target, ast.Tuple | ast.List):
-        return [name for each in target.elts for name in _names_set_by(each)]
-    return [target] if isinstance(target, ast.Name) else []
 
 
 class Statements:
@@ -40,7 +42,7 @@ class Statements:
         for node in nodes:
             handler: Callable[[Any], list[str]] = getattr(self, f"_{type(node).__name__.lower()}", self._other)
             try:
-                mark = PLACE_MARK + repr(self.scope.place(node))
+                mark = "" if self.scope.is_in_library else PLACE_MARK + repr(self.scope.place(node))
                 lines += [line if PLACE_MARK in line else line + mark for line in handler(node)]
             except Untranslatable as problem:
                 problem.place = problem.place or self.scope.place(node)
@@ -72,24 +74,22 @@ class Statements:
 
     def _set(self, target: ast.expr, value: Value) -> list[str]:
         if isinstance(target, ast.Name):
-            return [" = ".join(self.scope.setting(target.id, value))]
+            return [" = ".join(self.scope.setting(target.id, self.scope.with_a_site(target, value)))]
         if isinstance(target, ast.Attribute | ast.Subscript):
             return assign(self.scope, target, value)
         if not isinstance(target, ast.Tuple | ast.List):
             raise not_compiled(target)
-        lines, items = unpacked(target, value)
-        return lines + [line for each in zip(target.elts, items, strict=True) for line in self._set(*each)]
+        lines, pairs = unpacked(target, value)
+        return lines + [line for each in pairs for line in self._set(*each)]
 
     def _assign(self, node: ast.Assign) -> list[str]:
         """Translate an assignment. As in Python, the whole right-hand side is worked out first."""
         pairs = [(target, node.value) for target in node.targets]
         first, source = pairs[0]
         if not pairs[1:] and isinstance(first, ast.Tuple) and isinstance(source, ast.Tuple):
-            pairs = list(zip(first.elts, source.elts, strict=False)) if len(first.elts) == len(source.elts) else pairs
-        for target, each in pairs:
-            is_new = isinstance(target, ast.Name) and isinstance(each, _NEW_LISTS) and not node.targets[1:]
-            if not is_new:
-                self.scope.borrowed.update(name.id for name in _names_set_by(target))
+            has_star = any(isinstance(each, ast.Starred) for each in (*first.elts, *source.elts))
+            if len(first.elts) == len(source.elts) and not has_star:
+                pairs = list(zip(first.elts, source.elts, strict=True))
         held = {each: self._held(each, self.scope.value(each)) for _, each in pairs}
         if pairs[1:] and any(value.kind.is_iterator for _, value in held.values()):
             raise Untranslatable(READ_ONCE)
@@ -99,30 +99,38 @@ class Statements:
     def _annassign(self, node: ast.AnnAssign) -> list[str]:
         return self._assign(ast.Assign([node.target], node.value)) if node.value else []
 
-    def _extend(self, node: ast.AugAssign, owner: Value) -> list[str]:
-        """Translate `+=` on a list. Python changes it in place, so that any other name for it sees the new items."""
-        more = self.scope.value(node.value)
-        if not isinstance(node.op, ast.Add) or not isinstance(node.target, ast.Name):
-            raise Untranslatable("of the operators that change a list, only += after its name compiles")
-        if more.kind.is_iterator:  # which would read the list as it grows
+    def _delete(self, node: ast.Delete) -> list[str]:
+        if not all(isinstance(each, ast.Subscript) for each in node.targets):
+            raise not_compiled(node)
+        return [delete(self.scope, each) for each in node.targets if isinstance(each, ast.Subscript)]
+
+    def _in_place(self, operator: ast.operator, owner: Value, more: Value) -> str:
+        """Translate `+=` and its like on a list or a set. Python changes it in place, so any other name sees that."""
+        if owner.kind.what == Is.SET and type(operator) in _IN_PLACE_ON_SETS:
+            return self.scope.call_library(_IN_PLACE_ON_SETS[type(operator)], owner, more.needs(Is.SET)).code
+        if owner.kind.what != Is.LIST or not isinstance(operator, ast.Add):
+            raise Untranslatable(f"this operator cannot be compiled for {owner.kind}: write it out, as in x = x + y")
+        if more.kind.is_iterator and not self.scope.is_in_library:  # which could read the list as it grows
             raise Untranslatable(READ_ONCE)
-        widen(self.scope, node.target, owner, all_items(more).item)
-        return [f"lists.extend(core, {owner.code}, {all_items(more).code})"]
+        return f"lists.extend(core, {changed(self.scope, owner, all_items(more).item)}, {all_items(more).code})"
 
     def _named_now(self, node: ast.expr, lines: list[str]) -> ast.expr:
         """Add to `lines` the code that works an expression out once, and return a node that names the result."""
         if isinstance(node, ast.Tuple):
             return ast.copy_location(ast.Tuple([self._named_now(each, lines) for each in node.elts]), node)
         name = ast.copy_location(ast.Name(temporary("part", node)), node)
-        self.scope.borrowed.add(name.id)
         lines += self._set(name, self.scope.value(node))
         return name
 
     def _augassign(self, node: ast.AugAssign) -> list[str]:
         """Translate `+=` and its like. The target's parts are worked out once, before the right-hand side."""
         scope, target, lines = self.scope, node.target, list[str]()
-        if (owner := scope.value(target)).kind.what == Is.LIST and owner.kind.form != ListForm.TUPLE:
-            return self._extend(node, owner)
+        owner = scope.value(target)
+        if owner.kind.what in CONTAINERS and owner.kind.form != ListForm.TUPLE and owner.kind.cls is not frozenset:
+            lines, owner = self._held(target, owner) if owner.constant is None else ([], owner)
+            return [*lines, self._in_place(node.op, owner, scope.value(node.value))]
+        if isinstance(target, ast.Attribute) and scope.value(target.value).kind.what == Is.RECORD:
+            target = ast.copy_location(ast.Attribute(self._named_now(target.value, lines), target.attr), target)
         if isinstance(target, ast.Subscript):
             is_plain = isinstance(target.value, ast.Name | ast.Attribute) and not scope.value(node.value).acts
             whole = target.value if is_plain and not owner.acts else self._named_now(target.value, lines)
@@ -139,7 +147,8 @@ class Statements:
     def _while(self, node: ast.While) -> list[str]:
         self._look_for_unseen_totals(node)
         head = f"while {self.scope.test(node.test)}:"
-        return [head, *indented(["turns.tick(core, 1)", *self.block(node.body)]), *self._otherwise(node)]
+        counting = [] if self.scope.is_in_library else ["turns.tick(core, 1)"]
+        return [head, *indented([*counting, *self.block(node.body)]), *self._otherwise(node)]
 
     def _look_for_unseen_totals(self, node: ast.While) -> None:
         parts = list(ast.walk(node))

@@ -19,8 +19,9 @@ from playtest.simulator.tabletop.translating.kinds import (
     list_of,
 )
 from playtest.simulator.tabletop.translating.loops import mapped
-from playtest.simulator.tabletop.translating.parts import PLAYERS, all_items, as_list, for_field
+from playtest.simulator.tabletop.translating.parts import for_field
 from playtest.simulator.tabletop.translating.scope import Scope
+from playtest.simulator.tabletop.translating.sequences import PLAYERS, all_items, as_list
 from playtest.simulator.tabletop.writing import verbs
 from playtest.simulator.tabletop.writing.objects import Board, DicePool, Pile
 
