@@ -27,7 +27,10 @@ from playtest.simulator.tabletop.writing.layout import Layout
 
 SHEET = "name,copies,rank,suit,rare\nAsh,3,1,red,\nBirch,2,2,blue,x\nCedar,3,3,red,\nDamson,4,5,,x\n"
 FRAME = """
-import functools, math
+import enum, functools, math
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field
+from typing import NamedTuple
 from playtest.tabletop import *
 
 game = Game("random", players=3, options={{"rule": 0, "gift": [1, 2], "mood": option("calm", words=["wild"])}})
@@ -86,6 +89,47 @@ def scaled(number, factor=2):
 def wrapped(number, factor=5):
     return scaled(number, factor) + 1
 
+class Role(enum.IntEnum):
+    SPY = 1
+    COOK = 2
+    KING = 5
+
+    def doubled(self):
+        return 2 * self
+
+class Mood(enum.Enum):
+    CALM = "calm"
+    WILD = "wild"
+
+class Bid(NamedTuple):
+    size: int
+    suit: str = "red"
+
+    @property
+    def worth(self):
+        return self.size * WORTH.get(self.suit, 2)
+
+@dataclass(frozen=True, order=True)
+class Road:
+    length: int
+    suit: str
+
+    def longer(self, by=1):
+        return Road(self.length + by, self.suit)
+
+@dataclass
+class Purse:
+    coins: int = 1
+    spent: list = field(default_factory=list)
+
+    def pay(self, amount):
+        self.coins -= amount
+        self.spent.append(amount)
+        return self.coins
+
+ROADS, LOW, PRICES = [Road(2, "red"), Road(1, "blue"), Road(2, "blue")], frozenset([0, 1]), Counter(red=2)
+DEEDS, SETTINGS = {{Role.SPY: bump, Role.KING: note}}, {{"limit": 4, "suit": "blue"}}
+
 {functions}
 
 @game.turn
@@ -97,12 +141,18 @@ def turn(s, me):
 OPENING = """
 a, b, x, m, w, c = 1, me, 0.5, s.board[0], "red", s.deck.top
 xs, ys, t, cs = [1, 2, 3], [roll(s), 0], (a, b), list(s.hand[me])
+u, d, e, g, r, q, o = {a, 2}, {"red": 1}, Counter(xs), defaultdict(list), ROADS[me], Purse(), (a, w)
+g[w].append(q.pay(2))
 """
 CLOSING = """
 for each in [a, b, m, w == "red", c.rank if c else None, len(cs), x > 1, math.floor(min(max(x, -9e3), 9e3) * 64)]:
     note(s, each)
-for each in xs + ys + list(t):
+for each in xs + ys + list(t) + sorted(u) + list(d.values()) + q.spent + [q.coins, r.length, o[0], len(o[1])]:
     note(s, each)
+for key, count in e.items():
+    note(s, 100 * key + count)
+for suit in [*d, *g]:
+    note(s, len(suit) + sum(g[suit]))
 """
 
 # A word in angle brackets stands for anything of that kind. The first few of each kind need nothing further.
@@ -234,8 +284,72 @@ GRAMMAR = {
     ],
     "rare": ["roll(s, 9) == 1", "<test> and roll(s, 4) == 1"],
 }
+# These go beyond numbers and lists. They have a table of their own, so that they make up a steady share of the rules.
+EVERYDAY = {
+    "number": [
+        *("len(<set>)", "sum(<set>)", "max(<set>, default=0)", "len(<table>)", "<table>.get(<word>, <number>)"),
+        *("d['red']", "<counts>[<number>]", "<counts>.total()", "d.setdefault(<word>, <number>)", "len(g[<word>])"),
+        *("d.pop(<word>, 0)", "<road>.length", "q.pay(<number>)", "q.coins", "<bid>.worth", "<bid>[0]", "<pair>[0]"),
+        *("<role>", "<role>.value", "<role>.doubled()", "next((<inner> for i in <items> if <test>), <number>)"),
+        *("next(iter(<sized>))", "divmod(<number>, <number> or 2)[<small> % 2]", "len(<text>)", "<text>.count('e')"),
+        *("(<list> + [1]).pop(<small> % 2 - 1)", "PRICES[<word>]", "SETTINGS['limit']", "ROADS.index(ROADS[me])"),
+        *("sum(i * n for i, n in <counts>.items())", "max(<items>, key=lambda i: (i % 2, <inner>), default=0)"),
+        *("[<pair>, o].count(<pair>)", "min(enumerate(xs + [0]), key=lambda p: p[1])[0]", "sum(i for i in <set> if i)"),
+        *("max(<items>, key=lambda i: i / 3 - i % 2, default=1)", "(scaled if <test> else wrapped)(<number>)"),
+    ],
+    "maybe": ["<table>.get(<word>)", "next((i for i in <items> if <inner>), None)", "DEEDS.get(<role>, bump)(s, 2)"],
+    "flag": [
+        *("(<number> in <set>)", "(<set> <order> <set>)", "<set>.isdisjoint(<items>)", "<set>.issubset(<sized>)"),
+        *("(<word> in <table>)", "(<table> == <table>)", "(<counts> != <counts>)", "(<road> <order> <road>)"),
+        *("(<pair> <order> <pair>)", "(<list> <order> <list>)", "(<tuple> <order> <tuple>)", "(<bid> == <pair>)"),
+        *("(<text> <order> <text>)", "('e' in <text>)", "(<text> in <text>)", "<text>.startswith(('r', 'B'))"),
+        *("(<road> in {r, <road>})", "(<pair> in [o, (1, 'red')])", "(<role> is Role.SPY)", "(q == Purse(<number>))"),
+        *("(Mood(s.rules.mood) == Mood.CALM)", "((r if <test> else None) == <road>)", "bool(<table>)", "(not <set>)"),
+        *("(next((k for k in ROADS if k.length > <number>), None) is None)", "bool(xs if <test> else None)"),
+    ],
+    "word": ["<road>.suit", "<pair>[1]", "<bid>.suit", "SETTINGS['suit']", "max(<table>, key=len, default='')"],
+    "text": [
+        *("w", "Mood.WILD.value", "<word>", "(c.name if c else 'a b')", "<text>.upper()", "<text>[:2]", "<role>.name"),
+        *("(<text>.split('e') + [''])[0]", "min(<text>, <text>)", "sorted({w, <text>})[-1]"),
+    ],
+    "order": ["<", "<=", ">", ">=", "==", "!="],
+    "role": ["Role.SPY", "Role['KING']", "Role(1 + <number> % 2)", "list(Role)[<seat>]"],
+    "road": [
+        *("r", "ROADS[1]", "Road(<number>, <word>)", "<road>.longer(by=<small>)", "max(ROADS)", "sorted(ROADS)[me]"),
+        "Road(suit=<word>, length=<number>)",
+    ],
+    "bid": ["Bid(a)", "Bid(2, w)", "Bid(<number>, suit=<word>)", "max([Bid(1), <bid>])"],
+    "pair": ["o", "(1, 'red')", "(<number>, <word>)", "<bid>", "min(<pair>, <pair>)"],
+    "set": [
+        *("u", "set(LOW)", "{<number>, <number>}", "set(<items>)", "{<inner> for i in <items>}", "(<set> | LOW)"),
+        *("(<set> & <set>)", "(<set> - <set>)", "(<set> ^ <set>)", "<set>.union(<items>)", "{*<set>, *<sized>}"),
+        *("set()", "{i % 2 for i in <set>}", "<set>.copy()"),
+    ],
+    "table": [
+        *("d", "dict(WORTH)", "{<word>: <number>, <word>: <number>}", "{k.suit: k.rank for k in <cards>}"),
+        *("dict(zip(('red', 'blue'), <items>))", "dict.fromkeys([w, <word>], <number>)", "<table>.copy()", "{}"),
+    ],
+    "counts": ["e", "Counter(ys)", "Counter(<items>)", "Counter(k.rank for k in <cards>)", "<counts>.copy()"],
+    "list": [
+        *("sorted(<set>)", "[*<items>, <number>, *<sized>]", "<list>[::-1]", "<list>[::2]", "list(<counts>)"),
+        *("[n for i, n in <counts>.most_common(<maybe>)]", "list(<counts>.elements())", "<list>.copy()"),
+        *("[p[0] for p in sorted(zip(<items>, <items>), reverse=<flag>)]", "list(<table>.values())"),
+    ],
+    "statement": [
+        *("u = <set>", "u.add(<number>)", "u.discard(<number>)", "u |= <set>", "u -= <set>", "u &= <set>"),
+        *("if a in u: u.remove(a)", "u.update(<items>)", "d = <table>", "d[<word>] = <number>", "d.update(<table>)"),
+        *("if w in d: del d[w]", "if w in d: d[w] += <number>", "e = <counts>", "e[<number>] -= 1", "del e[<number>]"),
+        *("e.update(<items>)", "e.subtract(<counts>)", "g[<word>].append(<number>)", "r = <road>", "o = <pair>"),
+        *("q.coins += <number>", "q = Purse(<number>, ys)", "q.spent += <sized>", "a, w = <pair>", "a, *ys = <list>"),
+        *("*ys, b = <sized>", "xs.insert(<small>, <number>)", "xs.extend(<items>)", "xs.reverse()", "ys.clear()"),
+        *("xs.sort(key=lambda i: <inner>, reverse=<flag>)", "if xs: del xs[<small> % len(xs)]", "d.clear()"),
+        *("for w, b in <table>.items():<body>", "for w in <table>:<body>", "for i in Role: note(s, i)"),
+        *("if deed := DEEDS.get(<role>): deed(s, <small>)", "s.board[t[0] % 2, 1] = s.board[PAIRS[0]]"),
+    ],
+}
+_SHARE_OF_EVERYDAY = 0.25
 _PLAIN = {"number": 10, "flag": 4, "fraction": 5, "statement": 3, "word": 4, "pile": 3, "list": 4, "huge": 6}
-_NEVER_PLAIN = ("small", "operator", "early", "changing", "seat")
+_NEVER_PLAIN = ("small", "operator", "early", "changing", "seat", "order")
 _INDENTS = {"block": 4, "body": 4, "deep": 8}
 
 
@@ -246,8 +360,9 @@ def _expanded(luck, kind, depth):
             leaving = f"if {_expanded(luck, 'test', 1)}: {luck.choice(['break', 'continue'])}"
             lines.insert(luck.randrange(len(lines) + 1), leaving)
         return "\n" + textwrap.indent("\n".join(lines), " " * _INDENTS[kind])
-    forms = GRAMMAR[kind]
     is_plain = depth <= 0 or (kind != "statement" and luck.random() < 0.2)
+    is_everyday = kind in EVERYDAY and not is_plain and luck.random() < _SHARE_OF_EVERYDAY
+    forms = EVERYDAY[kind] if is_everyday or kind not in GRAMMAR else GRAMMAR[kind]
     if is_plain and kind not in _NEVER_PLAIN:
         forms = forms[: _PLAIN.get(kind, 2)]
     first, *parts = re.split(r"<([a-z]+)>", luck.choice(forms))

@@ -12,7 +12,7 @@ from tabletop_games import EVERYTHING, EXAMPLES, game_from, loaded
 
 from playtest.simulator.engine.replay import replay
 from playtest.simulator.errors import InputError, PlaytestError, PlaytestWarning
-from playtest.simulator.tabletop.translating import operators
+from playtest.simulator.tabletop.translating import comparisons, operators
 from playtest.strategies.roster import roster_of
 
 
@@ -46,7 +46,7 @@ def test_random_rules(seeds, compiled):
 
 @pytest.mark.slow
 def test_random_rules_would_find_a_wrong_translation(monkeypatch):
-    monkeypatch.setitem(operators._ORDERINGS, ast.Lt, "<=")
+    monkeypatch.setitem(comparisons._ORDERINGS, ast.Lt, "<=")
     assert differences(compiling_rules(range(30)), compiled=False)[0]
 
 
