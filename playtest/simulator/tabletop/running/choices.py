@@ -13,6 +13,8 @@ from playtest.simulator.tabletop.running.history import add_to_history
 from playtest.simulator.tabletop.running.lists import append, delete, extended, extent, find, item, length, new_list
 from playtest.simulator.tabletop.running.look_ahead import Halt, is_looking_ahead, stop_at_a_question, stop_look_ahead
 from playtest.simulator.tabletop.running.observation import hide_waiting_picks, learn, pick_in_secret
+from playtest.simulator.tabletop.running.parts import code_of, part_at, part_count, wording_of
+from playtest.simulator.tabletop.running.swaps import check_swaps_are_whole
 from playtest.simulator.tabletop.running.view import fill_view
 
 MOST_ASKS = 1000
@@ -29,14 +31,37 @@ def _remember(core: Record, seat: int, question: int, answer: int, sort: int, se
 
 
 @inlined
-def _announce(core: Record, seat: int, question: int, answer: int, sort: int, secret: bool) -> None:
+def _make_known(core: Record, seat: int, question: int, answer: int, sort: int, secret: bool) -> tuple[int, int]:
+    """Add an answer to what the seats know. Return it as it is told, and a mask of those who saw it."""
     seen, told = 1 << seat if secret else EVERYONE, answer
     core.unsure_where |= ~seen
     if sort == Sort.CARD and answer != NONE:
         seen, told = seen & core.cards[answer].seen & core.cards[answer].known, core.cards[answer].kind
     core.unsure_which |= ~seen
     _remember(core, seat, question, answer, sort, seen)
+    return told, seen
+
+
+@inlined
+def _log_choice(core: Record, seat: int, question: int, told: int, sort: int, seen: int) -> None:
+    wording = wording_of(core, question) if core.session.events else NONE
+    for index in range(1, 0 if wording == NONE else part_count(core, wording)):
+        part_sort, value = part_at(core, wording, index)
+        log(core.session, Event.WORDING, seat, value, part_sort)
     log(core.session, Event.CHOICE, seat, told, (question << DETAIL_BITS | sort) << DETAIL_BITS | seen)
+
+
+@inlined
+def _announce(core: Record, seat: int, question: int, answer: int, sort: int, secret: bool) -> None:
+    told, seen = _make_known(core, seat, question, answer, sort, secret)
+    _log_choice(core, seat, question, told, sort, seen)
+
+
+@inlined
+def pose(core: Record, wording: int) -> int:
+    """Keep the parts of an f-string for the question that is about to be asked, and return that question."""
+    core.wording = wording
+    return item(core, wording, 1)
 
 
 @compiled
@@ -63,6 +88,7 @@ def _keep_secret(core: Record, seat: int, options: int, sort: int) -> None:
 def _pick(core: Record, seat: int, question: int, options: int, sort: int, may_pass: bool) -> int:
     """Ask a seat to pick, and return the position among the options, or the one just past them for a pass."""
     count, view = length(core, options) + may_pass, core.visible
+    check_swaps_are_whole(core)
     if count == 0:
         raise RuleError("there is nothing to choose from: test for that first, or add may_pass=True")
     if count > MAX_CHOICES:
@@ -100,6 +126,38 @@ def choose(core: Record, seat: int, question: int, options: int, sort: int, may_
         _keep_secret(core, seat, options, sort)
     _announce(core, seat, question, answer, sort, secret)
     return answer
+
+
+@compiled
+def choose_by_parts(core: Record, seat: int, question: int, options: int, may_pass: bool, secret: bool) -> int:
+    """Ask a seat to pick among options that have parts. Return its position, or NONE for a pass.
+
+    Each part is remembered as an answer of its own, so a card in a tuple is as secret as a card alone.
+    """
+    codes, cards = new_list(core, length(core, options)), new_list(core, 0)
+    for parts in core.lists[extent(core, options)]:
+        append(core, codes, code_of(core, parts))
+        for index in range(part_count(core, parts)):
+            sort, value = part_at(core, parts, index)
+            if sort == Sort.CARD:
+                append(core, cards, value)
+    _offer_cards(core, seat_in_play(core, seat), cards)
+    core.offered_parts = options
+    pick = _pick(core, seat, question, codes, Sort.NUMBER, may_pass)
+    core.offered_parts = NONE
+    if secret:
+        _keep_secret(core, seat, cards, Sort.CARD)
+    if pick == length(core, options):
+        _announce(core, seat, question, NONE, Sort.NUMBER, secret)
+        return NONE
+    parts, seen_whole = item(core, options, pick), 1 << seat if secret else EVERYONE
+    for index in range(part_count(core, parts)):
+        sort, value = part_at(core, parts, index)
+        told, seen = _make_known(core, seat, question, value, sort, secret)
+        log(core.session, Event.PART, seat, told, sort)
+        seen_whole &= seen
+    _log_choice(core, seat, question, item(core, codes, pick), Sort.NUMBER, seen_whole)
+    return pick
 
 
 @compiled

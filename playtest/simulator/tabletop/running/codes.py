@@ -46,6 +46,9 @@ class Event(IntEnum):
     START = 9
     QUESTION = 10
     ANSWER = 11
+    # These come just before a CHOICE, and are told with it.
+    WORDING = 12
+    PART = 13
 
 
 _texts: dict[int, str] = {0: ""}

@@ -96,6 +96,10 @@ SHARED_FIELDS = {
     **dict.fromkeys(("lists_used", "steps", "asks", "next_mover", "mixes", "airborne", "shed"), "i8"),
     **dict.fromkeys(("offered", "offered_sort"), "i8"),  # the list that is being chosen from
     "offered_count": "i8",  # its length, and one more if the player may pass
+    "offered_parts": "i8",  # if each option has parts, a list of a list of them for each; otherwise NONE
+    "wording": "i8",  # a list of the latest f-string's template and then its parts, or NONE
+    **dict.fromkeys(("swap_targets", "swap_sources"), "i8"),  # masks of the piles in a swap that is under way
+    "swap_holders": ("i1", MAX_PILES),  # the pile that now holds each pile's cards, during that
     "is_set_up": "?",
     "out": "i8",  # a mask of seats
     "looking_ahead": "i8",  # in a bot's fork, its seat's bit: play halts where that seat's knowledge ends

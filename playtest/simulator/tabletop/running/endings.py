@@ -6,7 +6,7 @@ from playtest.simulator.engine.streams import random_below
 from playtest.simulator.errors import RuleError
 from playtest.simulator.jit import Record, compiled, inlined, rarely
 from playtest.simulator.jit.native import count_bits, lowest_bit
-from playtest.simulator.model.records import NOBODY
+from playtest.simulator.model.records import MAX_PLAYERS, NOBODY
 from playtest.simulator.tabletop.running.arithmetic import checked
 from playtest.simulator.tabletop.running.checks import as_seat, given, seat_in_play
 from playtest.simulator.tabletop.running.codes import Ending, Event
@@ -15,17 +15,8 @@ from playtest.simulator.tabletop.running.lists import item, length
 from playtest.simulator.tabletop.running.look_ahead import Stop
 
 
-@inlined
-def team_of(core: Record, team: int) -> int:
-    """Return a mask of the team's seats."""
-    seats = 0
-    for seat in range(core.session.players):
-        seats |= int(core.settings.teams[seat] == team) << seat
-    return seats
-
-
 @rarely
-def _end(core: Record, ending: int, teams: int) -> None:
+def _end(core: Record, ending: int, teams: int, because: int) -> None:
     """End the game, given a mask of the teams that win. To a bot, a draw is worth the same as a win that all share."""
     settings = core.settings
     sharing = (1 << settings.team_count) - 1 if ending == Ending.DRAWN else teams
@@ -36,13 +27,13 @@ def _end(core: Record, ending: int, teams: int) -> None:
         elif sharing >> settings.teams[seat] & 1:
             core.payoffs[seat] = 1 / count_bits(sharing)
     core.ending = Ending.SHARED if count_bits(teams) > 1 else ending
-    log(core.session, Event.END, 0, core.ending, core.winners)
+    log(core.session, Event.END, 0, core.ending, because << MAX_PLAYERS | core.winners)
     raise Stop
 
 
 @compiled
 def cut_short(core: Record) -> None:
-    _end(core, Ending.UNFINISHED, 0)
+    _end(core, Ending.UNFINISHED, 0, 0)
 
 
 @inlined
@@ -52,46 +43,70 @@ def _refuse_payouts(core: Record) -> None:
 
 
 @compiled
-def win(core: Record, seat: int) -> None:
+def win(core: Record, seat: int, because: int) -> None:
     _refuse_payouts(core)
     if seat == NONE and core.settings.team_count > 1:
         raise RuleError("say which seat wins, as in win(s, me)")
-    _end(core, Ending.WON, 1 << core.settings.teams[0 if seat == NONE else seat_in_play(core, seat)])
+    _end(core, Ending.WON, 1 << core.settings.teams[0 if seat == NONE else seat_in_play(core, seat)], because)
 
 
 @compiled
-def lose(core: Record) -> None:
+def lose(core: Record, because: int) -> None:
     _refuse_payouts(core)
-    _end(core, Ending.LOST, 0)
+    _end(core, Ending.LOST, 0, because)
 
 
 @compiled
-def tie(core: Record) -> None:
+def tie(core: Record, because: int) -> None:
     if core.settings.team_count == 1:
         raise RuleError("a co-operative game has no draw: end it with win(s) or lose(s)")
-    _end(core, Ending.DRAWN, 0)
+    _end(core, Ending.DRAWN, 0, because)
+
+
+@inlined
+def _score(core: Record, scores: int, has_tie_breaks: bool, seat: int, level: int) -> int:
+    own = item(core, scores, seat)
+    return given(item(core, given(own), level) if has_tie_breaks else own)
 
 
 @compiled
-def finish(core: Record, scores: int) -> None:
-    """End the game on these scores. Of the teams that have someone left, the one with the highest total wins."""
-    players, settings = core.session.players, core.settings
+def _leaders(core: Record, scores: int, has_tie_breaks: bool, level: int, among: int) -> int:
+    """Return a mask of the teams, among those in another mask, with the highest total in one part of the scores."""
+    best, teams = NONE, 0
+    for team in range(core.settings.team_count):
+        total = 0
+        for seat in range(core.session.players):
+            if core.settings.teams[seat] == team:
+                total = checked(total + _score(core, scores, has_tie_breaks, seat, level))
+        if among >> team & 1 and total >= best:
+            best, teams = total, 1 << team | (teams if total == best else 0)
+    return teams
+
+
+@compiled
+def finish(core: Record, scores: int, has_tie_breaks: bool, because: int) -> None:
+    """End the game on these scores. Of the teams that have someone left, the one with the highest total wins.
+
+    With tie-breaks each seat's score is a list, whose later parts count only between teams that are level so far.
+    """
+    players, settings, teams = core.session.players, core.settings, 0
     if settings.team_count == 1:
         raise RuleError("in a co-operative game nobody outscores another: end it with win(s) or lose(s)")
     if length(core, scores) != players:
         raise RuleError("finish needs one score for each seat")
+    levels = length(core, given(item(core, scores, 0))) if has_tie_breaks else 1
     for seat in range(players):
-        core.scores[seat] = given(item(core, scores, seat))
+        if has_tie_breaks and not 0 < length(core, given(item(core, scores, seat))) == levels:
+            raise RuleError("finish needs the same number of tie-breaks for each seat")
+        core.scores[seat] = _score(core, scores, has_tie_breaks, seat, 0)
         if settings.most_paid and abs(core.scores[seat]) > settings.most_paid:
             raise RuleError("a seat wins or loses more here than most_paid allows: raise that")
-    best, teams, core.is_scored = NONE, 0, True
-    for team in range(settings.team_count):
-        total = 0
-        for seat in range(players):
-            total = checked(total + core.scores[seat] * (settings.teams[seat] == team))
-        if team_of(core, team) & ~core.out and total >= best:
-            best, teams = total, 1 << team | (teams if total == best else 0)
-    _end(core, Ending.WON if teams else Ending.LOST, teams)
+        teams |= int(not core.out >> seat & 1) << settings.teams[seat]
+    teams = on_points = _leaders(core, scores, has_tie_breaks, 0, teams)
+    for level in range(1, levels):
+        teams = _leaders(core, scores, has_tie_breaks, level, teams)
+    core.is_scored = teams == on_points
+    _end(core, Ending.WON if teams else Ending.LOST, teams, because)
 
 
 @compiled
@@ -110,9 +125,9 @@ def end_if_too_few_are_left(core: Record) -> None:
     for seat in range(core.session.players):
         teams |= int(not core.out >> seat & 1) << core.settings.teams[seat]
     if not teams:
-        lose(core)
+        lose(core, 0)
     if count_bits(teams) == 1 and core.settings.team_count > 1 and not core.settings.most_paid:
-        _end(core, Ending.LAST_ONE_LEFT, teams)
+        _end(core, Ending.LAST_ONE_LEFT, teams, 0)
 
 
 @inlined

@@ -155,12 +155,17 @@ def draw_to(core: Record, pile: int, target: int, count: int) -> int:
 
 
 @compiled
-def move_all(core: Record, pile: int, target: int) -> None:
-    """Move all of a pile's cards to the target. They keep their order."""
-    for _ in range(size(core, pile)):
+def move_from_the_bottom(core: Record, pile: int, target: int, count: int) -> None:
+    """Move so many of a pile's lowest cards to the top of the target. They keep their order."""
+    for _ in range(count):
         token = card_at(core, pile, 0)
         _lift(core, token)
         _lay(core, token, target, False)
+
+
+@inlined
+def move_all(core: Record, pile: int, target: int) -> None:
+    move_from_the_bottom(core, pile, target, size(core, pile))
 
 
 @compiled

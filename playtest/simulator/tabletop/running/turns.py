@@ -15,6 +15,7 @@ from playtest.simulator.tabletop.running.lists import append, extent, item, leng
 from playtest.simulator.tabletop.running.look_ahead import Halt, stop_look_ahead
 from playtest.simulator.tabletop.running.numbers import give_head_starts, reset_fields
 from playtest.simulator.tabletop.running.piles import draw_to, reveal, show_shed_cards, unpack_cards
+from playtest.simulator.tabletop.running.swaps import check_swaps_are_whole
 
 MOST_STEPS = 200_000
 ENDLESS = "this loop never ends, or one turn takes too many steps"
@@ -54,7 +55,8 @@ def begin_turn(core: Record) -> bool:
     mark(session)
     core.lists_used, core.steps, core.asks = core.settings.constants, 0, 0
     core.history_before_turn, core.shuffles_before_turn = core.history_count, core.shuffles
-    core.unsure_which = core.unsure_where = 0
+    core.unsure_which = core.unsure_where = core.swap_targets = core.swap_sources = 0
+    core.offered_parts = core.wording = NONE
     # Keyed by turn, so that two rule sets go on sharing their luck after they part.
     core.luck.counter = derive(luck(session, Luck.DICE), view.turn + core.is_set_up)
     if core.is_set_up:
@@ -71,6 +73,7 @@ def begin_turn(core: Record) -> bool:
 
 @inlined
 def end_turn(core: Record) -> None:
+    check_swaps_are_whole(core)
     if core.out:
         end_if_too_few_are_left(core)
     if core.airborne:

@@ -1,0 +1,45 @@
+"""Things that are made of parts: an option that is a tuple or a record, and the values in a question's f-string.
+
+Either is a flat list in which each part takes two items, its sort and then its value.
+"""
+
+from playtest.simulator.engine.streams import derive
+from playtest.simulator.jit import Record, inlined
+from playtest.simulator.tabletop.running.core import NONE
+from playtest.simulator.tabletop.running.lists import item, length
+
+_CODE_MASK = (1 << 60) - 1
+
+
+@inlined
+def part_count(core: Record, parts: int) -> int:
+    return length(core, parts) // 2
+
+
+@inlined
+def part_at(core: Record, parts: int, index: int) -> tuple[int, int]:
+    """Return a part's sort and its value."""
+    return item(core, parts, 2 * index), item(core, parts, 2 * index + 1)
+
+
+@inlined
+def code_of(core: Record, parts: int) -> int:
+    """Return the one number that stands for an option among the choices."""
+    code = 0
+    for index in range(part_count(core, parts)):
+        code = derive(code, part_at(core, parts, index)[1]) & _CODE_MASK
+    return code
+
+
+@inlined
+def parts_of_choice(core: Record, choice: int) -> int:
+    """Return the parts of one of the choices on offer, or NONE if it has none."""
+    if core.offered_parts == NONE or choice == length(core, core.offered_parts):
+        return NONE
+    return item(core, core.offered_parts, choice)
+
+
+@inlined
+def wording_of(core: Record, question: int) -> int:
+    """Return the parts of a question's f-string, of which the first is its template, or NONE if it has none."""
+    return core.wording if core.wording != NONE and item(core, core.wording, 1) == question else NONE
