@@ -29,6 +29,7 @@ from playtest.simulator.tabletop.work import cost
 from playtest.simulator.tabletop.writing.as_python import AsPython
 from playtest.simulator.tabletop.writing.deck import Columns, Deck
 from playtest.simulator.tabletop.writing.layout import Field, Layout, in_a_view
+from playtest.simulator.tabletop.writing.wordings import Wordings
 
 
 @dataclass(frozen=True)
@@ -93,6 +94,8 @@ def assemble(written: Manuscript, sources: Mapping[str, str]) -> TabletopGame:
     translation = translate(as_python, written.deck)
     if isinstance(translation.problem, RulesMistake):
         raise InputError(f"{translation.problem.place}: {translation.problem}.".replace("?.", "?"))
+    wordings = Wordings(tuple(translation.traits.templates), frozenset(translation.texts))
+    as_python = dataclasses.replace(as_python, wordings=wordings)
     boosts = {name: each.name for name, each in added.items()}
     settings = Settings(
         layout, teams, written.most_paid, boosts, translation.constants, translation.texts, translation.queries

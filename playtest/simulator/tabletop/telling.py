@@ -2,7 +2,7 @@
 
 import itertools
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,6 +11,7 @@ import numpy as np
 from playtest.simulator.jit import Record
 from playtest.simulator.jit.native import count_bits, lowest_bit
 from playtest.simulator.model.declaration import Prompt, ordinal
+from playtest.simulator.model.records import MAX_PLAYERS
 from playtest.simulator.model.rules import Rules
 from playtest.simulator.tabletop.running.choices import DETAIL_BITS
 from playtest.simulator.tabletop.running.codes import Ending, Event, Sight, Sort, text_of
@@ -18,8 +19,10 @@ from playtest.simulator.tabletop.running.core import EVERYONE, IN_THE_AIR, IN_TH
 from playtest.simulator.tabletop.running.lists import extent
 from playtest.simulator.tabletop.running.numbers import INDEX_BITS
 from playtest.simulator.tabletop.running.observation import unknown_cards
+from playtest.simulator.tabletop.running.parts import part_at, part_count, wording_of
 from playtest.simulator.tabletop.running.piles import PLACE_BITS
 from playtest.simulator.tabletop.writing.layout import Field, Layout, in_a_view
+from playtest.simulator.tabletop.writing.wordings import filled_in
 
 _MOST_NAMED = 30
 _ENDINGS = {Ending.DRAWN: "It is a draw.", Ending.LOST: "Everyone loses.", Ending.UNFINISHED: "The game is cut short."}
@@ -73,12 +76,24 @@ class Teller:
     def _name(field: Field, seat: int | None) -> str:
         return f"{_player(seat)}'s {field.label}" if field.shape.per_seat and seat is not None else f"the {field.label}"
 
-    def _choice(self, rules: Rules, event: Record) -> Told:
-        question, sort, seen = _parts(int(event.detail), DETAIL_BITS)
-        asked, answer = f"{text_of(question)}: {_player(event.seat)}", self._value(rules, sort, event.amount)
-        text = f"{asked} passes" if event.amount == NONE else f"{asked} chooses {answer}"
-        vaguely = f"{asked} chooses {'a card' if sort == Sort.CARD else 'in secret'}"
-        return _told(Event.CHOICE, text, _chiefly(seen, int(event.seat)), vaguely)
+    def _listed(self, rules: Rules, parts: Iterable[tuple[int, int]]) -> list[str]:
+        return [self._value(rules, sort, value) for sort, value in parts]
+
+    def _choice(self, rules: Rules, events: Sequence[Record]) -> Told:
+        """Tell of a choice, given also the events for the parts of its question and its answer."""
+        event, (question, sort, seen) = events[-1], _parts(int(events[-1].detail), DETAIL_BITS)
+        values, parts = (
+            self._listed(rules, [(int(each.detail), int(each.amount)) for each in events if each.kind == kind])
+            for kind in (Event.WORDING, Event.PART)
+        )
+        answer = ", ".join(parts) if parts else self._value(rules, sort, event.amount)
+        does = "passes" if event.amount == NONE else f"chooses {answer}"
+        vaguely = does if seen == EVERYONE else f"chooses {'a card' if sort == Sort.CARD else 'in secret'}"
+        asked = overheard = text_of(question)
+        if values:
+            asked, overheard = filled_in(asked, values), filled_in(asked, ["..."] * len(values))
+        who, seen = _player(event.seat), 1 << int(event.seat) if values else _chiefly(seen, int(event.seat))
+        return _told(Event.CHOICE, f"{asked}: {who} {does}", seen, f"{overheard}: {who} {vaguely}")
 
     def _change(self, rules: Rules, events: Sequence[Record]) -> Told:
         """Tell of a change to a field. Several dice make one line."""
@@ -108,18 +123,18 @@ class Teller:
         return _told(Event.MOVE, f"{way}: {names}", _chiefly(seen, owner), f"{way}: {_cards(len(events))}")
 
     def _end(self, event: Record) -> Told:
-        seats = [ordinal(seat) for seat in range(int(event.detail).bit_length()) if event.detail >> seat & 1]
+        because, winners = divmod(int(event.detail), 1 << MAX_PLAYERS)
+        seats = [ordinal(seat) for seat in range(MAX_PLAYERS) if winners >> seat & 1]
         names = " and ".join(filter(None, (", ".join(seats[:-1]), *seats[-1:])))
-        won = "player wins" if count_bits(event.detail) == 1 else "players win"
+        won = "player wins" if count_bits(winners) == 1 else "players win"
         won = "players share the win" if event.amount == Ending.SHARED else won
-        return {"event": "end", "text": _ENDINGS.get(event.amount) or f"The {names} {won}."}
+        why = f"The game ends because {text_of(because).rstrip('.')}. " if because else ""
+        return {"event": "end", "text": why + (_ENDINGS.get(event.amount) or f"The {names} {won}.")}
 
     def _single(self, rules: Rules, event: Record) -> Told:
         match event.kind:
             case Event.TURN:
                 return {"event": "turn", "text": f"Turn {event.amount}: {_player(event.seat)}"}
-            case Event.CHOICE:
-                return self._choice(rules, event)
             case Event.ROLL:
                 return _told(Event.ROLL, f"a die shows {event.amount}")
             case Event.SHUFFLE:
@@ -140,10 +155,16 @@ class Teller:
         return (event.kind, event.detail >> 2 * PLACE_BITS) if event.kind == Event.MOVE else (number,)
 
     def narrate(self, events: Any, rules: Rules) -> Iterator[Told]:
-        told = (event for event in events if event.kind <= Event.END)
+        told = (event for event in events if event.kind <= Event.END or event.kind >= Event.WORDING)
+        choice: list[Record] = []
         for _, run in itertools.groupby(enumerate(told), self._run_of):
             first, *_ = together = [event for _, event in run]
-            if first.kind == Event.MOVE:  # a deal makes one line for each hand
+            if first.kind >= Event.WORDING:
+                choice.append(first)
+            elif first.kind == Event.CHOICE:
+                yield self._choice(rules, [*choice, first])
+                choice = []
+            elif first.kind == Event.MOVE:  # a deal makes one line for each hand
                 for way in dict.fromkeys(event.detail for event in together):
                     yield self._move(rules, [event for event in together if event.detail == way])
             else:
@@ -222,13 +243,23 @@ class Teller:
             lines.append("; ".join(parts))
         return lines if any(lines) else []
 
+    def _parts_in_words(self, state: Record, rules: Rules, handle: int) -> list[str]:
+        parts = [part_at(core_of(state), handle, index) for index in range(part_count(core_of(state), handle))]
+        faces = [(sort, state.cards[n].kind if sort == Sort.CARD and n != NONE else n) for sort, n in parts]
+        return self._listed(rules, faces)
+
     def describe_choices(self, state: Record, rules: Rules, decision: int, count: int) -> list[str]:
+        if state.offered_parts != NONE:
+            handles = state.lists[extent(core_of(state), state.offered_parts)].tolist()
+            return [*(", ".join(self._parts_in_words(state, rules, each)) for each in handles), "pass"][:count]
         sort, options = int(state.offered_sort), state.lists[extent(core_of(state), state.offered)].tolist()
         options = [state.cards[each].kind if sort == Sort.CARD and each != NONE else each for each in options]
         return [*(self._value(rules, sort, each) for each in options), "pass"][:count]
 
     def prompt(self, state: Record, rules: Rules, decision: int, count: int) -> Prompt:
         scene, question = [], text_of(state.visible.question)
+        if (wording := wording_of(core_of(state), state.visible.question)) != NONE:
+            question = filled_in(question, self._parts_in_words(state, rules, wording)[1:])
         for field in (field for field in self.layout.fields if not field.shape.per_seat):
             lines = self._lines(state, rules, field, 0, int(state.visible.seat))
             scene += (

@@ -1,7 +1,7 @@
 """Playing the author's own functions: for the audit, to find a fault's line, or for want of a translation."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from playtest.simulator.engine.decisions import IllegalChoice
@@ -17,6 +17,7 @@ from playtest.simulator.tabletop.writing.annotations import Seat
 from playtest.simulator.tabletop.writing.layout import Layout
 from playtest.simulator.tabletop.writing.objects import Live, State
 from playtest.simulator.tabletop.writing.watchdog import Watchdog
+from playtest.simulator.tabletop.writing.wordings import Wordings
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,9 +25,10 @@ class AsPython:
     layout: Layout
     set_up: Callable[[Any], None] | None
     turn: Callable[[Any, Any], None]
+    wordings: Wordings = field(default_factory=Wordings)
 
     def _run(self, function: Any, core: Record) -> None:
-        state = State(Live(core, self.layout))
+        state = State(Live(core, self.layout, self.wordings))
         arguments = (state, Seat(core.visible.mover)) if core.is_set_up else (state,)
         try:
             with Watchdog(function):

@@ -9,7 +9,7 @@ from typing import Any
 from playtest.simulator.errors import PastALimit, RuleError, suggest
 from playtest.simulator.jit import Record
 from playtest.simulator.model.options import BySeat
-from playtest.simulator.tabletop.running import lists, piles
+from playtest.simulator.tabletop.running import lists, piles, swaps
 from playtest.simulator.tabletop.running import numbers as fields
 from playtest.simulator.tabletop.running.arithmetic import checked
 from playtest.simulator.tabletop.running.checks import position_in, seat_or_none
@@ -17,6 +17,7 @@ from playtest.simulator.tabletop.running.codes import Sort, text_of
 from playtest.simulator.tabletop.running.core import LIST_ROOM, NONE, slot
 from playtest.simulator.tabletop.writing.annotations import Seat
 from playtest.simulator.tabletop.writing.layout import BUILT_IN, Field, Layout, sort_of, stored
+from playtest.simulator.tabletop.writing.wordings import Wordings
 
 
 def lacks(owner: str, name: str, known: Iterable[str]) -> str:
@@ -46,6 +47,7 @@ class Live:
 
     core: Record
     layout: Layout
+    wordings: Wordings
 
     def value(self, sort: int, number: int) -> Any:
         if number == NONE:
@@ -299,9 +301,12 @@ def _part(live: Live, field: Field, seat: int) -> Any:
 
 
 def _set(live: Live, field: Field, seat: int, value: Any) -> None:
-    if not field.shape.is_single:
+    if field.shape.is_pile and isinstance(value, Pile):
+        swaps.assign(live.core, field.place + seat, value._place)
+    elif field.shape.is_single:
+        _Numbers(live, field, seat)[0] = value
+    else:
         raise RuleError(f"{field.name} cannot be replaced as a whole: move its cards, or set its parts one by one")
-    _Numbers(live, field, seat)[0] = value
 
 
 class ForEachSeat(ListLike):
@@ -384,6 +389,9 @@ class State(_Thing):
             return super().__setattr__(name, value)
         if not (field := self._live.layout.by_name.get(name)):
             raise RuleError(lacks(self._noun, name, self._live.layout.by_name))
+        are_piles = isinstance(value, list | tuple) and value and all(isinstance(each, Pile) for each in value)
+        if field.shape.per_seat and field.shape.is_pile and are_piles:
+            return swaps.assign_all(self._live.core, field.place, self._live.listed(list(map(place_of, value))))
         if field.shape.per_seat:
             raise RuleError(whose(field))
         return _set(self._live, field, 0, value)

@@ -1,5 +1,7 @@
 """What the rules can do, as Python. `translating/verbs.py` makes the same calls in compiled rules."""
 
+import dataclasses
+import enum
 import numbers
 from collections.abc import Iterable, Sequence
 from typing import Any
@@ -38,10 +40,13 @@ def _seat(seat: Any) -> int:
     return whole(seat, "a seat")
 
 
-def _question(question: Any) -> int:
+def _question(live: Live, question: Any) -> int:
     if not isinstance(question, str):
         raise RuleError('a few words for the question must come before the options, as in choose(s, me, "play", ...)')
-    return word(question)
+    template, values = live.wordings.split(question)
+    if not values:
+        return word(question)
+    return choices.pose(live.core, live.listed([n for text in (template, *values) for n in (Sort.WORD, word(text))]))
 
 
 def _sort_of(options: Iterable[Any]) -> int:
@@ -66,6 +71,21 @@ def _menu(live: Live, options: Sequence[Any], sort: int) -> tuple[int, dict[int,
     return live.listed(encoded), {NONE: None, **dict(zip(encoded, options, strict=True))}
 
 
+def _has_parts(option: Any) -> bool:
+    return isinstance(option, tuple | list) or (dataclasses.is_dataclass(option) and not isinstance(option, type))
+
+
+def _parts(option: Any) -> list[int]:
+    """Return the sort and the value of each part of an option, end to end."""
+    if isinstance(option, tuple | list):
+        return [number for each in option for number in _parts(each)]
+    if _has_parts(option):
+        return _parts([getattr(option, field.name) for field in dataclasses.fields(option)])
+    part = option.name if isinstance(option, enum.Enum) else option
+    sort = _sort_of([part])
+    return [sort, _number(part, sort)]
+
+
 def _is_secret(options: Any, secret: bool) -> bool:
     """Say whether a pick is secret. A pick among dice that others cannot see always is."""
     return bool(secret) or (isinstance(options, DicePool) and options._field.shape.sight != Sight.PUBLIC)
@@ -75,8 +95,13 @@ def choose(
     s: State, seat: int, question: str, options: Any = YES_OR_NO, may_pass: bool = False, secret: bool = False
 ) -> Any:
     """Ask a player a question, and return the option that they pick, or None if they pass."""
-    live, asked, secret = _live(s), _question(question), _is_secret(options, secret)
-    sort = _sort_of(options := as_items(options))
+    live, asked, secret = _live(s), _question(_live(s), question), _is_secret(options, secret)
+    options = as_items(options)
+    if options and all(map(_has_parts, options)):
+        menu = live.listed([live.listed(_parts(each)) for each in options])
+        pick = choices.choose_by_parts(live.core, _seat(seat), asked, menu, bool(may_pass), secret)
+        return None if pick == NONE else options[pick]
+    sort = _sort_of(options)
     menu, meanings = _menu(live, options, sort)
     return meanings[choices.choose(live.core, _seat(seat), asked, menu, sort, bool(may_pass), secret)]
 
@@ -85,7 +110,7 @@ def choose_some(
     s: State, seat: int, question: str, options: Any, most: int | None = None, secret: bool = False
 ) -> list[Any]:
     """Let a player pick any number of the options, one at a time, and return those that they pick."""
-    live, asked, secret = _live(s), _question(question), _is_secret(options, secret)
+    live, asked, secret = _live(s), _question(_live(s), question), _is_secret(options, secret)
     sort = _sort_of(options := as_items(options))
     (menu, meanings), limit = _menu(live, options, sort), NONE if most is None else whole(most, "most")
     chosen = choices.choose_some(live.core, _seat(seat), asked, menu, sort, limit, secret)
@@ -97,7 +122,7 @@ def choose_together(s: State, question: str, options: Any = YES_OR_NO, may_pass:
 
     The options are either one list for all, or a list for each seat.
     """
-    live, asked, options = _live(s), _question(question), as_items(options)
+    live, asked, options = _live(s), _question(_live(s), question), as_items(options)
     is_by_seat = options and all(isinstance(each, ListLike | list | tuple | range) for each in options)
     by_seat = list(map(as_items, options)) if is_by_seat else [options] * s.players
     sort = _sort_of(option for each in by_seat for option in each)
@@ -156,21 +181,34 @@ def knock_out(s: State, seat: int) -> None:
     endings.knock_out(_live(s).core, _seat(seat))
 
 
-def finish(s: State, scores: Any) -> None:
-    """End the game: the highest score wins, and equal ones share the win."""
-    endings.finish(_live(s).core, _live(s).listed([whole(score, "a score") for score in as_items(scores)]))
+def _reason(because: Any) -> int:
+    if not isinstance(because, str):
+        raise RuleError('because takes a few words, as in because="the deck ran out"')
+    return word(because)
 
 
-def win(s: State, seat: int | None = None) -> None:
+def finish(s: State, scores: Any, because: str = "") -> None:
+    """End the game: the highest score wins, and equal ones share the win. A score may be a tuple, to break ties."""
+    live, scores = _live(s), as_items(scores)
+
+    def listed(values: Any) -> int:
+        return live.listed([whole(each, "a score") for each in as_items(values)])
+
+    has_tie_breaks = any(isinstance(each, tuple | list) for each in scores)
+    handle = live.listed(list(map(listed, scores))) if has_tie_breaks else listed(scores)
+    endings.finish(live.core, handle, has_tie_breaks, _reason(because))
+
+
+def win(s: State, seat: int | None = None, because: str = "") -> None:
     """End the game: this seat's team wins. A co-operative game needs no seat."""
-    endings.win(_live(s).core, NONE if seat is None else _seat(seat))
+    endings.win(_live(s).core, NONE if seat is None else _seat(seat), _reason(because))
 
 
-def lose(s: State) -> None:
+def lose(s: State, because: str = "") -> None:
     """End the game: everyone loses."""
-    endings.lose(_live(s).core)
+    endings.lose(_live(s).core, _reason(because))
 
 
-def tie(s: State) -> None:
+def tie(s: State, because: str = "") -> None:
     """End the game in a draw."""
-    endings.tie(_live(s).core)
+    endings.tie(_live(s).core, _reason(because))
