@@ -85,7 +85,9 @@ def _same_contents(scope: Scope, left: Value, right: Value) -> str:
 def _equality(scope: Scope, left: Value, right: Value) -> str:
     check_comparable(left.lasting, right.lasting)
     whats = {left.kind.what, right.kind.what}
-    if whats & {Is.OUTSIDE, Is.STATE, Is.RULES, Is.MIXED} or (whats == {Is.MEMBER} and left.kind.cls != right.kind.cls):
+    if whats & {Is.OUTSIDE, Is.STATE, Is.RULES, Is.MIXED, Is.WORDING} or (
+        whats == {Is.MEMBER} and left.kind.cls != right.kind.cls
+    ):
         raise Untranslatable(f"comparing {left.kind} with {right.kind} cannot be compiled")
     if whats <= {*COMPOUND, *_SEQUENCES} and whats != {Is.PILE}:
         one, other = Value("one", left.present.kind), Value("other", right.present.kind)
@@ -104,10 +106,8 @@ def _ordering_by_parts(scope: Scope, operator: ast.cmpop, left: Value, right: Va
     if (pairs := _known_parts(scope, kind, right.kind)) is not None:
         body = []
         for pair in pairs:
-            try:
-                outcome = f"return bool({_ordering(scope, operator, *pair)})"
-            except Untranslatable:  # such as two cards, which Python refuses only if it comes to them
-                outcome = "raise ValueError"
+            has_order = pair[0].kind.what not in (Is.CARD, Is.MEMBER, Is.NONE)  # Python minds only if it gets this far
+            outcome = f"return bool({_ordering(scope, operator, *pair)})" if has_order else "raise ValueError"
             body.append(f"if not {_equality(scope, *pair)}: {outcome}")
         return _of_both(scope, left, right, [*body, f"return {may_be_equal}"])
     sides = [Value("one", kind), Value("other", right.kind)]
@@ -155,9 +155,10 @@ def position(scope: Scope, among: Value, value: Value) -> str:
     items, is_hashed = in_any_order(among.lasting), among.kind.what in (Is.SET, Is.DICT)
     if is_hashed:
         check_hashable(scope, value.kind)
-    for each in among.constant if among.constant and items.item.what == Is.WORD else [None]:
-        check_comparable(value, Value("", items.item, each))
+    check_comparable(value, Value("", items.item))
     kinds = value.kind, items.item
+    if any(each.what == Is.WORDING for each in kinds):
+        raise Untranslatable(f"this is {Is.WORDING.value}")
     if UNKNOWN in kinds or not any(each.what in (*COMPOUND, Is.ROW, Is.BY_SEAT) for each in kinds):
         return f"lists.{'find_last' if is_hashed else 'find'}(core, {items.code}, {value.stored})"
     return scope.call_library(library.position, Value(items.code, list_of(items.item)), value).code
@@ -168,7 +169,10 @@ def _membership(scope: Scope, value: Value, among: Value) -> str:
         return f"piles.holds(core, {among.pile}, {value.needs(Is.CARD, Is.NONE).code})"
     if among.kind.what == Is.WORD:
         return text_contains(scope, among, value).code
-    return f"({position(scope, among, value)} >= 0)"
+    found = position(scope, among, value)
+    for each in among.constant if among.constant and value.kind.words else ():
+        check_comparable(value, scope.program.fixed(each))  # which finds a misspelt word
+    return f"({found} >= 0)"
 
 
 def _is_equality(left: Kind, right: Kind) -> bool:

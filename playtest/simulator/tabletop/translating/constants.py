@@ -83,7 +83,11 @@ class Constants:
             handle, kinds = self._laid(sorted(value, key=repr))
             kind = Kind(Is.SET, item=reduce(joined, kinds, UNKNOWN), cls=cls)
         elif cls in (dict, OrderedDict, Counter):
-            (keys, key_kinds), (values, kinds) = self._laid(list(value)), self._laid(list(value.values()))
+            keys, key_kinds = self._laid(list(value))
+            try:
+                values, kinds = self._laid(list(value.values()))
+            except Untranslatable:  # its keys can still be read, and the value for a fixed key
+                values, kinds = keys, [Kind(Is.MIXED)]
             handle, key = self._place((keys, values)), reduce(joined, key_kinds, UNKNOWN)
             kind = Kind(Is.DICT, item=common(kinds), key=key, cls=Counter if cls is Counter else dict)
         elif classes.is_dataclass(cls):

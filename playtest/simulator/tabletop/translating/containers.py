@@ -43,7 +43,7 @@ def new_default_dictionary(scope: Scope, node: ast.AST, factory: Any) -> Value:
 
 def _at_a_key(scope: Scope, owner: Value, key: Value, lines: Sequence[str], *more: str) -> str:
     """Return a call of a new function, whose lines can use `owner`, `key`, its `position` and perhaps a `value`."""
-    found = position(scope, Value("owner", owner.present.kind, owner.constant), Value("key", key.kind, key.constant))
+    found = position(scope, Value("owner", owner.present.kind), Value("key", key.kind))
     name = scope.program.define(["owner", "key", *("value" for _ in more)], [f"position = {found}", *lines])
     return f"{name}({', '.join(['core', owner.present.code, key.stored, *more])})"
 

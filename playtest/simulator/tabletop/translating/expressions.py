@@ -28,6 +28,7 @@ from playtest.simulator.tabletop.translating.loops import (
 )
 from playtest.simulator.tabletop.translating.operators import operated
 from playtest.simulator.tabletop.translating.parts import attribute, subscript
+from playtest.simulator.tabletop.translating.questions import wording
 from playtest.simulator.tabletop.translating.scope import Scope, assigning, not_compiled
 from playtest.simulator.tabletop.translating.sequences import all_items, as_list, copied, in_any_order, listed, tupled
 
@@ -137,6 +138,7 @@ _HANDLERS: dict[type, Callable[[Scope, Any], Value]] = {
     ast.List: _written_list,
     ast.Tuple: _written_list,
     ast.ListComp: lambda scope, node: list_comprehension(scope, node.elt, node.generators),
+    ast.JoinedStr: wording,
     ast.Set: _written_set,
     ast.Dict: _written_dictionary,
     ast.SetComp: lambda scope, node: set_comprehension(scope, node.elt, node.generators),

@@ -2,6 +2,7 @@
 
 import ast
 import copy
+import dataclasses
 import functools
 import math
 import traceback
@@ -26,6 +27,7 @@ from playtest.simulator.tabletop.running import (
     lists,
     numbers,
     piles,
+    swaps,
     turns,
     words,
 )
@@ -44,7 +46,7 @@ from playtest.simulator.tabletop.writing.vocabulary import Query
 _MOST_PASSES = 16
 _FILE_NAME = "<translated rules>"
 _CORE_NAMES, _CHECK_NAMES = ("NONE", "core_of", "slot"), ("given", "position_in", "seat_or_none")
-_MODULES = (choices, dicts, endings, lists, numbers, piles, turns, words, math)
+_MODULES = (choices, dicts, endings, lists, numbers, piles, swaps, turns, words, math)
 _FRAME = """
 def set_up(state):
     turns.reset(state)
@@ -261,7 +263,7 @@ def translate(rules: AsPython, deck: Deck) -> Translation:
     worst, traits = max(problems, key=lambda each: isinstance(each, RulesMistake), default=None), program.traits
     if worst:
         worst.place = worst.place or origin_of(rules.turn)
-        traits = Traits(traits.remarks, reads_turn=True, asks_secretly=True)
+        traits = dataclasses.replace(traits, reads_turn=True, asks_secretly=True)
     starting_words = [field.initial for field in rules.layout.numbers if field.shape.holds == Sort.WORD]
     texts = [*program.constants.texts, *(text_of(each) for each in starting_words if each != core.NONE)]
     return Translation(

@@ -31,6 +31,7 @@ class Is(Enum):
     CELL = "a cell"
     FRACTION = "a fraction"
     WORD = "a word"
+    WORDING = "an f-string, which compiles only as the words of a question"
     CARD = "a card"
     LIST = "a list"
     SET = "a set"
@@ -113,7 +114,7 @@ class Kind:
         if self.what == Is.MEMBER:
             return Sort.WORD
         if self.what not in _SORTS:
-            raise Untranslatable(f"the options must be cards, numbers, words, seats or cells, but each is {self}")
+            raise Untranslatable(f"{self} cannot be an option here: offer cards, numbers, words, seats or cells")
         return int(_SORTS[self.what])
 
     def or_none(self) -> "Kind":

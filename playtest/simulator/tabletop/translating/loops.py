@@ -335,14 +335,17 @@ def set_comprehension(scope: Scope, element: ast.expr, clauses: Sequence[ast.com
 
 
 def dictionary_comprehension(scope: Scope, node: ast.DictComp) -> Value:
+    if not (element := node.value):  # the newest Python allows {**table for table in tables}
+        raise not_compiled(node)
+
     def gather(inner: Scope) -> Gathering:
-        key, value, new = inner.value(node.key), inner.value(node.value), containers.new_dictionary()
+        key, value, new = inner.value(node.key), inner.value(element), containers.new_dictionary()
         made = Value("made", dataclasses.replace(new.kind, item=value.kind, key=key.kind))
         with inner.program.unnoticed():
             adding = containers.put(inner, made, key, value)
         return Gathering([f"made = {new.code}"], [adding], ["return made"], made.kind)
 
-    return comprehension(scope, [node.key, node.value], node.generators, gather)
+    return comprehension(scope, [node.key, element], node.generators, gather)
 
 
 def mapped(scope: Scope, source: Value, change: Callable[[Value], Value]) -> Value:

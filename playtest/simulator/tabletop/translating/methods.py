@@ -39,7 +39,7 @@ def _values(scope: Scope, table: Value) -> Value:
     return Value(f"dicts.values(core, {table.present.code})", list_of(table.item, ListForm.OTHER))
 
 
-_OWN: dict[Is, dict[str, Callable[..., Value]]] = {
+_OWN: dict[Is, dict[str, Any]] = {
     Is.LIST: {"append": _append, "index": _index, "clear": _clear},
     Is.SET: {"add": containers.add_to_set, "remove": containers.remove_from_set, "clear": _clear},
     Is.DICT: {"keys": lambda _, table: as_list(table), "values": _values, "clear": _clear},

@@ -68,14 +68,14 @@ def _option(scope: Scope, name: str) -> Value:
     return Value(f"slot(core, {start}, 0).value", kind or Kind.holding(sort_of(option)))
 
 
-def _column(scope: Scope, card: Value, name: str) -> Value:
+def column(scope: Scope, card: Value, name: str) -> Value:
     layout = scope.program.layout
-    if not (column := layout.card_columns.get(name)):
+    if not (about := layout.card_columns.get(name)):
         raise RulesMistake(lacks("a card", name, layout.card_columns))
-    kind, row = Kind.holding(column.holds), f"piles.face_of(core, {card.code}) * {len(layout.card_columns)}"
-    if column.holds == Sort.WORD:
+    kind, row = Kind.holding(about.holds), f"piles.face_of(core, {card.code}) * {len(layout.card_columns)}"
+    if about.holds == Sort.WORD:
         used = tuple(dict.fromkeys(each[name] for each in layout.columns.rows(scope.program.deck)))
-        kind = dataclasses.replace(kind, words=column.words or used, is_closed=bool(column.words))
+        kind = dataclasses.replace(kind, words=about.words or used, is_closed=bool(about.words))
     return Value(f"slot(core, {layout.offset('visible', 'cards', name)}, {row}).value", kind)
 
 
@@ -85,7 +85,7 @@ def attribute(scope: Scope, node: ast.Attribute) -> Value:
     if what in (Is.STATE, Is.RULES):
         return (_of_state if what == Is.STATE else _option)(scope, node.attr)
     if what == Is.CARD:
-        return _column(scope, owner, node.attr)
+        return column(scope, owner, node.attr)
     if what == Is.PILE and node.attr == "top":
         return Value(f"piles.top(core, {owner.pile})", CARD.or_none())
     if what == Is.BY_SEAT:
@@ -192,6 +192,8 @@ def for_field(field: Field, value: Value) -> str:
 
 
 def _write(scope: Scope, field: Field, seat: str, value: Value) -> str:
+    if field.shape.is_pile and value.kind.what == Is.PILE:
+        return f"swaps.assign(core, {field.place} + {seat}, {value.pile})"
     if not field.shape.is_single:
         raise RulesMistake(f"{field.name} cannot be replaced as a whole: move its cards, or set its parts one by one")
     cell = f"slot(core, {scope.program.layout.start_of(field)}, {seat})"
@@ -210,6 +212,8 @@ def assign(scope: Scope, target: ast.Attribute | ast.Subscript, value: Value) ->
         if not (field := layout.by_name.get(target.attr)):
             fixed = f"s.{target.attr} cannot be changed" if target.attr in BUILT_IN else ""
             raise RulesMistake(fixed or lacks("the State", target.attr, layout.by_name))
+        if field.shape.per_seat and field.shape.is_pile and value.kind.item == Kind(Is.PILE):
+            return [f"swaps.assign_all(core, {field.place}, {as_list(value).code})"]
         if field.shape.per_seat:
             raise RulesMistake(whose(field))
         return [_write(scope, field, "0", value)]

@@ -31,7 +31,6 @@ from playtest.simulator.tabletop.writing.layout import Layout
 from playtest.simulator.tabletop.writing.vocabulary import Query
 
 _CONSTRUCTS = {
-    ast.JoinedStr: "text that is made during play",
     ast.Lambda: "a lambda, except as a key,",
     ast.FunctionDef: "a function inside a function",
     ast.Starred: "a * before a list",
@@ -59,6 +58,8 @@ class Traits:
     """The translator notes here what it sees the rules do."""
 
     remarks: dict[str, None] = field(default_factory=dict)
+    templates: dict[str, None] = field(default_factory=dict)
+    """Questions are made from these by f-strings."""
     reads_turn: bool = False
     asks_secretly: bool = False
 

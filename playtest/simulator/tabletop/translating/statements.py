@@ -4,6 +4,7 @@ import ast
 from collections.abc import Callable, Sequence
 from typing import Any
 
+from playtest.simulator.tabletop.running.swaps import NOT_A_SWAP
 from playtest.simulator.tabletop.translating import library
 from playtest.simulator.tabletop.translating.comparisons import compared
 from playtest.simulator.tabletop.translating.kinds import (
@@ -91,10 +92,18 @@ class Statements:
             if len(first.elts) == len(source.elts) and not has_star:
                 pairs = list(zip(first.elts, source.elts, strict=True))
         held = {each: self._held(each, self.scope.value(each)) for _, each in pairs}
+        if len(pairs) == 1 and held[pairs[0][1]][1].kind.what == Is.PILE:
+            self._refuse_half_a_swap(first)
         if pairs[1:] and any(value.kind.is_iterator for _, value in held.values()):
             raise Untranslatable(READ_ONCE)
         lines = [line for each, _ in held.values() for line in each]
         return lines + [line for target, each in pairs for line in self._set(target, held[each][1])]
+
+    def _refuse_half_a_swap(self, target: ast.expr) -> None:
+        if isinstance(target, ast.Attribute | ast.Subscript):
+            is_of_the_state = self.scope.value(target.value).kind.what in (Is.STATE, Is.BY_SEAT)
+            if is_of_the_state and self.scope.value(target).kind.what == Is.PILE:
+                raise RulesMistake(f"{ast.unparse(target)} cannot be replaced as a whole: {NOT_A_SWAP}")
 
     def _annassign(self, node: ast.AnnAssign) -> list[str]:
         return self._assign(ast.Assign([node.target], node.value)) if node.value else []

@@ -20,10 +20,13 @@ from playtest.simulator.tabletop.translating.kinds import (
 )
 from playtest.simulator.tabletop.translating.loops import mapped
 from playtest.simulator.tabletop.translating.parts import for_field
+from playtest.simulator.tabletop.translating.questions import with_parts_of
 from playtest.simulator.tabletop.translating.scope import Scope
 from playtest.simulator.tabletop.translating.sequences import PLAYERS, all_items, as_list
 from playtest.simulator.tabletop.writing import verbs
 from playtest.simulator.tabletop.writing.objects import Board, DicePool, Pile
+
+_CHOOSE_PARAMETERS = ("seat", "question", "menu", "may_pass", "secret")
 
 
 def _call(function: str, *arguments: object, gives: Kind = NOTHING) -> Value:
@@ -39,6 +42,8 @@ def _question(question: Value) -> str:
         raise RulesMistake(
             'a few words for the question must come before the options, as in choose(s, me, "play", ...)'
         )
+    if question.kind.what == Is.WORDING:
+        return f"choices.pose(core, {question.code})"
     return question.needs(Is.WORD).code
 
 
@@ -53,6 +58,12 @@ def _is_secret(options: Value, secret: Value) -> str:
 
 def _choose(scope: Scope, seat: Value, question: Value, options: Value, may_pass: Value, secret: Value) -> Value:
     menu = all_items(options)
+    if menu.item.what in (Is.LIST, Is.RECORD):
+        parts = mapped(scope, Value("menu", menu.kind), lambda each: Value(with_parts_of(scope, each), NUMBER))
+        pick = f"choices.choose_by_parts(core, seat, question, {parts.code}, may_pass, secret)"
+        asking = scope.program.define(_CHOOSE_PARAMETERS, [f"return lists.item_or_none(core, menu, {pick})"])
+        given = seat.whole, _question(question), menu.code, may_pass.truth, secret.truth
+        return _call(asking, *given, gives=_answer(menu.item, may_pass))
     arguments = seat.whole, _question(question), menu.code, menu.item.sort, may_pass.truth, _is_secret(options, secret)
     return _call("choices.choose", *arguments, gives=_answer(menu.item, may_pass))
 
@@ -97,9 +108,15 @@ def _reveal(scope: Scope, cards: Value, to: Value) -> Value:
     return _call("turns.reveal_all", shown.code, to.whole_or_none)
 
 
-def _finish(scope: Scope, scores: Value) -> Value:
-    Value("", all_items(scores).item).needs(*WHOLE)
-    return _call("endings.finish", all_items(scores).code)
+def _reason(because: Value) -> str:
+    return because.needs(Is.WORD).present.code
+
+
+def _finish(scope: Scope, scores: Value, because: Value) -> Value:
+    each = Value("", all_items(scores).item)
+    has_tie_breaks = each.kind.what == Is.LIST
+    (Value("", each.item) if has_tie_breaks else each).needs(*WHOLE)
+    return _call("endings.finish", all_items(scores).code, has_tie_breaks, _reason(because))
 
 
 def _on_row(function: str, row: Value, *arguments: object, gives: Kind = NOTHING) -> Value:
@@ -133,9 +150,9 @@ VERBS: dict[Callable[..., Any], Callable[..., Value]] = {
     verbs.goes_next: lambda _, seat: _call("turns.goes_next", seat.whole),
     verbs.knock_out: lambda _, seat: _call("endings.knock_out", seat.whole),
     verbs.finish: _finish,
-    verbs.win: lambda _, seat: _call("endings.win", seat.whole_or_none),
-    verbs.lose: lambda _: _call("endings.lose"),
-    verbs.tie: lambda _: _call("endings.tie"),
+    verbs.win: lambda _, seat, because: _call("endings.win", seat.whole_or_none, _reason(because)),
+    verbs.lose: lambda _, because: _call("endings.lose", _reason(because)),
+    verbs.tie: lambda _, because: _call("endings.tie", _reason(because)),
     Pile.add: lambda _, pile, card: _call("piles.add", pile.code, card.card),
     Pile.put_under: lambda _, pile, card: _call("piles.put_under", pile.code, card.card),
     Pile.remove: lambda _, pile, card: _call("piles.remove", pile.code, card.card),
