@@ -17,6 +17,7 @@ from playtest.simulator.tabletop.running.lists import extent
 from playtest.simulator.tabletop.running.look_ahead import Halt
 from playtest.simulator.tabletop.running.numbers import seen_by, slot_in
 from playtest.simulator.tabletop.running.observation import unknown_cards
+from playtest.simulator.tabletop.running.parts import part_at, part_count, wording_of
 from playtest.strategies.tabletop.names import NAMES
 from playtest.strategies.tabletop.network import LISTING, note
 
@@ -67,6 +68,8 @@ class Topic(IntEnum):
     PAYOFF = 25
     AFTERSTATE = 26
     FORMAT_ONE = 27
+    PART = 28
+    WORDING = 29
 
 
 @inlined
@@ -294,6 +297,26 @@ def _note_history(game: Record, observer: Record, me: int) -> None:
                 note(features, key(Topic.ANSWERS_THIS_TURN if is_this_turn else Topic.EARLIER_ANSWERS, subject, 0), 1.0)
 
 
+@inlined
+def part_key(game: Record, names: Record, me: int, parts: int, index: int) -> int:
+    """Return a number that stands for one part of an option, in its place among the others."""
+    sort, value = part_at(game, parts, index)
+    answer = game.cards[value].kind if sort == Sort.CARD and value != NONE else value
+    return key(Topic.PART, game.visible.question + index, answer_key(game, names, me, sort, answer))
+
+
+@compiled
+def _note_wording(game: Record, features: Record, wording: int) -> None:
+    """Note the values in the question's f-string. They may be all that shows of a running total."""
+    for index in range(1, part_count(game, wording)):
+        sort, value = part_at(game, wording, index)
+        subject = key(Topic.WORDING, game.visible.question, index)
+        if sort == Sort.NUMBER:
+            _note_amount(features, subject, value)
+        else:
+            note(features, key(Topic.MARK, subject, value), 1.0)
+
+
 @compiled
 def _note_options(game: Record, observer: Record, me: int) -> None:
     for option in game.lists[extent(game, game.offered)]:
@@ -318,9 +341,11 @@ def note_observation(game: Record, observer: Record, me: int, is_asked: bool) ->
             note(features, key(Topic.OUT, seats_on(game, me, seat), 0), 1.0)
     if is_asked or game.halted == Halt.QUESTION:
         note(features, key(Topic.QUESTION, view.question, seats_on(game, me, view.seat)), 1.0)
+    if is_asked and wording_of(game, view.question) != NONE:
+        _note_wording(game, features, game.wording)
     if not is_asked:
         note(features, key(Topic.HALT, game.halted, 0), 1.0)
-    elif game.offered_sort < Sort.CARD:  # cards and cells are on the table already
+    elif game.offered_sort < Sort.CARD and game.offered_parts == NONE:  # cards and cells are on the table already
         _note_options(game, observer, me)
     _note_history(game, observer, me)
     _note_fields(game, observer, me, True)

@@ -17,6 +17,7 @@ from playtest.simulator.tabletop.running.codes import Sight, Sort
 from playtest.simulator.tabletop.running.core import CORE, NONE
 from playtest.simulator.tabletop.running.lists import item, length
 from playtest.simulator.tabletop.running.look_ahead import Halt
+from playtest.simulator.tabletop.running.parts import part_count, parts_of_choice
 from playtest.strategies.generic.choices import consider, no_favourite
 from playtest.strategies.generic.maths import exp
 from playtest.strategies.tabletop import format_one
@@ -26,6 +27,7 @@ from playtest.strategies.tabletop.features import (
     key,
     note_observation,
     note_secrets,
+    part_key,
     pile_key,
     seats_on,
 )
@@ -116,7 +118,12 @@ def _offered(game: Record, choice: int) -> int:
 @inlined
 def _identity(game: Record, names: Record, choice: int) -> int:
     """Return a key that is equal for choices that cannot be told apart, such as two copies of a card in a hand."""
-    me, option = game.visible.seat, _offered(game, choice)
+    me, option, parts = game.visible.seat, _offered(game, choice), parts_of_choice(game, choice)
+    if parts != NONE:
+        identity = key(Topic.OPTION, game.visible.question, 0)
+        for index in range(part_count(game, parts)):
+            identity = key(Topic.OPTION, identity, part_key(game, names, me, parts, index))
+        return identity
     if game.offered_sort != Sort.CARD or option == NONE:
         return key(Topic.OPTION, game.visible.question, answer_key(game, names, me, game.offered_sort, option))
     card = game.cards[option]
@@ -158,7 +165,7 @@ def _list_options(game: Record, names: Record, options: Any) -> int:
 
 @compiled
 def _score_option(game: Record, network: Record, space: Record, step: Record, option: Record) -> None:
-    """Give an option the policy's score. A card is known by its columns too, so like cards share what is learned."""
+    """Give an option the policy's score. A card's columns and a tuple's parts count too, so like ones share."""
     outputs, offered = space.outputs, _offered(game, option.choice)
     begin_list(outputs)
     note(outputs, option.identity, 1.0)
@@ -166,6 +173,9 @@ def _score_option(game: Record, network: Record, space: Record, step: Record, op
         cells = space.observer.names.cells[game.cards[offered].kind]
         for cell in cells.keys[: cells.count]:
             note(outputs, key(Topic.OPTION, game.visible.question, cell), 1.0 / cells.count)
+    parts = parts_of_choice(game, option.choice)
+    for index in range(0 if parts == NONE else part_count(game, parts)):
+        note(outputs, part_key(game, space.observer.names, step.seat, parts, index), 1.0)
     option.output.value = _finish_output(network, space, step.observed, option.output)
 
 
