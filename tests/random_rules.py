@@ -344,6 +344,10 @@ EVERYDAY = {
         *("*ys, b = <sized>", "xs.insert(<small>, <number>)", "xs.extend(<items>)", "xs.reverse()", "ys.clear()"),
         *("xs.sort(key=lambda i: <inner>, reverse=<flag>)", "if xs: del xs[<small> % len(xs)]", "d.clear()"),
         *("for w, b in <table>.items():<body>", "for w in <table>:<body>", "for i in Role: note(s, i)"),
+        *("o = choose(s, me, 'pair', [<pair>, <pair>])", "r = choose(s, me, f'road {a + 0} of {w}', ROADS)"),
+        *("s.table, s.hand[me] = s.hand[me], s.table", "s.hand = s.hand[1:] + s.hand[:1]"),
+        "if pick := choose(s, me, 'both', [(k, <role>) for k in s.hand[me]], may_pass=True): c, a = pick",
+        "if <rare>: finish(s, [(i % 2, <inner>) for i in s.score], because=<word>)",
         *("if deed := DEEDS.get(<role>): deed(s, <small>)", "s.board[t[0] % 2, 1] = s.board[PAIRS[0]]"),
     ],
 }

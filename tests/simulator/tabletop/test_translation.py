@@ -99,23 +99,23 @@ def test_rules_that_playtest_cannot_compile_truly_are_played_as_python_and_it_ta
 @pytest.mark.parametrize(
     ("line", "reason"),
     [
-        ("s.score[me] += len({roll(s), roll(s)})", "a set cannot be compiled"),
-        ("s.score[me] += len(f'{roll(s, 20)}')", "text that is made during play"),
-        ("s.score[me] += divmod(roll(s), 2)[0]", r"divmod\(\) cannot be compiled"),
-        ("s.score[me] += choose(s, me, 'go', [(1, 2), (3, 0)])[0]", "the options must be cards, numbers"),
+        ("s.score[me] += [n for n in {roll(s), roll(s)}][0]", "a set has no fixed order"),
+        ("s.score[me] += len(f'{roll(s, 20)}')", "a list is needed here, but this is an f-string"),
+        ("s.score[me] += pow(roll(s), 1)", r"pow\(\) cannot be compiled"),
+        ("s.score[me] += len(choose_some(s, me, 'go', [(1, 2), (3, 0)]))", "a tuple cannot be an option here"),
         ("g = (x for x in range(roll(s))); s.score[me] += sum(g) + sum(g)", "this can be read only once"),
         ("s.score[me] += roll(s) + ((me - me) is False)", "'is' compiles only with None"),
-        ("a = [1]; b = a; b.append(None); s.score[me] += roll(s) + bool(a[1])", "this list holds a number"),
+        ("a = [1]; b = a; b.append('x'); s.score[me] += roll(s) + bool(a[1])", "this holds a number"),
         ("x = roll(s) / 2; x = round(x); s.score[me] += x", "score cannot hold a fraction"),
         ("for n in owed(s, me): s.score[me] += n * roll(s)", "this can be read only once"),
-        ("s.score[me] += roll(s) + COUNTS['absent']", "a Counter cannot be compiled"),
+        ("s.score[me] += roll(s) + (Odd(1) == Odd(3))", "Odd has its own __eq__"),
         ("x = roll(s); s.score[me] += x; x = 'word'", "this can be either a number or a word"),
     ],
 )
 @pytest.mark.slow
 def test_what_cannot_compile_runs_as_python_with_its_line_and_reason(line, reason):
     Path("more.py").write_text(
-        "import collections\nCOUNTS = collections.Counter(present=1)\n"
+        "import dataclasses\n@dataclasses.dataclass\nclass Odd:\n n: int\n def __eq__(self, other): return True\n"
         "def owed(s, me): return (n for n in [1, 1] if s.score[me] < 6)\n"
     )
     with pytest.warns(PlaytestWarning, match=f"game.py, line 9: {reason}.*runs as Python"):

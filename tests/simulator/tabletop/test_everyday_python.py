@@ -1,0 +1,106 @@
+"""Rules as a designer first writes them: records, tables, text, tuples as options, swaps and tie-breaks."""
+
+import dataclasses
+from pathlib import Path
+
+import numpy as np
+import pytest
+from support import job_for, rows_of
+from tabletop_games import game_from, loaded
+
+from playtest.simulator.engine.replay import replay
+from playtest.simulator.engine.scripted import Sitting, advance
+from playtest.simulator.errors import InputError
+
+pytestmark = pytest.mark.slow
+DRAFTS = Path(__file__).parent / "games" / "drafts"
+HANDS = "deck: Hidden[Pile]; hand: Private[Pile]"
+
+
+def texts(job):
+    return [event["text"].strip() for event in replay(job).events]
+
+
+@pytest.mark.parametrize("name", ["courier", "realm"])
+def test_a_first_draft_compiles_as_it_stands_and_plays_as_its_python_does(name):
+    job = job_for(loaded(str(DRAFTS / f"{name}.py")), "random")
+    as_python = dataclasses.replace(job, rules=dataclasses.replace(job.rules, game=job.rules.game.as_python))
+    assert job.rules.game.compiles
+    assert np.array_equal(rows_of(job, 4), rows_of(as_python, 4))
+    assert replay(job) == replay(as_python)
+
+
+def test_a_list_takes_its_kind_from_what_is_put_in_it_under_any_name():
+    rules = """
+        by_sort = {"odd": [], "even": []}
+        for card in s.deck:
+            file(by_sort, card)
+        finish(s, [sum(card.rank for card in cards) for cards in by_sort.values()])
+    """
+    game = game_from("deck: Pile", rules, cards=True, before="def file(table, card): table[card.sort].append(card)")
+    assert game.compiles
+    assert rows_of(job_for(game, "random"), 1)["score"][0, :2].tolist() == [1 + 3 + 5, 2 + 4 + 6]
+
+
+def test_a_test_of_a_cells_text_follows_an_edit_of_the_sheet():
+    Path("tags.csv").write_text('name,tags\nAsp,"venom, swift"\nNewt,slow\n')
+    rules = "finish(s, [sum('venom' in c.tags for c in s.deck), sum(len(c.tags.split(',')) for c in s.deck)])"
+    game = game_from("deck: Pile", rules, "); game.cards('tags.csv', tags=str")
+    job = job_for(game, "random")
+    edited = dataclasses.replace(job, rules=job.rules.changed({"newt.tags": "slow, small, venomous"}))
+    assert game.compiles
+    assert [rows_of(each, 1)["score"][0, :2].tolist() for each in (job, edited)] == [[1, 3], [2, 5]]
+
+
+def test_tie_breaks_count_in_order_and_only_between_the_leaders():
+    rules = "finish(s, [(5, 1, 9), (5, 2, 0), (4, 9, 9), (5, 2, s.rules.last)], because='time ran out')"
+    game = game_from("", rules, "players=4, options={'last': 0}")
+    assert [rows_of(job_for(game, "random", last=last), 1)["won"][0, :4].tolist() for last in (0, 1)] == [
+        [0, 1, 0, 1],
+        [0, 0, 0, 1],
+    ]
+    assert texts(job_for(game, "random", last=1))[-1] == "The game ends because time ran out. The fourth player wins."
+
+
+def test_hands_are_swapped_or_passed_round_with_their_cards_in_order():
+    rules = """
+        s.hand = s.hand[1:] + s.hand[:1]
+        s.hand[0], s.hand[2] = s.hand[2], s.hand[0]
+        tie(s)
+    """
+    game = game_from(HANDS, rules, "players=3", cards=True, set_up="deal(s.deck, s.hand, [1, 2, 3])")
+    assert replay(job_for(game, "random")).state["hand"] == [["C6"], ["C4", "C2", "C1"], ["C5", "C3"]]
+
+
+def test_a_pile_cannot_be_set_to_another_without_a_swap():
+    with pytest.raises(InputError, match="a pile can be set only in a swap"):
+        game_from(HANDS, "s.hand[0], s.hand[1] = s.hand[1], s.deck\nchoose(s, me, 'go')\ntie(s)", cards=True)
+
+
+def test_only_the_player_who_is_asked_is_shown_the_values_in_a_question():
+    rules = "choose(s, 1, f'keep {s.hand[1].top} for {s.turn + 1}')\nchoose(s, 0, 'end')\ntie(s)"
+    job = job_for(game_from(HANDS, rules, cards=True, set_up="deal(s.deck, s.hand, 1)"), "random")
+    assert advance(Sitting(job, [1], [])).question.prompt.question == "Keep C5 for 2?"
+    (asked,) = [event for event in replay(job).events if "keep" in event["text"]]
+    assert asked["seat"] == 1 and "keep C5 for 2: the second" in asked["text"]
+    assert "keep ... for ...: the second" in asked["to_others"]
+
+
+def test_a_tuple_is_offered_part_by_part_and_an_unseen_card_in_it_stays_secret():
+    rules = "card, rival = choose(s, 0, 'aim', [(c, p) for c in s.hand[0] for p in rivals(s, 0)])\ntie(s)"
+    job = job_for(game_from(HANDS, rules, cards=True, set_up="deal(s.deck, s.hand, 2)"), "random")
+    assert advance(Sitting(job, [0], [])).question.prompt.choices == ["C6, the second player", "C4, the second player"]
+    (asked,) = [event for event in replay(job).events if "aim" in event["text"]]
+    assert asked["to_others"].strip() == "aim: the first player chooses in secret"
+
+
+@pytest.mark.usefixtures("short_training")
+@pytest.mark.filterwarnings("ignore:.*is new to", "ignore:A rough first figure")
+def test_the_master_reads_a_number_that_shows_only_in_the_question_and_answers_with_a_tuple():
+    rules = """
+        sought = s.deck.random_card().rank
+        size, word = choose(s, 0, f"name {sought}", [(n, w) for n in range(1, 7) for w in ("up", "down")])
+        win(s, 0 if size == sought and word == "down" else 1)
+    """
+    game = game_from("deck: Pile; unused: Hidden[int]", rules, cards=True)
+    assert (rows_of(job_for(game, "master"), 300)["winner"] == 0).all()
