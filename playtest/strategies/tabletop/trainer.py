@@ -181,7 +181,11 @@ class TwinTrainer(Trainer[Twins]):
         if not any(map(cache.has, keys)):  # on two cores, both counters take no longer than one
             for key, counter in zip(keys, parts.counters(ways), strict=True):
                 self._cached(key, parts.rules.game, lambda: counter)  # noqa: B023 - it is called at once
-        return self._harder_to_beat(ways[0], ways[1], parts)
+        best, drawing = ways
+        # A counter may miss what a fixed choice gives away, so that is preferred only if it clearly gains by it.
+        if parts.gain(best, drawing).value > _SLIGHT_GAIN:
+            return self._harder_to_beat(best, drawing, parts)
+        return self._harder_to_beat(drawing, best, parts)
 
     def _harder_to_beat(self, one: Twins, other: Twins, parts: Stages) -> Twins:
         """Return whichever gives less away to its best rival, or the first if neither is shown to give any."""
