@@ -43,6 +43,7 @@ AGAINST_A_RIVAL, COUNTER, PRACTICE = 10.0, 8.0, 6.0
 _LONGEST_LEG, _COMPARISON = 20.0, 1.5
 _SHARE_OF_THE_MASTERS_WORK, _SHORTEST_EXTRA = 0.3, 1.5
 _SLIPS = 0.1
+_LEAD_WORTH_WORSE_BLUFFS = 0.1  # about 5 wins in 100
 
 
 def has_secrets(rules: Rules) -> bool:
@@ -143,7 +144,8 @@ class Stages:
     def start_afresh(self, race: float = RACE) -> Twins:
         """Return twins that have hardly begun. A short race against the policy alone settles whether they look ahead.
 
-        A look-ahead starts slowly and ends well where all is in view, so there it need only keep up.
+        A look-ahead starts slowly and ends well where all is in view, so there it need only keep up. Against rivals
+        with secrets it mixes its choices less well, which a race cannot show.
         """
         plain = [
             dataclasses.replace(untrained(fresh_seed(self.seed, f"twin {n}")), takes_best=not has_secrets(self.rules))
@@ -154,7 +156,8 @@ class Stages:
         looking = [dataclasses.replace(each, look_ahead=1.0) for each in plain]
         without, with_it = self.self_play(Twins((plain[0], looking[1]), {}), Stage(race)).weights
         lead = self.gain(Twins((with_it,), {}), Twins((without,), {}))
-        if (lead.low if has_secrets(self.rules) else lead.high) > 0:
+        needed = 0 if self.rules.game.objective.is_cooperative else _LEAD_WORTH_WORSE_BLUFFS
+        if lead.low > needed if has_secrets(self.rules) else lead.high > 0:
             return Twins((looking[0], with_it), {})
         return Twins((without, plain[1]), {})
 
