@@ -84,7 +84,9 @@ class TwinTrainer(Trainer[Twins]):
         """Return some networks from the cache, or else make them in stages, which outlast Ctrl-C."""
 
         def made() -> Twins:
-            parts = Stages(self.agent, rules, int(self.basis_key(rules)[:12], 16), threads, label)
+            # The rules' version is left out of the seed, as it differs from one Python to another.
+            seed = int(digest([rules.game.name, rules.values, rules.deck])[:12], 16)
+            parts = Stages(self.agent, rules, seed, threads, label)
             try:
                 twins = make(parts)
             except KeyboardInterrupt:
