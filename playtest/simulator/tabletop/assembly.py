@@ -64,7 +64,7 @@ class TabletopGame(Game):
 
 def _forking(layout: Layout) -> Forking:
     shown = [f"visible.{in_a_view(name)}" for name in ("rules", "cards", *layout.shown_copies)]
-    left_out = ("intervention", "settings", "lists", "choices", "unknown", *shown)
+    left_out = ("intervention", "settings", "lists", "choices", "unknown", "scratch", *shown)
     return Forking(redeal, left_out, {"cards": "card_count", "piles": "pile_count", "history": "history_count"})
 
 

@@ -79,7 +79,7 @@ def test_one_that_random_play_meets(line, complaint):
         with_line(line)
 
 
-@pytest.mark.parametrize("part", ["auditing.leaks._sight", "running.piles.shuffle"], ids=["the audit", "a verb"])
+@pytest.mark.parametrize("part", ["auditing.leaks._sight", "running.piles.chance_below"], ids=["the audit", "a verb"])
 def test_a_fault_of_playtests_own_is_not_put_on_the_authors_line(monkeypatch, part):
     monkeypatch.setattr(f"playtest.simulator.tabletop.{part}", None)
     with pytest.raises(PlaytestError, match=r"playtest failed at .* through a fault of its own") as caught:

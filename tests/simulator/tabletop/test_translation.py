@@ -102,7 +102,6 @@ def test_rules_that_playtest_cannot_compile_truly_are_played_as_python_and_it_ta
         ("s.score[me] += [n for n in {roll(s), roll(s)}][0]", "a set has no fixed order"),
         ("s.score[me] += len(f'{roll(s, 20)}')", "a list is needed here, but this is an f-string"),
         ("s.score[me] += pow(roll(s), 1)", r"pow\(\) cannot be compiled"),
-        ("s.score[me] += len(choose_some(s, me, 'go', [(1, 2), (3, 0)]))", "a tuple cannot be an option here"),
         ("g = (x for x in range(roll(s))); s.score[me] += sum(g) + sum(g)", "this can be read only once"),
         ("s.score[me] += roll(s) + ((me - me) is False)", "'is' compiles only with None"),
         ("a = [1]; b = a; b.append('x'); s.score[me] += roll(s) + bool(a[1])", "this holds a number"),

@@ -13,7 +13,7 @@ from playtest.simulator.tabletop.running.history import add_to_history
 from playtest.simulator.tabletop.running.lists import append, delete, extended, extent, find, item, length, new_list
 from playtest.simulator.tabletop.running.look_ahead import Halt, is_looking_ahead, stop_at_a_question, stop_look_ahead
 from playtest.simulator.tabletop.running.observation import hide_waiting_picks, learn, pick_in_secret
-from playtest.simulator.tabletop.running.parts import code_of, part_at, part_count, wording_of
+from playtest.simulator.tabletop.running.parts import code_of, part_at, part_count, whole_of, wording_of
 from playtest.simulator.tabletop.running.swaps import check_swaps_are_whole
 from playtest.simulator.tabletop.running.view import fill_view
 
@@ -51,10 +51,25 @@ def _log_choice(core: Record, seat: int, question: int, told: int, sort: int, se
     log(core.session, Event.CHOICE, seat, told, (question << DETAIL_BITS | sort) << DETAIL_BITS | seen)
 
 
+@compiled
+def _announce_parts(core: Record, seat: int, question: int, parts: int, secret: bool) -> None:
+    """Each part is remembered as an answer of its own, so a card in a tuple is as secret as a card alone."""
+    seen_whole = 1 << seat if secret else EVERYONE
+    for index in range(part_count(core, parts)):
+        sort, value = part_at(core, parts, index)
+        told, seen = _make_known(core, seat, question, value, sort, secret)
+        log(core.session, Event.PART, seat, told, sort)
+        seen_whole &= seen
+    _log_choice(core, seat, question, code_of(core, parts), Sort.NUMBER, seen_whole)
+
+
 @inlined
 def _announce(core: Record, seat: int, question: int, answer: int, sort: int, secret: bool) -> None:
-    told, seen = _make_known(core, seat, question, answer, sort, secret)
-    _log_choice(core, seat, question, told, sort, seen)
+    if sort == Sort.PARTS and answer != NONE:
+        _announce_parts(core, seat, question, answer, secret)
+    else:
+        told, seen = _make_known(core, seat, question, answer, sort, secret)
+        _log_choice(core, seat, question, told, sort, seen)
 
 
 @inlined
@@ -62,6 +77,26 @@ def pose(core: Record, wording: int) -> int:
     """Keep the parts of an f-string for the question that is about to be asked, and return that question."""
     core.wording = wording
     return item(core, wording, 1)
+
+
+@compiled
+def _cards_among(core: Record, options: int) -> int:
+    """List the cards that are parts of any of the options."""
+    cards = new_list(core, 0)
+    for parts in core.lists[extent(core, options)]:
+        for index in range(part_count(core, parts)):
+            sort, value = part_at(core, parts, index)
+            if sort == Sort.CARD:
+                append(core, cards, value)
+    return cards
+
+
+@compiled
+def _codes_of(core: Record, options: int) -> int:
+    codes = new_list(core, length(core, options))
+    for parts in core.lists[extent(core, options)]:
+        append(core, codes, code_of(core, parts))
+    return codes
 
 
 @compiled
@@ -80,8 +115,8 @@ def _offer_cards(core: Record, seat: int, tokens: int) -> None:
 
 @inlined
 def _keep_secret(core: Record, seat: int, options: int, sort: int) -> None:
-    if core.is_observed and sort == Sort.CARD:
-        pick_in_secret(core, options, ~(1 << seat))
+    if core.is_observed and (sort == Sort.CARD or sort == Sort.PARTS):
+        pick_in_secret(core, options if sort == Sort.CARD else _cards_among(core, options), ~(1 << seat))
 
 
 @inlined
@@ -95,10 +130,13 @@ def _pick(core: Record, seat: int, question: int, options: int, sort: int, may_p
         raise RuleError(_TOO_MANY)
     if core.is_observed:
         hide_waiting_picks(core, seat)
-    if sort == Sort.CARD:
-        _offer_cards(core, seat, options)
+    if sort == Sort.CARD or sort == Sort.PARTS:
+        _offer_cards(core, seat, options if sort == Sort.CARD else _cards_among(core, options))
     if count == 1:
         return 0
+    core.offered_parts = NONE
+    if sort == Sort.PARTS:
+        core.offered_parts, options, sort = options, _codes_of(core, options), Sort.NUMBER.value
     view.seat, view.question, core.offered, core.offered_sort = seat, question, options, sort
     core.offered_count = count
     core.asks += 1
@@ -120,7 +158,13 @@ def _option(core: Record, options: int, pick: int) -> int:
 
 
 @inlined
-def choose(core: Record, seat: int, question: int, options: int, sort: int, may_pass: bool, secret: bool) -> int:
+def _as_given(core: Record, answer: int, sort: int) -> int:
+    """Return an answer as the rules offered it."""
+    return whole_of(core, answer) if sort == Sort.PARTS and answer != NONE else answer
+
+
+@inlined
+def _answer(core: Record, seat: int, question: int, options: int, sort: int, may_pass: bool, secret: bool) -> int:
     answer = _option(core, options, _pick(core, seat_in_play(core, seat), question, options, sort, may_pass))
     if secret:
         _keep_secret(core, seat, options, sort)
@@ -128,49 +172,37 @@ def choose(core: Record, seat: int, question: int, options: int, sort: int, may_
     return answer
 
 
-@compiled
-def choose_by_parts(core: Record, seat: int, question: int, options: int, may_pass: bool, secret: bool) -> int:
-    """Ask a seat to pick among options that have parts. Return its position, or NONE for a pass.
-
-    Each part is remembered as an answer of its own, so a card in a tuple is as secret as a card alone.
-    """
-    codes, cards = new_list(core, length(core, options)), new_list(core, 0)
-    for parts in core.lists[extent(core, options)]:
-        append(core, codes, code_of(core, parts))
-        for index in range(part_count(core, parts)):
-            sort, value = part_at(core, parts, index)
-            if sort == Sort.CARD:
-                append(core, cards, value)
-    _offer_cards(core, seat_in_play(core, seat), cards)
-    core.offered_parts = options
-    pick = _pick(core, seat, question, codes, Sort.NUMBER, may_pass)
-    core.offered_parts = NONE
-    if secret:
-        _keep_secret(core, seat, cards, Sort.CARD)
-    if pick == length(core, options):
-        _announce(core, seat, question, NONE, Sort.NUMBER, secret)
-        return NONE
-    parts, seen_whole = item(core, options, pick), 1 << seat if secret else EVERYONE
-    for index in range(part_count(core, parts)):
-        sort, value = part_at(core, parts, index)
-        told, seen = _make_known(core, seat, question, value, sort, secret)
-        log(core.session, Event.PART, seat, told, sort)
-        seen_whole &= seen
-    _log_choice(core, seat, question, item(core, codes, pick), Sort.NUMBER, seen_whole)
-    return pick
+@inlined
+def choose(
+    core: Record, seat: int, question: int, options: int, sort: int, are_unseen: bool, may_pass: bool, secret: bool
+) -> int:
+    """Return the option that a seat picks, or NONE. A pick among dice that `are_unseen` by others is always secret."""
+    return _as_given(core, _answer(core, seat, question, options, sort, may_pass, secret or are_unseen), sort)
 
 
 @compiled
-def choose_some(core: Record, seat: int, question: int, options: int, sort: int, most: int, secret: bool) -> int:
+def choose_some(
+    core: Record, seat: int, question: int, options: int, sort: int, are_unseen: bool, most: int, secret: bool
+) -> int:
     """Let a player pick options one at a time, until they pass or can take no more, and return the list of picks."""
     left, chosen = extended(core, options, options, 0), new_list(core, length(core, options))
     while length(core, left) and (most == NONE or length(core, chosen) < most):
-        answer = choose(core, seat, question, left, sort, True, secret)
+        answer = _answer(core, seat, question, left, sort, True, secret or are_unseen)
         if answer == NONE:
             break
         delete(core, left, find(core, left, answer))
-        append(core, chosen, answer)
+        append(core, chosen, _as_given(core, answer, sort))
     return chosen
+
+
+@inlined
+def _remember_own_pick(core: Record, seat: int, question: int, answer: int, sort: int) -> None:
+    if sort != Sort.PARTS or answer == NONE:
+        _remember(core, seat, question, answer, sort, 1 << seat)
+        return
+    for index in range(part_count(core, answer)):
+        part_sort, value = part_at(core, answer, index)
+        _remember(core, seat, question, value, part_sort, 1 << seat)
 
 
 @compiled
@@ -187,7 +219,7 @@ def choose_together(core: Record, question: int, menus: int, sort: int, may_pass
             options = item(core, menus, seat)
             core.picks[seat] = _pick(core, seat, question, options, sort, may_pass)
             _keep_secret(core, seat, options, sort)
-            _remember(core, seat, question, _option(core, options, core.picks[seat]), sort, 1 << seat)
+            _remember_own_pick(core, seat, question, _option(core, options, core.picks[seat]), sort)
     stop_look_ahead(core, Halt.UNSEEN)
     answers = new_list(core, players)
     for seat in range(players):
@@ -195,7 +227,7 @@ def choose_together(core: Record, question: int, menus: int, sort: int, may_pass
         if not core.out >> seat & 1:
             answer = _option(core, options, core.picks[seat] % (length(core, options) + may_pass))
             _announce(core, seat, question, answer, sort, False)
-        append(core, answers, answer)
+        append(core, answers, _as_given(core, answer, sort))
     return answers
 
 

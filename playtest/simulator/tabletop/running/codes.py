@@ -20,7 +20,9 @@ class Sort(IntEnum):
     WORD = 2
     SEAT = 3
     CARD = 4
-    CELL = 5
+    FRACTION = 5
+    PARTS = 6
+    CELL = 7
 
 
 class Ending(IntEnum):

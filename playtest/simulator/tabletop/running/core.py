@@ -92,6 +92,7 @@ SHARED_FIELDS = {
     "lists": ("i8", LIST_ROOM),
     "choices": ("i8", MAX_CHOICES),
     "unknown": UNKNOWN_CARDS,  # scratch
+    "scratch": ("u2", MAX_CARDS),
     "luck": STREAM,
     **dict.fromkeys(("lists_used", "steps", "asks", "next_mover", "mixes", "airborne", "shed"), "i8"),
     **dict.fromkeys(("offered", "offered_sort"), "i8"),  # the list that is being chosen from

@@ -156,11 +156,6 @@ def backwards(core: Record, handle: int) -> int:
 
 
 @inlined
-def item_or_none(core: Record, handle: int, index: int) -> int:
-    return NONE if index == NONE else item(core, handle, index)
-
-
-@inlined
 def length_or_zero(core: Record, handle: int) -> int:
     return 0 if handle == NONE else length(core, handle)
 

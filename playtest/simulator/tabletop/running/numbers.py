@@ -128,6 +128,11 @@ def cells_with(core: Record, field: int, seat: int, value: int) -> int:
     return with_length(core, handle, found)
 
 
+@inlined
+def empty_cells(core: Record, field: int, seat: int) -> int:
+    return cells_with(core, field, seat, NONE)
+
+
 @compiled
 def neighbours(core: Record, field: int, cell: int, diagonally: bool) -> int:
     about, handle = core.settings.fields[field], new_list(core, 8)

@@ -1,6 +1,7 @@
 """Things that are made of parts: an option that is a tuple or a record, and the values in a question's f-string.
 
-Either is a flat list in which each part takes two items, its sort and then its value.
+Either is a flat list in which each part takes two items, its sort and then its value. An option's list has one more
+item at its end, which is what the rules get back if it is picked.
 """
 
 from playtest.simulator.engine.streams import derive
@@ -20,6 +21,11 @@ def part_count(core: Record, parts: int) -> int:
 def part_at(core: Record, parts: int, index: int) -> tuple[int, int]:
     """Return a part's sort and its value."""
     return item(core, parts, 2 * index), item(core, parts, 2 * index + 1)
+
+
+@inlined
+def whole_of(core: Record, parts: int) -> int:
+    return item(core, parts, -1)
 
 
 @inlined

@@ -4,11 +4,12 @@ from playtest.simulator.engine.log import log
 from playtest.simulator.errors import RuleError
 from playtest.simulator.jit import Record, compiled, inlined
 from playtest.simulator.jit.native import clear
+from playtest.simulator.tabletop.running import dicts
 from playtest.simulator.tabletop.running.chance import chance_below
 from playtest.simulator.tabletop.running.checks import position_in
 from playtest.simulator.tabletop.running.codes import Event, Sight
 from playtest.simulator.tabletop.running.core import EVERYONE, IN_THE_AIR, IN_THE_BOX, NONE
-from playtest.simulator.tabletop.running.lists import append, new_list
+from playtest.simulator.tabletop.running.lists import append, item, length, new_list, set_item
 from playtest.simulator.tabletop.running.look_ahead import Halt, is_looking_ahead, look, stop_look_ahead
 from playtest.simulator.tabletop.running.observation import follow, label, learn, lose_track, pin, seen_in
 
@@ -194,6 +195,23 @@ def cards_in(core: Record, pile: int) -> int:
     for token in core.piles[pile].cards[: size(core, pile)]:
         append(core, handle, token)
     return handle
+
+
+@compiled
+def kinds_in(core: Record, pile: int) -> int:
+    """Return a dictionary from the topmost copy of each kind of card in a pile to the number of its copies there."""
+    table, positions = dicts.new_dict(core), core.scratch
+    tokens, counts = dicts.keys(core, table), dicts.values(core, table)
+    for token in core.piles[pile].cards[: size(core, pile)]:
+        kind = face_of(core, token)
+        position = positions[kind]  # which may be left over from anything, until this kind has been met
+        if position < length(core, tokens) and core.cards[item(core, tokens, position)].kind == kind:
+            set_item(core, tokens, position, token)
+            set_item(core, counts, position, item(core, counts, position) + 1)
+        else:
+            positions[kind] = length(core, tokens)
+            dicts.put(core, table, -1, token, 1)
+    return table
 
 
 @compiled

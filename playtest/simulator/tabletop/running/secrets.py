@@ -28,7 +28,7 @@ def _group_of(core: Record, card: Record) -> int:
 @compiled
 def _redeal_cards(core: Record, luck: Record) -> None:
     """Each card of a group trades faces with a random one of those in its group that have been dealt so far."""
-    dealt, count = core.choices, 0  # which the bot has done with
+    dealt, count = core.scratch, 0
     for token in range(core.card_count):
         card = core.cards[token]
         group = _group_of(core, card)

@@ -56,7 +56,7 @@ def begin_turn(core: Record) -> bool:
     core.lists_used, core.steps, core.asks = core.settings.constants, 0, 0
     core.history_before_turn, core.shuffles_before_turn = core.history_count, core.shuffles
     core.unsure_which = core.unsure_where = core.swap_targets = core.swap_sources = 0
-    core.offered_parts = core.wording = NONE
+    core.wording = NONE
     # Keyed by turn, so that two rule sets go on sharing their luck after they part.
     core.luck.counter = derive(luck(session, Luck.DICE), view.turn + core.is_set_up)
     if core.is_set_up:
@@ -106,7 +106,7 @@ def tick(core: Record, steps: int) -> None:
 
 
 @compiled
-def seats_from(core: Record, first: int, rivals_only: bool) -> int:
+def _seats_from(core: Record, first: int, rivals_only: bool) -> int:
     """List the seats that are still in, or only the rivals of `first`, in the order of play from `first`."""
     players, teams, handle = core.session.players, core.settings.teams, new_list(core, core.session.players)
     for step in range(players):
@@ -114,6 +114,16 @@ def seats_from(core: Record, first: int, rivals_only: bool) -> int:
         if not core.out >> seat & 1 and not (rivals_only and teams[seat] == teams[first]):
             append(core, handle, seat)
     return handle
+
+
+@inlined
+def rivals(core: Record, seat: int) -> int:
+    return _seats_from(core, seat, True)
+
+
+@inlined
+def starting_with(core: Record, seat: int) -> int:
+    return _seats_from(core, seat, False)
 
 
 @compiled

@@ -23,9 +23,10 @@ from playtest.simulator.tabletop.translating.python_calls import python_call
 from playtest.simulator.tabletop.translating.scope import Scope, not_compiled
 from playtest.simulator.tabletop.translating.sequences import all_items, as_list, changed
 from playtest.simulator.tabletop.translating.text import text_method
-from playtest.simulator.tabletop.translating.verbs import ONLY_READING, VERBS, class_of
+from playtest.simulator.tabletop.translating.verbs import class_of, translated_call
 from playtest.simulator.tabletop.writing.objects import lacks, whose
-from playtest.simulator.tabletop.writing.verbs import choose_together
+from playtest.simulator.tabletop.writing.roles import called_wrongly
+from playtest.simulator.tabletop.writing.verbs import VERBS
 
 _OWN_LUCK = ("random", "_random", "secrets", "numpy.random")
 _LUCK_ADVICE = "take all luck from roll, shuffle and random_card, or games will not repeat from their seed"
@@ -46,8 +47,7 @@ def _bound(scope: Scope, function: Any, by_position: Sequence[Value], by_name: M
     try:
         bound = signature.bind(*by_position, **by_name)
     except TypeError as error:
-        expected = ", ".join(name for name in signature.parameters if name != "self")
-        raise RulesMistake(f"{function.__name__}({expected}) is called wrongly: {error}") from None
+        raise RulesMistake(called_wrongly(function, signature, error)) from None
     parameters = signature.parameters.items()
     return {name: bound.arguments.get(name) or scope.program.fixed(each.default) for name, each in parameters}
 
@@ -62,13 +62,8 @@ def _arguments(
 
 
 def _verb(scope: Scope, node: ast.Call, function: Any, keywords: Keywords, *owner: Value) -> Value:
-    first, arguments = _arguments(scope, node, function, keywords, *owner)
-    if "s" in arguments and arguments.pop("s").kind.what not in (Is.STATE, Is.UNKNOWN):
-        raise RulesMistake("the first argument must be s, the game's state")
-    is_open = function is not choose_together and ("secret" not in arguments or arguments["secret"].constant is False)
-    scope.program.traits.asks_secretly |= not is_open
-    scope.program.actions += function not in ONLY_READING
-    return VERBS[function](scope, *arguments.values()).after(first)
+    first, arguments = _arguments(scope, node, VERBS[function].declaration, keywords, *owner)
+    return translated_call(scope, VERBS[function], arguments).after(first)
 
 
 def _own_function(scope: Scope, node: ast.Call, function: Any, keywords: Keywords, *owner: Value) -> Value:

@@ -4,7 +4,7 @@ import ast
 
 from playtest.simulator.tabletop.running.codes import Sort, word
 from playtest.simulator.tabletop.translating import classes, records
-from playtest.simulator.tabletop.translating.kinds import FLAG, WHOLE, Is, Kind, Untranslatable, Value
+from playtest.simulator.tabletop.translating.kinds import FLAG, NUMBER, WHOLE, Is, Kind, Untranslatable, Value
 from playtest.simulator.tabletop.translating.parts import column
 from playtest.simulator.tabletop.translating.scope import Scope
 from playtest.simulator.tabletop.translating.sequences import part_of
@@ -44,19 +44,19 @@ def wording(scope: Scope, node: ast.JoinedStr) -> Value:
     return Value(code, Kind(Is.WORDING))
 
 
-def with_parts_of(scope: Scope, option: Value, parts: str = _NO_PARTS) -> str:
+def _with_parts_of(scope: Scope, option: Value, parts: str) -> str:
     """Return code that adds each part of an option to a list, and gives that list."""
     kind = option.kind
     if kind.what in (Is.LIST, Is.RECORD) and kind.maybe:
         raise Untranslatable("an option with parts cannot be None: use may_pass=True")
     if kind.what == Is.RECORD:
         for name in classes.field_names(kind.cls):
-            parts = with_parts_of(scope, records.attribute_of(scope, option, name), parts)
+            parts = _with_parts_of(scope, records.attribute_of(scope, option, name), parts)
     elif kind.parts is not None:
         for index, each in enumerate(kind.parts):
-            parts = with_parts_of(scope, part_of(option.code, index, each), parts)
+            parts = _with_parts_of(scope, part_of(option.code, index, each), parts)
     elif kind.what == Is.LIST:
-        adding = with_parts_of(scope, Value("lists.item(core, items, index)", option.item), "parts")
+        adding = _with_parts_of(scope, Value("lists.item(core, items, index)", option.item), "parts")
         body = ["for index in range(lists.length(core, items)):", f"    {adding}", "return parts"]
         parts = f"{scope.program.define(['parts', 'items'], body)}(core, {parts}, {option.code})"
     elif classes.is_enum(kind.cls):
@@ -64,3 +64,8 @@ def with_parts_of(scope: Scope, option: Value, parts: str = _NO_PARTS) -> str:
     else:
         parts = _with_part(parts, Sort.NUMBER if kind.what == Is.NONE else kind.sort, option.stored)
     return parts
+
+
+def as_an_option(scope: Scope, option: Value) -> Value:
+    """Return the list that offers a tuple or a record."""
+    return Value(f"lists.append(core, {_with_parts_of(scope, option, _NO_PARTS)}, {option.code})", NUMBER)

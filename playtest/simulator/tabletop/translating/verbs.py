@@ -1,9 +1,9 @@
-"""Calls of the kit's own functions and methods. Each handler takes the arguments of its twin in `writing`."""
+"""Calls of the kit's own words in compiled rules: each argument becomes code as its role in `writing/verbs.py` says."""
 
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
 
-from playtest.simulator.tabletop.running.codes import Sight
+from playtest.simulator.tabletop.running.codes import Sight, Sort
 from playtest.simulator.tabletop.translating.kinds import (
     CARD,
     FLAG,
@@ -11,6 +11,7 @@ from playtest.simulator.tabletop.translating.kinds import (
     NUMBER,
     SEAT,
     SINGLE,
+    UNKNOWN,
     WHOLE,
     Is,
     Kind,
@@ -20,166 +21,13 @@ from playtest.simulator.tabletop.translating.kinds import (
 )
 from playtest.simulator.tabletop.translating.loops import mapped
 from playtest.simulator.tabletop.translating.parts import for_field
-from playtest.simulator.tabletop.translating.questions import with_parts_of
+from playtest.simulator.tabletop.translating.questions import as_an_option
 from playtest.simulator.tabletop.translating.scope import Scope
 from playtest.simulator.tabletop.translating.sequences import PLAYERS, all_items, as_list
-from playtest.simulator.tabletop.writing import verbs
 from playtest.simulator.tabletop.writing.objects import Board, DicePool, Pile
+from playtest.simulator.tabletop.writing.roles import NO_HANDS, NO_QUESTION, NOT_THE_STATE, Does, Gives, Takes, Verb
 
-_CHOOSE_PARAMETERS = ("seat", "question", "menu", "may_pass", "secret")
-
-
-def _call(function: str, *arguments: object, gives: Kind = NOTHING) -> Value:
-    return Value.of_a_call(f"{function}({', '.join(map(str, ['core', *arguments]))})", gives)
-
-
-def _alone(value: Value) -> Value:
-    return Value(f"lists.append(core, lists.new_list(core, 1), {value.stored})", list_of(value.kind))
-
-
-def _question(question: Value) -> str:
-    if question.kind.what in (Is.LIST, Is.PILE):
-        raise RulesMistake(
-            'a few words for the question must come before the options, as in choose(s, me, "play", ...)'
-        )
-    if question.kind.what == Is.WORDING:
-        return f"choices.pose(core, {question.code})"
-    return question.needs(Is.WORD).code
-
-
-def _answer(item: Kind, may_pass: Value) -> Kind:
-    return item if may_pass.constant is False else item.or_none()
-
-
-def _is_secret(options: Value, secret: Value) -> str:
-    is_unseen = class_of(options) is DicePool and options.field.shape.sight != Sight.PUBLIC
-    return f"({secret.truth} or {is_unseen})"
-
-
-def _choose(scope: Scope, seat: Value, question: Value, options: Value, may_pass: Value, secret: Value) -> Value:
-    menu = all_items(options)
-    if menu.item.what in (Is.LIST, Is.RECORD):
-        parts = mapped(scope, Value("menu", menu.kind), lambda each: Value(with_parts_of(scope, each), NUMBER))
-        pick = f"choices.choose_by_parts(core, seat, question, {parts.code}, may_pass, secret)"
-        asking = scope.program.define(_CHOOSE_PARAMETERS, [f"return lists.item_or_none(core, menu, {pick})"])
-        given = seat.whole, _question(question), menu.code, may_pass.truth, secret.truth
-        return _call(asking, *given, gives=_answer(menu.item, may_pass))
-    arguments = seat.whole, _question(question), menu.code, menu.item.sort, may_pass.truth, _is_secret(options, secret)
-    return _call("choices.choose", *arguments, gives=_answer(menu.item, may_pass))
-
-
-def _choose_some(scope: Scope, seat: Value, question: Value, options: Value, most: Value, secret: Value) -> Value:
-    menu = all_items(options)
-    arguments = (
-        seat.whole,
-        _question(question),
-        menu.code,
-        menu.item.sort,
-        most.whole_or_none,
-        _is_secret(options, secret),
-    )
-    return _call("choices.choose_some", *arguments, gives=list_of(menu.item))
-
-
-def _choose_together(scope: Scope, question: Value, options: Value, may_pass: Value) -> Value:
-    given = all_items(options)
-    if given.item.what in SINGLE:
-        menus = _call(
-            "lists.extended", "lists.new_list(core, 0)", _alone(given).code, PLAYERS, gives=list_of(given.kind)
-        )
-    else:
-        menus = mapped(scope, given, as_list)
-    item = Value("", menus.item).item
-    arguments = _question(question), menus.code, item.sort, may_pass.truth
-    return _call("choices.choose_together", *arguments, gives=list_of(item.or_none()))
-
-
-def _deal(scope: Scope, pile: Value, hands: Value, count: Value) -> Value:
-    if hands.kind.what != Is.BY_SEAT or not hands.field.shape.is_pile:
-        raise RulesMistake("deal needs a pile for each seat, as in deal(s.deck, s.hand, 5)")
-    counts = _alone(Value(count.whole, NUMBER)) if count.kind.what in SINGLE else all_items(count)
-    Value("", counts.item).needs(Is.NUMBER)
-    return _call("turns.deal", pile.pile, hands.field.place, counts.code)
-
-
-def _reveal(scope: Scope, cards: Value, to: Value) -> Value:
-    shown = _alone(cards) if cards.kind.what == Is.CARD else all_items(cards)
-    Value("", shown.item).needs(Is.CARD)
-    return _call("turns.reveal_all", shown.code, to.whole_or_none)
-
-
-def _reason(because: Value) -> str:
-    return because.needs(Is.WORD).present.code
-
-
-def _finish(scope: Scope, scores: Value, because: Value) -> Value:
-    each = Value("", all_items(scores).item)
-    has_tie_breaks = each.kind.what == Is.LIST
-    (Value("", each.item) if has_tie_breaks else each).needs(*WHOLE)
-    return _call("endings.finish", all_items(scores).code, has_tie_breaks, _reason(because))
-
-
-def _on_row(function: str, row: Value, *arguments: object, gives: Kind = NOTHING) -> Value:
-    return _call(f"numbers.{function}", row.field.place, row.code, *arguments, gives=gives)
-
-
-def _reroll(scope: Scope, dice: Value, faces: Value) -> Value:
-    Value("", all_items(faces).item).needs(*WHOLE)
-    return _on_row("reroll", dice, all_items(faces).code)
-
-
-def _cell(grid: Value) -> Kind:
-    return Kind(Is.CELL, field=grid.field)
-
-
-def _cells_with(scope: Scope, grid: Value, value: Value) -> Value:
-    return _on_row("cells_with", grid, for_field(grid.field, value), gives=list_of(_cell(grid)))
-
-
-VERBS: dict[Callable[..., Any], Callable[..., Value]] = {
-    verbs.choose: _choose,
-    verbs.choose_some: _choose_some,
-    verbs.choose_together: _choose_together,
-    verbs.roll: lambda _, sides: _call("choices.roll", sides.whole, gives=NUMBER),
-    verbs.deal: _deal,
-    verbs.move: lambda _, card, pile: _call("piles.move", card.card, pile.pile),
-    verbs.reveal: _reveal,
-    verbs.rivals: lambda _, seat: _call("turns.seats_from", seat.whole, True, gives=list_of(SEAT)),
-    verbs.starting_with: lambda _, seat: _call("turns.seats_from", seat.whole, False, gives=list_of(SEAT)),
-    verbs.team_of: lambda _, seat: _call("turns.team_number", seat.whole, gives=NUMBER),
-    verbs.goes_next: lambda _, seat: _call("turns.goes_next", seat.whole),
-    verbs.knock_out: lambda _, seat: _call("endings.knock_out", seat.whole),
-    verbs.finish: _finish,
-    verbs.win: lambda _, seat, because: _call("endings.win", seat.whole_or_none, _reason(because)),
-    verbs.lose: lambda _, because: _call("endings.lose", _reason(because)),
-    verbs.tie: lambda _, because: _call("endings.tie", _reason(because)),
-    Pile.add: lambda _, pile, card: _call("piles.add", pile.code, card.card),
-    Pile.put_under: lambda _, pile, card: _call("piles.put_under", pile.code, card.card),
-    Pile.remove: lambda _, pile, card: _call("piles.remove", pile.code, card.card),
-    Pile.draw: lambda _, pile: _call("piles.draw", pile.code, gives=CARD.or_none()),
-    Pile.draw_to: lambda _, pile, to, count: _call("piles.draw_to", pile.code, to.pile, count.whole, gives=NUMBER),
-    Pile.move_all_to: lambda _, pile, to: _call("piles.move_all", pile.code, to.pile),
-    Pile.shuffle: lambda _, pile: _call("piles.shuffle", pile.code),
-    Pile.random_card: lambda _, pile: _call("piles.random_card", pile.code, gives=CARD.or_none()),
-    DicePool.roll: lambda _, dice: _on_row("roll_all", dice),
-    DicePool.reroll: _reroll,
-    Board.cell: lambda _, grid, row, column: _call(
-        "numbers.cell_at", grid.field.place, row.whole, column.whole, gives=_cell(grid)
-    ),
-    Board.cells_with: _cells_with,
-    Board.empty: lambda scope, grid: _cells_with(scope, grid, scope.program.fixed(None)),
-    Board.neighbours: lambda _, grid, cell, diagonally: _call(
-        "numbers.neighbours", grid.field.place, cell.whole, diagonally.truth, gives=list_of(_cell(grid))
-    ),
-    Board.has_line: lambda _, grid, value, length: _on_row(
-        "has_line", grid, for_field(grid.field, value), length.whole, gives=FLAG
-    ),
-}
-"""A function's handler gets the scope in place of `s`, or before its own arguments."""
-ONLY_READING = (
-    *(verbs.rivals, verbs.starting_with, verbs.team_of),
-    *(Board.cell, Board.cells_with, Board.empty, Board.neighbours, Board.has_line),
-)
+Codes = Sequence[object]
 
 
 def class_of(value: Value) -> type[Pile | DicePool | Board] | None:
@@ -187,3 +35,136 @@ def class_of(value: Value) -> type[Pile | DicePool | Board] | None:
     if value.kind.what == Is.ROW:
         return Board if value.field.shape.columns else DicePool
     return Pile if value.kind.what == Is.PILE else None
+
+
+def _alone(value: Value) -> Value:
+    return Value(f"lists.append(core, lists.new_list(core, 1), {value.stored})", list_of(value.kind))
+
+
+def _each_of(items: Value) -> Value:
+    return Value("", items.item)
+
+
+@dataclass
+class _Call:
+    """This is one call of a word. It has a method for each role, which returns the code for that argument."""
+
+    scope: Scope
+    subject: Value
+    """This is the first argument, such as the grid whose method is being called."""
+    option: Kind = UNKNOWN
+    """This is the kind of any options that the call offers."""
+
+    def _menu(self, options: Value) -> tuple[Value, int]:
+        """Return a list of options as they are offered, and their sort."""
+        self.option = options.item
+        if self.option.what in (Is.LIST, Is.RECORD):
+            return mapped(self.scope, options, lambda each: as_an_option(self.scope, each)), int(Sort.PARTS)
+        return options, self.option.sort
+
+    def state(self, value: Value) -> Codes:
+        if value.kind.what not in (Is.STATE, Is.UNKNOWN):
+            raise RulesMistake(NOT_THE_STATE)
+        return []
+
+    def whole(self, value: Value) -> Codes:
+        return [value.whole]
+
+    def whole_or_none(self, value: Value) -> Codes:
+        return [value.whole_or_none]
+
+    def flag(self, value: Value) -> Codes:
+        return [value.truth]
+
+    def word(self, value: Value) -> Codes:
+        return [value.needs(Is.WORD).present.code]
+
+    def question(self, value: Value) -> Codes:
+        if value.kind.what in (Is.LIST, Is.PILE):
+            raise RulesMistake(NO_QUESTION)
+        return [f"choices.pose(core, {value.code})"] if value.kind.what == Is.WORDING else self.word(value)
+
+    def card(self, value: Value) -> Codes:
+        return [value.card]
+
+    def pile(self, value: Value) -> Codes:
+        return [value.pile]
+
+    def pile_for_each_seat(self, value: Value) -> Codes:
+        if value.kind.what != Is.BY_SEAT or not value.field.shape.is_pile:
+            raise RulesMistake(NO_HANDS)
+        return [value.field.place]
+
+    def numbers(self, value: Value) -> Codes:
+        _each_of(all_items(value)).needs(*WHOLE)
+        return [all_items(value).code]
+
+    def number_or_numbers(self, value: Value) -> Codes:
+        return self.numbers(_alone(Value(value.whole, NUMBER)) if value.kind.what in SINGLE else value)
+
+    def card_or_cards(self, value: Value) -> Codes:
+        cards = _alone(value) if value.kind.what == Is.CARD else all_items(value)
+        _each_of(cards).needs(Is.CARD)
+        return [cards.code]
+
+    def options(self, value: Value) -> Codes:
+        menu, sort = self._menu(all_items(value))
+        return [menu.code, sort, class_of(value) is DicePool and value.field.shape.sight != Sight.PUBLIC]
+
+    def options_by_seat(self, value: Value) -> Codes:
+        given = all_items(value)
+        if given.item.what in (*SINGLE, Is.RECORD):
+            menu, sort = self._menu(given)
+            return [f"lists.extended(core, lists.new_list(core, 0), {_alone(menu).code}, {PLAYERS})", sort]
+        _, sort = self._menu(as_list(_each_of(given)))
+        return [mapped(self.scope, given, lambda own: self._menu(as_list(own))[0]).code, sort]
+
+    def scores(self, value: Value) -> Codes:
+        score = _each_of(all_items(value))
+        has_tie_breaks = score.kind.what == Is.LIST
+        (_each_of(score) if has_tie_breaks else score).needs(*WHOLE)
+        return [all_items(value).code, has_tie_breaks]
+
+    def row(self, value: Value) -> Codes:
+        return [value.field.place, value.code]
+
+    def grid_shape(self, value: Value) -> Codes:
+        return [value.field.place]
+
+    def cell_contents(self, value: Value) -> Codes:
+        return [for_field(self.subject.field, value)]
+
+    def encoded(self, role: Takes, value: Value) -> Codes:
+        encode: Callable[[Value], Codes] = getattr(self, role.name.lower())
+        return encode(value)
+
+    def result(self, role: Gives, may_pass: bool) -> Kind:
+        cell = Kind(Is.CELL, field=self.subject.kind.field)
+        return {
+            Gives.NOTHING: NOTHING,
+            Gives.NUMBER: NUMBER,
+            Gives.FLAG: FLAG,
+            Gives.CARD_OR_NONE: CARD.or_none(),
+            Gives.COUNT_BY_CARD: Kind(Is.DICT, item=NUMBER, key=CARD, cls=dict),
+            Gives.SEATS: list_of(SEAT),
+            Gives.CELL: cell,
+            Gives.CELLS: list_of(cell),
+            Gives.OPTION: self.option.or_none() if may_pass else self.option,
+            Gives.OPTIONS: list_of(self.option),
+            Gives.OPTION_BY_SEAT: list_of(self.option.or_none()),
+        }[role]
+
+
+def _may_be_true(arguments: Mapping[str, Value], name: str) -> bool:
+    return name in arguments and arguments[name].constant is not False
+
+
+def translated_call(scope: Scope, verb: Verb, arguments: Mapping[str, Value]) -> Value:
+    """Return the code that calls a word, given a value for each of its parameters."""
+    program, this = scope.program, _Call(scope, next(iter(arguments.values())))
+    codes = [str(code) for name, role in verb.takes.items() for code in this.encoded(role, arguments[name])]
+    program.traits.asks_secretly |= verb.gives == Gives.OPTION_BY_SEAT or _may_be_true(arguments, "secret")
+    program.actions += verb.does != Does.READS
+    function = f"{verb.function.__module__.rpartition('.')[2]}.{verb.function.__name__}"
+    gives = this.result(verb.gives, _may_be_true(arguments, "may_pass"))
+    return Value.of_a_call(f"{function}({', '.join(['core', *codes])})", gives)

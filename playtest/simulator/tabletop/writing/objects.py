@@ -1,4 +1,7 @@
-"""The state, piles, cards, dice and grids that the rules handle when they run as Python."""
+"""The state, piles, cards, dice and grids that the rules handle when they run as Python.
+
+`verbs.py` gives them their methods.
+"""
 
 import itertools
 import numbers
@@ -78,7 +81,7 @@ class Cell(int):
         return cell
 
 
-class _Thing:
+class Thing:
     """This is the base of the objects that rules handle.
 
     Their own attributes begin with an underscore, which an author's never do.
@@ -99,7 +102,7 @@ class _Thing:
         object.__setattr__(self, name, value)
 
 
-class Card(_Thing):
+class Card(Thing):
     _noun = "a card"
 
     def __init__(self, live: Live, token: int) -> None:
@@ -133,7 +136,7 @@ def token_of(card: Any) -> int:
     return NONE if card is None else card._token
 
 
-class ListLike(_Thing, Sequence[Any]):
+class ListLike(Thing, Sequence[Any]):
     """The rules read this like a list. It is a pile, dice, a grid, or a field with a part for each seat."""
 
     def _at(self, index: Any) -> Any:
@@ -191,36 +194,9 @@ class Pile(ListLike):
     def __hash__(self) -> int:
         return self._place
 
-    def _card(self, token: int) -> Any:
-        return self._live.value(Sort.CARD, token)
-
     @property
     def top(self) -> Card | None:
-        return self._card(piles.top(self._live.core, self._place))
-
-    def add(self, card: Card) -> None:
-        piles.add(self._live.core, self._place, token_of(card))
-
-    def put_under(self, card: Card) -> None:
-        piles.put_under(self._live.core, self._place, token_of(card))
-
-    def remove(self, card: Card) -> None:
-        piles.remove(self._live.core, self._place, token_of(card))
-
-    def draw(self) -> Card | None:
-        return self._card(piles.draw(self._live.core, self._place))
-
-    def draw_to(self, pile: "Pile", count: int = 1) -> int:
-        return piles.draw_to(self._live.core, self._place, place_of(pile), whole(count, "the count"))
-
-    def move_all_to(self, pile: "Pile") -> None:
-        piles.move_all(self._live.core, self._place, place_of(pile))
-
-    def shuffle(self) -> None:
-        piles.shuffle(self._live.core, self._place)
-
-    def random_card(self) -> Card | None:
-        return self._card(piles.random_card(self._live.core, self._place))
+        return self._live.value(Sort.CARD, piles.top(self._live.core, self._place))
 
 
 def place_of(pile: Any) -> int:
@@ -256,41 +232,14 @@ class _Numbers(ListLike):
 class DicePool(_Numbers):
     _noun = "a set of dice"
 
-    def roll(self) -> None:
-        fields.roll_all(self._live.core, self._field.place, self._seat)
-
-    def reroll(self, faces: Iterable[int]) -> None:
-        listed = self._live.listed([whole(face, "a face") for face in as_items(faces)])
-        fields.reroll(self._live.core, self._field.place, self._seat, listed)
-
 
 class Board(_Numbers):
     _noun = "a grid"
 
     def _position(self, index: Any) -> int:
-        return self.cell(*index) if isinstance(index, tuple) and len(index) == 2 else whole(index, "a cell")
-
-    def _cells(self, handle: int) -> list[Cell]:
-        return self._live.values(Sort.CELL + self._field.place, handle)
-
-    def cell(self, row: int, column: int) -> Cell:
-        number = fields.cell_at(self._live.core, self._field.place, whole(row, "a row"), whole(column, "a column"))
-        return Cell(number, Sort.CELL + self._field.place)
-
-    def cells_with(self, value: Any) -> list[Cell]:
-        return self._cells(fields.cells_with(self._live.core, self._field.place, self._seat, self._stored(value)))
-
-    def empty(self) -> list[Cell]:
-        return self.cells_with(None)
-
-    def neighbours(self, cell: int, diagonally: bool = False) -> list[Cell]:
-        return self._cells(
-            fields.neighbours(self._live.core, self._field.place, whole(cell, "a cell"), bool(diagonally))
-        )
-
-    def has_line(self, value: Any, length: int) -> bool:
-        core, place = self._live.core, self._field.place
-        return fields.has_line(core, place, self._seat, self._stored(value), whole(length, "the length"))
+        if not (isinstance(index, tuple) and len(index) == 2):
+            return whole(index, "a cell")
+        return fields.cell_at(self._live.core, self._field.place, whole(index[0], "a row"), whole(index[1], "a column"))
 
 
 def _part(live: Live, field: Field, seat: int) -> Any:
@@ -330,7 +279,7 @@ def whose(field: Field) -> str:
     return f"there is one {field.name} for each seat: say whose, as in s.{field.name}[me]"
 
 
-class Options(_Thing):
+class Options(Thing):
     _noun = "s.rules"
 
     def __init__(self, live: Live) -> None:
@@ -352,7 +301,7 @@ class Options(_Thing):
         return live.value(sort_of(option), slot(live.core, start, 0).value)
 
 
-class State(_Thing):
+class State(Thing):
     """The rules get this object as `s`."""
 
     _noun = "the State"

@@ -1,214 +1,253 @@
-"""What the rules can do, as Python. `translating/verbs.py` makes the same calls in compiled rules."""
+"""Every word of the kit, declared once. Its Python form and its compiled form both follow from what is written here.
 
-import dataclasses
-import enum
-import numbers
-from collections.abc import Iterable, Sequence
-from typing import Any
+A declaration names the function in `running` that does the work. That takes the same arguments in the same order, each
+turned into whole numbers as its role says.
+"""
 
-from playtest.simulator.errors import RuleError
-from playtest.simulator.tabletop.running import choices, endings, piles, turns
-from playtest.simulator.tabletop.running.codes import Sight, Sort, word
-from playtest.simulator.tabletop.running.core import NONE
+# mypy: disable-error-code="empty-body"
+
+import functools
+from collections.abc import Callable
+from typing import Annotated, Any, TypeVar, cast
+
+from playtest.simulator.tabletop.running import choices, endings, numbers, piles, turns
 from playtest.simulator.tabletop.writing.annotations import Seat
-from playtest.simulator.tabletop.writing.objects import (
-    Card,
-    Cell,
-    DicePool,
-    ForEachSeat,
-    ListLike,
-    Live,
-    Pile,
-    State,
-    as_items,
-    place_of,
-    token_of,
-    whole,
-)
+from playtest.simulator.tabletop.writing.calling import call
+from playtest.simulator.tabletop.writing.objects import Board, Card, DicePool, ForEachSeat, Pile, State
+from playtest.simulator.tabletop.writing.roles import Does, Gives, Takes, Verb
 
-_SORTS = ((Card, Sort.CARD), (bool, Sort.FLAG), (Seat, Sort.SEAT), (numbers.Integral, Sort.NUMBER))
+Declaration = TypeVar("Declaration", bound=Callable[..., Any])
+VERBS: dict[Callable[..., Any], Verb] = {}
+"""This leads from each function or method that the rules can call to its declaration."""
+
+TheState = Annotated[State, Takes.STATE]
+Whole = Annotated[int, Takes.WHOLE]
+WholeOrNone = Annotated[int | None, Takes.WHOLE_OR_NONE]
+Flag = Annotated[bool, Takes.FLAG]
+Words = Annotated[str, Takes.WORD]
+Question = Annotated[str, Takes.QUESTION]
+Options = Annotated[Any, Takes.OPTIONS]
+ACard = Annotated[Card, Takes.CARD]
+APile = Annotated[Pile, Takes.PILE]
+SomeDice = Annotated[DicePool, Takes.ROW]
+AGrid = Annotated[Board, Takes.ROW]
+GridShape = Annotated[Board, Takes.GRID_SHAPE]
+Contents = Annotated[Any, Takes.CELL_CONTENTS]
+Number = Annotated[int, Gives.NUMBER]
+Seats = Annotated[list[Seat], Gives.SEATS]
+Cells = Annotated[list[int], Gives.CELLS]
+CardOrNone = Annotated[Card | None, Gives.CARD_OR_NONE]
 YES_OR_NO = (True, False)
 
 
-def _live(s: Any) -> Live:
-    if not isinstance(s, State):
-        raise RuleError("the first argument must be s, the game's state")
-    return s._live
+def verb(
+    function: Callable[..., Any], does: Does = Does.CHANGES, of: type | None = None
+) -> Callable[[Declaration], Declaration]:
+    """Make a word from its declaration. It is a method if it is `of` a class."""
+
+    def declare(declaration: Declaration) -> Declaration:
+        declared = Verb(declaration, function, does)
+
+        @functools.wraps(declaration)
+        def as_python(*by_position: Any, **by_name: Any) -> Any:
+            return call(declared, by_position, by_name)
+
+        VERBS[as_python] = declared
+        if of:
+            setattr(of, declaration.__name__, as_python)
+        return cast(Declaration, as_python)
+
+    return declare
 
 
-def _seat(seat: Any) -> int:
-    return whole(seat, "a seat")
+# Choices and turns
 
 
-def _question(live: Live, question: Any) -> int:
-    if not isinstance(question, str):
-        raise RuleError('a few words for the question must come before the options, as in choose(s, me, "play", ...)')
-    template, values = live.wordings.split(question)
-    if not values:
-        return word(question)
-    return choices.pose(live.core, live.listed([n for text in (template, *values) for n in (Sort.WORD, word(text))]))
-
-
-def _sort_of(options: Iterable[Any]) -> int:
-    """Return the sort that the options share. Anything that compiled rules could not offer is offered by its text."""
-    present = [each for each in options if each is not None]
-    if present and all(isinstance(each, Cell) and each.sort == present[0].sort for each in present):
-        return int(present[0].sort)
-    return next((sort for kind, sort in _SORTS if all(isinstance(each, kind) for each in present)), Sort.WORD)
-
-
-def _number(option: Any, sort: int) -> int:
-    if option is None or sort == Sort.CARD:
-        return token_of(option)
-    if sort == Sort.WORD:
-        return word(option if isinstance(option, str) else str(option))
-    return whole(option, "an option")
-
-
-def _menu(live: Live, options: Sequence[Any], sort: int) -> tuple[int, dict[int, Any]]:
-    """Return the list of encoded options, and a dictionary that leads from an answer back to its option."""
-    encoded = [_number(option, sort) for option in options]
-    return live.listed(encoded), {NONE: None, **dict(zip(encoded, options, strict=True))}
-
-
-def _has_parts(option: Any) -> bool:
-    return isinstance(option, tuple | list) or (dataclasses.is_dataclass(option) and not isinstance(option, type))
-
-
-def _parts(option: Any) -> list[int]:
-    """Return the sort and the value of each part of an option, end to end."""
-    if isinstance(option, tuple | list):
-        return [number for each in option for number in _parts(each)]
-    if _has_parts(option):
-        return _parts([getattr(option, field.name) for field in dataclasses.fields(option)])
-    part = option.name if isinstance(option, enum.Enum) else option
-    sort = _sort_of([part])
-    return [sort, _number(part, sort)]
-
-
-def _is_secret(options: Any, secret: bool) -> bool:
-    """Say whether a pick is secret. A pick among dice that others cannot see always is."""
-    return bool(secret) or (isinstance(options, DicePool) and options._field.shape.sight != Sight.PUBLIC)
-
-
+@verb(choices.choose, Does.SHOWS)
 def choose(
-    s: State, seat: int, question: str, options: Any = YES_OR_NO, may_pass: bool = False, secret: bool = False
-) -> Any:
+    s: TheState,
+    seat: Whole,
+    question: Question,
+    options: Options = YES_OR_NO,
+    may_pass: Flag = False,
+    secret: Flag = False,
+) -> Annotated[Any, Gives.OPTION]:
     """Ask a player a question, and return the option that they pick, or None if they pass."""
-    live, asked, secret = _live(s), _question(_live(s), question), _is_secret(options, secret)
-    options = as_items(options)
-    if options and all(map(_has_parts, options)):
-        menu = live.listed([live.listed(_parts(each)) for each in options])
-        pick = choices.choose_by_parts(live.core, _seat(seat), asked, menu, bool(may_pass), secret)
-        return None if pick == NONE else options[pick]
-    sort = _sort_of(options)
-    menu, meanings = _menu(live, options, sort)
-    return meanings[choices.choose(live.core, _seat(seat), asked, menu, sort, bool(may_pass), secret)]
 
 
+@verb(choices.choose_some, Does.SHOWS)
 def choose_some(
-    s: State, seat: int, question: str, options: Any, most: int | None = None, secret: bool = False
-) -> list[Any]:
+    s: TheState, seat: Whole, question: Question, options: Options, most: WholeOrNone = None, secret: Flag = False
+) -> Annotated[list[Any], Gives.OPTIONS]:
     """Let a player pick any number of the options, one at a time, and return those that they pick."""
-    live, asked, secret = _live(s), _question(_live(s), question), _is_secret(options, secret)
-    sort = _sort_of(options := as_items(options))
-    (menu, meanings), limit = _menu(live, options, sort), NONE if most is None else whole(most, "most")
-    chosen = choices.choose_some(live.core, _seat(seat), asked, menu, sort, limit, secret)
-    return [meanings[each] for each in live.values(Sort.NUMBER, chosen)]
 
 
-def choose_together(s: State, question: str, options: Any = YES_OR_NO, may_pass: bool = False) -> list[Any]:
+@verb(choices.choose_together, Does.SHOWS)
+def choose_together(
+    s: TheState, question: Question, options: Annotated[Any, Takes.OPTIONS_BY_SEAT] = YES_OR_NO, may_pass: Flag = False
+) -> Annotated[list[Any], Gives.OPTION_BY_SEAT]:
     """Ask every seat at once, and return each one's pick, which no other sees until all have chosen.
 
     The options are either one list for all, or a list for each seat.
     """
-    live, asked, options = _live(s), _question(_live(s), question), as_items(options)
-    is_by_seat = options and all(isinstance(each, ListLike | list | tuple | range) for each in options)
-    by_seat = list(map(as_items, options)) if is_by_seat else [options] * s.players
-    sort = _sort_of(option for each in by_seat for option in each)
-    menus, meanings = zip(*(_menu(live, each, sort) for each in by_seat), strict=True)
-    picks = choices.choose_together(live.core, asked, live.listed(menus), sort, bool(may_pass))
-    return [own.get(pick) for own, pick in zip(meanings, live.values(Sort.NUMBER, picks), strict=True)]
 
 
-def roll(s: State, sides: int = 6) -> int:
+@verb(choices.roll)
+def roll(s: TheState, sides: Whole = 6) -> Number:
     """Roll one die in everyone's sight, and return its face."""
-    return choices.roll(_live(s).core, whole(sides, "the number of sides"))
 
 
-def deal(pile: Pile, hands: ForEachSeat, count: Any) -> None:
-    """Deal `count` cards to each seat. If `count` is a list, each seat gets its own number from it."""
-    if not (isinstance(hands, ForEachSeat) and hands._field.shape.is_pile):
-        raise RuleError("deal needs a pile for each seat, as in deal(s.deck, s.hand, 5)")
-    counts = [whole(each, "the count") for each in (as_items(count) if isinstance(count, Iterable) else [count])]
-    turns.deal(hands._live.core, place_of(pile), hands._field.place, hands._live.listed(counts))
-
-
-def move(card: Card, pile: Pile) -> None:
-    """Move a card from wherever it is to the top of a pile."""
-    place = place_of(pile)
-    piles.move(pile._live.core, token_of(card), place)
-
-
-def reveal(s: State, cards: Any, to: int | None = None) -> None:
-    """Show a card, a pile or a list of cards to one seat, or to everyone."""
-    live, shown = _live(s), [cards] if cards is None or isinstance(cards, Card) else as_items(cards)
-    turns.reveal_all(live.core, live.listed(list(map(token_of, shown))), NONE if to is None else _seat(to))
-
-
-def rivals(s: State, seat: int) -> list[Seat]:
+@verb(turns.rivals, Does.READS)
+def rivals(s: TheState, seat: Whole) -> Seats:
     """List the seats of other teams that are still in, in the order of play."""
-    return _live(s).values(Sort.SEAT, turns.seats_from(_live(s).core, _seat(seat), True))
 
 
-def starting_with(s: State, seat: int) -> list[Seat]:
+@verb(turns.starting_with, Does.READS)
+def starting_with(s: TheState, seat: Whole) -> Seats:
     """List the seats that are still in, in the order of play from this one."""
-    return _live(s).values(Sort.SEAT, turns.seats_from(_live(s).core, _seat(seat), False))
 
 
-def team_of(s: State, seat: int) -> int:
+@verb(turns.team_number, Does.READS)
+def team_of(s: TheState, seat: Whole) -> Number:
     """Return a seat's team. Teams count from 0, in the order in which they first sit."""
-    return turns.team_number(_live(s).core, _seat(seat))
 
 
-def goes_next(s: State, seat: int) -> None:
+@verb(turns.goes_next)
+def goes_next(s: TheState, seat: Whole) -> None:
     """Give the next turn to this seat."""
-    turns.goes_next(_live(s).core, _seat(seat))
 
 
-def knock_out(s: State, seat: int) -> None:
+@verb(endings.knock_out)
+def knock_out(s: TheState, seat: Whole) -> None:
     """Put a seat out, so that it takes no more turns. If one player or team is left when this turn ends, they win."""
-    endings.knock_out(_live(s).core, _seat(seat))
 
 
-def _reason(because: Any) -> int:
-    if not isinstance(because, str):
-        raise RuleError('because takes a few words, as in because="the deck ran out"')
-    return word(because)
+# Endings
 
 
-def finish(s: State, scores: Any, because: str = "") -> None:
+@verb(endings.finish, Does.SHOWS)
+def finish(s: TheState, scores: Annotated[Any, Takes.SCORES], because: Words = "") -> None:
     """End the game: the highest score wins, and equal ones share the win. A score may be a tuple, to break ties."""
-    live, scores = _live(s), as_items(scores)
-
-    def listed(values: Any) -> int:
-        return live.listed([whole(each, "a score") for each in as_items(values)])
-
-    has_tie_breaks = any(isinstance(each, tuple | list) for each in scores)
-    handle = live.listed(list(map(listed, scores))) if has_tie_breaks else listed(scores)
-    endings.finish(live.core, handle, has_tie_breaks, _reason(because))
 
 
-def win(s: State, seat: int | None = None, because: str = "") -> None:
+@verb(endings.win, Does.SHOWS)
+def win(s: TheState, seat: WholeOrNone = None, because: Words = "") -> None:
     """End the game: this seat's team wins. A co-operative game needs no seat."""
-    endings.win(_live(s).core, NONE if seat is None else _seat(seat), _reason(because))
 
 
-def lose(s: State, because: str = "") -> None:
+@verb(endings.lose, Does.SHOWS)
+def lose(s: TheState, because: Words = "") -> None:
     """End the game: everyone loses."""
-    endings.lose(_live(s).core, _reason(because))
 
 
-def tie(s: State, because: str = "") -> None:
+@verb(endings.tie, Does.SHOWS)
+def tie(s: TheState, because: Words = "") -> None:
     """End the game in a draw."""
-    endings.tie(_live(s).core, _reason(because))
+
+
+# Cards and piles
+
+
+@verb(turns.deal)
+def deal(
+    pile: APile,
+    hands: Annotated[ForEachSeat, Takes.PILE_FOR_EACH_SEAT],
+    count: Annotated[Any, Takes.NUMBER_OR_NUMBERS],
+) -> None:
+    """Deal `count` cards to each seat. If `count` is a list, each seat gets its own number from it."""
+
+
+@verb(piles.move)
+def move(card: ACard, pile: APile) -> None:
+    """Move a card from wherever it is to the top of a pile."""
+
+
+@verb(turns.reveal_all)
+def reveal(s: TheState, cards: Annotated[Any, Takes.CARD_OR_CARDS], to: WholeOrNone = None) -> None:
+    """Show a card, a pile or a list of cards to one seat, or to everyone."""
+
+
+@verb(piles.add, of=Pile)
+def add(self: APile, card: ACard) -> None:
+    """Put a card that was drawn or removed on top of this pile."""
+
+
+@verb(piles.put_under, of=Pile)
+def put_under(self: APile, card: ACard) -> None:
+    """Move a card from wherever it is to the bottom of this pile."""
+
+
+@verb(piles.remove, of=Pile)
+def remove(self: APile, card: ACard) -> None:
+    """Take a card of this pile out of play."""
+
+
+@verb(piles.draw, of=Pile)
+def draw(self: APile) -> CardOrNone:
+    """Turn the top card up for all to see, and return it."""
+
+
+@verb(piles.draw_to, of=Pile)
+def draw_to(self: APile, pile: APile, count: Whole = 1) -> Number:
+    """Move cards from the top of this pile to another, and return how many there were to draw."""
+
+
+@verb(piles.move_all, of=Pile)
+def move_all_to(self: APile, pile: APile) -> None:
+    """Put the whole of this pile on top of another."""
+
+
+@verb(piles.shuffle, of=Pile)
+def shuffle(self: APile) -> None:
+    """Put this pile in a random order."""
+
+
+@verb(piles.random_card, of=Pile)
+def random_card(self: APile) -> CardOrNone:
+    """Return any one of this pile's cards, which stays where it is."""
+
+
+@verb(piles.kinds_in, Does.READS, of=Pile)
+def kinds(self: APile) -> Annotated[dict[Card, int], Gives.COUNT_BY_CARD]:
+    """Return a dictionary from one copy of each kind of card in this pile to the number of its copies there."""
+
+
+# Dice and grids
+
+
+class _DiceWords:
+    """The method `roll` needs a namespace of its own, since there is a function of that name."""
+
+    @verb(numbers.roll_all, of=DicePool)
+    def roll(self: SomeDice) -> None:  # type: ignore[misc]
+        """Roll all of these dice."""
+
+
+@verb(numbers.reroll, of=DicePool)
+def reroll(self: SomeDice, faces: Annotated[Any, Takes.NUMBERS]) -> None:
+    """Roll again one die that shows each of these faces."""
+
+
+@verb(numbers.cell_at, Does.READS, of=Board)
+def cell(self: GridShape, row: Whole, column: Whole) -> Annotated[int, Gives.CELL]:
+    """Return the number of a cell."""
+
+
+@verb(numbers.cells_with, Does.READS, of=Board)
+def cells_with(self: AGrid, value: Contents) -> Cells:
+    """List the cells that hold this value."""
+
+
+@verb(numbers.empty_cells, Does.READS, of=Board)
+def empty(self: AGrid) -> Cells:
+    """List the cells that hold None."""
+
+
+@verb(numbers.neighbours, Does.READS, of=Board)
+def neighbours(self: GridShape, cell: Whole, diagonally: Flag = False) -> Cells:
+    """List the cells beside this one."""
+
+
+@verb(numbers.has_line, Does.READS, of=Board)
+def has_line(self: AGrid, value: Contents, length: Whole) -> Annotated[bool, Gives.FLAG]:
+    """Say whether so many cells in a row hold this value: across, down or diagonally."""
