@@ -394,8 +394,8 @@ def _draft(bodies):
 
 def why_not_compiled(body):
     written = _draft([body]).written
-    rules = AsPython(Layout(written.fields, written.options, written.columns, 3), written.set_up, written.turn)
-    return str(translate(rules, written.deck).problem or "")
+    rules = AsPython(Layout(written.fields, written.options, written.sheets, 3), written.set_up, written.turn)
+    return str(translate(rules, written.sheets.deck).problem or "")
 
 
 class _Translated(RandomPlay):

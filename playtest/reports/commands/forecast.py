@@ -34,7 +34,7 @@ def _for_game(request: Request) -> list[Wanted]:
         request.bots.levels(request.rules), key=lambda player: (not player.is_learned, player.speed)
     )
     entries = [entry for player in strongest_first for entry in _entries_of(player, game)]
-    entries.append(trial.watcher if trial else None)
+    entries.append(trial.watcher(request.rules) if trial else None)
     travelling = [entry for entry in dict.fromkeys(entries) if entry and not entry.function.__closure__]
     kernel: list[Wanted] = [] if game.has_users_code else [partial(_kernel_named, game.name)]
     return [*(partial(Entry, entry.function, *entry.arguments) for entry in travelling), *kernel]

@@ -35,7 +35,7 @@ def _trial(rules: Rules) -> CardTrial:
 def offers_job(request: Request, rules: Rules, player: Player, ids: Collection[str]) -> Job:
     room = rules.game.state_type["intervention"]["untested"].shape[0]
     untested = [card.id not in ids for card in rules.deck] + [True] * (room - len(rules.deck))
-    job = alike(rules, player, request.seed, watcher=_trial(rules).watcher, intervention={"untested": untested})
+    job = alike(rules, player, request.seed, watcher=_trial(rules).watcher(rules), intervention={"untested": untested})
     return request.bots.with_control_variate(job, paired=True)
 
 

@@ -31,8 +31,8 @@ OFFER = record_type(
 class CardTrial:
     """This values a game's cards. The state has `intervention.untested`, with a flag for each row of the deck."""
 
-    watcher: Entry
-    """Its notes have `offers`, with an `OFFER` for each row."""
+    watcher: Callable[[Rules], Entry]
+    """The watcher's notes have `offers`, with an `OFFER` for each row."""
     effort: Callable[[Rules], float]
     """It says how many games' work the forks of one game take, with every card tested."""
 

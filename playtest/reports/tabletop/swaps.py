@@ -15,6 +15,16 @@ from playtest.simulator.tabletop.running.core import CORE, MAX_CARDS, NONE
 from playtest.simulator.tabletop.running.lists import extent
 
 _GAMES_A_FORK = 0.7
+_USUAL_ROOM = 250
+
+
+@compiled
+def _another_card(game: Record, kind: int) -> int:
+    """Draw a card that started in the same pile as this kind does."""
+    starts, key = game.settings.kinds, derive(luck(game.session, Luck.STUDY), kind)
+    while starts[game.cards[multiply_high(key, game.card_count)].kind].pile != starts[kind].pile:
+        key = derive(key, kind)
+    return multiply_high(key, game.card_count)
 
 
 @compiled
@@ -25,7 +35,7 @@ def _try_without(game: Record, notes: Record, token: int) -> None:
     if offer.made or game.intervention.untested[kind]:
         return
     offer.made, offer.seat = True, me
-    other = multiply_high(derive(luck(game.session, Luck.STUDY), kind), game.card_count)
+    other = _another_card(game, kind)
     fork = branch(game.session)
     restart_turn(fork)
     record_at(fork.state, CORE).cards[token].kind = game.cards[other].kind
@@ -47,7 +57,11 @@ def _watch_cards(game: Record, notes: Record, decision: int, answer: int) -> int
     return answer
 
 
+_WATCHERS = {
+    room: Entry(_watch_cards, CORE, record_type(offers=(OFFER, room)), int, int) for room in (_USUAL_ROOM, MAX_CARDS)
+}
+"""Every game's row holds the notes, so a deck of the usual size is not given room for the largest."""
 CARD_TRIAL = CardTrial(
-    Entry(_watch_cards, CORE, record_type(offers=(OFFER, MAX_CARDS)), int, int),
+    lambda rules: _WATCHERS[_USUAL_ROOM if len(rules.deck) <= _USUAL_ROOM else MAX_CARDS],
     lambda rules: _GAMES_A_FORK * len(rules.deck),
 )

@@ -61,4 +61,4 @@ def _watch_market(state: Record, notes: Record, decision: int, answer: int) -> i
 
 
 BUY_OR_PASS = Entry(_watch_market, STATE, record_type(offers=(OFFER, MAX_CARDS)), int, int)
-CARD_TRIAL = CardTrial(BUY_OR_PASS, lambda rules: _GAMES_FOR_ALL_CARDS)
+CARD_TRIAL = CardTrial(lambda rules: BUY_OR_PASS, lambda rules: _GAMES_FOR_ALL_CARDS)

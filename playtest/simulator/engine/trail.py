@@ -11,10 +11,11 @@ from playtest.simulator.model.records import BOT, MAX_DECISIONS, MAX_PLAYERS, SE
 
 MAX_ANSWERS = 1 << 18
 
-SPAN = record_type(start="i8", length="i8", counter="i8", item_size="i8")
+SPAN = record_type(start="i8", length="i8", counter="i8", item_size="i8", head="i8")
 """A span is a run of a state's bytes to copy.
 
-If it has an `item_size`, it holds an array, and the number of items in use is at the offset `counter`.
+If it has an `item_size`, it holds `head` bytes and then an array, and the number of items in use is at the offset
+`counter`.
 """
 
 TRAIL = record_type(
@@ -47,7 +48,7 @@ def copy_state(target: int, source: int, trail: Record) -> None:
         length = span.length
         if span.item_size:
             new, old = record_at(source + span.counter, _COUNTER), record_at(target + span.counter, _COUNTER)
-            length = min(length, max(new.count, old.count) * span.item_size)
+            length = min(length, span.head + max(new.count, old.count) * span.item_size)
         copy_bytes(target + span.start, source + span.start, length)
 
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from playtest.simulator.errors import InputError, remark
 from playtest.simulator.files.cells import is_blank
-from playtest.simulator.files.columns import Column, named, read_header, simplified
+from playtest.simulator.files.columns import Column, folded, named, read_header, simplified
 from playtest.simulator.files.pages import FORMULA_START, MAX_ROWS, Line, Page, Uncalculated, read_pages
 from playtest.simulator.files.text_files import located, printable, read_bytes
 
@@ -180,10 +180,25 @@ def _remarks_on_rows(page: Page, rows: Sequence[Row], banners: Sequence[Line]) -
     return remarks
 
 
-def read_sheet(path: Path, columns: Sequence[Column], content: bytes | None = None) -> Sheet:
-    """Read the table whose header names the required columns, wherever in the file it starts."""
+def tabs_of(path: Path) -> list[str]:
+    return [page.tab for page in read_pages(path, read_bytes(path)) if page.tab]
+
+
+def _on_the_tab(path: Path, pages: Sequence[Page], tab: str) -> list[Page]:
+    if found := [page for page in pages if page.tab and folded(page.tab) == folded(tab)]:
+        return [page for page in found if page.tab == tab] or found
+    if tabs := [page.tab for page in pages if page.tab]:
+        raise InputError(f"{path} has no tab '{tab}': its tabs are {named(tabs)}.")
+    raise InputError(f"{path} is not a workbook, so it has no tab '{tab}': leave the tab out.")
+
+
+def read_sheet(
+    path: Path, columns: Sequence[Column], content: bytes | None = None, *, tab: str = "", quietly: bool = False
+) -> Sheet:
+    """Read the table whose header names the required columns, wherever in the file or on that tab it starts."""
     content = read_bytes(path) if content is None else content
     pages = read_pages(path, content)
+    pages = _on_the_tab(path, pages, tab) if tab else pages
     table = _choose_table(path, pages, [column for column in columns if column.required])
     page, (header_line, headings) = table.page, table.header
     banners = [line for line in table.body if _is_a_banner(page, line)]
@@ -200,6 +215,7 @@ def read_sheet(path: Path, columns: Sequence[Column], content: bytes | None = No
             _check_calculated(row.cells.values())
         rows.append(row)
     sheet = Sheet(path, page, table.header, rows, content)
-    for text in (*_remarks_on_tabs(page, pages), *header.remarks, *_remarks_on_rows(page, rows, banners)):
+    remarks = *_remarks_on_tabs(page, pages), *header.remarks, *_remarks_on_rows(page, rows, banners)
+    for text in () if quietly else remarks:
         sheet.remark(text)
     return sheet

@@ -123,7 +123,7 @@ def _by_card(sheet: Sheet, by_name: Mapping[str, Sequence[tuple[Kind, Row]]]) ->
 def check_size(deck: tuple[Kind, ...], most: int, if_empty: str = "add some") -> tuple[Kind, ...]:
     copies = sum(card.copies for card in deck)
     if copies > most:
-        raise InputError(f"the deck has {copies:,} cards, over the limit of {most}: remove some.")
+        raise InputError(f"the deck has {copies:,} cards, over the limit of {most:,}: remove some.")
     if copies == 0:
         raise InputError(f"the deck has no cards: {if_empty}.")
     return deck

@@ -118,7 +118,7 @@ class Forking:
     left_out: tuple[str, ...] = ()
     """These fields need no copying, as `configure` fills them or they are scratch."""
     counted: Mapping[str, str] = field(default_factory=dict)
-    """This maps each long array to the 64-bit field that counts its items in use."""
+    """This maps each long array, or record that ends in one, to the 64-bit field that counts its items in use."""
 
 
 @dataclass(frozen=True)

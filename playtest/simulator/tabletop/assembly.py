@@ -10,7 +10,7 @@ from playtest.simulator.engine.job import digest
 from playtest.simulator.errors import InputError, remark
 from playtest.simulator.jit import Record, interpreted
 from playtest.simulator.jit.fingerprint import Fingerprint
-from playtest.simulator.model.declaration import Decision, Forking, Game, Generated, Telling
+from playtest.simulator.model.declaration import Decision, Game, Generated, Telling
 from playtest.simulator.model.objective import Objective
 from playtest.simulator.model.options import BySeat, Option
 from playtest.simulator.model.provenance import code_version
@@ -21,14 +21,13 @@ from playtest.simulator.tabletop.configuring import Configurer, Settings
 from playtest.simulator.tabletop.options import head_starts, lever_of
 from playtest.simulator.tabletop.running.codes import Ending, Event, Sight
 from playtest.simulator.tabletop.running.core import HEAD, ROW
-from playtest.simulator.tabletop.running.secrets import redeal
 from playtest.simulator.tabletop.telling import Teller
 from playtest.simulator.tabletop.translating.functions import Translation, translate
 from playtest.simulator.tabletop.translating.kinds import RulesMistake
 from playtest.simulator.tabletop.work import cost
 from playtest.simulator.tabletop.writing.as_python import AsPython
-from playtest.simulator.tabletop.writing.deck import Columns, Deck
-from playtest.simulator.tabletop.writing.layout import Field, Layout, in_a_view
+from playtest.simulator.tabletop.writing.layout import Field, Layout
+from playtest.simulator.tabletop.writing.sheets import Sheets
 from playtest.simulator.tabletop.writing.wordings import Wordings
 
 
@@ -46,8 +45,7 @@ class Manuscript:
     payout_unit: str
     most_paid: int
     seconds_per_turn: float
-    columns: Columns = field(default_factory=lambda: Columns(()))
-    deck: Deck = ()
+    sheets: Sheets = field(default_factory=Sheets)
     fields: tuple[Field, ...] | None = None
     set_up: Callable[..., None] | None = None
     turn: Callable[..., None] | None = None
@@ -60,12 +58,6 @@ class TabletopGame(Game):
     """This holds the audit's survey for each number of players."""
     reads_turn: bool
     """This says whether the rules ask which turn it is."""
-
-
-def _forking(layout: Layout) -> Forking:
-    shown = [f"visible.{in_a_view(name)}" for name in ("rules", "cards", *layout.shown_copies)]
-    left_out = ("intervention", "settings", "lists", "choices", "unknown", "scratch", *shown)
-    return Forking(redeal, left_out, {"cards": "card_count", "piles": "pile_count", "history": "history_count"})
 
 
 _AS_PYTHON = "So the game runs as Python, thousands of times slower, and has no master bot."
@@ -89,9 +81,9 @@ def assemble(written: Manuscript, sources: Mapping[str, str]) -> TabletopGame:
     has_levers = not objective.is_cooperative
     # A head start in a game for payouts could be paid out itself, so there only the author's options move.
     added = head_starts(written.fields, written.options) if has_levers and not objective.is_for_payouts else {}
-    layout = Layout(written.fields, (*written.options, *added.values()), written.columns, counts[-1])
+    layout = Layout(written.fields, (*written.options, *added.values()), written.sheets, counts[-1])
     as_python, teller = AsPython(layout, written.set_up, written.turn), Teller(layout, written.payout_unit)
-    translation = translate(as_python, written.deck)
+    translation = translate(as_python, written.sheets.deck)
     if isinstance(translation.problem, RulesMistake):
         raise InputError(f"{translation.problem.place}: {translation.problem}.".replace("?.", "?"))
     wordings = Wordings(tuple(translation.traits.templates), frozenset(translation.texts))
@@ -103,7 +95,7 @@ def assemble(written: Manuscript, sources: Mapping[str, str]) -> TabletopGame:
     defaults, version = {each.name: each.default for each in layout.options}, Fingerprint(written).digest
 
     def with_defaults(players: int, samples: Samples, state: Record) -> None:
-        settings.write(state, {**defaults, "players": players}, written.deck, samples)
+        settings.write(state, {**defaults, "players": players}, written.sheets.deck, samples)
 
     key = digest([version, sources, written.turn.__code__.co_filename, code_version()])
     audited = audit(as_python, counts, with_defaults, key)
@@ -131,13 +123,13 @@ def assemble(written: Manuscript, sources: Mapping[str, str]) -> TabletopGame:
         narrate=teller.narrate,
         snapshot=teller.snapshot,
         describe_choices=teller.describe_choices,
-        deck=written.columns.deck_format(written.deck) if written.deck else None,
+        deck=written.sheets.deck_format() if written.sheets.deck else None,
         levers=[
             lever_of(each, boosted.get(each.name)) for each in layout.options if has_levers and isinstance(each, BySeat)
         ],
         cost=cost,
         seconds_per_turn=written.seconds_per_turn,
-        forking=_forking(layout),
+        forking=layout.forking,
         telling=Telling(Event.TURN, teller.standings, teller.prompt, has_secrets=has_secrets),
         objective=objective,
         generated=generated,

@@ -10,11 +10,13 @@ from typing import Any
 import numpy as np
 
 from playtest.simulator.engine.job import digest
+from playtest.simulator.errors import InputError
 from playtest.simulator.jit import Record
 from playtest.simulator.model.options import BySeat, by_seat
 from playtest.simulator.model.rules import Rules
 from playtest.simulator.tabletop.auditing.audit import Samples, Survey, sample_secrets
 from playtest.simulator.tabletop.running.codes import Sight, word
+from playtest.simulator.tabletop.running.core import MAX_CARDS
 from playtest.simulator.tabletop.running.lists import laid_out
 from playtest.simulator.tabletop.writing.as_python import AsPython
 from playtest.simulator.tabletop.writing.deck import Deck
@@ -24,8 +26,8 @@ from playtest.simulator.tabletop.writing.vocabulary import Query, laid_out_vocab
 _sampling = threading.Lock()
 
 
-def _number(value: Any) -> int:
-    return word(value) if isinstance(value, str) else int(value)
+def _number(value: Any) -> float:
+    return word(value) if isinstance(value, str) else value
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,7 +71,7 @@ class Settings:
         state.lists[: len(words)] = words
         settings.history_shown_at = self.layout.offset("visible", self.layout.history_name)
         if self.layout.piles:
-            self._write_cards(state, deck)
+            self._write_cards(state, deck, players)
 
     def _describe(self, about: Record, field: Field) -> None:
         layout, shape = self.layout, field.shape
@@ -82,15 +84,19 @@ class Settings:
         if field.name in self.head_starts:
             about.head_starts = layout.offset("visible", "rules", self.head_starts[field.name])
 
-    def _write_cards(self, state: Record, deck: Deck) -> None:
+    def _write_cards(self, state: Record, deck: Deck, players: int) -> None:
         piles, settings = self.layout.piles, state.settings
-        state.pile_count, state.card_count = len(piles), sum(card.copies for card in deck)
+        state.pile_count, state.card_count = len(piles), self.layout.card_count(deck, players)
+        if state.card_count > MAX_CARDS:
+            raise InputError(
+                f"{players} players need {state.card_count:,} cards, over the limit of {MAX_CARDS:,}: remove some."
+            )
         state.piles["owner"][: len(piles)] = [-1 if seat is None else seat for _, seat in piles]
         state.piles["sight"][: len(piles)] = [field.shape.sight for field, _ in piles]
-        settings.first_pile = next(field.place for field, seat in piles if seat is None)
         settings.piles_shown_at = self.layout.offset("visible", piles[0][0].name)
         settings.kind_count = len(deck)
-        settings.copies[: len(deck)] = [card.copies for card in deck]
+        starts = [(card.copies, self.layout.starting_pile(card)) for card in deck]
+        settings.kinds[: len(deck)] = [(copies, pile.place, pile.shape.per_seat) for copies, pile in starts]
         faces = [tuple(map(_number, (card.name, *card.cells))) for card in deck]
         state.visible.cards[: len(deck)] = np.array(faces, state.visible.cards.dtype)
 

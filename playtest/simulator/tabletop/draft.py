@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeVar
 
-from playtest.simulator.errors import InputError, RuleError
+from playtest.simulator.errors import InputError, RuleError, suggest
 from playtest.simulator.files.text_files import located
 from playtest.simulator.model import declaration
 from playtest.simulator.model.game_checks import require
@@ -20,6 +20,7 @@ from playtest.simulator.tabletop.writing.annotations import shape_of
 from playtest.simulator.tabletop.writing.deck import Columns
 from playtest.simulator.tabletop.writing.layout import fields_of
 from playtest.simulator.tabletop.writing.objects import Card
+from playtest.simulator.tabletop.writing.sheets import CardSheet
 
 Declared = TypeVar("Declared", bound=Callable[..., Any])
 
@@ -91,10 +92,14 @@ class Game(declaration.Draft):
         self.written = dataclasses.replace(self.written, **parts)
 
     def cards(self, sheet: str | Path, /, **columns: Any) -> type[Card]:
-        """Read the deck from a sheet beside the file that calls this."""
-        beside, declared = Path(sys._getframe(1).f_globals.get("__file__", "")).parent, Columns.declared(columns)
-        deck = declared.read(beside / str(sheet).replace("\\", "/"))
-        self._add("sheet of cards: tell its sorts apart by a column", self.written.deck, columns=declared, deck=deck)
+        """Read cards from a sheet beside the file that calls this.
+
+        Each keyword declares a column, except `into="pile"`, which is where they start, and `tab="a workbook's tab"`.
+        """
+        path = Path(sys._getframe(1).f_globals.get("__file__", "")).parent / str(sheet).replace("\\", "/")
+        tab, into = (columns.pop(name) if isinstance(columns.get(name), str) else "" for name in ("tab", "into"))
+        cards = CardSheet.read(path, tab, into, Columns.declared(columns))
+        self.written = dataclasses.replace(self.written, sheets=self.written.sheets.with_another(cards))
         return Card
 
     def state(self, state: Declared) -> Declared:
@@ -127,11 +132,16 @@ class Game(declaration.Draft):
 
     def declare(self, where: str, sources: Mapping[str, str]) -> declaration.Game:
         written = self.written
-        piles = [field for field in written.fields or () if field.shape.is_pile]
+        piles = {field.name: field for field in written.fields or () if field.shape.is_pile}
         with located(where):
             require(written.fields is not None, "the game has no State: write a class after @game.state.")
             require(written.turn, "the game has no turn: write a function after @game.turn.")
-            require(written.deck or not piles, 'there are piles but no cards: add game.cards("deck.csv", ...).')
-            has_start = any(not field.shape.per_seat for field in piles)
-            require(has_start or not written.deck, "the cards need a pile to start in, such as deck: Hidden[Pile].")
+            require(written.sheets.each or not piles, 'there are piles but no cards: add game.cards("deck.csv", ...).')
+            for sheet in written.sheets.each:
+                has_start = piles if sheet.into else not all(field.shape.per_seat for field in piles.values())
+                require(has_start, "the cards need a pile to start in, such as deck: Hidden[Pile].")
+                if sheet.into and sheet.into not in piles:
+                    raise InputError(
+                        f"{sheet.name} goes into '{sheet.into}', which is no pile: {suggest(sheet.into, piles)}"
+                    )
         return assemble(written, sources)

@@ -37,7 +37,7 @@ class Work:
 
 
 def _work(layout: Layout, rules: Rules, survey: Survey, play: CompiledPlay | None) -> Work:
-    cards = sum(card.copies for card in rules.deck)
+    cards = layout.card_count(rules.deck, rules.players)
     cells = sum(each.shape.width * (rules.players if each.shape.per_seat else 1) for each in layout.numbers)
     seconds = (2 + survey.turns + survey.asks) * (_MOVE if play else _MOVE_IN_PYTHON) + cards * _CARD + cells * _CELL
     if play:

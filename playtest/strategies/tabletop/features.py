@@ -8,7 +8,7 @@ from enum import IntEnum
 
 from playtest.simulator.engine.streams import derive
 from playtest.simulator.jit import Record, compiled, inlined, record_type
-from playtest.simulator.jit.native import wrapping_add, wrapping_multiply
+from playtest.simulator.jit.native import lowest_bit, wrapping_add, wrapping_multiply
 from playtest.simulator.model.records import MAX_PLAYERS
 from playtest.simulator.tabletop.running.codes import Sight, Sort
 from playtest.simulator.tabletop.running.core import MAX_CARDS, NONE, SEVERAL
@@ -25,14 +25,14 @@ _EXACT, _STEPS_TO_DOUBLE, _COARSE_STEP, _LARGEST_SIZE = 128, 8, 8, 1 << 20
 _MOST_COPIES = 12
 _LATEST_ANSWERS, _DEEPEST = 4, 8
 _FEW_DICE = 3
+_KINDS_A_WORD = 32
 _FIRST_MIX, _SECOND_MIX = 0x5851F42D4C957F2D, 0x14057B7EF767814F
 
 OBSERVER = record_type(
     features=LISTING,
     names=NAMES,
     # The rest is scratch, for counting cards of each kind.
-    kind_count="i8",
-    kinds=("u1", MAX_CARDS),
+    kinds=("i8", MAX_CARDS // _KINDS_A_WORD + 1),  # masks of those that have been counted
     copies=("i2", MAX_CARDS),
     kept=(record_type(copies=("i2", MAX_CARDS)), MAX_PLAYERS),
 )
@@ -161,26 +161,21 @@ def pile_key(game: Record, names: Record, me: int, place: int) -> int:
 
 @inlined
 def _count_card(observer: Record, kind: int) -> None:
-    if not observer.copies[kind]:
-        observer.kinds[observer.kind_count] = kind
-        observer.kind_count += 1
+    observer.kinds[kind // _KINDS_A_WORD] |= 1 << kind % _KINDS_A_WORD
     observer.copies[kind] += 1
 
 
 @compiled
-def _note_counted_cards(observer: Record, subject: int, owner: int) -> None:
+def _note_counted_cards(game: Record, observer: Record, subject: int, owner: int) -> None:
     """Note the cards that have been counted, in an order that does not tell how they lie, and begin a new count."""
-    kinds = observer.kinds
-    for index in range(1, observer.kind_count):
-        while index and kinds[index - 1] > kinds[index]:
-            kinds[index - 1], kinds[index] = kinds[index], kinds[index - 1]
-            index -= 1
-    for kind in kinds[: observer.kind_count]:
-        _note_copies(observer.features, key(Topic.CARDS, subject, observer.names.cards[kind]), observer.copies[kind])
-        if owner >= 0 and observer.names.has_keeping:
-            observer.kept[owner].copies[kind] += observer.copies[kind]
-        observer.copies[kind] = 0
-    observer.kind_count = 0
+    for word in range(game.settings.kind_count // _KINDS_A_WORD + 1):
+        while observer.kinds[word]:
+            kind = word * _KINDS_A_WORD + lowest_bit(observer.kinds[word])
+            observer.kinds[word] &= observer.kinds[word] - 1
+            copies, observer.copies[kind] = observer.copies[kind], 0
+            _note_copies(observer.features, key(Topic.CARDS, subject, observer.names.cards[kind]), copies)
+            if owner >= 0 and observer.names.has_keeping:
+                observer.kept[owner].copies[kind] += copies
 
 
 @inlined
@@ -219,7 +214,7 @@ def _note_piles(game: Record, observer: Record, me: int, unknown: Record) -> Non
                 known += 1
         if known < pile.count:
             _count_mixes(game, observer, unknown, place, 0)
-        _note_counted_cards(observer, subject, pile.owner)
+        _note_counted_cards(game, observer, subject, pile.owner)
         _note_order(game, observer, me, pile, subject >> 1)
 
 
@@ -233,7 +228,7 @@ def _note_cards(game: Record, observer: Record, me: int) -> None:
             for place in range(game.pile_count):
                 subject ^= pile_key(game, names, me, place) if mix.piles >> place & 1 else 0
             _count_mixes(game, observer, unknown, SEVERAL, position)
-            _note_counted_cards(observer, key(Topic.MIX, subject, 0), mix.owner)
+            _note_counted_cards(game, observer, key(Topic.MIX, subject, 0), mix.owner)
     for card in game.cards[: game.card_count]:
         if card.pile < 0 and card.known >> me & 1:
             note(observer.features, key(Topic.OUT_OF_PLAY, card.pile, names.cards[card.kind]), 1.0)

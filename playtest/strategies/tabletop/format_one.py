@@ -14,7 +14,7 @@ from playtest.simulator.jit import Record, compiled, inlined, record_type
 from playtest.simulator.model.declaration import Game
 from playtest.simulator.tabletop.assembly import TabletopGame
 from playtest.simulator.tabletop.running.codes import Sight, Sort
-from playtest.simulator.tabletop.running.core import MAX_CARDS, MAX_FIELDS, MAX_PILES, NONE
+from playtest.simulator.tabletop.running.core import MAX_FIELDS, MAX_PILES, NONE
 from playtest.simulator.tabletop.running.look_ahead import Halt
 from playtest.simulator.tabletop.running.numbers import seen_by, slot_in
 from playtest.simulator.tabletop.writing.layout import Field
@@ -28,6 +28,7 @@ _AMOUNTS = _POSITIVES + _NEGATIVES
 _STRIDE = 8
 _SIZES, _MARKS, _SHARED_ROWS = 64, 16, 1 << 12
 _STACKS = 2
+_KINDS = 250  # of card, beyond which they share rows
 _RECALLED = 8
 
 ROWS = record_type(
@@ -85,19 +86,19 @@ def encoding_of(game: Game) -> Encoding:
     feature_set, rows, layout = FeatureSet(_STACKS), np.zeros(1, ROWS), game.layout
     rows["always"], rows["shared"] = feature_set.kinds("always", 1)[0], feature_set.kinds("shared", _SHARED_ROWS)[0]
     rows["turn"] = feature_set.related("turn", parents=_PARENTS)[0] if game.reads_turn else 0
-    rows["box"] = feature_set.kinds("box", MAX_CARDS)[0] if layout.piles else 0
+    rows["box"] = feature_set.kinds("box", _KINDS)[0] if layout.piles else 0
     piles_left = len(layout.piles)
     for field in layout.fields:
         seats = layout.seats if field.shape.per_seat else 1
         if not field.shape.is_pile:
             seen = 1 if field.shape.sight == Sight.PRIVATE else seats
-            room = MAX_FEATURES - feature_set.count - piles_left * (_SIZES + 2 * MAX_CARDS)
+            room = MAX_FEATURES - feature_set.count - piles_left * (_SIZES + 2 * _KINDS)
             rows["fields"][0, field.place] = _field_rows(feature_set, field, seen, room)
             continue
         places, piles_left = slice(field.place, field.place + seats), piles_left - seats
         rows["sizes"][0, places] = feature_set.amounts(f"sizes.{field.name}", seats, _SIZES)[:, 0]
         for part in ("cards", "tops"):
-            rows[part][0, places] = feature_set.kinds(f"{part}.{field.name}", seats, MAX_CARDS)[:, 0]
+            rows[part][0, places] = feature_set.kinds(f"{part}.{field.name}", seats, _KINDS)[:, 0]
     return Encoding(feature_set, rows)
 
 
@@ -163,9 +164,9 @@ def _note_cards(game: Record, rows: Record, me: int, owned: bool, position: Reco
         for index in range(pile.count - 1, -1, -1):
             card = game.cards[pile.cards[index]]
             if (card.seen & card.known) >> me & 1:
-                note(position, rows.cards[told] + card.kind)
+                note(position, rows.cards[told] + card.kind % _KINDS)
                 if index == pile.count - 1 and pile.sight != Sight.PRIVATE:
-                    note(position, rows.tops[told] + card.kind)
+                    note(position, rows.tops[told] + card.kind % _KINDS)
 
 
 @compiled
@@ -209,4 +210,4 @@ def note_game(game: Record, rows: Record, me: int, position: Record) -> None:
     _note_cards(game, rows, me, False, position)
     for card in game.cards[: game.card_count]:
         if card.pile < 0 and (card.seen & card.known) >> me & 1:
-            note(position, rows.box + card.kind)
+            note(position, rows.box + card.kind % _KINDS)

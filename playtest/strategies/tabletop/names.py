@@ -9,7 +9,7 @@ from playtest.simulator.model.rules import Rules
 from playtest.simulator.tabletop.assembly import TabletopGame
 from playtest.simulator.tabletop.running.codes import word
 from playtest.simulator.tabletop.running.core import MAX_CARDS, MAX_FIELDS, MAX_PILES
-from playtest.simulator.tabletop.writing.deck import MAX_COLUMNS
+from playtest.simulator.tabletop.writing.deck import MAX_COLUMNS, Cell
 
 MOST_CHANGES = 64
 NAMES = record_type(
@@ -27,6 +27,12 @@ NAMES = record_type(
 
 def key_of(*parts: object) -> int:
     return int.from_bytes(hashlib.sha256(repr(parts).encode()).digest()[:8], "little", signed=True)
+
+
+def _number(cell: Cell) -> float:
+    if isinstance(cell, str):
+        return word(cell)
+    return int(cell) if isinstance(cell, bool) else cell
 
 
 def changes_in(rules: Rules) -> list[int]:
@@ -48,9 +54,7 @@ def names_of(rules: Rules) -> np.ndarray:
     record["piles"][: len(layout.piles)] = [key_of("pile", field.name) for field, _ in layout.piles]
     for kind, card in enumerate(rules.deck):
         cells = layout.columns.cells_of(card).items()
-        keys = [
-            key_of("cell", name, word(cell) if isinstance(cell, str) else int(cell)) for name, cell in cells if cell
-        ]
+        keys = [key_of("cell", name, _number(cell)) for name, cell in cells if cell]
         record["cards"][kind], record["cells"][kind]["count"] = key_of("card", card.id), len(keys)
         record["cells"][kind]["keys"][: len(keys)] = keys
     changes = changes_in(rules)

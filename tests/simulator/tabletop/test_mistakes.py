@@ -197,7 +197,7 @@ def test_a_declaration_that_cannot_work(state, arguments, complaint):
         ("name,rank,sort\nA,one,odd\n", "line 2: rank must be a whole number"),
         ("name,rank,sort\nA,1,od\n", "line 2: sort cannot be 'od': did you mean 'odd'"),
         ("name,rank,sort\nA,1,odd\na,2,even\n", "line 3: 'a' is also on line 2"),
-        ("name,rank,sort,copies\nA,1,odd,200\nB,2,even,51\n", "251 cards, over the limit of 250"),
+        ("name,rank,sort,copies\nA,1,odd,1950\nB,2,even,51\n", "2,001 cards, over the limit of 2,000"),
     ],
 )
 def test_a_sheet_that_cannot_be_read(sheet, complaint):

@@ -7,6 +7,7 @@ import pytest
 from playtest.simulator.errors import InputError
 from playtest.simulator.files.cells import number_of
 from playtest.simulator.tabletop.writing.deck import Columns
+from playtest.simulator.tabletop.writing.sheets import CardSheet
 
 pytestmark = pytest.mark.filterwarnings("ignore::playtest.simulator.errors.PlaytestWarning")
 CARDS = ["name,copies,cost,fame", "Chapel,4,3,3", "Inn,6,2,1"]
@@ -14,7 +15,7 @@ CARDS = ["name,copies,cost,fame", "Chapel,4,3,3", "Inn,6,2,1"]
 
 def read(*lines, **columns):
     Path("cards.csv").write_text("\n".join(lines), "utf-8")
-    deck = Columns.declared(columns or {"cost": int, "fame": int}).read(Path("cards.csv"))
+    deck = CardSheet.read(Path("cards.csv"), "", "", Columns.declared(columns or {"cost": int, "fame": int})).cards
     return {card.name: (card.copies, *card.cells) for card in deck}
 
 

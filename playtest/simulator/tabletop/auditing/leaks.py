@@ -11,7 +11,7 @@ from playtest.simulator.errors import InputError
 from playtest.simulator.files.user_code import origin_of
 from playtest.simulator.jit.plain import plain
 from playtest.simulator.model.declaration import ordinal
-from playtest.simulator.tabletop.auditing.random_play import RandomPlay, TurnPoint
+from playtest.simulator.tabletop.auditing.random_play import RandomPlay, Saved, TurnPoint
 from playtest.simulator.tabletop.running.codes import Sight
 from playtest.simulator.tabletop.running.secrets import redeal_for_seat
 from playtest.simulator.tabletop.writing.layout import Field
@@ -31,7 +31,7 @@ def _sight(play: RandomPlay, moment: TurnPoint, seat: int) -> tuple[list[Any], d
     return told, public
 
 
-def _deal_unseen_afresh(play: RandomPlay, start: np.ndarray, until: TurnPoint, seat: int) -> None:
+def _deal_unseen_afresh(play: RandomPlay, start: Saved, until: TurnPoint, seat: int) -> None:
     play.restore(start)
     mixes, luck = play.memory["cards"]["mixes"][0, :, seat], np.array([(int(play.luck.random() * (1 << 53)),)], STREAM)
     true_mixes = mixes.copy()
@@ -75,7 +75,7 @@ def compare(play: RandomPlay, real: Sequence[TurnPoint], other: Sequence[TurnPoi
     return Comparison(True)
 
 
-def _check_what_is_shown(play: RandomPlay, start: np.ndarray, real: Sequence[TurnPoint], seat: int) -> None:
+def _check_what_is_shown(play: RandomPlay, start: Saved, real: Sequence[TurnPoint], seat: int) -> None:
     _deal_unseen_afresh(play, start, real[-1], seat)
     try:
         other = play.noted_turn([each.answer for each in real])
@@ -89,7 +89,7 @@ def _check_what_is_shown(play: RandomPlay, start: np.ndarray, real: Sequence[Tur
         raise InputError(leak)
 
 
-def _check_what_is_held(play: RandomPlay, start: np.ndarray, real: Sequence[TurnPoint], asked: int) -> None:
+def _check_what_is_held(play: RandomPlay, start: Saved, real: Sequence[TurnPoint], asked: int) -> None:
     """Refuse rules that keep a secret in a variable while a player chooses.
 
     A bot's fork deals the State afresh at a question, but the rules' variables keep what they held. So reach the
@@ -105,8 +105,7 @@ def _check_what_is_held(play: RandomPlay, start: np.ndarray, real: Sequence[Turn
         _sight(play, one, seat) != _sight(play, two, seat) for one, two in zip(real[: asked + 1], other, strict=False)
     ):
         return
-    lasting = play.rules.layout.offset("is_set_up") - play.rules.layout.offset("luck")
-    if other[-1].seat >= 0 or not np.array_equal(other[-1].state[lasting:], real[-1].state[lasting:]):
+    if other[-1].seat >= 0 or play.lasting(other[-1].state) != play.lasting(real[-1].state):
         held = [name for name, value in real[asked].variables.items() if other[asked].variables.get(name) != value]
         raise InputError(
             f"{real[asked].place}: while the {ordinal(seat)} player chooses, the rules are holding"
@@ -121,7 +120,7 @@ def check_turn(play: RandomPlay, seats: Sequence[int]) -> None:
     real = play.noted_turn([])
     play.restore(start)
     again = play.noted_turn([each.answer for each in real])
-    if not np.array_equal(again[-1].state, real[-1].state):
+    if again[-1].state != real[-1].state:
         raise InputError(
             f"{origin_of(play.rules.turn)}: the same turn, played twice, came out differently. Keep all that changes in"
             " the State, and take all luck from roll, shuffle and random_card."

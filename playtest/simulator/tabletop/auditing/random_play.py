@@ -1,6 +1,7 @@
 """One turn at a time, with a note of each question that is asked."""
 
 import random
+import struct
 import sys
 import types
 import zlib
@@ -10,6 +11,7 @@ from typing import Self
 
 import numpy as np
 
+from playtest.simulator.engine.state_layout import changing_spans
 from playtest.simulator.files.user_code import is_users
 from playtest.simulator.jit import Record
 from playtest.simulator.jit.callbacks import Callback
@@ -26,6 +28,10 @@ from playtest.simulator.tabletop.writing.as_python import AsPython
 from playtest.simulator.tabletop.writing.layout import Field, in_a_view
 
 _WORDS_OF_A_QUESTION = 3  # the view, the choices and their count
+_COUNTER = struct.Struct("q")
+
+Saved = list[tuple[int, bytes]]
+"""This is a copy of the bytes of a state that are in use and may change, each run with its offset."""
 
 
 def _authors_frames() -> Iterator[types.FrameType]:
@@ -53,7 +59,7 @@ def _variables() -> dict[str, str]:
 class TurnPoint:
     """This records the game at a question, or at the end of a turn."""
 
-    state: np.ndarray
+    state: Saved
     ever_seen: np.ndarray
     """For each card, this has a mask of the seats that have seen it in this turn."""
     seat: int = -1
@@ -93,12 +99,13 @@ class RandomPlay:
         """Dice that this seat cannot see are rolled afresh, so that they fall otherwise than they would."""
         self.on_event: Callable[[int, int], None] = lambda kind, detail: None
         """In a noted turn, this is called with the kind and the detail of each event."""
-        self._changing = self.memory.view("u1")[rules.layout.offset("luck") :]
-        self._lasting = self.memory.view("u1")[rules.layout.offset("is_set_up") :]
+        self._bytes = self.memory.view("u1").data
+        self._spans = changing_spans(rules.layout.state_type, rules.layout.forking)
+        self._first_lasting_byte = rules.layout.offset("is_set_up")
         self._moments: list[TurnPoint] | None = None
         self._script: Sequence[int | TurnPoint] = []
         self._ever_seen = self.memory["cards"]["known"].copy()
-        self._graft: tuple[int, np.ndarray] | None = None
+        self._graft: tuple[int, Saved] | None = None
         session = self.core.session
         session.players, session.turn_limit = players, NO_TURN_LIMIT
         self._bot = Callback(self._answer, _WORDS_OF_A_QUESTION)
@@ -157,11 +164,21 @@ class RandomPlay:
         """Return the values of a field that is not a pile, by seat if there is one for each."""
         return self.memory["visible" if field.shape.sight == Sight.PUBLIC else "secret"][in_a_view(field.name)][0]
 
-    def saved(self) -> np.ndarray:
-        return self._changing.copy()
+    def saved(self) -> Saved:
+        parts = []
+        for start, length, counter, item_size, head in self._spans:
+            if item_size:
+                length = head + item_size * _COUNTER.unpack_from(self._bytes, counter)[0]
+            parts.append((start, bytes(self._bytes[start : start + length])))
+        return parts
 
-    def restore(self, saved: np.ndarray) -> None:
-        self._changing[:] = saved
+    def restore(self, saved: Saved) -> None:
+        for start, part in saved:
+            self._bytes[start : start + len(part)] = part
+
+    def lasting(self, saved: Saved) -> bytes:
+        """Return the part of a saved state that outlasts its turn."""
+        return b"".join(part[max(self._first_lasting_byte - start, 0) :] for start, part in saved)
 
     def new_game(self) -> None:
         self.core.session.key = int(self.luck.random() * (1 << 53))
@@ -173,12 +190,10 @@ class RandomPlay:
     def take_turn(self) -> bool:
         """Play the next turn, or the set-up. Return False once the game has ended."""
         goes_on = self._play_turn()
-        self.checksum = zlib.crc32(self._lasting.data, self.checksum)
+        self.checksum = zlib.crc32(self.lasting(self.saved()), self.checksum)
         return goes_on
 
-    def noted_turn(
-        self, script: Sequence[int | TurnPoint], graft: tuple[int, np.ndarray] | None = None
-    ) -> list[TurnPoint]:
+    def noted_turn(self, script: Sequence[int | TurnPoint], graft: tuple[int, Saved] | None = None) -> list[TurnPoint]:
         """Play a turn with the script's answers and then random ones, and return a point for each question and the end.
 
         A `graft` is a question's number, and a state to go on from there. If the rules fail after a graft, the points

@@ -1,16 +1,19 @@
 """Arithmetic that gives Python's answer or raises, where a machine would wrap round or lose digits."""
 
 import math
+import sys
 
 from playtest.simulator.errors import PastALimit
-from playtest.simulator.jit import compiled, inlined
-from playtest.simulator.tabletop.running.core import NONE
+from playtest.simulator.jit import Record, compiled, inlined
+from playtest.simulator.jit.native import address_of
+from playtest.simulator.tabletop.running.core import NONE, fraction_slot, slot
 
 UNSET = NONE - (1 << 20)  # which a fraction can also hold exactly
 WHOLE_BITS, FRACTION_BITS = 62, 53
 WHOLE_LIMIT = 1 << WHOLE_BITS
 _FRACTION_LIMIT = 1 << FRACTION_BITS
 _SAFE_FACTOR_BITS = WHOLE_BITS // 2
+_SUM_IS_COMPENSATED = sys.version_info >= (3, 12)
 TOO_LARGE = f"this number is too large: whole numbers must stay below 2 ** {WHOLE_BITS}"
 _INEXACT = f"this number is too large to be exact: sums with fractions in them must stay below 2 ** {FRACTION_BITS}"
 
@@ -104,6 +107,26 @@ def checked_fraction(fraction: float) -> float:
     if not (abs(fraction) < _FRACTION_LIMIT or math.isinf(fraction)):
         raise PastALimit(_INEXACT)
     return fraction
+
+
+@inlined
+def add_fraction(total: float, lost: float, fraction: float) -> tuple[float, float]:
+    """Add to a total as this Python's `sum` does. From 3.12 that is Neumaier's method, which keeps what is `lost`."""
+    new = checked_fraction(total + fraction)
+    if _SUM_IS_COMPENSATED and not math.isinf(new):
+        lost += (total - new) + fraction if abs(total) >= abs(fraction) else (fraction - new) + total
+    return new, lost
+
+
+@inlined
+def rank_of_fraction(core: Record, fraction: float) -> int:
+    """Return a whole number that sorts as the fraction does. The bits of a positive one do so already."""
+    start = address_of(core.scratch) - address_of(core)
+    fraction_slot(core, start, 0).value = abs(fraction)
+    bits = int(slot(core, start, 0).value)
+    if fraction >= 0:
+        return bits
+    return -bits if -bits > NONE else -bits - 1
 
 
 @compiled

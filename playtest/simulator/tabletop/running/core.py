@@ -5,7 +5,7 @@ from playtest.simulator.jit import Record, inlined, record_type
 from playtest.simulator.jit.native import address_of, record_at
 from playtest.simulator.model.records import MAX_PLAYERS, SESSION, row_type
 
-MAX_CARDS = 250
+MAX_CARDS = 2000
 MAX_PILES = 64
 MAX_FIELDS = 64
 MAX_CHOICES = 512
@@ -20,7 +20,7 @@ NUMBER_BYTES = 8
 
 
 CARD = record_type(
-    kind="u1",  # its row of the deck
+    kind="u2",  # its row of the deck
     pile="i1",
     seen="u1",  # a mask of the seats to which it lies face up
     known="u1",  # a mask of the seats that know its face, by sight or from memory
@@ -28,7 +28,7 @@ CARD = record_type(
     shuffle="u2",  # the shuffle that put it here, until a player or a rule has looked at it; then 0
     mixes=("u2", MAX_PLAYERS),  # for each seat, the cards that it cannot tell this one from; 0 if it knows the face
 )
-PILE = record_type(count="i2", owner="i1", sight="i1", cards=("u1", MAX_CARDS + 2))
+PILE = record_type(count="i8", owner="i1", sight="i1", cards=("u2", MAX_CARDS))
 FIELD = record_type(
     start="i8",  # in bytes, as is the next
     shown_at="i8",  # where the view has the deciding seat's part of a private field
@@ -48,12 +48,11 @@ SETTINGS = record_type(
     teams=("i8", MAX_PLAYERS),
     team_count="i8",
     most_paid="i8",  # 0 unless the game is played for payouts
-    first_pile="i8",
     piles_shown_at="i8",
     history_shown_at="i8",
     kind_count="i8",
     constants="i8",  # how much of the room for lists they take
-    copies=("i2", MAX_CARDS),
+    kinds=(record_type(copies="i2", pile="i1", for_each_seat="?"), MAX_CARDS),  # where each row of the deck starts
     vocabulary="i8",  # a list of lists: every word in rising order, and then the answers to each query about them
     sample_turns="i8",  # a list of the turns after which the secret fields were sampled, in rising order
     field_count="i8",
@@ -65,7 +64,7 @@ ANSWER = record_type(
     holds="i2",
     seat="i1",
     seen="u1",  # a mask of the seats that know the answer
-    token="u1",  # these two if a card was picked: which one, and where it lay
+    token="u2",  # these two if a card was picked: which one, and where it lay
     pile="i1",
 )
 MIX = record_type(
@@ -76,7 +75,7 @@ MIX = record_type(
 )
 SEVERAL = -3
 UNKNOWN_CARDS = record_type(
-    count="i8", tokens=("u1", MAX_CARDS), mix_of=("u1", MAX_CARDS), mix_count="i8", mixes=(MIX, MAX_CARDS)
+    count="i8", tokens=("u2", MAX_CARDS), mix_of=("u2", MAX_CARDS), mix_count="i8", mixes=(MIX, MAX_CARDS)
 )
 """This lists the cards whose faces one seat does not know, each with the position of its mix in `mixes`."""
 HEAD = record_type(seat="i8", question="i8", mover="i8", turn="i8")
@@ -135,7 +134,7 @@ ROW = row_type(
     score=("i8", MAX_PLAYERS),
 )
 
-_NUMBER = record_type(value="i8")
+_NUMBER, _FRACTION = record_type(value="i8"), record_type(value="f8")
 
 
 @inlined
@@ -147,3 +146,8 @@ def core_of(state: Record) -> Record:
 def slot(core: Record, start: int, index: int) -> Record:
     """Return the slot at `index` among the numbers that begin `start` bytes into the state."""
     return record_at(address_of(core) + start + index * NUMBER_BYTES, _NUMBER)
+
+
+@inlined
+def fraction_slot(core: Record, start: int, index: int) -> Record:
+    return record_at(address_of(slot(core, start, index)), _FRACTION)

@@ -155,13 +155,23 @@ def draw_to(core: Record, pile: int, target: int, count: int) -> int:
     return drawn
 
 
+@inlined
+def _turn_over(pile: Record) -> None:
+    for low in range(pile.count // 2):
+        high = pile.count - 1 - low
+        pile.cards[low], pile.cards[high] = pile.cards[high], pile.cards[low]
+
+
 @compiled
 def move_from_the_bottom(core: Record, pile: int, target: int, count: int) -> None:
-    """Move so many of a pile's lowest cards to the top of the target. They keep their order."""
-    for _ in range(count):
-        token = card_at(core, pile, 0)
-        _lift(core, token)
-        _lay(core, token, target, False)
+    """Move so many of a pile's lowest cards to the top of another. They keep their order.
+
+    The pile is turned over meanwhile, so that the rest need not slide down as each card leaves.
+    """
+    if pile != target:
+        _turn_over(core.piles[pile])
+        draw_to(core, pile, target, count)
+        _turn_over(core.piles[pile])
 
 
 @inlined
@@ -243,17 +253,19 @@ def show_shed_cards(core: Record) -> None:
 
 @compiled
 def unpack_cards(core: Record) -> None:
-    """Empty the piles, and put every copy of every card into the first."""
+    """Empty the piles, and put every copy of every card into the pile in which it starts."""
     for pile in core.piles[: core.pile_count]:
         pile.count = 0
-    first, kind, left = core.piles[core.settings.first_pile], 0, core.settings.copies[0]
-    for token in range(core.card_count):
-        while not left:
-            kind += 1
-            left = core.settings.copies[kind]
-        card, left = core.cards[token], left - 1
-        clear(card)
-        # Until the first shuffle the cards are in the order of their ids, which is no secret.
-        card.kind, card.pile, card.seen, card.known = kind, core.settings.first_pile, seen_in(first), EVERYONE
-        first.cards[token] = token
-    first.count = core.card_count
+    token = 0
+    for kind in range(core.settings.kind_count):
+        start = core.settings.kinds[kind]
+        for place in range(start.pile, start.pile + (core.session.players if start.for_each_seat else 1)):
+            pile = core.piles[place]
+            for _ in range(start.copies):
+                card = core.cards[token]
+                clear(card)
+                # Until the first shuffle the cards are in the order of their ids, which is no secret.
+                card.kind, card.pile, card.seen, card.known = kind, place, seen_in(pile), EVERYONE
+                pile.cards[pile.count] = token
+                pile.count += 1
+                token += 1

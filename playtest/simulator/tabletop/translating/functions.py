@@ -45,7 +45,7 @@ from playtest.simulator.tabletop.writing.vocabulary import Query
 
 _MOST_PASSES = 16
 _FILE_NAME = "<translated rules>"
-_CORE_NAMES, _CHECK_NAMES = ("NONE", "core_of", "slot"), ("given", "position_in", "seat_or_none")
+_CORE_NAMES, _CHECK_NAMES = ("NONE", "core_of", "slot", "fraction_slot"), ("given", "position_in", "seat_or_none")
 _MODULES = (choices, dicts, endings, lists, numbers, piles, swaps, turns, words, math)
 _FRAME = """
 def set_up(state):

@@ -282,6 +282,7 @@ def comprehension(
         loops.append(loop(inner, each.target, each.iter, any(isinstance(part, ast.Call) for part in parts)))
         tests = [inner.test(test) for test in each.ifs]
         loops[-1].start += [f"if not {test}: continue" for test in tests]
+    inner.goes_through_a_set = any(each.unordered_since is not None for each in loops)
     gathering = gather(inner)
     if gathering.takes_its_test:
         loops[-1].start[-1] = f"is_wanted = {tests[-1]}"

@@ -10,6 +10,7 @@ from playtest.simulator.tabletop.running.codes import Sight, Sort
 from playtest.simulator.tabletop.translating import containers, library, records
 from playtest.simulator.tabletop.translating.kinds import (
     CARD,
+    FRACTION,
     NUMBER,
     SEAT,
     Is,
@@ -72,11 +73,17 @@ def column(scope: Scope, card: Value, name: str) -> Value:
     layout = scope.program.layout
     if not (about := layout.card_columns.get(name)):
         raise RulesMistake(lacks("a card", name, layout.card_columns))
-    kind, row = Kind.holding(about.holds), f"piles.face_of(core, {card.code}) * {len(layout.card_columns)}"
+    start, row = (
+        layout.offset("visible", "cards", name),
+        f"piles.face_of(core, {card.code}) * {len(layout.card_columns)}",
+    )
+    if about.holds == Sort.FRACTION:
+        return Value(f"fraction_slot(core, {start}, {row}).value", FRACTION)
+    kind = Kind.holding(about.holds)
     if about.holds == Sort.WORD:
         used = tuple(dict.fromkeys(each[name] for each in layout.columns.rows(scope.program.deck)))
         kind = dataclasses.replace(kind, words=about.words or used, is_closed=bool(about.words))
-    return Value(f"slot(core, {layout.offset('visible', 'cards', name)}, {row}).value", kind)
+    return Value(f"slot(core, {start}, {row}).value", kind)
 
 
 def attribute(scope: Scope, node: ast.Attribute) -> Value:

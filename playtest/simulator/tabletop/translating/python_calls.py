@@ -32,7 +32,15 @@ from playtest.simulator.tabletop.translating.loops import (
     set_comprehension,
 )
 from playtest.simulator.tabletop.translating.scope import Scope, assigning, not_compiled, temporary
-from playtest.simulator.tabletop.translating.sequences import PLAYERS, all_items, as_list, copied, in_any_order, listed
+from playtest.simulator.tabletop.translating.sequences import (
+    NO_ORDER,
+    PLAYERS,
+    all_items,
+    as_list,
+    copied,
+    in_any_order,
+    listed,
+)
 from playtest.simulator.tabletop.translating.text import asked
 from playtest.simulator.tabletop.writing import vocabulary
 from playtest.simulator.tabletop.writing.vocabulary import Query
@@ -44,7 +52,13 @@ def _sum(scope: Scope, source: ast.expr) -> Value:
     element, clauses = each_of(source)
 
     def gather(inner: Scope) -> Gathering:
-        adding = f"total = checked(total + {inner.value(element).whole})"
+        value = inner.value(element)
+        if value.kind == FRACTION:
+            if inner.goes_through_a_set:  # since rounding makes the order matter
+                raise Untranslatable(NO_ORDER)
+            adding = f"total, lost = add_fraction(total, lost, {value.code})"
+            return Gathering(["total = lost = 0.0"], [adding], ["return checked_fraction(total + lost)"], FRACTION)
+        adding = f"total = checked(total + {value.whole})"
         return Gathering(["total = 0"], [adding], ["return total"], NUMBER)
 
     return comprehension(scope, [element], clauses, gather, takes_any_order=True)
@@ -157,6 +171,16 @@ def _extreme(function: str, scope: Scope, *arguments: ast.expr, key: Any = None,
     return found
 
 
+def _sorting_keys(scope: Scope, rank: ast.expr, clauses: Sequence[ast.comprehension]) -> Value:
+    def gather(inner: Scope) -> Gathering:
+        value = inner.value(rank)
+        value = Value(f"rank_of_fraction(core, {value.code})", NUMBER) if value.kind == FRACTION else value
+        adding = f"lists.append(core, made, {value.stored})"
+        return Gathering(["made = lists.new_list(core, 8)"], [adding], ["return made"], list_of(value.kind))
+
+    return comprehension(scope, [rank], clauses, gather)
+
+
 def in_sorted_order(scope: Scope, source: ast.expr, *, key: Any = None, reverse: Any = None) -> Value:
     backwards = scope.value(reverse) if reverse else scope.program.fixed(False)
     is_generator = isinstance(source, ast.GeneratorExp) and not key
@@ -167,7 +191,7 @@ def in_sorted_order(scope: Scope, source: ast.expr, *, key: Any = None, reverse:
     items = Value(items.code, list_of(items.item))
     variable = scope.bind(name, items.kind)
     _, rank, clauses = _keyed(ast.copy_location(ast.Name(name), source), key)
-    keys = list_comprehension(scope, rank, clauses) if key else Value(variable, items.kind)
+    keys = _sorting_keys(scope, rank, clauses) if key else Value(variable, items.kind)
     first += [assigning(variable, items.code), assigning(flag, f"int({backwards.truth})")]
     if keys.item.what in WHOLE:
         code = f"lists.in_order(core, {variable}, {keys.code}, 1 - 2 * {flag})"

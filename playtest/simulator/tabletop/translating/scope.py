@@ -125,6 +125,7 @@ class Scope:
     returns: Kind = UNKNOWN
     takes_any_order: bool = False
     """What comes of the loops here does not depend on their order, so they may go through a set."""
+    goes_through_a_set: bool = False
 
     @property
     def is_in_library(self) -> bool:

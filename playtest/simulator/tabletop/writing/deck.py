@@ -3,23 +3,22 @@
 import dataclasses
 from collections.abc import Mapping
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 from playtest.simulator.errors import InputError, suggest
 from playtest.simulator.files.columns import COPIES, NAME, Column, simplified, split_count
-from playtest.simulator.files.sheets import Row, read_sheet
-from playtest.simulator.files.text_files import FILE_FORMAT, located
+from playtest.simulator.files.sheets import Row, Sheet
+from playtest.simulator.files.text_files import FILE_FORMAT
 from playtest.simulator.model.decks import COUNTED, UNCOUNTED, cards_in, check_row, check_size, find_card, number_in
-from playtest.simulator.model.declaration import DeckFormat
-from playtest.simulator.model.options import Switch, one_of, spell
+from playtest.simulator.model.options import Switch, one_of, real_number, spell
 from playtest.simulator.tabletop.running.codes import Sort
 from playtest.simulator.tabletop.running.core import MAX_CARDS
 
 MAX_COLUMNS = 32
 _LARGEST = 10**9
 _OWN_COLUMNS = (Column("id"), NAME, COPIES, Column("format"))
-_SORTS = {int: Sort.NUMBER, bool: Sort.FLAG, str: Sort.WORD}
+_SORTS = {int: Sort.NUMBER, float: Sort.FRACTION, bool: Sort.FLAG, str: Sort.WORD}
+Cell = int | float | bool | str
 
 
 @dataclass(frozen=True)
@@ -38,14 +37,16 @@ class CardColumn:
         if isinstance(kind, tuple | list) and kind and all(isinstance(each, str) for each in kind):
             return cls(name, Sort.WORD, tuple(kind))
         if not (isinstance(kind, type) and kind in _SORTS):
-            raise InputError(f'the column {name} must be int, bool, str, or its words, such as ("red", "blue").')
+            raise InputError(f'the column {name} must be int, float, bool, str, or its words, such as ("red", "blue").')
         return cls(name, _SORTS[kind])
 
-    def read(self, cell: Any) -> int | bool | str:
+    def read(self, cell: Any) -> Cell:
         """Return the value of a cell in this column. A blank is 0, false, or no text."""
         text = spell(cell).strip()
         if self.holds == Sort.NUMBER:
             return number_in(self.name, text or 0, -_LARGEST, _LARGEST)
+        if self.holds == Sort.FRACTION:
+            return real_number(self.name, text or 0, -_LARGEST, _LARGEST)
         if self.holds == Sort.FLAG:
             return Switch(self.name, False, "").parse(text or "no")
         known = {simplified(each): each for each in self.words}
@@ -59,7 +60,7 @@ class DeckRow:
     id: str
     name: str
     copies: int
-    cells: tuple[int | bool | str, ...]
+    cells: tuple[Cell, ...]
 
 
 Deck = tuple[DeckRow, ...]
@@ -85,11 +86,12 @@ class Columns:
         card_id = simplified(row.cells.get("id") or name)
         return DeckRow(card_id, name, number_in("copies", copies or 1, 0, MAX_CARDS), cells), remarks
 
-    def read(self, path: Path) -> Deck:
-        sheet = read_sheet(path, [*(Column(column.name, required=True) for column in self.own), *_OWN_COLUMNS])
-        deck = sorted(cards_in(sheet, self._read_row).rows, key=lambda card: card.id)  # sorting changes no game
-        with located(str(path)):
-            return check_size(tuple(card for card in deck if card.copies or len(deck) <= MAX_CARDS), MAX_CARDS)
+    @property
+    def headings(self) -> list[Column]:
+        return [*(Column(column.name, required=True) for column in self.own), *_OWN_COLUMNS]
+
+    def cards_on(self, sheet: Sheet) -> Deck:
+        return tuple(cards_in(sheet, self._read_row).rows)
 
     def cells_of(self, card: DeckRow) -> dict[str, Any]:
         return {column.name: cell for column, cell in zip(self.own, card.cells, strict=True)}
@@ -111,9 +113,8 @@ class Columns:
         return check_size(tuple(edited if each is card else each for each in deck), MAX_CARDS)
 
     def card_text(self, card: DeckRow) -> str:
-        cells = self.cells_of(card).items()
-        return ", ".join(name if cell is True else f"{name} {cell}" for name, cell in cells if cell)
-
-    def deck_format(self, default: Deck) -> DeckFormat:
-        words = {column.name: column.words for column in self.own if column.words}
-        return DeckFormat(default, self.read, self.rows, self.edit, self.card_text, {}, words)
+        """List a card's cells that are not blank. Those of a column named `text` come last, as they stand."""
+        cells = {name: cell for name, cell in self.cells_of(card).items() if cell}
+        text = " ".join(str(cells.pop("text")).split()) if isinstance(cells.get("text"), str) else ""
+        listed = ", ".join(name if cell is True else f"{name} {cell}" for name, cell in cells.items())
+        return ": ".join(filter(None, (listed, text)))

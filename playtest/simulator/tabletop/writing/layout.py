@@ -10,6 +10,7 @@ import numpy as np
 
 from playtest.simulator.errors import InputError, RuleError
 from playtest.simulator.jit.marks import offset_of
+from playtest.simulator.model.declaration import Forking
 from playtest.simulator.model.options import BySeat, Option, Switch, Word
 from playtest.simulator.model.records import MAX_PLAYERS
 from playtest.simulator.tabletop.running.arithmetic import checked
@@ -24,8 +25,10 @@ from playtest.simulator.tabletop.running.core import (
     SHOWN_HISTORY,
     SHOWN_PILE,
 )
+from playtest.simulator.tabletop.running.secrets import redeal
 from playtest.simulator.tabletop.writing.annotations import Shape
-from playtest.simulator.tabletop.writing.deck import CardColumn, Columns
+from playtest.simulator.tabletop.writing.deck import CardColumn, Columns, Deck, DeckRow
+from playtest.simulator.tabletop.writing.sheets import Sheets
 
 BUILT_IN = ("rules", "players", "seats", "turn")
 """Every `s` has these attributes."""
@@ -98,9 +101,13 @@ def fields_of(shapes: Mapping[str, Shape], initials: Mapping[str, Any], seats: i
 class Layout:
     fields: Sequence[Field]
     options: Sequence[Option]
-    columns: Columns
+    sheets: Sheets
     seats: int
     """This is the most players that the game can have."""
+
+    @property
+    def columns(self) -> Columns:
+        return self.sheets.columns
 
     @functools.cached_property
     def by_name(self) -> dict[str, Field]:
@@ -141,7 +148,8 @@ class Layout:
     @functools.cached_property
     def state_type(self) -> np.dtype:
         options = {each.name: ("i8", MAX_PLAYERS) if isinstance(each, BySeat) else "i8" for each in self.options}
-        fixed = {"rules": _record(options), "cards": (_record(dict.fromkeys(self.card_columns, "i8")), MAX_CARDS)}
+        face = {name: "f8" if each.holds == Sort.FRACTION else "i8" for name, each in self.card_columns.items()}
+        fixed = {"rules": _record(options), "cards": (_record(face), MAX_CARDS)}
         public, secret = (
             {
                 field.name: _numbers(field.shape, self.seats)
@@ -152,6 +160,21 @@ class Layout:
         )
         view = _record({**{name: HEAD[name] for name in HEAD.names or ()}, **public, **fixed, **self.shown_copies})
         return _record({**SHARED_FIELDS, "visible": view, "secret": _record(secret)})
+
+    @functools.cached_property
+    def forking(self) -> Forking:
+        shown = [f"visible.{in_a_view(name)}" for name in ("rules", "cards", *self.shown_copies)]
+        left_out = ("intervention", "settings", "lists", "choices", "unknown", "scratch", "piles", *shown)
+        piles = {f"piles.{place}": f"piles.{place}.count" for place in range(len(self.piles))}
+        return Forking(redeal, left_out, {"cards": "card_count", "history": "history_count", **piles})
+
+    def starting_pile(self, card: DeckRow) -> Field:
+        if into := self.sheets.sheet_of(card).into:
+            return self.by_name[into]
+        return next(field for field, seat in self.piles if seat is None)
+
+    def card_count(self, deck: Deck, players: int) -> int:
+        return sum(card.copies * (players if self.starting_pile(card).shape.per_seat else 1) for card in deck)
 
     def offset(self, *path: str) -> int:
         start, kind = 0, self.state_type

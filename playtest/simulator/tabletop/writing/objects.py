@@ -17,7 +17,7 @@ from playtest.simulator.tabletop.running import numbers as fields
 from playtest.simulator.tabletop.running.arithmetic import checked
 from playtest.simulator.tabletop.running.checks import position_in, seat_or_none
 from playtest.simulator.tabletop.running.codes import Sort, text_of
-from playtest.simulator.tabletop.running.core import LIST_ROOM, NONE, slot
+from playtest.simulator.tabletop.running.core import LIST_ROOM, NONE, fraction_slot, slot
 from playtest.simulator.tabletop.writing.annotations import Seat
 from playtest.simulator.tabletop.writing.layout import BUILT_IN, Field, Layout, sort_of, stored
 from playtest.simulator.tabletop.writing.wordings import Wordings
@@ -115,8 +115,10 @@ class Card(Thing):
         if name.startswith("_") or name not in (layout := self._live.layout).card_columns:
             return super().__getattr__(name)
         row = piles.face_of(self._live.core, self._token) * len(layout.card_columns)
-        number = slot(self._live.core, layout.offset("visible", "cards", name), row).value
-        return self._live.value(layout.card_columns[name].holds, number)
+        holds, start = layout.card_columns[name].holds, layout.offset("visible", "cards", name)
+        if holds == Sort.FRACTION:
+            return fraction_slot(self._live.core, start, row).value
+        return self._live.value(holds, slot(self._live.core, start, row).value)
 
     def __eq__(self, other: object) -> bool:
         if not (other is None or isinstance(other, Card)):
