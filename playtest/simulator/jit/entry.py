@@ -97,12 +97,15 @@ class Entry:
     def _compile(self, symbol: str, fingerprint: Fingerprint) -> int:
         from numba import NumbaWarning
 
-        from playtest.simulator.jit.optimiser import emit
+        from playtest.simulator.jit.optimiser import emit, showing_only
 
         with warnings.catch_warnings(action="ignore", category=NumbaWarning):
             back_end = back_ends.chosen()
             try:
                 module = back_end.build(symbol, self.function, self.arguments)
+                for late in fingerprint.late_calls:
+                    callee = back_end.build(late.symbol, late.function, (late.record, *[int] * late.count))
+                    module.link_in(showing_only(late.symbol, callee))
                 labelled = module.as_bitcode() if back_end.LABELS and not fingerprint.has_jitted else b""
                 code, portable = emit(symbol, module)
             except Exception as error:  # numba reports unsupported code in many ways

@@ -18,7 +18,7 @@ from typing import Any
 import numpy as np
 
 from playtest.simulator.files.user_code import is_library_file
-from playtest.simulator.jit.marks import MARK, is_playtests, is_trusted
+from playtest.simulator.jit.marks import MARK, LateCall, is_playtests, is_trusted
 
 _SCALARS = (bool, int, float, complex, str, bytes, type(None), np.number, np.bool_)
 _BUILT_INS_THAT_REACH_OUT = {"print", "open", "eval", "exec", "__import__"}
@@ -82,6 +82,7 @@ class Fingerprint:
         """These are the dtypes that the code names, and those of its arrays."""
         self.has_jitted = False
         """This is true if the code uses a function that numba optimises by itself, which may lose its labels."""
+        self.late_calls: list[LateCall] = []
         self.complete = True
         """This is false if the code uses something that numba compiled earlier, perhaps from other values."""
         self._hash = hashlib.sha256(repr((context, sys.version_info[:2])).encode())
@@ -135,6 +136,9 @@ class Fingerprint:
             self.has_jitted = True
             self._write(jit_settings(value))
             self._add_function(value.py_func, followed=True)
+        elif isinstance(value, LateCall):
+            self.late_calls.append(value)
+            self._add(self._parts(value), names)
         elif isinstance(value, type):
             self._add_class(value, names)
         else:

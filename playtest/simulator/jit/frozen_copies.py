@@ -20,7 +20,8 @@ from playtest.simulator.jit.fingerprint import (
     jit_settings,
     names_in,
 )
-from playtest.simulator.jit.marks import MARK
+from playtest.simulator.jit.intrinsics import call_by_symbol
+from playtest.simulator.jit.marks import MARK, LateCall
 
 
 class Freezer:
@@ -44,6 +45,8 @@ class Freezer:
             return self._copies[value] if value in self._copies else self._copy_function(value)
         if isinstance(value, types.ModuleType) and not is_library_module(value):
             return self._copies[value, names] if (value, names) in self._copies else self._copy_module(value, names)
+        if isinstance(value, LateCall):
+            return call_by_symbol(value.symbol)
         if isinstance(value, tuple):
             items = [self._copy(item, names) for item in value]
             return value._make(items) if hasattr(value, "_make") else tuple(items)

@@ -5,10 +5,11 @@ import operator
 from collections.abc import Callable
 from typing import Any
 
+import llvmlite.binding as llvm
 from llvmlite import ir
 from numba import types, version_info
-from numba.core.cgutils import create_struct_proxy
-from numba.extending import lower_builtin, lower_cast, overload, type_callable
+from numba.core.cgutils import create_struct_proxy, get_or_insert_function
+from numba.extending import intrinsic, lower_builtin, lower_cast, overload, type_callable
 
 from playtest.simulator.jit import labels, native
 
@@ -105,6 +106,21 @@ def _call(context: Any, builder: Any, sig: Any, args: Any) -> Any:
         context.cast(builder, builder.extract_value(given, at), kind, types.int64) for at, kind in enumerate(kinds)
     ]
     return builder.call(builder.inttoptr(address, ir.FunctionType(WORD, [WORD] * len(words)).as_pointer()), words)
+
+
+def call_by_symbol(symbol: str) -> Any:
+    """Return the compiled form of a `LateCall`, which calls an entry that will be linked in under this name."""
+    llvm.add_symbol(symbol, 1)  # the public back end loads each module alone, though it never runs one so
+
+    def emit(context: Any, builder: Any, sig: Any, args: Any) -> Any:
+        numbers = [
+            context.cast(builder, builder.extract_value(args[1], at), kind, types.int64)
+            for at, kind in enumerate(sig.args[1])
+        ]
+        entry = get_or_insert_function(builder.module, ir.FunctionType(WORD, [WORD] * (1 + len(numbers))), symbol)
+        return builder.call(entry, [builder.ptrtoint(args[0], WORD), *numbers])
+
+    return intrinsic(lambda context, record, numbers: (types.int64(record, numbers), emit))
 
 
 def _consult(context: Any, builder: Any, sig: Any, args: Any) -> Any:

@@ -111,3 +111,21 @@ Argument: TypeAlias = np.dtype | ReadOnly | Items | type[int]
 def word_count(arguments: Sequence[Argument]) -> int:
     """Count the 64-bit words that an entry takes. A record is its address, and an array is its address and length."""
     return sum(2 if isinstance(argument, Items) else 1 for argument in arguments)
+
+
+@dataclass(frozen=True, eq=False)
+class LateCall:
+    """A function calls itself through one of these, as `late(record, (numbers, ...))`.
+
+    numba must know what a function returns before it compiles a call of it. So the function is compiled apart, as an
+    entry is, and the two are joined afterwards. Like an entry, the compiled call returns `FAILED` if it raised.
+    """
+
+    symbol: str
+    function: Callable[..., Any]
+    record: np.dtype
+    count: int
+    """The function takes the record, and then so many whole numbers."""
+
+    def __call__(self, record: Record, numbers: tuple[int, ...]) -> int:
+        return int(self.function(record, *numbers))

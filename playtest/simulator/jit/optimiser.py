@@ -26,16 +26,21 @@ def _symbols(module: Any) -> list[Any]:
     return [each for each in (*module.functions, *module.global_variables) if not each.name.startswith("llvm.")]
 
 
+def showing_only(symbol: str, module: Any) -> Any:
+    """Return the module with only one name visible, so that LLVM may rewrite every call and no name can clash."""
+    for each in _symbols(module):
+        if not each.is_declaration:
+            each.linkage = "external" if each.name == symbol else "internal"
+    return module
+
+
 def emit(symbol: str, module: Any) -> tuple[MachineCode, bool]:
     """Optimise a module, and return its machine code and whether another process can use that code.
 
     Another process cannot use code that holds an address in this one.
     """
     holds_address = any(each.name.startswith("numba.dynamic") for each in module.global_variables)
-    # With one visible symbol LLVM may rewrite every call, and no name can clash with another module's.
-    for each in _symbols(module):
-        if not each.is_declaration:
-            each.linkage = "external" if each.name == symbol else "internal"
+    showing_only(symbol, module)
     machine, tuning = _machine(), llvm.create_pipeline_tuning_options(speed_level=3)
     tuning.loop_vectorization = tuning.slp_vectorization = False  # a game's loops run a few times each
     builder = llvm.create_pass_builder(machine, tuning)
