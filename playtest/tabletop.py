@@ -4,7 +4,18 @@ from playtest.simulator.tabletop.draft import Game
 from playtest.simulator.tabletop.options import option
 from playtest.simulator.tabletop.running.codes import word
 from playtest.simulator.tabletop.running.core import NONE as PASS
-from playtest.simulator.tabletop.writing.annotations import Announced, Dice, Grid, Hidden, PerSeat, Pile, Private, Seat
+from playtest.simulator.tabletop.writing.annotations import (
+    Announced,
+    Card,
+    Dice,
+    Grid,
+    Hidden,
+    PerCard,
+    PerSeat,
+    Pile,
+    Private,
+    Seat,
+)
 from playtest.simulator.tabletop.writing.verbs import (
     choose,
     choose_some,
@@ -15,6 +26,7 @@ from playtest.simulator.tabletop.writing.verbs import (
     knock_out,
     lose,
     move,
+    record,
     reveal,
     rivals,
     roll,
@@ -27,10 +39,12 @@ from playtest.simulator.tabletop.writing.verbs import (
 __all__ = [
     "PASS",
     "Announced",
+    "Card",
     "Dice",
     "Game",
     "Grid",
     "Hidden",
+    "PerCard",
     "PerSeat",
     "Pile",
     "Private",
@@ -45,6 +59,7 @@ __all__ = [
     "lose",
     "move",
     "option",
+    "record",
     "reveal",
     "rivals",
     "roll",

@@ -46,6 +46,8 @@ def rows_frame(job: Job, rows: np.ndarray) -> pd.DataFrame:
             columns[name] = rows[name]
     if game.objective.can_be_shared:  # otherwise the winner says it all
         columns |= {f"payoff_{seat}": rows["seat_payoffs"][:, seat] for seat in seats}
+    if game.own_columns:
+        columns |= game.own_columns(rows, job.rules)
     return pd.DataFrame(columns)
 
 

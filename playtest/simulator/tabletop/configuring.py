@@ -3,7 +3,7 @@
 import dataclasses
 import functools
 import threading
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -28,6 +28,14 @@ _sampling = threading.Lock()
 
 def _number(value: Any) -> float:
     return word(value) if isinstance(value, str) else value
+
+
+def _counted_runs(numbers: Sequence[int]) -> Iterator[Sequence[int]]:
+    """Split numbers that are made of runs, each of which follows its own length."""
+    start = 0
+    while start < len(numbers):
+        yield numbers[start + 1 : start + 1 + numbers[start]]
+        start += 1 + numbers[start]
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,6 +69,10 @@ class Settings:
             self._describe(settings.fields[field.place], field)
             settings.fields[field.place].samples = len(words)
             words += laid_out(list(samples[field.place]) if samples else [], len(words))
+        self._write_stores(state, words, samples[len(self.layout.numbers) : -1])
+        figures = [(word(each.name), each.start, each.is_by_seat) for each in self.layout.figures.each]
+        settings.figures[: len(figures)], settings.figure_count = figures or 0, len(figures)
+        state.recorded_count = self.layout.figures.count
         held = [*values.values(), *(cell for card in deck for cell in (card.name, *card.cells))]
         texts = [*self.texts, *(each for each in held if isinstance(each, str))]
         vocabulary, settings.vocabulary = laid_out_vocabulary(texts, self.queries, len(words))
@@ -83,6 +95,27 @@ class Settings:
             about.shown_at = layout.offset("visible", field.name)
         if field.name in self.head_starts:
             about.head_starts = layout.offset("visible", "rules", self.head_starts[field.name])
+
+    def _write_stores(self, state: Record, words: list[int], samples: Sequence[Sequence[int]]) -> None:
+        """Describe each store, and add its lists to `words`, which will lie at the start of the game's lists."""
+
+        def laid(numbers: Sequence[int]) -> int:
+            handle = len(words)
+            words.extend(laid_out(list(numbers), handle))
+            return handle
+
+        settings, stores = state.settings, self.layout.stores
+        for place, (field, seat) in enumerate(stores):
+            shape, collection, parts = settings.stores[place], field.collection, field.collection.parts
+            shape.form, shape.owner, shape.sight = collection.form, -1 if seat is None else seat, field.shape.sight
+            shape.key_has_parts, shape.value_has_parts = bool(collection.key.cls), bool(collection.value.cls)
+            shape.key_width, shape.width = len(collection.key.parts), len(parts)
+            shape.sorts[: len(parts)] = [part.holds for part in parts]
+            shape.may_be_none[: len(parts)] = [part.may_be_none for part in parts]
+            shape.initial = laid(field.initial_entries)
+            shape.samples = laid([laid(each) for each in _counted_runs(samples[place] if samples else [])])
+        settings.store_count = len(stores)
+        settings.stores_shown_at = self.layout.offset("visible", stores[0][0].name) if stores else 0
 
     def _write_cards(self, state: Record, deck: Deck, players: int) -> None:
         piles, settings = self.layout.piles, state.settings
@@ -114,7 +147,7 @@ class Configurer:
     _sampled: dict[str, Samples] = dataclasses.field(default_factory=dict)
 
     def _samples(self, rules: Rules) -> Samples:
-        shapes = [field.shape for field in self.settings.layout.numbers]
+        shapes = [field.shape for field in self.settings.layout.fields if not field.shape.is_pile]
         has_secrets = any(shape.sight != Sight.PUBLIC and not shape.sides for shape in shapes)
         if not (has_secrets and (rules.differences() or rules.deck_is_edited)):
             return self.surveys[rules.players].samples

@@ -16,10 +16,9 @@ from playtest.simulator.model.options import by_seat, real_number, whole_number
 from playtest.simulator.model.records import MAX_PLAYERS
 from playtest.simulator.tabletop.assembly import Manuscript, assemble
 from playtest.simulator.tabletop.options import declared_options
-from playtest.simulator.tabletop.writing.annotations import shape_of
+from playtest.simulator.tabletop.writing.annotations import Card, shape_of
 from playtest.simulator.tabletop.writing.deck import Columns
-from playtest.simulator.tabletop.writing.layout import fields_of
-from playtest.simulator.tabletop.writing.objects import Card
+from playtest.simulator.tabletop.writing.layout import Field, next_field
 from playtest.simulator.tabletop.writing.sheets import CardSheet
 
 Declared = TypeVar("Declared", bound=Callable[..., Any])
@@ -104,17 +103,18 @@ class Game(declaration.Draft):
 
     def state(self, state: Declared) -> Declared:
         require(isinstance(state, type), "@game.state goes before a class.")
-        shapes, annotations = {}, inspect.get_annotations(state, globals=sys._getframe(1).f_globals, eval_str=True)
+        annotations = inspect.get_annotations(state, globals=sys._getframe(1).f_globals, eval_str=True)
         initials = {name: value for name, value in vars(state).items() if not name.startswith("__")}
         for name in initials.keys() - annotations.keys():
             raise InputError(f"give {name} a type, as in '{name}: int = 0'; and write functions outside the State.")
+        fields: tuple[Field, ...] = ()
         for name, annotation in annotations.items():
             with located(name):
-                shapes[name] = shape_of(annotation)
-        try:
-            fields = fields_of(shapes, initials, self.written.counts[-1])
-        except RuleError as error:
-            raise InputError(f"{error}.") from None
+                shape = shape_of(annotation)
+            try:
+                fields += (next_field(fields, name, shape, initials, self.written.counts[-1]),)
+            except RuleError as error:
+                raise InputError(f"{error}.") from None
         self._add("State", self.written.fields is not None, fields=fields)
         return state
 

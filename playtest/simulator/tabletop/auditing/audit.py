@@ -31,9 +31,10 @@ _SAMPLES, _SAMPLING_SHARE = 128, 0.25
 _SAMPLES_ROOM = LIST_ROOM // 4
 
 Samples = list[list[int]]
-"""This has a list for each field that is not a pile. A secret field's has what it held for every seat, end to end.
+"""This has a list for each field of numbers. A secret field's has what it held for every seat, end to end.
 
-One last list has the turn after which each sample was taken. The earliest come first.
+Then comes a list for each store, in which each sample follows its own length. One last list has the turn after
+which each sample was taken. The earliest come first.
 """
 Configure = Callable[[int, Samples, Record], None]
 """Such a function writes the default rules for some number of players into a state."""
@@ -82,6 +83,9 @@ def _secrets(play: RandomPlay) -> Samples:
         values = play.values_of(field)[: play.players] if field.shape.per_seat else play.values_of(field)
         is_sampled = field.shape.sight != Sight.PUBLIC and not field.shape.sides
         samples.append(np.ravel(values).tolist() if is_sampled else [])
+    for place, (field, _) in enumerate(play.rules.layout.stores):
+        numbers = play.numbers_in(place)
+        samples.append([] if field.shape.sight == Sight.PUBLIC else [len(numbers), *numbers])
     return [*samples, [int(play.core.visible.turn)]]
 
 
@@ -96,7 +100,7 @@ def survey_of(play: RandomPlay, share: float) -> Survey:
         if not play.core.ending:
             break
     has_secrets = bool(seen) and any(seen[0][:-1])
-    room = min(_SAMPLES, _SAMPLES_ROOM // sum(map(len, seen[0]))) if has_secrets else 0
+    room = min(_SAMPLES, _SAMPLES_ROOM // max(sum(map(len, each)) for each in seen)) if has_secrets else 0
     kept = sorted(random.Random(0).sample(seen, min(room, len(seen))), key=lambda each: each[-1])
     samples = [[value for each in lists for value in each] for lists in zip(*kept, strict=True)]
     return Survey(games, ended, turns / games, play.asks / games, play.options / games, samples, play.checksum)

@@ -20,13 +20,13 @@ from playtest.simulator.tabletop.writing.layout import Field
 def _sight(play: RandomPlay, moment: TurnPoint, seat: int) -> tuple[list[Any], dict[Field, Any]]:
     """Return what the rules openly tell the seat, and the public fields, which should tell it nothing more."""
     play.restore(moment.state)
-    core, fields = play.core, play.rules.layout.numbers
+    core, fields = play.core, [each for each in play.rules.layout.fields if not each.shape.is_pile]
     cards = play.memory["cards"][0, : core.card_count]
     faces = np.where(cards["known"] >> seat & 1, cards["kind"].astype(int), -1)
     told = [moment.seat, moment.question, core.ending, core.out, core.visible.mover]
     told += [faces.tolist(), cards["pile"].tolist()]
-    told += [play.values_of(each)[seat].tolist() for each in fields if each.shape.sight == Sight.PRIVATE]
-    public = {each: play.values_of(each).tolist() for each in fields if each.shape.sight == Sight.PUBLIC}
+    told += [play.values_of(each)[seat] for each in fields if each.shape.sight == Sight.PRIVATE]
+    public = {each: play.values_of(each) for each in fields if each.shape.sight == Sight.PUBLIC}
     told += [value for each, value in public.items() if each.shape.announced]
     return told, public
 
@@ -58,9 +58,10 @@ def compare(play: RandomPlay, real: Sequence[TurnPoint], other: Sequence[TurnPoi
             return Comparison(False)
         if leaking and (is_asked or one is real[-1]):
             name = leaking[0].name
+            place = play.changed_at.get(name) or origin_of(play.rules.turn)
             return Comparison(
                 False,
-                f"{play.changed_at[leaking[0].place]}: {name} is public, but depends on what {who} cannot see. If"
+                f"{place}: {name} is public, but depends on what {who} cannot see. If"
                 f" players are meant to learn that, declare {name} as Announced, or reveal any cards first. If not,"
                 " make it Private or Hidden.",
             )

@@ -7,7 +7,7 @@ import types
 import zlib
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 
@@ -93,8 +93,8 @@ class RandomPlay:
         self.asks = self.options = 0
         self.checksum = 0
         """The checksum covers every list of options so far, and the state after every turn."""
-        self.changed_at: dict[int, str] = {}
-        """This maps a field's place to the author's line that last set it."""
+        self.changed_at: dict[str, str] = {}
+        """This maps a field's name to the author's line that last set it."""
         self.fooled: int | None = None
         """Dice that this seat cannot see are rolled afresh, so that they fall otherwise than they would."""
         self.on_event: Callable[[int, int], None] = lambda kind, detail: None
@@ -149,7 +149,7 @@ class RandomPlay:
         self._note_sights()
         if kind == Event.CHANGE:
             place, index = divmod(detail, 1 << INDEX_BITS)
-            self.changed_at[place], about = _place(), self.core.settings.fields[place]
+            self.changed_at[self.rules.layout.numbers[place].name], about = _place(), self.core.settings.fields[place]
             if about.sides and self.fooled is not None and not seen_by(about, seat) >> self.fooled & 1:
                 slot_in(self.core, about, seat, index).value = 1 + int(self.luck.random() * about.sides)
         if kind == Event.CHOICE and self._moments and self._moments[-1].question == detail >> 2 * DETAIL_BITS:
@@ -160,9 +160,18 @@ class RandomPlay:
             last.is_secret |= seen != EVERYONE and is_face_up  # an unseen card is dealt afresh instead
         return 0
 
-    def values_of(self, field: Field) -> np.ndarray:
+    def numbers_in(self, place: int) -> list[int]:
+        store = self.core.stores[place]
+        return list(store.numbers[: store.count].tolist())
+
+    def values_of(self, field: Field) -> Any:
         """Return the values of a field that is not a pile, by seat if there is one for each."""
-        return self.memory["visible" if field.shape.sight == Sight.PUBLIC else "secret"][in_a_view(field.name)][0]
+        if field.shape.collection and field.shape.per_seat:
+            return [self.numbers_in(field.place + seat) for seat in range(self.players)]
+        if field.shape.collection:
+            return self.numbers_in(field.place)
+        part = self.memory["visible" if field.shape.sight == Sight.PUBLIC else "secret"]
+        return part[in_a_view(field.name)][0].tolist()
 
     def saved(self) -> Saved:
         parts = []

@@ -25,6 +25,18 @@ class Sort(IntEnum):
     CELL = 7
 
 
+class Form(IntEnum):
+    """These are the forms of a collection in the State."""
+
+    LIST = 0
+    SET = 1
+    DICT = 2
+    COUNTER = 3
+    PER_CARD = 4
+    ONE = 5
+    """It holds one card, tuple or record, or else None."""
+
+
 class Ending(IntEnum):
     WON = 1
     SHARED = 2
@@ -51,6 +63,11 @@ class Event(IntEnum):
     # These come just before a CHOICE, and are told with it.
     WORDING = 12
     PART = 13
+    # A collection has changed, and an event for each of its numbers comes before this one.
+    STORED = 14
+    STORED_NUMBER = 15
+    # One of these for each part of each seat's score comes before an END on the scores.
+    SCORE = 16
 
 
 _texts: dict[int, str] = {0: ""}

@@ -1,5 +1,7 @@
 """The start of a game's state, which is the same in every game. So the bots compile once for all of them."""
 
+import numpy as np
+
 from playtest.simulator.engine.streams import STREAM
 from playtest.simulator.jit import Record, inlined, record_type
 from playtest.simulator.jit.native import address_of, record_at
@@ -8,6 +10,8 @@ from playtest.simulator.model.records import MAX_PLAYERS, SESSION, row_type
 MAX_CARDS = 2000
 MAX_PILES = 64
 MAX_FIELDS = 64
+MAX_STORES, MAX_STORED, MAX_PARTS = 64, 4096, 8
+MAX_FIGURES = 32
 MAX_CHOICES = 512
 MAX_HISTORY = 2048
 LIST_ROOM = 1 << 18
@@ -43,6 +47,22 @@ FIELD = record_type(
     head_starts="i8",  # where an option has what each seat adds to it, or 0
     samples="i8",  # a list of what it held in random games, if it is secret
 )
+STORE = record_type(count="i8", numbers=("i8", MAX_STORED))
+"""A store holds a collection between turns: the parts of each entry, end to end. A dictionary's key comes first."""
+STORE_SHAPE = record_type(
+    form="i1",
+    owner="i1",  # its seat, or -1 if the seats share it
+    sight="i1",
+    key_has_parts="?",  # it is a tuple or a record
+    value_has_parts="?",
+    sorts=("i1", MAX_PARTS),
+    may_be_none=("i1", MAX_PARTS),
+    key_width="i8",
+    width="i8",
+    initial="i8",  # a list of the numbers with which it starts
+    samples="i8",  # if it is secret, a list of a list of its numbers in each of some random games
+)
+FIGURE = record_type(name="i8", start="i8", is_by_seat="?")
 SETTINGS = record_type(
     max_turns="i8",
     teams=("i8", MAX_PLAYERS),
@@ -57,6 +77,11 @@ SETTINGS = record_type(
     sample_turns="i8",  # a list of the turns after which the secret fields were sampled, in rising order
     field_count="i8",
     fields=(FIELD, MAX_FIELDS),
+    store_count="i8",
+    stores=(STORE_SHAPE, MAX_STORES),
+    stores_shown_at="i8",
+    figure_count="i8",
+    figures=(FIGURE, MAX_FIGURES),
 )
 ANSWER = record_type(
     question="i8",  # 0 for the roll of a die
@@ -92,6 +117,7 @@ SHARED_FIELDS = {
     "choices": ("i8", MAX_CHOICES),
     "unknown": UNKNOWN_CARDS,  # scratch
     "scratch": ("u2", MAX_CARDS),
+    "opened": ("i8", MAX_STORES),  # the list, set or dictionary that stands for each store in this turn
     "luck": STREAM,
     **dict.fromkeys(("lists_used", "steps", "asks", "next_mover", "mixes", "airborne", "shed"), "i8"),
     **dict.fromkeys(("offered", "offered_sort"), "i8"),  # the list that is being chosen from
@@ -100,6 +126,9 @@ SHARED_FIELDS = {
     "wording": "i8",  # a list of the latest f-string's template and then its parts, or NONE
     **dict.fromkeys(("swap_targets", "swap_sources"), "i8"),  # masks of the piles in a swap that is under way
     "swap_holders": ("i1", MAX_PILES),  # the pile that now holds each pile's cards, during that
+    "open_stores": "i8",  # a mask of those that the rules have used in this turn
+    "is_dealt_afresh": "?",  # the secrets have changed since the rules last read them
+    "depth": "i8",  # of calls of functions that call themselves
     "is_set_up": "?",
     "out": "i8",  # a mask of seats
     "looking_ahead": "i8",  # in a bot's fork, its seat's bit: play halts where that seat's knowledge ends
@@ -112,6 +141,7 @@ SHARED_FIELDS = {
     "unsure_where": "i8",  # a mask of those that cannot even tell where in a hidden pile a card comes or goes
     **dict.fromkeys(("shuffles", "shuffles_before_turn"), "i8"),
     "ending": "i8",
+    "because": "i8",
     "is_scored": "?",  # it ended on the scores
     "winners": "i8",  # a mask of seats
     "real_choices": "i8",
@@ -121,19 +151,29 @@ SHARED_FIELDS = {
     "picks": ("i8", MAX_PLAYERS),  # secret answers, until everyone has given one
     **dict.fromkeys(("history_count", "history_before_turn"), "i8"),
     "history": (ANSWER, MAX_HISTORY),
+    "recorded_count": "i8",
+    "recorded": ("i8", MAX_FIGURES * MAX_PLAYERS),
     "card_count": "i8",
     "pile_count": "i8",
     "cards": (CARD, MAX_CARDS),
     "piles": (PILE, MAX_PILES),
+    "stores": (STORE, MAX_STORES),
 }
 CORE = record_type(**SHARED_FIELDS, visible=HEAD)
-ROW = row_type(
-    real_choices="i4",
-    won=("i1", MAX_PLAYERS),
-    eliminated_turn=("i4", MAX_PLAYERS),
-    score=("i8", MAX_PLAYERS),
-)
 
+
+def row_recording(count: int) -> np.dtype:
+    """Return the type of a game's result, with room for so many of the author's own numbers."""
+    return row_type(
+        real_choices="i4",
+        won=("i1", MAX_PLAYERS),
+        eliminated_turn=("i4", MAX_PLAYERS),
+        score=("i8", MAX_PLAYERS),
+        recorded=record_type(because="i8", numbers=("i8", max(count, 1))),
+    )
+
+
+LARGEST_ROW = row_recording(MAX_FIGURES * MAX_PLAYERS)
 _NUMBER, _FRACTION = record_type(value="i8"), record_type(value="f8")
 
 

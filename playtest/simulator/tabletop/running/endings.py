@@ -27,6 +27,7 @@ def _end(core: Record, ending: int, teams: int, because: int) -> None:
         elif sharing >> settings.teams[seat] & 1:
             core.payoffs[seat] = 1 / count_bits(sharing)
     core.ending = Ending.SHARED if count_bits(teams) > 1 else ending
+    core.because = because
     log(core.session, Event.END, 0, core.ending, because << MAX_PLAYERS | core.winners)
     raise Stop
 
@@ -102,6 +103,8 @@ def finish(core: Record, scores: int, has_tie_breaks: bool, because: int) -> Non
         if settings.most_paid and abs(core.scores[seat]) > settings.most_paid:
             raise RuleError("a seat wins or loses more here than most_paid allows: raise that")
         teams |= int(not core.out >> seat & 1) << settings.teams[seat]
+        for level in range(levels if core.session.events else 0):
+            log(core.session, Event.SCORE, seat, _score(core, scores, has_tie_breaks, seat, level), 0)
     teams = on_points = _leaders(core, scores, has_tie_breaks, 0, teams)
     for level in range(1, levels):
         teams = _leaders(core, scores, has_tie_breaks, level, teams)
@@ -145,7 +148,9 @@ def write_row(core: Record, row: Record) -> None:
     """
     winner = _any_of(core, core.winners) if core.winners else NOBODY
     write_result(core.session, row, winner, core.ending, core.visible.turn)
-    row.real_choices = core.real_choices
+    row.real_choices, row.recorded.because = core.real_choices, core.because
+    for index in range(core.recorded_count):
+        row.recorded.numbers[index] = core.recorded[index]
     for seat in range(core.session.players):
         row.eliminated_turn[seat], row.score[seat] = core.fell_at[seat], core.scores[seat]
         row.won[seat], row.seat_payoffs[seat] = core.winners >> seat & 1, core.payoffs[seat]

@@ -9,6 +9,7 @@ from playtest.simulator.tabletop.running.core import core_of
 from playtest.simulator.tabletop.running.lists import item, length
 from playtest.simulator.tabletop.running.numbers import seen_by, slot_in
 from playtest.simulator.tabletop.running.observation import label
+from playtest.simulator.tabletop.running.stores import overwrite, seen_of
 
 _ANY_PICK = 1 << 40  # it is taken modulo the number of choices
 _TRIES = 24  # for a sample that fits the seat's own secrets, as the seats sat; and as many again with them moved round
@@ -57,6 +58,14 @@ def _sampled(core: Record, about: Record, sample: int, seat: int, index: int) ->
     return item(core, about.samples, (sample * seats + seat % seats) * about.width + index)
 
 
+@inlined
+def _sampled_store(core: Record, place: int, sample: int, shift: int) -> int:
+    """Return a list of the numbers that a store held in a sample, with its seats moved by `shift`."""
+    owner = core.settings.stores[place].owner
+    other = place if owner < 0 else place - owner + (owner + shift) % core.session.players
+    return item(core, core.settings.stores[other].samples, sample)
+
+
 @compiled
 def _misfits(core: Record, sample: int, shift: int) -> int:
     """Count the deciding seat's private numbers that differ in a sample, with its seats moved by `shift`."""
@@ -64,6 +73,13 @@ def _misfits(core: Record, sample: int, shift: int) -> int:
     for about in core.settings.fields[: core.settings.field_count]:
         for index in range(about.width if about.sight == Sight.PRIVATE and not about.sides else 0):
             count += _sampled(core, about, sample, seat + shift, index) != slot_in(core, about, seat, index).value
+    for place in range(core.settings.store_count):
+        shape, store = core.settings.stores[place], core.stores[place]
+        if shape.sight == Sight.PRIVATE and shape.owner == seat:
+            sampled = _sampled_store(core, place, sample, shift)
+            count += abs(length(core, sampled) - store.count)
+            for index in range(min(length(core, sampled), store.count)):
+                count += item(core, sampled, index) != store.numbers[index]
     return count
 
 
@@ -98,6 +114,12 @@ def _redeal_fields(core: Record, luck: Record) -> None:
                     cell.value = 1 + random_below(luck, about.sides) if cell.value else 0
                 else:
                     cell.value = about.initial if sample < 0 else _sampled(core, about, sample, seat + shift, index)
+    for place in range(core.settings.store_count):
+        shape = core.settings.stores[place]
+        if shape.owner < core.session.players and not seen_of(shape) >> core.visible.seat & 1:
+            numbers = shape.initial if sample < 0 else _sampled_store(core, place, sample, shift)
+            overwrite(core, core.stores[place], numbers)
+    core.is_dealt_afresh = True
 
 
 @compiled

@@ -6,6 +6,7 @@ from playtest.simulator.engine.streams import derive
 from playtest.simulator.engine.trail import mark
 from playtest.simulator.errors import PastALimit, RuleError
 from playtest.simulator.jit import Record, compiled, inlined
+from playtest.simulator.jit.native import FAILED
 from playtest.simulator.model.records import MAX_PLAYERS, UNDER_WAY
 from playtest.simulator.tabletop.running.checks import as_seat, given
 from playtest.simulator.tabletop.running.codes import Event
@@ -15,10 +16,13 @@ from playtest.simulator.tabletop.running.lists import append, extent, item, leng
 from playtest.simulator.tabletop.running.look_ahead import Halt, stop_look_ahead
 from playtest.simulator.tabletop.running.numbers import give_head_starts, reset_fields
 from playtest.simulator.tabletop.running.piles import draw_to, reveal, show_shed_cards, unpack_cards
+from playtest.simulator.tabletop.running.stores import reset_stores
 from playtest.simulator.tabletop.running.swaps import check_swaps_are_whole
 
 MOST_STEPS = 200_000
 ENDLESS = "this loop never ends, or one turn takes too many steps"
+MOST_DEPTH = 200
+TOO_DEEP = f"a function calls itself more than {MOST_DEPTH} deep: check that it stops, or use a loop and a list"
 
 
 @compiled
@@ -27,13 +31,15 @@ def reset(state: Record) -> None:
     view = core.visible
     view.seat = view.question = view.mover = view.turn = core.next_mover = core.mixes = core.airborne = core.shed = 0
     core.out = core.looking_ahead = core.halted = core.winners = core.real_choices = 0
-    core.history_count = core.shuffles = core.next_stratum = core.stratum = 0
+    core.because = core.history_count = core.shuffles = core.next_stratum = core.stratum = 0
     core.ending, core.is_set_up, core.is_scored = UNDER_WAY, False, False
     core.is_observed = bool(core.session.reads_observation or core.session.events)
     for seat in range(MAX_PLAYERS):
         core.scores[seat] = core.fell_at[seat] = core.picks[seat] = 0
         core.payoffs[seat] = 0
+    core.recorded[: core.recorded_count] = NONE
     reset_fields(core)
+    reset_stores(core)
     unpack_cards(core)
 
 
@@ -56,7 +62,7 @@ def begin_turn(core: Record) -> bool:
     core.lists_used, core.steps, core.asks = core.settings.constants, 0, 0
     core.history_before_turn, core.shuffles_before_turn = core.history_count, core.shuffles
     core.unsure_which = core.unsure_where = core.swap_targets = core.swap_sources = 0
-    core.wording = NONE
+    core.wording, core.open_stores, core.is_dealt_afresh, core.depth = NONE, 0, False, 0
     # Keyed by turn, so that two rule sets go on sharing their luck after they part.
     core.luck.counter = derive(luck(session, Luck.DICE), view.turn + core.is_set_up)
     if core.is_set_up:
@@ -103,6 +109,24 @@ def tick(core: Record, steps: int) -> None:
     core.steps += steps
     if core.steps > MOST_STEPS:
         raise PastALimit(ENDLESS)
+
+
+@inlined
+def go_deeper(core: Record) -> None:
+    """Count a call that a function makes of itself."""
+    tick(core, 1)
+    core.depth += 1
+    if core.depth > MOST_DEPTH:
+        raise PastALimit(TOO_DEEP)
+
+
+@inlined
+def come_back(core: Record, result: int) -> int:
+    """Return the result of such a call. If it raised, as it does when the game ends, so does this."""
+    if result == FAILED:
+        raise ValueError
+    core.depth -= 1
+    return result
 
 
 @compiled

@@ -5,10 +5,11 @@ from typing import Any
 from playtest.simulator.jit import Record, inlined, rarely
 from playtest.simulator.jit.native import address_of, array_at, record_at
 from playtest.simulator.tabletop.running.codes import Sight, Sort
-from playtest.simulator.tabletop.running.core import NONE, SHOWN_HISTORY, SHOWN_PILE, slot
+from playtest.simulator.tabletop.running.core import NONE, SHOWN_HISTORY, SHOWN_PILE, STORE, slot
 from playtest.simulator.tabletop.running.lists import item, length
 from playtest.simulator.tabletop.running.numbers import slot_in
 from playtest.simulator.tabletop.running.observation import unknown_cards
+from playtest.simulator.tabletop.running.stores import is_known_to, seen_of
 
 
 @inlined
@@ -53,6 +54,21 @@ def _show_history(core: Record) -> None:
     shown.count = core.history_count
 
 
+@inlined
+def _show_store(core: Record, place: int, shown: Record) -> None:
+    """Copy the entries that the seat knows. The view's `count` is of entries, and a card is its row of the deck."""
+    store, shape, seat, used = core.stores[place], core.settings.stores[place], core.visible.seat, 0
+    is_seen = shape.owner < core.session.players and seen_of(shape) >> seat & 1
+    for start in range(0, store.count if is_seen else 0, shape.width):
+        for part in range(shape.width if is_known_to(core, store, shape, start, seat) else 0):
+            number = store.numbers[start + part]
+            is_card = shape.sorts[part] == Sort.CARD and number != NONE
+            shown.numbers[used] = core.cards[number].kind if is_card else number
+            used += 1
+    shown.numbers[used : max(used, shown.count * shape.width)] = 0
+    shown.count = used // shape.width
+
+
 @rarely
 def fill_view(core: Record) -> None:
     for about in core.settings.fields[: core.settings.field_count]:
@@ -62,6 +78,9 @@ def fill_view(core: Record) -> None:
     for pile in range(core.pile_count):
         _show_known_cards(core, core.piles[pile], shown[pile])
     _show_possible_cards(core, shown)
+    stores = array_at(address_of(core) + core.settings.stores_shown_at, STORE, core.settings.store_count)
+    for place in range(core.settings.store_count):
+        _show_store(core, place, stores[place])
     _show_history(core)
     for index in range(core.offered_count):
         value = item(core, core.offered, index) if index < length(core, core.offered) else NONE

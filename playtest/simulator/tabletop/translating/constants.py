@@ -30,6 +30,7 @@ from playtest.simulator.tabletop.translating.kinds import (
     list_of,
     tuple_of,
 )
+from playtest.simulator.tabletop.writing.annotations import code_of_member
 
 _TOO_LONG = "a fixed list this long cannot be compiled"
 
@@ -60,7 +61,7 @@ class Constants:
             self.texts[text] = None
             return Value(str(word(text)), Kind(Is.WORD, cls=cls), value)
         if cls:  # as a player is offered it
-            return Value(str(word(str(value))), Kind(Is.MEMBER, cls=cls), value)
+            return Value(str(code_of_member(value)), Kind(Is.MEMBER, cls=cls), value)
         if isinstance(value, float) and not math.isnan(value):
             return Value(f"({float(value)!r})".replace("inf", "1e999"), FRACTION, value)
         if classes.is_authors(value):

@@ -4,10 +4,11 @@ import ast
 import copy
 import dataclasses
 import functools
+import itertools
 import math
 import traceback
 import types
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -16,6 +17,7 @@ from playtest.simulator.errors import InputError, PastALimit
 from playtest.simulator.files.text_files import read_text
 from playtest.simulator.files.user_code import origin_of
 from playtest.simulator.jit import Record
+from playtest.simulator.jit.marks import LateCall
 from playtest.simulator.model.records import UNDER_WAY
 from playtest.simulator.tabletop.running import (
     arithmetic,
@@ -24,9 +26,11 @@ from playtest.simulator.tabletop.running import (
     core,
     dicts,
     endings,
+    figures,
     lists,
     numbers,
     piles,
+    stores,
     swaps,
     turns,
     words,
@@ -36,17 +40,28 @@ from playtest.simulator.tabletop.translating.calls import own_signature
 from playtest.simulator.tabletop.translating.constants import Constants
 from playtest.simulator.tabletop.translating.expressions import evaluate
 from playtest.simulator.tabletop.translating.inference import Inference
-from playtest.simulator.tabletop.translating.kinds import SEAT, Is, Kind, RulesMistake, Untranslatable, Value
+from playtest.simulator.tabletop.translating.kinds import (
+    FLAG,
+    SEAT,
+    UNKNOWN,
+    Is,
+    Kind,
+    RulesMistake,
+    Untranslatable,
+    Value,
+)
 from playtest.simulator.tabletop.translating.scope import Program, Scope, Traits, TranslatedFunction
 from playtest.simulator.tabletop.translating.statements import PLACE_MARK, Statements
 from playtest.simulator.tabletop.writing.as_python import AsPython
 from playtest.simulator.tabletop.writing.deck import Deck
+from playtest.simulator.tabletop.writing.layout import Layout
 from playtest.simulator.tabletop.writing.vocabulary import Query
 
 _MOST_PASSES = 16
 _FILE_NAME = "<translated rules>"
+_LATE = "late_"
 _CORE_NAMES, _CHECK_NAMES = ("NONE", "core_of", "slot", "fraction_slot"), ("given", "position_in", "seat_or_none")
-_MODULES = (choices, dicts, endings, lists, numbers, piles, swaps, turns, words, math)
+_MODULES = (choices, dicts, endings, figures, lists, numbers, piles, stores, swaps, turns, words, math)
 _FRAME = """
 def set_up(state):
     turns.reset(state)
@@ -57,6 +72,7 @@ def take_turns(core):
             {turn}
         else:
             {set_up}
+        {turn_over}
         turns.end_turn(core)
 
 def play_into(state, row):
@@ -67,6 +83,8 @@ def play_into(state, row):
         is_stopped = True
     if is_stopped and core.ending == UNDER_WAY and not core.halted:
         raise ValueError
+    if core.halted:
+        {halted}
     endings.write_row(core, row)
 """
 
@@ -153,6 +171,11 @@ def _translated(program: Program, function: types.FunctionType, kinds: Sequence[
             break
     else:
         raise Untranslatable(f"what the variables of {function.__name__} hold cannot be worked out")
+    if (function, scope.given) in program.calling_themselves:
+        program.inference.set_part((function, scope.given), "returns", scope.returns)
+        program.inference.set_part(
+            (function, scope.given), "acts", FLAG if program.actions != actions_before else UNKNOWN
+        )
     if statements.problems:
         raise max(statements.problems, key=lambda each: isinstance(each, RulesMistake))
     given = zip(names, kinds, strict=True)
@@ -162,17 +185,35 @@ def _translated(program: Program, function: types.FunctionType, kinds: Sequence[
     return TranslatedFunction(name, scope.returns, program.actions != actions_before)
 
 
+def _call_of_itself(program: Program, function: Any, arguments: Sequence[Value], number: int) -> Value:
+    """Translate a call of a function that is still being translated. What it returns is known from earlier passes."""
+    known_as = function, tuple(each.kind.without_sites for each in arguments)
+    returns = program.inference.part(known_as, "returns")
+    if Is.FRACTION in (returns.what, *(each.kind.what for each in arguments)):
+        raise Untranslatable(f"{function.__name__} calls itself, so it cannot take or give fractions: scale them up")
+    program.calling_themselves.add(known_as)
+    program.actions += program.inference.part(known_as, "acts") != UNKNOWN
+    given = [f"given_{at}" for at in range(len(arguments))]
+    call = f"{_LATE}{number}(core, ({''.join(f'{each}, ' for each in given)}))"
+    name = program.define(given, ["turns.go_deeper(core)", f"return turns.come_back(core, {call})"])
+    return Value(f"{name}({', '.join(['core', *(each.stored for each in arguments)])})", returns)
+
+
 def _call_helper(program: Program, function: types.FunctionType, arguments: Sequence[Value]) -> Value:
     key = function, *(each.lasting.kind for each in arguments)
     if any(each.kind.what in (Is.OUTSIDE, Is.UNKNOWN) for each in arguments):
         raise Untranslatable(f"{function.__name__} is given something that cannot be compiled")
     if key not in program.helpers:
-        program.helpers[key] = Untranslatable(f"{function.__name__} calls itself, which cannot be compiled: use a loop")
+        if sum(found is None and other[0] is function for other, found in program.helpers.items()) > _MOST_PASSES:
+            raise Untranslatable(f"{function.__name__} gives itself ever deeper lists, which cannot be compiled")
+        program.helpers[key] = None
         try:
             program.helpers[key] = _translated(program, function, [each.kind for each in arguments])
         except Untranslatable as problem:
             program.helpers[key] = problem
     found = program.helpers[key]
+    if found is None:
+        return _call_of_itself(program, function, arguments, list(program.helpers).index(key))
     if isinstance(found, Untranslatable):
         raise copy.copy(found)
     program.actions += found.acts
@@ -211,7 +252,7 @@ class Translation:
     traits: Traits
 
 
-def _loaded(source: str) -> TranslatedRules:
+def _loaded(program: Program, source: str) -> TranslatedRules:
     space: dict[str, Any] = {"__name__": "translated_rules", "UNDER_WAY": UNDER_WAY, "ALWAYS": True}
     space |= {name: value for name, value in vars(arithmetic).items() if not name.startswith("_")}
     space |= {name: getattr(core, name) for name in _CORE_NAMES}
@@ -221,6 +262,9 @@ def _loaded(source: str) -> TranslatedRules:
         exec(compile(source, _FILE_NAME, "exec"), space)
     except (SyntaxError, RecursionError, MemoryError):  # Python's parser has limits of its own
         raise Untranslatable("a list or an expression is too long to be compiled: split it") from None
+    for number, (key, found) in enumerate(program.helpers.items()):
+        if isinstance(found, TranslatedFunction) and f"{_LATE}{number}(" in source:
+            space[f"{_LATE}{number}"] = LateCall(f"{_LATE}{number}", space[found.name], core.CORE, len(key) - 1)
     return TranslatedRules(space["set_up"], space["play_into"], space["take_turns"], source)
 
 
@@ -235,14 +279,27 @@ def _first_call(program: Program, function: Any, arguments: Sequence[Value]) -> 
 
 
 def _translated_once(rules: AsPython, program: Program) -> tuple[dict[str, str], list[Untranslatable]]:
-    """Return the calls of the set-up and of the turn, and any problems."""
-    calls, problems, state = {}, [], Value("0", Kind(Is.STATE))
+    """Return the calls that go in the frame, such as those of the set-up and the turn, and any problems."""
+    problems, state = [], Value("0", Kind(Is.STATE))
+    calls = {"turn_over": "stores.put_away(core, True)", "halted": "stores.put_away(core, False)"}
+    calls = calls if rules.layout.stores else dict.fromkeys(calls, "pass")
     for name, arguments in (("set_up", [state]), ("turn", [state, Value("core.visible.mover", SEAT)])):
         try:
             calls[name] = _first_call(program, getattr(rules, name), arguments) if getattr(rules, name) else "pass"
         except Untranslatable as problem:
             problems.append(problem)
     return calls, problems
+
+
+def _words_in_the_state(layout: Layout) -> Iterator[str]:
+    """Yield the words with which the State starts, and those of its Enums."""
+    for field in layout.fields:
+        parts = field.collection.parts if field.shape.collection else (field.shape.part,)
+        numbers = field.initial_entries if field.shape.collection else (field.initial,)
+        for part, number in zip(itertools.cycle(parts), numbers):
+            if part.holds == Sort.WORD and not part.cls and number != core.NONE:
+                yield text_of(number)
+        yield from (each.value for part in parts for each in part.cls or () if isinstance(each, str))
 
 
 def translate(rules: AsPython, deck: Deck) -> Translation:
@@ -257,15 +314,14 @@ def translate(rules: AsPython, deck: Deck) -> Translation:
     if not problems:
         source = "\n".join(f"def {name}{text}\n" for name, text in program.functions.items()) + _FRAME.format(**calls)
         try:
-            translated = _loaded(source)
+            translated = _loaded(program, source)
         except Untranslatable as problem:
             problems.append(problem)
     worst, traits = max(problems, key=lambda each: isinstance(each, RulesMistake), default=None), program.traits
     if worst:
         worst.place = worst.place or origin_of(rules.turn)
         traits = dataclasses.replace(traits, reads_turn=True, asks_secretly=True)
-    starting_words = [field.initial for field in rules.layout.numbers if field.shape.holds == Sort.WORD]
-    texts = [*program.constants.texts, *(text_of(each) for each in starting_words if each != core.NONE)]
+    texts = [*program.constants.texts, *_words_in_the_state(rules.layout)]
     return Translation(
         translated, worst, tuple(program.constants.numbers), tuple(texts), tuple(program.queries), traits
     )

@@ -42,9 +42,9 @@ class Inference:
             except Untranslatable:
                 raise Untranslatable(f"this holds {held}, and cannot also take {new}: use a separate one") from None
 
-    def set_part(self, cls: type, name: str, kind: Kind) -> None:
-        """Note that a dataclass's field is given a value of this kind."""
-        self._widen((cls, name), kind)
+    def set_part(self, owner: Hashable, name: str, kind: Kind) -> None:
+        """Note that a dataclass's field, or the result of a function that calls itself, can be of this kind."""
+        self._widen((owner, name), kind)
 
-    def part(self, cls: type, name: str) -> Kind:
-        return self._held.get((cls, name), UNKNOWN)
+    def part(self, owner: Hashable, name: str) -> Kind:
+        return self._held.get((owner, name), UNKNOWN)

@@ -8,6 +8,7 @@ from functools import reduce
 from typing import Any
 
 from playtest.simulator.tabletop.running.codes import Sort
+from playtest.simulator.tabletop.writing.annotations import Part
 from playtest.simulator.tabletop.writing.layout import Field
 from playtest.simulator.tabletop.writing.objects import whose
 
@@ -106,6 +107,13 @@ class Kind:
     @classmethod
     def holding(cls, sort: Sort, maybe: bool = False) -> "Kind":
         return cls(next(what for what, each in _SORTS.items() if each == sort), maybe)
+
+    @classmethod
+    def of_part(cls, part: Part) -> "Kind":
+        if not part.cls:
+            return cls.holding(part.holds, part.may_be_none)
+        what = Is.NUMBER if issubclass(part.cls, int) else Is.WORD if issubclass(part.cls, str) else Is.MEMBER
+        return cls(what, part.may_be_none, cls=part.cls)
 
     @property
     def sort(self) -> int:
@@ -206,7 +214,7 @@ class Value:
     def needs(self, *what: Is) -> "Value":
         if self.kind.what == Is.BY_SEAT:
             raise RulesMistake(whose(self.field))
-        if self.kind.what not in what:
+        if self.kind.what not in (*what, Is.UNKNOWN):  # as the result of a function that calls itself is at first
             raise Untranslatable(f"{what[0].value} is needed here, but this is {self.kind}")
         return self
 

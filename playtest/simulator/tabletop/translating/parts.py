@@ -7,7 +7,7 @@ import types
 
 from playtest.simulator.model.options import BySeat, Word
 from playtest.simulator.tabletop.running.codes import Sight, Sort
-from playtest.simulator.tabletop.translating import containers, library, records
+from playtest.simulator.tabletop.translating import containers, library, records, stored
 from playtest.simulator.tabletop.translating.kinds import (
     CARD,
     FRACTION,
@@ -34,6 +34,8 @@ def _part(scope: Scope, field: Field, seat: str) -> Value:
     """Return one seat's part of a field, or its only part if the seats share it."""
     if field.shape.is_pile:
         return Value(f"({field.place} + {seat})", Kind(Is.PILE))
+    if field.shape.collection:
+        return stored.opened(scope, field, seat)
     if not field.shape.is_single:
         return Value(seat, Kind(Is.ROW, field=field))
     if field.shape.sight == Sight.PUBLIC:  # with its place spelt out, since these are the hottest reads
@@ -54,7 +56,9 @@ def _of_state(scope: Scope, name: str) -> Value:
         return built_in[name]
     if not (field := program.layout.by_name.get(name)):
         raise RulesMistake(lacks("the State", name, [*program.layout.by_name, *BUILT_IN]))
-    return Value("0", Kind(Is.BY_SEAT, field=field)) if field.shape.per_seat else _part(scope, field, "0")
+    if not field.shape.per_seat:
+        return _part(scope, field, "0")
+    return Value("0", Kind(Is.BY_SEAT, field=field, item=field.shape.collection and stored.kind_of(scope, field)))
 
 
 def _option(scope: Scope, name: str) -> Value:
@@ -189,6 +193,10 @@ def for_field(field: Field, value: Value) -> str:
     shape = field.shape
     if value.kind.what == Is.FRACTION:
         raise Untranslatable(f"{field.name} cannot hold a fraction: divide with //, or give a rounded one its own name")
+    if shape.part.cls:
+        if value.kind.cls is not shape.part.cls and value.kind.what not in (Is.NONE, Is.UNKNOWN):
+            raise Untranslatable(f"{field.name} holds a {shape.part.cls.__name__}, but this is {value.kind}")
+        return value.code
     if shape.holds == Sort.WORD or (shape.may_be_none and value.kind.what == Is.NONE):
         return value.needs(Is.WORD, Is.NONE).code
     if shape.holds == Sort.SEAT:
@@ -201,6 +209,8 @@ def for_field(field: Field, value: Value) -> str:
 def _write(scope: Scope, field: Field, seat: str, value: Value) -> str:
     if field.shape.is_pile and value.kind.what == Is.PILE:
         return f"swaps.assign(core, {field.place} + {seat}, {value.pile})"
+    if field.shape.collection:
+        return stored.replaced(scope, field, seat, value)
     if not field.shape.is_single:
         raise RulesMistake(f"{field.name} cannot be replaced as a whole: move its cards, or set its parts one by one")
     cell = f"slot(core, {scope.program.layout.start_of(field)}, {seat})"

@@ -4,7 +4,7 @@ import ast
 
 from playtest.simulator.tabletop.running.codes import Sort, word
 from playtest.simulator.tabletop.translating import classes, records
-from playtest.simulator.tabletop.translating.kinds import FLAG, NUMBER, WHOLE, Is, Kind, Untranslatable, Value
+from playtest.simulator.tabletop.translating.kinds import NUMBER, WHOLE, Is, Kind, Untranslatable, Value
 from playtest.simulator.tabletop.translating.parts import column
 from playtest.simulator.tabletop.translating.scope import Scope
 from playtest.simulator.tabletop.translating.sequences import part_of
@@ -21,12 +21,11 @@ def _as_printed(scope: Scope, value: Value) -> tuple[Sort, str]:
     """Return the sort and the code of a value in an f-string."""
     if value.kind.what == Is.CARD:
         return Sort.WORD, column(scope, value, "name").code
-    if value.kind.what in (Is.WORD, Is.MEMBER) and not value.kind.maybe:
+    if value.kind.what in (Is.WORD, Is.MEMBER):
         return Sort.WORD, value.code
-    if value.kind.what in WHOLE and value.kind != FLAG and not value.kind.maybe:
+    if value.kind.what in WHOLE and value.kind.what != Is.FLAG:
         return Sort.NUMBER, value.code
-    what = "what may be None" if value.kind.maybe else value.kind
-    raise Untranslatable(f"an f-string compiles with numbers, words and cards in it, but not with {what}")
+    raise Untranslatable(f"an f-string compiles with numbers, words and cards in it, but not with {value.kind}")
 
 
 def wording(scope: Scope, node: ast.JoinedStr) -> Value:

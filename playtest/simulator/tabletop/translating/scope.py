@@ -82,8 +82,9 @@ class Program:
     call_helper: Callable[["Program", types.FunctionType, Sequence[Value]], Value]
     functions: dict[str, str] = field(default_factory=dict)
     """This holds the source of each translated function, by its name."""
-    helpers: dict[tuple[Any, ...], TranslatedFunction | Untranslatable] = field(default_factory=dict)
-    """This holds each translation, or why it failed, by the function and the kinds of its arguments."""
+    helpers: dict[tuple[Any, ...], TranslatedFunction | Untranslatable | None] = field(default_factory=dict)
+    """This holds each translation or why it failed, by the function and its arguments' kinds. None is under way."""
+    calling_themselves: set[tuple[Any, ...]] = field(default_factory=set)
     queries: list[Query] = field(default_factory=list)
     """The rules ask these of words."""
     traits: Traits = field(default_factory=Traits)

@@ -24,7 +24,7 @@ NO_ORDER = "a set has no fixed order, so this cannot be compiled: put sorted(...
 
 
 def held_by(field: Field) -> Kind:
-    return Kind.holding(field.shape.holds, field.shape.may_be_none)
+    return Kind.of_part(field.shape.part)
 
 
 def as_list(value: Value) -> Value:
@@ -40,10 +40,14 @@ def as_list(value: Value) -> Value:
         return Value(f"numbers.contents(core, {value.field.place}, {value.code})", list_of(held_by(value.field)))
     if what == Is.BY_SEAT and value.field.shape.is_single:
         return Value(f"numbers.by_seat(core, {value.field.place})", list_of(held_by(value.field)))
+    if what == Is.BY_SEAT and value.field.shape.collection:
+        return Value(f"stores.by_seat(core, {value.field.place})", list_of(value.item))
     if what == Is.BY_SEAT:
         field = value.field
         first, item = (field.place, Kind(Is.PILE)) if field.shape.is_pile else (0, Kind(Is.ROW, field=field))
         return Value(f"lists.counting(core, {first}, {first} + {PLAYERS}, 1)", list_of(item))
+    if what == Is.UNKNOWN:
+        return Value(value.code, list_of(UNKNOWN))
     return Value(value.needs(Is.LIST).lasting.bare or value.code, value.kind, value.constant)
 
 

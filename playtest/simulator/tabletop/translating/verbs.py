@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 from playtest.simulator.tabletop.running.codes import Sight, Sort
+from playtest.simulator.tabletop.running.figures import UNKNOWN_NAME
 from playtest.simulator.tabletop.translating.kinds import (
     CARD,
     FLAG,
@@ -22,7 +23,7 @@ from playtest.simulator.tabletop.translating.kinds import (
 from playtest.simulator.tabletop.translating.loops import mapped
 from playtest.simulator.tabletop.translating.parts import for_field
 from playtest.simulator.tabletop.translating.questions import as_an_option
-from playtest.simulator.tabletop.translating.scope import Scope
+from playtest.simulator.tabletop.translating.scope import Program, Scope
 from playtest.simulator.tabletop.translating.sequences import PLAYERS, all_items, as_list
 from playtest.simulator.tabletop.writing.objects import Board, DicePool, Pile
 from playtest.simulator.tabletop.writing.roles import NO_HANDS, NO_QUESTION, NOT_THE_STATE, Does, Gives, Takes, Verb
@@ -78,6 +79,11 @@ class _Call:
 
     def word(self, value: Value) -> Codes:
         return [value.needs(Is.WORD).present.code]
+
+    def figure(self, value: Value) -> Codes:
+        if value.constant not in [each.name for each in self.scope.program.layout.figures.each]:
+            raise RulesMistake(UNKNOWN_NAME)
+        return [value.code]
 
     def question(self, value: Value) -> Codes:
         if value.kind.what in (Is.LIST, Is.PILE):
@@ -159,6 +165,13 @@ def _may_be_true(arguments: Mapping[str, Value], name: str) -> bool:
     return name in arguments and arguments[name].constant is not False
 
 
+def _with_the_state_up_to_date(program: Program, function: str, count: int) -> str:
+    """Return a function that calls another, with the State's collections put away meanwhile."""
+    given = [f"given_{at}" for at in range(count)]
+    call = f"result = {function}({', '.join(['core', *given])})"
+    return program.define(given, ["stores.put_away(core, False)", call, "stores.take_out_again(core)", "return result"])
+
+
 def translated_call(scope: Scope, verb: Verb, arguments: Mapping[str, Value]) -> Value:
     """Return the code that calls a word, given a value for each of its parameters."""
     program, this = scope.program, _Call(scope, next(iter(arguments.values())))
@@ -166,5 +179,7 @@ def translated_call(scope: Scope, verb: Verb, arguments: Mapping[str, Value]) ->
     program.traits.asks_secretly |= verb.gives == Gives.OPTION_BY_SEAT or _may_be_true(arguments, "secret")
     program.actions += verb.does != Does.READS
     function = f"{verb.function.__module__.rpartition('.')[2]}.{verb.function.__name__}"
+    if verb.does == Does.SHOWS and program.layout.stores:
+        function = _with_the_state_up_to_date(program, function, len(codes))
     gives = this.result(verb.gives, _may_be_true(arguments, "may_pass"))
     return Value.of_a_call(f"{function}({', '.join(['core', *codes])})", gives)

@@ -1,6 +1,7 @@
 """Playing the author's own functions: for the audit, to find a fault's line, or for want of a translation."""
 
-from collections.abc import Callable
+import contextlib
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -20,6 +21,16 @@ from playtest.simulator.tabletop.writing.watchdog import Watchdog
 from playtest.simulator.tabletop.writing.wordings import Wordings
 
 
+@contextlib.contextmanager
+def _placed_at(function: Callable[..., None]) -> Iterator[None]:
+    """Put a mistake that shows only once a function has returned on that function's first line."""
+    try:
+        yield
+    except RuleError as error:
+        error.place = origin_of(function)
+        raise
+
+
 @dataclass(frozen=True, eq=False)
 class AsPython:
     layout: Layout
@@ -28,14 +39,18 @@ class AsPython:
     wordings: Wordings = field(default_factory=Wordings)
 
     def _run(self, function: Any, core: Record) -> None:
-        state = State(Live(core, self.layout, self.wordings))
-        arguments = (state, Seat(core.visible.mover)) if core.is_set_up else (state,)
+        live = Live(core, self.layout, self.wordings)
+        arguments = (State(live), Seat(core.visible.mover)) if core.is_set_up else (State(live),)
         try:
             with Watchdog(function):
                 function(*arguments)
+            with _placed_at(function):
+                live.put_away(is_turn_over=True)
+        except RecursionError as error:
+            raise PastALimit(turns.TOO_DEEP).with_traceback(error.__traceback__) from None
         except MemoryError as error:
             raise PastALimit(NO_ROOM).with_traceback(error.__traceback__) from None
-        except (RuleError, Stop, IllegalChoice, PlaytestError, RecursionError):
+        except (RuleError, Stop, IllegalChoice, PlaytestError):
             raise
         except Exception as error:
             if raised_by_playtest(error):  # the kit refuses whatever an author gets wrong with a RuleError
@@ -50,11 +65,8 @@ class AsPython:
                 return False
             if function:
                 self._run(function, core)
-            try:
+            with _placed_at(function or self.turn):
                 turns.end_turn(core)
-            except RuleError as error:
-                error.place = origin_of(function or self.turn)
-                raise
         except Stop:
             return False
         return True

@@ -30,6 +30,7 @@ from playtest.simulator.tabletop.writing.roles import (
     NO_HANDS,
     NO_QUESTION,
     NOT_THE_STATE,
+    Does,
     Gives,
     Takes,
     Verb,
@@ -112,6 +113,8 @@ class _Call:
         if not isinstance(value, str):
             raise RuleError(f"{name} must be a few words in quotes, not {repr(value)[:40]}")
         return [word(value)]
+
+    figure = word
 
     def question(self, name: str, value: Any) -> Sequence[int]:
         if not isinstance(value, str):
@@ -212,4 +215,9 @@ def call(verb: Verb, by_position: Sequence[Any], by_name: Mapping[str, Any]) -> 
         raise RuleError(NOT_THE_STATE if "s" in verb.takes else "a card or a pile is needed here")
     this = _Call(things[0]._live, bound.args[0])
     given = [number for name, role in verb.takes.items() for number in this.encoded(role, name, bound.arguments[name])]
-    return this.decoded(verb.gives, verb.function(this.live.core, *given))
+    if verb.does == Does.SHOWS:
+        this.live.put_away(is_turn_over=False)
+    result = verb.function(this.live.core, *given)
+    if verb.does == Does.SHOWS:
+        this.live.take_out_again()
+    return this.decoded(verb.gives, result)

@@ -1,39 +1,41 @@
 """Where each part of an author's State lies in a game's memory."""
 
 import functools
-import numbers
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
-from playtest.simulator.errors import InputError, RuleError
+from playtest.simulator.errors import InputError
 from playtest.simulator.jit.marks import offset_of
 from playtest.simulator.model.declaration import Forking
 from playtest.simulator.model.options import BySeat, Option, Switch, Word
 from playtest.simulator.model.records import MAX_PLAYERS
-from playtest.simulator.tabletop.running.arithmetic import checked
-from playtest.simulator.tabletop.running.codes import Sight, Sort, word
+from playtest.simulator.tabletop.running.codes import Sight, Sort
 from playtest.simulator.tabletop.running.core import (
     HEAD,
     MAX_CARDS,
     MAX_FIELDS,
     MAX_PILES,
+    MAX_STORED,
+    MAX_STORES,
     NONE,
     SHARED_FIELDS,
     SHOWN_HISTORY,
     SHOWN_PILE,
+    STORE,
 )
 from playtest.simulator.tabletop.running.secrets import redeal
-from playtest.simulator.tabletop.writing.annotations import Shape
+from playtest.simulator.tabletop.writing.annotations import Collection, Shape
 from playtest.simulator.tabletop.writing.deck import CardColumn, Columns, Deck, DeckRow
+from playtest.simulator.tabletop.writing.encoding import as_collection, numbers_of, stored
+from playtest.simulator.tabletop.writing.figures import NO_FIGURES, Figures
 from playtest.simulator.tabletop.writing.sheets import Sheets
 
 BUILT_IN = ("rules", "players", "seats", "turn")
 """Every `s` has these attributes."""
 RESERVED = (*BUILT_IN, "cards", *(HEAD.names or ()))
-_NEEDS = {Sort.NUMBER: "a whole number", Sort.FLAG: "True or False", Sort.WORD: "a word", Sort.SEAT: "a seat"}
 
 
 @dataclass(frozen=True)
@@ -41,24 +43,20 @@ class Field:
     name: str
     shape: Shape
     place: int
-    """This is its index among the fields that are not piles, or else the index of its first pile among the piles."""
+    """This is the index of its first pile among the piles, or its first store among the stores, or else of the field
+    among those that are neither."""
     initial: int
+    initial_entries: tuple[int, ...] = ()
+    """A collection starts with these numbers."""
+
+    @property
+    def collection(self) -> Collection:
+        assert self.shape.collection
+        return self.shape.collection
 
     @property
     def label(self) -> str:
         return self.name.replace("_", " ")
-
-
-def stored(name: str, shape: Shape, value: Any) -> int:
-    """Return the number that stands for a value in a field."""
-    if value is None and shape.may_be_none:
-        return NONE
-    if shape.holds == Sort.WORD and isinstance(value, str):
-        return word(value)
-    if shape.holds != Sort.WORD and isinstance(value, numbers.Integral | np.bool_):
-        return int(bool(value)) if shape.holds == Sort.FLAG else checked(int(value))
-    hint = ": divide with // to keep it whole" if isinstance(value, float) else ""
-    raise RuleError(f"{name} holds {_NEEDS[shape.holds]}, not {repr(value)[:40]}{hint}")
 
 
 def sort_of(option: Option) -> Sort:
@@ -82,19 +80,45 @@ def _numbers(shape: Shape, seats: int) -> Any:
     return ("i8", lengths) if lengths else "i8"
 
 
-def fields_of(shapes: Mapping[str, Shape], initials: Mapping[str, Any], seats: int) -> tuple[Field, ...]:
-    fields, piles, others = [], 0, 0
-    for name, shape in shapes.items():
-        if name in RESERVED or name.startswith("_"):
-            raise InputError(f"the State cannot have a field named {name}, which playtest uses: rename it.")
-        if name in initials and (shape.is_pile or shape.sides):
-            raise InputError(f"{name} cannot have a starting value here: fill it in the set-up.")
-        initial = stored(name, shape, initials[name]) if name in initials else NONE * shape.may_be_none
-        fields.append(Field(name, shape, piles if shape.is_pile else others, initial))
-        piles, others = piles + shape.is_pile * (seats if shape.per_seat else 1), others + (not shape.is_pile)
-    if piles > MAX_PILES or others > MAX_FIELDS:
-        raise InputError(f"a State has at most {MAX_PILES} piles, counting each seat's, and {MAX_FIELDS} other fields.")
-    return tuple(fields)
+def _family(shape: Shape) -> tuple[str, int]:
+    """Return the name of the fields among which one of this shape is counted, and the most that there may be."""
+    if shape.is_pile:
+        return "piles, counting each seat's", MAX_PILES
+    return ("collections, counting each seat's", MAX_STORES) if shape.collection else ("other fields", MAX_FIELDS)
+
+
+def next_field(earlier: Sequence[Field], name: str, shape: Shape, initials: Mapping[str, Any], seats: int) -> Field:
+    """Return a field of the State, given those that come before it."""
+
+    def room_for(shape: Shape) -> int:
+        return seats if shape.per_seat and (shape.is_pile or shape.collection) else 1
+
+    if name in RESERVED or name.startswith("_"):
+        raise InputError(f"the State cannot have a field named {name}, which playtest uses: rename it.")
+    if name in initials and (shape.is_pile or shape.sides):
+        raise InputError(f"{name} cannot have a starting value here: fill it in the set-up.")
+    place, (family, most) = (
+        sum(room_for(each.shape) for each in earlier if _family(each.shape) == _family(shape)),
+        _family(shape),
+    )
+    if place + room_for(shape) > most:
+        raise InputError(f"a State has at most {most} {family}, and {name} is past that: join some, or drop some.")
+    if not shape.collection:
+        initial = stored(name, shape.part, initials[name]) if name in initials else NONE * shape.may_be_none
+        return Field(name, shape, place, initial)
+    if shape.sight != Sight.PUBLIC and any(part.holds == Sort.CARD for part in shape.collection.parts):
+        raise InputError(f"{name} cannot be secret and hold cards: keep them in a Private or Hidden pile.")
+    if initials.get(name) is None:
+        return Field(name, shape, place, 0)
+    held = as_collection(name, shape.collection, initials[name])
+    return Field(name, shape, place, 0, tuple(numbers_of(name, shape.collection, held)))
+
+
+def _shown_store(collection: Collection) -> np.dtype:
+    """Return the type that a collection has in a view. It lies over a `STORE`."""
+    width = len(collection.parts)
+    entries = ("i8", (MAX_STORED // width, width) if width > 1 else (MAX_STORED,))
+    return np.dtype({"names": ["count", "entries"], "formats": ["i8", entries], "itemsize": STORE.itemsize}, align=True)
 
 
 @dataclass(frozen=True, eq=False)
@@ -104,6 +128,7 @@ class Layout:
     sheets: Sheets
     seats: int
     """This is the most players that the game can have."""
+    figures: Figures = NO_FIGURES
 
     @property
     def columns(self) -> Columns:
@@ -115,13 +140,20 @@ class Layout:
 
     @functools.cached_property
     def numbers(self) -> list[Field]:
-        return [field for field in self.fields if not field.shape.is_pile]
+        return [field for field in self.fields if not (field.shape.is_pile or field.shape.collection)]
+
+    def _with_seats(self, fields: Iterable[Field]) -> list[tuple[Field, int | None]]:
+        return [(field, seat) for field in fields for seat in (range(self.seats) if field.shape.per_seat else [None])]
 
     @functools.cached_property
     def piles(self) -> list[tuple[Field, int | None]]:
         """List each pile's field, and its seat if the field has a pile for each."""
-        fields = [field for field in self.fields if field.shape.is_pile]
-        return [(field, seat) for field in fields for seat in (range(self.seats) if field.shape.per_seat else [None])]
+        return self._with_seats(field for field in self.fields if field.shape.is_pile)
+
+    @functools.cached_property
+    def stores(self) -> list[tuple[Field, int | None]]:
+        """List each collection's field, and its seat if the field has one for each."""
+        return self._with_seats(field for field in self.fields if field.shape.collection)
 
     @functools.cached_property
     def card_columns(self) -> dict[str, CardColumn]:
@@ -129,13 +161,17 @@ class Layout:
 
     @functools.cached_property
     def shown_copies(self) -> dict[str, Any]:
-        """Return the types of the view's copies of piles, private fields and the history. Play never reads these."""
+        """Return the types of the view's copies of all but the public numbers. Play never reads these."""
         piles = {
             field.name: (SHOWN_PILE, self.seats) if field.shape.per_seat else SHOWN_PILE for field, _ in self.piles
         }
         private = [field for field in self.numbers if field.shape.sight == Sight.PRIVATE]
         own = {field.name: _numbers(field.shape, 0) for field in private}
-        return {**piles, **own, self.history_name: SHOWN_HISTORY}
+        stores = {
+            field.name: (_shown_store(field.collection), (self.seats,) if field.shape.per_seat else ())
+            for field, _ in self.stores
+        }
+        return {**piles, **stores, **own, self.history_name: SHOWN_HISTORY}
 
     @functools.cached_property
     def history_name(self) -> str:
@@ -164,9 +200,11 @@ class Layout:
     @functools.cached_property
     def forking(self) -> Forking:
         shown = [f"visible.{in_a_view(name)}" for name in ("rules", "cards", *self.shown_copies)]
-        left_out = ("intervention", "settings", "lists", "choices", "unknown", "scratch", "piles", *shown)
-        piles = {f"piles.{place}": f"piles.{place}.count" for place in range(len(self.piles))}
-        return Forking(redeal, left_out, {"cards": "card_count", "history": "history_count", **piles})
+        scratch = ("lists", "choices", "unknown", "scratch", "opened")
+        counted = {"cards": "card_count", "history": "history_count", "recorded": "recorded_count"}
+        for name, used in (("piles", self.piles), ("stores", self.stores)):
+            counted |= {f"{name}.{place}": f"{name}.{place}.count" for place in range(len(used))}
+        return Forking(redeal, ("intervention", "settings", "piles", "stores", *scratch, *shown), counted)
 
     def starting_pile(self, card: DeckRow) -> Field:
         if into := self.sheets.sheet_of(card).into:

@@ -20,6 +20,8 @@ class Takes(Enum):
     WHOLE_OR_NONE = auto()
     FLAG = auto()
     WORD = auto()
+    FIGURE = auto()
+    """This is a word that must be written out in the call."""
     QUESTION = auto()
     CARD = auto()
     PILE = auto()

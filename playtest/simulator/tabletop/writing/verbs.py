@@ -10,7 +10,7 @@ import functools
 from collections.abc import Callable
 from typing import Annotated, Any, TypeVar, cast
 
-from playtest.simulator.tabletop.running import choices, endings, numbers, piles, turns
+from playtest.simulator.tabletop.running import choices, endings, figures, numbers, piles, turns
 from playtest.simulator.tabletop.writing.annotations import Seat
 from playtest.simulator.tabletop.writing.calling import call
 from playtest.simulator.tabletop.writing.objects import Board, Card, DicePool, ForEachSeat, Pile, State
@@ -122,7 +122,7 @@ def knock_out(s: TheState, seat: Whole) -> None:
     """Put a seat out, so that it takes no more turns. If one player or team is left when this turn ends, they win."""
 
 
-# Endings
+# Endings and figures
 
 
 @verb(endings.finish, Does.SHOWS)
@@ -143,6 +143,11 @@ def lose(s: TheState, because: Words = "") -> None:
 @verb(endings.tie, Does.SHOWS)
 def tie(s: TheState, because: Words = "") -> None:
     """End the game in a draw."""
+
+
+@verb(figures.record)
+def record(s: TheState, name: Annotated[str, Takes.FIGURE], value: Whole, seat: WholeOrNone = None) -> None:
+    """Keep a number of your own about this game or one of its seats, as a column of the results."""
 
 
 # Cards and piles

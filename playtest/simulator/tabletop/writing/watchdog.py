@@ -15,10 +15,12 @@ from playtest.simulator.jit import native
 from playtest.simulator.tabletop.running.arithmetic import TOO_LARGE
 from playtest.simulator.tabletop.running.core import LIST_ROOM
 from playtest.simulator.tabletop.running.lists import NO_ROOM
-from playtest.simulator.tabletop.running.turns import ENDLESS, MOST_STEPS
+from playtest.simulator.tabletop.running.turns import ENDLESS, MOST_DEPTH, MOST_STEPS
 
 _MOST_CALLS = 2_000_000
 """This limits the calls between two questions. One line may make thousands, as a shuffle does."""
+_FRAMES = 10 * MOST_DEPTH
+"""Each call that a function makes of itself may take several of Python's frames."""
 _MOST_BITS = 4096
 """This limits a number's size. One that is squared over and over soon takes Python longer than any count of lines."""
 
@@ -80,6 +82,7 @@ class Watchdog:
         self._given_a_range: list[dict[str, Any]] = []
 
     def __enter__(self) -> Self:
+        sys.setrecursionlimit(max(sys.getrecursionlimit(), _FRAMES))
         self._earlier = sys.gettrace()
         if not self._earlier or isinstance(getattr(self._earlier, "__self__", None), Watchdog):
             sys.settrace(self._on_call)

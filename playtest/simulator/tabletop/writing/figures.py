@@ -1,0 +1,97 @@
+"""The figures that an author's rules `record`. Every result needs room for them, so they are found before play."""
+
+import ast
+import contextlib
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from playtest.simulator.errors import InputError
+from playtest.simulator.files.columns import simplified
+from playtest.simulator.model.rules import Rules
+from playtest.simulator.tabletop.running.codes import text_of
+from playtest.simulator.tabletop.running.core import LARGEST_ROW, MAX_FIGURES, NONE
+
+_BECAUSE = "because"
+_TAKEN = (*(LARGEST_ROW.names or ()), "seed", "strategy", "payoff", _BECAUSE)
+
+
+@dataclass(frozen=True)
+class Figure:
+    name: str
+    is_by_seat: bool
+    start: int
+    """Its numbers begin at this position among those of all the figures."""
+
+    @property
+    def column(self) -> str:
+        return re.sub(r"\W+", "_", simplified(self.name)).strip("_")
+
+
+@dataclass(frozen=True)
+class Figures:
+    each: tuple[Figure, ...] = ()
+    count: int = 0
+    """This is how many numbers they take."""
+    names_endings: bool = False
+
+    def columns(self, rows: np.ndarray, rules: Rules) -> dict[str, Any]:
+        """Return the author's own columns for some results. A figure that a game did not record is missing."""
+        import pandas as pd
+
+        recorded, columns = rows["recorded"], dict[str, Any]()
+        if self.names_endings:
+            reasons, codes = np.unique(recorded["because"], return_inverse=True)
+            columns[_BECAUSE] = np.array([text_of(each) for each in reasons.tolist()], object)[codes]
+        for figure in self.each:
+            for seat in range(rules.players if figure.is_by_seat else 1):
+                values = recorded["numbers"][:, figure.start + seat].copy()
+                name = f"{figure.column}_{seat}" if figure.is_by_seat else figure.column
+                columns[name] = pd.arrays.IntegerArray(values, values == NONE)
+        return columns
+
+
+NO_FIGURES = Figures()
+
+
+def _calls_in(sources: Mapping[str, str]) -> Iterator[tuple[str, ast.Call]]:
+    for file, text in sources.items():
+        with contextlib.suppress(SyntaxError):  # a file that has changed since it ran
+            calls = [node for node in ast.walk(ast.parse(text)) if isinstance(node, ast.Call)]
+            for node in sorted(calls, key=lambda node: (node.lineno, node.col_offset)):
+                yield f"{file}, line {node.lineno}", node
+
+
+def _recorded_by(call: ast.Call) -> tuple[str, bool] | None:
+    """Return the name that a call of `record` spells out and whether it gives a seat, or None for any other call."""
+    given = dict(zip(("s", "name", "value", "seat"), call.args, strict=False))
+    given |= {each.arg: each.value for each in call.keywords if each.arg}
+    name = given.get("name")
+    if ast.unparse(call.func).rpartition(".")[2] != "record" or "value" not in given:
+        return None
+    if not (isinstance(name, ast.Constant) and isinstance(name.value, str)):
+        return None
+    return name.value, "seat" in given and ast.unparse(given["seat"]) != "None"
+
+
+def figures_in(sources: Mapping[str, str], seats: int) -> Figures:
+    figures, count, names_endings = dict[str, Figure](), 0, False
+    for place, call in _calls_in(sources):
+        names_endings |= any(each.arg == _BECAUSE for each in call.keywords)
+        if not (found := _recorded_by(call)) or found[0] in figures:
+            continue
+        figure = Figure(*found, count)
+        stems = [*_TAKEN, *(each.column for each in figures.values())]
+        by_seat = [*_TAKEN, *(each.column for each in figures.values() if each.is_by_seat)]
+        is_a_seats = not figure.is_by_seat and any(re.fullmatch(rf"{stem}_[0-7]", figure.column) for stem in by_seat)
+        is_a_stem = figure.is_by_seat and any(re.fullmatch(rf"{figure.column}_[0-7]", stem) for stem in stems)
+        if not figure.column or figure.column in stems or is_a_seats or is_a_stem:
+            raise InputError(f"{place}: the results have a column like '{figure.name}' already: give it another name.")
+        if len(figures) == MAX_FIGURES:
+            raise InputError(f"{place}: a game can record at most {MAX_FIGURES} figures: leave some out.")
+        figures[figure.name] = figure
+        count += seats if figure.is_by_seat else 1
+    return Figures(tuple(figures.values()), count, names_endings)
