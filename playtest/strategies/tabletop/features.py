@@ -10,7 +10,7 @@ from playtest.simulator.engine.streams import derive
 from playtest.simulator.jit import Record, compiled, inlined, record_type
 from playtest.simulator.jit.native import lowest_bit, wrapping_add, wrapping_multiply
 from playtest.simulator.model.records import MAX_PLAYERS
-from playtest.simulator.tabletop.running.codes import Sight, Sort
+from playtest.simulator.tabletop.running.codes import Form, Sight, Sort
 from playtest.simulator.tabletop.running.core import MAX_CARDS, NONE, SEVERAL
 from playtest.simulator.tabletop.running.history import is_a_card
 from playtest.simulator.tabletop.running.lists import extent
@@ -18,6 +18,7 @@ from playtest.simulator.tabletop.running.look_ahead import Halt
 from playtest.simulator.tabletop.running.numbers import seen_by, slot_in
 from playtest.simulator.tabletop.running.observation import unknown_cards
 from playtest.simulator.tabletop.running.parts import part_at, part_count, wording_of
+from playtest.simulator.tabletop.running.stores import is_known_to, seen_of
 from playtest.strategies.tabletop.names import NAMES
 from playtest.strategies.tabletop.network import LISTING, note
 
@@ -70,6 +71,9 @@ class Topic(IntEnum):
     FORMAT_ONE = 27
     PART = 28
     WORDING = 29
+    STORE = 30
+    ENTRY = 31
+    POSITION = 32
 
 
 @inlined
@@ -97,11 +101,16 @@ def _step(value: int) -> int:
     return step if value > 0 else -step
 
 
+@inlined
+def _limited(value: int) -> int:
+    return min(max(value, -_LARGEST_SIZE), _LARGEST_SIZE)
+
+
 @compiled
 def _note_amount(features: Record, subject: int, value: int) -> None:
     note(features, key(Topic.STEP, subject, _step(value)), 1.0)
     if value:
-        note(features, key(Topic.SIZE, subject, 0), 1.0 * min(max(value, -_LARGEST_SIZE), _LARGEST_SIZE))
+        note(features, key(Topic.SIZE, subject, 0), 1.0 * _limited(value))
     if _COARSE_STEP <= value < _EXACT:
         note(features, key(Topic.COARSE_STEP, subject, value // _COARSE_STEP), 1.0)
 
@@ -251,6 +260,60 @@ def answer_key(game: Record, names: Record, me: int, sort: int, answer: int) -> 
     return seats_on(game, me, answer) if sort == Sort.SEAT else answer
 
 
+@compiled
+def _stored_key(game: Record, names: Record, me: int, place: int, start: int, stop: int) -> int:
+    """Return a number that stands for some neighbouring parts of a collection's entry."""
+    store, shape, both = game.stores[place], game.settings.stores[place], 0
+    for index in range(start, stop):
+        part, number = index % shape.width, store.numbers[index]
+        is_card = shape.sorts[part] == Sort.CARD and number != NONE
+        answer = answer_key(game, names, me, shape.sorts[part], game.cards[number].kind if is_card else number)
+        both = key(Topic.ENTRY, both, answer)
+        if is_card:
+            both = key(Topic.ENTRY, both, pile_key(game, names, me, game.cards[number].pile))
+    return key(Topic.ENTRY, both, start % shape.width)
+
+
+@compiled
+def _note_entry(game: Record, observer: Record, me: int, place: int, start: int, subject: int) -> None:
+    """Note an entry of a collection as a whole, and part by part, so that like entries share what is learned."""
+    store, shape, features, names = game.stores[place], game.settings.stores[place], observer.features, observer.names
+    middle, end = start + shape.key_width, start + shape.width
+    whole = key(Topic.ENTRY, subject, _stored_key(game, names, me, place, start, middle))
+    if shape.form == Form.LIST:
+        position, from_the_end = start // shape.width, (store.count - start) // shape.width
+        if position < _DEEPEST:
+            note(features, key(Topic.POSITION, whole, position), 1.0)
+        if from_the_end <= _LATEST_ANSWERS:
+            note(features, key(Topic.POSITION, whole, -from_the_end), 1.0)
+    note(features, whole, 1.0)
+    for index in range(middle, end):
+        if shape.sorts[index - start] == Sort.NUMBER and store.numbers[index] != NONE:
+            _note_amount(features, key(Topic.ENTRY, whole, index - start), store.numbers[index])
+            note(features, key(Topic.SIZE, subject, index - start), 1.0 * _limited(store.numbers[index]))
+        else:
+            value = _stored_key(game, names, me, place, index, index + 1)
+            note(features, key(Topic.MARK, whole, value), 1.0)
+            subject = key(Topic.MARK, subject, value)  # so the key's parts are counted by owner, or the like
+            note(features, subject, 1.0)
+    for index in range(start, middle if shape.key_width > 1 else start):
+        note(features, key(Topic.PART, subject, _stored_key(game, names, me, place, index, index + 1)), 1.0)
+
+
+@compiled
+def _note_stores(game: Record, observer: Record, me: int, are_seen: bool) -> None:
+    for place in range(game.settings.store_count):
+        store, shape = game.stores[place], game.settings.stores[place]
+        if shape.owner >= game.session.players or (seen_of(shape) >> me & 1) != are_seen:
+            continue
+        owner = seats_on(game, me, shape.owner) if shape.owner >= 0 else 0
+        subject = key(Topic.STORE, observer.names.stores[place], owner)
+        _note_amount(observer.features, subject, store.count // shape.width)
+        for start in range(0, store.count, shape.width):
+            if is_known_to(game, store, shape, start, me):
+                _note_entry(game, observer, me, place, start, subject)
+
+
 @inlined
 def _entry_key(game: Record, names: Record, me: int, entry: Record, is_known: bool) -> int:
     asked = entry.question * MAX_PLAYERS + seats_on(game, me, entry.seat)
@@ -344,6 +407,7 @@ def note_observation(game: Record, observer: Record, me: int, is_asked: bool) ->
         _note_options(game, observer, me)
     _note_history(game, observer, me)
     _note_fields(game, observer, me, True)
+    _note_stores(game, observer, me, True)
     if game.card_count:
         _note_cards(game, observer, me)
 
@@ -353,6 +417,7 @@ def note_secrets(game: Record, observer: Record, me: int) -> None:
     """List what a seat does not know, for the critic alone. A card that nobody has looked at is still chance."""
     names, features = observer.names, observer.features
     _note_fields(game, observer, me, False)
+    _note_stores(game, observer, me, False)
     for card in game.cards[: game.card_count]:
         if not card.known >> me & 1 and not card.shuffle:
             note(features, key(Topic.SECRET, pile_key(game, names, me, card.pile), names.cards[card.kind]), 1.0)

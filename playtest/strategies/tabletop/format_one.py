@@ -88,7 +88,7 @@ def encoding_of(game: Game) -> Encoding:
     rows["turn"] = feature_set.related("turn", parents=_PARENTS)[0] if game.reads_turn else 0
     rows["box"] = feature_set.kinds("box", _KINDS)[0] if layout.piles else 0
     piles_left = len(layout.piles)
-    for field in layout.fields:
+    for field in (field for field in layout.fields if not field.shape.collection):
         seats = layout.seats if field.shape.per_seat else 1
         if not field.shape.is_pile:
             seen = 1 if field.shape.sight == Sight.PRIVATE else seats

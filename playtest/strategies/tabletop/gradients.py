@@ -17,7 +17,7 @@ from playtest.simulator.jit.lanes import Lanes, load, store, total, where_positi
 from playtest.simulator.jit.marks import on_cache_lines
 from playtest.simulator.jit.native import address_of, call, record_at
 from playtest.simulator.model.records import MAX_PLAYERS
-from playtest.simulator.tabletop.running.core import CORE, ROW
+from playtest.simulator.tabletop.running.core import CORE, LARGEST_ROW
 from playtest.strategies.generic.maths import exp
 from playtest.strategies.tabletop.master import critics_layers
 from playtest.strategies.tabletop.network import (
@@ -67,7 +67,7 @@ SHARD = record_type(
     magnets_layers=LAYERS,
     totals=TOTALS,
     returns=("f8", MAX_PLAYERS),
-    row=ROW,
+    row=LARGEST_ROW,
     next_game="i8",
 )
 """A shard is a part of each batch, with gradients of its own, so that any thread can play it."""

@@ -8,13 +8,14 @@ from playtest.simulator.jit import record_type
 from playtest.simulator.model.rules import Rules
 from playtest.simulator.tabletop.assembly import TabletopGame
 from playtest.simulator.tabletop.running.codes import word
-from playtest.simulator.tabletop.running.core import MAX_CARDS, MAX_FIELDS, MAX_PILES
+from playtest.simulator.tabletop.running.core import MAX_CARDS, MAX_FIELDS, MAX_PILES, MAX_STORES
 from playtest.simulator.tabletop.writing.deck import MAX_COLUMNS, Cell
 
 MOST_CHANGES = 64
 NAMES = record_type(
     fields=("i8", MAX_FIELDS),
     piles=("i8", MAX_PILES),
+    stores=("i8", MAX_STORES),
     cards=("i8", MAX_CARDS),
     cells=(record_type(count="i8", keys=("i8", MAX_COLUMNS)), MAX_CARDS),  # what each card's columns hold
     change_count="i8",
@@ -52,6 +53,7 @@ def names_of(rules: Rules) -> np.ndarray:
     layout, record = game.layout, names[0]
     record["fields"][: len(layout.numbers)] = [key_of("field", field.name) for field in layout.numbers]
     record["piles"][: len(layout.piles)] = [key_of("pile", field.name) for field, _ in layout.piles]
+    record["stores"][: len(layout.stores)] = [key_of("store", field.name) for field, _ in layout.stores]
     for kind, card in enumerate(rules.deck):
         cells = layout.columns.cells_of(card).items()
         keys = [key_of("cell", name, _number(cell)) for name, cell in cells if cell]
