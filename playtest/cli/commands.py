@@ -121,6 +121,7 @@ def run(game: str, adjust: bool, **flags: Any) -> None:
 )
 @single_option("--position", type=PATH, strict=True, metavar="FILE", help="Start from a written position.")
 @single_option("--turns", type=click.IntRange(0, 1 << 29), metavar="N", help="Stop after this many turns.")
+@click.option("--in-full", is_flag=True, help="In your own game, give every move and change a line of its own.")
 @with_flags(*RULES, "strategy", "seed", "fixed_seats", "json")
 def replay(name: str, number: int, position: Path | None, turns: int | None, **flags: Any) -> None:
     """Tell one game, move by move."""
@@ -136,7 +137,7 @@ def replay(name: str, number: int, position: Path | None, turns: int | None, **f
     flags["fixed_seats"] |= bool(written)
     job = line_up_job(shared.request(name, flags, seating=True), new_seed() if flags["seed"] is None else flags["seed"])
     told = replaying.replay(job, number, written, turns, appraiser_for(job.rules, job.players))
-    printing.print_replay(told, job.seed, number, flags["as_json"])
+    printing.print_replay(told, job.seed, number, flags["as_json"], flags["in_full"])
 
 
 @playtest.command()

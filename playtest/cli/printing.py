@@ -247,7 +247,7 @@ def print_training(summary: dict[str, Any], as_json: bool) -> None:
     say(f"Play it by passing {summary['files'][0]} to -s.")
 
 
-def print_replay(replay: Replay, seed: int, number: int, as_json: bool) -> None:
+def print_replay(replay: Replay, seed: int, number: int, as_json: bool, in_full: bool) -> None:
     from playtest.reports.findings.story import story_lines
     from playtest.simulator.engine.faults import describe
     from playtest.simulator.files.text_files import printable
@@ -258,7 +258,10 @@ def print_replay(replay: Replay, seed: int, number: int, as_json: bool) -> None:
     lines = [f"Game {number} of seed {seed}: {', '.join(replay.strategies)}"]
     if any("chances" in event for event in replay.events):
         lines.append("A percentage is that seat's chance of winning, if the best bot played on for everyone.")
-    print(printable("\n".join([*lines, *story_lines(replay), f"Final position: {describe(replay.state)}"])))
+    lines += story_lines(replay, in_full=in_full)
+    if in_full or not any("brief" in event for event in replay.events):
+        lines.append(f"Final position: {describe(replay.state)}")
+    print(printable("\n".join(lines)))
 
 
 def print_tables(tables: Tables, as_json: bool) -> None:

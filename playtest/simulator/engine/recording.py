@@ -57,15 +57,21 @@ class Recording:
 
     def _step(self) -> dict[str, Any]:
         standings, payoffs, objective = self.standings(), self._expected_payoffs(), self._rules.game.objective
+        table = {"table": lines} if (lines := self.table()) else {}
         if not payoffs:
-            return {"standings": standings}
+            return {"standings": standings, **table}
         standings = standings or [""] * len(payoffs)
         if not objective.is_for_payouts:
-            return {"standings": standings, "chances": [round(each, 3) for each in payoffs]}
+            return {"standings": standings, "chances": [round(each, 3) for each in payoffs], **table}
         payouts = [round((each - 0.5) * objective.payoff_span * objective.most_paid, 2) + 0.0 for each in payoffs]
         told = [f"expects {payout:+.2f} {objective.unit}" for payout in payouts]
         standings = ["; ".join(filter(None, parts)) for parts in zip(told, standings, strict=True)]
-        return {"standings": standings, "expected_payouts": payouts}
+        return {"standings": standings, "expected_payouts": payouts, **table}
+
+    def table(self) -> list[str]:
+        if not (self._telling and self._telling.table):
+            return []
+        return self._telling.table(self.engine.state, self._rules, None)
 
     def standings(self, seat: int | None = None) -> list[str]:
         return self._telling.standings(self.engine.state, self._rules, seat) if self._telling else []
@@ -84,8 +90,8 @@ class Recording:
     def events(self) -> list[dict[str, Any]]:
         """List the events so far.
 
-        One that begins a turn or a round also has the `standings`, and perhaps the `chances` or the
-        `expected_payouts`.
+        One that begins a turn or a round also has the `standings`, and perhaps the `table`, and the `chances` or
+        the `expected_payouts`.
         """
         log = np.array(self._events[: self._session.event_count], EVENT).view(np.recarray)
         with faults_located(lambda: "while telling the game"):

@@ -1,5 +1,6 @@
 """One game, told move by move, by the same engine that plays the batches."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -14,6 +15,9 @@ from playtest.simulator.files.text_files import TomlFile, read_toml
 from playtest.simulator.files.user_code import faults_located
 from playtest.simulator.model.declaration import Game
 from playtest.simulator.model.records import NO_TURN_LIMIT
+from playtest.simulator.model.rules import Rules
+
+_SMALL_DECK = 30
 
 
 @dataclass(frozen=True)
@@ -28,6 +32,25 @@ class Replay:
     standings: list[str]
     """If the game has a `Telling`, this has a line for each seat at the end."""
     winners: list[int]
+    table: list[str]
+    """These lines say what the seats share at the end."""
+    cards: dict[str, str]
+    """If the events name cards without their text, this has that text by name."""
+
+
+def card_texts(rules: Rules, names: Collection[str]) -> dict[str, str]:
+    texts = {
+        card.name: rules.game.deck.card_text(card) for card in rules.deck if rules.game.deck and card.name in names
+    }
+    return {name: text for name, text in texts.items() if text}
+
+
+def _cards_to_explain(rules: Rules, events: list[dict[str, Any]]) -> set[str]:
+    """Name the whole of a small deck, and of a large one the cards that moved."""
+    briefly_told = [event for event in events if "brief" in event]
+    if briefly_told and len(rules.deck) <= _SMALL_DECK:
+        return {card.name for card in rules.deck if card.copies}
+    return {name for event in briefly_told for name in event.get("cards", ())}
 
 
 def set_position(engine: Engine, game_number: int, position: TomlFile) -> None:
@@ -66,8 +89,9 @@ def replay(
     row = recording.play(game_number)
     with faults_located(lambda: "while telling the game"):
         state = game.snapshot(recording.engine.state, job.rules)
+    events = recording.events()
     return Replay(
-        events=recording.events(),
+        events=events,
         winner=int(row["winner"]) if row["winner"] >= 0 else None,
         ending=game.endings.get(int(row["ending"]), "stopped"),
         length=int(row["length"]),
@@ -75,4 +99,6 @@ def replay(
         strategies=[job.players[entrant].name for entrant in job.orders[row["seating"]]],
         standings=recording.standings(),
         winners=game.winners_in(row),
+        table=recording.table(),
+        cards=card_texts(job.rules, _cards_to_explain(job.rules, events)),
     )

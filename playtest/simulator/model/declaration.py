@@ -85,6 +85,10 @@ class Prompt:
     choices: Sequence[str]
     scene: Sequence[str] = ()
     """These lines say what the seat can see, beyond the standings."""
+    details: Sequence[str] = ()
+    """If this is given, it says more of each choice, such as a card's text."""
+    alike: Sequence[int] = ()
+    """If this is given, it has for each choice the first that comes to the same, so that copies are listed once."""
 
 
 @dataclass(frozen=True)
@@ -99,6 +103,8 @@ class Telling:
     """It puts a decision to a person, given the decision and the number of choices."""
     has_secrets: bool = False
     """If this is set, people who share a screen must take turns to look."""
+    table: Callable[[Record, Rules, int | None], list[str]] | None = None
+    """It returns lines for what the seats share, as the given seat sees that."""
 
 
 @compiled
@@ -212,6 +218,8 @@ class _Runnable:
     forking: Forking = field(default_factory=Forking)
     cost: Callable[[Rules], float] | None = None
     """It says how much longer a game takes to simulate than the two-player one that bots quote their speed for."""
+    own_columns: Callable[[np.ndarray, Rules], dict[str, Any]] | None = None
+    """Given some rows, it returns further columns for their frame."""
     compiles: bool = True
     generated: Generated | None = None
     as_python: "Game | None" = None

@@ -105,7 +105,7 @@ def _check_records(game: Game) -> None:
     require(_fields(row_type()).items() <= row.items(), "row_type must be made by row_type(...).")
     for name, column in row.items():
         require(
-            (not column.base.names or (column.names and not game.has_users_code))  # which only a study reads
+            (not column.base.names or (column.names and not game.is_users_own_program))  # which only a study reads
             and len(column.shape) < 2
             and all(n >= game.player_counts[-1] for n in column.shape),
             f"the column '{name}' must be a number, or an array of MAX_PLAYERS with one for each seat.",

@@ -3,11 +3,14 @@
 import dataclasses
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
 
 import numpy as np
 
 from playtest.simulator.engine.job import digest
 from playtest.simulator.errors import InputError, remark
+from playtest.simulator.files.text_files import read_text
 from playtest.simulator.jit import Record, interpreted
 from playtest.simulator.jit.fingerprint import Fingerprint
 from playtest.simulator.model.declaration import Decision, Game, Generated, Telling
@@ -20,12 +23,13 @@ from playtest.simulator.tabletop.auditing.cross_check import compiling_fault
 from playtest.simulator.tabletop.configuring import Configurer, Settings
 from playtest.simulator.tabletop.options import head_starts, lever_of
 from playtest.simulator.tabletop.running.codes import Ending, Event, Sight
-from playtest.simulator.tabletop.running.core import HEAD, ROW
-from playtest.simulator.tabletop.telling import Teller
+from playtest.simulator.tabletop.running.core import HEAD, row_recording
+from playtest.simulator.tabletop.telling import events, prompts, table
 from playtest.simulator.tabletop.translating.functions import Translation, translate
 from playtest.simulator.tabletop.translating.kinds import RulesMistake
 from playtest.simulator.tabletop.work import cost
 from playtest.simulator.tabletop.writing.as_python import AsPython
+from playtest.simulator.tabletop.writing.figures import figures_in
 from playtest.simulator.tabletop.writing.layout import Field, Layout
 from playtest.simulator.tabletop.writing.sheets import Sheets
 from playtest.simulator.tabletop.writing.wordings import Wordings
@@ -70,6 +74,11 @@ def _warn_about(translation: Translation, remarks: Sequence[str]) -> None:
         remark(f"{problem.place}: {problem}. {_AS_PYTHON}")
 
 
+def _source_of(function: Callable[..., None]) -> dict[str, str]:
+    file = Path(function.__code__.co_filename)
+    return {str(file): read_text(file)} if file.is_file() else {}
+
+
 def assemble(written: Manuscript, sources: Mapping[str, str]) -> TabletopGame:
     """Translate and audit what the author has written, and return the game, compiled if it can be.
 
@@ -81,8 +90,9 @@ def assemble(written: Manuscript, sources: Mapping[str, str]) -> TabletopGame:
     has_levers = not objective.is_cooperative
     # A head start in a game for payouts could be paid out itself, so there only the author's options move.
     added = head_starts(written.fields, written.options) if has_levers and not objective.is_for_payouts else {}
-    layout = Layout(written.fields, (*written.options, *added.values()), written.sheets, counts[-1])
-    as_python, teller = AsPython(layout, written.set_up, written.turn), Teller(layout, written.payout_unit)
+    figures = figures_in(sources or _source_of(written.turn), counts[-1])
+    layout = Layout(written.fields, (*written.options, *added.values()), written.sheets, counts[-1], figures)
+    as_python = AsPython(layout, written.set_up, written.turn)
     translation = translate(as_python, written.sheets.deck)
     if isinstance(translation.problem, RulesMistake):
         raise InputError(f"{translation.problem.place}: {translation.problem}.".replace("?.", "?"))
@@ -116,13 +126,14 @@ def assemble(written: Manuscript, sources: Mapping[str, str]) -> TabletopGame:
         winnerless=("drawn", "lost", "unfinished"),
         length_unit="turns",
         state_type=layout.state_type,
-        row_type=ROW,
+        row_type=row_recording(figures.count),
+        own_columns=figures.columns,
         configure=Configurer(settings, as_python, surveys),
         set_up=set_up,
         play_into=play_into,
-        narrate=teller.narrate,
-        snapshot=teller.snapshot,
-        describe_choices=teller.describe_choices,
+        narrate=partial(events.narrate, layout, written.payout_unit),
+        snapshot=partial(table.snapshot, layout),
+        describe_choices=partial(prompts.describe_choices, layout),
         deck=written.sheets.deck_format() if written.sheets.deck else None,
         levers=[
             lever_of(each, boosted.get(each.name)) for each in layout.options if has_levers and isinstance(each, BySeat)
@@ -130,7 +141,13 @@ def assemble(written: Manuscript, sources: Mapping[str, str]) -> TabletopGame:
         cost=cost,
         seconds_per_turn=written.seconds_per_turn,
         forking=layout.forking,
-        telling=Telling(Event.TURN, teller.standings, teller.prompt, has_secrets=has_secrets),
+        telling=Telling(
+            Event.TURN,
+            partial(table.standings, layout, written.payout_unit),
+            partial(prompts.prompt, layout),
+            has_secrets,
+            partial(table.shared_fields, layout),
+        ),
         objective=objective,
         generated=generated,
         compiles=False,
