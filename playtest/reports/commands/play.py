@@ -1,6 +1,7 @@
 """Seating people among the bots, and keeping their game in a file as it goes."""
 
 import dataclasses
+import functools
 import itertools
 from collections.abc import Sequence
 from pathlib import Path
@@ -23,7 +24,7 @@ from playtest.simulator.batch.line_ups import with_critic_if_quicker
 from playtest.simulator.batch.threads import available_cores
 from playtest.simulator.engine.job import Job, fresh_seed
 from playtest.simulator.engine.player import Player
-from playtest.simulator.engine.scripted import Progress, Sitting, advance
+from playtest.simulator.engine.scripted import Progress, Question, Sitting, advance
 from playtest.simulator.errors import InputError
 from playtest.simulator.files.text_files import located
 from playtest.simulator.model.declaration import Game, ordinal
@@ -111,12 +112,24 @@ def _check_unchanged(saved: SavedGame, progress: Progress, job: Job) -> None:
         raise InputError("its moves now make another game, so the cards or the rules have changed since it was saved.")
 
 
+def _with_speeds(sitting: Sitting) -> Sitting:
+    job = sitting.job
+    return dataclasses.replace(
+        sitting, job=dataclasses.replace(job, players=with_counted_speeds(job.players, job.rules))
+    )
+
+
+def _margin(sitting: Sitting, question: Question) -> mistakes.Margin | None:
+    return mistakes.margin(_with_speeds(sitting), question, mistakes.SECONDS_FOR_A_HINT)
+
+
 def _play_on(saved: SavedGame, job: Job, path: Path, is_new: bool) -> Sitting:
     """Ask the people for their moves until the game ends, and return the finished sitting.
 
     The file is written only when the game is new or has gone further, so looking at one never changes it.
     """
-    dialogue, answers = Dialogue(job.rules.game, saved.people), saved.answers
+    dialogue, answers = Dialogue(job.rules, saved.people), saved.answers
+    say(f"Answer with a number. At any time you can type help, {dialogue.other_words}.")
     while True:
         with located(str(path)):
             progress = advance(Sitting(job, saved.people, answers))
@@ -126,7 +139,8 @@ def _play_on(saved: SavedGame, job: Job, path: Path, is_new: bool) -> Sitting:
         if not progress.question:
             dialogue.end(progress)
             return Sitting(job, saved.people, progress.answers)
-        answers = (*progress.answers, dialogue.ask(progress.question, progress.events))
+        margin = functools.partial(_margin, Sitting(job, saved.people, progress.answers), progress.question)
+        answers = (*progress.answers, dialogue.ask(progress.question, progress.events, margin))
 
 
 def play(saved: SavedGame, path: Path, request: Request, threads: int | None, *, is_new: bool) -> None:
@@ -136,7 +150,6 @@ def play(saved: SavedGame, path: Path, request: Request, threads: int | None, *,
     person = "you" if len(saved.people) == 1 else "a person"
     seats = ", ".join(f"{ordinal(seat)} {name or person}" for seat, name in enumerate(saved.seats))
     say(f"{game.title}, seed {saved.seed}. The seats: {seats}.", style="bold")
-    say("Answer with a number. At any time you can type hint, help or quit.")
     try:
         sitting = _play_on(saved, job, path, is_new)
     except (Quit, KeyboardInterrupt) as stop:
@@ -147,8 +160,7 @@ def play(saved: SavedGame, path: Path, request: Request, threads: int | None, *,
             return
         raise
     say(f"The game is saved in {path}. Looking over your choices.")
-    counted = dataclasses.replace(job, players=with_counted_speeds(job.players, job.rules))
-    sitting = dataclasses.replace(sitting, job=counted)
+    sitting = _with_speeds(sitting)
     tell_review(
         mistakes.review(sitting, mistakes.SECONDS * request.effort, threads or available_cores()), game, person != "you"
     )

@@ -2,20 +2,22 @@
 
 import re
 import sys
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from typing import Any
 
 from playtest.reports.findings.prose import counted, in_100, listed, with_range
-from playtest.reports.findings.story import standing_lines
-from playtest.reports.playing.mistakes import Review
+from playtest.reports.findings.story import card_lines, lines_of, standing_lines
+from playtest.reports.playing.mistakes import Margin, Review
 from playtest.simulator.batch.estimates import Estimate
+from playtest.simulator.engine.replay import card_texts
 from playtest.simulator.engine.scripted import Progress, Question
 from playtest.simulator.errors import InputError
 from playtest.simulator.files.text_files import printable
 from playtest.simulator.model.declaration import Game, ordinal
+from playtest.simulator.model.rules import Rules
 
 _CLEAR_SCREEN = "\x1b[H\x1b[2J\x1b[3J"  # and what has scrolled off it
-_HINT, _QUIT, _HELP = ("hint", "h"), ("quit", "q", "exit"), ("help", "?")
+_HINT, _QUIT, _HELP, _CARDS = ("hint", "h"), ("quit", "q", "exit"), ("help", "?"), "cards"
 _NOTHING, _EVERYTHING = ("none", "0"), ("all",)
 _WIDTH = 100
 
@@ -49,12 +51,17 @@ def _is_of_numbers(question: Question) -> bool:
     return not question.subset and all(re.fullmatch(r"-?\d+|pass", each) for each in question.prompt.choices)
 
 
+def _listed(question: Question) -> list[int]:
+    """List the choices that the menu shows, which leaves out copies."""
+    return list(dict.fromkeys(question.prompt.alike or range(len(question.prompt.choices))))
+
+
 def _how(question: Question) -> str:
     if _is_of_numbers(question):
         return "Type one of them."
     if question.subset:
         return f"Type numbers from 1 to {len(question.prompt.choices)} with spaces between, or all, or none."
-    return f"Type one number from 1 to {len(question.prompt.choices)}."
+    return f"Type one number from 1 to {len(_listed(question))}."
 
 
 def _named(word: str, choices: Sequence[str]) -> list[int]:
@@ -72,9 +79,10 @@ def read_answer(text: str, question: Question) -> int:
             raise InputError("That is not one of the choices.")
         return choices.index(text)
     if not question.subset:
-        if len(found := _named(text, choices)) != 1:
+        shown = _listed(question)
+        if len(found := _named(text, [choices[at] for at in shown])) != 1:
             raise InputError("That could be several of the choices." if found else "That is not one of the choices.")
-        return found[0]
+        return shown[found[0]]
     if text in (*_NOTHING, *_EVERYTHING):
         return (1 << len(choices)) - 1 if text in _EVERYTHING else 0
     words = list(text) if text.isdecimal() and len(choices) < 10 else text.replace(",", " ").split()
@@ -88,17 +96,32 @@ def answer_text(question: Question, answer: int) -> str:
     return listed(question.chosen(answer), len(question.prompt.choices)) or "none"
 
 
-def _hint(question: Question) -> str:
-    places = [at for at in range(len(question.prompt.choices)) if question.advice >> at & 1]
-    typed = " ".join(str(at + 1) for at in (places if question.subset else [question.advice]))
-    typed = "" if _is_of_numbers(question) else typed
-    hint = f"The best bot would choose {answer_text(question, question.advice)}"
-    return f"{hint}: type {typed}." if typed else f"{hint}."
+def _hint(question: Question, margin: Margin | None, game: Game) -> str:
+    advice, alike = question.advice, question.prompt.alike
+    if question.subset:
+        typed = " ".join(str(at + 1) for at in range(len(question.prompt.choices)) if advice >> at & 1)
+    else:
+        typed = "" if _is_of_numbers(question) else str(1 + _listed(question).index(alike[advice] if alike else advice))
+    hint = f"The best bot would choose {answer_text(question, advice)}" + (f": type {typed}." if typed else ".")
+    if not margin:
+        return hint
+    other, lead = answer_text(question, margin.other), _cost_text(margin.lead, game)
+    if margin.lead.low > 0:
+        return f"{hint} Choosing {other}, the next best, would cost {lead}."
+    if margin.lead.high < 0:
+        return f"{hint} But when both are played out, {other} does better by {_cost_text(margin.lead * -1, game)}."
+    return f"{hint} It is not clearly better than {other}: its lead is {lead}."
 
 
 def _menu(question: Question) -> list[str]:
-    numbered = [f"{number}) {choice}" for number, choice in enumerate(question.prompt.choices, 1)]
-    items = list(dict.fromkeys(question.prompt.choices)) if _is_of_numbers(question) else numbered
+    prompt, items = question.prompt, []
+    for number, at in enumerate(_listed(question), 1):
+        copies, detail = list(prompt.alike).count(at), prompt.details[at] if prompt.details else ""
+        items.append(
+            f"{number}) {prompt.choices[at]}{f' x{copies}' if copies > 1 else ''}{f' ({detail})' if detail else ''}"
+        )
+    if _is_of_numbers(question):
+        items = list(dict.fromkeys(prompt.choices))
     width = max(map(len, items)) + 3
     across = max(_WIDTH // width, 1)
     rows = (items[start : start + across] for start in range(0, len(items), across))
@@ -108,8 +131,10 @@ def _menu(question: Question) -> list[str]:
 class Dialogue:
     """Each person is shown only what their seat can see. Where that differs, they take turns at the screen."""
 
-    def __init__(self, game: Game, people: Collection[int]) -> None:
-        self._game = game
+    def __init__(self, rules: Rules, people: Collection[int]) -> None:
+        self._game = game = rules.game
+        self._cards = card_texts(rules, {card.name for card in rules.deck if card.copies})
+        self.other_words = "hint, cards or quit" if self._cards else "hint or quit"
         self._has_words = game.telling is not None
         self._takes_turns = len(people) > 1 and (game.telling is None or game.telling.has_secrets)
         self._at_the_screen: int | None = None
@@ -125,13 +150,10 @@ class Dialogue:
         self._at_the_screen = seat
 
     def _catch_up(self, events: Sequence[dict[str, Any]], seat: int) -> None:
-        for event in events[self._told[seat] :]:
-            _tell(
-                *filter(None, [event["text"] if event.get("seat") == seat else event.get("to_others", event["text"])])
-            )
+        _tell(*lines_of(events[self._told[seat] :], seat))
         self._told |= dict.fromkeys([seat] if self._takes_turns else self._told, len(events))
 
-    def ask(self, question: Question, events: Sequence[dict[str, Any]]) -> int:
+    def ask(self, question: Question, events: Sequence[dict[str, Any]], margin: Callable[[], Margin | None]) -> int:
         self._hand_over(question.seat)
         if self._has_words:  # or else the events may tell what is hidden
             self._catch_up(events, question.seat)
@@ -142,18 +164,24 @@ class Dialogue:
         _tell(question.prompt.question, *_menu(question))
         while True:
             text = _typed(f"{ordinal(question.seat)} player> ")
-            try:
-                if text not in (*_HINT, *_HELP):
+            how = f"{_how(question)} You can also type {self.other_words}."
+            if text in _HINT:
+                _tell(_hint(question, margin(), self._game))
+            elif text in _HELP:
+                _tell(how)
+            elif text == _CARDS and self._cards and text not in question.prompt.choices:
+                _tell(*card_lines(self._cards))
+            else:
+                try:
                     return read_answer(text, question)
-                _tell(_hint(question) if text in _HINT else f"{_how(question)} You can also type hint or quit.")
-            except InputError as problem:
-                _tell(f"{problem} {_how(question)} You can also type hint or quit.")
+                except InputError as problem:
+                    _tell(f"{problem} {how}")
 
     def end(self, progress: Progress) -> None:
         rest = progress.events[min(self._told.values()) :]
         if any("to_others" in event for event in rest):
             _tell("The rest of the game, with nothing hidden:")
-        _tell(*(event["text"] for event in rest))
+        _tell(*lines_of(rest))
         winners = self._game.winners_in(progress.row) if progress.row is not None else []
         result = f"The {listed([ordinal(seat) for seat in winners])} {'players win' if winners[1:] else 'player wins'}."
         is_yours = (

@@ -1,5 +1,6 @@
 """What a person's choices cost. Each that differs from the advice is played out both ways, on the same fresh luck."""
 
+import dataclasses
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
@@ -11,7 +12,7 @@ from playtest.reports.measure.stages import Stage, screen_then_confirm
 from playtest.simulator.batch.estimates import Estimate, mean_of
 from playtest.simulator.batch.runner import nominal_seconds
 from playtest.simulator.engine.forks import branch, deal_afresh, force, payoff, play_on
-from playtest.simulator.engine.job import fresh_seed
+from playtest.simulator.engine.job import Job, fresh_seed
 from playtest.simulator.engine.scripted import Question, Sitting, advance
 from playtest.simulator.engine.streams import STREAM, derive, random_word
 from playtest.simulator.errors import PlaytestError
@@ -20,7 +21,7 @@ from playtest.simulator.jit.interrupts import awaited
 from playtest.simulator.jit.native import address_of, call, record_at
 from playtest.simulator.model.records import NO_TURN_LIMIT, SESSION
 
-SECONDS = 30
+SECONDS, SECONDS_FOR_A_HINT = 30, 2
 _SCREENS = ((0.35, 8), (0.25, 3))  # each one's share of the time, and how many choices go on from it
 _MEASURING = 0.4
 _FEWEST_PLAY_OUTS, _MOST_PLAY_OUTS = 8, 5000
@@ -61,14 +62,56 @@ class Review:
     """The costliest come first. Each was measured on other luck than picked it."""
 
 
+@dataclass(frozen=True)
+class Margin:
+    other: int
+    """This answer did best of those that were not advised."""
+    lead: Estimate
+    """The advice is this much better, as measured on other luck than picked `other`."""
+
+
+def _payoffs(question: Question, answer: int, session: Record, count: int, seed: int) -> np.ndarray:
+    luck, wins = np.zeros(1, STREAM), np.zeros(count)
+    words = address_of(session), question.seat, answer, seed, address_of(luck), address_of(wins), count
+    if call(_PLAY_OUT.address, words):
+        raise PlaytestError("A bot failed while the game was being looked over.")
+    return wins
+
+
 def _cost(question: Question, answer: int, session: Record, count: int, seed: int, comparisons: int) -> Estimate:
-    luck, wins = np.zeros(1, STREAM), np.zeros((2, count))
-    for row, each in zip(wins, (question.advice, answer), strict=True):
-        words = address_of(session), question.seat, each, seed, address_of(luck), address_of(row), count
-        if call(_PLAY_OUT.address, words):
-            raise PlaytestError("A bot failed while the game was being looked over.")
-    lost = wins[0] - wins[1]
+    lost = _payoffs(question, question.advice, session, count, seed) - _payoffs(question, answer, session, count, seed)
     return mean_of(lost.mean(), lost.var(), count, comparisons).within(-1, 1)
+
+
+def _play_outs(job: Job, seconds: float, answers: int) -> int:
+    """Return how often each of so many answers can be played out. Two play-outs are about one game."""
+    return min(max(int(2 * seconds / max(answers, 1) / nominal_seconds(job)), _FEWEST_PLAY_OUTS), _MOST_PLAY_OUTS)
+
+
+def _other_answers(question: Question) -> list[int]:
+    """List the answers that differ from the advice. Of subsets, those are the ones that differ by one choice."""
+    count = len(question.prompt.choices)
+    answers = [question.advice ^ 1 << at for at in range(count)] if question.subset else range(count)
+    distinct = {tuple(sorted(question.chosen(each))): each for each in reversed(answers)}
+    return sorted(each for each in distinct.values() if not question.is_advised(each))
+
+
+def margin(sitting: Sitting, question: Question, seconds: float) -> Margin | None:
+    """Measure how far the advice leads, for the question that waits. Return None if all answers come to the same."""
+    job, others, found = sitting.job, _other_answers(question), list[Margin]()
+
+    def weigh(asked: Question, session: Record) -> None:
+        if asked.number == question.number:
+            seed, count = fresh_seed(job.seed, f"hint {asked.number}"), _play_outs(job, seconds / 2, len(others))
+            best = others[0]
+            if others[1:]:
+                best = max(others, key=lambda each: _payoffs(question, each, session, count, seed).mean())
+            lead = _cost(question, best, session, _play_outs(job, seconds / 2, 2), fresh_seed(seed, "lead"), 1)
+            found.append(Margin(best, lead))
+
+    if others:
+        advance(dataclasses.replace(sitting, answers=(*sitting.answers, question.advice)), weigh)
+    return found[0] if found else None
 
 
 def _weigh(sitting: Sitting, numbers: Sequence[int], count: int, seed: int, threads: int) -> list[Mistake]:
@@ -95,8 +138,7 @@ def review(sitting: Sitting, seconds: float, threads: int) -> Review:
     differing = [each.number for each in questions if not each.is_advised(answers[each.number])]
 
     def weigh(numbers: list[int], seed: int, size: Size) -> list[Mistake]:
-        fitting = int(size.seconds / max(len(numbers), 1) / nominal_seconds(job))  # two play-outs are about one game
-        return _weigh(sitting, numbers, min(max(fitting, _FEWEST_PLAY_OUTS), _MOST_PLAY_OUTS), seed, threads)
+        return _weigh(sitting, numbers, _play_outs(job, size.seconds, 2 * len(numbers)), seed, threads)
 
     def keeping(count: int) -> Callable[[list[int], int, Size], list[int]]:
         return lambda *arguments: [mistake.question.number for mistake in weigh(*arguments)[:count]]
