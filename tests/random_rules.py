@@ -395,7 +395,7 @@ def _draft(bodies):
 def why_not_compiled(body):
     written = _draft([body]).written
     rules = AsPython(Layout(written.fields, written.options, written.sheets, 3), written.set_up, written.turn)
-    return str(translate(rules, written.sheets.deck).problem or "")
+    return " ".join(map(str, translate(rules, written.sheets.deck).problems))
 
 
 class _Translated(RandomPlay):

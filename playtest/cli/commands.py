@@ -343,17 +343,20 @@ def show(game: str | None, strategy_name: str | None, **flags: Any) -> None:
 @playtest.command()
 @click.argument("game", type=NAME_OR_FILE, required=False)
 @single_option("--new-game", metavar="NAME", help="Write a small working game and its deck, to make your own from.")
+@single_option("--from", "original", metavar="GAME", help="Copy this game from the shelf. `show` lists them.")
 @single_option("--out", type=PATH, default=Path(), help="The folder to write in. By default, this one.")
 @with_flags(*RULES, "overwrite", "json")
-def init(game: str | None, new_game: str | None, out: Path, **flags: Any) -> None:
+def init(game: str | None, new_game: str | None, original: str | None, out: Path, **flags: Any) -> None:
     """Write a rules file, a deck and a strategy to edit; or a new game."""
     from playtest.reports.commands.init import write_new_game, write_starter_files
 
+    if original is not None and new_game is None:
+        raise click.UsageError("Give the copy a name, as in `init --new-game NAME --from GAME`.")
     if game and new_game is None:
         files = write_starter_files(shared.request(game, flags).rules, out, flags["overwrite"])
         printing.print_starter(files, ["compare", game, files[0]], flags["as_json"])
     elif game or new_game is None or any(flags[key] not in (None, ()) for key in shared.RULE_KEYS):
         raise click.UsageError("Name a game, as in `init GAME`; or give just --new-game NAME, with no rules or deck.")
     else:
-        files = write_new_game(new_game, out, flags["overwrite"])
+        files = write_new_game(new_game, out, flags["overwrite"], original)
         printing.print_starter(files, ["replay", files[0]], flags["as_json"])

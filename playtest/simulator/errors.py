@@ -6,6 +6,8 @@ import warnings
 from collections.abc import Iterable, Iterator
 from contextvars import ContextVar
 
+_MOST_FAULTS = 30
+
 
 class PlaytestError(Exception):
     """A failure whose message is complete without a traceback."""
@@ -66,3 +68,12 @@ def suggest(word: str, valid: Iterable[str]) -> str:
     if len(words) <= 12:
         return f"choose from {', '.join(words)}."
     return f"the nearest is '{difflib.get_close_matches(word.lower(), words, n=1, cutoff=0)[0]}'."
+
+
+def together(faults: Iterable[str]) -> str:
+    """Join sentences that each tell of a fault, so that all can be mended in one go."""
+    first, *others = distinct = list(dict.fromkeys(faults))
+    if not others:
+        return first
+    more = [f"... and {len(distinct) - _MOST_FAULTS} more."] if len(distinct) > _MOST_FAULTS else []
+    return "\n  ".join([f"{len(distinct)} things need mending:", *distinct[:_MOST_FAULTS], *more])

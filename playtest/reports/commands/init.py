@@ -6,9 +6,10 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from playtest.reports.output.destination import named_file, refuse_to_replace
-from playtest.simulator.errors import InputError
+from playtest.simulator.errors import InputError, suggest
 from playtest.simulator.files.atomic import refuse_if_in_use, write_text
 from playtest.simulator.files.names import objection_to
+from playtest.simulator.model.registry import shelf
 from playtest.simulator.model.rule_files import rules_files
 from playtest.simulator.model.rules import Rules
 from playtest.strategies.roster import roster_of
@@ -38,7 +39,17 @@ def write_starter_files(rules: Rules, folder: Path, overwrite: bool) -> list[Pat
     return _write(files, folder, overwrite)
 
 
-def write_new_game(title: str, folder: Path, overwrite: bool) -> list[Path]:
+def _copy_from_the_shelf(original: str, name: str) -> dict[str, str]:
+    """Return the files of a game from the shelf, under a new name. Its sheets' names begin with its own."""
+    if not (path := shelf().get(original.lower())):
+        raise InputError(f"The shelf has no game '{original[:60]}': {suggest(original, shelf())}")
+    sheets = [*path.parent.glob(f"{path.stem}.csv"), *path.parent.glob(f"{path.stem}_*.csv")]
+    rules = re.sub(rf'(Game|game\.cards)\((\s*)"{path.stem}', rf'\1(\2"{name}', path.read_text("utf-8"))
+    files = {name + sheet.name.removeprefix(path.stem): sheet.read_text("utf-8") for sheet in sheets}
+    return {f"{name}.py": rules, **files}
+
+
+def write_new_game(title: str, folder: Path, overwrite: bool, original: str | None = None) -> list[Path]:
     name = re.sub(r"\s+", "_", title.strip().removesuffix(".py").lower())
     if not re.fullmatch(r"\w[\w-]{0,59}", name) or objection_to(name):
         raise InputError(
@@ -46,6 +57,8 @@ def write_new_game(title: str, folder: Path, overwrite: bool) -> list[Path]:
         )
     if name in (*sys.stdlib_module_names, "playtest", "numpy", "numba"):
         raise InputError(f"A file named {name}.py would hide one of Python's own: call the game {name}_game.")
+    if original is not None:
+        return _write(_copy_from_the_shelf(original, name), folder, overwrite)
     texts = {suffix: _NEW_GAME.with_suffix(f"{suffix}.txt").read_text("utf-8") for suffix in (".py", ".csv")}
     return _write(
         {name + suffix: text.replace(_PLACEHOLDER, name) for suffix, text in texts.items()}, folder, overwrite

@@ -1,14 +1,24 @@
 """What `show` lists, as tables."""
 
+from pathlib import Path
 from typing import Any
 
 from playtest.reports.studies import all_studies
-from playtest.simulator.model.registry import find_game, game_names
+from playtest.simulator.files.user_code import import_file
+from playtest.simulator.model.registry import find_game, game_names, shelf
 from playtest.simulator.model.rules import Rules
 from playtest.strategies.loading.recipes import load_recipe
 from playtest.strategies.roster import roster_of
 
 Tables = dict[str, list[dict[str, Any]]]
+
+
+def _on_the_shelf(name: str, path: Path) -> dict[str, Any]:
+    """Describe a game from its file alone, since loading it would compile it."""
+    module = import_file(path).module
+    counts = module.game.written.counts
+    players = f"{counts[0]} to {counts[-1]}" if counts[1:] else str(counts[0])
+    return {"name": name, "players": players, "about": str(module.__doc__).partition("\n")[0]}
 
 
 def describe_games() -> Tables:
@@ -17,7 +27,8 @@ def describe_games() -> Tables:
         "games": [
             {"name": game.name, "title": game.title, "players": game.option_by_name["players"].allowed}
             for game in games
-        ]
+        ],
+        "shelf": [_on_the_shelf(*each) for each in shelf().items()],
     }
 
 

@@ -11,8 +11,9 @@ from typing import Any
 
 import numpy as np
 
+from playtest.simulator.engine.bot_faults import faults_of
 from playtest.simulator.engine.player import Behaviour
-from playtest.simulator.errors import PlaytestWarning, remark
+from playtest.simulator.errors import InputError, PlaytestWarning, remark, together
 from playtest.simulator.files.user_code import describe_exception, is_users, where_raised
 from playtest.simulator.jit import CompileError, Entry, Items, ReadOnly, Record, interpreted
 from playtest.simulator.jit.callbacks import Callback
@@ -83,16 +84,20 @@ class Link:
         function = self.behaviour.function
         if interpreted():
             return None
-        problem = None if is_trusted(function) else compile_problem(self._entry, self.behaviour.origin)
+        if is_trusted(function):
+            return self._entry
+        faults = faults_of(function, self._view_type, self._choice_type, self.bot_type)
+        problem = compile_problem(self._entry, self.behaviour.origin)
+        if faults.mistakes and (problem or faults.compares_with_text):
+            raise InputError(together([*faults.mistakes, *(faults.slowing if problem else [])]))
         if problem is None:
             return self._entry
         place, reason = problem
-        warnings.warn(
-            f"{place}: numba cannot compile {function.__name__} ({reason}), so it runs as Python,"
-            " 100 or more times slower and on one core.",
-            PlaytestWarning,
-            stacklevel=1,
-        )
+        slowly = "runs as Python, 100 or more times slower and on one core."
+        text = f"{place}: numba cannot compile {function.__name__} ({reason}), so it {slowly}"
+        if faults.slowing:
+            text = f"{together(faults.slowing)}\nSo {function.__name__} {slowly}"
+        warnings.warn(text, PlaytestWarning, stacklevel=1)
         return None
 
     def _from_machine_code(self, view: int, choices: int, count: int, bot: int) -> int:

@@ -17,6 +17,8 @@ from playtest.simulator.files.text_files import FILE_FORMAT, check_format, locat
 
 _STANDARD_LIBRARY = os.path.normcase(sysconfig.get_path("stdlib")) + os.sep
 _PACKAGE = Path(__file__).resolve().parents[2]
+SHELF = _PACKAGE / "shelf"
+"""The games here ship with playtest, but are written and treated just as a user's are."""
 
 
 @dataclass(frozen=True)
@@ -26,15 +28,19 @@ class UserCode:
     """This holds the text of the file, and of each file beside it that it imported."""
 
 
+def _is_on_the_shelf(filename: str | None) -> bool:
+    return Path(str(filename)).resolve().parent == SHELF
+
+
 @functools.cache
 def is_library_file(filename: str | None) -> bool:
     path = os.path.normcase(filename or "<frozen")
     installed = not {"site-packages", "dist-packages"}.isdisjoint(path.split(os.sep))
-    return installed or path.startswith((_STANDARD_LIBRARY, "<frozen"))
+    return (installed or path.startswith((_STANDARD_LIBRARY, "<frozen"))) and not _is_on_the_shelf(filename)
 
 
 def _is_playtests(filename: str | None) -> bool:
-    return _PACKAGE in Path(str(filename)).resolve().parents
+    return _PACKAGE in Path(str(filename)).resolve().parents and not _is_on_the_shelf(filename)
 
 
 @functools.cache

@@ -7,11 +7,11 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Generic, Protocol, TypeVar
 
-from playtest.simulator.errors import InputError, suggest
+from playtest.simulator.errors import InputError, suggest, together
 from playtest.simulator.files.cells import bare_count, is_blank, number_of
 from playtest.simulator.files.columns import Column, folded, named, simplified
 from playtest.simulator.files.sheets import Row, Sheet
-from playtest.simulator.files.text_files import check_format, located
+from playtest.simulator.files.text_files import check_format
 from playtest.simulator.files.totals import Total, without_totals
 from playtest.simulator.model.options import whole_number
 
@@ -90,18 +90,19 @@ def cards_in(sheet: Sheet, read_card: Callable[[Row], tuple[Kind, list[str]]]) -
     rows, totals = without_totals(sheet, sheet.rows)
     if left_out := [row.label for row in rows if _is_no_card(row)]:
         sheet.remark(f"leaving out what looks like no card: {named(left_out)}. If it is one, give it an id.")
-    by_name, names_by_remark = defaultdict(list), defaultdict(list)
+    by_name, names_by_remark, faults = defaultdict(list), defaultdict(list), []
     for row in itertools.filterfalse(_is_no_card, rows):
-        with located(f"{sheet.path}, {row.label}"):
-            try:
-                card, remarks = read_card(row)
-            except InputError:
-                if number_of(bare_count(row.cells.get("copies", ""))) == 0:  # a card out of play may be unfinished
-                    continue
-                raise
+        try:
+            card, remarks = read_card(row)
+        except InputError as error:
+            if number_of(bare_count(row.cells.get("copies", ""))) != 0:  # a card out of play may be unfinished
+                faults.append(f"{sheet.path}, {row.label}: {error}")
+            continue
         by_name[simplified(card.name)].append((card, row))
         for remark in remarks if card.copies else ():
             names_by_remark[remark].append(row.cells["name"])
+    if faults:
+        raise InputError(together(faults))
     for remark, names in names_by_remark.items():
         sheet.remark(remark.format(named(list(dict.fromkeys(names)))))
     return SheetOfCards(_by_card(sheet, by_name), totals)

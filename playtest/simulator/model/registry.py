@@ -1,4 +1,4 @@
-"""Finding games: the folders of the simulator that have a game.py, and Python files that define one."""
+"""Finding games: the folders of the simulator that have a game.py, the shelf, and Python files that define one."""
 
 import functools
 import importlib
@@ -10,7 +10,7 @@ from typing import Any
 
 from playtest.simulator.errors import InputError, collecting_remarks, suggest
 from playtest.simulator.files.text_files import located, parse_toml
-from playtest.simulator.files.user_code import UserCode, import_file
+from playtest.simulator.files.user_code import SHELF, UserCode, import_file
 from playtest.simulator.jit.marks import is_playtests
 from playtest.simulator.jit.reach import Reach
 from playtest.simulator.model.declaration import Draft, Game
@@ -37,14 +37,26 @@ def game_names() -> list[str]:
     return sorted(path.parent.name for path in _SHIPPED.glob("*/game.py"))
 
 
+def shelf() -> dict[str, Path]:
+    return {path.stem: path for path in sorted(SHELF.glob("*.py"))}
+
+
+@functools.cache
+def _from_the_shelf(name: str) -> Game:
+    return _load_file(shelf()[name])
+
+
 def find_game(name: str | Game | Draft) -> Game:
     """Find a game by its name, or by the path of the file that defines it."""
     if isinstance(name, Game | Draft):
         return check_game(name if isinstance(name, Game) else name.declare("The game", {}))
     if name.lower().endswith(".py"):
         return _load_file(Path(name))
+    if name.lower() in shelf():
+        return _from_the_shelf(name.lower())
     if name.lower() not in game_names():
-        raise InputError(f"There is no game '{name}': {suggest(name, game_names())}")
+        names = [*game_names(), *shelf()]
+        raise InputError(f"There is no game '{name}': {suggest(name, names)}")
     game: Game = importlib.import_module(f"playtest.simulator.{name.lower()}.game").GAME
     return game
 
@@ -103,7 +115,10 @@ def game_remarks(game: Game) -> list[str]:
 
 def game_argument(game: Game) -> str:
     """Return what to type on the command line for this game."""
-    return str(_outside[game].module.__file__) if game in _outside else game.name
+    if game not in _outside:
+        return game.name
+    path = Path(str(_outside[game].module.__file__))
+    return path.stem if path.parent == SHELF else str(path)
 
 
 @functools.cache

@@ -1,7 +1,7 @@
 """From what an author has written to the engine's declaration of a game."""
 
 import dataclasses
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from playtest.simulator.engine.job import digest
-from playtest.simulator.errors import InputError, remark
+from playtest.simulator.errors import InputError, remark, together
 from playtest.simulator.files.text_files import read_text
 from playtest.simulator.jit import Record, interpreted
 from playtest.simulator.jit.fingerprint import Fingerprint
@@ -26,7 +26,7 @@ from playtest.simulator.tabletop.running.codes import Ending, Event, Sight
 from playtest.simulator.tabletop.running.core import HEAD, row_recording
 from playtest.simulator.tabletop.telling import events, prompts, table
 from playtest.simulator.tabletop.translating.functions import Translation, translate
-from playtest.simulator.tabletop.translating.kinds import RulesMistake
+from playtest.simulator.tabletop.translating.kinds import Consequence, RulesMistake, Untranslatable
 from playtest.simulator.tabletop.work import cost
 from playtest.simulator.tabletop.writing.as_python import AsPython
 from playtest.simulator.tabletop.writing.figures import figures_in
@@ -53,6 +53,10 @@ class Manuscript:
     fields: tuple[Field, ...] | None = None
     set_up: Callable[..., None] | None = None
     turn: Callable[..., None] | None = None
+    faults: tuple[str, ...] = ()
+    """These were found in the declarations. They wait to be told with any in the rules."""
+    misdeclared: frozenset[str] = frozenset()
+    """These fields and columns are missing because of them."""
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -67,11 +71,19 @@ class TabletopGame(Game):
 _AS_PYTHON = "So the game runs as Python, thousands of times slower, and has no master bot."
 
 
-def _warn_about(translation: Translation, remarks: Sequence[str]) -> None:
-    for text in (*translation.traits.remarks, *remarks):
+def _sentence(problem: Untranslatable) -> str:
+    return f"{problem.place}: {problem}.".replace("?.", "?")
+
+
+def _refuse_or_warn(written: Manuscript, translation: Translation) -> None:
+    """Tell of all that the translator found. If the game cannot be played, what would slow it is told too."""
+    problems = [each for each in translation.problems if not (written.faults and isinstance(each, Consequence))]
+    if written.faults or any(isinstance(each, RulesMistake) for each in problems):
+        raise InputError(together([*written.faults, *map(_sentence, problems)]))
+    for text in translation.traits.remarks:
         remark(text)
-    if problem := translation.problem:
-        remark(f"{problem.place}: {problem}. {_AS_PYTHON}")
+    if problems:
+        remark(together(map(_sentence, problems)) + ("\n" if problems[1:] else " ") + _AS_PYTHON)
 
 
 def _source_of(function: Callable[..., None]) -> dict[str, str]:
@@ -93,9 +105,8 @@ def assemble(written: Manuscript, sources: Mapping[str, str]) -> TabletopGame:
     figures = figures_in(sources or _source_of(written.turn), counts[-1])
     layout = Layout(written.fields, (*written.options, *added.values()), written.sheets, counts[-1], figures)
     as_python = AsPython(layout, written.set_up, written.turn)
-    translation = translate(as_python, written.sheets.deck)
-    if isinstance(translation.problem, RulesMistake):
-        raise InputError(f"{translation.problem.place}: {translation.problem}.".replace("?.", "?"))
+    translation = translate(as_python, written.sheets.deck, written.misdeclared)
+    _refuse_or_warn(written, translation)
     wordings = Wordings(tuple(translation.traits.templates), frozenset(translation.texts))
     as_python = dataclasses.replace(as_python, wordings=wordings)
     boosts = {name: each.name for name, each in added.items()}
@@ -110,7 +121,8 @@ def assemble(written: Manuscript, sources: Mapping[str, str]) -> TabletopGame:
     key = digest([version, sources, written.turn.__code__.co_filename, code_version()])
     audited = audit(as_python, counts, with_defaults, key)
     surveys = dict(zip(counts, audited.surveys, strict=True))
-    _warn_about(translation, audited.remarks)
+    for text in audited.remarks:
+        remark(text)
     boosted = {each.name: layout.by_name[name] for name, each in added.items()}
     set_up, play_into = as_python.functions()
     has_secrets = any(field.shape.sight != Sight.PUBLIC for field in layout.fields) or translation.traits.asks_secretly

@@ -2,14 +2,16 @@
 
 import dataclasses
 import inspect
+import re
 import sys
-from collections.abc import Callable, Mapping, Sequence
+import types
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeVar
 
 from playtest.simulator.errors import InputError, RuleError, suggest
-from playtest.simulator.files.text_files import located
+from playtest.simulator.files.text_files import located, read_text
 from playtest.simulator.model import declaration
 from playtest.simulator.model.game_checks import require
 from playtest.simulator.model.options import by_seat, real_number, whole_number
@@ -40,6 +42,25 @@ def _teams(teams: Any, counts: range) -> tuple[int, ...]:
     seats = tuple(by_seat(tuple(map(names.index, teams)), MAX_PLAYERS))
     require(len(set(seats[: counts[0]])) == len(names), f"with {counts[0]} players, some team would have nobody in it.")
     return seats
+
+
+def _faults_of_the_start(written: Manuscript) -> Iterator[str]:
+    piles = {field.name: field for field in written.fields or () if field.shape.is_pile}
+    if piles and not written.sheets.each:
+        yield 'there are piles but no cards: add game.cards("deck.csv", ...).'
+    for sheet in written.sheets.each:
+        if sheet.into and sheet.into not in piles:
+            yield f"{sheet.name} goes into '{sheet.into}', which is no pile: {suggest(sheet.into, piles)}"
+        elif not sheet.into and all(field.shape.per_seat for field in piles.values()):
+            yield "the cards need a pile to start in, such as deck: Hidden[Pile]."
+
+
+def _place_of(caller: types.FrameType, field: str = "") -> str:
+    """Name the caller's line, or else the next one that declares this field."""
+    file, start = caller.f_code.co_filename, caller.f_lineno
+    lines = enumerate(read_text(Path(file)).splitlines()[start:], start + 1) if field and Path(file).is_file() else ()
+    line = next((number for number, text in lines if re.search(rf"\b{field}\s*[:=(]", text)), start)
+    return f"{file}, line {line}"
 
 
 @dataclass(eq=False, init=False)
@@ -97,25 +118,31 @@ class Game(declaration.Draft):
         """
         path = Path(sys._getframe(1).f_globals.get("__file__", "")).parent / str(sheet).replace("\\", "/")
         tab, into = (columns.pop(name) if isinstance(columns.get(name), str) else "" for name in ("tab", "into"))
-        cards = CardSheet.read(path, tab, into, Columns.declared(columns))
-        self.written = dataclasses.replace(self.written, sheets=self.written.sheets.with_another(cards))
+        place, sheets = _place_of(sys._getframe(1)), self.written.sheets
+        try:
+            sheets = sheets.with_another(CardSheet.read(path, tab, into, Columns.declared(columns)))
+        except InputError as error:
+            self._note_fault(f"{place}: {error}", *columns, "sheet")
+        self.written = dataclasses.replace(self.written, sheets=sheets)
         return Card
+
+    def _note_fault(self, fault: str, *names: str) -> None:
+        faults, misdeclared = (*self.written.faults, fault), self.written.misdeclared | set(names)
+        self.written = dataclasses.replace(self.written, faults=faults, misdeclared=misdeclared)
 
     def state(self, state: Declared) -> Declared:
         require(isinstance(state, type), "@game.state goes before a class.")
-        annotations = inspect.get_annotations(state, globals=sys._getframe(1).f_globals, eval_str=True)
+        caller, fields = sys._getframe(1), list[Field]()
+        annotations = inspect.get_annotations(state, globals=caller.f_globals, eval_str=True)
         initials = {name: value for name, value in vars(state).items() if not name.startswith("__")}
-        for name in initials.keys() - annotations.keys():
-            raise InputError(f"give {name} a type, as in '{name}: int = 0'; and write functions outside the State.")
-        fields: tuple[Field, ...] = ()
-        for name, annotation in annotations.items():
-            with located(name):
-                shape = shape_of(annotation)
+        for name in {**annotations, **initials}:
             try:
-                fields += (next_field(fields, name, shape, initials, self.written.counts[-1]),)
-            except RuleError as error:
-                raise InputError(f"{error}.") from None
-        self._add("State", self.written.fields is not None, fields=fields)
+                untyped = f"give {name} a type, as in '{name}: int = 0'; and write functions outside the State."
+                require(name in annotations, untyped)
+                fields.append(next_field(fields, name, shape_of(annotations[name]), initials, self.written.counts[-1]))
+            except (InputError, RuleError) as error:
+                self._note_fault(f"{_place_of(caller, name)}: {str(error).rstrip('.')}.", name)
+        self._add("State", self.written.fields is not None, fields=tuple(fields))
         return state
 
     def _with_function(self, name: str, function: Declared, *arguments: str) -> Declared:
@@ -132,16 +159,8 @@ class Game(declaration.Draft):
 
     def declare(self, where: str, sources: Mapping[str, str]) -> declaration.Game:
         written = self.written
-        piles = {field.name: field for field in written.fields or () if field.shape.is_pile}
         with located(where):
             require(written.fields is not None, "the game has no State: write a class after @game.state.")
             require(written.turn, "the game has no turn: write a function after @game.turn.")
-            require(written.sheets.each or not piles, 'there are piles but no cards: add game.cards("deck.csv", ...).')
-            for sheet in written.sheets.each:
-                has_start = piles if sheet.into else not all(field.shape.per_seat for field in piles.values())
-                require(has_start, "the cards need a pile to start in, such as deck: Hidden[Pile].")
-                if sheet.into and sheet.into not in piles:
-                    raise InputError(
-                        f"{sheet.name} goes into '{sheet.into}', which is no pile: {suggest(sheet.into, piles)}"
-                    )
-        return assemble(written, sources)
+        faults = written.faults or tuple(f"{where}: {each}" for each in _faults_of_the_start(written))
+        return assemble(dataclasses.replace(written, faults=faults), sources)

@@ -11,11 +11,11 @@ from functools import partial
 
 import numpy as np
 
-from playtest.simulator.errors import InputError, PlaytestError
+from playtest.simulator.errors import InputError, PastALimit, PlaytestError, together
 from playtest.simulator.files.stored import structured
 from playtest.simulator.files.user_code import describe_exception, origin_of, own_fault, where_raised
 from playtest.simulator.jit import Record, cache
-from playtest.simulator.tabletop.auditing.leaks import check_turn
+from playtest.simulator.tabletop.auditing.leaks import faults_in_a_turn
 from playtest.simulator.tabletop.auditing.random_play import RandomPlay
 from playtest.simulator.tabletop.auditing.whole_games import leak_in_a_whole_game
 from playtest.simulator.tabletop.running.choices import MOST_ASKS
@@ -25,7 +25,7 @@ from playtest.simulator.tabletop.writing.as_python import AsPython
 
 _STEPS, _MOST_STEPS = 3000, 20_000  # turns and choices, over all the player counts
 _FEWEST_GAMES, _MOST_GAMES = 3, 100
-_CHECKED_TURNS = 120
+_CHECKED_TURNS, _TRIES_FOR_FURTHER_FAULTS = 120, 12
 _OPENINGS, _OPENING_TURNS, _SHARE_FOR_A_WHOLE_GAME = 4, 3, 0.5
 _SAMPLES, _SAMPLING_SHARE = 128, 0.25
 _SAMPLES_ROOM = LIST_ROOM // 4
@@ -119,14 +119,32 @@ def _check_endings(play: RandomPlay, survey: Survey) -> list[str]:
     return []
 
 
-def _check_turns(play: RandomPlay, count: int) -> None:
-    play.core.session.reads_observation = True
+def _leaks_in_turns(play: RandomPlay, count: int) -> list[str]:
+    """Check so many turns, and describe the first leak at each place in the rules."""
+    play.core.session.reads_observation, leaks = True, dict[str, str]()
     play.new_game()
     for turn in range(count):
         if play.core.ending:
             play.new_game()
         mover = play.core.visible.mover
-        check_turn(play, sorted({mover, (mover + 1 + turn // 2) % play.players}))
+        for leak in faults_in_a_turn(play, sorted({mover, (mover + 1 + turn // 2) % play.players})):
+            leaks.setdefault(leak.partition(": ")[0], leak)
+    return list(leaks.values())
+
+
+def _with_further_faults(first: InputError, rules: AsPython, counts: Sequence[int], configure: Configure) -> InputError:
+    """Return an error that also tells of the other places at which random games fail."""
+    faults = {str(first).partition(": ")[0]: str(first)}
+    for attempt in range(_TRIES_FOR_FURTHER_FAULTS):
+        players = counts[attempt % len(counts)]
+        play = RandomPlay(rules, partial(configure, players, []), players)
+        play.luck.seed(f"another {attempt}")
+        try:
+            with in_authors_terms(play):
+                survey_of(play, 1 / _TRIES_FOR_FURTHER_FAULTS)
+        except InputError as error:
+            faults.setdefault(str(error).partition(": ")[0], str(error))
+    return InputError(together(faults.values()))
 
 
 def _leaks_in_whole_games(play: RandomPlay, turns: float) -> list[str]:
@@ -144,12 +162,17 @@ def _leaks_in_whole_games(play: RandomPlay, turns: float) -> list[str]:
 def _audited(rules: AsPython, counts: Sequence[int], configure: Configure) -> Audit:
     surveys, remarks, leaks, share = [], [], [], 1 / len(counts)
     for players in counts:
-        with in_authors_terms(play := RandomPlay(rules, partial(configure, players, []), players)):
-            surveys.append(survey := survey_of(play, share))
+        try:
+            with in_authors_terms(play := RandomPlay(rules, partial(configure, players, []), players)):
+                surveys.append(survey := survey_of(play, share))
+        except InputError as error:
+            is_slow_to_meet = isinstance(error.__context__, PastALimit)
+            raise (error if is_slow_to_meet else _with_further_faults(error, rules, counts, configure)) from None
         remarks += _check_endings(play, survey)
         turns = min(_CHECKED_TURNS, _STEPS * (1 + survey.turns) / (1 + survey.asks)) * share
         with in_authors_terms(play := RandomPlay(rules, partial(configure, players, survey.samples), players)):
-            _check_turns(play, int(turns))
+            if faults := _leaks_in_turns(play, int(turns)):
+                raise InputError(together(faults))
             leaks += _leaks_in_whole_games(play, turns)
     return Audit(surveys, [*remarks[:1], *leaks[:1]])
 

@@ -76,22 +76,21 @@ def compare(play: RandomPlay, real: Sequence[TurnPoint], other: Sequence[TurnPoi
     return Comparison(True)
 
 
-def _check_what_is_shown(play: RandomPlay, start: Saved, real: Sequence[TurnPoint], seat: int) -> None:
+def _leak_in_what_is_shown(play: RandomPlay, start: Saved, real: Sequence[TurnPoint], seat: int) -> str:
     _deal_unseen_afresh(play, start, real[-1], seat)
     try:
         other = play.noted_turn([each.answer for each in real])
     except Exception:  # the fresh deal may be one that the rules could never reach
-        return
+        return ""
     # Once a rival's options differ, the same answer is another choice.
     alike = next(
         (at + 1 for at, pair in enumerate(zip(real, other, strict=False)) if pair[0].options != pair[1].options), None
     )
-    if leak := compare(play, real, other[:alike], seat).leak:
-        raise InputError(leak)
+    return compare(play, real, other[:alike], seat).leak
 
 
-def _check_what_is_held(play: RandomPlay, start: Saved, real: Sequence[TurnPoint], asked: int) -> None:
-    """Refuse rules that keep a secret in a variable while a player chooses.
+def _leak_in_what_is_held(play: RandomPlay, start: Saved, real: Sequence[TurnPoint], asked: int) -> str:
+    """Describe any secret that the rules keep in a variable while a player chooses.
 
     A bot's fork deals the State afresh at a question, but the rules' variables keep what they held. So reach the
     question in another world that looks the same, put the real State back, and see if the turn ends alike.
@@ -101,22 +100,23 @@ def _check_what_is_held(play: RandomPlay, start: Saved, real: Sequence[TurnPoint
     _deal_unseen_afresh(play, start, real[asked], seat)
     other = play.noted_turn(script, (asked, real[asked].state))
     if len(other) <= asked or other[asked].options != real[asked].options:
-        return
+        return ""
     if any(
         _sight(play, one, seat) != _sight(play, two, seat) for one, two in zip(real[: asked + 1], other, strict=False)
     ):
-        return
+        return ""
     if other[-1].seat >= 0 or play.lasting(other[-1].state) != play.lasting(real[-1].state):
         held = [name for name, value in real[asked].variables.items() if other[asked].variables.get(name) != value]
-        raise InputError(
+        return (
             f"{real[asked].place}: while the {ordinal(seat)} player chooses, the rules are holding"
             f" {f'in {held[0]} ' if held else ''}something that this player cannot see, so a bot that looks ahead would"
             " cheat. Keep it only in a Private or Hidden field, and read it after the choice."
         )
+    return ""
 
 
-def check_turn(play: RandomPlay, seats: Sequence[int]) -> None:
-    """Play the next turn, and refuse a leak to these seats or to one that is asked."""
+def faults_in_a_turn(play: RandomPlay, seats: Sequence[int]) -> list[str]:
+    """Play the next turn, and describe any leaks to these seats or to one that is asked."""
     start = play.saved()
     real = play.noted_turn([])
     play.restore(start)
@@ -126,8 +126,8 @@ def check_turn(play: RandomPlay, seats: Sequence[int]) -> None:
             f"{origin_of(play.rules.turn)}: the same turn, played twice, came out differently. Keep all that changes in"
             " the State, and take all luck from roll, shuffle and random_card."
         )
-    for seat in seats:
-        _check_what_is_shown(play, start, real, seat)
+    leaks = [_leak_in_what_is_shown(play, start, real, seat) for seat in seats]
     if real[1:]:
-        _check_what_is_held(play, start, real, int(play.luck.random() * (len(real) - 1)))
+        leaks.append(_leak_in_what_is_held(play, start, real, int(play.luck.random() * (len(real) - 1))))
     play.restore(real[-1].state)
+    return list(filter(None, leaks))

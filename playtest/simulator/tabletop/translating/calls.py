@@ -10,8 +10,11 @@ from typing import Any
 
 from playtest.simulator.tabletop.translating import classes, library, methods, records
 from playtest.simulator.tabletop.translating.comparisons import check_comparable
+from playtest.simulator.tabletop.translating.faults import method_not_compiled, not_compiled
 from playtest.simulator.tabletop.translating.kinds import (
     CONTAINERS,
+    NEVER_FILLED,
+    Consequence,
     Is,
     RulesMistake,
     Untranslatable,
@@ -20,7 +23,7 @@ from playtest.simulator.tabletop.translating.kinds import (
 )
 from playtest.simulator.tabletop.translating.loops import generated
 from playtest.simulator.tabletop.translating.python_calls import python_call
-from playtest.simulator.tabletop.translating.scope import Scope, not_compiled
+from playtest.simulator.tabletop.translating.scope import Scope
 from playtest.simulator.tabletop.translating.sequences import all_items, as_list, changed
 from playtest.simulator.tabletop.translating.text import text_method
 from playtest.simulator.tabletop.translating.verbs import class_of, translated_call
@@ -37,7 +40,9 @@ def own_signature(function: Any) -> inspect.Signature:
     """Return a function's own signature. A wrapper has its own arguments and defaults, whatever it wraps."""
     signature = inspect.signature(function, follow_wrapped=False)
     if any(each.kind in (each.VAR_POSITIONAL, each.VAR_KEYWORD) for each in signature.parameters.values()):
-        raise Untranslatable(f"{function.__name__} takes any number of arguments, which cannot be compiled")
+        raise Untranslatable(
+            f"{function.__name__} takes any number of arguments, which cannot be compiled: take a list"
+        )
     return signature
 
 
@@ -100,7 +105,7 @@ def _method_of_a_container(
         first, values = scope.in_turn(node, [owner, *map(scope.value, node.args)])
         return handler(scope, *values).after(first)
     if name.startswith("_") or not (function := methods.library_method(kind, name, len(node.args))):
-        raise Untranslatable(f".{name}() of {kind} cannot be compiled")
+        raise method_not_compiled(name, kind)
     if function in library.CHANGING:
         changed(scope, owner)
     first, arguments = _arguments(scope, node, function, keywords, owner)
@@ -140,7 +145,9 @@ def _method(scope: Scope, node: ast.Call, method: ast.Attribute, owner: Value, k
         return _method_of_a_container(scope, node, method, owner, keywords)
     if type(owner.constant).__module__ in _OWN_LUCK:
         raise RulesMistake(_LUCK_ADVICE)
-    raise Untranslatable(f".{name}() of {owner.kind} cannot be compiled")
+    if owner.kind.what == Is.UNKNOWN:
+        raise Consequence(NEVER_FILLED)
+    raise method_not_compiled(name, owner.kind)
 
 
 def _new_value(scope: Scope, node: ast.Call, cls: Any, keywords: Keywords) -> Value:

@@ -35,7 +35,7 @@ def check_comparable(one: Value, other: Value) -> None:
     if Is.CARD in whats and whats & {Is.WORD, *WHOLE}:
         raise RulesMistake("a card is never equal to a word or a number: compare one of its columns, such as card.name")
     if len(whats) > 1 and not (whats <= _NUMBERS or whats <= _SEQUENCES):
-        raise Untranslatable(f"comparing {one.kind} with {other.kind} cannot be compiled")
+        raise Untranslatable(f"comparing {one.kind} with {other.kind} cannot be compiled: compare like with like")
     for column, text in ((one.kind, other.constant), (other.kind, one.constant)):
         if column.words and isinstance(text, str) and text and text not in column.words:
             by_case = {each.casefold(): each for each in column.words}
@@ -48,7 +48,7 @@ def _known_parts(scope: Scope, one: Kind, other: Kind) -> list[tuple[Value, Valu
     """Pair the parts of two records, or of two tuples of one known length. The wholes are named `one` and `other`."""
     if one.what == Is.RECORD:
         if one.cls is not other.cls:
-            raise Untranslatable(f"comparing {one} with {other} cannot be compiled")
+            raise Untranslatable(f"comparing {one} with {other} cannot be compiled: compare their fields")
         mine: Sequence[Kind] = [scope.program.inference.part(one.cls, name) for name in classes.field_names(one.cls)]
         theirs = mine
     elif one.parts is not None and other.parts is not None and len(one.parts) == len(other.parts):
@@ -88,7 +88,7 @@ def _equality(scope: Scope, left: Value, right: Value) -> str:
     if whats & {Is.OUTSIDE, Is.STATE, Is.RULES, Is.MIXED, Is.WORDING} or (
         whats == {Is.MEMBER} and left.kind.cls != right.kind.cls
     ):
-        raise Untranslatable(f"comparing {left.kind} with {right.kind} cannot be compiled")
+        raise Untranslatable(f"comparing {left.kind} with {right.kind} cannot be compiled: compare like with like")
     if whats <= {*COMPOUND, *_SEQUENCES} and whats != {Is.PILE}:
         one, other = Value("one", left.present.kind), Value("other", right.present.kind)
         body = ["if one == NONE or other == NONE: return one == other"] if left.kind.maybe or right.kind.maybe else []
@@ -102,7 +102,7 @@ def _ordering_by_parts(scope: Scope, operator: ast.cmpop, left: Value, right: Va
     kind, may_be_equal = left.kind, isinstance(operator, ast.LtE | ast.GtE)
     is_ordered = kind.cls.__dataclass_params__.order if kind.what == Is.RECORD else kind.form != ListForm.OTHER
     if not is_ordered or kind.form != right.kind.form:
-        raise Untranslatable(f"{kind} and {right.kind} have no order")
+        raise Untranslatable(f"{kind} and {right.kind} have no order: compare their parts, or give a key")
     if (pairs := _known_parts(scope, kind, right.kind)) is not None:
         body = []
         for pair in pairs:

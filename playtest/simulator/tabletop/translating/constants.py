@@ -25,6 +25,7 @@ from playtest.simulator.tabletop.translating.kinds import (
     ListForm,
     Untranslatable,
     Value,
+    cannot_hold,
     common,
     joined,
     list_of,
@@ -32,7 +33,7 @@ from playtest.simulator.tabletop.translating.kinds import (
 )
 from playtest.simulator.tabletop.writing.annotations import code_of_member
 
-_TOO_LONG = "a fixed list this long cannot be compiled"
+_TOO_LONG = "a fixed list this long cannot be compiled: work its items out as they are needed"
 
 
 @dataclass
@@ -107,7 +108,7 @@ class Constants:
             raise Untranslatable(_TOO_LONG)
         parts = [self.fixed(each) for each in values]
         if odd := [each for each in parts if each.kind.what in (Is.FRACTION, Is.OUTSIDE)]:
-            raise Untranslatable(f"a list cannot hold {odd[0].kind}")
+            raise Untranslatable(cannot_hold(odd[0].kind))
         return self._place(tuple(int(each.code.strip("()")) for each in parts)), [each.kind for each in parts]
 
     def _place(self, codes: tuple[int, ...]) -> int:

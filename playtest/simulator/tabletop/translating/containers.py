@@ -35,7 +35,7 @@ def new_dictionary(cls: type = dict) -> Value:
 
 def new_default_dictionary(scope: Scope, node: ast.AST, factory: Any) -> Value:
     if factory not in (int, list, set):
-        raise Untranslatable("a defaultdict compiles only with int, list or set")
+        raise Untranslatable("a defaultdict compiles only with int, list or set: use a dictionary and setdefault")
     item = NUMBER if factory is int else scope.made_at(node, list_of(UNKNOWN) if factory is list else new_set().kind)
     kind = Kind(Is.DICT, item=item, key=UNKNOWN, cls=defaultdict, functions=frozenset([factory]))
     return Value(new_dictionary().code, kind)

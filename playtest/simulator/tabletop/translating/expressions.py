@@ -9,6 +9,7 @@ from typing import Any
 from playtest.simulator.tabletop.translating import containers, library
 from playtest.simulator.tabletop.translating.calls import call
 from playtest.simulator.tabletop.translating.comparisons import compared
+from playtest.simulator.tabletop.translating.faults import not_compiled
 from playtest.simulator.tabletop.translating.kinds import (
     FLAG,
     NUMBER,
@@ -29,7 +30,7 @@ from playtest.simulator.tabletop.translating.loops import (
 from playtest.simulator.tabletop.translating.operators import operated
 from playtest.simulator.tabletop.translating.parts import attribute, subscript
 from playtest.simulator.tabletop.translating.questions import wording
-from playtest.simulator.tabletop.translating.scope import Scope, assigning, not_compiled
+from playtest.simulator.tabletop.translating.scope import Scope, assigning
 from playtest.simulator.tabletop.translating.sequences import all_items, as_list, copied, in_any_order, listed, tupled
 
 _WITHOUT_CODE = (Is.STATE, Is.RULES, Is.BY_SEAT)

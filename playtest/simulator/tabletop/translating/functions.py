@@ -39,11 +39,15 @@ from playtest.simulator.tabletop.running.codes import Sort, text_of
 from playtest.simulator.tabletop.translating.calls import own_signature
 from playtest.simulator.tabletop.translating.constants import Constants
 from playtest.simulator.tabletop.translating.expressions import evaluate
+from playtest.simulator.tabletop.translating.faults import worth_telling
 from playtest.simulator.tabletop.translating.inference import Inference
 from playtest.simulator.tabletop.translating.kinds import (
     FLAG,
+    NEVER_FILLED,
+    PLAIN_VALUES,
     SEAT,
     UNKNOWN,
+    Consequence,
     Is,
     Kind,
     RulesMistake,
@@ -105,7 +109,7 @@ def _definition(function: types.FunctionType) -> ast.FunctionDef:
             first = min([node.lineno, *(each.lineno for each in node.decorator_list)])
             if first == code.co_firstlineno:
                 return node
-    raise Untranslatable(f"{function.__name__} is not written with def in a file, so it cannot be compiled")
+    raise Untranslatable(f"{function.__name__} cannot be compiled: write it with def, in a file")
 
 
 def _always_returns(body: Sequence[ast.stmt]) -> bool:
@@ -162,22 +166,28 @@ def _translated(program: Program, function: types.FunctionType, kinds: Sequence[
     ending = [] if _always_returns(node.body) else [ast.copy_location(ast.Return(), node)]
 
     def known() -> object:
-        return dict(variables), len(scope.clashes), program.inference.changes, scope.returns
+        return dict(variables), len(scope.clashes), len(scope.failed), program.inference.changes, scope.returns
 
+    of_the_caller = program.problems
     for _ in range(_MOST_PASSES):
-        before, statements = known(), Statements(scope)
+        before, statements, program.problems = known(), Statements(scope), []
         body = statements.block([*node.body, *ending])
         if known() == before:
             break
     else:
-        raise Untranslatable(f"what the variables of {function.__name__} hold cannot be worked out")
+        program.problems.append(Untranslatable(f"what the variables of {function.__name__} hold cannot be worked out"))
+        program.problems[-1].place = scope.place(node)
+    problems, program.problems = tuple(program.problems), of_the_caller
     if (function, scope.given) in program.calling_themselves:
         program.inference.set_part((function, scope.given), "returns", scope.returns)
         program.inference.set_part(
             (function, scope.given), "acts", FLAG if program.actions != actions_before else UNKNOWN
         )
-    if statements.problems:
-        raise max(statements.problems, key=lambda each: isinstance(each, RulesMistake))
+    if problems and scope.is_in_library:
+        raise max(problems, key=lambda each: isinstance(each, RulesMistake))
+    if problems:
+        returns = UNKNOWN if statements.has_failed_to_return else scope.returns
+        return TranslatedFunction("", returns, program.actions != actions_before, problems)
     given = zip(names, kinds, strict=True)
     opening = [f"v_{name} = {Value(f'given_{name}', kind).code_as(variables[name])}" for name, kind in given]
     opening += [f"v_{name} = UNSET" for name in variables if name not in names]
@@ -201,8 +211,10 @@ def _call_of_itself(program: Program, function: Any, arguments: Sequence[Value],
 
 def _call_helper(program: Program, function: types.FunctionType, arguments: Sequence[Value]) -> Value:
     key = function, *(each.lasting.kind for each in arguments)
-    if any(each.kind.what in (Is.OUTSIDE, Is.UNKNOWN) for each in arguments):
-        raise Untranslatable(f"{function.__name__} is given something that cannot be compiled")
+    if any(each.kind.what == Is.UNKNOWN for each in arguments):
+        raise Consequence(NEVER_FILLED)
+    if any(each.kind.what == Is.OUTSIDE for each in arguments):
+        raise Untranslatable(f"{function.__name__} is given something that cannot be compiled: {PLAIN_VALUES}")
     if key not in program.helpers:
         if sum(found is None and other[0] is function for other, found in program.helpers.items()) > _MOST_PASSES:
             raise Untranslatable(f"{function.__name__} gives itself ever deeper lists, which cannot be compiled")
@@ -217,6 +229,9 @@ def _call_helper(program: Program, function: types.FunctionType, arguments: Sequ
     if isinstance(found, Untranslatable):
         raise copy.copy(found)
     program.actions += found.acts
+    program.problems += [each for each in found.problems if each not in program.problems]
+    if found.problems and found.returns == UNKNOWN:
+        raise Consequence(f"what {function.__name__} returns cannot be worked out")
     return Value(f"{found.name}({', '.join(['core', *(each.code for each in arguments)])})", found.returns)
 
 
@@ -244,8 +259,8 @@ class TranslatedRules:
 @dataclass(frozen=True)
 class Translation:
     rules: TranslatedRules | None
-    """This is None if there is a problem."""
-    problem: Untranslatable | None
+    """This is None if there are problems."""
+    problems: list[Untranslatable]
     constants: tuple[int, ...]
     texts: tuple[str, ...]
     queries: tuple[Query, ...]
@@ -280,15 +295,15 @@ def _first_call(program: Program, function: Any, arguments: Sequence[Value]) -> 
 
 def _translated_once(rules: AsPython, program: Program) -> tuple[dict[str, str], list[Untranslatable]]:
     """Return the calls that go in the frame, such as those of the set-up and the turn, and any problems."""
-    problems, state = [], Value("0", Kind(Is.STATE))
+    state = Value("0", Kind(Is.STATE))
     calls = {"turn_over": "stores.put_away(core, True)", "halted": "stores.put_away(core, False)"}
     calls = calls if rules.layout.stores else dict.fromkeys(calls, "pass")
     for name, arguments in (("set_up", [state]), ("turn", [state, Value("core.visible.mover", SEAT)])):
         try:
             calls[name] = _first_call(program, getattr(rules, name), arguments) if getattr(rules, name) else "pass"
         except Untranslatable as problem:
-            problems.append(problem)
-    return calls, problems
+            program.problems.append(problem)
+    return calls, program.problems
 
 
 def _words_in_the_state(layout: Layout) -> Iterator[str]:
@@ -302,10 +317,11 @@ def _words_in_the_state(layout: Layout) -> Iterator[str]:
         yield from (each.value for part in parts for each in part.cls or () if isinstance(each, str))
 
 
-def translate(rules: AsPython, deck: Deck) -> Translation:
+def translate(rules: AsPython, deck: Deck, misdeclared: frozenset[str] = frozenset()) -> Translation:
     inference, translated = Inference(), None
     for _ in range(_MOST_PASSES):
         program, changes = Program(rules.layout, deck, Constants(inference), evaluate, _call_helper), inference.changes
+        program.misdeclared = misdeclared
         calls, problems = _translated_once(rules, program)
         if inference.changes == changes:
             break
@@ -317,11 +333,15 @@ def translate(rules: AsPython, deck: Deck) -> Translation:
             translated = _loaded(program, source)
         except Untranslatable as problem:
             problems.append(problem)
-    worst, traits = max(problems, key=lambda each: isinstance(each, RulesMistake), default=None), program.traits
-    if worst:
-        worst.place = worst.place or origin_of(rules.turn)
-        traits = dataclasses.replace(traits, reads_turn=True, asks_secretly=True)
+    for each in problems:
+        each.place = each.place or origin_of(rules.turn)
+    traits = dataclasses.replace(program.traits, reads_turn=True, asks_secretly=True) if problems else program.traits
     texts = [*program.constants.texts, *_words_in_the_state(rules.layout)]
     return Translation(
-        translated, worst, tuple(program.constants.numbers), tuple(texts), tuple(program.queries), traits
+        translated,
+        worth_telling(problems),
+        tuple(program.constants.numbers),
+        tuple(texts),
+        tuple(program.queries),
+        traits,
     )

@@ -23,6 +23,10 @@ class RulesMistake(Untranslatable):
     """The rules do something that would fail as Python too, or would play wrongly."""
 
 
+class Consequence(Untranslatable):
+    """This most likely follows from another fault, so it is told only if there is no other."""
+
+
 class Is(Enum):
     UNKNOWN = "something not yet given a value"
     NONE = "None"
@@ -66,7 +70,9 @@ CONTAINERS = (Is.LIST, Is.SET, Is.DICT)
 COMPOUND = (*CONTAINERS, Is.RECORD)
 """At run time each of these is the handle of a list."""
 _MAY_BE_NONE = (*SINGLE, *COMPOUND, Is.FUNCTION, Is.PILE)
-_MIXED = "this holds things of different kinds, so it compiles only unpacked, or with a fixed position or key"
+PLAIN_VALUES = "keep to numbers, words, lists, dictionaries, dataclasses and Enums"
+NEVER_FILLED = "this comes from a list or a variable that nothing is ever put in: remove it, or fill that"
+_MIXED = "this holds things of different kinds, so it compiles only with a fixed position or key: use a dataclass"
 _SIZES = {Is.LIST: "lists.length", Is.SET: "lists.length", Is.DICT: "dicts.size", Is.PILE: "piles.size"}
 _SORTS = {Is.NUMBER: Sort.NUMBER, Is.FLAG: Sort.FLAG, Is.WORD: Sort.WORD, Is.SEAT: Sort.SEAT, Is.CARD: Sort.CARD}
 
@@ -137,6 +143,11 @@ class Kind:
 
 UNKNOWN, NOTHING, NUMBER, FLAG, SEAT, CARD = map(Kind, (Is.UNKNOWN, Is.NONE, Is.NUMBER, Is.FLAG, Is.SEAT, Is.CARD))
 FRACTION = Kind(Is.FRACTION)
+
+
+def cannot_hold(kind: Kind) -> str:
+    cure = "count in tenths, or round it" if kind.what == Is.FRACTION else "keep to numbers, words, cards and records"
+    return f"a list, a table or a field cannot hold {kind}: {cure}"
 
 
 def list_of(item: Kind, form: ListForm = ListForm.LIST) -> Kind:
@@ -215,7 +226,8 @@ class Value:
         if self.kind.what == Is.BY_SEAT:
             raise RulesMistake(whose(self.field))
         if self.kind.what not in (*what, Is.UNKNOWN):  # as the result of a function that calls itself is at first
-            raise Untranslatable(f"{what[0].value} is needed here, but this is {self.kind}")
+            cure = ": make it whole with round(...)" if self.kind.what == Is.FRACTION else ""
+            raise Untranslatable(f"{what[0].value} is needed here, but this is {self.kind}{cure}")
         return self
 
     @property
@@ -248,7 +260,7 @@ class Value:
     def stored(self) -> str:
         """Return the code for the value as it is stored in a list or a field."""
         if self.kind.what in (Is.FRACTION, Is.OUTSIDE):
-            raise Untranslatable(f"a list or a field cannot hold {self.kind}")
+            raise Untranslatable(cannot_hold(self.kind))
         return f"int({self.code})" if self.kind.what == Is.FLAG else self.lasting.code
 
     @property

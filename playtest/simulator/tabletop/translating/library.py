@@ -56,6 +56,30 @@ def quotient_and_remainder(number: int, divisor: int) -> tuple[int, int]:
     return number // divisor, number % divisor
 
 
+def combinations(items: Any, size: int) -> Any:
+    assert size >= 0
+    made, places = [], list(range(size))
+    while size <= len(items):
+        made.append(tuple([items[place] for place in places]))
+        last = size - 1
+        while last >= 0 and places[last] == len(items) - size + last:
+            last -= 1
+        if last < 0:
+            break
+        places[last] += 1
+        for later in range(last + 1, size):
+            places[later] = places[later - 1] + 1
+    return made
+
+
+def product(ones: Any, others: Any) -> Any:
+    return [(one, other) for one in ones for other in others]
+
+
+def pairwise(items: Any) -> Any:
+    return [(items[index - 1], items[index]) for index in range(1, len(items))]
+
+
 def holds_a_run(letters: Any, sought: Any) -> bool:
     for start in range(len(letters) - len(sought) + 1):
         if all(letters[start + index] == letter for index, letter in enumerate(sought)):

@@ -10,6 +10,7 @@ from functools import reduce
 from playtest.simulator.tabletop.running.core import LIST_ROOM
 from playtest.simulator.tabletop.running.turns import MOST_STEPS
 from playtest.simulator.tabletop.translating import containers
+from playtest.simulator.tabletop.translating.faults import not_compiled
 from playtest.simulator.tabletop.translating.kinds import (
     CARD,
     NUMBER,
@@ -23,7 +24,7 @@ from playtest.simulator.tabletop.translating.kinds import (
     joined,
     list_of,
 )
-from playtest.simulator.tabletop.translating.scope import Scope, not_compiled, temporary
+from playtest.simulator.tabletop.translating.scope import Scope, temporary
 from playtest.simulator.tabletop.translating.sequences import NO_ORDER, all_items, as_list, in_any_order, tupled
 
 
@@ -273,7 +274,7 @@ def comprehension(
     """
     parts = [each for node in (*reads, *clauses) for each in ast.walk(node)]
     if any(isinstance(each, ast.NamedExpr) for each in parts):
-        raise Untranslatable(":= inside a comprehension cannot be compiled")
+        raise Untranslatable(":= inside a comprehension cannot be compiled: write a for loop")
     own, outer = _names_in(*(each.target for each in clauses)), sorted(_names_in(*parts) & scope.variables.keys())
     clashes = {name: each for name, each in scope.clashes.items() if name not in own - _names_in(clauses[0].iter)}
     inner = dataclasses.replace(scope, variables=dict(scope.variables), only_looped=frozenset(own), clashes=clashes)

@@ -64,7 +64,9 @@ def _on_lists(operator: ast.operator, left: Value, right: Value) -> Value:
             raise RulesMistake(NO_ROOM)
         code = f"lists.extended(core, lists.new_list(core, 0), {as_list(left).code}, {right.whole})"
         return Value(code, list_of(left.item, left.kind.form))
-    raise Untranslatable(f"this operator cannot be compiled between {left.kind} and {right.kind}")
+    raise Untranslatable(
+        f"this operator cannot be compiled between {left.kind} and {right.kind}: put list(...) round both"
+    )
 
 
 def _folded(scope: Scope, operator: ast.operator, left: int, right: int) -> Value | None:
@@ -80,6 +82,14 @@ def _folded(scope: Scope, operator: ast.operator, left: int, right: int) -> Valu
 
 def operated(scope: Scope, operator: ast.operator, left: Value, right: Value) -> Value:
     whats = left.kind.what, right.kind.what
+    if Is.WORD in whats:
+        raise Untranslatable("words cannot be joined in compiled rules: use a tuple, or an f-string for a question")
+    if Is.DICT in whats:
+        raise Untranslatable(
+            "this operator cannot be compiled for a dictionary: use its update, or a Counter's subtract"
+        )
+    if Is.PILE in whats:
+        raise Untranslatable("this operator cannot be used on a pile: put list(...) or len(...) round it")
     if whats[0] == Is.LIST:
         return _on_lists(operator, left, right)
     if whats == (Is.SET, Is.SET) and type(operator) in _ON_SETS:

@@ -8,11 +8,15 @@ import types
 from playtest.simulator.model.options import BySeat, Word
 from playtest.simulator.tabletop.running.codes import Sight, Sort
 from playtest.simulator.tabletop.translating import containers, library, records, stored
+from playtest.simulator.tabletop.translating.faults import not_compiled
 from playtest.simulator.tabletop.translating.kinds import (
     CARD,
     FRACTION,
+    NEVER_FILLED,
     NUMBER,
     SEAT,
+    SINGLE,
+    Consequence,
     Is,
     Kind,
     RulesMistake,
@@ -20,7 +24,7 @@ from playtest.simulator.tabletop.translating.kinds import (
     Value,
     list_of,
 )
-from playtest.simulator.tabletop.translating.scope import Scope, not_compiled
+from playtest.simulator.tabletop.translating.scope import Scope
 from playtest.simulator.tabletop.translating.sequences import PLAYERS, as_list, changed, held_by, part_of
 from playtest.simulator.tabletop.translating.text import asked
 from playtest.simulator.tabletop.writing.layout import BUILT_IN, Field, sort_of
@@ -55,7 +59,7 @@ def _of_state(scope: Scope, name: str) -> Value:
     if name in built_in:
         return built_in[name]
     if not (field := program.layout.by_name.get(name)):
-        raise RulesMistake(lacks("the State", name, [*program.layout.by_name, *BUILT_IN]))
+        raise program.lacking("the State", name, [*program.layout.by_name, *BUILT_IN])
     if not field.shape.per_seat:
         return _part(scope, field, "0")
     return Value("0", Kind(Is.BY_SEAT, field=field, item=field.shape.collection and stored.kind_of(scope, field)))
@@ -76,7 +80,7 @@ def _option(scope: Scope, name: str) -> Value:
 def column(scope: Scope, card: Value, name: str) -> Value:
     layout = scope.program.layout
     if not (about := layout.card_columns.get(name)):
-        raise RulesMistake(lacks("a card", name, layout.card_columns))
+        raise scope.program.lacking("a card", name, layout.card_columns)
     start, row = (
         layout.offset("visible", "cards", name),
         f"piles.face_of(core, {card.code}) * {len(layout.card_columns)}",
@@ -105,6 +109,10 @@ def attribute(scope: Scope, node: ast.Attribute) -> Value:
         return scope.program.fixed(getattr(owner.constant, node.attr))
     if records.is_authors_class(owner.kind.cls):
         return records.attribute_of(scope, owner, node.attr)
+    if what == Is.UNKNOWN:
+        raise Consequence(NEVER_FILLED)
+    if what in (*SINGLE, Is.PILE):
+        raise Untranslatable(f"{ast.unparse(node.value)[:40]} is {owner.kind}, which has no '{node.attr}'")
     raise not_compiled(node)
 
 
@@ -147,7 +155,7 @@ def _of_text(scope: Scope, text: Value, index: ast.expr) -> Value:
     parts = [index.lower, index.upper, index.step] if isinstance(index, ast.Slice) else [index]
     values = [scope.value(each) if each else scope.program.fixed(None) for each in parts]
     if not all(isinstance(each.constant, int) or each.kind.what == Is.NONE for each in values):
-        raise Untranslatable("a part of a word compiles only at a fixed position")
+        raise Untranslatable("a part of a word compiles only at a fixed position: use a tuple of words")
     ends = [each.constant for each in values]
     return asked(scope, text, Query("__getitem__", (slice(*ends) if ends[1:] else ends[0],)), Kind(Is.WORD))
 
@@ -227,8 +235,9 @@ def assign(scope: Scope, target: ast.Attribute | ast.Subscript, value: Value) ->
     if isinstance(target, ast.Attribute):
         owner.needs(Is.STATE)
         if not (field := layout.by_name.get(target.attr)):
-            fixed = f"s.{target.attr} cannot be changed" if target.attr in BUILT_IN else ""
-            raise RulesMistake(fixed or lacks("the State", target.attr, layout.by_name))
+            if target.attr in BUILT_IN:
+                raise RulesMistake(f"s.{target.attr} cannot be changed: add a field of your own to the State")
+            raise scope.program.lacking("the State", target.attr, layout.by_name)
         if field.shape.per_seat and field.shape.is_pile and value.kind.item == Kind(Is.PILE):
             return [f"swaps.assign_all(core, {field.place}, {as_list(value).code})"]
         if field.shape.per_seat:

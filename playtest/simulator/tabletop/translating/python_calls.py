@@ -2,6 +2,7 @@
 
 import ast
 import inspect
+import itertools
 import math
 from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping, Sequence
@@ -10,6 +11,7 @@ from typing import Any
 
 from playtest.simulator.tabletop.translating import containers, library
 from playtest.simulator.tabletop.translating.comparisons import compared
+from playtest.simulator.tabletop.translating.faults import function_not_compiled, not_compiled
 from playtest.simulator.tabletop.translating.kinds import (
     FLAG,
     FRACTION,
@@ -31,7 +33,7 @@ from playtest.simulator.tabletop.translating.loops import (
     range_ends,
     set_comprehension,
 )
-from playtest.simulator.tabletop.translating.scope import Scope, assigning, not_compiled, temporary
+from playtest.simulator.tabletop.translating.scope import Scope, assigning, temporary
 from playtest.simulator.tabletop.translating.sequences import (
     NO_ORDER,
     PLAYERS,
@@ -80,7 +82,7 @@ def _keyed(source: ast.expr, key: ast.expr | None) -> tuple[ast.expr, ast.expr, 
     each = rank = ast.copy_location(ast.Name(name), source)
     if isinstance(key, ast.Lambda):
         if len(key.args.args) != 1 or ast.unparse(key.args) != key.args.args[0].arg:
-            raise Untranslatable("a key compiles only with one plain argument")
+            raise Untranslatable("a key compiles only with one plain argument, as in key=lambda card: card.cost")
         each.id = key.args.args[0].arg
         return each, key.body, [ast.comprehension(each, source, [], 0)]
     call = ast.copy_location(ast.Call(key, [each], []), key) if key else rank
@@ -228,6 +230,17 @@ def _made_whole(function: str, value: Value) -> Value:
     return Value(f"{function}(roundable({value.code}))" if value.kind == FRACTION else value.whole, NUMBER)
 
 
+def _lazily(function: Any, scope: Scope, *arguments: ast.expr) -> Value:
+    """Translate a function of `itertools`, which gives its items one at a time."""
+    if len(arguments) != function.__code__.co_argcount:
+        raise Untranslatable(
+            f"{function.__name__} does not compile with {len(arguments)} arguments: write a comprehension"
+        )
+    first, values = scope.in_turn(arguments[0], list(map(scope.value, arguments)), "lazily")
+    made = scope.call_library(function, *(each if each.kind.what in WHOLE else all_items(each) for each in values))
+    return Value(made.code, list_of(made.item, ListForm.ITERATOR)).after(first)
+
+
 _OF_EXPRESSIONS: dict[Any, Callable[..., Value]] = {
     sum: _sum,
     any: partial(_any_or_all, True),
@@ -246,6 +259,9 @@ _OF_EXPRESSIONS: dict[Any, Callable[..., Value]] = {
     ),
     len: partial(_of_a_word_or, _length, "__len__"),
     int: partial(_of_a_word_or, partial(_made_whole, "int"), vocabulary.NUMBER),
+    itertools.combinations: partial(_lazily, library.combinations),
+    itertools.product: partial(_lazily, library.product),
+    itertools.pairwise: partial(_lazily, library.pairwise),
     divmod: lambda scope, *both: scope.call_library(library.quotient_and_remainder, *map(scope.value, both)),
 }
 """These handlers get the scope and the arguments as written, since they decide when each part is worked out."""
@@ -268,7 +284,7 @@ def python_call(scope: Scope, node: ast.Call, function: Any, keywords: Mapping[s
         return generated(scope, node)
     handler = _OF_EXPRESSIONS.get(function) or _OF_VALUES.get(function)
     if not handler:
-        raise Untranslatable(f"{ast.unparse(node.func)}() cannot be compiled")
+        raise function_not_compiled(ast.unparse(node.func))
     arguments = [scope, *node.args] if function in _OF_EXPRESSIONS else [scope.value(each) for each in node.args]
     try:
         inspect.signature(handler).bind(*arguments, **keywords)

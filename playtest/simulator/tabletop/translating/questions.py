@@ -25,7 +25,9 @@ def _as_printed(scope: Scope, value: Value) -> tuple[Sort, str]:
         return Sort.WORD, value.code
     if value.kind.what in WHOLE and value.kind.what != Is.FLAG:
         return Sort.NUMBER, value.code
-    raise Untranslatable(f"an f-string compiles with numbers, words and cards in it, but not with {value.kind}")
+    raise Untranslatable(
+        f"an f-string compiles with numbers, words and cards in it, but not with {value.kind}: leave it out"
+    )
 
 
 def wording(scope: Scope, node: ast.JoinedStr) -> Value:

@@ -16,8 +16,11 @@ from playtest.simulator.tabletop.translating.constants import Constants
 from playtest.simulator.tabletop.translating.inference import Inference
 from playtest.simulator.tabletop.translating.kinds import (
     CONTAINERS,
+    NEVER_FILLED,
+    PLAIN_VALUES,
     READ_ONCE,
     UNKNOWN,
+    Consequence,
     Is,
     Kind,
     ListForm,
@@ -28,14 +31,8 @@ from playtest.simulator.tabletop.translating.kinds import (
 )
 from playtest.simulator.tabletop.writing.deck import Deck
 from playtest.simulator.tabletop.writing.layout import Layout
+from playtest.simulator.tabletop.writing.objects import lacks
 from playtest.simulator.tabletop.writing.vocabulary import Query
-
-_CONSTRUCTS = {
-    ast.Lambda: "a lambda, except as a key,",
-    ast.FunctionDef: "a function inside a function",
-    ast.Starred: "a * before a list",
-    ast.Try: "try",
-}
 
 
 def assigning(name: str, code: str) -> str:
@@ -46,11 +43,6 @@ def assigning(name: str, code: str) -> str:
 def temporary(role: str, node: Any) -> str:
     """Return a name for a temporary variable that belongs to this one node of the author's function."""
     return f"{role}{node.lineno}_{node.col_offset}_{node.end_lineno}_{node.end_col_offset}"
-
-
-def not_compiled(node: ast.AST) -> Untranslatable:
-    construct = _CONSTRUCTS.get(type(node)) or f"'{ast.unparse(node).splitlines()[0][:40]}'"
-    return Untranslatable(f"{construct} cannot be compiled")
 
 
 @dataclass
@@ -71,6 +63,7 @@ class TranslatedFunction:
     name: str
     returns: Kind
     acts: bool
+    problems: tuple[Untranslatable, ...] = ()
 
 
 @dataclass
@@ -87,6 +80,10 @@ class Program:
     calling_themselves: set[tuple[Any, ...]] = field(default_factory=set)
     queries: list[Query] = field(default_factory=list)
     """The rules ask these of words."""
+    problems: list[Untranslatable] = field(default_factory=list)
+    """These have been found in the function that is being translated, and in those that it calls."""
+    misdeclared: frozenset[str] = frozenset()
+    """These fields and columns are missing, because of faults that have been told already."""
     traits: Traits = field(default_factory=Traits)
     actions: int = 0
     """This count rises whenever something is translated that changes the state, a list or a variable."""
@@ -97,6 +94,9 @@ class Program:
         name = next((name for name, each in self.functions.items() if each == text), f"rule_{len(self.functions)}")
         self.functions[name] = text
         return name
+
+    def lacking(self, owner: str, name: str, known: Iterable[str]) -> Untranslatable:
+        return (Consequence if name in self.misdeclared else RulesMistake)(lacks(owner, name, known))
 
     def fixed(self, value: Any) -> Value:
         return self.constants.fixed(value)
@@ -123,6 +123,8 @@ class Scope:
     only_looped: frozenset[str] = frozenset()
     """Only loops set these names, so each loop may use one for a kind of its own."""
     clashes: dict[str, Untranslatable] = field(default_factory=dict)
+    failed: set[str] = field(default_factory=set)
+    """The statements that set these names could not be translated."""
     returns: Kind = UNKNOWN
     takes_any_order: bool = False
     """What comes of the loops here does not depend on their order, so they may go through a set."""
@@ -166,7 +168,7 @@ class Scope:
     def bind(self, name: str, kind: Kind) -> str:
         """Note that a variable is given a value of this kind, and return its name in the translation."""
         if kind.what == Is.OUTSIDE:
-            raise Untranslatable(f"{name} is given something that cannot be compiled")
+            raise Untranslatable(f"{name} is given something that cannot be compiled: {PLAIN_VALUES}")
         if kind.is_iterator:
             raise Untranslatable(READ_ONCE)
         try:
@@ -202,7 +204,9 @@ class Scope:
 
     def named(self, name: str) -> Value:
         if name in self.clashes:
-            raise Untranslatable(str(self.clashes[name]))
+            raise Consequence(str(self.clashes[name]))
+        if name in self.failed and self.variables.get(name, UNKNOWN).what in (Is.UNKNOWN, Is.NONE):
+            raise Consequence(NEVER_FILLED)
         if name in self.variables:
             return Value(f"once_set(v_{name})", self.variables[name])
         code = self.function.__code__

@@ -7,6 +7,7 @@ from typing import Any
 from playtest.simulator.tabletop.running.swaps import NOT_A_SWAP
 from playtest.simulator.tabletop.translating import library
 from playtest.simulator.tabletop.translating.comparisons import compared
+from playtest.simulator.tabletop.translating.faults import not_compiled, parts_that_stand_alone
 from playtest.simulator.tabletop.translating.kinds import (
     CONTAINERS,
     READ_ONCE,
@@ -20,7 +21,7 @@ from playtest.simulator.tabletop.translating.kinds import (
 from playtest.simulator.tabletop.translating.loops import indented, loop, unpacked
 from playtest.simulator.tabletop.translating.operators import operated
 from playtest.simulator.tabletop.translating.parts import assign, delete
-from playtest.simulator.tabletop.translating.scope import Scope, not_compiled, temporary
+from playtest.simulator.tabletop.translating.scope import Scope, temporary
 from playtest.simulator.tabletop.translating.sequences import all_items, changed
 
 PLACE_MARK = "  # "
@@ -36,7 +37,17 @@ _COMPOUND = (ast.If, ast.While, ast.For, ast.Match)
 class Statements:
     def __init__(self, scope: Scope) -> None:
         self.scope = scope
-        self.problems: list[Untranslatable] = []
+        self.has_failed_to_return = False
+
+    def _note(self, problem: Untranslatable, node: ast.stmt | ast.expr) -> None:
+        """Note a problem, and any others in the parts of the node that has it."""
+        problem.place = problem.place or self.scope.place(node)
+        self.scope.program.problems.append(problem)
+        for part in () if self.scope.is_in_library else parts_that_stand_alone(node):
+            try:
+                self.scope.value(part)
+            except Untranslatable as another:
+                self._note(another, part)
 
     def block(self, nodes: Sequence[ast.stmt]) -> list[str]:
         lines = []
@@ -46,8 +57,11 @@ class Statements:
                 mark = "" if self.scope.is_in_library else PLACE_MARK + repr(self.scope.place(node))
                 lines += [line if PLACE_MARK in line else line + mark for line in handler(node)]
             except Untranslatable as problem:
-                problem.place = problem.place or self.scope.place(node)
-                self.problems.append(problem)
+                self._note(problem, node)
+                self.has_failed_to_return |= isinstance(node, ast.Return)
+                names = [each for each in ast.walk(node) if isinstance(each, ast.Name)]
+                self.scope.failed |= {each.id for each in names if isinstance(each.ctx, ast.Store)}
+                self.scope.failed |= {node.name} if isinstance(node, ast.FunctionDef) else set()
                 for part in getattr(node, "cases", [node]):  # which may be where a variable gets its kind
                     if isinstance(node, _COMPOUND):
                         self.block([*getattr(part, "body", ()), *getattr(part, "orelse", ())])

@@ -41,7 +41,7 @@ def text_method(scope: Scope, text: Value, name: str, arguments: Sequence[Value]
     if name not in _GIVES:
         raise Untranslatable(f".{name}() of a word cannot be compiled: put what it gives in a column of the sheet")
     if any(not isinstance(each.constant, str | int | tuple) for each in arguments):
-        raise Untranslatable(f".{name}() of a word compiles only with fixed arguments")
+        raise Untranslatable(f".{name}() of a word compiles only with fixed arguments: test with == or in")
     query = Query(name, tuple(each.constant for each in arguments))
     query.of("")  # which raises if the arguments are wrong
     answer = asked(scope, text, query, _GIVES[name])

@@ -85,6 +85,8 @@ class Shape:
     sight: Sight = Sight.PUBLIC
     announced: bool = False
     collection: Collection | None = None
+    fault: str = ""
+    """This says why the annotation is no type at all. It is told later, so that it hides no other faults."""
 
     @property
     def holds(self) -> Sort:
@@ -114,7 +116,7 @@ Pile = Shape(Part(Sort.CARD))
 
 def _named(annotation: Any) -> str:
     if isinstance(annotation, Shape):
-        return "a pile, a grid, dice or a field with a sight of its own"
+        return "a pile, a grid, dice, or what is PerSeat or secret,"
     return annotation.__name__ if isinstance(annotation, type) else str(annotation).replace("typing.", "")
 
 
@@ -172,10 +174,12 @@ def _collection_of(form: Form, annotation: Any) -> Shape:
     return _holding(Collection(form, *items, *([_item_of(int)] if form == Form.COUNTER else [])))
 
 
-def shape_of(annotation: Any) -> Shape:
+def _shape_of(annotation: Any) -> Shape:
     if isinstance(annotation, Shape):
         return annotation
     kind, part = _without_none(annotation)[0], _part_of(annotation)
+    if typing.get_origin(kind) in (list, dict) and Pile in typing.get_args(kind):
+        raise InputError("each pile needs a field of its own: name them, or keep one and tell its cards by a column.")
     if part and part.holds != Sort.CARD:
         return Shape(dataclasses.replace(part, may_be_none=part.may_be_none or part.holds in (Sort.WORD, Sort.SEAT)))
     if part or _types_of_parts(kind):
@@ -185,6 +189,17 @@ def shape_of(annotation: Any) -> Shape:
             return _collection_of(form, annotation)
     hint = "count in halves or tenths, as an int" if kind is float else f"make it {_EXAMPLES}"
     raise InputError(f"a field cannot be {_named(annotation)}: {hint}.")
+
+
+def _faulty(fault: str) -> Shape:
+    return Shape(Part(Sort.NUMBER), fault=fault)
+
+
+def shape_of(annotation: Any) -> Shape:
+    try:
+        return _shape_of(annotation)
+    except InputError as error:
+        return _faulty(str(error))
 
 
 def _is_count(number: Any, most: int) -> bool:
@@ -217,9 +232,7 @@ class PerCard:
 
     def __class_getitem__(cls, inner: Any) -> Shape:
         if inner not in (int, bool):
-            raise InputError(
-                "write PerCard[int] or PerCard[bool]. For anything else, write dict[Card, str] or the like."
-            )
+            return _faulty("write PerCard[int] or PerCard[bool]. For anything else, write dict[Card, str] or the like.")
         return _holding(Collection(Form.PER_CARD, _item_of(Card), _item_of(inner)))
 
 
@@ -236,7 +249,7 @@ class Dice:
     def __class_getitem__(cls, numbers: Any) -> Shape:
         count, sides, *rest = (*numbers, 6)[: max(len(numbers), 2)] if isinstance(numbers, tuple) else (numbers, 6)
         if rest or not (_is_count(count, MAX_DICE) and _is_count(sides, MAX_SIDES)):
-            raise InputError(f"write Dice[5] or Dice[2, 20], for up to {MAX_DICE} dice of up to {MAX_SIDES} sides.")
+            return _faulty(f"write Dice[5] or Dice[2, 20], for up to {MAX_DICE} dice of up to {MAX_SIDES} sides.")
         return Shape(Part(Sort.NUMBER), count, sides=sides)
 
 
@@ -247,6 +260,6 @@ class Grid:
         given: tuple[Any, ...] = (*parts, int, int) if isinstance(parts, tuple) else (0, 0, int)
         rows, columns, inner = given[:3]
         is_sized = _is_count(rows, MAX_CELLS) and _is_count(columns, MAX_CELLS // rows)
-        if not is_sized or not shape_of(inner).is_single:
-            raise InputError(f"write Grid[3, 3] or Grid[3, 3, Seat], with up to {MAX_CELLS} cells.")
+        if not is_sized or not shape_of(inner).is_single or shape_of(inner).fault:
+            return _faulty(f"write Grid[3, 3] or Grid[3, 3, Seat], with up to {MAX_CELLS} cells.")
         return Shape(dataclasses.replace(shape_of(inner).part, may_be_none=True), rows * columns, columns)

@@ -93,6 +93,8 @@ def next_field(earlier: Sequence[Field], name: str, shape: Shape, initials: Mapp
     def room_for(shape: Shape) -> int:
         return seats if shape.per_seat and (shape.is_pile or shape.collection) else 1
 
+    if shape.fault:
+        raise InputError(f"{name}: {shape.fault}")
     if name in RESERVED or name.startswith("_"):
         raise InputError(f"the State cannot have a field named {name}, which playtest uses: rename it.")
     if name in initials and (shape.is_pile or shape.sides):
