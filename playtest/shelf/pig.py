@@ -1,4 +1,7 @@
-"""Pig. Roll as often as you dare, adding each die to your stake. A 1 loses the stake; holding banks it."""
+"""Pushing your luck with one die: the old folk game.
+
+Roll as often as you dare, adding each die to your stake. A 1 loses the stake, and holding banks it.
+"""
 
 from playtest.tabletop import Game, PerSeat, choose, option, roll, win
 
@@ -20,4 +23,4 @@ def turn(s, me):
             break
     s.stake = 0
     if s.score[me] >= s.rules.goal:
-        win(s, me)
+        win(s, me, because="a player has reached the goal")

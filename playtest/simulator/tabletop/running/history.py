@@ -23,6 +23,7 @@ def add_to_history(core: Record, seat: int, question: int, answer: int, sort: in
         _forget_the_older_half(core)
     entry = core.history[core.history_count]
     entry.question, entry.answer, entry.holds, entry.seat, entry.seen = question, answer, sort, seat, seen
+    entry.token = entry.pile = 0
     if is_a_card(entry):
         entry.answer, entry.token, entry.pile = core.cards[answer].kind, answer, core.cards[answer].pile
     core.history_count += 1

@@ -1,0 +1,70 @@
+"""Deduction: work out which three clues are missing before anyone else does.
+
+One guest, one room and one prize are sealed away, and the other clues are dealt. On your turn, roll to see which two
+sorts you may ask about, and name a clue of each. The first rival who holds either shows you one in private. Then you
+may accuse: you win if you are right, and are out if you are wrong.
+"""
+
+from playtest.tabletop import *
+
+game = Game("culprit", players=(3, 4), options={"rounds": option(6, "rounds before everyone must accuse", least=1)})
+game.cards("culprit.csv", sort=("guest", "room", "prize"))
+
+CLUES = {
+    "guest": ("Admiral", "Botanist", "Contralto", "Dentist"),
+    "room": ("Attic", "Boathouse", "Cellar", "Dairy"),
+    "prize": ("Atlas", "Brooch", "Clock", "Decanter"),
+}
+SORTS_TO_ASK = [("guest", "room"), ("room", "prize"), ("guest", "prize")]
+
+
+@game.state
+class State:
+    deck: Hidden[Pile]
+    sealed: Hidden[Pile]
+    hand: Private[Pile]
+    seen: Private[set[str]]
+    answered_by: Announced[Seat]
+
+
+@game.set_up
+def set_up(s):
+    s.deck.shuffle()
+    for sort in CLUES:
+        move(next(card for card in s.deck if card.sort == sort), s.sealed)
+    s.deck.shuffle()
+    deal(s.deck, s.hand, len(s.deck) // s.players)
+    reveal(s, s.deck)
+    for seat in s.seats:
+        s.seen[seat] = {card.name for card in [*s.hand[seat], *s.deck]}
+
+
+def ask(s, me):
+    named = [choose(s, me, f"ask about which {sort}", CLUES[sort]) for sort in SORTS_TO_ASK[roll(s, 3) - 1]]
+    for step in range(1, s.players):
+        rival = (me + step) % s.players  # one who is out still answers
+        held = [card for card in s.hand[rival] if card.name in named]
+        if held:
+            s.answered_by = rival
+            reveal(s, held[0], to=me)
+            s.seen[me].add(held[0].name)
+            return
+    s.answered_by = None
+    for name in named:  # nobody else holds these, so any that you have not seen is sealed
+        for sort, names in CLUES.items():
+            if name in names and name not in s.seen[me]:
+                s.seen[me] |= {other for other in CLUES[sort] if other != name}
+
+
+def suspects(s, seat, sort):
+    return [name for name in CLUES[sort] if name not in s.seen[seat]]
+
+
+@game.turn
+def turn(s, me):
+    ask(s, me)
+    if s.turn > (s.rules.rounds - 1) * s.players or choose(s, me, "accuse"):
+        named = [choose(s, me, f"which {sort}", suspects(s, me, sort), secret=True) for sort in CLUES]
+        if all(card.name in named for card in s.sealed):
+            win(s, me, because="the accusation is right")
+        knock_out(s, me)
