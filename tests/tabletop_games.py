@@ -8,7 +8,7 @@ from support import ROOT
 
 from playtest.simulator.model.registry import find_game
 
-EXAMPLES = {path.stem: str(path) for path in sorted((ROOT / "examples" / "tabletop").glob("*.py"))}
+EXAMPLES = {path.stem: str(path) for path in sorted((ROOT / "examples" / "tabletop").glob("*.py"))} | {"pig": "pig"}
 EVERYTHING = str(ROOT / "tests" / "simulator" / "tabletop" / "games" / "everything.py")
 loaded = functools.cache(find_game)
 

@@ -1,4 +1,4 @@
-"""Optimal play for two players in examples/tabletop/pig.py, from the solver in the low-level example."""
+"""Optimal play for two players in the shelf's Pig, from the solver in the low-level example."""
 
 import runpy
 from pathlib import Path
