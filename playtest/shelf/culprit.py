@@ -10,11 +10,7 @@ from playtest.tabletop import *
 game = Game("culprit", players=(3, 4), options={"rounds": option(6, "rounds before everyone must accuse", least=1)})
 game.cards("culprit.csv", sort=("guest", "room", "prize"))
 
-CLUES = {
-    "guest": ("Admiral", "Botanist", "Contralto", "Dentist"),
-    "room": ("Attic", "Boathouse", "Cellar", "Dairy"),
-    "prize": ("Atlas", "Brooch", "Clock", "Decanter"),
-}
+SORTS = ("guest", "room", "prize")
 SORTS_TO_ASK = [("guest", "room"), ("room", "prize"), ("guest", "prize")]
 
 
@@ -30,7 +26,7 @@ class State:
 @game.set_up
 def set_up(s):
     s.deck.shuffle()
-    for sort in CLUES:
+    for sort in SORTS:
         move(next(card for card in s.deck if card.sort == sort), s.sealed)
     s.deck.shuffle()
     deal(s.deck, s.hand, len(s.deck) // s.players)
@@ -39,8 +35,12 @@ def set_up(s):
         s.seen[seat] = {card.name for card in [*s.hand[seat], *s.deck]}
 
 
+def clues(s, sort):
+    return [name for name, clue in s.cards.items() if clue.sort == sort]
+
+
 def ask(s, me):
-    named = [choose(s, me, f"ask about which {sort}", CLUES[sort]) for sort in SORTS_TO_ASK[roll(s, 3) - 1]]
+    named = [choose(s, me, f"ask about which {sort}", clues(s, sort)) for sort in SORTS_TO_ASK[roll(s, 3) - 1]]
     for step in range(1, s.players):
         rival = (me + step) % s.players  # one who is out still answers
         held = [card for card in s.hand[rival] if card.name in named]
@@ -50,21 +50,21 @@ def ask(s, me):
             s.seen[me].add(held[0].name)
             return
     s.answered_by = None
-    for name in named:  # nobody else holds these, so any that you have not seen is sealed
-        for sort, names in CLUES.items():
-            if name in names and name not in s.seen[me]:
-                s.seen[me] |= {other for other in CLUES[sort] if other != name}
+    for name in named:
+        if name not in s.seen[me]:  # nobody holds it, so it is the one that is sealed
+            s.seen[me] |= set(clues(s, s.cards[name].sort)) - {name}
 
 
 def suspects(s, seat, sort):
-    return [name for name in CLUES[sort] if name not in s.seen[seat]]
+    return [name for name in clues(s, sort) if name not in s.seen[seat]]
 
 
 @game.turn
 def turn(s, me):
     ask(s, me)
     if s.turn > (s.rules.rounds - 1) * s.players or choose(s, me, "accuse"):
-        named = [choose(s, me, f"which {sort}", suspects(s, me, sort), secret=True) for sort in CLUES]
+        named = [choose(s, me, f"which {sort}", suspects(s, me, sort), secret=True) for sort in SORTS]
         if all(card.name in named for card in s.sealed):
             win(s, me, because="the accusation is right")
+        say(s, "the accusation is wrong")
         knock_out(s, me)

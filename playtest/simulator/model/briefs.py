@@ -27,8 +27,9 @@ class Brief:
     items: Sequence[str] = field(default_factory=list)
     unnamed: int = 0
     """So many cards are not among the items."""
-    is_added: bool = False
-    """The items add to what was said of the topic before, and do not take its place."""
+    before: Sequence[str] = field(default_factory=list)
+    """The items take the place of these."""
+    is_a_collection: bool = False
 
 
 def with_counts(names: Iterable[str]) -> str:
@@ -39,7 +40,7 @@ def with_counts(names: Iterable[str]) -> str:
 def _by_seat(briefs: Iterable[tuple[str, str]]) -> str:
     """Join what is said of each seat, given the seat and the words. Neighbours of one seat share its name."""
     runs = [(seat, "; ".join(text for _, text in run)) for seat, run in itertools.groupby(briefs, lambda each: each[0])]
-    return " ".join(f"[{seat}] {text}." if seat else f"{text}." for seat, text in runs)
+    return " ".join(f"[{seat or 'table'}] {text}." for seat, text in runs)
 
 
 def _story(briefs: Sequence[Brief]) -> str:
@@ -70,13 +71,27 @@ def _cards(briefs: Sequence[Brief]) -> str:
     return _by_seat(told)
 
 
+def what_changed(before: Sequence[str], now: Sequence[str]) -> str:
+    """Say what has come into a collection and what has gone. A dictionary's entries are written `key = value`."""
+    come, gone = Counter(now) - Counter(before), Counter(before) - Counter(now)
+    old_values = dict(each.split(" = ", 1) for each in gone if " = " in each)
+    changes = []
+    for each in come.elements():
+        was = old_values.pop(each.partition(" = ")[0], None)
+        changes.append(f"{each} (was {was})" if was else each if " = " in each else f"+ {each}")
+    changes += [f"{key} is gone (was {was})" for key, was in old_values.items()]
+    changes += [f"- {each}" for each in gone.elements() if " = " not in each]
+    return "empty" if not now else ", ".join(changes or now)
+
+
 def _now(briefs: Sequence[Brief]) -> str:
     told = []
     for (seat, topic), changes in _by_topic(briefs).items():
-        items: list[str] = []
-        for each in changes:
-            items = [*items, *each.items] if each.is_added else list(each.items)
-        told.append((seat, f"{topic}: {', '.join(items)}"))
+        before, now = list(changes[0].before), list(changes[-1].items)
+        if before != now and changes[0].is_a_collection:
+            told.append((seat, f"{topic}: {what_changed(before, now)}"))
+        elif before != now:
+            told.append((seat, f"{topic}: {now[0]}" + ("" if before == ["none"] else f" (was {before[0]})")))
     return _by_seat(told)
 
 

@@ -140,6 +140,9 @@ def assemble(written: Manuscript, sources: Mapping[str, str]) -> TabletopGame:
         state_type=layout.state_type,
         row_type=row_recording(figures.count),
         own_columns=figures.columns,
+        check=None
+        if translation.problems
+        else partial(written.sheets.remark_on_idle_edits, translation.traits.columns_read),
         configure=Configurer(settings, as_python, surveys),
         set_up=set_up,
         play_into=play_into,

@@ -30,6 +30,13 @@ def _number(value: Any) -> float:
     return word(value) if isinstance(value, str) else value
 
 
+def _laid(words: list[int], numbers: Sequence[int]) -> int:
+    """Add a list to the words that will lie at the start of a game's lists, and return its handle."""
+    handle = len(words)
+    words.extend(laid_out(list(numbers), handle))
+    return handle
+
+
 def _counted_runs(numbers: Sequence[int]) -> Iterator[Sequence[int]]:
     """Split numbers that are made of runs, each of which follows its own length."""
     start = 0
@@ -67,21 +74,22 @@ class Settings:
                 state.visible.rules[name] = _number(value)
         for field in self.layout.numbers:
             self._describe(settings.fields[field.place], field)
-            settings.fields[field.place].samples = len(words)
-            words += laid_out(list(samples[field.place]) if samples else [], len(words))
+            settings.fields[field.place].samples = _laid(words, samples[field.place] if samples else [])
         self._write_stores(state, words, samples[len(self.layout.numbers) : -1])
         figures = [(word(each.name), each.start, each.is_by_seat) for each in self.layout.figures.each]
         settings.figures[: len(figures)], settings.figure_count = figures or 0, len(figures)
         state.recorded_count = self.layout.figures.count
+        names = _laid(words, [word(card.name) for card in deck])
+        settings.designs = _laid(words, [names, _laid(words, range(len(deck)))])
         held = [*values.values(), *(cell for card in deck for cell in (card.name, *card.cells))]
         texts = [*self.texts, *(each for each in held if isinstance(each, str))]
         vocabulary, settings.vocabulary = laid_out_vocabulary(texts, self.queries, len(words))
         words += vocabulary
-        settings.sample_turns = len(words)
-        words += laid_out(list(samples[-1]) if samples else [], len(words))
+        settings.sample_turns = _laid(words, samples[-1] if samples else [])
         settings.field_count, settings.constants = len(self.layout.numbers), len(words)
         state.lists[: len(words)] = words
-        settings.history_shown_at = self.layout.offset("visible", self.layout.history_name)
+        settings.history_shown_at = self.layout.offset("visible", self.layout.free_name("history"))
+        settings.parts_shown_at = self.layout.offset("visible", self.layout.free_name("parts"))
         if self.layout.piles:
             self._write_cards(state, deck, players)
 
@@ -97,13 +105,7 @@ class Settings:
             about.head_starts = layout.offset("visible", "rules", self.head_starts[field.name])
 
     def _write_stores(self, state: Record, words: list[int], samples: Sequence[Sequence[int]]) -> None:
-        """Describe each store, and add its lists to `words`, which will lie at the start of the game's lists."""
-
-        def laid(numbers: Sequence[int]) -> int:
-            handle = len(words)
-            words.extend(laid_out(list(numbers), handle))
-            return handle
-
+        laid = functools.partial(_laid, words)
         settings, stores = state.settings, self.layout.stores
         for place, (field, seat) in enumerate(stores):
             shape, collection, parts = settings.stores[place], field.collection, field.collection.parts

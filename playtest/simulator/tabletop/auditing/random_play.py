@@ -66,6 +66,7 @@ class TurnPoint:
     question: int = 0
     options: list[int] = field(default_factory=list)
     answer: int = 0
+    offers_cards: bool = False
     is_secret: bool = False
     place: str = ""
     variables: dict[str, str] = field(default_factory=dict)
@@ -136,7 +137,7 @@ class RandomPlay:
             moment = TurnPoint(
                 self.saved(), self._note_sights(), core.visible.seat, core.visible.question, options, answer
             )
-            moment.place, moment.variables = _place(), _variables()
+            moment.place, moment.variables, moment.offers_cards = _place(), _variables(), core.offered_sort == Sort.CARD
             self._moments.append(moment)
             if self._graft and self._graft[0] == asked:
                 lists_used = core.lists_used
@@ -153,8 +154,8 @@ class RandomPlay:
             if about.sides and self.fooled is not None and not seen_by(about, seat) >> self.fooled & 1:
                 slot_in(self.core, about, seat, index).value = 1 + int(self.luck.random() * about.sides)
         if kind == Event.CHOICE and self._moments and self._moments[-1].question == detail >> 2 * DETAIL_BITS:
-            last, (sort, seen) = self._moments[-1], divmod(detail % (1 << 2 * DETAIL_BITS), 1 << DETAIL_BITS)
-            is_face_up = sort != Sort.CARD or all(
+            last, seen = self._moments[-1], detail % (1 << DETAIL_BITS)
+            is_face_up = not last.offers_cards or all(
                 self.core.cards[each].seen == EVERYONE for each in last.options if each != NONE
             )
             last.is_secret |= seen != EVERYONE and is_face_up  # an unseen card is dealt afresh instead

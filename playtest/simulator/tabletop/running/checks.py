@@ -1,6 +1,6 @@
 """Checks on the seats, numbers and positions that the rules use. Each returns its value, or raises."""
 
-from playtest.simulator.errors import RuleError
+from playtest.simulator.errors import PastALimit, RuleError
 from playtest.simulator.jit import Record, inlined
 from playtest.simulator.tabletop.running.core import NONE
 
@@ -37,3 +37,9 @@ def position_in(index: int, count: int) -> int:
     if not -count <= index < count:
         raise RuleError("there is nothing at that position: positions count from 0")
     return index + count if index < 0 else index
+
+
+@inlined
+def require_a_column(is_there: bool) -> None:
+    if not is_there:
+        raise PastALimit("getattr compiles only for a column of whole numbers: read any other with a dot")

@@ -43,11 +43,22 @@ def _make_known(core: Record, seat: int, question: int, answer: int, sort: int, 
 
 
 @inlined
-def _log_choice(core: Record, seat: int, question: int, told: int, sort: int, seen: int) -> None:
+def _log_wording(core: Record, question: int) -> None:
     wording = wording_of(core, question) if core.session.events else NONE
     for index in range(1, 0 if wording == NONE else part_count(core, wording)):
         part_sort, value = part_at(core, wording, index)
-        log(core.session, Event.WORDING, seat, value, part_sort)
+        log(core.session, Event.WORDING, 0, value, part_sort)
+
+
+@inlined
+def say(core: Record, words: int) -> None:
+    _log_wording(core, words)
+    log(core.session, Event.SAYING, 0, words, 0)
+
+
+@inlined
+def _log_choice(core: Record, seat: int, question: int, told: int, sort: int, seen: int) -> None:
+    _log_wording(core, question)
     log(core.session, Event.CHOICE, seat, told, (question << DETAIL_BITS | sort) << DETAIL_BITS | seen)
 
 

@@ -68,6 +68,7 @@ class Event(IntEnum):
     STORED_NUMBER = 15
     # One of these for each part of each seat's score comes before an END on the scores.
     SCORE = 16
+    SAYING = 17
 
 
 _texts: dict[int, str] = {0: ""}

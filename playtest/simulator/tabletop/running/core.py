@@ -70,7 +70,9 @@ SETTINGS = record_type(
     most_paid="i8",  # 0 unless the game is played for payouts
     piles_shown_at="i8",
     history_shown_at="i8",
+    parts_shown_at="i8",
     kind_count="i8",
+    designs="i8",  # a dictionary from each card's name to its row of the deck
     constants="i8",  # how much of the room for lists they take
     kinds=(record_type(copies="i2", pile="i1", for_each_seat="?"), MAX_CARDS),  # where each row of the deck starts
     vocabulary="i8",  # a list of lists: every word in rising order, and then the answers to each query about them
@@ -109,6 +111,7 @@ SHOWN_PILE = record_type(count="i2", seen="i2", cards=("i2", MAX_CARDS), possibl
 SHOWN_HISTORY = record_type(
     count="i8", answers=(record_type(seat="i8", question="i8", answer="i8", is_known="?"), MAX_HISTORY)
 )
+SHOWN_PARTS = np.dtype(("i8", (MAX_CHOICES, MAX_PARTS)))
 SHARED_FIELDS = {
     "session": SESSION,
     "intervention": record_type(untested=("i1", MAX_CARDS)),

@@ -5,10 +5,11 @@ from typing import Any
 from playtest.simulator.jit import Record, inlined, rarely
 from playtest.simulator.jit.native import address_of, array_at, record_at
 from playtest.simulator.tabletop.running.codes import Sight, Sort
-from playtest.simulator.tabletop.running.core import NONE, SHOWN_HISTORY, SHOWN_PILE, STORE, slot
+from playtest.simulator.tabletop.running.core import MAX_PARTS, NONE, SHOWN_HISTORY, SHOWN_PILE, STORE, slot
 from playtest.simulator.tabletop.running.lists import item, length
 from playtest.simulator.tabletop.running.numbers import slot_in
 from playtest.simulator.tabletop.running.observation import unknown_cards
+from playtest.simulator.tabletop.running.parts import part_at, part_count, parts_of_choice
 from playtest.simulator.tabletop.running.stores import is_known_to, seen_of
 
 
@@ -69,6 +70,19 @@ def _show_store(core: Record, place: int, shown: Record) -> None:
     shown.count = used // shape.width
 
 
+@inlined
+def _show_parts(core: Record) -> None:
+    """Copy the first few parts of each option, if the options have any. The rest of each row is NONE."""
+    for choice in range(0 if core.offered_parts == NONE else core.offered_count):
+        parts = parts_of_choice(core, choice)
+        for index in range(MAX_PARTS):
+            value = NONE
+            if parts != NONE and index < part_count(core, parts):
+                sort, value = part_at(core, parts, index)
+                value = core.cards[value].kind if sort == Sort.CARD and value != NONE else value
+            slot(core, core.settings.parts_shown_at, choice * MAX_PARTS + index).value = value
+
+
 @rarely
 def fill_view(core: Record) -> None:
     for about in core.settings.fields[: core.settings.field_count]:
@@ -82,6 +96,7 @@ def fill_view(core: Record) -> None:
     for place in range(core.settings.store_count):
         _show_store(core, place, stores[place])
     _show_history(core)
+    _show_parts(core)
     for index in range(core.offered_count):
         value = item(core, core.offered, index) if index < length(core, core.offered) else NONE
         core.choices[index] = core.cards[value].kind if core.offered_sort == Sort.CARD and value != NONE else value

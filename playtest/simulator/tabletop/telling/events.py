@@ -5,14 +5,14 @@ Each event has a `text` of its own, and a `Brief` from which a whole turn is tol
 
 import dataclasses
 import itertools
-from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from playtest.simulator.jit import Record
 from playtest.simulator.jit.native import count_bits, lowest_bit
-from playtest.simulator.model.briefs import Brief, Line, with_counts
+from playtest.simulator.model.briefs import Brief, Line, what_changed, with_counts
 from playtest.simulator.model.declaration import ordinal
 from playtest.simulator.model.records import MAX_PLAYERS
 from playtest.simulator.model.rules import Rules
@@ -29,7 +29,7 @@ _ENDINGS = {Ending.DRAWN: "It is a draw.", Ending.LOST: "Everyone loses.", Endin
 _REASONS = {Ending.LAST_ONE_LEFT: "all the others are out", Ending.UNFINISHED: "it has gone on for too long"}
 _PRELUDES = (Event.WORDING, Event.PART, Event.STORED_NUMBER, Event.SCORE)
 """These are told with the event that follows them."""
-_UNTOLD = (Event.START, Event.QUESTION, Event.ANSWER)
+_UNTOLD = (Event.START, Event.QUESTION)
 Told = dict[str, Any]
 
 
@@ -71,8 +71,10 @@ class _Narrator:
     payout_unit: str
     mover: int | None = None
     prelude: list[Record] = dataclasses.field(default_factory=list)
-    entries: dict[int, list[str]] = dataclasses.field(default_factory=dict)
-    """This has what each collection held when it was last told of."""
+    held: dict[Hashable, list[str]] = dataclasses.field(default_factory=dict)
+    """This has what each field held when it was last told of."""
+    asked: set[int] = dataclasses.field(default_factory=set)
+    """These seats have had a real choice, which is yet to be told."""
 
     @property
     def layout(self) -> Layout:
@@ -81,32 +83,30 @@ class _Narrator:
     def _heard(self, kind: Event) -> list[str]:
         return self.words.values((int(each.detail), int(each.amount)) for each in self.prelude if each.kind == kind)
 
+    def _filled(self, template: str, hidden: bool = False) -> str:
+        values = self._heard(Event.WORDING)
+        return filled_in(template, ["..."] * len(values) if hidden else values) if values else template
+
     def _choice(self, event: Record) -> Told:
+        """Tell of a choice. Only the seat that was asked knows the question's values, or if it was forced."""
         question, sort, seen = _parts(int(event.detail), DETAIL_BITS)
-        values, parts, seat = self._heard(Event.WORDING), self._heard(Event.PART), int(event.seat)
+        parts, seat = self._heard(Event.PART), int(event.seat)
         answer = ", ".join(parts) if parts else self.words.value(sort, event.amount)
         does, picked = f"chooses {answer}", f"({answer})" if parts[1:] else answer
         if event.amount == NONE:
             does, picked = "passes", "pass"
-        seems_to, seems_picked = does, picked
-        if seen != EVERYONE:
-            seems_to, seems_picked = (
-                ("chooses a card", "a card") if sort == Sort.CARD else ("chooses in secret", "in secret")
-            )
-        asked = overheard = text_of(question)
-        if values:
-            asked, overheard = filled_in(asked, values), filled_in(asked, ["..."] * len(values))
-        brief, vague = (
-            Brief(Line.STORY, ordinal(seat), *each) for each in ((asked, [picked]), (overheard, [seems_picked]))
-        )
+        seems_picked = picked if seen == EVERYONE else "a card" if sort == Sort.CARD else "in secret"
+        seems_to = does if seen == EVERYONE else f"chooses {seems_picked}"
+        asked, overheard = self._filled(text_of(question)), self._filled(text_of(question), hidden=True)
+        is_forced, self.asked = seat not in self.asked, self.asked - {seat}
+        brief = Brief(Line.STORY, ordinal(seat), asked, [f"{picked} (forced)" if is_forced else picked])
+        vague = Brief(Line.STORY, ordinal(seat), overheard, [seems_picked])
+        seen = _chiefly(seen, seat) if asked == overheard else 1 << seat
         vaguely = f"{overheard}: {player(seat)} {seems_to}", vague
-        return _told(
-            Event.CHOICE,
-            f"{asked}: {player(seat)} {does}",
-            brief,
-            1 << seat if values else _chiefly(seen, seat),
-            vaguely,
-        )
+        told = _told(Event.CHOICE, f"{asked}: {player(seat)} {does}", brief, seen, vaguely)
+        if is_forced:
+            told |= {"seat": told.get("seat", seat), "brief_to_others": dataclasses.asdict(vague)}
+        return {**told, "brief": None} if is_forced and event.amount == NONE else told
 
     def _change(self, events: Sequence[Record]) -> Told:
         """Tell of a change to a field. Several dice make one line."""
@@ -121,29 +121,22 @@ class _Narrator:
             )
             return _told(Event.CHANGE, *shown, seen, unseen)
         at = f" at {self.words.value(Sort.CELL + place, index)}" if field.shape.columns else ""
-        now = self.words.held(field.shape.part, last.amount)
-        # Even that a secret has changed may be a secret.
-        return _told(Event.CHANGE, f"{name}{at}: now {now}", Brief(Line.NOW, owner, field.label + at, [now]), seen)
+        now, initial = (self.words.held(field.shape.part, each) for each in (last.amount, field.initial))
+        brief = Brief(Line.NOW, owner, field.label + at, [now], before=self.held.get((field, seat, index), [initial]))
+        self.held[field, seat, index] = [now]
+        return _told(Event.CHANGE, f"{name}{at}: now {now}", brief, seen)  # even that a secret changed may be one
 
     def _stored(self, place: int) -> Told:
-        """Tell of a change to a collection, by what has come and gone if that is shorter than what it now holds."""
         field, seat = self.layout.stores[place]
         now = self.words.entries(field, [int(each.amount) for each in self.prelude])
-        before = self.entries.get(place, self.words.entries(field, field.initial_entries))
-        self.entries[place] = now
-        come, gone = Counter(now) - Counter(before), Counter(before) - Counter(now)
-        if field.collection.value.parts:  # a key that is still there has only changed its value
-            keys = {each.rpartition(" = ")[0] for each in come}
-            gone = Counter(each for each in gone.elements() if each.rpartition(" = ")[0] not in keys)
-        changes = [*(f"+ {each}" for each in come.elements()), *(f"- {each}" for each in gone.elements())]
-        name, seen, owner = name_of(field, seat), _who_sees(field, seat), _owner(field, seat)
-        if 0 < len(changes) < len(now) and field.collection.form != Form.ONE:
-            text = ", ".join(changes)
-            return _told(
-                Event.CHANGE, f"{name}: {text}", Brief(Line.NOW, owner, field.label, changes, is_added=True), seen
-            )
-        text = ", ".join(now) or "none"
-        return _told(Event.CHANGE, f"{name}: now {text}", Brief(Line.NOW, owner, field.label, [text]), seen)
+        before = self.held.get((field, seat), self.words.entries(field, field.initial_entries))
+        self.held[field, seat] = now
+        text, is_a_collection = what_changed(before, now), field.collection.form != Form.ONE
+        if not is_a_collection:
+            before, now = before or ["none"], now or ["none"]
+            text = f"now {now[0]}"
+        brief = Brief(Line.NOW, _owner(field, seat), field.label, now, before=before, is_a_collection=is_a_collection)
+        return _told(Event.CHANGE, f"{name_of(field, seat)}: {text}", brief, _who_sees(field, seat))
 
     def _move(self, events: Sequence[Record]) -> Told:
         source, target, seen = _parts(int(events[0].detail), PLACE_BITS)
@@ -153,7 +146,8 @@ class _Narrator:
         way = f"from {name_of(*piles[start])} {to}" if start >= 0 else to
         owner, place = (_owner(*piles[end]), piles[end][0].label) if end >= 0 else ("", "the box")
         unnamed = brief = Brief(Line.CARDS, owner, place, unnamed=len(names))
-        if end == IN_THE_AIR or (seen == EVERYONE and start >= 0 and piles[start][0].shape.sight == Sight.HIDDEN):
+        is_turned_up = seen == EVERYONE and start >= 0 and piles[start][0].shape.sight == Sight.HIDDEN
+        if end == IN_THE_AIR or (is_turned_up and self.mover is not None):
             turned_up = f"turned up for {place}" if end >= 0 else "turned up"
             brief = Brief(Line.STORY, owner, turned_up, names)
         elif end < 0 or piles[end][0].shape.sight != Sight.HIDDEN or len(names) == 1:
@@ -169,7 +163,7 @@ class _Narrator:
         for each in self.prelude:
             by_seat[int(each.seat)].append(f"{each.amount:+}" if self.payout_unit else str(each.amount))
         told = [
-            f"{ordinal(seat)} {score}" + (f" (then {', '.join(tie_breaks)})" if tie_breaks else "")
+            f"{ordinal(seat)} {score}" + (f" (tie-break {', '.join(tie_breaks)})" if tie_breaks else "")
             for seat, (score, *tie_breaks) in by_seat.items()
         ]
         return f"{self.payout_unit.capitalize() or 'Scores'}: {', '.join(told)}. " if told else ""
@@ -199,6 +193,9 @@ class _Narrator:
                 return {"event": "turn", "text": f"Turn {event.amount}: {player(event.seat)}"}
             case Event.CHOICE:
                 return self._choice(event)
+            case Event.SAYING:
+                said = self._filled(text_of(int(event.amount)))
+                return _told(Event.SAYING, said, Brief(Line.STORY, "", said.rstrip(".")))
             case Event.STORED:
                 return self._stored(int(event.detail))
             case Event.ROLL:
@@ -229,6 +226,9 @@ class _Narrator:
         told = (event for event in events if event.kind not in _UNTOLD)
         for _, run in itertools.groupby(enumerate(told), self._run_of):
             first, *_ = together = [event for _, event in run]
+            if first.kind == Event.ANSWER:
+                self.asked.add(int(first.seat))
+                continue
             if first.kind in _PRELUDES:
                 self.prelude.append(first)
                 continue

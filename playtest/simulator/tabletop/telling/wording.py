@@ -60,11 +60,15 @@ class Wording:
         return f"({', '.join(parts)})" if parts[1:] else parts[0]
 
     def entries(self, field: Field, numbers: Sequence[int]) -> list[str]:
-        """Put each entry of a collection into words. A set's are sorted, since it has no order of its own."""
+        """Put each entry of a collection into words. Those of a set or a Counter are sorted."""
         collection, told = field.collection, []
         width, key_width = len(collection.parts), len(collection.key.parts)
         for start in range(0, len(numbers), width):
             entry = numbers[start : start + width]
+            if collection.form == Form.COUNTER and not entry[-1]:
+                continue
             value = f" = {self._item(collection.value, entry[key_width:])}" if entry[key_width:] else ""
             told.append(self._item(collection.key, entry[:key_width]) + value)
+        if collection.form == Form.COUNTER:
+            return sorted(told)
         return sorted(told, key=lambda text: (len(text), text)) if collection.form == Form.SET else told

@@ -22,6 +22,7 @@ from playtest.simulator.tabletop.translating.kinds import (
     joined,
 )
 from playtest.simulator.tabletop.translating.loops import generated
+from playtest.simulator.tabletop.translating.parts import named_attribute
 from playtest.simulator.tabletop.translating.python_calls import python_call
 from playtest.simulator.tabletop.translating.scope import Scope
 from playtest.simulator.tabletop.translating.sequences import all_items, as_list, changed
@@ -176,6 +177,8 @@ def call(scope: Scope, node: ast.Call) -> Value:
         return _any_of_the_functions(scope, node, called, keywords)
     if not callable(function):
         raise not_compiled(node)
+    if function is getattr and len(node.args) == 2:
+        return named_attribute(scope, node)
     if function in VERBS:
         return _verb(scope, node, function, keywords)
     if classes.is_authors(function) or home == library.__name__:

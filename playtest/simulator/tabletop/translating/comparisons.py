@@ -126,6 +126,11 @@ def _ordering(scope: Scope, operator: ast.cmpop, left: Value, right: Value) -> s
         covers = scope.call_library(library.FrozenSets.issuperset, *(sides if ">" in sign else reversed(sides))).code
         body = [f"return lists.length(core, one) {sign} lists.length(core, other) and {covers}"]
         return _of_both(scope, left.present, right.present, body)
+    if left.kind.cls is right.kind.cls is Counter:
+        sides = [Value("one", left.present.kind), Value("other", right.present.kind)]
+        within = scope.call_library(library.has_no_more, *(sides if "<" in sign else reversed(sides))).code
+        same = "False" if "=" in sign else scope.call_library(library.same_counts, *sides).code
+        return _of_both(scope, left.present, right.present, [f"return bool({within} and not {same})"])
     if whats == {Is.WORD}:
         left, right = (asked(scope, each, Query(RANK), NUMBER) for each in (left, right))
     elif not whats <= _NUMBERS and Is.BY_SEAT not in whats:

@@ -3,23 +3,28 @@
 import ast
 import dataclasses
 import itertools
+from collections import Counter
 from collections.abc import Callable
 from typing import Any
 
 from playtest.simulator.tabletop.translating import containers, library
 from playtest.simulator.tabletop.translating.calls import call
 from playtest.simulator.tabletop.translating.comparisons import compared
-from playtest.simulator.tabletop.translating.faults import not_compiled
+from playtest.simulator.tabletop.translating.faults import not_compiled, with_its_code
 from playtest.simulator.tabletop.translating.kinds import (
     FLAG,
     NUMBER,
     UNKNOWN,
+    Consequence,
     Is,
+    Kind,
     ListForm,
+    RulesMistake,
     Untranslatable,
     Value,
     joined,
     list_of,
+    tuple_of,
 )
 from playtest.simulator.tabletop.translating.loops import (
     dictionary_comprehension,
@@ -27,7 +32,7 @@ from playtest.simulator.tabletop.translating.loops import (
     list_comprehension,
     set_comprehension,
 )
-from playtest.simulator.tabletop.translating.operators import operated
+from playtest.simulator.tabletop.translating.operators import on_a_copy, operated
 from playtest.simulator.tabletop.translating.parts import attribute, subscript
 from playtest.simulator.tabletop.translating.questions import wording
 from playtest.simulator.tabletop.translating.scope import Scope, assigning
@@ -45,6 +50,10 @@ def _unary(scope: Scope, node: ast.UnaryOp) -> Value:
     value, sign = scope.value(node.operand), -1 if isinstance(node.op, ast.USub) else 1
     if isinstance(value.constant, int | float):
         return scope.program.fixed(sign * value.constant)
+    if value.kind.cls is Counter and sign > 0:
+        return on_a_copy(scope, library.CounterOperators.keep_positive, value)
+    if value.kind.cls is Counter:
+        return scope.call_library(library.negated, value.present)
     if value.kind.what == Is.FRACTION:
         return Value(f"({sign} * {value.code})", value.kind)
     return Value(f"({sign} * {value.whole})", NUMBER)
@@ -93,8 +102,24 @@ def _with_stars(scope: Scope, node: ast.List | ast.Tuple | ast.Set) -> Value:
     return Value(code, list_of(item, ListForm.TUPLE if isinstance(node, ast.Tuple) else ListForm.LIST))
 
 
+def _tuple_with_stars(scope: Scope, node: ast.Tuple) -> Value:
+    """Translate a tuple such as `(card, *pair)`, in which the kind of every part is known."""
+    code, parts = "lists.new_list(core, 8)", list[Kind]()
+    for each in node.elts:
+        if isinstance(each, ast.Starred):
+            more = scope.value(each.value).present
+            code, parts = f"lists.extend(core, {code}, {more.code})", [*parts, *(more.kind.parts or ())]
+        else:
+            value = scope.value(each)
+            code, parts = f"lists.append(core, {code}, {value.stored})", [*parts, value.kind]
+    return Value(code, tuple_of(parts))
+
+
 def _written_list(scope: Scope, node: ast.List | ast.Tuple | ast.Set) -> Value:
-    if any(isinstance(each, ast.Starred) for each in node.elts):
+    stars = [scope.value(each.value) for each in node.elts if isinstance(each, ast.Starred)]
+    if stars and isinstance(node, ast.Tuple) and all(each.kind.parts is not None for each in stars):
+        return _tuple_with_stars(scope, node)
+    if stars:
         return _with_stars(scope, node)
     values, is_tuple = [scope.value(each) for each in node.elts], isinstance(node, ast.Tuple)
     if any(each.constant is None for each in values):
@@ -162,6 +187,8 @@ def evaluate(scope: Scope, node: ast.expr) -> Value:
             raise Untranslatable(f"a call that both changes the game and gives {value.kind} cannot be compiled")
         return dataclasses.replace(value, acts=acts)
     except Untranslatable as problem:
+        if not (problem.place or scope.is_in_library or isinstance(problem, RulesMistake | Consequence)):
+            problem.args = (with_its_code(str(problem), node),)
         problem.place = problem.place or scope.place(node)
         raise
     except Exception:  # such as a call that Python would refuse too

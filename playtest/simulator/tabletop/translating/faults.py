@@ -26,7 +26,6 @@ _IN_PLACE_OF = {
     "filter": "write a comprehension",
     "isinstance": "keep each name to one kind of thing",
     "type": "keep each name to one kind of thing",
-    "getattr": "choose between the fields with if",
     "setattr": "choose between the fields with if",
     "pow": "use **",
     "float": "multiply by 1.0",
@@ -38,8 +37,19 @@ _IN_PLACE_OF = {
 _WRITE_IT_OUT = "write it out with for, if and the functions that the reference lists"
 
 
+def _shortened(node: ast.AST) -> str:
+    text = ast.unparse(node).splitlines()[0]
+    return text if len(text) <= 50 else f"{text[:47]}..."
+
+
+def with_its_code(text: str, node: ast.expr) -> str:
+    """Add to a problem's text the part of the line that it is about, unless it names that already."""
+    is_named = _shortened(node) in text or (isinstance(node, ast.Call) and f"{ast.unparse(node.func)}(" in text)
+    return text if is_named else f"{text} (in {_shortened(node)})"
+
+
 def not_compiled(node: ast.AST) -> Untranslatable:
-    construct, cure = _CONSTRUCTS.get(type(node)) or (f"'{ast.unparse(node).splitlines()[0][:40]}'", _WRITE_IT_OUT)
+    construct, cure = _CONSTRUCTS.get(type(node)) or (f"'{_shortened(node)}'", _WRITE_IT_OUT)
     return Untranslatable(f"{construct} cannot be compiled: {cure}")
 
 

@@ -64,7 +64,10 @@ from playtest.simulator.tabletop.writing.vocabulary import Query
 _MOST_PASSES = 16
 _FILE_NAME = "<translated rules>"
 _LATE = "late_"
-_CORE_NAMES, _CHECK_NAMES = ("NONE", "core_of", "slot", "fraction_slot"), ("given", "position_in", "seat_or_none")
+_CORE_NAMES, _CHECK_NAMES = (
+    ("NONE", "core_of", "slot", "fraction_slot"),
+    ("given", "position_in", "seat_or_none", "require_a_column"),
+)
 _MODULES = (choices, dicts, endings, figures, lists, numbers, piles, stores, swaps, turns, words, math)
 _FRAME = """
 def set_up(state):

@@ -36,8 +36,9 @@ class Is(Enum):
     CELL = "a cell"
     FRACTION = "a fraction"
     WORD = "a word"
-    WORDING = "an f-string, which compiles only as the words of a question"
+    WORDING = "an f-string, which compiles only as the words of a question, or in say"
     CARD = "a card"
+    DESIGN = "a card of s.cards, which is in no pile"
     LIST = "a list"
     SET = "a set"
     DICT = "a dictionary"
@@ -69,7 +70,7 @@ SINGLE = (*WHOLE, Is.WORD, Is.CARD, Is.MEMBER)
 CONTAINERS = (Is.LIST, Is.SET, Is.DICT)
 COMPOUND = (*CONTAINERS, Is.RECORD)
 """At run time each of these is the handle of a list."""
-_MAY_BE_NONE = (*SINGLE, *COMPOUND, Is.FUNCTION, Is.PILE)
+_MAY_BE_NONE = (*SINGLE, *COMPOUND, Is.FUNCTION, Is.PILE, Is.DESIGN)
 PLAIN_VALUES = "keep to numbers, words, lists, dictionaries, dataclasses and Enums"
 NEVER_FILLED = "this comes from a list or a variable that nothing is ever put in: remove it, or fill that"
 _MIXED = "this holds things of different kinds, so it compiles only with a fixed position or key: use a dataclass"
@@ -128,7 +129,7 @@ class Kind:
         if self.what == Is.MEMBER:
             return Sort.WORD
         if self.what not in _SORTS:
-            raise Untranslatable(f"{self} cannot be an option here: offer cards, numbers, words, seats or cells")
+            raise Untranslatable(f"{self} cannot be an option here: offer cards in piles, numbers, words or tuples")
         return int(_SORTS[self.what])
 
     def or_none(self) -> "Kind":
@@ -303,7 +304,7 @@ class Value:
     @property
     def truth(self) -> str:
         what = self.lasting.kind.what
-        if what in (Is.CARD, Is.NONE, Is.RECORD, Is.MEMBER, Is.FUNCTION):
+        if what in (Is.CARD, Is.DESIGN, Is.NONE, Is.RECORD, Is.MEMBER, Is.FUNCTION):
             return f"({self.code} != NONE)"
         if what in _SIZES:
             return f"({_SIZES[what]}{'_or_zero' if self.kind.maybe else ''}(core, {self.code}) != 0)"

@@ -28,6 +28,10 @@ def same_counts(one: Any, other: Any) -> bool:
     return all(one[key] == other[key] for key in one) and all(one[key] == other[key] for key in other)
 
 
+def has_no_more(one: Any, other: Any) -> bool:
+    return all(one[key] <= other[key] for key in one) and all(one[key] <= other[key] for key in other)
+
+
 def comes_before(one: Any, other: Any) -> bool:
     for mine, theirs in zip(one, other, strict=False):
         if mine != theirs:
@@ -251,7 +255,41 @@ class Counters(Dictionaries):
         add_counts(self, Counter(other), -1)
 
 
+class CounterOperators:
+    """Each of these changes a Counter as the operator with `=` does, and keeps only the counts above 0."""
+
+    def keep_positive(self: Any) -> Any:
+        for key in [key for key, count in self.items() if count <= 0]:
+            del self[key]
+        return self
+
+    def add(self: Any, other: Any) -> Any:
+        add_counts(self, other, 1)
+        return CounterOperators.keep_positive(self)
+
+    def take_away(self: Any, other: Any) -> Any:
+        add_counts(self, other, -1)
+        return CounterOperators.keep_positive(self)
+
+    def either(self: Any, other: Any) -> Any:
+        for key, count in other.items():
+            if count > self[key]:
+                self[key] = count
+        return CounterOperators.keep_positive(self)
+
+    def both(self: Any, other: Any) -> Any:
+        for key in self:
+            self[key] = min(self[key], other[key])
+        return CounterOperators.keep_positive(self)
+
+
+def negated(counts: Any) -> Any:
+    return CounterOperators.take_away(Counter(), counts)
+
+
 CHANGING = {
+    *(CounterOperators.keep_positive, CounterOperators.add, CounterOperators.take_away),
+    *(CounterOperators.either, CounterOperators.both),
     *(replace_items, add_counts, Lists.extend, Lists.insert, Lists.pop, Lists.remove, Lists.reverse),
     *(Sets.discard, Sets.update, Sets.difference_update, Sets.intersection_update),
     *(Dictionaries.setdefault, Dictionaries.pop, Dictionaries.pop_or, Dictionaries.update),

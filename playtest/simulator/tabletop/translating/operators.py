@@ -2,6 +2,8 @@
 
 import ast
 import dataclasses
+from collections import Counter
+from typing import Any
 
 from playtest.simulator.tabletop.running.arithmetic import TOO_LARGE
 from playtest.simulator.tabletop.running.core import LIST_ROOM
@@ -50,6 +52,12 @@ _ON_SETS = {
     ast.Sub: library.FrozenSets.difference,
     ast.BitXor: library.FrozenSets.symmetric_difference,
 }
+ON_COUNTERS = {
+    ast.Add: library.CounterOperators.add,
+    ast.Sub: library.CounterOperators.take_away,
+    ast.BitOr: library.CounterOperators.either,
+    ast.BitAnd: library.CounterOperators.both,
+}
 _LARGEST_EXPONENT = 10_000  # Python itself could take hours over a larger one, and cannot be stopped meanwhile
 
 
@@ -69,6 +77,13 @@ def _on_lists(operator: ast.operator, left: Value, right: Value) -> Value:
     )
 
 
+def on_a_copy(scope: Scope, change: Any, counts: Value, *others: Value) -> Value:
+    """Return a new Counter, which is a copy of one that the library's function has then changed."""
+    copy = scope.call_library(library.counter_from, counts.present)
+    with scope.program.unnoticed():
+        return scope.call_library(change, copy, *(each.present for each in others))
+
+
 def _folded(scope: Scope, operator: ast.operator, left: int, right: int) -> Value | None:
     """Return the result for two fixed whole numbers, or None if Python would raise."""
     if isinstance(operator, ast.Pow | ast.LShift) and right > _LARGEST_EXPONENT and abs(left) > 1:
@@ -84,10 +99,12 @@ def operated(scope: Scope, operator: ast.operator, left: Value, right: Value) ->
     whats = left.kind.what, right.kind.what
     if Is.WORD in whats:
         raise Untranslatable("words cannot be joined in compiled rules: use a tuple, or an f-string for a question")
+    if left.kind.cls is right.kind.cls is Counter and type(operator) in ON_COUNTERS:
+        if right.acts:
+            raise Untranslatable("give the second Counter a name first, since working it out changes the game")
+        return on_a_copy(scope, ON_COUNTERS[type(operator)], left, right)
     if Is.DICT in whats:
-        raise Untranslatable(
-            "this operator cannot be compiled for a dictionary: use its update, or a Counter's subtract"
-        )
+        raise Untranslatable("+, -, & and | compile between two Counters: put Counter(...) round each, or use update")
     if Is.PILE in whats:
         raise Untranslatable("this operator cannot be used on a pile: put list(...) or len(...) round it")
     if whats[0] == Is.LIST:

@@ -54,6 +54,7 @@ def _of_state(scope: Scope, name: str) -> Value:
         "rules": Value("0", Kind(Is.RULES)),
         "players": Value(PLAYERS, NUMBER),
         "seats": Value(f"lists.counting(core, 0, {PLAYERS}, 1)", list_of(SEAT)),
+        "cards": Value("core.settings.designs", Kind(Is.DICT, item=Kind(Is.DESIGN), key=Kind(Is.WORD), cls=dict)),
         "turn": Value("core.visible.turn", NUMBER),
     }
     if name in built_in:
@@ -81,10 +82,9 @@ def column(scope: Scope, card: Value, name: str) -> Value:
     layout = scope.program.layout
     if not (about := layout.card_columns.get(name)):
         raise scope.program.lacking("a card", name, layout.card_columns)
-    start, row = (
-        layout.offset("visible", "cards", name),
-        f"piles.face_of(core, {card.code}) * {len(layout.card_columns)}",
-    )
+    scope.program.traits.columns_read.add(name)
+    design = card.present.code if card.kind.what == Is.DESIGN else f"piles.face_of(core, {card.code})"
+    start, row = layout.offset("visible", "cards", name), f"{design} * {len(layout.card_columns)}"
     if about.holds == Sort.FRACTION:
         return Value(f"fraction_slot(core, {start}, {row}).value", FRACTION)
     kind = Kind.holding(about.holds)
@@ -99,7 +99,7 @@ def attribute(scope: Scope, node: ast.Attribute) -> Value:
     what = owner.kind.what
     if what in (Is.STATE, Is.RULES):
         return (_of_state if what == Is.STATE else _option)(scope, node.attr)
-    if what == Is.CARD:
+    if what in (Is.CARD, Is.DESIGN):
         return column(scope, owner, node.attr)
     if what == Is.PILE and node.attr == "top":
         return Value(f"piles.top(core, {owner.pile})", CARD.or_none())
@@ -114,6 +114,20 @@ def attribute(scope: Scope, node: ast.Attribute) -> Value:
     if what in (*SINGLE, Is.PILE):
         raise Untranslatable(f"{ast.unparse(node.value)[:40]} is {owner.kind}, which has no '{node.attr}'")
     raise not_compiled(node)
+
+
+def named_attribute(scope: Scope, node: ast.Call) -> Value:
+    """Translate `getattr`. If the name is known only during play, it must be that of a card's column of numbers."""
+    first, (card, name) = scope.in_turn(node, list(map(scope.value, node.args)))
+    if isinstance(name.constant, str):
+        return attribute(scope, ast.copy_location(ast.Attribute(node.args[0], name.constant), node))
+    if card.kind.what not in (Is.CARD, Is.DESIGN):
+        raise Untranslatable("getattr() compiles only for a card's columns: choose between the fields with if")
+    names = [each.name for each in scope.program.layout.columns.own if each.holds == Sort.NUMBER]
+    given = Value("card", card.kind)
+    body = [f"if name == {scope.program.fixed(each).code}: return {column(scope, given, each).code}" for each in names]
+    reading = scope.program.define(["card", "name"], [*body, "require_a_column(False)", "return 0"])
+    return Value(f"{reading}(core, {card.code}, {name.needs(Is.WORD).code})", NUMBER).after(first)
 
 
 def _seat_index(scope: Scope, node: ast.expr) -> str:
@@ -228,7 +242,9 @@ def _write(scope: Scope, field: Field, seat: str, value: Value) -> str:
 def assign(scope: Scope, target: ast.Attribute | ast.Subscript, value: Value) -> list[str]:
     owner, layout = scope.value(target.value), scope.program.layout
     scope.program.actions += 1
-    if owner.kind.what == Is.OUTSIDE or (isinstance(target, ast.Attribute) and owner.kind.what in (Is.CARD, Is.RULES)):
+    if owner.kind.what == Is.OUTSIDE or (
+        isinstance(target, ast.Attribute) and owner.kind.what in (Is.CARD, Is.DESIGN, Is.RULES)
+    ):
         raise RulesMistake(f"{owner.kind} cannot be changed: keep what changes in a field of the State")
     if isinstance(target, ast.Attribute) and owner.kind.what == Is.RECORD:
         return [records.set_attribute(scope, owner, target.attr, value)]

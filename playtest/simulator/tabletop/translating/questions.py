@@ -19,7 +19,7 @@ def _with_part(parts: str, sort: int, code: str) -> str:
 
 def _as_printed(scope: Scope, value: Value) -> tuple[Sort, str]:
     """Return the sort and the code of a value in an f-string."""
-    if value.kind.what == Is.CARD:
+    if value.kind.what in (Is.CARD, Is.DESIGN):
         return Sort.WORD, column(scope, value, "name").code
     if value.kind.what in (Is.WORD, Is.MEMBER):
         return Sort.WORD, value.code

@@ -52,6 +52,7 @@ class Traits:
     remarks: dict[str, None] = field(default_factory=dict)
     templates: dict[str, None] = field(default_factory=dict)
     """Questions are made from these by f-strings."""
+    columns_read: set[str] = field(default_factory=set)
     reads_turn: bool = False
     asks_secretly: bool = False
 

@@ -1,6 +1,7 @@
 """Statements. One that cannot be translated is noted, and the rest are still read, since they may hold a mistake."""
 
 import ast
+from collections import Counter
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -19,7 +20,7 @@ from playtest.simulator.tabletop.translating.kinds import (
     joined,
 )
 from playtest.simulator.tabletop.translating.loops import indented, loop, unpacked
-from playtest.simulator.tabletop.translating.operators import operated
+from playtest.simulator.tabletop.translating.operators import ON_COUNTERS, operated
 from playtest.simulator.tabletop.translating.parts import assign, delete
 from playtest.simulator.tabletop.translating.scope import Scope, temporary
 from playtest.simulator.tabletop.translating.sequences import all_items, changed
@@ -128,9 +129,12 @@ class Statements:
         return [delete(self.scope, each) for each in node.targets if isinstance(each, ast.Subscript)]
 
     def _in_place(self, operator: ast.operator, owner: Value, more: Value) -> str:
-        """Translate `+=` and its like on a list or a set. Python changes it in place, so any other name sees that."""
+        """Translate `+=` and its like on a container. Python changes it in place, so any other name sees that."""
         if owner.kind.what == Is.SET and type(operator) in _IN_PLACE_ON_SETS:
             return self.scope.call_library(_IN_PLACE_ON_SETS[type(operator)], owner, more.needs(Is.SET)).code
+        if owner.kind.cls is more.kind.cls is Counter and type(operator) in ON_COUNTERS:
+            changed(self.scope, owner)
+            return self.scope.call_library(ON_COUNTERS[type(operator)], owner.present, more.present).code
         if owner.kind.what != Is.LIST or not isinstance(operator, ast.Add):
             raise Untranslatable(f"this operator cannot be compiled for {owner.kind}: write it out, as in x = x + y")
         if more.kind.is_iterator and not self.scope.is_in_library:  # which could read the list as it grows

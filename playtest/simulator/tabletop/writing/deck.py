@@ -117,4 +117,4 @@ class Columns:
         cells = {name: cell for name, cell in self.cells_of(card).items() if cell}
         text = " ".join(str(cells.pop("text")).split()) if isinstance(cells.get("text"), str) else ""
         listed = ", ".join(name if cell is True else f"{name} {cell}" for name, cell in cells.items())
-        return ": ".join(filter(None, (listed, text)))
+        return " ".join(filter(None, (listed, text and f'"{text}"')))

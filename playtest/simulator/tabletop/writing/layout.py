@@ -23,6 +23,7 @@ from playtest.simulator.tabletop.running.core import (
     NONE,
     SHARED_FIELDS,
     SHOWN_HISTORY,
+    SHOWN_PARTS,
     SHOWN_PILE,
     STORE,
 )
@@ -33,9 +34,9 @@ from playtest.simulator.tabletop.writing.encoding import as_collection, numbers_
 from playtest.simulator.tabletop.writing.figures import NO_FIGURES, Figures
 from playtest.simulator.tabletop.writing.sheets import Sheets
 
-BUILT_IN = ("rules", "players", "seats", "turn")
+BUILT_IN = ("rules", "players", "seats", "turn", "cards")
 """Every `s` has these attributes."""
-RESERVED = (*BUILT_IN, "cards", *(HEAD.names or ()))
+RESERVED = (*BUILT_IN, *(HEAD.names or ()))
 
 
 @dataclass(frozen=True)
@@ -173,12 +174,11 @@ class Layout:
             field.name: (_shown_store(field.collection), (self.seats,) if field.shape.per_seat else ())
             for field, _ in self.stores
         }
-        return {**piles, **stores, **own, self.history_name: SHOWN_HISTORY}
+        of_the_question = {self.free_name("history"): SHOWN_HISTORY, self.free_name("parts"): SHOWN_PARTS}
+        return {**piles, **stores, **own, **of_the_question}
 
-    @functools.cached_property
-    def history_name(self) -> str:
-        """The view's history takes an underscore if the author has a field of that name."""
-        name = "history"
+    def free_name(self, name: str) -> str:
+        """A field of the view's own takes an underscore if the author has one of that name."""
         while name in self.by_name:
             name += "_"
         return name

@@ -6,14 +6,15 @@
 import dataclasses
 import itertools
 import numbers
-from collections.abc import Iterable, Iterator, Sequence
+import types
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from playtest.simulator.errors import PastALimit, RuleError, suggest
 from playtest.simulator.jit import Record
 from playtest.simulator.model.options import BySeat
-from playtest.simulator.tabletop.running import lists, piles, stores, swaps
+from playtest.simulator.tabletop.running import dicts, lists, piles, stores, swaps
 from playtest.simulator.tabletop.running import numbers as fields
 from playtest.simulator.tabletop.running.arithmetic import checked
 from playtest.simulator.tabletop.running.checks import position_in, seat_or_none
@@ -163,11 +164,11 @@ class Thing:
         object.__setattr__(self, name, value)
 
 
-class Card(Thing, annotations.Card):
+class _HasColumns(Thing):
     _noun = "a card"
 
-    def __init__(self, live: Live, token: int) -> None:
-        self._live, self._token = live, token
+    def _row(self) -> int:
+        raise NotImplementedError
 
     def _names(self) -> Iterable[str]:
         return self._live.layout.card_columns
@@ -175,11 +176,40 @@ class Card(Thing, annotations.Card):
     def __getattr__(self, name: str) -> Any:
         if name.startswith("_") or name not in (layout := self._live.layout).card_columns:
             return super().__getattr__(name)
-        row = piles.face_of(self._live.core, self._token) * len(layout.card_columns)
+        row = self._row() * len(layout.card_columns)
         holds, start = layout.card_columns[name].holds, layout.offset("visible", "cards", name)
         if holds == Sort.FRACTION:
             return fraction_slot(self._live.core, start, row).value
         return self._live.value(holds, slot(self._live.core, start, row).value)
+
+    def __repr__(self) -> str:
+        return str(self.name)
+
+
+class Design(_HasColumns):
+    """A design is a row of the sheet, as `s.cards` has it. It lies in no pile, and its columns are no secret."""
+
+    def __init__(self, live: Live, row: int) -> None:
+        self._live, self._number = live, row
+
+    def _row(self) -> int:
+        return self._number
+
+    def __eq__(self, other: object) -> bool:
+        if isinstance(other, Card):
+            raise RuleError("a card of s.cards is never equal to one in play: compare their names")
+        return isinstance(other, Design) and other._number == self._number
+
+    def __hash__(self) -> int:
+        return self._number
+
+
+class Card(_HasColumns, annotations.Card):
+    def __init__(self, live: Live, token: int) -> None:
+        self._live, self._token = live, token
+
+    def _row(self) -> int:
+        return piles.face_of(self._live.core, self._token)
 
     def __eq__(self, other: object) -> bool:
         if not (other is None or isinstance(other, Card)):
@@ -188,9 +218,6 @@ class Card(Thing, annotations.Card):
 
     def __hash__(self) -> int:
         return self._token
-
-    def __repr__(self) -> str:
-        return str(self.name)
 
 
 def token_of(card: Any) -> int:
@@ -390,6 +417,12 @@ class State(Thing):
     @property
     def seats(self) -> list[Seat]:
         return list(map(Seat, range(self.players)))
+
+    @property
+    def cards(self) -> Mapping[str, Design]:
+        live = self._live
+        names = live.values(Sort.WORD, dicts.keys(live.core, live.core.settings.designs))
+        return types.MappingProxyType({name: Design(live, row) for row, name in enumerate(names)})
 
     @property
     def turn(self) -> int:

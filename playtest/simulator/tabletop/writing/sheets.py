@@ -5,7 +5,7 @@ If there are several, the deck has all of their columns, and one more that names
 
 import dataclasses
 import functools
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -15,6 +15,7 @@ from playtest.simulator.files.sheets import Row, read_sheet, tabs_of
 from playtest.simulator.files.text_files import located
 from playtest.simulator.model.decks import check_size
 from playtest.simulator.model.declaration import DeckFormat
+from playtest.simulator.model.rules import Rules
 from playtest.simulator.tabletop.running.codes import Sort
 from playtest.simulator.tabletop.running.core import MAX_CARDS
 from playtest.simulator.tabletop.writing.deck import MAX_COLUMNS, CardColumn, Columns, Deck, DeckRow
@@ -143,6 +144,14 @@ class Sheets:
         edited = self._edited_in(path)
         with located(str(path)):
             return self._together(edited)
+
+    def remark_on_idle_edits(self, read: Collection[str], rules: Rules) -> None:
+        """Warn of a change to a column that the rules never read. It would seem to have been tried in vain."""
+        before = {card.id: card.cells for card in self.deck}
+        for at, column in enumerate(self.columns.own if rules.deck_is_edited else ()):
+            is_edited = any(card.cells[at] != before.get(card.id, card.cells)[at] for card in rules.deck)
+            if is_edited and column.name not in (*read, "text", SHEET):
+                remark(f"the rules never read the column {column.name}, so changing it does nothing.")
 
     def card_text(self, card: DeckRow) -> str:
         own = self.columns.own[:-1] if len(self.each) > 1 else self.columns.own

@@ -92,6 +92,11 @@ def choose_together(
     """
 
 
+@verb(choices.say)
+def say(s: TheState, words: Question) -> None:
+    """Add a few words to a replay, which everyone at the table hears. Bots do not."""
+
+
 @verb(choices.roll)
 def roll(s: TheState, sides: Whole = 6) -> Number:
     """Roll one die in everyone's sight, and return its face."""
