@@ -24,6 +24,7 @@ from playtest.simulator.engine.engine import Engine
 from playtest.simulator.engine.job import Job
 from playtest.simulator.engine.player import DEFAULT_TOLERANCE, Player
 from playtest.simulator.engine.session import twin_of
+from playtest.simulator.files.user_code import SHELF
 from playtest.simulator.jit.plain import plain
 from playtest.simulator.model.rule_files import load_rules
 from playtest.simulator.model.rules import Rules
@@ -40,12 +41,13 @@ sys.path.insert(0, str(HERE.parent / "tests"))
 best_replies = importlib.import_module("best_replies")
 
 FIRST_SEATS = {"kuhn": -1 / 18, "leduc": -0.085606, "liar": -7 / 258}
+KIT_GAMES = HERE.parent / "tests" / "simulator" / "tabletop" / "games"
 MONEY = ("", ":hags=2", ":hags=2,late=1")
 
 
 def path_of(name: str) -> Path:
-    own = HERE / "games" / f"{name}.py"
-    return own if own.exists() else HERE.parent / "examples" / "tabletop" / f"{name}.py"
+    folders = HERE / "games", HERE.parent / "examples" / "tabletop", KIT_GAMES, SHELF
+    return next(path for folder in folders if (path := folder / f"{name}.py").exists())
 
 
 @functools.cache
@@ -75,10 +77,10 @@ def trained(name: str, rules: Rules | None = None) -> Player:
     return master
 
 
-def wins(rules: Rules, one: Player, others: Player, deals: int, slips: float = 0) -> str:
+def wins(rules: Rules, one: Player, others: Player, deals: int, slips: float = 0, threads: int | None = None) -> str:
     """Say how one fares among copies of another. A draw counts as a shared win."""
     one, others = (dataclasses.replace(each, mistakes=slips, control_variate=None) for each in (one, others))
-    payoffs = OneAgainstCopies(rules, one, others, one, 9).play(deals, None)
+    payoffs = OneAgainstCopies(rules, one, others, one, 9).play(deals, threads)
     own, even = payoffs.mean(payoffs.own - payoffs.even), payoffs.even.mean()
     return f"{100 * (even + own.value):.2f} +-{100 * own.margin:.2f}, where {100 * even:.2f} is even"
 

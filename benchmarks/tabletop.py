@@ -26,7 +26,7 @@ LOW_LEVEL = {
 
 
 def example(name: str) -> str:
-    return f"'{EXAMPLES / name}.py'"
+    return name if name == "pig" else f"'{EXAMPLES / name}.py'"
 
 
 def rate(entry: dict) -> str:

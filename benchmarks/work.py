@@ -16,7 +16,7 @@ from playtest.simulator.engine.job import Job
 from playtest.simulator.model.rule_files import load_rules
 from playtest.strategies.loading.recipes import learned_trainer, load_player
 
-EXAMPLES = sorted(map(str, (Path(__file__).parents[1] / "examples" / "tabletop").glob("*.py")))
+EXAMPLES = [*sorted(map(str, (Path(__file__).parents[1] / "examples" / "tabletop").glob("*.py"))), "pig"]
 SECONDS = 0.3
 
 
