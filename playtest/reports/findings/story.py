@@ -17,7 +17,7 @@ _TABLE = "table"
 
 def lines_of(events: Sequence[dict[str, Any]], viewer: int | None = None, *, in_full: bool = False) -> list[str]:
     """Tell some events as a seat saw them, or with nothing hidden. Those with a brief are told together."""
-    lines = []
+    lines: list[str] = []
     for has_briefs, run in itertools.groupby(events, lambda event: "brief" in event and not in_full):
         whole, vague = ("brief", "brief_to_others") if has_briefs else ("text", "to_others")
         told = [each[whole] if viewer in (None, each.get("seat")) else each.get(vague, each[whole]) for each in run]

@@ -11,7 +11,7 @@ from playtest.reports.measure import readings
 from playtest.reports.measure.bots import Bots
 from playtest.reports.measure.experiment import Experiment
 from playtest.reports.measure.takings import Takings
-from playtest.reports.statistics.sample import AMOUNT, SHARE, Limits, Quantity, Ratio, Sample, Statistic
+from playtest.reports.statistics.sample import AMOUNT, SHARE, UNBOUNDED, Limits, Quantity, Ratio, Sample, Statistic
 from playtest.simulator.batch.estimates import Estimate
 from playtest.simulator.batch.line_ups import one_against_copies
 from playtest.simulator.engine.job import Job
@@ -112,6 +112,17 @@ def basic_figures(experiment: Experiment[Any], job: Job, bots: Bots) -> dict[str
     return figures
 
 
+def recorded_figures(experiment: Experiment[Any], job: Job, bots: Bots) -> dict[str, Figure]:
+    """Each of the author's own figures is an average over the games and the seats that recorded it."""
+    figures = {}
+    for each in job.rules.game.recorded:
+        average = Ratio(
+            *(experiment.read(job, read, each) for read in (readings.recorded_total, readings.times_recorded))
+        )
+        figures[each.column] = Figure(f"average '{each.name}'", average, "units", UNBOUNDED, "no game recorded it")
+    return figures
+
+
 def _skill_figure(experiment: Experiment[Any], job: Job, bots: Bots) -> dict[str, Figure]:
     player, objective = job.players[0], job.rules.game.objective
     if objective.is_cooperative or not (weaker := bots.weaker(player, job.rules)):
@@ -134,7 +145,7 @@ def games_topic(own: ReadFigures | None, slowest: float = 0) -> Topic:
         player = job.players[0]
         affordable = player.speed >= slowest if player.is_learned else not player.searches
         full = affordable and player.name in (bots.main.name, bots.usual.name)
-        readers = (basic_figures, _skill_figure, own) if full else (basic_figures,)
+        readers = (basic_figures, recorded_figures, *((_skill_figure, own) if full else ()))
         return {name: each for reader in readers if reader for name, each in reader(experiment, job, bots).items()}
 
     return Topic("games", read)

@@ -11,6 +11,7 @@ from playtest.simulator.engine.job import Job
 from playtest.simulator.engine.streams import skip
 from playtest.simulator.model.declaration import CUT_SHORT
 from playtest.simulator.model.objective import Objective, Side
+from playtest.simulator.model.recorded import Recorded
 from playtest.simulator.model.records import UNDER_WAY
 
 WHOLE_WIN = 1 << 10
@@ -157,3 +158,12 @@ def won_at_once(rows: np.ndarray, job: Job) -> np.ndarray:
 
 def all_seats(rows: np.ndarray, job: Job, name: str) -> np.ndarray:
     return np.asarray(rows[name][:, : job.rules.players].sum(axis=1))
+
+
+def recorded_total(rows: np.ndarray, job: Job, figure: Recorded) -> np.ndarray:
+    numbers, are_recorded = figure.numbers_in(rows, job.rules.players)
+    return np.asarray((numbers * are_recorded).sum(axis=1))
+
+
+def times_recorded(rows: np.ndarray, job: Job, figure: Recorded) -> np.ndarray:
+    return np.asarray(figure.numbers_in(rows, job.rules.players)[1].sum(axis=1))

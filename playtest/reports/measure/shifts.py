@@ -99,7 +99,7 @@ class _BothSides(Experiment[Shift]):
         if not (change and old and new):
             return None
         scale = 1 if before.unit == RATE else before.scale
-        notable = self._tolerance * scale if scale else LENGTH_TOLERANCE * old.value
+        notable = self._tolerance * scale if scale else LENGTH_TOLERANCE * abs(old.value)
         return Shift(
             self._players,
             self._strategy,

@@ -14,6 +14,7 @@ from playtest.simulator.jit import Record, compiled
 from playtest.simulator.jit.marks import is_trusted
 from playtest.simulator.model.objective import Objective
 from playtest.simulator.model.options import Option, Whole
+from playtest.simulator.model.recorded import Recorded
 
 Rules: TypeAlias = Any
 """This stands for `rules.Rules`, which cannot be imported here because it is built on this module."""
@@ -218,6 +219,7 @@ class _Runnable:
     forking: Forking = field(default_factory=Forking)
     cost: Callable[[Rules], float] | None = None
     """It says how much longer a game takes to simulate than the two-player one that bots quote their speed for."""
+    recorded: Sequence[Recorded] = ()
     own_columns: Callable[[np.ndarray, Rules], dict[str, Any]] | None = None
     """Given some rows, it returns further columns for their frame."""
     compiles: bool = True

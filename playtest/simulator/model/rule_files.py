@@ -21,6 +21,11 @@ TARGETS = {
 }
 
 
+def _targets_of(game: Game) -> dict[str, tuple[Any, str]]:
+    own = {each.column: ([0, 10], f"the range for the average of the figure {each.column}") for each in game.recorded}
+    return {**TARGETS, **own}
+
+
 def _settings(table: Mapping[str, Any], prefix: tuple[str, ...] = ()) -> Iterator[tuple[tuple[str, ...], Any]]:
     for key, value in table.items():
         if isinstance(value, dict) and value:
@@ -32,11 +37,12 @@ def _settings(table: Mapping[str, Any], prefix: tuple[str, ...] = ()) -> Iterato
 def _target(game: Game, name: str, raw: Any) -> Any:
     if name == "players":
         return sorted({game.option_by_name["players"].parse(count) for count in as_list(name, raw, "[2, 3]")})
-    if name != "length":
+    if name in TARGETS and name != "length":
         return real_number(name, raw, 0, 100)
-    ends = [real_number(name, end, 0, 1e6) for end in as_list(name, raw, "[10, 40]")]
+    ends = [real_number(name, end, 0 if name == "length" else -1e6, 1e6) for end in as_list(name, raw, "[10, 40]")]
     if len(ends) != 2 or ends[0] > ends[1]:
-        raise InputError("length must be the shortest and the longest allowed, such as [10, 40].")
+        limits = "the shortest and the longest" if name == "length" else "the least and the most"
+        raise InputError(f"{name} must be {limits} allowed, such as [10, 40].")
     return ends
 
 
@@ -48,9 +54,9 @@ def _read_targets(game: Game, file: TomlFile) -> dict[str, Any]:
     targets = {}
     for name, raw in table.items():
         with file.at("targets", name):
-            if name != "players" and name in game.option_by_name:
+            if name not in _targets_of(game) and name in game.option_by_name:
                 raise InputError(f"{name} is an option, not a target: move it above the [targets] line.")
-            check_keys({name: raw}, "[targets]", tuple(TARGETS))
+            check_keys({name: raw}, "[targets]", tuple(_targets_of(game)))
             targets[name] = _target(game, name, raw)
     return targets
 
@@ -104,7 +110,7 @@ def rules_text(rules: Rules, deck_file: str | None = None, remark: str = "") -> 
     for name, option in game.option_by_name.items():
         lines += [toml_comment(f"{option.meaning} ({option.allowed})"), toml_line(name, rules.values[name]), ""]
     lines += ["# What `playtest check` holds these rules to. Remove the # before a target to use it.", "[targets]"]
-    for name, (example, meaning) in TARGETS.items():
+    for name, (example, meaning) in _targets_of(game).items():
         line = toml_line(name, rules.targets.get(name, example))
         lines += [f"# {meaning}", line if name in rules.targets else f"# {line}"]
     return "\n".join(lines) + "\n"

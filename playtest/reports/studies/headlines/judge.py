@@ -47,5 +47,5 @@ def range_of(rows: Sequence[GridValue], figure: str, tolerance: float) -> Figure
     spread = spread_of(estimates)
     least, most = (estimates[ends[0]].value for ends in (spread.lowest, spread.highest))
     scale = Scale(own[0].point.rules.game.objective)
-    slight = {scale.unit: tolerance * scale.span, RATE: tolerance}.get(own[0].unit, LENGTH_TOLERANCE * most)
+    slight = {scale.unit: tolerance * scale.span, RATE: tolerance}.get(own[0].unit, LENGTH_TOLERANCE * abs(most))
     return FigureRange(own[0], spread, least, most, len(own), spread.most <= slight)

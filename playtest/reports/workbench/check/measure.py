@@ -9,6 +9,7 @@ from playtest.reports.findings.sections import RATE
 from playtest.reports.measure import readings
 from playtest.reports.measure.bench import Play, measure_all
 from playtest.reports.measure.experiment import Experiment, alike
+from playtest.reports.measure.figures import recorded_figures
 from playtest.reports.measure.request import Request
 from playtest.reports.measure.seats import SeatReadings
 from playtest.reports.measure.sizing import Size
@@ -46,6 +47,7 @@ class _Targets(Experiment[Attempt]):
         # A table that loses by the rules is not blocked, though it has no winner.
         is_blocked = readings.cut_short if request.game.objective.is_cooperative else readings.nobody_won
         self._no_winner = self.read(self._seats.job, is_blocked)
+        self._recorded = recorded_figures(self, self._seats.job, request.bots)
 
     def measured(self, sample: Sample) -> list[Attempt]:
         targets, rows = self._rules.targets, []
@@ -60,6 +62,9 @@ class _Targets(Experiment[Attempt]):
         if "max_blocked" in targets:
             rate = sample.rate(self._no_winner, self._comparisons)
             rows.append(attempt("max_blocked", rate, Band(0, targets["max_blocked"] / 100), RATE))
+        for name, figure in self._recorded.items():
+            if name in targets and (average := sample.estimate(figure.statistic, figure.limits, self._comparisons)):
+                rows.append(attempt(name, average, Band(*targets[name]), figure.unit))
         return rows
 
     def rates(self, sample: Sample) -> list[Estimate]:
@@ -74,7 +79,7 @@ class Attempts:
     aside: list[Attempt]
     """Casual play's are shown, but not counted."""
     total: int
-    """So many were to be counted. A length is missing where no game finished."""
+    """So many were to be counted. An average is missing where no game finished, or none recorded it."""
 
 
 def measure(request: Request, size: Size, play: Play) -> Attempts:

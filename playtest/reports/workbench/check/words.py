@@ -1,5 +1,6 @@
 """The page on whether the rules meet their targets."""
 
+from collections import Counter
 from collections.abc import Sequence
 
 from playtest.reports.findings.prose import counted, in_100, with_range
@@ -44,7 +45,10 @@ def pages(request: Request, found: Attempts, results: Sequence[str]) -> list[Sec
         missed = sum(result_of(each) == MISSED for each in aside)
         texts[0] += f" That is for {request.bots.main.name} players; {aside[0].strategy} ones miss {missed}."
     if len(rows) < total:
-        texts.append("Undecided: length, where no game finished.")
+        times_measured = Counter(each.target for each in rows)
+        names = [name for name in request.rules.targets if name != "players"]
+        for name in (name for name in names if times_measured[name] < total // len(names)):
+            texts.append(f"Undecided: {name}, where no game {'finished' if name == 'length' else 'recorded it'}.")
     return [
         Section(
             "check",

@@ -10,30 +10,30 @@ from typing import Any
 import numpy as np
 
 from playtest.simulator.errors import InputError
-from playtest.simulator.files.columns import simplified
+from playtest.simulator.model.recorded import Recorded
+from playtest.simulator.model.rule_files import TARGETS
 from playtest.simulator.model.rules import Rules
 from playtest.simulator.tabletop.running.codes import text_of
-from playtest.simulator.tabletop.running.core import LARGEST_ROW, MAX_FIGURES, NONE
+from playtest.simulator.tabletop.running.core import LARGEST_ROW, MAX_FIGURES
 
 _BECAUSE = "because"
-_TAKEN = (*(LARGEST_ROW.names or ()), "seed", "strategy", "payoff", _BECAUSE)
-
-
-@dataclass(frozen=True)
-class Figure:
-    name: str
-    is_by_seat: bool
-    start: int
-    """Its numbers begin at this position among those of all the figures."""
-
-    @property
-    def column(self) -> str:
-        return re.sub(r"\W+", "_", simplified(self.name)).strip("_")
+_TAKEN = (
+    *(LARGEST_ROW.names or ()),
+    "seed",
+    "strategy",
+    "payoff",
+    "seat",
+    "skill",
+    "no_winner",
+    "table_wins",
+    _BECAUSE,
+    *TARGETS,
+)
 
 
 @dataclass(frozen=True)
 class Figures:
-    each: tuple[Figure, ...] = ()
+    each: tuple[Recorded, ...] = ()
     count: int = 0
     """This is how many numbers they take."""
     names_endings: bool = False
@@ -47,10 +47,10 @@ class Figures:
             reasons, codes = np.unique(recorded["because"], return_inverse=True)
             columns[_BECAUSE] = np.array([text_of(each) for each in reasons.tolist()], object)[codes]
         for figure in self.each:
-            for seat in range(rules.players if figure.is_by_seat else 1):
-                values = recorded["numbers"][:, figure.start + seat].copy()
+            numbers, are_recorded = figure.numbers_in(rows, rules.players)
+            for seat in range(numbers.shape[1]):
                 name = f"{figure.column}_{seat}" if figure.is_by_seat else figure.column
-                columns[name] = pd.arrays.IntegerArray(values, values == NONE)
+                columns[name] = pd.arrays.IntegerArray(numbers[:, seat].copy(), ~are_recorded[:, seat])
         return columns
 
 
@@ -78,12 +78,12 @@ def _recorded_by(call: ast.Call) -> tuple[str, bool] | None:
 
 
 def figures_in(sources: Mapping[str, str], seats: int) -> Figures:
-    figures, count, names_endings = dict[str, Figure](), 0, False
+    figures, count, names_endings = dict[str, Recorded](), 0, False
     for place, call in _calls_in(sources):
         names_endings |= any(each.arg == _BECAUSE for each in call.keywords)
         if not (found := _recorded_by(call)) or found[0] in figures:
             continue
-        figure = Figure(*found, count)
+        figure = Recorded(*found, count)
         stems = [*_TAKEN, *(each.column for each in figures.values())]
         by_seat = [*_TAKEN, *(each.column for each in figures.values() if each.is_by_seat)]
         is_a_seats = not figure.is_by_seat and any(re.fullmatch(rf"{stem}_[0-7]", figure.column) for stem in by_seat)
