@@ -77,3 +77,9 @@ def together(faults: Iterable[str]) -> str:
         return first
     more = [f"... and {len(distinct) - _MOST_FAULTS} more."] if len(distinct) > _MOST_FAULTS else []
     return "\n  ".join([f"{len(distinct)} things need mending:", *distinct[:_MOST_FAULTS], *more])
+
+
+def faults_in(error: InputError) -> list[str]:
+    """Return the sentences of an error, which may have been put `together`."""
+    first, *others = str(error).split("\n  ")
+    return others or [first]

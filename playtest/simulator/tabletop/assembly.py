@@ -1,7 +1,7 @@
 """From what an author has written to the engine's declaration of a game."""
 
 import dataclasses
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from playtest.simulator.engine.job import digest
-from playtest.simulator.errors import InputError, remark, together
+from playtest.simulator.errors import InputError, faults_in, remark, together
 from playtest.simulator.files.text_files import read_text
 from playtest.simulator.jit import Record, interpreted
 from playtest.simulator.jit.fingerprint import Fingerprint
@@ -75,14 +75,18 @@ def _sentence(problem: Untranslatable) -> str:
     return f"{problem.place}: {problem}.".replace("?.", "?")
 
 
-def _refuse_or_warn(written: Manuscript, translation: Translation) -> None:
-    """Tell of all that the translator found. If the game cannot be played, what would slow it is told too."""
-    problems = [each for each in translation.problems if not (written.faults and isinstance(each, Consequence))]
+def _refuse_mistakes(written: Manuscript, problems: Sequence[Untranslatable]) -> None:
+    """If the game cannot be played, tell of all that was found, with what would only slow it."""
+    if written.faults:
+        problems = [each for each in problems if not isinstance(each, Consequence)]
     if written.faults or any(isinstance(each, RulesMistake) for each in problems):
         raise InputError(together([*written.faults, *map(_sentence, problems)]))
-    for text in translation.traits.remarks:
+
+
+def _warn_about(translation: Translation, remarks: Sequence[str]) -> None:
+    for text in (*translation.traits.remarks, *remarks):
         remark(text)
-    if problems:
+    if problems := translation.problems:
         remark(together(map(_sentence, problems)) + ("\n" if problems[1:] else " ") + _AS_PYTHON)
 
 
@@ -106,7 +110,7 @@ def assemble(written: Manuscript, sources: Mapping[str, str]) -> TabletopGame:
     layout = Layout(written.fields, (*written.options, *added.values()), written.sheets, counts[-1], figures)
     as_python = AsPython(layout, written.set_up, written.turn)
     translation = translate(as_python, written.sheets.deck, written.misdeclared)
-    _refuse_or_warn(written, translation)
+    _refuse_mistakes(written, translation.problems)
     wordings = Wordings(tuple(translation.traits.templates), frozenset(translation.texts))
     as_python = dataclasses.replace(as_python, wordings=wordings)
     boosts = {name: each.name for name, each in added.items()}
@@ -119,10 +123,12 @@ def assemble(written: Manuscript, sources: Mapping[str, str]) -> TabletopGame:
         settings.write(state, {**defaults, "players": players}, written.sheets.deck, samples)
 
     key = digest([version, sources, written.turn.__code__.co_filename, code_version()])
-    audited = audit(as_python, counts, with_defaults, key)
+    try:
+        audited = audit(as_python, counts, with_defaults, key)
+    except InputError as error:
+        raise InputError(together([*faults_in(error), *map(_sentence, translation.problems)])) from None
     surveys = dict(zip(counts, audited.surveys, strict=True))
-    for text in audited.remarks:
-        remark(text)
+    _warn_about(translation, audited.remarks)
     boosted = {each.name: layout.by_name[name] for name, each in added.items()}
     set_up, play_into = as_python.functions()
     has_secrets = any(field.shape.sight != Sight.PUBLIC for field in layout.fields) or translation.traits.asks_secretly
@@ -139,6 +145,7 @@ def assemble(written: Manuscript, sources: Mapping[str, str]) -> TabletopGame:
         length_unit="turns",
         state_type=layout.state_type,
         row_type=row_recording(figures.count),
+        recorded=figures.each,
         own_columns=figures.columns,
         check=None
         if translation.problems

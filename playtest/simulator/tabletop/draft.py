@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeVar
 
-from playtest.simulator.errors import InputError, RuleError, suggest
+from playtest.simulator.errors import InputError, RuleError, faults_in, suggest
 from playtest.simulator.files.text_files import located, read_text
 from playtest.simulator.model import declaration
 from playtest.simulator.model.game_checks import require
@@ -122,7 +122,8 @@ class Game(declaration.Draft):
         try:
             sheets = sheets.with_another(CardSheet.read(path, tab, into, Columns.declared(columns)))
         except InputError as error:
-            self._note_fault(f"{place}: {error}", *columns, "sheet")
+            for fault in faults_in(error):
+                self._note_fault(f"{place}: {fault}", *columns, "sheet")
         self.written = dataclasses.replace(self.written, sheets=sheets)
         return Card
 

@@ -57,7 +57,7 @@ def _told(
     event: Event, text: str, brief: Brief, seen: int = EVERYONE, vaguely: tuple[str, Brief] | None = None
 ) -> Told:
     """Return an event. Those who have not `seen` it are told of it `vaguely`, or else not at all."""
-    told = {"event": event.name.lower(), "text": f"  {text}", "brief": dataclasses.asdict(brief)}
+    told: Told = {"event": event.name.lower(), "text": f"  {text}", "brief": dataclasses.asdict(brief)}
     if seen != EVERYONE:
         told["seat"] = lowest_bit(seen) if seen else None
         told["to_others"] = f"  {vaguely[0]}" if vaguely else ""

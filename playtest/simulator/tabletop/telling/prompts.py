@@ -51,7 +51,7 @@ def _counters_on(words: Wording, state: Record, token: int) -> list[str]:
 
 
 def _about_cards(words: Wording, state: Record, parts: Parts, says_where: bool) -> str:
-    told = []
+    told: list[str] = []
     for token in _tokens_in(parts):
         card = state.cards[token]
         where = [f"in {name_of(*words.layout.piles[card.pile])}"] if says_where and card.pile >= 0 else []

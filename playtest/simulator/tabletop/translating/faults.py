@@ -70,9 +70,10 @@ def parts_that_stand_alone(node: ast.AST) -> Iterator[ast.expr]:
         is_called = isinstance(node, ast.Call) and part is node.func and isinstance(part, ast.Attribute)
         is_only_a_holder = isinstance(part, ast.keyword | ast.Starred | ast.Slice | ast.FormattedValue | ast.BoolOp)
         is_whole_only_in_place = isinstance(part, ast.Lambda | ast.GeneratorExp | ast.Tuple | ast.List)
-        if is_called or is_only_a_holder or is_whole_only_in_place:
+        is_set = isinstance(getattr(part, "ctx", None), ast.Store | ast.Del)
+        if is_called or is_only_a_holder or is_whole_only_in_place or is_set:
             yield from parts_that_stand_alone(part)
-        elif isinstance(part, ast.expr) and not (isinstance(part, ast.Name) and isinstance(part.ctx, ast.Store)):
+        elif isinstance(part, ast.expr):
             yield part
 
 

@@ -317,7 +317,9 @@ def _words_in_the_state(layout: Layout) -> Iterator[str]:
         for part, number in zip(itertools.cycle(parts), numbers):
             if part.holds == Sort.WORD and not part.cls and number != core.NONE:
                 yield text_of(number)
-        yield from (each.value for part in parts for each in part.cls or () if isinstance(each, str))
+        yield from (
+            each.value for part in parts if part.cls and issubclass(part.cls, str) for each in part.members.values()
+        )
 
 
 def translate(rules: AsPython, deck: Deck, misdeclared: frozenset[str] = frozenset()) -> Translation:

@@ -42,9 +42,9 @@ class Inference:
             except Untranslatable:
                 raise Untranslatable(f"this holds {held}, and cannot also take {new}: use a separate one") from None
 
-    def set_part(self, owner: Hashable, name: str, kind: Kind) -> None:
+    def set_part(self, owner: object, name: str, kind: Kind) -> None:
         """Note that a dataclass's field, or the result of a function that calls itself, can be of this kind."""
         self._widen((owner, name), kind)
 
-    def part(self, owner: Hashable, name: str) -> Kind:
+    def part(self, owner: object, name: str) -> Kind:
         return self._held.get((owner, name), UNKNOWN)

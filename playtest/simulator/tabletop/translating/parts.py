@@ -63,7 +63,9 @@ def _of_state(scope: Scope, name: str) -> Value:
         raise program.lacking("the State", name, [*program.layout.by_name, *BUILT_IN])
     if not field.shape.per_seat:
         return _part(scope, field, "0")
-    return Value("0", Kind(Is.BY_SEAT, field=field, item=field.shape.collection and stored.kind_of(scope, field)))
+    return Value(
+        "0", Kind(Is.BY_SEAT, field=field, item=stored.kind_of(scope, field) if field.shape.collection else None)
+    )
 
 
 def _option(scope: Scope, name: str) -> Value:

@@ -1,6 +1,7 @@
 """Statements. One that cannot be translated is noted, and the rest are still read, since they may hold a mistake."""
 
 import ast
+import dataclasses
 from collections import Counter
 from collections.abc import Callable, Sequence
 from typing import Any
@@ -86,10 +87,11 @@ class Statements:
     def _held(self, node: ast.AST, value: Value, role: str = "value") -> tuple[list[str], Value]:
         """Return a line that works the value out now, and the variable from which later lines can read it."""
         name = temporary(role, node)
-        return [f"{name} = {value.code}"], Value(name, value.kind)
+        return [f"{name} = {value.code}"], Value(name, value.kind, value.constant)
 
     def _set(self, target: ast.expr, value: Value) -> list[str]:
         if isinstance(target, ast.Name):
+            value = dataclasses.replace(value, constant=None)  # as the name may also be given one that can change
             return [" = ".join(self.scope.setting(target.id, self.scope.with_a_site(target, value)))]
         if isinstance(target, ast.Attribute | ast.Subscript):
             return assign(self.scope, target, value)
