@@ -23,35 +23,26 @@ from playtest.simulator.model.rule_files import load_rules
 from playtest.simulator.tabletop.auditing.random_play import RandomPlay
 from playtest.simulator.tabletop.translating.functions import translate
 from playtest.simulator.tabletop.writing.as_python import AsPython
+from playtest.simulator.tabletop.writing.figures import figures_in
 from playtest.simulator.tabletop.writing.layout import Layout
 
-SHEET = "name,copies,rank,suit,rare\nAsh,3,1,red,\nBirch,2,2,blue,x\nCedar,3,3,red,\nDamson,4,5,,x\n"
+SHEET = """name,copies,rank,suit,rare,weight
+Ash,3,1,red,,0.1
+Birch,2,2,blue,x,-2.5
+Cedar,3,3,red,,0.7
+Damson,4,5,,x,1000.3
+"""
 FRAME = """
 import enum, functools, math
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
+from itertools import combinations, pairwise, product
 from typing import NamedTuple
 from playtest.tabletop import *
 
 game = Game("random", players=3, options={{"rule": 0, "gift": [1, 2], "mood": option("calm", words=["wild"])}})
-game.cards("random.csv", rank=int, suit=("red", "blue"), rare=bool)
+game.cards("random.csv", rank=int, suit=("red", "blue"), rare=bool, weight=float)
 PRIMES, STEPS, WORTH, PAIRS = (2, 3, 5), [4, 0, -1], {{"red": 1, "blue": 7, "": 0}}, ((1, 2), (3, 4))
-
-@game.state
-class State:
-    deck: Pile
-    table: Pile
-    hand: PerSeat[Pile]
-    log: int
-    n: int = 3
-    flag: bool
-    trump: str
-    leader: Seat
-    score: PerSeat[int] = 2
-    dice: Dice[3, 3]
-    cup: PerSeat[Dice[2, 2]]
-    board: Grid[2, 3]
-    marks: Grid[2, 2, bool]
 
 @game.set_up
 def set_up(s):
@@ -126,6 +117,43 @@ class Purse:
         self.coins -= amount
         self.spent.append(amount)
         return self.coins
+
+@game.state
+class State:
+    deck: Pile
+    table: Pile
+    hand: PerSeat[Pile]
+    log: int
+    n: int = 3
+    flag: bool
+    trump: str
+    leader: Seat
+    score: PerSeat[int] = 2
+    dice: Dice[3, 3]
+    cup: PerSeat[Dice[2, 2]]
+    board: Grid[2, 3]
+    marks: Grid[2, 2, bool]
+    queue: list[int] = (4, 1)
+    marked: set[tuple[int, str]]
+    bag: Counter[int]
+    owner: dict[Road, Seat | None]
+    notes: PerSeat[list[Bid]]
+    wounds: PerCard[int]
+    mood: Mood = Mood.CALM
+    role: Role
+    lead: Card
+    best: Bid
+
+def descend(s, number, seen=frozenset()):
+    if number < 1 or number in seen or len(seen) > 4:
+        return len(seen)
+    return max(descend(s, number - step, seen | {{number}}) for step in (1, 3)) + (bump(s) if number == 2 else 0)
+
+def is_even(number):
+    return number == 0 or is_odd(number - 1)
+
+def is_odd(number):
+    return number != 0 and is_even(number - 1)
 
 ROADS, LOW, PRICES = [Road(2, "red"), Road(1, "blue"), Road(2, "blue")], frozenset([0, 1]), Counter(red=2)
 DEEDS, SETTINGS = {{Role.SPY: bump, Role.KING: note}}, {{"limit": 4, "suit": "blue"}}
@@ -364,7 +392,54 @@ EVERYDAY = {
         *("if deed := DEEDS.get(<role>): deed(s, <small>)", "s.board[t[0] % 2, 1] = s.board[PAIRS[0]]"),
     ],
 }
-_SHARE_OF_EVERYDAY = 0.25
+# These use the State's collections, the sheet, and functions that call themselves.
+KEPT = {
+    "number": [
+        *("len(s.queue)", "sum(s.queue)", "len(s.marked)", "s.bag[<number> % 3]", "s.bag.total()", "len(s.owner)"),
+        *("sum(k.size for k in s.notes[<seat>])", "sum(len(k) for k in s.notes)", "(s.wounds[c] if c else 0)"),
+        *("(s.best.worth if s.best else 0)", "(s.lead.rank if s.lead else 0)", "(s.role.doubled() if s.role else 0)"),
+        *("descend(s, <number> % 7)", "s.cards['Ash'].rank", "sum(k.rank * n for k, n in <pile>.kinds().items())"),
+        *("sum(i * j for i, j in combinations(<sized>[:4], 2))", "sum(j - i for i, j in pairwise(<items>))"),
+        *("len(list(combinations(xs[:5], <small> % 4)))", "sum(i + j for i, j in product(PRIMES, <items>))"),
+        *("round(64 * sum(k.weight for k in <cards>))", "getattr(s.cards['Birch'], 'rank' if <test> else 'rank')"),
+        "(<number>, *<pair>)[1]",
+    ],
+    "maybe": ["s.owner.get(<road>)", "s.role"],
+    "flag": [
+        *(
+            "(<pair> in s.marked)",
+            "(<road> in s.owner)",
+            "(s.mood is Mood.WILD)",
+            "(s.lead in s.table)",
+            "bool(s.queue)",
+        ),
+        *("is_even(<number> % 9)", "(<counts> <order> <counts>)", "(s.best == <bid>)", "(<text> in s.cards)"),
+    ],
+    "list": [
+        *("list(s.queue)", "s.queue[<end>:]", "[i for i, _ in sorted(s.marked)]", "list(s.wounds.values())"),
+        "[k.rank for k in sorted(<cards>, key=lambda k: k.weight * <small>, reverse=<flag>)]",
+    ],
+    "statement": [
+        *("s.queue.append(<number>)", "if s.queue: a = s.queue.pop(0)", "s.queue = list(<items>)", "ys = s.queue"),
+        *("ys, s.queue = s.queue, [<number>]", "s.queue = <tuple>", "s.queue += <sized>", "s.marked.add(<pair>)"),
+        *("s.marked.discard(<pair>)", "s.marked = {<pair>, o}", "s.marked = [o]", "s.bag[<number> % 3] += 1"),
+        *("s.bag = Counter(<items>)", "s.bag -= <counts>", "e += s.bag", "e &= <counts>", "s.bag |= e"),
+        *("s.owner[<road>] = <seat> if <test> else None", "s.owner.pop(<road>, None)", "s.owner = {r: me}"),
+        *("s.notes[<seat>].append(<bid>)", "s.notes[0], s.notes[1] = s.notes[1], s.notes[0]", "s.notes[me].clear()"),
+        *("if c: s.wounds[c] += <small>", "s.mood = Mood.WILD", "s.role = <role>", "s.lead = <card>", "s.best = <bid>"),
+        *("s.best = None", "record(s, 'early', <number> % 99)", "record(s, 'own', <flag>, seat=<seat>)"),
+        *(
+            "say(s, f'{a + 0} for {w}')",
+            "for r in s.owner:<body>",
+            "for r in choose_some(s, me, 'roads', ROADS): a += r.length",
+        ),
+        *(
+            "r = choose_together(s, 'road', ROADS)[0] or r",
+            "o = choose_together(s, 'pair', [[o, <pair>]] * 3)[me] or o",
+        ),
+    ],
+}
+_SHARE_OF_EVERYDAY, _SHARE_OF_KEPT = 0.25, 0.12
 _PLAIN = {"number": 10, "flag": 4, "fraction": 5, "statement": 3, "word": 4, "pile": 3, "list": 4, "huge": 6}
 _NEVER_PLAIN = ("small", "operator", "early", "changing", "seat", "order")
 _INDENTS = {"block": 4, "body": 4, "deep": 8}
@@ -380,6 +455,8 @@ def _expanded(luck, kind, depth):
     is_plain = depth <= 0 or (kind != "statement" and luck.random() < 0.2)
     is_everyday = kind in EVERYDAY and not is_plain and luck.random() < _SHARE_OF_EVERYDAY
     forms = EVERYDAY[kind] if is_everyday or kind not in GRAMMAR else GRAMMAR[kind]
+    if kind in KEPT and not is_plain and luck.random() < _SHARE_OF_KEPT:
+        forms = KEPT[kind]
     if is_plain and kind not in _NEVER_PLAIN:
         forms = forms[: _PLAIN.get(kind, 2)]
     first, *parts = re.split(r"<([a-z]+)>", luck.choice(forms))
@@ -407,7 +484,8 @@ def _draft(bodies):
 
 def why_not_compiled(body):
     written = _draft([body]).written
-    rules = AsPython(Layout(written.fields, written.options, written.sheets, 3), written.set_up, written.turn)
+    figures = figures_in({"random_game.py": body}, 3)
+    rules = AsPython(Layout(written.fields, written.options, written.sheets, 3, figures), written.set_up, written.turn)
     return " ".join(map(str, translate(rules, written.sheets.deck).problems))
 
 

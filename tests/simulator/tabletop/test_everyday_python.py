@@ -3,14 +3,17 @@
 import dataclasses
 from pathlib import Path
 
+import click
 import numpy as np
+import pandas as pd
 import pytest
-from support import job_for, rows_of
+from support import document, invoke, job_for, rows_of
 from tabletop_games import game_from, loaded
 
+from playtest import reports
 from playtest.simulator.engine.replay import replay
 from playtest.simulator.engine.scripted import Sitting, advance
-from playtest.simulator.errors import InputError
+from playtest.simulator.errors import InputError, PlaytestWarning
 
 pytestmark = pytest.mark.slow
 DRAFTS = Path(__file__).parent / "games" / "drafts"
@@ -21,7 +24,7 @@ def texts(job):
     return [event["text"].strip() for event in replay(job).events]
 
 
-@pytest.mark.parametrize("name", ["courier", "realm"])
+@pytest.mark.parametrize("name", ["caravan", "courier", "realm"])
 def test_a_first_draft_compiles_as_it_stands_and_plays_as_its_python_does(name):
     job = job_for(loaded(str(DRAFTS / f"{name}.py")), "random")
     as_python = dataclasses.replace(job, rules=dataclasses.replace(job.rules, game=job.rules.game.as_python))
@@ -59,7 +62,10 @@ def test_tie_breaks_count_in_order_and_only_between_the_leaders():
         [0, 1, 0, 1],
         [0, 0, 0, 1],
     ]
-    assert texts(job_for(game, "random", last=1))[-1] == "The game ends because time ran out. The fourth player wins."
+    assert texts(job_for(game, "random", last=1))[-1] == (
+        "The game ends because time ran out. Scores: first 5 (tie-break 1, 9), second 5 (tie-break 2, 0),"
+        " third 4 (tie-break 9, 9), fourth 5 (tie-break 2, 1). The fourth player wins."
+    )
 
 
 def test_hands_are_swapped_or_passed_round_with_their_cards_in_order():
@@ -104,3 +110,49 @@ def test_the_master_reads_a_number_that_shows_only_in_the_question_and_answers_w
     """
     game = game_from("deck: Pile; unused: Hidden[int]", rules, cards=True)
     assert (rows_of(job_for(game, "master"), 300)["winner"] == 0).all()
+
+
+def test_recorded_figures_become_columns_and_are_followed_and_checked():
+    rules = """
+        record(s, "Dice at turn 1", roll(s) + s.rules.bonus)
+        record(s, "luck", -2, seat=1)
+        win(s, me, because="it is over")
+    """
+    game = game_from("", rules, "options={'bonus': 0}")
+    frame = reports.play(game, "random", games=600, seed=1)
+    assert set(frame["dice_at_turn_1"]) == {1, 2, 3, 4, 5, 6} and set(frame["because"]) == {"it is over"}
+    assert frame["luck_0"].isna().all() and (frame["luck_1"] == -2).all()
+    Path("more.toml").write_text('game = "small"\nbonus = 3\n[targets]\ndice_at_turn_1 = [6, 7]\nluck = [0, 1]\n')
+    flags = "-s", "random", "-n", 2000, "--seed", 1
+    (shift,) = [row for row in document("compare", "game.py", "more.toml", *flags)["table"] if "dice" in row["figure"]]
+    assert shift["estimate"] == pytest.approx(3) and shift["before"] == pytest.approx(3.5, abs=0.15)
+    with pytest.raises(click.exceptions.Exit):
+        invoke("check", "game.py", "--rules", "more.toml", *flags, "--out", "checked")
+    results = pd.read_csv(next(Path("checked").glob("*check.csv")))
+    assert dict(zip(results["target"], results["result"], strict=True)) == {"dice_at_turn_1": "met", "luck": "missed"}
+
+
+def test_fractions_in_a_column_add_up_and_sort_as_in_python():
+    Path("coins.csv").write_text('name,weight\nA,0.1\nB,"0,2"\nC,0.3\nD,-1.5\n')
+    rules = """
+        s.is_exact = sum(c.weight for c in s.deck[:3]) == 0.6
+        s.lightest = sorted(s.deck, key=lambda c: c.weight)[0].name
+        tie(s)
+    """
+    game = game_from("deck: Pile; is_exact: bool; lightest: str", rules, "); game.cards('coins.csv', weight=float")
+    state = replay(job_for(game, "random")).state
+    assert game.compiles and (state["is_exact"], state["lightest"]) == (sum([0.1, 0.2, 0.3]) == 0.6, "D")
+
+
+def test_two_thousand_different_cards():
+    Path("many.csv").write_text("name,n\n" + "".join(f"Card {n},{n}\n" for n in range(1, 2001)))
+    rules = "s.deck.move_all_to(s.heap)\nfinish(s, [sum(c.n for c in s.heap), len(s.heap.kinds())])"
+    game = game_from("deck: Pile; heap: Pile", rules, "); game.cards('many.csv', n=int", set_up="pass")
+    assert game.compiles and rows_of(job_for(game, "random"), 1)["score"][0, :2].tolist() == [2000 * 2001 // 2, 2000]
+
+
+def test_an_edit_of_a_column_that_the_rules_never_read_gets_a_warning():
+    game = game_from("deck: Pile", "win(s, s.cards['C1'].rank)", cards=True)
+    assert rows_of(job_for(game, "random", **{"c1.rank": 0}), 1)["winner"][0] == 0
+    with pytest.warns(PlaytestWarning, match="the rules never read the column sort"):
+        job_for(game, "random", **{"c1.sort": "even"})

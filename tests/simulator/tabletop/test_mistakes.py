@@ -3,7 +3,7 @@
 from pathlib import Path
 
 import pytest
-from support import process
+from support import job_for, process, rows_of
 from tabletop_games import game_from, write_game
 
 from playtest.simulator.errors import InputError, PlaytestError, PlaytestWarning
@@ -171,12 +171,12 @@ def test_rules_that_remember_outside_the_state_are_refused():
 @pytest.mark.parametrize(
     ("state", "arguments", "complaint"),
     [
-        ("n: float", "", "line 4: n: a field cannot be float"),
-        ("n: list[int]", "", "line 4: n: a field cannot be list"),
-        ("n = 3", "", "line 4: give n a type"),
-        ("turn: int", "", "line 4: the State cannot have a field named turn"),
-        ("n: int = 'x'", "", "line 4: n holds a whole number"),
-        ("board: Grid[0, 3]", "", "line 6: write Grid"),
+        ("n: float", "", "line 6: n: a field cannot be float"),
+        ("n: bytes", "", "line 6: n: a field cannot be bytes"),
+        ("n = 3", "", "line 6: give n a type"),
+        ("turn: int", "", "line 6: the State cannot have a field named turn"),
+        ("n: int = 'x'", "", "line 6: n holds a whole number"),
+        ("board: Grid[0, 3]", "", "line 6: board: write Grid"),
         ("deck: Pile", "", "there are piles but no cards"),
         ("n: int", "players=(2, 9)", "line 3: players must be"),
         ("n: int", "players=(1, 3)", "line 3: .*cooperative"),
@@ -211,3 +211,68 @@ def test_the_command_line_gives_one_sentence_and_no_traceback():
     done = process("run", write_game("n: int", "s.m = 1"))
     assert done.returncode == 2
     assert " ".join(done.stderr.split()).startswith("Error: game.py, line 9: the State has no 'm'")
+
+
+def test_all_the_faults_of_a_file_are_told_at_once_and_none_that_only_follows_from_another():
+    rules = """
+        s.rate += 1
+        s.scor[me] += s.hand[me].top.rnak
+        label = str(s.n)
+        s.n = len(label) + helper(s)
+        try: s.n = 1
+        finally: pass
+    """
+    Path("more.py").write_text("def helper(s):\n    s.deck.shufle()\n    return 1\n")
+    with pytest.raises(InputError) as caught:
+        game_from(f"{STATE}; rate: float; board: Grid[0, 1]", rules, before="from more import helper", **DEALT)
+    heading, *faults = str(caught.value).splitlines()
+    expected = [
+        "line 6: rate: a field cannot be float: count in halves",
+        "line 6: board: write Grid",
+        "line 10: the State has no 'scor'",
+        "line 10: a card has no 'rnak'",
+        "line 11: str() cannot be compiled: keep the value",
+        "line 13: try cannot be compiled: test with if",
+        "more.py, line 2: a pile has no 'shufle'",
+    ]
+    assert heading == "7 things need mending:"
+    assert all(any(each in fault for fault in faults) for each in expected)
+
+
+def test_every_bad_row_of_a_sheet_is_told_with_the_faults_of_the_rules():
+    write_game(STATE, "s.m = s.deck.top.rank" + ENDING, **DEALT)
+    Path("cards.csv").write_text("name,rank,sort\nA,one,odd\nB,2,od\n")
+    with pytest.raises(InputError, match=r"(?s)line 2: rank must.*line 3: sort cannot.*the State has no 'm'") as caught:
+        find_game("game.py")
+    assert "a card has no" not in str(caught.value)
+
+
+def test_random_play_tells_of_each_place_at_which_it_fails_or_leaks():
+    with pytest.raises(InputError, match=r"(?s)2 things need mending(?=.*line 9: Zero)(?=.*line 10: that card)"):
+        with_line("if roll(s, 2) == 1: s.n = 1 // me\ns.deck.remove(s.hand[me].top)")
+    with pytest.raises(InputError, match=r"(?s)(?=.*line 9: n is public)(?=.*line 10: score is public)"):
+        with_line("if me: s.n = s.deck.top.rank\nif not me: s.score[me] = s.deck[0].rank")
+
+
+@pytest.mark.slow
+def test_all_the_faults_of_a_bot_are_told_at_once():
+    game = with_line("choose(s, me, 'play', s.hand[me])")
+    Path("bot.py").write_text(
+        "def choose(view, choices, bot):\n"
+        "    if view.question == 'play' and view.scor[0]: return 0\n"
+        "    for card in view.hand[view.seat]: pass\n"
+        "    if view.hand.count or any(each > 1 for each in choices): return 0\n"
+        "    return dearest(choices)\n"
+        "def dearest(choices): return [card.rank for card in choices][0]\n"
+    )
+    with pytest.raises(InputError) as caught:
+        rows_of(job_for(game, "bot.py"), 1)
+    expected = [
+        "line 2: a bot gets numbers, which never equal 'play'",
+        "line 2: view has no 'scor': did you mean 'score'",
+        "line 3: view.hand[view.seat] is a pile, not a list",
+        "line 4: view.hand is an array, which has no 'count': say which, as in view.hand[view.seat].count",
+        "line 4: any() of a generator cannot be compiled",
+        "line 6: card is only a number, which has no 'rank'",
+    ]
+    assert [each for each in expected if each not in str(caught.value)] == []
