@@ -149,6 +149,12 @@ def descend(s, number, seen=frozenset()):
         return len(seen)
     return max(descend(s, number - step, seen | {{number}}) for step in (1, 3)) + (bump(s) if number == 2 else 0)
 
+def around(number):
+    for step in (-1, 1):
+        if number + step:
+            yield number + step
+    yield from PRIMES[: number % 3]
+
 def is_even(number):
     return number == 0 or is_odd(number - 1)
 
@@ -404,6 +410,7 @@ KEPT = {
         *("round(64 * sum(k.weight for k in <cards>))", "getattr(s.cards['Birch'], 'rank' if <test> else 'rank')"),
         "(<number>, *<pair>)[1]",
     ],
+    "items": ["around(<number>)", "sorted(<set> - e.keys())", "sorted(e.keys() & <set>)"],
     "maybe": ["s.owner.get(<road>)", "s.role"],
     "flag": [
         *(

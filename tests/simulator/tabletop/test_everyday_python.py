@@ -119,7 +119,7 @@ def test_recorded_figures_become_columns_and_are_followed_and_checked():
         win(s, me, because="it is over")
     """
     game = game_from("", rules, "options={'bonus': 0}")
-    frame = reports.play(game, "random", games=600, seed=1)
+    frame = reports.play(game, strategies="random", games=600, seed=1)
     assert set(frame["dice_at_turn_1"]) == {1, 2, 3, 4, 5, 6} and set(frame["because"]) == {"it is over"}
     assert frame["luck_0"].isna().all() and (frame["luck_1"] == -2).all()
     Path("more.toml").write_text('game = "small"\nbonus = 3\n[targets]\ndice_at_turn_1 = [6, 7]\nluck = [0, 1]\n')

@@ -5,11 +5,11 @@ from collections.abc import Hashable
 from playtest.simulator.jit import Record
 from playtest.simulator.model.declaration import Prompt
 from playtest.simulator.model.rules import Rules
-from playtest.simulator.tabletop.running.codes import Form, Sight, Sort, text_of
+from playtest.simulator.tabletop.running.codes import Sight, Sort, text_of
 from playtest.simulator.tabletop.running.core import NONE, core_of
 from playtest.simulator.tabletop.running.lists import extent
 from playtest.simulator.tabletop.running.parts import part_at, part_count, wording_of
-from playtest.simulator.tabletop.telling.table import shared_fields
+from playtest.simulator.tabletop.telling.table import counters_on, shared_fields
 from playtest.simulator.tabletop.telling.wording import Wording, name_of
 from playtest.simulator.tabletop.writing.layout import Layout
 from playtest.simulator.tabletop.writing.wordings import filled_in
@@ -40,23 +40,13 @@ def describe_choices(layout: Layout, state: Record, rules: Rules, decision: int,
     return [*(", ".join(_in_words(Wording(layout, rules), state, each)) for each in _offered(state)), "pass"][:count]
 
 
-def _counters_on(words: Wording, state: Record, token: int) -> list[str]:
-    told = []
-    for place, (field, seat) in enumerate(words.layout.stores):
-        if field.collection.form == Form.PER_CARD:
-            numbers = state.stores[place].numbers[: state.stores[place].count].tolist()
-            if count := dict(zip(numbers[::2], numbers[1::2], strict=True)).get(token):
-                told.append(f"{name_of(field, seat)}: {words.held(field.collection.parts[1], count)}")
-    return told
-
-
 def _about_cards(words: Wording, state: Record, parts: Parts, says_where: bool) -> str:
     told: list[str] = []
     for token in _tokens_in(parts):
         card = state.cards[token]
         where = [f"in {name_of(*words.layout.piles[card.pile])}"] if says_where and card.pile >= 0 else []
         text = words.layout.sheets.card_text(words.rules.deck[card.kind])
-        told += filter(None, [text, *where, *_counters_on(words, state, token)])
+        told += filter(None, [text, *where, *counters_on(words, state, token)])
     return "; ".join(told)
 
 

@@ -1,5 +1,6 @@
 """What lies on the table, as one seat sees it or with nothing hidden."""
 
+import itertools
 from collections import Counter
 from dataclasses import dataclass
 from typing import Any
@@ -13,12 +14,15 @@ from playtest.simulator.tabletop.running.codes import Form, Sight, Sort, text_of
 from playtest.simulator.tabletop.running.core import NONE, core_of
 from playtest.simulator.tabletop.running.observation import unknown_cards
 from playtest.simulator.tabletop.running.stores import FACE_DOWN
-from playtest.simulator.tabletop.telling.wording import Wording
+from playtest.simulator.tabletop.telling.wording import Wording, name_of
 from playtest.simulator.tabletop.writing.annotations import Item, Part
 from playtest.simulator.tabletop.writing.layout import Field, Layout, in_a_view
 
 _MOST_KINDS, _MOST_KINDS_IN_PLAY = 16, 60
 """A pile is named card by card up to so many kinds. One who is playing needs more than one who is watching."""
+_LONGEST_ROW = 8
+"""A face-up pile of up to so many cards is listed in its order, which may set their prices."""
+_WIDEST_MAP = 20
 _NOTHING = ("empty", "none")
 
 
@@ -33,17 +37,38 @@ def numbers_in_store(state: Record, field: Field, seat: int, viewer: int | None)
     return list(numbers)
 
 
+def counters_on(words: Wording, state: Record, token: int) -> list[str]:
+    told = []
+    for place, (field, seat) in enumerate(words.layout.stores):
+        if field.collection.form == Form.PER_CARD:
+            numbers = state.stores[place].numbers[: state.stores[place].count].tolist()
+            if count := dict(zip(numbers[::2], numbers[1::2], strict=True)).get(token):
+                label = field.label if seat is None else name_of(field, seat)
+                told.append(label if field.collection.parts[1].holds == Sort.FLAG else f"{label} {count}")
+    return told
+
+
+def _in_columns(rows: list[list[str]]) -> list[str]:
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    return [" ".join(map(str.rjust, row, widths)) for row in rows]
+
+
 @dataclass(frozen=True)
 class _View:
     words: Wording
     state: Record
     viewer: int | None
 
+    def _with_counters(self, token: int) -> str:
+        counters = ", ".join(counters_on(self.words, self.state, token))
+        return self.words.value(Sort.CARD, self.state.cards[token].kind) + (f" ({counters})" if counters else "")
+
     def _pile(self, place: int) -> tuple[list[str], int]:
         """Return the names of the cards that the viewer knows to be in a pile, and the number of the rest."""
         pile, viewer = self.state.piles[place], self.viewer
-        cards = self.state.cards[pile.cards[: pile.count]]
-        names = [self.words.value(Sort.CARD, card.kind) for card in cards if viewer is None or card.known >> viewer & 1]
+        cards = pile.cards[: pile.count].tolist()
+        known = [token for token in cards if viewer is None or self.state.cards[token].known >> viewer & 1]
+        names = list(map(self._with_counters, known))
         if viewer is not None and pile.sight == Sight.PRIVATE and pile.owner != viewer:
             names.sort()  # it cannot see how a rival holds them
         return names, len(cards) - len(names)
@@ -71,7 +96,8 @@ class _View:
         names, unseen = self._pile(field.place + seat)
         if field.shape.sight == Sight.HIDDEN and self.viewer is None:
             names, unseen = [], len(names)
-        told = [with_counts(names)] if names else []
+        is_a_row = field.shape.sight == Sight.PUBLIC and len(names) <= _LONGEST_ROW
+        told = [with_counts(copies) for _, copies in itertools.groupby(names, lambda name: is_a_row and name)]
         if len(set(names)) > (_MOST_KINDS if self.viewer is None else _MOST_KINDS_IN_PLAY):
             told = [f"{len(names)} cards, with {names[-1]} on top"]
         if unseen:
@@ -89,10 +115,21 @@ class _View:
             "." if each == NONE else str(each + 1) if part.holds == Sort.SEAT else self.words.held(part, each)
             for each in numbers
         ]
-        width, columns = max(map(len, cells)), field.shape.columns
-        return [
-            " ".join(each.rjust(width) for each in cells[at : at + columns]) for at in range(0, len(cells), columns)
-        ]
+        columns = field.shape.columns
+        return _in_columns([cells[at : at + columns] for at in range(0, len(cells), columns)])
+
+    def _map(self, field: Field, numbers: list[int]) -> list[str]:
+        """Draw a dictionary whose keys are pairs of numbers, with those along its edges. Anything else has no lines."""
+        key, value = field.collection.key, field.collection.value
+        if key.parts != (Part(Sort.NUMBER),) * 2 or len(value.parts) != 1 or not numbers:
+            return []
+        held = {tuple(numbers[at : at + 2]): numbers[at + 2] for at in range(0, len(numbers), 3)}
+        rows, columns = (range(min(along), max(along) + 1) for along in zip(*held, strict=True))
+        if rows[_WIDEST_MAP:] or columns[_WIDEST_MAP:]:
+            return []
+        cells = {place: self.words.held(value.parts[0], number) for place, number in held.items()}
+        lines = [[str(row), *(cells.get((row, column), ".") for column in columns)] for row in rows]
+        return _in_columns([["", *map(str, columns)], *lines])
 
     def lines(self, field: Field, seat: int) -> list[str]:
         shape, viewer = field.shape, self.viewer
@@ -100,9 +137,11 @@ class _View:
             return [self._cards(field, seat)]
         if viewer is not None and shape.sight != Sight.PUBLIC and (shape.sight == Sight.HIDDEN or viewer != seat):
             return ["?"]
+        if shape.collection and shape.collection.form == Form.PER_CARD:  # which is shown with the cards
+            return ["none"]
         if shape.collection:
-            entries = self.words.entries(field, numbers_in_store(self.state, field, seat, viewer))
-            return [", ".join(entries) or "none"]
+            numbers = numbers_in_store(self.state, field, seat, viewer)
+            return self._map(field, numbers) or [", ".join(self.words.entries(field, numbers)) or "none"]
         if shape.columns:
             return self._grid(field, self._numbers(field, seat))
         return [" ".join(self.words.held(shape.part, each) for each in self._numbers(field, seat))]
@@ -121,7 +160,8 @@ class _View:
     def plain(self, field: Field, seat: int) -> Any:
         """Return a field as plain data. A dictionary is a list of pairs, since its keys may have parts."""
         if field.shape.is_pile:
-            return self._pile(field.place + seat)[0]
+            pile = self.state.piles[field.place + seat]
+            return [self.words.value(Sort.CARD, card.kind) for card in self.state.cards[pile.cards[: pile.count]]]
         if not field.shape.collection:
             values = [self._plain_part(field.shape.part, each) for each in self._numbers(field, seat)]
             return values[0] if field.shape.is_single else values

@@ -13,8 +13,7 @@ _CONSTRUCTS: dict[type, tuple[str, str]] = {
     ast.ImportFrom: ("an import inside a function", "move it to the top of the file"),
     ast.Starred: ("a * before an argument", "unpack it into names first, as in a, b = pair"),
     ast.Try: ("try", "test with if beforehand"),
-    ast.Yield: ("yield", "gather the items in a list, and return that"),
-    ast.YieldFrom: ("yield", "gather the items in a list, and return that"),
+    ast.Yield: ("yield, except as a line of its own,", "gather the items in a list, and return that"),
     ast.Delete: ("del of a name", "leave it out"),
     ast.MatchClass: ("a class as a pattern", "compare its fields with if"),
     ast.MatchSequence: ("a list as a pattern", "unpack it, and compare with if"),
@@ -70,10 +69,9 @@ def parts_that_stand_alone(node: ast.AST) -> Iterator[ast.expr]:
         is_called = isinstance(node, ast.Call) and part is node.func and isinstance(part, ast.Attribute)
         is_only_a_holder = isinstance(part, ast.keyword | ast.Starred | ast.Slice | ast.FormattedValue | ast.BoolOp)
         is_whole_only_in_place = isinstance(part, ast.Lambda | ast.GeneratorExp | ast.Tuple | ast.List)
-        is_set = isinstance(getattr(part, "ctx", None), ast.Store | ast.Del)
-        if is_called or is_only_a_holder or is_whole_only_in_place or is_set:
+        if is_called or is_only_a_holder or is_whole_only_in_place:
             yield from parts_that_stand_alone(part)
-        elif isinstance(part, ast.expr):
+        elif isinstance(part, ast.expr) and not (isinstance(part, ast.Name) and isinstance(part.ctx, ast.Store)):
             yield part
 
 

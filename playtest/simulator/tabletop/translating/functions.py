@@ -4,6 +4,7 @@ import ast
 import copy
 import dataclasses
 import functools
+import inspect
 import itertools
 import math
 import traceback
@@ -46,6 +47,7 @@ from playtest.simulator.tabletop.translating.kinds import (
     NEVER_FILLED,
     PLAIN_VALUES,
     SEAT,
+    SINGLE,
     UNKNOWN,
     Consequence,
     Is,
@@ -53,9 +55,10 @@ from playtest.simulator.tabletop.translating.kinds import (
     RulesMistake,
     Untranslatable,
     Value,
+    generator_of,
 )
 from playtest.simulator.tabletop.translating.scope import Program, Scope, Traits, TranslatedFunction
-from playtest.simulator.tabletop.translating.statements import PLACE_MARK, Statements
+from playtest.simulator.tabletop.translating.statements import PLACE_MARK, YIELDED, Statements
 from playtest.simulator.tabletop.writing.as_python import AsPython
 from playtest.simulator.tabletop.writing.deck import Deck
 from playtest.simulator.tabletop.writing.layout import Layout
@@ -64,6 +67,7 @@ from playtest.simulator.tabletop.writing.vocabulary import Query
 _MOST_PASSES = 16
 _FILE_NAME = "<translated rules>"
 _LATE = "late_"
+_ACTING_GENERATOR = "a function that yields cannot be compiled if it also changes things: return a list instead"
 _CORE_NAMES, _CHECK_NAMES = (
     ("NONE", "core_of", "slot", "fraction_slot"),
     ("given", "position_in", "seat_or_none", "require_a_column"),
@@ -158,6 +162,12 @@ def _only_looped(node: ast.FunctionDef) -> set[str]:
     return looped - shared
 
 
+def _never_changes(kind: Kind) -> bool:
+    if kind.parts is not None:
+        return all(map(_never_changes, kind.parts))
+    return kind.what in (*SINGLE, Is.NONE, Is.FRACTION)
+
+
 def _translated(program: Program, function: types.FunctionType, kinds: Sequence[Kind]) -> TranslatedFunction:
     """Translate a function for these kinds of argument, and add it to the program.
 
@@ -169,7 +179,14 @@ def _translated(program: Program, function: types.FunctionType, kinds: Sequence[
     ending = [] if _always_returns(node.body) else [ast.copy_location(ast.Return(), node)]
 
     def known() -> object:
-        return dict(variables), len(scope.clashes), len(scope.failed), program.inference.changes, scope.returns
+        return (
+            dict(variables),
+            len(scope.clashes),
+            len(scope.failed),
+            program.inference.changes,
+            scope.returns,
+            scope.yields,
+        )
 
     of_the_caller = program.problems
     for _ in range(_MOST_PASSES):
@@ -180,6 +197,12 @@ def _translated(program: Program, function: types.FunctionType, kinds: Sequence[
     else:
         program.problems.append(Untranslatable(f"what the variables of {function.__name__} hold cannot be worked out"))
         program.problems[-1].place = scope.place(node)
+    is_a_generator = inspect.isgeneratorfunction(function)
+    if is_a_generator:
+        scope.returns = generator_of(scope.yields, is_settled=all(map(_never_changes, kinds)))
+        if program.actions != actions_before:
+            program.problems.append(Untranslatable(_ACTING_GENERATOR))
+            program.problems[-1].place = scope.place(node)
     problems, program.problems = tuple(program.problems), of_the_caller
     if (function, scope.given) in program.calling_themselves:
         program.inference.set_part((function, scope.given), "returns", scope.returns)
@@ -194,6 +217,7 @@ def _translated(program: Program, function: types.FunctionType, kinds: Sequence[
     given = zip(names, kinds, strict=True)
     opening = [f"v_{name} = {Value(f'given_{name}', kind).code_as(variables[name])}" for name, kind in given]
     opening += [f"v_{name} = UNSET" for name in variables if name not in names]
+    opening += [f"{YIELDED} = lists.new_list(core, 8)"] if is_a_generator else []
     name = program.define([f"given_{name}" for name in names], [*opening, *body, "return NONE"])
     return TranslatedFunction(name, scope.returns, program.actions != actions_before)
 

@@ -67,6 +67,7 @@ class ListForm(Enum):
 READ_ONCE = "this can be read only once, which cannot be compiled here: put list(...) round it"
 WHOLE = (Is.NUMBER, Is.FLAG, Is.SEAT, Is.CELL)
 SINGLE = (*WHOLE, Is.WORD, Is.CARD, Is.MEMBER)
+KEYS = type({}.keys())
 CONTAINERS = (Is.LIST, Is.SET, Is.DICT)
 COMPOUND = (*CONTAINERS, Is.RECORD)
 """At run time each of these is the handle of a list."""
@@ -101,6 +102,8 @@ class Kind:
     is_closed: bool = False
     """The value can take no word outside `words`."""
     form: ListForm = ListForm.LIST
+    is_settled: bool = False
+    """Nothing that happens while this generator is read can change its items, so they may be worked out at once."""
 
     def __str__(self) -> str:
         if self.cls and self.what in (Is.RECORD, Is.MEMBER):
@@ -155,6 +158,10 @@ def list_of(item: Kind, form: ListForm = ListForm.LIST) -> Kind:
     return Kind(Is.LIST, item=item, form=form)
 
 
+def generator_of(item: Kind, is_settled: bool) -> Kind:
+    return Kind(Is.LIST, item=item, form=ListForm.ITERATOR, is_settled=is_settled)
+
+
 def tuple_of(parts: Sequence[Kind], cls: type | None = None) -> Kind:
     return Kind(Is.LIST, item=common(parts), form=ListForm.TUPLE, parts=tuple(parts), cls=cls)
 
@@ -182,6 +189,7 @@ def _joined_containers(one: Kind, other: Kind) -> Kind:
         key=one.key and other.key and joined(one.key, other.key),
         form=one.form if one.form == other.form else ListForm.OTHER,
         parts=None,
+        is_settled=one.is_settled and other.is_settled,
         cls=cls,
         sites=one.sites | other.sites,
     )

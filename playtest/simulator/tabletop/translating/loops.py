@@ -149,7 +149,7 @@ def _walk(scope: Scope, node: ast.expr, name: str, index: str, may_change: bool)
     if value.kind.what in (Is.SET, Is.DICT):
         copying.append(f"{name}_count = lists.length(core, {name}_items)")
         has_more = f"lists.still_has(core, {name}_items, {name}_count) and {has_more}"
-    return _Walk(has_more, item, opening, copying, value.kind.is_iterator, is_set)
+    return _Walk(has_more, item, opening, copying, value.kind.is_iterator and not value.kind.is_settled, is_set)
 
 
 def _table_of_entries(scope: Scope, node: ast.expr) -> ast.expr | None:

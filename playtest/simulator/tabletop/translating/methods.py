@@ -1,6 +1,7 @@
 """The methods of lists, sets and dictionaries. Most are in `library.py`, and the few that it is built on are here."""
 
 import ast
+import dataclasses
 from collections import Counter
 from collections.abc import Callable
 from typing import Any
@@ -8,6 +9,7 @@ from typing import Any
 from playtest.simulator.tabletop.translating import containers, library
 from playtest.simulator.tabletop.translating.comparisons import position
 from playtest.simulator.tabletop.translating.kinds import (
+    KEYS,
     NOTHING,
     NUMBER,
     Is,
@@ -35,6 +37,11 @@ def _clear(scope: Scope, owner: Value) -> Value:
     return Value.of_a_call(f"{module}.empty(core, {changed(scope, owner)})", NOTHING)
 
 
+def _keys(scope: Scope, table: Value) -> Value:
+    keys = as_list(table)
+    return Value(keys.code, dataclasses.replace(keys.kind, cls=KEYS))
+
+
 def _values(scope: Scope, table: Value) -> Value:
     return Value(f"dicts.values(core, {table.present.code})", list_of(table.item, ListForm.OTHER))
 
@@ -42,7 +49,7 @@ def _values(scope: Scope, table: Value) -> Value:
 _OWN: dict[Is, dict[str, Any]] = {
     Is.LIST: {"append": _append, "index": _index, "clear": _clear},
     Is.SET: {"add": containers.add_to_set, "remove": containers.remove_from_set, "clear": _clear},
-    Is.DICT: {"keys": lambda _, table: as_list(table), "values": _values, "clear": _clear},
+    Is.DICT: {"keys": _keys, "values": _values, "clear": _clear},
 }
 
 

@@ -12,6 +12,7 @@ from playtest.simulator.tabletop.translating import library
 from playtest.simulator.tabletop.translating.kinds import (
     FLAG,
     FRACTION,
+    KEYS,
     NUMBER,
     Is,
     ListForm,
@@ -22,7 +23,7 @@ from playtest.simulator.tabletop.translating.kinds import (
     list_of,
 )
 from playtest.simulator.tabletop.translating.scope import Scope
-from playtest.simulator.tabletop.translating.sequences import as_list
+from playtest.simulator.tabletop.translating.sequences import as_list, in_any_order
 
 _ON_WHOLE_NUMBERS = {
     ast.Add: "checked({} + {})",
@@ -96,7 +97,11 @@ def _folded(scope: Scope, operator: ast.operator, left: int, right: int) -> Valu
 
 
 def operated(scope: Scope, operator: ast.operator, left: Value, right: Value) -> Value:
+    if type(operator) in _ON_SETS and KEYS in (left.kind.cls, right.kind.cls):
+        left, right = (scope.call_library(library.as_set, in_any_order(each)) for each in (left, right))
     whats = left.kind.what, right.kind.what
+    if Is.SET in whats and whats != (Is.SET, Is.SET):
+        raise Untranslatable("this operator compiles only between two sets: put set(...) round each")
     if Is.WORD in whats:
         raise Untranslatable("words cannot be joined in compiled rules: use a tuple, or an f-string for a question")
     if left.kind.cls is right.kind.cls is Counter and type(operator) in ON_COUNTERS:

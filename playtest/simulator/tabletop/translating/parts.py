@@ -255,7 +255,7 @@ def assign(scope: Scope, target: ast.Attribute | ast.Subscript, value: Value) ->
         if not (field := layout.by_name.get(target.attr)):
             if target.attr in BUILT_IN:
                 raise RulesMistake(f"s.{target.attr} cannot be changed: add a field of your own to the State")
-            raise scope.program.lacking("the State", target.attr, layout.by_name)
+            raise scope.program.lacking("the State", target.attr, [*layout.by_name, *BUILT_IN])
         if field.shape.per_seat and field.shape.is_pile and value.kind.item == Kind(Is.PILE):
             return [f"swaps.assign_all(core, {field.place}, {as_list(value).code})"]
         if field.shape.per_seat:

@@ -21,6 +21,7 @@ from playtest.simulator.tabletop.translating.kinds import (
     ListForm,
     Untranslatable,
     Value,
+    generator_of,
     joined,
     list_of,
 )
@@ -238,7 +239,7 @@ def _lazily(function: Any, scope: Scope, *arguments: ast.expr) -> Value:
         )
     first, values = scope.in_turn(arguments[0], list(map(scope.value, arguments)), "lazily")
     made = scope.call_library(function, *(each if each.kind.what in WHOLE else all_items(each) for each in values))
-    return Value(made.code, list_of(made.item, ListForm.ITERATOR)).after(first)
+    return Value(made.code, generator_of(made.item, is_settled=function is not library.pairwise)).after(first)
 
 
 _OF_EXPRESSIONS: dict[Any, Callable[..., Value]] = {

@@ -127,6 +127,7 @@ class Scope:
     failed: set[str] = field(default_factory=set)
     """The statements that set these names could not be translated."""
     returns: Kind = UNKNOWN
+    yields: Kind = UNKNOWN
     takes_any_order: bool = False
     """What comes of the loops here does not depend on their order, so they may go through a set."""
     goes_through_a_set: bool = False

@@ -2,6 +2,7 @@
 
 import ast
 import dataclasses
+import inspect
 from collections import Counter
 from collections.abc import Callable, Sequence
 from typing import Any
@@ -28,6 +29,7 @@ from playtest.simulator.tabletop.translating.sequences import all_items, changed
 
 PLACE_MARK = "  # "
 """In a translated line, the author's file and line follow this."""
+YIELDED = "yielded"
 _IN_PLACE_ON_SETS = {
     ast.BitOr: library.Sets.update,
     ast.BitAnd: library.Sets.intersection_update,
@@ -81,8 +83,19 @@ class Statements:
     def _expr(self, node: ast.Expr) -> list[str]:
         if isinstance(node.value, ast.Constant):
             return []
+        if isinstance(node.value, ast.Yield | ast.YieldFrom):
+            return [self._yield(node.value)]
         value = self.scope.value(node.value).lasting
         return [value.bare or value.code]
+
+    def _yield(self, node: ast.Yield | ast.YieldFrom) -> str:
+        """A function that yields gathers its items in a list, which it returns at its end."""
+        value = self.scope.value(node.value) if node.value else self.scope.program.fixed(None)
+        if isinstance(node, ast.YieldFrom):
+            self.scope.yields = joined(self.scope.yields, all_items(value).item)
+            return f"lists.extend(core, {YIELDED}, {all_items(value).code})"
+        self.scope.yields = joined(self.scope.yields, value.kind)
+        return f"lists.append(core, {YIELDED}, {value.stored})"
 
     def _held(self, node: ast.AST, value: Value, role: str = "value") -> tuple[list[str], Value]:
         """Return a line that works the value out now, and the variable from which later lines can read it."""
@@ -217,6 +230,8 @@ class Statements:
         return lines
 
     def _return(self, node: ast.Return) -> list[str]:
+        if inspect.isgeneratorfunction(self.scope.function):
+            return [f"return {YIELDED}"]
         value = self.scope.value(node.value) if node.value else self.scope.program.fixed(None)
         self.scope.returns = joined(self.scope.returns, value.kind)
         return [f"return {value.code_as(self.scope.returns)}"]
