@@ -105,6 +105,15 @@ UNKNOWN_CARDS = record_type(
     count="i8", tokens=("u2", MAX_CARDS), mix_of=("u2", MAX_CARDS), mix_count="i8", mixes=(MIX, MAX_CARDS)
 )
 """This lists the cards whose faces one seat does not know, each with the position of its mix in `mixes`."""
+INDEXES, INDEX_ROOM = 13, 1 << 14
+INDEX = record_type(
+    handle="i8",  # of the list that it is for
+    searches="i8",  # since that list last lost an item
+    count="i8",  # of the list's items that it covers
+    mask="i8",  # one less than the number of its slots in use, or 0 if it has yet to be built
+    slots=("u2", INDEX_ROOM),  # each has a position in the list plus 1, or 0
+)
+"""This is a hash table over a long set, or a long dictionary's keys."""
 HEAD = record_type(seat="i8", question="i8", mover="i8", turn="i8")
 """Every view starts with these fields."""
 SHOWN_PILE = record_type(count="i2", seen="i2", cards=("i2", MAX_CARDS), possible=("i2", MAX_CARDS))
@@ -120,6 +129,7 @@ SHARED_FIELDS = {
     "choices": ("i8", MAX_CHOICES),
     "unknown": UNKNOWN_CARDS,  # scratch
     "scratch": ("u2", MAX_CARDS),
+    "indexes": (INDEX, INDEXES),
     "opened": ("i8", MAX_STORES),  # the list, set or dictionary that stands for each store in this turn
     "luck": STREAM,
     **dict.fromkeys(("lists_used", "steps", "asks", "next_mover", "mixes", "airborne", "shed"), "i8"),
@@ -129,6 +139,7 @@ SHARED_FIELDS = {
     "wording": "i8",  # a list of the latest f-string's template and then its parts, or NONE
     **dict.fromkeys(("swap_targets", "swap_sources"), "i8"),  # masks of the piles in a swap that is under way
     "swap_holders": ("i1", MAX_PILES),  # the pile that now holds each pile's cards, during that
+    "live_indexes": "i8",  # a mask of those that have been used in this turn
     "open_stores": "i8",  # a mask of those that the rules have used in this turn
     "is_dealt_afresh": "?",  # the secrets have changed since the rules last read them
     "depth": "i8",  # of calls of functions that call themselves

@@ -5,7 +5,7 @@ from playtest.simulator.jit import Record, compiled, inlined, rarely, record_typ
 from playtest.simulator.jit.native import address_of, record_at
 from playtest.simulator.tabletop.running.arithmetic import range_length
 from playtest.simulator.tabletop.running.checks import given, position_in
-from playtest.simulator.tabletop.running.core import LIST_ROOM, NONE, NUMBER_BYTES
+from playtest.simulator.tabletop.running.core import INDEXES, LIST_ROOM, NONE, NUMBER_BYTES
 
 _HEADER = record_type(count="i8", room="i8", start="i8")
 HEADER_WORDS = _HEADER.itemsize // NUMBER_BYTES
@@ -171,24 +171,21 @@ def find(core: Record, handle: int, value: int) -> int:
 
 
 @inlined
-def find_last(core: Record, handle: int, value: int) -> int:
-    """Do as `find` does, but from the end. That is quicker to fill a set from a pile whose copies lie together."""
-    items = core.lists[extent(core, handle)]
-    index = len(items) - 1
-    while index >= 0 and items[index] != value:
-        index -= 1
-    return index
-
-
-@inlined
 def found(position: int) -> int:
     if position < 0:
         raise RuleError("that is not in the list")
     return position
 
 
+@inlined
+def _drop_its_index(core: Record, handle: int) -> None:
+    if core.live_indexes and core.indexes[handle % INDEXES].handle == handle:
+        core.live_indexes &= ~(1 << handle % INDEXES)
+
+
 @compiled
 def delete(core: Record, handle: int, index: int) -> None:
+    _drop_its_index(core, handle)
     header, values = _changeable(core, handle), core.lists[extent(core, handle)]
     for later in range(position_in(index, header.count), header.count - 1):
         values[later] = values[later + 1]
@@ -197,6 +194,7 @@ def delete(core: Record, handle: int, index: int) -> None:
 
 @inlined
 def empty(core: Record, handle: int) -> None:
+    _drop_its_index(core, handle)
     _changeable(core, handle).count = 0
 
 
@@ -215,15 +213,29 @@ def still_has(core: Record, handle: int, count: int) -> bool:
     return True
 
 
+@inlined
+def first_gap(count: int) -> int:
+    """Return the first gap of a Shell sort, which sorts by insertion at ever smaller gaps, each a third of the last."""
+    gap = 1
+    while gap < count // 4:
+        gap = 3 * gap + 1
+    return gap
+
+
 @compiled
 def in_order(core: Record, handle: int, keys: int, sign: int) -> int:
     """Return a new list sorted by rising keys, or by falling ones if `sign` is -1. Equals keep their order."""
-    ordered, ranks = extended(core, handle, handle, 0), core.lists[extent(core, keys)]
-    if len(ranks) < 2:  # nothing is compared, so a lone None is no fault
-        return ordered
-    for index in range(len(ranks)):
-        place, rank = 0, sign * given(ranks[index])
-        for other in range(len(ranks)):
-            place += sign * ranks[other] < rank or (sign * ranks[other] == rank and other < index)
-        set_item(core, ordered, place, item(core, handle, index))
+    ranks, ordered = core.lists[extent(core, keys)], counting(core, 0, length(core, keys), 1)
+    order, gap = core.lists[extent(core, ordered)], first_gap(len(ranks))
+    while gap:
+        for index in range(gap, len(order)):  # a lone None is compared with nothing, so it is no fault
+            moving, at = order[index], index
+            rank = sign * given(ranks[moving])
+            while at >= gap and (rank, moving) < (sign * given(ranks[order[at - gap]]), order[at - gap]):
+                order[at] = order[at - gap]
+                at -= gap
+            order[at] = moving
+        gap //= 3
+    for index in range(len(order)):
+        order[index] = item(core, handle, order[index])
     return ordered

@@ -13,7 +13,7 @@ from playtest.simulator.tabletop.running import dicts
 from playtest.simulator.tabletop.running.checks import seat_or_none
 from playtest.simulator.tabletop.running.codes import Event, Form, Sight, Sort
 from playtest.simulator.tabletop.running.core import EVERYONE, MAX_STORED, NONE
-from playtest.simulator.tabletop.running.lists import append, empty, extend, extent, item, length, new_list
+from playtest.simulator.tabletop.running.lists import append, empty, extend, extent, first_gap, item, length, new_list
 from playtest.simulator.tabletop.running.look_ahead import look_at_field
 from playtest.simulator.tabletop.running.numbers import seen_by
 from playtest.simulator.tabletop.running.observation import pile_bit
@@ -108,13 +108,17 @@ def _comes_before(core: Record, one: int, other: int, width: int) -> bool:
 
 @compiled
 def _sort_entries(core: Record, numbers: int, width: int) -> None:
-    """Sort a set's entries, so that it is stored alike however it came to be. Most are in order already."""
+    """Sort a set's entries, so that it is stored alike however it came to be."""
     span = extent(core, numbers)
-    for entry in range(span.start + width, span.stop, width):
-        while entry > span.start and _comes_before(core, entry, entry - width, width):
-            for at in range(entry - width, entry):
-                core.lists[at], core.lists[at + width] = core.lists[at + width], core.lists[at]
-            entry -= width
+    gap = first_gap(length(core, numbers) // width)
+    while gap:
+        step = gap * width
+        for entry in range(span.start + step, span.stop, width):
+            while entry - step >= span.start and _comes_before(core, entry, entry - step, width):
+                for at in range(entry, entry + width):
+                    core.lists[at], core.lists[at - step] = core.lists[at - step], core.lists[at]
+                entry -= step
+        gap //= 3
 
 
 @rarely

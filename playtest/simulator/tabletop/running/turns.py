@@ -62,6 +62,7 @@ def begin_turn(core: Record) -> bool:
     core.lists_used, core.steps, core.asks = core.settings.constants, 0, 0
     core.history_before_turn, core.shuffles_before_turn = core.history_count, core.shuffles
     core.unsure_which = core.unsure_where = core.swap_targets = core.swap_sources = 0
+    core.live_indexes = 0
     core.wording, core.open_stores, core.is_dealt_afresh, core.depth = NONE, 0, False, 0
     # Keyed by turn, so that two rule sets go on sharing their luck after they part.
     core.luck.counter = derive(luck(session, Luck.DICE), view.turn + core.is_set_up)

@@ -10,6 +10,7 @@ from playtest.simulator.tabletop.translating.kinds import (
     COMPOUND,
     FRACTION,
     NUMBER,
+    SINGLE,
     UNKNOWN,
     WHOLE,
     Is,
@@ -155,6 +156,15 @@ def check_hashable(scope: Scope, kind: Kind) -> None:
         check_hashable(scope, each)
 
 
+def _is_flat(scope: Scope, kind: Kind) -> bool:
+    """Say whether a key is a tuple or a record none of whose parts has parts."""
+    if kind.what == Is.RECORD:
+        parts: Sequence[Kind] = [scope.program.inference.part(kind.cls, name) for name in classes.field_names(kind.cls)]
+    else:
+        parts = kind.parts or [kind.item or kind]
+    return kind.what in (Is.RECORD, Is.LIST) and all(each.what in (*SINGLE, Is.NONE) for each in parts)
+
+
 def position(scope: Scope, among: Value, value: Value) -> str:
     """Return code for where a value is in a list or a set, or among a dictionary's keys. It gives -1 if it is not."""
     items, is_hashed = in_any_order(among.lasting), among.kind.what in (Is.SET, Is.DICT)
@@ -165,7 +175,12 @@ def position(scope: Scope, among: Value, value: Value) -> str:
     if any(each.what == Is.WORDING for each in kinds):
         raise Untranslatable(f"this is {Is.WORDING.value}")
     if UNKNOWN in kinds or not any(each.what in (*COMPOUND, Is.ROW, Is.BY_SEAT) for each in kinds):
-        return f"lists.{'find_last' if is_hashed else 'find'}(core, {items.code}, {value.stored})"
+        if is_hashed:
+            return f"indexes.find(core, {items.code}, {value.stored}, False)"
+        return f"lists.find(core, {items.code}, {value.stored})"
+    if is_hashed and all(_is_flat(scope, each) for each in kinds):
+        _equality(scope, value, Value("", items.item))  # which refuses parts that cannot be compared
+        return f"indexes.find(core, {items.code}, {value.stored}, True)"
     return scope.call_library(library.position, Value(items.code, list_of(items.item)), value).code
 
 

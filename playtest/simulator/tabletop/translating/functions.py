@@ -28,6 +28,7 @@ from playtest.simulator.tabletop.running import (
     dicts,
     endings,
     figures,
+    indexes,
     lists,
     numbers,
     piles,
@@ -72,7 +73,7 @@ _CORE_NAMES, _CHECK_NAMES = (
     ("NONE", "core_of", "slot", "fraction_slot"),
     ("given", "position_in", "seat_or_none", "require_a_column"),
 )
-_MODULES = (choices, dicts, endings, figures, lists, numbers, piles, stores, swaps, turns, words, math)
+_MODULES = (choices, dicts, endings, figures, indexes, lists, numbers, piles, stores, swaps, turns, words, math)
 _FRAME = """
 def set_up(state):
     turns.reset(state)

@@ -40,14 +40,21 @@ def comes_before(one: Any, other: Any) -> bool:
 
 
 def in_order(items: Any, keys: Any, backwards: bool) -> Any:
-    """Sort by insertion, so that equals keep their order."""
-    order = list(range(len(keys)))
-    for index in range(1, len(keys)):
-        at = index
-        while at and (keys[order[at - 1]] < keys[index] if backwards else keys[index] < keys[order[at - 1]]):
-            order[at] = order[at - 1]
-            at -= 1
-        order[at] = index
+    """Sort by merging ever longer runs, so that equals keep their order."""
+    order, merged, run = list(range(len(keys))), list(range(len(keys))), 1
+    while run < len(keys):
+        for start in range(0, len(keys), 2 * run):
+            left, middle, end = start, min(start + run, len(keys)), min(start + 2 * run, len(keys))
+            right = middle
+            for at in range(start, end):
+                takes_right = left == middle
+                if left < middle and right < end:
+                    one, other = keys[order[left]], keys[order[right]]
+                    takes_right = one < other if backwards else other < one
+                merged[at] = order[right if takes_right else left]
+                right += takes_right
+                left += not takes_right
+        order, merged, run = merged, order, 2 * run
     return [items[index] for index in order]
 
 

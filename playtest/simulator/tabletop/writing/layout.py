@@ -202,7 +202,7 @@ class Layout:
     @functools.cached_property
     def forking(self) -> Forking:
         shown = [f"visible.{in_a_view(name)}" for name in ("rules", "cards", *self.shown_copies)]
-        scratch = ("lists", "choices", "unknown", "scratch", "opened")
+        scratch = ("lists", "choices", "unknown", "scratch", "opened", "indexes")
         counted = {"cards": "card_count", "history": "history_count", "recorded": "recorded_count"}
         for name, used in (("piles", self.piles), ("stores", self.stores)):
             counted |= {f"{name}.{place}": f"{name}.{place}.count" for place in range(len(used))}
