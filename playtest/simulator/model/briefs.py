@@ -6,6 +6,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 
+from playtest.simulator.model.declaration import ordinal
+from playtest.simulator.model.records import MAX_PLAYERS
+
 _MOST_NAMED = 16
 
 
@@ -46,15 +49,14 @@ def _by_seat(briefs: Iterable[tuple[str, str]]) -> str:
 def _story(briefs: Sequence[Brief]) -> str:
     told = []
     for (seat, topic), run in itertools.groupby(briefs, lambda each: (each.seat, each.topic)):
-        alike = itertools.groupby(item for each in run for item in each.items)
-        items = ", ".join(with_counts(copies) for _, copies in alike)
+        items = ", ".join(item for each in run for item in each.items)
         told.append((seat, f"{topic}: {items}" if items else topic))
     return _by_seat(told)
 
 
 def _by_topic(briefs: Sequence[Brief]) -> dict[tuple[str, str], list[Brief]]:
-    """Group briefs by seat, and then by topic, each in the order in which it first comes."""
-    seats, grouped = list(dict.fromkeys(each.seat for each in briefs)), dict[tuple[str, str], list[Brief]]()
+    """Group briefs by seat, with the table last, and then by topic in the order in which each first comes."""
+    seats, grouped = [*map(ordinal, range(MAX_PLAYERS)), ""], dict[tuple[str, str], list[Brief]]()
     for each in sorted(briefs, key=lambda each: seats.index(each.seat)):
         grouped.setdefault((each.seat, each.topic), []).append(each)
     return grouped
@@ -79,7 +81,7 @@ def what_changed(before: Sequence[str], now: Sequence[str]) -> str:
     for each in come.elements():
         was = old_values.pop(each.partition(" = ")[0], None)
         changes.append(f"{each} (was {was})" if was else each if " = " in each else f"+ {each}")
-    changes += [f"{key} is gone (was {was})" for key, was in old_values.items()]
+    changes += [f"{key} = none (was {was})" for key, was in old_values.items()]
     changes += [f"- {each}" for each in gone.elements() if " = " not in each]
     return "empty" if not now else ", ".join(changes or now)
 

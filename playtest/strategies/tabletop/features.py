@@ -275,6 +275,22 @@ def _stored_key(game: Record, names: Record, me: int, place: int, start: int, st
 
 
 @compiled
+def marks_on(game: Record, names: Record, me: int, token: int) -> int:
+    """Return a number that stands for all that the State's collections say of one card, or 0 if they say nothing."""
+    marks = 0
+    for place in range(game.settings.store_count):
+        store, shape = game.stores[place], game.settings.stores[place]
+        is_by_card = shape.key_width == 1 and shape.sorts[0] == Sort.CARD and shape.owner < game.session.players
+        for start in range(0, store.count if is_by_card else 0, shape.width):
+            if store.numbers[start] == token and is_known_to(game, store, shape, start, me):
+                subject = key(
+                    Topic.STORE, names.stores[place], seats_on(game, me, shape.owner) if shape.owner >= 0 else 0
+                )
+                marks ^= key(Topic.MARK, subject, _stored_key(game, names, me, place, start + 1, start + shape.width))
+    return marks
+
+
+@compiled
 def _note_entry(game: Record, observer: Record, me: int, place: int, start: int, subject: int) -> None:
     """Note an entry of a collection as a whole, and part by part, so that like entries share what is learned."""
     store, shape, features, names = game.stores[place], game.settings.stores[place], observer.features, observer.names

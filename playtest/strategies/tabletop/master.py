@@ -11,13 +11,14 @@ from playtest.simulator.engine.streams import random_below, random_fraction
 from playtest.simulator.jit import Record, compiled, inlined
 from playtest.simulator.jit.lanes import store, zeros_like
 from playtest.simulator.jit.marks import offset_of
-from playtest.simulator.jit.native import address_of, record_at, wrapping_add
+from playtest.simulator.jit.native import address_of, record_at, wrapping_add, wrapping_multiply
 from playtest.simulator.model.records import NO_TURN_LIMIT
 from playtest.simulator.tabletop.running.codes import Sight, Sort
 from playtest.simulator.tabletop.running.core import CORE, NONE
 from playtest.simulator.tabletop.running.lists import item, length
 from playtest.simulator.tabletop.running.look_ahead import Halt
-from playtest.simulator.tabletop.running.parts import part_count, parts_of_choice
+from playtest.simulator.tabletop.running.parts import part_at, part_count, parts_of_choice
+from playtest.simulator.tabletop.writing.deck import MAX_COLUMNS
 from playtest.strategies.generic.choices import consider, no_favourite
 from playtest.strategies.generic.maths import exp
 from playtest.strategies.tabletop import format_one
@@ -25,6 +26,7 @@ from playtest.strategies.tabletop.features import (
     Topic,
     answer_key,
     key,
+    marks_on,
     note_observation,
     note_secrets,
     part_key,
@@ -115,9 +117,29 @@ def _offered(game: Record, choice: int) -> int:
     return item(game, game.offered, choice) if choice < length(game, game.offered) else NONE
 
 
+@compiled
+def _marks(game: Record, names: Record, choice: int) -> int:
+    """Return a key for the counters on a choice's cards, or 0 if they have none."""
+    me, option, parts, marks = game.visible.seat, _offered(game, choice), parts_of_choice(game, choice), 0
+    if game.offered_sort == Sort.CARD and option != NONE:
+        marks = marks_on(game, names, me, option)
+    for index in range(0 if parts == NONE else part_count(game, parts)):
+        sort, value = part_at(game, parts, index)
+        if sort == Sort.CARD and value != NONE:
+            marks = wrapping_add(marks, wrapping_multiply(marks_on(game, names, me, value), 2 * index + 1))
+    return marks
+
+
 @inlined
 def _identity(game: Record, names: Record, choice: int) -> int:
     """Return a key that is equal for choices that cannot be told apart, such as two copies of a card in a hand."""
+    marks = _marks(game, names, choice) if game.settings.store_count else 0
+    unmarked = _unmarked_identity(game, names, choice)
+    return key(Topic.MARK, unmarked, marks) if marks else unmarked
+
+
+@inlined
+def _unmarked_identity(game: Record, names: Record, choice: int) -> int:
     me, option, parts = game.visible.seat, _offered(game, choice), parts_of_choice(game, choice)
     if parts != NONE:
         identity = key(Topic.OPTION, game.visible.question, 0)
@@ -173,8 +195,12 @@ def _score_option(game: Record, network: Record, space: Record, step: Record, op
         cells = space.observer.names.cells[game.cards[offered].kind]
         for cell in cells.keys[: cells.count]:
             note(outputs, key(Topic.OPTION, game.visible.question, cell), 1.0 / cells.count)
+    marks = _marks(game, space.observer.names, option.choice) if game.settings.store_count else 0
+    if marks:
+        note(outputs, _unmarked_identity(game, space.observer.names, option.choice), 1.0)
+        note(outputs, key(Topic.MARK, game.visible.question, marks), 1.0)
     parts = parts_of_choice(game, option.choice)
-    for index in range(0 if parts == NONE else part_count(game, parts)):
+    for index in range(0 if parts == NONE else min(part_count(game, parts), MAX_COLUMNS)):  # there is room for no more
         note(outputs, part_key(game, space.observer.names, step.seat, parts, index), 1.0)
     option.output.value = _finish_output(network, space, step.observed, option.output)
 

@@ -20,7 +20,7 @@ from playtest.strategies.tabletop.names import names_of
 from playtest.strategies.tabletop.network import ENTRY, LAYERS, LISTING, MAX_ROWS, NETWORK, NEW_KEYS, WIDE
 
 FEATURES_A_STEP = 3 * MAX_ROWS  # the observation, the secrets and one afterstate
-OUTPUTS_A_STEP = MAX_CHOICES * (MAX_COLUMNS + 4) + 2 * MAX_PLAYERS
+OUTPUTS_A_STEP = MAX_CHOICES * (MAX_COLUMNS + 6) + 2 * MAX_PLAYERS
 _MOST_STEPS, _MOST_ENTRIES, _MOST_OPTIONS = 1 << 13, 1 << 21, 1 << 18
 
 OUTPUT = record_type(first="i4", last="i4", value="f8")

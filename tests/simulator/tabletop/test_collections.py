@@ -167,3 +167,31 @@ def test_a_bot_of_ones_own_reads_its_collections_and_a_tuples_parts():
     )
     game = game_from(state, rules, cards=True, set_up="s.deck.shuffle()")
     assert np.all(rows_of(job_for(game, "bot.py"), 5)["winner"] == 0)
+
+
+def test_long_sets_and_dictionaries_find_their_keys_as_they_grow_and_shrink_and_long_lists_sort():
+    rules = """
+        table = {(n * 37 % 101, n % 2): n for n in range(90)}
+        s.a = sum(table.get((n, 1), 0) for n in range(101))
+        for n in range(0, 90, 3):
+            del table[n * 37 % 101, n % 2]
+            s.b += sum((k * 37 % 101, k % 2) in table for k in range(n, n + 6))
+        s.marked = {n * 53 % 211 for n in range(150)}
+        s.c = sum(n for n in range(300) if n in s.marked)
+        s.order = sorted(range(70), key=lambda n: n % 7, reverse=True) + sorted(range(70), key=lambda n: (n % 5, 1))
+        tie(s)
+    """
+    state = replay(both_ways(game_from("a: int; b: int; c: int; marked: set[int]; order: list[int]", rules))[0]).state
+    assert (state["a"], state["b"]) == (sum(range(1, 90, 2)), 5 * 29 + 2)
+    assert state["c"] == sum(state["marked"]) and set(state["marked"]) == {n * 53 % 211 for n in range(150)}
+    by_sevens, by_fives = sorted(range(70), key=lambda n: -(n % 7)), sorted(range(70), key=lambda n: n % 5)
+    assert state["order"] == by_sevens + by_fives
+
+
+@pytest.mark.usefixtures("short_training")
+@pytest.mark.filterwarnings("ignore:.*is new to", "ignore:A rough first figure")
+def test_the_master_tells_copies_of_a_card_apart_by_their_counters():
+    Path("twins.csv").write_text("name,copies\nWolf,3\n")
+    rules = "s.wounds[s.hand[0].random_card()] = 1\nwin(s, 0 if s.wounds[choose(s, 0, 'heal', s.hand[0])] else 1)"
+    game = game_from("hand: Private[Pile]; wounds: PerCard[int]", rules, "); game.cards('twins.csv', into='hand'")
+    assert (rows_of(job_for(game, "master"), 300)["winner"] == 0).all()

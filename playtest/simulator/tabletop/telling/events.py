@@ -69,7 +69,7 @@ def _told(
 class _Narrator:
     words: Wording
     payout_unit: str
-    mover: int | None = None
+    is_set_up: bool = False
     prelude: list[Record] = dataclasses.field(default_factory=list)
     held: dict[Hashable, list[str]] = dataclasses.field(default_factory=dict)
     """This has what each field held when it was last told of."""
@@ -147,8 +147,8 @@ class _Narrator:
         owner, place = (_owner(*piles[end]), piles[end][0].label) if end >= 0 else ("", "the box")
         unnamed = brief = Brief(Line.CARDS, owner, place, unnamed=len(names))
         is_turned_up = seen == EVERYONE and start >= 0 and piles[start][0].shape.sight == Sight.HIDDEN
-        if end == IN_THE_AIR or (is_turned_up and self.mover is not None):
-            turned_up = f"turned up for {place}" if end >= 0 else "turned up"
+        if end == IN_THE_AIR or (is_turned_up and self.is_set_up):
+            turned_up = f"drawn to {place}" if end >= 0 else "turned up"
             brief = Brief(Line.STORY, owner, turned_up, names)
         elif end < 0 or piles[end][0].shape.sight != Sight.HIDDEN or len(names) == 1:
             brief = Brief(Line.CARDS, owner, place, names)
@@ -189,7 +189,7 @@ class _Narrator:
     def _single(self, event: Record) -> Told:
         match event.kind:
             case Event.TURN:
-                self.mover = int(event.seat)
+                self.is_set_up = True
                 return {"event": "turn", "text": f"Turn {event.amount}: {player(event.seat)}"}
             case Event.CHOICE:
                 return self._choice(event)
@@ -199,9 +199,8 @@ class _Narrator:
             case Event.STORED:
                 return self._stored(int(event.detail))
             case Event.ROLL:
-                roller = "" if self.mover is None else ordinal(self.mover)
                 return _told(
-                    Event.ROLL, f"a die shows {event.amount}", Brief(Line.STORY, roller, "rolls", [str(event.amount)])
+                    Event.ROLL, f"a die shows {event.amount}", Brief(Line.STORY, "", "rolled", [str(event.amount)])
                 )
             case Event.SHUFFLE:
                 field, seat = self.layout.piles[event.detail]

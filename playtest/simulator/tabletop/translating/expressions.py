@@ -22,6 +22,7 @@ from playtest.simulator.tabletop.translating.kinds import (
     RulesMistake,
     Untranslatable,
     Value,
+    common,
     joined,
     list_of,
     tuple_of,
@@ -68,6 +69,8 @@ def _either(scope: Scope, node: ast.BoolOp) -> Value:
     result = scope.value(node.values[-1])
     for part in reversed(node.values[:-1]):
         first, again = scope.kept(part, scope.value(part), "either")
+        if common([again.present.kind, result.kind]).what == Is.MIXED:
+            raise Untranslatable(f"this gives either {again.kind} or {result.kind}: put bool(...) round each side")
         if isinstance(node.op, ast.Or):  # what is true is not None
             result = _one_of(first.truth, Value(again.code, again.present.kind), result)
         else:
