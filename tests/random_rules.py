@@ -35,7 +35,7 @@ Damson,4,5,,x,1000.3
 FRAME = """
 import enum, functools, math
 from collections import Counter, defaultdict
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import combinations, pairwise, product
 from typing import NamedTuple
 from playtest.tabletop import *
@@ -161,6 +161,7 @@ def is_even(number):
 def is_odd(number):
     return number != 0 and is_even(number - 1)
 
+SCORING = {{'red': lambda s, n: n + s.n, 'blue': lambda s, n: max([n, 3], key=lambda k: -k), '': lambda s, n: 4}}
 ROADS, LOW, PRICES = [Road(2, "red"), Road(1, "blue"), Road(2, "blue")], frozenset([0, 1]), Counter(red=2)
 DEEDS, SETTINGS = {{Role.SPY: bump, Role.KING: note}}, {{"limit": 4, "suit": "blue"}}
 
@@ -408,7 +409,8 @@ KEPT = {
         *("sum(i * j for i, j in combinations(<sized>[:4], 2))", "sum(j - i for i, j in pairwise(<items>))"),
         *("len(list(combinations(xs[:5], <small> % 4)))", "sum(i + j for i, j in product(PRIMES, <items>))"),
         *("round(64 * sum(k.weight for k in <cards>))", "getattr(s.cards['Birch'], 'rank' if <test> else 'rank')"),
-        "(<number>, *<pair>)[1]",
+        *("(<number>, *<pair>)[1]", "SCORING[<word>](s, <number>)", "replace(<road>, length=<number>).length"),
+        *("Bid(a)._replace(suit=<word>).worth", "len(replace(q, coins=<number>).spent)"),
     ],
     "items": ["around(<number>)", "sorted(<set> - e.keys())", "sorted(e.keys() & <set>)"],
     "maybe": ["s.owner.get(<road>)", "s.role"],
@@ -434,7 +436,12 @@ KEPT = {
         *("s.owner[<road>] = <seat> if <test> else None", "s.owner.pop(<road>, None)", "s.owner = {r: me}"),
         *("s.notes[<seat>].append(<bid>)", "s.notes[0], s.notes[1] = s.notes[1], s.notes[0]", "s.notes[me].clear()"),
         *("if c: s.wounds[c] += <small>", "s.mood = Mood.WILD", "s.role = <role>", "s.lead = <card>", "s.best = <bid>"),
-        *("s.best = None", "record(s, 'early', <number> % 99)", "record(s, 'own', <flag>, seat=<seat>)"),
+        *(
+            "s.best = None",
+            "if <rare>: tie(s, because=f'{a + 0} is level')",
+            "record(s, 'early', <number> % 99)",
+            "record(s, 'own', <flag>, seat=<seat>)",
+        ),
         *(
             "say(s, f'{a + 0} for {w}')",
             "for r in s.owner:<body>",

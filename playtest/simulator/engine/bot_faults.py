@@ -4,13 +4,12 @@ import ast
 import types
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from playtest.simulator.errors import InputError, suggest
-from playtest.simulator.files.text_files import read_text
+from playtest.simulator.errors import suggest
+from playtest.simulator.files.definitions import definition_of
 from playtest.simulator.files.user_code import is_users
 
 Known = np.dtype | None
@@ -34,16 +33,6 @@ class BotFaults:
     compares_with_text: bool = False
     """numba accepts that, so it must be refused even in a bot that compiles."""
     followed: set[object] = field(default_factory=set)
-
-
-def _definition(function: types.FunctionType) -> ast.FunctionDef | None:
-    code = function.__code__
-    try:
-        nodes = list(ast.walk(ast.parse(read_text(Path(code.co_filename)))))
-    except (InputError, SyntaxError):
-        return None
-    named = [node for node in nodes if isinstance(node, ast.FunctionDef) and node.name == code.co_name]
-    return next((node for node in named if node.lineno >= code.co_firstlineno), None)
 
 
 def _item_of(kind: Known) -> Known:
@@ -188,7 +177,7 @@ class _Reader:
 
 
 def _read(function: types.FunctionType, kinds: Sequence[Known], faults: BotFaults) -> None:
-    if (function, *map(str, kinds)) in faults.followed or not (node := _definition(function)):
+    if (function, *map(str, kinds)) in faults.followed or not (node := definition_of(function)):
         return
     faults.followed.add((function, *map(str, kinds)))
     if not {"hasattr", "getattr"} & set(function.__code__.co_names):

@@ -13,7 +13,7 @@ from playtest.simulator.tabletop.running.history import add_to_history
 from playtest.simulator.tabletop.running.lists import append, delete, extended, extent, find, item, length, new_list
 from playtest.simulator.tabletop.running.look_ahead import Halt, is_looking_ahead, stop_at_a_question, stop_look_ahead
 from playtest.simulator.tabletop.running.observation import hide_waiting_picks, learn, pick_in_secret
-from playtest.simulator.tabletop.running.parts import code_of, part_at, part_count, whole_of, wording_of
+from playtest.simulator.tabletop.running.parts import code_of, log_wording, part_at, part_count, whole_of
 from playtest.simulator.tabletop.running.swaps import check_swaps_are_whole
 from playtest.simulator.tabletop.running.view import fill_view
 
@@ -21,7 +21,7 @@ MOST_ASKS = 1000
 """A game is cut short if one turn asks more questions than this, since a bot may repeat a free action for ever."""
 DETAIL_BITS = 8
 """A CHOICE's detail is the question, and then two parts of this many bits: the answer's sort, and who saw it."""
-_TOO_MANY = f"a player can be offered at most {MAX_CHOICES} choices at once: ask in two steps"
+_TOO_MANY = f"a player can be offered at most {MAX_CHOICES:,} choices at once: ask in two steps"
 
 
 @inlined
@@ -43,22 +43,14 @@ def _make_known(core: Record, seat: int, question: int, answer: int, sort: int, 
 
 
 @inlined
-def _log_wording(core: Record, question: int) -> None:
-    wording = wording_of(core, question) if core.session.events else NONE
-    for index in range(1, 0 if wording == NONE else part_count(core, wording)):
-        part_sort, value = part_at(core, wording, index)
-        log(core.session, Event.WORDING, 0, value, part_sort)
-
-
-@inlined
 def say(core: Record, words: int) -> None:
-    _log_wording(core, words)
+    log_wording(core, words)
     log(core.session, Event.SAYING, 0, words, 0)
 
 
 @inlined
 def _log_choice(core: Record, seat: int, question: int, told: int, sort: int, seen: int) -> None:
-    _log_wording(core, question)
+    log_wording(core, question)
     log(core.session, Event.CHOICE, seat, told, (question << DETAIL_BITS | sort) << DETAIL_BITS | seen)
 
 

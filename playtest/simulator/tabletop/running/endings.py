@@ -13,6 +13,7 @@ from playtest.simulator.tabletop.running.codes import Ending, Event
 from playtest.simulator.tabletop.running.core import NONE
 from playtest.simulator.tabletop.running.lists import item, length
 from playtest.simulator.tabletop.running.look_ahead import Stop
+from playtest.simulator.tabletop.running.parts import log_wording
 
 
 @rarely
@@ -28,6 +29,7 @@ def _end(core: Record, ending: int, teams: int, because: int) -> None:
             core.payoffs[seat] = 1 / count_bits(sharing)
     core.ending = Ending.SHARED if count_bits(teams) > 1 else ending
     core.because = because
+    log_wording(core, because)
     log(core.session, Event.END, 0, core.ending, because << MAX_PLAYERS | core.winners)
     raise Stop
 

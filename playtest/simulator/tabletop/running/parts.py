@@ -4,8 +4,10 @@ Either is a flat list in which each part takes two items, its sort and then its 
 item at its end, which is what the rules get back if it is picked.
 """
 
+from playtest.simulator.engine.log import log
 from playtest.simulator.engine.streams import derive
 from playtest.simulator.jit import Record, inlined
+from playtest.simulator.tabletop.running.codes import Event
 from playtest.simulator.tabletop.running.core import NONE
 from playtest.simulator.tabletop.running.lists import item, length
 
@@ -49,3 +51,12 @@ def parts_of_choice(core: Record, choice: int) -> int:
 def wording_of(core: Record, question: int) -> int:
     """Return the parts of a question's f-string, of which the first is its template, or NONE if it has none."""
     return core.wording if core.wording != NONE and item(core, core.wording, 1) == question else NONE
+
+
+@inlined
+def log_wording(core: Record, template: int) -> None:
+    """Log the values of any f-string from which these words came, for the event that follows."""
+    wording = wording_of(core, template) if core.session.events else NONE
+    for index in range(1, 0 if wording == NONE else part_count(core, wording)):
+        sort, value = part_at(core, wording, index)
+        log(core.session, Event.WORDING, 0, value, sort)

@@ -160,7 +160,7 @@ class _Narrator:
 
     def _scores(self) -> str:
         by_seat = defaultdict(list)
-        for each in self.prelude:
+        for each in (each for each in self.prelude if each.kind == Event.SCORE):
             by_seat[int(each.seat)].append(f"{each.amount:+}" if self.payout_unit else str(each.amount))
         told = [
             f"{ordinal(seat)} {score}" + (f" (tie-break {', '.join(tie_breaks)})" if tie_breaks else "")
@@ -174,7 +174,7 @@ class _Narrator:
         names = " and ".join(filter(None, (", ".join(seats[:-1]), *seats[-1:])))
         won = "player wins" if count_bits(winners) == 1 else "players win"
         won = "players share the win" if event.amount == Ending.SHARED else won
-        reason = text_of(because).rstrip(".") or _REASONS.get(event.amount)
+        reason = self._filled(text_of(because)).rstrip(".") or _REASONS.get(event.amount)
         why = f"The game ends because {reason}. " if reason else ""
         return {"event": "end", "text": why + self._scores() + (_ENDINGS.get(event.amount) or f"The {names} {won}.")}
 

@@ -99,7 +99,9 @@ class _View:
         is_a_row = field.shape.sight == Sight.PUBLIC and len(names) <= _LONGEST_ROW
         told = [with_counts(copies) for _, copies in itertools.groupby(names, lambda name: is_a_row and name)]
         if len(set(names)) > (_MOST_KINDS if self.viewer is None else _MOST_KINDS_IN_PLAY):
-            told = [f"{len(names)} cards, with {names[-1]} on top"]
+            told = [f"{len(names)} cards"]
+        if field.shape.sight == Sight.PUBLIC and not is_a_row:
+            told.append(f"with {names[-1]} on top")
         if unseen:
             told.append(self._face_down(field.place + seat, unseen))
         return ", ".join(told) or "empty"

@@ -40,7 +40,7 @@ class Wording:
             case Sort.CARD:
                 return "a face-down card" if number == FACE_DOWN else str(self.rules.deck[number].name)
             case Sort.WORD:
-                return text_of(number)
+                return text_of(number) or '""'
             case Sort.SEAT:
                 return player(number)
             case Sort.FLAG:

@@ -124,6 +124,21 @@ def _method_of_a_container(
     return made.after(first)
 
 
+def _changed_copy(scope: Scope, node: ast.Call, original: Value, keywords: Keywords) -> Value:
+    """Translate `replace`, which copies a dataclass or a named tuple with some of its fields changed."""
+    cls = original.kind.cls
+    if not (classes.is_dataclass(cls) or classes.is_named_tuple(cls)):
+        raise Untranslatable(f"replace() needs a dataclass, but this is {original.kind}")
+    if unknown := keywords.keys() - set(classes.field_names(cls)):
+        raise RulesMistake(lacks(f"a {cls.__name__}", min(unknown), classes.field_names(cls)))
+    once, original = scope.kept(node, original.present, "original")
+    first, values = scope.in_turn(node, list(map(scope.value, keywords.values())))
+    fields = {name: records.attribute_of(scope, original, name) for name in classes.field_names(cls)}
+    return records.constructed(scope, node, cls, fields | dict(zip(keywords, values, strict=True))).after(
+        [once.code, *first]
+    )
+
+
 def _method(scope: Scope, node: ast.Call, method: ast.Attribute, owner: Value, keywords: Keywords) -> Value | None:
     """Translate a call of a method. Return None if the attribute is rather a function that is to be called."""
     if isinstance(owner.constant, types.ModuleType | type):
@@ -135,6 +150,8 @@ def _method(scope: Scope, node: ast.Call, method: ast.Attribute, owner: Value, k
         raise RulesMistake(lacks(kind._noun, name, [each for each in dir(kind) if not each.startswith("_")]))
     if owner.kind.what == Is.BY_SEAT and name not in ("count", "index"):
         raise RulesMistake(whose(owner.field))
+    if name == "_replace" and classes.is_named_tuple(owner.kind.cls) and not node.args:
+        return _changed_copy(scope, node, owner, keywords)
     if records.is_authors_class(owner.kind.cls):
         if classes.is_authors(function := inspect.getattr_static(owner.kind.cls, name, None)):
             return _own_function(scope, node, function, keywords, owner.present)
@@ -177,6 +194,8 @@ def call(scope: Scope, node: ast.Call) -> Value:
         return _any_of_the_functions(scope, node, called, keywords)
     if not callable(function):
         raise not_compiled(node)
+    if function is dataclasses.replace and len(node.args) == 1:
+        return _changed_copy(scope, node, scope.value(node.args[0]), keywords)
     if function is getattr and len(node.args) == 2:
         return named_attribute(scope, node)
     if function in VERBS:

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from playtest.simulator.tabletop.translating.kinds import Consequence, Untranslatable
 
 _CONSTRUCTS: dict[type, tuple[str, str]] = {
-    ast.Lambda: ("a lambda, except as a key,", "write it with def at the top of the file"),
+    ast.Lambda: ("a lambda inside a function, except as a key,", "move it to the top of the file"),
     ast.FunctionDef: ("a function inside a function", "move it to the top of the file, and pass it what it needs"),
     ast.ClassDef: ("a class inside a function", "move it to the top of the file"),
     ast.Import: ("an import inside a function", "move it to the top of the file"),
@@ -31,7 +31,6 @@ _IN_PLACE_OF = {
     "deque": "use a list",
     "copy": "use list(...), set(...) or dict(...)",
     "deepcopy": "use list(...), set(...) or dict(...)",
-    "replace": "make a new one, with every field",
 }
 _WRITE_IT_OUT = "write it out with for, if and the functions that the reference lists"
 

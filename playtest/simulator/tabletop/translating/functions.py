@@ -3,7 +3,6 @@
 import ast
 import copy
 import dataclasses
-import functools
 import inspect
 import itertools
 import math
@@ -11,11 +10,10 @@ import traceback
 import types
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
-from playtest.simulator.errors import InputError, PastALimit
-from playtest.simulator.files.text_files import read_text
+from playtest.simulator.errors import PastALimit
+from playtest.simulator.files.definitions import definition_of
 from playtest.simulator.files.user_code import origin_of
 from playtest.simulator.jit import Record
 from playtest.simulator.jit.marks import LateCall
@@ -101,25 +99,6 @@ def play_into(state, row):
 """
 
 
-@functools.lru_cache(maxsize=8)
-def _parsed(text: str) -> ast.Module:
-    return ast.parse(text)
-
-
-def _definition(function: types.FunctionType) -> ast.FunctionDef:
-    code = function.__code__
-    try:
-        nodes = list(ast.walk(_parsed(read_text(Path(code.co_filename)))))
-    except (InputError, SyntaxError):
-        nodes = []
-    for node in nodes:
-        if isinstance(node, ast.FunctionDef) and node.name == code.co_name:
-            first = min([node.lineno, *(each.lineno for each in node.decorator_list)])
-            if first == code.co_firstlineno:
-                return node
-    raise Untranslatable(f"{function.__name__} cannot be compiled: write it with def, in a file")
-
-
 def _always_returns(body: Sequence[ast.stmt]) -> bool:
     last = body[-1] if body else None
     if isinstance(last, ast.If):
@@ -174,7 +153,9 @@ def _translated(program: Program, function: types.FunctionType, kinds: Sequence[
 
     A variable's kind may show only further down, so the body is read again until no kind changes.
     """
-    node, names, actions_before = _definition(function), list(own_signature(function).parameters), program.actions
+    if not (node := definition_of(function)):
+        raise Untranslatable(f"{function.__name__} is in no file, so it cannot be compiled: write it in the game's")
+    names, actions_before = list(own_signature(function).parameters), program.actions
     variables, looped = dict(zip(names, kinds, strict=True)), _only_looped(node) - set(names)
     scope = Scope(program, function, variables, tuple(each.without_sites for each in kinds), frozenset(looped))
     ending = [] if _always_returns(node.body) else [ast.copy_location(ast.Return(), node)]

@@ -36,7 +36,7 @@ class Is(Enum):
     CELL = "a cell"
     FRACTION = "a fraction"
     WORD = "a word"
-    WORDING = "an f-string, which compiles only as the words of a question, or in say"
+    WORDING = "an f-string, which compiles only as a question, in say, or as a because"
     CARD = "a card"
     DESIGN = "a card of s.cards, which is in no pile"
     LIST = "a list"
@@ -67,7 +67,7 @@ class ListForm(Enum):
 READ_ONCE = "this can be read only once, which cannot be compiled here: put list(...) round it"
 WHOLE = (Is.NUMBER, Is.FLAG, Is.SEAT, Is.CELL)
 SINGLE = (*WHOLE, Is.WORD, Is.CARD, Is.MEMBER)
-KEYS = type({}.keys())
+KEYS: type = type({}.keys())
 CONTAINERS = (Is.LIST, Is.SET, Is.DICT)
 COMPOUND = (*CONTAINERS, Is.RECORD)
 """At run time each of these is the handle of a list."""

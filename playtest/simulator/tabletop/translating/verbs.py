@@ -26,7 +26,7 @@ from playtest.simulator.tabletop.translating.questions import as_an_option
 from playtest.simulator.tabletop.translating.scope import Program, Scope
 from playtest.simulator.tabletop.translating.sequences import PLAYERS, all_items, as_list
 from playtest.simulator.tabletop.writing.objects import Board, DicePool, Pile
-from playtest.simulator.tabletop.writing.roles import NO_HANDS, NO_QUESTION, NOT_THE_STATE, Does, Gives, Takes, Verb
+from playtest.simulator.tabletop.writing.roles import NO_HANDS, NOT_THE_STATE, Does, Gives, Takes, Verb, no_words
 
 Codes = Sequence[object]
 
@@ -53,6 +53,7 @@ class _Call:
     scope: Scope
     subject: Value
     """This is the first argument, such as the grid whose method is being called."""
+    parameter: str = ""
     option: Kind = UNKNOWN
     """This is the kind of any options that the call offers."""
 
@@ -77,18 +78,17 @@ class _Call:
     def flag(self, value: Value) -> Codes:
         return [value.truth]
 
-    def word(self, value: Value) -> Codes:
-        return [value.needs(Is.WORD).present.code]
-
     def figure(self, value: Value) -> Codes:
         if value.constant not in [each.name for each in self.scope.program.layout.figures.each]:
             raise RulesMistake(UNKNOWN_NAME)
         return [value.code]
 
-    def question(self, value: Value) -> Codes:
-        if value.kind.what in (Is.LIST, Is.PILE):
-            raise RulesMistake(NO_QUESTION)
-        return [f"choices.pose(core, {value.code})"] if value.kind.what == Is.WORDING else self.word(value)
+    def words(self, value: Value) -> Codes:
+        if value.kind.what == Is.WORDING:
+            return [f"choices.pose(core, {value.code})"]
+        if value.kind.what not in (Is.WORD, Is.UNKNOWN):
+            raise RulesMistake(no_words(self.parameter))
+        return [value.present.code]
 
     def card(self, value: Value) -> Codes:
         return [value.card]
@@ -140,7 +140,8 @@ class _Call:
     def cell_contents(self, value: Value) -> Codes:
         return [for_field(self.subject.field, value)]
 
-    def encoded(self, role: Takes, value: Value) -> Codes:
+    def encoded(self, role: Takes, name: str, value: Value) -> Codes:
+        self.parameter = name
         encode: Callable[[Value], Codes] = getattr(self, role.name.lower())
         return encode(value)
 
@@ -175,7 +176,7 @@ def _with_the_state_up_to_date(program: Program, function: str, count: int) -> s
 def translated_call(scope: Scope, verb: Verb, arguments: Mapping[str, Value]) -> Value:
     """Return the code that calls a word, given a value for each of its parameters."""
     program, this = scope.program, _Call(scope, next(iter(arguments.values())))
-    codes = [str(code) for name, role in verb.takes.items() for code in this.encoded(role, arguments[name])]
+    codes = [str(code) for name, role in verb.takes.items() for code in this.encoded(role, name, arguments[name])]
     program.traits.asks_secretly |= verb.gives == Gives.OPTION_BY_SEAT or _may_be_true(arguments, "secret")
     program.actions += verb.does != Does.READS
     function = f"{verb.function.__module__.rpartition('.')[2]}.{verb.function.__name__}"

@@ -28,13 +28,13 @@ from playtest.simulator.tabletop.writing.objects import (
 )
 from playtest.simulator.tabletop.writing.roles import (
     NO_HANDS,
-    NO_QUESTION,
     NOT_THE_STATE,
     Does,
     Gives,
     Takes,
     Verb,
     called_wrongly,
+    no_words,
 )
 
 _SORTS = ((Card, Sort.CARD), (bool, Sort.FLAG), (Seat, Sort.SEAT), (numbers.Integral, Sort.NUMBER))
@@ -109,21 +109,17 @@ class _Call:
     def flag(self, name: str, value: Any) -> Sequence[int]:
         return [bool(value)]
 
-    def word(self, name: str, value: Any) -> Sequence[int]:
+    def words(self, name: str, value: Any) -> Sequence[int]:
         if not isinstance(value, str):
-            raise RuleError(f"{name} must be a few words in quotes, not {repr(value)[:40]}")
-        return [word(value)]
-
-    figure = word
-
-    def question(self, name: str, value: Any) -> Sequence[int]:
-        if not isinstance(value, str):
-            raise RuleError(NO_QUESTION)
+            raise RuleError(no_words(name))
         template, values = self.live.wordings.split(value)
         if not values:
             return [word(value)]
         parts = [number for text in (template, *values) for number in (Sort.WORD, word(text))]
         return [choices.pose(self.live.core, self.live.listed(parts))]
+
+    def figure(self, name: str, value: Any) -> Sequence[int]:
+        return self.words(name, value)
 
     def card(self, name: str, value: Any) -> Sequence[int]:
         return [token_of(value)]

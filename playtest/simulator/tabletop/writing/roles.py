@@ -19,10 +19,10 @@ class Takes(Enum):
     WHOLE = auto()
     WHOLE_OR_NONE = auto()
     FLAG = auto()
-    WORD = auto()
+    WORDS = auto()
+    """This is any text, or an f-string."""
     FIGURE = auto()
     """This is a word that must be written out in the call."""
-    QUESTION = auto()
     CARD = auto()
     PILE = auto()
     PILE_FOR_EACH_SEAT = auto()
@@ -91,5 +91,10 @@ def called_wrongly(function: Callable[..., Any], signature: inspect.Signature, e
 
 
 NOT_THE_STATE = "the first argument must be s, the game's state"
-NO_QUESTION = 'a few words for the question must come before the options, as in choose(s, me, "play", ...)'
 NO_HANDS = "a pile for each seat is needed here, as in deal(s.deck, s.hand, 5)"
+
+
+def no_words(name: str) -> str:
+    if name == "question":
+        return 'a few words for the question must come before the options, as in choose(s, me, "play", ...)'
+    return f"{name} must be a few words in quotes"

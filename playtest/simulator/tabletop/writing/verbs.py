@@ -24,8 +24,7 @@ TheState = Annotated[State, Takes.STATE]
 Whole = Annotated[int, Takes.WHOLE]
 WholeOrNone = Annotated[int | None, Takes.WHOLE_OR_NONE]
 Flag = Annotated[bool, Takes.FLAG]
-Words = Annotated[str, Takes.WORD]
-Question = Annotated[str, Takes.QUESTION]
+Words = Annotated[str, Takes.WORDS]
 Options = Annotated[Any, Takes.OPTIONS]
 ACard = Annotated[Card, Takes.CARD]
 APile = Annotated[Pile, Takes.PILE]
@@ -67,7 +66,7 @@ def verb(
 def choose(
     s: TheState,
     seat: Whole,
-    question: Question,
+    question: Words,
     options: Options = YES_OR_NO,
     may_pass: Flag = False,
     secret: Flag = False,
@@ -77,14 +76,14 @@ def choose(
 
 @verb(choices.choose_some, Does.SHOWS)
 def choose_some(
-    s: TheState, seat: Whole, question: Question, options: Options, most: WholeOrNone = None, secret: Flag = False
+    s: TheState, seat: Whole, question: Words, options: Options, most: WholeOrNone = None, secret: Flag = False
 ) -> Annotated[list[Any], Gives.OPTIONS]:
     """Let a player pick any number of the options, one at a time, and return those that they pick."""
 
 
 @verb(choices.choose_together, Does.SHOWS)
 def choose_together(
-    s: TheState, question: Question, options: Annotated[Any, Takes.OPTIONS_BY_SEAT] = YES_OR_NO, may_pass: Flag = False
+    s: TheState, question: Words, options: Annotated[Any, Takes.OPTIONS_BY_SEAT] = YES_OR_NO, may_pass: Flag = False
 ) -> Annotated[list[Any], Gives.OPTION_BY_SEAT]:
     """Ask every seat at once, and return each one's pick, which no other sees until all have chosen.
 
@@ -93,7 +92,7 @@ def choose_together(
 
 
 @verb(choices.say)
-def say(s: TheState, words: Question) -> None:
+def say(s: TheState, words: Words) -> None:
     """Add a few words to a replay, which everyone at the table hears. Bots do not."""
 
 
