@@ -31,7 +31,7 @@ from playtest.simulator.model.rules import Rules
 from playtest.strategies.learning.evaluation import OneAgainstCopies
 from playtest.strategies.loading.recipes import learned_trainer, load_player
 from playtest.strategies.tabletop import ancestors, gradients, learner, optimiser, stages
-from playtest.strategies.tabletop.features import Topic, key
+from playtest.strategies.tabletop.keys import Topic, key
 from playtest.strategies.tabletop.names import key_of
 from playtest.strategies.tabletop.network import NO_ROW, slot_for
 from playtest.strategies.tabletop.weights import LaidOut, Twins

@@ -21,7 +21,7 @@ from playtest.simulator.files.user_code import import_file
 from playtest.simulator.jit.native import FAILED, address_of
 from playtest.simulator.model.rule_files import load_rules
 from playtest.simulator.tabletop.auditing.random_play import RandomPlay
-from playtest.simulator.tabletop.translating.functions import translate
+from playtest.simulator.tabletop.translating.program import translate
 from playtest.simulator.tabletop.writing.as_python import AsPython
 from playtest.simulator.tabletop.writing.figures import figures_in
 from playtest.simulator.tabletop.writing.layout import Layout

@@ -25,8 +25,8 @@ from playtest.simulator.tabletop.options import head_starts, lever_of
 from playtest.simulator.tabletop.running.codes import Ending, Event, Sight
 from playtest.simulator.tabletop.running.core import HEAD, row_recording
 from playtest.simulator.tabletop.telling import events, prompts, table
-from playtest.simulator.tabletop.translating.functions import Translation, translate
 from playtest.simulator.tabletop.translating.kinds import Consequence, RulesMistake, Untranslatable
+from playtest.simulator.tabletop.translating.program import Translation, translate
 from playtest.simulator.tabletop.work import cost
 from playtest.simulator.tabletop.writing.as_python import AsPython
 from playtest.simulator.tabletop.writing.figures import figures_in

@@ -4,13 +4,11 @@ Cards go in as counts of each kind, for each pile and each owner. A number goes 
 network see a trend, and as one of a row of steps, which lets it see a threshold.
 """
 
-from enum import IntEnum
 
-from playtest.simulator.engine.streams import derive
 from playtest.simulator.jit import Record, compiled, inlined, record_type
-from playtest.simulator.jit.native import lowest_bit, wrapping_add, wrapping_multiply
+from playtest.simulator.jit.native import lowest_bit, wrapping_add
 from playtest.simulator.model.records import MAX_PLAYERS
-from playtest.simulator.tabletop.running.codes import Form, Sight, Sort
+from playtest.simulator.tabletop.running.codes import Sight, Sort
 from playtest.simulator.tabletop.running.core import MAX_CARDS, NONE, SEVERAL
 from playtest.simulator.tabletop.running.history import is_a_card
 from playtest.simulator.tabletop.running.lists import extent
@@ -18,16 +16,15 @@ from playtest.simulator.tabletop.running.look_ahead import Halt
 from playtest.simulator.tabletop.running.numbers import seen_by, slot_in
 from playtest.simulator.tabletop.running.observation import unknown_cards
 from playtest.simulator.tabletop.running.parts import part_at, part_count, wording_of
-from playtest.simulator.tabletop.running.stores import is_known_to, seen_of
+from playtest.strategies.tabletop.keys import Topic, answer_key, key, note_amount, pile_key, seats_on
 from playtest.strategies.tabletop.names import NAMES
 from playtest.strategies.tabletop.network import LISTING, note
+from playtest.strategies.tabletop.stored_features import note_stores
 
-_EXACT, _STEPS_TO_DOUBLE, _COARSE_STEP, _LARGEST_SIZE = 128, 8, 8, 1 << 20
 _MOST_COPIES = 12
 _LATEST_ANSWERS, _DEEPEST = 4, 8
 _FEW_DICE = 3
 _KINDS_A_WORD = 32
-_FIRST_MIX, _SECOND_MIX = 0x5851F42D4C957F2D, 0x14057B7EF767814F
 
 OBSERVER = record_type(
     features=LISTING,
@@ -37,82 +34,6 @@ OBSERVER = record_type(
     copies=("i2", MAX_CARDS),
     kept=(record_type(copies=("i2", MAX_CARDS)), MAX_PLAYERS),
 )
-
-
-class Topic(IntEnum):
-    """Stored networks know their inputs and outputs by these numbers, so they never change."""
-
-    ALWAYS = 1
-    TABLE = 2
-    MOVER = 3
-    TURN = 4
-    OUT = 5
-    HALT = 6
-    QUESTION = 7
-    OFFERED = 8
-    LATEST = 9
-    ANSWERS_THIS_TURN = 10
-    EARLIER_ANSWERS = 11
-    SIZE = 12
-    STEP = 13
-    COARSE_STEP = 14
-    MARK = 15
-    FACE = 16
-    CARDS = 17
-    FROM_TOP = 18
-    BOTTOM = 19
-    KEEPING = 20
-    MIX = 21
-    OUT_OF_PLAY = 22
-    SECRET = 23
-    OPTION = 24
-    PAYOFF = 25
-    AFTERSTATE = 26
-    FORMAT_ONE = 27
-    PART = 28
-    WORDING = 29
-    STORE = 30
-    ENTRY = 31
-    POSITION = 32
-
-
-@inlined
-def key(topic: int, first: int, second: int) -> int:
-    """Return the key of a feature or an output. It is odd, so it is never 0."""
-    both = wrapping_add(wrapping_multiply(first, _FIRST_MIX), wrapping_multiply(second, _SECOND_MIX))
-    return derive(both, topic) | 1
-
-
-@inlined
-def seats_on(game: Record, me: int, seat: int) -> int:
-    """Count the seats from one to another, in the order of play."""
-    return int(seat - me if seat >= me else seat - me + game.session.players)
-
-
-@inlined
-def _step(value: int) -> int:
-    """Return an amount's step. It is exact while the amount is small, and then right to within an eighth."""
-    size, doublings = abs(value), 0
-    if size < _EXACT:
-        return value
-    while size >= 2 * _EXACT:
-        size, doublings = size // 2, doublings + 1
-    step = _EXACT + doublings * _STEPS_TO_DOUBLE + (size - _EXACT) * _STEPS_TO_DOUBLE // _EXACT
-    return step if value > 0 else -step
-
-
-@inlined
-def _limited(value: int) -> int:
-    return min(max(value, -_LARGEST_SIZE), _LARGEST_SIZE)
-
-
-@compiled
-def _note_amount(features: Record, subject: int, value: int) -> None:
-    note(features, key(Topic.STEP, subject, _step(value)), 1.0)
-    if value:
-        note(features, key(Topic.SIZE, subject, 0), 1.0 * _limited(value))
-    if _COARSE_STEP <= value < _EXACT:
-        note(features, key(Topic.COARSE_STEP, subject, value // _COARSE_STEP), 1.0)
 
 
 @inlined
@@ -146,7 +67,7 @@ def _note_field(game: Record, observer: Record, me: int, field: int, seat: int) 
         if value == NONE:
             continue
         if about.holds == Sort.NUMBER:
-            _note_amount(features, cell, value)
+            note_amount(features, cell, value)
         else:
             note(features, key(Topic.MARK, cell, seats_on(game, me, value) if about.holds == Sort.SEAT else value), 1.0)
 
@@ -158,14 +79,6 @@ def _note_fields(game: Record, observer: Record, me: int, are_seen: bool) -> Non
         for seat in range(game.session.players if about.per_seat else 1):
             if (seen_by(about, seat) >> me & 1) == are_seen:
                 _note_field(game, observer, me, field, seat)
-
-
-@inlined
-def pile_key(game: Record, names: Record, me: int, place: int) -> int:
-    if place < 0:
-        return key(Topic.OUT_OF_PLAY, place, 0)
-    owner = game.piles[place].owner
-    return key(Topic.CARDS, names.piles[place], seats_on(game, me, owner) if owner >= 0 else 0)
 
 
 @inlined
@@ -216,7 +129,7 @@ def _note_piles(game: Record, observer: Record, me: int, unknown: Record) -> Non
         if pile.owner >= game.session.players:
             continue
         subject, known = pile_key(game, observer.names, me, place), 0
-        _note_amount(observer.features, subject, pile.count)
+        note_amount(observer.features, subject, pile.count)
         for token in pile.cards[: pile.count]:
             if game.cards[token].known >> me & 1:
                 _count_card(observer, game.cards[token].kind)
@@ -248,86 +161,6 @@ def _note_cards(game: Record, observer: Record, me: int) -> None:
                 subject = key(Topic.KEEPING, seats_on(game, me, seat), names.cards[kind])
                 _note_copies(observer.features, subject, kept[kind])
                 kept[kind] = 0
-
-
-@inlined
-def answer_key(game: Record, names: Record, me: int, sort: int, answer: int) -> int:
-    """Return a number that stands for an answer. A card is given by its row of the deck."""
-    if answer == NONE:
-        return answer
-    if sort == Sort.CARD:
-        return int(names.cards[answer])
-    return seats_on(game, me, answer) if sort == Sort.SEAT else answer
-
-
-@compiled
-def _stored_key(game: Record, names: Record, me: int, place: int, start: int, stop: int) -> int:
-    """Return a number that stands for some neighbouring parts of a collection's entry."""
-    store, shape, both = game.stores[place], game.settings.stores[place], 0
-    for index in range(start, stop):
-        part, number = index % shape.width, store.numbers[index]
-        is_card = shape.sorts[part] == Sort.CARD and number != NONE
-        answer = answer_key(game, names, me, shape.sorts[part], game.cards[number].kind if is_card else number)
-        both = key(Topic.ENTRY, both, answer)
-        if is_card:
-            both = key(Topic.ENTRY, both, pile_key(game, names, me, game.cards[number].pile))
-    return key(Topic.ENTRY, both, start % shape.width)
-
-
-@compiled
-def marks_on(game: Record, names: Record, me: int, token: int) -> int:
-    """Return a number that stands for all that the State's collections say of one card, or 0 if they say nothing."""
-    marks = 0
-    for place in range(game.settings.store_count):
-        store, shape = game.stores[place], game.settings.stores[place]
-        is_by_card = shape.key_width == 1 and shape.sorts[0] == Sort.CARD and shape.owner < game.session.players
-        for start in range(0, store.count if is_by_card else 0, shape.width):
-            if store.numbers[start] == token and is_known_to(game, store, shape, start, me):
-                subject = key(
-                    Topic.STORE, names.stores[place], seats_on(game, me, shape.owner) if shape.owner >= 0 else 0
-                )
-                marks ^= key(Topic.MARK, subject, _stored_key(game, names, me, place, start + 1, start + shape.width))
-    return marks
-
-
-@compiled
-def _note_entry(game: Record, observer: Record, me: int, place: int, start: int, subject: int) -> None:
-    """Note an entry of a collection as a whole, and part by part, so that like entries share what is learned."""
-    store, shape, features, names = game.stores[place], game.settings.stores[place], observer.features, observer.names
-    middle, end = start + shape.key_width, start + shape.width
-    whole = key(Topic.ENTRY, subject, _stored_key(game, names, me, place, start, middle))
-    if shape.form == Form.LIST:
-        position, from_the_end = start // shape.width, (store.count - start) // shape.width
-        if position < _DEEPEST:
-            note(features, key(Topic.POSITION, whole, position), 1.0)
-        if from_the_end <= _LATEST_ANSWERS:
-            note(features, key(Topic.POSITION, whole, -from_the_end), 1.0)
-    note(features, whole, 1.0)
-    for index in range(middle, end):
-        if shape.sorts[index - start] == Sort.NUMBER and store.numbers[index] != NONE:
-            _note_amount(features, key(Topic.ENTRY, whole, index - start), store.numbers[index])
-            note(features, key(Topic.SIZE, subject, index - start), 1.0 * _limited(store.numbers[index]))
-        else:
-            value = _stored_key(game, names, me, place, index, index + 1)
-            note(features, key(Topic.MARK, whole, value), 1.0)
-            subject = key(Topic.MARK, subject, value)  # so the key's parts are counted by owner, or the like
-            note(features, subject, 1.0)
-    for index in range(start, middle if shape.key_width > 1 else start):
-        note(features, key(Topic.PART, subject, _stored_key(game, names, me, place, index, index + 1)), 1.0)
-
-
-@compiled
-def _note_stores(game: Record, observer: Record, me: int, are_seen: bool) -> None:
-    for place in range(game.settings.store_count):
-        store, shape = game.stores[place], game.settings.stores[place]
-        if shape.owner >= game.session.players or (seen_of(shape) >> me & 1) != are_seen:
-            continue
-        owner = seats_on(game, me, shape.owner) if shape.owner >= 0 else 0
-        subject = key(Topic.STORE, observer.names.stores[place], owner)
-        _note_amount(observer.features, subject, store.count // shape.width)
-        for start in range(0, store.count, shape.width):
-            if is_known_to(game, store, shape, start, me):
-                _note_entry(game, observer, me, place, start, subject)
 
 
 @inlined
@@ -386,7 +219,7 @@ def _note_wording(game: Record, features: Record, wording: int) -> None:
         sort, value = part_at(game, wording, index)
         subject = key(Topic.WORDING, game.visible.question, index)
         if sort == Sort.NUMBER:
-            _note_amount(features, subject, value)
+            note_amount(features, subject, value)
         else:
             note(features, key(Topic.MARK, subject, value), 1.0)
 
@@ -409,7 +242,7 @@ def note_observation(game: Record, observer: Record, me: int, is_asked: bool) ->
     for change in names.changes[: names.change_count]:
         note(features, change | 1, 1.0)
     if names.reads_turn:
-        _note_amount(features, key(Topic.TURN, 0, 0), view.turn)
+        note_amount(features, key(Topic.TURN, 0, 0), view.turn)
     for seat in range(game.session.players if game.out else 0):
         if game.out >> seat & 1:
             note(features, key(Topic.OUT, seats_on(game, me, seat), 0), 1.0)
@@ -423,7 +256,7 @@ def note_observation(game: Record, observer: Record, me: int, is_asked: bool) ->
         _note_options(game, observer, me)
     _note_history(game, observer, me)
     _note_fields(game, observer, me, True)
-    _note_stores(game, observer, me, True)
+    note_stores(game, observer, me, True)
     if game.card_count:
         _note_cards(game, observer, me)
 
@@ -433,7 +266,7 @@ def note_secrets(game: Record, observer: Record, me: int) -> None:
     """List what a seat does not know, for the critic alone. A card that nobody has looked at is still chance."""
     names, features = observer.names, observer.features
     _note_fields(game, observer, me, False)
-    _note_stores(game, observer, me, False)
+    note_stores(game, observer, me, False)
     for card in game.cards[: game.card_count]:
         if not card.known >> me & 1 and not card.shuffle:
             note(features, key(Topic.SECRET, pile_key(game, names, me, card.pile), names.cards[card.kind]), 1.0)

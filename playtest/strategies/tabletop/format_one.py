@@ -20,7 +20,7 @@ from playtest.simulator.tabletop.running.numbers import seen_by, slot_in
 from playtest.simulator.tabletop.writing.layout import Field
 from playtest.strategies.learning.features import MAX_FEATURES, NO_PARENT, FeatureSet
 from playtest.strategies.tabletop import network
-from playtest.strategies.tabletop.features import Topic, key, seats_on
+from playtest.strategies.tabletop.keys import Topic, key, seats_on
 
 _EXACT, _STEPS, _DOUBLINGS, _NEGATIVES = 112, 8, 8, 24
 _POSITIVES = _EXACT + _STEPS * _DOUBLINGS

@@ -22,18 +22,10 @@ from playtest.simulator.tabletop.writing.deck import MAX_COLUMNS
 from playtest.strategies.generic.choices import consider, no_favourite
 from playtest.strategies.generic.maths import exp
 from playtest.strategies.tabletop import format_one
-from playtest.strategies.tabletop.features import (
-    Topic,
-    answer_key,
-    key,
-    marks_on,
-    note_observation,
-    note_secrets,
-    part_key,
-    pile_key,
-    seats_on,
-)
+from playtest.strategies.tabletop.features import note_observation, note_secrets, part_key
+from playtest.strategies.tabletop.keys import Topic, answer_key, key, pile_key, seats_on
 from playtest.strategies.tabletop.network import begin_list, forward, note, score, sigmoid
+from playtest.strategies.tabletop.stored_features import marks_on
 from playtest.strategies.tabletop.workspace import EXPERIENCE, SPACE, has_room_for_a_step, network_for
 
 _VIEW_OFFSET = offset_of(CORE, "visible")

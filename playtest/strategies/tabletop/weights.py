@@ -18,7 +18,7 @@ from playtest.simulator.model.declaration import Game
 from playtest.strategies.learning import trained
 from playtest.strategies.learning.network import ONE
 from playtest.strategies.tabletop import format_one
-from playtest.strategies.tabletop.features import Topic, key
+from playtest.strategies.tabletop.keys import Topic, key
 from playtest.strategies.tabletop.network import (
     ADD_KEYS,
     INPUT_ROW,

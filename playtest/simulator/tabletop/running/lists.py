@@ -1,5 +1,7 @@
 """Lists of whole numbers, which last until the end of the turn. A list is known by where its header lies."""
 
+from collections.abc import Sequence
+
 from playtest.simulator.errors import PastALimit, RuleError
 from playtest.simulator.jit import Record, compiled, inlined, rarely, record_type
 from playtest.simulator.jit.native import address_of, record_at
@@ -55,6 +57,12 @@ def extent(core: Record, handle: int) -> slice:
     """Return the slice of `core.lists` that holds the list's items."""
     header = _header(core, handle)
     return slice(header.start, header.start + header.count)
+
+
+def from_python(core: Record, values: Sequence[int]) -> int:
+    handle = with_length(core, new_list(core, len(values)), len(values))
+    core.lists[extent(core, handle)] = values
+    return handle
 
 
 @inlined

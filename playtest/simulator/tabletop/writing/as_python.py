@@ -45,7 +45,7 @@ class AsPython:
             with Watchdog(function):
                 function(*arguments)
             with _placed_at(function):
-                live.put_away(is_turn_over=True)
+                live.stores.put_away(is_turn_over=True)
         except RecursionError as error:
             raise PastALimit(turns.TOO_DEEP).with_traceback(error.__traceback__) from None
         except MemoryError as error:

@@ -212,8 +212,8 @@ def call(verb: Verb, by_position: Sequence[Any], by_name: Mapping[str, Any]) -> 
     this = _Call(things[0]._live, bound.args[0])
     given = [number for name, role in verb.takes.items() for number in this.encoded(role, name, bound.arguments[name])]
     if verb.does == Does.SHOWS:
-        this.live.put_away(is_turn_over=False)
+        this.live.stores.put_away(is_turn_over=False)
     result = verb.function(this.live.core, *given)
     if verb.does == Does.SHOWS:
-        this.live.take_out_again()
+        this.live.stores.take_out_again()
     return this.decoded(verb.gives, result)

@@ -3,7 +3,7 @@
 `verbs.py` gives them their methods.
 """
 
-import dataclasses
+import functools
 import itertools
 import numbers
 import types
@@ -14,16 +14,17 @@ from typing import Any
 from playtest.simulator.errors import PastALimit, RuleError, suggest
 from playtest.simulator.jit import Record
 from playtest.simulator.model.options import BySeat
-from playtest.simulator.tabletop.running import dicts, lists, piles, stores, swaps
+from playtest.simulator.tabletop.running import dicts, lists, piles, swaps
 from playtest.simulator.tabletop.running import numbers as fields
 from playtest.simulator.tabletop.running.arithmetic import checked
 from playtest.simulator.tabletop.running.checks import position_in, seat_or_none
-from playtest.simulator.tabletop.running.codes import Form, Sight, Sort, text_of
+from playtest.simulator.tabletop.running.codes import Sort, text_of
 from playtest.simulator.tabletop.running.core import LIST_ROOM, NONE, fraction_slot, slot
 from playtest.simulator.tabletop.writing import annotations
-from playtest.simulator.tabletop.writing.annotations import Item, Part, Seat
-from playtest.simulator.tabletop.writing.encoding import as_collection, numbers_of, stored
+from playtest.simulator.tabletop.writing.annotations import Part, Seat
+from playtest.simulator.tabletop.writing.encoding import as_collection, stored
 from playtest.simulator.tabletop.writing.layout import BUILT_IN, Field, Layout, sort_of
+from playtest.simulator.tabletop.writing.open_stores import OpenStores
 from playtest.simulator.tabletop.writing.wordings import Wordings
 
 
@@ -55,8 +56,10 @@ class Live:
     core: Record
     layout: Layout
     wordings: Wordings
-    opened: dict[int, Any] = dataclasses.field(default_factory=dict)
-    """This has the collection that stands for each store that the turn has used. `running/stores.py` explains."""
+
+    @functools.cached_property
+    def stores(self) -> OpenStores:
+        return OpenStores(self.core, self.layout, self.held)
 
     def value(self, sort: int, number: int) -> Any:
         if number == NONE:
@@ -70,66 +73,11 @@ class Live:
     def held(self, part: Part, number: int) -> Any:
         return part.members.get(number) if part.cls else self.value(part.holds, number)
 
-    def _item(self, item: Item, numbers: Sequence[int]) -> Any:
-        parts = list(map(self.held, item.parts, numbers))
-        if item.cls is tuple:
-            return tuple(parts)
-        return item.cls(*parts) if item.cls else parts[0]
-
-    def _stored_numbers(self, place: int) -> list[int]:
-        store = self.core.stores[place]
-        return list(store.numbers[: store.count].tolist())
-
-    def _fill(self, place: int) -> None:
-        collection, numbers = self.layout.stores[place][0].collection, self._stored_numbers(place)
-        width, key_width = len(collection.parts), len(collection.key.parts)
-        entries = [numbers[start : start + width] for start in range(0, len(numbers), width)]
-        keys = [self._item(collection.key, each[:key_width]) for each in entries]
-        if collection.form == Form.ONE:
-            self.opened[place] = keys[0] if keys else None
-            return
-        held = self.opened.setdefault(place, collection.cls())
-        held.clear()
-        if collection.value.parts:
-            dict.update(
-                held, zip(keys, (self._item(collection.value, each[key_width:]) for each in entries), strict=True)
-            )
-        else:
-            (held.extend if collection.form == Form.LIST else held.update)(keys)
-
-    def collection(self, place: int) -> Any:
-        stores.look_at(self.core, place)
-        if place not in self.opened:
-            self._fill(place)
-        return self.opened[place]
-
-    def _numbers_in(self, place: int) -> list[int]:
-        field = self.layout.stores[place][0]
-        return numbers_of(field.name, field.collection, self.opened[place])
-
-    def put_away(self, is_turn_over: bool) -> None:
-        changeable = [id(each) for each in self.opened.values() if isinstance(each, list | set | dict)]
-        if is_turn_over and len(set(changeable)) < len(changeable):
-            raise RuleError(stores.SHARED)
-        room_used = self.core.lists_used
-        for place in sorted(self.opened):
-            stores.keep(self.core, place, self.listed(self._numbers_in(place)))
-            self.core.lists_used = room_used
-
-    def take_out_again(self) -> None:
-        for place in sorted(self.opened):
-            if self.layout.stores[place][0].shape.sight != Sight.PUBLIC:
-                stores.look_at(self.core, place)
-                if self._numbers_in(place) != self._stored_numbers(place):
-                    self._fill(place)
-
     def values(self, sort: int, handle: int) -> list[Any]:
         return [self.value(sort, number) for number in self.core.lists[lists.extent(self.core, handle)].tolist()]
 
     def listed(self, values: Sequence[int]) -> int:
-        handle = lists.with_length(self.core, lists.new_list(self.core, len(values)), len(values))
-        self.core.lists[lists.extent(self.core, handle)] = values
-        return handle
+        return lists.from_python(self.core, values)
 
 
 class Cell(int):
@@ -336,7 +284,7 @@ def _part(live: Live, field: Field, seat: int) -> Any:
     if field.shape.is_pile:
         return Pile(live, field.place + seat)
     if field.shape.collection:
-        return live.collection(field.place + seat)
+        return live.stores.opened_at(field.place + seat)
     numbers = (Board if field.shape.columns else DicePool)(live, field, seat)
     return numbers[0] if field.shape.is_single else numbers
 
@@ -345,7 +293,7 @@ def _set(live: Live, field: Field, seat: int, value: Any) -> None:
     if field.shape.is_pile and isinstance(value, Pile):
         swaps.assign(live.core, field.place + seat, value._place)
     elif field.shape.collection:
-        live.opened[field.place + seat] = as_collection(field.name, field.collection, value)
+        live.stores.collections[field.place + seat] = as_collection(field.name, field.collection, value)
     elif field.shape.is_single:
         _Numbers(live, field, seat)[0] = value
     else:
