@@ -1,7 +1,7 @@
 """Deduction: work out which three clues are missing before anyone else does.
 
 One guest, one room and one prize are sealed away, and the other clues are dealt. On your turn, roll to see which two
-sorts you may ask about, and name a clue of each. The first rival who holds either shows you one in private. Then you
+sorts you may ask about, and write down one of each. The first rival who holds either shows you one in private. Then you
 may accuse: you win if you are right, and are out if you are wrong.
 """
 
@@ -20,7 +20,6 @@ class State:
     sealed: Hidden[Pile]
     hand: Private[Pile]
     seen: Private[set[str]]
-    answered_by: Announced[Seat]
 
 
 @game.set_up
@@ -40,16 +39,15 @@ def clues(s, sort):
 
 
 def ask(s, me):
-    named = [choose(s, me, f"ask about which {sort}", clues(s, sort)) for sort in SORTS_TO_ASK[roll(s, 3) - 1]]
+    sorts = SORTS_TO_ASK[roll(s, 3) - 1]
+    named = [choose(s, me, f"ask about which {sort}", clues(s, sort), secret=True) for sort in sorts]
     for step in range(1, s.players):
         rival = (me + step) % s.players  # one who is out still answers
         held = [card for card in s.hand[rival] if card.name in named]
         if held:
-            s.answered_by = rival
             reveal(s, held[0], to=me)
             s.seen[me].add(held[0].name)
             return
-    s.answered_by = None
     for name in named:
         if name not in s.seen[me]:  # nobody holds it, so it is the one that is sealed
             s.seen[me] |= set(clues(s, s.cards[name].sort)) - {name}

@@ -1,8 +1,8 @@
 """A co-operative game on a grid: keep the fire down until the rain comes.
 
-On your turn take two actions, each a step or a bucket of water on your own cell. Then a card says where the wind drops
-sparks. A third spark on a cell makes it flare, which sends one to each neighbour. You all win if the cards run out,
-and all lose at the last flare allowed.
+On your turn take two actions, each a step or putting out the fire on your own cell. Then a card says where the wind
+drops sparks. A third spark on a cell makes it flare, which sends one to each neighbour. You all win if the cards run
+out, and all lose at the last flare allowed.
 """
 
 from playtest.tabletop import *
@@ -59,7 +59,7 @@ def act(s, me):
     ways = [way for way, (to_row, to_column) in steps.items() if 0 <= to_row < 3 and 0 <= to_column < 3]
     action = choose(s, me, "act", ["douse", *ways] if s.fire[row, column] else ways, may_pass=True)
     if action == "douse":
-        s.fire[row, column] -= 1
+        s.fire[row, column] = 0
     elif action:
         s.at[me] = steps[action]
 

@@ -4,7 +4,6 @@ Cards go in as counts of each kind, for each pile and each owner. A number goes 
 network see a trend, and as one of a row of steps, which lets it see a threshold.
 """
 
-
 from playtest.simulator.jit import Record, compiled, inlined, record_type
 from playtest.simulator.jit.native import lowest_bit, wrapping_add
 from playtest.simulator.model.records import MAX_PLAYERS

@@ -1,6 +1,5 @@
 """The State's lists, sets and dictionaries, as the network's inputs."""
 
-
 from playtest.simulator.jit import Record, compiled
 from playtest.simulator.tabletop.running.codes import Form, Sort
 from playtest.simulator.tabletop.running.core import NONE
