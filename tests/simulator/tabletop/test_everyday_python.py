@@ -156,3 +156,8 @@ def test_an_edit_of_a_column_that_the_rules_never_read_gets_a_warning():
     assert rows_of(job_for(game, "random", **{"c1.rank": 0}), 1)["winner"][0] == 0
     with pytest.warns(PlaytestWarning, match="the rules never read the column sort"):
         job_for(game, "random", **{"c1.sort": "even"})
+
+
+def test_an_authors_own_function_named_record_is_no_figure():
+    game = game_from("n: int", "record(s, 'score', 3)\ntie(s)", before="def record(s, name, value): s.n = value")
+    assert not game.recorded and replay(job_for(game, "random")).state == {"n": 3}

@@ -79,9 +79,10 @@ def _recorded_by(call: ast.Call) -> tuple[str, bool] | None:
 
 def figures_in(sources: Mapping[str, str], seats: int) -> Figures:
     figures, count, names_endings = dict[str, Recorded](), 0, False
+    has_own_record = any(re.search(r"\bdef record\b", text) for text in sources.values())
     for place, call in _calls_in(sources):
         names_endings |= any(each.arg == _BECAUSE for each in call.keywords)
-        if not (found := _recorded_by(call)) or found[0] in figures:
+        if has_own_record or not (found := _recorded_by(call)) or found[0] in figures:
             continue
         figure = Recorded(*found, count)
         stems = [*_TAKEN, *(each.column for each in figures.values())]
