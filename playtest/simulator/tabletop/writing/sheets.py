@@ -13,6 +13,7 @@ from playtest.simulator.errors import InputError, remark
 from playtest.simulator.files.columns import NAME, Column, folded, named, simplified
 from playtest.simulator.files.sheets import Row, read_sheet, tabs_of
 from playtest.simulator.files.text_files import located
+from playtest.simulator.files.totals import without_totals
 from playtest.simulator.model.decks import check_size
 from playtest.simulator.model.declaration import DeckFormat
 from playtest.simulator.model.rules import Rules
@@ -89,6 +90,8 @@ class Sheets:
         """Make one deck of all the sheets. Those that are named in `edited` have the cards there."""
         cards, homes = [], dict[str, str]()
         for sheet in self.each:
+            if len(self.each) > 1 and not edited.get(sheet.name, sheet.cards):
+                raise InputError(f"the sheet {sheet.name} has no cards: add some.")
             for card in edited.get(sheet.name, sheet.cards):
                 for key in (card.id, simplified(card.name)):
                     if homes.setdefault(key, sheet.name) != sheet.name:
@@ -101,7 +104,7 @@ class Sheets:
     def _from_all_in_one(self, path: Path) -> dict[str, Deck]:
         """Read a sheet such as `init` writes, whose column `sheet` says where each card belongs."""
         whole, rows = read_sheet(path, self.columns.headings), {sheet.name: list[Row]() for sheet in self.each}
-        for row in whole.rows:
+        for row in without_totals(whole, whole.rows)[0]:
             with located(f"{path}, {row.label}"):
                 name = str(self.columns.own[-1].read(row.cells[SHEET]))
                 if not name:
