@@ -58,7 +58,7 @@ class Bridge:
                 self.new_game()
             return self.choose(view, choices)
 
-        return Player(name, (Behaviour(choose, ()),), {})
+        return Player(name, (Behaviour(choose, ()),), {}, has_users_code=True)
 
 
 @compiled

@@ -7,7 +7,7 @@ may accuse: you win if you are right, and are out if you are wrong.
 
 from playtest.tabletop import *
 
-game = Game("culprit", players=(3, 4), options={"rounds": option(6, "rounds before everyone must accuse", least=1)})
+game = Game("culprit", players=(2, 4), options={"rounds": option(6, "rounds before everyone must accuse", least=1)})
 game.cards("culprit.csv", sort=("guest", "room", "prize"))
 
 SORTS = ("guest", "room", "prize")

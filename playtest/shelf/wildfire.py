@@ -1,8 +1,8 @@
 """A co-operative game on a grid: keep the fire down until the rain comes.
 
 On your turn take two actions, each a step or putting out the fire on your own cell. Then a card says where the wind
-drops sparks. A third spark on a cell makes it flare, which sends one to each neighbour. You all win if the cards run
-out, and all lose at the last flare allowed.
+drops sparks. A third spark makes a cell flare and burn out, which sends one to each neighbour. You all win if the cards
+run out, and all lose at the last flare allowed.
 """
 
 from playtest.tabletop import *
@@ -11,7 +11,7 @@ game = Game(
     "wildfire",
     players=(2, 3),
     cooperative=True,
-    options={"flares": option(3, "flares that lose the game", least=1), "actions": option(2, least=1, most=4)},
+    options={"flares": option(4, "flares that lose the game", least=1), "actions": option(2, least=1, most=4)},
     seconds_per_turn=25,
 )
 game.cards("wildfire.csv", row=int, column=int, sparks=int)
@@ -29,21 +29,20 @@ class State:
     flares: int
 
 
-def spark(s, cell, flared):
-    if s.fire[cell] < MOST_SPARKS:
-        s.fire[cell] += 1
-    elif cell not in flared:
-        flared.add(cell)
+def spark(s, cell):
+    s.fire[cell] += 1
+    if s.fire[cell] > MOST_SPARKS and s.flares < s.rules.flares:
+        s.fire[cell] = 0
         s.flares += 1
         for neighbour in s.fire.neighbours(cell):
-            spark(s, neighbour, flared)
+            spark(s, neighbour)
 
 
 def blow(s):
     s.wind.draw_to(s.blown)
-    card, flared = s.blown.top, set()
+    card = s.blown.top
     for _ in range(card.sparks):
-        spark(s, s.fire.cell(card.row - 1, card.column - 1), flared)
+        spark(s, s.fire.cell(card.row - 1, card.column - 1))
 
 
 @game.set_up
