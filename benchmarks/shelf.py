@@ -26,6 +26,7 @@ from playtest.simulator.model.rule_files import load_rules
 from playtest.simulator.monkey import play as monkey
 from playtest.simulator.monkey.game import GAME as MONKEY_GAME
 from playtest.simulator.monkey.state import MONKEY, Form
+from playtest.simulator.tokyo.faces import turn_die
 from playtest.simulator.tokyo.state import Place
 from playtest.strategies.loading.recipes import load_player
 from playtest.tabletop import PASS, word
@@ -129,7 +130,9 @@ class TokyoBridge(Bridge):
         own = self.view
         own.seat, own.active, own.turn, own.alive = view.seat, view.mover, view.turn, 0b11
         own.in_tokyo = 0 if view.tokyo == PASS else 1 << view.tokyo
-        own.dice[:6], own.dice_count, own.rerolls_left = view.dice - 1, 6, view.rerolls
+        own.dice_count, own.rerolls_left = 6, view.rerolls
+        for die, face in enumerate(view.dice):
+            turn_die(own, die, face - 1)
         for seat in range(2):
             monster = own.monsters[seat]
             monster.hearts, monster.points = view.hearts[seat], view.points[seat]
