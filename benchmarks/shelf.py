@@ -33,6 +33,7 @@ from playtest.tabletop import PASS, word
 
 FORMS = {word(form.name.lower()): form for form in Form}
 PARTS_OF_A_PLAY = 6
+DEALS = 2000
 
 
 class Bridge:
@@ -73,6 +74,9 @@ def _advance_monkey(state, step):
 
 class MonkeyBridge(Bridge):
     ADVANCE = Entry(_advance_monkey, MONKEY_GAME.state_type, int)
+
+    def __init__(self, strategy):
+        super().__init__("monkey", strategy)
 
     def new_game(self):
         super().new_game()
@@ -151,24 +155,20 @@ class TokyoBridge(Bridge):
         return list(choices).index(self.to_reroll.pop() if self.to_reroll else PASS)
 
 
-def built_in_on_the_kit(name, known, bridges, deals):
+def built_in_on_the_kit(name, known, rival, bridge):
     rules, master = rules_of(name), trained(name)
     table = run_summary(f"'{path_of(name)}' first-player -p 2 -s master -n 40k --seed 9", "study")["table"]
     found = "{estimate:.3f} ({low:.3f} to {high:.3f})".format(**table[0])
     show(name, f"the first seat wins {found}, against {known} in the built-in game")
-    for title, bridge in bridges.items():
-        share = wins(rules, master, bridge().as_player(title), deals, threads=1)
-        show(name, f"against the built-in {title} it wins {share}")
+    share = wins(rules, master, bridge(rival).as_player(rival), DEALS, threads=1)
+    show(name, f"against the built-in {rival} it wins {share}")
 
 
 PARTS = {
     **{name: functools.partial(trained, name) for name in shelf()},
-    "kit_monkey": lambda: built_in_on_the_kit(
-        "kit_monkey", 0.579, {"master": lambda: MonkeyBridge("monkey", "master")}, 2000
-    ),
-    "kit_tokyo": lambda: built_in_on_the_kit(
-        "kit_tokyo", 0.543, {"perfect": lambda: TokyoBridge("perfect"), "master": lambda: TokyoBridge("master")}, 2000
-    ),
+    "kit_monkey": functools.partial(built_in_on_the_kit, "kit_monkey", 0.579, "master", MonkeyBridge),
+    # Tokyo's own master cannot be asked from outside a game, and the solver is at least as strong.
+    "kit_tokyo": functools.partial(built_in_on_the_kit, "kit_tokyo", 0.543, "perfect", TokyoBridge),
 }
 
 if __name__ == "__main__":
