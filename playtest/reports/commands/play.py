@@ -119,11 +119,11 @@ def _with_speeds(sitting: Sitting) -> Sitting:
     )
 
 
-def _margin(sitting: Sitting, question: Question) -> mistakes.Margin | None:
-    return mistakes.margin(_with_speeds(sitting), question, mistakes.SECONDS_FOR_A_HINT)
+def _margin(sitting: Sitting, question: Question, effort: float) -> mistakes.Margin | None:
+    return mistakes.margin(_with_speeds(sitting), question, mistakes.SECONDS_FOR_A_HINT * effort)
 
 
-def _play_on(saved: SavedGame, job: Job, path: Path, is_new: bool) -> Sitting:
+def _play_on(saved: SavedGame, job: Job, path: Path, is_new: bool, effort: float) -> Sitting:
     """Ask the people for their moves until the game ends, and return the finished sitting.
 
     The file is written only when the game is new or has gone further, so looking at one never changes it.
@@ -139,7 +139,7 @@ def _play_on(saved: SavedGame, job: Job, path: Path, is_new: bool) -> Sitting:
         if not progress.question:
             dialogue.end(progress)
             return Sitting(job, saved.people, progress.answers)
-        margin = functools.partial(_margin, Sitting(job, saved.people, progress.answers), progress.question)
+        margin = functools.partial(_margin, Sitting(job, saved.people, progress.answers), progress.question, effort)
         answers = (*progress.answers, dialogue.ask(progress.question, progress.events, margin))
 
 
@@ -151,7 +151,7 @@ def play(saved: SavedGame, path: Path, request: Request, threads: int | None, *,
     seats = ", ".join(f"{ordinal(seat)} {name or person}" for seat, name in enumerate(saved.seats))
     say(f"{game.title}, seed {saved.seed}. The seats: {seats}.", style="bold")
     try:
-        sitting = _play_on(saved, job, path, is_new)
+        sitting = _play_on(saved, job, path, is_new, request.effort)
     except (Quit, KeyboardInterrupt) as stop:
         own = [word for name in _own_bots(saved) for word in ("-s", name)]
         if path.exists():

@@ -107,10 +107,10 @@ def _hint(question: Question, margin: Margin | None, game: Game) -> str:
         return hint
     other, lead = answer_text(question, margin.other), _cost_text(margin.lead, game)
     if margin.lead.low > 0:
-        return f"{hint} Choosing {other}, the next best, would cost {lead}."
+        return f"{hint}\nChoosing {other}, the next best, would cost {lead}."
     if margin.lead.high < 0:
-        return f"{hint} But when both are played out, {other} does better by {_cost_text(margin.lead * -1, game)}."
-    return f"{hint} It is not clearly better than {other}: its lead is {lead}."
+        return f"{hint}\nBut when both are played out, {other} does better by {_cost_text(margin.lead * -1, game)}."
+    return f"{hint}\nIt is not clearly better than {other}: its lead is {lead}."
 
 
 def _menu(question: Question) -> list[str]:

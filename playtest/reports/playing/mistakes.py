@@ -21,7 +21,7 @@ from playtest.simulator.jit.interrupts import awaited
 from playtest.simulator.jit.native import address_of, call, record_at
 from playtest.simulator.model.records import NO_TURN_LIMIT, SESSION
 
-SECONDS, SECONDS_FOR_A_HINT = 30, 2
+SECONDS, SECONDS_FOR_A_HINT = 30, 1
 _SCREENS = ((0.35, 8), (0.25, 3))  # each one's share of the time, and how many choices go on from it
 _MEASURING = 0.4
 _FEWEST_PLAY_OUTS, _MOST_PLAY_OUTS = 8, 5000

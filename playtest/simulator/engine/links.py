@@ -13,7 +13,7 @@ import numpy as np
 
 from playtest.simulator.engine.bot_faults import faults_of
 from playtest.simulator.engine.player import Behaviour
-from playtest.simulator.errors import InputError, PlaytestWarning, remark, together
+from playtest.simulator.errors import PlaytestWarning, StrategyError, remark, together
 from playtest.simulator.files.user_code import describe_exception, is_users, where_raised
 from playtest.simulator.jit import CompileError, Entry, Items, ReadOnly, Record, interpreted
 from playtest.simulator.jit.callbacks import Callback
@@ -89,7 +89,7 @@ class Link:
         faults = faults_of(function, self._view_type, self._choice_type, self.bot_type)
         problem = compile_problem(self._entry, self.behaviour.origin)
         if faults.mistakes and (problem or faults.compares_with_text):
-            raise InputError(together([*faults.mistakes, *(faults.slowing if problem else [])]))
+            raise StrategyError(together([*faults.mistakes, *(faults.slowing if problem else [])]))
         if problem is None:
             return self._entry
         place, reason = problem

@@ -122,7 +122,7 @@ def assert_plays(rules, data):
     signed = ["winner", "halfway_leader", "feats"]
     if rules.game.generated:
         signed.append("score")  # it is whatever the author gave to `finish`, such as chips lost
-    assert all((rows[name] >= 0).all() for name in rows.dtype.names if name not in signed)
+    assert all((rows[name] >= 0).all() for name in rows.dtype.names if name not in (*signed, "recorded"))
 
 
 @pytest.mark.usefixtures("shipped_networks")

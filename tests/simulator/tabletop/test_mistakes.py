@@ -6,7 +6,7 @@ import pytest
 from support import job_for, process, rows_of
 from tabletop_games import game_from, write_game
 
-from playtest.simulator.errors import InputError, PlaytestError, PlaytestWarning
+from playtest.simulator.errors import InputError, PlaytestError, PlaytestWarning, StrategyError
 from playtest.simulator.model.registry import find_game
 
 pytestmark = pytest.mark.filterwarnings("error::playtest.simulator.errors.PlaytestWarning")
@@ -265,7 +265,7 @@ def test_all_the_faults_of_a_bot_are_told_at_once():
         "    return dearest(choices)\n"
         "def dearest(choices): return [card.rank for card in choices][0]\n"
     )
-    with pytest.raises(InputError) as caught:
+    with pytest.raises(StrategyError) as caught:
         rows_of(job_for(game, "bot.py"), 1)
     expected = [
         "line 2: a bot gets numbers, which never equal 'play'",

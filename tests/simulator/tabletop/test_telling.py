@@ -64,5 +64,5 @@ def test_play_lists_copies_once_with_their_text_and_a_hint_gives_its_margin(shop
     shown = invoke("play", shop, "-s", "first.py", "--seat", 1, "--seed", 1, "--quick")
     assert '1) Axe x3 (cost 1 "Chops.")   2) Bell x2 (cost 4)' in shown
     assert "  Bell: cost 4\n" in shown
-    assert "would choose Axe: type 1. Choosing Bell, the next best, would cost 50" in shown
+    assert "would choose Axe: type 1.\nChoosing Bell, the next best, would cost 50" in shown
     assert "[first] buy: Bell." in shown and "Scores: first 1, second 4" in shown

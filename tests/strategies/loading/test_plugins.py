@@ -64,7 +64,7 @@ def test_an_illegal_choice_names_the_strategy_game_hand_and_moves(answer):
         ("view.hand[3] = 9; return 0", "read-only"),
         ("view.pile_size = 0; return 0", "read-only"),
         ("choices[0].tiles = 9; return 0", "read-only"),
-        ("return view.pile[0]", "AttributeError"),
+        ("return view.pile[0]", "line 3: view has no 'pile'"),
     ],
 )
 def test_a_plug_in_that_misbehaves_gets_its_own_file_and_line(line, complaint):
