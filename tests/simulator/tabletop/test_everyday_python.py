@@ -3,7 +3,6 @@
 import dataclasses
 from pathlib import Path
 
-import click
 import numpy as np
 import pandas as pd
 import pytest
@@ -126,8 +125,7 @@ def test_recorded_figures_become_columns_and_are_followed_and_checked():
     flags = "-s", "random", "-n", 2000, "--seed", 1
     (shift,) = [row for row in document("compare", "game.py", "more.toml", *flags)["table"] if "dice" in row["figure"]]
     assert shift["estimate"] == pytest.approx(3) and shift["before"] == pytest.approx(3.5, abs=0.15)
-    with pytest.raises(click.exceptions.Exit):
-        invoke("check", "game.py", "--rules", "more.toml", *flags, "--out", "checked")
+    invoke("check", "game.py", "--rules", "more.toml", *flags, "--out", "checked")
     results = pd.read_csv(next(Path("checked").glob("*check.csv")))
     assert dict(zip(results["target"], results["result"], strict=True)) == {"dice_at_turn_1": "met", "luck": "missed"}
 

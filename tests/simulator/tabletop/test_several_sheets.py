@@ -92,11 +92,11 @@ def test_sheets_that_do_not_go_together(arguments, complaint):
         game_with(**arguments)
 
 
-@pytest.mark.filterwarnings("ignore::playtest.simulator.errors.PlaytestWarning")
 def test_a_line_of_totals_is_left_out_of_a_whole_deck_and_an_empty_sheet_is_refused():
     game, rows = game_with(), [["name", "copies", "worth", "pay", "sheet"], ["Tin", 2, 1, 0, "goods"]]
     write_csv("whole.csv", [*rows, ["Cart", 3, 0, 9, "jobs"], ["Total", 5, "", "", ""]])
-    assert cells(load_rules(game, deck="whole.csv")) == {"Cart": (3, 0, 9), "Tin": (2, 1, 0)}
+    with pytest.warns(PlaytestWarning, match="total"):
+        assert cells(load_rules(game, deck="whole.csv")) == {"Cart": (3, 0, 9), "Tin": (2, 1, 0)}
     write_csv("whole.csv", rows)
     with pytest.raises(InputError, match="the sheet jobs has no cards"):
         load_rules(game, deck="whole.csv")

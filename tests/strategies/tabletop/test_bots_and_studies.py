@@ -194,8 +194,8 @@ def test_a_number_is_typed_as_it_stands_and_a_rivals_unseen_dice_are_not_told(mo
         write_game("cup: Private[Dice[2, 1]]; n: int", f"{rules}; print()")
         monkeypatch.setattr("builtins.input", lambda prompt: "1")
         told = invoke("play", "game.py", "-s", "random", "--seat", 2, "--quick")
-    assert "keep: the first player chooses in secret" in told
-    assert "bid: the second player chooses 1" in told
+    assert "[first] cup: 2 unseen; keep: in secret" in told
+    assert "[second] bid: 1" in told
 
 
 def test_a_new_game_works_as_it_is_written():

@@ -84,7 +84,7 @@ def test_copies_of_a_card_cannot_be_told_apart(monkeypatch):
     copies = job_for(game).rules.changed({**{f"c{rank}.copies": 0 for rank in range(1, 6)}, "c6.copies": 3})
     job = Job(copies, job_for(game, "search:budget=1").players, 1, fixed_seats=True)
     told = [advance(Sitting(job, [0, 1], [answer])).question.standings for answer in (0, 1)]
-    assert told[0] == told[1] == ["hand: empty", "hand: 1 face down"]
+    assert told[0] == told[1] == ["", "hand: 1 face down"]
 
 
 def test_a_bot_of_ones_own_reads_the_history_and_what_the_unseen_cards_may_be():

@@ -32,6 +32,7 @@ _IN_PLACE_OF = {
     "copy": "use list(...), set(...) or dict(...)",
     "deepcopy": "use list(...), set(...) or dict(...)",
 }
+_BEFORE_ITS_CODE = " (in "
 _WRITE_IT_OUT = "write it out with for, if and the functions that the reference lists"
 
 
@@ -43,7 +44,7 @@ def _shortened(node: ast.AST) -> str:
 def with_its_code(text: str, node: ast.expr) -> str:
     """Add to a problem's text the part of the line that it is about, unless it names that already."""
     is_named = _shortened(node) in text or (isinstance(node, ast.Call) and f"{ast.unparse(node.func)}(" in text)
-    return text if is_named else f"{text} (in {_shortened(node)})"
+    return text if is_named else f"{text}{_BEFORE_ITS_CODE}{_shortened(node)})"
 
 
 def not_compiled(node: ast.AST) -> Untranslatable:
@@ -77,7 +78,10 @@ def parts_that_stand_alone(node: ast.AST) -> Iterator[ast.expr]:
 def worth_telling(problems: Sequence[Untranslatable]) -> list[Untranslatable]:
     """Return each problem once, in the order of the lines, and without those that only follow from others."""
     causes = [each for each in problems if not isinstance(each, Consequence)] or problems[:1]
-    distinct = {(each.place, str(each)): each for each in causes}
+    distinct: dict[tuple[str, str], Untranslatable] = {}
+    for each in causes:
+        fault, _, _ = str(each).partition(_BEFORE_ITS_CODE)
+        distinct.setdefault((each.place, fault), each)
 
     def position(problem: Untranslatable) -> tuple[str, int]:
         file, _, line = problem.place.rpartition(", line ")
