@@ -43,7 +43,13 @@ def timed_chunk(task: Task, first: int, last: int, stop: Any) -> Timed:
 
 def _pieces_of_code(job: Job) -> set[object]:
     bots = [(player.behaviours, player.stand_in) for player in job.players]
-    pieces = (job.kernel, job.watcher, job.critic and job.critic.control_variate, *bots)
+    pieces = (
+        job.kernel,
+        job.watcher,
+        job.listener and job.listener.entry,
+        job.critic and job.critic.control_variate,
+        *bots,
+    )
     return {(job.rules.game.name, job.kernel, piece) for piece in pieces}
 
 

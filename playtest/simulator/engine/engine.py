@@ -77,13 +77,14 @@ class Engine:
     def _play_observed(self, first_game: int, rows: np.ndarray) -> None:
         results, luck = np.empty(len(rows), self.game.row_type), np.empty(len(rows), BY_SEAT)
         rows.view("u1")[:] = 0
-        if self.job.watcher:
-            trail, first_note = self._live.trail, address_of(rows) + offset_of(rows.dtype, "notes")
-            trail.notes, trail.note_size = first_note - first_game * rows.itemsize, rows.itemsize
+        if self.job.watcher or self.job.listener:
+            note_taker = self._live.listening if self.job.listener else self._live.trail
+            first_note = address_of(rows) + offset_of(rows.dtype, "notes")
+            note_taker.notes, note_taker.note_size = first_note - first_game * rows.itemsize, rows.itemsize
         self.state.session.critic.log = address_of(luck)
         self._play(first_game, results)
         rows[list(results.dtype.names or ())] = results
-        if self.job.critic:
+        if "luck" in self.job.further_columns:
             rows["luck"] = luck["seats"]
 
     def _play(self, first_game: int, rows: np.ndarray) -> None:

@@ -129,6 +129,12 @@ def play_on(fork: Record, turn_limit: int) -> int:
 
 
 @inlined
+def payoff_less_luck(fork: Record, seat: int) -> float:
+    """Return a seat's `payoff` in a branch, less any luck that the job's critic has measured."""
+    return payoff(fork, seat) - float(record_at(fork.session, SESSION).luck[seat])
+
+
+@inlined
 def payoff(fork: Record, seat: int) -> float:
     """Return how much a seat got of what it was playing for, from 0 to 1, once the fork has been played to its end."""
     return float(record_at(fork.row, _RESULT).seat_payoffs[seat])

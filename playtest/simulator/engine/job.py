@@ -11,6 +11,7 @@ from typing import Any
 
 import numpy as np
 
+from playtest.simulator.engine.listening import Listener
 from playtest.simulator.engine.player import Player
 from playtest.simulator.jit import Entry
 from playtest.simulator.model.records import BY_SEAT
@@ -69,8 +70,12 @@ class Job:
     It gets `(state, notes, decision, answer, choice count)`. Its notes are a column of the game's row, and start as
     zeros.
     """
+    watches_branches: bool = False
+    """The watcher is also called in its own branches. It must not branch again there, and its notes are not kept."""
     critic: Player | None = None
     """This learned player measures the luck of each game, for a `luck` column, and of a watcher's branches."""
+    listener: Listener | None = None
+    """A job may have this or a watcher. With a listener, a critic measures no luck, but says each seat's chance."""
 
     def __post_init__(self) -> None:
         for player in self.players:
@@ -92,6 +97,8 @@ class Job:
     @property
     def further_columns(self) -> dict[str, Any]:
         """Return the columns that this job adds to the game's own, with their types."""
+        if self.listener:
+            return {"notes": self.listener.notes}
         notes = {"notes": self.watcher.arguments[1]} if self.watcher else {}
         return {**notes, "luck": BY_SEAT["seats"]} if self.critic else notes
 
@@ -106,6 +113,8 @@ class Job:
     def identity(self) -> list[Any]:
         players = [player and player.identity() for player in (*self.players, self.critic)]
         entries = [entry and entry.function.__name__ for entry in (self.kernel, self.watcher)]
+        if self.listener:
+            entries.append(self.listener.entry.function.__name__)
         flags = [self.fixed_seats, self.paired, self.following, *entries]
         deck = self.rules.deck if self.rules.deck_is_edited else None
         return [self.rules.game.name, self.rules.values, deck, players, self.seed, flags, self.intervention]

@@ -50,7 +50,7 @@ def _suits(job: Job) -> bool:
 
     Forks and critics use other states, or write to this one. They and search bots take most of the time anyway.
     """
-    if job.watcher or job.critic or job.imagines or interpreted() or not job.rules.game.compiles:
+    if job.further_columns or job.imagines or interpreted() or not job.rules.game.compiles:
         return False
     return not any(player.searches for player in job.players)
 

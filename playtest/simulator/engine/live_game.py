@@ -7,6 +7,7 @@ import numpy as np
 from playtest.simulator.engine.job import Job
 from playtest.simulator.engine.kernel import dealer_of, kernel_of
 from playtest.simulator.engine.links import link
+from playtest.simulator.engine.listening import LISTENING, Listener
 from playtest.simulator.engine.player import Behaviour, Player
 from playtest.simulator.engine.state_layout import spans_to_copy
 from playtest.simulator.engine.trail import LISTENER, TRAIL
@@ -31,6 +32,7 @@ class LiveGame:
         self.memory = roomy_zeros(1, self._game.state_type)
         self.state: Record = self.memory.view(np.recarray)[0]
         self.trail: Record = None
+        self.listening: Record = None
         self.forks: list[LiveGame] = []
         self._kept: list[object] = []
         self._workspaces: dict[object, np.ndarray] = {}
@@ -87,6 +89,19 @@ class LiveGame:
             session.critic.entry, session.critic.state = critic.control_variate.entry.address, address_of(self.memory)
             session.critic.workspace = self._workspace(critic)
             session.events = True
+        if self._job.listener:
+            self._seat_listener(self._job.listener)
+
+    def _seat_listener(self, listener: Listener) -> None:
+        session, memory, telling = self.state.session, np.zeros(1, LISTENING), self._game.telling
+        self.listening = memory.view(np.recarray)[0]
+        self.listening.session, self.listening.step = address_of(session), int(telling.step) if telling else -1
+        control_variate = self._job.critic and self._job.critic.control_variate
+        if control_variate and control_variate.outlook:
+            self.listening.outlook, self.listening.workspace = control_variate.outlook.address, session.critic.workspace
+        session.critic.entry, session.critic.state = listener.entry.address, address_of(self.memory)
+        session.critic.workspace = self._keep(memory)
+        session.events = session.reads_observation = True
 
     def make_room_for_forks(self, as_python: bool) -> None:
         """Set up the forks of a job whose watcher branches or whose bots search. Its players must already be seated."""
@@ -98,6 +113,9 @@ class LiveGame:
             branch.seat_players(as_python)
             self.trail.watcher = job.watcher.address
             self.trail.branch = self._adopt(branch, has_forks=job.imagines, with_bots=True)
+            if job.watches_branches:
+                branch.trail.watcher = job.watcher.address
+                branch.trail.notes = branch._keep(np.zeros(1, job.further_columns["notes"]))
             if job.imagines:
                 branch.trail.imagined = self._adopt(branch._with_stand_ins(as_python))
         if job.imagines:

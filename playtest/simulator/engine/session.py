@@ -41,6 +41,12 @@ def twin_of(deal: int) -> int:
     return shift_right(skip(0, deal), 63)
 
 
+@inlined
+def tested_seat(session: Record) -> int:
+    """Return the seat that a study follows in this game. The seats take turns."""
+    return int(session.game % session.players)
+
+
 @compiled
 def begin(session: Record, game: int) -> None:
     """Seat the bots for a game, with fresh streams and memory."""

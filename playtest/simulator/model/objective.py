@@ -23,6 +23,10 @@ class Objective:
         teams = self.teams[:players] or range(players)
         return [tuple(seat for seat in range(players) if teams[seat] == team) for team in sorted(set(teams))]
 
+    def even_payoff(self, players: int) -> float:
+        """Return the payoff that parts those who did well in a game from those who did badly."""
+        return 0.5 if self.is_cooperative or self.is_for_payouts else 1 / len(self.sides(players))
+
     @property
     def is_cooperative(self) -> bool:
         return len(set(self.teams)) == 1

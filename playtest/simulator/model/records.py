@@ -48,6 +48,16 @@ PLAYER_AID = record_type(count="i8", followed="?", tips=(TIP, MAX_TIPS))
 
 If it is `followed`, the first entrant plays by it; otherwise the bots are held to it.
 """
+MAX_OPTIONS = 256
+CHOICE_TRIAL = record_type(
+    count="i8",
+    codes=("i8", MAX_OPTIONS),  # of the options and the questions to follow, in rising order
+    halfway="i8",  # the turn or round after which a choice counts as late
+    is_trying="?",  # fork the game to see what each of them is worth
+    barred="i8",  # in such a fork, the code of an option that may not be taken, or of a question to answer at random
+    counter="i8",  # the stream for those answers
+)
+"""The study of choices puts this in a game's `intervention`."""
 
 SESSION = record_type(
     seed="i8",

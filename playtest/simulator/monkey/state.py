@@ -5,7 +5,7 @@ from enum import IntEnum
 from playtest.simulator.engine.streams import STREAM
 from playtest.simulator.jit import record_type
 from playtest.simulator.jit.native import COUNTS as KINDS
-from playtest.simulator.model.records import MAX_PLAYERS, PLAYER_AID, SESSION, row_type
+from playtest.simulator.model.records import CHOICE_TRIAL, MAX_PLAYERS, PLAYER_AID, SESSION, row_type
 
 MAX_RANKS = 13
 BOMB = 14
@@ -147,7 +147,9 @@ HUNCH = record_type(trust="f8", rivals=(record_type(drawn_since=("i8", KINDS)), 
 
 STATE = record_type(
     session=SESSION,
-    intervention=record_type(swap_seat="i8", swap_for=("i8", MAX_SWAPS), aid=PLAYER_AID, no_move=MOVE),
+    intervention=record_type(
+        swap_seat="i8", swap_for=("i8", MAX_SWAPS), aid=PLAYER_AID, choices=CHOICE_TRIAL, no_move=MOVE
+    ),
     hands=(HAND, MAX_PLAYERS),
     deal=STREAM,
     winner="i8",

@@ -6,7 +6,7 @@ import numpy as np
 
 from playtest.simulator.engine.streams import STREAM
 from playtest.simulator.jit import record_type
-from playtest.simulator.model.records import PLAYER_AID, SESSION, row_type
+from playtest.simulator.model.records import CHOICE_TRIAL, PLAYER_AID, SESSION, row_type
 from playtest.simulator.tokyo.card_rules import Deed, Quantity, When
 from playtest.simulator.tokyo.cards import EFFECTS, NUMBER_COLUMNS
 
@@ -295,6 +295,7 @@ STATE = record_type(
         **dict.fromkeys(("energy", "points", "damage"), "i8"),
         untested=("i1", MAX_CARDS),
         aid=PLAYER_AID,
+        choices=CHOICE_TRIAL,
         hand_count="i8",
         hands=("i2", 2 * MAX_HANDS),  # start cards for the first monster, each pair in turn; either may be NO_CARD
     ),
