@@ -79,8 +79,8 @@ class Settings:
         figures = [(word(each.name), each.start, each.is_by_seat) for each in self.layout.figures.each]
         settings.figures[: len(figures)], settings.figure_count = figures or 0, len(figures)
         state.recorded_count = self.layout.figures.count
-        names = _laid(words, [word(card.name) for card in deck])
-        settings.designs = _laid(words, [names, _laid(words, range(len(deck)))])
+        names = list(dict.fromkeys(word(card.name) for card in deck))  # a study may add free copies of the rows
+        settings.designs = _laid(words, [_laid(words, names), _laid(words, range(len(names)))])
         held = [*values.values(), *(cell for card in deck for cell in (card.name, *card.cells))]
         texts = [*self.texts, *(each for each in held if isinstance(each, str))]
         vocabulary, settings.vocabulary = laid_out_vocabulary(texts, self.queries, len(words))

@@ -3,7 +3,7 @@
 from playtest.simulator.engine.decisions import ask
 from playtest.simulator.engine.log import log
 from playtest.simulator.errors import RuleError
-from playtest.simulator.jit import Record, compiled, inlined
+from playtest.simulator.jit import Record, compiled, inlined, rarely
 from playtest.simulator.tabletop.running.chance import chance_below
 from playtest.simulator.tabletop.running.checks import seat_in_play
 from playtest.simulator.tabletop.running.codes import Event, Sort
@@ -12,6 +12,7 @@ from playtest.simulator.tabletop.running.endings import cut_short
 from playtest.simulator.tabletop.running.history import add_to_history
 from playtest.simulator.tabletop.running.lists import append, delete, extended, extent, find, item, length, new_list
 from playtest.simulator.tabletop.running.look_ahead import Halt, is_looking_ahead, stop_at_a_question, stop_look_ahead
+from playtest.simulator.tabletop.running.meddling import forced_choice, is_barred
 from playtest.simulator.tabletop.running.observation import hide_waiting_picks, learn, pick_in_secret
 from playtest.simulator.tabletop.running.parts import code_of, log_wording, part_at, part_count, whole_of
 from playtest.simulator.tabletop.running.swaps import check_swaps_are_whole
@@ -123,6 +124,54 @@ def _keep_secret(core: Record, seat: int, options: int, sort: int) -> None:
 
 
 @inlined
+def _ask(core: Record) -> int:
+    """Put what is on offer to the seat's bot, and return its pick."""
+    seat = core.visible.seat
+    stop_at_a_question(core)
+    if core.session.users_bots:
+        fill_view(core)
+    log(core.session, Event.QUESTION, seat, core.offered_count, 0)
+    pick = ask(core.session, core.visible, 0, core.choices, core.offered_count)
+    log(core.session, Event.ANSWER, seat, pick, 0)
+    return pick
+
+
+@compiled
+def _picked_out(core: Record, values: int, positions: int) -> int:
+    """List the values at some positions. A position past the end, which stands for a pass, adds none."""
+    picked = new_list(core, length(core, positions))
+    for position in core.lists[extent(core, positions)]:
+        if position < length(core, values):
+            append(core, picked, item(core, values, position))
+    return picked
+
+
+@rarely
+def _overruled(core: Record, pick: int) -> int:
+    """Return the pick that stands in a game that a study meddles with.
+
+    A seat that wants a barred option is asked again without it. So until then the game is the same as one with no bar.
+    """
+    if is_looking_ahead(core):
+        return pick
+    forced = forced_choice(core)
+    if forced != NONE:
+        return forced
+    if not is_barred(core, pick):
+        return pick
+    allowed = new_list(core, core.offered_count)
+    for choice in range(core.offered_count):
+        if not is_barred(core, choice):
+            append(core, allowed, choice)
+    if length(core, allowed) < 2:
+        return item(core, allowed, 0) if length(core, allowed) else pick
+    core.offered, core.offered_count = _picked_out(core, core.offered, allowed), length(core, allowed)
+    if core.offered_parts != NONE:
+        core.offered_parts = _picked_out(core, core.offered_parts, allowed)
+    return item(core, allowed, _ask(core))
+
+
+@inlined
 def _pick(core: Record, seat: int, question: int, options: int, sort: int, may_pass: bool) -> int:
     """Ask a seat to pick, and return the position among the options, or the one just past them for a pass."""
     count, view = length(core, options) + may_pass, core.visible
@@ -146,13 +195,8 @@ def _pick(core: Record, seat: int, question: int, options: int, sort: int, may_p
     core.real_choices += core.asks == 1 and core.is_set_up
     if core.asks > MOST_ASKS:
         cut_short(core)
-    stop_at_a_question(core)
-    if core.session.users_bots:
-        fill_view(core)
-    log(core.session, Event.QUESTION, seat, count, 0)
-    pick = ask(core.session, view, 0, core.choices, count)
-    log(core.session, Event.ANSWER, seat, pick, 0)
-    return pick
+    pick = _ask(core)
+    return _overruled(core, pick) if core.meddling.is_on else pick
 
 
 @inlined

@@ -69,6 +69,8 @@ class Event(IntEnum):
     # One of these for each part of each seat's score comes before an END on the scores.
     SCORE = 16
     SAYING = 17
+    # Chance has settled which card this is, by a shuffle or a blind pick. Only the study of cards needs this.
+    DEALT = 18
 
 
 _texts: dict[int, str] = {0: ""}

@@ -5,7 +5,7 @@ import numpy as np
 from playtest.simulator.engine.streams import STREAM
 from playtest.simulator.jit import Record, inlined, record_type
 from playtest.simulator.jit.native import address_of, record_at
-from playtest.simulator.model.records import MAX_PLAYERS, SESSION, row_type
+from playtest.simulator.model.records import CHOICE_TRIAL, MAX_PLAYERS, SESSION, row_type
 
 MAX_CARDS = 2000
 MAX_PILES = 64
@@ -121,9 +121,29 @@ SHOWN_HISTORY = record_type(
     count="i8", answers=(record_type(seat="i8", question="i8", answer="i8", is_known="?"), MAX_HISTORY)
 )
 SHOWN_PARTS = np.dtype(("i8", (MAX_CHOICES, MAX_PARTS)))
+MAX_HANDS = 256
+INTERVENTION = record_type(
+    untested=("i1", MAX_CARDS),
+    is_forcing="?",  # the trial of a card makes a player take it, rather than go without
+    choices=CHOICE_TRIAL,
+    hand_count="i8",
+    hands=("i8", 2 * MAX_HANDS),  # rows of the deck that the first seat is given, each pair in turn; or NONE
+    shops=("i1", 2 * MAX_HANDS),  # for each of those, the shared pile from which it is taken, or -1 if it is dealt
+)
+"""A study sets this for all the games of a job."""
+MEDDLING = record_type(
+    is_on="?",
+    kind="i8",  # a row of the deck, wherever it is offered from a shared pile; or NONE
+    option="i8",  # the code of one option of one question, or 0
+    barred="i8",  # a mask of the seats that may not take either
+    forced="i8",  # a mask of the seats that must take that kind of card when they next can
+    gifts=(record_type(kind="i8", shop="i8", stage="i8"), 2),
+)
+"""This is how a study is meddling with one game."""
 SHARED_FIELDS = {
     "session": SESSION,
-    "intervention": record_type(untested=("i1", MAX_CARDS)),
+    "intervention": INTERVENTION,
+    "meddling": MEDDLING,
     "settings": SETTINGS,
     "lists": ("i8", LIST_ROOM),
     "choices": ("i8", MAX_CHOICES),

@@ -11,9 +11,10 @@ card that was.
 The rest of the observation is in `history.py`, and in the fields that the seat can see.
 """
 
+from playtest.simulator.engine.log import log
 from playtest.simulator.jit import Record, compiled, inlined, rarely
 from playtest.simulator.jit.native import wrapping_add
-from playtest.simulator.tabletop.running.codes import Sight
+from playtest.simulator.tabletop.running.codes import Event, Sight
 from playtest.simulator.tabletop.running.core import EVERYONE, NONE, SEVERAL
 from playtest.simulator.tabletop.running.history import is_a_card, saw_it_picked, show_the_last_pick
 from playtest.simulator.tabletop.running.lists import extent
@@ -33,9 +34,14 @@ def label(count: int) -> int:
 
 
 @inlined
-def pin(core: Record, card: Record) -> None:
-    """Note that a player or a rule has looked at a card, so that its face is no longer a matter of chance."""
+def pin(core: Record, token: int, place: int) -> None:
+    """Note that a player or a rule has looked at a card, so that its face is no longer a matter of chance.
+
+    It lies in the pile at `place`, or has just come from there.
+    """
+    card = core.cards[token]
     if card.shuffle:
+        log(core.session, Event.DEALT, 0, token, place)
         card.shuffle, core.met_chance = 0, True
 
 
@@ -111,7 +117,7 @@ def learn(core: Record, token: int, seats: int, place: int, unsure: int) -> None
             if unsure >> seat & 1 and core.piles[place].sight == Sight.PRIVATE:
                 _show_from_a_hand(core, card, core.piles[place], seat)
             _set_mix(card, seat, 0)
-            pin(core, card)
+            pin(core, token, place)
 
 
 @inlined

@@ -30,7 +30,7 @@ def face_of(core: Record, token: int) -> int:
     card = _card(core, token)
     if card.known != EVERYONE:
         look(core, card.known)
-        pin(core, card)
+        pin(core, token, card.pile)
     return int(card.kind)
 
 
@@ -229,7 +229,12 @@ def random_card(core: Record, pile: int) -> int:
     stop_look_ahead(core, Halt.CHANCE)
     if core.is_observed:
         lose_track(core, pile, NONE, ~seen_in(core.piles[pile]))
-    return card_at(core, pile, chance_below(core, size(core, pile))) if size(core, pile) else NONE
+    if not size(core, pile):
+        return NONE
+    token = card_at(core, pile, chance_below(core, size(core, pile)))
+    if core.piles[pile].sight == Sight.HIDDEN and not core.cards[token].shuffle:  # otherwise `pin` will tell of it
+        log(core.session, Event.DEALT, 0, token, pile)
+    return token
 
 
 @compiled

@@ -14,6 +14,7 @@ from playtest.simulator.tabletop.running.core import EVERYONE, NONE, core_of
 from playtest.simulator.tabletop.running.endings import cut_short, end_if_too_few_are_left
 from playtest.simulator.tabletop.running.lists import append, extent, item, length, new_list
 from playtest.simulator.tabletop.running.look_ahead import Halt, stop_look_ahead
+from playtest.simulator.tabletop.running.meddling import hand_out_gifts, reset_meddling
 from playtest.simulator.tabletop.running.numbers import give_head_starts, reset_fields
 from playtest.simulator.tabletop.running.piles import draw_to, reveal, show_shed_cards, unpack_cards
 from playtest.simulator.tabletop.running.stores import reset_stores
@@ -38,6 +39,7 @@ def reset(state: Record) -> None:
         core.scores[seat] = core.fell_at[seat] = core.picks[seat] = 0
         core.payoffs[seat] = 0
     core.recorded[: core.recorded_count] = NONE
+    reset_meddling(core)
     reset_fields(core)
     reset_stores(core)
     unpack_cards(core)
@@ -58,6 +60,8 @@ def begin_turn(core: Record) -> bool:
     session, view = core.session, core.visible
     if core.is_set_up and view.turn >= session.turn_limit:
         return False
+    if core.meddling.is_on and core.is_set_up:
+        hand_out_gifts(core)
     mark(session)
     core.lists_used, core.steps, core.asks = core.settings.constants, 0, 0
     core.history_before_turn, core.shuffles_before_turn = core.history_count, core.shuffles

@@ -29,7 +29,7 @@ _ENDINGS = {Ending.DRAWN: "It is a draw.", Ending.LOST: "Everyone loses.", Endin
 _REASONS = {Ending.LAST_ONE_LEFT: "all the others are out", Ending.UNFINISHED: "it has gone on for too long"}
 _PRELUDES = (Event.WORDING, Event.PART, Event.STORED_NUMBER, Event.SCORE)
 """These are told with the event that follows them."""
-_UNTOLD = (Event.START, Event.QUESTION)
+_UNTOLD = (Event.START, Event.QUESTION, Event.DEALT)
 Told = dict[str, Any]
 
 
