@@ -34,10 +34,10 @@ class Figure:
     scale: float = 0
     """A figure that is no rate may still be held to the tolerance for one. A rate of 1 then stands for this much."""
 
-    def estimate(self, sample: Sample) -> Estimate | None:
+    def estimate(self, sample: Sample, comparisons: int = 1) -> Estimate | None:
         if isinstance(self.statistic, Quantity) and self.limits == SHARE:
-            return sample.rate(self.statistic)
-        return sample.estimate(self.statistic, self.limits)
+            return sample.rate(self.statistic, comparisons)
+        return sample.estimate(self.statistic, self.limits, comparisons)
 
 
 @dataclass(frozen=True)
@@ -113,13 +113,16 @@ def basic_figures(experiment: Experiment[Any], job: Job, bots: Bots) -> dict[str
 
 
 def recorded_figures(experiment: Experiment[Any], job: Job, bots: Bots) -> dict[str, Figure]:
-    """Each of the author's own figures is an average over the games and the seats that recorded it."""
+    """Each of the author's own numbers is an average over the games and the seats that recorded it."""
     figures = {}
     for each in job.rules.game.recorded:
         average = Ratio(
             *(experiment.read(job, read, each) for read in (readings.recorded_total, readings.times_recorded))
         )
         figures[each.column] = Figure(f"average '{each.name}'", average, "units", UNBOUNDED, "no game recorded it")
+    for reason in job.rules.game.reasons:
+        ended = experiment.read(job, readings.ended_because, reason.code)
+        figures[reason.column] = Figure(f"games that end because {reason.text}", ended)
     return figures
 
 

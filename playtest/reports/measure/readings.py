@@ -29,6 +29,19 @@ def has_twins(jobs: Sequence[Job]) -> bool:
     return any(player.has_twins for job in jobs for player in job.players)
 
 
+def twin_mask(rows: np.ndarray, job: Job) -> np.ndarray | None:
+    return by_second_twin(rows, job) if has_twins([job]) else None
+
+
+def of_tested_seat(by_seat: np.ndarray, rows: np.ndarray, job: Job) -> np.ndarray:
+    """Pick from some figures by game and seat those of each game's `tested_seat`."""
+    return np.asarray(by_seat[np.arange(len(rows)), rows["game"] % job.rules.players])
+
+
+def payoffs_less_luck(rows: np.ndarray, job: Job) -> np.ndarray:
+    return np.asarray(rows["seat_payoffs"] - rows["luck"] if job.critic else rows["seat_payoffs"])
+
+
 def seat_won(rows: np.ndarray, job: Job, seat: int) -> np.ndarray:
     return np.asarray(rows["winner"] == seat)
 
@@ -167,3 +180,7 @@ def recorded_total(rows: np.ndarray, job: Job, figure: Recorded) -> np.ndarray:
 
 def times_recorded(rows: np.ndarray, job: Job, figure: Recorded) -> np.ndarray:
     return np.asarray(figure.numbers_in(rows, job.rules.players)[1].sum(axis=1))
+
+
+def ended_because(rows: np.ndarray, job: Job, code: int) -> np.ndarray:
+    return np.asarray(rows["recorded"]["because"] == code)

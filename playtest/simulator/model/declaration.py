@@ -14,7 +14,7 @@ from playtest.simulator.jit import Record, compiled
 from playtest.simulator.jit.marks import is_trusted
 from playtest.simulator.model.objective import Objective
 from playtest.simulator.model.options import Option, Whole
-from playtest.simulator.model.recorded import Recorded
+from playtest.simulator.model.recorded import Reason, Recorded
 
 Rules: TypeAlias = Any
 """This stands for `rules.Rules`, which cannot be imported here because it is built on this module."""
@@ -220,6 +220,7 @@ class _Runnable:
     cost: Callable[[Rules], float] | None = None
     """It says how much longer a game takes to simulate than the two-player one that bots quote their speed for."""
     recorded: Sequence[Recorded] = ()
+    reasons: Sequence[Reason] = ()
     own_columns: Callable[[np.ndarray, Rules], dict[str, Any]] | None = None
     """Given some rows, it returns further columns for their frame."""
     compiles: bool = True

@@ -1,4 +1,4 @@
-"""A figure that a game's own rules record. Its numbers are in each row, under `recorded.numbers`."""
+"""The figures that a game's own rules record, and the endings that they name. Each row has them under `recorded`."""
 
 import re
 from dataclasses import dataclass
@@ -11,6 +11,23 @@ LARGEST_RECORDED = 100_000
 """The squares of many games' numbers must add up without overflow. A number beyond this was never recorded."""
 
 
+def _column_for(name: str) -> str:
+    return re.sub(r"\W+", "_", simplified(name)).strip("_")
+
+
+@dataclass(frozen=True)
+class Reason:
+    """A reason is what the rules give as `because` when they end a game."""
+
+    text: str
+    code: int
+    """A row's `recorded.because` has this."""
+
+    @property
+    def column(self) -> str:
+        return f"because_{_column_for(self.text)}"
+
+
 @dataclass(frozen=True)
 class Recorded:
     name: str
@@ -20,7 +37,7 @@ class Recorded:
 
     @property
     def column(self) -> str:
-        return re.sub(r"\W+", "_", simplified(self.name)).strip("_")
+        return _column_for(self.name)
 
     def numbers_in(self, rows: np.ndarray, players: int) -> tuple[np.ndarray, np.ndarray]:
         """Return the numbers, with a column for each seat or only one, and whether each of them was recorded."""

@@ -23,6 +23,9 @@ TARGETS = {
 
 def _targets_of(game: Game) -> dict[str, tuple[Any, str]]:
     own = {each.column: ([0, 10], f"the range for the average of the figure {each.column}") for each in game.recorded}
+    own |= {
+        each.column: ([0, 100], f"the range for the games in 100 that end so: {each.text}") for each in game.reasons
+    }
     return {**TARGETS, **own}
 
 

@@ -146,6 +146,7 @@ def assemble(written: Manuscript, sources: Mapping[str, str]) -> TabletopGame:
         state_type=layout.state_type,
         row_type=row_recording(figures.count),
         recorded=figures.each,
+        reasons=figures.reasons(text for survey in surveys.values() for text in survey.reasons),
         own_columns=figures.columns,
         check=None
         if translation.problems

@@ -63,8 +63,9 @@ class _Targets(Experiment[Attempt]):
             rate = sample.rate(self._no_winner, self._comparisons)
             rows.append(attempt("max_blocked", rate, Band(0, targets["max_blocked"] / 100), RATE))
         for name, figure in self._recorded.items():
-            if name in targets and (average := sample.estimate(figure.statistic, figure.limits, self._comparisons)):
-                rows.append(attempt(name, average, Band(*targets[name]), figure.unit))
+            if name in targets and (average := figure.estimate(sample, self._comparisons)):
+                least, most = (end / 100 if figure.unit == RATE else end for end in targets[name])
+                rows.append(attempt(name, average, Band(least, most), figure.unit))
         return rows
 
     def rates(self, sample: Sample) -> list[Estimate]:

@@ -21,7 +21,8 @@ def _row(attempt: Attempt) -> Row:
 
 def _sentence(attempt: Attempt) -> str:
     if attempt.unit == RATE:
-        measured, wanted = in_100(attempt.estimate, ""), f"at most {100 * attempt.band.most:g}"
+        least = f"{100 * attempt.band.least:g} to" if attempt.band.least else "at most"
+        measured, wanted = in_100(attempt.estimate, ""), f"{least} {100 * attempt.band.most:g}"
     else:
         measured, wanted = (
             with_range(attempt.estimate, attempt.unit),

@@ -19,7 +19,7 @@ from playtest.simulator.tabletop.auditing.leaks import faults_in_a_turn
 from playtest.simulator.tabletop.auditing.random_play import RandomPlay
 from playtest.simulator.tabletop.auditing.whole_games import leak_in_a_whole_game
 from playtest.simulator.tabletop.running.choices import MOST_ASKS
-from playtest.simulator.tabletop.running.codes import Ending, Sight
+from playtest.simulator.tabletop.running.codes import Ending, Sight, text_of
 from playtest.simulator.tabletop.running.core import LIST_ROOM
 from playtest.simulator.tabletop.writing.as_python import AsPython
 
@@ -52,6 +52,8 @@ class Survey:
     """`turns`, `asks` and `options` are averages for one game."""
     samples: Samples
     checksum: int
+    reasons: list[str]
+    """The games ended for these reasons, in the author's words."""
 
 
 @dataclass(frozen=True)
@@ -90,7 +92,7 @@ def _secrets(play: RandomPlay) -> Samples:
 
 
 def survey_of(play: RandomPlay, share: float) -> Survey:
-    games, ended, turns, seen = 0, 0, 0, list[Samples]()
+    games, ended, turns, seen, reasons = 0, 0, 0, list[Samples](), set[str]()
     while games < _FEWEST_GAMES or (games < _MOST_GAMES * share and turns + play.asks < _STEPS * share):
         play.new_game()
         while turns + play.asks < _MOST_STEPS * share and play.take_turn():
@@ -99,11 +101,13 @@ def survey_of(play: RandomPlay, share: float) -> Survey:
         games, ended = games + 1, ended + (play.core.ending not in (0, Ending.UNFINISHED))
         if not play.core.ending:
             break
+        reasons.add(text_of(play.core.because))
     has_secrets = bool(seen) and any(seen[0][:-1])
     room = min(_SAMPLES, _SAMPLES_ROOM // max(sum(map(len, each)) for each in seen)) if has_secrets else 0
     kept = sorted(random.Random(0).sample(seen, min(room, len(seen))), key=lambda each: each[-1])
     samples = [[value for each in lists for value in each] for lists in zip(*kept, strict=True)]
-    return Survey(games, ended, turns / games, play.asks / games, play.options / games, samples, play.checksum)
+    averages = turns / games, play.asks / games, play.options / games
+    return Survey(games, ended, *averages, samples, play.checksum, sorted(reasons - {""}))
 
 
 def _check_endings(play: RandomPlay, survey: Survey) -> list[str]:

@@ -3,18 +3,19 @@
 import ast
 import contextlib
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from playtest.simulator.errors import InputError
-from playtest.simulator.model.recorded import Recorded
+from playtest.simulator.model.recorded import Reason, Recorded
 from playtest.simulator.model.rule_files import TARGETS
 from playtest.simulator.model.rules import Rules
-from playtest.simulator.tabletop.running.codes import text_of
+from playtest.simulator.tabletop.running.codes import text_of, word
 from playtest.simulator.tabletop.running.core import LARGEST_ROW, MAX_FIGURES
+from playtest.simulator.tabletop.writing.wordings import BLANK
 
 _BECAUSE = "because"
 _TAKEN = (
@@ -37,6 +38,16 @@ class Figures:
     count: int = 0
     """This is how many numbers they take."""
     names_endings: bool = False
+    spelled_reasons: tuple[str, ...] = ()
+    """These are the texts that stand in the rules after `because=`."""
+
+    def reasons(self, met: Iterable[str]) -> list[Reason]:
+        """List the named endings, given those that some games met. Two that would share a column count as the first."""
+        reasons = dict[str, Reason]()
+        for text in (*self.spelled_reasons, *met):
+            reason = Reason(text.replace(BLANK, "..."), word(text))
+            reasons.setdefault(reason.column, reason)
+        return list(reasons.values())
 
     def columns(self, rows: np.ndarray, rules: Rules) -> dict[str, Any]:
         """Return the author's own columns for some results. A figure that a game did not record is missing."""
@@ -77,11 +88,20 @@ def _recorded_by(call: ast.Call) -> tuple[str, bool] | None:
     return name.value, "seat" in given and ast.unparse(given["seat"]) != "None"
 
 
+def _texts_in(node: ast.expr) -> list[str]:
+    """List the texts that an expression spells out. An f-string is given by its template."""
+    if isinstance(node, ast.IfExp):
+        return [*_texts_in(node.body), *_texts_in(node.orelse)]
+    if isinstance(node, ast.JoinedStr):
+        return ["".join(str(each.value) if isinstance(each, ast.Constant) else BLANK for each in node.values)]
+    return [node.value] if isinstance(node, ast.Constant) and isinstance(node.value, str) and node.value else []
+
+
 def figures_in(sources: Mapping[str, str], seats: int) -> Figures:
-    figures, count, names_endings = dict[str, Recorded](), 0, False
+    figures, count, endings = dict[str, Recorded](), 0, list[ast.expr]()
     has_own_record = any(re.search(r"\bdef record\b", text) for text in sources.values())
     for place, call in _calls_in(sources):
-        names_endings |= any(each.arg == _BECAUSE for each in call.keywords)
+        endings += [each.value for each in call.keywords if each.arg == _BECAUSE]
         if has_own_record or not (found := _recorded_by(call)) or found[0] in figures:
             continue
         figure = Recorded(*found, count)
@@ -95,4 +115,5 @@ def figures_in(sources: Mapping[str, str], seats: int) -> Figures:
             raise InputError(f"{place}: a game can record at most {MAX_FIGURES} figures: leave some out.")
         figures[figure.name] = figure
         count += seats if figure.is_by_seat else 1
-    return Figures(tuple(figures.values()), count, names_endings)
+    spelled = tuple(text for each in endings for text in _texts_in(each))
+    return Figures(tuple(figures.values()), count, bool(endings), spelled)
