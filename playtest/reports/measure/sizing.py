@@ -101,6 +101,11 @@ def at_most_as_asked(experiments: Sequence[Experiment[Any]], size: Size) -> Size
     return usual
 
 
+def survey_size(experiments: Sequence[Experiment[Any]], size: Size) -> Size:
+    """Size a look at what a game contains. A few hundred games show that, however quick they are."""
+    return at_most_as_asked(experiments, dataclasses.replace(size, games=min(size.games or PILOT_DEALS, PILOT_DEALS)))
+
+
 def widest_margin(experiment: Experiment[Any], sample: Sample) -> float:
     """Return the widest margin that comes of chance. More games cannot narrow a disagreement between twins."""
     return max((each.margin for each in experiment.rates(sample.by_chance_alone) if each.games), default=0)

@@ -1,6 +1,6 @@
 """The studies that only Versatile Monkey has."""
 
-from playtest.reports.monkey import bomb_habits, bomb_supply, bombs, lead, matches, rulings, tips
+from playtest.reports.monkey import bomb_habits, bomb_supply, bombs, choices, lead, matches, rulings, tips
 from playtest.reports.studies.catalogue import GameStudies, Stakes, Study
 
 STUDIES = GameStudies(
@@ -11,6 +11,7 @@ STUDIES = GameStudies(
         Study("bombs", "", bomb_habits.study, 6),
         Study("skill", "", matches.study, 5),
     ),
+    choosing=choices.CHOOSING,
     coach=tips.COACH,
     usual_players=(2, 3, 4),
     leading_players=(2, 3, 4),

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from playtest.reports.findings.sections import Section
 from playtest.reports.measure.bench import Play
 from playtest.reports.measure.cards import CardTrial, Market
+from playtest.reports.measure.choosing import Choosing
 from playtest.reports.measure.coaching import Coach
 from playtest.reports.measure.examiner import Rivals
 from playtest.reports.measure.figures import ReadFigures, Topic, games_topic
@@ -81,6 +82,7 @@ class GameStudies:
     """It reads the game's own headline figures."""
     topics: tuple[Topic, ...] = ()
     """These headline figures take games of another kind."""
+    choosing: Choosing | None = None
     card_trial: CardTrial | None = None
     market: Market | None = None
     """A game whose cards are bought declares this, and its cards study then judges their prices."""

@@ -3,7 +3,7 @@
 from playtest.reports.decks import cards, combos
 from playtest.reports.decks.market import needs_cards
 from playtest.reports.studies.catalogue import GameStudies, Study
-from playtest.reports.tokyo import energy, exchange, rulings, tips
+from playtest.reports.tokyo import choices, energy, exchange, rulings, tips
 from playtest.reports.tokyo.buy_or_pass import CARD_TRIAL
 from playtest.reports.tokyo.market import MARKET
 
@@ -33,6 +33,7 @@ STUDIES = GameStudies(
     },
     fixing_seconds=31,
     figures=exchange.measure.energy_figure,
+    choosing=choices.CHOOSING,
     card_trial=CARD_TRIAL,
     market=MARKET,
 )

@@ -1,0 +1,150 @@
+"""The page on which choices matter."""
+
+from collections.abc import Sequence
+
+from playtest.reports.findings.prose import cell, counted, listed
+from playtest.reports.findings.scales import Scale
+from playtest.reports.findings.sections import Chart, Finding, Row, Section
+from playtest.reports.measure.request import Request
+from playtest.reports.statistics.intervals import apart
+from playtest.reports.statistics.rows import grouped
+from playtest.reports.studies.choices.judge import AUTOMATIC, DEAD, HARDLY_EVER, NEARLY_ALWAYS, ChoiceVerdicts
+from playtest.reports.studies.choices.measure import Habit
+
+_QUESTION = "Which choices matter?"
+_CHARTED = 16
+_NOTABLE_HABIT, _ENOUGH_GAMES = 0.05, 100
+_SHARES = {
+    "taken": "taken, in 100 offers",
+    "taken_early": "early",
+    "taken_late": "late",
+    "taken_by_winners": "by winners",
+    "taken_by_losers": "by losers",
+}
+
+
+def _row(habit: Habit, verdict: str, players: int, request: Request) -> Row:
+    scale = Scale(request.game.objective)
+    row: Row = {"players": players, "strategy": request.bots.main.name}
+    row |= {"question": habit.option.question, "option": habit.option.label, **habit.offered.row("offered")}
+    for name, share in zip(
+        _SHARES, (habit.taken, habit.early, habit.late, habit.by_winners, habit.by_losers), strict=True
+    ):
+        row |= share.row(name) if share else dict.fromkeys((name, f"{name}_low", f"{name}_high"))
+    row |= scale.columns(habit.loss) if habit.loss else dict.fromkeys(("estimate", "low", "high", "games"))
+    return {**row, "unit": scale.unit, "verdict": verdict, "reference": 0.0, "charted": False}
+
+
+def _rows(judged: ChoiceVerdicts, request: Request) -> list[Row]:
+    rows = [_row(habit, verdict, judged.found.players, request) for habit, verdict in judged.verdicts]
+    rows.sort(key=lambda row: -(row["estimate"] or 0))
+    for row in [row for row in rows if row["estimate"] is not None][:_CHARTED]:
+        row["charted"] = True
+    return [row for own in grouped(rows, lambda row: row["question"]).values() for row in own]
+
+
+def _by_question(habits: Sequence[Habit]) -> str:
+    groups = grouped(habits, lambda each: each.option.question)
+    return "; ".join(f"{listed([each.option.label for each in own])} at '{name}'" for name, own in groups.items())
+
+
+def _answer(judged: ChoiceVerdicts, scale: Scale) -> Finding:
+    opening = f"With {counted(judged.found.players, 'players')},"
+    if not judged.found.habits:
+        return Finding(f"{opening} nobody was given a choice.")
+    if not judged.found.stakes:
+        return Finding(f"{opening} the choices were counted. A bot that searches cannot be made to go without them.")
+    if not judged.weighty:
+        are_all_idle = len(judged.idle) == len(judged.found.stakes)
+        return Finding(f"{opening} no decision {'matters much' if are_all_idle else 'is shown to matter yet'}.")
+    first, *others = judged.weighty
+    text = f"{opening} the decision that matters most is '{first.question}': a player who makes it at random loses"
+    text += f" {scale.amount(first.loss)}."
+    if tied := [f"'{each.question}'" for each in others if each.loss.high >= first.loss.low]:
+        text += f" {listed(tied)} may matter as much."
+    return Finding(text)
+
+
+def _winners_habit(habits: Sequence[Habit]) -> list[Finding]:
+    """Name the option that winners take most beyond what losers do, if there clearly is one."""
+    gaps = [
+        (apart(each.by_winners, each.by_losers, len(habits)).low, each.by_winners.value, each.by_losers.value, each)
+        for each in habits
+        if each.by_winners and each.by_losers and min(each.by_winners.games, each.by_losers.games) >= _ENOUGH_GAMES
+    ]
+    gap, winners, losers, habit = max(gaps, key=lambda each: each[0], default=(0, 0, 0, None))
+    if not habit or gap < _NOTABLE_HABIT:
+        return []
+    text = f"At '{habit.option.question}', winners pick {habit.option.label} {100 * winners:.0f} times in 100, and"
+    return [Finding(f"{text} losers {100 * losers:.0f}. That may come of being ahead, rather than cause it.")]
+
+
+def _findings(judged: ChoiceVerdicts, scale: Scale) -> list[Finding]:
+    findings, habits = [_answer(judged, scale)], judged.found.habits
+    losses = [(each.loss, each.option) for each in habits if each.loss and each.loss.low > 0]
+    if losses:
+        loss, option = max(losses, key=lambda each: each[0].value)
+        text = f"The hardest option to go without is {option.label} at '{option.question}', which costs"
+        findings.append(Finding(f"{text} {scale.amount(loss)}."))
+    lists = {
+        "Dead, since they are hardly ever taken": _by_question(judged.habits_that_are(DEAD)),
+        "Automatic, since they are nearly always taken": _by_question(judged.habits_that_are(AUTOMATIC)),
+        "These decisions cost little if made at random, or seldom come up": listed([f"'{each.question}'" for each in judged.idle]),
+    }
+    findings += [Finding(f"{label}: {names}.") for label, names in lists.items() if names]
+    if judged.found.left_out:
+        findings.append(Finding(f"The {counted(judged.found.left_out, 'options')} offered least were not counted."))
+    return findings + _winners_habit(habits)
+
+
+def _listing(rows: Sequence[Row], scale: Scale, has_several_counts: bool) -> list[list[str]]:
+    lines = [
+        [
+            f"{row['question']}: {row['option']}" + (f", {row['players']} players" if has_several_counts else ""),
+            row["verdict"],
+            f"{row['offered']:.1f}" if row["offered"] >= 0.05 else "under 0.1",
+            *("" if row[name] is None else f"{100 * row[name]:.0f}" for name in _SHARES),
+            cell(row),
+        ]
+        for row in rows
+    ]
+    return [["option", "verdict", "offers in a game", *_SHARES.values(), f"{scale.noun} lost without it"], *lines]
+
+
+def pages(request: Request, judged: Sequence[ChoiceVerdicts], instead: str) -> list[Section]:
+    scale, rows = Scale(request.game.objective), [row for each in judged for row in _rows(each, request)]
+    findings = [finding for each in judged for finding in _findings(each, scale)]
+    if not rows:
+        return [Section("choices", _QUESTION, findings)]
+    chart = Chart(
+        "rows",
+        "The options that are hardest to go without",
+        f"{scale.noun} lost by a player who may never take it",
+        "$question: $option",
+        panel="$players players" if judged[1:] else "",
+        reference="no loss",
+        tolerance=scale.band(request.tolerance),
+        only={"charted": [True]},
+    )
+    method = (
+        "One player's choices are counted, in each seat in turn. A question with only one possible answer is left out."
+        f" Late means after the first {counted(judged[0].found.halfway, request.game.length_unit)}, which is half of a"
+        f" usual game. An option is dead if it is taken at under {100 * HARDLY_EVER:g} offers in 100, and automatic at"
+        f" over {100 * NEARLY_ALWAYS:g}. When the player first takes an option, the game is also played on with that"
+        f" barred to it for good. {instead} It has not practised going without, so a person who planned for that could"
+        " lose less."
+    )
+    advice = "Every option has its use."
+    if any(each.habits_that_are(DEAD) or each.habits_that_are(AUTOMATIC) for each in judged):
+        advice = "Strengthen or cut a dead option, unless it is meant to be bad. An automatic one could just be a rule."
+    stakes = [
+        {"players": each.found.players, "strategy": request.bots.main.name, "question": stake.question}
+        | scale.columns(stake.loss)
+        for each in judged
+        for stake in each.found.stakes
+    ]
+    listing = _listing(rows, scale, bool(judged[1:]))
+    return [
+        Section("choices", _QUESTION, findings, rows, chart if stakes else None, method, advice, listing=listing),
+        Section("decisions", "What does answering each question at random cost?", [], stakes),
+    ]
