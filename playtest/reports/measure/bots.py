@@ -14,7 +14,18 @@ from playtest.simulator.model.rules import Rules
 from playtest.strategies.loading.recipes import can_play, load_player
 from playtest.strategies.roster import Roster, roster_of
 
+SLIPS = (10, 4, 2)
+"""Every game's skill is measured by the same handicaps: its master with one choice in so many made at random."""
 _LEARNED_WEIGHT = 16
+
+
+def _with_mistakes(name: str, share: float) -> str:
+    return f"{name}:mistakes={share:g}"
+
+
+def handicapped(player: Player, mistakes: float) -> Player:
+    name = _with_mistakes(player.name, mistakes)
+    return dataclasses.replace(player, name=name, mistakes=mistakes, control_variate=None)
 
 
 @dataclass(frozen=True)
@@ -35,7 +46,10 @@ class Bots:
 
     def title(self, name: str) -> str:
         """Return what sentences call a bot. A designer who named the bots reads those names."""
-        return name if self.named else self.roster.titles.get(name, name)
+        if self.named:
+            return name
+        slipping = {_with_mistakes(self.roster.learned, 1 / each): f"1-slip-in-{each}" for each in SLIPS}
+        return {**self.roster.titles, **slipping}.get(name, name)
 
     def titled(self, rows: Sequence[Row]) -> list[Row]:
         """Give a table's rows a `level` for each `strategy`, and an `against_level` for each `against`."""
@@ -112,8 +126,7 @@ class Bots:
         able = self.able([self._fast_default] if player.is_learned else below, rules)
         weaker = next((each for each in able if each.name != player.name), None)
         if weaker and not self.is_at_hand(weaker, rules):  # it is the master with mistakes, which this one can be too
-            name = f"{player.name}:mistakes={weaker.mistakes:g}"
-            return dataclasses.replace(player, name=name, mistakes=weaker.mistakes, control_variate=None)
+            return handicapped(player, weaker.mistakes)
         return weaker
 
     def exact(self, rules: Rules) -> list[float] | None:

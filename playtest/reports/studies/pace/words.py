@@ -10,11 +10,13 @@ from playtest.reports.findings.sections import PLAIN, Chart, Finding, Row, Score
 from playtest.reports.findings.story import steps_of
 from playtest.reports.measure.bots import Bots
 from playtest.reports.measure.request import Request
+from playtest.reports.measure.yardsticks import place_among, yardsticks_for
 from playtest.reports.statistics.claims import Claim
 from playtest.reports.statistics.rows import where
 from playtest.reports.studies.catalogue import leading_players
 from playtest.reports.studies.headlines.words import figure_row
 from playtest.reports.studies.pace.measure import NO_WINNER, Pace
+from playtest.reports.studies.placing import place_text
 from playtest.simulator.model.declaration import Game
 
 _RARE = (0.01, 0.001)  # a rate below each needs another decimal
@@ -66,6 +68,15 @@ def _drama_findings(request: Request, pace: Pace) -> list[Finding]:
     if not game.objective.is_cooperative:  # there, a game with no winner is just a lost one
         texts.append(_no_winner_text(pace, request.bots))
     return [Finding(text) for text in texts]
+
+
+def _place_findings(request: Request, pace: Pace) -> list[Finding]:
+    typical = where(pace.rows, players=pace.focus, strategy=request.bots.main.name, figure="median_minutes")
+    if not typical:
+        return []
+    place = place_among([typical[0].estimate], yardsticks_for(request.game), lambda each: [each.minutes])
+    text = place_text(place, "longer than {}", "shorter than {}", "about as long as {}")
+    return [Finding(f"That is {text}.")] if text else []
 
 
 def _span(typical: Sequence[Row]) -> str:
@@ -127,7 +138,7 @@ def page(request: Request, pace: Pace, claims: Mapping[int, Claim | None]) -> Se
     return Section(
         "pace",
         "How long is a game, and how does it end?",
-        [answer, *_drama_findings(request, pace)],
+        [answer, *_place_findings(request, pace), *_drama_findings(request, pace)],
         rows,
         Chart("bars", title, "", "$players", "$level", label_axis="players", only=shown),
         method="A typical game is the median of those that finished: half are shorter.",

@@ -4,15 +4,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from playtest.reports.measure.contests import Matchup
+from playtest.reports.measure.yardsticks import Place, Yardstick, place_among
 from playtest.reports.statistics.claims import Band, Claim, Position
+from playtest.reports.statistics.standings import Standing
 from playtest.reports.studies.skill.measure import Ladder
 from playtest.simulator.batch.estimates import Estimate
 
-MOSTLY_LUCK, MOSTLY_SKILL, BOTH = "Mostly luck", "Mostly skill", "Luck and skill"
+LITTLE_SKILL = "Skill matters little"
 SKILL_PAYS, SKILL_LOSES, NOT_CLEAR = "Skill pays", "Skill loses", "Not clear yet"
 ALWAYS_LOST, ALWAYS_WON = "Always lost", "Always won"
 OUT_OF_ORDER = "Bots out of order"
-_MOSTLY = 0.6
 
 
 @dataclass(frozen=True)
@@ -20,9 +21,10 @@ class SkillVerdict:
     ladder: Ladder
     claim: Claim
     """Its levels are the steps of the ladder, each under its `step_name`."""
-    luck: Estimate | None
-    """This share of the games might as well be drawn by lot, if the better player won all the rest."""
     verdict: str
+    on_the_scale: Sequence[Estimate]
+    """This has the figure by each handicap, if the game can be placed on the scale."""
+    place: Place | None
 
 
 def step_name(step: Matchup) -> str:
@@ -34,31 +36,40 @@ def step_claim(steps: Sequence[Matchup], told: Matchup, tolerance: float) -> Cla
     return Claim(gaps, step_name(told), Band.around(tolerance))
 
 
-def _verdict_by_luck(luck: Estimate | None) -> str:
-    if not luck:
-        return NOT_CLEAR
-    if luck.low > _MOSTLY:
-        return MOSTLY_LUCK
-    return MOSTLY_SKILL if luck.high < 1 - _MOSTLY else BOTH
+def as_a_duel(standing: Standing) -> Estimate:
+    """Return how often the better side would beat one weaker side, so that any number of players can be compared.
+
+    With more sides this takes each to win in proportion to a strength of its own, which is Luce's rule. Two
+    co-operative tables meet the same deal, and toss a coin if both win or both lose.
+    """
+    if standing.objective.is_cooperative:
+        return (standing.gap * 0.5 + 0.5).within(0, 1)
+
+    def converted(share: float) -> float:
+        strength, rivals = share / standing.even, (1 - share) / (1 - standing.even)
+        return strength / (strength + rivals)
+
+    share = standing.share
+    return Estimate(converted(share.value), converted(share.low), converted(share.high), share.games)
 
 
-def judge(ladder: Ladder, tolerance: float, *, are_named: bool = False) -> SkillVerdict:
-    """Luck has a share only where sides win from each other. Elsewhere the verdict is on whether skill pays."""
+def judge(
+    ladder: Ladder, tolerance: float, yardsticks: Sequence[Yardstick] = (), *, are_named: bool = False
+) -> SkillVerdict:
+    """A game that is played for payouts is not placed, since the better player need not win more of its hands."""
     told, claim = ladder.told.standing, step_claim(ladder.steps, ladder.told, tolerance)
-    luck = None
-    if told.objective.is_for_payouts or told.objective.is_cooperative:
-        by_side = {Position.ABOVE: SKILL_PAYS, Position.BELOW: SKILL_LOSES, Position.INSIDE: MOSTLY_LUCK}
-        verdict = by_side.get(claim.side, NOT_CLEAR)
-        # If both tables always end the same way, then neither luck nor skill is what decides.
-        if told.objective.is_cooperative and verdict in (MOSTLY_LUCK, NOT_CLEAR):
-            if max(told.result.value, told.fair) < tolerance:
-                verdict = ALWAYS_LOST
-            elif min(told.result.value, told.fair) > 1 - tolerance:
-                verdict = ALWAYS_WON
-    else:
-        if told.gap.sign > 0:
-            luck = ((told.share * -1 + 1) * (1 / (1 - told.even))).within(0, 1)
-        verdict = _verdict_by_luck(luck)
+    by_side = {Position.ABOVE: SKILL_PAYS, Position.BELOW: SKILL_LOSES, Position.INSIDE: LITTLE_SKILL}
+    verdict = by_side.get(claim.side, NOT_CLEAR)
+    # If both tables always end the same way, then neither luck nor skill is what decides.
+    if told.objective.is_cooperative and verdict in (LITTLE_SKILL, NOT_CLEAR):
+        if max(told.result.value, told.fair) < tolerance:
+            verdict = ALWAYS_LOST
+        elif min(told.result.value, told.fair) > 1 - tolerance:
+            verdict = ALWAYS_WON
     if are_named and told.gap.sign < 0:  # which says something of the designer's list, and nothing of the game
         verdict = OUT_OF_ORDER
-    return SkillVerdict(ladder, claim, luck, verdict)
+    is_placed = verdict in (SKILL_PAYS, LITTLE_SKILL, NOT_CLEAR) and not told.objective.is_for_payouts
+    if not (is_placed and ladder.handicaps and all(each.standing.decided for each in ladder.handicaps)):
+        return SkillVerdict(ladder, claim, verdict, (), None)
+    figures = [as_a_duel(each.standing) for each in ladder.handicaps]
+    return SkillVerdict(ladder, claim, verdict, figures, place_among(figures, yardsticks, lambda each: each.skill))

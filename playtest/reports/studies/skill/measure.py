@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from playtest.reports.measure.bench import Play
+from playtest.reports.measure.bots import SLIPS, handicapped
 from playtest.reports.measure.contests import Contests, Matchup, one_against
 from playtest.reports.measure.request import Request
 from playtest.reports.measure.sizing import Size
@@ -14,7 +15,7 @@ from playtest.simulator.engine.player import Player
 from playtest.simulator.model.rules import Rules
 
 _NEIGHBOUR_WEIGHT = 5  # neighbours are the closest, so they need the most games
-_COUNTER_WEIGHT = 10
+_COUNTER_WEIGHT, _HANDICAP_WEIGHT = 10, 2
 
 
 @dataclass(frozen=True)
@@ -28,10 +29,12 @@ class Ladder:
     """The main strategy fared like this against casual play."""
     counter: Matchup | None = None
     """A bot that was trained only to beat the main one fared like this."""
+    handicaps: Sequence[Matchup] = ()
+    """The game's master fared like this against itself with each of the `SLIPS`, unless bots were named."""
 
     @property
     def told(self) -> Matchup:
-        return self.casual or self.steps[-1]
+        return self.handicaps[len(self.handicaps) // 2] if self.handicaps else self.casual or self.steps[-1]
 
 
 def _ladder_contests(request: Request, rules: Rules, ladder: Sequence[Player]) -> Contests:
@@ -62,17 +65,23 @@ def measure(request: Request, size: Size, play: Play) -> list[Ladder]:
     if not rule_sets:
         return []
     ladders = {rules.players: _ladder_contests(request, rules, bots.rungs(rules)) for rules in rule_sets}
-    casuals, counters = {}, {}
+    casuals, counters, handicaps = {}, {}, {rules.players: list[Contests]() for rules in rule_sets}
+    slipping = [handicapped(bots.main, 1 / each) for each in SLIPS] if bots.main.is_learned and not bots.named else []
     for rules in rule_sets:
-        if bots.beside:
+        handicaps[rules.players] = [
+            Contests.of_one(rules, bots.main, each, _HANDICAP_WEIGHT, request) for each in slipping
+        ]
+        # Casual play may be one of those handicaps under another name.
+        if bots.beside and not bots.roster.by_name[bots.beside[0].name].borrows:
             casuals[rules.players] = Contests.of_one(rules, bots.main, bots.beside[0], 1, request)
         if bots.counter:
             counters[rules.players] = Contests.of_one(rules, bots.counter, bots.main, _COUNTER_WEIGHT, request)
-    contests = (*ladders.values(), *casuals.values(), *counters.values())
+    contests = (*ladders.values(), *casuals.values(), *counters.values(), *itertools.chain(*handicaps.values()))
     results, found = play([one for each in contests for one in each.experiments.values()], size), []
     for count, ladder in ladders.items():
         matrix = ladder.matrix(results)
         steps = [row for (one, others), row in matrix.items() if one == others + 1]
         casual, counter = (kind[count].matrix(results)[0, 1] if kind else None for kind in (casuals, counters))
-        found.append(Ladder(list(matrix.values()), steps, casual, counter))
+        against_slips = [each.matrix(results)[0, 1] for each in handicaps[count]]
+        found.append(Ladder(list(matrix.values()), steps, casual, counter, against_slips))
     return found

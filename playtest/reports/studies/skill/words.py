@@ -1,10 +1,10 @@
-"""The page on how much is luck."""
+"""The page on how much skill counts."""
 
 from collections.abc import Sequence
 
 from playtest.reports.findings.badges import Wording, stated
 from playtest.reports.findings.listings import listing_by_players
-from playtest.reports.findings.prose import capitalised, counted, number
+from playtest.reports.findings.prose import capitalised, counted
 from playtest.reports.findings.scales import Scale, standing_columns, standing_text
 from playtest.reports.findings.sections import PLAIN, Bar, Chart, Finding, Row, Score, Section, rows_where
 from playtest.reports.measure.bots import Bots
@@ -14,9 +14,7 @@ from playtest.reports.statistics.claims import Claim
 from playtest.reports.studies.skill.judge import (
     ALWAYS_LOST,
     ALWAYS_WON,
-    BOTH,
-    MOSTLY_LUCK,
-    MOSTLY_SKILL,
+    LITTLE_SKILL,
     NOT_CLEAR,
     OUT_OF_ORDER,
     SKILL_LOSES,
@@ -24,16 +22,15 @@ from playtest.reports.studies.skill.judge import (
     SkillVerdict,
     step_name,
 )
+from playtest.reports.studies.skill.scale_words import skill_text
 from playtest.simulator.model.objective import Objective
 
-_QUESTION = "How much is luck?"
+_QUESTION = "How much does skill count?"
 _STEP_UP = Wording(
     "pays", "does not pay: the higher rung loses", "matters little", "may or may not pay enough to matter"
 )
 _ADVICE = {
-    MOSTLY_LUCK: "Pitch it as a game that a newcomer can win.",
-    MOSTLY_SKILL: "Pitch it as a game that rewards practice, and give newcomers some tips.",
-    BOTH: "Pitch it as a game in which practice tells, but anyone can win.",
+    LITTLE_SKILL: "If choices are meant to count, see in the study of choices which of them do not.",
     SKILL_PAYS: "Pitch it as a game in which practice tells.",
     SKILL_LOSES: "Do not rely on the best bot here: train it for longer.",
     ALWAYS_LOST: "Make the game easier before you ask how much skill it takes.",
@@ -76,9 +73,8 @@ def _counter_finding(counter: Matchup, scale: Scale, bots: Bots) -> Finding:
 def _summary(judged: SkillVerdict, scale: Scale, bots: Bots) -> str:
     told = judged.ladder.told
     better, weaker, players = bots.title(told.strategy), bots.title(told.against), counted(told.players, "players")
-    if judged.luck:
-        text = f"When {better} play meets {weaker} play with {players}, it is as"
-        return f"{text} if luck decided {number(100 * judged.luck.value, 0)} games in 100."
+    if judged.place and (place := skill_text(judged.place)):
+        return f"With {players}, it takes {place}."
     if told.standing.gap.sign > 0:
         return f"With {players}, {better} play gains {scale.change(told.standing.gap)} against {weaker} play."
     if told.standing.gap.sign < 0:
@@ -119,7 +115,8 @@ def _method(objective: Objective) -> str:
     else:
         how = "One bot plays copies of another, taking every seat of every deal."
     return (
-        f"{how} Bots that you name are taken to be in order, weakest first. People may be better than the best bot,"
+        f"{how} A bot that is called 1-slip-in-4 is the best one, with one choice in four made at random."
+        " Bots that you name are taken to be in order, weakest first. People may be better than the best bot,"
         " and leave more room for skill."
     )
 
@@ -130,19 +127,20 @@ def page(request: Request, judged: Sequence[SkillVerdict]) -> Section:
     bots, objective, ladders = request.bots, request.game.objective, [each.ladder for each in judged]
     scale, counters = Scale(objective), [each.counter for each in ladders if each.counter]
     rows = [{**matchup_row(one), "charted": one in each.steps} for each in ladders for one in each.matchups]
-    further = (*(each.casual for each in ladders if each.casual), *counters)
+    further = [*(each.casual for each in ladders if each.casual), *counters]
+    further += [one for each in ladders for one in each.handicaps]
     rows = bots.titled([*rows, *({**matchup_row(each), "charted": True} for each in further)])
     answer, *details = (_finding(each, bots) for each in judged)
     counter_findings, score = [_counter_finding(each, scale, bots) for each in counters], _score(judged, scale, bots)
     pair, title, axis = (
         "$level against $against_level",
-        "How often each kind of player beats the one below",
+        "How often each kind of player beats another",
         "wins in 100 games",
     )
     if objective.is_for_payouts:
-        title, axis = "What each kind of player gains from the one below", f"extra {scale.noun}"
+        title, axis = "What each kind of player gains from another", f"extra {scale.noun}"
     elif objective.is_cooperative:
-        title = "How often each kind of table wins, beside the one below"
+        title = "How often each kind of table wins, beside another"
     return Section(
         "skill",
         _QUESTION,
