@@ -12,7 +12,7 @@ from playtest.reports.findings.sections import Section
 from playtest.reports.measure.bench import Play
 from playtest.reports.measure.request import Request
 from playtest.reports.measure.sizing import Size
-from playtest.reports.studies import pace, rulings, seats, skill, tips
+from playtest.reports.studies import choices, figures, pace, rulings, seats, skill, tension, tips
 from playtest.reports.studies.catalogue import Study, studies_of
 from playtest.simulator.errors import InputError, suggest
 from playtest.simulator.model.declaration import Game
@@ -20,7 +20,8 @@ from playtest.simulator.model.declaration import Game
 _LAST = (
     Study("rulings", "which other readings of the rules matter?", rulings.study, 14, rulings.check),
     Study("pace", "how long is a game, and how does it end?", pace.study, 5),
-    Study("skill", "how much is luck?", skill.study, 13, rivals=skill.measure.trained_counter),
+    Study("tension", "does a game stay open until the end?", tension.study, 5, tension.check),
+    Study("skill", "how much does skill count?", skill.study, 13, rivals=skill.measure.trained_counter),
 )
 
 
@@ -42,7 +43,12 @@ def seat_study(game: Game) -> Study:
 
 def all_studies(game: Game, first: Study | None = None) -> dict[str, Study]:
     """Return the game's studies in the order of a report. `first` may take the place of the plain seat study."""
-    studies = {study.name: study for study in (first or seat_study(game), *studies_of(game).own, *_LAST)}
+    own = list(studies_of(game).own)
+    if choosing := studies_of(game).choosing:
+        own.append(Study("choices", "which choices matter?", partial(choices.study, choosing=choosing), 30))
+    if game.generated:
+        own.append(Study("figures", "what do the game's own figures come to?", figures.study, 3, figures.check))
+    studies = {study.name: study for study in (first or seat_study(game), *own, *_LAST)}
     for addition in studies_of(game).additions:
         studies[addition.name] = _with_addition(studies[addition.name], addition)
     if coach := studies_of(game).coach:
