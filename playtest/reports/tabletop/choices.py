@@ -13,9 +13,9 @@ from playtest.reports.measure.choosing import (
 from playtest.simulator.engine.streams import random_below
 from playtest.simulator.jit import Entry, Record, compiled
 from playtest.simulator.jit.native import record_at
-from playtest.simulator.tabletop.known_options import OPTION_WATCHER, count_options, options_in
 from playtest.simulator.tabletop.running.core import CORE
 from playtest.simulator.tabletop.running.offered import option_code
+from playtest.strategies.tabletop.known_options import OPTION_WATCHER, count_options, options_in
 
 
 @compiled

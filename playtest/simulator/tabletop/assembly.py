@@ -68,6 +68,11 @@ class TabletopGame(Game):
     """This says whether the rules ask which turn it is."""
 
 
+def layout_of(game: Game) -> Layout:
+    assert isinstance(game, TabletopGame)
+    return game.layout
+
+
 _AS_PYTHON = "So the game runs as Python, thousands of times slower, and has no master bot."
 
 

@@ -10,7 +10,7 @@ from playtest.simulator.engine.job import Job
 from playtest.simulator.jit import Entry, Record, compiled, record_type
 from playtest.simulator.model.choices import KnownOption
 from playtest.simulator.model.rules import Rules
-from playtest.simulator.tabletop.assembly import TabletopGame
+from playtest.simulator.tabletop.assembly import layout_of
 from playtest.simulator.tabletop.running.codes import Sort, text_of
 from playtest.simulator.tabletop.running.core import CORE, MAX_PARTS, NONE
 from playtest.simulator.tabletop.running.offered import lasting_value, option_code, part_offered, parts_offered
@@ -73,8 +73,7 @@ def _in_words(words: Wording, sort: int, value: int) -> str:
 
 def options_in(tally: Tally, rules: Rules) -> list[OfferedOption]:
     """List the options that `count_options` found, with those that are offered most first."""
-    assert isinstance(rules.game, TabletopGame)
-    words, found = Wording(rules.game.layout, rules), dict[int, OfferedOption]()
+    words, found = Wording(layout_of(rules.game), rules), dict[int, OfferedOption]()
     for times, code, question, count, *numbers in sorted(_merged(tally["rows"]).tolist(), key=lambda line: -line[0]):
         parts = tuple(zip(numbers[:count], numbers[MAX_PARTS:], strict=False))
         label = ", ".join(_in_words(words, *part) for part in parts) or "pass"
