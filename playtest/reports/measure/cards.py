@@ -1,13 +1,17 @@
 """What a game declares about its cards, so that the deck workshop can value and price them."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from playtest.simulator.batch.task import Reducer, Tally
+from playtest.simulator.engine.job import Job
+from playtest.simulator.engine.listening import Listener
 from playtest.simulator.files.sheets import Sheet
 from playtest.simulator.jit import Entry, record_type
 from playtest.simulator.model.decks import SheetOfCards
+from playtest.simulator.model.records import MAX_PLAYERS
 from playtest.simulator.model.rules import Rules
 
 Card = Any
@@ -17,24 +21,53 @@ Hand = tuple[str, ...]
 
 OFFER = record_type(
     shown="?",  # the card was face up
-    buyers="i1",  # a mask of the seats that bought it in any way, before they had won
+    buyers="u1",  # a mask of the seats that bought it in any way, before they had won
     made="?",
     late="?",  # in the game, by its own measure
     picked="?",  # then or later
     seat="i1",
+    copies="i2",  # that this seat took, if it can take several
     passing="f4",  # if it was picked: the seat's payoff without it, less any luck that a critic measured
 )
 """A watcher notes this of one kind of card in one game."""
+DRAW = record_type(dealt="i4", excess=("f4", MAX_PLAYERS + 1))
+"""A listener notes this of one kind of card in one game.
+
+Whenever chance deals a seat a card, the seat's `excess` of that kind grows by 1. Its excess of each kind that the card
+might have been falls by the chance of that. The last place holds what is not yet known to be any seat's.
+"""
+FORBID, SWAP = "forbid", "swap"
 
 
 @dataclass(frozen=True)
-class CardTrial:
-    """This values a game's cards. The state has `intervention.untested`, with a flag for each row of the deck."""
+class DeckRoles:
+    """This says which column is the price, and how cards reach the players. Cards are given by their ids.
 
-    watcher: Callable[[Rules], Entry]
-    """The watcher's notes have `offers`, with an `OFFER` for each row."""
-    effort: Callable[[Rules], float]
-    """It says how many games' work the forks of one game take, with every card tested."""
+    By default every card has a cost, and is chosen from one market.
+    """
+
+    price: str = "cost"
+    """This is empty if no column is a price."""
+    unpriced: frozenset[str] = frozenset()
+    dealt: frozenset[str] = frozenset()
+    """These come by chance. The others are chosen."""
+    turned_up: frozenset[str] = frozenset()
+    """Among those, these are shown to the whole table rather than dealt to a player."""
+    decks: Mapping[str, str] = field(default_factory=dict)
+    shops: Mapping[str, int] = field(default_factory=dict)
+    """Each card that is chosen is taken from the pile with this number."""
+    forks: float = 2
+    """The forks of one game take so many games' work, with every card tested."""
+
+    def deck_of(self, card: Card) -> str:
+        return self.decks.get(card.id, "deck")
+
+    def trial_of(self, card: Card) -> str:
+        return SWAP if card.id in self.dealt else FORBID
+
+    def prices_in(self, rules: Rules) -> dict[str, int]:
+        rows = rules.deck_rows() if self.price else []
+        return {row["id"]: int(row[self.price]) for row in rows if row["id"] not in self.unpriced}
 
 
 @dataclass(frozen=True)
@@ -50,33 +83,79 @@ class Extremity:
 
 @dataclass(frozen=True)
 class StartingHands:
-    """This is how the first seat is given cards as a game starts, to see what they are worth together."""
+    """This is how the first seat is given cards for nothing, to see what they are worth alone and together."""
 
-    option: str
-    """This option takes a list of hands by seat."""
     most: int
     """One job can deal so many hands in turn."""
-    dealing: Callable[[Rules, Sequence[Hand]], Mapping[str, Any]]
-    """It returns the intervention that does so. It must include `hand_count`."""
-    order: Callable[[Card], Any]
+    dealing: Callable[[Job, DeckRoles, Sequence[Hand]], Job]
+    """It makes a job do so. The job's intervention must include `hand_count`."""
+    how: str
+    """These words say how a card is given, and follow "the first player"."""
+    option: str = ""
+    """If an option takes a list of hands by seat, this names it. A game with a hand can then be replayed."""
+    order: Callable[[Card], Any] = lambda card: 0
     """The two cards of a pair are given in the order of this key."""
-    feats: Sequence[Extremity]
+    most_kinds: int = 10**9
+    """Cards can be given only from a deck with no more rows than this."""
+    feats: Sequence[Extremity] = ()
     """A followed game's row has `feats`, with the `most` of each and its `turn`."""
 
 
 @dataclass(frozen=True)
+class Original:
+    """This is one of the designer's own sheets, as it was read."""
+
+    sheet: Sheet
+    cards: SheetOfCards[Card]
+    cells: Callable[[tuple[Card, ...]], list[dict[str, Any]]]
+    """It gives each of the sheet's cards by column."""
+    read_again: Callable[[Path, bytes], "Original"]
+    """It reads the same table from a file with other content."""
+    is_whole_deck: bool = True
+    needed_with: Callable[[set[str]], set[str]] = lambda columns: set()
+    """Given some columns, it names any others without which the sheet's would not be read."""
+
+
+@dataclass(frozen=True)
+class DeckSurvey:
+    """A game whose rules do not say how its cards reach the players has some games watched to find that out."""
+
+    watcher: Entry
+    count: Reducer
+    roles: Callable[[Tally, Rules, DeckRoles], DeckRoles]
+    """It fills in the roles, which so far say only what is priced."""
+
+
+@dataclass(frozen=True)
+class CardTrial:
+    """This values a game's cards. The state has `intervention.untested`, with a flag for each row of the deck."""
+
+    watcher: Callable[[Rules], Entry]
+    """The watcher's notes have `offers`, with an `OFFER` for each row."""
+    hands: StartingHands
+    originals: Callable[[Rules], list[Original]]
+    """It reads the designer's sheets from which the deck came, if there are any."""
+    pricing: Callable[[Rules, str], DeckRoles] = lambda rules, column: DeckRoles()
+    """It says which cards have a price, given the name of a column or else "". It refuses an unfit column."""
+    most_price: int = 10**9
+    slack: float = 1
+    """A card that is chosen is too cheap if each copy is worth over so many times the tolerance."""
+    survey: DeckSurvey | None = None
+    listener: Callable[[Rules], Listener] | None = None
+    """A game that deals cards has this. The listener's notes have `draws`, with a `DRAW` for each row."""
+    can_force: bool = False
+    """With `intervention.is_forcing`, a fork has the seat take a card that it passed over at its first offer."""
+
+
+@dataclass(frozen=True)
 class Market:
+    """A game declares this if all of its cards are bought from one market."""
+
     buyer: str
     """Sentences call a player this."""
-    most_price: int
     is_open: Callable[[Rules], bool]
     """Under some rules no cards are sold at all."""
     closed: str
     """A refusal gives this as the reason then."""
-    read_sheet: Callable[[Path], tuple[Sheet, SheetOfCards[Card]]]
-    read_deck: Callable[[Path, bytes], tuple[Card, ...]]
-    needed_with: Callable[[set[str]], set[str]]
-    """Given some columns, it names any others without which a sheet's would not be read."""
-    hands: StartingHands
     never_buy: tuple[str, ...] = ()
     """These skill levels are left out of the studies of cards."""

@@ -8,6 +8,7 @@ from typing import Any
 
 from playtest.reports.findings.shell import command_line
 from playtest.reports.measure.bots import Bots
+from playtest.reports.measure.cards import DeckRoles
 from playtest.reports.measure.experiment import alike
 from playtest.reports.measure.sizing import Size
 from playtest.simulator.batch.counting import with_counted_speeds
@@ -34,6 +35,8 @@ class Request:
     rule_flags: tuple[str, ...] | None = None
     """These flags give these rules to another command. It is None if no command line could repeat the request."""
     seed: int = 0
+    deck_roles: DeckRoles = field(default_factory=DeckRoles)
+    """A study of cards fills these in before it values any."""
 
     @property
     def game(self) -> Game:

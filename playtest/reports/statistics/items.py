@@ -29,3 +29,19 @@ def sample_of_item(sample: Sample, item: int) -> Sample:
 
 def reading(position: int) -> Quantity:
     return Quantity({position: 1})
+
+
+def moments_of_one_item_each(items: np.ndarray, count: int, values: np.ndarray, is_twins: np.ndarray | None) -> Tally:
+    """Tally deals that each give a value for just one of so many items. The readings are the value, and a 1."""
+
+    def totals(weights: np.ndarray) -> np.ndarray:
+        return np.bincount(items, weights, count).astype("i8")
+
+    sums, deals, squares = totals(values), totals(np.ones(len(items))), totals(values * values)
+    tally = {
+        "item_sums": np.array([sums, deals]).T,
+        "item_products": np.array([[squares, sums], [sums, deals]]).transpose(2, 0, 1),
+    }
+    if is_twins is not None:
+        tally["twin_item_sums"] = np.array([totals(values * is_twins), totals(is_twins)]).T
+    return tally

@@ -1,17 +1,16 @@
 """The studies that only King of Tokyo has."""
 
 from playtest.reports.decks import cards, combos
-from playtest.reports.decks.market import needs_cards
+from playtest.reports.decks.roles import needs_cards
 from playtest.reports.studies.catalogue import GameStudies, Study
 from playtest.reports.tokyo import choices, energy, exchange, rulings, tips
-from playtest.reports.tokyo.buy_or_pass import CARD_TRIAL
-from playtest.reports.tokyo.market import MARKET
+from playtest.reports.tokyo.market import CARD_TRIAL, MARKET
 
 STUDIES = GameStudies(
     own=(
         Study("energy", "how should energy be spent, and what is it worth?", energy.study, 36, needs_cards),
-        Study("cards", "which cards are too cheap or too dear?", cards.study, 70, needs_cards),
-        Study("combos", "which cards are worth more together?", combos.study, combos.SECONDS, needs_cards, False),
+        Study("cards", "which cards are too cheap or too dear?", cards.study, 84, needs_cards),
+        Study("combos", "which cards are worth more together?", combos.study, combos.SECONDS, combos.check, False),
     ),
     additions=(Study("energy", "", exchange.study, 10),),
     coach=tips.COACH,

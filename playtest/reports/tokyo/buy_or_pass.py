@@ -3,15 +3,13 @@
 The game itself is the other future. If that monster never buys the card, the two are the same and need no fork.
 """
 
-from playtest.reports.measure.cards import OFFER, CardTrial
+from playtest.reports.measure.cards import OFFER
 from playtest.simulator.engine.forks import answers_since_mark, branch, play_on
 from playtest.simulator.jit import Entry, Record, compiled, record_type
 from playtest.simulator.jit.native import count_bits, record_at
 from playtest.simulator.model.records import NO_TURN_LIMIT
 from playtest.simulator.tokyo.market import can_buy
 from playtest.simulator.tokyo.state import MAX_CARDS, NO_CARD, STATE, Action, Ask
-
-_GAMES_FOR_ALL_CARDS = 2
 
 
 @compiled
@@ -61,4 +59,3 @@ def _watch_market(state: Record, notes: Record, decision: int, answer: int) -> i
 
 
 BUY_OR_PASS = Entry(_watch_market, STATE, record_type(offers=(OFFER, MAX_CARDS)), int, int)
-CARD_TRIAL = CardTrial(lambda rules: BUY_OR_PASS, lambda rules: _GAMES_FOR_ALL_CARDS)

@@ -1,19 +1,23 @@
 """What King of Tokyo declares about its cards, for the deck workshop."""
 
+import dataclasses
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
 
-from playtest.reports.measure.cards import Extremity, Hand, Market, StartingHands
-from playtest.simulator.files.sheets import Sheet, read_sheet
-from playtest.simulator.model.decks import SheetOfCards
+from playtest.reports.measure.cards import CardTrial, DeckRoles, Extremity, Hand, Market, Original, StartingHands
+from playtest.reports.tokyo.buy_or_pass import BUY_OR_PASS
+from playtest.simulator.engine.job import Job
+from playtest.simulator.errors import InputError
+from playtest.simulator.files.sheets import read_sheet
 from playtest.simulator.model.rules import Rules
-from playtest.simulator.tokyo.cards import Card, each_copy
-from playtest.simulator.tokyo.deck import read_cards, read_deck
+from playtest.simulator.tokyo.cards import each_copy
+from playtest.simulator.tokyo.deck import read_cards
 from playtest.simulator.tokyo.deck_columns import COLUMNS
+from playtest.simulator.tokyo.game import GAME
 from playtest.simulator.tokyo.rule_words import MAX_NUMBER
 from playtest.simulator.tokyo.state import MAX_HANDS, NO_CARD, Feat
 
+_START_CARDS = "start_cards"
 _RULE_COLUMNS = {"when", "do"}
 """A sheet needs both before either of them, or `if`, is read."""
 _FEATS = {
@@ -24,33 +28,43 @@ _FEATS = {
 }
 
 
-def _read_sheet(path: Path) -> tuple[Sheet, SheetOfCards[Card]]:
-    sheet = read_sheet(path, COLUMNS)
-    return sheet, read_cards(sheet)
+def _original(path: Path, content: bytes | None = None) -> Original:
+    sheet = read_sheet(path, COLUMNS, content)
+    assert GAME.deck
+    return Original(sheet, read_cards(sheet), GAME.deck.rows, _original, needed_with=_needed_with)
 
 
-def _dealing(rules: Rules, hands: Sequence[Hand]) -> dict[str, Any]:
-    ids, numbers = [card.id for card in each_copy(rules.deck)], [NO_CARD] * (2 * MAX_HANDS)
+def _needed_with(columns: set[str]) -> set[str]:
+    return _RULE_COLUMNS if columns & {"if", *_RULE_COLUMNS} else set()
+
+
+def _pricing(rules: Rules, column: str) -> DeckRoles:
+    if column.lower() not in ("", "cost"):
+        raise InputError("In King of Tokyo a card's price is always its cost: leave --column out.")
+    return DeckRoles()
+
+
+def _dealing(job: Job, roles: DeckRoles, hands: Sequence[Hand]) -> Job:
+    ids, numbers = [card.id for card in each_copy(job.rules.deck)], [NO_CARD] * (2 * MAX_HANDS)
     for index, hand in enumerate(hands):
         for place, card in enumerate(hand):
             numbers[2 * index + place] = ids.index(card) + hand[:place].count(card)
-    return {"hand_count": len(hands), "hands": numbers}
+    rules = job.rules.nudged({_START_CARDS: [()]})
+    return dataclasses.replace(job, rules=rules, intervention={"hand_count": len(hands), "hands": numbers})
 
 
-MARKET = Market(
-    buyer="monster",
-    most_price=MAX_NUMBER,
-    is_open=lambda rules: bool(rules["cards"]),
-    closed="the rules say cards = false",
-    read_sheet=_read_sheet,
-    read_deck=read_deck,
-    needed_with=lambda columns: _RULE_COLUMNS if columns & {"if", *_RULE_COLUMNS} else set(),
-    hands=StartingHands(
-        "start_cards",
+CARD_TRIAL = CardTrial(
+    lambda rules: BUY_OR_PASS,
+    StartingHands(
         MAX_HANDS,
         _dealing,
+        "starts with it",
+        _START_CARDS,
         order=lambda card: not card.keep,  # a kept card comes first, so that it acts on the other
         feats=[Extremity(feat.name.lower(), *_FEATS[feat]) for feat in Feat],
     ),
-    never_buy=("brawler",),
+    lambda rules: [_original(Path(rules.deck_file))] if rules.deck_file else [],
+    _pricing,
+    most_price=MAX_NUMBER,
 )
+MARKET = Market("monster", lambda rules: bool(rules["cards"]), "the rules say cards = false", never_buy=("brawler",))

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from playtest.reports.decks.market import buyers
+from playtest.reports.decks.roles import buyers
 from playtest.reports.measure import readings
 from playtest.reports.measure.bench import Play, measure_all
 from playtest.reports.measure.experiment import Experiment

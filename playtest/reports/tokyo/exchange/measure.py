@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from playtest.reports.decks.market import buyers
+from playtest.reports.decks.roles import buyers
 from playtest.reports.findings.sections import RATE
 from playtest.reports.measure.bench import Play, measure_all
 from playtest.reports.measure.bots import Bots

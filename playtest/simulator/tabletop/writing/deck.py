@@ -9,7 +9,16 @@ from playtest.simulator.errors import InputError, suggest
 from playtest.simulator.files.columns import COPIES, NAME, Column, simplified, split_count
 from playtest.simulator.files.sheets import Row, Sheet
 from playtest.simulator.files.text_files import FILE_FORMAT
-from playtest.simulator.model.decks import COUNTED, UNCOUNTED, cards_in, check_row, check_size, find_card, number_in
+from playtest.simulator.model.decks import (
+    COUNTED,
+    UNCOUNTED,
+    SheetOfCards,
+    cards_in,
+    check_row,
+    check_size,
+    find_card,
+    number_in,
+)
 from playtest.simulator.model.options import Switch, one_of, real_number, spell
 from playtest.simulator.tabletop.running.codes import Sort
 from playtest.simulator.tabletop.running.core import MAX_CARDS
@@ -90,8 +99,11 @@ class Columns:
     def headings(self) -> list[Column]:
         return [*(Column(column.name, required=True) for column in self.own), *_OWN_COLUMNS]
 
+    def rows_on(self, sheet: Sheet) -> SheetOfCards[DeckRow]:
+        return cards_in(sheet, self._read_row)
+
     def cards_on(self, sheet: Sheet) -> Deck:
-        return tuple(cards_in(sheet, self._read_row).rows)
+        return tuple(self.rows_on(sheet).rows)
 
     def cells_of(self, card: DeckRow) -> dict[str, Any]:
         return {column.name: cell for column, cell in zip(self.own, card.cells, strict=True)}

@@ -32,12 +32,14 @@ class CardSheet:
     """Its cards start in the pile of this name. If it is empty, that is the first pile that the seats share."""
     columns: Columns
     cards: Deck
+    path: Path
+    tab: str
 
     @classmethod
     def read(cls, path: Path, tab: str, into: str, columns: Columns) -> "CardSheet":
         cards = columns.cards_on(read_sheet(path, columns.headings, tab=tab))
         with located(str(path)):
-            return cls(tab or path.stem, into, columns, _in_order(cards))
+            return cls(tab or path.stem, into, columns, _in_order(cards), path, tab)
 
 
 def _in_order(cards: Sequence[DeckRow]) -> Deck:
@@ -125,16 +127,31 @@ class Sheets:
             )
         return alike[0]
 
-    def _edited_in(self, path: Path) -> dict[str, Deck]:
+    def _tabs_in(self, path: Path) -> dict[CardSheet, str]:
+        """Return the sheets that a file stands for, each with its tab; or nothing if it has them all in one table."""
         tabs = {folded(tab): tab for tab in tabs_of(path)}
-        found = {sheet: tabs[folded(sheet.name)] for sheet in self.each if folded(sheet.name) in tabs}
-        if not found and len(self.each) == 1:
-            found = {self.each[0]: ""}
-        if not found:
-            rows = read_sheet(path, [NAME, Column(SHEET, may_be_misspelt=False)], quietly=True).rows
-            if rows and SHEET in rows[0].cells:
-                return self._from_all_in_one(path)
-            found = {self._sheet_like(path, {simplified(row.cells["name"]) for row in rows}): ""}
+        if found := {sheet: tabs[folded(sheet.name)] for sheet in self.each if folded(sheet.name) in tabs}:
+            return found
+        if len(self.each) == 1:
+            return {self.each[0]: ""}
+        rows = read_sheet(path, [NAME, Column(SHEET, may_be_misspelt=False)], quietly=True).rows
+        if rows and SHEET in rows[0].cells:
+            return {}
+        return {self._sheet_like(path, {simplified(row.cells["name"]) for row in rows}): ""}
+
+    def sources(self, edited: Path | None) -> list[tuple[Path, str, Columns]]:
+        """List the file, the tab and the columns of each table that the deck was read from, given any edited file."""
+        tabs = self._tabs_in(edited) if edited else {}
+        if edited and not tabs:
+            return [(edited, "", self.columns)]
+        return [
+            (edited, tabs[each], each.columns) if edited and each in tabs else (each.path, each.tab, each.columns)
+            for each in self.each
+        ]
+
+    def _edited_in(self, path: Path) -> dict[str, Deck]:
+        if not (found := self._tabs_in(path)):
+            return self._from_all_in_one(path)
         if len(found) < len(self.each):
             remark(f"{path} takes the place of {named([each.name for each in found])}, and the other cards stay.")
         return {
