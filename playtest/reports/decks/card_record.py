@@ -10,7 +10,10 @@ from playtest.simulator.batch.estimates import Estimate, critical_value, mean_of
 TOO_CHEAP, TOO_DEAR, SITUATIONAL, ABOUT_RIGHT = "too cheap", "too dear", "situational", "about right"
 WORTHLESS, BORDERLINE, UNCLEAR, BLANK = "not worth having", "borderline", "not clear yet", "does nothing"
 STRONG, WEAK, AVERAGE = "stronger than average", "weaker than average", "about average"
+NEEDED, SELDOM_TAKEN, A_CHOICE = "needed to win", "seldom taken", "one choice of several"
 FLAGS = (TOO_CHEAP, TOO_DEAR, WORTHLESS)
+AS_PRICES = {STRONG: TOO_CHEAP, WEAK: TOO_DEAR, AVERAGE: ABOUT_RIGHT}
+"""For a card that is dealt and has a price, each verdict on its strength is also one on that price."""
 HARDLY_EVER = 0.04
 """A card is dead if it is bought in a smaller share of the games in which it shows."""
 SELDOM = 0.2
@@ -30,6 +33,10 @@ class CardRecord:
     bought: int = 0
     """Anyone may have bought it."""
     bought_by_winner: int = 0
+    copies: int = 0
+    """The seats that it was offered to took so many in all. This is 0 if they cannot take several."""
+    dealt: int = 0
+    """A card that comes by chance was dealt so many times. It then counts as shown in every game."""
     twin_shown: int = 0
     """If the player has twins, then twin 1 played this many of the games that showed it."""
     twin_gains: int = 0
@@ -44,12 +51,20 @@ class CardRecord:
         return mean_of(mean, self.squares / count / WHOLE_WIN**2 - mean * mean, count, comparisons).within(-1, 1)
 
     def worth(self, comparisons: int = 1) -> Estimate:
-        """Return the worth of being able to buy it, in a game that shows it. Being out of reach counts against it."""
+        """Return the worth of being able to buy it, in a game that shows it. Being out of reach counts against it.
+
+        For a card that comes by chance, return the worth of being dealt it once.
+        """
         worth = self._mean_gain(self.shown, comparisons)
-        if not 0 < self.twin_shown < self.shown:
-            return worth
-        gap = self.twin_gains / self.twin_shown - (self.gains - self.twin_gains) / (self.shown - self.twin_shown)
-        return worth.no_tighter_than(critical_value(comparisons) * abs(gap) / 2 / WHOLE_WIN).within(-1, 1)
+        if 0 < self.twin_shown < self.shown:
+            gap = self.twin_gains / self.twin_shown - (self.gains - self.twin_gains) / (self.shown - self.twin_shown)
+            worth = worth.no_tighter_than(critical_value(comparisons) * abs(gap) / 2 / WHOLE_WIN)
+        return (worth * (self.shown / self.dealt if self.dealt else 1)).within(-1, 1)
+
+    @property
+    def copies_each(self) -> float:
+        """A player who takes it at all takes so many on average."""
+        return max(self.copies / max(self.picks, 1), 1)
 
     def worth_within_reach(self) -> Estimate:
         return self._mean_gain(self.offers, 1)
@@ -76,8 +91,9 @@ class CardRecord:
             return AVERAGE
         return BORDERLINE if reach <= 2 * tolerance else UNCLEAR
 
-    def verdict(self, cost: int, tolerance: float, comparisons: int) -> str:
-        worth, bought = self.worth(comparisons), self.buy_rate(comparisons)
+    def verdict(self, cost: int, limit: float, comparisons: int) -> str:
+        """Give the verdict on a card that is chosen, given the most that one copy should be worth."""
+        worth, bought, tolerance = self.worth(comparisons), self.buy_rate(comparisons), limit * self.copies_each
         if worth.low > tolerance:
             return TOO_CHEAP
         if bought.high < HARDLY_EVER:

@@ -4,17 +4,19 @@ from collections.abc import Sequence
 
 from playtest.reports.decks.offers import CardValue
 from playtest.reports.findings.sections import RATE, Row
+from playtest.reports.measure.cards import FORBID
 from playtest.reports.statistics.rows import grouped
+from playtest.simulator.batch.estimates import Estimate
 
 WORTH_AXIS = "extra wins in 100 from being able to buy it"
 
 
 def _row(value: CardValue, peers: Sequence[CardValue]) -> Row:
-    """A card could have any rank among its peers from its best to its worst."""
+    """A card could have any rank in its own deck from its best to its worst."""
     row = {"players": value.players, "card": value.card.id, "name": value.card.name, "strategy": value.strategy}
-    row |= {"cost": value.card.cost} if value.has_a_price else {"copies": value.card.copies}
+    row |= {"deck": value.deck, "trial": value.trial, "cost": value.price, "copies": value.card.copies}
     row |= value.estimate.row()
-    if value.has_a_price:
+    if value.trial == FORBID:
         further = {moment: each.worth_within_reach() for moment, each in value.by_moment.items()}
         further |= {"wanted": value.record.worth_when_taken(), "reach_rate": value.record.reach_rate()}
         further |= {"pick_rate": value.pick_rate, "buy_rate": value.buy_rate}
@@ -25,6 +27,10 @@ def _row(value: CardValue, peers: Sequence[CardValue]) -> Row:
     return row
 
 
+def power_columns(power: Estimate | None) -> Row:
+    return power.row("power") if power else dict.fromkeys(("power", "power_low", "power_high"))
+
+
 def card_table(values: Sequence[CardValue]) -> list[Row]:
-    peers = grouped(values, lambda each: (each.players, each.strategy))
-    return [_row(each, peers[each.players, each.strategy]) for each in values]
+    peers = grouped(values, lambda each: (each.players, each.strategy, each.deck))
+    return [_row(each, peers[each.players, each.strategy, each.deck]) for each in values]

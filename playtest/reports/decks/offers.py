@@ -1,21 +1,26 @@
-"""What each card is worth to the first seat that it is offered to, by the forks of a game's `CardTrial`."""
+"""What each card is worth, by a game's `CardTrial`.
+
+A card that is chosen is forbidden to one seat in a fork. A card that is dealt is set against those that might have come
+in its place, which the shuffle does without any fork.
+"""
 
 import functools
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
-from playtest.reports.decks.card_record import BLANK, UNCLEAR, CardRecord
+from playtest.reports.decks.card_record import A_CHOICE, ABOUT_RIGHT, BLANK, NEEDED, TOO_CHEAP, UNCLEAR, CardRecord
+from playtest.reports.decks.roles import does_nothing, trial_of
 from playtest.reports.measure.bench import Play
-from playtest.reports.measure.cards import Card, CardTrial
+from playtest.reports.measure.cards import Card, DeckRoles
 from playtest.reports.measure.experiment import Experiment, alike
 from playtest.reports.measure.readings import WHOLE_WIN, by_second_twin, has_twins, in_parts
 from playtest.reports.measure.request import Request
 from playtest.reports.measure.sizing import Size
 from playtest.reports.measure.stages import with_second_look
+from playtest.reports.statistics.rows import grouped
 from playtest.reports.statistics.sample import Sample
-from playtest.reports.studies.catalogue import studies_of
 from playtest.simulator.batch.estimates import Estimate
 from playtest.simulator.batch.task import Tally
 from playtest.simulator.engine.job import Job
@@ -24,23 +29,20 @@ from playtest.simulator.model.rules import Rules
 
 _BY_TWIN = "twin_cards"
 _MOMENTS = ("early", "late")
+_LISTENING_EFFORT, _MOST_FORCED_IN_A_GAME = 1.5, 12
+_COLLECTED = 1.5  # copies
 
 
-def _trial(rules: Rules) -> CardTrial:
-    trial = studies_of(rules.game).card_trial
-    assert trial
-    return trial
-
-
-def offers_job(request: Request, rules: Rules, player: Player, ids: Collection[str]) -> Job:
+def offers_job(request: Request, rules: Rules, player: Player, ids: Collection[str], is_forcing: bool = False) -> Job:
     room = rules.game.state_type["intervention"]["untested"].shape[0]
     untested = [card.id not in ids for card in rules.deck] + [True] * (room - len(rules.deck))
-    job = alike(rules, player, request.seed, watcher=_trial(rules).watcher(rules), intervention={"untested": untested})
+    intervention = {"untested": untested, "is_forcing": True} if is_forcing else {"untested": untested}
+    job = alike(rules, player, request.seed, watcher=trial_of(rules.game).watcher(rules), intervention=intervention)
     return request.bots.with_control_variate(job, paired=True)
 
 
-def offers_effort(rules: Rules, cards: int) -> float:
-    return 1.1 + _trial(rules).effort(rules) * cards / len(rules.deck)
+def offers_effort(roles: DeckRoles, rules: Rules, cards: int) -> float:
+    return 1.1 + roles.forks * cards / max(len(rules.deck) - len(roles.dealt), 1)
 
 
 def read_offers(games: np.ndarray, job: Job) -> tuple[np.ndarray, np.ndarray]:
@@ -64,7 +66,8 @@ def count_offers(games: np.ndarray, job: Job) -> Tally:
         name: np.array([(each * when).sum(axis=0) for each in counts])
         for name, when in zip(_MOMENTS, (~late, late), strict=True)
     }
-    tally["market"] = np.array([each.sum(axis=0) for each in (shown, buyers != 0, buyers & winners != 0)])
+    in_the_market = shown, buyers != 0, buyers & winners != 0, offers["copies"], np.zeros_like(shown)
+    tally["market"] = np.array([each.sum(axis=0) for each in in_the_market])
     if has_twins([job]):
         is_twins = by_second_twin(games, job)
         tally[_BY_TWIN] = np.array([each[is_twins].sum(axis=0) for each in (shown, gains)])
@@ -73,6 +76,28 @@ def count_offers(games: np.ndarray, job: Job) -> Tally:
 
 def _count_offers(rows: Sequence[np.ndarray], jobs: Sequence[Job]) -> Tally:
     return count_offers(rows[0], jobs[0])
+
+
+def _count_draws(rows: Sequence[np.ndarray], jobs: Sequence[Job]) -> Tally:
+    """Count the cards that were dealt, in the form in which `count_offers` does.
+
+    A seat's excess of a kind averages 0, and owes nothing to how the game stood. So what its payoff has in common with
+    that is the effect of getting this kind and not another. An even payoff is taken off only to lessen the noise.
+    """
+    (games,), (job,) = rows, jobs
+    draws, players = games["notes"]["draws"], job.rules.players
+    payoffs = games["seat_payoffs"].astype("f8") - job.rules.game.objective.even_payoff(players)
+    gains = in_parts(np.sum([draws["excess"][:, :, seat] * payoffs[:, seat, None] for seat in range(players)], axis=0))
+    every, none = np.ones_like(gains), np.zeros_like(gains)
+    counts = {
+        _MOMENTS[0]: (none, none, gains, gains * gains),
+        _MOMENTS[1]: (none, none, none, none),
+        "market": (every, none, none, none, draws["dealt"]),
+    }
+    if has_twins(jobs):
+        is_twins = by_second_twin(games, job)
+        counts[_BY_TWIN] = every[is_twins], gains[is_twins]
+    return {name: np.array([each.sum(axis=0) for each in own], "i8") for name, own in counts.items()}
 
 
 @dataclass(frozen=True)
@@ -86,7 +111,11 @@ class CardValue:
     by_moment: Mapping[str, CardRecord]
     comparisons: int
     verdict: str
-    has_a_price: bool
+    price: int | None
+    deck: str
+    trial: str
+    limit: float
+    """Its worth matters if it is more than this."""
 
     @functools.cached_property
     def estimate(self) -> Estimate:
@@ -111,6 +140,33 @@ class Valuation:
     tolerance: float
     looks: int = 1
     """The counts may be judged so many times, as more games are added."""
+    roles: DeckRoles = field(default_factory=DeckRoles)
+
+    @functools.cached_property
+    def prices(self) -> dict[str, int]:
+        return self.roles.prices_in(self.rules)
+
+    @functools.cached_property
+    def _top_prices(self) -> dict[str, int]:
+        """This has the highest price in each deck of the user's own rules, if just one card has it."""
+        home = self.rules.at_home
+        prices = self.roles.prices_in(home)
+        decks = grouped((card for card in home.deck if card.copies and card.id in prices), self.roles.deck_of)
+        by_deck = {name: [prices[card.id] for card in cards] for name, cards in decks.items()}
+        return {name: max(own) for name, own in by_deck.items() if own.count(max(own)) == 1}
+
+    def is_a_goal(self, card: Card, record: CardRecord) -> bool:
+        """Say whether this is the one dearest card of a deck, and players collect it.
+
+        Nothing competes with such a card, so it is meant to be taken whenever it can be, and its worth is no sign of a
+        wrong price.
+        """
+        top = self._top_prices.get(self.roles.deck_of(card))
+        return top is not None and self.prices[card.id] >= top and record.copies_each > _COLLECTED
+
+    def limit(self, card: Card) -> float:
+        """Return the most that one copy should be worth."""
+        return self.tolerance * (1 if card.id in self.roles.dealt else trial_of(self.rules.game).slack)
 
     @functools.cached_property
     def cards(self) -> list[Card]:
@@ -126,9 +182,14 @@ class Valuation:
 
     def verdict(self, card: Card, record: CardRecord) -> str:
         comparisons = self.looks * len(self.cards)
-        if not studies_of(self.rules.game).market:
-            return record.standing_out(self.tolerance, comparisons)
-        return BLANK if card.does_nothing else record.verdict(card.cost, self.tolerance, comparisons)
+        if card.id in self.roles.dealt:
+            return record.standing_out(self.tolerance, comparisons) if record.dealt else UNCLEAR
+        if does_nothing(card):
+            return BLANK
+        verdict = record.verdict(self.prices.get(card.id, 0), self.limit(card), comparisons)
+        if card.id not in self.prices:
+            return {TOO_CHEAP: NEEDED, ABOUT_RIGHT: A_CHOICE}.get(verdict, verdict)
+        return NEEDED if verdict == TOO_CHEAP and self.is_a_goal(card, record) else verdict
 
     def values(self, tally: Mapping[str, np.ndarray]) -> list[CardValue]:
         """Return the cards that were shown, with the best first. Their intervals hold together."""
@@ -142,27 +203,57 @@ class Valuation:
                 {moment: each[card] for moment, each in by_moment.items()},
                 self.looks * len(self.cards),
                 self.verdict(card, records[card]),
-                bool(studies_of(self.rules.game).market),
+                self.prices.get(card.id),
+                self.roles.deck_of(card),
+                self.roles.trial_of(card),
+                self.limit(card) * records[card].copies_each,
             )
             for card in self.cards
-            if records[card].shown
+            if (records[card].dealt if card.id in self.roles.dealt else records[card].shown)
         ]
         return sorted(values, key=lambda each: -each.estimate.value)
 
 
 class Offers(Experiment[CardValue]):
+    """This values the cards with these ids, which must all be chosen or all be dealt."""
+
     def __init__(
         self, request: Request, rules: Rules, player: Player, ids: Collection[str], weight: float = 1, looks: int = 1
     ) -> None:
-        self.valuation = Valuation(rules, player.name, ids, request.tolerance, looks)
-        super().__init__(weight, also=_count_offers, effort=offers_effort(rules, len(self.valuation.cards)))
-        self.add(offers_job(request, rules, player, ids))
+        roles, listener = request.deck_roles, trial_of(rules.game).listener
+        self.valuation = Valuation(rules, player.name, ids, request.tolerance, looks, roles)
+        if listener and roles.dealt.issuperset(ids):
+            super().__init__(weight, also=_count_draws, effort=_LISTENING_EFFORT)
+            self.add(alike(rules, player, request.seed, listener=listener(rules)))
+        else:
+            super().__init__(weight, also=_count_offers, effort=offers_effort(roles, rules, len(self.valuation.cards)))
+            self.add(offers_job(request, rules, player, ids))
 
     def measured(self, sample: Sample) -> list[CardValue]:
         return self.valuation.values(sample.tally)
 
     def rates(self, sample: Sample) -> list[Estimate]:
         return [each.estimate for each in self.measured(sample)]
+
+
+def by_trial(roles: DeckRoles, ids: Collection[str]) -> list[list[str]]:
+    """Split some cards into those that are chosen and those that are dealt, leaving out an empty group."""
+    return list(grouped(sorted(ids), lambda card: card in roles.dealt).values())
+
+
+def not_shown_to_be_bad(request: Request, size: Size, play: Play, rules: Rules, ids: Collection[str]) -> set[str]:
+    """Among some cards that the bot hardly takes, find those that are not shown to harm a player who has to take one.
+
+    A bot that must pick between equal cards may always pick the same, so its neglect alone proves nothing.
+    """
+    if not (ids and trial_of(rules.game).can_force):
+        return set()
+    valuation = Valuation(rules, request.bots.main.name, ids, request.tolerance, 1, request.deck_roles)
+    forcing = Experiment[None](also=_count_offers, effort=1 + min(len(ids), _MOST_FORCED_IN_A_GAME))
+    forcing.add(offers_job(request.on_fresh_deals("forcing"), rules, request.bots.main, ids, is_forcing=True))
+    records = valuation.records(play([forcing], size.to_explore())[forcing].tally)
+    offered = [card for card in valuation.cards if records[card].picks]
+    return {card.id for card in offered if records[card].worth(len(ids)).low <= 0}
 
 
 def with_unclear_played_on(request: Request, size: Size, play: Play, first: Valuation, sample: Sample) -> Sample:
@@ -185,6 +276,8 @@ def with_unclear_played_on(request: Request, size: Size, play: Play, first: Valu
 
 def variance_saved(sample: Sample) -> float:
     """Say what pairing saved among the offers that were taken, against two separate games with their luck left in."""
+    if "won_buying" not in sample.tally:
+        return 0.0
     _, picks, total, squares = np.sum([sample.tally[each] for each in _MOMENTS], axis=(0, 2))
     rate = sample.tally["won_buying"].sum() / max(picks, 1)
     if not 0 < rate < 1:

@@ -1,16 +1,24 @@
 """The studies that a designer's own game gets, beyond those of every game."""
 
-from playtest.reports.decks import cards
+from playtest.reports.decks import cards, combos
 from playtest.reports.studies.catalogue import GameStudies, Study
+from playtest.reports.tabletop.cards import CARD_TRIAL
 from playtest.reports.tabletop.choices import CHOOSING
-from playtest.reports.tabletop.swaps import CARD_TRIAL
 from playtest.simulator.model.declaration import Game
 
-_CARDS = Study("cards", "what is each card worth?", cards.study, 40)
+_OF_CARDS = (
+    Study("cards", "what is each card worth?", cards.study, 60),
+    Study(
+        "combos", "which cards are worth more together?", combos.study, combos.SECONDS, combos.check, in_report=False
+    ),
+)
+_PATIENCE = {"reprice": 0.25, "combos": 0.6}  # each round of prices also takes practice
 
 
 def studies(game: Game) -> GameStudies:
-    return GameStudies(own=(_CARDS,) if game.deck else (), choosing=CHOOSING, card_trial=CARD_TRIAL)
+    if not game.deck:
+        return GameStudies(choosing=CHOOSING)
+    return GameStudies(own=_OF_CARDS, choosing=CHOOSING, card_trial=CARD_TRIAL, patience=_PATIENCE)
 
 
 STUDIES = studies
