@@ -38,6 +38,7 @@ def playtest() -> None:
 
 
 playtest.command_class = _Command
+_column = single_option("--column", metavar="NAME", help="The cards' column that is the price, if not cost or price.")
 
 
 def _carry_out(plan: Any, flags: shared.Flags, *extra_files: str) -> Any:
@@ -81,15 +82,16 @@ def report(game: str | None, source: Path | None, **flags: Any) -> None:
 @click.option(
     "--card", "cards", multiple=True, metavar="CARD", help="For cards and combos: only this card. Repeatable."
 )
+@_column
 @with_flags(*PLAYING, "seconds_per_turn")
-def study(game: str, name: str, cards: tuple[str, ...], **flags: Any) -> None:
+def study(game: str, name: str, cards: tuple[str, ...], column: str | None, **flags: Any) -> None:
     """Answer one question, such as first-player.
 
     `playtest show GAME` lists the studies.
     """
     from playtest.reports.commands.plans import study_plan
 
-    _carry_out(study_plan(shared.request(game, flags, cards=cards), name), flags)
+    _carry_out(study_plan(shared.request(game, flags, cards=cards, column=column), name), flags)
 
 
 @playtest.command()
@@ -239,16 +241,17 @@ def balance(game: str, vary: tuple[str, ...], **flags: Any) -> None:
 
 @playtest.command()
 @_game
+@_column
 @with_flags(*PLAYING)
-def reprice(game: str, **flags: Any) -> None:
+def reprice(game: str, column: str | None, **flags: Any) -> None:
     """Find prices at which every card is sometimes worth buying, and none always is.
 
     --out FILE.csv or FILE.xlsx is your own deck, with the new costs.
     """
     from playtest.reports.commands.workbench_plans import reprice_plan
 
-    plan, deck_file = reprice_plan(shared.request(game, flags), flags["out"])
-    _carry_out(plan, flags, deck_file)
+    plan, sheets = reprice_plan(shared.request(game, flags, column=column), flags["out"])
+    _carry_out(plan, flags, *sheets)
 
 
 @playtest.command()

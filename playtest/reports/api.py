@@ -26,7 +26,7 @@ from playtest.simulator.model.options import whole_number
 from playtest.simulator.model.registry import find_game
 from playtest.simulator.model.rules import Rules
 
-_OPTIONS = ("fixed_seats", "adjust", "cards", "seconds_per_turn")
+_OPTIONS = ("fixed_seats", "adjust", "cards", "column", "seconds_per_turn")
 _ASKED = tuple(name for name in inspect.signature(Asked).parameters if name != "options")
 _DEFAULT_GAMES = 10_000
 

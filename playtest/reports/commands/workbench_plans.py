@@ -9,7 +9,7 @@ from playtest.reports.commands.plans import GamePlan, Plan, command_plan, step_o
 from playtest.reports.decks.reprice import repricing
 from playtest.reports.measure.request import Request
 from playtest.reports.playing.logs import read_log
-from playtest.reports.studies.catalogue import Answer, studies_of
+from playtest.reports.studies.catalogue import Answer
 from playtest.reports.workbench import balance, calibrate, check, compare, sweep, tournament, tune
 from playtest.reports.workbench.tune import Tuning
 from playtest.reports.workbench.variations import Vary, grid
@@ -65,9 +65,7 @@ def tune_plan(request: Request, tuning: Tuning) -> Plan:
     return dataclasses.replace(plan, candidates=(tuning.recipe.player(),))
 
 
-def reprice_plan(request: Request, out: Path | None = None) -> tuple[Plan, str]:
-    """Return the plan, and the name of the deck that it writes."""
-    if not studies_of(request.game).market:
-        raise InputError(f"{request.game.title} has no cards with prices that playtest can set, so nothing to reprice.")
+def reprice_plan(request: Request, out: Path | None = None) -> tuple[Plan, list[str]]:
+    """Return the plan, and the names of the sheets that it writes."""
     prepared = repricing(request, out)
-    return _plan("reprice", request, prepared.answer, prepared.seconds, prepared.details), prepared.file
+    return _plan("reprice", request, prepared.answer, prepared.seconds, prepared.details), prepared.files

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from typing import Protocol
 
 from playtest.reports.decks.card_record import CardRecord
-from playtest.reports.decks.offers import Offers
+from playtest.reports.decks.offers import Offers, by_trial
 from playtest.reports.decks.prices.sheet import with_prices
 from playtest.reports.measure.bench import Play
 from playtest.reports.measure.request import Request
@@ -25,6 +25,8 @@ class AtPrice:
     price: int
     record: CardRecord
     verdict: str
+    is_a_goal: bool = False
+    """It is the card that players collect, which keeps its price."""
 
     @property
     def worth(self) -> Estimate:
@@ -46,15 +48,20 @@ def value_at_prices(
     """Value the cards with these ids, with no more than so many of them at a new price in any one game."""
     count = math.ceil(len(prices) / most_at_once)
     groups = [{card: prices[card] for card in list(prices)[start::count]} for start in range(count)]
+    roles, main = request.deck_roles, request.bots.main
     experiments = [
-        Offers(request, with_prices(rules, group), request.bots.main, group) for rules in rule_sets for group in groups
+        Offers(request, with_prices(rules, roles.price, group), main, ids)
+        for rules in rule_sets
+        for group in groups
+        for ids in by_trial(roles, group)
     ]
     results, found = play(experiments, size), dict[str, list[AtPrice]]()
     for each in experiments:
-        records = each.valuation.records(results[each].tally)
-        for card in each.valuation.cards:
-            verdict = each.valuation.verdict(card, records[card])
-            found.setdefault(card.id, []).append(AtPrice(card.cost, records[card], verdict))
+        valuation = each.valuation
+        records = valuation.records(results[each].tally)
+        for card in valuation.cards:
+            verdict, is_a_goal = valuation.verdict(card, records[card]), valuation.is_a_goal(card, records[card])
+            found.setdefault(card.id, []).append(AtPrice(prices[card.id], records[card], verdict, is_a_goal))
     return found
 
 

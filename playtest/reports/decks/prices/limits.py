@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from playtest.reports.decks.card_record import TOO_CHEAP, TOO_DEAR
-from playtest.reports.decks.market import market_of
 from playtest.reports.decks.offers import Valuation
 from playtest.reports.decks.prices.finder import AtPrice, find_prices
+from playtest.reports.decks.roles import trial_of
 from playtest.reports.measure.bench import Play
 from playtest.reports.measure.cards import Card
 from playtest.reports.measure.request import Request
@@ -87,7 +87,7 @@ def second_prices(
     records, searches = printed.records(sample.tally), {}
     for verdict in (TOO_CHEAP, TOO_DEAR):
         for card in (card for card in printed.cards if printed.verdict(card, records[card]) == verdict):
-            far_price = min(card.cost + _RISE, market_of(request.game).most_price) if verdict == TOO_CHEAP else 0
+            far_price = min(card.cost + _RISE, trial_of(request.game).most_price) if verdict == TOO_CHEAP else 0
             searches[card] = _LimitSearch(AtPrice(card.cost, records[card], verdict), far_price, request.tolerance)
     rounds = {"prices": size.part(_SECOND_SHARE)}
     rounds |= {f"halving {number}": size.part((1 - _SECOND_SHARE) / _HALVINGS) for number in range(_HALVINGS)}

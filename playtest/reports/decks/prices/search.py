@@ -15,12 +15,22 @@ _SPARE = 1.4
 _USUALLY = 0.5
 
 
-def _pressure(records: Sequence[CardRecord], tolerance: float, moving: int) -> int:
+def _pressure_if_dealt(records: Sequence[CardRecord], tolerance: float, moving: int) -> int:
+    """A card that is dealt is priced to be worth about as much as the others."""
+    worths = [each.worth(_CAUTION) for each in records]
+    if any((each.value if moving == RAISE else each.low) > tolerance for each in worths):
+        return RAISE
+    return LOWER if all((each.value if moving == LOWER else each.high) < -tolerance for each in worths) else STAY
+
+
+def _pressure(records: Sequence[CardRecord], tolerance: float, moving: int, always: float) -> int:
     """Say which way a price should go, given the card's record at each player count.
 
     It takes clear evidence to start or to turn. A price that is moving goes on until the card looks well clear, so that
     the next search leaves it alone.
     """
+    if any(each.dealt for each in records):
+        return _pressure_if_dealt(records, tolerance, moving)
     if all(
         each.buy_rate().value < _SPARE * HARDLY_EVER if moving == LOWER else each.buy_rate(_CAUTION).high < HARDLY_EVER
         for each in records
@@ -29,7 +39,8 @@ def _pressure(records: Sequence[CardRecord], tolerance: float, moving: int) -> i
     for each in records:
         worth, picked = each.worth(_CAUTION), each.pick_rate(_CAUTION)
         worth_at_least, picked_at_least = (end.value if moving == RAISE else end.low for end in (worth, picked))
-        if worth_at_least > tolerance or (picked_at_least > ALWAYS and each.reach_rate().value > _USUALLY):
+        is_automatic = picked_at_least > always and each.reach_rate().value > _USUALLY
+        if worth_at_least > tolerance * each.copies_each or is_automatic:
             return RAISE
     return STAY
 
@@ -44,6 +55,9 @@ class PriceSearch:
     tolerance: float
     tries_left: int
     """After so many more rounds it stops trying prices that a long stride passed over, so that it can go back."""
+    least: int = 0
+    step: int = 1
+    always: float = ALWAYS
     records: Sequence[CardRecord] = ()
     """There is one for each player count, of the games since the price last changed."""
     found: dict[int, int] = field(default_factory=dict)
@@ -57,19 +71,20 @@ class PriceSearch:
 
     def _stride(self, pressure: int, tolerance: float) -> int:
         if pressure == RAISE:
-            return 1 + any(each.worth().low > _FAR_TOO_CHEAP * tolerance for each in self.records)
-        never = all(each.buy_rate().high < HARDLY_EVER / 2 for each in self.records)
-        return max(self.price // 2 if self.price > 10 else 2 * (self.price > 3), 1) if never else 1
+            return 1 + any(each.worth().low > _FAR_TOO_CHEAP * tolerance * each.copies_each for each in self.records)
+        never = all(each.buy_rate().high < HARDLY_EVER / 2 and not each.dealt for each in self.records)
+        steps = self.price // self.step
+        return max(steps // 2 if steps > 10 else 2 * (steps > 3), 1) if never else 1
 
     def _next_price(self, pressure: int, tolerance: float, may_try: bool) -> int:
         if pressure == STAY:  # a long stride may have passed over a price that would do
-            nearer = self.price - self._direction
+            nearer = self.price - self._direction * self.step
             return nearer if may_try and nearer not in self.found else self.price
-        price = self.price
+        price, move = self.price, pressure * self.step
         for _ in range(self._stride(pressure, tolerance)):
-            if not 0 <= price + pressure <= self.most or self.found.get(price + pressure) == -pressure:
+            if not self.least <= price + move <= self.most or self.found.get(price + move) == -pressure:
                 break
-            price += pressure
+            price += move
             if price in self.found:
                 break
         return price
@@ -83,8 +98,8 @@ class PriceSearch:
         """Learn from one more round, and return whether the price moved."""
         records = [each.record for each in found]
         self.records = [old + new for old, new in zip(self.records, records, strict=True)] if self.records else records
-        self.found[self.price] = pressure = _pressure(self.records, self.tolerance, self._direction)
-        self.is_sure[self.price] = _pressure(self.records, self.tolerance, STAY) != STAY
+        self.found[self.price] = pressure = _pressure(self.records, self.tolerance, self._direction, self.always)
+        self.is_sure[self.price] = _pressure(self.records, self.tolerance, STAY, self.always) != STAY
         price = self._next_price(pressure, self.tolerance, self.tries_left > 0)
         self.tries_left -= 1
         if price == self.price:
@@ -96,22 +111,16 @@ class PriceSearch:
     def _stuck_between(self) -> list[int]:
         """These two neighbouring prices each push towards the other. Usually there are none."""
         pressure = self.found.get(self.price, STAY)
-        is_stuck = pressure and self.found.get(self.price + pressure) == -pressure
-        return sorted((self.price, self.price + pressure)) if is_stuck else []
+        neighbour = self.price + pressure * self.step
+        return sorted((self.price, neighbour)) if pressure and self.found.get(neighbour) == -pressure else []
 
     @property
     def trouble(self) -> str:
         """This says why no price mends the card, if the search has shown that."""
+        unwanted = "too dear" if any(each.dealt for each in self.records) else "hardly ever bought"
         if ends := self._stuck_between:
-            return (
-                "too cheap at {}, and hardly ever bought at {}".format(*ends)
-                if all(map(self.is_sure.get, ends))
-                else ""
-            )
-        limits = {
-            (LOWER, 0): "hardly ever bought, even for nothing",
-            (RAISE, self.most): f"too cheap even at {self.most}",
-        }
+            return f"too cheap at {ends[0]}, and {unwanted} at {ends[1]}" if all(map(self.is_sure.get, ends)) else ""
+        limits = {(LOWER, 0): f"{unwanted}, even for nothing", (RAISE, self.most): f"too cheap even at {self.most}"}
         return limits.get((self.found[self.price], self.price), "") if self.is_sure.get(self.price) else ""
 
     @property

@@ -1,75 +1,154 @@
 """The search for prices, between one look at the deck as it is and another at the deck that results."""
 
 import dataclasses
-from collections.abc import Mapping, Sequence
+import math
+import statistics
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
-from playtest.reports.decks.card_record import FLAGS, TOO_CHEAP
-from playtest.reports.decks.market import market_of
+from playtest.reports.decks.card_record import AS_PRICES, FLAGS, SELDOM_TAKEN, TOO_CHEAP, TOO_DEAR, WORTHLESS
+from playtest.reports.decks.offers import not_shown_to_be_bad
 from playtest.reports.decks.prices.finder import AtPrice, find_prices, value_at_prices
-from playtest.reports.decks.prices.search import PriceSearch
+from playtest.reports.decks.prices.search import ALWAYS, PriceSearch
 from playtest.reports.decks.prices.sheet import with_prices
+from playtest.reports.decks.roles import does_nothing, trial_of
 from playtest.reports.measure.bench import Play
-from playtest.reports.measure.cards import Card
 from playtest.reports.measure.request import Request
 from playtest.reports.measure.sizing import Size
 from playtest.simulator.model.rules import Rules
 
-_MOST_ROUNDS = 8
+_MOST_ROUNDS, _MOST_PRACTISED_ROUNDS = 8, 5
 _ROUNDS_TO_RETURN = 2  # in which a price that was only tried can go back
 _LEAST_EFFORT = 0.25  # with fewer games, too few cards could be judged at all
 _CHECK_SHARE = 0.14  # for each of the first and the last look, which must be alike for their counts to compare
+_FORCING_SHARE = 0.25  # of a look's time, on top
+_STEPS_IN_A_USUAL_PRICE = 6
 
 
 @dataclass(frozen=True)
 class Look:
     by_card: Mapping[str, Sequence[AtPrice]]
     """Each card's id has its result at every player count."""
+    harmless: Collection[str] = ()
+    """The bot hardly takes these cards, but they are not shown to be bad."""
 
     def verdict(self, card: str) -> str:
         """A card is too cheap if it is so at any count, but too dear only if it is at all of them."""
-        own = [each.verdict for each in self.by_card[card]]
-        return TOO_CHEAP if TOO_CHEAP in own else next((each for each in own if each not in FLAGS), own[0])
+        own = [AS_PRICES.get(each.verdict, each.verdict) for each in self.by_card[card]]
+        verdict = TOO_CHEAP if TOO_CHEAP in own else next((each for each in own if each not in FLAGS), own[0])
+        return SELDOM_TAKEN if card in self.harmless and verdict in (TOO_DEAR, WORTHLESS) else verdict
 
     @property
     def flagged(self) -> list[str]:
         return [card for card in self.by_card if self.verdict(card) in FLAGS]
+
+    def best(self, card: str) -> AtPrice:
+        """Return a card's result at the count at which it is worth most."""
+        return max(self.by_card[card], key=lambda each: each.worth.value)
+
+    @property
+    def best_card(self) -> str | None:
+        """This is the card of which one copy is worth most, leaving out one that players collect."""
+        cards = [card for card in self.by_card if not self.best(card).is_a_goal]
+        return max(
+            cards, key=lambda card: self.best(card).worth.value / self.best(card).record.copies_each, default=None
+        )
 
 
 @dataclass(frozen=True)
 class NewPrices:
     before: Look
     after: Look
-    searches: dict[Card, PriceSearch]
+    prices: Mapping[str, int]
+    """This has the new price of each card that was searched, by its id."""
+    troubles: Mapping[str, str]
     rounds: int
     is_settled: bool
 
-    @property
-    def prices(self) -> dict[str, int]:
-        return {card.id: each.result for card, each in self.searches.items()}
+
+def _look(request: Request, size: Size, play: Play, rule_sets: Sequence[Rules]) -> Look:
+    prices = request.deck_roles.prices_in(rule_sets[0])
+    look = Look(value_at_prices(request, size, play, rule_sets, prices, len(prices)))
+    unwanted = [
+        card for card in look.flagged if look.verdict(card) != TOO_CHEAP and card not in request.deck_roles.dealt
+    ]
+    forcing = dataclasses.replace(size.scaled(_FORCING_SHARE), progress=0)
+    return Look(look.by_card, not_shown_to_be_bad(request, forcing, play, rule_sets[0], unwanted))
+
+
+def _step_of(prices: Sequence[int]) -> int:
+    """Return the amount by which a price moves. It keeps round prices round, and suits large ones."""
+    unit = math.gcd(*prices) if len(set(prices)) > 2 else 1
+    return unit * max(round(statistics.median(prices) / _STEPS_IN_A_USUAL_PRICE / unit), 1)
+
+
+def _searches(request: Request, rules: Rules, seen: Look, tries: int, may_lower: bool) -> dict[str, PriceSearch]:
+    """Start a search for each card that has a price to find, from what a look at these rules has seen."""
+    trial, roles, searches = trial_of(rules.game), request.deck_roles, {}
+    prices = roles.prices_in(rules)
+    for card in (card for card in rules.deck if card.id in seen.by_card and not does_nothing(card)):
+        if seen.best(card.id).is_a_goal:
+            continue
+        price, is_dealt = prices[card.id], card.id in roles.dealt
+        # Where a bot's neglect can be put to the test, it has been. Only a card that failed may become cheaper.
+        is_cut = may_lower and (is_dealt or not trial.can_force or seen.verdict(card.id) == TOO_DEAR)
+        searches[card.id] = PriceSearch(
+            price,
+            price,
+            trial.most_price,
+            request.tolerance * (1 if is_dealt else trial.slack),
+            tries,
+            least=min(price, 0) if is_cut else price,
+            step=_step_of(list(prices.values())) if trial.survey else 1,
+            always=1 if trial.can_force else ALWAYS,
+        )
+    return searches
+
+
+def search_prices(
+    request: Request, size: Size, play: Play, rule_sets: Sequence[Rules], seen: Look, most_rounds: int, may_lower: bool
+) -> NewPrices:
+    """Move the prices from what a look has seen. The result's second look is still that first one."""
+    searches = _searches(request, rule_sets[0], seen, max(most_rounds - _ROUNDS_TO_RETURN, 1), may_lower)
+    moved = [each.learn(seen.by_card[card]) for card, each in searches.items()]
+    rounds = {f"round {number}": size.part(1 / most_rounds) for number in range(most_rounds)}
+    played, is_settled = 0, True
+    if any(moved):
+        played, is_settled = find_prices(request, play, rule_sets, searches, rounds, len(searches))
+    prices = {card: each.result for card, each in searches.items()}
+    return NewPrices(seen, seen, prices, {card: each.trouble for card, each in searches.items()}, played, is_settled)
+
+
+def confirmed(request: Request, size: Size, play: Play, rule_sets: Sequence[Rules], found: NewPrices) -> NewPrices:
+    """Look at the new prices afresh. `rule_sets` must have them."""
+    return dataclasses.replace(found, after=_look(request.on_fresh_deals("after"), size, play, rule_sets))
+
+
+def _as_the_users_own(request: Request, prices: Mapping[str, int]) -> list[Rules]:
+    """Return the rules with these prices, such that a master trains for them in earnest, and is checked."""
+    column = request.deck_roles.price
+    return [dataclasses.replace(with_prices(rules, column, prices), home=None) for rules in request.rule_sets()]
 
 
 def measure(request: Request, size: Size, play: Play) -> NewPrices:
-    size, rule_sets, deck = size.scaled(max(_LEAST_EFFORT / request.effort, 1)), request.rule_sets(), request.rules.deck
-
-    def look(purpose: str, rule_sets: Sequence[Rules]) -> Look:
-        fresh, prices = request.on_fresh_deals(purpose), {card.id: card.cost for card in rule_sets[0].deck}
-        return Look(value_at_prices(fresh, size.part(_CHECK_SHARE), play, rule_sets, prices, len(deck)))
-
-    before, most, tries = (
-        look("before", rule_sets),
-        market_of(request.game).most_price,
-        _MOST_ROUNDS - _ROUNDS_TO_RETURN,
-    )
-    cards = [card for card in deck if card.copies and not card.does_nothing]
-    searches = {card: PriceSearch(card.cost, card.cost, most, request.tolerance, tries) for card in cards}
-    moved = [each.learn(before.by_card[card.id]) for card, each in searches.items()]
-    one_round = size.part((1 - 2 * _CHECK_SHARE) / _MOST_ROUNDS)
-    rounds = {f"round {number}": one_round for number in range(_MOST_ROUNDS)}
-    played, is_settled = 0, True
-    if any(moved):
-        by_id = {card.id: each for card, each in searches.items()}
-        played, is_settled = find_prices(request, play, rule_sets, by_id, rounds, len(deck))
-    found = NewPrices(before, before, searches, 1 + played, is_settled)
-    repriced = [dataclasses.replace(with_prices(rules, found.prices), home=None) for rules in rule_sets]
-    return dataclasses.replace(found, after=look("after", repriced))
+    """A master that has trained for the new deck may find a bargain that practice missed. That gets a second search."""
+    size, main = size.scaled(max(_LEAST_EFFORT / request.effort, 1)), request.bots.main
+    trains = bool(main.is_learned and not request.bots.roster.ships_a_network)
+    most_rounds, look_size = _MOST_PRACTISED_ROUNDS if trains else _MOST_ROUNDS, size.part(_CHECK_SHARE)
+    before = _look(request.on_fresh_deals("before"), look_size, play, request.rule_sets())
+    searching = size.part(1 - 2 * _CHECK_SHARE)
+    found = search_prices(request, searching, play, request.rule_sets(), before, most_rounds, may_lower=True)
+    repriced = _as_the_users_own(request, found.prices)
+    found = confirmed(request, look_size, play, repriced, found)
+    is_still_cheap = any(found.after.verdict(card) == TOO_CHEAP and not found.troubles[card] for card in found.prices)
+    if trains and is_still_cheap:
+        again, rounds = request.on_fresh_deals("second search"), _ROUNDS_TO_RETURN
+        unseen = dataclasses.replace(searching.scaled(rounds / most_rounds), progress=0)
+        more = search_prices(again, unseen, play, repriced, found.after, rounds, may_lower=False)
+        troubles = {card: found.troubles[card] or more.troubles.get(card, "") for card in found.prices}
+        prices = {**found.prices, **more.prices}
+        found = NewPrices(before, before, prices, troubles, found.rounds + more.rounds, more.is_settled)
+        found = confirmed(
+            again, dataclasses.replace(look_size, progress=0), play, _as_the_users_own(request, prices), found
+        )
+    return dataclasses.replace(found, rounds=1 + found.rounds)
