@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from playtest.reports.decks.market import market_of
+from playtest.reports.decks.power import count_payoffs_by_hand
+from playtest.reports.decks.roles import trial_of
 from playtest.reports.measure import readings
 from playtest.reports.measure.cards import Extremity, Hand
 from playtest.reports.statistics.sample import Sample
@@ -45,12 +46,12 @@ def _unpacked(best: int) -> tuple[int, int, int]:
 def count_by_hand(rows: Sequence[np.ndarray], jobs: Sequence[Job]) -> Tally:
     """Count the games of a job that is followed, and that deals out its hands in turn."""
     (games,), hands = rows, jobs[0].intervention["hand_count"]
-    feats, is_endless, hand = games["feats"], ~readings.finished(games, jobs[0]), games["game"] % hands
-    bests = [
-        _best(feats["most"][:, feat], games, feats["turn"][:, feat], hands) for feat in range(feats["most"].shape[1])
-    ]
-    counted = {"played": hand, "wins": hand[games["winner"] == 0], "endless": hand[is_endless]}
+    is_endless, hand, bests = ~readings.finished(games, jobs[0]), games["game"] % hands, []
+    for feat in range(len(trial_of(jobs[0].rules.game).hands.feats)):
+        bests.append(_best(games["feats"]["most"][:, feat], games, games["feats"]["turn"][:, feat], hands))
+    counted = {"played": hand, "endless": hand[is_endless]}
     counts = {name: np.bincount(each, minlength=hands) for name, each in counted.items()}
+    counts |= count_payoffs_by_hand(rows, jobs)
     return {**counts, "max_feats": np.array([*bests, _best(is_endless, games, games["length"], hands)]).T}
 
 
@@ -61,7 +62,7 @@ def sightings(job: Job, hands: Sequence[Hand], sample: Sample) -> list[Sighting]
         Sighting(feat, endless / played if feat == ENDLESS else amount, job, hand, game, turn, played)
         for hand, bests, endless, played in by_hand
         for feat, (amount, game, turn) in zip(
-            (*market_of(job.rules.game).hands.feats, ENDLESS), map(_unpacked, bests), strict=True
+            (*trial_of(job.rules.game).hands.feats, ENDLESS), map(_unpacked, bests), strict=True
         )
         if amount
     ]

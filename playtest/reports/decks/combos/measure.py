@@ -3,6 +3,7 @@
 A card that does harm alone counts as gaining nothing, since nobody has to buy it.
 """
 
+import dataclasses
 import itertools
 import math
 from collections.abc import Collection, Mapping, Sequence
@@ -10,32 +11,35 @@ from dataclasses import dataclass
 from functools import partial
 
 from playtest.reports.decks.combos.feats import Sighting, count_by_hand, note_quickest_wins, quickest_win, sightings
-from playtest.reports.decks.market import buyers, market_of
-from playtest.reports.measure import readings
+from playtest.reports.decks.roles import buyers, trial_of
 from playtest.reports.measure.bench import Play, measure_all
-from playtest.reports.measure.cards import Hand
+from playtest.reports.measure.cards import DeckRoles, Hand
 from playtest.reports.measure.experiment import Experiment, alike
 from playtest.reports.measure.request import Request
 from playtest.reports.measure.sizing import Size, at_most_as_asked
 from playtest.reports.measure.stages import Stage, screen
+from playtest.reports.measure.takings import Takings
 from playtest.reports.statistics.intervals import extreme
 from playtest.reports.statistics.sample import CHANGE_OF_SHARE, UNBOUNDED, Sample
+from playtest.reports.studies.catalogue import studies_of
 from playtest.simulator.batch.estimates import Estimate
 from playtest.simulator.engine.job import Job, fresh_seed
 from playtest.simulator.engine.player import Player
 from playtest.simulator.model.decks import find_card
 from playtest.simulator.model.rules import Rules
+from playtest.strategies.roster import RANDOM
 
 _STAGES = ((0.55, 1 / 8), (0.3, 1 / 6), (0.15, 0))  # each one's share of the time, and of the pairs that go on
 SCREEN_SHARE = 0.4
 _FINALISTS = 12
-_PAIRS_IN_THE_USUAL_TIME, _LEAST_TIME = 2000, 0.03
+_PAIRS_IN_THE_USUAL_TIME, _PAIRS_FOR_A_MASTER, _LEAST_TIME = 2000, 100, 0.03
 _ALONE_SHARE = 0.15  # of a stage's time, at least, since every pair is measured against the cards alone
 
 
-def pairs_in(rules: Rules, ids: Collection[str] = ()) -> list[Hand]:
+def pairs_in(rules: Rules, roles: DeckRoles, ids: Collection[str] = ()) -> list[Hand]:
     """List every pair or, if some cards are given, every pair that has one of them."""
-    cards = sorted((card for card in rules.deck if card.copies), key=market_of(rules.game).hands.order)
+    cards = [card for card in rules.deck if card.copies and card.id not in roles.turned_up]
+    cards.sort(key=trial_of(rules.game).hands.order)
     pairs = [*itertools.combinations(cards, 2), *((card, card) for card in cards if card.copies > 1)]
     return [(one.id, other.id) for one, other in pairs if not ids or one.id in ids or other.id in ids]
 
@@ -44,35 +48,39 @@ def _parts(pairs: Sequence[Hand]) -> list[Hand]:
     return [(), *dict.fromkeys((card,) for pair in pairs for card in pair)]
 
 
-def _starting_with(rules: Rules, hand: Hand) -> Rules:
-    return rules.nudged({market_of(rules.game).hands.option: [hand]})
+def _starting_with(request: Request, job: Job, hand: Hand) -> Job:
+    hands = trial_of(request.game).hands
+    if hands.option:
+        return dataclasses.replace(job, rules=job.rules.nudged({hands.option: [hand]}))
+    return hands.dealing(job, request.deck_roles, [hand])
 
 
 class _Screen(Experiment[None]):
     """One job tries many hands, since a job for each would take longer to set up than to play."""
 
-    def __init__(self, rules: Rules, hands: Sequence[Hand], player: Player, seed: int, weight: float) -> None:
+    def __init__(self, job: Job, roles: DeckRoles, hands: Sequence[Hand], weight: float) -> None:
         super().__init__(weight * len(hands), also=count_by_hand, counts_as=1 / len(hands))
-        self.hands, dealing = hands, market_of(rules.game).hands.dealing(rules, hands)
-        self.job = alike(_starting_with(rules, ()), player, seed, following=True, intervention=dealing)
+        self.hands, self.job = hands, trial_of(job.rules.game).hands.dealing(job, roles, hands)
         self.add(self.job)
 
-    def win_rates(self, sample: Sample) -> dict[Hand, float]:
-        return dict(zip(self.hands, (sample.tally["wins"] / sample.tally["played"].clip(1)).tolist(), strict=True))
+    def payoffs(self, sample: Sample) -> dict[Hand, float]:
+        totals, games = sample.tally["item_sums"].T
+        return dict(zip(self.hands, (totals / games.clip(1)).tolist(), strict=True))
 
 
 @dataclass(frozen=True)
 class Screening:
     finalists: list[Hand]
     sightings: list[Sighting]
+    strategy: str
     fewest_games: int
     """Every pair was given at least so many."""
 
 
-def _screens(rules: Rules, pairs: Sequence[Hand], player: Player, seed: int) -> list[_Screen]:
-    parts, most = _parts(pairs), market_of(rules.game).hands.most
+def _screens(job: Job, roles: DeckRoles, pairs: Sequence[Hand]) -> list[_Screen]:
+    parts, most = _parts(pairs), trial_of(job.rules.game).hands.most
     return [
-        _Screen(rules, hands[start : start + most], player, seed, weight)
+        _Screen(job, roles, hands[start : start + most], weight)
         for hands, weight in ((parts, max(_ALONE_SHARE * len(pairs) / len(parts), 1)), (pairs, 1))
         for start in range(0, len(hands), most)
     ]
@@ -86,16 +94,20 @@ def _likeliest_first(pairs: Sequence[Hand], rates: Mapping[Hand, float]) -> list
 def screen_pairs(
     request: Request, size: Size, play: Play, rules: Rules, pairs: Sequence[Hand], finalists: int
 ) -> Screening:
-    """A fast bot screens the pairs, in stages that each drop most of them."""
+    """The quickest good bot screens the pairs, in stages that each drop most of them."""
     bots, seen, fewest = request.bots, list[Sighting](), list[int]()
     player = bots.load(bots.roster.default) if bots.usual.searches else bots.usual
+    if (
+        player.searches or bots.roster.by_name.get(player.name, RANDOM).borrows
+    ):  # then none is quicker than the main one
+        player = bots.main
 
     def narrow(going_on: float, left: list[Hand], seed: int, size: Size) -> list[Hand]:
-        screens = _screens(rules, left, player, seed)
+        screens = _screens(alike(rules, player, seed, following=True), request.deck_roles, left)
         results = play(screens, at_most_as_asked(screens, size))
         seen.extend(found for each in screens for found in sightings(each.job, each.hands, results[each]))
         fewest.append(min(int(sample.tally["played"].min()) for sample in results.samples))
-        rates = {hand: rate for each in screens for hand, rate in each.win_rates(results[each]).items()}
+        rates = {hand: rate for each in screens for hand, rate in each.payoffs(results[each]).items()}
         return _likeliest_first(left, rates)[: max(math.ceil(going_on * len(left)), finalists)]
 
     # The first stage is played however few the pairs, since the extreme turns come from its games.
@@ -103,7 +115,7 @@ def screen_pairs(
         Stage(time, partial(narrow, going_on), f"screen {number}", idle_up_to=finalists if number else 0)
         for number, (time, going_on) in enumerate(_STAGES)
     ]
-    return Screening(screen(pairs, stages, request.seed, size), seen, fewest[0])
+    return Screening(screen(pairs, stages, request.seed, size), seen, player.name, fewest[0])
 
 
 @dataclass(frozen=True)
@@ -130,11 +142,10 @@ class Confirmation(Experiment[PairValue]):
         super().__init__(weight, also=note_quickest_wins)
         self._rules, self._pairs, self._strategy = rules, pairs, player.name
         seed = fresh_seed(request.seed, "pairs")
-        self._jobs_by_hand = {
-            hand: request.bots.with_control_variate(alike(_starting_with(rules, hand), player, seed), paired=True)
-            for hand in (*_parts(pairs), *pairs)
-        }
-        self._wins = {hand: self.read_wins(job, readings.seat_won, 0) for hand, job in self._jobs_by_hand.items()}
+        plain = request.bots.with_control_variate(alike(rules, player, seed), paired=True)
+        self._jobs_by_hand = {hand: _starting_with(request, plain, hand) for hand in (*_parts(pairs), *pairs)}
+        side = next(seats for seats in rules.game.objective.sides(rules.players) if 0 in seats)
+        self._wins = {hand: Takings.of_side(self, job, side).own for hand, job in self._jobs_by_hand.items()}
 
     def _value(self, sample: Sample, pair: Hand) -> PairValue:
         names, neither = {card.id: card.name for card in self._rules.deck}, self._wins[()]
@@ -169,9 +180,10 @@ class Combos:
 def measure(request: Request, size: Size, play: Play) -> Combos:
     rule_sets, bots = request.rule_sets(), request.bots
     ids = {find_card(request.rules.deck, name).id for name in request.options.get("cards", ())}
-    if not (pairs := pairs_in(request.rules, ids)):
+    if not (pairs := pairs_in(request.rules, request.deck_roles, ids)):
         return Combos(0, [], [])
-    time = min(max(len(pairs) / _PAIRS_IN_THE_USUAL_TIME, _LEAST_TIME), 2)
+    usual = _PAIRS_IN_THE_USUAL_TIME if studies_of(request.game).market else _PAIRS_FOR_A_MASTER
+    time = min(max(len(pairs) / usual, _LEAST_TIME), 2)
     each_size = size.part(SCREEN_SHARE).scaled(time).part(1 / len(rule_sets))
     screenings = [screen_pairs(request, each_size, play, rules, pairs, _FINALISTS) for rules in rule_sets]
     experiments = [

@@ -5,10 +5,11 @@ from collections.abc import Sequence
 from playtest.reports.decks.combos.feats import ENDLESS, Sighting
 from playtest.reports.decks.combos.judge import COMBO, MAY_BE, PairVerdict, verdict_on_pair
 from playtest.reports.decks.combos.measure import Combos, PairValue
-from playtest.reports.decks.market import market_of
+from playtest.reports.decks.roles import trial_of
 from playtest.reports.findings.badges import Wording, stated
-from playtest.reports.findings.prose import counted, listed, number, wins
-from playtest.reports.findings.sections import RATE, Chart, Finding, Row, Section, rows_where
+from playtest.reports.findings.prose import counted, listed, number
+from playtest.reports.findings.scales import Scale
+from playtest.reports.findings.sections import Chart, Finding, Row, Section, rows_where
 from playtest.reports.measure.cards import Hand
 from playtest.reports.measure.request import Request
 from playtest.reports.statistics.rows import grouped, where
@@ -19,10 +20,14 @@ from playtest.simulator.model.options import spell
 _QUESTION = "Which cards are worth more together than apart?"
 _WORDING = Wording("are worth clearly more together than apart", "", "gain little from each other", "may be a combo")
 _RUNNERS_UP = 2
+_NO_PAIR = "The deck has no pair to try: add another card or copy."
+_NO_HOLDER = "No pair was tried, since the cards are turned up for the whole table, and cannot be given to one player."
 
 
 def _replay_command(request: Request, job: Job, hand: Hand, game: int, turns: int = 0) -> str:
-    setting = f"{market_of(request.game).hands.option}={spell(hand)}"
+    if not (option := trial_of(request.game).hands.option):
+        return ""
+    setting = f"{option}={spell(hand)}"
     words = ["-p", job.rules.players, "-s", job.players[0].name, "--set", setting, "--seed", job.seed, "--game", game]
     return request.command("replay", *words, *(["--turns", turns] if turns else []))
 
@@ -32,30 +37,32 @@ def pair_name(value: PairValue) -> str:
 
 
 def _row(value: PairValue, request: Request) -> Row:
+    scale = Scale(request.game.objective)
     row = {"players": value.players, "strategy": value.strategy, "card": value.hand[0], "partner": value.hand[1]}
-    row |= {"name": value.names[0], "partner_name": value.names[1], **value.estimate.row()}
+    row |= {"name": value.names[0], "partner_name": value.names[1], **scale.columns(value.estimate)}
     for name, gain in value.gains.items():
-        row |= gain.row(name)
+        row |= (gain * scale.span).row(name)
     row["replay"] = _replay_command(request, value.job, value.hand, value.quick_win)
-    return {**row, "reference": 0.0, "unit": RATE, "verdict": verdict_on_pair(value, request.tolerance)}
+    return {**row, "reference": 0.0, "verdict": verdict_on_pair(value, request.tolerance)}
 
 
-def _pair_finding(judged: PairVerdict) -> Finding:
-    gains = {name: number(100 * gain.value, signed=True) for name, gain in judged.value.gains.items()}
-    evidence = ": starting with them gains {card_alone} and {partner_alone} wins in 100 apart, and {together} together."
-    evidence = evidence.format(**gains) + f" The difference is {wins(judged.value.estimate)}."
-    return stated(judged.claim, pair_name(judged.value), _WORDING, evidence, quantity="The difference")
+def _pair_finding(judged: PairVerdict, request: Request) -> Finding:
+    value, scale = judged.value, Scale(request.game.objective)
+    together, alone, partner = (number(scale.factor * gain.value, signed=True) for gain in value.gains.values())
+    evidence = f": getting them for nothing gains {alone} and {partner} {scale.noun} apart, and {together} together."
+    evidence += f" The difference is {scale.change(value.estimate)}."
+    return stated(judged.claim, pair_name(value), _WORDING, evidence, quantity="The difference", factor=scale.factor)
 
 
 def _pair_findings(own: Sequence[PairVerdict], tried: int, request: Request) -> list[Finding]:
     """Say what was found at one player count."""
-    found = where(own, verdict=COMBO)
+    found, scale = where(own, verdict=COMBO), Scale(request.game.objective)
     text = f"With {own[0].value.players} players, {len(found) or 'none'} of the {counted(tried, 'pairs')} tried"
-    text += f" {'are' if len(found) > 1 else 'is'} shown to be worth over {100 * request.tolerance:g} more wins in 100"
-    text += " together."
+    text += f" {'are' if len(found) > 1 else 'is'} shown to be worth over {scale.factor * request.tolerance:g} more"
+    text += f" {scale.noun} together."
     if tried > len(found) == len(own):
         text += " That is all that were played in full, so there may be more."
-    findings = [Finding(text), *map(_pair_finding, found)]
+    findings = [Finding(text), *(_pair_finding(each, request) for each in found)]
     if unclear := where(own, verdict=MAY_BE):
         findings.append(Finding(f"Not clear yet: {listed([pair_name(each.value) for each in unclear], 5)}."))
     for value in (each.value for each in found):
@@ -83,8 +90,7 @@ def _extreme_row(request: Request, sighting: Sighting) -> Row:
 
 def _extremes_section(request: Request, seen: Sequence[Sighting]) -> Section:
     rows, findings = [], []
-    market = market_of(request.game)
-    for feat in (*market.hands.feats, ENDLESS):
+    for feat in (*trial_of(request.game).hands.feats, ENDLESS):
         ordered = sorted(
             (each for each in seen if each.feat == feat and each.amount >= feat.least), key=lambda s: -s.amount
         )
@@ -95,7 +101,7 @@ def _extremes_section(request: Request, seen: Sequence[Sighting]) -> Section:
             amount = counted(
                 float(f"{own[0]['estimate']:.3g}") if feat == ENDLESS else own[0]["estimate"], feat.unit, None
             )
-            text = f"{feat.label}: {amount}, when the first {market.buyer} began with {own[0]['cards']}."
+            text = f"{feat.label}: {amount}, when the first player was given {own[0]['cards']}."
             if own[0]["replay"]:
                 text += f" See turn {own[0]['turn']}: {own[0]['replay']}"
             findings.append(Finding(text))
@@ -108,7 +114,8 @@ def _extremes_section(request: Request, seen: Sequence[Sighting]) -> Section:
 
 def pages(request: Request, found: Combos, verdicts: Sequence[PairVerdict]) -> list[Section]:
     if not found.tried:
-        return [Section("combos", _QUESTION, [Finding("The deck has no pair to try: add another card or copy.")])]
+        return [Section("combos", _QUESTION, [Finding(_NO_PAIR if not request.deck_roles.turned_up else _NO_HOLDER)])]
+    scale = Scale(request.game.objective)
     rows, main = [_row(each, request) for each in found.rows], request.bots.main.name
     own, others = rows_where(rows, strategy=main), [row for row in rows if row["strategy"] != main]
     by_count = grouped(verdicts, lambda each: each.value.players)
@@ -116,18 +123,19 @@ def pages(request: Request, found: Combos, verdicts: Sequence[PairVerdict]) -> l
     chart = Chart(
         "rows",
         "What the likeliest pairs gain beyond their two cards apart",
-        "extra wins in 100",
+        f"extra {scale.noun}",
         "$name and $partner_name",
         "$verdict",
         "$players players" if len(by_count) > 1 else "",
         reference="no more than apart",
-        tolerance=request.tolerance,
+        tolerance=scale.band(request.tolerance),
     )
     method = (
-        f"The first {market_of(request.game).buyer} is given both cards, one or neither as the game starts. A fast bot"
-        f" screened every pair, in at least {counted(found.screenings[0].fewest_games, 'games')} each. {main} then"
-        " played the likeliest on fresh deals, so trying so many cannot flatter them. A pair that only clever play can"
-        " use may be missed. Prices are left out: see in the cards study how often each card is bought."
+        f"The first player is given both cards, one or neither. To be given a card means that the player"
+        f" {trial_of(request.game).hands.how}. {found.screenings[0].strategy} screened every pair, in at least"
+        f" {counted(found.screenings[0].fewest_games, 'games')} each. {main} then played the likeliest on fresh deals,"
+        " so trying so many cannot flatter them. A pair that needs a plan which the bots lack may be missed."
+        " Prices are left out: see in the cards study how often each card is bought."
     )
     return [
         Section("combos", _QUESTION, findings, own, chart, method),

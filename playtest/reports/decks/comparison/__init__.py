@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from playtest.reports.decks.card_table import card_table
 from playtest.reports.decks.comparison import changed_cards, judge, measure, words
-from playtest.reports.decks.market import market_of
 from playtest.reports.decks.offers import Offers
+from playtest.reports.decks.roles import market_of
 from playtest.reports.findings.sections import Finding, Section
 from playtest.reports.measure.bench import Play, measure_all
 from playtest.reports.measure.request import Request

@@ -54,7 +54,9 @@ class TwoDecks(Experiment[CardValue]):
 
     def __init__(self, request: Request, pair: tuple[Rules, Rules], ids: Collection[str]) -> None:
         main = request.bots.main
-        super().__init__(also=_pair_offers, effort=offers_effort(pair[1], min(len(ids), len(pair[1].deck))))
+        super().__init__(
+            also=_pair_offers, effort=offers_effort(request.deck_roles, pair[1], min(len(ids), len(pair[1].deck)))
+        )
         self.valuations = [Valuation(rules, main.name, ids, request.tolerance) for rules in pair]
         for rules in pair:
             self.add(offers_job(request, rules, main, ids))
@@ -92,7 +94,7 @@ def _pair_rows(
     request: Request, size: Size, play: Play, pair: tuple[Rules, Rules], ids: Collection[str]
 ) -> list[list[PairValue]]:
     """Each side's likeliest pairs are played in both decks."""
-    tried, finalists = [pairs_in(rules, ids) for rules in pair], dict[Hand, None]()
+    tried, finalists = [pairs_in(rules, request.deck_roles, ids) for rules in pair], dict[Hand, None]()
     for rules, own in zip(pair, tried, strict=True):
         if own:
             screening = size.part(SCREEN_SHARE / len(pair))
