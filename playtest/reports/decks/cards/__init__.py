@@ -1,8 +1,7 @@
-"""What is each card worth? In a game with a market that is a verdict on its price, and otherwise on its strength."""
-
-import dataclasses
+"""What is each card worth? A game whose cards all come from one market has pages of its own, on their prices."""
 
 from playtest.reports.decks.cards import judge, measure, price_words, worth_words
+from playtest.reports.decks.roles import with_deck_roles
 from playtest.reports.findings.sections import Section
 from playtest.reports.measure.bench import Play
 from playtest.reports.measure.request import Request
@@ -11,8 +10,7 @@ from playtest.reports.studies.catalogue import studies_of
 
 
 def study(request: Request, size: Size, play: Play) -> list[Section]:
-    # Cards are measured in payoffs, so the tolerance is put in payoffs too.
-    request = dataclasses.replace(request, tolerance=request.tolerance / request.game.objective.payoff_span)
+    request = with_deck_roles(request, size, play)
     found = measure.measure(request, size, play)
     pages = price_words.pages if studies_of(request.game).market else worth_words.pages
-    return pages(request, found, judge.judge(found, request.bots.main.name, request.tolerance))
+    return pages(request, found, judge.judge(found, request.bots.main.name))

@@ -22,6 +22,12 @@ def _cells(row: Row | None, in_full: bool) -> list[str]:
     return [row["verdict"], worth, f"{100 * row['reach_rate']:.0f}%", taken]
 
 
+def _power(row: Row | None) -> str:
+    if not row or row["power"] is None:
+        return ""
+    return f"{number(100 * row['power'], 0, signed=True)} \u00b1{number(100 * estimate_in(row, 'power').margin, 0)}"
+
+
 def _differences(rows: Sequence[Row], first: int, other: int) -> Finding:
     """Name a card only where the one count's verdict is ruled out at the other."""
     here, there = ({row["name"]: row for row in rows_where(rows, players=count)} for count in (first, other))
@@ -56,11 +62,13 @@ def card_list(cards: Sequence[Card], rows: Sequence[Row], counts: Sequence[int],
         [
             card.name,
             str(card.cost),
+            _power(found.get((card.id, counts[0]))),
             *(cell for count in counts for cell in _cells(found.get((card.id, count)), in_full)),
         ]
         for card in sorted(cards, key=lambda card: card.name.casefold())
     ]
-    key = "Worth is the extra wins in 100 from being able to buy the card."
+    key = f"Power is the extra wins in 100 from starting with the card for nothing, with {counts[0]} players."
+    key += " Worth is the extra wins from being able to buy it at its price."
     if in_full:
         key += (
             " It is in reach in that share of the games in which it shows, and then taken in that share by the first"
@@ -72,5 +80,5 @@ def card_list(cards: Sequence[Card], rows: Sequence[Row], counts: Sequence[int],
         "How does each card fare" + (", at each player count?" if counts[1:] else "?"),
         [*findings, Finding(key)],
         list(rows),
-        listing=[["card", "cost", *headings], *lines],
+        listing=[["card", "cost", "power", *headings], *lines],
     )

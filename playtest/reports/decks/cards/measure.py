@@ -1,21 +1,37 @@
-"""Each card's worth at each skill level, and for a mispriced card, its worth at other prices."""
+"""Each card's worth at each skill level, its power, and for a mispriced card, its worth at other prices."""
 
 import dataclasses
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field
 
-from playtest.reports.decks.market import buyers
-from playtest.reports.decks.offers import CardValue, Offers, variance_saved, with_unclear_played_on
+from playtest.reports.decks.card_record import TOO_CHEAP, TOO_DEAR, WORTHLESS
+from playtest.reports.decks.offers import (
+    CardValue,
+    Offers,
+    by_trial,
+    not_shown_to_be_bad,
+    variance_saved,
+    with_unclear_played_on,
+)
+from playtest.reports.decks.power import powers
+from playtest.reports.decks.prices.finder import AtPrice
 from playtest.reports.decks.prices.limits import SecondPrice, second_prices
+from playtest.reports.decks.prices.sheet import with_prices
+from playtest.reports.decks.reprice.measure import Look, NewPrices, confirmed, search_prices
+from playtest.reports.decks.roles import buyers, does_nothing, trial_of
 from playtest.reports.measure.bench import Play
-from playtest.reports.measure.cards import Card
+from playtest.reports.measure.cards import FORBID, Card
 from playtest.reports.measure.request import Request
 from playtest.reports.measure.sizing import Size
+from playtest.reports.statistics.rows import where
+from playtest.reports.statistics.sample import Sample
 from playtest.reports.studies.catalogue import studies_of
+from playtest.simulator.batch.estimates import Estimate
 from playtest.simulator.model.decks import find_card
 
-_PRINTED_SHARE = 0.8
-_SECOND_LOOK = 0.72  # on top of the usual time
+_PRINTED_SHARE, _POWER_SHARE, _FORCING_SHARE, _PRICING_SHARE = 0.64, 0.16, 0.1, 0.2
+_QUICK_ROUNDS, _QUICK_PRICING = 3, 3  # the second multiplies the time for a market's second prices
+_SECOND_LOOK = 0.58  # on top of the usual time
 _LEAST_TIME = 0.15  # of a whole deck's
 _DUEL, _DUEL_WEIGHT = 2, 0.35
 
@@ -30,36 +46,76 @@ class CardValues:
     second_prices: Mapping[tuple[int, Card], SecondPrice]
     """They are the main strategy's, by player count and card."""
     variance_saved: float
+    powers: Mapping[Card, Estimate] = field(default_factory=dict)
+    """These are the main strategy's, at the first count."""
+    harmless: Collection[tuple[int, str]] = ()
+    """At these player counts, the main strategy hardly takes these cards, but they are not shown to be bad."""
+    new_prices: NewPrices | None = None
+    """In a game with no market, these mend the cards that are too cheap at the first count."""
+
+
+def _quickly_repriced(request: Request, size: Size, play: Play, looked: Mapping[Offers, Sample]) -> NewPrices | None:
+    """Raise the prices of the cards that are too cheap, and see how the deck fares once the bot has practised."""
+    by_card, rules = {}, next(iter(looked)).valuation.rules
+    for each, sample in looked.items():
+        for value in each.measured(sample):
+            if value.price is not None:
+                is_a_goal = each.valuation.is_a_goal(value.card, value.record)
+                by_card[value.card.id] = [AtPrice(value.price, value.record, value.verdict, is_a_goal)]
+    seen = Look(by_card)
+    if all(seen.verdict(card) != TOO_CHEAP for card in by_card):
+        return None
+    found = search_prices(request, size.part(0.6), play, [rules], seen, _QUICK_ROUNDS, may_lower=False)
+    return confirmed(request, size.part(0.4), play, [with_prices(rules, request.deck_roles.price, found.prices)], found)
+
+
+def _harmless(request: Request, size: Size, play: Play, experiment: Offers, sample: Sample) -> set[tuple[int, str]]:
+    chosen, rules = where(experiment.measured(sample), trial=FORBID), experiment.valuation.rules
+    unwanted = [each.card.id for each in chosen if each.verdict in (TOO_DEAR, WORTHLESS)]
+    return {(rules.players, card) for card in not_shown_to_be_bad(request, size, play, rules, unwanted)}
+
+
+def _with_a_power(request: Request, cards: Sequence[Card]) -> list[Card]:
+    """Power differs from worth only where there is a price. A card that is turned up for all cannot be given to one."""
+    roles, trial = request.deck_roles, trial_of(request.game)
+    prices = roles.prices_in(request.rules) if len(request.rules.deck) <= trial.hands.most_kinds else {}
+    return [card for card in cards if card.id in prices and card.id not in roles.turned_up and not does_nothing(card)]
 
 
 def measure(request: Request, size: Size, play: Play) -> CardValues:
-    """Prices suit a duel differently, so unless counts were asked for, the main strategy values them there too."""
-    deck, bots, has_prices = request.rules.deck, request.bots, bool(studies_of(request.game).market)
+    """A market's prices suit a duel differently, so unless counts were asked for, they are valued there too."""
+    deck, bots, has_a_market = request.rules.deck, request.bots, bool(studies_of(request.game).market)
     ids = {find_card(deck, name).id for name in request.options.get("cards", ())} or {card.id for card in deck}
     # A fast bot with cheap forks plays so many games that a second look would only widen its intervals.
-    size = dataclasses.replace(size, second_look=size.second_look and (bots.main.is_learned or not has_prices))
+    size = dataclasses.replace(size, second_look=size.second_look and (bots.main.is_learned or not has_a_market))
     experiments = [
-        Offers(request, rules, player, ids, bots.weight(player), size.looks if player is bots.main else 1)
+        Offers(request, rules, player, group, bots.weight(player), size.looks if player is bots.main else 1)
         for rules in request.rule_sets()
-        for player in (buyers(bots, rules) if has_prices else bots.levels(rules, search=False))
+        for player in buyers(bots, rules)
+        for group in by_trial(request.deck_roles, ids)
     ]
-    duels = request.rule_sets([request.rules.players, _DUEL])[1:] if has_prices and not request.players else []
+    duels = request.rule_sets([request.rules.players, _DUEL])[1:] if has_a_market and not request.players else []
     extra = [Offers(request, rules, bots.main, ids, _DUEL_WEIGHT * bots.weight(bots.main)) for rules in duels]
     size = size.scaled(max(len(ids) / len(deck), _LEAST_TIME))
-    results = play([*experiments, *extra], size.part(_PRINTED_SHARE) if has_prices else size)
+    results = play([*experiments, *extra], size.part(_PRINTED_SHARE))
     mains = [each for each in experiments if each.valuation.strategy == bots.main.name]
-    samples = {each: results[each] for each in (*experiments, *extra)}
-    seconds: dict[tuple[int, Card], SecondPrice] = {}
+    samples, first = {each: results[each] for each in (*experiments, *extra)}, mains[0].valuation.rules
+    seconds, harmless = dict[tuple[int, Card], SecondPrice](), set[tuple[int, str]]()
     for each in mains:
-        again, pricing = size.scaled(_SECOND_LOOK / len(mains)), size.part((1 - _PRINTED_SHARE) / len(mains))
+        again, pricing = size.scaled(_SECOND_LOOK / len(mains)), size.part(_PRICING_SHARE / len(mains))
         samples[each] = with_unclear_played_on(request, again, play, each.valuation, samples[each])
-        if has_prices:
+        forcing = dataclasses.replace(size.scaled(_FORCING_SHARE / len(mains)), progress=0)
+        harmless |= _harmless(request, forcing, play, each, samples[each])
+        if has_a_market:
             found = second_prices(request, pricing, play, each.valuation, samples[each])
             seconds |= {(each.valuation.rules.players, card): second for card, second in found.items()}
+    cards = [card for card in deck if card.id in ids and card.copies]
+    found_powers = powers(request, size.part(_POWER_SHARE), play, first, _with_a_power(request, cards))
+    looked, new_prices = {each: samples[each] for each in mains if each.valuation.rules is first}, None
+    if not has_a_market:
+        new_prices = _quickly_repriced(request, size.part(_PRICING_SHARE).scaled(_QUICK_PRICING), play, looked)
+    rows = [row for each, sample in samples.items() for row in each.measured(sample)]
+    counts = list(dict.fromkeys(each.valuation.rules.players for each in (*mains, *extra)))
     return CardValues(
-        mains[0].valuation.cards,
-        [row for each, sample in samples.items() for row in each.measured(sample)],
-        [each.valuation.rules.players for each in (*mains, *extra)],
-        seconds,
-        variance_saved(results[mains[0]]),
+        cards, rows, counts, seconds, variance_saved(results[mains[0]]), found_powers, harmless, new_prices
     )

@@ -13,13 +13,13 @@ from playtest.reports.decks.card_record import (
     UNCLEAR,
     WORTHLESS,
 )
-from playtest.reports.decks.card_table import WORTH_AXIS, card_table
+from playtest.reports.decks.card_table import WORTH_AXIS, card_table, power_columns
 from playtest.reports.decks.cards.card_list import card_list
 from playtest.reports.decks.cards.card_words import card_finding
 from playtest.reports.decks.cards.judge import CardVerdict
 from playtest.reports.decks.cards.measure import CardValues
 from playtest.reports.decks.cards.short_list import reprice_section
-from playtest.reports.decks.market import market_of
+from playtest.reports.decks.roles import market_of
 from playtest.reports.findings.badges import CASUAL, casual_beside, jointly
 from playtest.reports.findings.prose import counted, listed, wins
 from playtest.reports.findings.sections import (
@@ -122,6 +122,7 @@ def _table(found: CardValues, verdicts: Mapping[int, Sequence[CardVerdict]]) -> 
     for value, row in zip(found.rows, rows, strict=True):
         row |= dict.fromkeys(("second_cost", "second_verdict", "break_even", "break_even_low", "break_even_high"))
         own = judged.get((value.strategy, value.players, value.card))
+        row |= power_columns(found.powers.get(value.card) if own and value.players == found.counts[0] else None)
         if not (own and own.second):
             continue
         row |= {"verdict": own.verdict, "second_cost": own.second.price}

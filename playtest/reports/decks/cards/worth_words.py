@@ -1,34 +1,48 @@
-"""The page on what each card is worth, against an average card of the deck."""
+"""The page on what each card of a designer's game is worth, deck by deck."""
 
 from collections.abc import Mapping, Sequence
 
-from playtest.reports.decks.card_record import AVERAGE, STRONG, UNCLEAR, WEAK
-from playtest.reports.decks.card_table import card_table
+from playtest.reports.decks.card_record import (
+    FLAGS,
+    HARDLY_EVER,
+    NEEDED,
+    SELDOM_TAKEN,
+    STRONG,
+    TOO_CHEAP,
+    TOO_DEAR,
+    UNCLEAR,
+    WEAK,
+    WORTHLESS,
+)
+from playtest.reports.decks.card_table import card_table, power_columns
 from playtest.reports.decks.cards.judge import CardVerdict
 from playtest.reports.decks.cards.measure import CardValues
+from playtest.reports.decks.cards.new_prices import new_prices_section
 from playtest.reports.decks.offers import CardValue
-from playtest.reports.findings.badges import Title, Wording, casual_beside, jointly, stated
+from playtest.reports.decks.roles import trial_of
+from playtest.reports.findings.badges import casual_beside, jointly
 from playtest.reports.findings.prose import cell, counted, listed
 from playtest.reports.findings.scales import Scale
-from playtest.reports.findings.sections import (
-    GOOD,
-    PLAIN,
-    Bar,
-    Chart,
-    Finding,
-    Row,
-    Score,
-    Section,
-    row_where,
-    rows_where,
-)
-from playtest.reports.measure.bots import Bots
+from playtest.reports.findings.sections import BAD, GOOD, PLAIN, Bar, Chart, Finding, Row, Score, Section, rows_where
+from playtest.reports.measure.cards import FORBID, SWAP
 from playtest.reports.measure.request import Request
-from playtest.reports.statistics.rows import first_where, where
+from playtest.reports.statistics.intervals import estimate_in
+from playtest.reports.statistics.rows import first_where, grouped, where
 from playtest.simulator.batch.estimates import Estimate
 
 _QUESTION = "What is each card worth?"
 _ON_THE_SCORECARD = 4
+_STANDING_OUT = (*FLAGS, STRONG, WEAK)
+_LISTS = {
+    TOO_CHEAP: "Too cheap",
+    NEEDED: "Needed to win",
+    TOO_DEAR: "Too dear, since they are hardly ever taken",
+    WORTHLESS: "Not worth taking",
+    SELDOM_TAKEN: "Hardly ever taken, but not shown to be bad",
+    STRONG: "Stronger than average",
+    WEAK: "Weaker than average",
+    UNCLEAR: "Not clear yet",
+}
 
 
 def _worth(value: CardValue, scale: Scale) -> Estimate:
@@ -36,105 +50,182 @@ def _worth(value: CardValue, scale: Scale) -> Estimate:
     return value.estimate * scale.objective.payoff_span
 
 
-def _extreme(word: str, ranked: Sequence[CardVerdict], scale: Scale) -> str:
-    first, *others = (each.value for each in ranked)
-    text, ends = f"The {word} is {first.card.name}, at {scale.change(_worth(first, scale))}", first.estimate
-    if tied := [each.card.name for each in others if each.estimate.high >= ends.low and each.estimate.low <= ends.high]:
-        text += f", and cannot be told from {listed(tied, 3)}"
-    return f"{text}."
+def _ties(first: CardValue, others: Sequence[CardVerdict]) -> str:
+    ends = first.estimate
+    tied = [
+        each.value for each in others if each.value.estimate.high >= ends.low and each.value.estimate.low <= ends.high
+    ]
+    return f" It cannot be told from {listed([each.card.name for each in tied], 3)}." if tied else ""
 
 
-def _overview(own: Sequence[CardVerdict], scale: Scale, title: Title) -> Finding:
-    if len(own) == 1:
-        value, factor = own[0].value, scale.factor * scale.objective.payoff_span
-        wording, evidence = (
-            Wording(STRONG, WEAK, AVERAGE, value.verdict),
-            f": having it is worth {scale.change(_worth(value, scale))}.",
+def _deck_answer(own: Sequence[CardVerdict], scale: Scale) -> str:
+    """Say what stands out in one deck, whose best card comes first."""
+    best, worst = own[0].value, own[-1].value
+    if best.trial == FORBID:
+        if best.estimate.low <= 0:
+            return "no card is shown to be one that a player needs."
+        text = f"{best.card.name} matters most: a player who may not take it loses {scale.amount(_worth(best, scale))}."
+        return text + _ties(best, own[1:])
+    texts = []
+    if where(own, verdict=STRONG):
+        texts.append(
+            f"{best.card.name} is the strongest card, at {scale.change(_worth(best, scale))} against an average one."
         )
-        return stated(own[0].claim, f"{value.card.name} is", wording, evidence, title=title, factor=factor)
-    strong, weak, unclear = (where(own, verdict=kind) for kind in (STRONG, WEAK, UNCLEAR))
-    text = (
-        f"With {counted(own[0].value.players, 'players')}, {len(strong)} of {counted(len(own), 'cards')}"
-        f" {'is' if len(strong) == 1 else 'are'} clearly {STRONG}, and {len(weak)} clearly weaker"
-    )
-    text += f"; {len(unclear)} cannot be judged yet." if unclear else "."
-    if strong:
-        text += f" {_extreme('strongest', own, scale)}"
-    if weak:
-        text += f" {_extreme('weakest', own[::-1], scale)}"
-    return jointly(text, {each.value.card.name: each.claim for each in (*strong, *weak)}, "", title)
+        texts[-1] += _ties(best, own[1:])
+    if where(own, verdict=WEAK):
+        texts.append(f"{worst.card.name} is the weakest card, at {scale.change(_worth(worst, scale))}.")
+    return " ".join(texts) or "no card is shown to be much stronger or weaker than the others."
 
 
-def _score(own: Sequence[CardVerdict], found: CardValues, scale: Scale, bots: Bots) -> Score:
-    strong, weak, players = where(own, verdict=STRONG), where(own, verdict=WEAK), own[0].value.players
-    if strong or weak:
-        verdict, tone = f"{len(strong) + len(weak)} stand out", PLAIN
+def _findings(own: Sequence[CardVerdict], request: Request) -> list[Finding]:
+    """Say what was found at one player count."""
+    scale, decks, findings = Scale(request.game.objective), grouped(own, lambda each: each.value.deck), []
+    for name, cards in decks.items():
+        opening = f"With {counted(cards[0].value.players, 'players')}," + (f" in {name}," if len(decks) > 1 else "")
+        claims = {each.value.card.name: each.claim for each in cards if each.verdict in _STANDING_OUT}
+        findings.append(jointly(f"{opening} {_deck_answer(cards, scale)}", claims, "", request.bots.title))
+    for verdict, label in _LISTS.items():
+        if names := [each.value.card.name for each in where(own, verdict=verdict)]:
+            findings.append(Finding(f"{label}: {listed(names)}."))
+    return findings
+
+
+def _score(own: Sequence[CardVerdict], found: CardValues, request: Request) -> Score:
+    scale, bots, players = Scale(request.game.objective), request.bots, own[0].value.players
+    kinds = {each: [one.value.card.name for one in where(own, verdict=each)] for each in _STANDING_OUT}
+    clauses = [f"{listed(names, 3)} {'are' if names[1:] else 'is'} {kind}" for kind, names in kinds.items() if names]
+    if count := sum(map(len, kinds.values())):
+        verdict, tone = f"{count} stand{'s' if count == 1 else ''} out", BAD if kinds[TOO_CHEAP] else PLAIN
     else:
-        verdict, tone = ("Not clear yet", PLAIN) if where(own, verdict=UNCLEAR) else ("Close in worth", GOOD)
-    text = f"With {counted(players, 'players')}, of {counted(len(own), 'cards')}, {len(strong)}"
-    text += f" {'is' if len(strong) == 1 else 'are'} clearly {STRONG}, and {len(weak)} clearly weaker."
+        verdict, tone = ("Not clear yet", PLAIN) if where(own, verdict=UNCLEAR) else ("None stands out", GOOD)
+    text = f"With {counted(players, 'players')}, {'; '.join(clauses) or 'no card is shown to stand out'}."
     bars = []
-    for value in (each.value for each in own[:_ON_THE_SCORECARD] if each.value.estimate.value > 0):
+    for value in (each.value for each in own[:_ON_THE_SCORECARD] if each.value.estimate.low > 0):
         beside = first_where(casual_beside(found.rows, bots.main.name), players=players, card=value.card)
         casual = scale.factor * _worth(beside, scale).value if beside else None
         bars.append(Bar(value.card.name, scale.factor * _worth(value, scale).value, casual))
-    caption = f"The strongest cards: extra {scale.noun}"
+    caption = f"The cards that are worth most, in {scale.noun}"
     return Score("Cards", verdict, tone, text, caption, bars, level=bots.title(bots.main.name))
 
 
 def _advice(own: Sequence[CardVerdict]) -> str:
-    if apart := {each.value.card.name: None for each in (own[0], own[-1]) if each.verdict in (STRONG, WEAK)}:
-        return f"If cards are meant to be about equal, change {listed(list(apart))} first, and look again."
+    if any(each.verdict in _STANDING_OUT and each.value.price is not None for each in own):
+        return (
+            "Change the cards that stand out, unless they are meant to. The reprice command finds new prices for all."
+        )
+    if any(each.verdict in _STANDING_OUT for each in own):
+        return "If cards are meant to be about equal, change those that stand out, and look again."
     return "Play more games before you change a card." if where(own, verdict=UNCLEAR) else "Leave the cards alone."
 
 
-def _listing(own: Sequence[Row], rows: Sequence[Row], request: Request) -> list[list[str]]:
-    levels = dict.fromkeys((own[0]["strategy"], *(row["strategy"] for row in rows)))
-    headings = [f"{Scale(request.game.objective).noun}, {request.bots.title(name)}" for name in levels]
-    lines = [
-        [
-            row["name"] if own[0]["players"] == own[-1]["players"] else f"{row['name']}, {row['players']} players",
-            row["verdict"],
-            *(
-                cell(row_where(rows, strategy=name, card=row["card"], players=row["players"]), signed=True)
-                for name in levels
-            ),
-        ]
-        for row in own
-    ]
-    return [["card", "verdict", *headings], *lines]
+def _table(found: CardValues, verdicts: Sequence[CardVerdict], scale: Scale) -> list[Row]:
+    judged = {(each.value.strategy, each.value.players, each.value.card): each.verdict for each in verdicts}
+    values, rows = sorted(found.rows, key=lambda each: (each.players, each.deck, -each.estimate.value)), []
+    for value, row in zip(values, card_table(values), strict=True):
+        verdict = judged.get((value.strategy, value.players, value.card))
+        power = found.powers.get(value.card) if verdict and value.players == found.counts[0] else None
+        row = {name: figure for name, figure in row.items() if not name.startswith(("early", "late", "wanted"))}
+        row |= scale.columns(_worth(value, scale)) | power_columns(
+            power and power * (scale.objective.payoff_span * scale.span)
+        )
+        row["copies_taken"] = value.record.copies_each if value.record.picks else None
+        label = value.card.name if value.price is None else f"{value.card.name} ({value.price})"
+        rows.append({**row, "verdict": verdict or value.verdict, "down": label})
+    return rows
+
+
+def _listing(own: Sequence[Row], casual: Sequence[Row], scale: Scale) -> list[list[str]]:
+    beside = {(row["players"], row["card"]): row for row in casual}
+    columns = {
+        "card": [row["name"] for row in own],
+        "players": [str(row["players"]) for row in own] if own[0]["players"] != own[-1]["players"] else [],
+        "deck": [row["deck"] for row in own] if len({row["deck"] for row in own}) > 1 else [],
+        "price": ["" if row["cost"] is None else str(row["cost"]) for row in own],
+        "verdict": [row["verdict"] for row in own],
+        f"worth, in {scale.noun}": [cell(row, signed=True) for row in own],
+        "worth to a casual player": [cell(beside.get((row["players"], row["card"])), signed=True) for row in own],
+        "power, if it were free": [
+            cell({**estimate_in(row, "power").row(), "unit": row["unit"]}, signed=True)
+            if row["power"] is not None
+            else ""
+            for row in own
+        ],
+        "games in 100 in which it is taken": [
+            f"{100 * row['buy_rate']:.0f}" if "buy_rate" in row else "" for row in own
+        ],
+    }
+    filled = {heading: cells for heading, cells in columns.items() if any(cells)}
+    return [list(filled), *map(list, zip(*filled.values(), strict=True))]
+
+
+def _method(request: Request, found: CardValues) -> str:
+    scale, trial, texts = Scale(request.game.objective), trial_of(request.game), []
+    limit = scale.factor * request.tolerance * scale.objective.payoff_span
+    if where(found.rows, trial=FORBID):
+        texts.append(
+            "A card that is chosen is worth what a player loses by being forbidden to take it, in the games that show"
+            f" it. It is too cheap if that is surely over {limit * trial.slack:g} {scale.noun} for each copy that the"
+            " player would have taken. It is called needed to win instead if it has no price, or if it is the one"
+            " dearest card and players collect it. A card is too dear if it is taken in under"
+            f" {100 * HARDLY_EVER:g} games in 100, and a player who is made to take it loses by that."
+        )
+    if where(found.rows, trial=SWAP):
+        texts.append(
+            "A card that is dealt is worth its difference from the others that might have come in its place. The"
+            " shuffle makes that swap before anyone has acted on it, so a deck averages 0. A card stands out if the"
+            f" difference is surely over {limit:g} {scale.noun}."
+        )
+    if found.powers:
+        texts.append(f"A card's power is what the first player gains who {trial.hands.how}.")
+    return " ".join([*texts, f"The ranges allow for testing {counted(len(found.cards), 'cards')}."])
+
+
+def _caveats(request: Request, found: CardValues, own: Sequence[Row]) -> list[Finding]:
+    texts, measured = [], {row["card"] for row in own}
+    shared = list(dict.fromkeys(row["deck"] for row in own if row["card"] in request.deck_roles.turned_up))
+    if shared and not request.game.objective.is_cooperative:
+        texts.append(
+            f"The cards of {listed(shared)} are turned up for the whole table. So their figures say only whether it"
+            " helps to have one come up on your own turn, and not what it is worth to own one."
+        )
+    if unmet := [card.name for card in found.cards if card.id not in measured]:
+        texts.append(
+            f"Not measured, since they were neither on show to be chosen nor dealt by chance: {listed(unmet)}."
+        )
+    return list(map(Finding, texts))
 
 
 def pages(request: Request, found: CardValues, verdicts: Mapping[int, list[CardVerdict]]) -> list[Section]:
     scale, main = Scale(request.game.objective), request.bots.main.name
-    pairs = zip(found.rows, card_table(found.rows), strict=True)
-    rows = [{**row, **scale.columns(_worth(value, scale))} for value, row in pairs]
+    rows = _table(found, [each for own in verdicts.values() for each in own], scale)
     own, others = rows_where(rows, strategy=main), [row for row in rows if row["strategy"] != main]
-    findings = [_overview(each, scale, request.bots.title) for each in verdicts.values()]
-    if unmet := [card.name for card in found.cards if not rows_where(own, card=card.id)]:
-        findings.append(
-            Finding(f"Not measured, since no player held or was offered them while choosing: {listed(unmet)}.")
-        )
+    findings = [finding for each in verdicts.values() for finding in _findings(each, request)]
+    findings += _caveats(request, found, own)
     if not own:
         return [Section("cards", _QUESTION, findings or [Finding("No card was measured, since none was in the deck.")])]
     players, first = next(iter(verdicts.items()))
     chart = Chart(
         "rows",
         f"What each card is worth, with {counted(players, 'players')}",
-        f"extra {scale.noun} from having it",
-        "$name",
+        f"worth, in {scale.noun}",
+        "$down",
         "$verdict",
-        reference="an average card",
-        tolerance=scale.band(request.tolerance),
+        reference="no difference",
         only={"players": [players]},
     )
-    limit = scale.factor * request.tolerance * scale.objective.payoff_span
-    method = (
-        "When a card first comes to a player in a game, that game is also played with a random card of the deck in its"
-        f" place. The card's worth is the difference to that player's {scale.objective.unit or 'wins'}, so it allows"
-        f" for its cost and for how it is played. It stands out if that is surely over {limit:g} {scale.noun}."
-        f" The ranges allow for testing {counted(len(found.cards), 'cards')}."
+    page = Section(
+        "cards",
+        _QUESTION,
+        findings,
+        own,
+        chart,
+        _method(request, found),
+        _advice(first),
+        headline=True,
+        listing=_listing(
+            own, [row for each in request.bots.beside for row in rows_where(others, strategy=each.name)], scale
+        ),
+        score=_score(first, found, request),
     )
-    listing, score = _listing(own, rows, request), _score(first, found, scale, request.bots)
-    page = Section("cards", _QUESTION, findings, own, chart, method, _advice(first), True, listing=listing, score=score)
-    return [page, Section("cards-by-skill", "The same at other skill levels", [], others)] if others else [page]
+    by_skill = [Section("cards-by-skill", "The same at other skill levels", [], others)] if others else []
+    return [page, *new_prices_section(request, found.new_prices, players), *by_skill]

@@ -89,7 +89,9 @@ def _findings(judged: ChoiceVerdicts, scale: Scale) -> list[Finding]:
     lists = {
         "Dead, since they are hardly ever taken": _by_question(judged.habits_that_are(DEAD)),
         "Automatic, since they are nearly always taken": _by_question(judged.habits_that_are(AUTOMATIC)),
-        "These decisions cost little if made at random, or seldom come up": listed([f"'{each.question}'" for each in judged.idle]),
+        "These decisions cost little if made at random, or seldom come up": listed(
+            [f"'{each.question}'" for each in judged.idle]
+        ),
     }
     findings += [Finding(f"{label}: {names}.") for label, names in lists.items() if names]
     if judged.found.left_out:
