@@ -61,6 +61,8 @@ class Strategy:
     """This names the learned strategy, if any, that its network is trained only to beat."""
     borrows: str = ""
     """This names the learned strategy, if any, whose network it plays from. It then learns nothing and is no critic."""
+    derived: Callable[[Player, Trainer[Any]], Player] | None = None
+    """If the strategy plays from something that it makes out of that network, this equips its player to do so."""
 
     def __post_init__(self) -> None:
         require(re.fullmatch(r"[^A-Z:]+", self.name), f"name the strategy '{self.name}' in lower case, with no colon.")

@@ -8,7 +8,7 @@ from playtest.simulator.engine.forks import branch, payoff_less_luck, plays_on
 from playtest.simulator.engine.session import Luck, luck, tested_seat
 from playtest.simulator.jit import Entry, Record, compiled, inlined, record_type
 from playtest.simulator.jit.native import address_of, record_at
-from playtest.simulator.model.choices import KnownOption
+from playtest.simulator.model.choices import NOT_FOLLOWED, KnownOption, position_of
 from playtest.simulator.model.records import CHOICE_TRIAL, MAX_OPTIONS, NO_TURN_LIMIT
 from playtest.simulator.model.rules import Rules
 
@@ -21,7 +21,7 @@ _COUNT = record_type(
 )
 CHOICE_COUNTS = record_type(asked="i8", options=(_COUNT, MAX_OPTIONS))
 """A watcher notes this of the tested seat's choices in one game. A question counts as taken whenever it is asked."""
-NOT_FOLLOWED, FAILED_FORK = -1, -1000.0
+FAILED_FORK = -1000.0
 
 
 @dataclass(frozen=True)
@@ -48,24 +48,12 @@ def is_tested(state: Record) -> bool:
 
 
 @compiled
-def _position_of(trial: Record, code: int) -> int:
-    low, high = 0, trial.count
-    while low < high:
-        middle = (low + high) // 2
-        if trial.codes[middle] < code:
-            low = middle + 1
-        else:
-            high = middle
-    return low if low < trial.count and trial.codes[low] == code else NOT_FOLLOWED
-
-
-@compiled
 def note_option(trial: Record, notes: Record, code: int, is_taken: bool, step: int) -> None:
     """Count one of the choices on offer in this turn or round, after `notes.asked` has counted the question.
 
     Several choices with one code count as one offer.
     """
-    position = _position_of(trial, code)
+    position = position_of(trial, code)
     if position != NOT_FOLLOWED:
         option, moment = notes.options[position], int(step > trial.halfway)
         option.offered[moment] += option.last_offered != notes.asked
@@ -76,7 +64,7 @@ def note_option(trial: Record, notes: Record, code: int, is_taken: bool, step: i
 @compiled
 def is_due_a_trial(trial: Record, notes: Record, code: int) -> bool:
     """Say whether this is the first time that an option is taken, or a question asked. Until now a bar was idle."""
-    position = _position_of(trial, code)
+    position = position_of(trial, code)
     return bool(trial.is_trying and position != NOT_FOLLOWED and not notes.options[position].is_tried)
 
 
@@ -92,7 +80,7 @@ def branch_without(state: Record, code: int) -> Record:
 @inlined
 def play_without(state: Record, notes: Record, code: int, fork: Record) -> None:
     """Play such a fork out, and note how the seat fared. One in which the rules fail is left out."""
-    option = notes.options[_position_of(state.intervention.choices, code)]
+    option = notes.options[position_of(state.intervention.choices, code)]
     option.is_tried = True
     option.without = payoff_less_luck(fork, state.visible.seat) if plays_on(fork, NO_TURN_LIMIT) else FAILED_FORK
 

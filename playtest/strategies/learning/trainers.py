@@ -157,6 +157,10 @@ class Trainer(Generic[Network]):
         """Return the network after it has also practised against a rival, or None if that has been tried already."""
         raise NotImplementedError
 
+    def _searched_rivals(self, network: Network, rules: Rules, threads: int) -> list[Player]:
+        """List any rivals that take a search of their own. Only the finished network is checked against them."""
+        return []
+
     def _suits(self, network: Network, rules: Rules) -> bool:
         return self.basis_key(rules) in network.about.get("bases", ())
 
@@ -225,6 +229,7 @@ class Trainer(Generic[Network]):
         """Check the network for these rules, against further rivals too. A master that is beaten trains on once."""
         rules, threads = rules.at_home, threads or available_cores()
         network, before = self._prepared(rules, threads)
+        further = [*further, *self._searched_rivals(network, rules, threads)]
         found, winner = self._check(network, rules, further, tolerance, threads)
         if not winner or self.given or self.adversary or rules_key(rules) in self._beaten:
             return found
@@ -247,7 +252,9 @@ class Trainer(Generic[Network]):
         """
         own = [*((network, rival) for rival in self.rivals(rules)), *self._contests(network, rules, threads)]
         contests = [each for each in own if not self._gives_way(each[1], further)]
-        contests += [(network, rival) for rival in further if all(rival.name != each.name for _, each in contests)]
+        for rival in further:
+            if all(rival.name != each.name for _, each in contests):
+                contests.append((network, rival))
         best: dict[str, tuple[RivalGain, Player]] = {}
         for defender, rival in contests:
             gain = self.gain_against(defender, rival, rules, tolerance, threads)

@@ -86,7 +86,7 @@ class Recipe:
         stand_in = {} if base.stand_in is None else {**decided_at_random(self.game), **base.stand_in}
         trainer, constants = self.trainer, constants_to_check(self.own.values())
         parts = (self.origin, self.habits, sorted(self.own), trainer and trainer.given and trainer.given.digest)
-        return Player(
+        player = Player(
             self.name,
             behaviours,
             weights,
@@ -105,6 +105,7 @@ class Recipe:
             practise=trainer.workspace_after_practice if trainer else None,
             has_twins=bool(trainer and trainer.has_twins),
         )
+        return base.derived(player, trainer) if base.derived and trainer else player
 
 
 def _built_in(game: Game, roster: Roster, name: str) -> Recipe:

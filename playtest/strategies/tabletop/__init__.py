@@ -14,6 +14,8 @@ from playtest.strategies.roster import RANDOM, Roster, Strategy, Weight, with_co
 from playtest.strategies.tabletop import costs
 from playtest.strategies.tabletop.critic import CRITIC, OUTLOOK
 from playtest.strategies.tabletop.master import master
+from playtest.strategies.tabletop.plans.following import PLAN, follow_plan
+from playtest.strategies.tabletop.plans.planner import with_planner
 from playtest.strategies.tabletop.search import search, search_space
 from playtest.strategies.tabletop.trainer import TwinTrainer
 
@@ -39,7 +41,15 @@ def _learners(game: TabletopGame, work: Work) -> list[Strategy]:
         preset={"mistakes": 0.25},
         borrows=best.name,
     )
-    return [casual, *([best] if game.objective.is_cooperative else with_counter(best))]
+    plan = Strategy(
+        PLAN,
+        "follows the best simple plan that was found by watching and playing master",
+        {"choose": follow_plan},
+        speed=1 / costs.plan_seconds(work),
+        borrows=best.name,
+        derived=with_planner,
+    )
+    return [casual, plan, *([best] if game.objective.is_cooperative else with_counter(best))]
 
 
 def roster(game: TabletopGame) -> Roster:
@@ -62,7 +72,7 @@ def roster(game: TabletopGame) -> Roster:
         ladder=("random", "search", "master") if learners else ("random", "search"),
         levels=("casual", "search", "master") if learners else ("random",),
         weights={"budget": Weight(budget, "games played out for each choice that it makes", 0, 1, 100_000)},
-        titles={"master": "best", "search": "look-ahead", "counter": "specialist"},
+        titles={"master": "best", "search": "look-ahead", "counter": "specialist", PLAN: "simple-plan"},
     )
 
 

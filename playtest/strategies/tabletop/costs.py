@@ -13,6 +13,7 @@ _FEATURE_LEARNED, _TURN_REPLAYED = 2.5e-8, 2e-7
 _CARD_FOLLOWED = 1.8e-8  # in each turn, to keep the seats' observations
 _FEATURES_A_CELL, _FEATURES_A_CARD, _FEATURES_BESIDES = 1.0, 0.5, 15
 _DEAREST_LOOK_AHEAD = 2e-5
+_LINES_READ = 2e-7
 
 
 def _turn(work: Work) -> float:
@@ -48,6 +49,10 @@ def master_seconds(work: Work) -> float:
     """Estimate one game of the master's. Until it has trained, it is as likely to look ahead as not."""
     seconds = _turn(work) * (1 + work.turns) + work.asks * _position(work) + work.options * _OPTION
     return seconds + _look_ahead_seconds(work) / 2 if can_afford_look_ahead(work) else seconds
+
+
+def plan_seconds(work: Work) -> float:
+    return _turn(work) * (1 + work.turns) + work.asks * _LINES_READ + work.options * _OPTION
 
 
 def critic_slowing(work: Work) -> float:

@@ -28,6 +28,8 @@ from playtest.strategies.learning.trainers import (
     training_lock,
 )
 from playtest.strategies.tabletop import agents, ancestors, stages
+from playtest.strategies.tabletop.plans.following import following
+from playtest.strategies.tabletop.plans.planner import best_plan
 from playtest.strategies.tabletop.rounds import TwinRounds
 from playtest.strategies.tabletop.stages import Stages, has_secrets, with_settings
 from playtest.strategies.tabletop.weights import Twins, read, untrained
@@ -220,6 +222,9 @@ class TwinTrainer(Trainer[Twins]):
         if not rules.game.objective.is_cooperative:
             contests.append((network, self.playing(self._counter(network, rules, threads), COUNTER)))
         return contests
+
+    def _searched_rivals(self, network: Twins, rules: Rules, threads: int) -> list[Player]:
+        return [following(best_plan(self, network, rules, threads), rules)]
 
     def _trained_against(self, network: Twins, rival: Player, rules: Rules, threads: int) -> Twins | None:
         if rival.name in (COUNTER, SECOND_MASTER, *(each.name for each in self.rivals(rules))):

@@ -21,7 +21,7 @@ from playtest.reports.statistics.sample import AMOUNT, CHANGE_OF_SHARE, SHARE, R
 from playtest.simulator.batch.estimates import Estimate
 from playtest.simulator.batch.task import Tally
 from playtest.simulator.engine.job import Job
-from playtest.simulator.model.choices import KnownOption
+from playtest.simulator.model.choices import KnownOption, trial_following
 from playtest.simulator.model.records import MAX_OPTIONS
 from playtest.simulator.model.rules import Rules
 
@@ -71,8 +71,7 @@ class Choices:
 
 
 def _trial_job(job: Job, codes: Sequence[int], halfway: int, is_trying: bool) -> Job:
-    trial = (len(codes), [*codes, *[0] * (MAX_OPTIONS - len(codes))], halfway, is_trying, 0, 0)
-    return dataclasses.replace(job, intervention={"choices": trial})
+    return dataclasses.replace(job, intervention={"choices": trial_following(codes, halfway, is_trying)})
 
 
 def _followed(games: np.ndarray, job: Job) -> np.ndarray:

@@ -121,7 +121,9 @@ SHOWN_HISTORY = record_type(
     count="i8", answers=(record_type(seat="i8", question="i8", answer="i8", is_known="?"), MAX_HISTORY)
 )
 SHOWN_PARTS = np.dtype(("i8", (MAX_CHOICES, MAX_PARTS)))
-MAX_HANDS = 256
+MAX_HANDS, MAX_GAUGES = 256, 48
+GAUGE = record_type(reads="i8", place="i8", start="i8", stride="i8")
+"""A gauge is a number that a player can read off the table: see `gauges.py`."""
 INTERVENTION = record_type(
     untested=("i1", MAX_CARDS),
     is_forcing="?",  # the trial of a card makes a player take it, rather than go without
@@ -129,6 +131,8 @@ INTERVENTION = record_type(
     hand_count="i8",
     hands=("i8", 2 * MAX_HANDS),  # rows of the deck that the first seat is given, each pair in turn; or NONE
     shops=("i1", 2 * MAX_HANDS),  # for each of those, the shared pile from which it is taken, or -1 if it is dealt
+    gauge_count="i8",
+    gauges=(GAUGE, MAX_GAUGES),  # these are noted with each choice, when a bot's play is to be imitated
 )
 """A study sets this for all the games of a job."""
 MEDDLING = record_type(
