@@ -1,8 +1,11 @@
 """The studies that a designer's own game gets, beyond those of every game."""
 
+from functools import partial
+
 from playtest.reports.decks import cards, combos
 from playtest.reports.studies.catalogue import GameStudies, Study
-from playtest.reports.tabletop.cards import CARD_TRIAL
+from playtest.reports.tabletop import plans
+from playtest.reports.tabletop.card_trial import CARD_TRIAL
 from playtest.reports.tabletop.choices import CHOOSING
 from playtest.simulator.model.declaration import Game
 
@@ -12,13 +15,17 @@ _OF_CARDS = (
         "combos", "which cards are worth more together?", combos.study, combos.SECONDS, combos.check, in_report=False
     ),
 )
+_OF_PLANS = (
+    Study("plans", "is there one simple way to win?", plans.study, 10, plans.check),
+    Study("tips", "the same, for a player aid", partial(plans.study, name="tips"), 10, plans.check, in_report=False),
+)
 _PATIENCE = {"reprice": 0.25, "combos": 0.6}  # each round of prices also takes practice
 
 
 def studies(game: Game) -> GameStudies:
     if not game.deck:
-        return GameStudies(choosing=CHOOSING)
-    return GameStudies(own=_OF_CARDS, choosing=CHOOSING, card_trial=CARD_TRIAL, patience=_PATIENCE)
+        return GameStudies(own=_OF_PLANS, choosing=CHOOSING)
+    return GameStudies(own=(*_OF_CARDS, *_OF_PLANS), choosing=CHOOSING, card_trial=CARD_TRIAL, patience=_PATIENCE)
 
 
 STUDIES = studies

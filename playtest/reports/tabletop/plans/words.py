@@ -1,0 +1,120 @@
+"""The page of simple plans, each written as a player aid."""
+
+from collections.abc import Sequence
+
+from playtest.reports.findings.prose import capitalised, counted, listed
+from playtest.reports.findings.scales import Scale, standing_columns, standing_text
+from playtest.reports.findings.sections import BAD, GOOD, PLAIN, Bar, Chart, Finding, Row, Score, Section, commands
+from playtest.reports.measure.request import Request
+from playtest.reports.statistics.rows import grouped
+from playtest.reports.tabletop.plans.judge import ENOUGH, NEAR, NOT_CLEAR, NOT_ENOUGH, PlanVerdicts
+from playtest.reports.tabletop.plans.measure import TriedPlan
+from playtest.strategies.tabletop.plans.following import PLAN
+from playtest.strategies.tabletop.plans.lines import Line, Plan
+
+_QUESTION = "Is there one simple way to win?"
+_TIMES = {1: "once", 2: "twice"}
+_TONES = {ENOUGH: BAD, NOT_ENOUGH: GOOD, NOT_CLEAR: PLAIN}
+_ADVICE = {
+    ENOUGH: "Players who find this plan will have little left to learn. If that is not meant, weaken what it rests on.",
+    NOT_ENOUGH: "Give the best plan to newcomers as a player aid. It leaves room to do better.",
+    NOT_CLEAR: "Play more games before you say whether the plan is all that the game takes.",
+}
+
+
+def _line_text(line: Line) -> str:
+    text = line.preference.label
+    if line.condition:
+        side = "more" if line.condition.sign > 0 else "less"
+        text += f" if {line.condition.gauge.name} is {line.condition.bound} or {side}"
+    if line.most:
+        text += f", at most {_TIMES.get(line.most, f'{line.most} times')} in a game"
+    return text
+
+
+def aid_lines(plan: Plan) -> dict[str, str]:
+    """Return the advice for each question that the plan speaks of."""
+    questions = grouped(plan.lines, lambda line: line.preference.question)
+    return {name: "; else ".join(map(_line_text, lines)) + "." for name, lines in questions.items()}
+
+
+def aid_text(plan: Plan) -> str:
+    lines = [f"{capitalised(question)}: {advice}" for question, advice in aid_lines(plan).items()]
+    return " ".join(lines) or "Pass whenever you may."
+
+
+def _name(tried: TriedPlan) -> str:
+    return f"without {tried.without.label}" if tried.without else "the best plan"
+
+
+def _rows(tried: TriedPlan, request: Request) -> list[Row]:
+    return [
+        {"players": each.players, "strategy": PLAN, "name": _name(tried), "plan": aid_text(tried.plan)}
+        | {"against": each.against, **standing_columns(each.standing)}
+        | {"across": "the best plan" if each.against == PLAN else f"{request.bots.title(each.against)} play"}
+        for each in tried.matchups
+    ]
+
+
+def _answer(judged: PlanVerdicts, request: Request) -> str:
+    matchup = judged.best.matchups[0]
+    opening = f"With {counted(matchup.players, 'players')}, against {request.bots.title(matchup.against)} play,"
+    return f"{opening} the best simple plan that was found {standing_text(matchup.standing, 'would be even')}."
+
+
+def _findings(judged: PlanVerdicts, request: Request) -> list[Finding]:
+    texts = [f"{judged.verdict}. {_answer(judged, request)}"]
+    for matchup in judged.best.matchups[1:]:
+        texts.append(f"Against {matchup.against}, it {standing_text(matchup.standing, 'would be even')}.")
+    if judged.others and len(judged.behind) == len(judged.others):
+        needed = listed([each.without.label for each in judged.behind if each.without], joint="or")
+        texts.append(f"No different plan came near it: none was found that can do without {needed}.")
+    for each in judged.others:
+        how = "comes near" if each in judged.near else "falls short" if each in judged.behind else "may come near"
+        result = standing_text(each.matchups[1].standing, "would be even")
+        texts.append(f"A plan {_name(each)} {how}. Against the best plan it {result}.")
+    return list(map(Finding, texts))
+
+
+def _listing(judged: Sequence[PlanVerdicts]) -> list[list[str]]:
+    lines = [["plan", "when asked", "take the first of these that you can; if none, pass or pick any"]]
+    for verdicts in judged:
+        for tried in (verdicts.best, *verdicts.near):
+            name = _name(tried) + (f", {counted(tried.matchups[0].players, 'players')}" if judged[1:] else "")
+            lines += [[name, question, advice] for question, advice in aid_lines(tried.plan).items()]
+    return lines if lines[1:] else []
+
+
+def page(request: Request, judged: Sequence[PlanVerdicts], name: str) -> Section:
+    scale, first = Scale(request.game.objective), judged[0]
+    rows = [row for each in judged for tried in (each.best, *each.others) for row in _rows(tried, request)]
+    axis, panel = f"extra {scale.noun}" if scale.objective.is_for_payouts else "wins in 100 games", "$players players"
+    chart = Chart("rows", "How the simple plans fare", axis, "$name", "against $across", panel, reference="even")
+    method = (
+        "A simple plan is an order of preference for each question, with a few counts and conditions. The search starts"
+        " from the short plan that agrees most with the best bot's own choices, and keeps the small changes that win"
+        " more against that bot. It is then repeated without each of the plan's first options. The figures come from"
+        " fresh deals. A plan comes near if it falls short of an even share by under"
+        f" {NEAR * scale.factor * request.tolerance:g} {scale.noun}. A better plan may exist that was not found."
+    )
+    standings = [each.best.matchups[0] for each in judged]
+    bars = [
+        Bar(counted(each.players, "players"), scale.factor * each.standing.result.value, None, 100 * each.standing.fair)
+        for each in standings
+        if not scale.objective.is_for_payouts
+    ]
+    caption = "Wins in 100 for the best simple plan"
+    score = Score("Plans", first.verdict, _TONES[first.verdict], _answer(first, request), caption, bars, "even")
+    return Section(
+        name,
+        _QUESTION,
+        [finding for each in judged for finding in _findings(each, request)],
+        rows,
+        chart,
+        method,
+        _ADVICE[first.verdict],
+        headline=True,
+        listing=_listing(judged),
+        commands=commands({"Play against the plan": request.command("play", "-p", standings[0].players, "-s", PLAN)}),
+        score=score,
+    )
