@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from playtest.reports.decks.card_record import STAPLE
 from playtest.reports.decks.offers import CardValue
 from playtest.reports.findings.sections import RATE, Row
 from playtest.reports.measure.cards import FORBID
@@ -31,6 +32,11 @@ def power_columns(power: Estimate | None) -> Row:
     return power.row("power") if power else dict.fromkeys(("power", "power_low", "power_high"))
 
 
+def _group(value: CardValue) -> tuple[object, ...]:
+    """Staples are ranked apart from the rest of their deck."""
+    return value.players, value.strategy, value.deck, value.verdict == STAPLE
+
+
 def card_table(values: Sequence[CardValue]) -> list[Row]:
-    peers = grouped(values, lambda each: (each.players, each.strategy, each.deck))
-    return [_row(each, peers[each.players, each.strategy, each.deck]) for each in values]
+    peers = grouped(values, _group)
+    return [_row(each, peers[_group(each)]) for each in values]

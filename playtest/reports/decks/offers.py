@@ -10,7 +10,16 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from playtest.reports.decks.card_record import A_CHOICE, ABOUT_RIGHT, BLANK, NEEDED, TOO_CHEAP, UNCLEAR, CardRecord
+from playtest.reports.decks.card_record import (
+    A_CHOICE,
+    ABOUT_RIGHT,
+    BLANK,
+    NEEDED,
+    STAPLE,
+    TOO_CHEAP,
+    UNCLEAR,
+    CardRecord,
+)
 from playtest.reports.decks.roles import does_nothing, trial_of
 from playtest.reports.measure.bench import Play
 from playtest.reports.measure.cards import Card, DeckRoles
@@ -29,15 +38,18 @@ from playtest.simulator.model.rules import Rules
 
 _BY_TWIN = "twin_cards"
 _MOMENTS = ("early", "late")
-_LISTENING_EFFORT, _MOST_FORCED_IN_A_GAME = 1.5, 12
-_COLLECTED = 1.5  # copies
+_LISTENING_EFFORT, _MOST_FORCED_IN_A_GAME, _MOST_PRACTISED = 1.5, 12, 12
 
 
 def offers_job(request: Request, rules: Rules, player: Player, ids: Collection[str], is_forcing: bool = False) -> Job:
     room = rules.game.state_type["intervention"]["untested"].shape[0]
     untested = [card.id not in ids for card in rules.deck] + [True] * (room - len(rules.deck))
     intervention = {"untested": untested, "is_forcing": True} if is_forcing else {"untested": untested}
-    job = alike(rules, player, request.seed, watcher=trial_of(rules.game).watcher(rules), intervention=intervention)
+    much_taken = [
+        row for row, card in enumerate(rules.deck) if card.id in ids and card.id in request.deck_roles.much_taken
+    ]
+    watcher, bars = trial_of(rules.game).watcher(rules), () if is_forcing else tuple(much_taken[:_MOST_PRACTISED])
+    job = alike(rules, player, request.seed, watcher=watcher, intervention=intervention, bars=bars)
     return request.bots.with_control_variate(job, paired=True)
 
 
@@ -122,6 +134,11 @@ class CardValue:
         return self.record.worth(self.comparisons)
 
     @property
+    def place_in_a_list(self) -> tuple[bool, float]:
+        """The best card comes first. Staples come last, since they are not in the running."""
+        return self.verdict == STAPLE, -self.estimate.value
+
+    @property
     def buy_rate(self) -> Estimate:
         return self.record.buy_rate(self.comparisons)
 
@@ -146,24 +163,6 @@ class Valuation:
     def prices(self) -> dict[str, int]:
         return self.roles.prices_in(self.rules)
 
-    @functools.cached_property
-    def _top_prices(self) -> dict[str, int]:
-        """This has the highest price in each deck of the user's own rules, if just one card has it."""
-        home = self.rules.at_home
-        prices = self.roles.prices_in(home)
-        decks = grouped((card for card in home.deck if card.copies and card.id in prices), self.roles.deck_of)
-        by_deck = {name: [prices[card.id] for card in cards] for name, cards in decks.items()}
-        return {name: max(own) for name, own in by_deck.items() if own.count(max(own)) == 1}
-
-    def is_a_goal(self, card: Card, record: CardRecord) -> bool:
-        """Say whether this is the one dearest card of a deck, and players collect it.
-
-        Nothing competes with such a card, so it is meant to be taken whenever it can be, and its worth is no sign of a
-        wrong price.
-        """
-        top = self._top_prices.get(self.roles.deck_of(card))
-        return top is not None and self.prices[card.id] >= top and record.copies_each > _COLLECTED
-
     def limit(self, card: Card) -> float:
         """Return the most that one copy should be worth."""
         return self.tolerance * (1 if card.id in self.roles.dealt else trial_of(self.rules.game).slack)
@@ -186,10 +185,12 @@ class Valuation:
             return record.standing_out(self.tolerance, comparisons) if record.dealt else UNCLEAR
         if does_nothing(card):
             return BLANK
+        if card.id in self.roles.staples:
+            return STAPLE
         verdict = record.verdict(self.prices.get(card.id, 0), self.limit(card), comparisons)
         if card.id not in self.prices:
             return {TOO_CHEAP: NEEDED, ABOUT_RIGHT: A_CHOICE}.get(verdict, verdict)
-        return NEEDED if verdict == TOO_CHEAP and self.is_a_goal(card, record) else verdict
+        return verdict
 
     def values(self, tally: Mapping[str, np.ndarray]) -> list[CardValue]:
         """Return the cards that were shown, with the best first. Their intervals hold together."""

@@ -1,11 +1,12 @@
 """A card's power: what it gives the first seat when it comes for nothing."""
 
+import dataclasses
 import math
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 import numpy as np
 
-from playtest.reports.decks.roles import trial_of
+from playtest.reports.decks.roles import does_nothing, trial_of
 from playtest.reports.measure import readings
 from playtest.reports.measure.bench import Play, measure_all
 from playtest.reports.measure.cards import Card, Hand
@@ -37,13 +38,13 @@ class _Gifts(Experiment[Estimate | None]):
     def __init__(self, request: Request, rules: Rules, hands: Sequence[Hand], weight: float) -> None:
         super().__init__(weight, also=count_payoffs_by_hand, counts_as=1 / len(hands))
         job, self._count = request.bots.with_control_variate(alike(rules, request.bots.main, request.seed)), len(hands)
-        self.add(trial_of(rules.game).hands.dealing(job, request.deck_roles, hands))
+        self.add(trial_of(rules.game).hands.dealing(job, request.deck_roles, hands, 1))
 
     def measured(self, sample: Sample) -> list[Estimate | None]:
         return [payoff_with(sample, hand) for hand in range(self._count)]
 
 
-def powers(request: Request, size: Size, play: Play, rules: Rules, cards: Sequence[Card]) -> dict[Card, Estimate]:
+def _powers(request: Request, size: Size, play: Play, rules: Rules, cards: Sequence[Card]) -> dict[Card, Estimate]:
     """Return the wins that each card adds. The intervals hold together."""
     if not cards:
         return {}
@@ -54,3 +55,26 @@ def powers(request: Request, size: Size, play: Play, rules: Rules, cards: Sequen
     *with_each, without = measure_all(play, experiments, at_most_as_asked(experiments, size))
     pairs = zip(cards, with_each, strict=True)
     return {card: apart(each, without, len(cards)).within(-1, 1) for card, each in pairs if each and without}
+
+
+def powers(request: Request, size: Size, play: Play, ids: Collection[str]) -> dict[Card, Estimate]:
+    """Measure these cards' powers at the first player count. If one is a staple, measure the whole deck's.
+
+    Power differs from worth only where there is a price. A card that is turned up for all cannot be given to one.
+    """
+    roles, rules = request.deck_roles, request.rule_sets()[0]
+    prices = roles.prices_in(rules) if len(rules.deck) <= trial_of(rules.game).hands.most_kinds else {}
+    wanted = (prices.keys() if roles.staples & set(ids) else prices.keys() & ids) - roles.turned_up
+    cards = [card for card in rules.deck if card.id in wanted and card.copies and not does_nothing(card)]
+    return _powers(request, size, play, rules, cards)
+
+
+def with_true_staples(request: Request, found: dict[Card, Estimate]) -> Request:
+    """Strike from the staples any that has more power than every dearer card. Players hoard that one as a bargain."""
+    roles, prices, bargains = request.deck_roles, request.deck_roles.prices_in(request.rules), set()
+    for card, power in found.items():
+        peers = [other for other in found if roles.deck_of(other) == roles.deck_of(card)]
+        dearer = [found[other].value for other in peers if prices[other.id] > prices[card.id]]
+        if dearer and power.value > max(dearer):
+            bargains.add(card.id)
+    return dataclasses.replace(request, deck_roles=dataclasses.replace(roles, staples=roles.staples - bargains))

@@ -56,6 +56,10 @@ class DeckRoles:
     decks: Mapping[str, str] = field(default_factory=dict)
     shops: Mapping[str, int] = field(default_factory=dict)
     """Each card that is chosen is taken from the pile with this number."""
+    much_taken: frozenset[str] = frozenset()
+    """A player takes these in many games, and so needs another plan to go without one."""
+    staples: frozenset[str] = frozenset()
+    """The game runs on these: players take several of each. Going without one says little about its price."""
     forks: float = 2
     """The forks of one game take so many games' work, with every card tested."""
 
@@ -87,8 +91,11 @@ class StartingHands:
 
     most: int
     """One job can deal so many hands in turn."""
-    dealing: Callable[[Job, DeckRoles, Sequence[Hand]], Job]
-    """It makes a job do so. The job's intervention must include `hand_count`."""
+    dealing: Callable[[Job, DeckRoles, Sequence[Hand], int], Job]
+    """It makes a job do so, given also the size of the largest hand with which these will be compared.
+
+    The job's intervention must include `hand_count`.
+    """
     how: str
     """These words say how a card is given, and follow "the first player"."""
     option: str = ""

@@ -11,9 +11,10 @@ from playtest.simulator.engine.job import Job
 from playtest.simulator.files.sheets import read_sheet
 from playtest.simulator.model.rules import Rules
 from playtest.simulator.tabletop.assembly import layout_of
-from playtest.simulator.tabletop.running.core import MAX_CARDS, MAX_HANDS, NONE
+from playtest.simulator.tabletop.running.core import MAX_CARDS, MAX_GIFTS, MAX_HANDS, NONE
 from playtest.simulator.tabletop.writing.deck import Columns
 
+_NO_GIFT = (NONE, -1, False, 0)
 _SLACK = 2.5
 """A designer's deck is mostly small, so that its best cards come up in every game and are bound to count for more."""
 
@@ -33,19 +34,26 @@ def _with_free_copies(rules: Rules, roles: DeckRoles) -> Rules:
     return dataclasses.replace(rules, deck=(*rules.deck, *free), home=rules.home or rules)
 
 
-def _giving(job: Job, roles: DeckRoles, hands: Sequence[Hand]) -> Job:
+def _gifts(hand: Hand, rules: Rules, roles: DeckRoles, largest: int) -> list[tuple[int, int, bool, int]]:
+    """List a hand's gifts. To take a card uses up a chance to take another, so a smaller hand lets as many go by."""
+    rows = {card.id: row for row, card in enumerate(rules.deck) if card.copies}
+    gifts = [(rows[card], roles.shops.get(card, -1), False, 0) for card in hand]
+    if for_sale := next((card for card in roles.shops if card in rows), None):
+        gifts += [(rows[for_sale], roles.shops[for_sale], True, 0)] * (
+            largest - sum(card in roles.shops for card in hand)
+        )
+    return gifts + [_NO_GIFT] * (MAX_GIFTS - len(gifts))
+
+
+def _giving(job: Job, roles: DeckRoles, hands: Sequence[Hand], largest: int) -> Job:
     """The bots take a free copy for the card that it stands for, so they have nothing to practise."""
-    rows = {card.id: row for row, card in enumerate(job.rules.deck)}
-    kinds, shops = [NONE] * (2 * MAX_HANDS), [-1] * (2 * MAX_HANDS)
-    for index, hand in enumerate(hands):
-        for place, card in enumerate(hand):
-            kinds[2 * index + place], shops[2 * index + place] = rows[card], roles.shops.get(card, -1)
+    gifts = [gift for hand in hands for gift in _gifts(hand, job.rules, roles, largest)]
     return dataclasses.replace(
         job,
         rules=_with_free_copies(job.rules, roles),
         players=tuple(dataclasses.replace(player, practise=None) for player in job.players),
         critic=job.critic and dataclasses.replace(job.critic, practise=None),
-        intervention={"hand_count": len(hands), "hands": kinds, "shops": shops},
+        intervention={"hand_count": len(hands), "gifts": gifts + [_NO_GIFT] * (MAX_GIFTS * MAX_HANDS - len(gifts))},
     )
 
 
@@ -65,7 +73,7 @@ CARD_TRIAL = CardTrial(
     StartingHands(
         MAX_HANDS,
         _giving,
-        "must take a free copy at the first chance or, if it is dealt, gets one in place of a card",
+        "takes a free copy at the first chance instead of passing or, if it is dealt, gets one in place of a card",
         most_kinds=MAX_CARDS // 2,
     ),
     _originals,

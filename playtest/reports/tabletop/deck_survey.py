@@ -1,6 +1,7 @@
 """Finding out which column of a designer's cards is the price, and whether each deck is chosen from or dealt."""
 
 import dataclasses
+import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -12,7 +13,6 @@ from playtest.simulator.engine.job import Job
 from playtest.simulator.errors import InputError, suggest
 from playtest.simulator.files.columns import simplified
 from playtest.simulator.jit import Entry, Record, compiled, record_type
-from playtest.simulator.jit.native import count_bits
 from playtest.simulator.model.rules import Rules
 from playtest.simulator.tabletop.assembly import layout_of
 from playtest.simulator.tabletop.running.codes import Sight, Sort
@@ -21,13 +21,15 @@ from playtest.simulator.tabletop.running.offered import card_for_sale
 
 _USUAL_PRICES = ("cost", "price")
 _GAMES_A_FORK = 0.8
-_KIND = record_type(offers="i4", dealt="i4", turned_up="i4", handed_on="i4", takers="i4")
+_OFTEN = 0.5  # of a player's games
+_SEVERAL, _SEVERAL_IF_DEAREST = 2.25, 1.25  # copies, on average
+_KIND = record_type(offers="i4", dealt="i4", turned_up="i4", handed_on="i4", taken="i4", takers="i4")
 """Each of the first four counts cards that no seat has had yet: offered from a shared pile, come straight to a seat,
 lying face up for all, and come to a seat from there without being chosen."""
 _NOTES = record_type(
     kinds=(_KIND, MAX_CARDS),
-    is_used=("?", MAX_CARDS),
-    was_on_show=("?", MAX_CARDS),
+    is_used=("i1", MAX_CARDS),
+    was_on_show=("i1", MAX_CARDS),
     shops=("i4", MAX_PILES * MAX_PILES),  # the offers from each pile, for each pile in which cards start
 )
 
@@ -53,6 +55,7 @@ def _watch_decks(core: Record, notes: Record, decision: int, answer: int) -> int
             notes.shops[core.settings.kinds[card.kind].pile * MAX_PILES + card.pile] += 1
             if choice == answer:
                 notes.is_used[token] = True
+                notes.kinds[card.kind].taken += 1
                 notes.kinds[card.kind].takers |= 1 << core.visible.seat
     for token in range(core.card_count):
         card = core.cards[token]
@@ -71,9 +74,24 @@ def _watch_decks(core: Record, notes: Record, decision: int, answer: int) -> int
 def _count(rows: Sequence[np.ndarray], jobs: Sequence[Job]) -> Tally:
     notes = rows[0]["notes"]
     kinds = notes["kinds"][:, : len(jobs[0].rules.deck)]
-    tally = {name: kinds[name].sum(axis=0, dtype="i8") for name in ("offers", "dealt", "turned_up", "handed_on")}
-    takers = sum(count_bits(each) for each in kinds["takers"][kinds["takers"] > 0].tolist())
-    return {**tally, "takers": np.array(takers), "shops": notes["shops"].sum(axis=0, dtype="i8")}
+    tally = {
+        name: kinds[name].sum(axis=0, dtype="i8") for name in ("offers", "dealt", "turned_up", "handed_on", "taken")
+    }
+    takers = sum((kinds["takers"] >> seat & 1).sum(axis=0, dtype="i8") for seat in range(jobs[0].rules.players))
+    return {**tally, "takers": np.asarray(takers), "shops": notes["shops"].sum(axis=0, dtype="i8")}
+
+
+def _staples(tally: Tally, rules: Rules, roles: DeckRoles) -> frozenset[str]:
+    """Find the cards that players take several of. Fewer will do for a deck's one dearest card, which has no rival."""
+    prices, staples = roles.prices_in(rules), set()
+    for card, taken, takers in zip(rules.deck, tally["taken"], tally["takers"], strict=True):
+        if card.id not in roles.much_taken or card.id not in prices:
+            continue
+        peers = [other.id for other in rules.deck if other.copies and roles.deck_of(other) == roles.deck_of(card)]
+        is_dearest = all(prices[other] < prices[card.id] for other in peers if other != card.id)
+        if taken > takers * (_SEVERAL_IF_DEAREST if is_dearest else _SEVERAL):
+            staples.add(card.id)
+    return frozenset(staples)
 
 
 def _roles(tally: Tally, rules: Rules, priced: DeckRoles) -> DeckRoles:
@@ -90,10 +108,13 @@ def _roles(tally: Tally, rules: Rules, priced: DeckRoles) -> DeckRoles:
         dealt.update(ids)
         if tally["turned_up"][kinds].sum() > tally["dealt"][kinds].sum():
             turned_up.update(ids)
-    forks = _GAMES_A_FORK * int(tally["takers"]) / int(tally["deals"]) / rules.players
-    return dataclasses.replace(
-        priced, dealt=frozenset(dealt), turned_up=frozenset(turned_up), decks=decks, shops=shops, forks=forks
+    shares = dict(zip(decks, (tally["takers"] / tally["deals"] / rules.players).tolist(), strict=True))
+    much_taken = frozenset(card for card in shops if shares[card] > _OFTEN)
+    roles = dataclasses.replace(
+        priced, dealt=frozenset(dealt), turned_up=frozenset(turned_up), decks=decks, shops=shops
     )
+    roles = dataclasses.replace(roles, much_taken=much_taken, forks=_GAMES_A_FORK * math.fsum(shares.values()))
+    return dataclasses.replace(roles, staples=_staples(tally, rules, roles))
 
 
 SURVEY = DeckSurvey(Entry(_watch_decks, CORE, _NOTES, int, int), _count, _roles)

@@ -44,7 +44,7 @@ def _pricing(rules: Rules, column: str) -> DeckRoles:
     return DeckRoles()
 
 
-def _dealing(job: Job, roles: DeckRoles, hands: Sequence[Hand]) -> Job:
+def _dealing(job: Job, roles: DeckRoles, hands: Sequence[Hand], largest: int) -> Job:
     ids, numbers = [card.id for card in each_copy(job.rules.deck)], [NO_CARD] * (2 * MAX_HANDS)
     for index, hand in enumerate(hands):
         for place, card in enumerate(hand):

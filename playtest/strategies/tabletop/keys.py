@@ -48,6 +48,7 @@ class Topic(IntEnum):
     STORE = 30
     ENTRY = 31
     POSITION = 32
+    BARRED = 33
 
 
 @inlined

@@ -32,7 +32,7 @@ def _claim(value: CardValue, verdict: str, levels: Sequence[CardValue]) -> Claim
 def judge(found: CardValues, main: str) -> dict[int, list[CardVerdict]]:
     """Return each player count's verdicts, with the best card first."""
     verdicts, by_card = [], grouped(found.rows, lambda each: (each.players, each.card))
-    for value in sorted(where(found.rows, strategy=main), key=lambda each: -each.estimate.value):
+    for value in sorted(where(found.rows, strategy=main), key=lambda each: each.place_in_a_list):
         second = found.second_prices.get((value.players, value.card))
         verdict = WORTHLESS if second and second.there and second.there.verdict == WORTHLESS else value.verdict
         if (value.players, value.card.id) in found.harmless:

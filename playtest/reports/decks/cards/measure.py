@@ -1,7 +1,7 @@
 """Each card's worth at each skill level, its power, and for a mispriced card, its worth at other prices."""
 
 import dataclasses
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 
 from playtest.reports.decks.card_record import TOO_CHEAP, TOO_DEAR, WORTHLESS
@@ -18,7 +18,7 @@ from playtest.reports.decks.prices.finder import AtPrice
 from playtest.reports.decks.prices.limits import SecondPrice, second_prices
 from playtest.reports.decks.prices.sheet import with_prices
 from playtest.reports.decks.reprice.measure import Look, NewPrices, confirmed, search_prices
-from playtest.reports.decks.roles import buyers, does_nothing, trial_of
+from playtest.reports.decks.roles import buyers
 from playtest.reports.measure.bench import Play
 from playtest.reports.measure.cards import FORBID, Card
 from playtest.reports.measure.request import Request
@@ -60,8 +60,7 @@ def _quickly_repriced(request: Request, size: Size, play: Play, looked: Mapping[
     for each, sample in looked.items():
         for value in each.measured(sample):
             if value.price is not None:
-                is_a_goal = each.valuation.is_a_goal(value.card, value.record)
-                by_card[value.card.id] = [AtPrice(value.price, value.record, value.verdict, is_a_goal)]
+                by_card[value.card.id] = [AtPrice(value.price, value.record, value.verdict)]
     seen = Look(by_card)
     if all(seen.verdict(card) != TOO_CHEAP for card in by_card):
         return None
@@ -75,17 +74,22 @@ def _harmless(request: Request, size: Size, play: Play, experiment: Offers, samp
     return {(rules.players, card) for card in not_shown_to_be_bad(request, size, play, rules, unwanted)}
 
 
-def _with_a_power(request: Request, cards: Sequence[Card]) -> list[Card]:
-    """Power differs from worth only where there is a price. A card that is turned up for all cannot be given to one."""
-    roles, trial = request.deck_roles, trial_of(request.game)
-    prices = roles.prices_in(request.rules) if len(request.rules.deck) <= trial.hands.most_kinds else {}
-    return [card for card in cards if card.id in prices and card.id not in roles.turned_up and not does_nothing(card)]
+def chosen_cards(request: Request) -> set[str]:
+    deck = request.rules.deck
+    return {find_card(deck, name).id for name in request.options.get("cards", ())} or {card.id for card in deck}
 
 
-def measure(request: Request, size: Size, play: Play) -> CardValues:
+def measure_powers(request: Request, size: Size, play: Play) -> dict[Card, Estimate]:
+    ids = chosen_cards(request)
+    return powers(
+        request, size.part(_POWER_SHARE).scaled(max(len(ids) / len(request.rules.deck), _LEAST_TIME)), play, ids
+    )
+
+
+def measure(request: Request, size: Size, play: Play, found_powers: Mapping[Card, Estimate]) -> CardValues:
     """A market's prices suit a duel differently, so unless counts were asked for, they are valued there too."""
     deck, bots, has_a_market = request.rules.deck, request.bots, bool(studies_of(request.game).market)
-    ids = {find_card(deck, name).id for name in request.options.get("cards", ())} or {card.id for card in deck}
+    ids = chosen_cards(request)
     # A fast bot with cheap forks plays so many games that a second look would only widen its intervals.
     size = dataclasses.replace(size, second_look=size.second_look and (bots.main.is_learned or not has_a_market))
     experiments = [
@@ -110,7 +114,6 @@ def measure(request: Request, size: Size, play: Play) -> CardValues:
             found = second_prices(request, pricing, play, each.valuation, samples[each])
             seconds |= {(each.valuation.rules.players, card): second for card, second in found.items()}
     cards = [card for card in deck if card.id in ids and card.copies]
-    found_powers = powers(request, size.part(_POWER_SHARE), play, first, _with_a_power(request, cards))
     looked, new_prices = {each: samples[each] for each in mains if each.valuation.rules is first}, None
     if not has_a_market:
         new_prices = _quickly_repriced(request, size.part(_PRICING_SHARE).scaled(_QUICK_PRICING), play, looked)

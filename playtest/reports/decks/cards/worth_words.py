@@ -7,6 +7,7 @@ from playtest.reports.decks.card_record import (
     HARDLY_EVER,
     NEEDED,
     SELDOM_TAKEN,
+    STAPLE,
     STRONG,
     TOO_CHEAP,
     TOO_DEAR,
@@ -36,6 +37,7 @@ _STANDING_OUT = (*FLAGS, STRONG, WEAK)
 _LISTS = {
     TOO_CHEAP: "Too cheap",
     NEEDED: "Needed to win",
+    STAPLE: "Staples, of which every player takes several",
     TOO_DEAR: "Too dear, since they are hardly ever taken",
     WORTHLESS: "Not worth taking",
     SELDOM_TAKEN: "Hardly ever taken, but not shown to be bad",
@@ -62,10 +64,12 @@ def _deck_answer(own: Sequence[CardVerdict], scale: Scale) -> str:
     """Say what stands out in one deck, whose best card comes first."""
     best, worst = own[0].value, own[-1].value
     if best.trial == FORBID:
+        aside = " but for the staples" if worst.verdict == STAPLE != best.verdict else ""
         if best.estimate.low <= 0:
-            return "no card is shown to be one that a player needs."
-        text = f"{best.card.name} matters most: a player who may not take it loses {scale.amount(_worth(best, scale))}."
-        return text + _ties(best, own[1:])
+            return f"no card{aside} is shown to be one that a player needs."
+        text = f"{best.card.name} matters most{aside}: a player who may not take it loses"
+        text += f" {scale.amount(_worth(best, scale))}."
+        return text + _ties(best, [each for each in own[1:] if each.verdict != STAPLE])
     texts = []
     if where(own, verdict=STRONG):
         texts.append(
@@ -100,7 +104,9 @@ def _score(own: Sequence[CardVerdict], found: CardValues, request: Request) -> S
         verdict, tone = ("Not clear yet", PLAIN) if where(own, verdict=UNCLEAR) else ("None stands out", GOOD)
     text = f"With {counted(players, 'players')}, {'; '.join(clauses) or 'no card is shown to stand out'}."
     bars = []
-    for value in (each.value for each in own[:_ON_THE_SCORECARD] if each.value.estimate.low > 0):
+    for value in (
+        each.value for each in own[:_ON_THE_SCORECARD] if each.value.estimate.low > 0 and each.verdict != STAPLE
+    ):
         beside = first_where(casual_beside(found.rows, bots.main.name), players=players, card=value.card)
         casual = scale.factor * _worth(beside, scale).value if beside else None
         bars.append(Bar(value.card.name, scale.factor * _worth(value, scale).value, casual))
@@ -120,7 +126,7 @@ def _advice(own: Sequence[CardVerdict]) -> str:
 
 def _table(found: CardValues, verdicts: Sequence[CardVerdict], scale: Scale) -> list[Row]:
     judged = {(each.value.strategy, each.value.players, each.value.card): each.verdict for each in verdicts}
-    values, rows = sorted(found.rows, key=lambda each: (each.players, each.deck, -each.estimate.value)), []
+    values, rows = sorted(found.rows, key=lambda each: (each.players, each.deck, each.place_in_a_list)), []
     for value, row in zip(values, card_table(values), strict=True):
         verdict = judged.get((value.strategy, value.players, value.card))
         power = found.powers.get(value.card) if verdict and value.players == found.counts[0] else None
@@ -165,8 +171,10 @@ def _method(request: Request, found: CardValues) -> str:
         texts.append(
             "A card that is chosen is worth what a player loses by being forbidden to take it, in the games that show"
             f" it. It is too cheap if that is surely over {limit * trial.slack:g} {scale.noun} for each copy that the"
-            " player would have taken. It is called needed to win instead if it has no price, or if it is the one"
-            " dearest card and players collect it. A card is too dear if it is taken in under"
+            " player would have taken, and is called needed to win if it then has no price. A learned bot first"
+            " practises going without the cards that it takes most. A staple is a card of which players take several,"
+            " and which has no more power than some dearer one: the game runs on it, so its price is not judged."
+            " A card is too dear if it is taken in under"
             f" {100 * HARDLY_EVER:g} games in 100, and a player who is made to take it loses by that."
         )
     if where(found.rows, trial=SWAP):

@@ -31,7 +31,7 @@ from playtest.strategies.roster import RANDOM
 
 _STAGES = ((0.55, 1 / 8), (0.3, 1 / 6), (0.15, 0))  # each one's share of the time, and of the pairs that go on
 SCREEN_SHARE = 0.4
-_FINALISTS = 12
+_FINALISTS, _PAIR = 12, 2
 _PAIRS_IN_THE_USUAL_TIME, _PAIRS_FOR_A_MASTER, _LEAST_TIME = 2000, 100, 0.03
 _ALONE_SHARE = 0.15  # of a stage's time, at least, since every pair is measured against the cards alone
 
@@ -52,7 +52,7 @@ def _starting_with(request: Request, job: Job, hand: Hand) -> Job:
     hands = trial_of(request.game).hands
     if hands.option:
         return dataclasses.replace(job, rules=job.rules.nudged({hands.option: [hand]}))
-    return hands.dealing(job, request.deck_roles, [hand])
+    return hands.dealing(job, request.deck_roles, [hand], _PAIR)
 
 
 class _Screen(Experiment[None]):
@@ -60,7 +60,7 @@ class _Screen(Experiment[None]):
 
     def __init__(self, job: Job, roles: DeckRoles, hands: Sequence[Hand], weight: float) -> None:
         super().__init__(weight * len(hands), also=count_by_hand, counts_as=1 / len(hands))
-        self.hands, self.job = hands, trial_of(job.rules.game).hands.dealing(job, roles, hands)
+        self.hands, self.job = hands, trial_of(job.rules.game).hands.dealing(job, roles, hands, _PAIR)
         self.add(self.job)
 
     def payoffs(self, sample: Sample) -> dict[Hand, float]:

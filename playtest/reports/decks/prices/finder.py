@@ -25,8 +25,6 @@ class AtPrice:
     price: int
     record: CardRecord
     verdict: str
-    is_a_goal: bool = False
-    """It is the card that players collect, which keeps its price."""
 
     @property
     def worth(self) -> Estimate:
@@ -60,8 +58,8 @@ def value_at_prices(
         valuation = each.valuation
         records = valuation.records(results[each].tally)
         for card in valuation.cards:
-            verdict, is_a_goal = valuation.verdict(card, records[card]), valuation.is_a_goal(card, records[card])
-            found.setdefault(card.id, []).append(AtPrice(prices[card.id], records[card], verdict, is_a_goal))
+            verdict = valuation.verdict(card, records[card])
+            found.setdefault(card.id, []).append(AtPrice(prices[card.id], records[card], verdict))
     return found
 
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
+from playtest.reports.decks.power import powers, with_true_staples
 from playtest.reports.decks.prices.sheet import PricedSheet, priced_sheet
 from playtest.reports.decks.reprice import measure, words
 from playtest.reports.decks.roles import needs_cards, pricing_of, with_deck_roles
@@ -16,6 +17,7 @@ from playtest.simulator.engine.job import digest
 from playtest.simulator.errors import InputError
 
 _SECONDS, _SECONDS_FOR_FAST_BOTS = 600, 60
+_POWER_SHARE = 0.06
 
 
 @dataclass(frozen=True)
@@ -30,6 +32,8 @@ class Repricing:
 
 def _reprice(request: Request, size: Size, play: Play, sheet: PricedSheet) -> list[Section]:
     request = with_deck_roles(request, size, play)
+    if staples := request.deck_roles.staples:
+        request = with_true_staples(request, powers(request, size.part(_POWER_SHARE), play, staples))
     return words.pages(request, measure.measure(request, size, play), sheet)
 
 

@@ -15,6 +15,7 @@ from playtest.reports.decks.roles import does_nothing, trial_of
 from playtest.reports.measure.bench import Play
 from playtest.reports.measure.request import Request
 from playtest.reports.measure.sizing import Size
+from playtest.reports.studies.catalogue import studies_of
 from playtest.simulator.model.rules import Rules
 
 _MOST_ROUNDS, _MOST_PRACTISED_ROUNDS = 8, 5
@@ -46,13 +47,9 @@ class Look:
         """Return a card's result at the count at which it is worth most."""
         return max(self.by_card[card], key=lambda each: each.worth.value)
 
-    @property
-    def best_card(self) -> str | None:
-        """This is the card of which one copy is worth most, leaving out one that players collect."""
-        cards = [card for card in self.by_card if not self.best(card).is_a_goal]
-        return max(
-            cards, key=lambda card: self.best(card).worth.value / self.best(card).record.copies_each, default=None
-        )
+    def best_card(self, staples: Collection[str]) -> str | None:
+        cards = [card for card in self.by_card if card not in staples]
+        return max(cards, key=lambda card: self.best(card).worth.value, default=None)
 
 
 @dataclass(frozen=True)
@@ -87,7 +84,7 @@ def _searches(request: Request, rules: Rules, seen: Look, tries: int, may_lower:
     trial, roles, searches = trial_of(rules.game), request.deck_roles, {}
     prices = roles.prices_in(rules)
     for card in (card for card in rules.deck if card.id in seen.by_card and not does_nothing(card)):
-        if seen.best(card.id).is_a_goal:
+        if card.id in roles.staples:
             continue
         price, is_dealt = prices[card.id], card.id in roles.dealt
         # Where a bot's neglect can be put to the test, it has been. Only a card that failed may become cheaper.
@@ -131,7 +128,11 @@ def _as_the_users_own(request: Request, prices: Mapping[str, int]) -> list[Rules
 
 
 def measure(request: Request, size: Size, play: Play) -> NewPrices:
-    """A master that has trained for the new deck may find a bargain that practice missed. That gets a second search."""
+    """Search, and then look at the deck that results.
+
+    In a small deck that look may show a new bargain, which then gets a second search. A master that has trained in
+    earnest may find one that practice missed, and a card that no price mends goes back to its own.
+    """
     size, main = size.scaled(max(_LEAST_EFFORT / request.effort, 1)), request.bots.main
     trains = bool(main.is_learned and not request.bots.roster.ships_a_network)
     most_rounds, look_size = _MOST_PRACTISED_ROUNDS if trains else _MOST_ROUNDS, size.part(_CHECK_SHARE)
@@ -141,7 +142,7 @@ def measure(request: Request, size: Size, play: Play) -> NewPrices:
     repriced = _as_the_users_own(request, found.prices)
     found = confirmed(request, look_size, play, repriced, found)
     is_still_cheap = any(found.after.verdict(card) == TOO_CHEAP and not found.troubles[card] for card in found.prices)
-    if trains and is_still_cheap:
+    if is_still_cheap and not studies_of(request.game).market:
         again, rounds = request.on_fresh_deals("second search"), _ROUNDS_TO_RETURN
         unseen = dataclasses.replace(searching.scaled(rounds / most_rounds), progress=0)
         more = search_prices(again, unseen, play, repriced, found.after, rounds, may_lower=False)

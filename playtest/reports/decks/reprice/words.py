@@ -3,7 +3,7 @@
 import base64
 from collections.abc import Sequence
 
-from playtest.reports.decks.card_record import BLANK, FLAGS, HARDLY_EVER, NEEDED, UNCLEAR
+from playtest.reports.decks.card_record import BLANK, FLAGS, HARDLY_EVER, UNCLEAR
 from playtest.reports.decks.prices.search import ALWAYS
 from playtest.reports.decks.prices.sheet import PricedSheet
 from playtest.reports.decks.reprice.measure import Look, NewPrices
@@ -33,7 +33,7 @@ def _row(card: Card, found: NewPrices, players: Sequence[int], scale: Scale) -> 
 
 def best_card_text(request: Request, look: Look) -> str:
     """Name the card that the new prices leave on top. Prices act on each other, so that may be a new bargain."""
-    if not (card := look.best_card):
+    if not (card := look.best_card(request.deck_roles.staples)):
         return ""
     scale, best = Scale(request.game.objective), look.best(card)
     name, worth = find_card(request.rules.deck, card).name, scale.amount(best.worth * scale.objective.payoff_span)
@@ -75,8 +75,8 @@ def _findings(rows: Sequence[Row], before: Look, after: Look, request: Request, 
             for row in rows
             if row["verdict"] in FLAGS and not row["trouble"]
         ],
-        "These keep their prices, since players are meant to collect them": [
-            row["name"] for row in rows if row["verdict"] == NEEDED
+        "These keep their prices, since the game runs on them": [
+            row["name"] for row in rows if row["card"] in request.deck_roles.staples
         ],
         "Too few games showed these to judge them": [row["name"] for row in rows if row["verdict"] == UNCLEAR],
     }

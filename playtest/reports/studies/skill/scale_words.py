@@ -27,7 +27,7 @@ def _rows(title: str, players: int, figures: Sequence[Estimate], is_own: bool) -
 
 def pages(request: Request, judged: Sequence[SkillVerdict], others: Sequence[Yardstick]) -> list[Section]:
     placed = [each for each in judged if each.place]
-    if not (placed and others):
+    if not placed:
         return []
     games = [_rows(request.game.title, each.ladder.told.players, each.on_the_scale, True) for each in placed]
     games += [_rows(each.title, each.players, each.skill, False) for each in others]

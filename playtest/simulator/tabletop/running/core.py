@@ -121,7 +121,13 @@ SHOWN_HISTORY = record_type(
     count="i8", answers=(record_type(seat="i8", question="i8", answer="i8", is_known="?"), MAX_HISTORY)
 )
 SHOWN_PARTS = np.dtype(("i8", (MAX_CHOICES, MAX_PARTS)))
-MAX_HANDS, MAX_GAUGES = 256, 48
+MAX_HANDS, MAX_GIFTS, MAX_GAUGES = 256, 4, 48
+GIFT = record_type(
+    kind="i8",  # a row of the deck, or NONE
+    shop="i8",  # the shared pile from which it is taken, or -1 if it is dealt
+    is_declined="i8",  # the player must pass when it is offered, and so only loses the chance to take something else
+    stage="i8",
+)
 GAUGE = record_type(reads="i8", place="i8", start="i8", stride="i8")
 """A gauge is a number that a player can read off the table: see `gauges.py`."""
 INTERVENTION = record_type(
@@ -129,8 +135,8 @@ INTERVENTION = record_type(
     is_forcing="?",  # the trial of a card makes a player take it, rather than go without
     choices=CHOICE_TRIAL,
     hand_count="i8",
-    hands=("i8", 2 * MAX_HANDS),  # rows of the deck that the first seat is given, each pair in turn; or NONE
-    shops=("i1", 2 * MAX_HANDS),  # for each of those, the shared pile from which it is taken, or -1 if it is dealt
+    gifts=(GIFT, MAX_GIFTS * MAX_HANDS),  # the first seat gets each hand of these in turn
+    barred_kind="i8",  # in training, 1 more than a row of the deck that the tested seat may not take; or 0
     gauge_count="i8",
     gauges=(GAUGE, MAX_GAUGES),  # these are noted with each choice, when a bot's play is to be imitated
 )
@@ -141,7 +147,7 @@ MEDDLING = record_type(
     option="i8",  # the code of one option of one question, or 0
     barred="i8",  # a mask of the seats that may not take either
     forced="i8",  # a mask of the seats that must take that kind of card when they next can
-    gifts=(record_type(kind="i8", shop="i8", stage="i8"), 2),
+    gifts=(GIFT, MAX_GIFTS),
 )
 """This is how a study is meddling with one game."""
 SHARED_FIELDS = {

@@ -6,9 +6,12 @@ with no copies. A card becomes free by changing to that row.
 
 from enum import IntEnum
 
+from playtest.simulator.engine.session import tested_seat
+from playtest.simulator.engine.streams import random_below
 from playtest.simulator.jit import Record, compiled, inlined, rarely
-from playtest.simulator.tabletop.running.core import EVERYONE, NONE
-from playtest.simulator.tabletop.running.offered import card_for_sale, option_code
+from playtest.simulator.jit.native import copy_record
+from playtest.simulator.tabletop.running.core import EVERYONE, MAX_GIFTS, NONE
+from playtest.simulator.tabletop.running.offered import card_for_sale, is_a_pass, option_code
 
 _RECEIVER = 0
 
@@ -22,11 +25,14 @@ class Gift(IntEnum):
 
 
 @rarely
-def _list_gifts(core: Record) -> None:
-    intervention, core.meddling.is_on = core.intervention, True
-    for index in range(2):
-        gift, position = core.meddling.gifts[index], 2 * (core.session.game % intervention.hand_count) + index
-        gift.kind, gift.shop = intervention.hands[position], intervention.shops[position]
+def _begin(core: Record) -> None:
+    meddling, intervention = core.meddling, core.intervention
+    meddling.is_on = True
+    if intervention.barred_kind:
+        meddling.kind, meddling.barred = intervention.barred_kind - 1, 1 << tested_seat(core.session)
+    for index in range(MAX_GIFTS if intervention.hand_count else 0):
+        gift = meddling.gifts[index]
+        copy_record(gift, intervention.gifts[MAX_GIFTS * (core.session.game % intervention.hand_count) + index])
         gift.stage = Gift.OVER if gift.kind == NONE else Gift.DUE
 
 
@@ -35,8 +41,8 @@ def reset_meddling(core: Record) -> None:
     meddling = core.meddling
     meddling.is_on, meddling.kind = False, NONE
     meddling.option = meddling.barred = meddling.forced = 0
-    if core.intervention.hand_count:
-        _list_gifts(core)
+    if core.intervention.hand_count or core.intervention.barred_kind:
+        _begin(core)
 
 
 @inlined
@@ -128,6 +134,28 @@ def is_barred(core: Record, choice: int) -> bool:
     return bool(option_code(core, choice) == meddling.option) if meddling.option else _is_the_card(core, choice)
 
 
+@inlined
+def _any_but(core: Record, choice: int) -> int:
+    return int((choice + 1 + random_below(core.luck, core.offered_count - 1)) % core.offered_count)
+
+
+@compiled
+def _settle_gift(core: Record, choice: int) -> int:
+    """Return the answer to an offer that the seat must take, unless it is a gift to be declined.
+
+    A seat that may not pass declines it by taking another option at random.
+    """
+    for gift in core.meddling.gifts:
+        if gift.stage == Gift.DUE and _free_row(core, gift.kind) == core.meddling.kind:
+            gift.stage, last = Gift.TAKEN, core.offered_count - 1
+            if gift.is_declined:
+                _restore_prices(core, gift.kind, NONE)
+                return last if is_a_pass(core, last) else _any_but(core, choice)
+            _restore_prices(core, gift.kind, card_for_sale(core, choice))
+            break
+    return choice
+
+
 @compiled
 def forced_choice(core: Record) -> int:
     """Return the choice that the seat has to make, or NONE if it is free to choose."""
@@ -135,10 +163,5 @@ def forced_choice(core: Record) -> int:
     for choice in range(core.offered_count if meddling.forced >> core.visible.seat & 1 else 0):
         if _is_the_card(core, choice):
             meddling.forced = meddling.barred = 0
-            for gift in meddling.gifts:
-                if gift.stage == Gift.DUE and _free_row(core, gift.kind) == meddling.kind:
-                    _restore_prices(core, gift.kind, card_for_sale(core, choice))
-                    gift.stage = Gift.TAKEN
-                    break
-            return choice
+            return _settle_gift(core, choice)
     return NONE
