@@ -1,13 +1,14 @@
 """Machine operations that compiled code needs, as they behave in Python. `intrinsics` has their compiled twins."""
 
 import ctypes
+import functools
 from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
 from playtest.simulator.jit.marks import Record
-from playtest.simulator.jit.plain import plain, raw
+from playtest.simulator.jit.plain import PlainArray, PlainRecord, plain, raw
 
 FAILED = -(1 << 63)
 """An entry returns this when its function raised."""
@@ -61,6 +62,12 @@ def array_at(address: int, dtype: np.dtype, length: int) -> Any:
 
 
 def record_at(address: int, dtype: np.dtype) -> Record:
+    return _window_at(int(address), dtype)
+
+
+@functools.lru_cache(maxsize=1 << 14)
+def _window_at(address: int, dtype: np.dtype) -> Record:
+    """Return a record that holds no memory of its own, and so is as good for whatever lies there later."""
     return array_at(address, dtype, 1)[0]
 
 
@@ -75,6 +82,8 @@ def clear(record: Record) -> None:
 
 
 def address_of(record_or_array: Any) -> int:
+    if isinstance(record_or_array, PlainRecord | PlainArray):
+        return record_or_array._address
     memory = raw(record_or_array)
     # The interface spells out every field, which is slow for a large record, but only an array has `ctypes`.
     return int(memory.ctypes.data if isinstance(memory, np.ndarray) else memory.__array_interface__["data"][0])

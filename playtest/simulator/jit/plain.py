@@ -4,6 +4,7 @@ Compiled code widens every number to 64 bits, but numpy would do the same sums i
 These hand out Python numbers, so that a function gives one answer either way.
 """
 
+import functools
 from collections.abc import Iterator
 from typing import Any
 
@@ -28,6 +29,10 @@ class PlainRecord:
             return vars(self).setdefault(name, plain(value))
         return value if name == "dtype" else value.item()
 
+    @functools.cached_property
+    def _address(self) -> int:
+        return int(raw(self).ctypes.data)
+
     def __setattr__(self, name: str, value: Any) -> None:
         self._record[name] = value._record if isinstance(value, PlainRecord) else value
 
@@ -37,10 +42,21 @@ class PlainRecord:
 
 class PlainArray(np.ndarray):
     def __getitem__(self, index: Any) -> Any:
-        return plain(super().__getitem__(index))
+        if type(index) is not int or self.ndim > 1:
+            return plain(super().__getitem__(index))
+        if not self.dtype.names:
+            return self.item(index)
+        records = vars(self).setdefault("_records", {})  # each is a window on the same memory, which can be kept
+        if index not in records:
+            records[index] = PlainRecord(super().__getitem__(index))
+        return records[index]
+
+    @functools.cached_property
+    def _address(self) -> int:
+        return int(self.ctypes.data)
 
     def __iter__(self) -> Iterator[Any]:
-        return (self[index] for index in range(len(self)))
+        return map(self.__getitem__, range(len(self)))
 
 
 def plain(value: Any) -> Any:

@@ -212,15 +212,19 @@ def kinds_in(core: Record, pile: int) -> int:
     """Return a dictionary from the topmost copy of each kind of card in a pile to the number of its copies there."""
     table, positions = dicts.new_dict(core), core.scratch
     tokens, counts = dicts.keys(core, table), dicts.values(core, table)
-    for token in core.piles[pile].cards[: size(core, pile)]:
-        kind = face_of(core, token)
+    cards, start = core.piles[pile].cards[: size(core, pile)], 0
+    while start < len(cards):  # by runs of one kind, as a supply lies
+        kind, end = face_of(core, cards[start]), start + 1
+        while end < len(cards) and face_of(core, cards[end]) == kind:
+            end += 1
         position = positions[kind]  # which may be left over from anything, until this kind has been met
         if position < length(core, tokens) and core.cards[item(core, tokens, position)].kind == kind:
-            set_item(core, tokens, position, token)
-            set_item(core, counts, position, item(core, counts, position) + 1)
+            set_item(core, tokens, position, cards[end - 1])
+            set_item(core, counts, position, item(core, counts, position) + end - start)
         else:
             positions[kind] = length(core, tokens)
-            dicts.put(core, table, -1, token, 1)
+            dicts.put(core, table, -1, cards[end - 1], end - start)
+        start = end
     return table
 
 

@@ -216,6 +216,11 @@ class Layout:
     def card_count(self, deck: Deck, players: int) -> int:
         return sum(card.copies * (players if self.starting_pile(card).shape.per_seat else 1) for card in deck)
 
+    @functools.cached_property
+    def column_starts(self) -> dict[str, int]:
+        """Return where the first card's cell of each column lies."""
+        return {name: self.offset("visible", "cards", name) for name in self.card_columns}
+
     def offset(self, *path: str) -> int:
         start, kind = 0, self.state_type
         for name in map(in_a_view, path):

@@ -7,7 +7,7 @@ import functools
 import itertools
 import numbers
 import types
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -26,6 +26,13 @@ from playtest.simulator.tabletop.writing.encoding import as_collection, stored
 from playtest.simulator.tabletop.writing.layout import BUILT_IN, Field, Layout, sort_of
 from playtest.simulator.tabletop.writing.open_stores import OpenStores
 from playtest.simulator.tabletop.writing.wordings import Wordings
+
+_PLAIN_VALUES: dict[int, Callable[[int], Any]] = {
+    Sort.NUMBER: int,
+    Sort.FLAG: bool,
+    Sort.WORD: text_of,
+    Sort.SEAT: Seat,
+}
 
 
 def lacks(owner: str, name: str, known: Iterable[str]) -> str:
@@ -68,7 +75,7 @@ class Live:
             return Cell(number, sort)
         if sort == Sort.CARD:
             return Card(self, number)
-        return {Sort.NUMBER: int, Sort.FLAG: bool, Sort.WORD: text_of, Sort.SEAT: Seat}[Sort(sort)](number)  # type: ignore[operator]
+        return _PLAIN_VALUES[sort](number)
 
     def held(self, part: Part, number: int) -> Any:
         return part.members.get(number) if part.cls else self.value(part.holds, number)
@@ -125,7 +132,7 @@ class _HasColumns(Thing):
         if name.startswith("_") or name not in (layout := self._live.layout).card_columns:
             return super().__getattr__(name)
         row = self._row() * len(layout.card_columns)
-        holds, start = layout.card_columns[name].holds, layout.offset("visible", "cards", name)
+        holds, start = layout.card_columns[name].holds, layout.column_starts[name]
         if holds == Sort.FRACTION:
             return fraction_slot(self._live.core, start, row).value
         return self._live.value(holds, slot(self._live.core, start, row).value)
