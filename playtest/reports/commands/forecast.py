@@ -34,7 +34,10 @@ def _for_game(request: Request) -> list[Wanted]:
         request.bots.levels(request.rules), key=lambda player: (not player.is_learned, player.speed)
     )
     entries = [entry for player in strongest_first for entry in _entries_of(player, game)]
-    entries.append(trial.watcher(request.rules) if trial else None)
+    if trial:
+        entries += [trial.survey and trial.survey.watcher, trial.watcher(request.rules)]
+    if choosing := studies_of(game).choosing:
+        entries += [choosing.surveyor, choosing.watcher]
     travelling = [entry for entry in dict.fromkeys(entries) if entry and not entry.function.__closure__]
     kernel: list[Wanted] = [] if game.has_users_code else [partial(_kernel_named, game.name)]
     return [*(partial(Entry, entry.function, *entry.arguments) for entry in travelling), *kernel]

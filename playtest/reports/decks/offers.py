@@ -38,18 +38,14 @@ from playtest.simulator.model.rules import Rules
 
 _BY_TWIN = "twin_cards"
 _MOMENTS = ("early", "late")
-_LISTENING_EFFORT, _MOST_FORCED_IN_A_GAME, _MOST_PRACTISED = 1.5, 12, 12
+_LISTENING_EFFORT, _MOST_FORCED_IN_A_GAME = 1.5, 12
 
 
 def offers_job(request: Request, rules: Rules, player: Player, ids: Collection[str], is_forcing: bool = False) -> Job:
     room = rules.game.state_type["intervention"]["untested"].shape[0]
     untested = [card.id not in ids for card in rules.deck] + [True] * (room - len(rules.deck))
     intervention = {"untested": untested, "is_forcing": True} if is_forcing else {"untested": untested}
-    much_taken = [
-        row for row, card in enumerate(rules.deck) if card.id in ids and card.id in request.deck_roles.much_taken
-    ]
-    watcher, bars = trial_of(rules.game).watcher(rules), () if is_forcing else tuple(much_taken[:_MOST_PRACTISED])
-    job = alike(rules, player, request.seed, watcher=watcher, intervention=intervention, bars=bars)
+    job = alike(rules, player, request.seed, watcher=trial_of(rules.game).watcher(rules), intervention=intervention)
     return request.bots.with_control_variate(job, paired=True)
 
 

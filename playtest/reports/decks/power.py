@@ -21,6 +21,8 @@ from playtest.simulator.batch.task import Tally
 from playtest.simulator.engine.job import Job
 from playtest.simulator.model.rules import Rules
 
+_ENOUGH_TO_COMPARE = 3
+
 
 def count_payoffs_by_hand(rows: Sequence[np.ndarray], jobs: Sequence[Job]) -> Tally:
     """Tally the first seat's payoffs in a job that deals out its hands in turn."""
@@ -70,11 +72,11 @@ def powers(request: Request, size: Size, play: Play, ids: Collection[str]) -> di
 
 
 def with_true_staples(request: Request, found: dict[Card, Estimate]) -> Request:
-    """Strike from the staples any that has more power than every dearer card. Players hoard that one as a bargain."""
+    """Strike from the staples any that has more power than each of several dearer cards. That one is a bargain."""
     roles, prices, bargains = request.deck_roles, request.deck_roles.prices_in(request.rules), set()
     for card, power in found.items():
         peers = [other for other in found if roles.deck_of(other) == roles.deck_of(card)]
         dearer = [found[other].value for other in peers if prices[other.id] > prices[card.id]]
-        if dearer and power.value > max(dearer):
+        if len(dearer) >= _ENOUGH_TO_COMPARE and power.value > max(dearer):
             bargains.add(card.id)
     return dataclasses.replace(request, deck_roles=dataclasses.replace(roles, staples=roles.staples - bargains))

@@ -56,8 +56,6 @@ class DeckRoles:
     decks: Mapping[str, str] = field(default_factory=dict)
     shops: Mapping[str, int] = field(default_factory=dict)
     """Each card that is chosen is taken from the pile with this number."""
-    much_taken: frozenset[str] = frozenset()
-    """A player takes these in many games, and so needs another plan to go without one."""
     staples: frozenset[str] = frozenset()
     """The game runs on these: players take several of each. Going without one says little about its price."""
     forks: float = 2

@@ -16,16 +16,14 @@ def after_practice(tasks: Sequence[Task], threads: int | None) -> list[Task]:
     That network plays the unvaried rules too. Otherwise its further training would pass for an effect of a variation.
     """
     jobs = [job for task in tasks for job in task.jobs]
-    if not any(job.rules.home or job.bars for job in jobs):
+    if not any(job.rules.home for job in jobs):
         return list(tasks)
     workspaces: dict[tuple[str, object], Workspace | None] = {}
     for home, own in grouped(jobs, lambda job: rules_key(job.rules.at_home)).items():
         rule_sets = list({rules_key(job.rules): job.rules for job in own}.values())
         for practise in dict.fromkeys(player.practise for job in own for player in job.players):
             if practise:
-                workspaces[home, practise] = practise(
-                    rule_sets, sorted({kind for job in own for kind in job.bars}), threads
-                )
+                workspaces[home, practise] = practise(rule_sets, threads)
 
     def practised(player: Player, job: Job) -> Player:
         workspace = workspaces.get((rules_key(job.rules.at_home), player.practise))

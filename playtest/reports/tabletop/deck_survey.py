@@ -1,7 +1,6 @@
 """Finding out which column of a designer's cards is the price, and whether each deck is chosen from or dealt."""
 
 import dataclasses
-import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -85,7 +84,7 @@ def _staples(tally: Tally, rules: Rules, roles: DeckRoles) -> frozenset[str]:
     """Find the cards that players take several of. Fewer will do for a deck's one dearest card, which has no rival."""
     prices, staples = roles.prices_in(rules), set()
     for card, taken, takers in zip(rules.deck, tally["taken"], tally["takers"], strict=True):
-        if card.id not in roles.much_taken or card.id not in prices:
+        if card.id in roles.dealt or card.id not in prices or takers < _OFTEN * tally["deals"] * rules.players:
             continue
         peers = [other.id for other in rules.deck if other.copies and roles.deck_of(other) == roles.deck_of(card)]
         is_dearest = all(prices[other] < prices[card.id] for other in peers if other != card.id)
@@ -108,13 +107,11 @@ def _roles(tally: Tally, rules: Rules, priced: DeckRoles) -> DeckRoles:
         dealt.update(ids)
         if tally["turned_up"][kinds].sum() > tally["dealt"][kinds].sum():
             turned_up.update(ids)
-    shares = dict(zip(decks, (tally["takers"] / tally["deals"] / rules.players).tolist(), strict=True))
-    much_taken = frozenset(card for card in shops if shares[card] > _OFTEN)
+    forks = _GAMES_A_FORK * int(tally["takers"].sum()) / int(tally["deals"]) / rules.players
     roles = dataclasses.replace(
         priced, dealt=frozenset(dealt), turned_up=frozenset(turned_up), decks=decks, shops=shops
     )
-    roles = dataclasses.replace(roles, much_taken=much_taken, forks=_GAMES_A_FORK * math.fsum(shares.values()))
-    return dataclasses.replace(roles, staples=_staples(tally, rules, roles))
+    return dataclasses.replace(roles, staples=_staples(tally, rules, roles), forks=forks)
 
 
 SURVEY = DeckSurvey(Entry(_watch_decks, CORE, _NOTES, int, int), _count, _roles)

@@ -72,8 +72,6 @@ class Job:
     """
     watches_branches: bool = False
     """The watcher is also called in its own branches. It must not branch again there, and its notes are not kept."""
-    bars: tuple[int, ...] = ()
-    """Its branches often bar these rows of the deck to a player, so a learned bot should practise going without."""
     critic: Player | None = None
     """This learned player measures the luck of each game, for a `luck` column, and of a watcher's branches."""
     listener: Listener | None = None
@@ -117,7 +115,6 @@ class Job:
         entries = [entry and entry.function.__name__ for entry in (self.kernel, self.watcher)]
         if self.listener:
             entries.append(self.listener.entry.function.__name__)
-        entries += map(str, self.bars)
         flags = [self.fixed_seats, self.paired, self.following, *entries]
         deck = self.rules.deck if self.rules.deck_is_edited else None
         return [self.rules.game.name, self.rules.values, deck, players, self.seed, flags, self.intervention]

@@ -144,10 +144,10 @@ class Player:
 
     A player that fails may train on, so call this before it plays those rules.
     """
-    practise: Callable[[Sequence[Rules], Sequence[int], int | None], Workspace | None] | None = None
+    practise: Callable[[Sequence[Rules], int | None], Workspace | None] | None = None
     """It trains on some variations of one set of rules, and returns the `workspace` with which to play them all.
 
-    It also practises going without the given rows of the deck. It returns None if the usual workspace will do.
+    It returns None if the usual one will do.
     """
     has_twins: bool = False
     """It plays from two networks that were trained apart. `twin_of` says which of them plays a deal."""

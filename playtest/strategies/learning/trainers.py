@@ -164,7 +164,7 @@ class Trainer(Generic[Network]):
     def _suits(self, network: Network, rules: Rules) -> bool:
         return self.basis_key(rules) in network.about.get("bases", ())
 
-    def practised(self, rule_sets: Sequence[Rules], barred: Sequence[int], threads: int | None) -> Network | None:
+    def practised(self, rule_sets: Sequence[Rules], threads: int | None) -> Network | None:
         """Return a network that has practised a study's variations, or None if the usual one serves for them."""
         return None
 
@@ -184,10 +184,8 @@ class Trainer(Generic[Network]):
     def workspace(self, rules: Rules, weights: Mapping[str, float]) -> np.ndarray:
         return self.space_with(self.network_for(rules), rules, weights)
 
-    def workspace_after_practice(
-        self, rule_sets: Sequence[Rules], barred: Sequence[int], threads: int | None
-    ) -> Workspace | None:
-        network = self.practised(rule_sets, barred, threads)
+    def workspace_after_practice(self, rule_sets: Sequence[Rules], threads: int | None) -> Workspace | None:
+        network = self.practised(rule_sets, threads)
         return functools.partial(self.space_with, network) if network else None
 
     def network_for(self, rules: Rules, threads: int | None = None) -> Network:

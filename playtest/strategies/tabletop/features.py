@@ -240,8 +240,6 @@ def note_observation(game: Record, observer: Record, me: int, is_asked: bool) ->
     note(features, key(Topic.MOVER, 1 if game.is_set_up else 0, seats_on(game, me, view.mover)), 1.0)
     for change in names.changes[: names.change_count]:
         note(features, change | 1, 1.0)
-    if game.meddling.barred >> me & 1 and game.meddling.kind != NONE:
-        note(features, key(Topic.BARRED, names.cards[game.meddling.kind], 0), 1.0)
     if names.reads_turn:
         note_amount(features, key(Topic.TURN, 0, 0), view.turn)
     for seat in range(game.session.players if game.out else 0):

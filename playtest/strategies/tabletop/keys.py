@@ -48,7 +48,6 @@ class Topic(IntEnum):
     STORE = 30
     ENTRY = 31
     POSITION = 32
-    BARRED = 33
 
 
 @inlined

@@ -58,8 +58,6 @@ class Fixture:
     rules: Rules
     rival: Player | None = None
     """The rival plays every side but one. By default the network plays them all."""
-    barred: int | None = None
-    """Each seat in turn may not take the cards of this row of the deck."""
 
 
 @dataclass(frozen=True)
@@ -81,8 +79,6 @@ def _between(first: float, last: float, progress: float) -> float:
 
 def _jobs(fixture: Fixture, agent: Player, seed: int) -> list[Job]:
     rules, sides = fixture.rules, fixture.rules.game.objective.sides(fixture.rules.players)
-    if fixture.barred is not None:
-        return [Job(rules, (agent,) * rules.players, seed, intervention={"barred_kind": 1 + fixture.barred})]
     if not fixture.rival or len(sides) == 1:
         return [Job(rules, (agent,) * rules.players, seed)]
     seats = range(rules.players)

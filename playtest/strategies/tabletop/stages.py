@@ -40,7 +40,6 @@ RACE = 1.5
 STAGES = (Stage(4), Stage(14, 0, 0.75), Stage(50, 0.15, 0.55))
 STAGES_AFTER_AN_EDIT = (Stage(8, 0.2, 0.75), Stage(16, 0.15, 0.55), Stage(40, 0.15, 0.55))
 AGAINST_A_RIVAL, COUNTER, PRACTICE = 10.0, 8.0, 6.0
-PRACTICE_WITHOUT_A_CARD = 1.5
 _LONGEST_LEG, _COMPARISON = 20.0, 1.5
 _SHARE_OF_THE_MASTERS_WORK, _SHORTEST_EXTRA = 0.3, 1.5
 _SLIPS = 0.1
@@ -85,10 +84,7 @@ class Stages:
 
     def _leg(self, starts: Twins, courses: Sequence[Course], seconds: float, span: tuple[float, float]) -> Twins:
         rivals = [
-            [
-                (one.rules.values, one.rules.deck, one.rival and one.rival.identity(), one.barred)
-                for one in course.fixtures
-            ]
+            [(each.rules.values, each.rules.deck, each.rival and each.rival.identity()) for each in course.fixtures]
             for course in courses
         ]
         parts = [self.rules.game.name, starts.digest, rivals, courses[0].heat, seconds, span, self.seed]
@@ -183,10 +179,6 @@ class Stages:
         about = {"game": self.rules.game.name, "against": "master"}
         return [Twins((dataclasses.replace(each, takes_best=True),), about) for each in trained.weights]
 
-    def practise(self, twins: Twins, rule_sets: Sequence[Rules], barred: Sequence[int]) -> Twins:
-        """Train on some variations of the rules. Under each, a seat also goes without each of the `barred` cards."""
-        fixtures = [Fixture(rules, None, kind) for rules in rule_sets for kind in (None, *barred)]
-        longest = PRACTICE + PRACTICE_WITHOUT_A_CARD * len(barred)
-        return self.train(
-            twins, [Course(self.agent, fixtures, 0.5, 0.5)] * len(twins.weights), length_beside(twins, longest)
-        )
+    def practise(self, twins: Twins, rule_sets: Sequence[Rules]) -> Twins:
+        course = Course(self.agent, [Fixture(rules) for rules in rule_sets], 0.5, 0.5)
+        return self.train(twins, [course] * len(twins.weights), length_beside(twins, PRACTICE))

@@ -45,9 +45,7 @@ def _subject(rules: Rules) -> str:
 
 @dataclass(eq=False)
 class TwinTrainer(Trainer[Twins]):
-    _practised: dict[str, list[tuple[set[tuple[str, int | None]], Twins]]] = field(
-        default_factory=dict
-    )  # by the network's digest
+    _practised: dict[str, list[tuple[set[str], Twins]]] = field(default_factory=dict)  # by the network's digest
 
     def unpack(self, content: bytes, game: Game) -> Twins:
         return read(content, game)
@@ -238,22 +236,20 @@ class TwinTrainer(Trainer[Twins]):
             key, rules, threads, f"Training against {rival.name}", lambda parts: parts.against(network, rival)
         )
 
-    def practised(self, rule_sets: Sequence[Rules], barred: Sequence[int], threads: int | None) -> Twins | None:
+    def practised(self, rule_sets: Sequence[Rules], threads: int | None) -> Twins | None:
         """A study often looks again at a few of its variations, and the network that practised them all then serves."""
-        home = rule_sets[0].at_home
-        wanted = {(rules_key(rules), kind) for rules in rule_sets for kind in (None, *barred)}
-        if self.given or self.adversary or wanted == {(rules_key(home), None)}:
+        home, wanted = rule_sets[0].at_home, set(map(rules_key, rule_sets))
+        if self.given or self.adversary or wanted == {rules_key(home)}:
             return None
         network = self.network_for(home, threads)
         earlier = self._practised.setdefault(network.digest, [])
         if found := [twins for known, twins in earlier if wanted <= known]:
             return found[0]
-        # A comparison may come back to the unvaried rules, but cards are valued under one set of rules at a time.
-        everything = list({rules_key(rules): rules for rules in (rule_sets if barred else (home, *rule_sets))}.values())
-        key = self._key("practised", home, network.digest, list(map(rules_key, everything)), barred)
-        label = "Practising going without some cards" if barred else "Practising the variations"
+        everything = list({rules_key(rules): rules for rules in (home, *rule_sets)}.values())
+        key = self._key("practised", home, network.digest, list(map(rules_key, everything)))
+        label = "Practising the variations"
         twins = self._made(
-            key, home, threads or available_cores(), label, lambda parts: parts.practise(network, everything, barred)
+            key, home, threads or available_cores(), label, lambda parts: parts.practise(network, everything)
         )
-        earlier.append((wanted | {(rules_key(rules), None) for rules in everything}, twins))
+        earlier.append((wanted | {rules_key(home)}, twins))
         return twins

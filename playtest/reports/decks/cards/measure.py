@@ -30,7 +30,7 @@ from playtest.simulator.batch.estimates import Estimate
 from playtest.simulator.model.decks import find_card
 
 _PRINTED_SHARE, _POWER_SHARE, _FORCING_SHARE, _PRICING_SHARE = 0.64, 0.16, 0.1, 0.2
-_QUICK_ROUNDS, _QUICK_PRICING = 3, 3  # the second multiplies the time for a market's second prices
+_QUICK_ROUNDS, _QUICK_PRICING = 4, 2.5  # the second multiplies the time for a market's second prices
 _SECOND_LOOK = 0.58  # on top of the usual time
 _LEAST_TIME = 0.15  # of a whole deck's
 _DUEL, _DUEL_WEIGHT = 2, 0.35

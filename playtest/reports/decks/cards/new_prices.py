@@ -1,6 +1,6 @@
 """The prices that a quick search found for the cards that are too cheap, and whether they are confirmed."""
 
-from playtest.reports.decks.card_record import FLAGS, TOO_CHEAP
+from playtest.reports.decks.card_record import SELDOM_TAKEN, TOO_DEAR, WORTHLESS
 from playtest.reports.decks.reprice.measure import NewPrices
 from playtest.reports.decks.reprice.words import best_card_text
 from playtest.reports.findings.prose import counted, listed, number
@@ -9,16 +9,21 @@ from playtest.reports.findings.sections import Finding, Recommendation, Section,
 from playtest.reports.measure.request import Request
 from playtest.simulator.model.decks import find_card
 
+_FAR_LESS = 0.6
+
 
 def _is_confirmed(found: NewPrices, raised: list[str]) -> bool:
-    """The prices were played together, so they stand or fall together. Each card must still be taken, and be better."""
-    for card in raised:
-        before, after = found.before.best(card), found.after.best(card)
-        if found.after.verdict(card) in FLAGS:
-            return False
-        if found.before.verdict(card) == TOO_CHEAP and after.worth.high >= before.worth.value:
-            return False
-    return all(found.after.verdict(card) != TOO_CHEAP for card in found.after.by_card)
+    """The prices were played together, so they stand or fall together.
+
+    Each card that was raised must still be taken, and the new deck's best card must be worth far less than the old's.
+    """
+    if any(found.after.verdict(card) in (TOO_DEAR, WORTHLESS, SELDOM_TAKEN) for card in raised):
+        return False
+    before, after = (
+        max((look.best(card).worth for card in found.prices), key=lambda each: each.value)
+        for look in (found.before, found.after)
+    )
+    return after.high < before.low and after.value < _FAR_LESS * before.value
 
 
 def new_prices_section(request: Request, found: NewPrices | None, players: int) -> list[Section]:
@@ -49,7 +54,7 @@ def new_prices_section(request: Request, found: NewPrices | None, players: int) 
             [Recommendation(rule, effect)],
         )
     else:
-        text = f"These prices were tried, but some card was then still mispriced: {rule} {effect}"
+        text = f"These prices were tried, but did not clearly mend the deck: {rule} {effect}"
     column = ["--column", request.options["column"]] if request.options.get("column") else []
     return [
         Section(

@@ -115,6 +115,8 @@ def _score(own: Sequence[CardVerdict], found: CardValues, request: Request) -> S
 
 
 def _advice(own: Sequence[CardVerdict]) -> str:
+    if where(own, verdict=TOO_CHEAP) and where(own, verdict=TOO_DEAR):
+        return "Mend the cards that are too cheap first, since the others may then be worth taking. Use reprice."
     if any(each.verdict in _STANDING_OUT and each.value.price is not None for each in own):
         return (
             "Change the cards that stand out, unless they are meant to. The reprice command finds new prices for all."
@@ -171,9 +173,9 @@ def _method(request: Request, found: CardValues) -> str:
         texts.append(
             "A card that is chosen is worth what a player loses by being forbidden to take it, in the games that show"
             f" it. It is too cheap if that is surely over {limit * trial.slack:g} {scale.noun} for each copy that the"
-            " player would have taken, and is called needed to win if it then has no price. A learned bot first"
-            " practises going without the cards that it takes most. A staple is a card of which players take several,"
-            " and which has no more power than some dearer one: the game runs on it, so its price is not judged."
+            " player would have taken, and is called needed to win if it then has no price. A staple is a card of"
+            " which players take several, unless it has more power than all the dearer ones. The game runs on it, so"
+            " its price is not judged. The bot has not planned for going without, so a person might lose less."
             " A card is too dear if it is taken in under"
             f" {100 * HARDLY_EVER:g} games in 100, and a player who is made to take it loses by that."
         )

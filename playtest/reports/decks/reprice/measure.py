@@ -18,7 +18,7 @@ from playtest.reports.measure.sizing import Size
 from playtest.reports.studies.catalogue import studies_of
 from playtest.simulator.model.rules import Rules
 
-_MOST_ROUNDS, _MOST_PRACTISED_ROUNDS = 8, 5
+_MOST_ROUNDS, _MOST_PRACTISED_ROUNDS = 8, 4
 _ROUNDS_TO_RETURN = 2  # in which a price that was only tried can go back
 _LEAST_EFFORT = 0.25  # with fewer games, too few cards could be judged at all
 _CHECK_SHARE = 0.14  # for each of the first and the last look, which must be alike for their counts to compare
@@ -127,29 +127,35 @@ def _as_the_users_own(request: Request, prices: Mapping[str, int]) -> list[Rules
     return [dataclasses.replace(with_prices(rules, column, prices), home=None) for rules in request.rule_sets()]
 
 
+def _too_cheap(look: Look) -> list[str]:
+    return [card for card in look.flagged if look.verdict(card) == TOO_CHEAP]
+
+
 def measure(request: Request, size: Size, play: Play) -> NewPrices:
     """Search, and then look at the deck that results.
 
-    In a small deck that look may show a new bargain, which then gets a second search. A master that has trained in
-    earnest may find one that practice missed, and a card that no price mends goes back to its own.
+    In a small deck one bargain can crowd out all the rest, so there the first search only raises prices if it can. The
+    look after it shows which cards are still unwanted, and any new bargain. Those get a second search.
     """
-    size, main = size.scaled(max(_LEAST_EFFORT / request.effort, 1)), request.bots.main
-    trains = bool(main.is_learned and not request.bots.roster.ships_a_network)
-    most_rounds, look_size = _MOST_PRACTISED_ROUNDS if trains else _MOST_ROUNDS, size.part(_CHECK_SHARE)
+    size, is_small = size.scaled(max(_LEAST_EFFORT / request.effort, 1)), not studies_of(request.game).market
+    most_rounds = _MOST_PRACTISED_ROUNDS if is_small and request.bots.main.is_learned else _MOST_ROUNDS
+    look_size, searching = size.part(_CHECK_SHARE), size.part(1 - 2 * _CHECK_SHARE)
     before = _look(request.on_fresh_deals("before"), look_size, play, request.rule_sets())
-    searching = size.part(1 - 2 * _CHECK_SHARE)
-    found = search_prices(request, searching, play, request.rule_sets(), before, most_rounds, may_lower=True)
+    may_lower = not (is_small and _too_cheap(before))
+    found = search_prices(request, searching, play, request.rule_sets(), before, most_rounds, may_lower)
     repriced = _as_the_users_own(request, found.prices)
     found = confirmed(request, look_size, play, repriced, found)
-    is_still_cheap = any(found.after.verdict(card) == TOO_CHEAP and not found.troubles[card] for card in found.prices)
-    if is_still_cheap and not studies_of(request.game).market:
-        again, rounds = request.on_fresh_deals("second search"), _ROUNDS_TO_RETURN
+    left = [
+        card for card in (_too_cheap(found.after) if may_lower else found.after.flagged) if not found.troubles.get(card)
+    ]
+    if is_small and left:
+        again, rounds = request.on_fresh_deals("second search"), most_rounds // 2
         unseen = dataclasses.replace(searching.scaled(rounds / most_rounds), progress=0)
-        more = search_prices(again, unseen, play, repriced, found.after, rounds, may_lower=False)
-        troubles = {card: found.troubles[card] or more.troubles.get(card, "") for card in found.prices}
-        prices = {**found.prices, **more.prices}
-        found = NewPrices(before, before, prices, troubles, found.rounds + more.rounds, more.is_settled)
-        found = confirmed(
-            again, dataclasses.replace(look_size, progress=0), play, _as_the_users_own(request, prices), found
-        )
+        more = search_prices(again, unseen, play, repriced, found.after, rounds, may_lower=not may_lower)
+        troubles = {card: found.troubles[card] or more.troubles[card] for card in found.prices}
+        is_changed, rounds = more.prices != found.prices, found.rounds + more.rounds
+        found = NewPrices(before, found.after, more.prices, troubles, rounds, more.is_settled)
+        if is_changed:
+            last_look = dataclasses.replace(look_size, progress=0)
+            found = confirmed(again, last_look, play, _as_the_users_own(request, found.prices), found)
     return dataclasses.replace(found, rounds=1 + found.rounds)

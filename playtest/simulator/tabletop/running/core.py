@@ -136,7 +136,6 @@ INTERVENTION = record_type(
     choices=CHOICE_TRIAL,
     hand_count="i8",
     gifts=(GIFT, MAX_GIFTS * MAX_HANDS),  # the first seat gets each hand of these in turn
-    barred_kind="i8",  # in training, 1 more than a row of the deck that the tested seat may not take; or 0
     gauge_count="i8",
     gauges=(GAUGE, MAX_GAUGES),  # these are noted with each choice, when a bot's play is to be imitated
 )

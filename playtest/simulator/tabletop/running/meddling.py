@@ -6,7 +6,6 @@ with no copies. A card becomes free by changing to that row.
 
 from enum import IntEnum
 
-from playtest.simulator.engine.session import tested_seat
 from playtest.simulator.engine.streams import random_below
 from playtest.simulator.jit import Record, compiled, inlined, rarely
 from playtest.simulator.jit.native import copy_record
@@ -25,12 +24,10 @@ class Gift(IntEnum):
 
 
 @rarely
-def _begin(core: Record) -> None:
+def _list_gifts(core: Record) -> None:
     meddling, intervention = core.meddling, core.intervention
     meddling.is_on = True
-    if intervention.barred_kind:
-        meddling.kind, meddling.barred = intervention.barred_kind - 1, 1 << tested_seat(core.session)
-    for index in range(MAX_GIFTS if intervention.hand_count else 0):
+    for index in range(MAX_GIFTS):
         gift = meddling.gifts[index]
         copy_record(gift, intervention.gifts[MAX_GIFTS * (core.session.game % intervention.hand_count) + index])
         gift.stage = Gift.OVER if gift.kind == NONE else Gift.DUE
@@ -41,8 +38,8 @@ def reset_meddling(core: Record) -> None:
     meddling = core.meddling
     meddling.is_on, meddling.kind = False, NONE
     meddling.option = meddling.barred = meddling.forced = 0
-    if core.intervention.hand_count or core.intervention.barred_kind:
-        _begin(core)
+    if core.intervention.hand_count:
+        _list_gifts(core)
 
 
 @inlined
