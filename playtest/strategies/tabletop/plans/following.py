@@ -9,7 +9,6 @@ import numpy as np
 
 from playtest.simulator.engine.job import digest
 from playtest.simulator.engine.player import Behaviour, Player
-from playtest.simulator.engine.streams import random_below
 from playtest.simulator.jit import Record, compiled, inlined, record_type
 from playtest.simulator.jit.marks import offset_of
 from playtest.simulator.jit.native import address_of, record_at
@@ -31,7 +30,7 @@ _LINE = record_type(
     **dict.fromkeys(("most", "bound", "sign"), "i8"),
     gauge=GAUGE,  # if the sign is not 0
 )
-_SPACE = record_type(count="i8", lines=(_LINE, MAX_LINES), codes=("i8", MAX_CHOICES))
+_SPACE = record_type(count="i8", without="i8", lines=(_LINE, MAX_LINES), codes=("i8", MAX_CHOICES))
 
 
 @inlined
@@ -50,7 +49,7 @@ def _preferred(core: Record, space: Record, line: Record, bot: Record) -> int:
         if line.code:
             if space.codes[choice] == line.code:
                 return choice
-        elif value_of_option(core, line.measure, choice) != NONE:
+        elif space.codes[choice] != space.without and value_of_option(core, line.measure, choice) != NONE:
             value = value_of_option(core, line.measure, choice)
             favourite = consider(bot, favourite, choice, 1.0 * line.preferred_sign * value)
     return favourite[0] if favourite[2] else NONE
@@ -64,8 +63,11 @@ def _answer(core: Record, space: Record, bot: Record) -> int:
             choice = _preferred(core, space, line, bot)
             if choice != NONE and _holds(core, line):
                 return choice
-    last = core.offered_count - 1
-    return last if is_a_pass(core, last) else random_below(bot, core.offered_count)
+    favourite = no_favourite()
+    for choice in range(core.offered_count):
+        merit = -1.0 if space.codes[choice] == space.without else 1.0 * is_a_pass(core, choice)
+        favourite = consider(bot, favourite, choice, merit)
+    return favourite[0]
 
 
 @compiled
@@ -88,7 +90,7 @@ def _as_numbers(line: Line) -> tuple[Any, ...]:
 
 def space_with(plan: Plan, rules: Rules, weights: Mapping[str, float]) -> np.ndarray:
     space = np.zeros(1, _SPACE)
-    space["count"] = len(plan.lines)
+    space["count"], space["without"] = len(plan.lines), plan.without
     space["lines"][0, : len(plan.lines)] = np.array(list(map(_as_numbers, plan.lines)), _LINE)
     return space
 

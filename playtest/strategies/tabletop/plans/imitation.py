@@ -18,10 +18,11 @@ from playtest.strategies.tabletop.known_options import OfferedOption
 from playtest.strategies.tabletop.plans.examples import Examples
 from playtest.strategies.tabletop.plans.lines import Condition, Gauge, Line, Plan, Preference, measures_of
 
-MOST_QUESTIONS, MOST_LINES_A_QUESTION = 5, 6
+MOST_QUESTIONS, MOST_LINES_A_QUESTION = 4, 8
 MOST_COUNTED = 4
 _MOST_NAMED_OPTIONS, _MOST_EXAMPLES, _BOUNDS_A_GAUGE = 40, 6000, 14
 _LINES_PRICE, _CONDITIONS_PRICE, _COUNTS_PRICE = 0.01, 0.012, 0.006
+_RANKINGS_PRICE = 0.06  # on top, since an option's name is easier to follow
 """Each must make the plan agree with this much more of a question's examples."""
 
 
@@ -129,14 +130,16 @@ class Question:
         """Return the lines with one more, or as they are if none is worth its price."""
         (settled_by, agrees), best, best_gain = self._outcome(lines), lines, 0.0
         changes = np.array([(each.agrees * 1 - agrees) * each.applies for each in self._scored], "f4")
-        prices = self._count * (_LINES_PRICE + _CONDITIONS_PRICE * (np.arange(self._holds.shape[1]) > 0))
+        is_ranking = np.array([[bool(each.preference.measure)] for each in self._scored])
+        has_condition = np.arange(self._holds.shape[1]) > 0
+        prices = self._count * (_LINES_PRICE + _CONDITIONS_PRICE * has_condition + _RANKINGS_PRICE * is_ranking)
         gains = np.zeros((len(self._scored), self._holds.shape[1]))
         for position in range(len(lines), -1, -1):
             own, reaching = settled_by == position, settled_by >= position
             gains += changes[:, own] @ self._holds[own]
             row, column = np.unravel_index(int((gains - prices).argmax()), gains.shape)
             line = Line(self._scored[row].preference, 0, self.conditions[column - 1] if column else None)
-            options = [(gains[row, column] - prices[column], line)]
+            options = [(gains[row, column] - prices[row, column], line)]
             for change, scored in zip(changes, self._scored, strict=True):
                 if scored.taken_before is not None:
                     counts = scored.taken_before[reaching].clip(max=MOST_COUNTED)
@@ -177,5 +180,5 @@ def questions_in(examples: Examples, rules: Rules, without: int) -> list[Questio
     return found
 
 
-def imitation_of(questions: Sequence[Question]) -> Plan:
-    return Plan(tuple(line for question in questions for line in question.imitation()))
+def imitation_of(questions: Sequence[Question], without: int = 0) -> Plan:
+    return Plan(tuple(line for question in questions for line in question.imitation()), without)

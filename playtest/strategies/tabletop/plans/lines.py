@@ -66,6 +66,8 @@ class Plan:
     """The first line that applies gives the answer. If none does, the player passes, or else picks at random."""
 
     lines: tuple[Line, ...]
+    without: int = 0
+    """The option with this code is taken only if there is no other."""
 
     @property
     def complexity(self) -> int:
@@ -110,5 +112,6 @@ def gauges_of(rules: Rules) -> list[Gauge]:
         start = layout.starting_pile(card)
         if card.copies >= _A_SUPPLY and start.shape.sight == Sight.PUBLIC and not start.shape.per_seat:
             supplies.append(Gauge(f"the number of {card.name} left", Reads.COPIES_LEFT.value, kind, start.place))
-    # Where cards lie in a supply, which of them came last to a pile says nothing.
+    # Nobody counts a whole supply, and which of its cards came last to a pile says nothing.
+    sizes = [each for each in sizes if all(each.place != supply.start for supply in supplies)]
     return [Gauge("the turn", Reads.TURN.value), *_field_gauges(rules), *(supplies or tops), *sizes][:MAX_GAUGES]

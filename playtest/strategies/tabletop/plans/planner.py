@@ -37,7 +37,7 @@ def _searched(teacher: Player, rules: Rules, seed: int, seconds: float, without:
             )
             track, racing = Track(rules, teacher, runner), (1 - _WATCHING_SHARE) * seconds
             return improved(
-                imitation_of(questions),
+                imitation_of(questions, without),
                 questions,
                 track,
                 seed,

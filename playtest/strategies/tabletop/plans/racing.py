@@ -56,7 +56,9 @@ def _neighbours(plan: Plan, questions: Sequence[Question], luck: random.Random) 
             if luck.random() * len(question.preferences) < len(own) + 1:
                 position, most = _any_of(luck, len(own) + 1), _any_of(luck, 3) if preference.code else 0
                 orders.append([*own[:position], Line(preference, most), *own[position:]])
-        found += [Plan((*plan.lines[:start], *order, *plan.lines[start + len(own) :])) for order in orders]
+        found += [
+            Plan((*plan.lines[:start], *order, *plan.lines[start + len(own) :]), plan.without) for order in orders
+        ]
     return sorted((each for each in dict.fromkeys(found) if each != plan), key=lambda each: luck.random())
 
 
