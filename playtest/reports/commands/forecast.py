@@ -35,7 +35,7 @@ def _for_game(request: Request) -> list[Wanted]:
     )
     entries = [entry for player in strongest_first for entry in _entries_of(player, game)]
     if trial:
-        entries += [trial.survey and trial.survey.watcher, trial.watcher(request.rules)]
+        entries += [trial.survey.watcher if trial.survey else None, trial.watcher(request.rules)]
     if choosing := studies_of(game).choosing:
         entries += [choosing.surveyor, choosing.watcher]
     travelling = [entry for entry in dict.fromkeys(entries) if entry and not entry.function.__closure__]

@@ -21,7 +21,7 @@ from playtest.simulator.model.records import MAX_PLAYERS
 from playtest.simulator.tabletop.auditing.audit import Samples, Survey, audit
 from playtest.simulator.tabletop.auditing.cross_check import compiling_fault
 from playtest.simulator.tabletop.configuring import Configurer, Settings
-from playtest.simulator.tabletop.options import head_starts, lever_of
+from playtest.simulator.tabletop.options import EXTRA_POINTS, head_starts, lever_of, needs_extra_points
 from playtest.simulator.tabletop.running.codes import Ending, Event, Sight
 from playtest.simulator.tabletop.running.core import HEAD, row_recording
 from playtest.simulator.tabletop.telling import events, prompts, table
@@ -110,9 +110,12 @@ def assemble(written: Manuscript, sources: Mapping[str, str]) -> TabletopGame:
     objective = Objective(written.teams, written.payout_unit, written.most_paid, can_be_shared=True)
     has_levers = not objective.is_cooperative
     # A head start in a game for payouts could be paid out itself, so there only the author's options move.
-    added = head_starts(written.fields, written.options) if has_levers and not objective.is_for_payouts else {}
-    figures = figures_in(sources or _source_of(written.turn), counts[-1])
-    layout = Layout(written.fields, (*written.options, *added.values()), written.sheets, counts[-1], figures)
+    has_head_starts, texts = has_levers and not objective.is_for_payouts, sources or _source_of(written.turn)
+    added = head_starts(written.fields, written.options) if has_head_starts else {}
+    options, figures = (*written.options, *added.values()), figures_in(texts, counts[-1])
+    if has_head_starts and needs_extra_points(options, texts):
+        options = (*options, EXTRA_POINTS)
+    layout = Layout(written.fields, options, written.sheets, counts[-1], figures)
     as_python = AsPython(layout, written.set_up, written.turn)
     translation = translate(as_python, written.sheets.deck, written.misdeclared)
     _refuse_mistakes(written, translation.problems)

@@ -15,6 +15,7 @@ from playtest.simulator.jit import Record
 from playtest.simulator.model.options import BySeat, by_seat
 from playtest.simulator.model.rules import Rules
 from playtest.simulator.tabletop.auditing.audit import Samples, Survey, sample_secrets
+from playtest.simulator.tabletop.options import EXTRA_POINTS
 from playtest.simulator.tabletop.running.codes import Sight, word
 from playtest.simulator.tabletop.running.core import MAX_CARDS
 from playtest.simulator.tabletop.running.lists import laid_out
@@ -72,6 +73,8 @@ class Settings:
                 state.visible.rules[name][:players] = by_seat(value, players)
             else:
                 state.visible.rules[name] = _number(value)
+        if EXTRA_POINTS in self.layout.options:
+            settings.extra_points[:players] = by_seat(values[EXTRA_POINTS.name], players)
         for field in self.layout.numbers:
             self._describe(settings.fields[field.place], field)
             settings.fields[field.place].samples = _laid(words, samples[field.place] if samples else [])

@@ -1,5 +1,6 @@
 """An author's options, and those that every game gets."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -14,6 +15,8 @@ from playtest.simulator.tabletop.writing.layout import Field
 _LARGEST = 1_000_000
 _LARGEST_HEAD_START = 1000
 _MAX_TURNS = Whole("max_turns", 1000, "turns after which a game is cut short", 1, 100_000)
+EXTRA_POINTS = BySeat("extra_points", 0, "points added to each player's final score", 0, _LARGEST_HEAD_START)
+"""A game that ends on its scores gets this head start, if it can have no other."""
 
 
 @dataclass(frozen=True)
@@ -77,6 +80,12 @@ def head_starts(fields: Sequence[Field], options: Sequence[Option]) -> dict[str,
         and (shape.sight, shape.holds) == (Sight.PUBLIC, Sort.NUMBER)
         if f"extra_{field.name.lower()}" not in (each.name for each in options)
     }
+
+
+def needs_extra_points(options: Sequence[Option], sources: Mapping[str, str]) -> bool:
+    if any(isinstance(each, BySeat) or each.name == EXTRA_POINTS.name for each in options):
+        return False
+    return any(re.search(r"\bfinish\(", text) for text in sources.values())
 
 
 def _by_seat_text(rules: Rules, name: str) -> str:

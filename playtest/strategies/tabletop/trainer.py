@@ -15,6 +15,7 @@ from playtest.simulator.jit import cache
 from playtest.simulator.model.declaration import Game
 from playtest.simulator.model.provenance import code_version
 from playtest.simulator.model.rules import Rules
+from playtest.simulator.tabletop.options import EXTRA_POINTS
 from playtest.strategies.learning.trainers import (
     COUNTER,
     SECOND_MASTER,
@@ -86,8 +87,10 @@ class TwinTrainer(Trainer[Twins]):
         """Return some networks from the cache, or else make them in stages, which outlast Ctrl-C."""
 
         def made() -> Twins:
-            # The rules' version is left out of the seed, as it differs from one Python to another.
-            seed = int(digest([rules.game.name, rules.values, rules.deck])[:12], 16)
+            # The rules' version is left out of the seed, as it differs from one Python to another. So is a head
+            # start that the author never wrote and nobody has.
+            values = {name: value for name, value in rules.values.items() if value or name != EXTRA_POINTS.name}
+            seed = int(digest([rules.game.name, values, rules.deck])[:12], 16)
             parts = Stages(self.agent, rules, seed, threads, label)
             try:
                 twins = make(parts)

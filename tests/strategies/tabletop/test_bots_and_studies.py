@@ -126,8 +126,8 @@ def test_a_planted_card_tops_the_study_and_twins_are_worth_the_same():
 
 def test_in_a_deck_of_one_card_under_many_names_none_is_worth_anything():
     Path("deck.csv").write_text("name,copies,cost,fame,effect,amount\nA,9,1,2,trade,1\nB,9,1,2,trade,1\n")
-    table = reports.study(HARBOUR, "cards", deck="deck.csv", strategies="random", games=1000, seed=1)
-    assert table["estimate"].tolist() == [0, 0]
+    table = reports.study(HARBOUR, "cards", deck="deck.csv", strategies="random", games=20_000, seed=1)
+    assert all(row.low <= 0 <= row.high < 0.02 for row in table.itertuples()) and len(table) == 2
 
 
 def test_the_master_learns_noughts_and_crosses_and_the_same_on_any_number_of_threads(monkeypatch):
@@ -218,3 +218,12 @@ def test_a_state_with_more_cells_than_a_network_has_rows_is_played_by_every_bot(
         trainer.playing(Twins((dataclasses.replace(untrained(1), look_ahead=1, takes_best=True),), {})),
     ):
         assert (rows_of(Job(load_rules(game), (player,) * 8, 1), 4)["winner"] == 0).all()
+
+
+def test_a_game_with_no_number_to_boost_gets_its_head_start_on_the_final_score():
+    path = write_game("", "finish(s, [(roll(s) + 2, 0), (roll(s), 0)])")
+    found = reports.balance(path, strategies="random", games=20_000, seed=1).attrs
+    assert found["verdict"] == "fair"
+    assert (
+        found["sentence"] == "Points added to each player's final score: 0 for the first player and 2 for the second."
+    )

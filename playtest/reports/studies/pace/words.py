@@ -18,6 +18,7 @@ from playtest.reports.studies.headlines.words import figure_row
 from playtest.reports.studies.pace.measure import NO_WINNER, Pace
 from playtest.reports.studies.placing import place_text
 from playtest.simulator.model.declaration import Game
+from playtest.strategies.roster import roster_of
 
 _RARE = (0.01, 0.001)  # a rate below each needs another decimal
 _NOTABLY_UNFINISHED = 0.0005
@@ -92,6 +93,8 @@ def _listing(game: Game, own: Sequence[Row]) -> list[list[str]]:
         "comeback": "games in 100 that the halfway leader loses",
         "sat_out": "turns that an eliminated player watches",
     }
+    if roster_of(game).learned:  # the page on tension then says it, from better evidence
+        del columns["comeback"]
     cells = {(row["players"], row["figure"]): cell(row, places=int(row["figure"] != "median")) for row in own}
     shown = [figure for figure in columns if rows_where(own, figure=figure)]
     counts = dict.fromkeys(row["players"] for row in own)

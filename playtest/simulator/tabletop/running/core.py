@@ -68,6 +68,7 @@ SETTINGS = record_type(
     teams=("i8", MAX_PLAYERS),
     team_count="i8",
     most_paid="i8",  # 0 unless the game is played for payouts
+    extra_points=("i8", MAX_PLAYERS),  # for each seat's final score
     piles_shown_at="i8",
     history_shown_at="i8",
     parts_shown_at="i8",

@@ -69,7 +69,8 @@ def tie(core: Record, because: int) -> None:
 @inlined
 def _score(core: Record, scores: int, has_tie_breaks: bool, seat: int, level: int) -> int:
     own = item(core, scores, seat)
-    return given(item(core, given(own), level) if has_tie_breaks else own)
+    score = given(item(core, given(own), level) if has_tie_breaks else own)
+    return score if level else checked(score + core.settings.extra_points[seat])
 
 
 @compiled
