@@ -7,6 +7,7 @@ import pytest
 from playtest.reports.measure.contests import Matchup
 from playtest.reports.measure.request import Request
 from playtest.reports.measure.seats import Seating
+from playtest.reports.measure.yardsticks import yardsticks_for
 from playtest.reports.statistics.intervals import wilson
 from playtest.reports.statistics.standings import Standing
 from playtest.reports.studies import seats, skill
@@ -57,13 +58,12 @@ def test_payouts_are_told_in_their_own_unit():
     assert "The first player gains +10.0 chips in 100 games" in seat_page(CHIPS, standings).findings[0].text
 
 
-@pytest.mark.parametrize(("wins", "verdict", "luck"), [(6000, "Mostly luck", 80), (9000, "Mostly skill", 20)])
-def test_the_share_of_luck_is_twice_the_better_players_losses(wins, verdict, luck):
+@pytest.mark.parametrize(("wins", "place"), [(5001, "less skill than every"), (9999, "more skill than every")])
+def test_skill_is_told_as_a_place_among_the_other_games(wins, place):
     request, step = request_for(Objective()), Matchup(2, "master", "planner", won(wins, 10_000, Objective()))
-    judged = skill.judge.judge(skill.measure.Ladder([step], [step]), request.tolerance)
-    answer = skill.words.page(request, [judged]).findings[0].text
-    assert answer.startswith(verdict)
-    assert f"as if luck decided {luck} games in 100" in answer
+    ladder = skill.measure.Ladder([step], [step], handicaps=[step] * 3)
+    judged = skill.judge.judge(ladder, request.tolerance, yardsticks_for(request.game))
+    assert place in skill.words.page(request, [judged]).score.text
 
 
 def test_bots_that_were_named_with_the_strongest_first_give_no_verdict_on_the_game():

@@ -1,0 +1,191 @@
+"""The studies of a designer's game, held to figures that follow from the rules of games/stall.py.
+
+Its bot buys two Gems, which net 6 points each. Its next choice is a Coin, which nets 1.
+"""
+
+import shutil
+from pathlib import Path
+
+import openpyxl
+import pandas as pd
+import pytest
+from support import document, invoke, rows_of
+from tabletop_games import loaded
+
+from playtest import reports
+from playtest.reports.decks.prices.sheet import priced_sheet
+from playtest.reports.tabletop.plans.words import aid_text
+from playtest.simulator.batch.runner import Runner
+from playtest.simulator.engine.job import Job
+from playtest.simulator.errors import InputError
+from playtest.simulator.model.rule_files import load_rules
+from playtest.strategies.loading.recipes import load_player
+from playtest.strategies.tabletop.plans.examples import examples_of
+from playtest.strategies.tabletop.plans.following import following
+from playtest.strategies.tabletop.plans.imitation import imitation_of, questions_in
+from playtest.strategies.tabletop.plans.lines import Condition, Line, Plan, gauges_of
+from playtest.strategies.tabletop.plans.racing import Track, improved
+
+pytestmark = pytest.mark.slow
+GAMES = Path(__file__).parent / "games"
+STALL, BOT = str(GAMES / "stall.py"), str(GAMES / "stall_bot.py")
+POINT = 1 / 40
+
+
+def study(name, games=20_000, **asked):
+    return reports.study(STALL, name, strategies=BOT, games=games, seed=1, **asked)
+
+
+def assert_covers(row, expected, name=""):
+    low, high = (row[f"{name}_{end}" if name else end] for end in ("low", "high"))
+    assert low <= expected <= high and high - low < 0.06
+
+
+def test_chosen_cards_are_forbidden_dealt_ones_are_swapped_and_power_is_apart_from_price():
+    frame = study("cards")
+    table = frame.set_index("name")
+    assert table["trial"].to_dict() == dict.fromkeys(table.index, "forbid") | {"Sun": "swap", "Cloud": "swap"}
+    assert table["deck"]["Gem"] == "stall_goods" and table["deck"]["Sun"] == "stall_omens"
+    assert_covers(table.loc["Gem"], 2 * (6 - 1) * POINT)
+    assert table["estimate"][["Coin", "Key", "Castle"]].tolist() == [0, 0, 0]
+    assert (table["verdict"]["Gem"], table["verdict"]["Castle"]) == ("too cheap", "too dear")
+    # The first to draw the Sun is 8 ahead, and not level. The second is 8 ahead, and not a third of that.
+    assert_covers(table.loc["Sun"], (8 + 16 / 3) / 2 * POINT)
+    assert table["estimate"]["Sun"] + 3 * table["estimate"]["Cloud"] == pytest.approx(0, abs=0.005)
+    for card, points in (("Castle", 9), ("Gem", 7), ("Coin", 2)):
+        assert_covers(table.loc[card], points * POINT, "power")
+    assert pd.isna(table["power"]["Sun"])
+
+
+def test_the_studies_give_the_same_figures_on_any_number_of_threads():
+    for name in ("cards", "choices"):
+        one, two = (study(name, 600, threads=threads) for threads in (1, 2))
+        assert one.equals(two)
+
+
+def test_a_card_that_the_bot_ignores_is_not_called_bad_if_it_is_as_good_as_its_favourite():
+    table = study("cards", 3000, settings={"coin.points": 7}).set_index("name")
+    assert sorted(table["verdict"][["Gem", "Coin"]]) == ["about right", "seldom taken"]
+    assert table["verdict"]["Key"] == "too dear"
+
+
+def test_reprice_raises_a_bargain_until_the_next_choice_is_nearly_as_good_and_keeps_the_sheet():
+    """A copy may be worth 5 wins in 100, which is 2 points more than a Coin. So a Gem should cost 4, or at most 5."""
+    flags = "-s", BOT, "-n", 4000, "--seed", 1, "--set", "castle.copies=0", "--set", "key.copies=0"
+    result = document("reprice", STALL, *flags, "--set", "chest.copies=0", "--out", "new.csv")
+    new = pd.read_csv("new.csv", index_col="name")
+    assert new["cost"]["Gem"] in (4, 5) and new["note"]["Gem"] == "shiny"
+    assert {row["card"] for row in result["table"]} == {"gem", "coin"}
+    assert any(text.startswith("The best buy is then") for text in result["findings"])
+
+
+def test_a_price_column_is_named_or_refused():
+    with pytest.raises(InputError, match=r"The price cannot be 'pints'.*did you mean 'points'"):
+        reports.reprice(STALL, column="pints")
+    with pytest.raises(InputError, match="no cards with prices"):
+        reports.reprice("pig")
+
+
+@pytest.mark.filterwarnings("ignore:.*takes the place of")
+def test_prices_go_back_into_the_tab_of_a_workbook_that_they_came_from():
+    book = openpyxl.Workbook()
+    book.active.title, book.active["A1"] = "notes", "keep me"
+    for name in ("stall_goods", "stall_omens"):
+        tab = book.create_sheet(name)
+        for line in (GAMES / f"{name}.csv").read_text().splitlines():
+            tab.append([int(cell) if cell.isdecimal() else cell for cell in line.split(",")])
+    book.save("deck.xlsx")
+    rules = load_rules(loaded(STALL), deck="deck.xlsx")
+    Path("new.xlsx").write_bytes(priced_sheet(rules, None).content({"gem": 3}))
+    new = openpyxl.load_workbook("new.xlsx")
+    assert (new["notes"]["A1"].value, new["stall_goods"]["C2"].value, new["stall_omens"]["C2"].value) == (
+        "keep me",
+        3,
+        8,
+    )
+    assert load_rules(loaded(STALL), deck="new.xlsx").deck == rules.changed({"gem.cost": 3}).deck
+
+
+def test_a_pair_that_scores_together_tops_the_combos():
+    """Each of the two scores 1 alone, and together they score 16 more."""
+    best = study("combos", 4000).iloc[0]
+    assert ({best["name"], best["partner_name"]}, best["verdict"]) == ({"Key", "Chest"}, "stronger together")
+    assert_covers(best, 18 * POINT, "together")
+    assert_covers(best, POINT, "card_alone")
+
+
+def test_choices_are_counted_and_what_they_are_worth_is_measured():
+    frame = study("choices")
+    table = frame.set_index("option")
+    assert table["offered"].tolist() == [2] * 5 and "Castle" not in table.index
+    assert table.loc["Gem", ["taken", "taken_early", "taken_by_winners", "verdict"]].tolist() == [1, 1, 1, "automatic"]
+    assert set(table.drop("Gem")["verdict"]) == {"dead"}
+    assert_covers(table.loc["Gem"], 2 * (6 - 1) * POINT)
+    # At random a pick nets 7 in 5 on average, and 2 pairs of picks in 25 make the Key and the Chest.
+    (decision,) = frame.attrs["tables"]["decisions"]
+    assert_covers(decision, (2 * (6 - 7 / 5) - 16 * 2 / 25) * POINT)
+
+
+def test_recorded_numbers_and_named_endings_are_studied_compared_and_checked():
+    frame = study("figures")
+    table = frame.set_index(["figure", "group"])
+    assert table.loc["score_at_the_end", "everyone"][["least", "most"]].tolist() == [12, 20]
+    assert table["estimate"]["score_at_the_end", "everyone"] == pytest.approx(14, abs=0.05)
+    # The Sun comes to a given player in one game of four, and that player then wins 28 in 40.
+    assert table["estimate"]["score_at_the_end", "winners"] == pytest.approx(12 + 8 * 0.5 * 28 / 40, abs=0.1)
+    assert_covers(table.loc["because_the_roll_is_low", "everyone"], 0.5)
+    assert "No game ended because pigs fly." in frame.attrs["findings"]
+    targets = "because_the_roll_is_low = [45, 55]\nbecause_pigs_fly = [1, 9]"
+    Path("rules.toml").write_text(f'game = "stall"\n[targets]\n{targets}\n')
+    invoke("check", STALL, "--rules", "rules.toml", "-s", BOT, "-n", 4000, "--seed", 1, "--out", "checked")
+    assert pd.read_csv(next(Path("checked").glob("*check.csv")))["result"].tolist() == ["met", "missed"]
+    swept = reports.sweep(STALL, {"sun.luck": [0, 8]}, strategies=BOT, games=100, seed=1)
+    assert "because_the_roll_is_high" in set(swept["figure"])
+
+
+def questions_of(teacher, rules):
+    with Runner(1) as runner:
+        return questions_in(examples_of(teacher, rules, 1, 0.05, runner), rules, 0)
+
+
+def test_a_plan_is_followed_as_written_and_can_be_found_again_by_watching():
+    rules = load_rules(loaded(STALL))
+    (question,) = questions_of(load_player(rules.game, "random"), rules)
+    named = {each.label: each for each in question.preferences}
+    late = Condition(gauges_of(rules)[0], 3, 1)
+    plan = Plan((Line(named["Key"], most=1), Line(named["Gem"]), Line(named["Chest"], condition=late)))
+    assert aid_text(plan) == "Buy: Key, at most once in a game; else Gem; else Chest if the turn is 3 or more."
+
+    def lowest_score(lines):
+        rows = rows_of(Job(rules, (following(Plan(lines), rules),) * 2, 1), 50)
+        return rows["recorded"]["numbers"][:, :2].min()
+
+    assert lowest_score(plan.lines) == 6
+    assert lowest_score((plan.lines[2], *plan.lines[:2])) == 16
+    assert lowest_score((Line(named["the card with the highest points"]),)) == 12
+    assert lowest_score(()) == 0
+    assert lowest_score(imitation_of(questions_of(following(plan, rules), rules)).lines) == 6
+
+
+def test_racing_mends_a_poor_plan():
+    rules = load_rules(loaded(STALL))
+    questions = questions_of(load_player(rules.game, "random"), rules)
+    named = {each.label: each for each in questions[0].preferences}
+    poor = Plan((Line(named["Coin"]), Line(named["Gem"])))
+    with Runner(1) as runner:
+        plan = improved(
+            poor, questions, Track(rules, following(poor, rules, "rival"), runner), 1, 0.5, lambda share: None
+        )
+    assert rows_of(Job(rules, (following(plan, rules),) * 2, 1), 50)["recorded"]["numbers"][:, :2].min() >= 12
+
+
+@pytest.mark.filterwarnings("ignore:.*is new to", "ignore:A rough first figure")
+@pytest.mark.usefixtures("short_training", "bot_check")
+def test_a_report_has_every_question_and_the_plan_checks_the_master():
+    shutil.copytree(GAMES, "games")
+    result = document("report", "games/stall.py", "-n", 200, "--seed", 1)
+    assert {"cards", "plans", "choices", "figures", "tension", "skill-scale"} <= result["tables"].keys()
+    assert "plan" in {rival["name"] for rival in result["bot_check"]["rivals"]}
+    assert {"plan", "against", "estimate", "low", "high"} <= result["tables"]["plans"][0].keys()
+    tips = reports.study("games/stall.py", "tips", games=200, seed=1)
+    assert tips["plan"][0] == result["tables"]["plans"][0]["plan"]
