@@ -38,19 +38,25 @@ from playtest.simulator.model.rules import Rules
 
 _BY_TWIN = "twin_cards"
 _MOMENTS = ("early", "late")
-_LISTENING_EFFORT, _MOST_FORCED_IN_A_GAME = 1.5, 12
+_LISTENING_EFFORT = 1.5
 
 
 def offers_job(request: Request, rules: Rules, player: Player, ids: Collection[str], is_forcing: bool = False) -> Job:
     room = rules.game.state_type["intervention"]["untested"].shape[0]
     untested = [card.id not in ids for card in rules.deck] + [True] * (room - len(rules.deck))
-    intervention = {"untested": untested, "is_forcing": True} if is_forcing else {"untested": untested}
+    intervention: dict[str, object] = {"untested": untested}
+    if trial_of(rules.game).can_force:
+        rows, instead = {card.id: row for row, card in enumerate(rules.deck)}, request.deck_roles.substitutes
+        substitutes = [1 + rows[instead[card.id]] if card.id in instead else 0 for card in rules.deck]
+        intervention |= {"is_forcing": is_forcing, "substitutes": substitutes + [0] * (room - len(rules.deck))}
     job = alike(rules, player, request.seed, watcher=trial_of(rules.game).watcher(rules), intervention=intervention)
     return request.bots.with_control_variate(job, paired=True)
 
 
 def offers_effort(roles: DeckRoles, rules: Rules, cards: int) -> float:
-    return 1.1 + roles.forks * cards / max(len(rules.deck) - len(roles.dealt), 1)
+    """A few cards that are singled out are mostly those that are taken most, so they get twice their share."""
+    share = cards / max(len(rules.deck) - len(roles.dealt), 1)
+    return 1.1 + roles.forks * (min(2 * share, 1) if roles.shops else share)
 
 
 def read_offers(games: np.ndarray, job: Job) -> tuple[np.ndarray, np.ndarray]:
@@ -82,7 +88,7 @@ def count_offers(games: np.ndarray, job: Job) -> Tally:
     return {**tally, "won_buying": (picked & (games["winner"][:, None] == offers["seat"])).sum(axis=0)}
 
 
-def _count_offers(rows: Sequence[np.ndarray], jobs: Sequence[Job]) -> Tally:
+def count_first_job(rows: Sequence[np.ndarray], jobs: Sequence[Job]) -> Tally:
     return count_offers(rows[0], jobs[0])
 
 
@@ -223,7 +229,9 @@ class Offers(Experiment[CardValue]):
             super().__init__(weight, also=_count_draws, effort=_LISTENING_EFFORT)
             self.add(alike(rules, player, request.seed, listener=listener(rules)))
         else:
-            super().__init__(weight, also=_count_offers, effort=offers_effort(roles, rules, len(self.valuation.cards)))
+            super().__init__(
+                weight, also=count_first_job, effort=offers_effort(roles, rules, len(self.valuation.cards))
+            )
             self.add(offers_job(request, rules, player, ids))
 
     def measured(self, sample: Sample) -> list[CardValue]:
@@ -238,19 +246,14 @@ def by_trial(roles: DeckRoles, ids: Collection[str]) -> list[list[str]]:
     return list(grouped(sorted(ids), lambda card: card in roles.dealt).values())
 
 
-def not_shown_to_be_bad(request: Request, size: Size, play: Play, rules: Rules, ids: Collection[str]) -> set[str]:
-    """Among some cards that the bot hardly takes, find those that are not shown to harm a player who has to take one.
-
-    A bot that must pick between equal cards may always pick the same, so its neglect alone proves nothing.
-    """
-    if not (ids and trial_of(rules.game).can_force):
-        return set()
-    valuation = Valuation(rules, request.bots.main.name, ids, request.tolerance, 1, request.deck_roles)
-    forcing = Experiment[None](also=_count_offers, effort=1 + min(len(ids), _MOST_FORCED_IN_A_GAME))
-    forcing.add(offers_job(request.on_fresh_deals("forcing"), rules, request.bots.main, ids, is_forcing=True))
-    records = valuation.records(play([forcing], size.to_explore())[forcing].tally)
-    offered = [card for card in valuation.cards if records[card].picks]
-    return {card.id for card in offered if records[card].worth(len(ids)).low <= 0}
+def with_cards_from(earlier: Sample, later: Sample, rules: Rules, ids: Collection[str], is_pooled: bool) -> Sample:
+    """Return a sample in which some cards have a later one's counts, on top of their own or in their place."""
+    tested = np.array([card.id in ids for card in rules.deck])
+    kept = np.ones_like(tested) if is_pooled else ~tested
+    by_card = earlier.tally.keys() & later.tally.keys() & {*_MOMENTS, "market", "won_buying", _BY_TWIN}
+    return Sample(
+        {**earlier.tally, **{name: earlier.tally[name] * kept + later.tally[name] * tested for name in by_card}}
+    )
 
 
 def with_unclear_played_on(request: Request, size: Size, play: Play, first: Valuation, sample: Sample) -> Sample:
@@ -263,9 +266,7 @@ def with_unclear_played_on(request: Request, size: Size, play: Play, first: Valu
         return {counts[0]: more}
 
     def pool(earlier: Sample, later: Sample) -> Sample:
-        tested = np.array([card.id in unclear for card in first.rules.deck])
-        by_card = earlier.tally.keys() & {*_MOMENTS, "market", "won_buying", _BY_TWIN}
-        return Sample({**earlier.tally, **{name: earlier.tally[name] + later.tally[name] * tested for name in by_card}})
+        return with_cards_from(earlier, later, first.rules, unclear, is_pooled=True)
 
     count = first.rules.players
     return with_second_look({count: sample}, [count] if unclear else [], look, request.seed, size, pool)[count]

@@ -71,12 +71,17 @@ def powers(request: Request, size: Size, play: Play, ids: Collection[str]) -> di
     return _powers(request, size, play, rules, cards)
 
 
-def with_true_staples(request: Request, found: dict[Card, Estimate]) -> Request:
-    """Strike from the staples any that has more power than each of several dearer cards. That one is a bargain."""
+def with_powers(request: Request, found: dict[Card, Estimate]) -> Request:
+    """Add the powers to the deck's roles. A card with more power than each of several dearer ones is no staple."""
     roles, prices, bargains = request.deck_roles, request.deck_roles.prices_in(request.rules), set()
     for card, power in found.items():
         peers = [other for other in found if roles.deck_of(other) == roles.deck_of(card)]
         dearer = [found[other].value for other in peers if prices[other.id] > prices[card.id]]
         if len(dearer) >= _ENOUGH_TO_COMPARE and power.value > max(dearer):
             bargains.add(card.id)
-    return dataclasses.replace(request, deck_roles=dataclasses.replace(roles, staples=roles.staples - bargains))
+    return dataclasses.replace(
+        request,
+        deck_roles=dataclasses.replace(
+            roles, staples=roles.staples - bargains, powers={card.id: power for card, power in found.items()}
+        ),
+    )

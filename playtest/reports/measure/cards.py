@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from playtest.simulator.batch.estimates import Estimate
 from playtest.simulator.batch.task import Reducer, Tally
 from playtest.simulator.engine.job import Job
 from playtest.simulator.engine.listening import Listener
@@ -58,6 +59,9 @@ class DeckRoles:
     """Each card that is chosen is taken from the pile with this number."""
     staples: frozenset[str] = frozenset()
     """The game runs on these: players take several of each. Going without one says little about its price."""
+    powers: Mapping[str, Estimate] = field(default_factory=dict)
+    substitutes: Mapping[str, str] = field(default_factory=dict)
+    """A player who is forbidden one of these cards does better to take the other than the bot's next choice."""
     forks: float = 2
     """The forks of one game take so many games' work, with every card tested."""
 
@@ -149,7 +153,10 @@ class CardTrial:
     listener: Callable[[Rules], Listener] | None = None
     """A game that deals cards has this. The listener's notes have `draws`, with a `DRAW` for each row."""
     can_force: bool = False
-    """With `intervention.is_forcing`, a fork has the seat take a card that it passed over at its first offer."""
+    """With `intervention.is_forcing`, a fork has the seat take a card that it passed over at its first offer.
+
+    Such a game also has `intervention.substitutes`.
+    """
 
 
 @dataclass(frozen=True)

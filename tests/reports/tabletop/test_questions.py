@@ -69,6 +69,20 @@ def test_a_card_that_the_bot_ignores_is_not_called_bad_if_it_is_as_good_as_its_f
     assert table["verdict"]["Key"] == "too dear"
 
 
+def test_a_bots_favourite_is_not_called_too_cheap_if_another_card_would_do_as_well():
+    Path("gems.py").write_text(
+        "from playtest.tabletop import PASS, word\n"
+        "GEM = word('Gem')\n"
+        "def choose(view, choices, bot):\n"
+        "    for index in range(len(choices) - 1):\n"
+        "        if view.cards[choices[index]].name == GEM:\n"
+        "            return index\n"
+        "    return len(choices) - 1\n"
+    )
+    table = reports.study(STALL, "cards", strategies="gems.py", settings={"coin.points": 7}, games=3000, seed=1)
+    assert table.set_index("name").loc["Gem", ["estimate", "verdict"]].tolist() == [0, "about right"]
+
+
 def test_reprice_raises_a_bargain_until_the_next_choice_is_nearly_as_good_and_keeps_the_sheet():
     """A copy may be worth 5 wins in 100, which is 2 points more than a Coin. So a Gem should cost 4, or at most 5."""
     flags = "-s", BOT, "-n", 4000, "--seed", 1, "--set", "castle.copies=0", "--set", "key.copies=0"

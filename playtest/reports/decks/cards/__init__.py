@@ -1,7 +1,7 @@
 """What is each card worth? A game whose cards all come from one market has pages of its own, on their prices."""
 
 from playtest.reports.decks.cards import judge, measure, price_words, worth_words
-from playtest.reports.decks.power import with_true_staples
+from playtest.reports.decks.power import with_powers
 from playtest.reports.decks.roles import with_deck_roles
 from playtest.reports.findings.sections import Section
 from playtest.reports.measure.bench import Play
@@ -13,7 +13,7 @@ from playtest.reports.studies.catalogue import studies_of
 def study(request: Request, size: Size, play: Play) -> list[Section]:
     request = with_deck_roles(request, size, play)
     powers = measure.measure_powers(request, size, play)
-    request = with_true_staples(request, powers)
+    request = with_powers(request, powers)
     found = measure.measure(request, size, play, powers)
     pages = price_words.pages if studies_of(request.game).market else worth_words.pages
     return pages(request, found, judge.judge(found, request.bots.main.name))

@@ -4,12 +4,11 @@ import dataclasses
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 
-from playtest.reports.decks.card_record import TOO_CHEAP, TOO_DEAR, WORTHLESS
+from playtest.reports.decks.card_record import TOO_CHEAP
 from playtest.reports.decks.offers import (
     CardValue,
     Offers,
     by_trial,
-    not_shown_to_be_bad,
     variance_saved,
     with_unclear_played_on,
 )
@@ -19,19 +18,20 @@ from playtest.reports.decks.prices.limits import SecondPrice, second_prices
 from playtest.reports.decks.prices.sheet import with_prices
 from playtest.reports.decks.reprice.measure import Look, NewPrices, confirmed, search_prices
 from playtest.reports.decks.roles import buyers
+from playtest.reports.decks.second_thoughts import second_thoughts
 from playtest.reports.measure.bench import Play
-from playtest.reports.measure.cards import FORBID, Card
+from playtest.reports.measure.cards import Card
 from playtest.reports.measure.request import Request
 from playtest.reports.measure.sizing import Size
-from playtest.reports.statistics.rows import where
 from playtest.reports.statistics.sample import Sample
 from playtest.reports.studies.catalogue import studies_of
 from playtest.simulator.batch.estimates import Estimate
 from playtest.simulator.model.decks import find_card
 
-_PRINTED_SHARE, _POWER_SHARE, _FORCING_SHARE, _PRICING_SHARE = 0.64, 0.16, 0.1, 0.2
+_PRINTED_SHARE, _POWER_SHARE, _PRICING_SHARE = 0.64, 0.16, 0.2
 _QUICK_ROUNDS, _QUICK_PRICING = 4, 2.5  # the second multiplies the time for a market's second prices
-_SECOND_LOOK = 0.58  # on top of the usual time
+_SECOND_LOOK, _SECOND_THOUGHTS = 0.58, 0.4  # on top of the usual time
+_QUICK_SEARCH_SHARE = 0.5
 _LEAST_TIME = 0.15  # of a whole deck's
 _DUEL, _DUEL_WEIGHT = 2, 0.35
 
@@ -54,24 +54,26 @@ class CardValues:
     """In a game with no market, these mend the cards that are too cheap at the first count."""
 
 
-def _quickly_repriced(request: Request, size: Size, play: Play, looked: Mapping[Offers, Sample]) -> NewPrices | None:
+def _quickly_repriced(
+    request: Request, substitutes: Mapping[str, str], size: Size, play: Play, looked: Mapping[Offers, Sample]
+) -> NewPrices | None:
     """Raise the prices of the cards that are too cheap, and see how the deck fares once the bot has practised."""
     by_card, rules = {}, next(iter(looked)).valuation.rules
     for each, sample in looked.items():
         for value in each.measured(sample):
             if value.price is not None:
                 by_card[value.card.id] = [AtPrice(value.price, value.record, value.verdict)]
-    seen = Look(by_card)
+    seen = Look(by_card, substitutes=substitutes)
     if all(seen.verdict(card) != TOO_CHEAP for card in by_card):
         return None
-    found = search_prices(request, size.part(0.6), play, [rules], seen, _QUICK_ROUNDS, may_lower=False)
-    return confirmed(request, size.part(0.4), play, [with_prices(rules, request.deck_roles.price, found.prices)], found)
-
-
-def _harmless(request: Request, size: Size, play: Play, experiment: Offers, sample: Sample) -> set[tuple[int, str]]:
-    chosen, rules = where(experiment.measured(sample), trial=FORBID), experiment.valuation.rules
-    unwanted = [each.card.id for each in chosen if each.verdict in (TOO_DEAR, WORTHLESS)]
-    return {(rules.players, card) for card in not_shown_to_be_bad(request, size, play, rules, unwanted)}
+    found = search_prices(request, size.part(_QUICK_SEARCH_SHARE), play, [rules], seen, _QUICK_ROUNDS, may_lower=False)
+    return confirmed(
+        request,
+        size.part(1 - _QUICK_SEARCH_SHARE),
+        play,
+        [with_prices(rules, request.deck_roles.price, found.prices)],
+        found,
+    )
 
 
 def chosen_cards(request: Request) -> set[str]:
@@ -104,19 +106,29 @@ def measure(request: Request, size: Size, play: Play, found_powers: Mapping[Card
     results = play([*experiments, *extra], size.part(_PRINTED_SHARE))
     mains = [each for each in experiments if each.valuation.strategy == bots.main.name]
     samples, first = {each: results[each] for each in (*experiments, *extra)}, mains[0].valuation.rules
+    substitutes = dict[str, str]()
     seconds, harmless = dict[tuple[int, Card], SecondPrice](), set[tuple[int, str]]()
     for each in mains:
         again, pricing = size.scaled(_SECOND_LOOK / len(mains)), size.part(_PRICING_SHARE / len(mains))
         samples[each] = with_unclear_played_on(request, again, play, each.valuation, samples[each])
-        forcing = dataclasses.replace(size.scaled(_FORCING_SHARE / len(mains)), progress=0)
-        harmless |= _harmless(request, forcing, play, each, samples[each])
+        thoughts = second_thoughts(
+            request, size.scaled(_SECOND_THOUGHTS / len(mains)), play, each.valuation, samples[each]
+        )
+        samples[each], harmless = (
+            thoughts.sample,
+            harmless | {(each.valuation.rules.players, card) for card in thoughts.harmless},
+        )
+        if each.valuation.rules is first:
+            substitutes |= thoughts.substitutes
         if has_a_market:
             found = second_prices(request, pricing, play, each.valuation, samples[each])
             seconds |= {(each.valuation.rules.players, card): second for card, second in found.items()}
     cards = [card for card in deck if card.id in ids and card.copies]
     looked, new_prices = {each: samples[each] for each in mains if each.valuation.rules is first}, None
     if not has_a_market:
-        new_prices = _quickly_repriced(request, size.part(_PRICING_SHARE).scaled(_QUICK_PRICING), play, looked)
+        new_prices = _quickly_repriced(
+            request, substitutes, size.part(_PRICING_SHARE).scaled(_QUICK_PRICING), play, looked
+        )
     rows = [row for each, sample in samples.items() for row in each.measured(sample)]
     counts = list(dict.fromkeys(each.valuation.rules.players for each in (*mains, *extra)))
     return CardValues(

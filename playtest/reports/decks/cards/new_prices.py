@@ -1,5 +1,7 @@
 """The prices that a quick search found for the cards that are too cheap, and whether they are confirmed."""
 
+from collections.abc import Collection
+
 from playtest.reports.decks.card_record import SELDOM_TAKEN, TOO_DEAR, WORTHLESS
 from playtest.reports.decks.reprice.measure import NewPrices
 from playtest.reports.decks.reprice.words import best_card_text
@@ -12,7 +14,7 @@ from playtest.simulator.model.decks import find_card
 _FAR_LESS = 0.6
 
 
-def _is_confirmed(found: NewPrices, raised: list[str]) -> bool:
+def _is_confirmed(found: NewPrices, raised: list[str], staples: Collection[str]) -> bool:
     """The prices were played together, so they stand or fall together.
 
     Each card that was raised must still be taken, and the new deck's best card must be worth far less than the old's.
@@ -20,7 +22,7 @@ def _is_confirmed(found: NewPrices, raised: list[str]) -> bool:
     if any(found.after.verdict(card) in (TOO_DEAR, WORTHLESS, SELDOM_TAKEN) for card in raised):
         return False
     before, after = (
-        max((look.best(card).worth for card in found.prices), key=lambda each: each.value)
+        max((look.best(card).worth for card in found.prices if card not in staples), key=lambda each: each.value)
         for look in (found.before, found.after)
     )
     return after.high < before.low and after.value < _FAR_LESS * before.value
@@ -48,7 +50,7 @@ def new_prices_section(request: Request, found: NewPrices | None, players: int) 
     effect += f" {scale.noun}. {best_card_text(request, found.after)}"
     if not raised:
         text = "A quick search found no higher prices that mend the cards that are too cheap."
-    elif _is_confirmed(found, raised):
+    elif _is_confirmed(found, raised, request.deck_roles.staples):
         text, recommendations = (
             f"A bot that had practised these prices confirmed them: {rule} {effect}",
             [Recommendation(rule, effect)],

@@ -176,6 +176,7 @@ def _method(request: Request, found: CardValues) -> str:
             " player would have taken, and is called needed to win if it then has no price. A staple is a card of"
             " which players take several, unless it has more power than all the dearer ones. The game runs on it, so"
             " its price is not judged. The bot has not planned for going without, so a person might lose less."
+            " Before a card is called too cheap, the player also tries taking a few others in its place."
             " A card is too dear if it is taken in under"
             f" {100 * HARDLY_EVER:g} games in 100, and a player who is made to take it loses by that."
         )

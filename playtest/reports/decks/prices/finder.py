@@ -14,6 +14,7 @@ from playtest.reports.decks.prices.sheet import with_prices
 from playtest.reports.measure.bench import Play
 from playtest.reports.measure.request import Request
 from playtest.reports.measure.sizing import Size
+from playtest.reports.statistics.sample import Sample
 from playtest.simulator.batch.estimates import Estimate
 from playtest.simulator.model.rules import Rules
 
@@ -40,26 +41,27 @@ class Search(Protocol):
         """Take in a round's result at each player count, and return whether that calls for another round."""
 
 
-def value_at_prices(
-    request: Request, size: Size, play: Play, rule_sets: Sequence[Rules], prices: Mapping[str, int], most_at_once: int
-) -> dict[str, list[AtPrice]]:
-    """Value the cards with these ids, with no more than so many of them at a new price in any one game."""
-    count = math.ceil(len(prices) / most_at_once)
+def offers_at_prices(
+    request: Request, rule_sets: Sequence[Rules], prices: Mapping[str, int], most_at_once: int
+) -> list[Offers]:
+    """Describe the games that value the cards with these ids, with no more than so many at a new price in any one."""
+    count, roles = math.ceil(len(prices) / most_at_once), request.deck_roles
     groups = [{card: prices[card] for card in list(prices)[start::count]} for start in range(count)]
-    roles, main = request.deck_roles, request.bots.main
-    experiments = [
-        Offers(request, with_prices(rules, roles.price, group), main, ids)
+    return [
+        Offers(request, with_prices(rules, roles.price, group), request.bots.main, ids)
         for rules in rule_sets
         for group in groups
         for ids in by_trial(roles, group)
     ]
-    results, found = play(experiments, size), dict[str, list[AtPrice]]()
-    for each in experiments:
-        valuation = each.valuation
-        records = valuation.records(results[each].tally)
+
+
+def at_prices(samples: Mapping[Offers, Sample]) -> dict[str, list[AtPrice]]:
+    found = dict[str, list[AtPrice]]()
+    for each, sample in samples.items():
+        valuation, records = each.valuation, each.valuation.records(sample.tally)
         for card in valuation.cards:
             verdict = valuation.verdict(card, records[card])
-            found.setdefault(card.id, []).append(AtPrice(prices[card.id], records[card], verdict))
+            found.setdefault(card.id, []).append(AtPrice(valuation.prices[card.id], records[card], verdict))
     return found
 
 
@@ -75,7 +77,8 @@ def find_prices(
     for done, (name, size) in enumerate(rounds.items()):
         if not (prices := {card: each.trying for card, each in searches.items() if each.trying is not None}):
             return done, True
-        found = value_at_prices(request.on_fresh_deals(name), size.to_explore(), play, rule_sets, prices, most_at_once)
+        experiments = offers_at_prices(request.on_fresh_deals(name), rule_sets, prices, most_at_once)
+        found = at_prices(dict(zip(experiments, play(experiments, size.to_explore()).samples, strict=True)))
         calls_for_more = [searches[card].learn(found[card]) for card in prices]
         if not any(calls_for_more):
             return done + 1, True

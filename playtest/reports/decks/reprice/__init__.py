@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from playtest.reports.decks.power import powers, with_true_staples
+from playtest.reports.decks.power import powers, with_powers
 from playtest.reports.decks.prices.sheet import PricedSheet, priced_sheet
 from playtest.reports.decks.reprice import measure, words
 from playtest.reports.decks.roles import needs_cards, pricing_of, with_deck_roles
@@ -17,7 +17,7 @@ from playtest.simulator.engine.job import digest
 from playtest.simulator.errors import InputError
 
 _SECONDS, _SECONDS_FOR_FAST_BOTS = 600, 60
-_POWER_SHARE = 0.06
+_POWER_SHARE = 0.1
 
 
 @dataclass(frozen=True)
@@ -32,8 +32,9 @@ class Repricing:
 
 def _reprice(request: Request, size: Size, play: Play, sheet: PricedSheet) -> list[Section]:
     request = with_deck_roles(request, size, play)
-    if staples := request.deck_roles.staples:
-        request = with_true_staples(request, powers(request, size.part(_POWER_SHARE), play, staples))
+    if not studies_of(request.game).market:
+        chosen = {card.id for card in request.rules.deck} - request.deck_roles.dealt
+        request = with_powers(request, powers(request, size.part(_POWER_SHARE), play, chosen))
     return words.pages(request, measure.measure(request, size, play), sheet)
 
 

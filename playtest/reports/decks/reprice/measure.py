@@ -4,15 +4,16 @@ import dataclasses
 import math
 import statistics
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from playtest.reports.decks.card_record import AS_PRICES, FLAGS, SELDOM_TAKEN, TOO_CHEAP, TOO_DEAR, WORTHLESS
-from playtest.reports.decks.offers import not_shown_to_be_bad
-from playtest.reports.decks.prices.finder import AtPrice, find_prices, value_at_prices
-from playtest.reports.decks.prices.search import ALWAYS, PriceSearch
+from playtest.reports.decks.prices.finder import AtPrice, at_prices, find_prices, offers_at_prices
+from playtest.reports.decks.prices.search import PriceSearch
 from playtest.reports.decks.prices.sheet import with_prices
 from playtest.reports.decks.roles import does_nothing, trial_of
+from playtest.reports.decks.second_thoughts import second_thoughts, with_substitutes
 from playtest.reports.measure.bench import Play
+from playtest.reports.measure.cards import DeckRoles
 from playtest.reports.measure.request import Request
 from playtest.reports.measure.sizing import Size
 from playtest.reports.studies.catalogue import studies_of
@@ -22,7 +23,7 @@ _MOST_ROUNDS, _MOST_PRACTISED_ROUNDS = 8, 4
 _ROUNDS_TO_RETURN = 2  # in which a price that was only tried can go back
 _LEAST_EFFORT = 0.25  # with fewer games, too few cards could be judged at all
 _CHECK_SHARE = 0.14  # for each of the first and the last look, which must be alike for their counts to compare
-_FORCING_SHARE = 0.25  # of a look's time, on top
+_OFTEN_IN_REACH = 0.5
 _STEPS_IN_A_USUAL_PRICE = 6
 
 
@@ -32,6 +33,7 @@ class Look:
     """Each card's id has its result at every player count."""
     harmless: Collection[str] = ()
     """The bot hardly takes these cards, but they are not shown to be bad."""
+    substitutes: Mapping[str, str] = field(default_factory=dict)
 
     def verdict(self, card: str) -> str:
         """A card is too cheap if it is so at any count, but too dear only if it is at all of them."""
@@ -57,7 +59,7 @@ class NewPrices:
     before: Look
     after: Look
     prices: Mapping[str, int]
-    """This has the new price of each card that was searched, by its id."""
+    """This has every card's new price, by its id."""
     troubles: Mapping[str, str]
     rounds: int
     is_settled: bool
@@ -65,12 +67,25 @@ class NewPrices:
 
 def _look(request: Request, size: Size, play: Play, rule_sets: Sequence[Rules]) -> Look:
     prices = request.deck_roles.prices_in(rule_sets[0])
-    look = Look(value_at_prices(request, size, play, rule_sets, prices, len(prices)))
-    unwanted = [
-        card for card in look.flagged if look.verdict(card) != TOO_CHEAP and card not in request.deck_roles.dealt
-    ]
-    forcing = dataclasses.replace(size.scaled(_FORCING_SHARE), progress=0)
-    return Look(look.by_card, not_shown_to_be_bad(request, forcing, play, rule_sets[0], unwanted))
+    experiments, samples = offers_at_prices(request, rule_sets, prices, len(prices)), {}
+    harmless, substitutes = set[str](), dict[str, str]()
+    for each, sample in zip(experiments, play(experiments, size).samples, strict=True):
+        thoughts = second_thoughts(request, size.scaled(1 / len(experiments)), play, each.valuation, sample)
+        samples[each], harmless, substitutes = (
+            thoughts.sample,
+            harmless | thoughts.harmless,
+            {**thoughts.substitutes, **substitutes},
+        )
+    return Look(at_prices(samples), harmless, substitutes)
+
+
+def _is_outclassed(card: str, seen: Look, roles: DeckRoles) -> bool:
+    """Say whether a card is out of reach, or clearly has less power than another of its deck that costs no more."""
+    own, power = seen.best(card), roles.powers.get(card)
+    if not power or own.record.reach_rate().value < _OFTEN_IN_REACH:
+        return True
+    peers = [each for each in roles.powers if each in seen.by_card and roles.decks[each] == roles.decks[card]]
+    return any(roles.powers[each].value > power.high and seen.best(each).price <= own.price for each in peers)
 
 
 def _step_of(prices: Sequence[int]) -> int:
@@ -79,27 +94,32 @@ def _step_of(prices: Sequence[int]) -> int:
     return unit * max(round(statistics.median(prices) / _STEPS_IN_A_USUAL_PRICE / unit), 1)
 
 
+def _search_in_a_small_deck(request: Request, card: str, seen: Look, tries: int, may_lower: bool) -> PriceSearch | None:
+    """A bot that has only practised a price is too fickle to start a card moving, so only a look's verdict can.
+
+    Cards that are dealt are all measured against each other, so they all move together.
+    """
+    trial, roles, price = trial_of(request.game), request.deck_roles, seen.best(card).price
+    step = _step_of([seen.best(each).price for each in seen.by_card])
+    if card in roles.dealt:
+        return PriceSearch(
+            price, price, trial.most_price, request.tolerance, tries, min(price, 0) if may_lower else price, step
+        )
+    limit = request.tolerance * trial.slack
+    if seen.verdict(card) == TOO_CHEAP:
+        return PriceSearch(price, price, trial.most_price, limit, tries, price, step, always=1)
+    if may_lower and seen.verdict(card) == TOO_DEAR and _is_outclassed(card, seen, roles):
+        return PriceSearch(price, price, price, limit, tries, min(price, 0), step, always=1)
+    return None
+
+
 def _searches(request: Request, rules: Rules, seen: Look, tries: int, may_lower: bool) -> dict[str, PriceSearch]:
     """Start a search for each card that has a price to find, from what a look at these rules has seen."""
-    trial, roles, searches = trial_of(rules.game), request.deck_roles, {}
-    prices = roles.prices_in(rules)
-    for card in (card for card in rules.deck if card.id in seen.by_card and not does_nothing(card)):
-        if card.id in roles.staples:
-            continue
-        price, is_dealt = prices[card.id], card.id in roles.dealt
-        # Where a bot's neglect can be put to the test, it has been. Only a card that failed may become cheaper.
-        is_cut = may_lower and (is_dealt or not trial.can_force or seen.verdict(card.id) == TOO_DEAR)
-        searches[card.id] = PriceSearch(
-            price,
-            price,
-            trial.most_price,
-            request.tolerance * (1 if is_dealt else trial.slack),
-            tries,
-            least=min(price, 0) if is_cut else price,
-            step=_step_of(list(prices.values())) if trial.survey else 1,
-            always=1 if trial.can_force else ALWAYS,
-        )
-    return searches
+    cards = [card.id for card in rules.deck if card.id in seen.by_card and not does_nothing(card)]
+    if studies_of(rules.game).market:
+        prices, most = request.deck_roles.prices_in(rules), trial_of(rules.game).most_price
+        return {card: PriceSearch(prices[card], prices[card], most, request.tolerance, tries) for card in cards}
+    return {card: each for card in cards if (each := _search_in_a_small_deck(request, card, seen, tries, may_lower))}
 
 
 def search_prices(
@@ -111,8 +131,10 @@ def search_prices(
     rounds = {f"round {number}": size.part(1 / most_rounds) for number in range(most_rounds)}
     played, is_settled = 0, True
     if any(moved):
-        played, is_settled = find_prices(request, play, rule_sets, searches, rounds, len(searches))
-    prices = {card: each.result for card, each in searches.items()}
+        played, is_settled = find_prices(
+            with_substitutes(request, seen.substitutes), play, rule_sets, searches, rounds, len(searches)
+        )
+    prices = {card: searches[card].result if card in searches else seen.best(card).price for card in seen.by_card}
     return NewPrices(seen, seen, prices, {card: each.trouble for card, each in searches.items()}, played, is_settled)
 
 
@@ -131,11 +153,16 @@ def _too_cheap(look: Look) -> list[str]:
     return [card for card in look.flagged if look.verdict(card) == TOO_CHEAP]
 
 
+def _worst_bargain(look: Look) -> float:
+    return max((look.best(card).worth.value for card in _too_cheap(look)), default=0)
+
+
 def measure(request: Request, size: Size, play: Play) -> NewPrices:
     """Search, and then look at the deck that results.
 
     In a small deck one bargain can crowd out all the rest, so there the first search only raises prices if it can. The
-    look after it shows which cards are still unwanted, and any new bargain. Those get a second search.
+    look after it shows which cards are still unwanted, and any new bargain. Those get a second search, whose result
+    is kept unless it has a worse bargain.
     """
     size, is_small = size.scaled(max(_LEAST_EFFORT / request.effort, 1)), not studies_of(request.game).market
     most_rounds = _MOST_PRACTISED_ROUNDS if is_small and request.bots.main.is_learned else _MOST_ROUNDS
@@ -145,17 +172,18 @@ def measure(request: Request, size: Size, play: Play) -> NewPrices:
     found = search_prices(request, searching, play, request.rule_sets(), before, most_rounds, may_lower)
     repriced = _as_the_users_own(request, found.prices)
     found = confirmed(request, look_size, play, repriced, found)
-    left = [
-        card for card in (_too_cheap(found.after) if may_lower else found.after.flagged) if not found.troubles.get(card)
-    ]
-    if is_small and left:
-        again, rounds = request.on_fresh_deals("second search"), most_rounds // 2
+    left = _too_cheap(found.after) if may_lower else found.after.flagged
+    if is_small and any(not found.troubles.get(card) for card in left):
+        again, rounds = request.on_fresh_deals("second search"), most_rounds // 2 + 1
         unseen = dataclasses.replace(searching.scaled(rounds / most_rounds), progress=0)
         more = search_prices(again, unseen, play, repriced, found.after, rounds, may_lower=not may_lower)
-        troubles = {card: found.troubles[card] or more.troubles[card] for card in found.prices}
-        is_changed, rounds = more.prices != found.prices, found.rounds + more.rounds
-        found = NewPrices(before, found.after, more.prices, troubles, rounds, more.is_settled)
-        if is_changed:
-            last_look = dataclasses.replace(look_size, progress=0)
-            found = confirmed(again, last_look, play, _as_the_users_own(request, found.prices), found)
-    return dataclasses.replace(found, rounds=1 + found.rounds)
+        if more.prices != found.prices:
+            more = confirmed(
+                again, dataclasses.replace(look_size, progress=0), play, _as_the_users_own(request, more.prices), more
+            )
+        if _worst_bargain(more.after) <= _worst_bargain(found.after):
+            troubles = {**found.troubles, **{card: text for card, text in more.troubles.items() if text}}
+            found = NewPrices(before, more.after, more.prices, troubles, found.rounds + more.rounds, more.is_settled)
+    # The last look may have had a better bot than the rounds did, so it overrules them.
+    troubles = {card: text for card, text in found.troubles.items() if not is_small or card in found.after.flagged}
+    return dataclasses.replace(found, troubles=troubles, rounds=1 + found.rounds)

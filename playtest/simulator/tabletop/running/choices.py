@@ -12,7 +12,7 @@ from playtest.simulator.tabletop.running.endings import cut_short
 from playtest.simulator.tabletop.running.history import add_to_history
 from playtest.simulator.tabletop.running.lists import append, delete, extended, extent, find, item, length, new_list
 from playtest.simulator.tabletop.running.look_ahead import Halt, is_looking_ahead, stop_at_a_question, stop_look_ahead
-from playtest.simulator.tabletop.running.meddling import forced_choice, is_barred
+from playtest.simulator.tabletop.running.meddling import forced_choice, is_barred, substitute_choice
 from playtest.simulator.tabletop.running.observation import hide_waiting_picks, learn, pick_in_secret
 from playtest.simulator.tabletop.running.parts import code_of, log_wording, part_at, part_count, whole_of
 from playtest.simulator.tabletop.running.swaps import check_swaps_are_whole
@@ -159,6 +159,8 @@ def _overruled(core: Record, pick: int) -> int:
         return forced
     if not is_barred(core, pick):
         return pick
+    if substitute_choice(core) != NONE:
+        return substitute_choice(core)
     allowed = new_list(core, core.offered_count)
     for choice in range(core.offered_count):
         if not is_barred(core, choice):

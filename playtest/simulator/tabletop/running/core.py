@@ -133,6 +133,7 @@ GAUGE = record_type(reads="i8", place="i8", start="i8", stride="i8")
 """A gauge is a number that a player can read off the table: see `gauges.py`."""
 INTERVENTION = record_type(
     untested=("i1", MAX_CARDS),
+    substitutes=("i2", MAX_CARDS),  # for each row, 1 more than the row to take instead if it is forbidden; or 0
     is_forcing="?",  # the trial of a card makes a player take it, rather than go without
     choices=CHOICE_TRIAL,
     hand_count="i8",

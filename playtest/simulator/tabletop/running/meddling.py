@@ -118,9 +118,19 @@ def hand_out_gifts(core: Record) -> None:
 
 
 @inlined
-def _is_the_card(core: Record, choice: int) -> bool:
+def _is_of_kind(core: Record, choice: int, kind: int) -> bool:
     token = card_for_sale(core, choice)
-    return token != NONE and core.cards[token].kind == core.meddling.kind
+    return token != NONE and core.cards[token].kind == kind
+
+
+@compiled
+def substitute_choice(core: Record) -> int:
+    """Return the choice that a study has named to take the place of the barred card, or NONE if none is on offer."""
+    kind = core.meddling.kind
+    for choice in range(core.offered_count if kind != NONE and core.intervention.substitutes[kind] else 0):
+        if _is_of_kind(core, choice, core.intervention.substitutes[kind] - 1):
+            return choice
+    return NONE
 
 
 @compiled
@@ -128,7 +138,11 @@ def is_barred(core: Record, choice: int) -> bool:
     meddling = core.meddling
     if not meddling.barred >> core.visible.seat & 1:
         return False
-    return bool(option_code(core, choice) == meddling.option) if meddling.option else _is_the_card(core, choice)
+    return (
+        bool(option_code(core, choice) == meddling.option)
+        if meddling.option
+        else _is_of_kind(core, choice, meddling.kind)
+    )
 
 
 @inlined
@@ -158,7 +172,7 @@ def forced_choice(core: Record) -> int:
     """Return the choice that the seat has to make, or NONE if it is free to choose."""
     meddling = core.meddling
     for choice in range(core.offered_count if meddling.forced >> core.visible.seat & 1 else 0):
-        if _is_the_card(core, choice):
+        if _is_of_kind(core, choice, meddling.kind):
             meddling.forced = meddling.barred = 0
             return _settle_gift(core, choice)
     return NONE
