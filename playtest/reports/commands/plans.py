@@ -123,6 +123,9 @@ def _applies(study: Study, request: Request) -> bool:
             study.check(request.rules)
     except InputError:
         return False
+    bots = request.bots
+    if study.needs_the_master(request) and not bots.is_at_hand(bots.load(bots.roster.learned), request.rules):
+        return False
     return study.in_report
 
 

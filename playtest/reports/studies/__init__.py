@@ -20,7 +20,14 @@ from playtest.simulator.model.declaration import Game
 _LAST = (
     Study("rulings", "which other readings of the rules matter?", rulings.study, 14, rulings.check),
     Study("pace", "how long is a game, and how does it end?", pace.study, 5),
-    Study("tension", "does a game stay open until the end?", tension.study, 5, tension.check),
+    Study(
+        "tension",
+        "does a game stay open until the end?",
+        tension.study,
+        5,
+        tension.check,
+        needs_the_master=tension.needs_the_master,
+    ),
     Study("skill", "how much does skill count?", skill.study, 13, rivals=skill.measure.trained_counter),
 )
 

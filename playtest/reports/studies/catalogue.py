@@ -31,6 +31,8 @@ class Study:
     """It refuses rules that the question makes no sense for."""
     in_report: bool = True
     rivals: Rivals | None = None
+    needs_the_master: Callable[[Request], bool] = lambda request: False
+    """If it does, a report on bots that were named leaves it out, rather than wait for a master to train."""
 
 
 UNWRITTEN = "the rules are silent"

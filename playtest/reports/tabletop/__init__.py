@@ -16,7 +16,9 @@ _OF_CARDS = (
     ),
 )
 _OF_PLANS = (
-    Study("plans", "is there one simple way to win?", plans.study, 10, plans.check),
+    Study(
+        "plans", "is there one simple way to win?", plans.study, 10, plans.check, needs_the_master=lambda request: True
+    ),
     Study("tips", "the same, for a player aid", partial(plans.study, name="tips"), 10, plans.check, in_report=False),
 )
 _PATIENCE = {"reprice": 0.25, "combos": 0.6}  # each round of prices also takes practice

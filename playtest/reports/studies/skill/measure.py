@@ -30,7 +30,7 @@ class Ladder:
     counter: Matchup | None = None
     """A bot that was trained only to beat the main one fared like this."""
     handicaps: Sequence[Matchup] = ()
-    """The game's master fared like this against itself with each of the `SLIPS`, unless bots were named."""
+    """A learned bot fared like this against itself with each of the `SLIPS`, unless several bots were named."""
 
     @property
     def told(self) -> Matchup:
@@ -66,7 +66,9 @@ def measure(request: Request, size: Size, play: Play) -> list[Ladder]:
         return []
     ladders = {rules.players: _ladder_contests(request, rules, bots.rungs(rules)) for rules in rule_sets}
     casuals, counters, handicaps = {}, {}, {rules.players: list[Contests]() for rules in rule_sets}
-    slipping = [handicapped(bots.main, 1 / each) for each in SLIPS] if bots.main.is_learned and not bots.named else []
+    slipping = (
+        [handicapped(bots.main, 1 / each) for each in SLIPS] if bots.main.is_learned and len(bots.chosen) == 1 else []
+    )
     for rules in rule_sets:
         handicaps[rules.players] = [
             Contests.of_one(rules, bots.main, each, _HANDICAP_WEIGHT, request) for each in slipping

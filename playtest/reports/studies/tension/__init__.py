@@ -21,6 +21,10 @@ def check(rules: Rules) -> None:
         raise InputError(f"The learned bot of {game.title} cannot say each player's chance, which this needs.")
 
 
+def needs_the_master(request: Request) -> bool:
+    return not request.bots.main.is_learned
+
+
 def study(request: Request, size: Size, play: Play) -> list[Section]:
     others = yardsticks_for(request.game)
     return words.pages(request, [judge.judge(each, others) for each in measure.measure(request, size, play)])
