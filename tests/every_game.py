@@ -24,4 +24,4 @@ def game_named(name):
 
 def strategies_at_hand(game):
     """List the strategies that need no training first. No network ships for a game on playtest.tabletop."""
-    return [each for each in roster_of(game).strategies if not (game.generated and each.trainer)]
+    return [each for each in roster_of(game).strategies if not (game.generated and (each.trainer or each.borrows))]

@@ -240,7 +240,7 @@ def test_a_report_shows_each_answer_once_and_before_it_plays_on(monkeypatch):
     play = Bench.play
     monkeypatch.setattr(Bench, "play", lambda *arguments: print("(playing)") or play(*arguments))
     shown = invoke("report", PIG, "-n", 2000, "--seed", 1)
-    questions = ["Is going first unfair?", "How long is a game", "How much is luck?"]
+    questions = ["Is going first unfair?", "How long is a game", "How much does skill count?"]
     assert [shown.count(each) for each in questions] == [1, 1, 1]
     assert all("(playing)" in shown[shown.index(one) : shown.index(other)] for one, other in pairwise(questions))
 

@@ -23,10 +23,10 @@ KINDS = (".csv", ".xlsx", ".json")
 
 def with_prices(rules: Rules, column: str, prices: Mapping[str, int]) -> Rules:
     """Return these prices as a small variation of the rules."""
-    before, priced = {row["id"]: row[column] for row in rules.deck_rows()}, rules
-    for card, price in prices.items():
-        if price != before[card]:
-            priced = priced.with_value(f"{card}.{column}", price)
+    priced = rules
+    for row in rules.deck_rows():
+        if (price := prices.get(row["id"], row[column])) != row[column]:
+            priced = priced.with_value(f"{row['id']}.{column}", price)
     return rules if priced is rules else replace(priced, home=rules.home or rules)
 
 
