@@ -52,7 +52,7 @@ def measured(name: str) -> dict:
         "players": game.default_players,
         "skill": [figure(row) for row in skill.attrs["tables"]["skill-scale"] if "(this game)" in row["game"]],
         "minutes": figure(pace.query("figure == 'median_minutes' and strategy == 'master'").iloc[0]),
-        "decided": figure(tension.query("figure == 'decided'").iloc[0]),
+        "decided": None if game.objective.is_cooperative else figure(tension.query("figure == 'decided'").iloc[0]),
     }
 
 

@@ -26,7 +26,8 @@ class Yardstick:
     skill: Sequence[Estimate]
     """This has its place on the scale of skill, by each of the handicaps."""
     minutes: Estimate
-    decided: Estimate
+    decided: Estimate | None
+    """A co-operative game has none. A table that nearly always wins has no leader who ran away."""
 
 
 @functools.cache
@@ -38,7 +39,7 @@ def _stored() -> list[Yardstick]:
             each["players"],
             [Estimate(*figure) for figure in each["skill"]],
             Estimate(*each["minutes"]),
-            Estimate(*each["decided"]),
+            Estimate(*each["decided"]) if each["decided"] else None,
         )
         for each in json.loads(FILE.read_text("utf-8"))
     ]

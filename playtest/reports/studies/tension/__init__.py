@@ -26,5 +26,5 @@ def needs_the_master(request: Request) -> bool:
 
 
 def study(request: Request, size: Size, play: Play) -> list[Section]:
-    others = yardsticks_for(request.game)
+    others = [] if request.game.objective.is_cooperative else yardsticks_for(request.game)
     return words.pages(request, [judge.judge(each, others) for each in measure.measure(request, size, play)])

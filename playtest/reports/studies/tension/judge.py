@@ -25,5 +25,6 @@ def judge(found: Tension, yardsticks: list[Yardstick]) -> TensionVerdict:
         verdict = EARLY
     elif found.decided.value > _LAST_QUARTER:
         verdict = LATE
-    place = place_among([found.decided], yardsticks, lambda each: [each.decided])
+    others = [each for each in yardsticks if each.decided]
+    place = place_among([found.decided], others, lambda each: [each.decided] if each.decided else [])
     return TensionVerdict(found, verdict, place, bool(found.upset and found.upset.low > _OVERCONFIDENT * (1 - SURE)))
