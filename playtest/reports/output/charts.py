@@ -5,7 +5,7 @@ import itertools
 import logging
 import math
 import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from string import Template
 from typing import Any
@@ -22,12 +22,10 @@ from playtest.reports.output import theme
 from playtest.reports.output.fonts import fonts_for, warn_of_missing_letters
 from playtest.reports.output.labels import Listing, listing, wrapped
 
-_TITLE_LETTERS = 72
-_LONG_LIST = 30
-_TALLEST_ON_A_PAGE = 10.5
-"""This height is in inches. The PDF shrinks a chart so tall a little, to fit it under its heading."""
-_LIST_ON_A_PAGE = 7.5
-_LEAST_HEIGHT = 4.6
+_LONG_LIST, _LETTERS_IN_TWO_COLUMNS = 30, 24
+_TALLEST_ON_A_PAGE, _LIST_ON_A_PAGE = 8.4, 7.0
+"""These heights are in inches. They leave room for a heading and an answer above the chart."""
+_TITLE_LINES = 6
 _MARK_INCHES = 0.06
 _GRID_LETTERS, _GRID_LINES = 22, 4
 _MOST_TICKS = 13
@@ -36,6 +34,24 @@ _REFERENCE = {"color": theme.MUTED, "linestyle": "--", "linewidth": 0.9}
 _BARS_WIDTH = 0.76
 _BEFORE = {"color": theme.INK, "marker": "o", "markersize": 5, "linestyle": "", "markerfacecolor": "white"}
 _EXACT = {"color": theme.INK, "marker": "x", "markersize": 8, "linestyle": "", "markeredgewidth": 0.8}
+
+
+@dataclass(frozen=True)
+class Canvas:
+    """This is the room that a chart has. Sizes are in inches, and widths of text in ordinary letters."""
+
+    width: float
+    least_height: float
+    most_columns: int
+    title_letters: int
+    line_letters: int
+    """So many letters of the ordinary size fit across the whole chart."""
+    label_letters: int
+    """The labels that run down a chart get this width, beside one panel."""
+
+
+PAGE = Canvas(theme.WIDTH, 3.4, 4, 72, 100, 30)
+PHONE = Canvas(theme.PHONE_WIDTH, 2.4, 1, 34, 46, 19)
 
 
 @dataclass(frozen=True)
@@ -138,12 +154,15 @@ def _draw_down(
     edges = down.edges(labels)
     places = [(top + bottom) / 2 for top, bottom in itertools.pairwise(edges)]
     _draw_estimates(axes, chart, rows, dict(zip(labels, places, strict=True)), series, down.step)
-    axes.set_yticks(places, [down.texts[label] for label in labels], fontsize=down.font_size)
+    axes.set_yticks(places, [down.texts[label] for label in labels])
     axes.tick_params(axis="y", length=0)
+    if len(labels) > _LONG_LIST:  # so that the first names have a scale in view too
+        axes.tick_params(axis="x", top=True, labeltop=True)
+        axes.grid(axis="x")
     axes.set_yticks(edges[1:-1], minor=True)
     axes.tick_params(axis="y", which="minor", length=0)
     axes.grid(axis="y", which="minor")
-    axes.xaxis.set_major_locator(MaxNLocator("auto", steps=[1, 2, 5, 10]))
+    axes.xaxis.set_major_locator(MaxNLocator("auto", steps=[1, 2, 5, 10], min_n_ticks=3))
 
 
 def _draw_across(axes: Any, chart: Chart, rows: Sequence[Row], series: list[str], narrow: bool) -> None:
@@ -161,7 +180,11 @@ def _draw_across(axes: Any, chart: Chart, rows: Sequence[Row], series: list[str]
     axes.grid(axis="y")
 
 
-def _draw_grid(axes: Any, chart: Chart, rows: Sequence[Row]) -> None:
+def _grid_letters(canvas: Canvas) -> int:
+    return int(_GRID_LETTERS * canvas.width / PAGE.width)
+
+
+def _draw_grid(axes: Any, chart: Chart, rows: Sequence[Row], canvas: Canvas) -> None:
     down, across = _distinct(chart.series, rows), _distinct(chart.label, rows)
     across = down if set(across) == set(down) else across
     values = np.full((len(down), len(across)), np.nan)
@@ -172,27 +195,29 @@ def _draw_grid(axes: Any, chart: Chart, rows: Sequence[Row]) -> None:
     mesh = axes.pcolormesh(
         np.arange(len(across) + 1) - 0.5, np.arange(len(down) + 1) - 0.5, values, cmap="Blues", edgecolors="white"
     )
-    if max(values.shape) <= _MOST_NUMBERED_SQUARES:
+    most_squares = int(_MOST_NUMBERED_SQUARES * canvas.width / PAGE.width)
+    if max(values.shape) <= most_squares:
         for row in rows:
             value, margin = row["estimate"] * _scale(row), (row["high"] - row["low"]) / 2 * _scale(row)
             place = across.index(_text(chart.label, row)), down.index(_text(chart.series, row))
             colour = "white" if mesh.norm(value) > 0.6 else theme.INK
             axes.text(
                 *place,
-                f"{value:.1f} \u00b1{margin:.1f}".replace(" ", "\n" if len(across) > 5 else " "),
+                f"{value:.1f} \u00b1{margin:.1f}".replace(" ", "\n" if 2 * len(across) >= most_squares else " "),
                 ha="center",
                 va="center",
                 color=colour,
-                fontsize=7.5,
             )
     else:
         axes.figure.colorbar(mesh, ax=axes)
     for names, set_ticks, letters in (
         (across, axes.set_xticks, max(64 // len(across), 6)),
-        (down, axes.set_yticks, _GRID_LETTERS),
+        (down, axes.set_yticks, _grid_letters(canvas)),
     ):
         step = math.ceil(len(names) / _MOST_TICKS)
         set_ticks(range(0, len(names), step), [wrapped(name, letters, _GRID_LINES) for name in names[::step]])
+    if canvas is PHONE:
+        axes.tick_params(axis="x", labelrotation=90)
     axes.set(xlabel=chart.label_axis, ylabel=chart.series_axis, ylim=(len(down) - 0.5, -0.5), frame_on=False)
     axes.tick_params(length=0)
 
@@ -206,12 +231,12 @@ def _columns(chart: Chart, panels: Sequence[_Panel]) -> int:
     return 2 if len(panels) in (2, 4) or marks > 26 else 3
 
 
-def _panel_height(chart: Chart, panels: Sequence[_Panel], down: Listing) -> float:
+def _panel_height(chart: Chart, panels: Sequence[_Panel], down: Listing, canvas: Canvas) -> float:
     """Return the height, in inches, that the tallest of these panels needs."""
     if chart.kind == "grid":
         names = _distinct(chart.series, panels[0].rows)
-        lines = max(wrapped(name, _GRID_LETTERS, _GRID_LINES).count("\n") + 1 for name in names)
-        return 0.9 + max(0.36, 0.16 * lines) * min(len(names), 10)
+        lines = max(wrapped(name, _grid_letters(canvas), _GRID_LINES).count("\n") + 1 for name in names)
+        return (1.6 if canvas is PHONE else 0.9) + max(0.36, 0.16 * lines) * min(len(names), 10)
     if chart.kind == "rows":
         return 0.75 + max(down.height(panel.labels) for panel in panels)
     return 2.6 if len(panels) == 1 else 1.75
@@ -223,7 +248,8 @@ def _key(chart: Chart, index: int) -> Any:
     return Line2D([], [], linestyle="", **theme.series_style(index))
 
 
-def _legend(figure: Figure, chart: Chart, rows: Sequence[Row], series: list[str]) -> None:
+def _legend(figure: Figure, chart: Chart, rows: Sequence[Row], series: list[str], canvas: Canvas) -> None:
+    """Put the key under the chart, and make the figure taller by as much as that needs."""
     keys: list[tuple[Any, str]] = []
     if chart.kind != "grid" and (len(series) > 1 or (chart.series and chart.kind != "rows")):
         keys = [(_key(chart, index), wrapped(name, 28, 2)) for index, name in enumerate(series)]
@@ -236,8 +262,10 @@ def _legend(figure: Figure, chart: Chart, rows: Sequence[Row], series: list[str]
     if any(row.get("exact") is not None for row in rows):
         keys.append((Line2D([], [], **_EXACT), "exact value"))
     if keys:
-        letters = sum(len(name) + 6 for _, name in keys)
-        columns = math.ceil(len(keys) / math.ceil(letters / 100))
+        widths = [max(map(len, name.split("\n"))) + 6 for _, name in keys]
+        columns = len(keys) if sum(widths) <= canvas.line_letters else max(canvas.line_letters // max(widths), 1)
+        lines = math.ceil(len(keys) / columns) * max(name.count("\n") + 1 for _, name in keys)
+        figure.set_figheight(figure.get_figheight() + 0.18 * lines)
         figure.legend(
             *zip(*keys, strict=True), loc="outside lower center", ncols=columns, handletextpad=0.4, columnspacing=1.2
         )
@@ -256,51 +284,53 @@ def _panels(chart: Chart, rows: Sequence[Row]) -> list[_Panel]:
     return panels
 
 
-def _listing(chart: Chart, rows: Sequence[Row]) -> Listing:
-    panels = _panels(chart, rows)
+def _listing(chart: Chart, rows: Sequence[Row], canvas: Canvas) -> Listing:
+    panels, labels = _panels(chart, rows), _distinct(chart.label, rows)
+    letters = _LETTERS_IN_TWO_COLUMNS if _in_two_columns(chart, labels, canvas) else canvas.label_letters
     marks = max(len(panel.rows) / len(_distinct(chart.label, panel.rows)) for panel in panels)
-    return listing(_distinct(chart.label, rows), max(len(panel.labels) for panel in panels), marks)
+    return listing(labels, letters, max(len(panel.labels) for panel in panels), marks)
 
 
-def _in_two_columns(chart: Chart, down: Listing) -> bool:
+def _in_two_columns(chart: Chart, labels: Collection[str], canvas: Canvas) -> bool:
     """Say whether the chart is one very long list, which is continued in a second column."""
-    return chart.kind == "rows" and not chart.panel and len(down.texts) > _LONG_LIST
+    return chart.kind == "rows" and not chart.panel and len(labels) > _LONG_LIST and canvas.most_columns > 1
 
 
-def _figure(chart: Chart, rows: Sequence[Row], series: list[str], down: Listing) -> Figure:
+def _figure(chart: Chart, rows: Sequence[Row], series: list[str], down: Listing, canvas: Canvas) -> Figure:
     panels = _panels(chart, rows)
-    if continued := _in_two_columns(chart, down):
+    if continued := _in_two_columns(chart, down.texts, canvas):
         panels = [_Panel("", _labelled(chart, rows, half), half) for half in down.divided(panels[0].labels, 2)]
     same_labels = chart.kind == "rows" and all(panel.labels == panels[0].labels for panel in panels)
     stacked = chart.kind == "rows" and not same_labels and not continued
-    columns = 1 if stacked else _columns(chart, panels)
+    columns = 1 if stacked else min(_columns(chart, panels), canvas.most_columns)
+    share = canvas.width / PAGE.width / columns  # of the room that one panel has on a page
     bands = [[panel] for panel in panels] if stacked else [panels] * math.ceil(len(panels) / columns)
-    title = wrapped(chart.title, _TITLE_LETTERS, weight="bold")
-    height = sum(_panel_height(chart, band, down) for band in bands) + 0.6 + 0.2 * title.count("\n")
-    figure = Figure((theme.WIDTH, max(height, _LEAST_HEIGHT)), layout="constrained")
+    title = wrapped(chart.title, canvas.title_letters, _TITLE_LINES, weight="bold")
+    height = sum(_panel_height(chart, band, down, canvas) for band in bands) + 0.45 + 0.2 * title.count("\n")
+    figure = Figure((canvas.width, max(height, canvas.least_height)), layout="constrained")
     figure.suptitle(title, x=0.01, ha="left", fontsize=11, fontweight="bold")
     ratios = [down.height(panel.labels) for panel in panels] if stacked else None
     cells = figure.subplots(len(bands), columns, squeeze=False, height_ratios=ratios, sharex=continued).ravel()
     for index, (axes, panel) in enumerate(zip(cells, panels, strict=False)):
         name, axis = panel.name, panel.rows[0].get("axis") or chart.axis
         if chart.kind == "grid":
-            _draw_grid(axes, chart, panel.rows)
+            _draw_grid(axes, chart, panel.rows, canvas)
             name = ", ".join(filter(None, (name, axis)))
         elif chart.kind == "rows":
             _draw_down(axes, chart, panel.rows, panel.labels, series, down)
             axes.set_ylim(max(down.height(each.labels) for each in bands[index // columns]), 0)
-            axes.set_xlabel(wrapped(axis, 60 // columns))
+            axes.set_xlabel(wrapped(axis, int(52 * share), 4))
             axes.tick_params(labelleft=not same_labels or index % columns == 0)
         else:
-            _draw_across(axes, chart, panel.rows, series, columns > 1)
+            _draw_across(axes, chart, panel.rows, series, share < 1)
             axes.set_ylabel(wrapped(axis, 22) if index % columns == 0 or not chart.axis else "")
         if chart.kind != "grid":
             _draw_reference(axes, chart, panel.rows)
         if not (stacked and name in axis):
-            axes.set_title(wrapped(name, (62 if chart.kind == "rows" else 78) // columns), loc="left")
+            axes.set_title(wrapped(name, int((52 if chart.kind in ("rows", "grid") else 72) * share)), loc="left")
     for axes in cells[len(panels) :]:
         axes.remove()
-    _legend(figure, chart, rows, series)
+    _legend(figure, chart, rows, series, canvas)
     return figure
 
 
@@ -312,7 +342,7 @@ def _lettered(chart: Chart, table: Sequence[Row]) -> contextlib.AbstractContextM
     return matplotlib.rc_context({"font.family": [*fonts_for(chart_texts(chart, table)).families, "sans-serif"]})
 
 
-def draw(chart: Chart, table: Sequence[Row], *, warn: bool = True) -> Figure:
+def draw(chart: Chart, table: Sequence[Row], canvas: Canvas = PAGE, *, warn: bool = True) -> Figure:
     """Draw a table as its chart describes. Call this inside `themed`.
 
     With `warn`, the user is warned of letters that no font holds.
@@ -321,7 +351,7 @@ def draw(chart: Chart, table: Sequence[Row], *, warn: bool = True) -> Figure:
         warn_of_missing_letters(chart_texts(chart, table))
     rows = chart.shown(table)
     with _lettered(chart, table):
-        return _figure(chart, rows, _distinct(chart.series, rows), _listing(chart, rows))
+        return _figure(chart, rows, _distinct(chart.series, rows), _listing(chart, rows, canvas), canvas)
 
 
 def in_pages(whole: Figure, chart: Chart, table: Sequence[Row]) -> list[Figure]:
@@ -334,9 +364,9 @@ def in_pages(whole: Figure, chart: Chart, table: Sequence[Row]) -> list[Figure]:
     rows = chart.shown(table)
     scales = {axes.get_title("left"): axes.get_xlim() for axes in whole.axes}
     with _lettered(chart, table):
-        down, series = _listing(chart, rows), _distinct(chart.series, rows)
+        down, series = _listing(chart, rows, PAGE), _distinct(chart.series, rows)
         runs = down.divided(list(down.texts), math.ceil(whole.get_figheight() / _LIST_ON_A_PAGE))
-        pages = [_figure(chart, _labelled(chart, rows, run), series, down) for run in runs]
+        pages = [_figure(chart, _labelled(chart, rows, run), series, down, PAGE) for run in runs]
     if len(scales) == len(whole.axes) or not chart.panel:
         for axes in (axes for page in pages for axes in page.axes):
             axes.set_xlim(scales.get(axes.get_title("left")))

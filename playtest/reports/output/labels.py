@@ -9,12 +9,14 @@ from dataclasses import dataclass
 from matplotlib.font_manager import FontProperties
 from matplotlib.textpath import text_to_path
 
+from playtest.reports.output.theme import FONT_SIZE
+
 _HARD_SPACE, _JOINED = "\x00", "\x01"  # stand-ins while wrapping
 _LETTER_EMS = 0.62
 """The letters of ordinary text average at most this width, in ems."""
 _FEWEST_LETTERS = 6
 _LINE_SPACING = 1.22
-_MOST_LABEL_LINES = 20
+_MOST_LABEL_LINES = 24
 _SHORT_LIST = 15
 
 
@@ -55,7 +57,6 @@ class Listing:
     texts: dict[str, str]
     heights: dict[str, float]
     """Each label's height is in inches."""
-    font_size: int
     step: float
     """No label gets less than this height, which is what its marks need."""
 
@@ -74,12 +75,13 @@ class Listing:
         return [run for run in runs if run]
 
 
-def listing(labels: Sequence[str], longest_panel: int, marks_per_label: float) -> Listing:
+def listing(labels: Sequence[str], letters: int, longest_panel: int, marks_per_label: float) -> Listing:
+    """Wrap the labels to the width of so many letters. A long list is set more tightly."""
     if longest_panel > _SHORT_LIST:
-        letters, font_size, gap, step = 34, 7, 0.035, max(0.155, 0.09 * marks_per_label)
+        gap, step = 0.035, max(0.18, 0.09 * marks_per_label)
     else:
-        letters, font_size, gap, step = 30, 8, 0.11, max(0.3, 0.075 * marks_per_label + 0.06)
+        gap, step = 0.11, max(0.3, 0.075 * marks_per_label + 0.06)
     texts = {label: wrapped(label, letters, _MOST_LABEL_LINES) for label in labels}
-    line = font_size * _LINE_SPACING / 72
+    line = FONT_SIZE * _LINE_SPACING / 72
     heights = {label: max(step, line * (text.count("\n") + 1) + gap) for label, text in texts.items()}
-    return Listing(texts, heights, font_size, step)
+    return Listing(texts, heights, step)

@@ -12,12 +12,10 @@ from playtest.simulator.files.processes import Helper
 from playtest.simulator.jit.interrupts import awaited
 
 if TYPE_CHECKING:
-    from playtest.reports.output.pictures import Picture
-
-    Painting = tuple[bytes, list[Picture]]
+    from playtest.reports.output.pictures import Pictures
 
 
-def _paint(section: Section, for_a_page: bool) -> Painting:
+def _paint(section: Section, for_a_page: bool) -> Pictures:
     from playtest.reports.output.pictures import pictures_of
 
     assert section.chart
@@ -37,7 +35,7 @@ class Painter:
 
     def __init__(self) -> None:
         self._helper = Helper()
-        self._ordered: dict[tuple[str, bool, str], Future[Painting]] = {}
+        self._ordered: dict[tuple[str, bool, str], Future[Pictures]] = {}
 
     def __enter__(self) -> Self:
         return self
@@ -53,7 +51,7 @@ class Painter:
                 with contextlib.suppress(OSError, RuntimeError):  # it could not start, or has died
                     self._ordered[key] = self._helper.submit(_paint, section, for_a_page)
 
-    def painting(self, stem: str, section: Section, for_a_page: bool) -> Painting:
+    def painting(self, stem: str, section: Section, for_a_page: bool) -> Pictures:
         ordered = self._ordered.get(_key(stem, section, for_a_page))
         if ordered and not ordered.cancel():
             with contextlib.suppress(Exception):  # if the chart itself is at fault, drawing it here will say so

@@ -27,7 +27,8 @@ def render(result: Result, save: Callable[[str, bytes], None], painter: Painter 
     pictures, charted, images, painter = {}, [], {}, painter or Painter()
     for stem, section in result.charted.items():
         assert section.chart
-        images[f"{stem}.png"], pictures[stem] = painter.painting(stem, section, result.has_page(section))
+        pictures[stem] = painter.painting(stem, section, result.has_page(section))
+        images[f"{stem}.png"] = pictures[stem].png
         charted += chart_texts(section.chart, section.rows)
     report = document(result, pictures)
     texts = [*charted, *_strings(report)]

@@ -2,7 +2,10 @@
 
 from typing import Any
 
-WIDTH = 7.0
+WIDTH, PHONE_WIDTH = 7.0, 3.6
+"""A chart is drawn so many inches wide for a page, and again for a phone."""
+FONT_SIZE = 8.5
+"""No text of a chart is smaller. That is over 11 pixels in print, and on a phone that is 390 pixels wide."""
 FONT = "DejaVu Sans"
 INK, MUTED, RULE, BAND = "#1a1a1a", "#555555", "#dddddd", "#e9edf1"
 _COLOURS = ("#0072B2", "#D55E00", "#009E73", "#000000", "#CC79A7", "#E69F00", "#56B4E9", "#777777")
@@ -12,7 +15,7 @@ _MARKERS = ("o", "s", "^", "D", "v", "P", "X", "*", "<", ">", "p")
 SETTINGS: dict[Any, Any] = {
     "font.family": FONT,
     "font.sans-serif": [FONT],
-    "font.size": 8.5,
+    "font.size": FONT_SIZE,
     "text.color": INK,
     "text.parse_math": False,  # a card may be named $x_1$
     "text.usetex": False,

@@ -15,7 +15,7 @@ from pypdf import PdfReader
 from support import PIG, invoke
 
 from playtest.reports.findings.sections import Chart, Finding, Score, Section
-from playtest.reports.output.charts import draw, in_pages, themed
+from playtest.reports.output.charts import PAGE, PHONE, draw, in_pages, themed
 from playtest.reports.output.folder import read_manifest
 from playtest.reports.output.manifest import restored
 from playtest.reports.output.painter import Painter
@@ -89,10 +89,11 @@ def test_the_pages_of_a_chart_share_a_scale():
 
 
 @pytest.mark.parametrize("others", [2, 40])
-def test_long_names_are_shown_whole_inside_the_chart_and_apart(others):
+@pytest.mark.parametrize("canvas", [PAGE, PHONE], ids=["page", "phone"])
+def test_long_names_are_shown_whole_inside_the_chart_and_apart(others, canvas):
     names = MANY[:others] + LONG
     with themed():
-        figure = draw(*chart_of(names))
+        figure = draw(*chart_of(names), canvas)
         figure.draw_without_rendering()
         labels = [label for axes in figure.axes for label in axes.get_yticklabels()]
         boxes = [text.get_window_extent() for text in (*labels, *figure.texts)]
@@ -133,7 +134,7 @@ def test_the_systems_fonts_are_not_searched_when_the_reports_own_will_do(monkeyp
 
 @pytest.mark.parametrize(("tone", "words"), [("bad", "No change was confirmed"), ("good", "Nothing is shown to need")])
 def test_a_scorecard_with_a_fault_and_no_fix_does_not_say_that_all_is_well(tone, words):
-    score, files = Score("Seats", "So", tone, "Text."), {}
+    score, files = Score("Seats", "So", tone), {}
     sections = [Section(name, "Fair?", [Finding("So.")], headline=True, score=score) for name in "ab"]
     render(Result("Report", "playtest", 1, "1", [Part("game", "Game", FACTS, sections)], True), files.__setitem__)
     assert words in PdfReader(io.BytesIO(files["report.pdf"])).pages[0].extract_text()
@@ -153,4 +154,4 @@ def test_a_chart_from_the_second_process_is_the_one_that_this_one_draws(fate, mo
             painter._helper.submit(os._exit, 1)
         painter.begin(result)
         wait(painter._ordered.values())
-        assert painter.painting(stem, section, True)[0] == Path("out", f"{stem}.png").read_bytes()
+        assert painter.painting(stem, section, True).png == Path("out", f"{stem}.png").read_bytes()
