@@ -16,7 +16,7 @@ import click
 
 if TYPE_CHECKING:
     from playtest.reports.commands.show import Tables
-    from playtest.reports.findings.sections import Section
+    from playtest.reports.findings.sections import Finding, Section
     from playtest.reports.output.result import Part, Result
     from playtest.simulator.engine.replay import Replay
 
@@ -55,9 +55,11 @@ def _print_rows(section: Section) -> None:
     """Print a section's listing, or else the rows of its chart under the chart's own labels."""
     from string import Template
 
-    from playtest.reports.output.terminal import estimate_cells, say_table
+    from playtest.reports.output.terminal import estimate_cells, say, say_table
 
     if section.listing:
+        if section.caption:
+            say(f"{section.caption}:", indent="  ")
         say_table(section.listing[0], section.listing[1:])
         return
     chart = section.chart
@@ -114,8 +116,17 @@ def _print_changes(part: Part) -> None:
     if changes := [change for section in part.sections for change in section.recommendations]:
         say(f"{part.title}: the changes that we recommend", style="bold")
         for change in changes:
-            say(f"{change.sentence} {change.effect}", indent="- ")
+            say(str(change), indent="- ")
         print()
+
+
+def _print_finding(finding: Finding) -> None:
+    from playtest.reports.output.terminal import say
+
+    say(str(finding), indent="- ")
+    width = max((len(label) for label, _ in finding.agreement), default=0)
+    for label, said in finding.agreement:
+        say(f"{label:{width}}  {said}", style="dim", indent="    ")
 
 
 def _print_pages(part: Part) -> None:
@@ -126,11 +137,15 @@ def _print_pages(part: Part) -> None:
     for section in part.sections:
         if section.findings:
             say(f"{part.title}: {section.question}", style="bold")
-            say(str(section.findings[0]), indent="- ")
+            _print_finding(section.findings[0])
             if section is part.sections[0] or section.listing:
                 _print_rows(section)
-            for text in (*section.findings[1:], *filter(None, [section.advice])):
-                say(str(text), indent="- ")
+            for word, meaning in section.terms.items():
+                say(f"{word}: {meaning}", style="dim", indent="  ")
+            for finding in section.findings[1:]:
+                _print_finding(finding)
+            if section.advice:
+                say(f"What to do: {section.advice}", indent="- ")
             print()
 
 

@@ -8,15 +8,15 @@ from dataclasses import dataclass
 
 from playtest.reports.findings.prose import listed, number, wins
 from playtest.reports.findings.sections import Finding
-from playtest.reports.statistics.claims import DEPENDS, HOLDS, UNCONFIRMED, Claim, Position
+from playtest.reports.statistics.claims import DEPENDS, PARTLY, Claim, Position
 from playtest.reports.statistics.rows import Measured, where
 
 CASUAL = "casual"
 """This level stands for most tables, and so is always given beside the quoted one."""
-_MOST_NAMED, _LONGEST_NAMES = 7, 60
+_MOST_NAMED, _LONGEST_NAMES = 5, 55
 
-Title = Callable[[str], str]
-"""It turns a strategy's name into what sentences call it."""
+Titles = Mapping[str, str]
+"""It has what sentences call each skill level, by its strategy's name. The strongest comes first."""
 
 
 @dataclass(frozen=True)
@@ -27,42 +27,67 @@ class Wording:
     below: str
     inside: str
     unclear: str
+    slightly: tuple[str, str] | None = None
+    """These are for an unclear effect that is surely above zero, or surely below."""
 
     def of(self, claim: Claim) -> str:
+        if claim.side == Position.UNCLEAR and self.slightly and claim.estimate.sign:
+            return self.slightly[claim.estimate.sign < 0]
         return (self.above, self.below, self.inside, self.unclear)[claim.side]
 
 
-EFFECT = Wording("helps", "hurts", "matters little", "may or may not matter")
+EFFECT = Wording(
+    "helps",
+    "hurts",
+    "matters little",
+    "is not shown to help or to hurt",
+    ("helps, but perhaps only a little", "hurts, but perhaps only a little"),
+)
 
 
-def _agreement(claim: Claim, title: Title) -> str:
-    def play(levels: Sequence[str]) -> str:
-        return f"{listed([title(level) for level in levels])} play"
-
-    if claim.against:
-        how = "it differs between" if claim.side == Position.UNCLEAR else "it is not so for"
-        return f"This depends on who plays: {how} {play(claim.against)}."
-    if not claim.agreeing:
-        return ""
-    opening = "This holds for" if claim.status == HOLDS else "So far this is shown only for"
-    text = f"{opening} {play(claim.agreeing)}."
-    if unknown := [level for level in claim.levels if level not in claim.agreeing]:
-        text += f" It is not clear for {play(unknown)}."
-    return text
+def _in_order(levels: Iterable[str], titles: Titles) -> list[str]:
+    order = list(titles)
+    return sorted(levels, key=lambda level: order.index(level) if level in order else len(order))
 
 
-def _other_figures(claim: Claim, quantity: str, factor: float, title: Title) -> str:
-    """Give casual play's figure, and that of each level which disagrees or is clearly apart from the quoted one."""
-    quoted, signed = claim.estimate, claim.band.least < 0 or claim.band.most == 0
-    figures = [
-        f"{number(factor * estimate.value, signed=signed)} \u00b1{number(factor * estimate.margin)} for {title(level)}"
-        for level, estimate in claim.levels.items()
-        if estimate.low > quoted.high
-        or estimate.high < quoted.low
-        or level in claim.against
-        or level == CASUAL != claim.quoted
-    ]
-    return f"{quantity} is {listed(figures)}." if figures else ""
+def _play(levels: Iterable[str], titles: Titles) -> str:
+    return f"{listed([titles.get(level, level) for level in _in_order(levels, titles)])} play"
+
+
+def _doubt(claims: Mapping[str, Claim], titles: Titles, named: Callable[[Sequence[str]], str]) -> str:
+    """Say for whom some claims are not so. `named` words some of them as in "with 2 players", or gives ""."""
+    sentences = []
+    for opening, is_reversed in (("It is the other way round for", True), ("It is not so for", False)):
+        parts_by_level: dict[str, list[str]] = {}
+        for part, claim in claims.items():
+            for level in claim.against if claim.side != Position.UNCLEAR else ():
+                if (level in claim.reversing) == is_reversed:
+                    parts_by_level.setdefault(level, []).append(part)
+        levels_by_parts: dict[str, list[str]] = {}
+        for level in _in_order(parts_by_level, titles):
+            levels_by_parts.setdefault(named(parts_by_level[level]), []).append(level)
+        if cases := [f"{_play(levels, titles)} {parts}".strip() for parts, levels in levels_by_parts.items()]:
+            sentences.append(f"{opening} {', or for '.join(cases)}.")
+    differing = {level for claim in claims.values() if claim.side == Position.UNCLEAR for level in claim.against}
+    if differing and not sentences:
+        sentences.append(f"The answer differs between {_play(differing, titles)}.")
+    return " ".join(sentences)
+
+
+def _has_a_badge(claim: Claim) -> bool:
+    """Where there is no verdict, and no level gives one against another's, there is nothing to confirm."""
+    return claim.side != Position.UNCLEAR or bool(claim.against)
+
+
+def _by_level(claim: Claim, titles: Titles, factor: float) -> list[list[str]]:
+    signed, rows = claim.band.least < 0 or claim.band.most == 0, []
+    for level in _in_order(claim.levels, titles):
+        estimate = claim.levels[level] * factor
+        text = f"{number(estimate.value, signed=signed)} \u00b1{number(estimate.margin)}".removesuffix(" \u00b10.0")
+        if level != claim.quoted and claim.side != Position.UNCLEAR:
+            text += ", agrees" if level in claim.agreeing else ", disagrees" if level in claim.against else ", unsure"
+        rows.append([_play([level], titles), text])
+    return rows if rows[1:] else []
 
 
 def stated(
@@ -71,38 +96,54 @@ def stated(
     wording: Wording,
     evidence: str = "",
     *,
-    title: Title = str,
-    quantity: str = "The figure",
-    factor: float = 100,
+    titles: Titles,
+    factor: float | None = 100,
+    unit: str = "",
 ) -> Finding:
     """Say the claim: the subject, the verdict, and then the evidence, which must add figures and no judgement.
 
-    By default the evidence is the quantity as a change in wins. Other levels' figures are multiplied by `factor`.
+    By default the evidence is the quantity as a change in wins. Each level's figure is multiplied by `factor` for the
+    small table. With None there is no table, since the page has those figures elsewhere. With a `unit`, a level that
+    disagrees is told by its own figure.
     """
     text = f"{subject} {wording.of(claim)}" + (evidence or f": {wins(claim.estimate)}.")
-    because = f"{_agreement(claim, title)} {_other_figures(claim, quantity, factor, title)}"
-    return Finding(text, claim.status, because.strip())
+    status = claim.status if _has_a_badge(claim) else ""
+    table = _by_level(claim, titles, factor) if factor else []
+    doubt = _doubt({"": claim}, titles, lambda _: "")
+    if doubt and unit and factor:
+        figures = [
+            f"{number(factor * claim.levels[level].value, 0)} {unit} in {_play([level], titles)}"
+            for level in _in_order(claim.against, titles)
+        ]
+        doubt = f"It is about {listed(figures)}."
+    return Finding(text, status, doubt, table)
 
 
-def jointly(text: str, parts: Mapping[str, Claim], noun: str, title: Title = str) -> Finding:
-    """Sum up several named claims. The sentence has a badge only if every one of them has that badge."""
-    by_status: dict[str, list[str]] = {HOLDS: [], DEPENDS: [], UNCONFIRMED: []}
-    for name, claim in parts.items():
-        by_status[claim.status].append(name)
-    found = {status: names for status, names in by_status.items() if names}
-    if not found:
-        return Finding(text)
-    if list(found) == [DEPENDS]:
-        levels = listed(list(dict.fromkeys(title(level) for claim in parts.values() for level in claim.against)))
-        return Finding(text, DEPENDS, f"This depends on who plays: some of it is not so for {levels} play.")
-    is_long = len(parts) > _MOST_NAMED or sum(map(len, parts)) > _LONGEST_NAMES
-    clauses = []
-    for status, names in found.items():
-        clause = f"is {status}" if status == UNCONFIRMED else status
-        if len(found) > 1:
-            clause += f" for {len(names)} of the {len(parts)}" if is_long else f" with {listed(names)}{noun}"
-        clauses.append(clause)
-    return Finding(text, next(iter(found)) if len(found) == 1 else "", f"Across skill levels this {listed(clauses)}.")
+def _are_short(names: Sequence[str]) -> bool:
+    return sum(map(len, names[:_MOST_NAMED])) <= _LONGEST_NAMES
+
+
+def jointly(
+    text: str, parts: Mapping[str, Claim], titles: Titles, named: Callable[[Sequence[str]], str] | None = None
+) -> Finding:
+    """Sum up several claims. The sentence holds only if all of them do, and depends on who plays if any does.
+
+    `named` words some of the parts, as in "with 2 and 3 players". Without it, they go by their own names.
+    """
+    judged = {name: claim for name, claim in parts.items() if _has_a_badge(claim)}
+    statuses = {claim.status for claim in judged.values()}
+    doubt = _doubt(judged, titles, named if named and len(parts) > 1 else lambda _: "")
+    if doubt and not named and len(parts) > 1:
+        names = [name for name, claim in judged.items() if claim.against]
+        which = listed(names, _MOST_NAMED) if _are_short(names) else f"{len(names)} of them"
+        doubt = f"For {which}, another skill level disagrees."
+    if len(statuses) <= 1:
+        return Finding(text, next(iter(statuses), ""), doubt)
+    confirmed = [name for name, claim in judged.items() if claim.is_confirmed]
+    if confirmed and (named or _are_short(confirmed)):
+        which = named(confirmed) if named else f"for {listed(confirmed, _MOST_NAMED)}"
+        doubt = f"Other skill levels confirm this {which}. {doubt}".strip()
+    return Finding(text, DEPENDS if DEPENDS in statuses else PARTLY, doubt)
 
 
 def casual_beside(rows: Iterable[Measured], quoted: str) -> list[Measured]:

@@ -2,11 +2,11 @@
 
 import dataclasses
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from playtest.reports.findings.prose import counted, counts_text, listed
+from playtest.reports.findings.prose import counted, listed, players_text
 from playtest.reports.findings.scales import Scale
 from playtest.reports.findings.sections import PLAIN, Finding, Row, Section
 from playtest.reports.statistics.intervals import UNDECIDED
@@ -17,7 +17,7 @@ _ONLY_THESE_BOTS = "Between these bots only:"
 _NO_CHANGE = "Undecided. No change is offered, since it could be measured only with a bot that is not good enough."
 _ADVICE = "Change nothing on these figures alone. Ask again with a stronger bot."
 _VERDICT_COLUMNS = ("verdict", "table_verdict", "second_verdict", "old_verdict", "result")
-_VERDICT_HEADINGS = ("verdict", "verdict there", "the seats are", "it was", "it is now")
+_VERDICT_HEADINGS = ("verdict", "the seats are", "it was", "it is now")
 _WITHDRAWN_DATA: dict[str, Any] = {
     "verdict": UNDECIDED,
     "result": UNDECIDED,
@@ -66,7 +66,7 @@ class BotReport:
         names = list(dict.fromkeys(rival.name for check in self.checks for rival in check.rivals))
         if self.failed_counts or not names:
             return []
-        players = _players_text({check.players for check in self.checks})
+        players = players_text({check.players for check in self.checks})
         return [
             f"With {players}, the {self.title} bot held against {listed(names)}: none was shown to beat it by more than"
             f" {self._tolerance}."
@@ -83,7 +83,7 @@ class BotReport:
         text = f"Undecided: the {self.title} bot is not good enough at this game. With {counted(players, 'players')},"
         text += f" a rival bot ({rival.name}) beat it by {gain}, and anything over {self._tolerance} matters."
         if others := set(self.failed_counts) - {players}:
-            text += f" It was also beaten with {_players_text(others)}."
+            text += f" It was also beaten with {players_text(others)}."
         return (
             f"{text} So the figures below show only how this bot plays, and good players could get very different ones."
             " Train a bot for longer with the train command, or write a better one, and name it first with -s."
@@ -94,11 +94,7 @@ class BotReport:
         if not self.failed_counts:
             return section
         section = self._without_proposals(section) if section.proposes else self._with_caveats(section)
-        score = section.score
-        if score:
-            # Where the verdict is a figure, such as a length, the text goes on from it.
-            text = f"{score.verdict}. {score.text}" if re.search(r"\d", score.verdict) else score.text
-            score = dataclasses.replace(score, verdict="Undecided", tone=PLAIN, text=f"{_ONLY_THESE_BOTS} {text}")
+        score = section.score and dataclasses.replace(section.score, verdict="Undecided", tone=PLAIN)
         return dataclasses.replace(
             section,
             rows=[self._row(row) for row in section.rows],
@@ -112,7 +108,7 @@ class BotReport:
     @staticmethod
     def _without_proposals(section: Section) -> Section:
         return dataclasses.replace(
-            section, findings=[Finding(_NO_CHANGE)], chart=None, files={}, listing=[], details=[]
+            section, findings=[Finding(_NO_CHANGE)], chart=None, files={}, listing=[], terms={}, details=[]
         )
 
     def _with_caveats(self, section: Section) -> Section:
@@ -157,8 +153,3 @@ class BotReport:
         if name == "verdicts" and self.strategy in value:
             return {**value, self.strategy: UNDECIDED}
         return _WITHDRAWN_DATA.get(name, value)
-
-
-def _players_text(counts: Collection[int]) -> str:
-    ordered = sorted(counts)
-    return f"{counts_text(ordered)} players" if ordered[1:] else counted(ordered[0], "players")

@@ -1,7 +1,7 @@
 """Numbers as a designer would say them."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from playtest.reports.findings.sections import RATE, Row
 from playtest.reports.statistics.intervals import estimate_in
@@ -54,7 +54,8 @@ def cell(row: Row | None, name: str = "", *, signed: bool = False, places: int =
         return ""
     estimate = estimate_in(row, name) * (100 if row["unit"] == RATE and not name else 1)
     text = number(estimate.value, places, signed)
-    return f"{text} \u00b1{number(estimate.margin, places)}" if margin else text
+    has_margin = margin and round(estimate.margin, places) > 0
+    return f"{text} \u00b1{number(estimate.margin, places)}" if has_margin else text
 
 
 def capitalised(text: str) -> str:
@@ -64,6 +65,19 @@ def capitalised(text: str) -> str:
 def counts_text(counts: Sequence[int], joint: str = "and") -> str:
     unbroken = len(counts) > 2 and list(counts) == list(range(counts[0], counts[-1] + 1))
     return f"{counts[0]} to {counts[-1]}" if unbroken else listed(counts, joint=joint)
+
+
+def players_text(counts: Iterable[int | str], joint: str = "and") -> str:
+    ordered = sorted(map(int, counts))
+    return f"{counts_text(ordered, joint)} players" if ordered[1:] else counted(ordered[0], "players")
+
+
+def with_players(counts: Iterable[int | str]) -> str:
+    return f"with {players_text(counts)}"
+
+
+def quoted(text: str) -> str:
+    return f"\u201c{text}\u201d"
 
 
 def all_changes(rules: Rules, other: Rules | None = None) -> list[str]:

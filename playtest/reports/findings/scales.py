@@ -8,7 +8,7 @@ from playtest.reports.statistics.standings import Standing
 from playtest.simulator.batch.estimates import Estimate
 from playtest.simulator.model.objective import Objective
 
-_NOTABLE_NO_WINNER = 0.005
+_NOTABLE_NO_WINNER = 0.01
 
 
 @dataclass(frozen=True)
@@ -49,6 +49,11 @@ class Scale:
         return 0 if self.objective.is_for_payouts else tolerance
 
 
+def fair_text(fair: float, even: float) -> str:
+    """Write a fair share. A few games with no winner are passed over, so that it reads the same on every page."""
+    return f"{100 * (even if fair > (1 - _NOTABLE_NO_WINNER) * even else fair):.3g}"
+
+
 def standing_columns(standing: Standing) -> Row:
     columns = {**Scale(standing.objective).columns(standing.result), "fair_share": standing.fair}
     if not (standing.objective.is_for_payouts or standing.objective.is_cooperative):
@@ -65,7 +70,7 @@ def standing_text(standing: Standing, even: str = "would be fair", verb: str = "
     text = f"{verb} {in_100(standing.result, noun)}"
     if standing.objective.is_cooperative:
         return f"{text}, where the other table {verb} {100 * standing.fair:.1f}"
-    text += f", where {100 * standing.fair:.3g} {even}"
+    text += f", where {fair_text(standing.fair, standing.even)} {even}"
     if 1 - standing.decided < _NOTABLE_NO_WINNER:
         return text
     return (

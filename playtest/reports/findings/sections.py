@@ -4,10 +4,20 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from playtest.reports.statistics.claims import DEPENDS, HOLDS, PARTLY, UNCONFIRMED
+
 RATE = "rate"
 """This is the unit of a row that holds a fraction, which is shown as so many in 100."""
 
 GOOD, BAD, PLAIN = "good", "bad", "plain"
+
+BADGES = {
+    HOLDS: "true at other skill levels too",
+    PARTLY: "partly confirmed at other skill levels",
+    UNCONFIRMED: "not confirmed at other skill levels",
+    DEPENDS: "depends on who plays",
+}
+"""A badge has these words on it."""
 
 Row = dict[str, Any]
 
@@ -26,9 +36,13 @@ class Finding:
     status: str = ""
     """This badge says whether the sentence is true at other skill levels too. Only a claim may set it."""
     because: str = ""
+    """This says for whom the sentence is not so, and which parts of it are confirmed."""
+    agreement: list[list[str]] = field(default_factory=list)
+    """This small table is the evidence for the badge. Each row has a label, and what is said of it."""
 
     def __str__(self) -> str:
-        return f"{self.text} {self.because}".strip()
+        badge = f"[{BADGES[self.status]}]" if self.status else ""
+        return " ".join(filter(None, (self.text, self.because, badge)))
 
 
 @dataclass(frozen=True)
@@ -82,14 +96,13 @@ class Bar:
 
 @dataclass(frozen=True)
 class Score:
-    """A score is a question's place on the scorecard."""
+    """A score is a question's place on the scorecard, which gives the page's own answer under it."""
 
     topic: str
     verdict: str
     """The verdict has two or three words."""
     tone: str
     """The tone is GOOD, BAD or PLAIN."""
-    text: str
     caption: str = ""
     """The caption says what the bars measure."""
     bars: Sequence[Bar] = ()
@@ -97,6 +110,8 @@ class Score:
     """This is the name of the bars' reference marks."""
     level: str = ""
     """The bars show the play of this skill level."""
+    text: str = ""
+    """A stored result may have words here, in place of the page's answer."""
 
 
 @dataclass(frozen=True)
@@ -104,7 +119,12 @@ class Recommendation:
     sentence: str
     """This sentence states the change for the rule book."""
     effect: str
-    """This says what the change does, usually with a figure before and after."""
+    """This says what the change does, and for which player counts that was confirmed."""
+    today: str = ""
+    """The rule book says this now."""
+
+    def __str__(self) -> str:
+        return " ".join(filter(None, (self.sentence, self.today and f"(Today: {self.today})", self.effect)))
 
 
 @dataclass(frozen=True)
@@ -129,6 +149,10 @@ class Section:
     """These are like `files`, but their exact bytes matter, so they are held in Base64."""
     listing: list[list[str]] = field(default_factory=list)
     """This table is printed in full. Its first row has the headings."""
+    caption: str = ""
+    """The caption says what the listing's figures are."""
+    terms: dict[str, str] = field(default_factory=dict)
+    """This explains the words that the page brings in, such as the verdicts and headings of its table."""
     details: list[Finding] = field(default_factory=list)
     """These are the findings, in full, that the listing stands for."""
     commands: list[str] = field(default_factory=list)

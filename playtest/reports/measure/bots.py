@@ -48,8 +48,26 @@ class Bots:
         """Return what sentences call a bot. A designer who named the bots reads those names."""
         if self.named:
             return name
-        slipping = {_with_mistakes(self.roster.learned, 1 / each): f"1-slip-in-{each}" for each in SLIPS}
-        return {**self.roster.titles, **slipping}.get(name, name)
+        if slips := self.slips_of(name):
+            return f"{self.title(self.roster.learned)} with 1 slip in {slips}"
+        return self.roster.titles.get(name, name)
+
+    def slips_of(self, name: str) -> int | None:
+        """If this is the main bot with one of the handicaps, say in how many choices it slips once."""
+        return next((each for each in SLIPS if name == _with_mistakes(self.main.name, 1 / each)), None)
+
+    @property
+    def titles(self) -> dict[str, str]:
+        """Return each skill level's title, in the order of every table: the main bot, and then the strongest first."""
+        if self.named:
+            return {player.name: player.name for player in self.chosen}
+        levels = [self.main.name, *reversed(self.roster.levels or self.roster.ladder)]
+        return {name: self.title(name) for name in levels}
+
+    @property
+    def play(self) -> str:
+        """Sentences say that their figures are for this, as in "best play"."""
+        return f"{self.title(self.main.name)} play"
 
     def titled(self, rows: Sequence[Row]) -> list[Row]:
         """Give a table's rows a `level` for each `strategy`, and an `against_level` for each `against`."""

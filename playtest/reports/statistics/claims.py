@@ -9,7 +9,7 @@ from enum import IntEnum
 
 from playtest.simulator.batch.estimates import Estimate
 
-HOLDS, DEPENDS, UNCONFIRMED = "holds", "depends on who plays", "not confirmed"
+HOLDS, PARTLY, UNCONFIRMED, DEPENDS = "holds", "partly confirmed", "not confirmed", "depends on who plays"
 _ENOUGH_LEVELS = 3
 
 
@@ -77,7 +77,20 @@ class Claim:
         return [level for level, estimate in self.levels.items() if self.band.rules_out(estimate, self.side)]
 
     @property
+    def reversing(self) -> list[str]:
+        """These levels lie wholly on the far side of the band from the quoted one."""
+        far = {Position.ABOVE: Position.BELOW, Position.BELOW: Position.ABOVE}.get(self.side)
+        return [level for level, estimate in self.levels.items() if self.band.side(estimate) == far]
+
+    @property
     def status(self) -> str:
         if self.against:
             return DEPENDS
-        return HOLDS if len(self.agreeing) >= _ENOUGH_LEVELS else UNCONFIRMED
+        if len(self.agreeing) >= _ENOUGH_LEVELS:
+            return HOLDS
+        return PARTLY if self.agreeing[1:] else UNCONFIRMED
+
+    @property
+    def is_confirmed(self) -> bool:
+        """A change may be recommended on it: it holds, or too few levels played for that and all of them agree."""
+        return not self.against and len(self.agreeing) >= min(_ENOUGH_LEVELS, len(self.levels))

@@ -1,15 +1,15 @@
 """A badge tests its own sentence."""
 
 import ast
-import dataclasses
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from support import ROOT
 
-from playtest.reports.findings.badges import Wording, jointly, stated
-from playtest.reports.statistics.claims import DEPENDS, HOLDS, UNCONFIRMED, Band, Claim
+from playtest.reports.findings.badges import EFFECT, Wording, jointly, stated
+from playtest.reports.findings.prose import with_players
+from playtest.reports.statistics.claims import DEPENDS, HOLDS, PARTLY, UNCONFIRMED, Band, Claim
 from playtest.simulator.batch.estimates import Estimate
 
 PRICE = Wording("too cheap", "too dear", "about right", "not clear yet")
@@ -25,7 +25,7 @@ def claim(*effects, margin=1):
 
 
 def said(claim):
-    return stated(claim, "It is", PRICE)
+    return stated(claim, "It is", PRICE, titles={})
 
 
 @pytest.mark.parametrize(
@@ -35,12 +35,12 @@ def said(claim):
         ((-5, -9, -4, -2), 1, "too dear", HOLDS),
         ((5, -5, 4), 1, "too cheap", DEPENDS),
         ((9, 0, 9, 9), 1, "too cheap", DEPENDS),
-        ((5, 9), 1, "too cheap", UNCONFIRMED),
+        ((5, 9), 1, "too cheap", PARTLY),
         ((9, 1.5, 1.4), 1, "too cheap", UNCONFIRMED),
         ((9, 1.5, 1.4), 0.4, "too cheap", DEPENDS),
         ((0.6, 0.5, 0.7), 0.3, "about right", HOLDS),
-        ((0, 0, 0), 3, "not clear yet", UNCONFIRMED),
-        ((2, 9, 9, 9), 1, "not clear yet", UNCONFIRMED),
+        ((0, 0, 0), 3, "not clear yet", ""),
+        ((2, 9, 9, 9), 1, "not clear yet", ""),
         ((2, 9, -9), 1, "not clear yet", DEPENDS),
     ],
 )
@@ -58,23 +58,36 @@ def test_a_sentence_holds_only_if_three_levels_would_say_it_themselves(effects, 
         assert set(own) - {"not clear yet"} == {PRICE.of(whole)}
 
 
-def test_a_level_that_is_clearly_apart_is_named_with_its_figure():
-    assert "The figure is +3.5 \u00b11.0 for level 2." in said(claim(9, 8.5, 3.5)).because
-    assert "The figure" not in said(claim(9, 8.5, 7.5)).because
+def test_the_small_table_has_each_levels_figure_in_the_order_of_their_titles():
+    titles = {"level 0": "best", "level 3": "strong", "level 2": "regular", "level 1": "casual"}
+    finding = stated(claim(9, 8.5, 2.5, -5), "It is", PRICE, titles=titles)
+    assert finding.agreement == [
+        ["best play", "+9.0 \u00b11.0"],
+        ["strong play", "-5.0 \u00b11.0, disagrees"],
+        ["regular play", "+2.5 \u00b11.0, unsure"],
+        ["casual play", "+8.5 \u00b11.0, agrees"],
+    ]
+    assert finding.because == "It is the other way round for strong play."
 
 
-def test_casual_play_is_always_given_beside_the_quoted_level():
-    alike = claim(9, 9, 9)
-    with_casual = dataclasses.replace(alike, levels={**alike.levels, "casual": alike.levels["level 1"]})
-    assert "The figure is +9.0 \u00b11.0 for casual." in said(with_casual).because
+def test_an_effect_that_is_sure_but_may_be_slight_is_never_said_to_be_in_doubt():
+    assert [EFFECT.of(claim(effect)) for effect in (0.5, 1.4, 2.0, 3.5, -1.4)] == [
+        "matters little",
+        "helps, but perhaps only a little",
+        "helps, but perhaps only a little",
+        "helps",
+        "hurts, but perhaps only a little",
+    ]
 
 
-def test_a_summary_has_a_badge_only_if_every_part_has_it():
-    sure, doubtful = claim(9, 9, 9), claim(9, 9)
-    assert jointly("Both.", {"2": sure, "3": sure}, " players").status == HOLDS
-    mixed = jointly("Both.", {"2": sure, "3": doubtful}, " players")
-    assert mixed.status == ""
-    assert "holds with 2 players and is not confirmed with 3 players" in mixed.because
+def test_a_summary_holds_only_if_every_part_does():
+    sure, alone, reversing = claim(9, 9, 9), claim(9, 2), claim(9, -9, 9)
+    assert jointly("Both.", {"2": sure, "3": sure}, {}, with_players).status == HOLDS
+    mixed = jointly("Both.", {"2": sure, "3": alone}, {}, with_players)
+    assert (mixed.status, mixed.because) == (PARTLY, "Other skill levels confirm this with 2 players.")
+    split = jointly("Both.", {"2": sure, "3": reversing}, {}, with_players)
+    assert split.status == DEPENDS
+    assert split.because.endswith("It is the other way round for level 1 play with 3 players.")
 
 
 def test_only_claims_make_badges():
