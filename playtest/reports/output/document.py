@@ -1,28 +1,26 @@
 """A result laid out as scorecards, pages and notes at the back. The PDF and the HTML are both set from this."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Any
 
 from playtest.reports.findings.prose import capitalised
-from playtest.reports.findings.sections import BAD, PLAIN, Score, Section
-from playtest.reports.output.pictures import Picture
+from playtest.reports.findings.sections import BAD, BADGES, PLAIN, Finding, Score, Section
+from playtest.reports.output.guide import guide
+from playtest.reports.output.pictures import Pictures
 from playtest.reports.output.result import Part, Result
 from playtest.simulator.model.options import spell
 
 Document = dict[str, Any]
 """A document holds only plain data, so that it can be written as JSON."""
 
-_WHO_PLAYED = "Bots played these games, not people; the notes at the back describe them."
-_GUIDE = (
-    "Figures in brackets, a \u00b1, and lines through a chart's marks give the range in which the true value lies, with"
-    " 95% confidence. 'Holds' means that three or more skill levels give that sentence's verdict, 'depends on who"
-    " plays' that one rules it out, and 'not confirmed' that too few have played enough games to tell."
-)
 _NO_FAULT = "Nothing is shown to need a change."
 _NO_FIX = "No change was confirmed to mend the faults above. Their pages say what to try."
 _NO_VERDICT = "None, until a stronger bot has played."
 _HEADROOM = 1.04
+_LONG_TABLE = 15
+_LETTERS_ON_A_PHONE, _LETTERS_ON_A_PAGE = 47, 104
+_SHORTEST_LINE, _CELL_PADDING = 13, 2
 
 
 def _facts(part: Part) -> list[tuple[str, str]]:
@@ -34,7 +32,7 @@ def _facts(part: Part) -> list[tuple[str, str]]:
     ]
     options = {name: f"{name} = {spell(value)}" for name, value in facts["rules"].items() if name != "players"}
     pairs = {
-        "Games played": f"{facts['games']:,}. The CSV files give the games behind each figure.",
+        "Games played": f"{facts['games']:,}",
         "Changes": facts["changes"] or "None: the default rules.",
         "Rules": ", ".join(text for name, text in options.items() if name not in facts["rulings"]),
         "Readings": ", ".join(options[name] for name in facts["rulings"]),
@@ -46,8 +44,18 @@ def _facts(part: Part) -> list[tuple[str, str]]:
     return [(name, text) for name, text in pairs.items() if text]
 
 
-def _tile(score: Score, stem: str) -> Document:
-    """Lay out one score as a tile of the scorecard. Each bar's lengths are shares of the room that the tile has."""
+def _told(finding: Finding) -> Document:
+    return {**asdict(finding), "badge": BADGES.get(finding.status, "")}
+
+
+def _tile(section: Section, stem: str) -> Document:
+    """Lay out a section's tile on the scorecard. Its line is the page's own answer, so it cannot claim any more.
+
+    Each bar's lengths are shares of the room that the tile has.
+    """
+    score, answer = section.score or Score(section.question, "", PLAIN), section.findings[0]
+    text = answer.text.removeprefix(f"{score.verdict}. ")
+    line = Finding(score.text) if score.text else replace(answer, text=text, agreement=[])
     amounts = [each for bar in score.bars for each in (bar.value, bar.casual, bar.reference) if each is not None]
     room = _HEADROOM * max([*amounts, 1e-9])
 
@@ -59,68 +67,86 @@ def _tile(score: Score, stem: str) -> Document:
         for bar in score.bars
     ]
     has = {name: any(bar[name] for bar in bars) for name in ("casual", "reference")}
-    return {**asdict(score), "stem": stem, "bars": bars, "has_casual": has["casual"], "has_reference": has["reference"]}
+    keys = {"has_casual": has["casual"], "has_reference": has["reference"]}
+    return {**asdict(score), "line": _told(line), "stem": stem, "bars": bars, **keys}
 
 
 def _scorecard(part: Part) -> Document:
     """Lay out a game's scorecard. A result that was saved before there were scores shows only its headlines."""
-    scores = {part.stem(each): each.score for each in part.sections if each.score} or {
-        part.stem(each): Score(each.question, "", PLAIN, each.findings[0].text)
-        for each in part.sections
-        if each.headline
-    }
+    scored = [each for each in part.sections if each.score] or [each for each in part.sections if each.headline]
     changes = [
         {**asdict(change), "effect": capitalised(change.effect), "stem": f"{part.game}-{section.joins or section.name}"}
         for section in part.sections
         for change in section.recommendations
     ]
-    levels = [score.level for score in scores.values() if score.level]
     tones = {each.score.tone for each in part.sections if each.score}
     no_changes = ""
     if part.doubt:
         no_changes = _NO_VERDICT
     elif tones and not changes:
         no_changes = _NO_FIX if BAD in tones else _NO_FAULT
+    return {"tiles": [_tile(each, part.stem(each)) for each in scored], "changes": changes, "no_changes": no_changes}
+
+
+def _letters(column: Sequence[str], *, shared: float = 0) -> float:
+    """Say how many letters wide a column must be. Long cells wrap, but get a `shared` part of their further length."""
+    longest_word = max((len(word) for cell in column for word in cell.split()), default=0)
+    longest_cell = max(map(len, column[1:]))
+    wrapped = min(longest_cell, _SHORTEST_LINE) + shared * max(longest_cell - _SHORTEST_LINE, 0)
+    return max(longest_word, wrapped) + _CELL_PADDING
+
+
+def _table(listing: Sequence[Sequence[str]]) -> Document | None:
+    """Lay out a listing. Where its columns do not fit side by side on a phone, each of its lines becomes a block."""
+    if len(listing) < 2:
+        return None
+    (headings, *lines), columns = listing, list(zip(*listing, strict=True))
+    width, unwrapped = sum(map(_letters, columns)), sum(max(map(len, each)) + _CELL_PADDING for each in columns)
     return {
-        "tiles": [_tile(score, stem) for stem, score in scores.items()],
-        "changes": changes,
-        "no_changes": no_changes,
-        "note": _WHO_PLAYED
-        + "".join(f" Figures are for {each} play unless they say otherwise." for each in levels[:1]),
+        "headings": headings,
+        "lines": lines,
+        "is_long": len(lines) > _LONG_TABLE,
+        "fits_a_phone": width <= _LETTERS_ON_A_PHONE,
+        "fits_a_page": width <= _LETTERS_ON_A_PAGE,
+        "shares": [_letters(each, shared=0.4) for each in columns] if unwrapped > _LETTERS_ON_A_PAGE else [],
     }
 
 
-def _page(part: Part, section: Section, joined: Sequence[Section], pictures: Sequence[Picture]) -> Document:
+def _page(part: Part, section: Section, joined: Sequence[Section], pictures: Pictures | None) -> Document:
     """Lay out a section's page.
 
-    Each section in `joined` adds its first finding to the page, or its listing if the page has none.
+    Each section in `joined` adds its first finding to the page, and its listing too if the page has none.
     """
     answer, *findings = section.findings
-    listing = next(filter(None, (each.listing for each in (section, *joined))), [])
-    findings += [each.findings[0] for each in joined if each.listing is not listing]
+    listed = next((each for each in (section, *joined) if each.listing), section)
+    findings += [each.findings[0] for each in joined]
     details = [*section.details, *(finding for each in joined for finding in (*each.findings[1:], *each.details))]
     return {
         "stem": part.stem(section),
         "question": section.question,
-        "answer": asdict(answer),
-        "findings": [asdict(finding) for finding in findings],
-        "details": [asdict(finding) for finding in details],
-        "listing": listing if len(listing) > 1 else [],
-        "charts": [asdict(picture) for picture in pictures],
+        "answer": _told(answer),
+        "findings": list(map(_told, findings)),
+        "details": list(map(_told, details)),
+        "table": _table(listed.listing),
+        "caption": listed.caption,
+        "terms": list((section.terms | listed.terms).items()),
+        "charts": [asdict(picture) for picture in pictures.for_pages] if pictures else [],
+        "phone_chart": asdict(pictures.for_a_phone) if pictures and pictures.for_a_phone else None,
         "advice": section.advice,
         "replays": section.replays,
     }
 
 
-def _game(part: Part, result: Result, pictures: Mapping[str, Sequence[Picture]]) -> Document:
+def _game(part: Part, result: Result, pictures: Mapping[str, Pictures]) -> Document:
     joining = [each for each in part.sections if each.findings and not result.has_page(each)]
     return {
         "name": part.game,
         "title": part.title,
         "doubt": part.doubt,
+        "guide": guide(part),
         "scorecard": _scorecard(part) if result.has_summary and part.sections else None,
         "pages": [
-            _page(part, each, [one for one in joining if one.joins == each.name], pictures.get(part.stem(each), ()))
+            _page(part, each, [one for one in joining if one.joins == each.name], pictures.get(part.stem(each)))
             for each in part.sections
             if result.has_page(each)
         ],
@@ -130,14 +156,12 @@ def _game(part: Part, result: Result, pictures: Mapping[str, Sequence[Picture]])
     }
 
 
-def document(result: Result, pictures: Mapping[str, Sequence[Picture]]) -> Document:
+def document(result: Result, pictures: Mapping[str, Pictures]) -> Document:
     """Lay out a whole result. `pictures` holds each section's charts under that section's stem."""
     about = [("To repeat it", result.command), ("Seed", str(result.seed)), ("Version", f"playtest {result.version}")]
     return {
         "title": result.title,
         "partial": not result.complete,
-        "brief": result.has_summary and any(section.score for section in result.sections),
-        "guide": _GUIDE,
         "games": [_game(part, result, pictures) for part in result.parts],
         "facts": about,
     }

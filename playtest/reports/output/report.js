@@ -35,3 +35,26 @@ for (const replay of document.querySelectorAll(".replay")) {
   replay.querySelector(".controls").hidden = false;
   show();
 }
+
+for (const box of document.querySelectorAll(".listing input")) {
+  box.hidden = false;
+  box.addEventListener("input", () => {
+    const wanted = box.value.trim().toLowerCase();
+    for (const row of box.parentElement.querySelectorAll("tbody tr")) {
+      row.classList.toggle("unmatched", !row.textContent.toLowerCase().includes(wanted));
+    }
+  });
+}
+
+// On a phone the contents would fill the first screen, which belongs to the scorecard.
+if (matchMedia("(max-width: 44rem)").matches) {
+  for (const contents of document.querySelectorAll("nav details")) contents.open = false;
+}
+
+// A link to a replay opens it.
+function openLinkedReplay() {
+  const target = document.getElementById(location.hash.slice(1));
+  if (target?.matches(".replay")) target.open = true;
+}
+addEventListener("hashchange", openLinkedReplay);
+openLinkedReplay();
