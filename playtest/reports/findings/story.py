@@ -4,6 +4,7 @@ import itertools
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from playtest.reports.findings.prose import listed
 from playtest.simulator.engine.replay import Replay
 from playtest.simulator.model.briefs import Brief, abridged
 from playtest.simulator.model.declaration import ordinal
@@ -25,6 +26,15 @@ def lines_of(events: Sequence[dict[str, Any]], viewer: int | None = None, *, in_
     return lines
 
 
+def _last_heading(replay: Replay) -> str:
+    if replay.ending == "stopped":
+        return "The replay stops here, before the end of the game"
+    if not replay.winners:
+        return "At the end: nobody has won"
+    winners = listed([ordinal(seat) for seat in replay.winners])
+    return f"At the end: the {winners} {'players have' if replay.winners[1:] else 'player has'} won"
+
+
 def steps_of(replay: Replay, *, in_full: bool = False) -> list[Step]:
     is_marked = any("standings" in event for event in replay.events)
     runs: list[list[dict[str, Any]]] = []
@@ -38,7 +48,7 @@ def steps_of(replay: Replay, *, in_full: bool = False) -> list[Step]:
         as_it_began = {name: run[0].get(name, []) for name in ("standings", "chances", _TABLE)}
         steps.append({"lines": [*heading, *lines_of(run, in_full=in_full)], **as_it_began})
     if replay.standings or replay.table:
-        heading = ["Where the telling stops" if replay.ending == "stopped" else "At the end"]
+        heading = [_last_heading(replay)]
         steps.append({"lines": heading, "standings": replay.standings, "chances": [], _TABLE: replay.table})
     return steps
 

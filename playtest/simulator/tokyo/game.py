@@ -74,5 +74,5 @@ GAME = Game(
     real_choice="a choice beyond the dice (a card within reach, or whether to yield)",
     seconds_per_turn=45,
     forking=Forking(turn.redeal, left_out=("intervention", "visible.rules", "choices", "blows")),
-    telling=Telling(Event.TURN, table_talk.standings, table_talk.prompt),
+    telling=Telling(Event.TURN, table_talk.standings, table_talk.prompt, table=table_talk.table),
 )

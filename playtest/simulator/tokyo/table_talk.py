@@ -50,6 +50,12 @@ def standings(state: Record, rules: Rules, seat: int | None) -> list[str]:
     return [_standing(state.visible, each, cards) for each in range(rules.players)]
 
 
+def table(state: Record, rules: Rules, seat: int | None) -> list[str]:
+    view, cards = state.visible, each_copy(rules.deck)
+    on_show = [cards[card] for card in view.market[: rules["market_size"]] if card != NO_CARD] if rules["cards"] else []
+    return [f"for sale: {', '.join(f'{card.name} ({card.cost})' for card in on_show)}"] if on_show else []
+
+
 def _face(face: int) -> str:
     """Name a face in letters, since a person picks a die by its number."""
     return Face(face).name.lower()

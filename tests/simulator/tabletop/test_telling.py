@@ -50,7 +50,7 @@ def test_a_replay_has_the_cards_the_table_a_few_lines_a_turn_and_the_scores(shop
         "  Now: [second] coins: 4 (was 5).",
         "The game ends because the shop has shut. Scores: first 4, second 4."
         " The first and second players share the win.",
-        "At the end",
+        "At the end: the first and second players have won",
         "  | first   hand: Axe; coins: 4",
         "  | second  hand: Axe; coins: 4",
         "  | table   shop: Axe, Bell x2; pot: 0; sold: Axe",
