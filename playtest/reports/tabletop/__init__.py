@@ -1,5 +1,6 @@
 """The studies that a designer's own game gets, beyond those of every game."""
 
+import dataclasses
 from functools import partial
 
 from playtest.reports.decks import cards, combos
@@ -22,12 +23,13 @@ _OF_PLANS = (
     Study("tips", "the same, for a player aid", partial(plans.study, name="tips"), 10, plans.check, in_report=False),
 )
 _PATIENCE = {"reprice": 0.25, "combos": 0.6}  # each round of prices also takes practice
+_OF_ANY_GAME = GameStudies(own=_OF_PLANS, choosing=CHOOSING, fixing_seconds=36)
 
 
 def studies(game: Game) -> GameStudies:
     if not game.deck:
-        return GameStudies(own=_OF_PLANS, choosing=CHOOSING)
-    return GameStudies(own=(*_OF_CARDS, *_OF_PLANS), choosing=CHOOSING, card_trial=CARD_TRIAL, patience=_PATIENCE)
+        return _OF_ANY_GAME
+    return dataclasses.replace(_OF_ANY_GAME, own=(*_OF_CARDS, *_OF_PLANS), card_trial=CARD_TRIAL, patience=_PATIENCE)
 
 
 STUDIES = studies

@@ -3,9 +3,7 @@
 import dataclasses
 from collections.abc import Sequence
 
-from playtest.reports.findings.sections import (
-    Section,
-)
+from playtest.reports.findings.sections import Section
 from playtest.reports.measure.bench import Play
 from playtest.reports.measure.figures import Topic, basic_figures
 from playtest.reports.measure.request import Request
@@ -19,9 +17,10 @@ from playtest.reports.studies.seats.judge import judge as judge_seats
 from playtest.reports.studies.seats.measure import SeatResults
 from playtest.reports.workbench import fixes as fixing
 from playtest.reports.workbench.candidates import Candidate, Tryout
-from playtest.reports.workbench.fix_pages import Found, balance_section, finalists_section
+from playtest.reports.workbench.fix_pages import balance_section, finalists_section
+from playtest.reports.workbench.fix_verdicts import Found
 from playtest.reports.workbench.fixes import MOST_OFFERED, Fix, gap_of
-from playtest.reports.workbench.proposals import Proposal
+from playtest.reports.workbench.proposals import Proposal, at_every_count
 from playtest.reports.workbench.variations import Vary
 from playtest.simulator.engine.player import Player
 from playtest.simulator.errors import InputError
@@ -29,6 +28,7 @@ from playtest.simulator.model.declaration import Game
 
 SECONDS = 50
 _SEARCH_SHARE, _OFFERS_SHARE, _SIDE_SHARE, _CONFIRM_SHARE = 0.42, 0.2, 0.14, 0.24
+_WORTH_CHANGING = 0.25  # of the tolerance
 
 
 def file_names(stem: str = "balanced") -> list[str]:
@@ -51,9 +51,12 @@ def _find(
     play: Play,
     finalists: Sequence[Candidate],
     topics: Sequence[Topic],
-    before: Sequence[Seating],
+    before: Sequence[Seating] = (),
 ) -> tuple[Found, list[Section]]:
-    """`before` has the seats as they are, if those have been measured already."""
+    """`before` has the seats as they are, if those have been measured already.
+
+    The best change is then confirmed at each of those player counts, though the search may have used fewer.
+    """
     bots, levels, offers = request.bots, _levels(request), fixing.offered(finalists, request.tolerance)
     changes = [each.proposal for each in offers]
     today = [] if before or not changes[0].sentence else [Proposal(request.rule_sets())]
@@ -68,9 +71,24 @@ def _find(
 
     seats = fixing.side_by_side(request, size.part(_OFFERS_SHARE), play, [*changes, *today], levels)
     first, *others = fixing.in_order(list(map(measured, offers, seats)), bots.main.name, request.tolerance)
-    confirmed = fixing.confirm(request, size.part(_CONFIRM_SHARE), play, first.proposal, levels)
-    before = before or [each.seating for each in (seats[-1] if today else confirmed)]
-    found = Found(request, names, [measured(first.searched, confirmed), *others], before)
+    if before:
+        request = dataclasses.replace(request, players=tuple(sorted({each.players for each in before})))
+
+    def confirmed(fix: Fix, among: int) -> Fix:
+        offer = dataclasses.replace(fix.searched, proposal=at_every_count(fix.proposal, request.rule_sets()))
+        share = dataclasses.replace(size.part(_CONFIRM_SHARE), progress=size.progress * _CONFIRM_SHARE / 2)
+        return measured(offer, fixing.confirm(request, share, play, offer.proposal, levels, among))
+
+    first = confirmed(first, 1)
+    hopeful = [each for each in others if each.proposal.sentence and each.candidate.gap.low <= request.tolerance]
+    if first.candidate.gap.value > request.tolerance and hopeful:
+        # The search is rough, so if its choice now looks unfair, the runner-up may have been the better.
+        second = confirmed(hopeful[0], 2)
+        gain = fixing.average_gap(bots, first, names) - fixing.average_gap(bots, second, names)
+        if gain > _WORTH_CHANGING * request.tolerance:
+            first, others = second, [first, *(each for each in others if each is not hopeful[0])]
+    before = before or [each.seating for each in (seats[-1] if today else first.tryouts)]
+    found = Found(request, names, [first, *others], before)
     if not shifts:
         return found, []
     own = dataclasses.replace(shifts, rows=first.shifts)
@@ -87,22 +105,22 @@ def balance(request: Request, size: Size, play: Play, vary: Vary) -> list[Sectio
     if "players" in vary:
         raise InputError("balance cannot vary players: list the counts with --players.")
     finalists = fixing.search(request, size.part(_SEARCH_SHARE), play, _levels(request), vary)
-    found, side_effects = _find(request, size, play, finalists, topics_of(request.game), ())
+    found, side_effects = _find(request, size, play, finalists, topics_of(request.game))
     return [balance_section(found, file_names()), finalists_section(request, finalists), *side_effects]
 
 
 def fix_for_report(request: Request, size: Size, play: Play, seats: SeatResults) -> list[Section]:
-    """Run one round of the search, if the report has found some seats unfair."""
+    """Run a short search, if the report has found some seats unfair."""
     verdicts = judge_seats(seats, request.bots.main.name, request.tolerance)
     unfair = sorted(verdicts.counts_that_are(UNFAIR))
     if not unfair or not request.game.levers:
         return []
     played, usual = sorted(verdicts.by_count), studies_of(request.game).usual_players
     counts = [count for count in played if count in usual] if set(unfair) & set(usual) else unfair[:1]
-    request, size = dataclasses.replace(request, players=tuple(counts)), dataclasses.replace(size, second_look=False)
-    finalists = fixing.search(request, size.part(_SEARCH_SHARE), play, _levels(request), {}, rounds=1)
+    request = dataclasses.replace(request, players=tuple(counts))
+    # With several levers, a second race tries pairs of rules. With only one, it tries larger steps.
+    rounds = 1 if request.game.levers[1:] else 2
+    finalists = fixing.search(request, size.part(_SEARCH_SHARE), play, _levels(request), {}, rounds)
     topics = [Topic("games", basic_figures), *studies_of(request.game).topics]
-    found, _ = _find(
-        request, size, play, finalists, topics, [each for each in seats.seatings if each.players in counts]
-    )
+    found, _ = _find(request, size, play, finalists, topics, seats.seatings)
     return [dataclasses.replace(balance_section(found, file_names(report_stem(request.game))), data={})]

@@ -28,6 +28,7 @@ from playtest.strategies.roster import RANDOM
 
 # What counts against a change, in wins in 100 of unevenness that would count as much. docs/method.md has the reasons.
 _INSTANT_WINS, _CLAUSE, _STEP, _UNEVEN_STAKE, _DOUBLED_LENGTH = 1.5, 1.0, 0.02, 0.15, 3.0
+_SECOND_RULE = 0.4
 _NO_WINNERS = 1000
 _COMFORTABLE = 0.25  # of the tolerance
 _SCREEN_SHARE, _FINALISTS = 0.15, 6
@@ -99,7 +100,7 @@ class TryingOut(Experiment[Tryout]):
 
 
 def _drawbacks(proposal: Proposal, own: Sequence[Tryout], today: Sequence[Tryout], tolerance: float) -> float:
-    wording = _CLAUSE * proposal.clauses + _STEP * proposal.size
+    wording = _CLAUSE * proposal.clauses + _STEP * proposal.size + _SECOND_RULE * max(proposal.levers - 1, 0)
     if not own:
         return wording
     after, before = (combined([each.instant_wins for each in tryouts]) for tryouts in (own, today))
@@ -157,9 +158,15 @@ def _can_be_played(proposal: Proposal, request: Request) -> bool:
 
 
 def race(
-    request: Request, size: Size, play: Play, today: Proposal, field: Sequence[Proposal], levels: Sequence[Player]
+    request: Request,
+    size: Size,
+    play: Play,
+    today: Proposal,
+    field: Sequence[Proposal],
+    levels: Sequence[Player],
+    seeded: Sequence[Proposal] = (),
 ) -> list[Candidate]:
-    """The fast bots screen the field, and then all play the finalists. Return those, with `today`."""
+    """The fast bots screen the field, and then all play the finalists. Return those, with `today` and the `seeded`."""
     fast = [player for player in levels if not player.searches] or levels
     changes = [each for each in field if each.sentence and _can_be_played(each, request)]
 
@@ -171,4 +178,4 @@ def race(
         return Stage(_SCREEN_SHARE, narrow, idle_up_to=count)
 
     finalists = screen(changes, [keeping(max(len(changes) // 4, _FINALISTS)), keeping(_FINALISTS)], request.seed, size)
-    return _measured(request, size.part(1 - 2 * _SCREEN_SHARE), play, [today, *finalists], levels)
+    return _measured(request, size.part(1 - 2 * _SCREEN_SHARE), play, [today, *seeded, *finalists], levels)

@@ -1,111 +1,78 @@
 """What is said of the fixes that `balance` has found."""
 
 import dataclasses
-import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from typing import Any
 
-from playtest.reports.findings.badges import stated
-from playtest.reports.findings.prose import cell, changes_text, counts_text, listed, number
-from playtest.reports.findings.scales import Scale
-from playtest.reports.findings.sections import (
-    Chart,
-    Finding,
-    Recommendation,
-    Row,
-    Section,
+from playtest.reports.findings.prose import (
+    capitalised,
+    cell,
+    changes_text,
+    counted,
+    listed,
+    number,
+    players_text,
+    with_players,
 )
+from playtest.reports.findings.scales import Scale
+from playtest.reports.findings.sections import Chart, Finding, Recommendation, Row, Section
 from playtest.reports.measure.request import Request
-from playtest.reports.measure.seats import Seating
-from playtest.reports.statistics.claims import Band, Claim
-from playtest.reports.statistics.intervals import FAIR, UNDECIDED, UNFAIR, verdict
-from playtest.reports.statistics.rows import first_where, where
-from playtest.reports.studies.catalogue import studies_of
-from playtest.reports.studies.headlines.words import shift_text
-from playtest.reports.studies.seats.words import GAP_WORDING, seat_chart, seat_table
+from playtest.reports.statistics.intervals import FAIR
+from playtest.reports.statistics.rows import first_where, grouped, where
+from playtest.reports.studies.catalogue import leading_players, studies_of
+from playtest.reports.studies.headlines.words import effect_text
+from playtest.reports.studies.seats.words import fairness_text, seat_chart, seat_table
 from playtest.reports.workbench.candidates import Candidate
-from playtest.reports.workbench.fixes import INSTANT, Fix, gap_of
-from playtest.reports.workbench.proposals import Proposal
-from playtest.simulator.batch.estimates import Estimate
+from playtest.reports.workbench.fix_verdicts import FAIRER, NO_BETTER, STILL_UNFAIR, WORSE, Found
+from playtest.reports.workbench.fixes import INSTANT, Fix
+from playtest.reports.workbench.proposals import today_text
 from playtest.simulator.model.rule_files import rules_files
 
 _QUESTION = "Which rule change makes the seats fair?"
 _TOLD_EFFECTS = 3
+_OUTCOMES = {
+    FAIR: "makes the seats fair {}",
+    FAIRER: "makes the seats clearly fairer {}",
+    STILL_UNFAIR: "helps {}, but leaves the seats unfair",
+    NO_BETTER: "is not shown to help {}",
+    WORSE: "makes the seats less fair {}",
+}
 
 
-@dataclass(frozen=True)
-class Found:
-    request: Request
-    names: list[str]
-    """A fix must suit these strategies."""
-    fixes: list[Fix]
-    before: Sequence[Seating]
-    """The seats stand like this under the rules as they are."""
+def _scale(found: Found) -> Scale:
+    return Scale(found.request.game.objective)
 
-    @property
-    def scale(self) -> Scale:
-        return Scale(self.request.game.objective)
 
-    @property
-    def counts(self) -> list[int]:
-        return [rules.players for rules in self.fixes[0].proposal.rule_sets]
+def _play(found: Found) -> str:
+    return f"{listed([found.request.bots.title(name) for name in found.names])} play"
 
-    @property
-    def play(self) -> str:
-        return f"{listed([self.request.bots.title(name) for name in self.names])} play"
 
-    def outcome(self, fix: Fix) -> str:
-        return verdict(fix.candidate.gap, self.request.tolerance)
-
-    def gap(self, fix: Fix, name: str) -> Estimate:
-        return gap_of(self.request.bots, fix.proposal, fix.seatings, [name])
-
-    @property
-    def is_an_improvement(self) -> bool:
-        """Say whether the first fix surely leaves the seats fairer than they are."""
-        return self.fixes[0].candidate.gap.high < self.gap_before(self.names).low and bool(
-            self.fixes[0].proposal.sentence
-        )
-
-    def gap_before(self, names: Sequence[str]) -> Estimate:
-        return gap_of(self.request.bots, Proposal(self.request.rule_sets()), self.before, names)
+def _outcomes(found: Found) -> str:
+    """Say what the best change does at each player count."""
+    in_order = sorted(found.by_count, key=lambda each: list(_OUTCOMES).index(each.verdict))
+    first, *others = (
+        _OUTCOMES[outcome].format(with_players(each.players for each in own))
+        for outcome, own in grouped(in_order, lambda each: each.verdict).items()
+    )
+    return " ".join([f"In {_play(found)}, this {first}.", *(f"It {other}." for other in others)])
 
 
 def _answer(found: Found) -> str:
-    best, tolerance = found.fixes[0], f"{found.scale.factor * found.request.tolerance:g}"
-    within = f"every seat within {tolerance} {found.scale.noun} of a fair share"
-    sentence, outcome = best.proposal.sentence, found.outcome(best)
-    if outcome == FAIR:
-        return f"A fix for {found.play}: {sentence}" if sentence else f"The seats are already fair for {found.play}."
-    if found.is_an_improvement:
-        if outcome == UNDECIDED:
-            most = math.ceil(found.scale.factor * best.candidate.gap.high)
-            near = f"It brings every seat within {most} {found.scale.noun} of a fair share"
-            return f"The best change for {found.play}: {sentence} {near}, and perhaps within {tolerance}."
-        return f"The nearest to a fix for {found.play}: {sentence} It does not bring {within}."
+    sentence, counts = found.best.proposal.sentence, found.best.proposal.players
+    is_fair, where_fair = found.outcome(found.best) == FAIR, f"in {_play(found)} {with_players(counts)}"
+    if is_fair:
+        return f"{sentence} {_outcomes(found)}" if sentence else f"The seats are already fair {where_fair}."
+    none = "No rule that we tried is shown to be fully fair" + (" at every player count." if counts[1:] else ".")
     if not sentence:
-        return f"No change is confirmed to bring {within}. The nearest: the rules as they are."
-    return f"No change is confirmed to bring {within}. The nearest is not shown to be fairer than today: {sentence}"
-
-
-def _seats_claim(found: Found) -> Finding:
-    best, bots, tolerance = found.fixes[0], found.request.bots, found.request.tolerance
-    gaps = {name: found.gap(best, name) for name in found.names}
-    hardest = max(gaps, key=lambda name: (gaps[name].low > tolerance, gaps[name].high))
-    return stated(
-        Claim(gaps, hardest, Band(0, tolerance)),
-        f"On fresh deals with {counts_text(found.counts)} players and {bots.title(hardest)} play, the seats are",
-        GAP_WORDING,
-        f": the largest gap from a fair share is {found.scale.amount(gaps[hardest])}.",
-        title=bots.title,
-        quantity="The largest gap",
-        factor=found.scale.factor,
-    )
+        return f"{none} Today's rules did best, {where_fair}."
+    if found.confirmed_counts:
+        return f"{sentence} {_outcomes(found)} {none}"
+    return f"{none} The nearest was this: {sentence} {_outcomes(found)}"
 
 
 def _exact_findings(found: Found) -> list[Finding]:
-    bots, best = found.request.bots, found.fixes[0].proposal
-    pairs = zip(best.rule_sets, found.request.rule_sets(), strict=True)
+    bots, best = found.request.bots, found.best.proposal
+    pairs = [(rules, found.request.rules.changed({"players": rules.players})) for rules in best.rule_sets]
     return [
         Finding(
             f"With perfect play the first player wins exactly {100 * after[0]:.2f} games in 100"
@@ -120,83 +87,101 @@ def _costs(found: Found, fix: Fix) -> list[str]:
     """Return phrases that can each follow "it"."""
     main, tolerance = found.request.bots.main.name, found.request.tolerance
     effects = sorted(fix.side_effects(main), key=lambda row: row.figure != INSTANT)
-    costs = [f"moves {shift_text(row)}" for row in effects[:_TOLD_EFFECTS]]
+    costs = [effect_text(row) for row in effects[:_TOLD_EFFECTS]]
     stakes = studies_of(found.request.game).stakes
     for each in fix.tryouts:
         is_uneven = each.stake_gap and each.stake_gap.sign and abs(each.stake_gap.value) > tolerance
         if stakes and each.stake and is_uneven and each.seating.strategy == main:
-            share = f"about {number(100 * each.stake.value, 0)} in 100 of the {stakes.noun}"
-            return [*costs, f"leaves the first of {each.seating.players} players {share}"]
+            players, share = each.seating.players, f"about {each.stake.value:.0%} of the {stakes.noun}"
+            return [*costs, f"leaves the winnings uneven: the first of {players} players takes {share}"]
     return costs
 
 
 def _cost_text(found: Found, fix: Fix) -> str:
-    costs = _costs(found, fix)
-    return " ".join(f"It {cost}." for cost in costs) or "No side effect is shown."
+    return " ".join(f"It also {cost}." for cost in _costs(found, fix))
 
 
-def _instant_wins(fix: Fix) -> list[Finding]:
-    return [
-        Finding(
-            f"Of 1,000 games, {1000 * row.before:.0f} are won on the very first play today, and"
-            f" {1000 * row.after:.0f} with the first change."
+def _further_findings(found: Found) -> list[Finding]:
+    """Say what else the best change does, and which others came near it."""
+    texts = []
+    if found.best.proposal.sentence:
+        texts.append(_cost_text(found, found.best) or "The change is not shown to move the length, or anything else.")
+    for fix in found.fixes[1:]:
+        if fix.proposal.sentence:
+            text = f"A runner-up, which was tried {with_players(fix.proposal.players)}: {fix.proposal.sentence}"
+            text += f" {_cost_text(found, fix)}"
+            texts.append(text.strip())
+    if texts[1:]:
+        texts.append(
+            "A runner-up may be as fair as the first change, or fairer. Where they are close, the simpler wins."
         )
-        for row in where(fix.shifts, figure=INSTANT)
-        if row.before or row.after
-    ]
+    return list(map(Finding, texts))
+
+
+def _first_seats(found: Found, counts: Sequence[int]) -> str:
+    """Give one figure: the first side's result before and after, at the usual count if the change suits that."""
+    request, scale = found.request, _scale(found)
+    count = request.game.default_players if request.game.default_players in counts else counts[0]
+    before, after = (
+        number(
+            scale.factor * where(each, players=count, strategy=request.bots.main.name)[0].standings[0].result.value, 0
+        )
+        for each in (found.before, found.best.seatings)
+    )
+    who = f"the first {scale.objective.side_noun}'s {scale.noun}"
+    return f"With {counted(count, 'players')}, {who} go from {before} to {after} in {request.bots.play}."
 
 
 def _recommendation(found: Found) -> list[Recommendation]:
-    best, gap, main = found.fixes[0], found.fixes[0].candidate.gap, found.request.bots.main.name
-    if not found.is_an_improvement:
+    if not (counts := found.confirmed_counts):
         return []
-    firsts, factor = list[str](), found.scale.factor
-    for count in found.counts:
-        old, new = (first_where(each, players=count, strategy=main) for each in (found.before, best.seatings))
-        if old and new:
-            before, after = (number(factor * each.standings[0].result.value, 0) for each in (old, new))
-            firsts.append(f"{before} to {after} with {count}" + ("" if firsts else " players"))
-    seats = {
-        FAIR: "Every seat is then fair.",
-        UNDECIDED: f"No seat is then more than {math.ceil(factor * gap.high)} from its fair share.",
-        UNFAIR: f"One seat is still about {number(factor * gap.value, 0)} from its fair share.",
-    }
-    effect = f"The first {found.scale.objective.side_noun}'s {found.scale.noun} go from {listed(firsts)}."
-    return [Recommendation(best.proposal.sentence, f"{effect} {seats[found.outcome(best)]} {_cost_text(found, best)}")]
+    change = found.best.proposal
+    sentence = change.sentence
+    if counts != list(found.request.game.player_counts):
+        sentence = f"With {players_text(counts, 'or')}: {sentence}"
+    effect = f"{_outcomes(found)} {_first_seats(found, counts)} {_cost_text(found, found.best)}".strip()
+    return [Recommendation(sentence, effect, today_text(change, found.request.rules))]
 
 
 def _advice(found: Found) -> str:
-    is_fair = found.outcome(found.fixes[0]) == FAIR
-    if found.fixes[0].proposal.sentence and (is_fair or found.is_an_improvement):
-        return "Try the first change at your own table before you print it."
-    return "Leave the start as it is." if is_fair else "Print none of these yet: play more games, or try other options."
+    if counts := found.confirmed_counts:
+        today = today_text(found.best.proposal, found.request.rules)
+        advice = f"Try this rule {with_players(counts)} at your own table before you print it."
+        return f"{advice} Today's rule is: {today}" if today else advice
+    if found.outcome(found.best) != FAIR:
+        return "Print none of these yet: play more games, or try other options."
+    if found.best.proposal.sentence:
+        return "The change is fair, but today's rules may be too. Play more games before you change them."
+    return "Leave the start as it is."
 
 
-def _listing(found: Found, files: Sequence[str]) -> list[list[str]]:
-    def gaps(estimates: Sequence[Estimate]) -> list[str]:
-        return [cell(found.scale.columns(each)) for each in estimates]
-
-    headings = [f"gap, {found.request.bots.title(name)}" for name in found.names]
-    lines = [["As the rules are", *gaps([found.gap_before([name]) for name in found.names]), "", ""]]
-    lines += [
-        [fix.proposal.sentence, *gaps([found.gap(fix, name) for name in found.names]), _cost_text(found, fix), file]
-        for fix, file in zip(found.fixes, files, strict=False)
-        if fix.proposal.sentence
+def _listing(found: Found) -> list[list[str]]:
+    scale = _scale(found)
+    if not found.best.proposal.sentence:
+        return []
+    lines = [
+        [
+            counted(each.players, "players"),
+            *(cell(scale.columns(gap)) for gap in (each.before, each.after)),
+            each.verdict,
+        ]
+        for each in found.by_count
     ]
-    return [["change", *headings, "what else it does", "rules file"], *lines]
+    return [["players", "today", "with the change", "the seats are"], *lines]
 
 
 def _about(found: Found, fix: Fix, file: str) -> Row:
-    change = fix.proposal.rule_sets[-1].differences(found.request.rule_sets()[-1])
+    rules = fix.proposal.rule_sets[-1]
+    change = rules.differences(found.request.rules.changed({"players": rules.players}))
     about = {"verdict": found.outcome(fix), "change": change, "sentence": fix.proposal.sentence}
-    return {**about, "gap": (fix.candidate.gap * found.scale.span).row(), "costs": _costs(found, fix), "file": file}
+    return {**about, "gap": (fix.candidate.gap * _scale(found).span).row(), "costs": _costs(found, fix), "file": file}
 
 
 def _files(found: Found, names: Sequence[str]) -> dict[str, str]:
     files: dict[str, str] = {}
     for fix, name in zip(found.fixes, names, strict=False):
         rules = fix.proposal.rule_sets[-1]
-        rules = rules if len(found.counts) == 1 else rules.with_value("players", found.request.rules.players)
+        rules = rules if len(fix.proposal.players) == 1 else rules.with_value("players", found.request.rules.players)
         files |= rules_files(rules, name, remark=fix.proposal.sentence and f"The change: {fix.proposal.sentence}")
     return files
 
@@ -209,34 +194,39 @@ def _table(found: Found) -> list[Row]:
             own[0] |= each.stake.row("stake")
         before = first_where(found.before, players=each.seating.players, strategy=each.seating.strategy)
         for side, row in enumerate(own):
-            rows.append({**row, "before": found.scale.span * before.standings[side].result.value if before else None})
+            rows.append({**row, "before": _scale(found).span * before.standings[side].result.value if before else None})
     return rows
 
 
 def balance_section(found: Found, files: Sequence[str]) -> Section:
     request, best, rows = found.request, found.fixes[0], _table(found)
-    title = best.proposal.sentence.rstrip(".") or "The rules as they are"
+    title = "How often each seat wins with the change" if best.proposal.sentence else "How often each seat wins"
     chart = seat_chart(title, request.game.objective, request.tolerance)
-    key = f"A gap is the furthest that any seat is from its fair share, in {found.scale.noun},"
-    key += f" with {counts_text(found.counts)} players."
+    shown: dict[str, list[Any]] = {"strategy": found.names}
+    shown["players"] = leading_players(request.game, best.proposal.players)
+    whose = f", in {_play(found)}, whichever is worse" if found.names[1:] else ""
     about = [_about(found, fix, file) for fix, file in zip(found.fixes, files, strict=False)]
     return Section(
         "balance",
         _QUESTION,
-        [Finding(_answer(found)), Finding(key), *_instant_wins(best), *_exact_findings(found)],
+        [Finding(_answer(found)), *_further_findings(found), *_exact_findings(found)],
         request.bots.titled(rows),
-        dataclasses.replace(chart, before="as the rules are", only={"strategy": found.names}),
+        dataclasses.replace(chart, before="today", only=shown),
         method=(
-            "Many changes race on the same deals, and the best three are played again on others, so the search's luck"
-            " cannot flatter them."
+            "Many short rules, and pairs of them, race on the same deals. The best three are played again on others,"
+            " so the search's luck cannot flatter them, and the best of those again at every player count."
             " Uneven seats count most against a change. So do wins on the first play, uneven stakes, a change of"
             " length, and a sentence that singles out several seats."
         ),
         advice=_advice(found),
         data={**{key: about[0][key] for key in ("verdict", "change", "sentence", "gap")}, "fixes": about},
         files=_files(found, files),
-        listing=_listing(found, files),
-        details=[_seats_claim(found)],
+        listing=_listing(found),
+        caption=f"How far the worst seat is from its fair share, in {_scale(found).noun}{whose}",
+        terms={
+            "Fair": fairness_text(request.game.objective, request.tolerance),
+            capitalised(FAIRER): "The seats are surely nearer to fair than today, but are not shown to be fair.",
+        },
         recommendations=_recommendation(found),
         proposes=True,
     )

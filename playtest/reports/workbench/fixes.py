@@ -19,7 +19,7 @@ from playtest.reports.statistics.intervals import UNDECIDED, verdict, worst_gap
 from playtest.reports.statistics.rows import where
 from playtest.reports.studies.catalogue import studies_of
 from playtest.reports.workbench.candidates import Candidate, TryingOut, Tryout, exact_gap, first_stake, race, varied
-from playtest.reports.workbench.proposals import Proposal, distinct, neighbours, proposal
+from playtest.reports.workbench.proposals import Proposal, distinct, neighbours, proposal, with_a_second_rule
 from playtest.reports.workbench.variations import Vary, grid
 from playtest.simulator.batch.estimates import Estimate
 from playtest.simulator.engine.job import Job, fresh_seed
@@ -29,6 +29,7 @@ from playtest.simulator.errors import InputError
 INSTANT, STAKE = "instant_wins", "first_stake"
 MOST_OFFERED = 3
 _MOST_ROUNDS = 4
+_PAIRED = 2
 _WORTH_ANOTHER_ROUND = 1.5  # times the tolerance
 _SECOND_LOOK = 2.5
 _INSTANT_SHARE = 0.15
@@ -65,10 +66,25 @@ class Fix:
         return list({each.figure: each for each in reversed(shown)}.values())[::-1]
 
 
+def _with_pairs(
+    request: Request, size: Size, play: Play, finalists: Sequence[Candidate], levels: Sequence[Player]
+) -> list[Candidate]:
+    """Race the best changes, each with a second rule added, against the best of them alone."""
+    originals = request.rule_sets()
+    best = [each.proposal for each in varied([one for one in finalists if one.proposal.sentence], _PAIRED)]
+    pairs = [pair for each in best for pair in with_a_second_rule(each, originals)]
+    if not pairs:
+        return list(finalists)
+    return race(request, size, play, Proposal(originals), distinct(pairs), levels, seeded=best)
+
+
 def search(
     request: Request, size: Size, play: Play, levels: Sequence[Player], vary: Vary, rounds: int = _MOST_ROUNDS
 ) -> list[Candidate]:
-    """Try short sentences first. While none is near fair, go on from the best: by seat, if that is stuck."""
+    """Try short sentences first. While none is near fair, go on from the best: by seat, if that is stuck.
+
+    If one rule is still not enough after so many `rounds`, try pairs of rules.
+    """
     originals, tolerance = request.rule_sets(), request.tolerance
     today = Proposal(originals)
     if vary:
@@ -90,6 +106,8 @@ def search(
         if is_stuck and originals[-1].players < 3:
             break
         best, plain = finalists[0].proposal, plain and not is_stuck
+    if finalists[0].gap.value > tolerance:
+        return _with_pairs(request, dataclasses.replace(size, progress=0), play, finalists, levels)
     return finalists
 
 
@@ -126,11 +144,16 @@ def side_by_side(
     return [results.of(*own) for own in experiments]
 
 
-def confirm(request: Request, size: Size, play: Play, change: Proposal, levels: Sequence[Player]) -> list[Tryout]:
-    """Measure the chosen change's seats on fresh deals, and again for longer wherever that leaves them undecided."""
+def confirm(
+    request: Request, size: Size, play: Play, change: Proposal, levels: Sequence[Player], among: int = 1
+) -> list[Tryout]:
+    """Measure the chosen change's seats on fresh deals, and again for longer wherever that leaves them undecided.
+
+    The intervals allow for its being the best of `among` that were confirmed.
+    """
 
     def look(cells: Sequence[tuple[int, str]], seed: int, size: Size) -> dict[tuple[int, str], Tryout]:
-        every = _trying(request, change, levels, seed, size.looks)
+        every = _trying(request, change, levels, seed, size.looks * among)
         own = [each for each in every if (each.seats.players, each.seats.strategy) in cells]
         return {(each.seating.players, each.seating.strategy): each for each in measure_all(play, own, size)}
 
@@ -171,6 +194,12 @@ def side_effects(
     fast = dataclasses.replace(fresh, strategies=(request.bots.usual,))
     instant = measure_shifts(fast, size.part(_INSTANT_SHARE), play, by_count[:1], [Topic("games", _instant_wins)])
     return dataclasses.replace(shifts, rows=shifts.rows + instant.rows)
+
+
+def average_gap(bots: Bots, fix: Fix, names: Collection[str]) -> float:
+    """Average the largest gap over the player counts."""
+    gaps = [gap_of(bots, Proposal([rules]), fix.seatings, names).value for rules in fix.proposal.rule_sets]
+    return sum(gaps) / len(gaps)
 
 
 def in_order(fixes: Sequence[Fix], strategy: str, tolerance: float) -> list[Fix]:

@@ -28,6 +28,12 @@ class Proposal:
     size: int = 0
     clauses: int = 0
     """Its sentence must single out so many seats, beyond the first."""
+    levers: int = 0
+    """It moves so many levers, and each takes a rule of its own."""
+
+    @property
+    def players(self) -> list[int]:
+        return [rules.players for rules in self.rule_sets]
 
 
 def _levers_moved(rules: Rules, original: Rules) -> list[Lever]:
@@ -74,6 +80,7 @@ def proposal(rules: Rules, originals: Sequence[Rules]) -> Proposal:
         " ".join([lever.option for lever in levers] or rules.differences(original)),
         _size(rules, original),
         sum(_clauses(rules, lever) for lever in levers),
+        len(levers),
     )
 
 
@@ -93,10 +100,37 @@ def _steps_by_seat(lever: Lever, rules: Rules) -> list[tuple[int, ...]]:
     return sorted(steps for steps in patterns if 0 in steps)
 
 
+def today_text(change: Proposal, original: Rules) -> str:
+    """Say what the rules are today, in the matters that a change is about."""
+    original = original.changed({"players": change.players[-1]})
+    return " ".join(lever.sentence(original) for lever in _levers_moved(change.rule_sets[-1], original))
+
+
+def at_every_count(change: Proposal, originals: Sequence[Rules]) -> Proposal:
+    """Return the same change at each of these player counts at which it can be played."""
+    rule_sets = []
+    for original in originals:
+        with contextlib.suppress(InputError):  # such as too few tiles to deal
+            rule_sets.append(change.rule_sets[-1].changed({"players": original.players}))
+    return dataclasses.replace(change, rule_sets=rule_sets)
+
+
 def neighbours(centre: Proposal, originals: Sequence[Rules], *, plain: bool) -> list[Proposal]:
-    """List changes by the lever that the centre has moved, or by any one. The `plain` ones take one short sentence."""
+    """List changes by the levers that the centre has moved, or by any one. The `plain` ones take a short sentence."""
+    moved = _levers_moved(centre.rule_sets[-1], originals[-1])
+    return _moving(moved or originals[-1].game.levers, centre, originals, plain=plain)
+
+
+def with_a_second_rule(centre: Proposal, originals: Sequence[Rules]) -> list[Proposal]:
+    """List the changes that add one short sentence about another lever to a change of one lever."""
+    moved = _levers_moved(centre.rule_sets[-1], originals[-1])
+    others = [lever for lever in originals[-1].game.levers if lever not in moved] if len(moved) == 1 else []
+    return [each for each in _moving(others, centre, originals, plain=True) if each.levers == 2]
+
+
+def _moving(levers: Iterable[Lever], centre: Proposal, originals: Sequence[Rules], *, plain: bool) -> list[Proposal]:
     found, rules = [], centre.rule_sets[-1]
-    for lever in _levers_moved(rules, originals[-1]) or rules.game.levers:
+    for lever in levers:
         if lever.needs and not rules[lever.needs]:
             continue
         now = by_seat(rules[lever.option], rules.game.player_counts[-1])

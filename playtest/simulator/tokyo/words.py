@@ -203,4 +203,4 @@ def starting_sentence(option: str, amount_text: Callable[[int], str], rules: Rul
 
 
 def missing_hearts(count: int) -> str:
-    return f"{counted(count, 'heart')} missing"
+    return f"{counted(count, 'heart')} missing" if count else "all its hearts"

@@ -53,7 +53,7 @@ def test_a_tournament_and_the_skill_study_find_what_the_better_side_takes(game, 
         assert row["fair_share"] == pytest.approx(even, abs=0.03)
     assert tournament.attrs["findings"][0].startswith("search dominates")
     assert sentence in tournament.attrs["findings"][0]
-    assert "more skill pays" in skill.attrs["findings"][1]
+    assert skill.attrs["findings"][0].startswith("Skill pays.")
 
 
 def test_a_shared_win_counts_equally_for_teams_of_any_size():

@@ -174,7 +174,7 @@ def test_balance_says_so_when_nothing_reaches_the_tolerance():
         "balance", "monkey", "--set", "first_hand=1", "--vary", "draw=1,2", "-s", "planner", "-n", 1000, "--seed", 1
     )
     assert result["verdict"] == "unfair"
-    assert "The nearest" in result["findings"][0]
+    assert "No rule that we tried is shown to be fully fair" in result["findings"][0]
 
 
 @pytest.mark.slow
@@ -184,7 +184,7 @@ def test_balance_says_when_a_fix_brings_wins_on_the_first_play_and_prefers_one_t
     first, second = frame.attrs["fixes"]
     assert (first["change"], second["change"]) == ({"hand": 8}, {"first_hand": 4, "hand": 8})
     assert ["won on the first play" in " ".join(fix["costs"]) for fix in (first, second)] == [False, True]
-    assert "in 100 of the chips" in second["costs"][-1]
+    assert "% of the chips" in second["costs"][-1]
 
 
 @pytest.mark.parametrize(
@@ -221,7 +221,7 @@ def test_a_change_is_one_sentence_that_holds_for_any_player_count(game, change, 
 
 def test_balance_advises_no_change_that_is_not_shown_to_help():
     frame = reports.balance("monkey", players=2, strategies="planner", games=50, seed=1)
-    assert frame.attrs["findings"][0].startswith("No change is confirmed")
+    assert frame.attrs["findings"][0].startswith("No rule that we tried is shown to be fully fair")
     assert frame.attrs["advice"][0].startswith("Print none of these")
 
 
