@@ -111,10 +111,16 @@ def test_a_search_does_not_draw_on_the_games_luck():
         ("finish", ["8 B", "2 2 7 9"], True),
         ("block", ["1 5 8 B", "2 2 7 9"], False),
         ("block", ["1 5 8 B", "2"], True),
+        ("answer", ["1 5 8 B", "2 2 7 9"], True),
     ],
 )
 def test_bomb_habits(habit, hands, bombs):
     assert (first_play(f"planner:bombs={habit}", hands, table="9") == "B") == bombs
+
+
+def test_a_bomb_that_is_kept_for_answering_is_not_led():
+    hands = ["1 5 8 B", "2 2 7 9"]
+    assert first_play("planner:bombs=at_once", hands) == "B" != first_play("planner:bombs=answer", hands)
 
 
 @pytest.mark.parametrize("strategy", ["greedy", "planner", "expert"])

@@ -64,7 +64,7 @@ def _watch_choices(state: Record, notes: Record, decision: int, answer: int) -> 
 def _options(survey: Tally, rules: Rules) -> list[KnownOption]:
     return [
         KnownOption(name, label, question, question * _CODES_A_QUESTION + int(form))
-        for question, name in ((_LEAD, "lead"), (_ANSWER, "answer"))
+        for question, name in ((_LEAD, "opening a round"), (_ANSWER, "answering a play"))
         for form, label in _LABELS.items()
     ]
 

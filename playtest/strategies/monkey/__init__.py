@@ -66,6 +66,7 @@ _HABITS = {
     Bombs.AT_ONCE: "plays a bomb as soon as it can",
     Bombs.FINISH: "saves bombs until one more play would finish",
     Bombs.BLOCK: "bombs only to stop a rival with two tiles or fewer, or to go out",
+    Bombs.ANSWER: "answers with a bomb whenever it can, but leads one only if one more play would finish",
 }
 
 _PLANNER = Strategy(

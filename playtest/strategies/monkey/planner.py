@@ -21,6 +21,7 @@ class Bombs(IntEnum):
     AT_ONCE = 1
     FINISH = 2
     BLOCK = 3
+    ANSWER = 4
 
 
 @inlined
@@ -44,6 +45,10 @@ def _table_score(view: Record, move: Record, rivals: Rivals, ranks: int, bombs: 
 def habit_score(view: Record, move: Record, plays_left: int, rivals: Rivals, habit: float) -> float:
     if habit == Bombs.AT_ONCE:
         return _HABIT
+    if habit == Bombs.ANSWER:
+        if view.table.form != Form.PASS:
+            return _HABIT
+        return 0.0 if plays_left <= 1 else -_HABIT
     allowed = plays_left <= 1 if habit == Bombs.FINISH else rivals[2] <= _NEAR_WINNER and view.table.form != Form.PASS
     return _HABIT * (habit == Bombs.BLOCK) if allowed else -_HABIT
 

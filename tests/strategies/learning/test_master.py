@@ -149,7 +149,7 @@ def test_a_study_takes_the_luck_out_of_the_masters_games_and_agrees_with_the_sol
     first = table.query("seat == 0").set_index("strategy")
     assert first["adjusted"][["master", "casual", "balanced"]].tolist() == [True, False, False]
     assert PERFECT_FIRST_SEAT - 0.02 < first["low"]["master"] < PERFECT_FIRST_SEAT < first["high"]["master"]
-    assert table.attrs["findings"][0].startswith("2 players: unfair")
+    assert table.attrs["findings"][0].startswith("In best play, going first is an advantage")
 
 
 def test_the_master_values_a_gift_a_trap_and_a_blank_as_a_sensible_buyer_would():

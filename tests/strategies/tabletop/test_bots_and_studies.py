@@ -165,7 +165,7 @@ def test_teams_are_judged_as_teams():
     path = write_game("", "if roll(s, 2) == 2: win(s, me)", "players=4, teams=2")
     seats = reports.study(path, "first-player", strategies="random", games=20_000, seed=1)
     assert seats["estimate"].tolist() == pytest.approx([2 / 3, 1 / 3], abs=0.012)
-    assert "in favour of the first team" in seats.attrs["findings"][0]
+    assert "going first is an advantage with 4 players. The first team wins" in seats.attrs["findings"][0]
     assert "where 50 would be fair" in seats.attrs["findings"][0]
     mixed = document("run", path, "-s", "random", "-s", "search", "-n", 10)["teams"]
     assert [team["strategies"] for team in mixed] == [["random"], ["search"]]

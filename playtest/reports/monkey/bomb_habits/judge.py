@@ -5,32 +5,30 @@ from dataclasses import dataclass
 
 from playtest.reports.monkey.bomb_habits.measure import HABITS, HabitResults
 from playtest.reports.statistics.claims import Band, Claim
-from playtest.reports.statistics.intervals import extreme
 from playtest.strategies.monkey.planner import Bombs
 
-SIMPLE = [habit for habit in HABITS if habit != Bombs.JUDGED]
+SIMPLE: list[Bombs] = [habit for habit in HABITS if habit != Bombs.JUDGED]
 
 
 @dataclass(frozen=True)
 class HabitVerdict:
-    timing: Claim
-    """Its quantity is the widest gap between two habits."""
-    widest: tuple[Bombs, Bombs]
     simple: Bombs
     """This simple habit does best, though it may be `tied` with others."""
     tied: list[Bombs]
+    worst: Bombs
+    timing: Claim
+    """Its quantity is what the best simple habit gains on the worst."""
     judging: Claim
-    """Its quantity is what judging case by case gains on that."""
+    """Its quantity is what judging case by case gains on the best simple habit."""
 
 
 def judge(levels: Sequence[HabitResults], quoted: str, tolerance: float) -> HabitVerdict:
     edges = {each.strategy: each.edges for each in levels}
     own = edges[quoted]
-    simple = max(SIMPLE, key=lambda habit: own[habit, Bombs.JUDGED].value)
-    return HabitVerdict(
-        Claim({level: extreme(max, each.values()) for level, each in edges.items()}, quoted, Band(0, tolerance)),
-        max(own, key=lambda pair: own[pair].value),
-        simple,
-        [other for other in SIMPLE if other != simple and not own[simple, other].sign],
-        Claim({level: each[Bombs.JUDGED, simple] for level, each in edges.items()}, quoted, Band.around(tolerance)),
-    )
+    worst, *_, simple = sorted(SIMPLE, key=lambda habit: own[habit, Bombs.JUDGED].value)
+
+    def claim(better: Bombs, worse: Bombs) -> Claim:
+        return Claim({level: each[better, worse] for level, each in edges.items()}, quoted, Band.around(tolerance))
+
+    tied = [other for other in SIMPLE if other != simple and not own[simple, other].sign]
+    return HabitVerdict(simple, tied, worst, claim(simple, worst), claim(Bombs.JUDGED, simple))

@@ -19,7 +19,7 @@ from playtest.simulator.model.rules import Rules
 from playtest.strategies.loading.recipes import adjusted
 from playtest.strategies.monkey.planner import Bombs
 
-HABITS = (Bombs.AT_ONCE, Bombs.FINISH, Bombs.BLOCK, Bombs.JUDGED)
+HABITS = (Bombs.AT_ONCE, Bombs.FINISH, Bombs.BLOCK, Bombs.ANSWER, Bombs.JUDGED)
 _LEVELS = {"casual": "casual", "planner": "planner", "expert": "expert:budget=50", "master": "master"}
 
 

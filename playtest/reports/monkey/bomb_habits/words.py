@@ -2,41 +2,43 @@
 
 from collections.abc import Sequence
 
-from playtest.reports.findings.badges import CASUAL, EFFECT, Title, Wording, stated
-from playtest.reports.findings.prose import in_100, listed
+from playtest.reports.findings.badges import CASUAL, EFFECT, Wording, stated
+from playtest.reports.findings.prose import capitalised, in_100, quoted, with_players
 from playtest.reports.findings.scales import standing_columns
 from playtest.reports.findings.sections import Chart, Finding, Section
+from playtest.reports.measure.bots import Bots
 from playtest.reports.measure.request import Request
-from playtest.reports.monkey.bomb_habits.judge import SIMPLE, HabitVerdict
+from playtest.reports.monkey.bomb_habits.judge import HabitVerdict
 from playtest.reports.monkey.bomb_habits.measure import HabitResults
 from playtest.reports.statistics.claims import Position
-from playtest.reports.statistics.rows import where
 from playtest.strategies.monkey.planner import Bombs
 
 _HABITS = {
-    Bombs.AT_ONCE: "at once",
-    Bombs.FINISH: "saved for the finish",
-    Bombs.BLOCK: "only to stop a near-winner",
-    Bombs.JUDGED: "case by case",
+    Bombs.AT_ONCE: "play it at once",
+    Bombs.FINISH: "keep it for the finish",
+    Bombs.BLOCK: "keep it to stop a rival",
+    Bombs.ANSWER: "use it to answer",
+    Bombs.JUDGED: "decide each time",
 }
-_TIMING = Wording("is a real decision", "", "matters little", "may matter")
+_ADVICE = {
+    Bombs.AT_ONCE: "Play a bomb as soon as you can.",
+    Bombs.FINISH: "Keep a bomb until one more play after it would empty your hand.",
+    Bombs.BLOCK: "Keep a bomb until it can stop a rival who has two tiles or fewer.",
+    Bombs.ANSWER: "Answer another player with a bomb whenever you can, but open a round with one only as you finish.",
+    Bombs.JUDGED: "Weigh each bomb like any other play, as the bot does by itself.",
+}
 
 
-def _findings(verdict: HabitVerdict, own: HabitResults, title: Title) -> list[Finding]:
-    (best, worst), gap, simple = verdict.widest, own.edges[verdict.widest], _HABITS[verdict.simple]
-    evidence = f": no habit beats another by more than {100 * verdict.timing.estimate.high:.1f} wins in 100."
-    if gap.sign:
-        evidence = f": '{_HABITS[best]}' beats '{_HABITS[worst]}' by {in_100(gap, 'wins')}."
-    ranking, tied = f"The best simple habit is '{simple}'", [f"'{_HABITS[each]}'" for each in verdict.tied]
-    if len(tied) == len(SIMPLE) - 1:
-        ranking = "No simple habit is shown to be better than another"
-    elif tied:
-        ranking += f", or {listed(tied)}, which is too close to tell"
-    return [
-        stated(verdict.timing, "When to play a bomb", _TIMING, evidence, title=title, quantity="The gap"),
-        Finding(f"{ranking}."),
-        stated(verdict.judging, f"Against '{simple}', judging each bomb case by case", EFFECT, title=title),
-    ]
+def _answer(verdict: HabitVerdict, players: int, bots: Bots) -> Finding:
+    opening = f"In {bots.title(verdict.timing.quoted)} play {with_players([players])},"
+    if verdict.worst in verdict.tied:
+        return Finding(f"{opening} no simple habit is shown to be better than another.")
+    best = "one of the best simple habits" if verdict.tied else "the best simple habit"
+    wording = Wording(f"is {best}", "", f"is {best}, by a little", f"is {best}, but perhaps only by a little")
+    evidence = f": it wins {in_100(verdict.timing.estimate, 'more games')} than the worst, which is to"
+    evidence += f" {_HABITS[verdict.worst]}."
+    evidence += "".join(f" To {_HABITS[each]} may be as good." for each in verdict.tied)
+    return stated(verdict.timing, f"{_ADVICE[verdict.simple]} {opening} that", wording, evidence, titles=bots.titles)
 
 
 def page(
@@ -50,18 +52,19 @@ def page(
     ]
     advice = "Give no advice on bombs in the rule sheet until a habit is shown to be better."
     if verdict.timing.side == Position.ABOVE:
-        advice = f"Tell new players a good simple habit: {_HABITS[verdict.simple]}."
-    title, shown = "How often each habit wins", {"strategy": named or [verdict.timing.quoted, CASUAL]}
+        advice = f"Put a tip in the rule sheet: {quoted(_ADVICE[verdict.simple])}"
+    subject = "Compared with the best simple habit, deciding each time"
+    title, shown = "How often each habit with a bomb wins", {"strategy": named or [verdict.timing.quoted, CASUAL]}
     return Section(
         "bomb-habits",
         "When should a bomb be played?",
-        _findings(verdict, where(levels, strategy=verdict.timing.quoted)[0], request.bots.title),
+        [_answer(verdict, players, request.bots), stated(verdict.judging, subject, EFFECT, titles=request.bots.titles)],
         request.bots.titled(rows),
-        Chart("rows", title, "wins in 100 games", "$label", "$level", reference="fair share", only=shown),
+        Chart("rows", title, "wins in 100 games", "$label", "$level play", reference="fair share", only=shown),
         method=(
-            f"In games of {players}, one player follows the habit and the others judge case by case."
+            f"In games of {players}, one player follows the habit and the others decide each time."
             " Everyone always plays a bomb that wins the game."
         ),
         advice=advice,
-        joins="bombs",
+        terms={capitalised(label): _ADVICE[habit] for habit, label in _HABITS.items()},
     )

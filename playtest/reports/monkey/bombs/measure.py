@@ -1,7 +1,7 @@
 """What swapping a tile into an opening hand adds."""
 
 import dataclasses
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -20,6 +20,8 @@ from playtest.reports.statistics.sample import CHANGE_OF_SHARE, SHARE, UNBOUNDED
 from playtest.reports.studies.catalogue import usual_players
 from playtest.simulator.batch.estimates import Estimate
 from playtest.simulator.engine.job import Job
+from playtest.simulator.engine.player import Player
+from playtest.simulator.model.rules import Rules
 from playtest.simulator.monkey.options import box
 from playtest.simulator.monkey.state import BOMB, MAX_SWAPS, MONKEY
 
@@ -98,15 +100,13 @@ class TileValues:
 
 
 class _Tiles(Experiment[TileValue]):
-    """It swaps every tile into every seat if `whole`, and otherwise just bombs into one seat."""
+    """It swaps each of some kinds of tile into every seat, and a second bomb into one."""
 
-    def __init__(self, job: Job, whole: bool, bots: Bots) -> None:
+    def __init__(self, job: Job, kinds: Sequence[int], bots: Bots) -> None:
         self.players = players = job.rules.players
-        super().__init__(bots.weight(job.players[0]) * (players if whole or job.players[0].is_learned else 1))
+        super().__init__(bots.weight(job.players[0]) * players)
         self.strategy = job.players[0].name
-        kinds = sorted(box(job.rules), key=lambda kind: (kind != BOMB, kind != MONKEY)) if whole else [BOMB]
-        seats = range(players) if whole else [TOLD_SEAT]
-        self.swaps = [_Swap.read(self, job, seat, kind) for seat in seats for kind in kinds]
+        self.swaps = [_Swap.read(self, job, seat, kind) for seat in range(players) for kind in kinds]
         self.swaps.append(_Swap.read(self, job, TOLD_SEAT, BOMB, BOMB))
         self._naive = Ratio(self.read(job, _bomber_won), self.read(job, _bombers))
 
@@ -125,13 +125,19 @@ class _Tiles(Experiment[TileValue]):
         return [*(each.estimate for each in self.measured(sample)), *filter(None, [self.won_when_played(sample)])]
 
 
+def _kinds(request: Request, rules: Rules, player: Player) -> list[int]:
+    """Only one fast bot, or those that were named, value every tile. The others keep their games for the bomb."""
+    kinds = sorted(box(rules), key=lambda kind: (kind != BOMB, kind != MONKEY))
+    if request.strategies or player.name == request.bots.usual.name:
+        return kinds
+    is_first_count = rules.players == request.rule_sets(usual_players(request.game))[0].players
+    return [BOMB, MONKEY] if player is request.bots.main and is_first_count and MONKEY in kinds else [BOMB]
+
+
 def measure(request: Request, size: Size, play: Play) -> TileValues:
     main, rule_sets = request.bots.main.name, request.rule_sets(usual_players(request.game))
-    usual = request.bots.usual.name
     experiments = [
-        _Tiles(
-            alike(rules, player, request.seed), bool(request.strategies) or player.name in (main, usual), request.bots
-        )
+        _Tiles(alike(rules, player, request.seed), _kinds(request, rules, player), request.bots)
         for rules in rule_sets
         for player in request.bots.levels(rules, search=rules is rule_sets[0])
     ]

@@ -2,15 +2,15 @@
 
 from collections.abc import Mapping, Sequence
 
-from playtest.reports.findings.badges import CASUAL, EFFECT, stated
+from playtest.reports.findings.badges import CASUAL, EFFECT, jointly, stated
 from playtest.reports.findings.listings import listing_by_players
-from playtest.reports.findings.prose import counted, in_100, listed, number, wins
-from playtest.reports.findings.scores import bars_by_players
+from playtest.reports.findings.prose import in_100, listed, number, wins, with_players
 from playtest.reports.findings.sections import (
     BAD,
     GOOD,
     PLAIN,
     RATE,
+    Bar,
     Chart,
     Finding,
     Row,
@@ -25,7 +25,7 @@ from playtest.reports.monkey.bombs.judge import BombClaims
 from playtest.reports.monkey.bombs.measure import TOLD_SEAT, TileValue, TileValues
 from playtest.reports.statistics.claims import Claim, Position
 from playtest.reports.statistics.intervals import apart, estimate_in, spread_of
-from playtest.reports.statistics.rows import where
+from playtest.reports.statistics.rows import grouped, where
 from playtest.reports.statistics.standings import fair_share
 from playtest.reports.studies.headlines.words import pairing_note
 from playtest.simulator.model.declaration import ordinal
@@ -49,17 +49,40 @@ _ADVICE = {
 }
 
 
-def _bomb_finding(players: int, claim: Claim, bots: Bots) -> Finding:
-    evidence = f": it gives the {ordinal(TOLD_SEAT)} player {wins(claim.estimate)}."
-    subject = f"With {players} players, a bomb in place of a number tile"
-    return stated(claim, subject, EFFECT, evidence, title=bots.title)
+def _seats_text(seats: Sequence[int | str]) -> str:
+    return f"the {listed([ordinal(int(seat)) for seat in seats])} player{'s' if seats[1:] else ''}"
+
+
+def _bomb_finding(players: int, claims: Mapping[int, Claim], bots: Bots) -> Finding:
+    by_verdict = grouped(claims, lambda seat: EFFECT.of(claims[seat]))
+    verdicts = [f"{verdict} for {_seats_text(seats)}" for verdict, seats in by_verdict.items()]
+    if len(by_verdict) == 1:
+        verdicts = [f"{EFFECT.of(next(iter(claims.values())))} in every seat"]
+    figures = [
+        f"{number(100 * claim.estimate.value, signed=True)} for the {ordinal(seat)}" for seat, claim in claims.items()
+    ]
+    figures[0] = figures[0].replace(" for ", " wins in 100 for ") + " player"
+    margin = number(100 * max(claim.estimate.margin for claim in claims.values()))
+    text = f"In {bots.play} {with_players([players])}, a bomb in the opening hand {'; it '.join(verdicts)}."
+    text += f" In place of a number tile it is worth {listed(figures)} (each \u00b1{margin})."
+    parts = {str(seat): claim for seat, claim in claims.items()}
+    return jointly(text, parts, bots.titles, lambda seats: f"for {_seats_text(seats)}")
+
+
+def _shared_side(claims: Mapping[int, Claim]) -> Position:
+    """A verdict on bombs as a whole must be true in every seat."""
+    sides = {claim.side for claim in claims.values()}
+    return sides.pop() if len(sides) == 1 else Position.UNCLEAR
 
 
 def _other_tiles(rows: Sequence[Row]) -> list[Finding]:
     """Compare the tiles of one seat."""
     bomb, monkey = (row_where(rows, tile=tile) for tile in "BM")
     lead = apart(estimate_in(monkey), estimate_in(bomb)).sign if bomb and monkey else 0
-    texts = [f"A monkey is worth {'more' if lead > 0 else 'less'} than a bomb."] if lead else []
+    texts = []
+    if lead and monkey:
+        worth = f"{wins(estimate_in(monkey))} for the {monkey['position']} player"
+        texts.append(f"A monkey, the wild tile, is worth {'more' if lead > 0 else 'less'} than a bomb: {worth}.")
     numbers = {row["tile"]: estimate_in(row) for row in rows if row["tile"].isdigit()}
     if len(numbers) > 1:
         spread = spread_of(numbers)
@@ -74,47 +97,37 @@ def _other_tiles(rows: Sequence[Row]) -> list[Finding]:
 
 
 def _worth_listing(rows: Sequence[Row], bots: Bots) -> list[list[str]]:
-    own = rows_where(rows, strategy=bots.main.name)
-    bombs = [{**row, "label": f"a bomb, {row['position']} player"} for row in rows_where(own, tile="B")]
-    told = f"{ordinal(TOLD_SEAT)} player"
-    casual = [] if bots.main.name == CASUAL else rows_where(rows, strategy=CASUAL, tile="B", seat=TOLD_SEAT)
-    others = [{**row, "label": f"a bomb, {told}, with {CASUAL} play"} for row in casual]
-    others += [{**row, "label": f"a monkey, {told}"} for row in rows_where(own, tile="M", seat=TOLD_SEAT)]
-    return listing_by_players([*bombs, *others], "$label", "extra wins in 100")
+    shown = [row for name in bots.shown for row in bots.titled(rows_where(rows, strategy=name, tile="B"))]
+    return listing_by_players(shown, "$position player, $level play", "seat")
 
 
-def _score(claim: Claim, rows: Sequence[Row], bots: Bots) -> Score:
-    bombs = rows_where(rows, tile="B", seat=TOLD_SEAT)
-    told = rows_where(bombs, strategy=bots.main.name)
-    verdict, tone = _VERDICTS[claim.side]
-    text = f"With {told[0]['players']} players, a bomb in the opening hand is worth about"
-    worth = 100 * told[0]["estimate"]
-    text += f" {counted(abs(worth), 'more wins' if worth >= 0 else 'fewer wins')} in 100 than a number tile."
-    bars = bars_by_players(bombs, bots.main.name, [row["players"] for row in told])
-    return Score("Bombs", verdict, tone, text, "Extra wins in 100 from a bomb", bars, level=bots.title(bots.main.name))
+def _score(players: int, claims: Mapping[int, Claim], bots: Bots) -> Score:
+    verdict, tone = _VERDICTS[_shared_side(claims)]
+    if verdict == _VERDICTS[Position.UNCLEAR][0] and any(each.side == Position.ABOVE for each in claims.values()):
+        verdict = "Help some seats"
+    bars = []
+    for seat, claim in claims.items():
+        casual = claim.levels.get(CASUAL) if claim.quoted != CASUAL else None
+        bars.append(Bar(f"{ordinal(seat)} player", 100 * claim.estimate.value, 100 * casual.value if casual else None))
+    caption = f"Extra wins in 100 from a bomb, with {players} players"
+    return Score("Bombs", verdict, tone, caption, bars, level=bots.title(bots.main.name))
 
 
-def _worth_section(rows: list[Row], bots: Bots, claims: Mapping[int, Claim], saved: float) -> Section:
+def _worth_section(rows: list[Row], bots: Bots, claims: Mapping[int, Mapping[int, Claim]], saved: float) -> Section:
     own, question = rows_where(rows, strategy=bots.main.name), "What is a bomb worth?"
-    bombs = rows_where(own, tile="B", seat=TOLD_SEAT)
-    if not bombs:
-        return Section(
-            "bombs",
-            question,
-            [Finding("No bomb could be swapped into a hand, so none was valued.")],
-            rows,
-            headline=True,
-        )
-    first, *later = (_bomb_finding(count, claim, bots) for count, claim in claims.items())
-    players = bombs[0]["players"]
+    if not claims:
+        text = "No bomb could be swapped into a hand, so none was valued."
+        return Section("bombs", question, [Finding(text)], rows, headline=True)
+    first, *later = (_bomb_finding(count, each, bots) for count, each in claims.items())
+    players = next(iter(claims))
     chart = Chart(
         "bars",
-        f"What each tile adds to the {ordinal(TOLD_SEAT)} player's opening hand, with {players} players",
+        "What a bomb in the opening hand adds, for each seat",
         "extra wins in 100",
-        "$tile",
-        label_axis="B is a bomb, and M a monkey",
-        reference="an average number tile",
-        only={"strategy": [bots.main.name], "players": [players], "seat": [TOLD_SEAT]},
+        "$position",
+        "$level play",
+        "$players players",
+        only={"strategy": bots.shown, "tile": ["B"]},
     )
     method = (
         "Each deal is played as dealt, and again with one random number tile of one hand exchanged for a tile from the"
@@ -124,14 +137,15 @@ def _worth_section(rows: list[Row], bots: Bots, claims: Mapping[int, Claim], sav
         "bombs",
         question,
         [first, *_other_tiles(rows_where(own, players=players, seat=TOLD_SEAT))],
-        rows,
+        bots.titled(rows),
         chart,
         method,
-        _ADVICE[claims[players].side],
+        _ADVICE[_shared_side(claims[players])],
         headline=True,
         listing=_worth_listing(rows, bots),
+        caption="Extra wins in 100 from a bomb in place of a number tile",
         details=later,
-        score=_score(claims[players], rows, bots),
+        score=_score(players, claims[players], bots),
     )
 
 
@@ -140,7 +154,12 @@ def _second_bomb_section(rows: list[Row], bots: Bots, claims: Mapping[int, Claim
         return []
     main = bots.main.name
     first, *details = (
-        stated(claim, f"With {count} players a second bomb", EFFECT, title=bots.title)
+        stated(
+            claim,
+            f"With {count} players, a second bomb for the {ordinal(TOLD_SEAT)} player",
+            EFFECT,
+            titles=bots.titles,
+        )
         for count, claim in claims.items()
     )
     findings = [first]
@@ -153,7 +172,7 @@ def _second_bomb_section(rows: list[Row], bots: Bots, claims: Mapping[int, Claim
                 " That is not a bomb's worth, because a winner always plays every tile."
             )
         )
-    title, templates = "One bomb, two, and a misleading figure", ("$measure", "$level", "$players players")
+    title, templates = "One bomb, two, and a misleading figure", ("$measure", "$level play", "$players players")
     chart = Chart("rows", title, "extra wins in 100", *templates, reference="no effect", only={"strategy": bots.shown})
     method = (
         "The second player's hand is changed. The misleading figure is the win rate of players who played a bomb,"

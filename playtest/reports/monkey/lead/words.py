@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from playtest.reports.findings.badges import EFFECT, stated
 from playtest.reports.findings.listings import listing_by_players
-from playtest.reports.findings.prose import counted, listed
+from playtest.reports.findings.prose import listed
 from playtest.reports.findings.sections import RATE, Chart, Finding, Row, Section, rows_where
 from playtest.reports.measure.bots import Bots
 from playtest.reports.measure.request import Request
@@ -20,14 +20,13 @@ _PARTS = {"lead": "the lead, with equal hands", "extra_tile": "the hands as deal
 
 def _findings(claims: Mapping[tuple[int, str], Claim], rules: Rules, bots: Bots) -> list[Finding]:
     first, *others = opening_hands(rules)
-    subjects = {"lead": f"With {rules.players} players and equal hands, the lead"}
+    subjects = {"lead": f"With {rules.players} players and equal hands, making the first play"}
     if set(others) != {first}:
         against = others[0] if len(set(others)) == 1 else listed(others)
-        subjects["extra_tile"] = (
-            f"With {rules.players} players, starting with {counted(first, 'tiles')} against {against}"
-        )
+        subject = f"With {rules.players} players, being dealt {'more' if first > others[0] else 'fewer'} tiles,"
+        subjects["extra_tile"] = f"{subject} as the first player is ({first} against {against}),"
     return [
-        stated(claims[rules.players, part], subject, EFFECT, title=bots.title) for part, subject in subjects.items()
+        stated(claims[rules.players, part], subject, EFFECT, titles=bots.titles) for part, subject in subjects.items()
     ]
 
 
@@ -40,7 +39,7 @@ def page(request: Request, parts: Sequence[EdgePart], claims: Mapping[tuple[int,
     bots, leads = request.bots, where(parts, part="lead")
     rows = bots.titled([_row(each) for each in parts])
     first, *later = (_findings(claims, each.rules, bots) for each in where(leads, strategy=bots.main.name))
-    templates = ("$label", "$level", "$players players")
+    templates = ("$label", "$level play", "$players players")
     title, axis = "Where the first player's edge comes from", "first player's extra wins in 100"
     return Section(
         "lead",

@@ -3,12 +3,11 @@
 from collections.abc import Sequence
 
 from playtest.reports.monkey.matches.measure import MatchResult
-from playtest.reports.statistics.claims import Claim
 from playtest.reports.statistics.rows import first_where
-from playtest.reports.studies.skill.judge import step_claim
+from playtest.reports.studies.skill.judge import verdict_on
 
 
-def judge(rows: Sequence[MatchResult], main: str, tolerance: float) -> tuple[MatchResult, Claim]:
-    """Return the step that the page quotes, and the claim."""
+def judge(rows: Sequence[MatchResult], main: str, tolerance: float) -> tuple[MatchResult, str]:
+    """Return the step that the page quotes, and the verdict on it."""
     told = first_where(rows, strategy=main) or rows[-1]
-    return told, step_claim(rows, told, tolerance)
+    return told, verdict_on(told.standing, tolerance)

@@ -8,8 +8,8 @@ from playtest.reports.findings.sections import Chart, Finding, Row, Section
 from playtest.reports.measure.bots import Bots
 from playtest.reports.measure.request import Request
 from playtest.reports.monkey.matches.measure import MatchResult
-from playtest.reports.statistics.claims import Claim, Position
-from playtest.reports.studies.skill.words import matchup_row, step_finding
+from playtest.reports.studies.skill.judge import SKILL_PAYS
+from playtest.reports.studies.skill.words import matchup_row
 from playtest.simulator.model.rules import Rules
 
 
@@ -24,21 +24,21 @@ def _row(result: MatchResult) -> Row:
     return {**matchup_row(result), **games, "unfinished": 1 - result.standing.decided}
 
 
-def page(request: Request, rules: Rules, results: Sequence[MatchResult], told: MatchResult, claim: Claim) -> Section:
+def page(request: Request, rules: Rules, results: Sequence[MatchResult], told: MatchResult, verdict: str) -> Section:
     bots, title = request.bots, "How often the better player takes a match"
     rows = bots.titled([_row(each) for each in results])
     lines = [[f"{row['level']} against {row['against_level']}", cell(row), cell(row, "match_games")] for row in rows]
     return Section(
         "matches",
         "Does the better player take a match?",
-        [step_finding(claim, results, "Over a match, more skill", f". {_result(told, bots)}", bots)],
+        [Finding(f"A match is a series of games, played for chips until the bank is empty. {_result(told, bots)}")],
         rows,
         Chart("rows", title, "matches won in 100", "$level against $against_level", reference="pure luck"),
         method=(
             f"{rules.players} players play until the bank of {counted(rules['chips'], 'chips')} is empty."
             " Most chips wins, and equal totals share the win."
         ),
-        advice="For players who want skill to tell, suggest a match." if claim.side == Position.ABOVE else "",
+        advice="For players who want skill to tell, suggest a match." if verdict == SKILL_PAYS else "",
         listing=[["", "matches won in 100", "games in a match"], *lines],
         details=[Finding(_result(each, bots)) for each in results if each is not told],
         joins="skill",
