@@ -1,12 +1,12 @@
-"""Which policy is best, whether buying pays at all, and whether sweeping does."""
+"""Which simple habit is best, whether buying pays at all, and whether sweeping does."""
 
+import itertools
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from playtest.reports.statistics.claims import Band, Claim
-from playtest.reports.statistics.intervals import extreme
 from playtest.reports.statistics.rows import grouped, where
-from playtest.reports.tokyo.energy.measure import OWN, League, PolicyResult
+from playtest.reports.tokyo.energy.measure import NEVER, OWN, League, PolicyResult
 
 
 @dataclass(frozen=True)
@@ -15,38 +15,33 @@ class EnergyVerdict:
 
     players: int
     league: League
-    lead: Claim
-    """To be among the best, a policy must have no other ahead of it by the tolerance."""
+    habit: PolicyResult
+    """This is the best way of buying that a person could follow."""
+    buying: Claim
+    """Its quantity is what that habit gains on never buying."""
     tied: list[str]
-    rule_of_thumb: PolicyResult
-    """This is the best policy that a person could follow."""
-    buying_pays: bool
+    """These habits are not shown to be behind it."""
+    widest_tie: float
+    """No two of those, or one of them and it, differ by more than this."""
     sweeping: Claim | None
     """There is none if the bot never swept."""
 
 
 def _judge_count(levels: Sequence[League], main: str, tolerance: float) -> EnergyVerdict:
     (own,) = where(levels, strategy=main)
-    best, never = own.best, own.results["never"]
-    others = [policy for policy in own.results if policy != best.policy]
-    leads = {
-        each.strategy: extreme(min, [each.edges[best.policy, other] for other in others if other in each.results])
-        for each in levels
-        if best.policy in each.results
-    }
-    sweeps, edges = (
-        own.results["sweeping"].ledger.get("sweeps"),
-        {each.strategy: each.edges["sweeping", "best_value"] for each in levels},
-    )
-    return EnergyVerdict(
-        own.players,
-        own,
-        Claim(leads, main, Band(-tolerance, -tolerance)),
-        [other for other in others if not own.edges[best.policy, other].sign],
-        max((each for each in own.results.values() if each.policy != OWN), key=lambda each: each.standing.result.value),
-        best.standing.result.low > never.standing.result.high,
-        Claim(edges, main, Band.around(tolerance)) if sweeps and sweeps.value else None,
-    )
+    habits = [each for each in own.results.values() if each.policy not in (OWN, NEVER)]
+    best = max(habits, key=lambda each: each.standing.result.value)
+    if best.policy == "sweeping" and not own.edges["sweeping", "best_value"].sign:
+        best = own.results["best_value"]  # the same habit, less a step that is not shown to help
+
+    def claim(better: str, worse: str) -> Claim:
+        return Claim({each.strategy: each.edges[better, worse] for each in levels}, main, Band.around(tolerance))
+
+    tied = [each.policy for each in habits if each is not best and not own.edges[best.policy, each.policy].sign]
+    widest = max((own.edges[pair].high for pair in itertools.permutations([best.policy, *tied], 2)), default=0)
+    sweeps = own.results["sweeping"].ledger.get("sweeps")
+    sweeping = claim("sweeping", "best_value") if sweeps and sweeps.value else None
+    return EnergyVerdict(own.players, own, best, claim(best.policy, NEVER), tied, widest, sweeping)
 
 
 def judge(leagues: Sequence[League], main: str, tolerance: float) -> list[EnergyVerdict]:

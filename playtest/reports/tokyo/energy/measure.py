@@ -17,6 +17,7 @@ from playtest.reports.measure.stages import Stage, screen_then_confirm
 from playtest.reports.measure.takings import Takings
 from playtest.reports.statistics.sample import AMOUNT, CHANGE_OF_SHARE, Sample
 from playtest.reports.statistics.standings import Standing
+from playtest.reports.studies.catalogue import usual_players
 from playtest.simulator.batch.estimates import Estimate
 from playtest.simulator.batch.line_ups import one_against_copies
 from playtest.simulator.engine.job import Job, fresh_seed
@@ -24,12 +25,13 @@ from playtest.simulator.engine.player import Player
 from playtest.simulator.model.rules import Rules
 from playtest.strategies.loading.recipes import adjusted
 
-POLICIES = ("never", "cheapest", "save", "points", "keep_early", "best_value", "sweeping")
+NEVER = "never"
+POLICIES = (NEVER, "cheapest", "save", "points", "keep_early", "best_value", "sweeping")
 OWN = "own"
 """A learned bot's own buying joins the policies under this name."""
 _APPETITES = (0.5, 1, 1.5, 2.5)
 _LEDGER = {"energy_earned": "earned", "energy_spent": "spent", "cards_bought": "cards", "sweeps": "sweeps"}
-_SUITING_SHARE, _LEARNED_SUITING_SHARE = 0.2, 0.07
+_SUITING_SHARE, _LEARNED_SUITING_SHARE = 0.2, 0.03
 
 Appetites = Mapping[tuple[int, str], float]
 """There is one for each player count and policy."""
@@ -77,10 +79,6 @@ class League:
     edges: Mapping[tuple[str, str], Estimate]
     """Each policy gets so many more wins than each other."""
 
-    @property
-    def best(self) -> PolicyResult:
-        return max(self.results.values(), key=lambda each: each.standing.result.value)
-
 
 class _PolicyContest(Experiment[League]):
     def __init__(self, request: Request, rules: Rules, level: Player, appetites: Appetites) -> None:
@@ -93,7 +91,7 @@ class _PolicyContest(Experiment[League]):
         entrants = {policy: adjusted(request.game, level, buy=policy, **suited.get(policy, {})) for policy in POLICIES}
         entrants |= {OWN: level} if level.is_learned else {}
         is_usual = rules.players == request.game.default_players
-        weight = request.bots.weight(level) * (4 if is_usual and level.is_learned else 1)
+        weight = request.bots.weight(level) * (6 if is_usual and level.is_learned else 1)
         super().__init__(weight, counts_as=math.comb(len(entrants) - 1, rules.players - 1))
         jobs = {
             mix: request.bots.with_control_variate(
@@ -132,9 +130,13 @@ class _PolicyContest(Experiment[League]):
 
 
 def measure(request: Request, size: Size, play: Play) -> list[League]:
-    """Each policy's appetite is picked on other deals than those that judge it."""
-    rule_sets = request.rule_sets(request.game.player_counts)
-    share = _LEARNED_SUITING_SHARE if request.bots.main.is_learned else _SUITING_SHARE
+    """Each policy's appetite is picked on other deals than those that judge it.
+
+    A learned bot needs all of its games to tell the policies apart, so it keeps to the usual player counts.
+    """
+    is_learned = request.bots.main.is_learned
+    rule_sets = request.rule_sets(usual_players(request.game) if is_learned else request.game.player_counts)
+    share = _LEARNED_SUITING_SHARE if is_learned else _SUITING_SHARE
 
     def pick(_: list[Appetites], seed: int, size: Size) -> list[Appetites]:
         trials = [_AppetiteTrial(request, rules, seed) for rules in rule_sets]

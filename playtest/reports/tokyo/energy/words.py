@@ -1,40 +1,49 @@
 """The pages on how energy should be spent."""
 
+import math
 from collections.abc import Sequence
 
-from playtest.reports.findings.badges import CASUAL, Wording, casual_beside, stated
+from playtest.reports.findings.badges import EFFECT, Wording, stated
 from playtest.reports.findings.listings import listing_by_players
-from playtest.reports.findings.prose import listed
+from playtest.reports.findings.prose import capitalised, listed, number, quoted, with_players
 from playtest.reports.findings.scales import standing_columns, standing_text
-from playtest.reports.findings.sections import GOOD, PLAIN, Bar, Chart, Finding, Row, Score, Section, rows_where
+from playtest.reports.findings.sections import BAD, GOOD, PLAIN, Bar, Chart, Finding, Row, Score, Section, rows_where
 from playtest.reports.measure.bots import Bots
 from playtest.reports.measure.request import Request
+from playtest.reports.statistics.claims import Position
 from playtest.reports.statistics.intervals import estimate_in
-from playtest.reports.statistics.rows import where
 from playtest.reports.tokyo.energy.judge import EnergyVerdict
-from playtest.reports.tokyo.energy.measure import OWN, League
+from playtest.reports.tokyo.energy.measure import NEVER, OWN, League
 
 _LABELS = {
-    "never": "never buy",
-    "cheapest": "cheapest first",
+    NEVER: "never buy",
+    "cheapest": "buy the cheapest",
     "save": "save for the best",
-    "points": "points cards only",
-    "keep_early": "keep cards early",
-    "best_value": "best value",
-    "sweeping": "best value and sweep",
-    OWN: "judging each card",
+    "points": "buy only points",
+    "keep_early": "buy Keep cards early",
+    "best_value": "buy bargains",
+    "sweeping": "buy bargains and sweep",
+    OWN: "decide each time",
 }
 _HABITS = {
-    "never": "buy nothing",
-    "cheapest": "buy the cheapest card at every chance",
-    "save": "save up for the best card on show",
-    "points": "buy only cards that give points",
-    "keep_early": "buy keep cards early, and points later",
-    "best_value": "buy the best bargain on show, if there is one",
-    "sweeping": "buy the best bargain on show, and sweep a poor market when rich",
+    "cheapest": "Buy the cheapest card at every chance.",
+    "save": "Save up for the best card on show.",
+    "points": "Buy only cards that give points.",
+    "keep_early": "Buy cards with lasting powers in the first half of the game, and points after that.",
+    "best_value": "Buy a card only if it is a bargain, and otherwise save your energy.",
+    "sweeping": "Buy only bargains. If there is none and you have energy to spare, pay to replace the cards on show.",
+    OWN: "The best bot's own way: it works out what each card would do in this very game.",
 }
-_RANKING = Wording("is among the best policies", "is beaten", "", "won most often, which may be luck")
-_SWEEPING = Wording("pays", "loses games", "matters little", "may or may not matter")
+_BARGAIN = "A card that does more for you than the energy that it costs. The page on cards names the best ones."
+_BUYING = Wording("pays", "loses games", "matters little", "is not shown to pay")
+_SWEEPING = Wording("pays", "loses games", "matters little", "is not shown to help or to hurt", EFFECT.slightly)
+_VERDICTS = {
+    Position.ABOVE: ("Worth spending", GOOD),
+    Position.BELOW: ("Better not spent", BAD),
+    Position.INSIDE: ("Hardly matters", BAD),
+    Position.UNCLEAR: ("Not clear yet", PLAIN),
+}
+_NEAR_ENOUGH = 2  # times the tolerance
 
 
 def _rows(league: League) -> list[Row]:
@@ -48,50 +57,66 @@ def _rows(league: League) -> list[Row]:
     return rows
 
 
-def _best_policy(verdict: EnergyVerdict, leagues: Sequence[League], bots: Bots) -> Finding:
-    best, casual = verdict.league.best, casual_beside(where(leagues, players=verdict.players), bots.main.name)
-    aside = "".join(f" With {CASUAL} play, '{_LABELS[each.best.policy]}' wins most." for each in casual)
-    if len(verdict.tied) == len(verdict.league.results) - 1:
-        return Finding(f"With {verdict.players} players, no policy is shown to be better than another.{aside}")
-    evidence = f": it {standing_text(best.standing, 'is average')}."
-    if tied := [f"'{_LABELS[other]}'" for other in verdict.tied]:
-        evidence += f" It is too close to tell from {listed(tied)}."
-    subject, quantity = (
-        f"With {verdict.players} players, '{_LABELS[best.policy]}'",
-        "Its lead over the best of the rest",
-    )
-    return stated(verdict.lead, subject, _RANKING, evidence + aside, title=bots.title, quantity=quantity)
+def _named(policies: Sequence[str]) -> str:
+    return listed([quoted(_LABELS[policy]) for policy in policies])
+
+
+def _answer(verdict: EnergyVerdict, bots: Bots) -> Finding:
+    never = verdict.league.results[NEVER].standing.result
+    evidence = f". A monster with the habit {_named([verdict.habit.policy])}"
+    evidence += f" {standing_text(verdict.habit.standing, 'is average')}."
+    evidence += f" One that never buys wins {number(100 * never.value)}."
+    subject = f"In {bots.play} {with_players([verdict.players])}, spending energy on cards"
+    return stated(verdict.buying, subject, _BUYING, evidence, titles=bots.titles, factor=None)
+
+
+def _ranking(verdict: EnergyVerdict, tolerance: float) -> list[Finding]:
+    best, results = verdict.habit.policy, verdict.league.results
+    behind = [policy for policy in results if policy not in (OWN, NEVER, best, *verdict.tied)]
+    if not verdict.tied:
+        texts = [f"{_named([best])} is the best simple habit."]
+    elif verdict.widest_tie <= _NEAR_ENOUGH * tolerance:
+        texts = [f"The best simple habits are about equally good: {_named([best, *verdict.tied])}."]
+        texts[0] += f" No two of them differ by more than {math.ceil(100 * verdict.widest_tie)} wins in 100."
+    elif behind:
+        texts = [f"Too few games were played to choose between {_named([best, *verdict.tied])}."]
+    else:
+        texts = ["No simple habit is shown to be better than another."]
+    if behind and verdict.tied:
+        texts.append(f"These are clearly worse: {_named(behind)}.")
+    if OWN in results and verdict.league.edges[OWN, best].sign > 0:
+        texts.append("A player who decides each time beats every simple habit, so buying is a real decision.")
+    return list(map(Finding, texts))
 
 
 def _sweeping(verdict: EnergyVerdict, bots: Bots) -> Finding:
     opening = f"With {verdict.players} players"
     if not verdict.sweeping:
         return Finding(f"{opening} the bot never swept in a finished game, so sweeping was not measured.")
-    return stated(verdict.sweeping, f"{opening}, sweeping", _SWEEPING, title=bots.title)
-
-
-def _habit(verdict: EnergyVerdict) -> str:
-    """Return the simple habit to recommend, or nothing."""
-    policy = verdict.rule_of_thumb.policy
-    return _HABITS[policy] if verdict.buying_pays and policy != "never" else ""
+    subject = f"{opening}, adding sweeps to the habit {_named(['best_value'])}"
+    return stated(verdict.sweeping, subject, _SWEEPING, titles=bots.titles)
 
 
 def _score(verdict: EnergyVerdict, title: str) -> Score:
-    text, results = f"With {verdict.players} players, a monster that never buys a card is", verdict.league.results
-    text += " clearly behind." if verdict.buying_pays else " not shown to be behind."
-    if habit := _habit(verdict):
-        text += f" A good simple habit is to {habit}."
-    chosen = (verdict.league.best, verdict.rule_of_thumb, results["cheapest"], results["never"])
-    shown = {_LABELS[each.policy]: each.standing for each in chosen}
+    results = verdict.league.results
+    chosen = [policy for policy in (OWN, verdict.habit.policy, "cheapest", NEVER) if policy in results]
+    shown = {_LABELS[policy]: results[policy].standing for policy in chosen}
     bars = [Bar(label, 100 * each.result.value, None, 100 * each.fair) for label, each in shown.items()]
-    label, tone = ("Worth spending", GOOD) if verdict.buying_pays else ("Not clear yet", PLAIN)
-    return Score("Energy", label, tone, text, "Wins in 100, by how a monster buys", bars, "average", title)
+    caption = f"Wins in 100 by way of buying, with {verdict.players} players"
+    return Score("Energy", *_VERDICTS[verdict.buying.side], caption, bars, "average", title)
 
 
 def _advice(verdict: EnergyVerdict) -> str:
-    if habit := _habit(verdict):
-        return f"Leave the energy rules alone. Tell new players to {habit}."
-    return "If cards are meant to matter, make them cheaper or stronger, or play more games to be sure."
+    if verdict.buying.side == Position.ABOVE:
+        names = (
+            " Name a few bargains for them, from the page on cards."
+            if "bargain" in _HABITS[verdict.habit.policy]
+            else ""
+        )
+        return f"Leave the energy rules alone. Give new players a tip: {quoted(_HABITS[verdict.habit.policy])}{names}"
+    if verdict.buying.side == Position.UNCLEAR:
+        return "Play more games before you change the energy rules."
+    return "If cards are meant to matter, make them cheaper or stronger."
 
 
 def _ledger_section(rows: Sequence[Row], players: int, sweeping: list[Finding]) -> Section:
@@ -112,7 +137,8 @@ def _ledger_section(rows: Sequence[Row], players: int, sweeping: list[Finding]) 
     ]
     best = max(rows_where(counted, players=players), key=lambda row: row["estimate"])
     ledger = (
-        f"In a game of {players}, '{best['label']}' earns {best['earned']:.1f} energy, buys {best['cards']:.1f} cards"
+        f"In a game of {players}, a monster with the habit {quoted(best['label'])} earns {best['earned']:.1f} energy,"
+        f" buys {best['cards']:.1f} cards"
     )
     title, axis = f"Where energy goes, with {players} players", "energy for one monster in one game"
     return Section(
@@ -135,28 +161,32 @@ def _ledger_section(rows: Sequence[Row], players: int, sweeping: list[Finding]) 
 def pages(request: Request, leagues: Sequence[League], verdicts: Sequence[EnergyVerdict]) -> list[Section]:
     """The page speaks of the first verdict's player count."""
     main, first, players = request.bots.main.name, verdicts[0], verdicts[0].players
-    answer, *details = (_best_policy(each, leagues, request.bots) for each in verdicts)
+    answer, *details = (_answer(each, request.bots) for each in verdicts)
     sweeping = [_sweeping(each, request.bots) for each in verdicts]
     title = f"How often each way of buying wins, with {players} players"
     chart = Chart("rows", title, "wins in 100", "$label", reference="average", only={"players": [players]})
     method = (
         "Every set of different policies plays together, with seats rotated. With a hand-written bot's dice, each"
-        " prizes energy as much as suits it best. 'Judging each card' is the best bot's own way, which its dice favour."
-        " 'Best value' buys a card when the bot thinks that it is worth more than its price."
+        " prizes energy as much as suits it best. The best bot keeps the dice that suit its own way of buying, which"
+        " favours that way a little. The habits judge a card by a fixed table of what each is worth."
     )
     rows = [row for each in leagues for row in _rows(each)]
+    rows.sort(key=lambda row: (row["players"] != players, row["players"], -row["estimate"]))
+    terms = {capitalised(_LABELS[policy]): text for policy, text in _HABITS.items() if policy in first.league.results}
     own, others = rows_where(rows, strategy=main), [row for row in rows if row["strategy"] != main]
     return [
         Section(
             "energy",
             "How should energy be spent?",
-            [answer, Finding("Never buying a card clearly loses.")] if first.buying_pays else [answer],
+            [answer, *_ranking(first, request.tolerance)],
             own,
             chart,
             method,
             _advice(first),
             headline=True,
-            listing=listing_by_players(own, "$label", "wins in 100"),
+            listing=listing_by_players(own, "$label", "way of buying"),
+            caption="Wins in 100",
+            terms=terms | {"A bargain": _BARGAIN},
             details=details,
             score=_score(first, request.bots.title(main)),
         ),

@@ -4,9 +4,8 @@ from playtest.reports.findings.sections import Section
 from playtest.reports.measure.bench import Play
 from playtest.reports.measure.request import Request
 from playtest.reports.measure.sizing import Size
-from playtest.reports.tokyo.exchange import judge, measure, words
+from playtest.reports.tokyo.exchange import measure, words
 
 
 def study(request: Request, size: Size, play: Play) -> list[Section]:
-    rows = measure.measure(request, size, play)
-    return words.pages(request, rows, judge.judge(rows, request.bots.main.name))
+    return words.pages(request, measure.measure(request, size, play))

@@ -2,29 +2,28 @@
 
 from collections.abc import Sequence
 
-from playtest.reports.findings.badges import Wording, stated
 from playtest.reports.findings.listings import listing_by_players
-from playtest.reports.findings.prose import listed, wins, with_range
+from playtest.reports.findings.prose import wins, with_range
 from playtest.reports.findings.sections import RATE, Chart, Finding, Row, Section, rows_where
-from playtest.reports.measure.bots import Bots
 from playtest.reports.measure.request import Request
-from playtest.reports.statistics.claims import Claim
-from playtest.reports.statistics.rows import where
+from playtest.reports.statistics.rows import grouped, where
 from playtest.reports.studies.headlines.words import pairing_note
 from playtest.reports.tokyo.exchange.measure import GIFT, NO_CUBES, ResourceValue
 
 _QUESTION = "What is one energy worth?"
-_WORTH = Wording("helps", "hurts", "does nothing", "has no clear worth yet")
 
 
-def _finding(values: Sequence[ResourceValue], players: int, claim: Claim, bots: Bots) -> Finding:
-    energy, *others = where(values, players=players, strategy=bots.main.name)
-    evidence = f": {wins(energy.estimate)}."
-    if equals := [with_range(each.energy_in_these, f"{each.resource}s", 2) for each in others if each.energy_in_these]:
-        evidence += f" That is {', or '.join(equals)}."
-    if unclear := [f"a {each.resource}" for each in others if not each.energy_in_these]:
-        evidence += f" The worth of {listed(unclear)} is too unclear to set beside it."
-    return stated(claim, f"With {players} players, one energy", _WORTH, evidence, title=bots.title)
+def _finding(values: Sequence[ResourceValue]) -> Finding:
+    """Give one strategy's figure at one player count. It is a rate of exchange, so it has no verdict."""
+    energy, *others = values
+    text = f"With {energy.players} players, one more energy at the start is worth {wins(energy.estimate)}."
+    if equals := [
+        with_range(each.energy_in_these, f"{each.resource}s", 2)
+        for each in others
+        if each.energy_in_these and each.energy_in_these.sign
+    ]:
+        text += f" That is as much as {', or '.join(equals)}."
+    return Finding(text)
 
 
 def _row(value: ResourceValue) -> Row:
@@ -34,12 +33,14 @@ def _row(value: ResourceValue) -> Row:
     return {**row, "reference": 0.0, "unit": RATE}
 
 
-def pages(request: Request, values: Sequence[ResourceValue], claims: dict[int, Claim]) -> list[Section]:
+def pages(request: Request, values: Sequence[ResourceValue]) -> list[Section]:
     if not values:
         return [Section("exchange", _QUESTION, [Finding(f"Not measured: {NO_CUBES}.")], joins="energy")]
     bots, main = request.bots, request.bots.main.name
-    rows, templates = bots.titled([_row(each) for each in values]), ("one $resource", "$level", "$players players")
-    answer, *details = (_finding(values, count, claim, bots) for count, claim in reversed(claims.items()))
+    rows, templates = bots.titled([_row(each) for each in values]), ("one $resource", "$level play", "$players players")
+    answer, *details = map(
+        _finding, reversed(grouped(where(values, strategy=main), lambda each: each.players).values())
+    )
     title, axis = "What one energy, point or heart adds at the start", "extra wins in 100"
     return [
         Section(
