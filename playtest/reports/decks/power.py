@@ -16,9 +16,11 @@ from playtest.reports.measure.sizing import Size, at_most_as_asked
 from playtest.reports.statistics.intervals import apart
 from playtest.reports.statistics.items import moments_of_one_item_each, reading, sample_of_item
 from playtest.reports.statistics.sample import UNBOUNDED, Ratio, Sample
+from playtest.reports.studies.catalogue import studies_of
 from playtest.simulator.batch.estimates import Estimate
 from playtest.simulator.batch.task import Tally
 from playtest.simulator.engine.job import Job
+from playtest.simulator.engine.player import Player
 from playtest.simulator.model.rules import Rules
 
 _ENOUGH_TO_COMPARE = 3
@@ -36,10 +38,16 @@ def payoff_with(sample: Sample, hand: int) -> Estimate | None:
     return sample_of_item(sample, hand).estimate(Ratio(reading(0) * (1 / readings.WHOLE_WIN), reading(1)), UNBOUNDED)
 
 
+def power_player(request: Request) -> Player:
+    """Return the bot whose games measure power. A market has too many cards for any but a fast one."""
+    return request.bots.usual if studies_of(request.game).market else request.bots.main
+
+
 class _Gifts(Experiment[Estimate | None]):
     def __init__(self, request: Request, rules: Rules, hands: Sequence[Hand], weight: float) -> None:
         super().__init__(weight, also=count_payoffs_by_hand, counts_as=1 / len(hands))
-        job, self._count = request.bots.with_control_variate(alike(rules, request.bots.main, request.seed)), len(hands)
+        job = request.bots.with_control_variate(alike(rules, power_player(request), request.seed))
+        self._count = len(hands)
         self.add(trial_of(rules.game).hands.dealing(job, request.deck_roles, hands, 1))
 
     def measured(self, sample: Sample) -> list[Estimate | None]:

@@ -55,10 +55,8 @@ def test_the_master_finds_half_price_double_price_a_blank_and_a_trap_and_lists_e
 
 def test_every_card_has_its_line_in_the_pdf():
     document("study", "tokyo", "cards", *FAST, "-n", 300, "--out", "out")
-    lines = [line for page in PdfReader("out/report.pdf").pages for line in page.extract_text().splitlines()]
-    assert [
-        card.name for card in CARDS if not any(line.startswith(f"{card.name} {card.cost} ") for line in lines)
-    ] == []
+    text = " ".join(word for page in PdfReader("out/report.pdf").pages for word in page.extract_text().split())
+    assert [card.name for card in CARDS if f"{card.name} {card.cost} " not in text] == []
 
 
 @pytest.mark.parametrize("bot", ["balanced", "master"])

@@ -50,8 +50,8 @@ def card_finding(judged: CardVerdict, request: Request) -> Finding:
     card, verdict, evidence = judged.value.card, judged.verdict, _evidence(judged, request)
     if verdict == BLANK:
         return Finding(f"{card.name} at {card.cost} does nothing, so it is not priced{evidence}")
-    wording, quantity = Wording(TOO_CHEAP, "", verdict, verdict), "The figure"
+    wording = Wording(TOO_CHEAP, "", verdict, verdict)
     if verdict in (TOO_DEAR, WORTHLESS):
-        wording, quantity = Wording("", verdict, "", ""), "In 100 showings, the number bought"
-    subject = f"{card.name} at {card.cost} is"
-    return stated(judged.claim, subject, wording, evidence, title=request.bots.title, quantity=quantity)
+        wording = Wording("", verdict, "", "")
+    subject = f"In {request.bots.play} with {judged.value.players} players, {card.name} at {card.cost} is"
+    return stated(judged.claim, subject, wording, evidence, titles=request.bots.titles, factor=None)

@@ -5,7 +5,7 @@ from collections.abc import Collection
 from playtest.reports.decks.card_record import SELDOM_TAKEN, TOO_DEAR, WORTHLESS
 from playtest.reports.decks.reprice.measure import NewPrices
 from playtest.reports.decks.reprice.words import best_card_text
-from playtest.reports.findings.prose import counted, listed, number
+from playtest.reports.findings.prose import listed, number, with_players
 from playtest.reports.findings.scales import Scale
 from playtest.reports.findings.sections import Finding, Recommendation, Section, commands
 from playtest.reports.measure.request import Request
@@ -36,25 +36,21 @@ def new_prices_section(request: Request, found: NewPrices | None, players: int) 
         {card: find_card(request.rules.deck, card).name for card in found.prices},
     )
     raised = [card for card, price in found.prices.items() if price != found.before.best(card).price]
-    rule = " ".join(
-        f"{names[card]} costs {found.prices[card]}, not {found.before.best(card).price}." for card in raised
-    )
+    rule = " ".join(f"{names[card]} costs {found.prices[card]}." for card in raised)
+    today = " ".join(f"{names[card]} costs {found.before.best(card).price}." for card in raised)
     factor, recommendations = scale.factor * scale.objective.payoff_span, []
     before, after = (
         listed([number(factor * look.best(card).worth.value, 0) for card in raised])
         for look in (found.before, found.after)
     )
-    effect = (
-        f"With {counted(players, 'players')}, {'their' if raised[1:] else 'its'} worth goes from {before} to {after}"
-    )
-    effect += f" {scale.noun}. {best_card_text(request, found.after)}"
+    effect = f"In {request.bots.play} {with_players([players])}, what a player loses by going without"
+    effect += f" {'them' if raised[1:] else 'it'} then goes from {before} to {after} {scale.noun}."
+    effect += f" {best_card_text(request, found.after)}"
     if not raised:
         text = "A quick search found no higher prices that mend the cards that are too cheap."
     elif _is_confirmed(found, raised, request.deck_roles.staples):
-        text, recommendations = (
-            f"A bot that had practised these prices confirmed them: {rule} {effect}",
-            [Recommendation(rule, effect)],
-        )
+        text = f"We tried new prices, and they work: {rule} {effect}"
+        recommendations = [Recommendation(rule, effect, today)]
     else:
         text = f"These prices were tried, but did not clearly mend the deck: {rule} {effect}"
     column = ["--column", request.options["column"]] if request.options.get("column") else []

@@ -4,10 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from playtest.reports.decks.card_record import (
     BLANK,
-    BORDERLINE,
     FLAGS,
-    HARDLY_EVER,
-    SITUATIONAL,
     TOO_CHEAP,
     TOO_DEAR,
     UNCLEAR,
@@ -19,9 +16,10 @@ from playtest.reports.decks.cards.card_words import card_finding
 from playtest.reports.decks.cards.judge import CardVerdict
 from playtest.reports.decks.cards.measure import CardValues
 from playtest.reports.decks.cards.short_list import reprice_section
+from playtest.reports.decks.cards.terms import verdict_terms
 from playtest.reports.decks.roles import market_of
-from playtest.reports.findings.badges import CASUAL, casual_beside, jointly
-from playtest.reports.findings.prose import counted, listed, wins
+from playtest.reports.findings.badges import casual_beside, jointly
+from playtest.reports.findings.prose import capitalised, counted, listed, wins
 from playtest.reports.findings.sections import (
     BAD,
     GOOD,
@@ -41,20 +39,26 @@ from playtest.reports.studies.headlines.words import pairing_note
 
 _QUESTION = "Which cards are too cheap or too dear?"
 _TOLD_ONE_BY_ONE = 3
-_ON_THE_SCORECARD = 4
+_ON_THE_SCORECARD, _BARGAINS_NAMED = 4, 6
 
 
-def _best_buy(own: Sequence[CardVerdict]) -> str:
+def _best_buys(own: Sequence[CardVerdict]) -> str:
     best, *others = (each.value for each in own)
-    figure = f"{best.card.name}, at {wins(best.estimate)}"
-    if tied := [each.card.name for each in others if each.estimate.high >= best.estimate.low]:
-        figure += f", tied with {listed(tied, 3)}"
-    if best.estimate.low > 0:
-        return f"The best buy is {figure}."
-    return f"No card is shown to gain. The highest is {figure}."
+    figure = f"being able to buy {best.card.name} is worth {wins(best.estimate)}"
+    if best.estimate.low <= 0:
+        return f"No card is shown to gain. The highest figure is that {figure}."
+    cheap = [each.value.card.name for each in where(own[1:], verdict=TOO_CHEAP)]
+    names = [best.card.name, *cheap[: _BARGAINS_NAMED - 1]]
+    text = f"The best bargains are {listed(names)}." if names[1:] else f"The best bargain is {names[0]}."
+    is_tied = any(each.estimate.high >= best.estimate.low for each in others)
+    return f"{text} {capitalised(figure)}" + (", and the next few may be as good." if is_tied else ".")
 
 
-def _overview(request: Request, offered: Sequence[CardVerdict], found: CardValues) -> tuple[str, list[Finding]]:
+def _confirmed(own: Sequence[CardVerdict]) -> list[CardVerdict]:
+    return [each for each in own if each.verdict in FLAGS and each.claim.is_confirmed]
+
+
+def _overview(request: Request, offered: Sequence[CardVerdict]) -> tuple[str, list[Finding]]:
     """Return a title and the findings for one player count."""
     if len(offered) <= _TOLD_ONE_BY_ONE:
         title = "; ".join(
@@ -62,48 +66,47 @@ def _overview(request: Request, offered: Sequence[CardVerdict], found: CardValue
         )
         return title, [card_finding(each, request) for each in offered]
     own, players = [each for each in offered if each.verdict != BLANK], offered[0].value.players
-    cheap, dear = where(own, verdict=TOO_CHEAP), where(own, verdict=TOO_DEAR)
-    text = title = (
-        f"With {players} players, {len(cheap)} of {counted(len(own), 'cards')}"
-        f" {'is' if len(cheap) == 1 else 'are'} clearly too cheap, and {len(dear)} too dear"
-    )
-    if near := where(own, verdict=BORDERLINE):
-        text += f"; {len(near)} more may be a little cheap"
-    if unclear := where(own, verdict=UNCLEAR):
-        text += f"; {len(unclear)} cannot be judged yet"
-    text += f". {_best_buy(own) if own else ''}"
-    if casual := casual_beside(where(found.rows, players=players), request.bots.main.name):
-        also = {each.card for each in where(casual, verdict=TOO_CHEAP)}
-        both = sum(each.value.card in also for each in cheap)
-        text += f" With {CASUAL} play the clearly cheap cards number {len(also)}, of which {both} are the same."
-    claims = {each.value.card.name: each.claim for each in (*cheap, *dear)}
-    lists = {"Situational, since they are seldom taken": SITUATIONAL, "Not worth having, even for nothing": WORTHLESS}
-    named = {label: [each.value.card.name for each in where(own, verdict=kind)] for label, kind in lists.items()}
-    findings = [Finding(f"{label}: {listed(names, 5)}.") for label, names in named.items() if names]
-    return title, [jointly(text.strip(), claims, "", request.bots.title), *findings]
+    cheap, dear = where(own, verdict=TOO_CHEAP), [each for each in own if each.verdict in (TOO_DEAR, WORTHLESS)]
+    text = f"In {request.bots.play} with {players} players, {len(cheap) or 'none'} of the {counted(len(own), 'cards')}"
+    text += f" {'are' if cheap[1:] else 'is'} clearly too cheap, and {len(dear) or 'none'} too dear."
+    if not cheap + dear and where(own, verdict=UNCLEAR):
+        text += " Some cannot be judged yet."
+    findings = [jointly(text, {each.value.card.name: each.claim for each in (*cheap, *dear)}, request.bots.titles)]
+    if own:
+        findings.append(Finding(_best_buys(own)))
+    if unclear := [each.value.card.name for each in where(own, verdict=UNCLEAR)]:
+        findings.append(Finding(f"Too few games were played to judge {listed(unclear, 5)}."))
+    if worthless := [each.value.card.name for each in where(own, verdict=WORTHLESS)]:
+        findings.append(Finding(f"Not worth having, even for nothing: {listed(worthless, 5)}."))
+    return f"What each card is worth, with {players} players", findings
 
 
 def _score(own: Sequence[CardVerdict], found: CardValues, request: Request) -> Score:
     main, players = request.bots.main.name, own[0].value.players
-    cheap, dear = (sum(each.verdict in kinds for each in own) for kinds in ([TOO_CHEAP], [TOO_DEAR, WORTHLESS]))
-    if cheap + dear:
-        verdict, tone = f"{cheap + dear} mispriced", BAD
+    flagged = [each for each in own if each.verdict in FLAGS]
+    if flagged and len(confirmed := _confirmed(own)) < len(flagged):
+        verdict = f"{len(flagged)} may be mispriced, {len(confirmed) or 'none'} confirmed"
+        tone = BAD if confirmed else PLAIN
+    elif flagged:
+        verdict, tone = f"{len(flagged)} mispriced", BAD
     else:
         verdict, tone = ("Not clear yet", PLAIN) if where(own, verdict=UNCLEAR) else ("Well priced", GOOD)
-    text = f"With {players} players, of {counted(len(own), 'cards')}, {cheap} {'is' if cheap == 1 else 'are'}"
-    text += f" clearly too cheap, and {dear} hardly ever bought."
     bars = []
     for value in (each.value for each in own[:_ON_THE_SCORECARD]):
         beside = first_where(casual_beside(found.rows, main), players=players, card=value.card)
         casual = 100 * beside.estimate.value if beside else None
         bars.append(Bar(value.card.name, 100 * value.estimate.value, casual, 100 * request.tolerance))
-    caption = "The best buys: extra wins in 100"
-    return Score("Cards", verdict, tone, text, caption, bars, "too cheap beyond", request.bots.title(main))
+    caption = "The best bargains: extra wins in 100"
+    return Score("Cards", verdict, tone, caption, bars, "the limit for too cheap", request.bots.title(main))
 
 
 def _advice(own: Sequence[CardVerdict]) -> str:
+    if confirmed := [each.value.card.name for each in _confirmed(own)]:
+        return (
+            f"Change the price of {listed(confirmed, 5)} first. Prices act on each other, so then test the deck again."
+        )
     if any(each.verdict in FLAGS for each in own):
-        return "Change the cards that are clearly mispriced first. Prices act on each other, so then reprice the deck."
+        return "Watch these cards at your own table before you change a price."
     return "Play more games before you change a price." if where(own, verdict=UNCLEAR) else "Leave the prices alone."
 
 
@@ -141,7 +144,7 @@ def pages(request: Request, found: CardValues, verdicts: Mapping[int, list[CardV
         cause = "face up: play more games" if found.cards else "in the deck: give it a copy"
         return [Section("cards", _QUESTION, [Finding(f"No card was measured, since none was {cause}.")])]
     own = [row for row in mains if request.players or row["players"] == found.counts[0]]
-    titles, findings = zip(*(_overview(request, each, found) for each in by_count), strict=True)
+    titles, findings = zip(*(_overview(request, each) for each in by_count), strict=True)
     findings[0].extend(_left_out(found.cards, by_count[0]))
     chart = Chart(
         "rows",
@@ -156,10 +159,8 @@ def pages(request: Request, found: CardValues, verdicts: Mapping[int, list[CardV
     method = (
         f"The first {market_of(request.game).buyer} that can afford a card may buy it, then or later. If it does,"
         " the game is also played on"
-        " with the card forbidden to it. A card is too cheap if the difference, in the games that show it, is over"
-        f" {100 * request.tolerance:g} wins in 100, and too dear if it is bought in under {100 * HARDLY_EVER:g} of 100"
-        " games that show it. Prices are in brackets. The ranges allow for testing"
-        f" {counted(len(found.cards), 'cards')}, and cards whose ranges overlap are tied."
+        " with the card forbidden to it. The difference, in the games that show the card, is its worth. The ranges"
+        f" allow for testing {counted(len(found.cards), 'cards')}, and cards whose ranges overlap are tied."
         f" {pairing_note([found.variance_saved])}"
     )
     return [
@@ -172,9 +173,11 @@ def pages(request: Request, found: CardValues, verdicts: Mapping[int, list[CardV
             method,
             _advice(by_count[0]),
             headline=True,
+            terms={"Worth": f"The {WORTH_AXIS}, at its price. The price is in brackets after each name."}
+            | verdict_terms({row["verdict"] for row in own}, 100 * request.tolerance, "wins in 100"),
             score=_score(by_count[0], found, request),
         ),
-        card_list(found.cards, mains, found.counts, market_of(request.game).buyer),
-        *reprice_section(request, by_count[0], own),
+        card_list(request, found, mains, others),
+        *reprice_section(request, by_count[0], mains),
         *([Section("cards-by-skill", "The same at other skill levels", [], others)] if others else []),
     ]

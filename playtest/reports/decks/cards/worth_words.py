@@ -13,16 +13,16 @@ from playtest.reports.decks.card_record import (
     TOO_DEAR,
     UNCLEAR,
     WEAK,
-    WORTHLESS,
 )
 from playtest.reports.decks.card_table import card_table, power_columns
 from playtest.reports.decks.cards.judge import CardVerdict
 from playtest.reports.decks.cards.measure import CardValues
 from playtest.reports.decks.cards.new_prices import new_prices_section
+from playtest.reports.decks.cards.terms import verdict_terms
 from playtest.reports.decks.offers import CardValue
 from playtest.reports.decks.roles import trial_of
 from playtest.reports.findings.badges import casual_beside, jointly
-from playtest.reports.findings.prose import cell, counted, listed
+from playtest.reports.findings.prose import capitalised, cell, counted, listed, with_players
 from playtest.reports.findings.scales import Scale
 from playtest.reports.findings.sections import BAD, GOOD, PLAIN, Bar, Chart, Finding, Row, Score, Section, rows_where
 from playtest.reports.measure.cards import FORBID, SWAP
@@ -35,14 +35,9 @@ _QUESTION = "What is each card worth?"
 _ON_THE_SCORECARD = 4
 _STANDING_OUT = (*FLAGS, STRONG, WEAK)
 _LISTS = {
-    TOO_CHEAP: "Too cheap",
     NEEDED: "Needed to win",
     STAPLE: "Staples, of which every player takes several",
-    TOO_DEAR: "Too dear, since they are hardly ever taken",
-    WORTHLESS: "Not worth taking",
     SELDOM_TAKEN: "Hardly ever taken, but not shown to be bad",
-    STRONG: "Stronger than average",
-    WEAK: "Weaker than average",
     UNCLEAR: "Not clear yet",
 }
 
@@ -64,9 +59,9 @@ def _deck_answer(own: Sequence[CardVerdict], scale: Scale) -> str:
     """Say what stands out in one deck, whose best card comes first."""
     best, worst = own[0].value, own[-1].value
     if best.trial == FORBID:
-        aside = " but for the staples" if worst.verdict == STAPLE != best.verdict else ""
+        aside = ", apart from the staples that everyone takes" if worst.verdict == STAPLE != best.verdict else ""
         if best.estimate.low <= 0:
-            return f"no card{aside} is shown to be one that a player needs."
+            return f"no card is shown to be one that a player needs{aside}."
         text = f"{best.card.name} matters most{aside}: a player who may not take it loses"
         text += f" {scale.amount(_worth(best, scale))}."
         return text + _ties(best, [each for each in own[1:] if each.verdict != STAPLE])
@@ -83,11 +78,18 @@ def _deck_answer(own: Sequence[CardVerdict], scale: Scale) -> str:
 
 def _findings(own: Sequence[CardVerdict], request: Request) -> list[Finding]:
     """Say what was found at one player count."""
-    scale, decks, findings = Scale(request.game.objective), grouped(own, lambda each: each.value.deck), []
-    for name, cards in decks.items():
-        opening = f"With {counted(cards[0].value.players, 'players')}," + (f" in {name}," if len(decks) > 1 else "")
-        claims = {each.value.card.name: each.claim for each in cards if each.verdict in _STANDING_OUT}
-        findings.append(jointly(f"{opening} {_deck_answer(cards, scale)}", claims, "", request.bots.title))
+    scale, decks = Scale(request.game.objective), grouped(own, lambda each: each.value.deck)
+    texts = [_deck_answer(cards, scale) for cards in decks.values()]
+    if len(decks) > 1:
+        texts = [f"among the cards of {name}, {text}" for name, text in zip(decks, texts, strict=True)]
+    opening = f"In {request.bots.play} {with_players([own[0].value.players])},"
+    text = " ".join([opening, texts[0], *map(capitalised, texts[1:])])
+    kinds = {each: [one.value.card.name for one in where(own, verdict=each)] for each in _STANDING_OUT}
+    text += "".join(
+        f" {listed(names, 5)} {'are' if names[1:] else 'is'} {kind}." for kind, names in kinds.items() if names
+    )
+    claims = {each.value.card.name: each.claim for each in own if each.verdict in _STANDING_OUT}
+    findings = [jointly(text, claims, request.bots.titles)]
     for verdict, label in _LISTS.items():
         if names := [each.value.card.name for each in where(own, verdict=verdict)]:
             findings.append(Finding(f"{label}: {listed(names)}."))
@@ -96,13 +98,11 @@ def _findings(own: Sequence[CardVerdict], request: Request) -> list[Finding]:
 
 def _score(own: Sequence[CardVerdict], found: CardValues, request: Request) -> Score:
     scale, bots, players = Scale(request.game.objective), request.bots, own[0].value.players
-    kinds = {each: [one.value.card.name for one in where(own, verdict=each)] for each in _STANDING_OUT}
-    clauses = [f"{listed(names, 3)} {'are' if names[1:] else 'is'} {kind}" for kind, names in kinds.items() if names]
-    if count := sum(map(len, kinds.values())):
-        verdict, tone = f"{count} stand{'s' if count == 1 else ''} out", BAD if kinds[TOO_CHEAP] else PLAIN
+    if count := sum(each.verdict in _STANDING_OUT for each in own):
+        verdict = f"{count} stand{'s' if count == 1 else ''} out"
+        tone = BAD if where(own, verdict=TOO_CHEAP) else PLAIN
     else:
         verdict, tone = ("Not clear yet", PLAIN) if where(own, verdict=UNCLEAR) else ("None stands out", GOOD)
-    text = f"With {counted(players, 'players')}, {'; '.join(clauses) or 'no card is shown to stand out'}."
     bars = []
     for value in (
         each.value for each in own[:_ON_THE_SCORECARD] if each.value.estimate.low > 0 and each.verdict != STAPLE
@@ -111,16 +111,14 @@ def _score(own: Sequence[CardVerdict], found: CardValues, request: Request) -> S
         casual = scale.factor * _worth(beside, scale).value if beside else None
         bars.append(Bar(value.card.name, scale.factor * _worth(value, scale).value, casual))
     caption = f"The cards that are worth most, in {scale.noun}"
-    return Score("Cards", verdict, tone, text, caption, bars, level=bots.title(bots.main.name))
+    return Score("Cards", verdict, tone, caption, bars, level=bots.title(bots.main.name))
 
 
 def _advice(own: Sequence[CardVerdict]) -> str:
     if where(own, verdict=TOO_CHEAP) and where(own, verdict=TOO_DEAR):
-        return "Mend the cards that are too cheap first, since the others may then be worth taking. Use reprice."
+        return "Raise the prices of the cards that are too cheap first, since the others may then be worth taking."
     if any(each.verdict in _STANDING_OUT and each.value.price is not None for each in own):
-        return (
-            "Change the cards that stand out, unless they are meant to. The reprice command finds new prices for all."
-        )
+        return "Change the price or the effect of the cards that stand out, unless they are meant to, and test again."
     if any(each.verdict in _STANDING_OUT for each in own):
         return "If cards are meant to be about equal, change those that stand out, and look again."
     return "Play more games before you change a card." if where(own, verdict=UNCLEAR) else "Leave the cards alone."
@@ -164,6 +162,19 @@ def _listing(own: Sequence[Row], casual: Sequence[Row], scale: Scale) -> list[li
     }
     filled = {heading: cells for heading, cells in columns.items() if any(cells)}
     return [list(filled), *map(list, zip(*filled.values(), strict=True))]
+
+
+def _terms(request: Request, own: Sequence[Row]) -> dict[str, str]:
+    scale, trial, worths = Scale(request.game.objective), trial_of(request.game), []
+    if rows_where(own, trial=FORBID):
+        worths.append("For a card that is chosen, what a player loses who may never take it.")
+    if rows_where(own, trial=SWAP):
+        worths.append("For a card that is dealt, what it gains over an average card of its deck.")
+    terms = {"Worth": " ".join(worths)}
+    if any(row["power"] is not None for row in own):
+        terms["Power"] = f"What a player gains who {trial.hands.how}."
+    limit = scale.factor * request.tolerance * scale.objective.payoff_span * trial.slack
+    return terms | verdict_terms({row["verdict"] for row in own}, limit, scale.noun, per_copy=True)
 
 
 def _method(request: Request, found: CardValues) -> str:
@@ -236,6 +247,7 @@ def pages(request: Request, found: CardValues, verdicts: Mapping[int, list[CardV
         listing=_listing(
             own, [row for each in request.bots.beside for row in rows_where(others, strategy=each.name)], scale
         ),
+        terms=_terms(request, own),
         score=_score(first, found, request),
     )
     by_skill = [Section("cards-by-skill", "The same at other skill levels", [], others)] if others else []

@@ -51,7 +51,7 @@ def _pair_finding(judged: PairVerdict, request: Request) -> Finding:
     together, alone, partner = (number(scale.factor * gain.value, signed=True) for gain in value.gains.values())
     evidence = f": getting them for nothing gains {alone} and {partner} {scale.noun} apart, and {together} together."
     evidence += f" The difference is {scale.change(value.estimate)}."
-    return stated(judged.claim, pair_name(value), _WORDING, evidence, quantity="The difference", factor=scale.factor)
+    return stated(judged.claim, pair_name(value), _WORDING, evidence, titles=request.bots.titles, factor=scale.factor)
 
 
 def _pair_findings(own: Sequence[PairVerdict], tried: int, request: Request) -> list[Finding]:
