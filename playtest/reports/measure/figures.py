@@ -138,15 +138,15 @@ def _skill_figure(experiment: Experiment[Any], job: Job, bots: Bots) -> dict[str
     return {"skill": Figure(f"wins of {pair}", Ratio(takings.own, takings.total), lacking="no game had a winner")}
 
 
-def games_topic(own: ReadFigures | None, slowest: float = 0) -> Topic:
+def games_topic(own: ReadFigures | None, *, for_learned_bots: bool = True) -> Topic:
     """Skill and the game's own figures take further games.
 
-    So only the usual strategy gives them, if it is fast; and the main one, if it has learned and is not too slow.
+    So only the usual strategy gives them, if it is fast; and the main one if it has learned, unless told otherwise.
     """
 
     def read(experiment: Experiment[Any], job: Job, bots: Bots) -> dict[str, Figure]:
         player = job.players[0]
-        affordable = player.speed >= slowest if player.is_learned else not player.searches
+        affordable = for_learned_bots if player.is_learned else not player.searches
         full = affordable and player.name in (bots.main.name, bots.usual.name)
         readers = (basic_figures, recorded_figures, *((_skill_figure, own) if full else ()))
         return {name: each for reader in readers if reader for name, each in reader(experiment, job, bots).items()}

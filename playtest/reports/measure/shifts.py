@@ -1,6 +1,6 @@
 """How far the headline figures move from one rule set to another, on shared luck."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from playtest.reports.findings.sections import RATE
@@ -18,6 +18,8 @@ from playtest.strategies.loading.recipes import can_play
 
 _MAIN_WEIGHT = 6
 _LEAST_NOTABLE = 1e-6
+SMALL_LIMIT = 2
+"""A change is small if it is surely under so many times the least that matters."""
 
 
 @dataclass(frozen=True)
@@ -58,8 +60,17 @@ class Shift(FigureValue):
         return self.sure_size > 1
 
     @property
+    def largest_size(self) -> float:
+        """The change is surely at most this many times the notable one."""
+        return max(self.estimate.high, -self.estimate.low) / self.notable
+
+    @property
+    def is_small(self) -> bool:
+        return self.largest_size <= SMALL_LIMIT
+
+    @property
     def is_slight(self) -> bool:
-        return max(self.estimate.high, -self.estimate.low) <= self.notable
+        return self.largest_size <= 1
 
 
 @dataclass(frozen=True)
@@ -135,19 +146,26 @@ class Shifts:
     """So many of the main strategy's intervals hold together."""
 
 
+def surest_first(shifts: Iterable[Shift]) -> list[Shift]:
+    return sorted(shifts, key=lambda each: (-each.sure_size, -each.size))
+
+
 def measure_shifts(
-    request: Request, size: Size, play: Play, changes: Sequence[Change], topics: Sequence[Topic]
+    request: Request, size: Size, play: Play, changes: Sequence[Change], topics: Sequence[Topic], looks: int = 1
 ) -> Shifts:
-    """Measure the first topic at each fast skill level, and the others for the main strategy alone."""
+    """Measure the first topic at each fast skill level, and the others for the main strategy alone.
+
+    The intervals hold together with those of so many `looks`.
+    """
     main = request.bots.main
     experiments = [
-        _BothSides(request, change, player, topic, len(changes) * len(topics))
+        _BothSides(request, change, player, topic, len(changes) * len(topics) * looks)
         for change in changes
         for player in request.bots.levels(change.base, search=False)
         if player.name == main.name or all(can_play(player, rules) for rules in change.variants.values())
         for topic in (topics if player.name == main.name else topics[:1])
     ]
     results = play(experiments, size)
-    rows = sorted(results.of(*experiments), key=lambda row: (-row.sure_size, -row.size))
+    rows = surest_first(results.of(*experiments))
     lacking = {label: why for each in experiments for label, why in each.lacking(results[each]).items()}
     return Shifts(rows, lacking, len(where(rows, strategy=main.name)))

@@ -16,7 +16,7 @@ from playtest.reports.statistics.rows import by_level, where
 def shift_claim(shift: Shift, shifts: Sequence[Shift]) -> Claim:
     """Claim that the figure moves by enough to matter, if the games show as much, or else just that it moves."""
     same = where(shifts, players=shift.players, change=shift.change, figure=shift.figure)
-    levels = by_level(sorted(same, key=lambda each: each.strategy))
+    levels = by_level(same)
     return Claim(levels, shift.strategy, Band.around(shift.notable if shift.matters else 0.0))
 
 

@@ -37,7 +37,7 @@ def _for_casual(shifts: Sequence[Shift], bots: Bots) -> str:
 def shifts_section(name: str, question: str, shifts: Shifts, bots: Bots, opening: str = "") -> Section:
     main = bots.main.name
     own, moved = where(shifts.rows, strategy=main), worth_telling(shifts.rows, main)
-    findings = [shift_finding(each, shift_claim(each, shifts.rows), bots.title) for each in moved[:_TOLD]]
+    findings = [shift_finding(each, shift_claim(each, shifts.rows), bots.titles) for each in moved[:_TOLD]]
     if further := [f"{each.label} with {each.players} players" for each in moved[_TOLD:]]:
         findings.append(Finding(f"These moved too: {listed(further)}."))
     if not any(each.estimate.margin for each in own):

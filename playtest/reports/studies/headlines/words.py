@@ -3,8 +3,8 @@
 import re
 from collections.abc import Mapping, Sequence
 
-from playtest.reports.findings.badges import Title, Wording, stated
-from playtest.reports.findings.prose import capitalised, counted, listed, number, with_range
+from playtest.reports.findings.badges import Titles, Wording, stated
+from playtest.reports.findings.prose import capitalised, counted, listed, number, with_players, with_range
 from playtest.reports.findings.sections import RATE, Finding, Row
 from playtest.reports.measure.figures import FigureValue
 from playtest.reports.measure.grid import SEAT_GAP, GridValue
@@ -35,7 +35,7 @@ def not_measured(reasons: Mapping[str, str]) -> list[Finding]:
 
 def pairing_note(saved: Sequence[float]) -> str:
     removed = max(sum(saved) / len(saved), 0)
-    return f"Sharing luck between the two sides removed {removed:.0%} of the variance (the random noise)."
+    return f"Playing both on the same luck removed {removed:.0%} of the random noise."
 
 
 def shift_row(shift: Shift) -> Row:
@@ -46,24 +46,26 @@ def shift_row(shift: Shift) -> Row:
     return {**row, "axis": axis, "variance_saved": shift.variance_saved, "reference": 0.0}
 
 
-def shift_text(shift: Shift) -> str:
-    """Return words that can follow "moves"."""
-    factor, unit = printed_as(shift)
-    before, after = number(factor * shift.before), number(factor * shift.after)
-    return f"the {shift.label} from {before} to {after} {unit} with {counted(shift.players, 'players')}"
+def effect_text(shift: Shift) -> str:
+    """Say what a change does, in words that can follow "it".
+
+    Only the difference is given. Other pages have the figure itself, from other deals, and so a little different.
+    """
+    (factor, unit), is_up = printed_as(shift), shift.estimate.value > 0
+    size, players = abs(shift.estimate.value), with_players([shift.players])
+    if shift.figure == "length" and shift.before:
+        return f"makes a game about {size / shift.before:.0%} {'longer' if is_up else 'shorter'} {players}"
+    return f"{'raises' if is_up else 'lowers'} the {shift.label} by about {number(factor * size)} {unit} {players}"
 
 
-def shift_finding(shift: Shift, claim: Claim, title: Title, opening: str = "") -> Finding:
+def shift_finding(shift: Shift, claim: Claim, titles: Titles) -> Finding:
     factor, unit = printed_as(shift)
-    subject = (
-        f"{opening}{shift.label if opening else capitalised(shift.label)} with {counted(shift.players, 'players')}:"
-    )
+    subject = f"{capitalised(shift.label)} with {counted(shift.players, 'players')}:"
     evidence = (
         f", from {number(factor * shift.before)} to {number(factor * shift.after)} {unit},"
         f" a change of {with_range(shift.estimate * factor, signed=True)}."
     )
-    wording = _MATTERS if shift.matters else _MOVES
-    return stated(claim, subject, wording, evidence, title=title, quantity="The change", factor=factor)
+    return stated(claim, subject, _MATTERS if shift.matters else _MOVES, evidence, titles=titles, factor=factor)
 
 
 def grid_row(value: GridValue, tolerance: float) -> Row:

@@ -8,7 +8,7 @@ from playtest.reports.statistics.claims import Claim
 from playtest.reports.statistics.rows import grouped, where
 from playtest.reports.studies.headlines.judge import shift_claim
 
-MATTERS, SLIGHT, NOT_CLEAR = "matters", "too small to matter", "not clear yet"
+MATTERS, SLIGHT, SMALL, NOT_CLEAR = "matters", "too small to matter", "small at most", "not clear yet"
 
 
 @dataclass(frozen=True)
@@ -20,9 +20,12 @@ class ReadingVerdict:
 
 
 def _verdict(own: Sequence[Shift]) -> str:
-    if own[0].matters:
+    """Judge one reading by all that it moves for one strategy."""
+    if any(each.matters for each in own):
         return MATTERS
-    return SLIGHT if all(each.is_slight for each in own) else NOT_CLEAR
+    if all(each.is_slight for each in own):
+        return SLIGHT
+    return SMALL if all(each.is_small for each in own) else NOT_CLEAR
 
 
 def judge(shifts: Sequence[Shift], main: str) -> list[ReadingVerdict]:

@@ -3,30 +3,24 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from playtest.reports.findings.badges import CASUAL, casual_beside, jointly
-from playtest.reports.findings.prose import capitalised, listed
+from playtest.reports.findings.badges import jointly
+from playtest.reports.findings.prose import capitalised, counted, listed, quoted, with_players
+from playtest.reports.findings.scales import Scale
 from playtest.reports.findings.sections import Chart, Finding, Recommendation, Row, Section
 from playtest.reports.measure.bots import Bots
 from playtest.reports.measure.figures import LENGTH_TOLERANCE, leading_figure
 from playtest.reports.measure.request import Request
-from playtest.reports.measure.shifts import Change, Shift, Shifts
+from playtest.reports.measure.shifts import SMALL_LIMIT, Change, Shift, Shifts
 from playtest.reports.statistics.rows import where
 from playtest.reports.studies.catalogue import UNWRITTEN, Ruling, studies_of
-from playtest.reports.studies.headlines.words import (
-    not_measured,
-    pairing_note,
-    printed_as,
-    shift_finding,
-    shift_row,
-    shift_text,
-)
-from playtest.reports.studies.rulings.judge import MATTERS, NOT_CLEAR, ReadingVerdict
+from playtest.reports.studies.headlines.words import effect_text, not_measured, pairing_note, shift_row
+from playtest.reports.studies.rulings.judge import MATTERS, NOT_CLEAR, SLIGHT, SMALL, ReadingVerdict
 from playtest.simulator.model.options import spell
 from playtest.simulator.model.rules import Rules
 
-_QUESTION = "Which other readings of the rules matter?"
+_QUESTION = "What if players read a rule differently?"
 _CHARTED = ("seat_0", "table_wins", "length")
-_LISTED = "the game lists it as another reading"
+_LISTED = "the game lists it"
 
 
 @dataclass(frozen=True)
@@ -69,58 +63,70 @@ def _table(shifts: Sequence[Shift], order: Sequence[str], main: str, words: Mapp
     return sorted(rows, key=lambda row: row["rank"])
 
 
-def _spread(leading: Sequence[Shift]) -> Finding:
-    factor, unit = printed_as(leading[0])
-    figures = [factor * end for shift in leading for end in (shift.before, shift.after)]
-    noise = factor * max(shift.estimate.margin for shift in leading)
-    return Finding(
-        f"With {leading[0].players} players, the {leading[0].label} ran from {min(figures):.1f} to"
-        f" {max(figures):.1f} {unit} under these readings. Chance alone could make two of them differ by {noise:.1f}."
-    )
-
-
 def _answer(
-    verdicts: Sequence[ReadingVerdict], shifts: Sequence[Shift], words: Mapping[str, _Words], bots: Bots
-) -> str:
-    matter = where(verdicts, verdict=MATTERS)
-    text = f"{len(matter)} of {len(verdicts)} clearly {'changes' if len(matter) == 1 else 'change'} the game."
-    if matter:
-        text += f" The surest: \u201c{words[matter[0].surest.change].sentence}\u201d"
-    elif where(verdicts, verdict=NOT_CLEAR):
-        text = "No other reading of the rules is yet shown to change the game."
-    if casual := casual_beside(shifts, bots.main.name):
-        count = len({shift.change for shift in casual if shift.matters})
-        text += f" That is with {bots.title(bots.main.name)} play;"
-        text += f" with {CASUAL} play, {count} {'does' if count == 1 else 'do'}."
-    return text
+    verdicts: Sequence[ReadingVerdict], words: Mapping[str, _Words], counts: Sequence[int], bots: Bots
+) -> Finding:
+    matter, unclear = where(verdicts, verdict=MATTERS), where(verdicts, verdict=NOT_CLEAR)
+    opening = f"In {bots.play} {with_players(counts)},"
+    if not matter:
+        outcome = "is yet shown to change the game" if unclear else "changes the game much"
+        return Finding(f"{opening} no other reading of the rules {outcome}.")
+    text = f"{opening} {len(matter)} of the {counted(len(verdicts), 'other ways')} to read the rules that we tried"
+    text += f" {'change' if matter[1:] else 'changes'} the game."
+    text += f" The clearest is {quoted(words[matter[0].surest.change].sentence)} It {effect_text(matter[0].surest)}."
+    claims = {quoted(words[each.surest.change].sentence.rstrip(".")): each.claim for each in matter}
+    return jointly(text, claims, bots.titles)
 
 
-def _recommendations(surest: Sequence[Shift], words: Mapping[str, _Words]) -> list[Recommendation]:
-    """Recommend a sentence for each open question that matters, given the surest shift of each reading that does."""
-    open_ones = [shift for shift in surest if words[shift.change].source in (UNWRITTEN, _LISTED)]
-    by_sentence, recommendations = {words[shift.change].as_played: shift for shift in reversed(open_ones)}, []
-    for sentence, shift in reversed(by_sentence.items()):
-        why = "The rules do not say so." if words[shift.change].source == UNWRITTEN else "Leave no doubt of it."
-        recommendations.append(Recommendation(sentence, f"{why} The other reading moves {shift_text(shift)}."))
-    return recommendations
+def _exception(verdict: ReadingVerdict, bots: Bots) -> str:
+    levels = [title for name, title in bots.titles.items() if name in verdict.claim.against]
+    return f" That is not so in {listed(levels)} play." if verdict.verdict == MATTERS and levels else ""
+
+
+def _recommendations(matter: Sequence[ReadingVerdict], words: Mapping[str, _Words], bots: Bots) -> list[Recommendation]:
+    """Recommend a sentence for each open question that matters."""
+    recommendations: dict[str, Recommendation] = {}
+    for each in matter:
+        reading = words[each.surest.change]
+        if reading.source in (UNWRITTEN, _LISTED) and reading.as_played not in recommendations:
+            today = "The rules do not say." if reading.source == UNWRITTEN else ""
+            effect = f"In {bots.play}, the other reading {effect_text(each.surest)}.{_exception(each, bots)}"
+            sentence = f"Write in the rules: {quoted(reading.as_played)}"
+            recommendations[reading.as_played] = Recommendation(sentence, effect, today)
+    return list(recommendations.values())
+
+
+def _terms(request: Request, verdicts: Sequence[ReadingVerdict]) -> dict[str, str]:
+    scale = Scale(request.game.objective)
+
+    def limits(times: int) -> str:
+        wins = times * scale.factor * request.tolerance
+        return f"{wins:g} {scale.noun}, or the length by {times * LENGTH_TOLERANCE:.0%}"
+
+    meanings = {
+        MATTERS: f"It surely moves a seat's result by more than {limits(1)}.",
+        SMALL: f"It surely moves no seat's result by more than {limits(SMALL_LIMIT)}.",
+        SLIGHT: f"It surely moves no seat's result by more than {limits(1)}.",
+        NOT_CLEAR: "Too few games were played to tell.",
+    }
+    return {capitalised(name): meaning for name, meaning in meanings.items() if where(verdicts, verdict=name)}
 
 
 def _advice(sources: Sequence[str], changes: Sequence[Recommendation]) -> str:
     advice = []
     if changes:
-        advice.append(f"Add to the rules: \u201c{' '.join(each.sentence for each in changes)}\u201d")
+        advice.append("Write down the rules that are open and that matter. The table has a sentence for each.")
     if any(source not in (UNWRITTEN, _LISTED) for source in sources):
-        advice.append("Where a printed rule matters, make it hard to miss, and say which version a playtest used.")
+        advice.append("Make the printed rules that matter hard to miss, such as in bold or on a player aid.")
     return " ".join(advice) or "Nothing here is shown to need a sentence in the rules."
 
 
 def _method(request: Request, counts: Sequence[int], leading: Sequence[Shift]) -> str:
     return (
         f"Each reading meets the same deals as the present rules, with {listed(counts)} players; the chart"
-        " shows the count at which it moves most. It matters if a win rate surely moves by more than"
-        f" {100 * request.tolerance:g} in 100, or the length by more than {LENGTH_TOLERANCE:.0%}."
+        " shows the count at which it moves most."
         + "".join(f" Only compare measures {topic.name}." for topic in studies_of(request.game).topics)
-        + f" No bot was tuned or trained again. {pairing_note([shift.variance_saved for shift in leading])}"
+        + f" {pairing_note([shift.variance_saved for shift in leading])}"
     )
 
 
@@ -129,26 +135,28 @@ def page(request: Request, changes: Sequence[Change], shifts: Shifts, verdicts: 
         return Section("rulings", _QUESTION, [Finding("No other reading can be played with these rules and bots.")])
     bots, counts = request.bots, [each.base.players for each in changes]
     words = {name: _words_for(rules, each.base) for each in changes for name, rules in each.variants.items()}
-    matter = {words[each.surest.change].sentence: each for each in where(verdicts, verdict=MATTERS)}
-    surest = [each.surest for each in matter.values()]
+    surest = [each.surest for each in where(verdicts, verdict=MATTERS)]
     lines = []
     for each in verdicts:
-        reading, moves = words[each.surest.change], shift_text(each.surest) if each.surest.moved else ""
-        lines.append([reading.sentence, reading.source, each.verdict, moves])
+        reading, effect = words[each.surest.change], f"It {effect_text(each.surest)}." if each.surest.moved else ""
+        effect += _exception(each, bots)
+        lines.append([reading.sentence, each.verdict, effect, reading.as_played, reading.source])
     leading = where(shifts.rows, strategy=bots.main.name, figure=leading_figure(request.game))
-    recommendations, claims = _recommendations(surest, words), {name: each.claim for name, each in matter.items()}
-    details = [shift_finding(each.surest, each.claim, bots.title, f"{name} Then ") for name, each in matter.items()]
+    recommendations = _recommendations(where(verdicts, verdict=MATTERS), words, bots)
     title = f"What each reading does to the {leading[0].label} and the length"
     return Section(
         "rulings",
         _QUESTION,
-        [jointly(_answer(verdicts, shifts.rows, words, bots), claims, "", bots.title), *not_measured(shifts.lacking)],
+        [_answer(verdicts, words, counts, bots), *not_measured(shifts.lacking)],
         _table(shifts.rows, [each.surest.change for each in verdicts], bots.main.name, words),
         Chart("rows", title, "", "$reading", panel="$label", reference="no change", only={"charted": [True]}),
         method=_method(request, counts, leading),
         advice=_advice([words[shift.change].source for shift in surest], recommendations),
         headline=True,
-        listing=[["reading", "why it arises", "verdict", "what it most surely moves"], *lines],
-        details=[*details, _spread(where(leading, players=counts[0]))],
+        listing=[
+            ["if players think", "verdict", "what that does", "the rule as we played it", "why they might"],
+            *lines,
+        ],
+        terms=_terms(request, verdicts),
         recommendations=recommendations,
     )
