@@ -79,10 +79,10 @@ def run_page(page):
 
 def check_walkthrough(results):
     (before, after), (fix,) = results["study"], results["balance"]
-    assert before["findings"][0].startswith("2 players: unfair")
-    assert "This holds for" in before["findings"][0]
-    assert fix["findings"][0].startswith("A fix for best and casual play")
-    assert after["findings"][0].startswith("2 players: fair")
+    assert before["findings"][0].startswith("In best play, going first is an advantage with 2 players.")
+    assert before["findings"][0].endswith("[true at other skill levels too]")
+    assert fix["findings"][0].endswith("In best and casual play, this makes the seats fair with 2 players.")
+    assert after["findings"][0].startswith("In best play, the seats are fair with 2 players.")
     assert results["check"][0]["result"] == "met"
     written = tomllib.loads(Path("fix.toml").read_text("utf-8"))
     assert fix["sentence"] == "Deal {first_hand} tiles to the first player and {hand} to every other player.".format(

@@ -14,5 +14,5 @@ def place_text(place: Place, more: str, less: str, same: str) -> str:
     if place.alike:
         return same.format(_named(place.alike))
     if place.below or place.above:
-        return (more if place.below else less).format("every other game that comes with playtest")
+        return (more if place.below else less).format("every other one")
     return ""

@@ -48,13 +48,16 @@ def test_a_game_without_luck_on_which_the_twins_differ_is_undecided_and_promises
     page = seat_page(*duel((1, 0)))
     assert (page.rows[0]["low"], page.rows[0]["high"], page.rows[0]["verdict"]) == (0, 1, "undecided")
     assert page.rows[0]["games_needed"] is None
-    assert "The two masters, which were trained apart, disagree" in page.findings[0].text
+    assert "Two copies of the best bot, which were trained apart, disagree" in page.findings[0].text
     assert "more games" not in page.advice
 
 
 def test_twins_that_agree_leave_a_verdict_standing_or_to_more_games():
     assert seat_page(*duel((1, 1))).rows[0]["low"] > 0.99
-    assert "should settle it, if the two masters agree" in seat_page(*duel((0.5, 0.5), games=100)).findings[0].text
+    assert (
+        "should settle it, if the best bot's two copies agree"
+        in seat_page(*duel((0.5, 0.5), games=100)).findings[0].text
+    )
 
 
 def test_a_run_covers_both_twins_rates_and_lengths_however_it_is_cut_up():

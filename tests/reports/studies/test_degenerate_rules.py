@@ -78,6 +78,8 @@ def game_called(name):
 
 def assert_possible(frame, objective):
     for row in (row for rows in frame.attrs["tables"].values() for row in rows):
+        if row["estimate"] is None and "option" in row:
+            continue  # an option that was never taken has no cost of going without
         assert row["low"] <= row["estimate"] <= row["high"], row
         is_change = row.get("reference") == 0 or "change" in row or "rules" in row
         if row["unit"] == "rate":
@@ -97,6 +99,15 @@ def assert_possible(frame, objective):
             assert not rate or (-limit if value[0] in "+-" else 0) <= least <= most <= limit, text
     for table in frame.attrs["charts"]:
         reports.figure(frame, table)
+
+
+def can_be_asked(study, rules):
+    try:
+        if study.check:
+            study.check(rules)
+    except InputError:
+        return False
+    return True
 
 
 def words_of(command):
@@ -126,10 +137,12 @@ def test_every_study_stays_within_what_is_possible(game, settings, monkeypatch):
         frames.append(reports.balance(game, {varied: [2, 3]}, **asked))
     frames.append(reports.sweep(game, {varied: [2, 30]}, **asked))
     frames.append(reports.compare(game, load_rules(game, players=players), rules, **sample))
-    has_rulings = any(option.readings for option in rules.game.options)
     for name, study in all_studies(rules.game).items():
-        if (name != "rulings" or has_rulings) and (not study.check or rules.values.get("cards", True)):
-            frames.append(reports.study(game, name, **asked, **({"cards": ["jets"]} if name == "combos" else {})))
+        if rules.game.generated and name in ("plans", "tips", "tension"):
+            continue  # these are the master's, which would have to train
+        if can_be_asked(study, rules):
+            cards = {"cards": [rules.deck[0].id]} if name == "combos" else {}
+            frames.append(reports.study(game, name, **asked, **cards))
     for frame in frames:
         assert_possible(frame, objective)
         for text in (*frame.attrs["findings"], *frame.attrs["advice"]):

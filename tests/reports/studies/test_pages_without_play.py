@@ -40,16 +40,16 @@ def seat_page(objective, standings):
 @pytest.mark.parametrize(
     ("wins", "games", "teams", "answer", "score"),
     [
-        (6000, 10_000, (), "2 players: unfair, in favour of the first player.", "Unfair"),
-        (4000, 10_000, (0, 1), "2 players: unfair to the first team.", "Unfair"),
-        (5000, 10_000, (), "2 players: fair.", "Fair"),
-        (55, 100, (), "2 players: undecided.", "Not clear yet"),
+        (6000, 10_000, (), "going first is an advantage with 2 players. The first player wins 60.0", "Unfair"),
+        (4000, 10_000, (0, 1), "going first is a handicap with 2 players. The first team wins 40.0", "Unfair"),
+        (5000, 10_000, (), "the seats are fair with 2 players.", "Fair"),
+        (55, 100, (), "it is not clear yet whether the seats are fair with 2 players.", "Not clear yet"),
     ],
 )
 def test_the_seats_page_and_its_scorecard_give_one_verdict(wins, games, teams, answer, score):
     objective = Objective(teams)
     page = seat_page(objective, [won(wins, games, objective), won(games - wins, games, objective)])
-    assert page.findings[0].text.startswith(answer)
+    assert page.findings[0].text.startswith(f"In best play, {answer}")
     assert page.score.verdict == score
 
 
@@ -63,7 +63,7 @@ def test_skill_is_told_as_a_place_among_the_other_games(wins, place):
     request, step = request_for(Objective()), Matchup(2, "master", "planner", won(wins, 10_000, Objective()))
     ladder = skill.measure.Ladder([step], [step], handicaps=[step] * 3)
     judged = skill.judge.judge(ladder, request.tolerance, yardsticks_for(request.game))
-    assert place in skill.words.page(request, [judged]).score.text
+    assert place in skill.words.page(request, [judged]).findings[0].text
 
 
 def test_bots_that_were_named_with_the_strongest_first_give_no_verdict_on_the_game():

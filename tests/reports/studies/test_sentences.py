@@ -16,7 +16,6 @@ from playtest.reports.statistics.claims import DEPENDS, HOLDS
 from playtest.reports.statistics.intervals import wilson
 from playtest.reports.statistics.standings import Standing
 from playtest.reports.studies.seats.judge import judge_count
-from playtest.reports.studies.seats.words import count_finding
 
 OFTEN_BLOCKED = {"draw": 0, "ranks": 2, "copies": 6, "monkeys": 0, "single": False}
 
@@ -34,7 +33,7 @@ def test_a_fair_share_is_of_the_decided_games():
     assert f"where {50 * decided:.3g} would be fair" in said(seats)
     skill = reports.study("monkey", "skill", strategies=["greedy", "planner"], **asked)
     assert skill.set_index("strategy").loc["planner", "high"] < 0.5
-    assert "more skill pays" in skill.attrs["findings"][1]
+    assert skill.attrs["findings"][0].startswith("Skill pays.")
 
 
 def test_an_average_length_does_not_move_with_the_cap():
@@ -79,24 +78,15 @@ def judged_seats(first_seat):
 def test_a_level_that_rules_out_the_headline_is_named_even_without_a_verdict_of_its_own():
     agreeing = {"balanced": (40.9, 50_000), "casual": (40, 50_000), "brawler": (41, 50_000)}
     assert judged_seats(agreeing).claim.status == HOLDS
-    finding = count_finding(judged_seats({**agreeing, "expert": (32.5, 3000)}))
-    assert finding.status == DEPENDS
-    assert "32.5 \u00b12.0 for expert" in finding.because
+    doubted = judged_seats({**agreeing, "expert": (32.5, 3000)}).claim
+    assert (doubted.status, doubted.against) == (DEPENDS, ["expert"])
 
 
 @pytest.mark.slow
-def test_the_summary_and_the_page_agree_on_each_count():
-    asked = {
-        "players": [2, 8],
-        "strategies": ["planner", "casual", "greedy"],
-        "games": 20_000,
-        "tolerance": 1.5,
-        "seed": 1,
-    }
-    overview, *counts = reports.study("monkey", "first-player", **asked).attrs["findings"][:3]
-    assert "This holds for" in counts[0]
-    assert "This holds for" not in counts[1]
-    assert "holds with 2 players and is not confirmed with 8 players" in overview
+def test_the_answer_names_the_counts_at_which_other_levels_confirm_it():
+    asked = {"players": [2, 8], "strategies": ["planner", "casual", "greedy"], "games": 20_000, "tolerance": 1.5}
+    answer = reports.study("monkey", "first-player", **asked, seed=1).attrs["findings"][0]
+    assert "Other skill levels confirm this with 2 players. [partly confirmed" in answer
 
 
 @pytest.mark.parametrize(
@@ -136,7 +126,7 @@ def test_harmful_cards_have_no_best_buy_and_a_free_one_no_lower_price():
     frame = study_deck(f"name,cost,type,copies,damage_self\n{rows}")
     assert frame["verdict"].tolist() == ["not worth having"] * 4
     assert "No card is shown to gain" in said(frame)
-    assert "best buy" not in said(frame)
+    assert "best bargain" not in said(frame)
     assert frame.attrs["charts"]["reprice"]["title"].startswith("No price mends")
 
 
@@ -161,8 +151,8 @@ def test_without_bombs_no_bomb_or_habit_is_valued():
 def test_few_games_pick_no_best_tile_or_habit():
     text = said(reports.study("monkey", "bombs", players=2, strategies="planner", games=20, seed=1))
     assert "No number tile is shown to be better" in text
-    assert "No simple habit is shown to be better" in text
-    assert "' beats '" not in text
+    assert "no simple habit is shown to be better" in text
+    assert "best simple habit:" not in text
 
 
 def test_the_bomb_studys_printed_margins_meet_the_precision():

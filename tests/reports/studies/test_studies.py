@@ -127,7 +127,7 @@ def test_a_card_that_gives_four_energy_stops_being_too_cheap_near_four(price):
 def test_few_games_give_intervals_ties_and_the_seed():
     result = document("study", "tokyo", "cards", "-n", 500, "-s", "balanced")
     assert all(row["low"] < row["high"] and row["worst_rank"] > row["best_rank"] for row in result["table"])
-    assert "tied with" in result["findings"][0]
+    assert re.search("No card is shown to gain|the next few may be as good", result["findings"][1])
     assert ", seed " in invoke("study", "tokyo", "cards", "-n", 20, "-s", "balanced")
 
 
@@ -253,12 +253,39 @@ def test_a_report_is_written_though_nobody_reads_its_answers():
     assert len(PdfReader("out/report.pdf").pages) > 3
 
 
+def assert_each_quantity_has_one_value(sections):
+    """Several pages measure the length and the fair share, each on its own deals, so only one may give the length."""
+    told = {
+        section["name"]: [each["text"] for each in (*section["findings"], *section["details"])]
+        + [each["effect"] for each in section["recommendations"]]
+        for section in sections
+    }
+    assert [
+        name for name, texts in told.items() if re.search(r"\d (rounds|turns)\b(?! in 100|, counting)", " ".join(texts))
+    ] == []
+    shares = re.findall(r"where ([\d.]+) (?:would be|is average)(?! \w+ since)", " ".join(map(" ".join, told.values())))
+    assert set(shares) <= {"50", "33.3"}
+
+
+def font_sizes(pages):
+    sizes = []
+
+    def note(text, page_matrix, text_matrix, font, size):
+        if text.strip():
+            sizes.append(size * math.hypot(*page_matrix[:2]) * math.hypot(*text_matrix[:2]))
+
+    for page in pages:
+        page.extract_text(visitor_text=note)
+    return sizes
+
+
 @pytest.mark.slow
 def test_the_report_has_scorecards_real_text_bookmarks_and_a_file_for_each_chart():
     result = document("report", "-n", 60, "-p", "2,3", "--seed", 1, "--out", "out")
     pdf = PdfReader("out/report.pdf")
     pages = [page.extract_text() for page in pdf.pages]
-    monkey, tokyo = (page for page in pages if "The changes that we recommend" in page)
+    monkey, tokyo = (page + pages[at + 1] for at, page in enumerate(pages) if "Seats:" in page)
+    assert all("The changes that we recommend" in each for each in (monkey, tokyo))
     assert all(words in monkey for words in ("Versatile Monkey", "Seats:", "Bombs:", "Length:", f"1 of {len(pages)}"))
     assert all(
         words in tokyo for words in ("King of Tokyo", "Seats:", "Energy:", "Cards:", "Length:", "Luck or skill:")
@@ -266,12 +293,15 @@ def test_the_report_has_scorecards_real_text_bookmarks_and_a_file_for_each_chart
     for game in json.loads(Path("out/manifest.json").read_text("utf-8"))["games"]:
         for section in filter(lambda each: each["headline"], game["sections"]):
             assert "master" in {row["strategy"] for row in result["tables"][f"{game['game']}-{section['name']}"]}
-            assert "casual" in " ".join(section["findings"][0].values())
-    assert "wins in 100 games" in pages[1]  # an axis label
+            assert "best" in section["findings"][0]["text"]
+            assert re.search(r"\d players", section["findings"][0]["text"])
+        assert_each_quantity_has_one_value(game["sections"])
+    assert "wins in 100 games" in pages[1] + pages[2]  # an axis label
+    assert min(font_sizes(pdf.pages[:-3])) >= 8.25  # which is 11 pixels. A long command at the back may shrink.
     assert not any(page.images for page in pdf.pages)
     assert len(pdf.outline) >= 5
     front, _, back = "".join(pages).partition("How this report was made")
-    assert len(pages) < 21
+    assert len(pages) < 45
     assert not re.findall(
         r"\w+_\w+|playtest \w+ (?:monkey|tokyo)|unwritten|\b(?:master|planner|greedy|brawler|balanced|expert)\b", front
     )
@@ -291,12 +321,13 @@ def test_a_report_that_finds_the_seats_unfair_recommends_a_fix_that_a_run_confir
     document("report", "monkey", *flags, "-n", 3000, "--seed", 1, "--out", "out")
     sections = json.loads(Path("out/manifest.json").read_text("utf-8"))["games"][0]["sections"]
     ((change,),) = (each["recommendations"] for each in sections if each["name"] == "balance")
-    before, after = map(int, re.search(r"from (\d+) to (\d+) with 2 players", change["effect"]).groups())
+    before, after = map(int, re.search(r"With 2 players, .* go from (\d+) to (\d+)", change["effect"]).groups())
     for claimed, rules in ((before, flags), (after, ["-s", "planner", "--rules", "out/monkey-fix.toml"])):
         first_seat = document("run", "monkey", *rules, "-n", 50_000, "--seed", 9)["seats"][0]
         assert 100 * first_seat["win_rate"] == pytest.approx(claimed, abs=2)
     assert abs(after - 50) < abs(before - 50) - 2
-    assert change["sentence"] in Path("out/monkey-fix.toml").read_text("utf-8")
+    assert change["today"] == "Deal 4 tiles to the first player and 3 to every other player."
+    assert change["sentence"].removeprefix("With 2 players: ") in Path("out/monkey-fix.toml").read_text("utf-8")
     assert change["sentence"] in " ".join(PdfReader("out/report.pdf").pages[0].extract_text().split())
 
 
@@ -307,9 +338,7 @@ def test_the_bombs_that_suit_the_box_are_dealt_to_under_half_of_the_hands():
     }
     most = max(bombs for bombs, share in dealt.items() if share < 0.5)
     assert max(frame.attrs["bombs_in_a_set"]) in (most - 1, most)
-    assert any(
-        re.match(rf"Any from [12] to {max(frame.attrs['bombs_in_a_set'])} ", text) for text in frame.attrs["findings"]
-    )
+    assert re.search(rf"from [12] to {max(frame.attrs['bombs_in_a_set'])} would do", " ".join(frame.attrs["findings"]))
     rows = [row for row in frame.attrs["tables"]["bomb-count"] if row["figure"] == "bomb_dealt"]
     assert {row["bombs"]: row["estimate"] for row in rows} == pytest.approx(dealt, abs=0.015)
 
@@ -319,7 +348,7 @@ def test_a_printed_rule_or_another_edition_is_not_called_unwritten():
     silent = frame.query("source == 'the rules are silent'")
     assert set(silent["change"]) == {"energy_bank = 50"}
     assert set(frame.query("change == 'enter = on_smash'")["source"]) == {"another edition"}
-    assert not any("Add to the rules" in text for text in frame.attrs["advice"])
+    assert not any("Write down" in text for text in frame.attrs["advice"])
 
 
 def test_one_call_gives_a_frame_and_one_more_a_figure():

@@ -49,8 +49,8 @@ def test_a_runaway_and_a_game_of_one_last_roll_are_at_the_two_ends_of_the_scale(
     assert early["decided"] < 0.15 and early["comeback"] < 0.01 and early["hopeless"] > 0.7
     assert late["decided"] == 1 and late["comeback"] == pytest.approx(0.5, abs=0.06) and late["hopeless"] == 0
     assert runaway.attrs["findings"][0].startswith("Decided early")
-    assert "sooner than in every other game" in runaway.attrs["findings"][1]
-    assert "later than in every other game" in last_roll.attrs["findings"][1]
+    assert "sooner than in every other one" in runaway.attrs["findings"][1]
+    assert "later than in every other one" in last_roll.attrs["findings"][1]
 
 
 def test_a_game_without_a_learned_bot_has_no_tension_study():
@@ -68,7 +68,7 @@ def test_a_random_player_loses_nothing_by_answering_at_random(game):
         assert table["taken"]["when wounded in Tokyo"].to_dict() == pytest.approx({"stay": 0.5, "yield": 0.5}, abs=0.02)
         assert table["taken"]["after a throw", "keep all the dice"] == pytest.approx(1 / 64, abs=0.003)
     else:  # a player who never passes gets rid of tiles sooner
-        assert table["high"]["answer", "pass"] < 0
+        assert table["high"]["answering a play", "pass"] < 0
 
 
 def test_a_win_rate_among_several_is_turned_into_that_of_a_duel():

@@ -2,24 +2,30 @@
 
 from collections.abc import Sequence
 
-from playtest.reports.findings.prose import cell, counted, listed
+from playtest.reports.findings.prose import cell, counted, listed, quoted, with_players
 from playtest.reports.findings.scales import Scale
-from playtest.reports.findings.sections import Chart, Finding, Row, Section
+from playtest.reports.findings.sections import Chart, Finding, Row, Section, rows_where
 from playtest.reports.measure.request import Request
 from playtest.reports.statistics.intervals import apart
 from playtest.reports.statistics.rows import grouped
 from playtest.reports.studies.choices.judge import AUTOMATIC, DEAD, HARDLY_EVER, NEARLY_ALWAYS, ChoiceVerdicts
 from playtest.reports.studies.choices.measure import Habit
+from playtest.simulator.model.choices import KnownOption
 
 _QUESTION = "Which choices matter?"
 _CHARTED = 16
 _NOTABLE_HABIT, _ENOUGH_GAMES = 0.05, 100
 _SHARES = {
-    "taken": "taken, in 100 offers",
-    "taken_early": "early",
-    "taken_late": "late",
-    "taken_by_winners": "by winners",
-    "taken_by_losers": "by losers",
+    "taken": "taken",
+    "taken_early": "taken early",
+    "taken_late": "taken late",
+    "taken_by_winners": "taken by winners",
+    "taken_by_losers": "taken by losers",
+}
+_TERMS = {
+    "Taken": "How often the option is picked when it can be. Early is the first half of a usual game.",
+    "Dead": "It is hardly ever picked.",
+    "Automatic": "It is nearly always picked.",
 }
 
 
@@ -43,13 +49,17 @@ def _rows(judged: ChoiceVerdicts, request: Request) -> list[Row]:
     return [row for own in grouped(rows, lambda row: row["question"]).values() for row in own]
 
 
+def _option_text(option: KnownOption) -> str:
+    return f"{quoted(option.label)} ({option.question})"
+
+
 def _by_question(habits: Sequence[Habit]) -> str:
     groups = grouped(habits, lambda each: each.option.question)
-    return "; ".join(f"{listed([each.option.label for each in own])} at '{name}'" for name, own in groups.items())
+    return "; ".join(f"{listed([quoted(each.option.label) for each in own])} ({name})" for name, own in groups.items())
 
 
-def _answer(judged: ChoiceVerdicts, scale: Scale) -> Finding:
-    opening = f"With {counted(judged.found.players, 'players')},"
+def _answer(judged: ChoiceVerdicts, scale: Scale, play: str) -> Finding:
+    opening = f"In {play} {with_players([judged.found.players])},"
     if not judged.found.habits:
         return Finding(f"{opening} nobody was given a choice.")
     if not judged.found.stakes:
@@ -58,9 +68,9 @@ def _answer(judged: ChoiceVerdicts, scale: Scale) -> Finding:
         are_all_idle = len(judged.idle) == len(judged.found.stakes)
         return Finding(f"{opening} no decision {'matters much' if are_all_idle else 'is shown to matter yet'}.")
     first, *others = judged.weighty
-    text = f"{opening} the decision that matters most is '{first.question}': a player who makes it at random loses"
+    text = f"{opening} the decision that matters most is {quoted(first.question)}. Making it at random costs"
     text += f" {scale.amount(first.loss)}."
-    if tied := [f"'{each.question}'" for each in others if each.loss.high >= first.loss.low]:
+    if tied := [quoted(each.question) for each in others if each.loss.high >= first.loss.low]:
         text += f" {listed(tied)} may matter as much."
     return Finding(text)
 
@@ -75,22 +85,22 @@ def _winners_habit(habits: Sequence[Habit]) -> list[Finding]:
     gap, winners, losers, habit = max(gaps, key=lambda each: each[0], default=(0, 0, 0, None))
     if not habit or gap < _NOTABLE_HABIT:
         return []
-    text = f"At '{habit.option.question}', winners pick {habit.option.label} {100 * winners:.0f} times in 100, and"
+    text = f"Winners pick {_option_text(habit.option)} {100 * winners:.0f} times in 100 that they can, and"
     return [Finding(f"{text} losers {100 * losers:.0f}. That may come of being ahead, rather than cause it.")]
 
 
-def _findings(judged: ChoiceVerdicts, scale: Scale) -> list[Finding]:
-    findings, habits = [_answer(judged, scale)], judged.found.habits
+def _findings(judged: ChoiceVerdicts, scale: Scale, play: str) -> list[Finding]:
+    findings, habits = [_answer(judged, scale, play)], judged.found.habits
     losses = [(each.loss, each.option) for each in habits if each.loss and each.loss.low > 0]
     if losses:
         loss, option = max(losses, key=lambda each: each[0].value)
-        text = f"The hardest option to go without is {option.label} at '{option.question}', which costs"
+        text = f"The hardest option to go without is {_option_text(option)}. Never taking it costs"
         findings.append(Finding(f"{text} {scale.amount(loss)}."))
     lists = {
         "Dead, since they are hardly ever taken": _by_question(judged.habits_that_are(DEAD)),
         "Automatic, since they are nearly always taken": _by_question(judged.habits_that_are(AUTOMATIC)),
         "These decisions cost little if made at random, or seldom come up": listed(
-            [f"'{each.question}'" for each in judged.idle]
+            [quoted(each.question) for each in judged.idle]
         ),
     }
     findings += [Finding(f"{label}: {names}.") for label, names in lists.items() if names]
@@ -105,17 +115,26 @@ def _listing(rows: Sequence[Row], scale: Scale, has_several_counts: bool) -> lis
             f"{row['question']}: {row['option']}" + (f", {row['players']} players" if has_several_counts else ""),
             row["verdict"],
             f"{row['offered']:.1f}" if row["offered"] >= 0.05 else "under 0.1",
-            *("" if row[name] is None else f"{100 * row[name]:.0f}" for name in _SHARES),
+            *("" if row[name] is None else f"{row[name]:.0%}" for name in _SHARES),
             cell(row),
         ]
         for row in rows
     ]
-    return [["option", "verdict", "offers in a game", *_SHARES.values(), f"{scale.noun} lost without it"], *lines]
+    return [
+        [
+            "decision: option",
+            "verdict",
+            "chances to take it in a game",
+            *_SHARES.values(),
+            f"{scale.noun} lost without it",
+        ],
+        *lines,
+    ]
 
 
 def pages(request: Request, judged: Sequence[ChoiceVerdicts], instead: str) -> list[Section]:
     scale, rows = Scale(request.game.objective), [row for each in judged for row in _rows(each, request)]
-    findings = [finding for each in judged for finding in _findings(each, scale)]
+    findings = [finding for each in judged for finding in _findings(each, scale, request.bots.play)]
     if not rows:
         return [Section("choices", _QUESTION, findings)]
     chart = Chart(
@@ -136,17 +155,29 @@ def pages(request: Request, judged: Sequence[ChoiceVerdicts], instead: str) -> l
         f" barred to it for good. {instead} It has not practised going without, so a person who planned for that could"
         " lose less."
     )
-    advice = "Every option has its use."
+    advice = "Change nothing here: no option is dead, and none is automatic."
     if any(each.habits_that_are(DEAD) or each.habits_that_are(AUTOMATIC) for each in judged):
         advice = "Strengthen or cut a dead option, unless it is meant to be bad. An automatic one could just be a rule."
     stakes = [
         {"players": each.found.players, "strategy": request.bots.main.name, "question": stake.question}
+        | {"reference": 0.0}
         | scale.columns(stake.loss)
         for each in judged
         for stake in each.found.stakes
     ]
+    terms = {word: text for word, text in _TERMS.items() if word == "Taken" or rows_where(rows, verdict=word.lower())}
     listing = _listing(rows, scale, bool(judged[1:]))
     return [
-        Section("choices", _QUESTION, findings, rows, chart if stakes else None, method, advice, listing=listing),
+        Section(
+            "choices",
+            _QUESTION,
+            findings,
+            rows,
+            chart if stakes else None,
+            method,
+            advice,
+            listing=listing,
+            terms=terms,
+        ),
         Section("decisions", "What does answering each question at random cost?", [], stakes),
     ]

@@ -1,14 +1,15 @@
 """The page on how long a game is, and how it ends."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 from playtest.reports.findings.badges import Wording, stated
-from playtest.reports.findings.prose import cell, counted, counts_text, listed, with_range
+from playtest.reports.findings.prose import cell, counted, listed, with_players, with_range
 from playtest.reports.findings.scores import bars_by_players
 from playtest.reports.findings.sections import PLAIN, Chart, Finding, Row, Score, Section, commands, rows_where
 from playtest.reports.findings.story import steps_of
 from playtest.reports.measure.bots import Bots
+from playtest.reports.measure.figures import FigureValue
 from playtest.reports.measure.request import Request
 from playtest.reports.measure.yardsticks import place_among, yardsticks_for
 from playtest.reports.statistics.claims import Claim
@@ -22,6 +23,19 @@ from playtest.strategies.roster import roster_of
 
 _RARE = (0.01, 0.001)  # a rate below each needs another decimal
 _NOTABLY_UNFINISHED = 0.0005
+_NEARLY_ALL = 0.995
+_SELDOM_ENDING = 1  # in 100 games
+_ENDINGS = {
+    "won": "in a win",
+    "shared": "in a shared win",
+    "lost": "in a loss",
+    "drawn": "in a draw",
+    "last one left": "with one player left",
+    "went out": "when a player goes out",
+    "blocked": "with nobody able to play",
+    "unfinished": "at the limit on turns",
+    "no survivor": "with no survivor",
+}
 
 
 def _minutes(minutes: float) -> str:
@@ -32,22 +46,44 @@ def _figures(pace: Pace, players: int, strategy: str) -> dict[str, float]:
     return {row.figure: row.estimate.value for row in where(pace.rows, players=players, strategy=strategy)}
 
 
-def _length_finding(request: Request, pace: Pace, players: int, claim: Claim | None) -> Finding:
-    game, at, cut = request.game, _figures(pace, players, request.bots.main.name), ""
+def _typical_minutes(pace: Pace, bots: Bots) -> list[FigureValue]:
+    return [row for row in where(pace.rows, figure="median_minutes") if row.strategy in bots.shown]
+
+
+def _span(typical: Sequence[FigureValue]) -> str:
+    minutes = [row.estimate.value for row in typical]
+    return " to ".join(dict.fromkeys(map(_minutes, (min(minutes), max(minutes))))).replace("minutes to", "to")
+
+
+def _range_text(pace: Pace, bots: Bots) -> str:
+    """Give the range over all the player counts, which the scorecard's heading has too."""
+    typical = _typical_minutes(pace, bots)
+    if len(typical) < 2:
+        return ""
+    levels = listed([bots.title(name) for name in bots.shown if where(typical, strategy=name)])
+    return f"In {levels} play {with_players({row.players for row in typical})}, a typical game takes {_span(typical)}. "
+
+
+def _answer(request: Request, pace: Pace, claim: Claim | None) -> Finding:
+    game, bots = request.game, request.bots
+    at, opening, cut = _figures(pace, pace.focus, bots.main.name), f"In {bots.play} {with_players([pace.focus])},", ""
     if at["unfinished"] >= _NOTABLY_UNFINISHED:
-        cut = f" {100 * at['unfinished']:.1f} in 100 were cut short, and are left out."
+        cut = f" {100 * at['unfinished']:.1f} games in 100 were cut short, and are left out."
     if not claim:
-        return Finding(f"With {players} players, too few games finished to give a typical length.{cut}")
-    typical, evidence = _minutes(at["median_minutes"]), f": {counted(at['median'], game.length_unit)}"
+        return Finding(f"{opening} too few games finished to give a typical length.{cut}")
+    typical = _minutes(at["median_minutes"])
     if game.printed_minutes:
         box = "the {} to {} minutes on the box".format(*game.printed_minutes)
         wording = Wording(f"is longer than {box}", f"is shorter than {box}", f"lasts {box}", f"may last {box}")
-        evidence += f", or about {typical}"
+        evidence = f": about {typical},"
     else:
-        wording = Wording("", "", f"lasts about {typical}", f"lasts very roughly {typical}")
-    evidence += f" at {counted(pace.seconds_per_turn, 'seconds', None)} a turn.{cut}"
-    subject = f"With {players} players a typical game"
-    return stated(claim, subject, wording, evidence, title=request.bots.title, quantity="In minutes, it", factor=1)
+        wording, evidence = Wording("", "", f"lasts about {typical}", f"lasts very roughly {typical}"), ","
+    evidence += f" if a turn takes {counted(pace.seconds_per_turn, 'seconds', None)}."
+    evidence += cut
+    unit = f"minutes {with_players([pace.focus])}" if pace.counts[1:] else "minutes"
+    overall = _range_text(pace, bots)
+    subject = f"{overall}{opening} it" if overall else f"{opening} a typical game"
+    return stated(claim, subject, wording, evidence, titles=bots.titles, factor=1, unit=unit)
 
 
 def _no_winner_text(pace: Pace, bots: Bots) -> str:
@@ -61,10 +97,13 @@ def _no_winner_text(pace: Pace, bots: Bots) -> str:
 def _drama_findings(request: Request, pace: Pace) -> list[Finding]:
     game, at, texts = request.game, _figures(pace, pace.focus, request.bots.main.name), []
     endings = {name.replace("_", " "): 100 * at[f"ended_{name}"] for name in game.endings.values()}
-    shares = [f"{name} ({share:.0f})" for name, share in endings.items() if share >= 0.5]
+    shares = [
+        f"{share:.0f} {_ENDINGS.get(name, f'by {name}')}" for name, share in endings.items() if share >= _SELDOM_ENDING
+    ]
     if len(shares) > 1:
-        texts.append(f"How 100 games of {pace.focus} players end: {listed(shares)}.")
-    if "real_choice" in at:
+        shares[0] = shares[0].replace(" ", " end ", 1)
+        texts.append(f"Of 100 games with {pace.focus} players, about {listed(shares)}.")
+    if at.get("real_choice", 1) < _NEARLY_ALL:
         texts.append(f"There is {game.real_choice} on {100 * at['real_choice']:.0f} turns in 100.")
     if not game.objective.is_cooperative:  # there, a game with no winner is just a lost one
         texts.append(_no_winner_text(pace, request.bots))
@@ -77,54 +116,51 @@ def _place_findings(request: Request, pace: Pace) -> list[Finding]:
         return []
     place = place_among([typical[0].estimate], yardsticks_for(request.game), lambda each: [each.minutes])
     text = place_text(place, "longer than {}", "shorter than {}", "about as long as {}")
-    return [Finding(f"That is {text}.")] if text else []
-
-
-def _span(typical: Sequence[Row]) -> str:
-    minutes = [row["estimate"] for row in typical]
-    return " to ".join(dict.fromkeys(map(_minutes, (min(minutes), max(minutes))))).replace("minutes to", "to")
+    return [Finding(f"Among our example games, it is {text}.")] if text else []
 
 
 def _listing(game: Game, own: Sequence[Row]) -> list[list[str]]:
     columns = {
-        "median": f"{game.length_unit} in a typical game",
-        "median_minutes": "its minutes",
-        "90th_percentile_minutes": "minutes within which 9 in 10 end",
+        "median_minutes": "a typical game, in minutes",
+        "90th_percentile_minutes": "a long game, in minutes",
+        "median": f"a typical game, in {game.length_unit}",
         "comeback": "games in 100 that the halfway leader loses",
-        "sat_out": "turns that an eliminated player watches",
+        "sat_out": "turns that a player who is out must watch",
     }
     if roster_of(game).learned:  # the page on tension then says it, from better evidence
         del columns["comeback"]
     cells = {(row["players"], row["figure"]): cell(row, places=int(row["figure"] != "median")) for row in own}
     shown = [figure for figure in columns if rows_where(own, figure=figure)]
     counts = dict.fromkeys(row["players"] for row in own)
-    lines = [[str(count), *(cells.get((count, figure), "") for figure in shown)] for count in counts]
+    lines = [[counted(count, "players"), *(cells.get((count, figure), "") for figure in shown)] for count in counts]
     return [["players", *(columns[figure] for figure in shown)], *lines] if shown else []
 
 
-def _score(rows: Sequence[Row], request: Request, seconds_per_turn: float) -> Score:
+def _score(pace: Pace, rows: Sequence[Row], request: Request) -> Score:
     bots, typical = request.bots, rows_where(rows, figure="median_minutes")
-    counts = leading_players(request.game, [row["players"] for row in rows_where(typical, strategy=bots.main.name)])
-    if not (shown := [row for row in typical if row["strategy"] in bots.shown and row["players"] in counts]):
-        return Score("Length", "Not known", PLAIN, "Too few games finished to give a typical length.")
-    text = f"That is with {counts_text(counts)} players, at {counted(seconds_per_turn, 'seconds', None)} a turn."
-    text += " The box says {} to {}.".format(*box) if (box := request.game.printed_minutes) else ""
-    bars = bars_by_players(typical, bots.main.name, counts)
+    if not (own := rows_where(typical, strategy=bots.main.name)):
+        return Score("Length", "Not known", PLAIN)
+    counts = [row["players"] for row in own]
+    bars = bars_by_players(typical, bots.main.name, [counts[0], *leading_players(request.game, counts)[:3], counts[-1]])
     return Score(
-        "Length", _span(shown), PLAIN, text, "Minutes in a typical game", bars, level=bots.title(bots.main.name)
+        "Length",
+        _span(_typical_minutes(pace, bots)),
+        PLAIN,
+        "Minutes in a typical game",
+        bars,
+        level=bots.title(bots.main.name),
     )
 
 
-def page(request: Request, pace: Pace, claims: Mapping[int, Claim | None]) -> Section:
+def page(request: Request, pace: Pace, claim: Claim | None) -> Section:
     bots, main = request.bots, request.bots.main.name
     rows = bots.titled([figure_row(row) for row in pace.rows])
-    answer, *details = (_length_finding(request, pace, count, claim) for count, claim in claims.items())
     to_watch, purposes = {}, {}
     for label, each in pace.extremes.items():
         flags = ("-p", each.players, "-s", each.strategy, "--seed", request.seed, "--game", each.number)
         if command := request.command("replay", *flags):
             to_watch[label] = command
-            purposes[f"Watch {'a' if label == NO_WINNER else 'the'} {label} of {each.players} players"] = command
+            purposes[f"Watch {'a' if label == NO_WINNER else 'the'} {label}, with {each.players} players"] = command
     replays = []
     for label, story in pace.replays.items():
         name = f"The {label}" if label else "An ordinary game"
@@ -141,16 +177,16 @@ def page(request: Request, pace: Pace, claims: Mapping[int, Claim | None]) -> Se
     return Section(
         "pace",
         "How long is a game, and how does it end?",
-        [answer, *_place_findings(request, pace), *_drama_findings(request, pace)],
+        [_answer(request, pace, claim), *_place_findings(request, pace), *_drama_findings(request, pace)],
         rows,
-        Chart("bars", title, "", "$players", "$level", label_axis="players", only=shown),
-        method="A typical game is the median of those that finished: half are shorter.",
+        Chart("bars", title, "", "$players", "$level play", label_axis="players", only=shown),
+        method="Lengths are those of the games that finished.",
         advice=advice,
         headline=True,
         data={"replay": to_watch},
         listing=_listing(request.game, rows_where(rows, strategy=main)),
-        details=details,
+        terms={"A typical game": "Half of the games are shorter.", "A long game": "Only 1 game in 10 is longer."},
         commands=commands(purposes),
-        score=_score(rows, request, pace.seconds_per_turn),
+        score=_score(pace, rows, request),
         replays=replays,
     )

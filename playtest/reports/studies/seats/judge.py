@@ -3,7 +3,6 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from playtest.reports.findings.badges import casual_beside
 from playtest.reports.measure.seats import Seating
 from playtest.reports.statistics.claims import Band, Claim
 from playtest.reports.statistics.intervals import UNDECIDED, UNFAIR, apart, spread_of, verdict
@@ -19,10 +18,8 @@ class CountVerdict:
 
     seating: Seating
     verdict: str
-    sides: list[str]
-    """Each side has a verdict of its own."""
-    surest: int
-    """This side is the most surely away from its fair share."""
+    side: int
+    """The page speaks of this side. If the seats are unfair, the claim is about its share."""
     claim: Claim
     games_to_settle: int | None
     is_disputed: bool = False
@@ -32,30 +29,25 @@ class CountVerdict:
 @dataclass(frozen=True)
 class SeatVerdicts:
     by_count: Mapping[int, CountVerdict]
-    casual: Mapping[int, str]
-    """Casual play gives these verdicts, unless it is the main strategy."""
 
     def counts_that_are(self, kind: str) -> list[int]:
         return [count for count, each in self.by_count.items() if each.verdict == kind]
-
-    @property
-    def unfair_sides(self) -> list[tuple[Seating, int]]:
-        found = self.by_count.values()
-        return [(each.seating, side) for each in found for side, kind in enumerate(each.sides) if kind == UNFAIR]
 
     @property
     def nobody_wins(self) -> bool:
         return not any(each.seating.standings[0].decided for each in self.by_count.values())
 
 
-def surest_of(sides: Sequence[tuple[Seating, int]]) -> tuple[Seating, int]:
-    """Pick the one most surely away from its fair share. With two sides, the second only mirrors the first."""
+def _told_side(seating: Seating, tolerance: float) -> int:
+    """The question is about going first, so that side is told if it is unfair. Otherwise it is the surest to be."""
 
-    def sureness(candidate: tuple[Seating, int]) -> float:
-        gap = candidate[0].standings[candidate[1]].gap
+    def sureness(side: int) -> float:
+        gap = seating.standings[side].gap
         return max(gap.low, -gap.high)
 
-    return max([(each, side) for each, side in sides if (len(each.standings), side) != (2, 1)] or sides, key=sureness)
+    if verdict(seating.largest_gap, tolerance) != UNFAIR or sureness(0) > tolerance:
+        return 0
+    return max(range(len(seating.standings)), key=sureness)
 
 
 def games_needed(seating: Seating, side: int, tolerance: float) -> int | None:
@@ -70,25 +62,21 @@ def judge_count(levels: Sequence[Seating], main: str, tolerance: float) -> Count
     """Unfairness is a claim about one seat, so that another level cannot agree with it the other way round."""
     (own,) = where(levels, strategy=main)
     overall, games = verdict(own.largest_gap, tolerance), None
-    _, surest = surest_of([(own, side) for side in range(len(own.standings))])
+    side = _told_side(own, tolerance)
     if overall == UNFAIR:
-        shares = {each.strategy: each.standings[surest].share for each in levels}
-        claim = Claim(shares, main, Band.around(tolerance, own.standings[surest].even))
+        shares = {each.strategy: each.standings[side].share for each in levels}
+        claim = Claim(shares, main, Band.around(tolerance, own.standings[side].even))
     else:
         claim = Claim({each.strategy: each.largest_gap for each in levels}, main, Band(0, tolerance))
     if overall == UNDECIDED:
         games = games_to_settle(own.standings, tolerance, len(own.standings), own.is_adjusted)
-    sides = [verdict(each.gap, tolerance) for each in own.standings]
     is_disputed = overall == UNDECIDED and masters_disagree(own.standings, tolerance)
-    return CountVerdict(own, overall, sides, surest, claim, games, is_disputed)
+    return CountVerdict(own, overall, side, claim, games, is_disputed)
 
 
 def judge(found: SeatResults, main: str, tolerance: float) -> SeatVerdicts:
     by_count = grouped(found.seatings, lambda each: each.players)
-    return SeatVerdicts(
-        {count: judge_count(levels, main, tolerance) for count, levels in by_count.items()},
-        {each.players: verdict(each.largest_gap, tolerance) for each in casual_beside(found.seatings, main)},
-    )
+    return SeatVerdicts({count: judge_count(levels, main, tolerance) for count, levels in by_count.items()})
 
 
 @dataclass(frozen=True)

@@ -35,11 +35,8 @@ def page(request: Request, seatings: Sequence[Seating], difficulty: Difficulty |
     bots = request.bots
     own = where(seatings, strategy=bots.main.name)
     told = first_where(own, players=request.game.default_players) or own[0]
-    findings, text = [Finding(_answer(told, seatings, bots))], f"That is with {counted(told.players, 'players')}."
+    findings = [Finding(f"{_answer(told, seatings, bots)} {_across_counts(difficulty) if difficulty else ''}".strip())]
     advice = "Decide how often a new table should win, and set the difficulty by casual play."
-    if difficulty:
-        findings.append(Finding(_across_counts(difficulty)))
-        text += f" {_across_counts(difficulty)}"
     if difficulty and difficulty.matters:
         advice += " Give each number of players a start of its own."
     rows = bots.titled(
@@ -49,7 +46,9 @@ def page(request: Request, seatings: Sequence[Seating], difficulty: Difficulty |
         ]
     )
     bars = bars_by_players(rows, bots.main.name, [each.players for each in own])
-    label, title = f"{100 * told.standings[0].result.value:.0f} in 100", "How often the table wins"
+    wins = sorted(100 * each.standings[0].result.value for each in own)
+    label = " to ".join(dict.fromkeys(f"{each:.0f}" for each in (wins[0], wins[-1]))) + " in 100"
+    title = "How often the table wins"
     return Section(
         "win-rate",
         "How often does the table win?",
@@ -64,5 +63,5 @@ def page(request: Request, seatings: Sequence[Seating], difficulty: Difficulty |
         headline=True,
         listing=listing_by_players(rows, "$level play", _AXIS),
         commands=commands({"List the options that sweep can vary": request.command("show")}),
-        score=Score("The table's wins", label, PLAIN, text, "Wins in 100", bars, level=bots.title(told.strategy)),
+        score=Score("The table's wins", label, PLAIN, "Wins in 100", bars, level=bots.title(told.strategy)),
     )

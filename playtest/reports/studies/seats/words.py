@@ -1,11 +1,11 @@
 """The page on whether going first is unfair."""
 
 import dataclasses
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
-from playtest.reports.findings.badges import CASUAL, Title, Wording, jointly, stated
-from playtest.reports.findings.prose import capitalised, cell, counts_text
-from playtest.reports.findings.scales import Scale, standing_columns, standing_text
+from playtest.reports.findings.badges import jointly
+from playtest.reports.findings.prose import capitalised, cell, counted, with_players
+from playtest.reports.findings.scales import Scale, fair_text, standing_columns, standing_text
 from playtest.reports.findings.scores import bars_by_players
 from playtest.reports.findings.sections import (
     BAD,
@@ -24,13 +24,13 @@ from playtest.reports.measure.bots import Bots
 from playtest.reports.measure.request import Request
 from playtest.reports.measure.seats import Seating
 from playtest.reports.statistics.intervals import FAIR, UNDECIDED, UNFAIR, verdict
+from playtest.reports.statistics.rows import grouped
+from playtest.reports.statistics.standings import fair_share
 from playtest.reports.studies.catalogue import leading_players
-from playtest.reports.studies.seats.judge import CountVerdict, SeatVerdicts, games_needed, surest_of
+from playtest.reports.studies.seats.judge import CountVerdict, SeatVerdicts, games_needed
 from playtest.reports.studies.seats.measure import SeatResults
 from playtest.simulator.model.declaration import ordinal
 from playtest.simulator.model.objective import Objective
-
-GAP_WORDING = Wording(UNFAIR, UNFAIR, FAIR, UNDECIDED)
 
 
 def seat_table(seatings: Sequence[Seating], tolerance: float) -> list[Row]:
@@ -50,7 +50,7 @@ def seat_table(seatings: Sequence[Seating], tolerance: float) -> list[Row]:
 
 def seat_chart(title: str, objective: Objective, tolerance: float) -> Chart:
     """Describe a chart of a `seat_table` whose rows have been given a `level`."""
-    templates = ("$position", "$level", "$players players")
+    templates = ("$position", "$level play", "$players players")
     if objective.is_for_payouts:
         return Chart("columns", title, f"extra {Scale(objective).noun}", *templates, reference="fair share")
     return Chart("bars", title, "wins in 100 games", *templates, reference="fair share", tolerance=tolerance)
@@ -60,109 +60,92 @@ def _who(side: int, objective: Objective) -> str:
     return f"the {ordinal(side)} {objective.side_noun}"
 
 
-def _evidence(count: CountVerdict, exact: Sequence[float] | None) -> str:
-    standings = count.seating.standings
-    objective = standings[0].objective
-    text = f". {capitalised(_who(0, objective))} {standing_text(standings[0])}."
-    if count.surest and count.sides[count.surest] == UNFAIR:
-        verb, result = "gains" if objective.is_for_payouts else "wins", standings[count.surest].result.value
-        text += f" The {ordinal(count.surest)} {verb} {Scale(objective).factor * result:.1f}."
+def _verdict_text(count: CountVerdict) -> str:
+    """Say what was found at one player count, in words that "with 2 players" can follow."""
+    if count.verdict != UNFAIR:
+        return "the seats are fair" if count.verdict == FAIR else "it is not clear yet whether the seats are fair"
+    side, standing = count.side, count.seating.standings[count.side]
+    effect = "an advantage" if standing.gap.sign > 0 else "a handicap"
+    return f"going first is {effect}" if side == 0 else f"{_who(side, standing.objective)} has {effect}"
+
+
+def _figure(count: CountVerdict, exact: Sequence[float] | None) -> str:
+    """Give one player count's figure, and any doubt about it."""
+    standings, players = count.seating.standings, counted(count.seating.players, "players")
+    text = f"With {players} {_who(count.side, standings[0].objective)} {standing_text(standings[count.side])}."
     if count.games_to_settle:
-        proviso = ", if the two masters agree" if standings[0].has_twins else ""
+        proviso = ", if the best bot's two copies agree" if standings[0].has_twins else ""
         text += f" About {count.games_to_settle:,} games should settle it{proviso}."
     if count.is_disputed:
-        text += " The two masters, which were trained apart, disagree here, so more games would not settle it."
+        text += " Two copies of the best bot, which were trained apart, disagree here. More games would not settle it."
     if exact is not None:
         text += f" With perfect play the first player wins exactly {100 * exact[0]:.2f}."
     return text
 
 
-def count_finding(count: CountVerdict, title: Title = str, exact: Sequence[float] | None = None) -> Finding:
-    objective = count.seating.standings[0].objective
-    wording, quantity = GAP_WORDING, "The largest gap"
-    if count.verdict == UNFAIR:
-        who = _who(count.surest, objective)
-        wording = Wording(f"unfair, in favour of {who}", f"unfair to {who}", FAIR, UNDECIDED)
-        quantity = f"{who.capitalize()}'s {'gain' if objective.is_for_payouts else 'share'}"
-    subject, evidence, factor = f"{count.seating.players} players:", _evidence(count, exact), Scale(objective).factor
-    return stated(count.claim, subject, wording, evidence, title=title, quantity=quantity, factor=factor)
+def _told_count(verdicts: SeatVerdicts, usual: int) -> int:
+    """The answer gives the figure of an unfair count if there is one, and of the usual count if it can."""
+    counts = verdicts.counts_that_are(UNFAIR) or verdicts.counts_that_are(UNDECIDED) or list(verdicts.by_count)
+    return usual if usual in counts else counts[0]
 
 
-def _verdicts_text(by_count: Mapping[int, str]) -> str:
-    counts = {kind: [count for count in by_count if by_count[count] == kind] for kind in (UNFAIR, FAIR, UNDECIDED)}
-    return "; ".join(f"{kind} with {counts_text(each)} players" for kind, each in counts.items() if each)
-
-
-def _main_verdicts_text(verdicts: SeatVerdicts) -> str:
-    return _verdicts_text({count: each.verdict for count, each in verdicts.by_count.items()})
-
-
-def _answer(verdicts: SeatVerdicts) -> str:
-    if not (unfair := verdicts.unfair_sides):
-        return "Not clear yet." if verdicts.counts_that_are(UNDECIDED) else "No."
-    firsts = {seating.standings[0].gap.sign for seating, side in unfair if side == 0}
-    if len(firsts) == 1:
-        return f"Yes: going first is {'an advantage' if firsts == {1} else 'a handicap'}."
-    seating, side = surest_of(unfair)
-    who = f"the {ordinal(side)} of {seating.players}"
-    if seating.standings[side].objective.teams:
-        who = f"the {ordinal(side)} team with {seating.players} players"
-    return f"It depends on the seat and the player count, most of all for {who}."
-
-
-def _overview(verdicts: SeatVerdicts, bots: Bots) -> Finding:
-    own, casual = _main_verdicts_text(verdicts), _verdicts_text(verdicts.casual)
-    text = f"{_answer(verdicts)} With {bots.title(bots.main.name)} play, the seats are {own}."
-    if casual == own:
-        text += f" So they are with {CASUAL} play."
-    elif casual:
-        text += f" With {CASUAL} play, they are {casual}."
-    return jointly(text, {str(count): each.claim for count, each in verdicts.by_count.items()}, " players", bots.title)
+def _answer(verdicts: SeatVerdicts, figure: str, bots: Bots) -> Finding:
+    in_order = sorted(verdicts.by_count.values(), key=lambda each: (UNFAIR, FAIR, UNDECIDED).index(each.verdict))
+    first, *others = (
+        f"{text} {with_players(each.seating.players for each in own)}."
+        for text, own in grouped(in_order, _verdict_text).items()
+    )
+    if len(verdicts.by_count) == 1:
+        figure = capitalised(figure.partition(" players ")[2])
+    text = " ".join([f"In {bots.play}, {first}", *map(capitalised, others), figure])
+    return jointly(
+        text, {str(count): each.claim for count, each in verdicts.by_count.items()}, bots.titles, with_players
+    )
 
 
 def _no_winner_text(bots: Bots) -> str:
-    return f"With {bots.title(bots.main.name)} play, no game had a winner, whoever went first."
+    return f"In {bots.play}, no game had a winner, whoever went first."
 
 
-def _listing(rows: Sequence[Row], main: str, objective: Objective) -> list[list[str]]:
-    """List the first seat at each count, or every seat of the only one."""
-    mains, casual = rows_where(rows, strategy=main), rows_where(rows, strategy=CASUAL)
-    levels = {row["strategy"]: row["level"] for row in (*mains, *casual, *reversed(rows))}
-    firsts, noun = rows_where(mains, seat=0), Scale(objective).noun
+def _listing(rows: Sequence[Row], bots: Bots, objective: Objective) -> tuple[str, list[list[str]]]:
+    """List the first seat at each count, or every seat of the only one. Return a caption too."""
+    mains, noun = rows_where(rows, strategy=bots.main.name), Scale(objective).noun
+    levels = {name: title for name, title in bots.titles.items() if rows_where(rows, strategy=name)}
 
     def figures(row: Row) -> list[str]:
         same = (row_where(rows, strategy=name, players=row["players"], seat=row["seat"]) for name in levels)
-        return [f"{100 * row['reference']:.3g}", *(cell(each, signed=objective.is_for_payouts) for each in same)]
+        even = 0 if objective.is_for_payouts else fair_share(1.0, len(objective.sides(row["players"])))
+        return [fair_text(row["reference"], even), *(cell(each, signed=objective.is_for_payouts) for each in same)]
 
-    if len(firsts) > 1:
-        headings = [f"{_who(0, objective)}'s {noun}", "the seats are"]
+    if len(firsts := rows_where(mains, seat=0)) > 1:
+        caption, headings = f"{capitalised(_who(0, objective))}'s {noun}", ["players", "the seats are"]
         lines = [[f"{row['players']} players", row["table_verdict"], *figures(row)] for row in firsts]
     else:
-        headings, lines = [noun, "verdict"], [[row["position"], row["verdict"], *figures(row)] for row in mains]
-    return [[*headings, "fair share", *levels.values()], *lines]
+        caption, headings = f"Each {objective.side_noun}'s {noun}", [objective.side_noun, "verdict"]
+        lines = [[row["position"], row["verdict"], *figures(row)] for row in mains]
+    return caption, [[*headings, "fair share", *(f"{title} play" for title in levels.values())], *lines]
 
 
 def _score(verdicts: SeatVerdicts, rows: Sequence[Row], request: Request, counts: Sequence[int]) -> Score:
     bots, objective = request.bots, request.game.objective
-    text, level = f"The seats are {_main_verdicts_text(verdicts)}.", bots.title(bots.main.name)
-    if verdicts.counts_that_are(UNFAIR):
-        label, tone, text = "Unfair", BAD, f"{capitalised(_answer(verdicts).removeprefix('Yes: '))} {text}"
+    if verdicts.nobody_wins:
+        label, tone = "Nobody wins", PLAIN
+    elif unfair := verdicts.counts_that_are(UNFAIR):
+        label, tone = "Unfair" if len(unfair) == len(verdicts.by_count) else f"Unfair {with_players(unfair)}", BAD
     elif verdicts.counts_that_are(UNDECIDED):
         label, tone = "Not clear yet", PLAIN
     else:
         label, tone = "Fair", GOOD
-    if verdicts.nobody_wins:
-        label, text = "Nobody wins", _no_winner_text(bots)
     if objective.is_for_payouts:  # a gain may be below zero, which the scorecard's bars cannot show
-        return Score("Seats", label, tone, text, level=level)
+        return Score("Seats", label, tone)
     bars = bars_by_players(rows_where(rows, seat=0), bots.main.name, counts)
     caption = f"{capitalised(_who(0, objective))}'s wins in 100"
-    return Score("Seats", label, tone, text, caption, bars, "fair share", level)
+    return Score("Seats", label, tone, caption, bars, "fair share", bots.title(bots.main.name))
 
 
 def _advice(verdicts: SeatVerdicts) -> str:
     if verdicts.counts_that_are(UNFAIR):
-        return "Change what the seats start with, or have everyone take turns to go first."
+        return "Give the weaker seats a head start, or have everyone take turns to go first."
     if verdicts.nobody_wins:
         return "No seat won a game between these bots. If good players are meant to get a result, change the rules."
     if any(each.is_disputed for each in verdicts.by_count.values()):
@@ -174,16 +157,14 @@ def _advice(verdicts: SeatVerdicts) -> str:
     return "Leave the start as it is."
 
 
-def _method(objective: Objective, tolerance: float) -> str:
+def fairness_text(objective: Objective, tolerance: float) -> str:
     scale = Scale(objective)
-    if objective.is_for_payouts:
-        fair = f"{scale.factor * tolerance:g} {scale.noun} of the average"
-    else:
-        fair = f"{100 * tolerance:g} in 100 of an equal share of the decided games"
-    text = (
-        "Every seat has the same bot, so only the seat differs. The seats are fair if every one is surely"
-        f" within {fair}, and unfair if one is surely beyond that."
-    )
+    return f"Every {objective.side_noun} is surely within {scale.factor * tolerance:g} {scale.noun} of an equal share."
+
+
+def _method(objective: Objective) -> str:
+    text = "Every seat has the same bot, so only the seat differs. The seats are unfair if one is surely too far from"
+    text += " an equal share." if objective.is_for_payouts else " an equal share of the games that have a winner."
     if objective.teams:
         text += " Teams are numbered by who sits first, and each has the same fair share, whatever its size."
     if objective.can_be_shared and not objective.is_for_payouts:
@@ -193,10 +174,10 @@ def _method(objective: Objective, tolerance: float) -> str:
 
 def page(request: Request, found: SeatResults, verdicts: SeatVerdicts) -> Section:
     bots, objective = request.bots, request.game.objective
-    by_count = [count_finding(each, bots.title, found.exact.get(count)) for count, each in verdicts.by_count.items()]
-    findings, details = ([_overview(verdicts, bots)], by_count) if len(by_count) > 1 else (by_count, [])
+    figures = {count: _figure(each, found.exact.get(count)) for count, each in verdicts.by_count.items()}
+    findings = [_answer(verdicts, figures.pop(_told_count(verdicts, request.game.default_players)), bots)]
     if verdicts.nobody_wins:
-        findings = [Finding(_no_winner_text(bots)), *findings]
+        findings = [Finding(_no_winner_text(bots))]
     unfair = verdicts.counts_that_are(UNFAIR)
     fix = request.follow_up("balance", unfair) if unfair and request.game.levers else ""
     leading = leading_players(request.game, list(verdicts.by_count))
@@ -205,18 +186,20 @@ def page(request: Request, found: SeatResults, verdicts: SeatVerdicts) -> Sectio
         title = "What each seat gains"
     else:
         title = f"How often each of the {'teams' if objective.teams else 'seats'} wins"
-    chart = seat_chart(title, objective, request.tolerance)
+    chart, (caption, listing) = seat_chart(title, objective, request.tolerance), _listing(rows, bots, objective)
     return Section(
         "first-player",
         "Is going first unfair?",
         findings,
         rows,
         dataclasses.replace(chart, only={"strategy": bots.shown, "players": leading}),
-        method=_method(objective, request.tolerance),
+        method=_method(objective),
         advice=_advice(verdicts),
         headline=True,
-        listing=_listing(rows, bots.main.name, objective),
-        details=details,
+        listing=listing,
+        caption=caption,
+        terms={"Fair": fairness_text(objective, request.tolerance)},
+        details=list(map(Finding, figures.values())),
         commands=commands({"Search for a small rule change that evens the seats": fix}),
         score=_score(verdicts, rows, request, leading),
     )

@@ -3,9 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from playtest.reports.measure.contests import Matchup
 from playtest.reports.measure.yardsticks import Place, Yardstick, place_among
-from playtest.reports.statistics.claims import Band, Claim, Position
+from playtest.reports.statistics.claims import Band, Position
 from playtest.reports.statistics.standings import Standing
 from playtest.reports.studies.skill.measure import Ladder
 from playtest.simulator.batch.estimates import Estimate
@@ -19,21 +18,15 @@ OUT_OF_ORDER = "Bots out of order"
 @dataclass(frozen=True)
 class SkillVerdict:
     ladder: Ladder
-    claim: Claim
-    """Its levels are the steps of the ladder, each under its `step_name`."""
     verdict: str
     on_the_scale: Sequence[Estimate]
     """This has the figure by each handicap, if the game can be placed on the scale."""
     place: Place | None
 
 
-def step_name(step: Matchup) -> str:
-    return f"{step.strategy} over {step.against}"
-
-
-def step_claim(steps: Sequence[Matchup], told: Matchup, tolerance: float) -> Claim:
-    gaps = {step_name(step): step.standing.gap for step in (*steps, told)}
-    return Claim(gaps, step_name(told), Band.around(tolerance))
+def verdict_on(told: Standing, tolerance: float) -> str:
+    by_side = {Position.ABOVE: SKILL_PAYS, Position.BELOW: SKILL_LOSES, Position.INSIDE: LITTLE_SKILL}
+    return by_side.get(Band.around(tolerance).side(told.gap), NOT_CLEAR)
 
 
 def as_a_duel(standing: Standing) -> Estimate:
@@ -57,9 +50,8 @@ def judge(
     ladder: Ladder, tolerance: float, yardsticks: Sequence[Yardstick] = (), *, are_named: bool = False
 ) -> SkillVerdict:
     """A game that is played for payouts is not placed, since the better player need not win more of its hands."""
-    told, claim = ladder.told.standing, step_claim(ladder.steps, ladder.told, tolerance)
-    by_side = {Position.ABOVE: SKILL_PAYS, Position.BELOW: SKILL_LOSES, Position.INSIDE: LITTLE_SKILL}
-    verdict = by_side.get(claim.side, NOT_CLEAR)
+    told = ladder.told.standing
+    verdict = verdict_on(told, tolerance)
     # If both tables always end the same way, then neither luck nor skill is what decides.
     if told.objective.is_cooperative and verdict in (LITTLE_SKILL, NOT_CLEAR):
         if max(told.result.value, told.fair) < tolerance:
@@ -70,6 +62,6 @@ def judge(
         verdict = OUT_OF_ORDER
     is_placed = verdict in (SKILL_PAYS, LITTLE_SKILL, NOT_CLEAR) and not told.objective.is_for_payouts
     if not (is_placed and ladder.handicaps and all(each.standing.decided for each in ladder.handicaps)):
-        return SkillVerdict(ladder, claim, verdict, (), None)
+        return SkillVerdict(ladder, verdict, (), None)
     figures = [as_a_duel(each.standing) for each in ladder.handicaps]
-    return SkillVerdict(ladder, claim, verdict, figures, place_among(figures, yardsticks, lambda each: each.skill))
+    return SkillVerdict(ladder, verdict, figures, place_among(figures, yardsticks, lambda each: each.skill))

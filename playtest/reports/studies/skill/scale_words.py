@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from playtest.reports.findings.prose import counted, listed, with_range
+from playtest.reports.findings.prose import counted
 from playtest.reports.findings.sections import RATE, Chart, Finding, Row, Section
 from playtest.reports.measure.bots import SLIPS
 from playtest.reports.measure.request import Request
@@ -20,7 +20,7 @@ def skill_text(place: Place) -> str:
 def _rows(title: str, players: int, figures: Sequence[Estimate], is_own: bool) -> list[Row]:
     name = f"{title}, {counted(players, 'players')}" + (" (this game)" if is_own else "")
     return [
-        {"game": name, "players": players, "slips": f"1 in {slips}", **figure.row(), "unit": RATE, "reference": 0.5}
+        {"game": name, "its_players": players, "slips": f"1 in {slips}", **figure.row(), "unit": RATE, "reference": 0.5}
         for slips, figure in zip(SLIPS, figures, strict=True)
     ]
 
@@ -32,20 +32,20 @@ def pages(request: Request, judged: Sequence[SkillVerdict], others: Sequence[Yar
     games = [_rows(request.game.title, each.ladder.told.players, each.on_the_scale, True) for each in placed]
     games += [_rows(each.title, each.players, each.skill, False) for each in others]
     games.sort(key=lambda rows: -sum(row["estimate"] for row in rows))
-    findings = []
+    findings: list[Finding] = []
     for each in placed:
         assert each.place
-        figures = [with_range(figure * 100, places=0) for figure in each.on_the_scale]
-        text = f"With {counted(each.ladder.told.players, 'players')}, it takes {skill_text(each.place)}. Against a"
-        text += f" player who slips once in {listed(SLIPS, joint='or')} choices, the best bot wins"
-        text += f" {listed(figures, joint='or')} duels in 100. If only luck counted, it would win 50."
+        text = f"With {counted(each.ladder.told.players, 'players')}, among our example games,"
+        text += f" it takes {skill_text(each.place)}."
+        if not findings:
+            text += " The more that careless choices cost in a game, the higher it stands in the chart."
         findings.append(Finding(text))
     chart = Chart(
         "rows",
         "How much slips are punished, in this game and in others",
         "duels in 100 that the best bot wins",
         "$game",
-        "a rival who slips $slips",
+        "if $slips of the rival's choices is a slip",
         reference="pure luck",
     )
     method = (
@@ -55,4 +55,10 @@ def pages(request: Request, judged: Sequence[SkillVerdict], others: Sequence[Yar
         " play. They do not show how hard the best moves are to find."
     )
     rows = [row for own in games for row in own]
-    return [Section("skill-scale", "How does its skill compare with other games?", findings, rows, chart, method)]
+    terms = {
+        "A slip": "A choice that is made at random.",
+        "A duel": "A game of one against one. Results with more players are turned into that, so that games compare.",
+        "The other games": "They are examples that come with this program, and were measured in the same way.",
+    }
+    question = "How does its skill compare with other games?"
+    return [Section("skill-scale", question, findings, rows, chart, method, terms=terms)]

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-from playtest.reports.findings.badges import Wording, stated
 from playtest.reports.findings.listings import listing_by_players
 from playtest.reports.findings.prose import capitalised, counted
 from playtest.reports.findings.scales import Scale, standing_columns, standing_text
@@ -10,7 +9,6 @@ from playtest.reports.findings.sections import PLAIN, Bar, Chart, Finding, Row, 
 from playtest.reports.measure.bots import Bots
 from playtest.reports.measure.contests import Matchup
 from playtest.reports.measure.request import Request
-from playtest.reports.statistics.claims import Claim
 from playtest.reports.studies.skill.judge import (
     ALWAYS_LOST,
     ALWAYS_WON,
@@ -20,17 +18,13 @@ from playtest.reports.studies.skill.judge import (
     SKILL_LOSES,
     SKILL_PAYS,
     SkillVerdict,
-    step_name,
 )
 from playtest.reports.studies.skill.scale_words import skill_text
 from playtest.simulator.model.objective import Objective
 
 _QUESTION = "How much does skill count?"
-_STEP_UP = Wording(
-    "pays", "does not pay: the higher rung loses", "matters little", "may or may not pay enough to matter"
-)
 _ADVICE = {
-    LITTLE_SKILL: "If choices are meant to count, see in the study of choices which of them do not.",
+    LITTLE_SKILL: "If choices are meant to count, look at which of them matter, and strengthen the others.",
     SKILL_PAYS: "Pitch it as a game in which practice tells.",
     SKILL_LOSES: "Do not rely on the best bot here: train it for longer.",
     ALWAYS_LOST: "Make the game easier before you ask how much skill it takes.",
@@ -45,41 +39,32 @@ def matchup_row(matchup: Matchup) -> Row:
     return {**keys, **standing_columns(matchup.standing)}
 
 
-def step_finding(claim: Claim, steps: Sequence[Matchup], subject: str, evidence: str, bots: Bots) -> Finding:
-    """State a `step_claim` that was made from these steps."""
-    titles = {step_name(step): f"{bots.title(step.strategy)} over {bots.title(step.against)}" for step in steps}
-    factor = Scale(steps[0].standing.objective).factor
-    return stated(
-        claim, subject, _STEP_UP, evidence, title=titles.__getitem__, quantity="The edge in 100", factor=factor
-    )
-
-
-def _finding(judged: SkillVerdict, bots: Bots) -> Finding:
-    told = judged.ladder.told
+def _result_text(told: Matchup, bots: Bots) -> str:
     better, weaker, players = bots.title(told.strategy), bots.title(told.against), counted(told.players, "players")
     if not told.standing.decided:
-        return Finding(f"With {players}, no game of {better} against {weaker} had a winner.")
-    evidence = f". Against {weaker} play, {better} play {standing_text(told.standing, 'would be pure luck')}."
-    return step_finding(judged.claim, [*judged.ladder.steps, told], f"With {players}, more skill", evidence, bots)
+        return f"With {players}, no game of {better} against {weaker} had a winner."
+    rival = f"{weaker} play"
+    if slips := bots.slips_of(told.against):
+        rival = f"a rival that is as good but makes one choice in {slips} at random"
+    return f"With {players}, against {rival}, {better} play {standing_text(told.standing, 'would be pure luck')}."
 
 
-def _counter_finding(counter: Matchup, scale: Scale, bots: Bots) -> Finding:
-    return Finding(
-        f"With {counter.players} players, a bot trained only to beat {bots.title(counter.against)} play gains"
-        f" {scale.change(counter.standing.gap)} over an even share."
-    )
-
-
-def _summary(judged: SkillVerdict, scale: Scale, bots: Bots) -> str:
-    told = judged.ladder.told
-    better, weaker, players = bots.title(told.strategy), bots.title(told.against), counted(told.players, "players")
+def _answer(judged: SkillVerdict, bots: Bots) -> Finding:
+    text = f"{judged.verdict}. {_result_text(judged.ladder.told, bots)}"
     if judged.place and (place := skill_text(judged.place)):
-        return f"With {players}, it takes {place}."
-    if told.standing.gap.sign > 0:
-        return f"With {players}, {better} play gains {scale.change(told.standing.gap)} against {weaker} play."
-    if told.standing.gap.sign < 0:
-        return f"With {players}, {better} play loses to {weaker} play."
-    return f"With {players}, {better} play is not shown to beat {weaker} play."
+        text += f" Among our example games, it takes {place}."
+    return Finding(text)
+
+
+def _terms(rows: Sequence[Row], bots: Bots) -> dict[str, str]:
+    terms = {}
+    if any(bots.slips_of(row["against"]) for row in rows):
+        terms["A slip"] = "A choice that is made at random."
+    if rows_where(rows, strategy=bots.roster.counter):
+        terms[capitalised(bots.title(bots.roster.counter))] = (
+            "A bot that was trained only to beat the best one. If it gains little, the best bot has no easy weakness."
+        )
+    return terms
 
 
 def _even(objective: Objective) -> str:
@@ -88,18 +73,16 @@ def _even(objective: Objective) -> str:
 
 def _score(judged: Sequence[SkillVerdict], scale: Scale, bots: Bots) -> Score:
     told = [each.ladder.told for each in judged]
-    text = _summary(judged[0], scale, bots)
     bars = [
         Bar(counted(each.players, "players"), scale.factor * each.standing.result.value, None, 100 * each.standing.fair)
         for each in told
         if each.standing.result.value >= 0
     ]
-    caption = f"{capitalised(scale.noun)} against {bots.title(told[0].against)} play"
+    caption = f"{capitalised(scale.noun)} against a weaker player"
     return Score(
         "Luck or skill",
         judged[0].verdict,
         PLAIN,
-        text,
         caption,
         bars,
         _even(scale.objective),
@@ -115,8 +98,7 @@ def _method(objective: Objective) -> str:
     else:
         how = "One bot plays copies of another, taking every seat of every deal."
     return (
-        f"{how} A bot that is called 1-slip-in-4 is the best one, with one choice in four made at random."
-        " Bots that you name are taken to be in order, weakest first. People may be better than the best bot,"
+        f"{how} Bots that you name are taken to be in order, weakest first. People may be better than the best bot,"
         " and leave more room for skill."
     )
 
@@ -130,8 +112,7 @@ def page(request: Request, judged: Sequence[SkillVerdict]) -> Section:
     further = [*(each.casual for each in ladders if each.casual), *counters]
     further += [one for each in ladders for one in each.handicaps]
     rows = bots.titled([*rows, *({**matchup_row(each), "charted": True} for each in further)])
-    answer, *details = (_finding(each, bots) for each in judged)
-    counter_findings, score = [_counter_finding(each, scale, bots) for each in counters], _score(judged, scale, bots)
+    score, others = _score(judged, scale, bots), [Finding(_result_text(each.told, bots)) for each in ladders[1:]]
     pair, title, axis = (
         "$level against $against_level",
         "How often each kind of player beats another",
@@ -144,7 +125,7 @@ def page(request: Request, judged: Sequence[SkillVerdict]) -> Section:
     return Section(
         "skill",
         _QUESTION,
-        [Finding(f"{score.verdict}. {score.text}"), answer, *counter_findings[:1]],
+        [_answer(judged[0], bots), *others],
         rows,
         Chart(
             "rows", title, axis, pair, panel="$players players", reference=_even(objective), only={"charted": [True]}
@@ -153,6 +134,6 @@ def page(request: Request, judged: Sequence[SkillVerdict]) -> Section:
         advice=_ADVICE[score.verdict],
         headline=True,
         listing=listing_by_players(rows_where(rows, charted=True), pair, axis),
-        details=[*details, *counter_findings[1:]],
+        terms=_terms(rows, bots),
         score=score,
     )

@@ -2,8 +2,7 @@
 
 from collections.abc import Sequence
 
-from playtest.reports.findings.listings import listing_by_players
-from playtest.reports.findings.prose import counted, in_100, with_range
+from playtest.reports.findings.prose import counted, in_100, with_players
 from playtest.reports.findings.sections import BAD, GOOD, PLAIN, RATE, Bar, Chart, Finding, Row, Score, Section
 from playtest.reports.measure.figures import FigureValue
 from playtest.reports.measure.request import Request
@@ -11,14 +10,13 @@ from playtest.reports.studies.headlines.words import figure_row
 from playtest.reports.studies.placing import place_text
 from playtest.reports.studies.tension.judge import EARLY, LATE, MIDWAY, TensionVerdict
 from playtest.reports.studies.tension.measure import SURE, TENTHS, Tension
-from playtest.simulator.model.declaration import Game
 
 _QUESTION = "Does a game stay open until the end?"
 _TONES = {EARLY: BAD, MIDWAY: PLAIN, LATE: GOOD}
 _ADVICE = {
     EARLY: "End the game sooner, or give those who are behind a way back.",
     MIDWAY: "If losers tire of the last part, end the game a little sooner.",
-    LATE: "The game need not end sooner. To see whether its early choices matter too, look at how much skill counts.",
+    LATE: "Leave the ending as it is: the result stays open for most of the game.",
 }
 _CURVE = "winners_chance"
 
@@ -42,22 +40,24 @@ def _rows(found: Tension) -> list[Row]:
     return rows
 
 
-def _answer(found: Tension) -> str:
-    share = f"{100 * found.decided.value:.0f}% ({100 * found.decided.low:.0f} to {100 * found.decided.high:.0f})"
-    return f"With {counted(found.players, 'players')}, the winner is usually clear once {share} of a game is played."
+def _answer(found: Tension, play: str) -> str:
+    share, low, high = (f"{100 * end:.0f}" for end in (found.decided.value, found.decided.low, found.decided.high))
+    share += "%" if low == high else f"% ({low} to {high})"
+    return f"In {play} {with_players([found.players])}, the result is usually clear once {share} of a game is played."
 
 
-def _findings(judged: TensionVerdict, game: Game) -> list[Finding]:
-    found, texts = judged.found, [f"{judged.verdict}. {_answer(judged.found)}"]
+def _findings(judged: TensionVerdict, request: Request) -> list[Finding]:
+    found, game = judged.found, request.game
+    texts = [f"{judged.verdict}. {_answer(found, f'{request.bots.title(found.strategy)} play')}"]
     if place := place_text(judged.place, "later than in {}", "sooner than in {}", "about as late as in {}"):
-        texts.append(f"That is {place}.")
+        texts.append(f"Among our example games, the result is clear {place}.")
     if game.objective.is_cooperative:
         texts.append(f"The result that looks likelier at half time fails to come in {in_100(found.comeback)}.")
     else:
         texts.append(f"Whoever leads at half time goes on to lose {in_100(found.comeback)}.")
         texts.append(
-            f"On average, a loser has next to no hope for the last {with_range(found.hopeless_turns, 'turns')},"
-            f" counting everyone's. That is {100 * found.hopeless.value:.0f}% of the game."
+            f"On average, a loser has next to no hope for the last {found.hopeless.value:.0%} of a game. That is about"
+            f" {counted(found.hopeless_turns.value, 'turns', 1)}, counting every player's."
         )
     if judged.is_overconfident and found.upset:
         texts.append(
@@ -71,14 +71,14 @@ def pages(request: Request, judged: Sequence[TensionVerdict]) -> list[Section]:
     if not judged:
         text = "Not measured: no game had a single winner whose chances the bot could follow."
         return [Section("tension", _QUESTION, [Finding(text)])]
-    game, first = request.game, judged[0]
+    first = judged[0]
     chart = Chart(
         "curves",
         "How soon the winner shows",
         "the winner's chance, in 100",
         "$played",
         "$players players",
-        label_axis="share of the game played, in 100",
+        label_axis="share of the game played, in %",
         only={"figure": [_CURVE]},
     )
     method = (
@@ -88,14 +88,11 @@ def pages(request: Request, judged: Sequence[TensionVerdict]) -> list[Section]:
         " one. The leader is the side with the best chance. Draws and shared wins are left out."
     )
     bars = [Bar(counted(each.found.players, "players"), 100 * each.found.decided.value, None, 100) for each in judged]
-    caption, level = "Turns in 100 before it is decided", request.bots.title(first.found.strategy)
-    score = Score(
-        "Tension", first.verdict, _TONES[first.verdict], _answer(first.found), caption, bars, "the end", level
-    )
-    findings = [finding for each in judged for finding in _findings(each, game)]
+    caption, level = "Share of a game before the result is clear, in %", request.bots.title(first.found.strategy)
+    score = Score("Tension", first.verdict, _TONES[first.verdict], caption, bars, "the end", level)
+    findings = [finding for each in judged for finding in _findings(each, request)]
     rows = [row for each in judged for row in _rows(each.found)]
-    figures = [{**row, "label": row["label"] + (", in 100" if row["unit"] == RATE else "")} for row in rows]
-    listing = listing_by_players([row for row in figures if row["figure"] != _CURVE], "$label", "figure")
+    terms = {"Clear": f"From then on, the best bot gives the winner a chance of at least {100 * SURE:g} in 100."}
     return [
         Section(
             "tension",
@@ -106,7 +103,7 @@ def pages(request: Request, judged: Sequence[TensionVerdict]) -> list[Section]:
             method,
             _ADVICE[first.verdict],
             True,
-            listing=listing,
+            terms=terms,
             score=score,
         )
     ]

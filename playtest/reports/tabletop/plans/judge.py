@@ -7,6 +7,7 @@ from playtest.reports.statistics.claims import Band, Position
 from playtest.reports.tabletop.plans.measure import TriedPlan
 
 ENOUGH, NOT_ENOUGH, NOT_CLEAR = "A simple plan is enough", "No simple plan was enough", "Not clear yet"
+CLOSE = "A simple plan comes close"
 NEAR = 2.5
 """One player comes near another if it falls short of an even share by less than so many times the tolerance."""
 
@@ -28,6 +29,8 @@ def _side(matchup: Matchup, tolerance: float) -> Position:
 def judge(tried: list[TriedPlan], tolerance: float) -> PlanVerdicts:
     best, *others = tried
     verdict = {Position.INSIDE: ENOUGH, Position.BELOW: NOT_ENOUGH}.get(_side(best.matchups[0], tolerance), NOT_CLEAR)
+    if verdict == NOT_CLEAR and _side(best.matchups[0], 2 * tolerance) == Position.INSIDE:
+        verdict = CLOSE
     near, behind = (
         [each for each in others if _side(each.matchups[1], tolerance) == side]
         for side in (Position.INSIDE, Position.BELOW)

@@ -7,16 +7,17 @@ from playtest.reports.findings.scales import Scale, standing_columns, standing_t
 from playtest.reports.findings.sections import BAD, GOOD, PLAIN, Bar, Chart, Finding, Row, Score, Section, commands
 from playtest.reports.measure.request import Request
 from playtest.reports.statistics.rows import grouped
-from playtest.reports.tabletop.plans.judge import ENOUGH, NEAR, NOT_CLEAR, NOT_ENOUGH, PlanVerdicts
+from playtest.reports.tabletop.plans.judge import CLOSE, ENOUGH, NEAR, NOT_CLEAR, NOT_ENOUGH, PlanVerdicts
 from playtest.reports.tabletop.plans.measure import TriedPlan
 from playtest.strategies.tabletop.plans.following import PLAN
 from playtest.strategies.tabletop.plans.lines import Line, Plan
 
 _QUESTION = "Is there one simple way to win?"
 _TIMES = {1: "once", 2: "twice"}
-_TONES = {ENOUGH: BAD, NOT_ENOUGH: GOOD, NOT_CLEAR: PLAIN}
+_TONES = {ENOUGH: BAD, CLOSE: PLAIN, NOT_ENOUGH: GOOD, NOT_CLEAR: PLAIN}
 _ADVICE = {
     ENOUGH: "Players who find this plan will have little left to learn. If that is not meant, weaken what it rests on.",
+    CLOSE: "Players who find this plan will have only a little to learn. If that is not meant, weaken what it needs.",
     NOT_ENOUGH: "Give the best plan to newcomers as a player aid. It leaves room to do better.",
     NOT_CLEAR: "Play more games before you say whether the plan is all that the game takes.",
 }
@@ -104,7 +105,7 @@ def page(request: Request, judged: Sequence[PlanVerdicts], name: str) -> Section
         if not scale.objective.is_for_payouts
     ]
     caption = "Wins in 100 for the best simple plan"
-    score = Score("Plans", first.verdict, _TONES[first.verdict], _answer(first, request), caption, bars, "even")
+    score = Score("Plans", first.verdict, _TONES[first.verdict], caption, bars, "even")
     return Section(
         name,
         _QUESTION,
@@ -115,6 +116,8 @@ def page(request: Request, judged: Sequence[PlanVerdicts], name: str) -> Section
         _ADVICE[first.verdict],
         headline=True,
         listing=_listing(judged),
+        caption="The plan, as a player aid",
+        terms={"A simple plan": "A short list of preferences that a player could follow without thinking."},
         commands=commands({"Play against the plan": request.command("play", "-p", standings[0].players, "-s", PLAN)}),
         score=score,
     )
