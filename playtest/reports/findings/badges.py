@@ -6,7 +6,7 @@ No badge is made anywhere else.
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
-from playtest.reports.findings.prose import listed, number, wins
+from playtest.reports.findings.prose import capitalised, listed, number, wins
 from playtest.reports.findings.sections import Finding
 from playtest.reports.statistics.claims import DEPENDS, PARTLY, Claim, Position
 from playtest.reports.statistics.rows import Measured, where
@@ -57,7 +57,7 @@ def _play(levels: Iterable[str], titles: Titles) -> str:
 def _doubt(claims: Mapping[str, Claim], titles: Titles, named: Callable[[Sequence[str]], str]) -> str:
     """Say for whom some claims are not so. `named` words some of them as in "with 2 players", or gives ""."""
     sentences = []
-    for opening, is_reversed in (("It is the other way round for", True), ("It is not so for", False)):
+    for template, is_reversed in (("This is not so for {}.", False), ("For {}, it is even the other way round.", True)):
         parts_by_level: dict[str, list[str]] = {}
         for part, claim in claims.items():
             for level in claim.against if claim.side != Position.UNCLEAR else ():
@@ -67,7 +67,7 @@ def _doubt(claims: Mapping[str, Claim], titles: Titles, named: Callable[[Sequenc
         for level in _in_order(parts_by_level, titles):
             levels_by_parts.setdefault(named(parts_by_level[level]), []).append(level)
         if cases := [f"{_play(levels, titles)} {parts}".strip() for parts, levels in levels_by_parts.items()]:
-            sentences.append(f"{opening} {', or for '.join(cases)}.")
+            sentences.append(template.format(", or for ".join(cases)))
     differing = {level for claim in claims.values() if claim.side == Position.UNCLEAR for level in claim.against}
     if differing and not sentences:
         sentences.append(f"The answer differs between {_play(differing, titles)}.")
@@ -142,6 +142,8 @@ def jointly(
     confirmed = [name for name, claim in judged.items() if claim.is_confirmed]
     if confirmed and (named or _are_short(confirmed)):
         which = named(confirmed) if named else f"for {listed(confirmed, _MOST_NAMED)}"
+        if named and not doubt and (others := [name for name in judged if name not in confirmed]):
+            doubt = f"{capitalised(named(others))}, their figures are too rough to tell."
         doubt = f"Other skill levels confirm this {which}. {doubt}".strip()
     return Finding(text, DEPENDS if DEPENDS in statuses else PARTLY, doubt)
 

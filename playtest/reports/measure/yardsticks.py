@@ -56,6 +56,9 @@ class Place:
     below: Yardstick | None
     above: Yardstick | None
     alike: Yardstick | None
+    share_below: float = 0
+    """This share of all the yardsticks is clearly below it, and the next is clearly above."""
+    share_above: float = 0
 
 
 def _order(own: Sequence[Estimate], other: Sequence[Estimate]) -> int:
@@ -77,4 +80,6 @@ def place_among(
     def nearest(order: int) -> Yardstick | None:
         return min((each for each in others if _order(own, measures(each)) == order), key=distance, default=None)
 
-    return Place(nearest(1), nearest(-1), nearest(0))
+    orders = [_order(own, measures(each)) for each in others]
+    shares = [orders.count(order) / max(len(orders), 1) for order in (1, -1)]
+    return Place(nearest(1), nearest(-1), nearest(0), *shares)

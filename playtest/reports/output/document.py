@@ -16,6 +16,7 @@ Document = dict[str, Any]
 
 _NO_FAULT = "Nothing is shown to need a change."
 _NO_FIX = "No change was confirmed to mend the faults above. Their pages say what to try."
+_TRIED_ALONE = "Each change was tried by itself. If you make several, test the game again."
 _NO_VERDICT = "None, until a stronger bot has played."
 _HEADROOM = 1.04
 _LONG_TABLE = 15
@@ -85,7 +86,8 @@ def _scorecard(part: Part) -> Document:
         no_changes = _NO_VERDICT
     elif tones and not changes:
         no_changes = _NO_FIX if BAD in tones else _NO_FAULT
-    return {"tiles": [_tile(each, part.stem(each)) for each in scored], "changes": changes, "no_changes": no_changes}
+    tiles, note = [_tile(each, part.stem(each)) for each in scored], _TRIED_ALONE if changes[1:] else ""
+    return {"tiles": tiles, "changes": changes, "no_changes": no_changes, "note": note}
 
 
 def _letters(column: Sequence[str], *, shared: float = 0) -> float:

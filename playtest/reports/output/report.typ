@@ -95,6 +95,7 @@
       let today(change) = if change.today != "" [\ #text(fill: muted)[Today: #change.today] \ ]
       let told(change) = [*#change.sentence* #today(change) #change.effect #page-of(change.stem)]
       if card.changes.len() > 0 { enum(spacing: 0.9em, ..card.changes.map(told)) } else { card.no_changes }
+      card.note
     })
   }
   guide(game)

@@ -24,7 +24,7 @@ from playtest.reports.studies.headlines.words import effect_text
 from playtest.reports.studies.seats.words import fairness_text, seat_chart, seat_table
 from playtest.reports.workbench.candidates import Candidate
 from playtest.reports.workbench.fix_verdicts import FAIRER, NO_BETTER, STILL_UNFAIR, WORSE, Found
-from playtest.reports.workbench.fixes import INSTANT, Fix
+from playtest.reports.workbench.fixes import INSTANT, STAKE, Fix
 from playtest.reports.workbench.proposals import today_text
 from playtest.simulator.model.rule_files import rules_files
 
@@ -92,8 +92,11 @@ def _costs(found: Found, fix: Fix) -> list[str]:
     for each in fix.tryouts:
         is_uneven = each.stake_gap and each.stake_gap.sign and abs(each.stake_gap.value) > tolerance
         if stakes and each.stake and is_uneven and each.seating.strategy == main:
-            players, share = each.seating.players, f"about {each.stake.value:.0%} of the {stakes.noun}"
-            return [*costs, f"leaves the winnings uneven: the first of {players} players takes {share}"]
+            players = each.seating.players
+            cost = f"gives the first of {players} players about {each.stake.value:.0%} of the {stakes.noun}"
+            if today := first_where(fix.shifts, figure=STAKE, players=players, strategy=main):
+                cost += f", against {today.before:.0%} today"
+            return [*costs, cost]
     return costs
 
 
@@ -112,9 +115,7 @@ def _further_findings(found: Found) -> list[Finding]:
             text += f" {_cost_text(found, fix)}"
             texts.append(text.strip())
     if texts[1:]:
-        texts.append(
-            "A runner-up may be as fair as the first change, or fairer. Where they are close, the simpler wins."
-        )
+        texts.append("The runners-up ranked lower in our search, which puts fairness first and a short rule second.")
     return list(map(Finding, texts))
 
 
@@ -139,7 +140,8 @@ def _recommendation(found: Found) -> list[Recommendation]:
     sentence = change.sentence
     if counts != list(found.request.game.player_counts):
         sentence = f"With {players_text(counts, 'or')}: {sentence}"
-    effect = f"{_outcomes(found)} {_first_seats(found, counts)} {_cost_text(found, found.best)}".strip()
+    doubt = "" if found.outcome(found.best) == FAIR else " It is not shown to be fully fair."
+    effect = f"{_outcomes(found)}{doubt} {_first_seats(found, counts)} {_cost_text(found, found.best)}".strip()
     return [Recommendation(sentence, effect, today_text(change, found.request.rules))]
 
 

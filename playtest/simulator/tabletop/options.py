@@ -99,7 +99,19 @@ def _by_seat_text(rules: Rules, name: str) -> str:
     return f"{', '.join(parts)} and {last} for {rest}" if firsts else f"{last} for every player"
 
 
+def _extra_points_sentence(rules: Rules) -> str:
+    first, *others = by_seat(rules[EXTRA_POINTS.name], rules.game.player_counts[-1])
+    if first or len(set(others)) != 1:
+        return f"At the end, add to each player's score: {_by_seat_text(rules, EXTRA_POINTS.name)}."
+    if not others[0]:
+        return "Nobody gets extra points for their seat."
+    who = "every player but the first" if others[1:] else "the second player"
+    return f"At the end, {who} scores {others[0]} extra point{'' if others[0] == 1 else 's'}."
+
+
 def lever_of(by_seat_option: Option, field: Field | None) -> Lever:
+    if by_seat_option is EXTRA_POINTS:
+        return Lever(EXTRA_POINTS.name, _extra_points_sentence)
     name, meaning = by_seat_option.name, by_seat_option.meaning
     opening = f"At the start, add to each player's {field.label}" if field else meaning[:1].upper() + meaning[1:]
     return Lever(name, lambda rules: f"{opening}: {_by_seat_text(rules, name)}.")

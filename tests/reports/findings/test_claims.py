@@ -67,7 +67,7 @@ def test_the_small_table_has_each_levels_figure_in_the_order_of_their_titles():
         ["regular play", "+2.5 \u00b11.0, unsure"],
         ["casual play", "+8.5 \u00b11.0, agrees"],
     ]
-    assert finding.because == "It is the other way round for strong play."
+    assert finding.because == "For strong play, it is even the other way round."
 
 
 def test_an_effect_that_is_sure_but_may_be_slight_is_never_said_to_be_in_doubt():
@@ -84,10 +84,11 @@ def test_a_summary_holds_only_if_every_part_does():
     sure, alone, reversing = claim(9, 9, 9), claim(9, 2), claim(9, -9, 9)
     assert jointly("Both.", {"2": sure, "3": sure}, {}, with_players).status == HOLDS
     mixed = jointly("Both.", {"2": sure, "3": alone}, {}, with_players)
-    assert (mixed.status, mixed.because) == (PARTLY, "Other skill levels confirm this with 2 players.")
+    assert mixed.status == PARTLY
+    assert mixed.because.startswith("Other skill levels confirm this with 2 players. With 3 players, their figures")
     split = jointly("Both.", {"2": sure, "3": reversing}, {}, with_players)
     assert split.status == DEPENDS
-    assert split.because.endswith("It is the other way round for level 1 play with 3 players.")
+    assert split.because.endswith("For level 1 play with 3 players, it is even the other way round.")
 
 
 def test_only_claims_make_badges():

@@ -75,7 +75,7 @@ def test_the_scorecard_says_that_going_first_is_a_handicap_between_beginners():
     assert [line[key] for key in ("text", "because", "badge")] == [answer[key] for key in ("text", "because", "badge")]
     assert line["text"].startswith("In best play, going first is an advantage with 2, 4 and 5 players.")
     assert line["status"] == DEPENDS
-    assert "It is the other way round for beginner play with 2 players." in line["because"]
+    assert "For beginner play with 2 players, it is even the other way round." in line["because"]
 
 
 def test_a_fix_is_recommended_only_for_the_counts_at_which_it_was_confirmed():

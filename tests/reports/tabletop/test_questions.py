@@ -176,7 +176,7 @@ def test_a_plan_is_followed_as_written_and_can_be_found_again_by_watching():
 
     assert lowest_score(plan.lines) == 6
     assert lowest_score((plan.lines[2], *plan.lines[:2])) == 16
-    assert lowest_score((Line(named["the card with the highest points"]),)) == 12
+    assert lowest_score((Line(named["the card with the highest number for 'points'"]),)) == 12
     assert lowest_score(()) == 0
     assert lowest_score(imitation_of(questions_of(following(plan, rules), rules)).lines) == 6
 

@@ -224,6 +224,4 @@ def test_a_game_with_no_number_to_boost_gets_its_head_start_on_the_final_score()
     path = write_game("", "finish(s, [(roll(s) + 2, 0), (roll(s), 0)])")
     found = reports.balance(path, strategies="random", games=20_000, seed=1).attrs
     assert found["verdict"] == "fair"
-    assert (
-        found["sentence"] == "Points added to each player's final score: 0 for the first player and 2 for the second."
-    )
+    assert found["sentence"] == "At the end, the second player scores 2 extra points."

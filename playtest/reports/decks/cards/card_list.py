@@ -52,7 +52,7 @@ def _differences(rows: Sequence[Row], first: int, other: int) -> Finding:
         ],
     }
     parts = [
-        f"{listed(names[:_MOST_NAMED])} {'are' if names[1:] else 'is'} {what} with {other}, but not with {first}."
+        f"{listed(names[:_MOST_NAMED])} {'are' if names[1:] else 'is'} {what} only with {other} players."
         for what, names in lists.items()
         if names
     ]

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 
-from playtest.reports.decks.card_record import SELDOM_TAKEN, TOO_DEAR, WORTHLESS
+from playtest.reports.decks.card_record import SELDOM_TAKEN, TOO_CHEAP, TOO_DEAR, WORTHLESS
 from playtest.reports.decks.reprice.measure import NewPrices
 from playtest.reports.decks.reprice.words import best_card_text
 from playtest.reports.findings.prose import listed, number, with_players
@@ -46,10 +46,16 @@ def new_prices_section(request: Request, found: NewPrices | None, players: int) 
     effect = f"In {request.bots.play} {with_players([players])}, what a player loses by going without"
     effect += f" {'them' if raised[1:] else 'it'} then goes from {before} to {after} {scale.noun}."
     effect += f" {best_card_text(request, found.after)}"
+    if (top := found.after.best_card(request.deck_roles.staples)) and found.after.verdict(top) == TOO_CHEAP:
+        effect += " So that card is too cheap in its turn: look at its price next."
     if not raised:
         text = "A quick search found no higher prices that mend the cards that are too cheap."
     elif _is_confirmed(found, raised, request.deck_roles.staples):
-        text = f"We tried new prices, and they work: {rule} {effect}"
+        bought = listed([number(100 * found.after.best(card).record.buy_rate().value, 0) for card in raised])
+        effect = (
+            f"At that price, {'they are' if raised[1:] else 'it is'} still bought in {bought} games in 100. {effect}"
+        )
+        text = f"We tried new prices, and they help: {rule} {effect}"
         recommendations = [Recommendation(rule, effect, today)]
     else:
         text = f"These prices were tried, but did not clearly mend the deck: {rule} {effect}"

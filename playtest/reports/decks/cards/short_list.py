@@ -6,7 +6,7 @@ from playtest.reports.decks.card_record import ABOUT_RIGHT, BORDERLINE, SITUATIO
 from playtest.reports.decks.card_table import WORTH_AXIS
 from playtest.reports.decks.cards.card_words import card_finding
 from playtest.reports.decks.cards.judge import CardVerdict
-from playtest.reports.findings.prose import cell, number, quoted, with_players
+from playtest.reports.findings.prose import cell, number, quoted
 from playtest.reports.findings.sections import Chart, Finding, Recommendation, Row, Section, commands, rows_where
 from playtest.reports.measure.request import Request
 from playtest.reports.statistics.intervals import estimate_in
@@ -53,12 +53,13 @@ def _recommendations(
     for row in raised[:_RECOMMENDED]:
         before, after = (number(100 * row[key], 0) for key in ("estimate", "at_second_cost"))
         effect = f"In {play}, the extra wins in 100 from being able to buy it then fall from {before} to {after}."
-        others = [each for each in rows_where(table, card=row["card"]) if each["verdict"] != TOO_CHEAP]
-        if others:
-            effect += f" It is not shown to be too cheap {with_players(each['players'] for each in others)},"
-            effect += " so choose the price by how many usually play."
+        others = [each for each in rows_where(table, card=row["card"]) if each["players"] != row["players"]]
+        for each in others:
+            is_cheap = each["verdict"] == TOO_CHEAP
+            effect += f" With {each['players']} players it is {'also' if is_cheap else 'not shown to be'} too cheap"
+            effect += ", but the new price was not tried there." if is_cheap else "."
         new, old = (f"{row['name']} costs {row[key]}." for key in ("second_cost", "cost"))
-        recommendations.append(Recommendation(f"With {row['players']} players: {new}", effect, old))
+        recommendations.append(Recommendation(f"If most games have {row['players']} players: {new}", effect, old))
     return recommendations
 
 

@@ -15,7 +15,7 @@ def verdict_terms(used: Collection[str], limit: float, noun: str, *, per_copy: b
     meanings = {
         verdicts.TOO_CHEAP: f"Its worth is surely over {most}, so taking it is hardly a decision.",
         verdicts.NEEDED: f"It has no price, and its worth is surely over {most}.",
-        verdicts.STAPLE: "Every player takes several. The game runs on it, so its price is not judged.",
+        verdicts.STAPLE: "Players take several in most games. The game runs on it, so its price is not judged.",
         verdicts.BORDERLINE: "It may be a little too strong or too weak, but surely not by much.",
         verdicts.ABOUT_RIGHT: "It is surely not too cheap, and it is often taken.",
         verdicts.A_CHOICE: "It is taken, but a player can do without it.",

@@ -36,7 +36,7 @@ _ON_THE_SCORECARD = 4
 _STANDING_OUT = (*FLAGS, STRONG, WEAK)
 _LISTS = {
     NEEDED: "Needed to win",
-    STAPLE: "Staples, of which every player takes several",
+    STAPLE: "Staples, which players often take several of",
     SELDOM_TAKEN: "Hardly ever taken, but not shown to be bad",
     UNCLEAR: "Not clear yet",
 }
@@ -119,8 +119,12 @@ def _advice(own: Sequence[CardVerdict]) -> str:
         return "Raise the prices of the cards that are too cheap first, since the others may then be worth taking."
     if any(each.verdict in _STANDING_OUT and each.value.price is not None for each in own):
         return "Change the price or the effect of the cards that stand out, unless they are meant to, and test again."
+    steps = [f"weaken {each.value.card.name}" for each in where(own, verdict=STRONG)[:1]]
+    steps += [f"strengthen {each.value.card.name}" for each in where(own, verdict=WEAK)[-1:]]
+    if steps:
+        return f"If cards are meant to be about equal, first {listed(steps)}, and then test again."
     if any(each.verdict in _STANDING_OUT for each in own):
-        return "If cards are meant to be about equal, change those that stand out, and look again."
+        return "Change the cards that stand out, unless they are meant to, and then test again."
     return "Play more games before you change a card." if where(own, verdict=UNCLEAR) else "Leave the cards alone."
 
 

@@ -23,8 +23,8 @@ _SHARES = {
     "taken_by_losers": "taken by losers",
 }
 _TERMS = {
-    "Taken": "How often the option is picked when it can be. Early is the first half of a usual game.",
-    "Dead": "It is hardly ever picked.",
+    "Taken": "How often the option is picked when it can be. Early is the first half of an average game.",
+    "Dead": "It is hardly ever picked, and in under a tenth of the games.",
     "Automatic": "It is nearly always picked.",
 }
 
@@ -149,13 +149,13 @@ def pages(request: Request, judged: Sequence[ChoiceVerdicts], instead: str) -> l
     )
     method = (
         "One player's choices are counted, in each seat in turn. A question with only one possible answer is left out."
-        f" Late means after the first {counted(judged[0].found.halfway, request.game.length_unit)}, which is half of a"
-        f" usual game. An option is dead if it is taken at under {100 * HARDLY_EVER:g} offers in 100, and automatic at"
-        f" over {100 * NEARLY_ALWAYS:g}. When the player first takes an option, the game is also played on with that"
-        f" barred to it for good. {instead} It has not practised going without, so a person who planned for that could"
-        " lose less."
+        f" Late means after the first {counted(judged[0].found.halfway, request.game.length_unit)}, which is half of an"
+        f" average game. An option is dead if it is taken at under {100 * HARDLY_EVER:g} offers in 100, and automatic"
+        f" at over {100 * NEARLY_ALWAYS:g}. When the player first takes an option, the game is also played on with"
+        f" that barred to it for good. {instead} It has not practised going without, so a person who planned for that"
+        " could lose less."
     )
-    advice = "Change nothing here: no option is dead, and none is automatic."
+    advice = "No option is dead or automatic. If one that costs nothing to go without should matter, strengthen it."
     if any(each.habits_that_are(DEAD) or each.habits_that_are(AUTOMATIC) for each in judged):
         advice = "Strengthen or cut a dead option, unless it is meant to be bad. An automatic one could just be a rule."
     stakes = [

@@ -84,6 +84,6 @@ def page(request: Request, found: Sequence[OwnFigure]) -> Section:
         chart if rows_where(rows, players=counts[0]) else None,
         "An average is over the games and the players that recorded the figure. What winners have more of may come of"
         " being ahead, rather than cause it.",
-        "To keep a figure within bounds as you edit, give it a target for the check command.",
+        "See whether these figures are what you meant them to be.",
         listing=_listing(rows, request),
     )

@@ -80,7 +80,9 @@ def _answer(
 
 def _exception(verdict: ReadingVerdict, bots: Bots) -> str:
     levels = [title for name, title in bots.titles.items() if name in verdict.claim.against]
-    return f" That is not so in {listed(levels)} play." if verdict.verdict == MATTERS and levels else ""
+    return (
+        f" It does not do that in {listed(levels, joint='or')} play." if verdict.verdict == MATTERS and levels else ""
+    )
 
 
 def _recommendations(matter: Sequence[ReadingVerdict], words: Mapping[str, _Words], bots: Bots) -> list[Recommendation]:
@@ -90,7 +92,8 @@ def _recommendations(matter: Sequence[ReadingVerdict], words: Mapping[str, _Word
         reading = words[each.surest.change]
         if reading.source in (UNWRITTEN, _LISTED) and reading.as_played not in recommendations:
             today = "The rules do not say." if reading.source == UNWRITTEN else ""
-            effect = f"In {bots.play}, the other reading {effect_text(each.surest)}.{_exception(each, bots)}"
+            effect = f"Otherwise players may think: {quoted(reading.sentence)} In {bots.play}, that"
+            effect += f" {effect_text(each.surest)}.{_exception(each, bots)}"
             sentence = f"Write in the rules: {quoted(reading.as_played)}"
             recommendations[reading.as_played] = Recommendation(sentence, effect, today)
     return list(recommendations.values())

@@ -15,6 +15,8 @@ from playtest.reports.studies.skill.judge import (
     LITTLE_SKILL,
     NOT_CLEAR,
     OUT_OF_ORDER,
+    PAYS_A_LITTLE,
+    PAYS_A_LOT,
     SKILL_LOSES,
     SKILL_PAYS,
     SkillVerdict,
@@ -25,7 +27,9 @@ from playtest.simulator.model.objective import Objective
 _QUESTION = "How much does skill count?"
 _ADVICE = {
     LITTLE_SKILL: "If choices are meant to count, look at which of them matter, and strengthen the others.",
-    SKILL_PAYS: "Pitch it as a game in which practice tells.",
+    PAYS_A_LITTLE: "Pitch it as a light game, in which a careless player often wins.",
+    SKILL_PAYS: "Pitch it as a game in which care tells, but luck does too.",
+    PAYS_A_LOT: "Pitch it as a game of skill, and give newcomers some tips.",
     SKILL_LOSES: "Do not rely on the best bot here: train it for longer.",
     ALWAYS_LOST: "Make the game easier before you ask how much skill it takes.",
     ALWAYS_WON: "Make the game harder before you ask how much skill it takes.",

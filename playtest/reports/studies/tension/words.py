@@ -43,7 +43,9 @@ def _rows(found: Tension) -> list[Row]:
 def _answer(found: Tension, play: str) -> str:
     share, low, high = (f"{100 * end:.0f}" for end in (found.decided.value, found.decided.low, found.decided.high))
     share += "%" if low == high else f"% ({low} to {high})"
-    return f"In {play} {with_players([found.players])}, the result is usually clear once {share} of a game is played."
+    return (
+        f"In {play} {with_players([found.players])}, the result is clear, on average, once {share} of a game is played."
+    )
 
 
 def _findings(judged: TensionVerdict, request: Request) -> list[Finding]:
@@ -55,10 +57,7 @@ def _findings(judged: TensionVerdict, request: Request) -> list[Finding]:
         texts.append(f"The result that looks likelier at half time fails to come in {in_100(found.comeback)}.")
     else:
         texts.append(f"Whoever leads at half time goes on to lose {in_100(found.comeback)}.")
-        texts.append(
-            f"On average, a loser has next to no hope for the last {found.hopeless.value:.0%} of a game. That is about"
-            f" {counted(found.hopeless_turns.value, 'turns', 1)}, counting every player's."
-        )
+        texts.append(f"On average, a loser has next to no hope for the last {found.hopeless.value:.0%} of a game.")
     if judged.is_overconfident and found.upset:
         texts.append(
             f"The bot calls games too soon: its first sure winner loses {in_100(found.upset)}. So take these figures"
@@ -92,7 +91,10 @@ def pages(request: Request, judged: Sequence[TensionVerdict]) -> list[Section]:
     score = Score("Tension", first.verdict, _TONES[first.verdict], caption, bars, "the end", level)
     findings = [finding for each in judged for finding in _findings(each, request)]
     rows = [row for each in judged for row in _rows(each.found)]
-    terms = {"Clear": f"From then on, the best bot gives the winner a chance of at least {100 * SURE:g} in 100."}
+    terms = {
+        "Clear": f"From then on, the best bot gives the winner a chance of at least {100 * SURE:g} in 100.",
+        "The chart": "It is an average of all the games. Some stay open to the last turn, which holds the line down.",
+    }
     return [
         Section(
             "tension",

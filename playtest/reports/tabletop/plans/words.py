@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from playtest.reports.findings.prose import capitalised, counted, listed
+from playtest.reports.findings.prose import capitalised, counted, listed, quoted
 from playtest.reports.findings.scales import Scale, standing_columns, standing_text
 from playtest.reports.findings.sections import BAD, GOOD, PLAIN, Bar, Chart, Finding, Row, Score, Section, commands
 from playtest.reports.measure.request import Request
@@ -15,12 +15,6 @@ from playtest.strategies.tabletop.plans.lines import Line, Plan
 _QUESTION = "Is there one simple way to win?"
 _TIMES = {1: "once", 2: "twice"}
 _TONES = {ENOUGH: BAD, CLOSE: PLAIN, NOT_ENOUGH: GOOD, NOT_CLEAR: PLAIN}
-_ADVICE = {
-    ENOUGH: "Players who find this plan will have little left to learn. If that is not meant, weaken what it rests on.",
-    CLOSE: "Players who find this plan will have only a little to learn. If that is not meant, weaken what it needs.",
-    NOT_ENOUGH: "Give the best plan to newcomers as a player aid. It leaves room to do better.",
-    NOT_CLEAR: "Play more games before you say whether the plan is all that the game takes.",
-}
 
 
 def _line_text(line: Line) -> str:
@@ -77,6 +71,16 @@ def _findings(judged: PlanVerdicts, request: Request) -> list[Finding]:
     return list(map(Finding, texts))
 
 
+def _advice(judged: PlanVerdicts) -> str:
+    if judged.verdict == NOT_ENOUGH:
+        return "Give the best plan to newcomers as a player aid. It leaves room to do better."
+    if judged.verdict == NOT_CLEAR:
+        return "Play more games before you say whether the plan is all that the game takes."
+    needed = [quoted(each.without.label) for each in judged.behind if each.without]
+    remedy = f"weaken {listed(needed, joint='or')}" if needed else "make the options that it never takes pay better"
+    return f"Players who find this plan will have little left to learn. If that is not meant, {remedy}."
+
+
 def _listing(judged: Sequence[PlanVerdicts]) -> list[list[str]]:
     lines = [["plan", "when asked", "take the first of these that you can; if none, pass or pick any"]]
     for verdicts in judged:
@@ -113,7 +117,7 @@ def page(request: Request, judged: Sequence[PlanVerdicts], name: str) -> Section
         rows,
         chart,
         method,
-        _ADVICE[first.verdict],
+        _advice(first),
         headline=True,
         listing=_listing(judged),
         caption="The plan, as a player aid",

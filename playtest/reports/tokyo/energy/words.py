@@ -65,9 +65,11 @@ def _answer(verdict: EnergyVerdict, bots: Bots) -> Finding:
     never = verdict.league.results[NEVER].standing.result
     evidence = f". A monster with the habit {_named([verdict.habit.policy])}"
     evidence += f" {standing_text(verdict.habit.standing, 'is average')}."
-    evidence += f" One that never buys wins {number(100 * never.value)}."
+    gap = verdict.buying.estimate.value
+    evidence += f" One that never buys wins {number(100 * never.value)}, which is {number(100 * abs(gap), 0)}"
+    evidence += " fewer." if gap > 0 else " more."
     subject = f"In {bots.play} {with_players([verdict.players])}, spending energy on cards"
-    return stated(verdict.buying, subject, _BUYING, evidence, titles=bots.titles, factor=None)
+    return stated(verdict.buying, subject, _BUYING, evidence, titles=bots.titles)
 
 
 def _ranking(verdict: EnergyVerdict, tolerance: float) -> list[Finding]:
@@ -108,12 +110,7 @@ def _score(verdict: EnergyVerdict, title: str) -> Score:
 
 def _advice(verdict: EnergyVerdict) -> str:
     if verdict.buying.side == Position.ABOVE:
-        names = (
-            " Name a few bargains for them, from the page on cards."
-            if "bargain" in _HABITS[verdict.habit.policy]
-            else ""
-        )
-        return f"Leave the energy rules alone. Give new players a tip: {quoted(_HABITS[verdict.habit.policy])}{names}"
+        return f"Leave the energy rules alone. Give new players a tip: {quoted(_HABITS[verdict.habit.policy])}"
     if verdict.buying.side == Position.UNCLEAR:
         return "Play more games before you change the energy rules."
     return "If cards are meant to matter, make them cheaper or stronger."

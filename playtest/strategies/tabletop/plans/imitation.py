@@ -69,7 +69,7 @@ def _ranked(examples: Examples, positions: np.ndarray, rules: Rules) -> list[_Sc
             label = (
                 f"the {word} number"
                 if measure.reads == Reads.OPTIONS_NUMBER
-                else f"the card with the {word} {measure.name}"
+                else f"the card with the {word} number for '{measure.name}'"
             )
             preference = Preference(first.question, first.question_code, label, 0, measure, sign)
             scored.append(_Scored(preference, offered.any(axis=1), agrees))
