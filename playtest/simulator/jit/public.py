@@ -5,12 +5,13 @@ from typing import Any
 
 import llvmlite.binding as llvm
 import numba
+from llvmlite import ir
 from numba import types
 from numba.extending import intrinsic, overload, register_jitable
 
 from playtest.simulator.jit.arguments import numba_type, unpacked, whole_result
 from playtest.simulator.jit.frozen_copies import Freezer
-from playtest.simulator.jit.intrinsics import widened
+from playtest.simulator.jit.intrinsics import WORD, widened
 from playtest.simulator.jit.marks import Argument, is_trusted, word_count
 from playtest.simulator.jit.native import FAILED
 
@@ -78,6 +79,20 @@ def _unpacker(kinds: Sequence[Any]) -> Any:
     return intrinsic(lambda context, words: (types.Tuple(kinds)(words), emit))
 
 
+def _forwarding(symbol: str, target: str, words: int) -> Any:
+    """Return a module in which `symbol` calls `target`.
+
+    Renaming the target would not do. A function that calls itself has already declared that name, so LLVM would
+    pick another.
+    """
+    module, kind = ir.Module(), ir.FunctionType(WORD, [WORD] * words)
+    entry = ir.Function(module, kind, symbol)
+    builder = ir.IRBuilder(entry.append_basic_block())
+    builder.ret(builder.call(ir.Function(module, kind, target), entry.args))
+    module.triple = llvm.get_process_triple()
+    return llvm.parse_assembly(str(module))
+
+
 def build(symbol: str, function: Callable[..., Any], arguments: Sequence[Argument]) -> Any:
     """Compile a function, and return an LLVM module in which `symbol` is its entry."""
     words, unpack = word_count(arguments), _unpacker([numba_type(argument) for argument in arguments])
@@ -85,5 +100,5 @@ def build(symbol: str, function: Callable[..., Any], arguments: Sequence[Argumen
     exec(_ENTRY.format(names=_listed("w{}", words), arguments=_listed("arguments[{}]", len(arguments))), space)
     entry = numba.cfunc(types.int64(*[types.int64] * words))(space["entry"])
     module = llvm.parse_assembly(entry.inspect_llvm())
-    module.get_function(entry.native_name).name = symbol
+    module.link_in(_forwarding(symbol, entry.native_name, words))
     return module

@@ -115,3 +115,10 @@ def test_the_public_back_end_checks_users_code(line, complaint, monkeypatch):
     done = process("run", PIG, "-s", "bot.py", "-n", 10, PLAYTEST_JIT="public")
     assert done.returncode == 1
     assert re.search(f"Error: Strategy bot.py.*{complaint}", done.stderr)
+
+
+def test_the_public_back_end_plays_rules_that_call_themselves():
+    command = ["run", "ferries", "-s", "random", "-n", 500, "--seed", 1, "--out"]
+    process(*command, "usual.parquet").check_returncode()
+    process(*command, "public.parquet", PLAYTEST_JIT="public").check_returncode()
+    pd.testing.assert_frame_equal(pd.read_parquet("usual.parquet"), pd.read_parquet("public.parquet"))
