@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import asdict, replace
 from typing import Any
 
-from playtest.reports.findings.prose import capitalised
+from playtest.reports.findings.prose import capitalised, listed
 from playtest.reports.findings.sections import BAD, BADGES, PLAIN, Finding, Score, Section
 from playtest.reports.output.guide import guide
 from playtest.reports.output.pictures import Pictures
@@ -15,7 +15,6 @@ Document = dict[str, Any]
 """A document holds only plain data, so that it can be written as JSON."""
 
 _NO_FAULT = "Nothing is shown to need a change."
-_NO_FIX = "No change was confirmed to mend the faults above. Their pages say what to try."
 _TRIED_ALONE = "Each change was tried by itself. If you make several, test the game again."
 _NO_VERDICT = "None, until a stronger bot has played."
 _HEADROOM = 1.04
@@ -72,6 +71,12 @@ def _tile(section: Section, stem: str) -> Document:
     return {**asdict(score), "line": _told(line), "stem": stem, "bars": bars, **keys}
 
 
+def _no_fix(faults: Sequence[Score]) -> str:
+    named = listed([f"{each.topic.lower()} ({each.verdict.lower()})" for each in faults], joint="or")
+    pages = "Their pages say" if faults[1:] else "Its page says"
+    return f"We confirmed no change that mends the {named}. {pages} what to try."
+
+
 def _scorecard(part: Part) -> Document:
     """Lay out a game's scorecard. A result that was saved before there were scores shows only its headlines."""
     scored = [each for each in part.sections if each.score] or [each for each in part.sections if each.headline]
@@ -80,12 +85,13 @@ def _scorecard(part: Part) -> Document:
         for section in part.sections
         for change in section.recommendations
     ]
-    tones = {each.score.tone for each in part.sections if each.score}
+    scores = [each.score for each in part.sections if each.score]
     no_changes = ""
     if part.doubt:
         no_changes = _NO_VERDICT
-    elif tones and not changes:
-        no_changes = _NO_FIX if BAD in tones else _NO_FAULT
+    elif scores and not changes:
+        faults = [each for each in scores if each.tone == BAD]
+        no_changes = _no_fix(faults) if faults else _NO_FAULT
     tiles, note = [_tile(each, part.stem(each)) for each in scored], _TRIED_ALONE if changes[1:] else ""
     return {"tiles": tiles, "changes": changes, "no_changes": no_changes, "note": note}
 

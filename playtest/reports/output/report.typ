@@ -101,6 +101,11 @@
   guide(game)
 }
 
+#let contents(game) = block(above: 1.4em, breakable: false, {
+  strong[Contents]
+  list(marker: none, spacing: 0.6em, ..game.pages.map(each => [#each.question #page-of(each.stem)]))
+})
+
 #let listing((headings, lines, is_long, shares, ..)) = {
   set text(least)
   set table.cell(breakable: false)
@@ -143,6 +148,7 @@
     if game.scorecard != none {
       pagebreak(weak: true)
       scorecard(game)
+      contents(game)
     }
     for (index, section) in game.pages.enumerate() {
       pagebreak(weak: true)

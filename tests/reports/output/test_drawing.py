@@ -132,7 +132,7 @@ def test_the_systems_fonts_are_not_searched_when_the_reports_own_will_do(monkeyp
     assert "Café Молния (3)" in rendered(["Café Молния"])[0][0].extract_text()
 
 
-@pytest.mark.parametrize(("tone", "words"), [("bad", "No change was confirmed"), ("good", "Nothing is shown to need")])
+@pytest.mark.parametrize(("tone", "words"), [("bad", "We confirmed no change"), ("good", "Nothing is shown to need")])
 def test_a_scorecard_with_a_fault_and_no_fix_does_not_say_that_all_is_well(tone, words):
     score, files = Score("Seats", "So", tone), {}
     sections = [Section(name, "Fair?", [Finding("So.")], headline=True, score=score) for name in "ab"]

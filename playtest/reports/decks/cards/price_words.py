@@ -74,6 +74,8 @@ def _overview(request: Request, offered: Sequence[CardVerdict]) -> tuple[str, li
     findings = [jointly(text, {each.value.card.name: each.claim for each in (*cheap, *dear)}, request.bots.titles)]
     if own:
         findings.append(Finding(_best_buys(own)))
+    if dearest := [each.value.card.name for each in where(own, verdict=TOO_DEAR)]:
+        findings.append(Finding(f"Too dear: {listed(dearest, 5)}."))
     if unclear := [each.value.card.name for each in where(own, verdict=UNCLEAR)]:
         findings.append(Finding(f"Too few games were played to judge {listed(unclear, 5)}."))
     if worthless := [each.value.card.name for each in where(own, verdict=WORTHLESS)]:
@@ -85,7 +87,7 @@ def _score(own: Sequence[CardVerdict], found: CardValues, request: Request) -> S
     main, players = request.bots.main.name, own[0].value.players
     flagged = [each for each in own if each.verdict in FLAGS]
     if flagged and len(confirmed := _confirmed(own)) < len(flagged):
-        verdict = f"{len(flagged)} may be mispriced, {len(confirmed) or 'none'} confirmed"
+        verdict = f"{len(flagged)} mispriced, {len(confirmed) or 'none'} confirmed"
         tone = BAD if confirmed else PLAIN
     elif flagged:
         verdict, tone = f"{len(flagged)} mispriced", BAD

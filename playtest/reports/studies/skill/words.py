@@ -56,7 +56,7 @@ def _result_text(told: Matchup, bots: Bots) -> str:
 def _answer(judged: SkillVerdict, bots: Bots) -> Finding:
     text = f"{judged.verdict}. {_result_text(judged.ladder.told, bots)}"
     if judged.place and (place := skill_text(judged.place)):
-        text += f" Among our example games, it takes {place}."
+        text += f" Going by what careless choices cost, among our example games it takes {place}."
     return Finding(text)
 
 

@@ -81,8 +81,8 @@ def pages(request: Request, judged: Sequence[TensionVerdict]) -> list[Section]:
         only={"figure": [_CURVE]},
     )
     method = (
-        "As each turn or round begins, the best bot gives each side's chance of winning. It sees every hand, so people"
-        " may feel that a game is open for longer. A game is decided once the winner's chance stays at"
+        "As each turn or round begins, the best bot gives each side's chance of winning, with every hand in view."
+        " A game is decided once the winner's chance stays at"
         f" {100 * SURE:g} in 100 or more. A side has next to no hope once its chance stays under a tenth of an even"
         " one. The leader is the side with the best chance. Draws and shared wins are left out."
     )
@@ -92,7 +92,8 @@ def pages(request: Request, judged: Sequence[TensionVerdict]) -> list[Section]:
     findings = [finding for each in judged for finding in _findings(each, request)]
     rows = [row for each in judged for row in _rows(each.found)]
     terms = {
-        "Clear": f"From then on, the best bot gives the winner a chance of at least {100 * SURE:g} in 100.",
+        "Clear": f"From then on, the best bot gives the winner a chance of at least {100 * SURE:g} in 100. It sees"
+        " every hand, so people may feel that a game is open for longer.",
         "The chart": "It is an average of all the games. Some stay open to the last turn, which holds the line down.",
     }
     return [

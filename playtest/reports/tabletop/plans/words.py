@@ -77,7 +77,13 @@ def _advice(judged: PlanVerdicts) -> str:
     if judged.verdict == NOT_CLEAR:
         return "Play more games before you say whether the plan is all that the game takes."
     needed = [quoted(each.without.label) for each in judged.behind if each.without]
-    remedy = f"weaken {listed(needed, joint='or')}" if needed else "make the options that it never takes pay better"
+    firsts = {line.preference.question: quoted(line.preference.label) for line in reversed(judged.best.plan.lines)}
+    if needed:
+        remedy = f"weaken {listed(needed, joint='or')}"
+    elif firsts:
+        remedy = f"make other answers pay better than {listed(list(dict.fromkeys(firsts.values()))[::-1])}"
+    else:
+        remedy = "make it pay to do something other than pass"
     return f"Players who find this plan will have little left to learn. If that is not meant, {remedy}."
 
 
