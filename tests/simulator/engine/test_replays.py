@@ -84,7 +84,7 @@ def test_no_network_is_trained_only_to_give_chances(monkeypatch):
 
 
 def test_a_replay_that_is_stopped_early_does_not_call_that_the_end():
-    job = job_for("tokyo", "brawler", cards=False)
+    job = job_for("tokyo", "brawler", cards=False, players=2)
     assert steps_of(replay(job, turns=2))[-1]["lines"] == ["The replay stops here, before the end of the game"]
     whole = replay(job)
     assert steps_of(whole)[-1]["lines"] == [f"At the end: the {('first', 'second')[whole.winner]} player has won"]
