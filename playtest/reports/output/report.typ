@@ -83,7 +83,7 @@
   doubt(game)
   for tile in card.tiles {
     block(above: 7pt, below: 7pt, sticky: true, line(length: 100%, stroke: 0.5pt + rule))
-    block(breakable: false, spacing: 0pt, grid(columns: (1fr, ..if tile.bars.len() > 0 { (80mm,) }), column-gutter: 7mm, {
+    block(breakable: false, above: 0pt, below: 9pt, grid(columns: (1fr, ..if tile.bars.len() > 0 { (80mm,) }), column-gutter: 7mm, {
       block(below: 0.8em, text(13pt, weight: "bold")[#tile.topic#if tile.verdict != "" [: #text(fill: tones.at(tile.tone), tile.verdict)]])
       [#told(tile.line) #page-of(tile.stem)]
     }, bars(tile)))
