@@ -5,6 +5,7 @@ in its place, which the shuffle does without any fork.
 """
 
 import functools
+import statistics
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 
@@ -39,6 +40,7 @@ from playtest.simulator.model.rules import Rules
 _BY_TWIN = "twin_cards"
 _MOMENTS = ("early", "late")
 _LISTENING_EFFORT = 1.5
+OVER_THE_MIDDLE, _FEWEST_FOR_A_MIDDLE = 1.5, 4
 
 
 def offers_job(request: Request, rules: Rules, player: Player, ids: Collection[str], is_forcing: bool = False) -> Job:
@@ -128,8 +130,14 @@ class CardValue:
     price: int | None
     deck: str
     trial: str
-    limit: float
-    """Its worth matters if it is more than this."""
+    limit_for_a_copy: float
+    shown_in: float
+    """It was on show in this share of the games."""
+
+    @property
+    def limit(self) -> float:
+        """Its worth matters if it is more than this."""
+        return self.limit_for_a_copy * self.record.copies_each
 
     @functools.cached_property
     def estimate(self) -> Estimate:
@@ -165,9 +173,20 @@ class Valuation:
     def prices(self) -> dict[str, int]:
         return self.roles.prices_in(self.rules)
 
-    def limit(self, card: Card) -> float:
-        """Return the most that one copy should be worth."""
-        return self.tolerance * (1 if card.id in self.roles.dealt else trial_of(self.rules.game).slack)
+    def limits(self, records: Mapping[Card, CardRecord]) -> dict[Card, float]:
+        """Return the most that one copy of each card should be worth.
+
+        Where most of a deck is worth a lot, taking cards is just how the game is won. A card is then held against the
+        deck's middle one.
+        """
+        limits, usual = dict.fromkeys(self.cards, self.tolerance), self.tolerance * trial_of(self.rules.game).slack
+        chosen = [card for card in self.cards if card.id not in self.roles.dealt]
+        for own in grouped(chosen, self.roles.deck_of).values():
+            judged = [records[card] for card in own if card.id not in self.roles.staples and records[card].shown]
+            worths = [each.worth().value / each.copies_each for each in judged]
+            middle = statistics.median_low(worths) if len(worths) >= _FEWEST_FOR_A_MIDDLE else 0
+            limits |= dict.fromkeys(own, max(usual, OVER_THE_MIDDLE * middle))
+        return limits
 
     @functools.cached_property
     def cards(self) -> list[Card]:
@@ -181,7 +200,7 @@ class Valuation:
         counts = np.vstack(fields).T.tolist()
         return {card: CardRecord(*each) for card, each in zip(self.rules.deck, counts, strict=True)}
 
-    def verdict(self, card: Card, record: CardRecord) -> str:
+    def _verdict(self, card: Card, record: CardRecord, limit: float) -> str:
         comparisons = self.looks * len(self.cards)
         if card.id in self.roles.dealt:
             return record.standing_out(self.tolerance, comparisons) if record.dealt else UNCLEAR
@@ -189,14 +208,18 @@ class Valuation:
             return BLANK
         if card.id in self.roles.staples:
             return STAPLE
-        verdict = record.verdict(self.prices.get(card.id, 0), self.limit(card), comparisons)
+        verdict = record.verdict(self.prices.get(card.id, 0), limit, comparisons)
         if card.id not in self.prices:
             return {TOO_CHEAP: NEEDED, ABOUT_RIGHT: A_CHOICE}.get(verdict, verdict)
         return verdict
 
+    def verdicts(self, records: Mapping[Card, CardRecord]) -> dict[Card, str]:
+        return {card: self._verdict(card, records[card], limit) for card, limit in self.limits(records).items()}
+
     def values(self, tally: Mapping[str, np.ndarray]) -> list[CardValue]:
         """Return the cards that were shown, with the best first. Their intervals hold together."""
         records, by_moment = self.records(tally), {moment: self.records(tally, [moment]) for moment in _MOMENTS}
+        verdicts, limits = self.verdicts(records), self.limits(records)
         values = [
             CardValue(
                 self.rules.players,
@@ -205,11 +228,12 @@ class Valuation:
                 records[card],
                 {moment: each[card] for moment, each in by_moment.items()},
                 self.looks * len(self.cards),
-                self.verdict(card, records[card]),
+                verdicts[card],
                 self.prices.get(card.id),
                 self.roles.deck_of(card),
                 self.roles.trial_of(card),
-                self.limit(card) * records[card].copies_each,
+                limits[card],
+                records[card].shown / max(int(tally["deals"]), 1),
             )
             for card in self.cards
             if (records[card].dealt if card.id in self.roles.dealt else records[card].shown)
@@ -258,8 +282,8 @@ def with_cards_from(earlier: Sample, later: Sample, rules: Rules, ids: Collectio
 
 def with_unclear_played_on(request: Request, size: Size, play: Play, first: Valuation, sample: Sample) -> Sample:
     """Give further games to the cards that have no verdict. With few of them, a game needs few forks."""
-    records = first.records(sample.tally)
-    unclear = {card.id for card in first.cards if first.verdict(card, records[card]) == UNCLEAR}
+    verdicts = first.verdicts(first.records(sample.tally))
+    unclear = {card.id for card, verdict in verdicts.items() if verdict == UNCLEAR}
 
     def look(counts: Sequence[int], seed: int, size: Size) -> dict[int, Sample]:
         (more,) = play([Offers(request.with_seed(seed), first.rules, request.bots.main, unclear)], size).samples

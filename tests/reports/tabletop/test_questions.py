@@ -13,7 +13,11 @@ from support import document, invoke, rows_of
 from tabletop_games import loaded
 
 from playtest import reports
+from playtest.reports.decks.card_record import CardRecord
+from playtest.reports.decks.offers import Valuation
 from playtest.reports.decks.prices.sheet import priced_sheet
+from playtest.reports.measure.cards import DeckRoles
+from playtest.reports.measure.readings import WHOLE_WIN
 from playtest.reports.tabletop.plans.words import aid_text
 from playtest.simulator.batch.runner import Runner
 from playtest.simulator.engine.job import Job
@@ -55,6 +59,24 @@ def test_chosen_cards_are_forbidden_dealt_ones_are_swapped_and_power_is_apart_fr
     for card, points in (("Castle", 9), ("Gem", 7), ("Coin", 2)):
         assert_covers(table.loc[card], points * POINT, "power")
     assert pd.isna(table["power"]["Sun"])
+
+
+@pytest.mark.parametrize(
+    ("worths", "too_cheap"),
+    [((12, 11, 13, 12, 30), [30]), ((12, 11, 13, 12, 14), []), ((1, 0, 2, 12, 30), [12, 30])],
+    ids=["one above the rest", "all alike", "most worth little"],
+)
+def test_where_every_card_is_worth_taking_only_one_far_above_the_middle_is_too_cheap(worths, too_cheap):
+    rules, games = load_rules(loaded(STALL)), 100_000
+    cards = [card for card in rules.deck if card.name not in ("Sun", "Cloud")]
+    parts = [round(worth / 100 * WHOLE_WIN) for worth in worths]
+    records = {
+        card: CardRecord(games, games, games * each, games * each**2, games, games)
+        for card, each in zip(cards, parts, strict=True)
+    }
+    valuation = Valuation(rules, "bot", [card.id for card in cards], 0.02, roles=DeckRoles(price="cost"))
+    verdicts = valuation.verdicts(records)
+    assert [worth for card, worth in zip(cards, worths, strict=True) if verdicts[card] == "too cheap"] == too_cheap
 
 
 def test_the_studies_give_the_same_figures_on_any_number_of_threads():

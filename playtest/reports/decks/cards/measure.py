@@ -62,7 +62,7 @@ def _quickly_repriced(
     for each, sample in looked.items():
         for value in each.measured(sample):
             if value.price is not None:
-                by_card[value.card.id] = [AtPrice(value.price, value.record, value.verdict)]
+                by_card[value.card.id] = [AtPrice(value.price, value.record, value.verdict, value.limit_for_a_copy)]
     seen = Look(by_card, substitutes=substitutes)
     if all(seen.verdict(card) != TOO_CHEAP for card in by_card):
         return None

@@ -4,14 +4,19 @@ from collections.abc import Collection
 
 from playtest.reports.decks import card_record as verdicts
 from playtest.reports.decks.card_record import HARDLY_EVER
+from playtest.reports.decks.offers import OVER_THE_MIDDLE
 from playtest.reports.findings.prose import capitalised
 
 _HARDLY_EVER = f"under {100 * HARDLY_EVER:g} of 100 games that show it"
 
 
-def verdict_terms(used: Collection[str], limit: float, noun: str, *, per_copy: bool = False) -> dict[str, str]:
+def verdict_terms(
+    used: Collection[str], limit: float, noun: str, *, per_copy: bool = False, is_relative: bool = False
+) -> dict[str, str]:
     """Explain the verdicts that are used. A card that is chosen should be worth at most `limit` of the `noun`."""
     most = f"{limit:g} {noun}" + (" for each copy that a player takes" if per_copy else "")
+    if is_relative:
+        most += f", and over {OVER_THE_MIDDLE:g} times the worth of its deck's middle card"
     meanings = {
         verdicts.TOO_CHEAP: f"Its worth is surely over {most}, so taking it is hardly a decision.",
         verdicts.NEEDED: f"It has no price, and its worth is surely over {most}.",

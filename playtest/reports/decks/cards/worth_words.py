@@ -33,6 +33,7 @@ from playtest.simulator.batch.estimates import Estimate
 
 _QUESTION = "What is each card worth?"
 _ON_THE_SCORECARD = 4
+_NEARLY_ALL = 0.95
 _STANDING_OUT = (*FLAGS, STRONG, WEAK)
 _LISTS = {
     NEEDED: "Needed to win",
@@ -63,7 +64,10 @@ def _deck_answer(own: Sequence[CardVerdict], scale: Scale) -> str:
         if best.estimate.low <= 0:
             return f"no card is shown to be one that a player needs{aside}."
         text = f"{best.card.name} matters most{aside}: a player who may not take it loses"
-        text += f" {scale.amount(_worth(best, scale))}."
+        is_always_there = best.shown_in >= _NEARLY_ALL
+        text += (
+            f" {scale.amount(_worth(best, scale))}{'' if is_always_there else ', in the games in which it turns up'}."
+        )
         return text + _ties(best, [each for each in own[1:] if each.verdict != STAPLE])
     texts = []
     if where(own, verdict=STRONG):
@@ -90,6 +94,10 @@ def _findings(own: Sequence[CardVerdict], request: Request) -> list[Finding]:
     )
     claims = {each.value.card.name: each.claim for each in own if each.verdict in _STANDING_OUT}
     findings = [jointly(text, claims, request.bots.titles)]
+    for deck, limit in _raised_limits(request, [each.value for each in own]).items():
+        cards = f"the cards of {deck}" if len(decks) > 1 else "these cards"
+        text = f"Most of {cards} are worth a lot, so taking them is simply how the game is played."
+        findings.append(Finding(f"{text} One stands out only if it is surely worth over {limit:.0f} {scale.noun}."))
     for verdict, label in _LISTS.items():
         if names := [each.value.card.name for each in where(own, verdict=verdict)]:
             findings.append(Finding(f"{label}: {listed(names)}."))
@@ -168,17 +176,27 @@ def _listing(own: Sequence[Row], casual: Sequence[Row], scale: Scale) -> list[li
     return [list(filled), *map(list, zip(*filled.values(), strict=True))]
 
 
-def _terms(request: Request, own: Sequence[Row]) -> dict[str, str]:
+def _raised_limits(request: Request, values: Sequence[CardValue]) -> dict[str, float]:
+    """Return the limit, in the page's units, for each deck in which most cards are worth a lot."""
+    scale, usual = Scale(request.game.objective), request.tolerance * trial_of(request.game).slack
+    raised = [each for each in values if each.limit_for_a_copy > usual]
+    return {each.deck: scale.factor * scale.objective.payoff_span * each.limit_for_a_copy for each in raised}
+
+
+def _terms(request: Request, own: Sequence[Row], values: Sequence[CardValue]) -> dict[str, str]:
     scale, trial, worths = Scale(request.game.objective), trial_of(request.game), []
     if rows_where(own, trial=FORBID):
-        worths.append("For a card that is chosen, what a player loses who may never take it.")
+        worths.append("For a card that is chosen, what a player loses who may never take it, in a game that shows it.")
     if rows_where(own, trial=SWAP):
         worths.append("For a card that is dealt, what it gains over an average card of its deck.")
     terms = {"Worth": " ".join(worths)}
     if any(row["power"] is not None for row in own):
         terms["Power"] = f"What a player gains who {trial.hands.how}."
     limit = scale.factor * request.tolerance * scale.objective.payoff_span * trial.slack
-    return terms | verdict_terms({row["verdict"] for row in own}, limit, scale.noun, per_copy=True)
+    used = {row["verdict"] for row in own}
+    return terms | verdict_terms(
+        used, limit, scale.noun, per_copy=True, is_relative=bool(_raised_limits(request, values))
+    )
 
 
 def _method(request: Request, found: CardValues) -> str:
@@ -251,7 +269,7 @@ def pages(request: Request, found: CardValues, verdicts: Mapping[int, list[CardV
         listing=_listing(
             own, [row for each in request.bots.beside for row in rows_where(others, strategy=each.name)], scale
         ),
-        terms=_terms(request, own),
+        terms=_terms(request, own, where(found.rows, strategy=main)),
         score=_score(first, found, request),
     )
     by_skill = [Section("cards-by-skill", "The same at other skill levels", [], others)] if others else []

@@ -26,6 +26,8 @@ class AtPrice:
     price: int
     record: CardRecord
     verdict: str
+    limit: float = 0
+    """One copy should be worth at most this."""
 
     @property
     def worth(self) -> Estimate:
@@ -59,9 +61,10 @@ def at_prices(samples: Mapping[Offers, Sample]) -> dict[str, list[AtPrice]]:
     found = dict[str, list[AtPrice]]()
     for each, sample in samples.items():
         valuation, records = each.valuation, each.valuation.records(sample.tally)
-        for card in valuation.cards:
-            verdict = valuation.verdict(card, records[card])
-            found.setdefault(card.id, []).append(AtPrice(valuation.prices[card.id], records[card], verdict))
+        limits = valuation.limits(records)
+        for card, verdict in valuation.verdicts(records).items():
+            at_price = AtPrice(valuation.prices[card.id], records[card], verdict, limits[card])
+            found.setdefault(card.id, []).append(at_price)
     return found
 
 

@@ -86,7 +86,7 @@ def second_prices(
     """Play each card that is too cheap at a higher price, and each that is too dear for nothing."""
     records, searches = printed.records(sample.tally), {}
     for verdict in (TOO_CHEAP, TOO_DEAR):
-        for card in (card for card in printed.cards if printed.verdict(card, records[card]) == verdict):
+        for card in (card for card, own in printed.verdicts(records).items() if own == verdict):
             far_price = min(card.cost + _RISE, trial_of(request.game).most_price) if verdict == TOO_CHEAP else 0
             searches[card] = _LimitSearch(AtPrice(card.cost, records[card], verdict), far_price, request.tolerance)
     rounds = {"prices": size.part(_SECOND_SHARE)}

@@ -105,7 +105,7 @@ def _search_in_a_small_deck(request: Request, card: str, seen: Look, tries: int,
         return PriceSearch(
             price, price, trial.most_price, request.tolerance, tries, min(price, 0) if may_lower else price, step
         )
-    limit = request.tolerance * trial.slack
+    limit = seen.best(card).limit
     if seen.verdict(card) == TOO_CHEAP:
         return PriceSearch(price, price, trial.most_price, limit, tries, price, step, always=1)
     if may_lower and seen.verdict(card) == TOO_DEAR and _is_outclassed(card, seen, roles):
