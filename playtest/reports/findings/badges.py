@@ -143,7 +143,7 @@ def jointly(
     if confirmed and (named or _are_short(confirmed)):
         which = named(confirmed) if named else f"for {listed(confirmed, _MOST_NAMED)}"
         if named and not doubt and (others := [name for name in judged if name not in confirmed]):
-            doubt = f"{capitalised(named(others))}, they neither confirm it nor deny it."
+            doubt = f"{capitalised(named(others))}, too few of them confirm it, but none denies it."
         doubt = f"Other skill levels confirm this {which}. {doubt}".strip()
     return Finding(text, DEPENDS if DEPENDS in statuses else PARTLY, doubt)
 

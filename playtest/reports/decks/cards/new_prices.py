@@ -1,11 +1,11 @@
 """The prices that a quick search found for the cards that are too cheap, and whether they are confirmed."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 
 from playtest.reports.decks.card_record import SELDOM_TAKEN, TOO_CHEAP, TOO_DEAR, WORTHLESS
 from playtest.reports.decks.reprice.measure import NewPrices
 from playtest.reports.decks.reprice.words import best_card_text
-from playtest.reports.findings.prose import listed, number, with_players
+from playtest.reports.findings.prose import number, with_players
 from playtest.reports.findings.scales import Scale
 from playtest.reports.findings.sections import Finding, Recommendation, Section, commands
 from playtest.reports.measure.request import Request
@@ -28,6 +28,11 @@ def _is_confirmed(found: NewPrices, raised: list[str], staples: Collection[str])
     return after.high < before.low and after.value < _FAR_LESS * before.value
 
 
+def _span(figures: Sequence[float]) -> str:
+    least, most = number(min(figures, default=0), 0), number(max(figures, default=0), 0)
+    return least if least == most else f"between {least} and {most}"
+
+
 def new_prices_section(request: Request, found: NewPrices | None, players: int) -> list[Section]:
     if not found:
         return []
@@ -40,25 +45,23 @@ def new_prices_section(request: Request, found: NewPrices | None, players: int) 
     today = " ".join(f"{names[card]} costs {found.before.best(card).price}." for card in raised)
     factor, recommendations = scale.factor * scale.objective.payoff_span, []
     before, after = (
-        listed([number(factor * look.best(card).worth.value, 0) for card in raised])
-        for look in (found.before, found.after)
+        _span([factor * look.best(card).worth.value for card in raised]) for look in (found.before, found.after)
     )
     effect = f"In {request.bots.play} {with_players([players])}, what a player loses by going without"
-    effect += f" {'them' if raised[1:] else 'it'} then goes from {before} to {after} {scale.noun}."
+    effect += f" {'one of them' if raised[1:] else 'it'} then goes from {before} to {after} {scale.noun}."
     effect += f" {best_card_text(request, found.after)}"
     if (top := found.after.best_card(request.deck_roles.staples)) and top not in raised:
         effect += f" At today's prices that figure is {number(factor * found.before.best(top).worth.value, 0)}."
         if found.after.verdict(top) == TOO_CHEAP:
             effect += " So that card is too cheap in its turn: look at its price next."
         else:
-            effect += " That card is not shown to be too cheap."
+            effect += " It is not yet shown to be too cheap, so leave its price, and look at it in your next test."
     if not raised:
         text = "A quick search found no higher prices that mend the cards that are too cheap."
     elif _is_confirmed(found, raised, request.deck_roles.staples):
-        bought = listed([number(100 * found.after.best(card).record.buy_rate().value, 0) for card in raised])
-        effect = (
-            f"At that price, {'they are' if raised[1:] else 'it is'} still bought in {bought} games in 100. {effect}"
-        )
+        bought = _span([100 * found.after.best(card).record.buy_rate().value for card in raised])
+        subject = "At those prices, each" if raised[1:] else "At that price, it"
+        effect = f"{subject} is still bought in {bought} games in 100. {effect}"
         text = f"We tried new prices, and they help: {rule} {effect}"
         recommendations = [Recommendation(rule, effect, today)]
     else:

@@ -126,7 +126,7 @@ def _listing(rows: Sequence[Row], scale: Scale, has_several_counts: bool) -> lis
             "verdict",
             "chances to take it in a game",
             *_SHARES.values(),
-            f"{scale.noun} lost without it",
+            f"{scale.noun} lost without it, over all games",
         ],
         *lines,
     ]

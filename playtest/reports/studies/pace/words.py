@@ -78,7 +78,10 @@ def _answer(request: Request, pace: Pace, claim: Claim | None) -> Finding:
         evidence = f": about {typical},"
     else:
         wording, evidence = Wording("", "", f"lasts about {typical}", f"lasts very roughly {typical}"), ","
-    evidence += f" if a turn takes {counted(pace.seconds_per_turn, 'seconds', None)}."
+    turn = "a turn"
+    if game.length_unit == "turns":  # the count shows what the rules take a turn to be
+        turn = f"each of its {counted(at['median'], 'turns')}" if at["median"] > 1 else "its one turn"
+    evidence += f" if {turn} takes {counted(pace.seconds_per_turn, 'seconds', None)}."
     evidence += cut
     unit = f"minutes {with_players([pace.focus])}" if pace.counts[1:] else "minutes"
     overall = _range_text(pace, bots)

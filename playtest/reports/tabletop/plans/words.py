@@ -73,6 +73,9 @@ def _findings(judged: PlanVerdicts, request: Request) -> list[Finding]:
 
 def _advice(judged: PlanVerdicts) -> str:
     if judged.verdict == NOT_ENOUGH:
+        standing = judged.best.matchups[0].standing
+        if not standing.objective.is_for_payouts and standing.result.value < standing.fair / 2:
+            return "Change nothing. Even the best plan is too weak to be worth printing as a player aid."
         return "Give the best plan to newcomers as a player aid. It leaves room to do better."
     if judged.verdict == NOT_CLEAR:
         return "Play more games before you say whether the plan is all that the game takes."
