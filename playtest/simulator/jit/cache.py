@@ -1,6 +1,7 @@
 """The disk cache: checksummed files, written atomically, and simply absent when anything is wrong with them."""
 
 import contextlib
+import functools
 import hashlib
 import os
 import time
@@ -77,8 +78,16 @@ def drop(key: str) -> None:
         _path(key).unlink()
 
 
+@functools.cache
+def _drop_unused(place: Path) -> None:
+    for old in place.glob("*" + _SUFFIX):
+        with contextlib.suppress(OSError):
+            if time.time() - old.stat().st_mtime > _KEPT_FOR_SECONDS:
+                old.unlink()
+
+
 def save(key: str, content: bytes) -> bool:
-    """Store a file, and drop those that nothing has used for two months.
+    """Store a file. The first time, also drop those that nothing has used for two months.
 
     Return False if the folder cannot be written.
     """
@@ -87,8 +96,5 @@ def save(key: str, content: bytes) -> bool:
         write_bytes(_path(key), _checksum(key, content) + content)
     except OSError:
         return False
-    for old in folder().glob("*" + _SUFFIX):
-        with contextlib.suppress(OSError):
-            if time.time() - old.stat().st_mtime > _KEPT_FOR_SECONDS:
-                old.unlink()
+    _drop_unused(folder())
     return True

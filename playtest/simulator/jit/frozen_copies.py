@@ -23,6 +23,13 @@ from playtest.simulator.jit.fingerprint import (
 from playtest.simulator.jit.intrinsics import call_by_symbol
 from playtest.simulator.jit.marks import MARK, LateCall
 
+_FINGERPRINT = "_playtest_fingerprint"
+
+
+def fingerprint_of(copy: Callable[..., Any]) -> Fingerprint:
+    """Return the fingerprint that a copy's original had when it was copied."""
+    return getattr(copy, _FINGERPRINT)
+
 
 class Freezer:
     """A freezer copies functions, with all that they name, for one back end.
@@ -66,6 +73,7 @@ class Freezer:
         space = {"__name__": function.__globals__.get("__name__", "")}
         copy = types.FunctionType(code, space, None, function.__defaults__, tuple(types.CellType() for _ in cells))
         copy.__module__ = __name__  # numba cannot link a function that calls itself unless its module can be imported
+        setattr(copy, _FINGERPRINT, fingerprint)
         if hasattr(function, MARK):
             setattr(copy, MARK, getattr(function, MARK))
         options, signatures = jit_settings(original) if is_jitted(original) else (None, [])

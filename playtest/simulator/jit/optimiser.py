@@ -34,12 +34,17 @@ def showing_only(symbol: str, module: Any) -> Any:
     return module
 
 
+def has_dynamic_globals(module: Any) -> bool:
+    """Say whether numba has put the address of some object of this process in a module."""
+    return any(each.name.startswith("numba.dynamic") for each in module.global_variables)
+
+
 def emit(symbol: str, module: Any) -> tuple[MachineCode, bool]:
     """Optimise a module, and return its machine code and whether another process can use that code.
 
     Another process cannot use code that holds an address in this one.
     """
-    holds_address = any(each.name.startswith("numba.dynamic") for each in module.global_variables)
+    holds_address = has_dynamic_globals(module)
     showing_only(symbol, module)
     machine, tuning = _machine(), llvm.create_pipeline_tuning_options(speed_level=3)
     tuning.loop_vectorization = tuning.slp_vectorization = False  # a game's loops run a few times each

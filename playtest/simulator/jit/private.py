@@ -11,57 +11,27 @@ from typing import Any
 import llvmlite.binding as llvm
 from llvmlite import ir
 from numba.core import callconv, compiler, errors, types
-from numba.core.codegen import JITCodeLibrary
+from numba.core.cgutils import get_or_insert_function
 from numba.core.compiler_lock import global_compiler_lock
 from numba.core.imputils import lower_builtin, lower_getattr_generic, lower_setattr_generic
 from numba.core.registry import cpu_target
 from numba.core.typing import signature
 from numba.np import arrayobj
 
+from playtest.simulator.jit import pieces
 from playtest.simulator.jit.arguments import numba_type, unpacked, whole_result
-from playtest.simulator.jit.frozen_copies import Freezer
+from playtest.simulator.jit.frozen_copies import Freezer, fingerprint_of
 from playtest.simulator.jit.intrinsics import WORD, teach
 from playtest.simulator.jit.labels import read_label, write_label
 from playtest.simulator.jit.marks import MARK, Argument, is_rare, is_trusted, word_count
 from playtest.simulator.jit.native import FAILED
+from playtest.simulator.jit.pieces import Piece, PieceLibrary, RareLibrary
 
 LABELS = True
 """This says whether the back end's code has the labels that `linking` needs."""
 
-_results: dict[tuple[Callable[..., Any], tuple[Any, ...]], Any] = {}
-"""This holds what numba compiled, by frozen function and argument types. A value is None while it is compiling."""
-
-
-class _InnerLibrary(JITCodeLibrary):
-    """A library that holds one function's LLVM code and lists what it calls. It never becomes machine code alone."""
-
-    _shared_module: Any
-
-    def _optimize_functions(self, module: Any) -> None:
-        module.data_layout = self._codegen._data_layout
-
-    def finalize(self) -> None:
-        self._finalized = True
-
-    def _get_module_for_linking(self) -> Any:
-        # Reached only when numba's own dispatcher compiles a caller, which needs the callees linked in.
-        if self._shared_module is None:
-            self._shared_module = _linked(self._final_module.clone(), self._linking_libraries)
-            for function in self._shared_module.functions:
-                if not function.is_declaration and function.linkage == llvm.Linkage.external:
-                    function.linkage = "linkonce_odr"
-        return self._shared_module
-
-
-class _RareLibrary(_InnerLibrary):
-    """This marks its function cold, so that callers keep their registers and a straight line for the usual path."""
-
-    def add_ir_module(self, module: Any) -> None:
-        # Once it is parsed, llvmlite 0.45 would put the attribute on the function's result.
-        for function in module.functions:
-            if function.blocks and not function.linkage:  # numba's helpers have a linkage
-                function.attributes.add("cold")
-        super().add_ir_module(module)
+_pieces: dict[tuple[Callable[..., Any], tuple[Any, ...]], Piece | None] = {}
+"""This holds the pieces by frozen function and argument types. A value is None while it is compiling."""
 
 
 def _refuse_wrapping(context: Any, builder: Any, kind: Any, value: Any) -> None:
@@ -70,7 +40,7 @@ def _refuse_wrapping(context: Any, builder: Any, kind: Any, value: Any) -> None:
     numba has already cut the number down by now, so the original is found through the instruction that did it.
     """
     libraries = context._codelib_stack
-    is_users = context.enable_nrt and libraries and isinstance(libraries[-1], _InnerLibrary)
+    is_users = context.enable_nrt and libraries and isinstance(libraries[-1], PieceLibrary)
     if is_users and isinstance(value, ir.CastInstr) and value.opname == "trunc" and isinstance(kind, types.Integer):
         (original,) = value.operands
         restored = (builder.sext if kind.signed else builder.zext)(value, original.type)
@@ -120,24 +90,6 @@ def _write_field(context: Any, builder: Any, sig: Any, args: Any, name: str) -> 
         _label_last(builder, ir.StoreInstr, write_label(name, sig.args[0].offset(name)))
 
 
-def _linked(module: Any, libraries: Sequence[Any]) -> Any:
-    """Link each library in after all of its callers: LLVM drops a shared definition that nothing refers to yet."""
-    callees_first: dict[Any, None] = {}
-
-    def visit(library: Any) -> None:
-        if library not in callees_first:
-            for callee in library._linking_libraries if isinstance(library, _InnerLibrary) else ():
-                visit(callee)
-            callees_first[library] = None
-
-    for library in libraries:
-        visit(library)
-    for library in reversed(callees_first):
-        inner = isinstance(library, _InnerLibrary)
-        module.link_in(library._final_module if inner else library._get_module_for_linking(), preserve=True)
-    return module
-
-
 def _flags(trusted: bool) -> Any:
     flags = compiler.Flags()
     flags.no_compile = flags.no_cpython_wrapper = flags.no_cfunc_wrapper = True
@@ -146,28 +98,33 @@ def _flags(trusted: bool) -> Any:
     return flags
 
 
-def _specialise(function: Callable[..., Any], kinds: tuple[Any, ...]) -> Any:
-    key = function, kinds
-    if key not in _results:
-        _results[key] = None
-        context = cpu_target.target_context
-        library = (_RareLibrary if is_rare(function) else _InnerLibrary)(context.codegen(), function.__qualname__)
-        flags = _flags(is_trusted(function))
+def _compiled(function: Callable[..., Any], kinds: tuple[Any, ...]) -> Any:
+    context = cpu_target.target_context
+    library = (RareLibrary if is_rare(function) else PieceLibrary)(context.codegen(), function.__qualname__)
+    flags = _flags(is_trusted(function))
+    return compiler.compile_extra(cpu_target.typing_context, context, function, kinds, None, flags, {}, library=library)
+
+
+def _specialise(function: Callable[..., Any], kinds: tuple[Any, ...]) -> Piece:
+    known_as = function, kinds
+    if known_as not in _pieces:
+        _pieces[known_as], key = None, pieces.key_of(fingerprint_of(function), kinds)
         try:
-            _results[key] = compiler.compile_extra(
-                cpu_target.typing_context, context, function, kinds, None, flags, {}, library=library
-            )
+            _pieces[known_as] = (key and pieces.stored(key)) or pieces.from_numba(_compiled(function, kinds), key)
         finally:
-            if _results[key] is None:
-                del _results[key]
-    if _results[key] is None:
+            if _pieces[known_as] is None:
+                del _pieces[known_as]
+    if not (piece := _pieces[known_as]):
         raise errors.TypingError(f"{function.__name__} calls itself")
-    return _results[key]
+    return piece
 
 
-def _emit_call(context: Any, builder: Any, function: Callable[..., Any], result: Any, args: Any) -> tuple[Any, Any]:
-    callee = context.declare_function(builder.module, result.fndesc)
-    convention, sig = context.call_conv, result.signature
+def _emit_call(
+    context: Any, builder: Any, function: Callable[..., Any], kinds: tuple[Any, ...], args: Any
+) -> tuple[Any, Any]:
+    piece, convention = _specialise(function, kinds), context.call_conv
+    sig = signature(piece.returns, *kinds)
+    callee = get_or_insert_function(builder.module, convention.get_function_type(piece.returns, kinds), piece.name)
     # numba's own call zeroes these two on entry to the caller, even if the call is never reached.
     with builder.goto_entry_block():
         value = builder.alloca(convention.get_return_type(sig.return_type).pointee)
@@ -182,9 +139,8 @@ def _emit_call(context: Any, builder: Any, function: Callable[..., Any], result:
 
 def _callable(function: Callable[..., Any]) -> Callable[..., Any]:
     def emit(context: Any, builder: Any, sig: Any, args: Any) -> Any:
-        result = _specialise(function, sig.args)
-        context.add_linking_libs([result.library])
-        status, value = _emit_call(context, builder, function, result, args)
+        context.add_linking_libs([_specialise(function, sig.args).library])
+        status, value = _emit_call(context, builder, function, sig.args, args)
         with builder.if_then(status.is_error, likely=False):
             context.call_conv.return_status_propagate(builder, status)
         if isinstance(sig.return_type, types.Optional):
@@ -193,21 +149,20 @@ def _callable(function: Callable[..., Any]) -> Callable[..., Any]:
             return builder.select(status.is_none, missing, present)
         return value
 
-    teach(function, lambda *kinds: _specialise(function, kinds).signature.return_type, emit)
+    teach(function, lambda *kinds: _specialise(function, kinds).returns, emit)
     return function
 
 
 _FREEZER = Freezer(_callable)
 
 
-def _wrapper(symbol: str, function: Callable[..., Any], result: Any, words: int) -> Any:
-    context = cpu_target.target_context
-    whole = whole_result(result.signature.return_type)
+def _wrapper(symbol: str, function: Callable[..., Any], kinds: tuple[Any, ...], words: int) -> Any:
+    context, whole = cpu_target.target_context, whole_result(_specialise(function, kinds).returns)
+    context.refresh()  # which numba has yet to do, if every piece came from the cache
     module = context.create_module(symbol)
     entry = ir.Function(module, ir.FunctionType(WORD, [WORD] * words), symbol)
     builder = ir.IRBuilder(entry.append_basic_block())
-    args = unpacked(context, builder, result.signature.args, entry.args)
-    status, value = _emit_call(context, builder, function, result, args)
+    status, value = _emit_call(context, builder, function, kinds, unpacked(context, builder, kinds, entry.args))
     failed = builder.or_(status.is_error, status.is_none)
     builder.ret(builder.select(failed, WORD(FAILED), context.cast(builder, value, whole, types.int64)))
     return llvm.parse_assembly(str(module))
@@ -216,6 +171,6 @@ def _wrapper(symbol: str, function: Callable[..., Any], result: Any, words: int)
 def build(symbol: str, function: Callable[..., Any], arguments: Sequence[Argument]) -> Any:
     """Compile a function, and return an LLVM module in which `symbol` is its entry."""
     with global_compiler_lock:
-        frozen = _FREEZER.frozen(function)
-        result = _specialise(frozen, tuple(map(numba_type, arguments)))
-        return _linked(_wrapper(symbol, frozen, result, word_count(arguments)), [result.library])
+        frozen, kinds = _FREEZER.frozen(function), tuple(map(numba_type, arguments))
+        wrapper = _wrapper(symbol, frozen, kinds, word_count(arguments))
+        return pieces.linked(wrapper, [_specialise(frozen, kinds).library])
