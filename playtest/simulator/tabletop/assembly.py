@@ -18,8 +18,9 @@ from playtest.simulator.model.objective import Objective
 from playtest.simulator.model.options import BySeat, Option
 from playtest.simulator.model.provenance import code_version
 from playtest.simulator.model.records import MAX_PLAYERS
-from playtest.simulator.tabletop.auditing.audit import Samples, Survey, audit
+from playtest.simulator.tabletop.auditing.audit import audit
 from playtest.simulator.tabletop.auditing.cross_check import compiling_fault
+from playtest.simulator.tabletop.auditing.survey import Samples, Survey
 from playtest.simulator.tabletop.configuring import Configurer, Settings
 from playtest.simulator.tabletop.options import EXTRA_POINTS, head_starts, lever_of, needs_extra_points
 from playtest.simulator.tabletop.running.codes import Ending, Event, Sight

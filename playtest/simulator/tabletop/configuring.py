@@ -14,7 +14,7 @@ from playtest.simulator.errors import InputError
 from playtest.simulator.jit import Record
 from playtest.simulator.model.options import BySeat, by_seat
 from playtest.simulator.model.rules import Rules
-from playtest.simulator.tabletop.auditing.audit import Samples, Survey, sample_secrets
+from playtest.simulator.tabletop.auditing.survey import Samples, Survey, sample_secrets
 from playtest.simulator.tabletop.options import EXTRA_POINTS
 from playtest.simulator.tabletop.running.codes import Sight, word
 from playtest.simulator.tabletop.running.core import MAX_CARDS

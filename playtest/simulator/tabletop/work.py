@@ -12,8 +12,8 @@ from playtest.simulator.errors import RuleError
 from playtest.simulator.jit.interrupts import interruptibly
 from playtest.simulator.model.declaration import Game
 from playtest.simulator.model.rules import Rules
-from playtest.simulator.tabletop.auditing.audit import Survey, survey_of
 from playtest.simulator.tabletop.auditing.compiled_play import CompiledPlay
+from playtest.simulator.tabletop.auditing.survey import Survey, survey_of
 from playtest.simulator.tabletop.configuring import Configurer
 from playtest.simulator.tabletop.writing.layout import Layout
 

@@ -7,8 +7,8 @@ from playtest.simulator.engine.kernel import kernel_of
 from playtest.simulator.jit import CompileError, cache
 from playtest.simulator.jit.interrupts import interruptibly
 from playtest.simulator.model.declaration import Game
-from playtest.simulator.tabletop.auditing.audit import Configure, Survey, in_authors_terms, survey_of
 from playtest.simulator.tabletop.auditing.compiled_play import CompiledPlay
+from playtest.simulator.tabletop.auditing.survey import Configure, Survey, in_authors_terms, survey_of
 from playtest.simulator.tabletop.writing.as_python import AsPython
 
 
