@@ -7,6 +7,7 @@ functions that changed are made again, with those that call them.
 import hashlib
 import itertools
 import pickle
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -23,6 +24,7 @@ from playtest.simulator.jit.optimiser import has_dynamic_globals
 
 _PLAIN_TYPES = (types.Number, types.Boolean, types.NoneType, types.SliceType, types.Record, types.Array, LanesType)
 _NUMBAS_PREFIX = "_ZN"
+_LONGEST_NAME = 24
 
 
 class PieceLibrary(JITCodeLibrary):
@@ -99,12 +101,13 @@ def _is_plain(kind: Any) -> bool:
     return isinstance(kind, _PLAIN_TYPES)
 
 
-def key_of(fingerprint: Fingerprint, kinds: Sequence[Any]) -> str:
+def key_of(name: str, fingerprint: Fingerprint, kinds: Sequence[Any]) -> str:
     """Return the key under which a piece may be stored, or "" if it depends on anything that a key cannot show."""
     if not fingerprint.complete or fingerprint.has_jitted or not all(map(_is_plain, kinds)):
         return ""
     made_of = repr((fingerprint.digest, [kind.name for kind in kinds], machine_code.toolchain()))
-    return "piece_" + hashlib.sha256(made_of.encode()).hexdigest()[:32]
+    for_a_profiler = re.sub(r"\W", "", name, flags=re.ASCII)[:_LONGEST_NAME]
+    return f"piece_{for_a_profiler}_{hashlib.sha256(made_of.encode()).hexdigest()[:32]}"
 
 
 def stored(key: str) -> Piece | None:

@@ -108,7 +108,7 @@ def _compiled(function: Callable[..., Any], kinds: tuple[Any, ...]) -> Any:
 def _specialise(function: Callable[..., Any], kinds: tuple[Any, ...]) -> Piece:
     known_as = function, kinds
     if known_as not in _pieces:
-        _pieces[known_as], key = None, pieces.key_of(fingerprint_of(function), kinds)
+        _pieces[known_as], key = None, pieces.key_of(function.__name__, fingerprint_of(function), kinds)
         try:
             _pieces[known_as] = (key and pieces.stored(key)) or pieces.from_numba(_compiled(function, kinds), key)
         finally:
