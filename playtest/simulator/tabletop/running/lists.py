@@ -20,6 +20,12 @@ def laid_out(values: list[int], place: int) -> list[int]:
 
 
 @inlined
+def constant(core: Record, place: int) -> int:
+    """Return a number that lies among the constant lists."""
+    return int(core.lists[place])
+
+
+@inlined
 def _header(core: Record, handle: int) -> Record:
     return record_at(address_of(core.lists) + handle * NUMBER_BYTES, _HEADER)
 

@@ -31,6 +31,7 @@ from playtest.simulator.tabletop.translating.kinds import (
     list_of,
     tuple_of,
 )
+from playtest.simulator.tabletop.translating.literals import literal, value_of
 from playtest.simulator.tabletop.writing.annotations import code_of_member
 
 _TOO_LONG = "a fixed list this long cannot be compiled: work its items out as they are needed"
@@ -56,7 +57,7 @@ class Constants:
         if isinstance(value, numbers.Integral):
             if abs(int(value)) >= WHOLE_LIMIT:
                 raise Untranslatable(TOO_LARGE)
-            return Value(f"({int(value)})", FLAG if isinstance(value, bool) else Kind(Is.NUMBER, cls=cls), value)
+            return Value(literal(int(value)), FLAG if isinstance(value, bool) else Kind(Is.NUMBER, cls=cls), value)
         if isinstance(value, str):
             text = value.value if isinstance(value, enum.Enum) else value
             self.texts[text] = None
@@ -109,7 +110,7 @@ class Constants:
         parts = [self.fixed(each) for each in values]
         if odd := [each for each in parts if each.kind.what in (Is.FRACTION, Is.OUTSIDE)]:
             raise Untranslatable(cannot_hold(odd[0].kind))
-        return self._place(tuple(int(each.code.strip("()")) for each in parts)), [each.kind for each in parts]
+        return self._place(tuple(value_of(each.code) for each in parts)), [each.kind for each in parts]
 
     def _place(self, codes: tuple[int, ...]) -> int:
         if codes not in self._places:

@@ -126,5 +126,7 @@ def operated(scope: Scope, operator: ast.operator, left: Value, right: Value) ->
         raise Untranslatable("this operator cannot be compiled")
     if is_fraction:
         return Value(template.format(left.fraction, right.fraction), FRACTION)
+    if isinstance(operator, ast.FloorDiv | ast.Mod) and type(right.constant) is int:
+        right = Value(f"({right.constant})", NUMBER)  # a divisor that LLVM can see is many times quicker
     is_flag = whats == (Is.FLAG, Is.FLAG) and isinstance(operator, ast.BitAnd | ast.BitOr | ast.BitXor)
     return Value(template.format(left.whole, right.whole), FLAG if is_flag else NUMBER)

@@ -45,8 +45,8 @@ from playtest.simulator.tabletop.translating.kinds import (
     Untranslatable,
     Value,
 )
+from playtest.simulator.tabletop.translating.literals import PLACE_MARK, lifted
 from playtest.simulator.tabletop.translating.scope import Program, Traits, TranslatedFunction
-from playtest.simulator.tabletop.translating.statements import PLACE_MARK
 from playtest.simulator.tabletop.writing.as_python import AsPython
 from playtest.simulator.tabletop.writing.deck import Deck
 from playtest.simulator.tabletop.writing.layout import Layout
@@ -182,7 +182,7 @@ def translate(rules: AsPython, deck: Deck, misdeclared: frozenset[str] = frozens
     if not problems:
         source = "\n".join(f"def {name}{text}\n" for name, text in program.functions.items()) + _FRAME.format(**calls)
         try:
-            translated = _loaded(program, source)
+            translated = _loaded(program, lifted(source, program.constants.numbers))
         except Untranslatable as problem:
             problems.append(problem)
     for each in problems:

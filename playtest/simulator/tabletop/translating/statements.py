@@ -21,14 +21,13 @@ from playtest.simulator.tabletop.translating.kinds import (
     Value,
     joined,
 )
+from playtest.simulator.tabletop.translating.literals import PLACE_MARK
 from playtest.simulator.tabletop.translating.loops import indented, loop, unpacked
 from playtest.simulator.tabletop.translating.operators import ON_COUNTERS, operated
 from playtest.simulator.tabletop.translating.parts import assign, delete
 from playtest.simulator.tabletop.translating.scope import Scope, temporary
 from playtest.simulator.tabletop.translating.sequences import all_items, changed
 
-PLACE_MARK = "  # "
-"""In a translated line, the author's file and line follow this."""
 YIELDED = "yielded"
 _IN_PLACE_ON_SETS = {
     ast.BitOr: library.Sets.update,
