@@ -20,6 +20,7 @@ from playtest.simulator.errors import InputError, PastALimit, PlaytestError, Pla
 from playtest.simulator.files.user_code import import_file
 from playtest.simulator.jit.native import FAILED, address_of
 from playtest.simulator.model.rule_files import load_rules
+from playtest.simulator.tabletop.auditing.audit import audit
 from playtest.simulator.tabletop.auditing.random_play import RandomPlay
 from playtest.simulator.tabletop.translating.program import translate
 from playtest.simulator.tabletop.writing.as_python import AsPython
@@ -539,10 +540,14 @@ def _trace(play, games):
             yield play.checksum
 
 
+def _audit_without_compiling(rules, game, *rest):
+    return audit(rules, None, *rest)
+
+
 def differences(bodies, *, compiled, games=3):
     """The bodies that play otherwise once translated, and the number of turns that were compared."""
     with (
-        mock.patch("playtest.simulator.tabletop.assembly.compiling_fault", return_value=""),  # it would always compile
+        mock.patch("playtest.simulator.tabletop.assembly.audit", _audit_without_compiling),
         warnings.catch_warnings(action="ignore", category=PlaytestWarning),
     ):
         game = _draft(bodies).declare("random_game.py", {})

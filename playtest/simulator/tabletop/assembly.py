@@ -19,7 +19,6 @@ from playtest.simulator.model.options import BySeat, Option
 from playtest.simulator.model.provenance import code_version
 from playtest.simulator.model.records import MAX_PLAYERS
 from playtest.simulator.tabletop.auditing.audit import audit
-from playtest.simulator.tabletop.auditing.cross_check import compiling_fault
 from playtest.simulator.tabletop.auditing.survey import Samples, Survey
 from playtest.simulator.tabletop.configuring import Configurer, Settings
 from playtest.simulator.tabletop.options import EXTRA_POINTS, head_starts, lever_of, needs_extra_points
@@ -101,6 +100,21 @@ def _source_of(function: Callable[..., None]) -> dict[str, str]:
     return {str(file): read_text(file)} if file.is_file() else {}
 
 
+def _compiled(game: TabletopGame, translation: Translation) -> TabletopGame | None:
+    """Return the game with its translated rules in place of the author's Python, or None if there are none to play."""
+    if not translation.rules or interpreted():
+        return None
+    assert game.generated
+    return dataclasses.replace(
+        game,
+        set_up=translation.rules.set_up,
+        play_into=translation.rules.play_into,
+        compiles=True,
+        generated=dataclasses.replace(game.generated, retrace=translation.rules.retrace),
+        as_python=game,
+    )
+
+
 def assemble(written: Manuscript, sources: Mapping[str, str]) -> TabletopGame:
     """Translate and audit what the author has written, and return the game, compiled if it can be.
 
@@ -131,13 +145,6 @@ def assemble(written: Manuscript, sources: Mapping[str, str]) -> TabletopGame:
     def with_defaults(players: int, samples: Samples, state: Record) -> None:
         settings.write(state, {**defaults, "players": players}, written.sheets.deck, samples)
 
-    key = digest([version, sources, written.turn.__code__.co_filename, code_version()])
-    try:
-        audited = audit(as_python, counts, with_defaults, key)
-    except InputError as error:
-        raise InputError(together([*faults_in(error), *map(_sentence, translation.problems)])) from None
-    surveys = dict(zip(counts, audited.surveys, strict=True))
-    _warn_about(translation, audited.remarks)
     boosted = {each.name: layout.by_name[name] for name, each in added.items()}
     set_up, play_into = as_python.functions()
     has_secrets = any(field.shape.sight != Sight.PUBLIC for field in layout.fields) or translation.traits.asks_secretly
@@ -155,12 +162,11 @@ def assemble(written: Manuscript, sources: Mapping[str, str]) -> TabletopGame:
         state_type=layout.state_type,
         row_type=row_recording(figures.count),
         recorded=figures.each,
-        reasons=figures.reasons(text for survey in surveys.values() for text in survey.reasons),
         own_columns=figures.columns,
         check=None
         if translation.problems
         else partial(written.sheets.remark_on_idle_edits, translation.traits.columns_read),
-        configure=Configurer(settings, as_python, surveys),
+        configure=Configurer(settings, as_python, {}),
         set_up=set_up,
         play_into=play_into,
         narrate=partial(events.narrate, layout, written.payout_unit),
@@ -184,20 +190,20 @@ def assemble(written: Manuscript, sources: Mapping[str, str]) -> TabletopGame:
         generated=generated,
         compiles=False,
         layout=layout,
-        surveys=surveys,
+        surveys={},
         reads_turn=translation.traits.reads_turn,
     )
-    if not translation.rules or interpreted():
-        return game
-    compiled = dataclasses.replace(
-        game,
-        set_up=translation.rules.set_up,
-        play_into=translation.rules.play_into,
-        compiles=True,
-        generated=dataclasses.replace(generated, retrace=translation.rules.retrace),
-        as_python=game,
-    )
-    if fault := compiling_fault(compiled, as_python, with_defaults, surveys, key):
+    key = digest([version, sources, written.turn.__code__.co_filename, code_version()])
+    try:
+        audited = audit(as_python, _compiled(game, translation), counts, with_defaults, key)
+    except InputError as error:
+        raise InputError(together([*faults_in(error), *map(_sentence, translation.problems)])) from None
+    _warn_about(translation, audited.remarks)
+    surveys = dict(zip(counts, audited.surveys, strict=True))
+    reasons = figures.reasons(text for survey in surveys.values() for text in survey.reasons)
+    configure = Configurer(settings, as_python, surveys)
+    game = dataclasses.replace(game, surveys=surveys, reasons=reasons, configure=configure)
+    if fault := audited.compiling_fault:
         remark(f"playtest {fault}. The fault is its own, and not in {written.title}. {_AS_PYTHON}")
         return game
-    return compiled
+    return _compiled(game, translation) or game

@@ -8,11 +8,10 @@ import functools
 from dataclasses import dataclass
 
 from playtest.simulator.engine.job import digest
-from playtest.simulator.errors import RuleError
 from playtest.simulator.jit.interrupts import interruptibly
 from playtest.simulator.model.declaration import Game
 from playtest.simulator.model.rules import Rules
-from playtest.simulator.tabletop.auditing.compiled_play import CompiledPlay
+from playtest.simulator.tabletop.auditing.compiled_play import CompiledPlay, TurnFailed
 from playtest.simulator.tabletop.auditing.survey import Survey, survey_of
 from playtest.simulator.tabletop.configuring import Configurer
 from playtest.simulator.tabletop.writing.layout import Layout
@@ -57,7 +56,7 @@ def _counted(game: Game, configurer: Configurer, rules: Rules) -> Work:
     with CompiledPlay(game, configurer.as_python, write, rules.players) as play:
         try:
             survey = interruptibly(functools.partial(survey_of, play, _SHARE_OF_AN_AUDIT))
-        except RuleError:
+        except TurnFailed:
             survey = audited
     return _work(layout, rules, survey, play)
 

@@ -9,11 +9,9 @@ import numpy as np
 from playtest.simulator.engine.streams import STREAM
 from playtest.simulator.errors import InputError
 from playtest.simulator.files.user_code import origin_of
-from playtest.simulator.jit.plain import plain
 from playtest.simulator.model.declaration import ordinal
 from playtest.simulator.tabletop.auditing.random_play import RandomPlay, Saved, TurnPoint
 from playtest.simulator.tabletop.running.codes import Sight
-from playtest.simulator.tabletop.running.secrets import redeal_for_seat
 from playtest.simulator.tabletop.writing.layout import Field
 
 
@@ -37,7 +35,7 @@ def _deal_unseen_afresh(play: RandomPlay, start: Saved, until: TurnPoint, seat: 
     true_mixes = mixes.copy()
     mixes[until.ever_seen[0] >> seat & 1 == 1] = 0  # the cards that the seat goes on to see keep their faces
     play.core.visible.seat = play.fooled = seat
-    redeal_for_seat(play.core, plain(luck[0]))
+    play.redeal(luck)
     mixes[:] = true_mixes
 
 

@@ -17,6 +17,7 @@ from playtest.simulator.jit import Record
 from playtest.simulator.jit.callbacks import Callback
 from playtest.simulator.jit.memory import roomy_zeros
 from playtest.simulator.jit.native import PYTHON_ENTRIES, address_of, record_at
+from playtest.simulator.jit.plain import plain
 from playtest.simulator.model.records import NO_TURN_LIMIT
 from playtest.simulator.tabletop.running import turns
 from playtest.simulator.tabletop.running.choices import DETAIL_BITS
@@ -24,10 +25,13 @@ from playtest.simulator.tabletop.running.codes import Event, Sight, Sort
 from playtest.simulator.tabletop.running.core import CORE, EVERYONE, NONE
 from playtest.simulator.tabletop.running.lists import extent
 from playtest.simulator.tabletop.running.numbers import INDEX_BITS, seen_by, slot_in
+from playtest.simulator.tabletop.running.secrets import redeal_for_seat
 from playtest.simulator.tabletop.writing.as_python import AsPython
 from playtest.simulator.tabletop.writing.layout import Field, in_a_view
 
-_WORDS_OF_A_QUESTION = 3  # the view, the choices and their count
+_WORDS_OF_A_QUESTION, _WORDS_OF_AN_EVENT = 3, 6
+_OF_THE_TURNS_LISTS = ("lists_used", "offered", "offered_parts", "wording", "live_indexes", "open_stores")
+"""These fields tell of the lists that a turn has made, which no saved state holds."""
 _COUNTER = struct.Struct("q")
 
 Saved = list[tuple[int, bytes]]
@@ -110,15 +114,16 @@ class RandomPlay:
         session = self.core.session
         session.players, session.turn_limit = players, NO_TURN_LIMIT
         self._bot = Callback(self._answer, _WORDS_OF_A_QUESTION)
-        session.bots[0].entries[0], session.critic.entry = self._bot.address, id(self)
+        self._critic = Callback(self._hear, _WORDS_OF_AN_EVENT)
+        session.bots[0].entries[0], session.critic.entry = self._bot.address, self._critic.address
         configure(self.memory.view(np.recarray)[0])
 
     def __enter__(self) -> Self:
-        PYTHON_ENTRIES.update({self._bot.address: self._answer, id(self): self._hear})
+        PYTHON_ENTRIES.update({self._bot.address: self._answer, self._critic.address: self._hear})
         return self
 
     def __exit__(self, *exception: object) -> None:
-        del PYTHON_ENTRIES[self._bot.address], PYTHON_ENTRIES[id(self)]
+        del PYTHON_ENTRIES[self._bot.address], PYTHON_ENTRIES[self._critic.address]
 
     def _note_sights(self) -> np.ndarray:
         self._ever_seen = self._ever_seen | self.memory["cards"]["known"]
@@ -140,10 +145,16 @@ class RandomPlay:
             moment.place, moment.variables, moment.offers_cards = _place(), _variables(), core.offered_sort == Sort.CARD
             self._moments.append(moment)
             if self._graft and self._graft[0] == asked:
-                lists_used = core.lists_used
-                self.restore(self._graft[1])
-                core.lists_used, self.fooled = lists_used, None
+                self._go_on_from(self._graft[1])
         return answer
+
+    def _go_on_from(self, saved: Saved) -> None:
+        """Put another state in place of this one, in the middle of a turn."""
+        kept = {name: self.core[name] for name in _OF_THE_TURNS_LISTS}
+        self.restore(saved)
+        for name, value in kept.items():
+            self.core[name] = value
+        self.core.is_dealt_afresh, self.fooled = True, None
 
     def _hear(self, state: int, workspace: int, kind: int, seat: int, amount: int, detail: int) -> int:
         self.on_event(kind, detail)
@@ -194,7 +205,12 @@ class RandomPlay:
         self.core.session.key = int(self.luck.random() * (1 << 53))
         turns.reset(self.core)
 
+    def redeal(self, luck: np.ndarray) -> None:
+        """Deal afresh all that the deciding seat does not know, from the one stream in this array."""
+        redeal_for_seat(self.core, plain(luck[0]))
+
     def _play_turn(self) -> bool:
+        """Play a turn, and say whether the game goes on. Raise if the rules fail."""
         return self.rules.take_turn(self.core)
 
     def take_turn(self) -> bool:
@@ -213,7 +229,7 @@ class RandomPlay:
         self._moments, self._script, self._graft, session.events = moments, script, graft, True
         self._ever_seen = self.memory["cards"]["known"].copy()
         try:
-            self.rules.take_turn(self.core)
+            self._play_turn()
         except Exception:
             if not graft:
                 raise
