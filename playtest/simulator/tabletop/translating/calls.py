@@ -10,6 +10,7 @@ from typing import Any
 
 from playtest.simulator.tabletop.translating import classes, library, methods, records
 from playtest.simulator.tabletop.translating.comparisons import check_comparable
+from playtest.simulator.tabletop.translating.comprehensions import generated
 from playtest.simulator.tabletop.translating.faults import method_not_compiled, not_compiled
 from playtest.simulator.tabletop.translating.kinds import (
     CONTAINERS,
@@ -21,7 +22,6 @@ from playtest.simulator.tabletop.translating.kinds import (
     Value,
     joined,
 )
-from playtest.simulator.tabletop.translating.loops import generated
 from playtest.simulator.tabletop.translating.parts import named_attribute
 from playtest.simulator.tabletop.translating.python_calls import python_call
 from playtest.simulator.tabletop.translating.scope import Scope

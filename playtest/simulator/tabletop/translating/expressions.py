@@ -10,6 +10,12 @@ from typing import Any
 from playtest.simulator.tabletop.translating import containers, library
 from playtest.simulator.tabletop.translating.calls import call
 from playtest.simulator.tabletop.translating.comparisons import compared
+from playtest.simulator.tabletop.translating.comprehensions import (
+    dictionary_comprehension,
+    generated,
+    list_comprehension,
+    set_comprehension,
+)
 from playtest.simulator.tabletop.translating.faults import not_compiled, with_its_code
 from playtest.simulator.tabletop.translating.kinds import (
     FLAG,
@@ -26,12 +32,6 @@ from playtest.simulator.tabletop.translating.kinds import (
     joined,
     list_of,
     tuple_of,
-)
-from playtest.simulator.tabletop.translating.loops import (
-    dictionary_comprehension,
-    generated,
-    list_comprehension,
-    set_comprehension,
 )
 from playtest.simulator.tabletop.translating.operators import on_a_copy, operated
 from playtest.simulator.tabletop.translating.parts import attribute, subscript

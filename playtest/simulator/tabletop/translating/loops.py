@@ -1,15 +1,13 @@
-"""`for` loops, and the comprehensions that are made of them."""
+"""`for` loops."""
 
 import ast
 import copy
-import dataclasses
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import reduce
 
 from playtest.simulator.tabletop.running.core import LIST_ROOM
 from playtest.simulator.tabletop.running.turns import MOST_STEPS
-from playtest.simulator.tabletop.translating import containers
 from playtest.simulator.tabletop.translating.faults import not_compiled
 from playtest.simulator.tabletop.translating.kinds import (
     CARD,
@@ -17,8 +15,6 @@ from playtest.simulator.tabletop.translating.kinds import (
     READ_ONCE,
     UNKNOWN,
     Is,
-    Kind,
-    ListForm,
     Untranslatable,
     Value,
     joined,
@@ -189,7 +185,7 @@ def _over_a_range(scope: Scope, target: ast.expr, source: ast.Call, index: str) 
     return Loop(head, _bound(scope, target, value), _counted(scope, f"{index}_count"))
 
 
-def _names_in(*nodes: ast.AST) -> set[str]:
+def names_in(*nodes: ast.AST) -> set[str]:
     return {each.id for node in nodes for each in ast.walk(node) if isinstance(each, ast.Name)}
 
 
@@ -199,7 +195,7 @@ def _over_a_generator(scope: Scope, target: ast.expr, source: ast.GeneratorExp, 
     The generator's own variables get other names.
     """
     (clause,) = source.generators
-    own = {name: f"{name}_{temporary('in', source)}" for name in _names_in(clause.target)}
+    own = {name: f"{name}_{temporary('in', source)}" for name in names_in(clause.target)}
     inner_target, element, *tests = parts = copy.deepcopy([clause.target, source.elt, *clause.ifs])
     for each in (each for part in parts for each in ast.walk(part)):
         if isinstance(each, ast.Name):
@@ -246,117 +242,3 @@ def loop(scope: Scope, target: ast.expr, source: ast.expr, may_change: bool = Tr
         ending.append(f"if {' or '.join(each.has_more for each in walks)}: raise ValueError")
     is_in_advance = any(each.is_in_advance for each in walks)
     return Loop(head, start, ending, *(actions_before if flag else None for flag in (is_in_advance, is_unordered)))
-
-
-@dataclass(frozen=True)
-class Gathering:
-    """A comprehension runs these lines before its loops, for each item, and after them."""
-
-    before: Sequence[str]
-    inside: Sequence[str]
-    after: Sequence[str]
-    kind: Kind
-    may_leave: bool = False
-    takes_its_test: bool = False
-    """The lines in `inside` read the result of the last `if` from the variable `is_wanted`, and need no guard."""
-
-
-def comprehension(
-    scope: Scope,
-    reads: Sequence[ast.expr],
-    clauses: Sequence[ast.comprehension],
-    gather: Callable[[Scope], Gathering],
-    takes_any_order: bool = False,
-) -> Value:
-    """Translate a comprehension into a function of its own, and return the call of it.
-
-    `reads` are the expressions that `gather` works out for each item.
-    """
-    parts = [each for node in (*reads, *clauses) for each in ast.walk(node)]
-    if any(isinstance(each, ast.NamedExpr) for each in parts):
-        raise Untranslatable(":= inside a comprehension cannot be compiled: write a for loop")
-    own, outer = _names_in(*(each.target for each in clauses)), sorted(_names_in(*parts) & scope.variables.keys())
-    clashes = {name: each for name, each in scope.clashes.items() if name not in own - _names_in(clauses[0].iter)}
-    inner = dataclasses.replace(scope, variables=dict(scope.variables), only_looped=frozenset(own), clashes=clashes)
-    inner.takes_any_order, loops = takes_any_order, []
-    for each in clauses:
-        loops.append(loop(inner, each.target, each.iter, any(isinstance(part, ast.Call) for part in parts)))
-        tests = [inner.test(test) for test in each.ifs]
-        loops[-1].start += [f"if not {test}: continue" for test in tests]
-    inner.goes_through_a_set = any(each.unordered_since is not None for each in loops)
-    gathering = gather(inner)
-    if gathering.takes_its_test:
-        loops[-1].start[-1] = f"is_wanted = {tests[-1]}"
-    body, names = list(gathering.inside), [f"v_{name}" for name in outer]
-    for made in reversed(loops):
-        body = made.around(inner, body, gathering.may_leave)
-    name = scope.program.define(names, [*gathering.before, *body, *gathering.after])
-    return Value(f"{name}({', '.join(['core', *names])})", gathering.kind)
-
-
-def list_comprehension(
-    scope: Scope, element: ast.expr, clauses: Sequence[ast.comprehension], takes_any_order: bool = False
-) -> Value:
-    # Reading a loop's own name cannot fail, so the last test need not guard it.
-    is_filter = isinstance(element, ast.Name) and element.id in _names_in(clauses[-1].target) and bool(clauses[-1].ifs)
-
-    def gather(inner: Scope) -> Gathering:
-        value = inner.value(element)
-        adding = f"lists.append(core, made, {value.stored})"
-        if is_filter:
-            adding = f"lists.append_if(core, made, {value.stored}, is_wanted)"
-        before, kind = ["made = lists.new_list(core, 8)"], list_of(value.kind)
-        return Gathering(before, [adding], ["return made"], kind, takes_its_test=is_filter)
-
-    return comprehension(scope, [element], clauses, gather, takes_any_order)
-
-
-def each_of(source: ast.expr) -> tuple[ast.expr, Sequence[ast.comprehension]]:
-    """Return an item of the source, and the clauses of a comprehension that gives the items one at a time."""
-    if isinstance(source, ast.GeneratorExp):
-        return source.elt, source.generators
-    each = ast.copy_location(ast.Name(temporary("each", source)), source)
-    return each, [ast.comprehension(each, source, [], 0)]
-
-
-def generated(scope: Scope, source: ast.expr) -> Value:
-    """Translate a generator, or a call that Python would work out an item at a time, where no loop reads it."""
-    items = list_comprehension(scope, *each_of(source))
-    return Value(items.code, list_of(items.item, ListForm.ITERATOR))
-
-
-def set_comprehension(scope: Scope, element: ast.expr, clauses: Sequence[ast.comprehension], cls: type = set) -> Value:
-    def gather(inner: Scope) -> Gathering:
-        value, new = inner.value(element), containers.new_set()
-        made = Value("made", dataclasses.replace(new.kind, item=value.kind))
-        with inner.program.unnoticed():
-            adding = containers.add_to_set(inner, made, value).bare
-        return Gathering([f"made = {new.code}"], [adding], ["return made"], dataclasses.replace(made.kind, cls=cls))
-
-    return comprehension(scope, [element], clauses, gather, takes_any_order=True)
-
-
-def dictionary_comprehension(scope: Scope, node: ast.DictComp) -> Value:
-    if not (element := node.value):  # the newest Python allows {**table for table in tables}
-        raise not_compiled(node)
-
-    def gather(inner: Scope) -> Gathering:
-        key, value, new = inner.value(node.key), inner.value(element), containers.new_dictionary()
-        made = Value("made", dataclasses.replace(new.kind, item=value.kind, key=key.kind))
-        with inner.program.unnoticed():
-            adding = containers.put(inner, made, key, value)
-        return Gathering([f"made = {new.code}"], [adding], ["return made"], made.kind)
-
-    return comprehension(scope, [node.key, element], node.generators, gather)
-
-
-def mapped(scope: Scope, source: Value, change: Callable[[Value], Value]) -> Value:
-    """Return a new list with `change` applied to each item. Its code must need nothing but the item."""
-    value = change(Value("lists.item(core, source, index)", source.needs(Is.LIST).item))
-    body = [
-        "made = lists.new_list(core, lists.length(core, source))",
-        "for index in range(lists.length(core, source)):",
-        f"    lists.append(core, made, {value.stored})",
-        "return made",
-    ]
-    return Value(f"{scope.program.define(['source'], body)}(core, {source.code})", list_of(value.kind))

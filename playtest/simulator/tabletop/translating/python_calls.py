@@ -11,6 +11,14 @@ from typing import Any
 
 from playtest.simulator.tabletop.translating import containers, library
 from playtest.simulator.tabletop.translating.comparisons import compared
+from playtest.simulator.tabletop.translating.comprehensions import (
+    Gathering,
+    comprehension,
+    each_of,
+    generated,
+    list_comprehension,
+    set_comprehension,
+)
 from playtest.simulator.tabletop.translating.faults import function_not_compiled, not_compiled
 from playtest.simulator.tabletop.translating.kinds import (
     FLAG,
@@ -25,15 +33,7 @@ from playtest.simulator.tabletop.translating.kinds import (
     joined,
     list_of,
 )
-from playtest.simulator.tabletop.translating.loops import (
-    Gathering,
-    comprehension,
-    each_of,
-    generated,
-    list_comprehension,
-    range_ends,
-    set_comprehension,
-)
+from playtest.simulator.tabletop.translating.loops import range_ends
 from playtest.simulator.tabletop.translating.scope import Scope, assigning, temporary
 from playtest.simulator.tabletop.translating.sequences import (
     NO_ORDER,

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from playtest.simulator.tabletop.running.codes import Sight, Sort
 from playtest.simulator.tabletop.running.figures import UNKNOWN_NAME
+from playtest.simulator.tabletop.translating.comprehensions import mapped
 from playtest.simulator.tabletop.translating.kinds import (
     CARD,
     FLAG,
@@ -20,7 +21,6 @@ from playtest.simulator.tabletop.translating.kinds import (
     Value,
     list_of,
 )
-from playtest.simulator.tabletop.translating.loops import mapped
 from playtest.simulator.tabletop.translating.parts import for_field
 from playtest.simulator.tabletop.translating.questions import as_an_option
 from playtest.simulator.tabletop.translating.scope import Program, Scope
