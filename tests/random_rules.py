@@ -47,8 +47,12 @@ PRIMES, STEPS, WORTH, PAIRS = (2, 3, 5), [4, 0, -1], {{"red": 1, "blue": 7, "": 
 
 @game.set_up
 def set_up(s):
-    s.deck.shuffle()
-    deal(s.deck, s.hand, 2)
+    if s.rules.rule % 2:
+        s.deck.shuffle()
+        deal(s.deck, s.hand, 2)
+    else:  # so that the deck still lies in runs
+        for seat in range(6):
+            move(s.deck.random_card(), s.hand[seat % 3])
     s.dice.roll()
 
 def note(s, number):
@@ -409,6 +413,11 @@ KEPT = {
         *("descend(s, <number> % 7)", "s.cards['Ash'].rank", "sum(k.rank * n for k, n in <pile>.kinds().items())"),
         *("sum(i * j for i, j in combinations(<sized>[:4], 2))", "sum(j - i for i, j in pairwise(<items>))"),
         *("len(list(combinations(xs[:5], <small> % 4)))", "sum(i + j for i, j in product(PRIMES, <items>))"),
+        *("Counter(k.suit for k in <cards>)[<word>]", "len({k.rank for k in <cards> if k.rank != <number>})"),
+        *(
+            "sum(cs.index(k) for k in {j.suit: j for j in <cards>}.values() if k in cs)",
+            "sum([k.rank for k in s.deck])",
+        ),
         *("round(64 * sum(k.weight for k in <cards>))", "getattr(s.cards['Birch'], 'rank' if <test> else 'rank')"),
         *("(<number>, *<pair>)[1]", "SCORING[<word>](s, <number>)", "replace(<road>, length=<number>).length"),
         *("Bid(a)._replace(suit=<word>).worth", "len(replace(q, coins=<number>).spent)"),

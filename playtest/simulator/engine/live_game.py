@@ -1,6 +1,6 @@
 """The memory of one game in play: its state, with the rules written in, its bots seated, and perhaps a trail."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 
 import numpy as np
 
@@ -24,6 +24,15 @@ def stop_flag() -> np.ndarray:
 
 
 _NEVER_STOP = stop_flag()
+
+
+class _EveryName:
+    def __contains__(self, name: object) -> bool:
+        return True
+
+
+def _is_own_and_has_a_workspace(player: Player) -> bool:
+    return bool(player.workspace) and any(is_trusted(each.function) for each in player.behaviours)
 
 
 class LiveGame:
@@ -80,8 +89,9 @@ class LiveGame:
     def seat_players(self, as_python: bool) -> None:
         """Seat the players and the critic. This compiles them, unless users' code is to run `as_python`."""
         session, critic = self.state.session, self._job.critic
-        session.users_bots = any(player.has_users_code for player in self._job.players)
-        session.reads_observation = session.users_bots or any(each.workspace for each in self._job.players)
+        session.reads_observation = any(map(_is_own_and_has_a_workspace, self._job.players))
+        if self._game.generated and any(player.has_users_code for player in self._job.players):
+            self._game.generated.open_view(self.state, _EveryName() if as_python else self._names_that_users_read())
         for entrant, player in enumerate(self._job.players):
             bot = self._seat(entrant, player.behaviours, as_python)
             bot.mistakes, bot.workspace = player.mistakes, self._workspace(player)
@@ -91,6 +101,16 @@ class LiveGame:
             session.events = True
         if self._job.listener:
             self._seat_listener(self._job.listener)
+
+    def _names_that_users_read(self) -> Container[str]:
+        """Machine code can reach a field only by a name that it holds. Python might work one out as it plays."""
+        names: set[str] = set()
+        for player in self._job.players:
+            for index, behaviour in enumerate(player.behaviours if player.has_users_code else ()):
+                if not link(behaviour, self._game, index).entry:
+                    return _EveryName()
+                names |= behaviour.reach.names
+        return names
 
     def _seat_listener(self, listener: Listener) -> None:
         session, memory, telling = self.state.session, np.zeros(1, LISTENING), self._game.telling

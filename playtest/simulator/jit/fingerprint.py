@@ -80,6 +80,8 @@ class Fingerprint:
         """These name the modules from which the code takes anything of the user's."""
         self.records: set[np.dtype] = set()
         """These are the dtypes that the code names, and those of its arrays."""
+        self.names: set[str] = set()
+        """These are all the names in the code, and all the strings that it reaches."""
         self.has_jitted = False
         """This is true if the code uses a function that numba optimises by itself, which may lose its labels."""
         self.late_calls: list[LateCall] = []
@@ -111,12 +113,15 @@ class Fingerprint:
     def _visit(self, value: Any, names: frozenset[str]) -> None:
         if isinstance(value, _SCALARS):
             self._write(value)
+            if isinstance(value, str):
+                self.names.add(value)
         elif isinstance(value, tuple):
             self._write(len(value), getattr(value, "_fields", ()))
             for item in value:
                 self._add(item, names)
         elif isinstance(value, types.CodeType):
             self._write(value.co_code, value.co_names, value.co_argcount, value.co_exceptiontable)
+            self.names.update(value.co_names)
             self._add(value.co_consts, names)
         elif isinstance(value, types.ModuleType):
             self._add_module(value, names)

@@ -79,8 +79,8 @@ def _address_of(context: Any, builder: Any, sig: Any, args: Any) -> Any:
     return builder.ptrtoint(data_of(context, builder, kind, value) if isinstance(kind, types.Array) else value, WORD)
 
 
-def _copy(builder: Any, target: Any, source: Any, size: Any) -> None:
-    copy = builder.module.declare_intrinsic("llvm.memcpy", [target.type, source.type, WORD])
+def _copy(builder: Any, target: Any, source: Any, size: Any, manner: str = "memcpy") -> None:
+    copy = builder.module.declare_intrinsic(f"llvm.{manner}", [target.type, source.type, WORD])
     builder.call(copy, [target, source, size, BIT(0)])
 
 
@@ -91,7 +91,7 @@ def _copy_record(context: Any, builder: Any, sig: Any, args: Any) -> None:
 
 def _copy_bytes(context: Any, builder: Any, sig: Any, args: Any) -> None:
     target, source = (builder.inttoptr(address, BYTE.as_pointer()) for address in args[:2])
-    _copy(builder, target, source, args[2])
+    _copy(builder, target, source, args[2], "memmove")
 
 
 def _clear(context: Any, builder: Any, sig: Any, args: Any) -> None:

@@ -90,6 +90,7 @@ def address_of(record_or_array: Any) -> int:
 
 
 def copy_bytes(target: int, source: int, size: int) -> None:
+    """Copy some bytes. The two places may overlap."""
     ctypes.memmove(int(target), int(source), int(size))
 
 

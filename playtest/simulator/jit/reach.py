@@ -24,13 +24,15 @@ class Reach:
     Any other library might open one without Python's knowledge.
     """
     takes_unseeded_luck: bool = False
+    names: frozenset[str] = frozenset()
+    """The code holds these names and strings."""
 
     @classmethod
     def of(cls, subject: object) -> Self:
         code = Fingerprint(subject)
         libraries = code.outside - code.users_modules
         may_read_files = any(not _SELF_CONTAINED.match(name) or _NUMPYS_READERS.match(name) for name in libraries)
-        return cls(code.digest, may_read_files, any(map(_UNSEEDED_LUCK.match, libraries)))
+        return cls(code.digest, may_read_files, any(map(_UNSEEDED_LUCK.match, libraries)), frozenset(code.names))
 
     def remarks(self, origin: str) -> list[str]:
         if self.takes_unseeded_luck:

@@ -1,7 +1,7 @@
 """What a game declares about itself. `Game` gathers five parts, each of which has one job."""
 
 import functools
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Container, Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from enum import IntEnum
 from pathlib import Path
@@ -142,6 +142,8 @@ class Generated:
     """This changes whenever the author's rules do."""
     shared_view: np.dtype
     """playtest's own bots read only this start of the view, so they compile once for all such games."""
+    open_view: Callable[[Record, Container[str]], None]
+    """This readies a state for users' bots, given the names by which they might reach into its view."""
     retrace: Callable[[Record, Record], None] | None = None
     """This does in Python what the compiled `play_into` does. If that passes a limit, this raises with the line."""
 

@@ -70,7 +70,6 @@ SESSION = record_type(
     turn_limit="i8",
     prepared="?",  # the position is already set up
     following="?",  # note who leads after each step, for comebacks
-    users_bots="?",  # a seated bot may read any part of the view
     reads_observation="?",  # a seated bot may use what its seat remembers
     game="i8",
     key="i8",

@@ -148,7 +148,7 @@ def assemble(written: Manuscript, sources: Mapping[str, str]) -> TabletopGame:
     boosted = {each.name: layout.by_name[name] for name, each in added.items()}
     set_up, play_into = as_python.functions()
     has_secrets = any(field.shape.sight != Sight.PUBLIC for field in layout.fields) or translation.traits.asks_secretly
-    generated = Generated("tabletop", version, HEAD)
+    generated = Generated("tabletop", version, HEAD, settings.open_view)
     game = TabletopGame(
         name=written.name,
         title=written.title,

@@ -3,7 +3,7 @@
 import dataclasses
 import functools
 import threading
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -19,6 +19,7 @@ from playtest.simulator.tabletop.options import EXTRA_POINTS
 from playtest.simulator.tabletop.running.codes import Sight, word
 from playtest.simulator.tabletop.running.core import MAX_CARDS
 from playtest.simulator.tabletop.running.lists import laid_out
+from playtest.simulator.tabletop.running.observation import pile_bit
 from playtest.simulator.tabletop.writing.as_python import AsPython
 from playtest.simulator.tabletop.writing.deck import Deck
 from playtest.simulator.tabletop.writing.layout import Field, Layout, in_a_view
@@ -95,6 +96,19 @@ class Settings:
         settings.parts_shown_at = self.layout.offset("visible", self.layout.free_name("parts"))
         if self.layout.piles:
             self._write_cards(state, deck, players)
+
+    def open_view(self, state: Record, names: Container[str]) -> None:
+        """Have the view show what goes by these names. The seats' memories are kept only if that depends on them."""
+        layout, shown = self.layout, state.settings.shown
+        piles, stores = (
+            [(place, field) for place, (field, _) in enumerate(each) if in_a_view(field.name) in names]
+            for each in (layout.piles, layout.stores)
+        )
+        shown.piles, shown.stores = (sum(pile_bit(place) for place, _ in each) for each in (piles, stores))
+        shown.history, shown.parts = layout.free_name("history") in names, layout.free_name("parts") in names
+        shown.is_read, shown.possible = True, "possible" in names
+        has_unseen_cards = any(field.shape.sight != Sight.PUBLIC for _, field in piles)
+        state.session.reads_observation |= bool(has_unseen_cards or stores or shown.history or shown.possible)
 
     def _describe(self, about: Record, field: Field) -> None:
         layout, shape = self.layout, field.shape

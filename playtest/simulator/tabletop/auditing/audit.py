@@ -17,7 +17,7 @@ from playtest.simulator.files.user_code import origin_of
 from playtest.simulator.jit import CompileError, cache
 from playtest.simulator.jit.interrupts import interruptibly
 from playtest.simulator.model.declaration import Game
-from playtest.simulator.tabletop.auditing.compiled_play import CompiledPlay, TurnFailed
+from playtest.simulator.tabletop.auditing.compiled_play import CompiledPlay
 from playtest.simulator.tabletop.auditing.cross_check import SampledPlay, first_difference
 from playtest.simulator.tabletop.auditing.leaks import faults_in_a_turn
 from playtest.simulator.tabletop.auditing.random_play import RandomPlay
@@ -142,7 +142,7 @@ class _Auditor:
                 surveys.append(interruptibly(partial(survey_of, play, self._share)))
                 if not play.python_agrees():
                     return None
-            except (TurnFailed, InputError):
+            except Exception:  # Python will meet it too, and say whose fault it is
                 return None
             remarks += _check_endings(play, surveys[-1])
         return surveys, remarks
@@ -157,7 +157,7 @@ class _Auditor:
         play = CompiledPlay(game, self.rules, partial(self.configure, players, survey.samples), players)
         try:
             faults, remarks = interruptibly(partial(self._leaks, play, survey))
-        except (TurnFailed, InputError):
+        except Exception:  # Python will meet it too, and say whose fault it is
             return True
         return bool(faults or (remarks and not is_remarked_on))
 

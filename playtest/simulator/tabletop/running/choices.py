@@ -128,7 +128,7 @@ def _ask(core: Record) -> int:
     """Put what is on offer to the seat's bot, and return its pick."""
     seat = core.visible.seat
     stop_at_a_question(core)
-    if core.session.users_bots:
+    if core.settings.shown.is_read:
         fill_view(core)
     log(core.session, Event.QUESTION, seat, core.offered_count, 0)
     pick = ask(core.session, core.visible, 0, core.choices, core.offered_count)

@@ -63,12 +63,22 @@ STORE_SHAPE = record_type(
     samples="i8",  # if it is secret, a list of a list of its numbers in each of some random games
 )
 FIGURE = record_type(name="i8", start="i8", is_by_seat="?")
+SHOWN = record_type(
+    is_read="?",
+    piles="i8",  # this and the next are masks
+    stores="i8",
+    possible="?",
+    history="?",
+    parts="?",
+)
+"""This says what users' bots may read of the view, and so what must be copied there before each question."""
 SETTINGS = record_type(
     max_turns="i8",
     teams=("i8", MAX_PLAYERS),
     team_count="i8",
     most_paid="i8",  # 0 unless the game is played for payouts
     extra_points=("i8", MAX_PLAYERS),  # for each seat's final score
+    shown=SHOWN,
     piles_shown_at="i8",
     history_shown_at="i8",
     parts_shown_at="i8",
@@ -200,6 +210,9 @@ SHARED_FIELDS = {
     "recorded": ("i8", MAX_FIGURES * MAX_PLAYERS),
     "card_count": "i8",
     "pile_count": "i8",
+    "in_order": "i8",  # a mask of the face-up, shared piles that lie as they were unpacked, less some cards
+    "stock_count": "i8",
+    "stock": ("i2", MAX_CARDS),  # for each row of the deck, its copies in such a pile
     "cards": (CARD, MAX_CARDS),
     "piles": (PILE, MAX_PILES),
     "stores": (STORE, MAX_STORES),

@@ -7,7 +7,7 @@ from playtest.simulator.jit import Record, compiled, inlined
 from playtest.simulator.tabletop.running import lists
 from playtest.simulator.tabletop.running.core import NONE
 
-_FIRST_ROOM = 8
+_FIRST_ROOM = 16
 
 
 @compiled

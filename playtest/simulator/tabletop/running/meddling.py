@@ -104,6 +104,8 @@ def _has_arrived(core: Record, gift: Record) -> bool:
 def hand_out_gifts(core: Record) -> None:
     """Call this as a turn begins. Gifts that must be taken from a shop are put there one at a time."""
     for gift in core.meddling.gifts:
+        if gift.stage == Gift.DUE:
+            core.in_order = 0  # since cards are about to change their faces
         if gift.stage == Gift.DUE and gift.shop >= 0 and _has_arrived(core, gift):
             gift.stage, core.meddling.forced, core.meddling.barred = Gift.TAKEN, 0, 0
         if gift.stage == Gift.TAKEN:

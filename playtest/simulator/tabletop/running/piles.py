@@ -3,18 +3,19 @@
 from playtest.simulator.engine.log import log
 from playtest.simulator.errors import RuleError
 from playtest.simulator.jit import Record, compiled, inlined
-from playtest.simulator.jit.native import clear
+from playtest.simulator.jit.native import address_of, clear, copy_bytes
 from playtest.simulator.tabletop.running import dicts
 from playtest.simulator.tabletop.running.chance import chance_below
 from playtest.simulator.tabletop.running.checks import position_in
 from playtest.simulator.tabletop.running.codes import Event, Sight
-from playtest.simulator.tabletop.running.core import EVERYONE, IN_THE_AIR, IN_THE_BOX, NONE
+from playtest.simulator.tabletop.running.core import EVERYONE, IN_THE_AIR, IN_THE_BOX, NONE, PILE
 from playtest.simulator.tabletop.running.lists import append, item, length, new_list, set_item
 from playtest.simulator.tabletop.running.look_ahead import Halt, is_looking_ahead, look, stop_look_ahead
-from playtest.simulator.tabletop.running.observation import follow, label, learn, lose_track, pin, seen_in
+from playtest.simulator.tabletop.running.observation import follow, label, learn, lose_track, pile_bit, pin, seen_in
 
 PLACE_BITS = 8
 """A MOVE's detail has three parts of this many bits: where from and where to, less IN_THE_AIR, and who saw it."""
+_TOKEN_BYTES = PILE["cards"].base.itemsize
 
 
 @inlined
@@ -44,17 +45,56 @@ def _show(core: Record, card: Record, seats: int) -> None:
 
 
 @inlined
+def is_in_order(core: Record, pile: int) -> bool:
+    """Say whether a pile's tokens rise from the bottom up, so that the copies of each card lie in one run."""
+    return bool(core.in_order & pile_bit(pile))
+
+
+@inlined
+def _disorder(core: Record, pile: int) -> None:
+    core.in_order &= ~pile_bit(pile)
+
+
+@inlined
+def run_at(core: Record, pile: int, index: int) -> int:
+    """Count the cards that can be read as one, given the position of the first or the last of them.
+
+    So rules that look through a supply take one step for each kind of card, and not for each copy.
+    """
+    if is_in_order(core, pile):
+        return int(core.stock[core.cards[core.piles[pile].cards[index]].kind])
+    return 1
+
+
+@compiled
+def _lift_from_a_supply(core: Record, pile: Record, token: int) -> None:
+    position, span = 0, pile.count
+    while span > 1:  # a binary search
+        half = span // 2
+        position += half * (pile.cards[position + half] <= token)
+        span -= half
+    pile.count -= 1
+    core.stock[core.cards[token].kind] -= 1
+    gap = address_of(pile.cards) + position * _TOKEN_BYTES
+    copy_bytes(gap, gap + _TOKEN_BYTES, (pile.count - position) * _TOKEN_BYTES)
+
+
+@inlined
 def _lift(core: Record, token: int) -> None:
     card = _card(core, token)
     core.airborne -= card.pile == IN_THE_AIR
-    if card.pile >= 0:
-        pile = core.piles[card.pile]
-        pile.count -= 1
-        above = pile.cards[pile.count]
-        for index in range(pile.count - 1, -1, -1):
-            if above == token:
-                break
-            above, pile.cards[index] = pile.cards[index], above
+    if card.pile < 0:
+        return
+    pile = core.piles[card.pile]
+    if is_in_order(core, card.pile):
+        _lift_from_a_supply(core, pile, token)
+        return
+    pile.count -= 1
+    above = pile.cards[pile.count]
+    for index in range(pile.count - 1, -1, -1):
+        if above == token:
+            break
+        above, pile.cards[index] = pile.cards[index], above
 
 
 @inlined
@@ -67,6 +107,7 @@ def _lay(core: Record, token: int, target: int, is_picked_out: bool) -> None:
         pile = core.piles[target]
         pile.cards[pile.count] = token
         pile.count += 1
+        _disorder(core, target)
         _show(core, card, seen_in(pile))
     elif target == IN_THE_AIR:
         core.airborne += 1
@@ -149,6 +190,7 @@ def draw(core: Record, pile: int) -> int:
 def draw_to(core: Record, pile: int, target: int, count: int) -> int:
     """Move up to `count` cards from the top of a pile to the target, and return how many there were to draw."""
     source, drawn = core.piles[pile], max(min(count, size(core, pile)), 0)
+    _disorder(core, pile)
     for _ in range(drawn):
         source.count -= 1  # the top card needs no search
         _lay(core, int(source.cards[source.count]), target, False)
@@ -174,9 +216,15 @@ def move_from_the_bottom(core: Record, pile: int, target: int, count: int) -> No
         _turn_over(core.piles[pile])
 
 
-@inlined
+@compiled
 def move_all(core: Record, pile: int, target: int) -> None:
-    move_from_the_bottom(core, pile, target, size(core, pile))
+    source, count = core.piles[pile], size(core, pile)
+    if core.is_observed or pile == target:
+        move_from_the_bottom(core, pile, target, count)
+        return
+    source.count = 0  # nobody looks at the pile as it empties
+    for index in range(count):
+        _lay(core, int(source.cards[index]), target, False)
 
 
 @compiled
@@ -184,6 +232,7 @@ def shuffle(core: Record, pile: int) -> None:
     cards, count, sight = core.piles[pile].cards, size(core, pile), core.piles[pile].sight
     if sight != Sight.HIDDEN:
         stop_look_ahead(core, Halt.CHANCE)
+    _disorder(core, pile)
     for index in range(count):
         other = chance_below(core, index + 1)
         cards[index], cards[other] = cards[other], cards[index]
@@ -207,16 +256,21 @@ def cards_in(core: Record, pile: int) -> int:
     return handle
 
 
+@inlined
+def append_run(core: Record, handle: int, pile: int, index: int, step: int, copies: int) -> None:
+    """Add some cards of a pile to a list, going up or down from a position."""
+    for taken in range(copies):
+        append(core, handle, core.piles[pile].cards[index + taken * step])
+
+
 @compiled
 def kinds_in(core: Record, pile: int) -> int:
     """Return a dictionary from the topmost copy of each kind of card in a pile to the number of its copies there."""
     table, positions = dicts.new_dict(core), core.scratch
     tokens, counts = dicts.keys(core, table), dicts.values(core, table)
     cards, start = core.piles[pile].cards[: size(core, pile)], 0
-    while start < len(cards):  # by runs of one kind, as a supply lies
-        kind, end = face_of(core, cards[start]), start + 1
-        while end < len(cards) and face_of(core, cards[end]) == kind:
-            end += 1
+    while start < len(cards):
+        kind, end = face_of(core, cards[start]), start + run_at(core, pile, start)
         position = positions[kind]  # which may be left over from anything, until this kind has been met
         if position < length(core, tokens) and core.cards[item(core, tokens, position)].kind == kind:
             set_item(core, tokens, position, cards[end - 1])
@@ -265,9 +319,13 @@ def unpack_cards(core: Record) -> None:
     """Empty the piles, and put every copy of every card into the pile in which it starts."""
     for pile in core.piles[: core.pile_count]:
         pile.count = 0
-    token = 0
+    token = core.in_order = 0
+    core.stock_count = core.settings.kind_count
     for kind in range(core.settings.kind_count):
         start = core.settings.kinds[kind]
+        core.stock[kind] = start.copies
+        if core.piles[start.pile].sight == Sight.PUBLIC and not start.for_each_seat:
+            core.in_order |= pile_bit(start.pile)
         for place in range(start.pile, start.pile + (core.session.players if start.for_each_seat else 1)):
             pile = core.piles[place]
             for _ in range(start.copies):

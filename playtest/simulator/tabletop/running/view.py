@@ -2,15 +2,19 @@
 
 from typing import Any
 
-from playtest.simulator.jit import Record, inlined, rarely
+from playtest.simulator.jit import Record, inlined, lanes, rarely, record_type
 from playtest.simulator.jit.native import address_of, array_at, record_at
 from playtest.simulator.tabletop.running.codes import Sight, Sort
-from playtest.simulator.tabletop.running.core import MAX_PARTS, NONE, SHOWN_HISTORY, SHOWN_PILE, STORE, slot
+from playtest.simulator.tabletop.running.core import MAX_CARDS, MAX_PARTS, NONE, SHOWN_HISTORY, SHOWN_PILE, STORE, slot
 from playtest.simulator.tabletop.running.lists import item, length
 from playtest.simulator.tabletop.running.numbers import slot_in
-from playtest.simulator.tabletop.running.observation import unknown_cards
+from playtest.simulator.tabletop.running.observation import pile_bit, unknown_cards
 from playtest.simulator.tabletop.running.parts import part_at, part_count, parts_of_choice
+from playtest.simulator.tabletop.running.piles import is_in_order
 from playtest.simulator.tabletop.running.stores import is_known_to, seen_of
+
+_BLOCK_CARDS, _CARD_BYTES = 16, SHOWN_PILE["cards"].base.itemsize
+_BLOCK = record_type(cards=(SHOWN_PILE["cards"].base, _BLOCK_CARDS))
 
 
 @inlined
@@ -25,9 +29,6 @@ def _sort_in_the_last(shown: Record) -> None:
 def _show_known_cards(core: Record, pile: Record, shown: Record) -> None:
     """List the cards that the seat knows. Those in a rival's hand are sorted, as it cannot see how they are held."""
     seat = core.visible.seat
-    shown.cards[: shown.seen] = 0
-    shown.possible[: core.settings.kind_count] = 0
-    shown.count, shown.seen = pile.count, 0
     for token in pile.cards[: pile.count]:
         if core.cards[token].known >> seat & 1:
             shown.cards[shown.seen] = core.cards[token].kind
@@ -37,7 +38,41 @@ def _show_known_cards(core: Record, pile: Record, shown: Record) -> None:
 
 
 @inlined
+def _fill_block(shown: Record, index: int, kind: int) -> None:
+    block = record_at(address_of(shown.cards) + index * _CARD_BYTES, _BLOCK).cards
+    lanes.store(block, lanes.zeros_like(block) + kind)
+
+
+@inlined
+def _show_runs(core: Record, pile: Record, shown: Record) -> None:
+    """List a supply's cards a block at a time. Whatever spills past a run is overwritten by the next, or by zeros."""
+    start = 0
+    while start < pile.count:
+        kind = core.cards[pile.cards[start]].kind
+        end = start + core.stock[kind]
+        for index in range(start, end, _BLOCK_CARDS):
+            _fill_block(shown, index, kind)
+        start = end
+    _fill_block(shown, start, 0)
+    shown.seen = start
+
+
+@inlined
+def _show_pile(core: Record, place: int, shown: Record) -> None:
+    pile, seen_before = core.piles[place], shown.seen
+    shown.count, shown.seen = pile.count, 0
+    if is_in_order(core, place) and pile.count + _BLOCK_CARDS <= MAX_CARDS:
+        _show_runs(core, pile, shown)
+    else:
+        _show_known_cards(core, pile, shown)
+    for index in range(shown.seen, seen_before):
+        shown.cards[index] = 0
+
+
+@inlined
 def _show_possible_cards(core: Record, shown: Any) -> None:
+    for place in range(core.pile_count):
+        shown[place].possible[: core.settings.kind_count] = 0
     unknown = unknown_cards(core, core.visible.seat)
     for index in range(unknown.count):
         kind, piles = core.cards[unknown.tokens[index]].kind, unknown.mixes[unknown.mix_of[index]].piles
@@ -88,15 +123,23 @@ def fill_view(core: Record) -> None:
     for about in core.settings.fields[: core.settings.field_count]:
         for index in range(about.width if about.sight == Sight.PRIVATE else 0):
             slot(core, about.shown_at, index).value = slot_in(core, about, core.visible.seat, index).value
-    shown = array_at(address_of(core) + core.settings.piles_shown_at, SHOWN_PILE, core.pile_count)
+    wanted, shown = (
+        core.settings.shown,
+        array_at(address_of(core) + core.settings.piles_shown_at, SHOWN_PILE, core.pile_count),
+    )
     for pile in range(core.pile_count):
-        _show_known_cards(core, core.piles[pile], shown[pile])
-    _show_possible_cards(core, shown)
+        if wanted.piles & pile_bit(pile):
+            _show_pile(core, pile, shown[pile])
+    if wanted.possible:
+        _show_possible_cards(core, shown)
     stores = array_at(address_of(core) + core.settings.stores_shown_at, STORE, core.settings.store_count)
     for place in range(core.settings.store_count):
-        _show_store(core, place, stores[place])
-    _show_history(core)
-    _show_parts(core)
+        if wanted.stores & pile_bit(place):
+            _show_store(core, place, stores[place])
+    if wanted.history:
+        _show_history(core)
+    if wanted.parts:
+        _show_parts(core)
     for index in range(core.offered_count):
         value = item(core, core.offered, index) if index < length(core, core.offered) else NONE
         core.choices[index] = core.cards[value].kind if core.offered_sort == Sort.CARD and value != NONE else value

@@ -63,6 +63,12 @@ def put(scope: Scope, table: Value, key: Value, value: Value) -> str:
     return _at_a_key(scope, table, key, ["return dicts.put(core, owner, position, key, value)"], value.stored)
 
 
+def count_in(scope: Scope, counts: Value, key: Value, amount: str) -> str:
+    changed(scope, counts, NUMBER, key.kind)
+    line = "return dicts.put(core, owner, position, key, dicts.count_at(core, owner, position) + value)"
+    return _at_a_key(scope, counts, key, [line], amount)
+
+
 def delete_key(scope: Scope, table: Value, key: Value) -> str:
     changed(scope, table)
     return _at_a_key(scope, table, key, [f"dicts.delete(core, owner, position, {table.kind.cls is Counter})"])

@@ -107,7 +107,7 @@ class _Walk:
     is_unordered: bool = False
 
 
-def _called(scope: Scope, node: ast.expr) -> object:
+def function_called(scope: Scope, node: ast.expr) -> object:
     """Return the function that this node calls by name, or None if it is no such call."""
     if isinstance(node, ast.Call) and isinstance(node.func, ast.Name):
         return scope.value(node.func).constant
@@ -130,7 +130,12 @@ def _walk(scope: Scope, node: ast.expr, name: str, index: str, may_change: bool)
 
     A list's length is read each time round, since the body may change it. A pile that may change is copied.
     """
-    if isinstance(node, ast.Call) and _called(scope, node) is reversed and len(node.args) == 1 and not node.keywords:
+    if (
+        isinstance(node, ast.Call)
+        and function_called(scope, node) is reversed
+        and len(node.args) == 1
+        and not node.keywords
+    ):
         return _walk_backwards(scope, node.args[0], name, index)
     value = scope.value(node).present
     opening = [f"{name} = {value.bare if value.kind.what == Is.LIST and value.bare else value.code}"]
@@ -155,7 +160,7 @@ def _table_of_entries(scope: Scope, node: ast.expr) -> ast.expr | None:
     return node.func.value if scope.value(node.func.value).kind.what == Is.DICT and not node.args else None
 
 
-def _counted(scope: Scope, steps: str) -> list[str]:
+def counted(scope: Scope, steps: str) -> list[str]:
     """Return the line that counts a loop's steps. As in Python, those within its own functions are not counted."""
     return [] if scope.is_in_library else [f"turns.tick(core, {steps})"]
 
@@ -182,7 +187,7 @@ def _over_a_range(scope: Scope, target: ast.expr, source: ast.Call, index: str) 
         f"for {index} in range({index}_count):",
     ]
     value = Value(f"({index}_start + {index} * {index}_step)", NUMBER)
-    return Loop(head, _bound(scope, target, value), _counted(scope, f"{index}_count"))
+    return Loop(head, _bound(scope, target, value), counted(scope, f"{index}_count"))
 
 
 def names_in(*nodes: ast.AST) -> set[str]:
@@ -209,7 +214,7 @@ def _over_a_generator(scope: Scope, target: ast.expr, source: ast.GeneratorExp, 
 
 
 def loop(scope: Scope, target: ast.expr, source: ast.expr, may_change: bool = True) -> Loop:
-    index, called, actions_before = temporary("index", source), _called(scope, source), scope.program.actions
+    index, called, actions_before = temporary("index", source), function_called(scope, source), scope.program.actions
     if isinstance(source, ast.GeneratorExp) and len(source.generators) == 1:
         return _over_a_generator(scope, target, source, may_change)
     table = _table_of_entries(scope, source)
@@ -237,7 +242,7 @@ def loop(scope: Scope, target: ast.expr, source: ast.expr, may_change: bool = Tr
     head += [line for each in walks for line in each.copying]
     head += [f"{index} = -1", f"while {' and '.join(each.has_more for each in walks)}:"]
     start = [f"{index} += 1", *(_bound_together(scope, target, items) if has_parts else _bound(scope, target, *items))]
-    ending = _counted(scope, f"{index} + 1")
+    ending = counted(scope, f"{index} + 1")
     if is_strict:
         ending.append(f"if {' or '.join(each.has_more for each in walks)}: raise ValueError")
     is_in_advance = any(each.is_in_advance for each in walks)

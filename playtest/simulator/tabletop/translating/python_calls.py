@@ -9,11 +9,12 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import partial, reduce
 from typing import Any
 
-from playtest.simulator.tabletop.translating import containers, library
+from playtest.simulator.tabletop.translating import containers, library, runs
 from playtest.simulator.tabletop.translating.comparisons import compared
 from playtest.simulator.tabletop.translating.comprehensions import (
     Gathering,
     comprehension,
+    counter_comprehension,
     each_of,
     generated,
     list_comprehension,
@@ -62,7 +63,9 @@ def _sum(scope: Scope, source: ast.expr) -> Value:
             adding = f"total, lost = add_fraction(total, lost, {value.code})"
             return Gathering(["total = lost = 0.0"], [adding], ["return checked_fraction(total + lost)"], FRACTION)
         adding = f"total = checked(total + {value.whole})"
-        return Gathering(["total = 0"], [adding], ["return total"], NUMBER)
+        adding_all = [f"total = checked(total + product({value.whole}, copies))"]
+        for_a_run = adding_all if runs.is_alike(inner, element) else None
+        return Gathering(["total = 0"], [adding], ["return total"], NUMBER, for_a_run=for_a_run)
 
     return comprehension(scope, [element], clauses, gather, takes_any_order=True)
 
@@ -72,7 +75,8 @@ def _any_or_all(sought: bool, scope: Scope, source: ast.expr) -> Value:
 
     def gather(inner: Scope) -> Gathering:
         testing = f"if {inner.test(element)} == {sought}: return {sought}"
-        return Gathering([], [testing], [f"return {not sought}"], FLAG, may_leave=True)
+        for_a_run = [testing] if runs.is_alike(inner, element) else None
+        return Gathering([], [testing], [f"return {not sought}"], FLAG, may_leave=True, for_a_run=for_a_run)
 
     return comprehension(scope, [element], clauses, gather, takes_any_order=True)
 
@@ -97,7 +101,8 @@ def _next(scope: Scope, source: ast.expr, default: Any = None) -> Value:
 
     def gather(inner: Scope) -> Gathering:
         value = inner.value(element)
-        return Gathering([], [f"return {value.stored}"], ["return UNSET"], value.kind, may_leave=True)
+        leaving = [f"return {value.stored}"]
+        return Gathering([], leaving, ["return UNSET"], value.kind, may_leave=True, for_a_run=leaving)
 
     found = comprehension(scope, [element], clauses, gather)
     if not default:
@@ -116,6 +121,8 @@ def _as_set(cls: type, scope: Scope, source: Any = None) -> Value:
 def _counter(scope: Scope, source: Any = None) -> Value:
     if not source:
         return containers.new_dictionary(Counter)
+    if isinstance(source, ast.GeneratorExp):
+        return counter_comprehension(scope, *each_of(source))
     value = scope.value(source)
     if value.kind.what == Is.DICT:
         return scope.call_library(library.counter_from, value)
@@ -165,7 +172,8 @@ def _extreme(function: str, scope: Scope, *arguments: ast.expr, key: Any = None,
         after = ["return found"] if fallback else ["if is_first: raise ValueError", "return found"]
         kind = joined(item.kind, fallback.kind) if fallback else item.kind
         before = [f"is_first, found, best = True, {fallback.stored if fallback else 0}, 0"]
-        return Gathering(before, [*inside, "is_first = False"], after, kind)
+        inside.append("is_first = False")
+        return Gathering(before, inside, after, kind, for_a_run=inside if runs.is_alike(inner, rank) else None)
 
     found = comprehension(scope, [rank, default or rank], clauses, gather, takes_any_order=not key)
     is_default_fixed = not default or isinstance(default, ast.Constant) or scope.value(default).constant is not None

@@ -131,6 +131,8 @@ class Scope:
     takes_any_order: bool = False
     """What comes of the loops here does not depend on their order, so they may go through a set."""
     goes_through_a_set: bool = False
+    run_of: str = ""
+    """If this is set, the variable of that name stands for a run of one card's copies."""
 
     @property
     def is_in_library(self) -> bool:

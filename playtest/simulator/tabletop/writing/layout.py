@@ -204,6 +204,7 @@ class Layout:
         shown = [f"visible.{in_a_view(name)}" for name in ("rules", "cards", *self.shown_copies)]
         scratch = ("lists", "choices", "unknown", "scratch", "opened", "indexes")
         counted = {"cards": "card_count", "history": "history_count", "recorded": "recorded_count"}
+        counted["stock"] = "stock_count"
         for name, used in (("piles", self.piles), ("stores", self.stores)):
             counted |= {f"{name}.{place}": f"{name}.{place}.count" for place in range(len(used))}
         return Forking(redeal, ("intervention", "settings", "piles", "stores", *scratch, *shown), counted)
