@@ -30,7 +30,7 @@ PLANTED = {
 }
 """Each game gets a strong card and a useless one, as further rows of its sheet."""
 EQUAL = {"tollgate": "5,3,2,x", "orchard": "2,2,wood,3,"}
-BAD = ("too dear", "not worth having", "weaker than average")
+BAD = ("too dear", "not worth having", "of no use", "weaker than average")
 FLAGS = (*BAD, "too cheap", "needed to win", "stronger than average")
 EQUAL_RUNS = 100
 

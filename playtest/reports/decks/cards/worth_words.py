@@ -12,6 +12,7 @@ from playtest.reports.decks.card_record import (
     TOO_CHEAP,
     TOO_DEAR,
     UNCLEAR,
+    USELESS,
     WEAK,
 )
 from playtest.reports.decks.card_table import card_table, power_columns
@@ -34,7 +35,7 @@ from playtest.simulator.batch.estimates import Estimate
 _QUESTION = "What is each card worth?"
 _ON_THE_SCORECARD = 4
 _NEARLY_ALL = 0.95
-_STANDING_OUT = (*FLAGS, STRONG, WEAK)
+_STANDING_OUT = (*FLAGS, USELESS, STRONG, WEAK)
 _LISTS = {
     NEEDED: "Needed to win",
     STAPLE: "Staples, which players often take several of",
