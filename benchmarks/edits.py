@@ -1,0 +1,66 @@
+"""The wait from an edit to an answer, in Realm as a designer first writes it. Run it on an idle machine.
+
+python benchmarks/edits.py [rules] [cost]
+
+Each starts from a cache that has met the game before the edit. BENCHMARK_CACHE may name one.
+"""
+
+import os
+import shutil
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+from any_game import KIT_GAMES
+from common import run_summary
+
+EDITS = {  # each has one for the replay and another for the run, so that neither finds the other's work
+    "a number": [("15 - len(left) >= 3", "15 - len(left) >= 4"), ("most=4", "most=3")],
+    "the turn": [("if c.cost <= t.coins", "if c.cost < t.coins + 1"), ("while t.buys:", "while t.buys > 0:")],
+    "a helper that much else calls": [
+        ("    if card:\n", "    if card and seat >= 0:\n"),
+        ("range(n):\n        if", "range(n + 0):\n        if"),
+    ],
+}
+COMMANDS = {"replay": "--seed 1", "run": "-s random -n 1000 --threads 1"}
+
+
+def seconds_for(verb: str, game: Path, flags: str) -> float:
+    started = time.perf_counter()
+    run_summary(f"'{game}' {flags}", verb)
+    return time.perf_counter() - started
+
+
+def edit(file: Path, old: str, new: str) -> None:
+    text = file.read_text()
+    assert old in text, old
+    file.write_text(text.replace(old, new))
+
+
+def rules(game: Path) -> None:
+    for verb, flags in COMMANDS.items():
+        seconds_for(verb, game, flags)
+        print(f"{verb} with no edit: {seconds_for(verb, game, flags):.1f} s", flush=True)
+    for label, changes in EDITS.items():
+        for (verb, flags), change in zip(COMMANDS.items(), changes, strict=True):
+            edit(game, *change)
+            print(f"{verb} after an edit to {label}: {seconds_for(verb, game, flags):.1f} s", flush=True)
+
+
+def cost(game: Path) -> None:
+    seconds_for("study", game, "first-player -p 2 --quick")
+    for number, change in enumerate(("hag.cost=8", "levy.cost=5")):
+        seconds = seconds_for("compare", game, f"-p 2 --set {change} --seed {number}")
+        print(f"compare with {change}: {seconds:.0f} s", flush=True)
+
+
+if __name__ == "__main__":
+    parts = {each.__name__: each for each in (rules, cost)}
+    with tempfile.TemporaryDirectory() as cache:
+        os.environ["PLAYTEST_CACHE"] = os.environ.get("BENCHMARK_CACHE", cache)
+        for name in sys.argv[1:] or parts:
+            with tempfile.TemporaryDirectory() as folder:
+                for file in (KIT_GAMES / "drafts").glob("realm.*"):
+                    shutil.copy(file, folder)
+                parts[name](Path(folder) / "realm.py")

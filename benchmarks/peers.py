@@ -1,0 +1,120 @@
+"""A designer's games beside programs that others wrote for the same games. Run it on an idle machine.
+
+    python benchmarks/peers.py [--baselines FOLDER] [--open-spiel PYTHON] [--rounds N] [rules] [learning] [rollouts]
+
+The folder holds the C yardsticks, and that Python has the package open_spiel.
+"""
+
+import argparse
+import re
+import subprocess
+import tempfile
+import time
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from any_game import KIT_GAMES, path_of
+from common import run_summary
+from speed import compare, playtest_speed
+
+HERE = Path(__file__).resolve().parent
+MONEY_BOTS = {  # what the money bot must call each thing in these games
+    "boomtown": {
+        "Shilling Crown Croft Manor Shire Forge Hag": "Ingot Strongbox Plot Homestead Ranch Railhead Stampede",
+        "card.coins": "card.money",
+        "card.draw": "card.draws",
+    },
+    str(KIT_GAMES / "drafts" / "realm.py"): {'word("buy")': 'word("buy with {}")'},
+}
+OPEN_SPIELS = {"noughts": "tic_tac_toe", "four_by_seven": "connect_four", "kuhn": "kuhn_poker", "liar": "liars_dice"}
+ROLLOUTS = """
+import sys, time, pyspiel
+state, games = pyspiel.load_game(sys.argv[1]).new_initial_state(), int(sys.argv[2])
+started = time.perf_counter()
+pyspiel.RandomRolloutEvaluator(games, 1).evaluate(state)
+print(games / (time.perf_counter() - started))
+"""
+GOAL, SECONDS_TRIED = 75, (1, 1.5, 2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64, 96)
+
+
+def first_number(*command: object) -> float:
+    return float(subprocess.check_output(list(map(str, command))).split()[0])
+
+
+def built(source: Path, asked: argparse.Namespace, folder: Path) -> Path:
+    flags = "-O3", "-march=native", "-ffast-math", f"-I{asked.baselines}"
+    subprocess.run(["cc", *flags, "-o", folder / source.stem, source, "-lm"], check=True)
+    return folder / source.stem
+
+
+def rules(asked: argparse.Namespace, folder: Path) -> None:
+    program = asked.baselines and built(HERE / "plug_ins" / "realm_rules.c", asked, folder)
+    for game, words in MONEY_BOTS.items():
+        text, bot = path_of("realm_money").read_text(), folder / "money.py"
+        for old, new in words.items():
+            text = text.replace(old, new)
+        bot.write_text(text)
+        for kernel, link in (("ordinary", "never"), ("linked", "always")):
+            own = partial(playtest_speed, f"'{game}' -p 2 -s '{bot}'", 50_000, PLAYTEST_LINK=link)
+            in_c = program and partial(first_number, program, 300_000)
+            compare(f"{Path(game).stem}, money bots, {kernel}", own, in_c, asked.rounds)
+
+
+def seconds_to_the_goal(label: str, train: Callable[[float], tuple[float, float]]) -> float:
+    """Train afresh for longer and longer. `train` returns the seconds that it took, and the wins in 100."""
+    for length in SECONDS_TRIED:
+        seconds, wins = train(length)
+        print(f"{label}: {wins:.1f} after {seconds:.1f} s", flush=True)
+        if wins >= GOAL:
+            return seconds
+    return float("inf")
+
+
+def learning(asked: argparse.Namespace, folder: Path) -> None:
+    """Realm's master against two Hags, on one thread. The time is the whole command's, with nothing to compile."""
+    realm, network = f"'{path_of('realm')}' -p 2", folder / "realm.net"
+
+    def own(length: float) -> tuple[float, float]:
+        network.unlink(missing_ok=True)
+        started = time.perf_counter()
+        run_summary(f"{realm} --minutes {length / 60} --threads 1 --seed 1 --out '{network}'", "train")
+        seconds = time.perf_counter() - started
+        summary = run_summary(f"{realm} -s '{network}' -s '{path_of('realm_money')}:hags=2' -n 4000")
+        return seconds, 100 * summary["strategies"][0]["win_rate"]
+
+    def in_c(program: Path, length: float) -> tuple[float, float]:
+        return length, float(
+            re.search(r"two Hags ([\d.]+)", subprocess.check_output([program, str(length)], text=True))[1]
+        )
+
+    own(1)
+    seconds = seconds_to_the_goal("playtest", own)
+    if asked.baselines:
+        program = built(asked.baselines / "realm.c", asked, folder)
+        print(f"It takes {seconds / seconds_to_the_goal('C', partial(in_c, program)):.1f} times as long as C.")
+
+
+def rollouts(asked: argparse.Namespace, folder: Path) -> None:
+    for name, theirs in OPEN_SPIELS.items():
+        games = 200_000 if name == "four_by_seven" else 2_000_000
+        peer = asked.open_spiel and partial(first_number, asked.open_spiel, "-c", ROLLOUTS, theirs, games // 2)
+        own = partial(playtest_speed, f"'{path_of(name)}' -s random", 2 * games)
+        compare(f"{name}, random play", own, peer, asked.rounds)
+
+
+def main() -> None:
+    parts = {each.__name__: each for each in (rules, learning, rollouts)}
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("parts", nargs="*", metavar="PART", help=", ".join(parts))
+    parser.add_argument("--baselines", type=Path)
+    parser.add_argument("--open-spiel", type=Path)
+    parser.add_argument("--rounds", type=int, default=5)
+    asked = parser.parse_args()
+    with tempfile.TemporaryDirectory() as folder:
+        for name in asked.parts or parts:
+            parts[name](asked, Path(folder))
+
+
+if __name__ == "__main__":
+    main()
