@@ -43,10 +43,16 @@ _LISTENING_EFFORT = 1.5
 OVER_THE_MIDDLE, _FEWEST_FOR_A_MIDDLE = 1.5, 4
 
 
+def _room(rules: Rules) -> int:
+    return int(rules.game.state_type["intervention"]["untested"].shape[0])
+
+
+def _testing(rules: Rules, ids: Collection[str]) -> dict[str, object]:
+    return {"untested": [card.id not in ids for card in rules.deck] + [True] * (_room(rules) - len(rules.deck))}
+
+
 def offers_job(request: Request, rules: Rules, player: Player, ids: Collection[str], is_forcing: bool = False) -> Job:
-    room = rules.game.state_type["intervention"]["untested"].shape[0]
-    untested = [card.id not in ids for card in rules.deck] + [True] * (room - len(rules.deck))
-    intervention: dict[str, object] = {"untested": untested}
+    room, intervention = _room(rules), _testing(rules, ids)
     if trial_of(rules.game).can_force:
         rows, instead = {card.id: row for row, card in enumerate(rules.deck)}, request.deck_roles.substitutes
         substitutes = [1 + rows[instead[card.id]] if card.id in instead else 0 for card in rules.deck]
@@ -251,7 +257,9 @@ class Offers(Experiment[CardValue]):
         self.valuation = Valuation(rules, player.name, ids, request.tolerance, looks, roles)
         if listener and roles.dealt.issuperset(ids):
             super().__init__(weight, also=_count_draws, effort=_LISTENING_EFFORT)
-            self.add(alike(rules, player, request.seed, listener=listener(rules)))
+            self.add(
+                alike(rules, player, request.seed, listener=listener(rules), intervention=_testing(rules, roles.dealt))
+            )
         else:
             super().__init__(
                 weight, also=count_first_job, effort=offers_effort(roles, rules, len(self.valuation.cards))

@@ -54,6 +54,8 @@ class DeckRoles:
     """These come by chance. The others are chosen."""
     turned_up: frozenset[str] = frozenset()
     """Among those, these are shown to the whole table rather than dealt to a player."""
+    drafted: frozenset[str] = frozenset()
+    """These too are among them, and are mostly passed on from hand to hand."""
     decks: Mapping[str, str] = field(default_factory=dict)
     shops: Mapping[str, int] = field(default_factory=dict)
     """Each card that is chosen is taken from the pile with this number."""

@@ -4,6 +4,9 @@ from typing import Any
 
 from playtest.reports.measure.cards import DRAW
 from playtest.simulator.engine.listening import LISTENING, Listener, notes_address
+from playtest.simulator.engine.session import Luck, luck
+from playtest.simulator.engine.streams import STREAM, random_below
+from playtest.simulator.engine.trail import mark
 from playtest.simulator.jit import Entry, Record, compiled, inlined, record_type
 from playtest.simulator.jit.native import array_at, record_at
 from playtest.simulator.model.records import MAX_PLAYERS
@@ -12,7 +15,7 @@ from playtest.simulator.tabletop.running.codes import Event, Sight
 from playtest.simulator.tabletop.running.core import CORE, IN_THE_AIR, NONE
 from playtest.simulator.tabletop.running.piles import PLACE_BITS, top
 
-_HEAD = record_type(is_waiting="i8", mover="i8")
+_HEAD = record_type(is_waiting="i8", mover="i8", stream=STREAM)
 """This says whether some card is not yet known to be any seat's, and in whose turn it came."""
 _HEAD_BYTES, _WAITING = _HEAD.itemsize, MAX_PLAYERS
 
@@ -86,8 +89,49 @@ def _hear_draws(core: Record, listening: Record, kind: int, seat: int, amount: i
     return 0
 
 
-_ENTRY = Entry(_hear_draws, CORE, LISTENING, int, int, int, int)
+@inlined
+def _is_dealt_from(core: Record, token: int, place: int) -> bool:
+    kind = core.cards[token].kind
+    return bool(core.settings.kinds[kind].pile == place and not core.intervention.untested[kind])
+
+
+@compiled
+def _swap_one(core: Record, draws: Any, place: int, stream: Record) -> None:
+    """Turn one card of a starting pile into a copy of any of them. A spare copy goes, if there is one."""
+    tokens, count, spare = core.scratch, 0, 0
+    for token in range(core.card_count):
+        if _is_dealt_from(core, token, place):
+            tokens[count] = token
+            if core.settings.kinds[core.cards[token].kind].copies > 1:
+                tokens[count], tokens[spare] = tokens[spare], token
+                spare += 1
+            count += 1
+    if count < 2:
+        return
+    for token in tokens[:count]:
+        draws[core.cards[token].kind].excess[0] -= 1 / count
+    kind = core.cards[tokens[random_below(stream, count)]].kind
+    core.cards[tokens[random_below(stream, spare or count)]].kind = kind
+    draws[kind].excess[0] += 1
+    draws[kind].dealt += 1
+
+
+@compiled
+def _swap_at_the_start(core: Record, listening: Record, kind: int, seat: int, amount: int, detail: int) -> int:
+    """A table that plays together may meet every card in every game, so there the deck itself has to change."""
+    if kind == Event.START:
+        head = record_at(notes_address(listening), _HEAD)
+        draws = array_at(notes_address(listening) + _HEAD_BYTES, DRAW, core.settings.kind_count)
+        head.stream.counter, core.in_order = luck(core.session, Luck.STUDY), 0
+        for place in range(core.pile_count):
+            _swap_one(core, draws, place, head.stream)
+        mark(core.session)  # so that a fork of the set-up has the same deck
+    return 0
+
+
+_HEARING, _SWAPPING = (Entry(each, CORE, LISTENING, int, int, int, int) for each in (_hear_draws, _swap_at_the_start))
 
 
 def listener_for(rules: Rules) -> Listener:
-    return Listener(_ENTRY, record_type(head=_HEAD, draws=(DRAW, len(rules.deck))))
+    entry = _SWAPPING if rules.game.objective.is_cooperative else _HEARING
+    return Listener(entry, record_type(head=_HEAD, draws=(DRAW, len(rules.deck))))

@@ -12,6 +12,7 @@ from playtest.simulator.engine.job import Job
 from playtest.simulator.errors import InputError, suggest
 from playtest.simulator.files.columns import simplified
 from playtest.simulator.jit import Entry, Record, compiled, record_type
+from playtest.simulator.jit.native import count_bits
 from playtest.simulator.model.rules import Rules
 from playtest.simulator.tabletop.assembly import layout_of
 from playtest.simulator.tabletop.running.codes import Sight, Sort
@@ -20,15 +21,17 @@ from playtest.simulator.tabletop.running.offered import card_for_sale
 
 _USUAL_PRICES = ("cost", "price")
 _GAMES_A_FORK = 0.8
-_OFTEN = 0.5  # of a player's games
+_OFTEN = 0.5
 _SEVERAL, _SEVERAL_IF_DEAREST = 2.25, 1.25  # copies, on average
-_KIND = record_type(offers="i4", dealt="i4", turned_up="i4", handed_on="i4", taken="i4", takers="i4")
+_KIND = record_type(offers="i4", dealt="i4", turned_up="i4", handed_on="i4", passed="i4", taken="i4", takers="i4")
 """Each of the first four counts cards that no seat has had yet: offered from a shared pile, come straight to a seat,
-lying face up for all, and come to a seat from there without being chosen."""
+lying face up for all, and come to a seat from there without being chosen. `passed` counts those that
+have gone from one seat's hand to another's."""
 _NOTES = record_type(
     kinds=(_KIND, MAX_CARDS),
     is_used=("i1", MAX_CARDS),
     was_on_show=("i1", MAX_CARDS),
+    holders=("u1", MAX_CARDS),  # a mask of the seats in whose hands it has been
     shops=("i4", MAX_PILES * MAX_PILES),  # the offers from each pile, for each pile in which cards start
 )
 
@@ -45,6 +48,13 @@ def pricing(rules: Rules, named: str) -> DeckRoles:
 
 
 @compiled
+def _note_holder(notes: Record, token: int, kind: int, seat: int) -> None:
+    before = notes.holders[token]
+    notes.holders[token] = before | 1 << seat
+    notes.kinds[kind].passed += count_bits(before) == 1 and not before >> seat & 1
+
+
+@compiled
 def _watch_decks(core: Record, notes: Record, decision: int, answer: int) -> int:
     for choice in range(core.offered_count):
         token = card_for_sale(core, choice)
@@ -58,6 +68,8 @@ def _watch_decks(core: Record, notes: Record, decision: int, answer: int) -> int
                 notes.kinds[card.kind].takers |= 1 << core.visible.seat
     for token in range(core.card_count):
         card = core.cards[token]
+        if card.pile >= 0 and core.piles[card.pile].sight == Sight.PRIVATE:
+            _note_holder(notes, token, card.kind, core.piles[card.pile].owner)
         if card.pile >= 0 and not notes.is_used[token]:
             pile, kind = core.piles[card.pile], notes.kinds[card.kind]
             if pile.owner >= 0:
@@ -74,7 +86,8 @@ def _count(rows: Sequence[np.ndarray], jobs: Sequence[Job]) -> Tally:
     notes = rows[0]["notes"]
     kinds = notes["kinds"][:, : len(jobs[0].rules.deck)]
     tally = {
-        name: kinds[name].sum(axis=0, dtype="i8") for name in ("offers", "dealt", "turned_up", "handed_on", "taken")
+        name: kinds[name].sum(axis=0, dtype="i8")
+        for name in ("offers", "dealt", "turned_up", "handed_on", "passed", "taken")
     }
     takers = sum((kinds["takers"] >> seat & 1).sum(axis=0, dtype="i8") for seat in range(jobs[0].rules.players))
     return {**tally, "takers": np.asarray(takers), "shops": notes["shops"].sum(axis=0, dtype="i8")}
@@ -97,7 +110,7 @@ def _roles(tally: Tally, rules: Rules, priced: DeckRoles) -> DeckRoles:
     """A deck is chosen from if most of its kinds are offered more often than they come unasked."""
     layout, arrivals = layout_of(rules.game), tally["dealt"] + tally["handed_on"]
     decks = {card.id: layout.sheets.sheet_of(card).name for card in rules.deck}
-    dealt, turned_up, shops = set[str](), set[str](), dict[str, int]()
+    dealt, turned_up, drafted, shops = set[str](), set[str](), set[str](), dict[str, int]()
     for kinds in grouped(range(len(rules.deck)), lambda kind: decks[rules.deck[kind].id]).values():
         ids = [rules.deck[kind].id for kind in kinds]
         if np.sign(tally["offers"][kinds] - arrivals[kinds]).sum() > 0:
@@ -107,9 +120,16 @@ def _roles(tally: Tally, rules: Rules, priced: DeckRoles) -> DeckRoles:
         dealt.update(ids)
         if tally["turned_up"][kinds].sum() > tally["dealt"][kinds].sum():
             turned_up.update(ids)
+        if tally["passed"][kinds].sum() > _OFTEN * tally["dealt"][kinds].sum():
+            drafted.update(ids)
     forks = _GAMES_A_FORK * int(tally["takers"].sum()) / int(tally["deals"]) / rules.players
     roles = dataclasses.replace(
-        priced, dealt=frozenset(dealt), turned_up=frozenset(turned_up), decks=decks, shops=shops
+        priced,
+        dealt=frozenset(dealt),
+        turned_up=frozenset(turned_up),
+        drafted=frozenset(drafted),
+        decks=decks,
+        shops=shops,
     )
     return dataclasses.replace(roles, staples=_staples(tally, rules, roles), forks=forks)
 

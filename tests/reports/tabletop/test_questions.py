@@ -10,7 +10,7 @@ import openpyxl
 import pandas as pd
 import pytest
 from support import document, invoke, rows_of
-from tabletop_games import loaded
+from tabletop_games import loaded, write_game
 
 from playtest import reports
 from playtest.reports.decks.card_record import CardRecord
@@ -89,6 +89,21 @@ def test_a_card_that_the_bot_ignores_is_not_called_bad_if_it_is_as_good_as_its_f
     table = study("cards", 3000, settings={"coin.points": 7}).set_index("name")
     assert sorted(table["verdict"][["Gem", "Coin"]]) == ["about right", "seldom taken"]
     assert table["verdict"]["Key"] == "too dear"
+
+
+def test_a_table_that_meets_every_card_still_learns_what_each_is_worth():
+    """Each point of rank is one chance in 40 for the table, and the ranks run from 1 to 6."""
+    turn = """
+        s.deck.move_all_to(s.seen)
+        choose(s, me, "go on")
+        if roll(s, 40) <= sum(card.rank for card in s.seen):
+            win(s)
+        lose(s)
+    """
+    game = write_game("deck: Hidden[Pile]; seen: Pile", turn, "cooperative=True", cards=True, set_up="s.deck.shuffle()")
+    table = reports.study(game, "cards", strategies="random", games=100_000, seed=1).set_index("name")
+    for rank in range(1, 7):
+        assert_covers(table.loc[f"C{rank}"], (rank - 3.5) * POINT)
 
 
 def test_a_card_that_gives_nothing_is_found_even_if_the_bot_takes_it():

@@ -214,7 +214,13 @@ def _method(request: Request, found: CardValues) -> str:
             " A card is too dear if it is taken in under"
             f" {100 * HARDLY_EVER:g} games in 100, and a player who is made to take it loses by that."
         )
-    if where(found.rows, trial=SWAP):
+    if where(found.rows, trial=SWAP) and request.game.objective.is_cooperative:
+        texts.append(
+            "Before each game, one card of each deck that is dealt is turned into a copy of any card of that deck. A"
+            " card is worth what the table gains when the copy is of that card, so a deck averages 0. A card stands out"
+            f" if that is surely over {limit:g} {scale.noun}, either way."
+        )
+    elif where(found.rows, trial=SWAP):
         texts.append(
             "A card that is dealt is worth its difference from the others that might have come in its place. The"
             " shuffle makes that swap before anyone has acted on it, so a deck averages 0. A card stands out if the"
@@ -232,6 +238,11 @@ def _caveats(request: Request, found: CardValues, own: Sequence[Row]) -> list[Fi
         texts.append(
             f"The cards of {listed(shared)} are turned up for the whole table. So their figures say only whether it"
             " helps to have one come up on your own turn, and not what it is worth to own one."
+        )
+    if drafted := list(dict.fromkeys(row["deck"] for row in own if row["card"] in request.deck_roles.drafted)):
+        texts.append(
+            f"The cards of {listed(drafted)} are passed on. So a poor one costs the player who is dealt it little, and"
+            " can look about average here. The page on choices shows which cards nobody wants to keep."
         )
     if unmet := [card.name for card in found.cards if card.id not in measured]:
         texts.append(
