@@ -30,9 +30,14 @@ MONEY_BOTS = {  # what the money bot must call each thing in these games
 OPEN_SPIELS = {"noughts": "tic_tac_toe", "four_by_seven": "connect_four", "kuhn": "kuhn_poker", "liar": "liars_dice"}
 ROLLOUTS = """
 import sys, time, pyspiel
-state, games = pyspiel.load_game(sys.argv[1]).new_initial_state(), int(sys.argv[2])
+game, games = pyspiel.load_game(sys.argv[1]), int(sys.argv[2])
+# A search of one simulation does nothing but have its evaluator play the first position out, in C++.
+bot = pyspiel.MCTSBot(game, pyspiel.RandomRolloutEvaluator(games, 1), 1.0, 1, 100, False, 1, False)
+state = game.new_initial_state()
+while state.is_chance_node():  # a search cannot start before the deal, so OpenSpiel is spared that
+    state.apply_action(state.legal_actions()[0])
 started = time.perf_counter()
-pyspiel.RandomRolloutEvaluator(games, 1).evaluate(state)
+bot.mcts_search(state)
 print(games / (time.perf_counter() - started))
 """
 GOAL, SECONDS_TRIED = 75, (1, 1.5, 2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64, 96)

@@ -180,3 +180,27 @@ def test_an_edited_card_is_played_without_compiling_again():
     game = loaded(EXAMPLES["harbour"])
     usual, edited = (rows_of(job_for(game, "random", **change), 200) for change in ({}, {"chapel.fame": 1000}))
     assert usual["score"].max() < 100 < np.median(edited["score"].max(axis=1))
+
+
+@pytest.mark.parametrize(("rows", "columns"), [(6, 7), (8, 8), (5, 1), (1, 62)])
+@pytest.mark.slow
+def test_a_line_is_found_wherever_a_plain_search_finds_one(rows, columns):
+    search = f"""
+def is_there(s, length):
+    for down, across in ((0, 1), (1, 0), (1, 1), (1, -1)):
+        for cell in range({rows * columns}):
+            places = [(cell // {columns} + down * n, cell % {columns} + across * n) for n in range(length)]
+            if all(r < {rows} and 0 <= c < {columns} and s.board[r, c] == 1 for r, c in places):
+                return True
+    return False
+"""
+    turn = f"""
+        for cell in range({rows * columns}):
+            s.board[cell] = roll(s, 3)
+        length = roll(s, 5)
+        finish(s, [s.board.has_line(1, length), is_there(s, length)])
+    """
+    scores = rows_of(job_for(game_from(f"board: Grid[{rows}, {columns}]", turn, before=search), "random"), 3000)[
+        "score"
+    ]
+    assert (scores[:, 0] == scores[:, 1]).all() and 0.1 < scores[:, 0].mean() < 0.9

@@ -127,10 +127,11 @@ def append_if(core: Record, handle: int, value: int, is_wanted: bool) -> None:
 
 @compiled
 def counting(core: Record, start: int, stop: int, step: int) -> int:
-    handle = new_list(core, min(range_length(start, stop, step), LIST_ROOM))
-    for value in range(start, stop, step):
-        append(core, handle, value)
-    return handle
+    count = min(range_length(start, stop, step), LIST_ROOM)
+    handle = new_list(core, count)
+    for index in range(count):
+        core.lists[handle + HEADER_WORDS + index] = start + index * step
+    return with_length(core, handle, count)
 
 
 @compiled
@@ -155,10 +156,11 @@ def extended(core: Record, handle: int, other: int, times: int) -> int:
 def sliced(core: Record, handle: int, start: int, stop: int) -> int:
     count = length(core, handle)
     start, stop = max(start + count, 0) if start < 0 else start, max(stop + count, 0) if stop < 0 else min(stop, count)
-    part = new_list(core, max(stop - start, 0))
-    for index in range(start, stop):
-        append(core, part, item(core, handle, index))
-    return part
+    first, count = _header(core, handle).start + start, max(stop - start, 0)
+    part = new_list(core, count)
+    for index in range(count):
+        core.lists[part + HEADER_WORDS + index] = core.lists[first + index]
+    return with_length(core, part, count)
 
 
 @compiled

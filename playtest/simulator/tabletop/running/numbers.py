@@ -18,6 +18,7 @@ from playtest.simulator.tabletop.running.lists import append, extent, new_list, 
 from playtest.simulator.tabletop.running.look_ahead import Halt, look_at_field, stop_look_ahead
 
 _NUMBER = np.dtype("i8")
+_CELLS_IN_A_WORD = 62
 INDEX_BITS = 16
 """A CHANGE's detail is the field, and then in this many bits the position within it."""
 
@@ -157,14 +158,41 @@ def _has_run(core: Record, start: int, about: Record, value: int, length: int, d
     return found
 
 
+@compiled
+def _has_line_anywhere(core: Record, start: int, about: Record, value: int, length: int) -> bool:
+    for down, across in ((0, 1), (1, 0), (1, 1), (1, -1)):
+        if _has_run(core, start, about, value, length, down, across):
+            return True
+    return False
+
+
+@inlined
+def _has_line_in_a_word(core: Record, start: int, about: Record, value: int, length: int) -> bool:
+    """Look for a line in a small grid, with one bit for each cell. A shift then moves every cell one step at once."""
+    marks, first_column, rows, columns = 0, 0, about.rows, about.columns
+    for cell in range(about.width):
+        marks |= int(slot(core, start, cell).value == value) << cell
+    for row in range(rows):
+        first_column |= 1 << row * columns
+    not_first, not_last = ~first_column, ~(first_column << columns - 1)
+    across = down = falling = rising = marks
+    for _ in range(length - 1):
+        across = marks & across >> 1 & not_last
+        down = marks & down >> columns
+        falling = marks & falling >> columns + 1 & not_last
+        rising = marks & rising >> columns - 1 & not_first
+    return bool(across | down | falling | rising)
+
+
 @inlined
 def has_line(core: Record, field: int, seat: int, value: int, length: int) -> bool:
     about = core.settings.fields[field]
     start, length = _first_slot(core, about, seat), min(length, about.width + 1)
-    for down, across in ((0, 1), (1, 0), (1, 1), (1, -1)):
-        if length < 1 or _has_run(core, start, about, value, length, down, across):
-            return True
-    return False
+    if length < 1:
+        return True
+    if about.width <= _CELLS_IN_A_WORD:
+        return _has_line_in_a_word(core, start, about, value, length)
+    return _has_line_anywhere(core, start, about, value, length)
 
 
 @compiled
