@@ -25,12 +25,12 @@ PLANTED = {
     "orchard": ("Palace,2,1,wood,12,", "Folly,2,3,wood,0,"),
     "skirmish": ("Dragon,2,2,6,6,,", "Straw Man,2,5,0,1,,"),
     "tollgate": ("Gold,3,14,1,", "Rubbish,4,0,1,x"),
-    "wildfire": ("Lull,2,2,2,0", "Gale,2,2,2,5"),
+    "wildfire": ("Lull,2,2,2,0", "Gale,1,2,2,3"),
     "banquet": ("Feast,4,9,,,,,", "Crumbs,6,0,,,,,"),
 }
 """Each game gets a strong card and a useless one, as further rows of its sheet."""
 EQUAL = {"tollgate": "5,3,2,x", "orchard": "2,2,wood,3,"}
-BAD = ("too dear", "not worth having", "of no use", "weaker than average")
+BAD = ("too dear", "not worth having", "of no use to the bot", "weaker than average")
 FLAGS = (*BAD, "too cheap", "needed to win", "stronger than average")
 EQUAL_RUNS = 100
 
@@ -83,7 +83,8 @@ def planted(name: str) -> None:
     strong, useless = (row.partition(",")[0] for row in PLANTED[name])
     text = path_of(name).with_suffix(".csv").read_text("utf-8") + "\n".join(PLANTED[name]) + "\n"
     for table in with_deck(name, text, range(1, 4)):
-        top, found = table.sort_values("estimate").iloc[-1], table.set_index("name", drop=False).loc[useless]
+        top = table[table["verdict"] != "a staple"].sort_values("estimate").iloc[-1]  # as on the page
+        found = table.set_index("name", drop=False).loc[useless]
         is_right = top["name"] == strong and found["verdict"] in BAD
         found_text = f"top {worth(top)}, {top['verdict']}; {worth(found)}, {found['verdict']}"
         show(name, f"{'right' if is_right else 'WRONG'}: {found_text}")

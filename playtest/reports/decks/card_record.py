@@ -10,7 +10,7 @@ from playtest.simulator.batch.estimates import Estimate, critical_value, mean_of
 TOO_CHEAP, TOO_DEAR, SITUATIONAL, ABOUT_RIGHT = "too cheap", "too dear", "situational", "about right"
 WORTHLESS, BORDERLINE, UNCLEAR, BLANK = "not worth having", "borderline", "not clear yet", "does nothing"
 STRONG, WEAK, AVERAGE = "stronger than average", "weaker than average", "about average"
-STAPLE, USELESS = "a staple", "of no use"
+STAPLE, USELESS = "a staple", "of no use to the bot"
 NEEDED, SELDOM_TAKEN, A_CHOICE = "needed to win", "seldom taken", "one choice of several"
 FLAGS = (TOO_CHEAP, TOO_DEAR, WORTHLESS)
 AS_PRICES = {STRONG: TOO_CHEAP, WEAK: TOO_DEAR, AVERAGE: ABOUT_RIGHT}

@@ -2,6 +2,7 @@
 
 import dataclasses
 import math
+import statistics
 from collections.abc import Collection, Sequence
 
 import numpy as np
@@ -80,12 +81,12 @@ def powers(request: Request, size: Size, play: Play, ids: Collection[str]) -> di
 
 
 def with_powers(request: Request, found: dict[Card, Estimate]) -> Request:
-    """Add the powers to the deck's roles. A card with more power than each of several dearer ones is no staple."""
+    """Add the powers to the deck's roles. A card with more power than most dearer ones is a bargain, and no staple."""
     roles, prices, bargains = request.deck_roles, request.deck_roles.prices_in(request.rules), set()
     for card, power in found.items():
         peers = [other for other in found if roles.deck_of(other) == roles.deck_of(card)]
         dearer = [found[other].value for other in peers if prices[other.id] > prices[card.id]]
-        if len(dearer) >= _ENOUGH_TO_COMPARE and power.value > max(dearer):
+        if len(dearer) >= _ENOUGH_TO_COMPARE and (power.value > max(dearer) or power.low > statistics.median(dearer)):
             bargains.add(card.id)
     return dataclasses.replace(
         request,

@@ -110,7 +110,7 @@ def test_a_card_that_gives_nothing_is_found_even_if_the_bot_takes_it():
     """This bot buys at random, and a free Coin gives no points where the middle card gives 7 or more."""
     settings = {"coin.points": 0, "key.points": 7, "chest.points": 7}
     table = reports.study(STALL, "cards", strategies="random", settings=settings, games=20_000, seed=1)
-    assert list(table["name"][table["verdict"] == "of no use"]) == ["Coin"]
+    assert list(table["name"][table["verdict"] == "of no use to the bot"]) == ["Coin"]
 
 
 def test_a_bots_favourite_is_not_called_too_cheap_if_another_card_would_do_as_well():

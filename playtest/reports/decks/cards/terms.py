@@ -29,7 +29,8 @@ def verdict_terms(
         verdicts.SELDOM_TAKEN: "This bot hardly ever takes it, but is not shown to lose when it is made to.",
         verdicts.TOO_DEAR: f"It is surely taken in {_HARDLY_EVER}.",
         verdicts.WORTHLESS: f"Even for nothing, it is surely taken in {_HARDLY_EVER}.",
-        verdicts.USELESS: "A player does as well without it, and even a free copy gives far less than most cards do.",
+        verdicts.USELESS: "It does as well without the card, and even a free copy gives far less than most cards do."
+        " People may find a use that it has missed.",
         verdicts.STRONG: "Being dealt it is clearly better than being dealt an average card of its deck.",
         verdicts.WEAK: "Being dealt it is clearly worse than being dealt an average card of its deck.",
         verdicts.AVERAGE: "It is surely near an average card of its deck.",

@@ -208,7 +208,7 @@ def _method(request: Request, found: CardValues) -> str:
             "A card that is chosen is worth what a player loses by being forbidden to take it, in the games that show"
             f" it. It is too cheap if that is surely over {limit * trial.slack:g} {scale.noun} for each copy that the"
             " player would have taken, and is called needed to win if it then has no price. A staple is a card of"
-            " which players take several, unless it has more power than all the dearer ones. The game runs on it, so"
+            " which players take several, unless it has more power than most dearer ones. The game runs on it, so"
             " its price is not judged. The bot has not planned for going without, so a person might lose less."
             " Before a card is called too cheap, the player also tries taking a few others in its place."
             " A card is too dear if it is taken in under"
