@@ -136,6 +136,8 @@ def _moving(levers: Iterable[Lever], centre: Proposal, originals: Sequence[Rules
         now = by_seat(rules[lever.option], rules.game.player_counts[-1])
         patterns = (by_seat(steps, len(now)) for steps in (_plain_steps if plain else _steps_by_seat)(lever, rules))
         moved = [[value + step for value, step in zip(now, steps, strict=True)] for steps in patterns]
+        if lever.is_a_head_start:
+            moved = [values for values in moved if not min(values[: rules.players])]
         for values in (rules.game.option_by_name[lever.option].default, *moved):
             with contextlib.suppress(InputError):  # out of range
                 found.append(proposal(rules.nudged({lever.option: values}), originals))

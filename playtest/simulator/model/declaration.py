@@ -76,6 +76,8 @@ class Lever:
 
     If a lever has this, every seat may be moved at once.
     """
+    is_a_head_start: bool = False
+    """Some seat must then go without it."""
 
 
 @dataclass(frozen=True)

@@ -111,7 +111,7 @@ def _extra_points_sentence(rules: Rules) -> str:
 
 def lever_of(by_seat_option: Option, field: Field | None) -> Lever:
     if by_seat_option is EXTRA_POINTS:
-        return Lever(EXTRA_POINTS.name, _extra_points_sentence)
+        return Lever(EXTRA_POINTS.name, _extra_points_sentence, is_a_head_start=True)
     name, meaning = by_seat_option.name, by_seat_option.meaning
     opening = f"At the start, add to each player's {field.label}" if field else meaning[:1].upper() + meaning[1:]
-    return Lever(name, lambda rules: f"{opening}: {_by_seat_text(rules, name)}.")
+    return Lever(name, lambda rules: f"{opening}: {_by_seat_text(rules, name)}.", is_a_head_start=bool(field))

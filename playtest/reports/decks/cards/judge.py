@@ -26,7 +26,9 @@ class CardVerdict:
 def _claim(value: CardValue, verdict: str, levels: Sequence[CardValue]) -> Claim:
     """That a card is too dear is a claim about how often it is bought. Any other is about its worth."""
     if verdict in (TOO_DEAR, WORTHLESS):
-        return Claim({each.strategy: each.buy_rate for each in levels}, value.strategy, Band(HARDLY_EVER, 1))
+        # A level that buys it, and surely loses by that, is no witness for it.
+        heard = [each for each in levels if each is value or each.estimate.high >= 0]
+        return Claim({each.strategy: each.buy_rate for each in heard}, value.strategy, Band(HARDLY_EVER, 1))
     # Nobody has to take a card that is chosen, so it cannot be worth too little.
     band = Band(-1, value.limit) if value.trial == FORBID else Band.around(value.limit)
     return Claim(by_level(levels), value.strategy, band)

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Sequence
 
-from playtest.reports.decks.card_record import SELDOM_TAKEN, TOO_CHEAP, TOO_DEAR, WORTHLESS
+from playtest.reports.decks.card_record import ABOUT_RIGHT, SELDOM_TAKEN, TOO_CHEAP, TOO_DEAR, WORTHLESS
 from playtest.reports.decks.reprice.measure import NewPrices
 from playtest.reports.decks.reprice.words import best_card_text
 from playtest.reports.findings.prose import number, with_players
@@ -17,7 +17,8 @@ _FAR_LESS = 0.6
 def _is_confirmed(found: NewPrices, raised: list[str], staples: Collection[str]) -> bool:
     """The prices were played together, so they stand or fall together.
 
-    Each card that was raised must still be taken, and the new deck's best card must be worth far less than the old's.
+    Each card that was raised must still be taken, and the new deck's best card must be worth less than the old's: far
+    less, unless every new price is then shown to be right.
     """
     if any(found.after.verdict(card) in (TOO_DEAR, WORTHLESS, SELDOM_TAKEN) for card in raised):
         return False
@@ -25,7 +26,9 @@ def _is_confirmed(found: NewPrices, raised: list[str], staples: Collection[str])
         max((look.best(card).worth for card in found.prices if card not in staples), key=lambda each: each.value)
         for look in (found.before, found.after)
     )
-    return after.high < before.low and after.value < _FAR_LESS * before.value
+    are_right = all(found.after.verdict(card) == ABOUT_RIGHT for card in raised)
+    is_mended = are_right and all(found.after.verdict(card) != TOO_CHEAP for card in found.prices)
+    return after.high < before.low and (is_mended or after.value < _FAR_LESS * before.value)
 
 
 def _span(figures: Sequence[float]) -> str:
@@ -65,7 +68,7 @@ def new_prices_section(request: Request, found: NewPrices | None, players: int) 
         text = f"We tried new prices, and they help: {rule} {effect}"
         recommendations = [Recommendation(rule, effect, today)]
     else:
-        text = f"These prices were tried, but did not clearly mend the deck: {rule} {effect}"
+        text = f"These prices were tried, but are not shown to mend the deck, so do not print them yet: {rule} {effect}"
     column = ["--column", request.options["column"]] if request.options.get("column") else []
     return [
         Section(

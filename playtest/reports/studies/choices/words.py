@@ -158,6 +158,7 @@ def pages(request: Request, judged: Sequence[ChoiceVerdicts], instead: str) -> l
     advice = "No option is dead or automatic. If one that costs nothing to go without should matter, strengthen it."
     if any(each.habits_that_are(DEAD) or each.habits_that_are(AUTOMATIC) for each in judged):
         advice = "Strengthen or cut a dead option, unless it is meant to be bad. An automatic one could just be a rule."
+        advice += " Mend any card that is too cheap first, since that can bring a dead option back to life."
     stakes = [
         {"players": each.found.players, "strategy": request.bots.main.name, "question": stake.question}
         | {"reference": 0.0}

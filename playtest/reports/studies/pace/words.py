@@ -176,6 +176,9 @@ def page(request: Request, pace: Pace, claim: Claim | None) -> Section:
         advice = "Print these times on the box, with a few minutes more for a first game."
     else:
         advice = "The seconds for a turn are a guess. Time a few real games before you print a length on the box."
+    terms = {"A typical game": "Half of the games are shorter.", "A long game": "Only 1 game in 10 is longer."}
+    if request.game.generated:
+        terms["A turn"] = "One step of the game as its rules are written. If everyone acts in it, it is a whole round."
     shown: dict[str, list[Any]] = {"figure": [charted], "strategy": bots.shown}
     return Section(
         "pace",
@@ -188,7 +191,7 @@ def page(request: Request, pace: Pace, claim: Claim | None) -> Section:
         headline=True,
         data={"replay": to_watch},
         listing=_listing(request.game, rows_where(rows, strategy=main)),
-        terms={"A typical game": "Half of the games are shorter.", "A long game": "Only 1 game in 10 is longer."},
+        terms=terms,
         commands=commands(purposes),
         score=_score(pace, rows, request),
         replays=replays,

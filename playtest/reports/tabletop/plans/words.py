@@ -15,6 +15,12 @@ from playtest.strategies.tabletop.plans.lines import Line, Plan
 _QUESTION = "Is there one simple way to win?"
 _TIMES = {1: "once", 2: "twice"}
 _TONES = {ENOUGH: BAD, CLOSE: PLAIN, NOT_ENOUGH: GOOD, NOT_CLEAR: PLAIN}
+_TERMS = {
+    "A simple plan": "A short list of preferences that a player could follow without thinking.",
+    "The best plan": "The search found it to do best against the best bot. Another plan may still beat it.",
+    "The turn": "This counts everyone's turns from the start of the game.",
+    "A word in single quotes": "A number that is printed on the cards, or that the rules keep track of, by that name.",
+}
 
 
 def _line_text(line: Line) -> str:
@@ -38,8 +44,13 @@ def aid_text(plan: Plan) -> str:
     return " ".join(lines) or "Pass whenever you may."
 
 
+def _option(tried: TriedPlan) -> str:
+    assert tried.without
+    return quoted(f"{tried.without.question}: {tried.without.label}")
+
+
 def _name(tried: TriedPlan) -> str:
-    return f"without {tried.without.label}" if tried.without else "the best plan"
+    return f"without {_option(tried)}" if tried.without else "the best plan"
 
 
 def _rows(tried: TriedPlan, request: Request) -> list[Row]:
@@ -62,10 +73,12 @@ def _findings(judged: PlanVerdicts, request: Request) -> list[Finding]:
     for matchup in judged.best.matchups[1:]:
         texts.append(f"Against {matchup.against}, it {standing_text(matchup.standing, 'would be even')}.")
     if judged.others and len(judged.behind) == len(judged.others):
-        needed = listed([each.without.label for each in judged.behind if each.without], joint="or")
+        needed = listed(list(map(_option, judged.behind)), joint="or")
         texts.append(f"No different plan came near it: none was found that can do without {needed}.")
     for each in judged.others:
         how = "comes near" if each in judged.near else "falls short" if each in judged.behind else "may come near"
+        if each.matchups[1].standing.gap.low > 0:
+            how = "does well too"
         result = standing_text(each.matchups[1].standing, "would be even")
         texts.append(f"A plan {_name(each)} {how}. Against the best plan it {result}.")
     return list(map(Finding, texts))
@@ -130,7 +143,7 @@ def page(request: Request, judged: Sequence[PlanVerdicts], name: str) -> Section
         headline=True,
         listing=_listing(judged),
         caption="The plan, as a player aid",
-        terms={"A simple plan": "A short list of preferences that a player could follow without thinking."},
+        terms=_TERMS,
         commands=commands({"Play against the plan": request.command("play", "-p", standings[0].players, "-s", PLAN)}),
         score=score,
     )
