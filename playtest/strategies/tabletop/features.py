@@ -15,6 +15,7 @@ from playtest.simulator.tabletop.running.look_ahead import Halt
 from playtest.simulator.tabletop.running.numbers import seen_by, slot_in
 from playtest.simulator.tabletop.running.observation import unknown_cards
 from playtest.simulator.tabletop.running.parts import part_at, part_count, wording_of
+from playtest.simulator.tabletop.running.piles import run_at
 from playtest.strategies.tabletop.keys import Topic, answer_key, key, note_amount, pile_key, seats_on
 from playtest.strategies.tabletop.names import NAMES
 from playtest.strategies.tabletop.network import LISTING, note
@@ -81,9 +82,9 @@ def _note_fields(game: Record, observer: Record, me: int, are_seen: bool) -> Non
 
 
 @inlined
-def _count_card(observer: Record, kind: int) -> None:
+def _count_cards(observer: Record, kind: int, copies: int) -> None:
     observer.kinds[kind // _KINDS_A_WORD] |= 1 << kind % _KINDS_A_WORD
-    observer.copies[kind] += 1
+    observer.copies[kind] += copies
 
 
 @compiled
@@ -117,7 +118,7 @@ def _count_mixes(game: Record, observer: Record, unknown: Record, place: int, po
     for index in range(unknown.count):
         mix = unknown.mix_of[index]
         if mix == position if place == SEVERAL else unknown.mixes[mix].pile == place:
-            _count_card(observer, game.cards[unknown.tokens[index]].kind)
+            _count_cards(observer, game.cards[unknown.tokens[index]].kind, 1)
 
 
 @compiled
@@ -127,12 +128,14 @@ def _note_piles(game: Record, observer: Record, me: int, unknown: Record) -> Non
         pile = game.piles[place]
         if pile.owner >= game.session.players:
             continue
-        subject, known = pile_key(game, observer.names, me, place), 0
+        subject, known, index = pile_key(game, observer.names, me, place), 0, 0
         note_amount(observer.features, subject, pile.count)
-        for token in pile.cards[: pile.count]:
-            if game.cards[token].known >> me & 1:
-                _count_card(observer, game.cards[token].kind)
-                known += 1
+        while index < pile.count:
+            card, copies = game.cards[pile.cards[index]], run_at(game, place, index)
+            if card.known >> me & 1:
+                _count_cards(observer, card.kind, copies)
+                known += copies
+            index += copies
         if known < pile.count:
             _count_mixes(game, observer, unknown, place, 0)
         _note_counted_cards(game, observer, subject, pile.owner)

@@ -37,7 +37,7 @@ def _hash(core: Record, key: int, has_parts: bool) -> int:
 
 
 @inlined
-def _search(core: Record, handle: int, key: int, has_parts: bool) -> int:
+def search_from_the_end(core: Record, handle: int, key: int, has_parts: bool) -> int:
     keys = core.lists[extent(core, handle)]
     position = len(keys) - 1
     while position >= 0 and not _is_same(core, keys[position], key, has_parts):
@@ -69,7 +69,7 @@ def _find_in_a_long_one(core: Record, handle: int, key: int, has_parts: bool) ->
         index.handle, index.searches, index.mask = handle, 0, 0
     index.searches += 1
     if index.searches <= _FEW_SEARCHES or 2 * length(core, handle) >= INDEX_ROOM:
-        return _search(core, handle, key, has_parts)
+        return search_from_the_end(core, handle, key, has_parts)
     _bring_up_to_date(core, index, has_parts)
     slot = _hash(core, key, has_parts) & index.mask
     while index.slots[slot] and not _is_same(core, item(core, handle, index.slots[slot] - 1), key, has_parts):
@@ -82,4 +82,4 @@ def find(core: Record, handle: int, key: int, has_parts: bool) -> int:
     """Return the position of a key in a list of keys, or -1."""
     if length(core, handle) > _SHORT:
         return _find_in_a_long_one(core, handle, key, has_parts)
-    return _search(core, handle, key, has_parts)
+    return search_from_the_end(core, handle, key, has_parts)

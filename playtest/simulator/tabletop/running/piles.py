@@ -9,7 +9,15 @@ from playtest.simulator.tabletop.running.chance import chance_below
 from playtest.simulator.tabletop.running.checks import position_in
 from playtest.simulator.tabletop.running.codes import Event, Sight
 from playtest.simulator.tabletop.running.core import EVERYONE, IN_THE_AIR, IN_THE_BOX, NONE, PILE
-from playtest.simulator.tabletop.running.lists import append, item, length, new_list, set_item
+from playtest.simulator.tabletop.running.lists import (
+    HEADER_WORDS,
+    append,
+    item,
+    length,
+    new_list,
+    set_item,
+    with_length,
+)
 from playtest.simulator.tabletop.running.look_ahead import Halt, is_looking_ahead, look, stop_look_ahead
 from playtest.simulator.tabletop.running.observation import follow, label, learn, lose_track, pile_bit, pin, seen_in
 
@@ -250,10 +258,11 @@ def shuffle(core: Record, pile: int) -> None:
 @inlined
 def cards_in(core: Record, pile: int) -> int:
     """List a pile's cards, from the bottom up."""
-    handle = new_list(core, size(core, pile))
-    for token in core.piles[pile].cards[: size(core, pile)]:
-        append(core, handle, token)
-    return handle
+    count, cards = size(core, pile), core.piles[pile].cards
+    handle = new_list(core, count)
+    for index in range(count):
+        core.lists[handle + HEADER_WORDS + index] = cards[index]
+    return with_length(core, handle, count)
 
 
 @inlined

@@ -165,8 +165,11 @@ def _is_flat(scope: Scope, kind: Kind) -> bool:
     return kind.what in (Is.RECORD, Is.LIST) and all(each.what in (*SINGLE, Is.NONE) for each in parts)
 
 
-def position(scope: Scope, among: Value, value: Value) -> str:
-    """Return code for where a value is in a list or a set, or among a dictionary's keys. It gives -1 if it is not."""
+def position(scope: Scope, among: Value, value: Value, *, any_will_do: bool = False) -> str:
+    """Return code for where a value is in a list or a set, or among a dictionary's keys. It gives -1 if it is not.
+
+    In a list that is its first position, unless `any_will_do`.
+    """
     items, is_hashed = in_any_order(among.lasting), among.kind.what in (Is.SET, Is.DICT)
     if is_hashed:
         check_hashable(scope, value.kind)
@@ -177,6 +180,8 @@ def position(scope: Scope, among: Value, value: Value) -> str:
     if UNKNOWN in kinds or not any(each.what in (*COMPOUND, Is.ROW, Is.BY_SEAT) for each in kinds):
         if is_hashed:
             return f"indexes.find(core, {items.code}, {value.stored}, False)"
+        if any_will_do:
+            return f"indexes.search_from_the_end(core, {items.code}, {value.stored}, False)"
         return f"lists.find(core, {items.code}, {value.stored})"
     if is_hashed and all(_is_flat(scope, each) for each in kinds):
         _equality(scope, value, Value("", items.item))  # which refuses parts that cannot be compared
@@ -189,7 +194,7 @@ def _membership(scope: Scope, value: Value, among: Value) -> str:
         return f"piles.holds(core, {among.pile}, {value.needs(Is.CARD, Is.NONE).code})"
     if among.kind.what == Is.WORD:
         return text_contains(scope, among, value).code
-    found = position(scope, among, value)
+    found = position(scope, among, value, any_will_do=True)
     for each in among.constant if among.constant and value.kind.words else ():
         check_comparable(value, scope.program.fixed(each))  # which finds a misspelt word
     return f"({found} >= 0)"
