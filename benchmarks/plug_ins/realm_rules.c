@@ -1,5 +1,5 @@
 /* Games a second between two plain money players, by the rules of the C yardstick, which must be on the include path. */
-#define main learn
+#define main learners_main
 #include "realm.c"
 #undef main
 
