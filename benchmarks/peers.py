@@ -19,9 +19,10 @@ from common import run_summary
 from speed import compare, playtest_speed
 
 HERE = Path(__file__).resolve().parent
+BOOMTOWNS_CARDS = ["Ingot", "Strongbox", "Plot", "Homestead", "Ranch", "Railhead", "Stampede"]
 MONEY_BOTS = {  # what the money bot must call each thing in these games
     "boomtown": {
-        "Shilling Crown Croft Manor Shire Forge Hag": "Ingot Strongbox Plot Homestead Ranch Railhead Stampede",
+        '["Shilling", "Crown", "Croft", "Manor", "Shire", "Forge", "Hag"]': repr(BOOMTOWNS_CARDS),
         "card.coins": "card.money",
         "card.draw": "card.draws",
     },
@@ -58,6 +59,7 @@ def rules(asked: argparse.Namespace, folder: Path) -> None:
     for game, words in MONEY_BOTS.items():
         text, bot = path_of("realm_money").read_text(), folder / "money.py"
         for old, new in words.items():
+            assert old in text, old
             text = text.replace(old, new)
         bot.write_text(text)
         for kernel, link in (("ordinary", "never"), ("linked", "always")):
