@@ -136,7 +136,9 @@ def jointly(
     if doubt and not named and len(parts) > 1:
         names = [name for name, claim in judged.items() if claim.against]
         which = listed(names, _MOST_NAMED) if _are_short(names) else f"{len(names)} of them"
-        doubt = f"For {which}, another skill level disagrees."
+        levels = {level for claim in judged.values() for level in claim.against}
+        who = "another skill level" if len(levels) > 1 else _play(levels, titles)
+        doubt = f"For {which}, {who} disagrees."
     if len(statuses) <= 1:
         return Finding(text, next(iter(statuses), ""), doubt)
     confirmed = [name for name, claim in judged.items() if claim.is_confirmed]

@@ -18,8 +18,9 @@ _LEVELS = {
 }
 _OTHER_LEVELS = ("strong", "regular", "beginner")
 _BADGE_MEANINGS = {
-    HOLDS: "At least three skill levels give this answer, and none speaks against it.",
-    PARTLY: "Another skill level gives this answer too, at least in part, and none speaks against it.",
+    HOLDS: "At least three skill levels give this answer, though their figures may differ, and none speaks against it.",
+    PARTLY: "Another skill level gives this answer too, at least in part, and none speaks against it."
+    " A level confirms an answer only if its whole range is past the limit that the page gives.",
     UNCONFIRMED: "No other skill level has shown this yet, but none speaks against it.",
     DEPENDS: "At least one skill level gives a different answer.",
 }

@@ -160,6 +160,8 @@ class _Box:
     credit: str = ""
     printed_minutes: tuple[int, int] | None = None
     seconds_per_turn: float = 10
+    turn_is_a_round: bool = False
+    """Everyone acts in each turn, as its rules are written."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -201,8 +201,13 @@ def assemble(written: Manuscript, sources: Mapping[str, str]) -> TabletopGame:
     _warn_about(translation, audited.remarks)
     surveys = dict(zip(counts, audited.surveys, strict=True))
     reasons = figures.reasons(text for survey in surveys.values() for text in survey.reasons)
-    configure = Configurer(settings, as_python, surveys)
-    game = dataclasses.replace(game, surveys=surveys, reasons=reasons, configure=configure)
+    configure, is_in_rounds = (
+        Configurer(settings, as_python, surveys),
+        all(each.is_in_rounds for each in surveys.values()),
+    )
+    game = dataclasses.replace(
+        game, surveys=surveys, reasons=reasons, configure=configure, turn_is_a_round=is_in_rounds
+    )
     if fault := audited.compiling_fault:
         remark(f"playtest {fault}. The fault is its own, and not in {written.title}. {_AS_PYTHON}")
         return game

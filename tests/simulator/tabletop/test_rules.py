@@ -204,3 +204,9 @@ def is_there(s, length):
         "score"
     ]
     assert (scores[:, 0] == scores[:, 1]).all() and 0.1 < scores[:, 0].mean() < 0.9
+
+
+@pytest.mark.parametrize(("asked", "expected"), [("s.seats", True), ("[me]", False)])
+def test_a_turn_in_which_everyone_acts_counts_as_a_round(asked, expected):
+    game = game_from("", f"for seat in {asked}: choose(s, seat, 'go')\nif s.turn == 6: tie(s)")
+    assert game.turn_is_a_round == expected

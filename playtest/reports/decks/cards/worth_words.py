@@ -108,7 +108,8 @@ def _findings(own: Sequence[CardVerdict], request: Request) -> list[Finding]:
 def _score(own: Sequence[CardVerdict], found: CardValues, request: Request) -> Score:
     scale, bots, players = Scale(request.game.objective), request.bots, own[0].value.players
     if count := sum(each.verdict in _STANDING_OUT for each in own):
-        verdict = f"{count} stand{'s' if count == 1 else ''} out"
+        strong = sum(each.verdict in (TOO_CHEAP, STRONG) for each in own)
+        verdict = ", ".join(f"{many} {kind}" for many, kind in ((strong, "strong"), (count - strong, "weak")) if many)
         tone = BAD if where(own, verdict=TOO_CHEAP) else PLAIN
     else:
         verdict, tone = ("Not clear yet", PLAIN) if where(own, verdict=UNCLEAR) else ("None stands out", GOOD)
@@ -169,7 +170,7 @@ def _listing(own: Sequence[Row], casual: Sequence[Row], scale: Scale) -> list[li
             else ""
             for row in own
         ],
-        "games in 100 in which it is taken": [
+        "games in 100 in which anyone takes it": [
             f"{100 * row['buy_rate']:.0f}" if "buy_rate" in row else "" for row in own
         ],
     }

@@ -141,13 +141,17 @@ class _GoingWithout(Experiment[Habit]):
         )
         self._habits, self._codes = habits, sorted(each.option.code for each in habits)
         self._loss = reading(0) * (job.rules.game.objective.payoff_span / readings.WHOLE_WIN)
+        objective = job.rules.game.objective
+        has_a_share = not (objective.is_cooperative or objective.is_for_payouts)
+        self._most = objective.even_payoff(job.rules.players) if has_a_share else 1
+        """Among equals, nobody can lose more than their fair share of the wins."""
         self.add(_trial_job(job, self._codes, 0, True))
 
     def measured(self, sample: Sample) -> list[Habit]:
         samples = {code: sample_of_item(sample, position) for position, code in enumerate(self._codes)}
+        losses = {code: each.mean(self._loss, CHANGE_OF_SHARE, len(samples)) for code, each in samples.items()}
         return [
-            dataclasses.replace(each, loss=samples[each.option.code].mean(self._loss, CHANGE_OF_SHARE, len(samples)))
-            for each in self._habits
+            dataclasses.replace(each, loss=losses[each.option.code].within(-1, self._most)) for each in self._habits
         ]
 
     def rates(self, sample: Sample) -> list[Estimate]:

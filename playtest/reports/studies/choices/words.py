@@ -24,7 +24,7 @@ _SHARES = {
 }
 _TERMS = {
     "Taken": "How often the option is picked when it can be. Early is the first half of an average game.",
-    "Dead": "It is hardly ever picked, and in under a tenth of the games.",
+    "Dead": "It is hardly ever picked, and any one player picks it in under a tenth of their games.",
     "Automatic": "It is nearly always picked.",
 }
 
@@ -155,7 +155,7 @@ def pages(request: Request, judged: Sequence[ChoiceVerdicts], instead: str) -> l
         f" that barred to it for good. {instead} It has not practised going without, so a person who planned for that"
         " could lose less."
     )
-    advice = "No option is dead or automatic. If one that costs nothing to go without should matter, strengthen it."
+    advice = "No option is shown to be dead or automatic. If one that nobody misses should matter, strengthen it."
     if any(each.habits_that_are(DEAD) or each.habits_that_are(AUTOMATIC) for each in judged):
         advice = "Strengthen or cut a dead option, unless it is meant to be bad. An automatic one could just be a rule."
         advice += " Mend any card that is too cheap first, since that can bring a dead option back to life."

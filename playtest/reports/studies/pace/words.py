@@ -80,7 +80,8 @@ def _answer(request: Request, pace: Pace, claim: Claim | None) -> Finding:
         wording, evidence = Wording("", "", f"lasts about {typical}", f"lasts very roughly {typical}"), ","
     turn = "a turn"
     if game.length_unit == "turns":  # the count shows what the rules take a turn to be
-        turn = f"each of its {counted(at['median'], 'turns')}" if at["median"] > 1 else "its one turn"
+        noun = "whole round" if game.turn_is_a_round else "turn"
+        turn = f"each of its {counted(at['median'], f'{noun}s')}" if at["median"] > 1 else f"its one {noun}"
     evidence += f" if {turn} takes {counted(pace.seconds_per_turn, 'seconds', None)}."
     evidence += cut
     unit = f"minutes {with_players([pace.focus])}" if pace.counts[1:] else "minutes"
@@ -177,8 +178,8 @@ def page(request: Request, pace: Pace, claim: Claim | None) -> Section:
     else:
         advice = "The seconds for a turn are a guess. Time a few real games before you print a length on the box."
     terms = {"A typical game": "Half of the games are shorter.", "A long game": "Only 1 game in 10 is longer."}
-    if request.game.generated:
-        terms["A turn"] = "One step of the game as its rules are written. If everyone acts in it, it is a whole round."
+    if request.game.turn_is_a_round:
+        terms["A turn"] = "In this game everyone acts in each turn, so it is a whole round."
     shown: dict[str, list[Any]] = {"figure": [charted], "strategy": bots.shown}
     return Section(
         "pace",

@@ -96,6 +96,8 @@ class RandomPlay:
         self.memory = roomy_zeros(1, rules.layout.state_type)
         self.core = record_at(address_of(self.memory), CORE)
         self.asks = self.options = 0
+        self.seats_asked: set[int] = set()
+        """These have been asked something in the latest turn."""
         self.checksum = 0
         """The checksum covers every list of options so far, and the state after every turn."""
         self.changed_at: dict[str, str] = {}
@@ -132,6 +134,7 @@ class RandomPlay:
     def _answer(self, view: int, choices: int, count: int, *rest: int) -> int:
         core, answer = self.core, int(self.luck.random() * count)
         self.asks, self.options = self.asks + 1, self.options + count
+        self.seats_asked.add(core.visible.seat)
         options = core.lists[extent(core, core.offered)].tolist()
         self.checksum = zlib.crc32(
             repr((core.visible.seat, core.visible.question, options, count)).encode(), self.checksum
@@ -215,6 +218,7 @@ class RandomPlay:
 
     def take_turn(self) -> bool:
         """Play the next turn, or the set-up. Return False once the game has ended."""
+        self.seats_asked.clear()
         goes_on = self._play_turn()
         self.checksum = zlib.crc32(self.lasting(self.saved()), self.checksum)
         return goes_on

@@ -3,6 +3,7 @@
 import contextlib
 import io
 import random
+from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
@@ -19,6 +20,7 @@ from playtest.simulator.tabletop.writing.as_python import AsPython
 STEPS, _MOST_STEPS = 3000, 20_000  # turns and choices, over all the player counts
 _FEWEST_GAMES, _MOST_GAMES = 3, 100
 _SAMPLES, _SAMPLING_SHARE = 128, 0.25
+_NEARLY_ALL = 0.75
 _SAMPLES_ROOM = LIST_ROOM // 4
 
 Samples = list[list[int]]
@@ -45,6 +47,8 @@ class Survey:
     checksum: int
     reasons: list[str]
     """The games ended for these reasons, in the author's words."""
+    is_in_rounds: bool
+    """Nearly every turn that asks anything asks all the players, so they would call it a round."""
 
 
 @contextlib.contextmanager
@@ -77,11 +81,13 @@ def _secrets(play: RandomPlay) -> Samples:
 
 def survey_of(play: RandomPlay, share: float) -> Survey:
     games, ended, turns, seen, reasons = 0, 0, 0, list[Samples](), set[str]()
+    by_seats_asked = Counter[int]()
     while games < _FEWEST_GAMES or (games < _MOST_GAMES * share and turns + play.asks < STEPS * share):
         play.new_game()
         while turns + play.asks < _MOST_STEPS * share and play.take_turn():
             seen.append(_secrets(play))
             turns += 1
+            by_seats_asked[len(play.seats_asked)] += 1
         games, ended = games + 1, ended + (play.core.ending not in (0, Ending.UNFINISHED))
         if not play.core.ending:
             break
@@ -91,7 +97,8 @@ def survey_of(play: RandomPlay, share: float) -> Survey:
     kept = sorted(random.Random(0).sample(seen, min(room, len(seen))), key=lambda each: each[-1])
     samples = [[value for each in lists for value in each] for lists in zip(*kept, strict=True)]
     averages = turns / games, play.asks / games, play.options / games
-    return Survey(games, ended, *averages, samples, play.checksum, sorted(reasons - {""}))
+    is_in_rounds = play.players > 1 and by_seats_asked[play.players] > _NEARLY_ALL * (turns - by_seats_asked[0])
+    return Survey(games, ended, *averages, samples, play.checksum, sorted(reasons - {""}), is_in_rounds)
 
 
 def sample_secrets(rules: AsPython, players: int, configure: Callable[[Record], None]) -> Samples:
