@@ -82,7 +82,7 @@ def check_walkthrough(results):
     assert before["findings"][0].startswith("In best play, going first is an advantage with 2 players.")
     assert before["findings"][0].endswith("[true at other skill levels too]")
     assert fix["findings"][0].endswith("In best and casual play, this makes the seats fair with 2 players.")
-    assert after["findings"][0].startswith("In best play, the seats are fair with 2 players.")
+    assert after["findings"][0].startswith("In master play, the seats are fair with 2 players.")
     assert results["check"][0]["result"] == "met"
     written = tomllib.loads(Path("fix.toml").read_text("utf-8"))
     assert fix["sentence"] == "Deal {first_hand} tiles to the first player and {hand} to every other player.".format(

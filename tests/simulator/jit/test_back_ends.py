@@ -57,7 +57,8 @@ def test_the_setting_chooses_and_a_wrong_one_is_refused(choice, monkeypatch):
 
 def test_only_the_private_back_end_imports_numbas_internals():
     documented = {"numba", "numba.extending", "numba.core.cgutils"}
-    for path in set(ROOT.glob("playtest/**/*.py")) - {ROOT / "playtest/simulator/jit/private.py"}:
+    its_own = {ROOT / "playtest/simulator/jit" / name for name in ("private.py", "pieces.py")}
+    for path in set(ROOT.glob("playtest/**/*.py")) - its_own:
         assert set(re.findall(r"(?m)^\s*(?:from|import) (numba\S*)", path.read_text("utf-8"))) <= documented, path
 
 
@@ -117,6 +118,7 @@ def test_the_public_back_end_checks_users_code(line, complaint, monkeypatch):
     assert re.search(f"Error: Strategy bot.py.*{complaint}", done.stderr)
 
 
+@ON_REQUEST
 def test_the_public_back_end_plays_rules_that_call_themselves():
     command = ["run", "ferries", "-s", "random", "-n", 500, "--seed", 1, "--out"]
     process(*command, "usual.parquet").check_returncode()

@@ -133,9 +133,10 @@ def test_a_studys_own_variations_share_one_network_and_the_skill_study_trains_a_
     asked = {"players": 2, "settings": {"max_step": 2}, "games": 20, "seed": 1}
     assert reports.study("monkey", "rulings", **asked)["change"].nunique() > 5
     assert len(trained_networks) == 1
-    said = " ".join(reports.study("monkey", "skill", **asked).attrs["findings"])
+    skill = reports.study("monkey", "skill", **asked)
+    said = " ".join(skill.attrs["findings"])
     assert len(trained_networks) == 2
-    assert "a bot trained only to beat best play gains" in said
+    assert list(skill["against"][skill["strategy"] == "counter"]) == ["master"]
     assert "counter trained on for max_step = 2 with 2 players" in said
 
 
