@@ -261,8 +261,10 @@ def assert_each_quantity_has_one_value(sections):
         for section in sections
     }
     assert [
-        name for name, texts in told.items() if re.search(r"\d (rounds|turns)\b(?! in 100|, counting)", " ".join(texts))
-    ] in ([], ["pace"])
+        name
+        for name, texts in told.items()
+        if re.search(r"\d (rounds|turns)\b(?! in 100|, counting| takes)", " ".join(texts))
+    ] == []
     shares = re.findall(r"where ([\d.]+) (?:would be|is average)(?! \w+ since)", " ".join(map(" ".join, told.values())))
     assert set(shares) <= {"50", "33.3"}
 
