@@ -1,13 +1,12 @@
 """The wait from an edit to an answer, in Realm as a designer first writes it. Run it on an idle machine.
 
-python benchmarks/edits.py [rules] [cost]
+python benchmarks/edits.py
 
 Each starts from a cache that has met the game before the edit. BENCHMARK_CACHE may name one.
 """
 
 import os
 import shutil
-import sys
 import tempfile
 import time
 from pathlib import Path
@@ -48,19 +47,9 @@ def rules(game: Path) -> None:
             print(f"{verb} after an edit to {label}: {seconds_for(verb, game, flags):.1f} s", flush=True)
 
 
-def cost(game: Path) -> None:
-    seconds_for("study", game, "first-player -p 2 --quick")
-    for number, change in enumerate(("hag.cost=8", "levy.cost=5")):
-        seconds = seconds_for("compare", game, f"-p 2 --set {change} --seed {number}")
-        print(f"compare with {change}: {seconds:.0f} s", flush=True)
-
-
 if __name__ == "__main__":
-    parts = {each.__name__: each for each in (rules, cost)}
-    with tempfile.TemporaryDirectory() as cache:
+    with tempfile.TemporaryDirectory() as cache, tempfile.TemporaryDirectory() as folder:
         os.environ["PLAYTEST_CACHE"] = os.environ.get("BENCHMARK_CACHE", cache)
-        for name in sys.argv[1:] or parts:
-            with tempfile.TemporaryDirectory() as folder:
-                for file in (KIT_GAMES / "drafts").glob("realm.*"):
-                    shutil.copy(file, folder)
-                parts[name](Path(folder) / "realm.py")
+        for file in (KIT_GAMES / "drafts").glob("realm.*"):
+            shutil.copy(file, folder)
+        rules(Path(folder) / "realm.py")
