@@ -1,7 +1,7 @@
 """What each card is worth, by a game's `CardTrial`.
 
 A card that is chosen is forbidden to one seat in a fork. A card that is dealt is set against those that might have come
-in its place, which the shuffle does without any fork.
+in its place, which the shuffle does without any fork. In a draft, a pick that is made at random does the same.
 """
 
 import functools
@@ -107,7 +107,7 @@ def _count_draws(rows: Sequence[np.ndarray], jobs: Sequence[Job]) -> Tally:
     that is the effect of getting this kind and not another. An even payoff is taken off only to lessen the noise.
     """
     (games,), (job,) = rows, jobs
-    draws, players = games["notes"]["draws"], job.rules.players
+    draws, players = games["notes"]["draws"][:, : len(job.rules.deck)], job.rules.players
     payoffs = games["seat_payoffs"].astype("f8") - job.rules.game.objective.even_payoff(players)
     gains = in_parts(np.sum([draws["excess"][:, :, seat] * payoffs[:, seat, None] for seat in range(players)], axis=0))
     every, none = np.ones_like(gains), np.zeros_like(gains)
@@ -206,7 +206,7 @@ class Valuation:
         counts = np.vstack(fields).T.tolist()
         return {card: CardRecord(*each) for card, each in zip(self.rules.deck, counts, strict=True)}
 
-    def _verdict(self, card: Card, record: CardRecord, limit: float) -> str:
+    def verdict(self, card: Card, record: CardRecord, limit: float) -> str:
         comparisons = self.looks * len(self.cards)
         if card.id in self.roles.dealt:
             return record.standing_out(self.tolerance, comparisons) if record.dealt else UNCLEAR
@@ -220,12 +220,12 @@ class Valuation:
         return verdict
 
     def verdicts(self, records: Mapping[Card, CardRecord]) -> dict[Card, str]:
-        return {card: self._verdict(card, records[card], limit) for card, limit in self.limits(records).items()}
+        return {card: self.verdict(card, records[card], limit) for card, limit in self.limits(records).items()}
 
     def values(self, tally: Mapping[str, np.ndarray]) -> list[CardValue]:
         """Return the cards that were shown, with the best first. Their intervals hold together."""
         records, by_moment = self.records(tally), {moment: self.records(tally, [moment]) for moment in _MOMENTS}
-        verdicts, limits = self.verdicts(records), self.limits(records)
+        limits = self.limits(records)
         values = [
             CardValue(
                 self.rules.players,
@@ -234,7 +234,7 @@ class Valuation:
                 records[card],
                 {moment: each[card] for moment, each in by_moment.items()},
                 self.looks * len(self.cards),
-                verdicts[card],
+                self.verdict(card, records[card], limits[card]),
                 self.prices.get(card.id),
                 self.roles.deck_of(card),
                 self.roles.trial_of(card),
@@ -248,18 +248,21 @@ class Valuation:
 
 
 class Offers(Experiment[CardValue]):
-    """This values the cards with these ids, which must all be chosen or all be dealt."""
+    """This values the cards with these ids, which must all be in one of the groups of `by_trial`."""
 
     def __init__(
         self, request: Request, rules: Rules, player: Player, ids: Collection[str], weight: float = 1, looks: int = 1
     ) -> None:
-        roles, listener = request.deck_roles, trial_of(rules.game).listener
+        roles, trial = request.deck_roles, trial_of(rules.game)
         self.valuation = Valuation(rules, player.name, ids, request.tolerance, looks, roles)
-        if listener and roles.dealt.issuperset(ids):
+        if trial.drafter and roles.drafted.issuperset(ids):
             super().__init__(weight, also=_count_draws, effort=_LISTENING_EFFORT)
-            self.add(
-                alike(rules, player, request.seed, listener=listener(rules), intervention=_testing(rules, roles.dealt))
-            )
+            testing = _testing(rules, roles.drafted)
+            self.add(alike(rules, player, request.seed, watcher=trial.drafter(rules), intervention=testing))
+        elif trial.listener and roles.dealt.issuperset(ids):
+            super().__init__(weight, also=_count_draws, effort=_LISTENING_EFFORT)
+            testing = _testing(rules, roles.dealt)
+            self.add(alike(rules, player, request.seed, listener=trial.listener(rules), intervention=testing))
         else:
             super().__init__(
                 weight, also=count_first_job, effort=offers_effort(roles, rules, len(self.valuation.cards))
@@ -274,8 +277,8 @@ class Offers(Experiment[CardValue]):
 
 
 def by_trial(roles: DeckRoles, ids: Collection[str]) -> list[list[str]]:
-    """Split some cards into those that are chosen and those that are dealt, leaving out an empty group."""
-    return list(grouped(sorted(ids), lambda card: card in roles.dealt).values())
+    """Split some cards into those that are chosen, dealt and drafted, leaving out an empty group."""
+    return list(grouped(sorted(ids), lambda card: (card in roles.dealt, card in roles.drafted)).values())
 
 
 def with_cards_from(earlier: Sample, later: Sample, rules: Rules, ids: Collection[str], is_pooled: bool) -> Sample:

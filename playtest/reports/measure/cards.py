@@ -32,7 +32,7 @@ OFFER = record_type(
 )
 """A watcher notes this of one kind of card in one game."""
 DRAW = record_type(dealt="i4", excess=("f4", MAX_PLAYERS + 1))
-"""A listener notes this of one kind of card in one game.
+"""A listener or a watcher notes this of one kind of card in one game.
 
 Whenever chance deals a seat a card, the seat's `excess` of that kind grows by 1. Its excess of each kind that the card
 might have been falls by the chance of that. The last place holds what is not yet known to be any seat's.
@@ -55,7 +55,7 @@ class DeckRoles:
     turned_up: frozenset[str] = frozenset()
     """Among those, these are shown to the whole table rather than dealt to a player."""
     drafted: frozenset[str] = frozenset()
-    """These too are among them, and are mostly passed on from hand to hand."""
+    """These too are among them. Players pick from a hand of them, and pass the rest on."""
     decks: Mapping[str, str] = field(default_factory=dict)
     shops: Mapping[str, int] = field(default_factory=dict)
     """Each card that is chosen is taken from the pile with this number."""
@@ -154,6 +154,8 @@ class CardTrial:
     survey: DeckSurvey | None = None
     listener: Callable[[Rules], Listener] | None = None
     """A game that deals cards has this. The listener's notes have `draws`, with a `DRAW` for each row."""
+    drafter: Callable[[Rules], Entry] | None = None
+    """A game that may draft cards has this. It is a watcher that picks some at random, and notes `draws` likewise."""
     can_force: bool = False
     """With `intervention.is_forcing`, a fork has the seat take a card that it passed over at its first offer.
 

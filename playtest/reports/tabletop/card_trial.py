@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from playtest.reports.measure.cards import CardTrial, DeckRoles, Hand, Original, StartingHands
-from playtest.reports.tabletop import dealing, deck_survey, forbidding
+from playtest.reports.tabletop import dealing, deck_survey, drafting, forbidding
 from playtest.simulator.engine.job import Job
 from playtest.simulator.files.sheets import read_sheet
 from playtest.simulator.model.rules import Rules
@@ -81,5 +81,6 @@ CARD_TRIAL = CardTrial(
     slack=_SLACK,
     survey=deck_survey.SURVEY,
     listener=dealing.listener_for,
+    drafter=drafting.watcher_for,
     can_force=True,
 )

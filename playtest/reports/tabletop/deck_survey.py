@@ -17,7 +17,7 @@ from playtest.simulator.model.rules import Rules
 from playtest.simulator.tabletop.assembly import layout_of
 from playtest.simulator.tabletop.running.codes import Sight, Sort
 from playtest.simulator.tabletop.running.core import CORE, MAX_CARDS, MAX_PILES, NONE
-from playtest.simulator.tabletop.running.offered import card_for_sale
+from playtest.simulator.tabletop.running.offered import card_for_sale, card_in_hand
 
 _USUAL_PRICES = ("cost", "price")
 _GAMES_A_FORK = 0.8
@@ -26,12 +26,14 @@ _SEVERAL, _SEVERAL_IF_DEAREST = 2.25, 1.25  # copies, on average
 _KIND = record_type(offers="i4", dealt="i4", turned_up="i4", handed_on="i4", passed="i4", taken="i4", takers="i4")
 """Each of the first four counts cards that no seat has had yet: offered from a shared pile, come straight to a seat,
 lying face up for all, and come to a seat from there without being chosen. `passed` counts those that
-have gone from one seat's hand to another's."""
+one seat has left when it picked from its hand, and that then went to another's."""
 _NOTES = record_type(
     kinds=(_KIND, MAX_CARDS),
     is_used=("i1", MAX_CARDS),
     was_on_show=("i1", MAX_CARDS),
     holders=("u1", MAX_CARDS),  # a mask of the seats in whose hands it has been
+    was_offered=("i1", MAX_CARDS),  # from a hand, as is the next
+    was_picked=("i1", MAX_CARDS),
     shops=("i4", MAX_PILES * MAX_PILES),  # the offers from each pile, for each pile in which cards start
 )
 
@@ -51,7 +53,21 @@ def pricing(rules: Rules, named: str) -> DeckRoles:
 def _note_holder(notes: Record, token: int, kind: int, seat: int) -> None:
     before = notes.holders[token]
     notes.holders[token] = before | 1 << seat
-    notes.kinds[kind].passed += count_bits(before) == 1 and not before >> seat & 1
+    is_second_holder = count_bits(before) == 1 and not before >> seat & 1
+    was_left = notes.was_offered[token] and not notes.was_picked[token]
+    notes.kinds[kind].passed += is_second_holder and was_left
+
+
+@compiled
+def _note_pick(core: Record, notes: Record, answer: int) -> None:
+    """Copies of a card are offered as one, so all the cards of a hand count as offered if any is."""
+    for choice in range(core.offered_count):
+        token = card_in_hand(core, choice)
+        if token != NONE:
+            hand = core.piles[core.cards[token].pile]
+            for other in hand.cards[: hand.count]:
+                notes.was_offered[other] = True
+            notes.was_picked[token] |= choice == answer
 
 
 @compiled
@@ -79,6 +95,7 @@ def _watch_decks(core: Record, notes: Record, decision: int, answer: int) -> int
             elif pile.sight == Sight.PUBLIC and not notes.was_on_show[token]:
                 notes.was_on_show[token] = True
                 kind.turned_up += 1
+    _note_pick(core, notes, answer)
     return answer
 
 
@@ -120,7 +137,8 @@ def _roles(tally: Tally, rules: Rules, priced: DeckRoles) -> DeckRoles:
         dealt.update(ids)
         if tally["turned_up"][kinds].sum() > tally["dealt"][kinds].sum():
             turned_up.update(ids)
-        if tally["passed"][kinds].sum() > _OFTEN * tally["dealt"][kinds].sum():
+        is_passed_on = tally["passed"][kinds].sum() > _OFTEN * tally["dealt"][kinds].sum()
+        if is_passed_on and not rules.game.objective.is_cooperative:  # where the deck itself is changed
             drafted.update(ids)
     forks = _GAMES_A_FORK * int(tally["takers"].sum()) / int(tally["deals"]) / rules.players
     roles = dataclasses.replace(

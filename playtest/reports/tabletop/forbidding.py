@@ -4,6 +4,7 @@ The game itself is the other future. If the seat never takes the card, the two a
 """
 
 from playtest.reports.measure.cards import OFFER
+from playtest.reports.tabletop.rooms import ROOMS, room_for
 from playtest.simulator.engine.forks import answers_since_mark, branch, payoff_less_luck, plays_on
 from playtest.simulator.engine.session import tested_seat
 from playtest.simulator.jit import Entry, Record, compiled, record_type
@@ -11,10 +12,8 @@ from playtest.simulator.jit.native import record_at
 from playtest.simulator.model.records import NO_TURN_LIMIT
 from playtest.simulator.model.rules import Rules
 from playtest.simulator.tabletop.running.codes import Sight
-from playtest.simulator.tabletop.running.core import CORE, MAX_CARDS, NONE
+from playtest.simulator.tabletop.running.core import CORE, NONE
 from playtest.simulator.tabletop.running.offered import card_for_sale
-
-_USUAL_ROOM = 250
 
 
 @compiled
@@ -69,11 +68,8 @@ def _watch_shops(core: Record, notes: Record, decision: int, answer: int) -> int
     return answer
 
 
-_WATCHERS = {
-    room: Entry(_watch_shops, CORE, record_type(offers=(OFFER, room)), int, int) for room in (_USUAL_ROOM, MAX_CARDS)
-}
+_WATCHERS = {room: Entry(_watch_shops, CORE, record_type(offers=(OFFER, room)), int, int) for room in ROOMS}
 
 
 def watcher_for(rules: Rules) -> Entry:
-    """Every game's row holds the notes, so a deck of the usual size is not given room for the largest."""
-    return _WATCHERS[_USUAL_ROOM if len(rules.deck) <= _USUAL_ROOM else MAX_CARDS]
+    return _WATCHERS[room_for(rules)]

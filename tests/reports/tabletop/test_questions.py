@@ -106,6 +106,29 @@ def test_a_table_that_meets_every_card_still_learns_what_each_is_worth():
         assert_covers(table.loc[f"C{rank}"], (rank - 3.5) * POINT)
 
 
+def test_a_drafted_card_is_valued_as_a_first_pick_and_not_for_being_dealt():
+    """Only first picks score. Ranks run from 1 to 6, and each player is dealt three of the six cards.
+
+    A card's two companions average (21 - rank) / 5. What the other player scores does not depend on this pick.
+    """
+    turn = """
+        for seat, card in enumerate(choose_together(s, "pick", s.hand)):
+            move(card, s.kept[seat])
+        s.hand = s.hand[1:] + s.hand[:1]
+        if not s.hand[0]:
+            win(s, 0 if roll(s, 40) <= 20 + s.kept[0][0].rank - s.kept[1][0].rank else 1)
+    """
+    state, set_up = (
+        "deck: Hidden[Pile]; hand: Private[Pile]; kept: PerSeat[Pile]",
+        "s.deck.shuffle(); deal(s.deck, s.hand, 3)",
+    )
+    game = write_game(state, turn, cards=True, set_up=set_up)
+    table = reports.study(game, "cards", strategies="random", games=100_000, seed=1).set_index("name")
+    for rank in range(1, 7):
+        assert_covers(table.loc[f"C{rank}"], 2 / 3 * (rank - (21 - rank) / 5) * POINT)
+    assert (table["verdict"]["C6"], table["verdict"]["C1"]) == ("stronger than average", "weaker than average")
+
+
 def test_a_card_that_gives_nothing_is_found_even_if_the_bot_takes_it():
     """This bot buys at random, and a free Coin gives no points where the middle card gives 7 or more."""
     settings = {"coin.points": 0, "key.points": 7, "chest.points": 7}

@@ -31,8 +31,8 @@ def verdict_terms(
         verdicts.WORTHLESS: f"Even for nothing, it is surely taken in {_HARDLY_EVER}.",
         verdicts.USELESS: "It does as well without the card, and even a free copy gives far less than most cards do."
         " People may find a use that it has missed.",
-        verdicts.STRONG: "Being dealt it is clearly better than being dealt an average card of its deck.",
-        verdicts.WEAK: "Being dealt it is clearly worse than being dealt an average card of its deck.",
+        verdicts.STRONG: "Getting it is clearly better than getting an average card of its deck.",
+        verdicts.WEAK: "Getting it is clearly worse than getting an average card of its deck.",
         verdicts.AVERAGE: "It is surely near an average card of its deck.",
         verdicts.UNCLEAR: "Too few games were played to judge it.",
     }

@@ -189,8 +189,11 @@ def _terms(request: Request, own: Sequence[Row], values: Sequence[CardValue]) ->
     scale, trial, worths = Scale(request.game.objective), trial_of(request.game), []
     if rows_where(own, trial=FORBID):
         worths.append("For a card that is chosen, what a player loses who may never take it, in a game that shows it.")
-    if rows_where(own, trial=SWAP):
+    swapped = {row["card"] for row in rows_where(own, trial=SWAP)}
+    if swapped - request.deck_roles.drafted:
         worths.append("For a card that is dealt, what it gains over an average card of its deck.")
+    if swapped & request.deck_roles.drafted:
+        worths.append("For a card that is drafted, what it gains as a first pick over an average card of that hand.")
     terms = {"Worth": " ".join(worths)}
     if any(row["power"] is not None for row in own):
         terms["Power"] = f"What a player gains who {trial.hands.how}."
@@ -215,17 +218,24 @@ def _method(request: Request, found: CardValues) -> str:
             " A card is too dear if it is taken in under"
             f" {100 * HARDLY_EVER:g} games in 100, and a player who is made to take it loses by that."
         )
-    if where(found.rows, trial=SWAP) and request.game.objective.is_cooperative:
+    swapped = {each.card.id for each in where(found.rows, trial=SWAP)}
+    if swapped and request.game.objective.is_cooperative:
         texts.append(
             "Before each game, one card of each deck that is dealt is turned into a copy of any card of that deck. A"
             " card is worth what the table gains when the copy is of that card, so a deck averages 0. A card stands out"
             f" if that is surely over {limit:g} {scale.noun}, either way."
         )
-    elif where(found.rows, trial=SWAP):
+    elif swapped - request.deck_roles.drafted:
         texts.append(
             "A card that is dealt is worth its difference from the others that might have come in its place. The"
             " shuffle makes that swap before anyone has acted on it, so a deck averages 0. A card stands out if the"
             f" difference is surely over {limit:g} {scale.noun}."
+        )
+    if swapped & request.deck_roles.drafted:
+        texts.append(
+            "To value the cards that are drafted, each player's first pick from a fresh hand is made at random. A card"
+            " is worth what it then gains over an average card of that hand, which includes keeping it from the others."
+            f" It stands out if that is surely over {limit:g} {scale.noun}, either way."
         )
     if found.powers:
         texts.append(f"A card's power is what the first player gains who {trial.hands.how}.")
@@ -239,11 +249,6 @@ def _caveats(request: Request, found: CardValues, own: Sequence[Row]) -> list[Fi
         texts.append(
             f"The cards of {listed(shared)} are turned up for the whole table. So their figures say only whether it"
             " helps to have one come up on your own turn, and not what it is worth to own one."
-        )
-    if drafted := list(dict.fromkeys(row["deck"] for row in own if row["card"] in request.deck_roles.drafted)):
-        texts.append(
-            f"The cards of {listed(drafted)} are passed on. So a poor one costs the player who is dealt it little, and"
-            " can look about average here. The page on choices shows which cards nobody wants to keep."
         )
     if unmet := [card.name for card in found.cards if card.id not in measured]:
         texts.append(

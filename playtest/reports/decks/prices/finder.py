@@ -61,9 +61,9 @@ def at_prices(samples: Mapping[Offers, Sample]) -> dict[str, list[AtPrice]]:
     found = dict[str, list[AtPrice]]()
     for each, sample in samples.items():
         valuation, records = each.valuation, each.valuation.records(sample.tally)
-        limits = valuation.limits(records)
-        for card, verdict in valuation.verdicts(records).items():
-            at_price = AtPrice(valuation.prices[card.id], records[card], verdict, limits[card])
+        for card, limit in valuation.limits(records).items():
+            verdict = valuation.verdict(card, records[card], limit)
+            at_price = AtPrice(valuation.prices[card.id], records[card], verdict, limit)
             found.setdefault(card.id, []).append(at_price)
     return found
 

@@ -7,6 +7,8 @@ from playtest.simulator.tabletop.running.core import NONE
 from playtest.simulator.tabletop.running.lists import item, length
 from playtest.simulator.tabletop.running.parts import part_at, part_count, parts_of_choice
 
+_NO_OWNER = -1
+
 
 @inlined
 def is_a_pass(core: Record, choice: int) -> bool:
@@ -56,13 +58,24 @@ def option_code(core: Record, choice: int) -> int:
     return code | 1
 
 
-@compiled
-def card_for_sale(core: Record, choice: int) -> int:
-    """Return the token of a choice's card if that lies in a pile that the seats share, and otherwise NONE."""
+@inlined
+def _card_kept_by(core: Record, choice: int, owner: int) -> int:
     for index in range(parts_offered(core, choice)):
         sort, token = part_offered(core, choice, index)
         if sort == Sort.CARD and token != NONE:
             place = core.cards[token].pile
-            if place >= 0 and core.piles[place].owner < 0:
+            if place >= 0 and core.piles[place].owner == owner:
                 return token
     return NONE
+
+
+@compiled
+def card_for_sale(core: Record, choice: int) -> int:
+    """Return the token of a choice's card if that lies in a pile that the seats share, and otherwise NONE."""
+    return _card_kept_by(core, choice, _NO_OWNER)
+
+
+@compiled
+def card_in_hand(core: Record, choice: int) -> int:
+    """Return the token of a choice's card if that lies in a pile of the seat that is asked, and otherwise NONE."""
+    return _card_kept_by(core, choice, core.visible.seat)
