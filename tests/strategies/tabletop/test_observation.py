@@ -14,7 +14,7 @@ from playtest.simulator.engine.streams import STREAM
 from playtest.simulator.jit.plain import plain
 from playtest.simulator.tabletop.running.core import core_of
 from playtest.simulator.tabletop.running.secrets import redeal_for_seat
-from playtest.strategies.tabletop import features
+from playtest.strategies.tabletop import features, keys, network
 from playtest.strategies.tabletop.names import names_of
 
 pytestmark = [
@@ -51,7 +51,10 @@ def test_the_master_does_too_and_learns_what_the_rules_give_away(case, monkeypat
 def observation(state, seat, rules, monkeypatch):
     noted, observer = [], np.zeros(1, features.OBSERVER)
     observer["names"] = names_of(rules)
-    monkeypatch.setattr(features, "note", lambda listing, key, amount: noted.append((key, amount)))
+    for module in (features, keys):
+        monkeypatch.setattr(module, "note", lambda listing, key, amount: noted.append((key, amount)))
+    # This observer has no table to search, so a feature that is noted from anywhere else must not get that far.
+    monkeypatch.setattr(network, "slot_for", lambda table, key: pytest.fail("A feature was not listened to."))
     features.note_observation(core_of(state), plain(observer[0]), seat, False)
     return noted
 
