@@ -15,5 +15,6 @@ def study(request: Request, size: Size, play: Play) -> list[Section]:
     powers = measure.measure_powers(request, size, play)
     request = with_powers(request, powers)
     found = measure.measure(request, size, play, powers)
-    pages = price_words.pages if studies_of(request.game).market else worth_words.pages
-    return pages(request, found, judge.judge(found, request.bots.main.name))
+    has_a_market = bool(studies_of(request.game).market)
+    pages = price_words.pages if has_a_market else worth_words.pages
+    return pages(request, found, judge.judge(found, request.bots.main.name, has_a_market))

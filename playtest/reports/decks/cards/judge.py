@@ -49,10 +49,13 @@ def _useless(found: CardValues, own: Sequence[CardValue]) -> set[Card]:
     }
 
 
-def judge(found: CardValues, main: str) -> dict[int, list[CardVerdict]]:
-    """Return each player count's verdicts, with the best card first."""
+def judge(found: CardValues, main: str, has_a_market: bool) -> dict[int, list[CardVerdict]]:
+    """Return each player count's verdicts, with the best card first.
+
+    A market's many cards are each judged alone. The few of any other deck are also held against each other.
+    """
     verdicts, by_card = [], grouped(found.rows, lambda each: (each.players, each.card))
-    chosen = where(found.rows, strategy=main, players=found.counts[0], trial=FORBID) if found.is_small else []
+    chosen = [] if has_a_market else where(found.rows, strategy=main, players=found.counts[0], trial=FORBID)
     useless = {card for own in grouped(chosen, lambda each: each.deck).values() for card in _useless(found, own)}
     for value in sorted(where(found.rows, strategy=main), key=lambda each: each.place_in_a_list):
         second = found.second_prices.get((value.players, value.card))

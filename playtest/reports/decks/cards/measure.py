@@ -52,8 +52,6 @@ class CardValues:
     """At these player counts, the main strategy hardly takes these cards, but they are not shown to be bad."""
     new_prices: NewPrices | None = None
     """In a game with no market, these mend the cards that are too cheap at the first count."""
-    is_small: bool = False
-    """The game has no market, and so its few cards are held against each other."""
 
 
 def _quickly_repriced(
@@ -134,13 +132,5 @@ def measure(request: Request, size: Size, play: Play, found_powers: Mapping[Card
     rows = [row for each, sample in samples.items() for row in each.measured(sample)]
     counts = list(dict.fromkeys(each.valuation.rules.players for each in (*mains, *extra)))
     return CardValues(
-        cards,
-        rows,
-        counts,
-        seconds,
-        variance_saved(results[mains[0]]),
-        found_powers,
-        harmless,
-        new_prices,
-        not has_a_market,
+        cards, rows, counts, seconds, variance_saved(results[mains[0]]), found_powers, harmless, new_prices
     )

@@ -8,7 +8,7 @@ import dataclasses
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import lru_cache, partial
 
 from playtest.simulator.engine.kernel import kernel_of
 from playtest.simulator.errors import InputError, PastALimit, together
@@ -183,11 +183,12 @@ def _compiles(game: Game) -> bool:
 
 def _audited(rules: AsPython, game: Game | None, counts: Sequence[int], configure: Configure) -> Audit:
     auditor, fault = _Auditor(rules, counts, configure), ""
-    found = auditor.compiled_surveys(game) if game and auditor.gets_going() and _compiles(game) else None
+    compiles = lru_cache(_compiles)  # a failure is as slow as a success, and is not otherwise kept
+    found = auditor.compiled_surveys(game) if game and auditor.gets_going() and compiles(game) else None
     surveys, remarks = found or auditor.surveys_in_python()
     if game and not found:
         fault = "failed to compile these rules"
-        if _compiles(game):
+        if compiles(game):
             fault = first_difference(game, rules, configure, dict(zip(counts, surveys, strict=True)))
     leaks = auditor.check_leaks(None if fault else game, surveys)
     return Audit(surveys, [*remarks[:1], *leaks], fault)

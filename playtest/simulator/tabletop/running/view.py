@@ -10,7 +10,7 @@ from playtest.simulator.tabletop.running.lists import item, length
 from playtest.simulator.tabletop.running.numbers import slot_in
 from playtest.simulator.tabletop.running.observation import pile_bit, unknown_cards
 from playtest.simulator.tabletop.running.parts import part_at, part_count, parts_of_choice
-from playtest.simulator.tabletop.running.piles import is_in_order
+from playtest.simulator.tabletop.running.piles import is_in_order, run_at
 from playtest.simulator.tabletop.running.stores import is_known_to, seen_of
 
 _BLOCK_CARDS, _CARD_BYTES = 16, SHOWN_PILE["cards"].base.itemsize
@@ -44,12 +44,12 @@ def _fill_block(shown: Record, index: int, kind: int) -> None:
 
 
 @inlined
-def _show_runs(core: Record, pile: Record, shown: Record) -> None:
+def _show_runs(core: Record, place: int, shown: Record) -> None:
     """List a supply's cards a block at a time. Whatever spills past a run is overwritten by the next, or by zeros."""
-    start = 0
+    pile, start = core.piles[place], 0
     while start < pile.count:
         kind = core.cards[pile.cards[start]].kind
-        end = start + core.stock[kind]
+        end = start + run_at(core, place, start)
         for index in range(start, end, _BLOCK_CARDS):
             _fill_block(shown, index, kind)
         start = end
@@ -62,7 +62,7 @@ def _show_pile(core: Record, place: int, shown: Record) -> None:
     pile, seen_before = core.piles[place], shown.seen
     shown.count, shown.seen = pile.count, 0
     if is_in_order(core, place) and pile.count + _BLOCK_CARDS <= MAX_CARDS:
-        _show_runs(core, pile, shown)
+        _show_runs(core, place, shown)
     else:
         _show_known_cards(core, pile, shown)
     for index in range(shown.seen, seen_before):

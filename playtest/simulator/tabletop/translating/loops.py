@@ -114,6 +114,13 @@ def function_called(scope: Scope, node: ast.expr) -> object:
     return None
 
 
+def reversed_by(scope: Scope, node: ast.expr) -> ast.expr | None:
+    """Return what this node reverses, or None if it is not a plain call of `reversed`."""
+    if isinstance(node, ast.Call) and function_called(scope, node) is reversed:
+        return node.args[0] if len(node.args) == 1 and not node.keywords else None
+    return None
+
+
 def _walk_backwards(scope: Scope, node: ast.expr, name: str, index: str) -> _Walk:
     """Walk a list from its end.
 
@@ -130,13 +137,8 @@ def _walk(scope: Scope, node: ast.expr, name: str, index: str, may_change: bool)
 
     A list's length is read each time round, since the body may change it. A pile that may change is copied.
     """
-    if (
-        isinstance(node, ast.Call)
-        and function_called(scope, node) is reversed
-        and len(node.args) == 1
-        and not node.keywords
-    ):
-        return _walk_backwards(scope, node.args[0], name, index)
+    if source := reversed_by(scope, node):
+        return _walk_backwards(scope, source, name, index)
     value = scope.value(node).present
     opening = [f"{name} = {value.bare if value.kind.what == Is.LIST and value.bare else value.code}"]
     if value.kind.what == Is.PILE and not may_change:

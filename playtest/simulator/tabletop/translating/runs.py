@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from playtest.simulator.tabletop.translating.kinds import Is
-from playtest.simulator.tabletop.translating.loops import counted, function_called, indented
+from playtest.simulator.tabletop.translating.loops import counted, indented, reversed_by
 from playtest.simulator.tabletop.translating.scope import Scope
 
 APPEND_ALL = "piles.append_run(core, made, pile, first, step, copies)"
@@ -60,12 +60,9 @@ def walk_through(scope: Scope, clause: ast.comprehension) -> RunWalk | None:
     source, card = clause.iter, clause.target
     if not (isinstance(card, ast.Name) and all(_reads_only_columns(scope, card.id, test) for test in clause.ifs)):
         return None
-    is_backwards = function_called(scope, source) is reversed
-    if isinstance(source, ast.Call):
-        if not is_backwards or len(source.args) != 1 or source.keywords:
-            return None
-        source = source.args[0]
+    reversed_source = reversed_by(scope, source)
+    source = reversed_source or source
     if not isinstance(source, ast.Attribute):  # only a pile that the seats share can lie in runs
         return None
     value = scope.value(source)
-    return RunWalk(card.id, value.pile, is_backwards) if value.kind.what == Is.PILE else None
+    return RunWalk(card.id, value.pile, bool(reversed_source)) if value.kind.what == Is.PILE else None
