@@ -18,6 +18,7 @@ from playtest.simulator.tabletop.auditing.survey import Samples, Survey, sample_
 from playtest.simulator.tabletop.options import EXTRA_POINTS
 from playtest.simulator.tabletop.running.codes import Sight, word
 from playtest.simulator.tabletop.running.core import MAX_CARDS
+from playtest.simulator.tabletop.running.dicts import ANY_KEY
 from playtest.simulator.tabletop.running.lists import laid_out
 from playtest.simulator.tabletop.running.observation import pile_bit
 from playtest.simulator.tabletop.writing.as_python import AsPython
@@ -84,7 +85,7 @@ class Settings:
         settings.figures[: len(figures)], settings.figure_count = figures or 0, len(figures)
         state.recorded_count = self.layout.figures.count
         names = list(dict.fromkeys(word(card.name) for card in deck))  # a study may add free copies of the rows
-        settings.designs = _laid(words, [_laid(words, names), _laid(words, range(len(names)))])
+        settings.designs = _laid(words, [_laid(words, names), _laid(words, range(len(names))), ANY_KEY])
         held = [*values.values(), *(cell for card in deck for cell in (card.name, *card.cells))]
         texts = [*self.texts, *(each for each in held if isinstance(each, str))]
         vocabulary, settings.vocabulary = laid_out_vocabulary(texts, self.queries, len(words))

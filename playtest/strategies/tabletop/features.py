@@ -15,7 +15,7 @@ from playtest.simulator.tabletop.running.look_ahead import Halt
 from playtest.simulator.tabletop.running.numbers import seen_by, slot_in
 from playtest.simulator.tabletop.running.observation import unknown_cards
 from playtest.simulator.tabletop.running.parts import part_at, part_count, wording_of
-from playtest.simulator.tabletop.running.piles import run_at
+from playtest.simulator.tabletop.running.piles import next_run
 from playtest.strategies.tabletop.keys import Topic, answer_key, key, note_amount, pile_key, seats_on
 from playtest.strategies.tabletop.names import NAMES
 from playtest.strategies.tabletop.network import LISTING, note
@@ -128,12 +128,12 @@ def _note_piles(game: Record, observer: Record, me: int, unknown: Record) -> Non
         pile = game.piles[place]
         if pile.owner >= game.session.players:
             continue
-        subject, known, index = pile_key(game, observer.names, me, place), 0, 0
+        subject, known, index, kind = pile_key(game, observer.names, me, place), 0, 0, NONE
         note_amount(observer.features, subject, pile.count)
         while index < pile.count:
-            card, copies = game.cards[pile.cards[index]], run_at(game, place, index)
-            if card.known >> me & 1:
-                _count_cards(observer, card.kind, copies)
+            kind, copies = next_run(game, place, index, kind, 1)
+            if game.cards[pile.cards[index]].known >> me & 1:
+                _count_cards(observer, kind, copies)
                 known += copies
             index += copies
         if known < pile.count:

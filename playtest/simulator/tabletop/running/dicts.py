@@ -1,31 +1,47 @@
-"""Dictionaries. Each is a list of two lists: its keys and its values, in the order in which they were added.
+"""Dictionaries. Each is a list of three: its keys and its values, in the order in which they were added, and a filter.
 
 How keys are compared depends on their kind, so the caller finds a key's position. That is -1 if it is missing.
+The filter is a Bloom filter of one word, with a bit set for each key. It spares most searches for a key that is new.
 """
 
 from playtest.simulator.jit import Record, compiled, inlined
+from playtest.simulator.jit.native import wrapping_add
 from playtest.simulator.tabletop.running import lists
 from playtest.simulator.tabletop.running.core import NONE
 
-_FIRST_ROOM = 16
+_FIRST_ROOM, _LAST_BIT = 16, 63
+_KEYS, _VALUES, _FILTER = range(lists.HEADER_WORDS, lists.HEADER_WORDS + 3)
+ANY_KEY = -1
+"""This is the filter of a dictionary that is laid out whole. It rules out no key."""
 
 
 @compiled
 def new_dict(core: Record) -> int:
-    handle = lists.new_list(core, 2)
-    for _ in range(2):
-        lists.append(core, handle, lists.new_list(core, _FIRST_ROOM))
+    handle = lists.with_length(core, lists.new_list(core, 3), 3)
+    core.lists[handle + _KEYS] = lists.new_list(core, _FIRST_ROOM)
+    core.lists[handle + _VALUES] = lists.new_list(core, _FIRST_ROOM)
+    core.lists[handle + _FILTER] = 0
     return handle
 
 
 @inlined
 def keys(core: Record, handle: int) -> int:
-    return lists.item(core, handle, 0)
+    return int(core.lists[handle + _KEYS])
 
 
 @inlined
 def values(core: Record, handle: int) -> int:
-    return lists.item(core, handle, 1)
+    return int(core.lists[handle + _VALUES])
+
+
+@inlined
+def may_have(core: Record, handle: int, key: int) -> bool:
+    return bool(core.lists[handle + _FILTER] >> (key & _LAST_BIT) & 1)
+
+
+@inlined
+def _let_through(core: Record, handle: int, key: int) -> None:
+    core.lists[handle + _FILTER] |= wrapping_add(1 << (key & _LAST_BIT), 0)
 
 
 @inlined
@@ -54,9 +70,18 @@ def put(core: Record, handle: int, position: int, key: int, value: int) -> int:
     if position < 0:
         lists.append(core, keys(core, handle), key)
         lists.append(core, values(core, handle), value)
+        _let_through(core, handle, key)
     else:
         lists.set_item(core, values(core, handle), position, value)
     return value
+
+
+@inlined
+def replace(core: Record, handle: int, position: int, key: int, value: int) -> None:
+    """Put another key and value at a position. Nothing may have searched the dictionary yet."""
+    lists.set_item(core, keys(core, handle), position, key)
+    lists.set_item(core, values(core, handle), position, value)
+    _let_through(core, handle, key)
 
 
 @compiled

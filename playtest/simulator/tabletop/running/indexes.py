@@ -6,6 +6,7 @@ long one that is searched often gets a hash table, which lasts until it loses an
 
 from playtest.simulator.engine.streams import derive
 from playtest.simulator.jit import Record, inlined, rarely
+from playtest.simulator.tabletop.running import dicts
 from playtest.simulator.tabletop.running.core import INDEX_ROOM, INDEXES, NONE
 from playtest.simulator.tabletop.running.lists import extent, item, length
 
@@ -83,3 +84,11 @@ def find(core: Record, handle: int, key: int, has_parts: bool) -> int:
     if length(core, handle) > _SHORT:
         return _find_in_a_long_one(core, handle, key, has_parts)
     return search_from_the_end(core, handle, key, has_parts)
+
+
+@inlined
+def find_key(core: Record, table: int, key: int) -> int:
+    """Return the position of a key that has no parts in a dictionary, or -1."""
+    if not dicts.may_have(core, table, key):
+        return -1
+    return find(core, dicts.keys(core, table), key, False)

@@ -15,7 +15,6 @@ from playtest.simulator.tabletop.running.lists import (
     item,
     length,
     new_list,
-    set_item,
     with_length,
 )
 from playtest.simulator.tabletop.running.look_ahead import Halt, is_looking_ahead, look, stop_look_ahead
@@ -64,14 +63,19 @@ def _disorder(core: Record, pile: int) -> None:
 
 
 @inlined
-def run_at(core: Record, pile: int, index: int) -> int:
-    """Count the cards that can be read as one, given the position of the first or the last of them.
+def next_run(core: Record, pile: int, index: int, last_kind: int, step: int) -> tuple[int, int]:
+    """Return the kind of the card at a position, and how many cards from there can be read as one.
 
-    So rules that look through a supply take one step for each kind of card, and not for each copy.
+    So rules that look through a supply take one step for each kind of card, and not for each copy. `step` is 1 going
+    up the pile and -1 going down. `last_kind` is that of the run before, or NONE. The next run is mostly of the next
+    kind, and to try that first saves waiting for the card to be read.
     """
-    if is_in_order(core, pile):
-        return int(core.stock[core.cards[core.piles[pile].cards[index]].kind])
-    return 1
+    if not is_in_order(core, pile):
+        return int(core.cards[core.piles[pile].cards[index]].kind), 1
+    kind = last_kind + step
+    if last_kind == NONE or not core.stock[kind] or core.settings.kinds[kind].pile != pile:
+        kind = int(core.cards[core.piles[pile].cards[index]].kind)
+    return kind, int(core.stock[kind])
 
 
 @compiled
@@ -272,22 +276,32 @@ def append_run(core: Record, handle: int, pile: int, index: int, step: int, copi
         append(core, handle, core.piles[pile].cards[index + taken * step])
 
 
+@inlined
+def _kinds_in_a_supply(core: Record, pile: int) -> int:
+    """Each kind is met only once, and all its faces are known."""
+    table, kind, end = dicts.new_dict(core), NONE, 0
+    while end < size(core, pile):
+        kind, copies = next_run(core, pile, end, kind, 1)
+        end += copies
+        dicts.put(core, table, -1, core.piles[pile].cards[end - 1], copies)
+    return table
+
+
 @compiled
 def kinds_in(core: Record, pile: int) -> int:
     """Return a dictionary from the topmost copy of each kind of card in a pile to the number of its copies there."""
+    if is_in_order(core, pile):
+        return _kinds_in_a_supply(core, pile)
     table, positions = dicts.new_dict(core), core.scratch
     tokens, counts = dicts.keys(core, table), dicts.values(core, table)
-    cards, start = core.piles[pile].cards[: size(core, pile)], 0
-    while start < len(cards):
-        kind, end = face_of(core, cards[start]), start + run_at(core, pile, start)
+    for token in core.piles[pile].cards[: size(core, pile)]:
+        kind = face_of(core, token)
         position = positions[kind]  # which may be left over from anything, until this kind has been met
         if position < length(core, tokens) and core.cards[item(core, tokens, position)].kind == kind:
-            set_item(core, tokens, position, cards[end - 1])
-            set_item(core, counts, position, item(core, counts, position) + end - start)
+            dicts.replace(core, table, position, token, item(core, counts, position) + 1)
         else:
             positions[kind] = length(core, tokens)
-            dicts.put(core, table, -1, cards[end - 1], end - start)
-        start = end
+            dicts.put(core, table, -1, token, 1)
     return table
 
 

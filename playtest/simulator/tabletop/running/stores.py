@@ -51,16 +51,19 @@ def _fill(core: Record, place: int) -> None:
     if shape.form == Form.ONE:
         core.opened[place] = _unpacked(core, store, 0, shape.width, shape.key_has_parts) if store.count else NONE
         return
-    keys, values = handle, handle
     if has_values(shape):
-        keys, values = dicts.keys(core, handle), dicts.values(core, handle)
-    empty(core, keys)
-    empty(core, values)
+        dicts.empty(core, handle)
+    else:
+        empty(core, handle)
     for start in range(0, store.count, shape.width):
-        append(core, keys, _unpacked(core, store, start, shape.key_width, shape.key_has_parts))
+        key = _unpacked(core, store, start, shape.key_width, shape.key_has_parts)
         if has_values(shape):
             width = shape.width - shape.key_width
-            append(core, values, _unpacked(core, store, start + shape.key_width, width, shape.value_has_parts))
+            dicts.put(
+                core, handle, -1, key, _unpacked(core, store, start + shape.key_width, width, shape.value_has_parts)
+            )
+        else:
+            append(core, handle, key)
 
 
 @inlined

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from playtest.simulator.jit import Record, inlined, lanes, rarely, record_type
+from playtest.simulator.jit import Record, compiled, inlined, lanes, record_type
 from playtest.simulator.jit.native import address_of, array_at, record_at
 from playtest.simulator.tabletop.running.codes import Sight, Sort
 from playtest.simulator.tabletop.running.core import MAX_CARDS, MAX_PARTS, NONE, SHOWN_HISTORY, SHOWN_PILE, STORE, slot
@@ -10,7 +10,7 @@ from playtest.simulator.tabletop.running.lists import item, length
 from playtest.simulator.tabletop.running.numbers import slot_in
 from playtest.simulator.tabletop.running.observation import pile_bit, unknown_cards
 from playtest.simulator.tabletop.running.parts import part_at, part_count, parts_of_choice
-from playtest.simulator.tabletop.running.piles import is_in_order, run_at
+from playtest.simulator.tabletop.running.piles import is_in_order, next_run
 from playtest.simulator.tabletop.running.stores import is_known_to, seen_of
 
 _BLOCK_CARDS, _CARD_BYTES = 16, SHOWN_PILE["cards"].base.itemsize
@@ -46,13 +46,12 @@ def _fill_block(shown: Record, index: int, kind: int) -> None:
 @inlined
 def _show_runs(core: Record, place: int, shown: Record) -> None:
     """List a supply's cards a block at a time. Whatever spills past a run is overwritten by the next, or by zeros."""
-    pile, start = core.piles[place], 0
-    while start < pile.count:
-        kind = core.cards[pile.cards[start]].kind
-        end = start + run_at(core, place, start)
-        for index in range(start, end, _BLOCK_CARDS):
+    kind, start = NONE, 0
+    while start < core.piles[place].count:
+        kind, copies = next_run(core, place, start, kind, 1)
+        for index in range(start, start + copies, _BLOCK_CARDS):
             _fill_block(shown, index, kind)
-        start = end
+        start += copies
     _fill_block(shown, start, 0)
     shown.seen = start
 
@@ -118,7 +117,7 @@ def _show_parts(core: Record) -> None:
             slot(core, core.settings.parts_shown_at, choice * MAX_PARTS + index).value = value
 
 
-@rarely
+@compiled
 def fill_view(core: Record) -> None:
     for about in core.settings.fields[: core.settings.field_count]:
         for index in range(about.width if about.sight == Sight.PRIVATE else 0):

@@ -178,6 +178,8 @@ def position(scope: Scope, among: Value, value: Value, *, any_will_do: bool = Fa
     if any(each.what == Is.WORDING for each in kinds):
         raise Untranslatable(f"this is {Is.WORDING.value}")
     if UNKNOWN in kinds or not any(each.what in (*COMPOUND, Is.ROW, Is.BY_SEAT) for each in kinds):
+        if among.kind.what == Is.DICT:
+            return f"indexes.find_key(core, {among.lasting.present.code}, {value.stored})"
         if is_hashed:
             return f"indexes.find(core, {items.code}, {value.stored}, False)"
         if any_will_do:

@@ -12,6 +12,7 @@ from typing import Any
 from playtest.simulator.tabletop.running.arithmetic import TOO_LARGE, WHOLE_LIMIT
 from playtest.simulator.tabletop.running.codes import word
 from playtest.simulator.tabletop.running.core import LIST_ROOM, NONE
+from playtest.simulator.tabletop.running.dicts import ANY_KEY
 from playtest.simulator.tabletop.running.lists import laid_out
 from playtest.simulator.tabletop.translating import classes
 from playtest.simulator.tabletop.translating.inference import Inference
@@ -91,7 +92,7 @@ class Constants:
                 values, kinds = self._laid(list(value.values()))
             except Untranslatable:  # its keys can still be read, and the value for a fixed key
                 values, kinds = keys, [Kind(Is.MIXED)]
-            handle, key = self._place((keys, values)), reduce(joined, key_kinds, UNKNOWN)
+            handle, key = self._place((keys, values, ANY_KEY)), reduce(joined, key_kinds, UNKNOWN)
             kind = Kind(Is.DICT, item=common(kinds), key=key, cls=Counter if cls is Counter else dict)
         elif classes.is_dataclass(cls):
             names = classes.field_names(cls)

@@ -1,6 +1,6 @@
 """Going through a pile by runs of one card's copies, where the rules cannot tell the copies apart.
 
-A supply of hundreds of cards has only a few kinds. `piles.run_at` says how many cards can be taken together.
+A supply of hundreds of cards has only a few kinds. `piles.next_run` says how many cards can be taken together.
 """
 
 import ast
@@ -47,11 +47,11 @@ class RunWalk:
         step, first = (-1, "count - 1 - passed") if self.is_backwards else (1, "passed")
         start = [
             f"first = {first}",
-            "copies = piles.run_at(core, pile, first)",
+            "run_kind, copies = piles.next_run(core, pile, first, run_kind, step)",
             f"v_{self.card} = piles.card_at(core, pile, first)",
             "passed += copies",
         ]
-        head = [f"pile, step, passed = {self.pile}, {step}, 0", "count = piles.size(core, pile)"]
+        head = [f"pile, step, passed, run_kind = {self.pile}, {step}, 0, NONE", "count = piles.size(core, pile)"]
         return [*head, "while passed < count:", *indented([*start, *body]), *counted(scope, "count")]
 
 
