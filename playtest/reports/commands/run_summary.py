@@ -101,7 +101,9 @@ class LineUp(Experiment[None]):
         self._payouts: list[Quantity] = []
         if self._objective.is_for_payouts:
             self._payouts = [self.read(job, readings.column, "score", seat) for seat in range(job.rules.players)]
-            self._payouts += [self.read(job, readings.paid_to_strategy, name) * (1 / copies[name]) for name in copies]
+            self._payouts += [
+                self.read(job, readings.summed_over_seats, name, "score") * (1 / copies[name]) for name in copies
+            ]
         self._less_luck = self._read_less_luck(list(copies)) if job.critic else {}
 
     def _read_less_luck(self, names: Sequence[str]) -> dict[str, list[Quantity]]:

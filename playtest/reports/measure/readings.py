@@ -80,10 +80,6 @@ def taken_by_seats(rows: np.ndarray, job: Job, less_luck: bool, seats: Side, str
     return np.asarray(taken.sum(axis=1))
 
 
-def paid_to_strategy(rows: np.ndarray, job: Job, strategy: str) -> np.ndarray:
-    return np.asarray((rows["score"][:, : job.rules.players] * seats_of(rows, job, strategy)).sum(axis=1))
-
-
 def nobody_won(rows: np.ndarray, job: Job) -> np.ndarray:
     return np.asarray(rows["winner"] < 0)
 
@@ -155,14 +151,28 @@ def turns(rows: np.ndarray, job: Job) -> np.ndarray:
     return rows["turns" if game.has_column("turns") else "length"]
 
 
+def _seats_by_order(job: Job, strategy: str) -> np.ndarray:
+    return np.asarray(np.array([player.name == strategy for player in job.players])[job.orders])
+
+
 def seats_of(rows: np.ndarray, job: Job, strategy: str) -> np.ndarray:
     """Say, for each game and seat, whether a strategy sat there."""
-    return np.asarray(np.array([player.name == strategy for player in job.players])[job.orders][rows["seating"]])
+    return np.asarray(_seats_by_order(job, strategy).take(rows["seating"], axis=0))
+
+
+def summed_over_seats(rows: np.ndarray, job: Job, strategy: str, name: str) -> np.ndarray:
+    """Add up a column over the seats in which a strategy sat. numpy is slow along short rows, so this goes by seat."""
+    total = np.zeros(len(rows), "i8")
+    for seat, is_there in enumerate(_seats_by_order(job, strategy).T):
+        if is_there.all():
+            total += rows[name][:, seat]
+        else:
+            total += rows[name][:, seat] * is_there.take(rows["seating"])
+    return total
 
 
 def strategy_won(rows: np.ndarray, job: Job, strategy: str) -> np.ndarray:
-    seated = np.array([player.name == strategy for player in job.players])[job.orders]
-    return np.asarray(seated[rows["seating"], rows["winner"]] & (rows["winner"] >= 0))
+    return np.asarray(_seats_by_order(job, strategy)[rows["seating"], rows["winner"]] & (rows["winner"] >= 0))
 
 
 def won_at_once(rows: np.ndarray, job: Job) -> np.ndarray:

@@ -37,12 +37,9 @@ Appetites = Mapping[tuple[int, str], float]
 """There is one for each player count and policy."""
 
 
-def _own(rows: np.ndarray, job: Job, strategy: str, column: str) -> np.ndarray:
-    return np.asarray((rows[column][:, : job.rules.players] * readings.seats_of(rows, job, strategy)).sum(axis=1))
-
-
 def _wasted(rows: np.ndarray, job: Job, strategy: str) -> np.ndarray:
-    return _own(rows, job, strategy, "energy_left") + _own(rows, job, strategy, "energy_lost")
+    left, lost = (readings.summed_over_seats(rows, job, strategy, name) for name in ("energy_left", "energy_lost"))
+    return np.asarray(left + lost)
 
 
 class _AppetiteTrial(Experiment[None]):
@@ -104,7 +101,10 @@ class _PolicyContest(Experiment[League]):
             own = [job for mix, job in jobs.items() if policy in mix]
             self._takings[policy] = Takings.of_strategy(self, own, entrant.name)
             self._ledgers[policy] = {
-                **{name: self.read_finished(own, _own, entrant.name, column) for column, name in _LEDGER.items()},
+                **{
+                    name: self.read_finished(own, readings.summed_over_seats, entrant.name, column)
+                    for column, name in _LEDGER.items()
+                },
                 "wasted": self.read_finished(own, _wasted, entrant.name),
             }
 
