@@ -6,32 +6,37 @@ from playtest.simulator.batch.estimates import Estimate, critical_value
 from playtest.simulator.engine.job import fresh_seed
 from playtest.simulator.engine.player import BotCheck, Player, RivalGain
 from playtest.simulator.model.rules import Rules
-from playtest.strategies.learning.evaluation import OneAgainstCopies
+from playtest.strategies.learning.evaluation import OneAgainstCopies, Payoffs
 
-LOOK_SECONDS = (0.5, 4.0)
-"""A rival's first look, and its second, take at most this long on one core, going by counted work."""
+LOOK_SECONDS = (0.5, 1.5, 4.5)
+"""By the end of each look, a rival's games have taken at most this long on one core, going by counted work."""
 _FINEST_MARGIN = 1 / 3  # of the tolerance
 _SPREAD_OF_A_WIN = 0.5
+_FEWEST_TO_TELL, _MOST_OVERRUN = 12, 10  # deals, and times the last look
 
 
 def _gain(learned: Player, rival: Player, rules: Rules, seed: int, tolerance: float, threads: int | None) -> Estimate:
-    """Measure what a rival takes beyond a fair share, and look again on fresh deals if that is near the tolerance.
+    """Measure what a rival takes beyond a fair share, and add more deals while that is near the tolerance.
 
-    Two looks are two chances to be wrong, so each spends half of the error.
+    Each look is a chance to be wrong, so each spends its share of the error. A rival may be so slow that it could not
+    be shown ahead in the usual time even if it won every game. It gets enough deals for that, unless it falls behind.
     """
     looks, finest = len(LOOK_SECONDS), _FINEST_MARGIN * tolerance
     # Until a look has measured it, the margin is taken to be that of a tossed coin.
-    margin_of_one_deal, played = critical_value(looks) * _SPREAD_OF_A_WIN, 0
+    margin_of_one_deal, parts, played = critical_value(looks) * _SPREAD_OF_A_WIN, [], 0
     for look, seconds in enumerate(LOOK_SECONDS):
         contest = OneAgainstCopies(rules, rival, learned, learned, fresh_seed(seed, f"check {rival.name} {look}"))
-        deals = contest.deals_in(seconds)
+        deals, is_slow = contest.deals_in(seconds), contest.deals_in(LOOK_SECONDS[-1]) < _FEWEST_TO_TELL
+        if is_slow and look == looks - 1:
+            deals = min(_FEWEST_TO_TELL, contest.deals_in(_MOST_OVERRUN * seconds))
         if finest:
             deals = min(deals, 1 + int((margin_of_one_deal / finest) ** 2))
         if deals <= played:
-            break
-        payoffs = contest.play(deals, threads)
+            continue
+        parts.append(contest.play(deals - played, threads))
+        payoffs = Payoffs.joined(parts)
         gain = payoffs.mean(payoffs.own - payoffs.even, looks) * rules.game.objective.payoff_span
-        if gain.high <= tolerance or gain.low > tolerance:
+        if gain.high <= tolerance or gain.low > tolerance or (is_slow and gain.value < 0):
             break
         margin_of_one_deal, played = gain.margin * deals**0.5, deals
     span, even = rules.game.objective.payoff_span, float(payoffs.even.mean())

@@ -2,7 +2,7 @@
 
 import dataclasses
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -67,6 +67,12 @@ class Payoffs:
     games_per_deal: int
     spread: float
     """This is the standard deviation of a side's payoff in one game. It is never 0."""
+
+    @classmethod
+    def joined(cls, parts: Sequence["Payoffs"]) -> "Payoffs":
+        """Put the deals of one contest's parts together. The spread is that of the last."""
+        own, even = np.concatenate([each.own for each in parts]), np.concatenate([each.even for each in parts])
+        return dataclasses.replace(parts[-1], own=own, even=even)
 
     def mean(self, by_deal: np.ndarray, comparisons: int = 1) -> Estimate:
         """Estimate the mean of a figure that has a value for each of these deals."""

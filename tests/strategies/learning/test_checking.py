@@ -61,12 +61,28 @@ def test_only_a_rival_near_the_tolerance_gets_a_second_look(monkeypatch):
         return play(contest, deals, threads)
 
     monkeypatch.setattr(evaluation.OneAgainstCopies, "play", counted)
-    monkeypatch.setattr(checking, "LOOK_SECONDS", (0.001, 0.05))
+    monkeypatch.setattr(checking, "LOOK_SECONDS", (0.0005, 0.05))
     rules = load_rules("monkey")
     greedy, planner = (load_player(rules.game, name) for name in ("greedy", "planner"))
     (clear,) = check(greedy, [planner], rules, 1, 0.01, 1).rivals
     assert len(looks) == 1
     looks.clear()
-    check(greedy, [planner], rules, 1, clear.estimate, 1)
+    (near,) = check(greedy, [planner], rules, 1, clear.estimate, 1).rivals
     assert len(looks) == 2
-    assert looks[1] > looks[0]
+    assert near.high - near.low < clear.high - clear.low
+
+
+@pytest.mark.slow
+@pytest.mark.filterwarnings("ignore:.*reading '")
+def test_a_rival_that_is_too_slow_for_the_usual_looks_can_still_be_shown_ahead(monkeypatch):
+    """Whoever picks the right one of a hundred numbers wins. If both do, or neither, they share the win."""
+    turn = """
+        s.right[me] = choose(s, me, 'pick', range(100)) == 37
+        if me == 1: finish(s, [int(s.right[0]), int(s.right[1])])
+    """
+    rules = load_rules(game_from("right: PerSeat[bool]", turn, "players=2"))
+    weak, strong = load_player(rules.game, "random"), load_player(rules.game, "search:budget=1000")
+    contest = evaluation.OneAgainstCopies(rules, strong, weak, weak, 1)
+    one_deal = 1 / contest.deals_in(1)
+    monkeypatch.setattr(checking, "LOOK_SECONDS", (1.1 * one_deal, 2.1 * one_deal, 3.1 * one_deal))
+    assert [each.name for each in check(weak, [strong], rules, 1, 0.02, 1).winners] == [strong.name]
