@@ -1,12 +1,13 @@
 """The wait from an edit to an answer, in Realm as a designer first writes it. Run it on an idle machine.
 
-python benchmarks/edits.py
+python benchmarks/edits.py [rules] [costs]
 
 Each starts from a cache that has met the game before the edit. BENCHMARK_CACHE may name one.
 """
 
 import os
 import shutil
+import sys
 import tempfile
 import time
 from pathlib import Path
@@ -22,6 +23,7 @@ EDITS = {  # each has one for the replay and another for the run, so that neithe
         ("range(n):\n        if", "range(n + 0):\n        if"),
     ],
 }
+COSTS = {"Forge": (4, 5), "Hag": (5, 8)}  # the first hardly changes how to play, and the second changes it most
 COMMANDS = {"replay": "--seed 1", "run": "-s random -n 1000 --threads 1"}
 
 
@@ -47,9 +49,23 @@ def rules(game: Path) -> None:
             print(f"{verb} after an edit to {label}: {seconds_for(verb, game, flags):.1f} s", flush=True)
 
 
+def costs(game: Path) -> None:
+    """The masters have learned the printed deck already. Each edited one is new to them."""
+    sheet = game.with_suffix(".csv")
+    print(f"compare from nothing: {seconds_for('compare', game, f'{sheet} -p 2 --seed 1'):.0f} s", flush=True)
+    for card, (old, new) in COSTS.items():
+        edited = Path(shutil.copy(sheet, sheet.with_stem(card)))
+        row = next(line for line in sheet.read_text().splitlines() if line.startswith(card))
+        edit(edited, row, row.replace(f"action,{old},", f"action,{new},"))
+        assert edited.read_text() != sheet.read_text()
+        seconds = seconds_for("compare", game, f"{edited} -p 2 --seed 1")
+        print(f"compare after the {card}'s cost goes from {old} to {new}: {seconds:.0f} s", flush=True)
+
+
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as cache, tempfile.TemporaryDirectory() as folder:
         os.environ["PLAYTEST_CACHE"] = os.environ.get("BENCHMARK_CACHE", cache)
-        for file in (KIT_GAMES / "drafts").glob("realm.*"):
-            shutil.copy(file, folder)
-        rules(Path(folder) / "realm.py")
+        for part in (each for each in (rules, costs) if each.__name__ in sys.argv or not sys.argv[1:]):
+            for file in (KIT_GAMES / "drafts").glob("realm.*"):
+                shutil.copy(file, folder)
+            part(Path(folder) / "realm.py")

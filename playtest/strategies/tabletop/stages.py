@@ -38,7 +38,7 @@ class Stage:
 
 RACE = 1.5
 STAGES = (Stage(4), Stage(14, 0, 0.75), Stage(50, 0.15, 0.55))
-STAGES_AFTER_AN_EDIT = (Stage(8, 0.2, 0.75), Stage(16, 0.15, 0.55), Stage(40, 0.15, 0.55))
+STAGES_AFTER_AN_EDIT = (Stage(8, 0.2, 0.75), Stage(8, 0.15, 0.55), Stage(16, 0.15, 0.55), Stage(32, 0.15, 0.55))
 AGAINST_A_RIVAL, COUNTER, PRACTICE = 10.0, 8.0, 6.0
 _LONGEST_LEG, _COMPARISON = 20.0, 1.5
 _SHARE_OF_THE_MASTERS_WORK, _SHORTEST_EXTRA = 0.3, 1.5

@@ -37,6 +37,7 @@ from playtest.strategies.tabletop.weights import Twins, read, untrained
 
 # A stage's gain over the one before is in standard deviations of a game's payoff, of which a win in 100 is about 0.02.
 _SLIGHT_GAIN, _CLEAR_GAIN = 0.015, 0.04
+_STAGES_FOR_NEW_THINGS = 3
 _ROUGH_SECONDS, _MOST_ROUGH_GAMES = 0.3, 20_000
 
 
@@ -138,8 +139,7 @@ class TwinTrainer(Trainer[Twins]):
             f"{self.agent.name} {opening} {_subject(rules)}, so it is training until it stops improving, for about"
             f" {longest:.0f} seconds at most. The result is kept for next time."
         )
-        twins = self._follow_an_edit(parts, *ancestor) if ancestor else self._learn_afresh(parts)
-        twins = self._settled(twins, parts)
+        twins = self._follow_an_edit(parts, *ancestor) if ancestor else self._settled(self._learn_afresh(parts), parts)
         if winner := self._check(twins, rules, (), DEFAULT_TOLERANCE, parts.threads)[1]:
             twins = self._harder_to_beat(twins, parts.against(twins, winner), parts)
         about = {"games": parts.games, "seconds": round(time.monotonic() - started), "has_ancestor": bool(ancestor)}
@@ -158,16 +158,22 @@ class TwinTrainer(Trainer[Twins]):
         return parts.self_play(twins, last, young if may_form_customs else None)
 
     def _follow_an_edit(self, parts: Stages, ancestor: Twins, distance: int) -> Twins:
-        """Go on only while a stage clearly helps. But a new card or rule takes time to discover, so it gets two."""
+        """Go on only while a stage clearly helps. But a new card or rule takes time to discover, so it gets more.
+
+        If only a number or two have changed, the master keeps to its way of choosing, which its check still tests.
+        """
+        has_new_things = distance >= ancestors.NEW_THINGS
         twins = with_settings(ancestor, takes_best=not has_secrets(parts.rules))
-        for number, stage in enumerate(stages.STAGES_AFTER_AN_EDIT):
+        for done, stage in enumerate(stages.STAGES_AFTER_AN_EDIT, 1):
             before, twins = twins, parts.self_play(twins, stage)
-            if not number:
+            if done == 1:
                 self._tell_rough_figure(twins, parts)
-            may_stop = number or distance < ancestors.NEW_THINGS
+            may_stop = done >= _STAGES_FOR_NEW_THINGS or not has_new_things
             if may_stop and parts.gain(twins, before).value < _CLEAR_GAIN:
                 break
-        return twins
+        if has_new_things:
+            return self._settled(twins, parts)
+        return with_settings(twins, takes_best=ancestor.weights[0].takes_best)
 
     def _is_sound(self, twins: Twins, parts: Stages) -> bool:
         """Say whether a counter gains little. Bluffs can go on improving when play against earlier selves does not."""
