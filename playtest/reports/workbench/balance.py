@@ -19,7 +19,7 @@ from playtest.reports.workbench import fixes as fixing
 from playtest.reports.workbench.candidates import Candidate, Tryout
 from playtest.reports.workbench.fix_pages import balance_section, finalists_section
 from playtest.reports.workbench.fix_verdicts import Found
-from playtest.reports.workbench.fixes import MOST_OFFERED, Fix, gap_of
+from playtest.reports.workbench.fixes import MOST_OFFERED, Confirmation, Fix, gap_of
 from playtest.reports.workbench.proposals import Proposal, at_every_count
 from playtest.reports.workbench.variations import Vary
 from playtest.simulator.engine.player import Player
@@ -74,19 +74,22 @@ def _find(
     if before:
         request = dataclasses.replace(request, players=tuple(sorted({each.players for each in before})))
 
-    def confirmed(fix: Fix, among: int) -> Fix:
+    def looked_at(fix: Fix, among: int) -> tuple[Fix, Confirmation]:
         offer = dataclasses.replace(fix.searched, proposal=at_every_count(fix.proposal, request.rule_sets()))
         share = dataclasses.replace(size.part(_CONFIRM_SHARE), progress=size.progress * _CONFIRM_SHARE / 2)
-        return measured(offer, fixing.confirm(request, share, play, offer.proposal, levels, among))
+        confirmation = Confirmation(request, share, play, offer.proposal, levels, among)
+        return measured(offer, confirmation.first_look()), confirmation
 
-    first = confirmed(first, 1)
+    first, confirmation = looked_at(first, 1)
     hopeful = [each for each in others if each.proposal.sentence and each.candidate.gap.low <= request.tolerance]
     if first.candidate.gap.value > request.tolerance and hopeful:
         # The search is rough, so if its choice now looks unfair, the runner-up may have been the better.
-        second = confirmed(hopeful[0], 2)
+        second, of_second = looked_at(hopeful[0], 2)
         gain = fixing.average_gap(bots, first, names) - fixing.average_gap(bots, second, names)
         if gain > _WORTH_CHANGING * request.tolerance:
-            first, others = second, [first, *(each for each in others if each is not hopeful[0])]
+            others = [first, *(each for each in others if each is not hopeful[0])]
+            first, confirmation = second, of_second
+    first = measured(first.searched, confirmation.second_look(first.tryouts))
     before = before or [each.seating for each in (seats[-1] if today else first.tryouts)]
     found = Found(request, names, [first, *others], before)
     if not shifts:

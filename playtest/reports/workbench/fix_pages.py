@@ -111,8 +111,9 @@ def _further_findings(found: Found) -> list[Finding]:
         texts.append(_cost_text(found, found.best) or "The change is not shown to move the length, or anything else.")
     for fix in found.fixes[1:]:
         if fix.proposal.sentence:
-            text = f"A runner-up, which was tried {with_players(fix.proposal.players)}: {fix.proposal.sentence}"
-            text += f" {_cost_text(found, fix)}"
+            scale = _scale(found)
+            text = f"A runner-up: {fix.proposal.sentence} In a shorter trial {with_players(fix.proposal.players)}, its"
+            text += f" worst seat was {scale.amount(fix.candidate.gap)} from a fair share. {_cost_text(found, fix)}"
             texts.append(text.strip())
     if texts[1:]:
         texts.append("The runners-up ranked lower in our search, which puts fairness first and a short rule second.")

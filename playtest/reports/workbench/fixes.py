@@ -35,6 +35,8 @@ _SECOND_LOOK = 2.5
 _INSTANT_SHARE = 0.15
 _SIDE_EFFECT = 0.1  # in wins in 100, as the drawbacks are
 
+_Cell = tuple[int, str]  # a player count and a strategy
+
 
 @dataclass(frozen=True)
 class Fix:
@@ -144,27 +146,38 @@ def side_by_side(
     return [results.of(*own) for own in experiments]
 
 
-def confirm(
-    request: Request, size: Size, play: Play, change: Proposal, levels: Sequence[Player], among: int = 1
-) -> list[Tryout]:
-    """Measure the chosen change's seats on fresh deals, and again for longer wherever that leaves them undecided.
+def _by_cell(tryouts: Sequence[Tryout]) -> dict[_Cell, Tryout]:
+    return {(each.seating.players, each.seating.strategy): each for each in tryouts}
 
-    The intervals allow for its being the best of `among` that were confirmed.
-    """
 
-    def look(cells: Sequence[tuple[int, str]], seed: int, size: Size) -> dict[tuple[int, str], Tryout]:
-        every = _trying(request, change, levels, seed, size.looks * among)
+@dataclass(frozen=True)
+class Confirmation:
+    """This measures a chosen change's seats on fresh deals. Its intervals allow for being the best of `among`."""
+
+    request: Request
+    size: Size
+    play: Play
+    change: Proposal
+    levels: Sequence[Player]
+    among: int = 1
+
+    def _look(self, cells: Sequence[_Cell], seed: int, size: Size) -> dict[_Cell, Tryout]:
+        every = _trying(self.request, self.change, self.levels, seed, size.looks * self.among)
         own = [each for each in every if (each.seats.players, each.seats.strategy) in cells]
-        return {(each.seating.players, each.seating.strategy): each for each in measure_all(play, own, size)}
+        return _by_cell(measure_all(self.play, own, size))
 
-    names = [player.name for player in levels]
-    cells = [(rules.players, name) for rules in change.rule_sets for name in names]
-    first = look(cells, fresh_seed(request.seed, "balance 1"), size)
-    seatings = by_count_and_level(each.seating for each in first.values())
-    is_open = verdict(gap_of(request.bots, change, list(seatings.values()), names), request.tolerance) == UNDECIDED
-    unclear = undecided(seatings, request.tolerance) if is_open else []
-    seed = fresh_seed(request.seed, "balance 2")
-    return list(with_second_look(first, unclear, look, seed, size.scaled(_SECOND_LOOK)).values())
+    def first_look(self) -> list[Tryout]:
+        cells = [(rules.players, player.name) for rules in self.change.rule_sets for player in self.levels]
+        return list(self._look(cells, fresh_seed(self.request.seed, "balance 1"), self.size).values())
+
+    def second_look(self, first: Sequence[Tryout]) -> list[Tryout]:
+        """Measure again, for longer, wherever the first look leaves the seats undecided."""
+        request, seatings = self.request, [each.seating for each in first]
+        gap = gap_of(request.bots, self.change, seatings, [player.name for player in self.levels])
+        is_open = verdict(gap, request.tolerance) == UNDECIDED
+        unclear = undecided(by_count_and_level(seatings), request.tolerance) if is_open else []
+        seed, size = fresh_seed(request.seed, "balance 2"), self.size.scaled(_SECOND_LOOK)
+        return list(with_second_look(_by_cell(first), unclear, self._look, seed, size).values())
 
 
 def _instant_wins(experiment: Experiment[Any], job: Job, bots: Bots) -> Mapping[str, Figure]:

@@ -10,7 +10,7 @@ from playtest import reports
 from playtest.reports.measure.bench import Bench
 from playtest.reports.measure.request import Request
 from playtest.reports.measure.sizing import Size
-from playtest.reports.workbench.fixes import confirm
+from playtest.reports.workbench.fixes import Confirmation
 from playtest.reports.workbench.proposals import Proposal, proposal
 from playtest.simulator.batch.runner import Runner
 from playtest.simulator.model.rule_files import load_rules
@@ -324,7 +324,9 @@ def test_each_of_two_looks_at_a_fix_spends_half_of_the_error():
     rules = load_rules("monkey")
     request = Request(rules, strategies=job_for("monkey", "greedy").players[:1], tolerance=0, seed=1)
     with Runner(1) as runner:
-        first = confirm(request, Size(0.001), Bench(runner).play, Proposal([rules]), request.strategies)[0]
+        first = Confirmation(
+            request, Size(0.001), Bench(runner).play, Proposal([rules]), request.strategies
+        ).first_look()[0]
     first = first.seating.standings[0].result
     wins = round(first.value * first.games)
     seats_and_looks = 2 * 2
