@@ -10,6 +10,7 @@ from playtest.simulator.model.options import spell
 from playtest.simulator.model.rules import Rules
 
 _LISTED_CHANGES = 6
+_TOO_WIDE_TO_TELL = 60  # in 100
 
 
 def listed(items: Sequence[object], most: int = 8, joint: str = "and") -> str:
@@ -52,7 +53,10 @@ def cell(row: Row | None, name: str = "", *, signed: bool = False, places: int =
     """Write a row's figure as a cell of a table. A rate is written as so many in 100."""
     if not row or row.get(name or "estimate") is None:
         return ""
-    estimate = estimate_in(row, name) * (100 if row["unit"] == RATE and not name else 1)
+    is_a_rate = row["unit"] == RATE and not name
+    estimate = estimate_in(row, name) * (100 if is_a_rate else 1)
+    if is_a_rate and estimate.high - estimate.low >= _TOO_WIDE_TO_TELL:
+        return "too few games"
     text = number(estimate.value, places, signed)
     has_margin = margin and round(estimate.margin, places) > 0
     return f"{text} \u00b1{number(estimate.margin, places)}" if has_margin else text

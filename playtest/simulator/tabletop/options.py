@@ -99,19 +99,36 @@ def _by_seat_text(rules: Rules, name: str) -> str:
     return f"{', '.join(parts)} and {last} for {rest}" if firsts else f"{last} for every player"
 
 
-def _extra_points_sentence(rules: Rules) -> str:
-    first, *others = by_seat(rules[EXTRA_POINTS.name], rules.game.player_counts[-1])
+def _for_all_but_the_first(rules: Rules, name: str) -> tuple[str, int] | None:
+    """If an option by seat gives the first player nothing and all others the same, say who those are and how much."""
+    first, *others = by_seat(rules[name], rules.game.player_counts[-1])
     if first or len(set(others)) != 1:
+        return None
+    return "every player but the first" if others[1:] else "the second player", others[0]
+
+
+def _extra_points_sentence(rules: Rules) -> str:
+    if not (shared := _for_all_but_the_first(rules, EXTRA_POINTS.name)):
         return f"At the end, add to each player's score: {_by_seat_text(rules, EXTRA_POINTS.name)}."
-    if not others[0]:
+    who, amount = shared
+    if not amount:
         return "Nobody gets extra points for their seat."
-    who = "every player but the first" if others[1:] else "the second player"
-    return f"At the end, {who} scores {others[0]} extra point{'' if others[0] == 1 else 's'}."
+    return f"At the end, {who} scores {amount} extra point{'' if amount == 1 else 's'}."
+
+
+def _head_start_sentence(rules: Rules, name: str, field: Field) -> str:
+    if not (shared := _for_all_but_the_first(rules, name)) or shared[1] < 0:
+        return f"At the start, add to each player's {field.label}: {_by_seat_text(rules, name)}."
+    who, amount = shared
+    if not amount:
+        return f"Nobody starts with extra {field.label} for their seat."
+    return f"At the start, {who} adds {amount} to their {field.label}."
 
 
 def lever_of(by_seat_option: Option, field: Field | None) -> Lever:
-    if by_seat_option is EXTRA_POINTS:
-        return Lever(EXTRA_POINTS.name, _extra_points_sentence, is_a_head_start=True)
     name, meaning = by_seat_option.name, by_seat_option.meaning
-    opening = f"At the start, add to each player's {field.label}" if field else meaning[:1].upper() + meaning[1:]
-    return Lever(name, lambda rules: f"{opening}: {_by_seat_text(rules, name)}.", is_a_head_start=bool(field))
+    if by_seat_option is EXTRA_POINTS:
+        return Lever(name, _extra_points_sentence, is_a_head_start=True)
+    if field:
+        return Lever(name, lambda rules: _head_start_sentence(rules, name, field), is_a_head_start=True)
+    return Lever(name, lambda rules: f"{meaning[:1].upper()}{meaning[1:]}: {_by_seat_text(rules, name)}.")
