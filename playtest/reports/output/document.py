@@ -96,12 +96,18 @@ def _scorecard(part: Part) -> Document:
     return {"tiles": tiles, "changes": changes, "no_changes": no_changes, "note": note}
 
 
-def _letters(column: Sequence[str], *, shared: float = 0) -> float:
-    """Say how many letters wide a column must be. Long cells wrap, but get a `shared` part of their further length."""
+def _letters(column: Sequence[str]) -> int:
+    """Say how many letters wide a column must be, given that long cells wrap."""
     longest_word = max((len(word) for cell in column for word in cell.split()), default=0)
-    longest_cell = max(map(len, column[1:]))
-    wrapped = min(longest_cell, _SHORTEST_LINE) + shared * max(longest_cell - _SHORTEST_LINE, 0)
-    return max(longest_word, wrapped) + _CELL_PADDING
+    return max(longest_word, min(max(map(len, column[1:])), _SHORTEST_LINE)) + _CELL_PADDING
+
+
+def _shares(columns: Sequence[Sequence[str]]) -> list[float]:
+    """Give each column what it must have, and share the rest of the page by how much longer their cells are."""
+    least = list(map(_letters, columns))
+    wanted = [max(map(len, column)) + _CELL_PADDING - letters for column, letters in zip(columns, least, strict=True)]
+    spare = max(_LETTERS_ON_A_PAGE - sum(least), 0)
+    return [letters + spare * more / max(sum(wanted), 1) for letters, more in zip(least, wanted, strict=True)]
 
 
 def _table(listing: Sequence[Sequence[str]]) -> Document | None:
@@ -116,7 +122,7 @@ def _table(listing: Sequence[Sequence[str]]) -> Document | None:
         "is_long": len(lines) > _LONG_TABLE,
         "fits_a_phone": width <= _LETTERS_ON_A_PHONE,
         "fits_a_page": width <= _LETTERS_ON_A_PAGE,
-        "shares": [_letters(each, shared=0.4) for each in columns] if unwrapped > _LETTERS_ON_A_PAGE else [],
+        "shares": _shares(columns) if unwrapped > _LETTERS_ON_A_PAGE else [],
     }
 
 

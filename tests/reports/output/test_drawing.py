@@ -15,6 +15,7 @@ from pypdf import PdfReader
 from support import PIG, invoke
 
 from playtest.reports.findings.sections import Chart, Finding, Score, Section
+from playtest.reports.output import document
 from playtest.reports.output.charts import PAGE, PHONE, draw, in_pages, themed
 from playtest.reports.output.folder import read_manifest
 from playtest.reports.output.manifest import restored
@@ -155,3 +156,9 @@ def test_a_chart_from_the_second_process_is_the_one_that_this_one_draws(fate, mo
         painter.begin(result)
         wait(painter._ordered.values())
         assert painter.painting(stem, section, True).png == Path("out", f"{stem}.png").read_bytes()
+
+
+def test_a_short_column_keeps_room_for_its_words_beside_a_very_long_one():
+    shares = document._table([["when asked", "advice"], ["scrap", "Take the first card that you can. " * 20]])["shares"]
+    letters = shares[0] / sum(shares) * document._LETTERS_ON_A_PAGE
+    assert letters >= len("asked") + document._CELL_PADDING

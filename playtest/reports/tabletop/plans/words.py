@@ -109,6 +109,8 @@ def _listing(judged: Sequence[PlanVerdicts]) -> list[list[str]]:
         for tried in (verdicts.best, *verdicts.near):
             name = _name(tried) + (f", {counted(tried.matchups[0].players, 'players')}" if judged[1:] else "")
             lines += [[name, question, advice] for question, advice in aid_lines(tried.plan).items()]
+    if len({line[0] for line in lines[1:]}) == 1:
+        return [line[1:] for line in lines]
     return lines if lines[1:] else []
 
 
