@@ -54,7 +54,8 @@ def all_studies(game: Game, first: Study | None = None) -> dict[str, Study]:
     if choosing := studies_of(game).choosing:
         own.append(Study("choices", "which choices matter?", partial(choices.study, choosing=choosing), 30))
     if game.generated:
-        own.append(Study("figures", "what do the game's own figures come to?", figures.study, 3, figures.check))
+        question, has_news = "what do the game's own figures come to?", bool(game.recorded or game.reasons[1:])
+        own.append(Study("figures", question, figures.study, 3, figures.check, in_report=has_news))
     studies = {study.name: study for study in (first or seat_study(game), *own, *_LAST)}
     for addition in studies_of(game).additions:
         studies[addition.name] = _with_addition(studies[addition.name], addition)

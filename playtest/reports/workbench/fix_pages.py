@@ -18,7 +18,7 @@ from playtest.reports.findings.scales import Scale
 from playtest.reports.findings.sections import Chart, Finding, Recommendation, Row, Section
 from playtest.reports.measure.request import Request
 from playtest.reports.statistics.intervals import FAIR
-from playtest.reports.statistics.rows import first_where, grouped, where
+from playtest.reports.statistics.rows import first_where, grouped
 from playtest.reports.studies.catalogue import leading_players, studies_of
 from playtest.reports.studies.headlines.words import effect_text
 from playtest.reports.studies.seats.words import fairness_text, seat_chart, seat_table
@@ -116,22 +116,24 @@ def _further_findings(found: Found) -> list[Finding]:
             text += f" worst seat was {scale.amount(fix.candidate.gap)} from a fair share. {_cost_text(found, fix)}"
             texts.append(text.strip())
     if texts[1:]:
-        texts.append("The runners-up ranked lower in our search, which puts fairness first and a short rule second.")
+        text = "The runners-up ranked lower in our search, which puts fairness first and a short rule second."
+        is_close = any(fix.candidate.gap.low <= found.best.candidate.gap.high for fix in found.fixes[1:])
+        texts.append(f"{text} The search is rough, so one of them may be as fair." if is_close else text)
     return list(map(Finding, texts))
 
 
 def _first_seats(found: Found, counts: Sequence[int]) -> str:
-    """Give one figure: the first side's result before and after, at the usual count if the change suits that."""
+    """Give the first side's result before and after for each strategy, at the usual count if the change suits that."""
     request, scale = found.request, _scale(found)
     count = request.game.default_players if request.game.default_players in counts else counts[0]
-    before, after = (
-        number(
-            scale.factor * where(each, players=count, strategy=request.bots.main.name)[0].standings[0].result.value, 0
-        )
-        for each in (found.before, found.best.seatings)
-    )
-    who = f"the first {scale.objective.side_noun}'s {scale.noun}"
-    return f"With {counted(count, 'players')}, {who} go from {before} to {after} in {request.bots.play}."
+    changes = []
+    for name in found.names:
+        seatings = [first_where(each, players=count, strategy=name) for each in (found.before, found.best.seatings)]
+        figures = [number(scale.factor * each.standings[0].result.value, 0) for each in seatings if each]
+        if len(figures) == len(seatings):
+            changes.append(f"from {figures[0]} to {figures[1]} in {request.bots.title(name)} play")
+    text = f"the first {scale.objective.side_noun}'s {scale.noun} go {listed(changes)}."
+    return f"With {counted(count, 'players')}, {text}" if found.by_count[1:] else capitalised(text)
 
 
 def _recommendation(found: Found) -> list[Recommendation]:
@@ -141,7 +143,8 @@ def _recommendation(found: Found) -> list[Recommendation]:
     sentence = change.sentence
     if counts != list(found.request.game.player_counts):
         sentence = f"With {players_text(counts, 'or')}: {sentence}"
-    doubt = "" if found.outcome(found.best) == FAIR else " It is not shown to be fully fair."
+    is_said = found.outcome(found.best) == FAIR or all(each.verdict == STILL_UNFAIR for each in found.by_count)
+    doubt = "" if is_said else " It is not shown to be fully fair."
     effect = f"{_outcomes(found)}{doubt} {_first_seats(found, counts)} {_cost_text(found, found.best)}".strip()
     return [Recommendation(sentence, effect, today_text(change, found.request.rules))]
 

@@ -36,6 +36,7 @@ _QUESTION = "What is each card worth?"
 _ON_THE_SCORECARD = 4
 _NEARLY_ALL = 0.95
 _STANDING_OUT = (*FLAGS, USELESS, STRONG, WEAK)
+_IN_A_HEADING = {**{each: each for each in _STANDING_OUT}, STRONG: "strong", WEAK: "weak", USELESS: "of no use"}
 _LISTS = {
     NEEDED: "Needed to win",
     STAPLE: "Staples, which players often take several of",
@@ -107,9 +108,9 @@ def _findings(own: Sequence[CardVerdict], request: Request) -> list[Finding]:
 
 def _score(own: Sequence[CardVerdict], found: CardValues, request: Request) -> Score:
     scale, bots, players = Scale(request.game.objective), request.bots, own[0].value.players
-    if count := sum(each.verdict in _STANDING_OUT for each in own):
-        strong = sum(each.verdict in (TOO_CHEAP, STRONG) for each in own)
-        verdict = ", ".join(f"{many} {kind}" for many, kind in ((strong, "strong"), (count - strong, "weak")) if many)
+    counts = {name: len(where(own, verdict=each)) for each, name in _IN_A_HEADING.items()}
+    if any(counts.values()):
+        verdict = ", ".join(f"{count} {name}" for name, count in counts.items() if count)
         tone = BAD if where(own, verdict=TOO_CHEAP) else PLAIN
     else:
         verdict, tone = ("Not clear yet", PLAIN) if where(own, verdict=UNCLEAR) else ("None stands out", GOOD)

@@ -58,7 +58,7 @@ def _span(typical: Sequence[FigureValue]) -> str:
 def _range_text(pace: Pace, bots: Bots) -> str:
     """Give the range over all the player counts, which the scorecard's heading has too."""
     typical = _typical_minutes(pace, bots)
-    if len(typical) < 2:
+    if len({_minutes(row.estimate.value) for row in typical}) < 2:
         return ""
     levels = listed([bots.title(name) for name in bots.shown if where(typical, strategy=name)])
     return f"In {levels} play {with_players({row.players for row in typical})}, a typical game takes {_span(typical)}. "
