@@ -54,7 +54,10 @@ def _outcomes(found: Found) -> str:
         _OUTCOMES[outcome].format(with_players(each.players for each in own))
         for outcome, own in grouped(in_order, lambda each: each.verdict).items()
     )
-    return " ".join([f"In {_play(found)}, this {first}.", *(f"It {other}." for other in others)])
+    is_fair = all(each.verdict == FAIR for each in in_order)
+    # The seats must be fair for every strategy, but they may be made fairer without being so for each of them.
+    opening = f"In {_play(found)}" if is_fair or not found.names[1:] else f"Going by the worse of {_play(found)}"
+    return " ".join([f"{opening}, this {first}.", *(f"It {other}." for other in others)])
 
 
 def _answer(found: Found) -> str:
@@ -107,6 +110,8 @@ def _cost_text(found: Found, fix: Fix) -> str:
 def _further_findings(found: Found) -> list[Finding]:
     """Say what else the best change does, and which others came near it."""
     texts = []
+    if found.confirmed_counts:
+        texts.append(_first_seats(found, found.confirmed_counts))
     if found.best.proposal.sentence:
         texts.append(_cost_text(found, found.best) or "The change is not shown to move the length, or anything else.")
     for fix in found.fixes[1:]:
@@ -115,7 +120,7 @@ def _further_findings(found: Found) -> list[Finding]:
             text = f"A runner-up: {fix.proposal.sentence} In a shorter trial {with_players(fix.proposal.players)}, its"
             text += f" worst seat was {scale.amount(fix.candidate.gap)} from a fair share. {_cost_text(found, fix)}"
             texts.append(text.strip())
-    if texts[1:]:
+    if any(fix.proposal.sentence for fix in found.fixes[1:]):
         text = "The runners-up ranked lower in our search, which puts fairness first and a short rule second."
         is_close = any(fix.candidate.gap.low <= found.best.candidate.gap.high for fix in found.fixes[1:])
         texts.append(f"{text} The search is rough, so one of them may be as fair." if is_close else text)
@@ -126,14 +131,19 @@ def _first_seats(found: Found, counts: Sequence[int]) -> str:
     """Give the first side's result before and after for each strategy, at the usual count if the change suits that."""
     request, scale = found.request, _scale(found)
     count = request.game.default_players if request.game.default_players in counts else counts[0]
-    changes = []
+    changes, overshot, who = [], [], f"the first {scale.objective.side_noun}"
     for name in found.names:
-        seatings = [first_where(each, players=count, strategy=name) for each in (found.before, found.best.seatings)]
-        figures = [number(scale.factor * each.standings[0].result.value, 0) for each in seatings if each]
-        if len(figures) == len(seatings):
-            changes.append(f"from {figures[0]} to {figures[1]} in {request.bots.title(name)} play")
-    text = f"the first {scale.objective.side_noun}'s {scale.noun} go {listed(changes)}."
-    return f"With {counted(count, 'players')}, {text}" if found.by_count[1:] else capitalised(text)
+        before, after = (
+            first_where(each, players=count, strategy=name) for each in (found.before, found.best.seatings)
+        )
+        if before and after:
+            old, new = (number(scale.factor * each.standings[0].result.value, 0) for each in (before, after))
+            changes.append(f"from {old} to {new} in {request.bots.title(name)} play")
+            if before.standings[0].gap.sign > 0 and after.standings[0].gap.high < -request.tolerance / 2:
+                overshot.append(request.bots.title(name))
+    text = f"{who}'s {scale.noun} go {listed(changes)}."
+    text = f"With {counted(count, 'players')}, {text}" if found.by_count[1:] else capitalised(text)
+    return f"{text} So in {listed(overshot)} play it goes too far, and {who} is then behind." if overshot else text
 
 
 def _recommendation(found: Found) -> list[Recommendation]:

@@ -52,7 +52,8 @@ def _differences(rows: Sequence[Row], first: int, other: int) -> Finding:
         ],
     }
     parts = [
-        f"{listed(names[:_MOST_NAMED])} {'are' if names[1:] else 'is'} {what} only with {other} players."
+        f"{listed(names[:_MOST_NAMED])} {'are' if names[1:] else 'is'} {what}"
+        f" with {other} players, but not clearly so with {first}."
         for what, names in lists.items()
         if names
     ]

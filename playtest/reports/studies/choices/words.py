@@ -11,6 +11,7 @@ from playtest.reports.statistics.rows import grouped
 from playtest.reports.studies.choices.judge import AUTOMATIC, DEAD, HARDLY_EVER, NEARLY_ALWAYS, ChoiceVerdicts
 from playtest.reports.studies.choices.measure import Habit
 from playtest.simulator.model.choices import KnownOption
+from playtest.simulator.model.objective import Objective
 
 _QUESTION = "Which choices matter?"
 _CHARTED = 16
@@ -58,6 +59,13 @@ def _by_question(habits: Sequence[Habit]) -> str:
     return "; ".join(f"{listed([quoted(each.option.label) for each in own])} ({name})" for name, own in groups.items())
 
 
+def _out_of(objective: Objective, players: int) -> str:
+    """Say how many wins there were to lose, where that is known without playing."""
+    if objective.is_for_payouts or objective.is_cooperative:
+        return ""
+    return f", out of the {100 / len(objective.sides(players)):.0f} that a {objective.side_noun} can expect"
+
+
 def _answer(judged: ChoiceVerdicts, scale: Scale, play: str) -> Finding:
     opening = f"In {play} {with_players([judged.found.players])},"
     if not judged.found.habits:
@@ -69,7 +77,7 @@ def _answer(judged: ChoiceVerdicts, scale: Scale, play: str) -> Finding:
         return Finding(f"{opening} no decision {'matters much' if are_all_idle else 'is shown to matter yet'}.")
     first, *others = judged.weighty
     text = f"{opening} the decision that matters most is {quoted(first.question)}. Making it at random costs"
-    text += f" {scale.amount(first.loss)}."
+    text += f" {scale.amount(first.loss)}{_out_of(scale.objective, judged.found.players)}."
     if tied := [quoted(each.question) for each in others if each.loss.high >= first.loss.low]:
         text += f" {listed(tied)} may matter as much."
     return Finding(text)

@@ -9,7 +9,6 @@ from playtest.reports.findings.scores import bars_by_players
 from playtest.reports.findings.sections import PLAIN, Chart, Finding, Row, Score, Section, commands, rows_where
 from playtest.reports.findings.story import steps_of
 from playtest.reports.measure.bots import Bots
-from playtest.reports.measure.figures import FigureValue
 from playtest.reports.measure.request import Request
 from playtest.reports.measure.yardsticks import place_among, yardsticks_for
 from playtest.reports.statistics.claims import Claim
@@ -46,22 +45,15 @@ def _figures(pace: Pace, players: int, strategy: str) -> dict[str, float]:
     return {row.figure: row.estimate.value for row in where(pace.rows, players=players, strategy=strategy)}
 
 
-def _typical_minutes(pace: Pace, bots: Bots) -> list[FigureValue]:
-    return [row for row in where(pace.rows, figure="median_minutes") if row.strategy in bots.shown]
-
-
-def _span(typical: Sequence[FigureValue]) -> str:
+def _range_findings(pace: Pace, bots: Bots) -> list[Finding]:
+    """Give the range over all the player counts. It stands apart, since the answer's badge is for one count only."""
+    typical = [row for row in where(pace.rows, figure="median_minutes") if row.strategy in bots.shown]
     minutes = [row.estimate.value for row in typical]
-    return " to ".join(dict.fromkeys(map(_minutes, (min(minutes), max(minutes))))).replace("minutes to", "to")
-
-
-def _range_text(pace: Pace, bots: Bots) -> str:
-    """Give the range over all the player counts, which the scorecard's heading has too."""
-    typical = _typical_minutes(pace, bots)
-    if len({_minutes(row.estimate.value) for row in typical}) < 2:
-        return ""
+    if not pace.counts[1:] or len(set(map(_minutes, minutes))) < 2:
+        return []
+    span = f"{_minutes(min(minutes))} to {_minutes(max(minutes))}".replace("minutes to", "to")
     levels = listed([bots.title(name) for name in bots.shown if where(typical, strategy=name)])
-    return f"In {levels} play {with_players({row.players for row in typical})}, a typical game takes {_span(typical)}. "
+    return [Finding(f"In {levels} play {with_players({row.players for row in typical})}, a typical game takes {span}.")]
 
 
 def _answer(request: Request, pace: Pace, claim: Claim | None) -> Finding:
@@ -85,8 +77,7 @@ def _answer(request: Request, pace: Pace, claim: Claim | None) -> Finding:
     evidence += f" if {turn} takes {counted(pace.seconds_per_turn, 'seconds', None)}."
     evidence += cut
     unit = f"minutes {with_players([pace.focus])}" if pace.counts[1:] else "minutes"
-    overall = _range_text(pace, bots)
-    subject = f"{overall}{opening} it" if overall else f"{opening} a typical game"
+    subject = f"{opening} a typical game"
     return stated(claim, subject, wording, evidence, titles=bots.titles, factor=1, unit=unit)
 
 
@@ -146,14 +137,10 @@ def _score(pace: Pace, rows: Sequence[Row], request: Request) -> Score:
         return Score("Length", "Not known", PLAIN)
     counts = [row["players"] for row in own]
     bars = bars_by_players(typical, bots.main.name, [counts[0], *leading_players(request.game, counts)[:3], counts[-1]])
-    return Score(
-        "Length",
-        _span(_typical_minutes(pace, bots)),
-        PLAIN,
-        "Minutes in a typical game",
-        bars,
-        level=bots.title(bots.main.name),
-    )
+    minutes = _figures(pace, pace.focus, bots.main.name).get("median_minutes")
+    label = f"About {_minutes(minutes)}" if minutes is not None else "Not known"
+    label += f" {with_players([pace.focus])}" if pace.counts[1:] else ""
+    return Score("Length", label, PLAIN, "Minutes in a typical game", bars, level=bots.title(bots.main.name))
 
 
 def page(request: Request, pace: Pace, claim: Claim | None) -> Section:
@@ -184,7 +171,12 @@ def page(request: Request, pace: Pace, claim: Claim | None) -> Section:
     return Section(
         "pace",
         "How long is a game, and how does it end?",
-        [_answer(request, pace, claim), *_place_findings(request, pace), *_drama_findings(request, pace)],
+        [
+            _answer(request, pace, claim),
+            *_range_findings(pace, bots),
+            *_place_findings(request, pace),
+            *_drama_findings(request, pace),
+        ],
         rows,
         Chart("bars", title, "", "$players", "$level play", label_axis="players", only=shown),
         method="Lengths are those of the games that finished.",
