@@ -1,6 +1,7 @@
 """A study is judged and worded from rows alone. These rows are made up, and no game is played."""
 
 import dataclasses
+from types import SimpleNamespace
 
 import pytest
 
@@ -11,6 +12,8 @@ from playtest.reports.measure.yardsticks import yardsticks_for
 from playtest.reports.statistics.intervals import wilson
 from playtest.reports.statistics.standings import Standing
 from playtest.reports.studies import seats, skill
+from playtest.reports.tabletop.plans import judge as plans
+from playtest.reports.tabletop.plans.measure import TriedPlan
 from playtest.simulator.batch.estimates import Estimate
 from playtest.simulator.model.objective import Objective
 from playtest.simulator.model.rule_files import load_rules
@@ -71,3 +74,20 @@ def test_bots_that_were_named_with_the_strongest_first_give_no_verdict_on_the_ga
     ladder = skill.measure.Ladder([step], [step])
     page = skill.words.page(request, [skill.judge.judge(ladder, 0.02, are_named=True)])
     assert (page.score.verdict, "weakest first" in page.advice) == ("Bots out of order", True)
+
+
+@pytest.mark.parametrize(
+    ("best", "other", "verdict"),
+    [
+        ((0.40, 0.02), (0.20, 0.02), plans.NOT_ENOUGH),
+        ((0.40, 0.02), (0.30, 0.40), plans.NOT_CLEAR),
+        ((0.01, 0.01), (0.01, 0.01), plans.NONE_FOUND),
+    ],
+)
+def test_no_plan_is_said_to_be_enough_only_if_a_good_one_was_found_and_all_fall_short(best, other, verdict):
+    def tried(wins, margin):
+        rate = Estimate(wins, wins - margin, wins + margin, 1000)
+        matchup = SimpleNamespace(standing=Standing(rate, rate, 0.5))
+        return TriedPlan(None, None, [matchup, matchup])
+
+    assert plans.judge([tried(*best), tried(*other)], 0.02).verdict == verdict

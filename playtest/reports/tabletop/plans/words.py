@@ -7,14 +7,14 @@ from playtest.reports.findings.scales import Scale, standing_columns, standing_t
 from playtest.reports.findings.sections import BAD, GOOD, PLAIN, Bar, Chart, Finding, Row, Score, Section, commands
 from playtest.reports.measure.request import Request
 from playtest.reports.statistics.rows import grouped
-from playtest.reports.tabletop.plans.judge import CLOSE, ENOUGH, NEAR, NOT_CLEAR, NOT_ENOUGH, PlanVerdicts
+from playtest.reports.tabletop.plans.judge import CLOSE, ENOUGH, NEAR, NONE_FOUND, NOT_CLEAR, NOT_ENOUGH, PlanVerdicts
 from playtest.reports.tabletop.plans.measure import TriedPlan
 from playtest.strategies.tabletop.plans.following import PLAN
 from playtest.strategies.tabletop.plans.lines import Line, Plan
 
 _QUESTION = "Is there one simple way to win?"
 _TIMES = {1: "once", 2: "twice"}
-_TONES = {ENOUGH: BAD, CLOSE: PLAIN, NOT_ENOUGH: GOOD, NOT_CLEAR: PLAIN}
+_TONES = {ENOUGH: BAD, CLOSE: PLAIN, NOT_ENOUGH: GOOD, NONE_FOUND: PLAIN, NOT_CLEAR: PLAIN}
 _TERMS = {
     "A simple plan": "A short list of preferences that a player could follow without thinking.",
     "The best plan": "The search found it to do best against the best bot. Another plan may still beat it.",
@@ -65,7 +65,16 @@ def _rows(tried: TriedPlan, request: Request) -> list[Row]:
 def _answer(judged: PlanVerdicts, request: Request) -> str:
     matchup = judged.best.matchups[0]
     opening = f"With {counted(matchup.players, 'players')}, against {request.bots.title(matchup.against)} play,"
-    return f"{opening} the best simple plan that was found {standing_text(matchup.standing, 'would be even')}."
+    text = f"{opening} the best simple plan that was found {standing_text(matchup.standing, 'would be even')}."
+    if judged.verdict == NONE_FOUND:
+        return f"{text} Our search may have missed a better one."
+    if judged.unsettled:
+        options = listed(list(map(_option, judged.unsettled)), joint="or")
+        text += f" But a plan without {options} is not ruled out"
+        if any(each.matchups[0].standing.twins_disagree for each in judged.unsettled):
+            return f"{text}: we trained the best bot twice, and one of the two does far worse against it."
+        return f"{text}."
+    return text
 
 
 def _findings(judged: PlanVerdicts, request: Request) -> list[Finding]:
@@ -85,11 +94,12 @@ def _findings(judged: PlanVerdicts, request: Request) -> list[Finding]:
 
 
 def _advice(judged: PlanVerdicts) -> str:
+    if judged.verdict == NONE_FOUND:
+        return "Change nothing for this. Ask your playtesters whether they always follow the same recipe."
     if judged.verdict == NOT_ENOUGH:
-        standing = judged.best.matchups[0].standing
-        if not standing.objective.is_for_payouts and standing.result.value < standing.fair / 2:
-            return "Change nothing. Even the best plan is too weak to be worth printing as a player aid."
         return "Give the best plan to newcomers as a player aid. It leaves room to do better."
+    if judged.unsettled:
+        return "Have someone try the plans in the table against a good player, before you say that none is enough."
     if judged.verdict == NOT_CLEAR:
         return "Play more games before you say whether the plan is all that the game takes."
     needed = [quoted(each.without.label) for each in judged.behind if each.without]
@@ -106,7 +116,10 @@ def _advice(judged: PlanVerdicts) -> str:
 def _listing(judged: Sequence[PlanVerdicts]) -> list[list[str]]:
     lines = [["plan", "when asked", "take the first of these that you can; if none, pass or pick any"]]
     for verdicts in judged:
-        for tried in (verdicts.best, *verdicts.near):
+        for tried in (
+            verdicts.best,
+            *(each for each in verdicts.others if each in (*verdicts.near, *verdicts.unsettled)),
+        ):
             name = _name(tried) + (f", {counted(tried.matchups[0].players, 'players')}" if judged[1:] else "")
             lines += [[name, question, advice] for question, advice in aid_lines(tried.plan).items()]
     if len({line[0] for line in lines[1:]}) == 1:
