@@ -63,7 +63,7 @@ def new_prices_section(request: Request, found: NewPrices | None, players: int) 
         text = "A quick search found no higher prices that mend the cards that are too cheap."
     elif _is_confirmed(found, raised, request.deck_roles.staples):
         bought = _span([100 * found.after.best(card).record.buy_rate().value for card in raised])
-        subject = "At those prices, each" if raised[1:] else "At that price, it"
+        subject = "At the new prices, each" if raised[1:] else "At the new price, it"
         effect = f"{subject} is still bought in {bought} games in 100. {effect}"
         text = f"We tried new prices, and they help: {rule} {effect}"
         recommendations = [Recommendation(rule, effect, today)]

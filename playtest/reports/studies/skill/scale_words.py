@@ -35,10 +35,10 @@ def pages(request: Request, judged: Sequence[SkillVerdict], others: Sequence[Yar
     findings: list[Finding] = []
     for each in placed:
         assert each.place
-        text = f"With {counted(each.ladder.told.players, 'players')}, among our example games,"
-        text += f" it takes {skill_text(each.place)}."
+        text = f"With {counted(each.ladder.told.players, 'players')}, going by what careless choices cost,"
+        text += f" among our example games it takes {skill_text(each.place)}."
         if not findings:
-            text += " The more that careless choices cost in a game, the higher it stands in the chart."
+            text += " That does not say how hard its best moves are to find."
         findings.append(Finding(text))
     chart = Chart(
         "rows",

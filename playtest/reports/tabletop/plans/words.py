@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from playtest.reports.findings.prose import capitalised, counted, listed, quoted
 from playtest.reports.findings.scales import Scale, standing_columns, standing_text
 from playtest.reports.findings.sections import BAD, GOOD, PLAIN, Bar, Chart, Finding, Row, Score, Section, commands
+from playtest.reports.measure.contests import Matchup
 from playtest.reports.measure.request import Request
 from playtest.reports.statistics.rows import grouped
 from playtest.reports.tabletop.plans.judge import CLOSE, ENOUGH, NEAR, NONE_FOUND, NOT_CLEAR, NOT_ENOUGH, PlanVerdicts
@@ -69,19 +70,23 @@ def _answer(judged: PlanVerdicts, request: Request) -> str:
     if judged.verdict == NONE_FOUND:
         return f"{text} Our search may have missed a better one."
     if judged.unsettled:
-        options = listed(list(map(_option, judged.unsettled)), joint="or")
-        text += f" But a plan without {options} is not ruled out"
-        if any(each.matchups[0].standing.twins_disagree for each in judged.unsettled):
-            return f"{text}: we trained the best bot twice, and one of the two does far worse against it."
-        return f"{text}."
+        others = counted(len(judged.unsettled), "other plans")
+        return f"{text} We could not tell whether {others} that we tried would do better than that."
     return text
+
+
+def _doubt(matchup: Matchup, request: Request) -> str:
+    title = request.bots.title(matchup.against)
+    if matchup.standing.twins_disagree:
+        return f"But we trained two {title} bots, and it does far better against one of them than against the other."
+    return f"But too few games were played to tell how it does against {title} play."
 
 
 def _findings(judged: PlanVerdicts, request: Request) -> list[Finding]:
     texts = [f"{judged.verdict}. {_answer(judged, request)}"]
     for matchup in judged.best.matchups[1:]:
         texts.append(f"Against {matchup.against}, it {standing_text(matchup.standing, 'would be even')}.")
-    if judged.others and len(judged.behind) == len(judged.others):
+    if judged.others and len(judged.behind) == len(judged.others) and not judged.unsettled:
         needed = listed(list(map(_option, judged.behind)), joint="or")
         texts.append(f"No different plan came near it: none was found that can do without {needed}.")
     for each in judged.others:
@@ -89,7 +94,11 @@ def _findings(judged: PlanVerdicts, request: Request) -> list[Finding]:
         if each.matchups[1].standing.gap.low > 0:
             how = "does well too"
         result = standing_text(each.matchups[1].standing, "would be even")
-        texts.append(f"A plan {_name(each)} {how}. Against the best plan it {result}.")
+        text = f"A plan {_name(each)} {how}. Against the best plan it {result}."
+        if each in judged.unsettled:
+            text = f"A plan {_name(each)} is in doubt. Against the best plan it {result}."
+            text += f" {_doubt(each.matchups[0], request)}"
+        texts.append(text)
     return list(map(Finding, texts))
 
 
