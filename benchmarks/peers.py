@@ -5,10 +5,8 @@
 The folder holds the C yardsticks, and that Python has the package open_spiel.
 """
 
-import argparse
 import re
 import subprocess
-import tempfile
 import time
 from collections.abc import Callable
 from functools import partial
@@ -16,7 +14,7 @@ from pathlib import Path
 
 from any_game import KIT_GAMES, path_of
 from common import run_summary
-from speed import compare, playtest_speed
+from speed import KERNELS, Yardsticks, compare, playtest_speed, run_parts
 
 HERE = Path(__file__).resolve().parent
 BOOMTOWNS_CARDS = ["Ingot", "Strongbox", "Plot", "Homestead", "Ranch", "Railhead", "Stampede"]
@@ -48,24 +46,22 @@ def first_number(*command: object) -> float:
     return float(subprocess.check_output(list(map(str, command))).split()[0])
 
 
-def built(source: Path, asked: argparse.Namespace, folder: Path) -> Path:
-    flags = "-O3", "-march=native", "-ffast-math", f"-I{asked.baselines}"
-    subprocess.run(["cc", *flags, "-o", folder / source.stem, source, "-lm"], check=True)
-    return folder / source.stem
+def built(source: Path, beside: Yardsticks) -> Path:
+    return beside.built(source, "-ffast-math", f"-I{beside.baselines}")
 
 
-def rules(asked: argparse.Namespace, folder: Path) -> None:
-    program = asked.baselines and built(HERE / "plug_ins" / "realm_rules.c", asked, folder)
+def rules(beside: Yardsticks) -> None:
+    program = beside.baselines and built(HERE / "plug_ins" / "realm_rules.c", beside)
     for game, words in MONEY_BOTS.items():
-        text, bot = path_of("realm_money").read_text(), folder / "money.py"
+        text, bot = path_of("realm_money").read_text(), beside.folder / "money.py"
         for old, new in words.items():
             assert old in text, old
             text = text.replace(old, new)
         bot.write_text(text)
-        for kernel, link in (("ordinary", "never"), ("linked", "always")):
+        for kernel, link in KERNELS.items():
             own = partial(playtest_speed, f"'{game}' -p 2 -s '{bot}'", 50_000, PLAYTEST_LINK=link)
             in_c = program and partial(first_number, program, 300_000)
-            compare(f"{Path(game).stem}, money bots, {kernel}", own, in_c, asked.rounds)
+            compare(f"{Path(game).stem}, money bots, {kernel}", own, in_c, beside.rounds)
 
 
 def seconds_to_the_goal(label: str, train: Callable[[float], tuple[float, float]]) -> float:
@@ -78,14 +74,13 @@ def seconds_to_the_goal(label: str, train: Callable[[float], tuple[float, float]
     return float("inf")
 
 
-def learning(asked: argparse.Namespace, folder: Path) -> None:
+def learning(beside: Yardsticks) -> None:
     """Realm's master against two Hags, on one thread. The time is the whole command's, with nothing to compile."""
-    realm, network = f"'{path_of('realm')}' -p 2", folder / "realm.net"
+    realm, network = f"'{path_of('realm')}' -p 2", beside.folder / "realm.net"
 
     def own(length: float) -> tuple[float, float]:
-        network.unlink(missing_ok=True)
         started = time.perf_counter()
-        run_summary(f"{realm} --minutes {length / 60} --threads 1 --seed 1 --out '{network}'", "train")
+        run_summary(f"{realm} --minutes {length / 60} --threads 1 --seed 1 --out '{network}' --overwrite", "train")
         seconds = time.perf_counter() - started
         summary = run_summary(f"{realm} -s '{network}' -s '{path_of('realm_money')}:hags=2' -n 4000")
         return seconds, 100 * summary["strategies"][0]["win_rate"]
@@ -95,33 +90,21 @@ def learning(asked: argparse.Namespace, folder: Path) -> None:
             re.search(r"two Hags ([\d.]+)", subprocess.check_output([program, str(length)], text=True))[1]
         )
 
-    own(1)
+    own(0.5)
     seconds = seconds_to_the_goal("playtest", own)
-    if asked.baselines:
-        program = built(asked.baselines / "realm.c", asked, folder)
+    if beside.baselines:
+        program = built(beside.baselines / "realm.c", beside)
         print(f"It takes {seconds / seconds_to_the_goal('C', partial(in_c, program)):.1f} times as long as C.")
 
 
-def rollouts(asked: argparse.Namespace, folder: Path) -> None:
+def rollouts(beside: Yardsticks) -> None:
     for name, theirs in OPEN_SPIELS.items():
         games = 200_000 if name == "four_by_seven" else 2_000_000
-        peer = asked.open_spiel and partial(first_number, asked.open_spiel, "-c", ROLLOUTS, theirs, games // 2)
-        own = partial(playtest_speed, f"'{path_of(name)}' -s random", 2 * games)
-        compare(f"{name}, random play", own, peer, asked.rounds)
-
-
-def main() -> None:
-    parts = {each.__name__: each for each in (rules, learning, rollouts)}
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("parts", nargs="*", metavar="PART", help=", ".join(parts))
-    parser.add_argument("--baselines", type=Path)
-    parser.add_argument("--open-spiel", type=Path)
-    parser.add_argument("--rounds", type=int, default=5)
-    asked = parser.parse_args()
-    with tempfile.TemporaryDirectory() as folder:
-        for name in asked.parts or parts:
-            parts[name](asked, Path(folder))
+        peer = beside.open_spiel and partial(first_number, beside.open_spiel, "-c", ROLLOUTS, theirs, games // 2)
+        for kernel, link in KERNELS.items():
+            own = partial(playtest_speed, f"'{path_of(name)}' -s random", 2 * games, PLAYTEST_LINK=link)
+            compare(f"{name}, random play, {kernel}", own, peer, beside.rounds)
 
 
 if __name__ == "__main__":
-    main()
+    run_parts((rules, learning, rollouts), __doc__)

@@ -1,9 +1,9 @@
 """Speeds, as ratios measured side by side in one run. Run it on an idle machine.
 
-    python benchmarks/speed.py [--baselines FOLDER] [--released CHECKOUT] [--rounds N] [PART ...]
+    python benchmarks/speed.py [--baselines FOLDER] [--released CHECKOUT] [--last CHECKOUT] [--rounds N] [PART ...]
 
-The folder holds the C yardsticks, and the checkout is of the first release. A row that lacks its yardstick gives only
-playtest's own figure.
+The folder holds the C yardsticks, and the checkouts are of the first release and of the last. A row that lacks its
+yardstick gives only playtest's own figure.
 """
 
 import argparse
@@ -14,7 +14,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -30,6 +30,7 @@ LINE_UPS = {  # label: (flags, games)
     "Monkey, two random players": ("monkey -s random", 500_000),
     "Monkey, two planners": ("monkey", 300_000),
 }
+KERNELS = {"ordinary": "never", "linked": "always"}  # and what PLAYTEST_LINK must be for each
 LEARNING_SECONDS = 30
 Speed = Callable[[], float]
 
@@ -53,31 +54,40 @@ def compare(label: str, measure: Speed, yardstick: Speed | None, rounds: int, un
 class Yardsticks:
     baselines: Path | None
     released: Path | None
+    last: Path | None
+    open_spiel: Path | None
     folder: Path
     rounds: int
 
-    def _built(self, name: str, *flags: str) -> Path:
-        source, program = self.baselines / f"{name}.c", self.folder / name
+    def built(self, source: Path, *flags: str) -> Path:
+        program = self.folder / source.stem
         subprocess.run(["cc", "-O3", "-march=native", *flags, "-o", program, source, "-lm"], check=True)
         return program
 
     def plain_c(self, name: str, games: int) -> Speed | None:
         if not self.baselines:
             return None
-        command = [self._built(name), str(games)]
+        command = [self.built(self.baselines / f"{name}.c"), str(games)]
         return lambda: json.loads(subprocess.check_output(command))["games_per_second"]
 
     def learned_c(self, name: str, players: int, games: int) -> Speed | None:
         """It learns first, so that its games are as long as a good player's."""
         if not self.baselines:
             return None
-        command = [self._built(name, "-ffast-math"), str(players), self.folder / f"{name}.weights"]
+        command = [
+            self.built(self.baselines / f"{name}.c", "-ffast-math"),
+            str(players),
+            self.folder / f"{name}.weights",
+        ]
         subprocess.check_output([*command, str(LEARNING_SECONDS), "1"])
         play = partial(subprocess.check_output, [*command, "0", str(games)], text=True)
         return lambda: float(re.search(r"(\d+) games a second", play())[1])
 
     def first_release(self, measure: Callable[..., float], *arguments: object) -> Speed | None:
         return partial(measure, *arguments, PYTHONPATH=str(self.released.resolve())) if self.released else None
+
+    def last_release(self, measure: Callable[..., float], *arguments: object) -> Speed | None:
+        return partial(measure, *arguments, PYTHONPATH=str(self.last.resolve())) if self.last else None
 
 
 def masters(beside: Yardsticks) -> None:
@@ -100,8 +110,12 @@ def seconds_to_know(flags: str, games: int, figure: str, **environment: str) -> 
 
 def answer(beside: Yardsticks) -> None:
     own = partial(seconds_to_know, "-s master --adjust", 10_000, "adjusted_")
-    released = beside.first_release(seconds_to_know, "-s expert", 51_000, "")
-    compare("Knowing Tokyo's first seat within 0.5", own, released, min(beside.rounds, 3), "s")
+    yardsticks = {
+        "first": beside.first_release(seconds_to_know, "-s expert", 51_000, ""),
+        "last": beside.last_release(seconds_to_know, *own.args),
+    }
+    for name, yardstick in [each for each in yardsticks.items() if each[1]] or [("no", None)]:
+        compare(f"Tokyo's first seat, beside {name} release", own, yardstick, min(beside.rounds, 3), "s")
 
 
 def engine(beside: Yardsticks) -> None:
@@ -112,7 +126,7 @@ def engine(beside: Yardsticks) -> None:
         None,
     )
     for (label, line_up), yardstick in zip(LINE_UPS.items(), yardsticks, strict=True):
-        for kernel, link in (("ordinary", "never"), ("linked", "always")):
+        for kernel, link in KERNELS.items():
             compare(
                 f"{label}, {kernel}", partial(playtest_speed, *line_up, PLAYTEST_LINK=link), yardstick, beside.rounds
             )
@@ -147,6 +161,12 @@ def threads(beside: Yardsticks) -> None:
         )
 
 
+def own_game(beside: Yardsticks) -> None:
+    """Training a designer's game on two threads against one."""
+    two, one = (partial(training_speed, "boomtown -p 2", threads) for threads in (2, 1))
+    compare("Training for boomtown on two threads", two, one, beside.rounds)
+
+
 def report_seconds(flags: str, **environment: str) -> float:
     started = time.perf_counter()
     run_summary(flags, "report", **environment)
@@ -154,27 +174,30 @@ def report_seconds(flags: str, **environment: str) -> float:
 
 
 def report(beside: Yardsticks) -> None:
-    for compiling in filter(
-        None, (partial(report_seconds, "--quick"), beside.first_release(report_seconds, "--quick"))
-    ):
-        compiling()
-    compare("The default report", partial(report_seconds, ""), beside.first_release(report_seconds, ""), 1, "s")
+    """Each side starts from an empty cache, and then goes again."""
+    own, last = (
+        each and partial(each, PLAYTEST_CACHE=str(beside.folder / name))
+        for name, each in (("own", partial(report_seconds, "")), ("last", beside.last_release(report_seconds, "")))
+    )
+    for label in ("The first default report", "A later one"):
+        compare(label, own, last, 1, "s")
 
 
-def main() -> None:
-    parts = {each.__name__: each for each in (masters, answer, engine, plug_ins, threads, report)}
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("parts", nargs="*", metavar="PART", help=", ".join(parts))
-    parser.add_argument("--baselines", type=Path)
-    parser.add_argument("--released", type=Path)
+def run_parts(parts: Sequence[Callable[[Yardsticks], None]], description: str) -> None:
+    by_name = {each.__name__: each for each in parts}
+    parser = argparse.ArgumentParser(description=description, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("parts", nargs="*", metavar="PART", help=", ".join(by_name))
+    for flag in ("--baselines", "--released", "--last", "--open-spiel"):
+        parser.add_argument(flag, type=Path)
     parser.add_argument("--rounds", type=int, default=5)
     asked = parser.parse_args()
-    if unknown := set(asked.parts) - set(parts):
-        sys.exit(f"There is no part {unknown.pop()}: choose from {', '.join(parts)}.")
+    if unknown := set(asked.parts) - set(by_name):
+        sys.exit(f"There is no part {unknown.pop()}: choose from {', '.join(by_name)}.")
     with tempfile.TemporaryDirectory() as folder:
-        for name in asked.parts or parts:
-            parts[name](Yardsticks(asked.baselines, asked.released, Path(folder), asked.rounds))
+        beside = Yardsticks(asked.baselines, asked.released, asked.last, asked.open_spiel, Path(folder), asked.rounds)
+        for name in asked.parts or by_name:
+            by_name[name](beside)
 
 
 if __name__ == "__main__":
-    main()
+    run_parts((masters, answer, engine, plug_ins, threads, own_game, report), __doc__)
