@@ -59,7 +59,7 @@ def _differences(rows: Sequence[Row], first: int, other: int) -> Finding:
     ]
     if not parts:
         return Finding(f"With {other} players, no card is shown to be mispriced that is not so with {first}.")
-    return Finding(f"Some prices depend on the number of players. For example: {' '.join(parts)}")
+    return Finding(f"Whether a price is right can depend on the number of players. For example: {' '.join(parts)}")
 
 
 def card_list(request: Request, values: CardValues, rows: Sequence[Row], others: Sequence[Row]) -> Section:

@@ -65,20 +65,24 @@ def _deck_answer(own: Sequence[CardVerdict], scale: Scale) -> str:
         aside = ", apart from the staples that everyone takes" if worst.verdict == STAPLE != best.verdict else ""
         if best.estimate.low <= 0:
             return f"no card is shown to be one that a player needs{aside}."
-        text = f"{best.card.name} matters most{aside}: a player who may not take it loses"
+        ties = _ties(best, [each for each in own[1:] if each.verdict != STAPLE])
+        rank = "is among the cards that matter most" if ties else "matters most"
+        text = f"{best.card.name} {rank}{aside}: a player who may not take it loses"
         is_always_there = best.shown_in >= _NEARLY_ALL
         text += (
             f" {scale.amount(_worth(best, scale))}{'' if is_always_there else ', in the games in which it turns up'}."
         )
-        return text + _ties(best, [each for each in own[1:] if each.verdict != STAPLE])
+        return text + ties
     texts = []
     if where(own, verdict=STRONG):
+        ties = _ties(best, own[1:])
+        rank = "among the strongest cards" if ties else "the strongest card"
         texts.append(
-            f"{best.card.name} is the strongest card, at {scale.change(_worth(best, scale))} against an average one."
+            f"{best.card.name} is {rank}, at {scale.change(_worth(best, scale))} against an average one.{ties}"
         )
-        texts[-1] += _ties(best, own[1:])
     if where(own, verdict=WEAK):
-        texts.append(f"{worst.card.name} is the weakest card, at {scale.change(_worth(worst, scale))}.")
+        rank = "among the weakest cards" if _ties(worst, own[:-1]) else "the weakest card"
+        texts.append(f"{worst.card.name} is {rank}, at {scale.change(_worth(worst, scale))}.")
     return " ".join(texts) or "no card is shown to be much stronger or weaker than the others."
 
 

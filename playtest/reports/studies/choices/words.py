@@ -76,10 +76,12 @@ def _answer(judged: ChoiceVerdicts, scale: Scale, play: str) -> Finding:
         are_all_idle = len(judged.idle) == len(judged.found.stakes)
         return Finding(f"{opening} no decision {'matters much' if are_all_idle else 'is shown to matter yet'}.")
     first, *others = judged.weighty
-    text = f"{opening} the decision that matters most is {quoted(first.question)}. Making it at random costs"
-    text += f" {scale.amount(first.loss)}{_out_of(scale.objective, judged.found.players)}."
-    if tied := [quoted(each.question) for each in others if each.loss.high >= first.loss.low]:
-        text += f" {listed(tied)} may matter as much."
+    cost = f"{scale.amount(first.loss)}{_out_of(scale.objective, judged.found.players)}"
+    if tied := [each for each in others if each.loss.high >= first.loss.low]:
+        names = listed([quoted(each.question) for each in (first, *tied)])
+        text = f"{opening} the decision that matters most is one of these: {names}."
+        return Finding(f"{text} Making {quoted(first.question)} at random costs {cost}.")
+    text = f"{opening} the decision that matters most is {quoted(first.question)}. Making it at random costs {cost}."
     return Finding(text)
 
 
