@@ -160,7 +160,8 @@ class TwinTrainer(Trainer[Twins]):
     def _follow_an_edit(self, parts: Stages, ancestor: Twins, distance: int) -> Twins:
         """Go on only while a stage clearly helps. But a new card or rule takes time to discover, so it gets more.
 
-        If only a number or two have changed, the master keeps to its way of choosing, which its check still tests.
+        If only a number or two have changed, the master keeps to its way of choosing, unless it then fails its check.
+        In that case it was too soon to stop, and it gets the longest stage too.
         """
         has_new_things = distance >= ancestors.NEW_THINGS
         twins = with_settings(ancestor, takes_best=not has_secrets(parts.rules))
@@ -171,9 +172,13 @@ class TwinTrainer(Trainer[Twins]):
             may_stop = done >= _STAGES_FOR_NEW_THINGS or not has_new_things
             if may_stop and parts.gain(twins, before).value < _CLEAR_GAIN:
                 break
-        if has_new_things:
-            return self._settled(twins, parts)
-        return with_settings(twins, takes_best=ancestor.weights[0].takes_best)
+        if not has_new_things:
+            as_before = with_settings(twins, takes_best=ancestor.weights[0].takes_best)
+            if not self._check(as_before, parts.rules, (), DEFAULT_TOLERANCE, parts.threads)[1]:
+                return as_before
+            if done < len(stages.STAGES_AFTER_AN_EDIT):
+                twins = parts.self_play(twins, stages.STAGES_AFTER_AN_EDIT[-1])
+        return self._settled(twins, parts)
 
     def _is_sound(self, twins: Twins, parts: Stages) -> bool:
         """Say whether a counter gains little. Bluffs can go on improving when play against earlier selves does not."""
