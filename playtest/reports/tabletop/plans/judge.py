@@ -7,7 +7,7 @@ from playtest.reports.statistics.claims import Band, Position
 from playtest.reports.tabletop.plans.measure import TriedPlan
 
 ENOUGH, NOT_ENOUGH, NOT_CLEAR = "A simple plan is enough", "No simple plan was enough", "Not clear yet"
-CLOSE, NONE_FOUND = "A simple plan comes close", "No good plan was found"
+CLOSE, NONE_FOUND = "A simple plan comes close", "No easy way to win was found"
 NEAR = 2.5
 """One player comes near another if it falls short of an even share by less than so many times the tolerance."""
 

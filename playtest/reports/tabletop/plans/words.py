@@ -15,6 +15,12 @@ from playtest.strategies.tabletop.plans.lines import Line, Plan
 
 _QUESTION = "Is there one simple way to win?"
 _TIMES = {1: "once", 2: "twice"}
+_ON_THE_SCORECARD = {
+    ENOUGH: "There is one",
+    CLOSE: "Nearly",
+    NOT_ENOUGH: "None was found",
+    NONE_FOUND: "None was found",
+}
 _TONES = {ENOUGH: BAD, CLOSE: PLAIN, NOT_ENOUGH: GOOD, NONE_FOUND: PLAIN, NOT_CLEAR: PLAIN}
 _TERMS = {
     "A simple plan": "A short list of preferences that a player could follow without thinking.",
@@ -69,17 +75,20 @@ def _answer(judged: PlanVerdicts, request: Request) -> str:
     text = f"{opening} the best simple plan that was found {standing_text(matchup.standing, 'would be even')}."
     if judged.verdict == NONE_FOUND:
         return f"{text} Our search may have missed a better one."
+    if any(each.matchups[0].standing.twins_disagree for each in judged.unsettled):
+        text += " For other simple plans, our results against best play vary too much to rule them out."
+        return f"{text} That is a doubt about our bots, and no sign of a fault in the game."
     if judged.unsettled:
-        others = counted(len(judged.unsettled), "other plans")
-        return f"{text} We could not tell whether {others} that we tried would do better than that."
+        return f"{text} Too few games were played to tell whether a different simple plan would do better."
     return text
 
 
 def _doubt(matchup: Matchup, request: Request) -> str:
-    title = request.bots.title(matchup.against)
+    play, result = f"{request.bots.title(matchup.against)} play", standing_text(matchup.standing, "would be even")
+    why = "Too few games were played to narrow that."
     if matchup.standing.twins_disagree:
-        return f"But we trained two {title} bots, and it does far better against one of them than against the other."
-    return f"But too few games were played to tell how it does against {title} play."
+        why = f"That range is wide because {play} is two bots, trained apart, and only one of them copes well with it."
+    return f"But against {play} it {result}. {why}"
 
 
 def _findings(judged: PlanVerdicts, request: Request) -> list[Finding]:
@@ -90,13 +99,18 @@ def _findings(judged: PlanVerdicts, request: Request) -> list[Finding]:
         needed = listed(list(map(_option, judged.behind)), joint="or")
         texts.append(f"No different plan came near it: none was found that can do without {needed}.")
     for each in judged.others:
-        how = "comes near" if each in judged.near else "falls short" if each in judged.behind else "may come near"
+        how = (
+            "comes near"
+            if each in judged.near
+            else "loses to the best plan"
+            if each in judged.behind
+            else "may come near"
+        )
         if each.matchups[1].standing.gap.low > 0:
             how = "does well too"
         result = standing_text(each.matchups[1].standing, "would be even")
         text = f"A plan {_name(each)} {how}. Against the best plan it {result}."
         if each in judged.unsettled:
-            text = f"A plan {_name(each)} is in doubt. Against the best plan it {result}."
             text += f" {_doubt(each.matchups[0], request)}"
         texts.append(text)
     return list(map(Finding, texts))
@@ -155,7 +169,8 @@ def page(request: Request, judged: Sequence[PlanVerdicts], name: str) -> Section
         if not scale.objective.is_for_payouts
     ]
     caption = "Wins in 100 for the best simple plan"
-    score = Score("Plans", first.verdict, _TONES[first.verdict], caption, bars, "even")
+    label = _ON_THE_SCORECARD.get(first.verdict, first.verdict)
+    score = Score("An easy way to win", label, _TONES[first.verdict], caption, bars, "even")
     return Section(
         name,
         _QUESTION,
