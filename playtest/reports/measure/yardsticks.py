@@ -61,25 +61,34 @@ class Place:
     share_above: float = 0
 
 
-def _order(own: Sequence[Estimate], other: Sequence[Estimate]) -> int:
+def _order(own: Sequence[Estimate], other: Sequence[Estimate], least_gap: float) -> int:
     """Return 1 or -1 if most measures clearly put a game above or below another and none says otherwise, or else 0."""
-    signs = [apart(one, theirs).sign for one, theirs in zip(own, other, strict=True)]
+    gaps = [apart(one, theirs) for one, theirs in zip(own, other, strict=True)]
+    signs = [(gap.low > least_gap) - (gap.high < -least_gap) for gap in gaps]
     if (1 in signs and -1 in signs) or 2 * abs(sum(signs)) <= len(signs):
         return 0
     return 1 if 1 in signs else -1
 
 
 def place_among(
-    own: Sequence[Estimate], others: Sequence[Yardstick], measures: Callable[[Yardstick], Sequence[Estimate]]
+    own: Sequence[Estimate],
+    others: Sequence[Yardstick],
+    measures: Callable[[Yardstick], Sequence[Estimate]],
+    least_gap: float = 0,
 ) -> Place:
-    """Place a game, given one or more measures of a quality, and the same measures of each yardstick."""
+    """Place a game, given one or more measures of a quality, and the same measures of each yardstick.
+
+    A measure tells two games apart only if they surely differ by over `least_gap`.
+    """
 
     def distance(other: Yardstick) -> float:
         return abs(sum(one.value - theirs.value for one, theirs in zip(own, measures(other), strict=True)))
 
     def nearest(order: int) -> Yardstick | None:
-        return min((each for each in others if _order(own, measures(each)) == order), key=distance, default=None)
+        return min(
+            (each for each in others if _order(own, measures(each), least_gap) == order), key=distance, default=None
+        )
 
-    orders = [_order(own, measures(each)) for each in others]
+    orders = [_order(own, measures(each), least_gap) for each in others]
     shares = [orders.count(order) / max(len(orders), 1) for order in (1, -1)]
     return Place(nearest(1), nearest(-1), nearest(0), *shares)

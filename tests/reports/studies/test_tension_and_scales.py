@@ -86,6 +86,7 @@ def test_a_game_is_placed_only_where_the_handicaps_agree():
     others = [Yardstick(name, "", 2, figures(*each), *figures(1, 1)) for name, each in skills.items()]
     place = place_among(figures(0.6, 0.7, 0.8), others, lambda each: each.skill)
     assert (place.below.title, place.above.title, place.alike.title) == ("low", "high", "mixed")
+    assert place_among(figures(0.53, 0.58, 0.63), others[:1], lambda each: each.skill, 0.02).alike.title == "low"
 
 
 def test_every_game_that_ships_has_stored_figures():

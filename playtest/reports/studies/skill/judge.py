@@ -15,6 +15,8 @@ PAYS_A_LITTLE, PAYS_A_LOT = "Skill pays a little", "Skill pays a lot"
 _MOST_GAMES = 2 / 3
 ALWAYS_LOST, ALWAYS_WON = "Always lost", "Always won"
 OUT_OF_ORDER = "Bots out of order"
+LEAST_GAP = 0.02
+"""A smaller gap between two games on the scale of skill could come of training their bots again."""
 
 
 @dataclass(frozen=True)
@@ -66,7 +68,7 @@ def judge(
     if not (is_placed and ladder.handicaps and all(each.standing.decided for each in ladder.handicaps)):
         return SkillVerdict(ladder, verdict, (), None)
     figures = [as_a_duel(each.standing) for each in ladder.handicaps]
-    place = place_among(figures, yardsticks, lambda each: each.skill)
+    place = place_among(figures, yardsticks, lambda each: each.skill, LEAST_GAP)
     if verdict == SKILL_PAYS and max(place.share_below, place.share_above) > _MOST_GAMES:
         verdict = PAYS_A_LOT if place.share_below > place.share_above else PAYS_A_LITTLE
     return SkillVerdict(ladder, verdict, figures, place)

@@ -8,7 +8,7 @@ from playtest.reports.measure.bots import SLIPS
 from playtest.reports.measure.request import Request
 from playtest.reports.measure.yardsticks import Place, Yardstick
 from playtest.reports.studies.placing import place_text
-from playtest.reports.studies.skill.judge import SkillVerdict
+from playtest.reports.studies.skill.judge import LEAST_GAP, SkillVerdict
 from playtest.simulator.batch.estimates import Estimate
 
 
@@ -51,7 +51,8 @@ def pages(request: Request, judged: Sequence[SkillVerdict], others: Sequence[Yar
     method = (
         "Every game is measured alike: its best bot plays itself, with a share of the rivals' choices made at random."
         " With more than two sides, the result is turned into that of a duel. A game takes more skill than another only"
-        " if at least two of the three handicaps clearly say so, and none says otherwise. Slips stand for careless"
+        " if at least two of the three handicaps surely put it over"
+        f" {100 * LEAST_GAP:g} duels in 100 ahead, and none says otherwise. Slips stand for careless"
         " play. They do not show how hard the best moves are to find."
     )
     rows = [row for own in games for row in own]
