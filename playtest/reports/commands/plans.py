@@ -167,6 +167,7 @@ def _about(player: Player, bots: Bots) -> dict[str, Any]:
         "description": built_in.description
         if built_in and not player.has_users_code
         else "the designer's own strategy",
+        "has_twins": player.has_twins,
         "weights": {**player.weights, "mistakes": player.mistakes},
         "sources": {
             name: {"sha256": hashlib.sha256(text.encode()).hexdigest(), "text": text}

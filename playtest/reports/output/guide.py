@@ -16,6 +16,7 @@ _LEVELS = {
     "casual": "'Casual play' is a bot that makes some of its choices at random, like a relaxed player.",
     "look-ahead": "'Look-ahead play' is a bot that tries each move out, but has learned nothing.",
 }
+_BEST_PAIR = "'Best play' is our two strongest bots. Each taught itself the game, and each plays half of the games."
 _OTHER_LEVELS = ("strong", "regular", "beginner")
 _BADGE_MEANINGS = {
     HOLDS: "At least three skill levels give this answer, though their figures may differ, and none speaks against it.",
@@ -28,7 +29,9 @@ _BADGE_MEANINGS = {
 
 def _who_played(part: Part) -> str:
     titles = {each["title"] for each in part.facts["strategies"]}
-    sentences = ["Bots played these games, not people.", *(text for title, text in _LEVELS.items() if title in titles)]
+    is_a_pair = any(each["title"] == "best" and each.get("has_twins") for each in part.facts["strategies"])
+    levels = _LEVELS | {"best": _BEST_PAIR} if is_a_pair else _LEVELS
+    sentences = ["Bots played these games, not people.", *(text for title, text in levels.items() if title in titles)]
     if others := [f"'{title}'" for title in _OTHER_LEVELS if title in titles]:
         bots = "simpler bots, in falling order of skill" if others[1:] else "a simpler bot"
         sentences.append(f"Play that is called {listed(others, joint='or')} comes from {bots}.")

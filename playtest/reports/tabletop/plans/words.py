@@ -76,8 +76,8 @@ def _answer(judged: PlanVerdicts, request: Request) -> str:
     if judged.verdict == NONE_FOUND:
         return f"{text} Our search may have missed a better one."
     if any(each.matchups[0].standing.twins_disagree for each in judged.unsettled):
-        text += " For other simple plans, our results against best play vary too much to rule them out."
-        return f"{text} That is a doubt about our bots, and no sign of a fault in the game."
+        text += " So that plan is not an easy way to win. But other plans gave trouble to one of our two best bots,"
+        return f"{text} though not to the other, so we give no verdict."
     if judged.unsettled:
         return f"{text} Too few games were played to tell whether a different simple plan would do better."
     return text
