@@ -14,7 +14,7 @@ GOOD, BAD, PLAIN = "good", "bad", "plain"
 BADGES = {
     HOLDS: "true at other skill levels too",
     PARTLY: "partly confirmed at other skill levels",
-    UNCONFIRMED: "not confirmed at other skill levels",
+    UNCONFIRMED: "not yet sure at other skill levels",
     DEPENDS: "depends on who plays",
 }
 """A badge has these words on it."""

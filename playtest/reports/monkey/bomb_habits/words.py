@@ -24,7 +24,8 @@ _ADVICE = {
     Bombs.AT_ONCE: "Play a bomb as soon as you can.",
     Bombs.FINISH: "Keep a bomb until one more play after it would empty your hand.",
     Bombs.BLOCK: "Keep a bomb until it can stop a rival who has two tiles or fewer.",
-    Bombs.ANSWER: "Answer another player with a bomb whenever you can, but open a round with one only as you finish.",
+    Bombs.ANSWER: "Answer another player with a bomb whenever you can. Open a round with one only if one more play"
+    " after it would empty your hand.",
     Bombs.JUDGED: "Weigh each bomb like any other play, as the bot does by itself.",
 }
 
