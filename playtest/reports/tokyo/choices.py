@@ -10,7 +10,7 @@ from playtest.simulator.tokyo.state import STATE, Action, Ask
 
 _CODES_A_QUESTION = 16
 _QUESTIONS = {
-    Ask.REROLL: ("after a throw", "keep all the dice"),
+    Ask.REROLL: ("which dice to throw", "keep all the dice"),
     Ask.LEAVE: ("when wounded in Tokyo", "stay"),
     Ask.MARKET: ("at the market", "stop"),
     Ask.DWELLER: ("with a 3 that a card may reroll", "keep it"),

@@ -17,7 +17,7 @@ from playtest.reports.findings.prose import (
 from playtest.reports.findings.scales import Scale
 from playtest.reports.findings.sections import Chart, Finding, Recommendation, Row, Section
 from playtest.reports.measure.request import Request
-from playtest.reports.statistics.intervals import FAIR
+from playtest.reports.statistics.intervals import FAIR, UNFAIR
 from playtest.reports.statistics.rows import first_where, grouped
 from playtest.reports.studies.catalogue import leading_players, studies_of
 from playtest.reports.studies.headlines.words import effect_text
@@ -156,6 +156,9 @@ def _recommendation(found: Found) -> list[Recommendation]:
     is_said = found.outcome(found.best) == FAIR or all(each.verdict == STILL_UNFAIR for each in found.by_count)
     doubt = "" if is_said else " It is not shown to be fully fair."
     effect = f"{_outcomes(found)}{doubt} {_first_seats(found, counts)} {_cost_text(found, found.best)}".strip()
+    best_gap, others = found.best.candidate.gap, [fix for fix in found.fixes[1:] if fix.proposal.sentence]
+    if found.outcome(found.best) == UNFAIR and any(fix.candidate.gap.value < best_gap.value for fix in others):
+        effect += " A runner-up may be fairer, so see those too."
     return [Recommendation(sentence, effect, today_text(change, found.request.rules))]
 
 

@@ -66,7 +66,7 @@ def test_a_random_player_loses_nothing_by_answering_at_random(game):
     table = frame.set_index(["question", "option"])
     if game == "tokyo":
         assert table["taken"]["when wounded in Tokyo"].to_dict() == pytest.approx({"stay": 0.5, "yield": 0.5}, abs=0.02)
-        assert table["taken"]["after a throw", "keep all the dice"] == pytest.approx(1 / 64, abs=0.003)
+        assert table["taken"]["which dice to throw", "keep all the dice"] == pytest.approx(1 / 64, abs=0.003)
     else:  # a player who never passes gets rid of tiles sooner
         assert table["high"]["answering a play", "pass"] < 0
 

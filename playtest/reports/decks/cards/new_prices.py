@@ -58,7 +58,7 @@ def new_prices_section(request: Request, found: NewPrices | None, players: int) 
         if found.after.verdict(top) == TOO_CHEAP:
             effect += " So that card is too cheap in its turn: look at its price next."
         else:
-            effect += " It is not yet shown to be too cheap, so leave its price, and look at it in your next test."
+            effect += " That second card is not yet shown to be too cheap, so leave its price until your next test."
     if not raised:
         text = "A quick search found no higher prices that mend the cards that are too cheap."
     elif _is_confirmed(found, raised, request.deck_roles.staples):

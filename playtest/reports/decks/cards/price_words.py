@@ -87,7 +87,7 @@ def _score(own: Sequence[CardVerdict], found: CardValues, request: Request) -> S
     main, players = request.bots.main.name, own[0].value.players
     flagged = [each for each in own if each.verdict in FLAGS]
     if flagged and len(confirmed := _confirmed(own)) < len(flagged):
-        verdict = f"{len(flagged)} mispriced, {len(confirmed) or 'none'} confirmed"
+        verdict = f"{len(flagged)} mispriced in {request.bots.play}"
         tone = BAD if confirmed else PLAIN
     elif flagged:
         verdict, tone = f"{len(flagged)} mispriced", BAD

@@ -37,12 +37,13 @@ def _number_finding(name: str, groups: Sequence[OwnFigure]) -> str:
     return text
 
 
-def _findings(own: Sequence[OwnFigure], players: int, game: Game) -> list[Finding]:
+def _findings(own: Sequence[OwnFigure], players: int, request: Request) -> list[Finding]:
+    game = request.game
     first, *others = [
         *_ending_findings(own, game),
         *(_number_finding(each.name, where(own, figure=each.column)) for each in game.recorded),
     ]
-    opening = f"With {counted(players, 'players')}, {first.replace('No game', 'no game', 1)}"
+    opening = f"In {request.bots.play} with {counted(players, 'players')}, {first.replace('No game', 'no game', 1)}"
     return [Finding(opening), *(Finding(capitalised(text)) for text in others)]
 
 
@@ -59,7 +60,7 @@ def _listing(rows: Sequence[Row], request: Request) -> list[list[str]]:
 def page(request: Request, found: Sequence[OwnFigure]) -> Section:
     bots, own = request.bots, where(found, strategy=request.bots.main.name)
     counts = [rules.players for rules in request.rule_sets()]
-    findings = [each for count in counts for each in _findings(where(own, players=count), count, request.game)]
+    findings = [each for count in counts for each in _findings(where(own, players=count), count, request)]
     rows = bots.titled(
         [figure_row(each) | {"group": each.group, "least": each.least, "most": each.most} for each in found]
     )

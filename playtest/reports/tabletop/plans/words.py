@@ -76,10 +76,8 @@ def _answer(judged: PlanVerdicts, request: Request) -> str:
     if judged.verdict == NONE_FOUND:
         return f"{text} Our search may have missed a better one."
     if any(each.matchups[0].standing.twins_disagree for each in judged.unsettled):
-        text += (
-            " But one of our two best bots has a blind spot: against a weaker plan, it does far worse than the other"
-        )
-        return f"{text} bot. So our bots cannot rule out an easy way to win."
+        text += " Some other plans lose to that one, yet they trouble one of our two best bots."
+        return f"{text} So our bots are not good enough to rule out an easy way to win."
     if judged.unsettled:
         return f"{text} Too few games were played to tell whether a different simple plan would do better."
     return text
