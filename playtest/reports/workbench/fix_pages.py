@@ -56,7 +56,7 @@ def _outcomes(found: Found) -> str:
     )
     is_fair = all(each.verdict == FAIR for each in in_order)
     # The seats must be fair for every strategy, but they may be made fairer without being so for each of them.
-    opening = f"In {_play(found)}" if is_fair or not found.names[1:] else f"Going by the worse of {_play(found)}"
+    opening = f"In {_play(found)}" + ("" if is_fair or not found.names[1:] else " taken together")
     return " ".join([f"{opening}, this {first}.", *(f"It {other}." for other in others)])
 
 

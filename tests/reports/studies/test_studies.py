@@ -323,7 +323,7 @@ def test_a_report_that_finds_the_seats_unfair_recommends_a_fix_that_a_run_confir
     document("report", "monkey", *flags, "-n", 3000, "--seed", 1, "--out", "out")
     sections = json.loads(Path("out/manifest.json").read_text("utf-8"))["games"][0]["sections"]
     ((change,),) = (each["recommendations"] for each in sections if each["name"] == "balance")
-    before, after = map(int, re.search(r"With 2 players, .* go from (\d+) to (\d+)", change["effect"]).groups())
+    before, after = map(int, re.search(r"with 2 players.* go from (\d+) to (\d+)", change["effect"]).groups())
     for claimed, rules in ((before, flags), (after, ["-s", "planner", "--rules", "out/monkey-fix.toml"])):
         first_seat = document("run", "monkey", *rules, "-n", 50_000, "--seed", 9)["seats"][0]
         assert 100 * first_seat["win_rate"] == pytest.approx(claimed, abs=2)

@@ -71,8 +71,8 @@ def _answer(
     if not matter:
         outcome = "is yet shown to change the game" if unclear else "changes the game much"
         return Finding(f"{opening} no other reading of the rules {outcome}.")
-    text = f"{opening} {len(matter)} of the {counted(len(verdicts), 'other ways')} to read the rules that we tried"
-    text += f" {'change' if matter[1:] else 'changes'} the game."
+    text = f"{opening} {len(matter)} of the {counted(len(verdicts), 'other ways')} to read or misread the rules"
+    text += f" that we tried {'change' if matter[1:] else 'changes'} the game."
     text += f" The clearest is {quoted(words[matter[0].surest.change].sentence)} It {effect_text(matter[0].surest)}."
     claims = {quoted(words[each.surest.change].sentence.rstrip(".")): each.claim for each in matter}
     return jointly(text, claims, bots.titles)

@@ -74,13 +74,14 @@ def _answer(judged: PlanVerdicts, request: Request) -> str:
     opening = f"With {counted(matchup.players, 'players')}, against {request.bots.title(matchup.against)} play,"
     text = f"{opening} the best simple plan that was found {standing_text(matchup.standing, 'would be even')}."
     if judged.verdict == NONE_FOUND:
-        return f"{text} Our search may have missed a better one."
+        return f"{text} That is so weak that our search may simply have failed."
+    if not judged.unsettled:
+        return text
+    others = counted(len(judged.unsettled), "other plans")
     if any(each.matchups[0].standing.twins_disagree for each in judged.unsettled):
-        text += " Some other plans lose to that one, yet they trouble one of our two best bots."
-        return f"{text} So our bots are not good enough to rule out an easy way to win."
-    if judged.unsettled:
-        return f"{text} Too few games were played to tell whether a different simple plan would do better."
-    return text
+        text += " Still, we give no verdict, because our test may be unreliable here: best play is two bots, and one"
+        return f"{text} of them has a blind spot, which {others} showed up."
+    return f"{text} Still, we give no verdict, because too few games were played to judge {others}."
 
 
 def _doubt(matchup: Matchup, request: Request) -> str:
