@@ -50,6 +50,7 @@ def visit(browser):
 
     def opened(name):
         page.goto(address := Path(name).resolve().as_uri(), wait_until="networkidle")
+        page.wait_for_load_state("load")  # a file needs no network, which can so fall idle before a long page is read
         trouble[:] = [each for each in trouble if getattr(each, "url", "") != address]
         return page
 

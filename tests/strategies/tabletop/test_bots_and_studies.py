@@ -178,7 +178,7 @@ def test_teams_are_judged_as_teams():
 def test_balance_gives_pig_a_head_start():
     found = reports.balance(EXAMPLES["pig"], strategies="random", players=2, tolerance=1.5, games=40_000, seed=1).attrs
     assert found["verdict"] == "fair"
-    assert re.fullmatch(r"At the start, the second player adds \d+ to their score\.", found["sentence"])
+    assert re.fullmatch(r"At the start, every player but the first adds \d+ to their score\.", found["sentence"])
 
 
 def test_a_person_plays_and_is_shown_only_their_own_card(monkeypatch):
