@@ -8,6 +8,7 @@ import functools
 import statistics
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 
@@ -247,26 +248,30 @@ class Valuation:
         return sorted(values, key=lambda each: -each.estimate.value)
 
 
+def _following_draws(rules: Rules, roles: DeckRoles, ids: Collection[str]) -> dict[str, Any]:
+    """Return the settings of a job that follows these cards as they are drafted or dealt. Chosen cards have none."""
+    trial = trial_of(rules.game)
+    if trial.drafter and roles.drafted.issuperset(ids):
+        return {"watcher": trial.drafter(rules), "intervention": _testing(rules, roles.drafted)}
+    if trial.listener and roles.dealt.issuperset(ids):
+        return {"listener": trial.listener(rules), "intervention": _testing(rules, roles.dealt)}
+    return {}
+
+
 class Offers(Experiment[CardValue]):
     """This values the cards with these ids, which must all be in one of the groups of `by_trial`."""
 
     def __init__(
         self, request: Request, rules: Rules, player: Player, ids: Collection[str], weight: float = 1, looks: int = 1
     ) -> None:
-        roles, trial = request.deck_roles, trial_of(rules.game)
+        roles = request.deck_roles
         self.valuation = Valuation(rules, player.name, ids, request.tolerance, looks, roles)
-        if trial.drafter and roles.drafted.issuperset(ids):
+        if following := _following_draws(rules, roles, ids):
             super().__init__(weight, also=_count_draws, effort=_LISTENING_EFFORT)
-            testing = _testing(rules, roles.drafted)
-            self.add(alike(rules, player, request.seed, watcher=trial.drafter(rules), intervention=testing))
-        elif trial.listener and roles.dealt.issuperset(ids):
-            super().__init__(weight, also=_count_draws, effort=_LISTENING_EFFORT)
-            testing = _testing(rules, roles.dealt)
-            self.add(alike(rules, player, request.seed, listener=trial.listener(rules), intervention=testing))
+            self.add(alike(rules, player, request.seed, **following))
         else:
-            super().__init__(
-                weight, also=count_first_job, effort=offers_effort(roles, rules, len(self.valuation.cards))
-            )
+            effort = offers_effort(roles, rules, len(self.valuation.cards))
+            super().__init__(weight, also=count_first_job, effort=effort)
             self.add(offers_job(request, rules, player, ids))
 
     def measured(self, sample: Sample) -> list[CardValue]:

@@ -47,6 +47,18 @@ def _might_have_come(card: Record, other: Record) -> bool:
     return bool(other.shuffle == card.shuffle if card.shuffle else other.pile == card.pile)
 
 
+@inlined
+def note_candidate(draw: Record, seat: int, candidates: int) -> None:
+    """Note that a card of this kind is one of so many that are equally likely to come to a seat."""
+    draw.excess[seat] -= 1 / candidates
+
+
+@inlined
+def note_arrival(draw: Record, seat: int) -> None:
+    draw.excess[seat] += 1
+    draw.dealt += 1
+
+
 @compiled
 def _note_draw(core: Record, draws: Any, token: int, seat: int) -> None:
     card, candidates = core.cards[token], 0
@@ -56,9 +68,8 @@ def _note_draw(core: Record, draws: Any, token: int, seat: int) -> None:
         return
     for other in core.cards[: core.card_count]:
         if _might_have_come(card, other):
-            draws[other.kind].excess[seat] -= 1 / candidates
-    draws[card.kind].excess[seat] += 1
-    draws[card.kind].dealt += 1
+            note_candidate(draws[other.kind], seat, candidates)
+    note_arrival(draws[card.kind], seat)
 
 
 @compiled
@@ -109,11 +120,10 @@ def _swap_one(core: Record, draws: Any, place: int, stream: Record) -> None:
     if count < 2:
         return
     for token in tokens[:count]:
-        draws[core.cards[token].kind].excess[0] -= 1 / count
+        note_candidate(draws[core.cards[token].kind], 0, count)
     kind = core.cards[tokens[random_below(stream, count)]].kind
     core.cards[tokens[random_below(stream, spare or count)]].kind = kind
-    draws[kind].excess[0] += 1
-    draws[kind].dealt += 1
+    note_arrival(draws[kind], 0)
 
 
 @compiled

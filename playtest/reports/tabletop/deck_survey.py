@@ -59,14 +59,19 @@ def _note_holder(notes: Record, token: int, kind: int, seat: int) -> None:
 
 
 @compiled
-def _note_pick(core: Record, notes: Record, answer: int) -> None:
+def note_hand_offered(core: Record, notes: Record, token: int) -> None:
     """Copies of a card are offered as one, so all the cards of a hand count as offered if any is."""
+    hand = core.piles[core.cards[token].pile]
+    for other in hand.cards[: hand.count]:
+        notes.was_offered[other] = True
+
+
+@compiled
+def _note_pick(core: Record, notes: Record, answer: int) -> None:
     for choice in range(core.offered_count):
         token = card_in_hand(core, choice)
         if token != NONE:
-            hand = core.piles[core.cards[token].pile]
-            for other in hand.cards[: hand.count]:
-                notes.was_offered[other] = True
+            note_hand_offered(core, notes, token)
             notes.was_picked[token] |= choice == answer
 
 

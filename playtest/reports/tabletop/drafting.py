@@ -4,6 +4,8 @@ Being dealt such a card says little, since the hand is passed on, and a poor car
 """
 
 from playtest.reports.measure.cards import DRAW
+from playtest.reports.tabletop.dealing import note_arrival, note_candidate
+from playtest.reports.tabletop.deck_survey import note_hand_offered
 from playtest.reports.tabletop.rooms import ROOMS, room_for
 from playtest.simulator.engine.session import Luck, luck
 from playtest.simulator.engine.streams import STREAM, derive, random_below
@@ -24,7 +26,7 @@ def _list_fresh_choices(core: Record, notes: Record) -> int:
             count += 1
             is_fresh = is_fresh and not notes.was_offered[token]
     for choice in core.scratch[:count]:
-        notes.was_offered[card_in_hand(core, choice)] = True
+        note_hand_offered(core, notes, card_in_hand(core, choice))
     return count if is_fresh else 0
 
 
@@ -34,13 +36,11 @@ def _pick_at_random(core: Record, notes: Record, decision: int, answer: int) -> 
     if count < 2:
         return answer
     for choice in core.scratch[:count]:
-        notes.draws[core.cards[card_in_hand(core, choice)].kind].excess[seat] -= 1 / count
+        note_candidate(notes.draws[core.cards[card_in_hand(core, choice)].kind], seat, count)
     notes.picks += 1
     notes.stream.counter = derive(luck(core.session, Luck.STUDY), notes.picks)
     pick = int(core.scratch[random_below(notes.stream, count)])
-    draw = notes.draws[core.cards[card_in_hand(core, pick)].kind]
-    draw.excess[seat] += 1
-    draw.dealt += 1
+    note_arrival(notes.draws[core.cards[card_in_hand(core, pick)].kind], seat)
     return pick
 
 
