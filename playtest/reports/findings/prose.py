@@ -56,7 +56,7 @@ def cell(row: Row | None, name: str = "", *, signed: bool = False, places: int =
     is_a_rate = row["unit"] == RATE and not name
     estimate = estimate_in(row, name) * (100 if is_a_rate else 1)
     if is_a_rate and estimate.high - estimate.low >= _TOO_WIDE_TO_TELL:
-        return "too few games"
+        return "too uncertain"
     text = number(estimate.value, places, signed)
     has_margin = margin and round(estimate.margin, places) > 0
     return f"{text} \u00b1{number(estimate.margin, places)}" if has_margin else text

@@ -29,6 +29,11 @@ class Seating:
     """Each seat's chance was also calculated."""
 
     @property
+    def cell(self) -> tuple[int, str]:
+        """This is its place in a table of player counts and levels."""
+        return self.players, self.strategy
+
+    @property
     def largest_gap(self) -> Estimate:
         return largest_gap(self.standings)
 
@@ -66,7 +71,7 @@ class Seats(Experiment[Seating]):
 
 
 def by_count_and_level(seatings: Iterable[Seating]) -> dict[tuple[int, str], Seating]:
-    return {(each.players, each.strategy): each for each in seatings}
+    return {each.cell: each for each in seatings}
 
 
 def undecided(seatings: Mapping[tuple[int, str], Seating], tolerance: float) -> list[tuple[int, str]]:

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from playtest.reports.statistics.intervals import apart
+from playtest.reports.statistics.rows import grouped
 from playtest.simulator.batch.estimates import Estimate
 from playtest.simulator.model.declaration import Game
 
@@ -84,11 +85,6 @@ def place_among(
     def distance(other: Yardstick) -> float:
         return abs(sum(one.value - theirs.value for one, theirs in zip(own, measures(other), strict=True)))
 
-    def nearest(order: int) -> Yardstick | None:
-        return min(
-            (each for each in others if _order(own, measures(each), least_gap) == order), key=distance, default=None
-        )
-
-    orders = [_order(own, measures(each), least_gap) for each in others]
-    shares = [orders.count(order) / max(len(orders), 1) for order in (1, -1)]
-    return Place(nearest(1), nearest(-1), nearest(0), *shares)
+    by_order = grouped(others, lambda other: _order(own, measures(other), least_gap))
+    below, above, alike = (min(by_order.get(order, []), key=distance, default=None) for order in (1, -1, 0))
+    return Place(below, above, alike, *(len(by_order.get(order, [])) / max(len(others), 1) for order in (1, -1)))

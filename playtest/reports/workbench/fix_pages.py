@@ -107,6 +107,11 @@ def _cost_text(found: Found, fix: Fix) -> str:
     return " ".join(f"It also {cost}." for cost in _costs(found, fix))
 
 
+def _runners_up(found: Found) -> list[Fix]:
+    """Leaving the rules alone may rank among the fixes, but it is not offered as one."""
+    return [fix for fix in found.fixes[1:] if fix.proposal.sentence]
+
+
 def _further_findings(found: Found) -> list[Finding]:
     """Say what else the best change does, and which others came near it."""
     texts = []
@@ -114,15 +119,14 @@ def _further_findings(found: Found) -> list[Finding]:
         texts.append(_first_seats(found, found.confirmed_counts))
     if found.best.proposal.sentence:
         texts.append(_cost_text(found, found.best) or "The change is not shown to move the length, or anything else.")
-    for fix in found.fixes[1:]:
-        if fix.proposal.sentence:
-            scale = _scale(found)
-            text = f"A runner-up: {fix.proposal.sentence} In a shorter trial {with_players(fix.proposal.players)}, its"
-            text += f" worst seat was {scale.amount(fix.candidate.gap)} from a fair share. {_cost_text(found, fix)}"
-            texts.append(text.strip())
-    if any(fix.proposal.sentence for fix in found.fixes[1:]):
+    runners_up = _runners_up(found)
+    for fix in runners_up:
+        text = f"A runner-up: {fix.proposal.sentence} In a shorter trial {with_players(fix.proposal.players)}, its"
+        text += f" worst seat was {_scale(found).amount(fix.candidate.gap)} from a fair share."
+        texts.append(f"{text} {_cost_text(found, fix)}".strip())
+    if runners_up:
         text = "The runners-up ranked lower in our search, which puts fairness first and a short rule second."
-        is_close = any(fix.candidate.gap.low <= found.best.candidate.gap.high for fix in found.fixes[1:])
+        is_close = any(fix.candidate.gap.low <= found.best.candidate.gap.high for fix in runners_up)
         texts.append(f"{text} The search is rough, so one of them may be as fair." if is_close else text)
     return list(map(Finding, texts))
 
@@ -156,7 +160,7 @@ def _recommendation(found: Found) -> list[Recommendation]:
     is_said = found.outcome(found.best) == FAIR or all(each.verdict == STILL_UNFAIR for each in found.by_count)
     doubt = "" if is_said else " It is not shown to be fully fair."
     effect = f"{_outcomes(found)}{doubt} {_first_seats(found, counts)} {_cost_text(found, found.best)}".strip()
-    best_gap, others = found.best.candidate.gap, [fix for fix in found.fixes[1:] if fix.proposal.sentence]
+    best_gap, others = found.best.candidate.gap, _runners_up(found)
     if found.outcome(found.best) == UNFAIR and any(fix.candidate.gap.value < best_gap.value for fix in others):
         effect += " A runner-up may be fairer, so see those too."
     return [Recommendation(sentence, effect, today_text(change, found.request.rules))]

@@ -147,7 +147,7 @@ def side_by_side(
 
 
 def _by_cell(tryouts: Sequence[Tryout]) -> dict[_Cell, Tryout]:
-    return {(each.seating.players, each.seating.strategy): each for each in tryouts}
+    return {each.seating.cell: each for each in tryouts}
 
 
 @dataclass(frozen=True)

@@ -26,9 +26,7 @@ def _gain(learned: Player, rival: Player, rules: Rules, seed: int, tolerance: fl
     margin_of_one_deal, parts, played = critical_value(looks) * _SPREAD_OF_A_WIN, [], 0
     for look, seconds in enumerate(LOOK_SECONDS):
         contest = OneAgainstCopies(rules, rival, learned, learned, fresh_seed(seed, f"check {rival.name} {look}"))
-        deals, is_slow = contest.deals_in(seconds), contest.deals_in(LOOK_SECONDS[-1]) < _FEWEST_TO_TELL
-        if is_slow and look == looks - 1:
-            deals = min(_FEWEST_TO_TELL, contest.deals_in(_MOST_OVERRUN * seconds))
+        deals = contest.deals_in(seconds, _FEWEST_TO_TELL if look == looks - 1 else 1, _MOST_OVERRUN)
         if finest:
             deals = min(deals, 1 + int((margin_of_one_deal / finest) ** 2))
         if deals <= played:
@@ -36,7 +34,9 @@ def _gain(learned: Player, rival: Player, rules: Rules, seed: int, tolerance: fl
         parts.append(contest.play(deals - played, threads))
         payoffs = Payoffs.joined(parts)
         gain = payoffs.mean(payoffs.own - payoffs.even, looks) * rules.game.objective.payoff_span
-        if gain.high <= tolerance or gain.low > tolerance or (is_slow and gain.value < 0):
+        if gain.high <= tolerance or gain.low > tolerance:
+            break
+        if gain.value < 0 and contest.deals_in(LOOK_SECONDS[-1]) < _FEWEST_TO_TELL:
             break
         margin_of_one_deal, played = gain.margin * deals**0.5, deals
     span, even = rules.game.objective.payoff_span, float(payoffs.even.mean())

@@ -96,10 +96,14 @@ class OneAgainstCopies:
         self._leaders = [seats[0] for seats in self._objective.sides(rules.players)]
         self._jobs = [with_critic_if_quicker(job, critic) for job in one_against_copies(rules, one, others, seed)]
 
-    def deals_in(self, seconds: float) -> int:
-        """Say how many deals one core plays in this time, going by counted work. That is at least one."""
+    def deals_in(self, seconds: float, fewest: int = 1, overrun: float = 1) -> int:
+        """Say how many deals one core plays in this time, going by counted work. That is at least one.
+
+        A few deals say too little, so to reach the `fewest` they may take up to `overrun` times as long.
+        """
         fitting = seconds / sum(map(nominal_seconds, self._jobs))
-        return max(int(min(fitting, _MOST_GAMES / sum(job.games_per_deal for job in self._jobs))), 1)
+        most = _MOST_GAMES / sum(job.games_per_deal for job in self._jobs)
+        return max(int(min(max(fitting, min(fewest, overrun * fitting)), most)), 1)
 
     def _sides(self, job: Job, deals: int, runner: Runner) -> tuple[np.ndarray, np.ndarray]:
         """Play a job. For each deal and each side of its games, return the payoff and whether the lone one got it."""
@@ -126,9 +130,7 @@ def evaluate(
 ) -> Evaluation:
     """Play the learned bot against a rival for about `seconds`, reckoned for one core from their declared speeds."""
     objective, contest = rules.game.objective, OneAgainstCopies(rules, learned, rival, learned, seed)
-    # A few deals say too little, so they may take longer than was meant; but not so long as to outlast the training.
-    deals = max(contest.deals_in(seconds), min(_FEWEST_DEALS, contest.deals_in(_MOST_OVERRUN * seconds)))
-    payoffs = contest.play(deals, threads)
+    payoffs = contest.play(contest.deals_in(seconds, _FEWEST_DEALS, _MOST_OVERRUN), threads)
     own, even = payoffs.mean(payoffs.own).within(0, 1), payoffs.mean(payoffs.even)
     if objective.is_for_payouts:
         own, even = ((each + -0.5) * (objective.payoff_span * objective.most_paid) for each in (own, even))
