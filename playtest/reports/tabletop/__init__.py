@@ -16,11 +16,24 @@ _OF_CARDS = (
         "combos", "which cards are worth more together?", combos.study, combos.SECONDS, combos.check, in_report=False
     ),
 )
+_PLANS = Study(
+    "plans",
+    "is there one simple way to win?",
+    plans.study,
+    10,
+    plans.check,
+    rivals=plans.measure.other_plans,
+    needs_the_master=lambda request: True,
+)
 _OF_PLANS = (
-    Study(
-        "plans", "is there one simple way to win?", plans.study, 10, plans.check, needs_the_master=lambda request: True
+    _PLANS,
+    dataclasses.replace(
+        _PLANS,
+        name="tips",
+        summary="the same, for a player aid",
+        answer=partial(plans.study, name="tips"),
+        in_report=False,
     ),
-    Study("tips", "the same, for a player aid", partial(plans.study, name="tips"), 10, plans.check, in_report=False),
 )
 _PATIENCE = {"reprice": 0.25, "combos": 0.6}  # each round of prices also takes practice
 _OF_ANY_GAME = GameStudies(own=_OF_PLANS, choosing=CHOOSING, fixing_seconds=36)

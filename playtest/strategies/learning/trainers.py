@@ -161,6 +161,10 @@ class Trainer(Generic[Network]):
         """List any rivals that take a search of their own. Only the finished network is checked against them."""
         return []
 
+    def _defenders(self, network: Network, rival: Player) -> list[Network]:
+        """List the networks that a further rival is to play. Its gain is the most that it takes from any."""
+        return [network]
+
     def _suits(self, network: Network, rules: Rules) -> bool:
         return self.basis_key(rules) in network.about.get("bases", ())
 
@@ -254,7 +258,7 @@ class Trainer(Generic[Network]):
         contests = [each for each in own if not self._gives_way(each[1], further)]
         for rival in further:
             if all(rival.name != each.name for _, each in contests):
-                contests.append((network, rival))
+                contests += [(defender, rival) for defender in self._defenders(network, rival)]
         best: dict[str, tuple[RivalGain, Player]] = {}
         for defender, rival in contests:
             gain = self.gain_against(defender, rival, rules, tolerance, threads)

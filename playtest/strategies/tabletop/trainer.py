@@ -29,7 +29,7 @@ from playtest.strategies.learning.trainers import (
     training_lock,
 )
 from playtest.strategies.tabletop import agents, ancestors, stages
-from playtest.strategies.tabletop.plans.following import following
+from playtest.strategies.tabletop.plans.following import following, follows_a_plan
 from playtest.strategies.tabletop.plans.planner import best_plan
 from playtest.strategies.tabletop.rounds import TwinRounds
 from playtest.strategies.tabletop.stages import Stages, has_secrets, with_settings
@@ -43,6 +43,10 @@ _ROUGH_SECONDS, _MOST_ROUGH_GAMES = 0.3, 20_000
 
 def _subject(rules: Rules) -> str:
     return f"{rules.game.title} with {rules.players} {'players' if rules.players > 1 else 'player'}"
+
+
+def _each_alone(twins: Twins) -> list[Twins]:
+    return [Twins((each,), {}) for each in twins.weights]
 
 
 @dataclass(eq=False)
@@ -231,7 +235,7 @@ class TwinTrainer(Trainer[Twins]):
         return self._made(key, rules, threads, "Training a counter", lambda parts: parts.counters([twins])[0])
 
     def _contests(self, network: Twins, rules: Rules, threads: int) -> list[tuple[Twins, Player]]:
-        alone = [Twins((each,), {}) for each in network.weights]
+        alone = _each_alone(network)
         contests = [(one, self.playing(other, SECOND_MASTER)) for one in alone for other in alone if one is not other]
         if not rules.game.objective.is_cooperative:
             contests.append((network, self.playing(self._counter(network, rules, threads), COUNTER)))
@@ -239,6 +243,10 @@ class TwinTrainer(Trainer[Twins]):
 
     def _searched_rivals(self, network: Twins, rules: Rules, threads: int) -> list[Player]:
         return [following(best_plan(self, network, rules, threads), rules)]
+
+    def _defenders(self, network: Twins, rival: Player) -> list[Twins]:
+        """A plan may play as neither twin ever did. One twin can then be lost, and an average would hide that."""
+        return _each_alone(network) if follows_a_plan(rival) else [network]
 
     def _trained_against(self, network: Twins, rival: Player, rules: Rules, threads: int) -> Twins | None:
         if rival.name in (COUNTER, SECOND_MASTER, *(each.name for each in self.rivals(rules))):

@@ -3,6 +3,7 @@
 Its bot buys two Gems, which net 6 points each. Its next choice is a Coin, which nets 1.
 """
 
+import dataclasses
 import shutil
 from pathlib import Path
 
@@ -18,17 +19,20 @@ from playtest.reports.decks.offers import Valuation
 from playtest.reports.decks.prices.sheet import priced_sheet
 from playtest.reports.measure.cards import DeckRoles
 from playtest.reports.measure.readings import WHOLE_WIN
+from playtest.reports.tabletop.deck_survey import _staples
 from playtest.reports.tabletop.plans.words import aid_text
 from playtest.simulator.batch.runner import Runner
 from playtest.simulator.engine.job import Job
 from playtest.simulator.errors import InputError
 from playtest.simulator.model.rule_files import load_rules
-from playtest.strategies.loading.recipes import load_player
+from playtest.strategies.loading.recipes import learned_trainer, load_player
 from playtest.strategies.tabletop.plans.examples import examples_of
 from playtest.strategies.tabletop.plans.following import following
 from playtest.strategies.tabletop.plans.imitation import imitation_of, questions_in
 from playtest.strategies.tabletop.plans.lines import Condition, Line, Plan, gauges_of
 from playtest.strategies.tabletop.plans.racing import Track, improved
+from playtest.strategies.tabletop.stages import with_settings
+from playtest.strategies.tabletop.weights import Twins
 
 pytestmark = pytest.mark.slow
 GAMES = Path(__file__).parent / "games"
@@ -262,6 +266,38 @@ def test_racing_mends_a_poor_plan():
 
 @pytest.mark.filterwarnings("ignore:.*is new to", "ignore:A rough first figure")
 @pytest.mark.usefixtures("short_training", "bot_check")
+def test_a_plan_checks_each_twin_alone():
+    """The higher of two picks from 1 to 3 wins. Picking at random wins 1 in 6 against a 3, and 5 in 6 against a 1."""
+    turn = """
+        picks = choose_together(s, "pick", [[1, 2, 3], [1, 2, 3]])
+        finish(s, [-pick if s.rules.reverse else pick for pick in picks])
+    """
+    game = write_game("", turn, 'options={"reverse": option(False, "the lower pick wins")}')
+    rules, reversed_rules = (load_rules(game, reverse=each) for each in (False, True))
+    trainer = learned_trainer(rules.game)
+    good, lost = (
+        with_settings(trainer.network_for(each), takes_best=True).weights[0] for each in (rules, reversed_rules)
+    )
+    mixed = dataclasses.replace(trainer, given=Twins((good, lost), {"bases": [trainer.basis_key(rules)]}), _ready={})
+    found = mixed.examine(rules, [following(Plan(()), rules, "no plan")], 0.02, 1)
+    (gain,) = (each for each in found.rivals if each.name == "no plan")
+    assert gain.low < 5 / 6 - 1 / 2 < gain.high < 0.4
+
+
+def test_a_staple_is_taken_several_times_by_most_players():
+    """In 100 games for two, a card must be taken by 100 players: over 2.25 times each, or 1.25 if it is the dearest."""
+    rules = load_rules(STALL)
+    roles = DeckRoles(unpriced=frozenset({"sun", "cloud"}), decks={"sun": "omens", "cloud": "omens"})
+
+    def staples(**takers_and_copies):
+        pairs = [takers_and_copies.get(card.id, (0, 0)) for card in rules.deck]
+        tally = {"deals": 100, "takers": [each[0] for each in pairs], "taken": [each[1] for each in pairs]}
+        return _staples(tally, rules, roles)
+
+    assert staples(coin=(200, 500), gem=(200, 400), castle=(200, 400)) == {"coin", "castle"}
+    assert staples(coin=(99, 500), castle=(200, 240)) == set()
+
+
 def test_a_report_has_every_question_and_the_plan_checks_the_master():
     shutil.copytree(GAMES, "games")
     result = document("report", "games/stall.py", "-n", 200, "--seed", 1)

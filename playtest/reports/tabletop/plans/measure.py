@@ -11,7 +11,7 @@ from playtest.reports.statistics.rows import grouped
 from playtest.simulator.engine.player import Player
 from playtest.simulator.model.rules import Rules
 from playtest.strategies.loading.recipes import learned_trainer
-from playtest.strategies.tabletop.plans.following import PLAN
+from playtest.strategies.tabletop.plans.following import PLAN, following
 from playtest.strategies.tabletop.plans.lines import Plan, Preference
 from playtest.strategies.tabletop.plans.planner import Planner
 
@@ -37,6 +37,21 @@ def _mainstays(plan: Plan) -> list[Preference]:
     return longest[:_MOST_OTHERS] if len(longest) >= _LONG_LIST else []
 
 
+def _name_without(mainstay: Preference) -> str:
+    return f"{PLAN} without {mainstay.label}"
+
+
+def other_plans(request: Request, rules: Rules) -> list[Player]:
+    """List the plans that do without a mainstay. A master that loses to one can then train on before it is quoted."""
+    if rules not in request.rule_sets():
+        return []
+    trainer = learned_trainer(request.game)
+    return [
+        following(Planner(trainer, mainstay.code).plan_for(rules), rules, _name_without(mainstay))
+        for mainstay in _mainstays(Planner(trainer).plan_for(rules))
+    ]
+
+
 def _matchups(
     request: Request, size: Size, play: Play, rules: Rules, pairs: list[tuple[Player, Player]]
 ) -> list[Matchup]:
@@ -55,7 +70,7 @@ def _plans_at(request: Request, size: Size, play: Play, rules: Rules) -> list[Tr
     mainstays = _mainstays(tried[0].plan)
     for mainstay in mainstays:
         planner = Planner(trainer, mainstay.code)
-        other = dataclasses.replace(planner.seated(bots.load(PLAN)), name=f"{PLAN} without {mainstay.label}")
+        other = dataclasses.replace(planner.seated(bots.load(PLAN)), name=_name_without(mainstay))
         own = size.part((1 - _BESTS_SHARE) / len(mainstays))
         matchups = _matchups(request, own, play, rules, [(other, master), (other, best)])
         tried.append(TriedPlan(planner.plan_for(rules), mainstay, matchups))

@@ -78,18 +78,29 @@ def _answer(judged: PlanVerdicts, request: Request) -> str:
     if not judged.unsettled:
         return text
     others = counted(len(judged.unsettled), "other plans")
-    if any(each.matchups[0].standing.twins_disagree for each in judged.unsettled):
-        text += " Still, we give no verdict, because our test may be unreliable here: best play is two bots, and one"
-        return f"{text} of them has a blind spot, which {others} showed up."
-    return f"{text} Still, we give no verdict, because too few games were played to judge {others}."
+    why = _why_unsure([each.matchups[0] for each in judged.unsettled], request)
+    return f"{text} Still, we give no verdict, since {others} may do better. We cannot tell, because {why}."
+
+
+def _why_unsure(matchups: Sequence[Matchup], request: Request) -> str:
+    if any(each.standing.twins_disagree for each in matchups):
+        return f"{request.bots.title(matchups[0].against)} play is two bots, and only one of them copes well"
+    return "too few games were played"
 
 
 def _doubt(matchup: Matchup, request: Request) -> str:
     play, result = f"{request.bots.title(matchup.against)} play", standing_text(matchup.standing, "would be even")
-    why = "Too few games were played to narrow that."
-    if matchup.standing.twins_disagree:
-        why = f"That range is wide because {play} is two bots, trained apart, and only one of them copes well with it."
-    return f"But against {play} it {result}. {why}"
+    return f"But against {play} it {result}. That range is wide because {_why_unsure([matchup], request)}."
+
+
+def _how_near(tried: TriedPlan, judged: PlanVerdicts) -> str:
+    if tried.matchups[1].standing.gap.low > 0:
+        return "does well too"
+    if tried in judged.near:
+        return "comes near"
+    if tried in judged.behind:
+        return "loses to the best plan"
+    return "may come near"
 
 
 def _findings(judged: PlanVerdicts, request: Request) -> list[Finding]:
@@ -100,17 +111,8 @@ def _findings(judged: PlanVerdicts, request: Request) -> list[Finding]:
         needed = listed(list(map(_option, judged.behind)), joint="or")
         texts.append(f"No different plan came near it: none was found that can do without {needed}.")
     for each in judged.others:
-        how = (
-            "comes near"
-            if each in judged.near
-            else "loses to the best plan"
-            if each in judged.behind
-            else "may come near"
-        )
-        if each.matchups[1].standing.gap.low > 0:
-            how = "does well too"
         result = standing_text(each.matchups[1].standing, "would be even")
-        text = f"A plan {_name(each)} {how}. Against the best plan it {result}."
+        text = f"A plan {_name(each)} {_how_near(each, judged)}. Against the best plan it {result}."
         if each in judged.unsettled:
             text += f" {_doubt(each.matchups[0], request)}"
         texts.append(text)

@@ -104,3 +104,7 @@ def following(plan: Plan, rules: Rules, name: str = PLAN) -> Player:
         workspace=functools.partial(space_with, plan),
         parts=digest(dataclasses.asdict(plan)),
     )
+
+
+def follows_a_plan(player: Player) -> bool:
+    return any(behaviour.function is follow_plan for behaviour in player.behaviours)
