@@ -19,6 +19,7 @@ from playtest.reports.output.terminal import progress_bar
 from playtest.simulator.batch.threads import available_cores
 from playtest.simulator.errors import PlaytestError
 from playtest.simulator.jit.ahead import compiling_ahead
+from playtest.strategies.learning.trainers import sharing_successors
 
 _SINGLE_FILES = (".pdf", ".html", ".png", ".csv", ".parquet")
 
@@ -30,6 +31,7 @@ def _play(plan: Plan, folder: Folder, invocation: Invocation, painter: Painter) 
         working_in(folder, invocation) as (seed, runner),
         progress_bar() as on_progress,
         compiling_ahead(code_for([each.request for each in plan.games]) if has_helpers else []),
+        sharing_successors(),
     ):
         for result in carry_out(plan, seed, runner, on_progress, f"{invocation.command} --seed {seed}"):
             folder.owned = list(dict.fromkeys([*folder.owned, *file_names(result)]))

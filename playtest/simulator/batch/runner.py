@@ -132,7 +132,7 @@ class Runner:
         for job in jobs:
             for prepare in dict.fromkeys(each.prepare for each in (*job.players, job.critic) if each and each.prepare):
                 done = prepare(job.rules, self.threads)
-                self.notes |= dict.fromkeys(filter(None, [done.note]))
+                self.notes |= dict.fromkeys(done.note.splitlines())
                 self.files |= done.files
 
     def _chunk_seconds(self, task: Task) -> float:

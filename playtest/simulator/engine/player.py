@@ -56,6 +56,7 @@ class Preparation:
     """This is what a result should say and keep about the work that a player did before it could play."""
 
     note: str = ""
+    """Each line is said once, however many players have it."""
     files: Mapping[str, bytes] = field(default_factory=dict)
 
 

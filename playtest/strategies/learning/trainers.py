@@ -5,8 +5,9 @@ import functools
 import json
 import threading
 import warnings
-from collections.abc import Callable, Mapping, Sequence
-from contextlib import AbstractContextManager
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, ClassVar, Generic, Protocol, TypeVar
@@ -67,6 +68,23 @@ class Lessons:
     widely: bool
     is_from_scratch: bool
     seconds: float
+
+
+_successors: ContextVar[dict[tuple[str, str], tuple[Any, Preparation]] | None] = ContextVar("successors", default=None)
+"""For some rules and a network that was beaten under them, this has the network that it became by training on."""
+
+
+@contextmanager
+def sharing_successors() -> Iterator[None]:
+    """Within this, once a master has trained on, every bot that plays from its network takes up the new one.
+
+    A command loads the master many times over, and each has a trainer of its own, but only one of them is checked.
+    """
+    token = _successors.set({})
+    try:
+        yield
+    finally:
+        _successors.reset(token)
 
 
 def tell(text: str) -> None:
@@ -206,6 +224,8 @@ class Trainer(Generic[Network]):
             with training_lock:
                 if key not in self._ready:
                     self._ready[key] = self._given_for(rules) or self._found(rules, threads or available_cores())
+        if not self.given and (successors := _successors.get()):
+            self._ready[key] = successors.get((key, self._ready[key][0].digest), self._ready[key])
         return self._ready[key]
 
     def _given_for(self, rules: Rules) -> tuple[Network, Preparation] | None:
@@ -241,10 +261,13 @@ class Trainer(Generic[Network]):
             trained = self._trained_against(network, winner, rules, threads)
         if not trained:
             return found
-        note = f"{winner.name} beat {self.agent.name} with {rules.players} players, so {self.agent.name} trained on,"
-        note = f"{before.note} {note} with some of its games against that rival.".strip()
+        note = f"With {rules.players} players, the rival \u201c{winner.name}\u201d beat {self.agent.name}."
+        note += f" So {self.agent.name} trained on, with some of its games against that rival."
+        note = f"{before.note}\n{note}".strip()
         self._ready[rules_key(rules)] = trained, Preparation(note, file_of(trained))
         self._beaten.add(rules_key(rules))
+        if (successors := _successors.get()) is not None:
+            successors[rules_key(rules), network.digest] = self._ready[rules_key(rules)]
         return self._check(trained, rules, further, tolerance, threads)[0]
 
     def _check(

@@ -23,6 +23,7 @@ from playtest.reports.tabletop.deck_survey import _staples
 from playtest.reports.tabletop.plans.words import aid_text
 from playtest.simulator.batch.runner import Runner
 from playtest.simulator.engine.job import Job
+from playtest.simulator.engine.player import BotCheck
 from playtest.simulator.errors import InputError
 from playtest.simulator.model.rule_files import load_rules
 from playtest.strategies.loading.recipes import learned_trainer, load_player
@@ -32,6 +33,7 @@ from playtest.strategies.tabletop.plans.imitation import imitation_of, questions
 from playtest.strategies.tabletop.plans.lines import Condition, Line, Plan, gauges_of
 from playtest.strategies.tabletop.plans.racing import Track, improved
 from playtest.strategies.tabletop.stages import with_settings
+from playtest.strategies.tabletop.trainer import TwinTrainer
 from playtest.strategies.tabletop.weights import Twins
 
 pytestmark = pytest.mark.slow
@@ -284,6 +286,36 @@ def test_a_plan_checks_each_twin_alone():
     assert gain.low < 5 / 6 - 1 / 2 < gain.high < 0.4
 
 
+@pytest.mark.usefixtures("short_training", "bot_check")
+@pytest.mark.filterwarnings("ignore:.*is new to", "ignore:A rough first figure")
+@pytest.mark.parametrize("name", ["cards", "plans", "skill"])
+@pytest.mark.parametrize(
+    "ask",
+    [lambda name: reports.study(STALL, name, games=200, seed=1), lambda name: invoke("study", STALL, name, "-n", 200)],
+)
+def test_once_the_master_has_trained_on_no_game_is_played_from_the_beaten_network(monkeypatch, name, ask):
+    rules, played, successors = load_rules(STALL), [], []
+    beaten, playing = learned_trainer(rules.game).network_for(rules), TwinTrainer.space_with
+
+    def check(trainer, network, rules, *others):
+        played.clear()
+        return BotCheck(2, 0.02, ()), load_player(rules.game, "random")
+
+    def trained_against(trainer, *others):
+        successors.append(trainer.untrained(1))
+        return successors[-1]
+
+    def space_with(trainer, network, *others):
+        played.append(network.digest)
+        return playing(trainer, network, *others)
+
+    for method, stand_in in {"_check": check, "_trained_against": trained_against, "space_with": space_with}.items():
+        monkeypatch.setattr(TwinTrainer, method, stand_in)
+    ask(name)
+    assert successors[0].digest in played and beaten.digest not in played
+    assert learned_trainer(rules.game).network_for(rules).digest == beaten.digest  # for the next command
+
+
 def test_a_staple_is_taken_several_times_by_most_players():
     """In 100 games for two, a card must be taken by 100 players: over 2.25 times each, or 1.25 if it is the dearest."""
     rules = load_rules(STALL)
@@ -298,6 +330,8 @@ def test_a_staple_is_taken_several_times_by_most_players():
     assert staples(coin=(99, 500), castle=(200, 240)) == set()
 
 
+@pytest.mark.usefixtures("short_training", "bot_check")
+@pytest.mark.filterwarnings("ignore:.*is new to", "ignore:A rough first figure")
 def test_a_report_has_every_question_and_the_plan_checks_the_master():
     shutil.copytree(GAMES, "games")
     result = document("report", "games/stall.py", "-n", 200, "--seed", 1)

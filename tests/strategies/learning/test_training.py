@@ -261,7 +261,7 @@ def test_a_beaten_master_trains_on_once_and_then_plays_from_that_network(monkeyp
         found = master.examine(rules, [], 0.02, 2)
     assert not found.passed  # one round cannot make up for knowing nothing
     prepared = master.prepare(rules, 1)
-    assert "so master trained on" in prepared.note
+    assert "So master trained on" in prepared.note
     (content,) = prepared.files.values()
     assert not unpacked(content, "monkey", learned_trainer(rules.game).curriculum.feature_set).about["against"]
     monkeypatch.setattr(Training, "play_round", lambda *_: pytest.fail("it trained again"))
