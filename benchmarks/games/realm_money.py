@@ -21,10 +21,10 @@ def find(view, choices, name):
 
 
 def shires_left(view):
-    left = 0
-    for index in range(view.supply.seen):
-        left += view.cards[view.supply.cards[index]].name == SHIRE
-    return left
+    row = 0
+    while view.cards[row].name != SHIRE:
+        row += 1
+    return view.supply.copies[row]
 
 
 def buy(view, choices, bot):

@@ -107,7 +107,7 @@ class Settings:
         )
         shown.piles, shown.stores = (sum(pile_bit(place) for place, _ in each) for each in (piles, stores))
         shown.history, shown.parts = layout.free_name("history") in names, layout.free_name("parts") in names
-        shown.is_read, shown.possible = True, "possible" in names
+        shown.is_read, shown.copies, shown.possible = True, "copies" in names, "possible" in names
         has_unseen_cards = any(field.shape.sight != Sight.PUBLIC for _, field in piles)
         state.session.reads_observation |= bool(has_unseen_cards or stores or shown.history or shown.possible)
 

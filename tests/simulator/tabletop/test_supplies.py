@@ -80,3 +80,12 @@ def test_a_bot_sees_a_supply_card_by_card_and_then_zeros():
     game = shop_game("", "s.n = choose(s, me, 'total', range(200)); tie(s)")
     Path("bot.py").write_text("def choose(view, choices, bot):\n    return view.shop.cards.sum()\n")
     assert replay(job_for(game, "bot.py")).state["n"] == 2 * 0 + 1 * 1 + 19 * 3 + 2 * 4
+
+
+@pytest.mark.parametrize("before", ["pass", "s.shop.shuffle()"])
+def test_a_bot_is_told_the_copies_of_each_card_in_a_pile(before):
+    """The rows are Ash, Birch, Cedar, Deal and Elm. One Ash and one Deal have been sold."""
+    game = shop_game("", f"{before}; s.n = choose(s, me, 'total', range(2000)); tie(s)")
+    lines = "return 100 * view.shop.copies[3] + 10 * view.shop.copies.sum() // 24 + view.sold.copies[:2].sum()"
+    Path("bot.py").write_text(f"def choose(view, choices, bot):\n    {lines}\n")
+    assert replay(job_for(game, "bot.py")).state["n"] == 100 * 19 + 10 + 1

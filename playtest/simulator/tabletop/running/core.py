@@ -67,6 +67,7 @@ SHOWN = record_type(
     is_read="?",
     piles="i8",  # this and the next are masks
     stores="i8",
+    copies="?",
     possible="?",
     history="?",
     parts="?",
@@ -127,7 +128,9 @@ INDEX = record_type(
 """This is a hash table over a long set, or a long dictionary's keys."""
 HEAD = record_type(seat="i8", question="i8", mover="i8", turn="i8")
 """Every view starts with these fields."""
-SHOWN_PILE = record_type(count="i2", seen="i2", cards=("i2", MAX_CARDS), possible=("i2", MAX_CARDS))
+SHOWN_PILE = record_type(
+    count="i2", seen="i2", cards=("i2", MAX_CARDS), copies=("i2", MAX_CARDS), possible=("i2", MAX_CARDS)
+)
 SHOWN_HISTORY = record_type(
     count="i8", answers=(record_type(seat="i8", question="i8", answer="i8", is_known="?"), MAX_HISTORY)
 )

@@ -15,13 +15,17 @@ ANY_KEY = -1
 """This is the filter of a dictionary that is laid out whole. It rules out no key."""
 
 
+@inlined
+def of_lists(core: Record, key_list: int, value_list: int, key_filter: int) -> int:
+    handle = lists.with_length(core, lists.new_list(core, 3), 3)
+    core.lists[handle + _KEYS], core.lists[handle + _VALUES] = key_list, value_list
+    core.lists[handle + _FILTER] = key_filter
+    return handle
+
+
 @compiled
 def new_dict(core: Record) -> int:
-    handle = lists.with_length(core, lists.new_list(core, 3), 3)
-    core.lists[handle + _KEYS] = lists.new_list(core, _FIRST_ROOM)
-    core.lists[handle + _VALUES] = lists.new_list(core, _FIRST_ROOM)
-    core.lists[handle + _FILTER] = 0
-    return handle
+    return of_lists(core, lists.new_list(core, _FIRST_ROOM), lists.new_list(core, _FIRST_ROOM), 0)
 
 
 @inlined

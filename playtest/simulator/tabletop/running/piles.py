@@ -279,12 +279,16 @@ def append_run(core: Record, handle: int, pile: int, index: int, step: int, copi
 @inlined
 def _kinds_in_a_supply(core: Record, pile: int) -> int:
     """Each kind is met only once, and all its faces are known."""
-    table, kind, end = dicts.new_dict(core), NONE, 0
+    most = min(core.settings.kind_count, size(core, pile))
+    tokens, counts = new_list(core, most), new_list(core, most)
+    found, kind, end = 0, NONE, 0
     while end < size(core, pile):
         kind, copies = next_run(core, pile, end, kind, 1)
         end += copies
-        dicts.put(core, table, -1, core.piles[pile].cards[end - 1], copies)
-    return table
+        core.lists[tokens + HEADER_WORDS + found] = core.piles[pile].cards[end - 1]
+        core.lists[counts + HEADER_WORDS + found] = copies
+        found += 1
+    return dicts.of_lists(core, with_length(core, tokens, found), with_length(core, counts, found), dicts.ANY_KEY)
 
 
 @compiled

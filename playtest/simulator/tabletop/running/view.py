@@ -69,6 +69,19 @@ def _show_pile(core: Record, place: int, shown: Record) -> None:
 
 
 @inlined
+def _show_copies(core: Record, place: int, shown: Record) -> None:
+    """Count each kind among the cards that have just been listed. A supply has its counts at hand."""
+    kinds = core.settings.kind_count
+    if is_in_order(core, place):
+        for kind in range(kinds):
+            shown.copies[kind] = core.stock[kind] * (core.settings.kinds[kind].pile == place)
+        return
+    shown.copies[:kinds] = 0
+    for kind in shown.cards[: shown.seen]:
+        shown.copies[kind] += 1
+
+
+@inlined
 def _show_possible_cards(core: Record, shown: Any) -> None:
     for place in range(core.pile_count):
         shown[place].possible[: core.settings.kind_count] = 0
@@ -129,6 +142,8 @@ def fill_view(core: Record) -> None:
     for pile in range(core.pile_count):
         if wanted.piles & pile_bit(pile):
             _show_pile(core, pile, shown[pile])
+            if wanted.copies:
+                _show_copies(core, pile, shown[pile])
     if wanted.possible:
         _show_possible_cards(core, shown)
     stores = array_at(address_of(core) + core.settings.stores_shown_at, STORE, core.settings.store_count)
