@@ -68,6 +68,22 @@ class Live:
     def stores(self) -> OpenStores:
         return OpenStores(self.core, self.layout, self.held)
 
+    @functools.cached_property
+    def _printed(self) -> dict[tuple[int, str], Any]:
+        return {}
+
+    def printed(self, row: int, column: str) -> Any:
+        """Return a cell of the sheet. Rules that look through a supply ask for each one many times, so it is kept."""
+        if (row, column) not in self._printed:
+            layout = self.layout
+            holds, start = layout.card_columns[column].holds, layout.column_starts[column]
+            index = row * len(layout.card_columns)
+            if holds == Sort.FRACTION:
+                self._printed[row, column] = fraction_slot(self.core, start, index).value
+            else:
+                self._printed[row, column] = self.value(holds, slot(self.core, start, index).value)
+        return self._printed[row, column]
+
     def value(self, sort: int, number: int) -> Any:
         if number == NONE:
             return None
@@ -129,13 +145,9 @@ class _HasColumns(Thing):
         return self._live.layout.card_columns
 
     def __getattr__(self, name: str) -> Any:
-        if name.startswith("_") or name not in (layout := self._live.layout).card_columns:
+        if name.startswith("_") or name not in self._live.layout.card_columns:
             return super().__getattr__(name)
-        row = self._row() * len(layout.card_columns)
-        holds, start = layout.card_columns[name].holds, layout.column_starts[name]
-        if holds == Sort.FRACTION:
-            return fraction_slot(self._live.core, start, row).value
-        return self._live.value(holds, slot(self._live.core, start, row).value)
+        return self._live.printed(self._row(), name)
 
     def __repr__(self) -> str:
         return str(self.name)
@@ -160,8 +172,10 @@ class Design(_HasColumns):
 
 
 class Card(_HasColumns, annotations.Card):
+    _token: int
+
     def __init__(self, live: Live, token: int) -> None:
-        self._live, self._token = live, token
+        vars(self).update(_live=live, _token=token)  # which is quicker than to have `__setattr__` check each
 
     def _row(self) -> int:
         return piles.face_of(self._live.core, self._token)
@@ -228,6 +242,10 @@ class Pile(ListLike):
 
     def _at(self, index: Any) -> Card:
         return Card(self._live, piles.card_at(self._live.core, self._place, whole(index, "a position")))
+
+    def __iter__(self) -> Iterator[Card]:
+        tokens = self._live.core.piles[self._place].cards[: len(self)].tolist()
+        return iter([Card(self._live, token) for token in tokens])
 
     def __contains__(self, card: object) -> bool:
         return piles.holds(self._live.core, self._place, token_of(card))
