@@ -11,7 +11,7 @@ from playtest.simulator.jit import Record, compiled, inlined, record_type
 from playtest.simulator.jit.native import record_at
 from playtest.simulator.model.records import NO_TURN_LIMIT
 from playtest.simulator.model.rules import Rules
-from playtest.simulator.tabletop.running.core import MAX_CHOICES
+from playtest.simulator.tabletop.running.core import CORE, MAX_CHOICES
 
 SPACE = record_type(choices=("i8", MAX_CHOICES), payoffs=("f8", MAX_CHOICES))
 _NO_NEWS = 0.5
@@ -29,6 +29,7 @@ def _try_each(view: Record, space: Record, count: int, bot: Record) -> None:
     """
     for choice in space.choices[:count]:
         fork = imagine(bot)
+        record_at(fork.state, CORE).plays_blindly = True
         force(fork, choice)
         space.payoffs[choice] += payoff(fork, view.seat) if plays_on(fork, NO_TURN_LIMIT) else _NO_NEWS
     bot.counter = stand_in(fork, bot).counter

@@ -195,6 +195,7 @@ SHARED_FIELDS = {
     "stratum": "i8",  # the same, once the fork has left the real game
     "met_chance": "?",  # that fork has used some luck
     "is_observed": "?",  # some bot or person reads what the seats know, so it must be kept up to date
+    "plays_blindly": "?",  # in a bot's fork: nobody will read that once the fork has been dealt afresh
     "unsure_which": "i8",  # a mask of the seats that cannot tell which card the rules pick out in this turn
     "unsure_where": "i8",  # a mask of those that cannot even tell where in a hidden pile a card comes or goes
     **dict.fromkeys(("shuffles", "shuffles_before_turn"), "i8"),

@@ -138,6 +138,8 @@ def redeal(state: Record, luck: Record) -> None:
     is_repeated = address_of(luck) == address_of(record_at(core.session.trail, TRAIL).repeat_luck)
     if is_repeated or not (core.looking_ahead or core.next_stratum):
         redeal_for_seat(core, luck)
+        if core.plays_blindly and not is_repeated:
+            core.is_observed = False
     elif core.next_stratum:
         core.stratum, core.met_chance = core.next_stratum, False
         luck.counter = derive(luck.counter, core.stratum)
