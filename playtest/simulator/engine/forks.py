@@ -104,12 +104,6 @@ def force(fork: Record, answer: int) -> None:
 
 
 @inlined
-def restart_turn(fork: Record) -> None:
-    """Forget the answers since the mark, so that the bots are asked them anew."""
-    fork.scripted = fork.rehearsed = 0
-
-
-@inlined
 def plays_on(fork: Record, turn_limit: int) -> bool:
     """Play to the end, or until `turn_limit` turns of the whole game are over.
 

@@ -38,6 +38,7 @@ from playtest.strategies.tabletop.weights import Twins, read, untrained
 # A stage's gain over the one before is in standard deviations of a game's payoff, of which a win in 100 is about 0.02.
 _SLIGHT_GAIN, _CLEAR_GAIN = 0.015, 0.04
 _STAGES_FOR_NEW_THINGS = 3
+_TRIALS = 40  # seconds, at most, for the race and all the games that only measure
 _ROUGH_SECONDS, _MOST_ROUGH_GAMES = 0.3, 20_000
 
 
@@ -132,12 +133,8 @@ class TwinTrainer(Trainer[Twins]):
         """Train in stages while that helps, and then against any rival that is still ahead."""
         rules, started, ancestor = parts.rules, time.monotonic(), ancestors.nearest(parts.rules)
         lengths = stages.STAGES_AFTER_AN_EDIT if ancestor else stages.STAGES
-        longest = (
-            stages.SCALE
-            * (sum(each.seconds for each in lengths) + stages.AGAINST_A_RIVAL + 3 * stages.COUNTER)
-            * 2
-            / min(parts.threads, 2)
-        )
+        extras = stages.AGAINST_A_RIVAL + 3 * stages.COUNTER + _TRIALS
+        longest = stages.SCALE * (sum(each.seconds for each in lengths) + extras) * 2 / min(parts.threads, 2)
         opening = "is following an edit to" if ancestor else "is new to"
         tell(
             f"{self.agent.name} {opening} {_subject(rules)}, so it is training until it stops improving, for about"
