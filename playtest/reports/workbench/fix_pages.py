@@ -6,13 +6,13 @@ from typing import Any
 
 from playtest.reports.findings.prose import (
     capitalised,
-    cell,
     changes_text,
     counted,
     listed,
     number,
     players_text,
     with_players,
+    with_range,
 )
 from playtest.reports.findings.scales import Scale
 from playtest.reports.findings.sections import Chart, Finding, Recommendation, Row, Section
@@ -185,7 +185,8 @@ def _listing(found: Found) -> list[list[str]]:
     lines = [
         [
             counted(each.players, "players"),
-            *(cell(scale.columns(gap)) for gap in (each.before, each.after)),
+            # The range of a worst gap is lopsided, so a margin would make it seem to overlap where it does not.
+            *(with_range(gap * scale.factor) for gap in (each.before, each.after)),
             each.verdict,
         ]
         for each in found.by_count

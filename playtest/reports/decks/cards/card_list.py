@@ -40,12 +40,12 @@ def _differences(rows: Sequence[Row], first: int, other: int) -> Finding:
     both = [(name, row, here[name]) for name, row in there.items() if name in here]
     dead = (TOO_DEAR, WORTHLESS)
     lists = {
-        "too cheap": [
+        ("too cheap", "worth clearly less"): [
             name
             for name, row, usual in both
             if row["verdict"] == TOO_CHEAP != usual["verdict"] and row["low"] > usual["high"]
         ],
-        "hardly ever bought": [
+        ("hardly ever bought", "bought clearly more often"): [
             name
             for name, row, usual in both
             if row["verdict"] in dead and usual["verdict"] not in dead and row["buy_rate_high"] < usual["buy_rate_low"]
@@ -53,8 +53,8 @@ def _differences(rows: Sequence[Row], first: int, other: int) -> Finding:
     }
     parts = [
         f"{listed(names[:_MOST_NAMED])} {'are' if names[1:] else 'is'} {what}"
-        f" with {other} players, but not clearly so with {first}."
-        for what, names in lists.items()
+        f" with {other} players, but {otherwise} with {first}."
+        for (what, otherwise), names in lists.items()
         if names
     ]
     if not parts:
