@@ -94,14 +94,12 @@ class Takings:
         objective, twins = self.objective, sample.has_twins
         if objective.is_for_payouts:
             gain = sample.mean(self.gain, UNBOUNDED, comparisons)
-            return Standing(gain, gain, 0.0, 1, objective, twins, sample.twins_disagree(self.gain, comparisons))
+            return Standing(gain, gain, 0.0, 1, objective, twins, sample.twins_reach(self.gain, comparisons))
         wins = sample.rate(self.own, comparisons)
         if objective.is_cooperative:
             even = fair_share(sample.average(self.total), self.sides)
             share = sample.mean(self.gain, CHANGE_OF_SHARE, comparisons) + even
-            return Standing(wins, share, even, 1, objective, twins, sample.twins_disagree(self.gain, comparisons))
+            return Standing(wins, share, even, 1, objective, twins, sample.twins_reach(self.gain, comparisons))
         share = sample.rate_among(self.own, self.total, comparisons) or unknown_share(self.sides)
-        disagree = sample.twins_disagree(Ratio(self.own, self.total), comparisons)
-        return Standing(
-            wins, share, fair_share(1.0, self.sides), sample.average(self.total), objective, twins, disagree
-        )
+        reach = sample.twins_reach(Ratio(self.own, self.total), comparisons)
+        return Standing(wins, share, fair_share(1.0, self.sides), sample.average(self.total), objective, twins, reach)

@@ -140,13 +140,14 @@ class Sample:
         """Widen an interval until its standard error is at least half of the twins' difference in the quantity."""
         return estimate.no_tighter_than(critical_value(comparisons) * self._half_the_twins_gap(quantity))
 
-    def twins_disagree(self, statistic: Statistic, comparisons: int = 1) -> bool:
-        """Say whether the twins' figures differ by more than chance explains."""
+    def twins_reach(self, statistic: Statistic, comparisons: int = 1) -> float:
+        """Say how far from their average either twin's own figure may lie, or 0 if chance explains their difference."""
         if not self.has_twins or not (linear := self._linear(statistic)):
-            return False
+            return 0.0
         # With the deals shared evenly, half of the difference has the same standard error as the mean.
-        by_chance = self.by_chance_alone._interval(linear, UNBOUNDED, comparisons)
-        return self._half_the_twins_gap(linear.quantity) > by_chance.margin
+        by_chance = self.by_chance_alone._interval(linear, UNBOUNDED, comparisons).margin
+        half_gap = self._half_the_twins_gap(linear.quantity)
+        return half_gap + math.sqrt(2) * by_chance if half_gap > by_chance else 0.0
 
     def _interval(self, linear: _Linear, limits: Limits, comparisons: int) -> Estimate:
         variance = self.covariance(linear.quantity, linear.quantity)

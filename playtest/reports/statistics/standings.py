@@ -5,7 +5,7 @@ Wins are rates, and payouts are shares of the most that can be paid. So one tole
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from statistics import NormalDist
 from typing import TypeVar
 
@@ -35,8 +35,24 @@ class Standing:
     objective: Objective = field(default_factory=Objective)
     has_twins: bool = False
     """Two masters that were trained apart shared the deals."""
-    twins_disagree: bool = False
-    """They differ by more than chance explains, so that is what makes the interval as wide as it is."""
+    twins_reach: float = 0
+    """If they differ by more than chance explains, each one's own share lies within this of their average."""
+
+    @property
+    def twins_disagree(self) -> bool:
+        """If they do, that is what makes the interval as wide as it is."""
+        return self.twins_reach > 0
+
+    @property
+    def for_these_twins(self) -> "Standing":
+        """Narrow the intervals to cover these two masters, and not others that might have been trained."""
+        if not self.twins_disagree:
+            return self
+        result, share = (
+            each.within(each.value - self.twins_reach, each.value + self.twins_reach)
+            for each in (self.result, self.share)
+        )
+        return replace(self, result=result, share=share)
 
     @property
     def gap(self) -> Estimate:

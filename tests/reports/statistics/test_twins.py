@@ -13,6 +13,7 @@ from playtest.reports.measure.experiment import Experiment
 from playtest.reports.measure.request import Request
 from playtest.reports.measure.seats import Seats
 from playtest.reports.measure.sizing import widest_margin
+from playtest.reports.measure.takings import Takings
 from playtest.reports.statistics.sample import AMOUNT, CHANGE_OF_SHARE
 from playtest.reports.studies import seats
 from playtest.simulator.engine.session import twin_of
@@ -92,3 +93,13 @@ def test_a_card_that_only_one_twin_can_use_has_an_interval_that_covers_both():
     assert record.worth().low > 0
     worth = dataclasses.replace(record, twin_shown=GAMES // 2, twin_gains=record.gains).worth()
     assert worth.low < 0 < 0.1 < worth.high
+
+
+def test_the_interval_for_these_twins_covers_each_ones_rate_and_little_more():
+    job, rows = duel((0.05, 0.35))
+    experiment = Experiment()
+    takings = Takings.of_side(experiment, job, (0,))
+    standing = takings.standing(sample_of(experiment, rows))
+    assert standing.share.high == pytest.approx(0.2 + 1.96 * 0.15, abs=0.02)
+    own = standing.for_these_twins.share
+    assert 0.01 < own.low < 0.05 and 0.35 < own.high < 0.39

@@ -53,12 +53,13 @@ def new_prices_section(request: Request, found: NewPrices | None, players: int) 
     effect = f"In {request.bots.play} {with_players([players])}, what a player loses by going without"
     effect += f" {'one of them' if raised[1:] else 'it'} then goes from {before} to {after} {scale.noun}."
     effect += f" {best_card_text(request, found.after)}"
-    if (top := found.after.best_card(request.deck_roles.staples)) and top not in raised:
+    top = found.after.best_card(request.deck_roles.staples)
+    if top and top not in raised and found.after.best(top).worth.low > 0:
         effect += f" At today's prices that figure is {number(factor * found.before.best(top).worth.value, 0)}."
         if found.after.verdict(top) == TOO_CHEAP:
-            effect += " So that card is too cheap in its turn: look at its price next."
+            effect += f" So {names[top]} is too cheap in its turn: look at its price next."
         else:
-            effect += " That second card is not yet shown to be too cheap, so leave its price until your next test."
+            effect += f" {names[top]} is not yet shown to be too cheap, so leave its price until your next test."
     if not raised:
         text = "A quick search found no higher prices that mend the cards that are too cheap."
     elif _is_confirmed(found, raised, request.deck_roles.staples):

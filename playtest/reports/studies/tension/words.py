@@ -8,14 +8,15 @@ from playtest.reports.measure.figures import FigureValue
 from playtest.reports.measure.request import Request
 from playtest.reports.studies.headlines.words import figure_row
 from playtest.reports.studies.placing import place_text
-from playtest.reports.studies.tension.judge import EARLY, LATE, MIDWAY, TensionVerdict
+from playtest.reports.studies.tension.judge import EARLY, LATE, MIDWAY, MOSTLY_OPEN, TensionVerdict
 from playtest.reports.studies.tension.measure import SURE, TENTHS, Tension
 
 _QUESTION = "Does a game stay open until the end?"
-_TONES = {EARLY: BAD, MIDWAY: PLAIN, LATE: GOOD}
+_TONES = {EARLY: BAD, MIDWAY: PLAIN, MOSTLY_OPEN: PLAIN, LATE: GOOD}
 _ADVICE = {
     EARLY: "End the game sooner, or give those who are behind a way back.",
     MIDWAY: "If losers tire of the last part, end the game a little sooner.",
+    MOSTLY_OPEN: "Change nothing, unless losers tire of the last part.",
     LATE: "Leave the ending as it is: the result stays open for most of the game.",
 }
 _CURVE = "winners_chance"

@@ -57,7 +57,9 @@ def _matchups(
 ) -> list[Matchup]:
     contests = [Contests.of_one(rules, one, others, 1, request) for one, others in pairs]
     results = play([one for each in contests for one in each.experiments.values()], size)
-    return [each.matrix(results)[0, 1] for each in contests]
+    matchups = [each.matrix(results)[0, 1] for each in contests]
+    # A plan that loses to each master, however unevenly, has lost to best play.
+    return [dataclasses.replace(each, standing=each.standing.for_these_twins) for each in matchups]
 
 
 def _plans_at(request: Request, size: Size, play: Play, rules: Rules) -> list[TriedPlan]:
