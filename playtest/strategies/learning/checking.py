@@ -10,30 +10,21 @@ from playtest.strategies.learning.evaluation import OneAgainstCopies, Payoffs
 
 LOOK_SECONDS = (0.5, 1.5, 4.5)
 """By the end of each look, a rival's games have taken at most this long on one core, going by counted work."""
-_GLANCE = 0.2  # of the first look
 _FINEST_MARGIN = 1 / 3  # of the tolerance
 _SPREAD_OF_A_WIN = 0.5
 _FEWEST_TO_TELL, _MOST_OVERRUN = 12, 10  # deals, and times the last look
 
 
-def _gain(
-    learned: Player,
-    rival: Player,
-    rules: Rules,
-    seed: int,
-    tolerance: float,
-    threads: int | None,
-    lengths: Sequence[float],
-) -> Estimate:
+def _gain(learned: Player, rival: Player, rules: Rules, seed: int, tolerance: float, threads: int | None) -> Estimate:
     """Measure what a rival takes beyond a fair share, and add more deals while that is near the tolerance.
 
     Each look is a chance to be wrong, so each spends its share of the error. A rival may be so slow that it could not
     be shown ahead in the usual time even if it won every game. It gets enough deals for that, unless it falls behind.
     """
-    looks, finest = len(lengths), _FINEST_MARGIN * tolerance
+    looks, finest = len(LOOK_SECONDS), _FINEST_MARGIN * tolerance
     # Until a look has measured it, the margin is taken to be that of a tossed coin.
     margin_of_one_deal, parts, played = critical_value(looks) * _SPREAD_OF_A_WIN, [], 0
-    for look, seconds in enumerate(lengths):
+    for look, seconds in enumerate(LOOK_SECONDS):
         contest = OneAgainstCopies(rules, rival, learned, learned, fresh_seed(seed, f"check {rival.name} {look}"))
         deals = contest.deals_in(seconds, _FEWEST_TO_TELL if look == looks - 1 else 1, _MOST_OVERRUN)
         if finest:
@@ -45,7 +36,7 @@ def _gain(
         gain = payoffs.mean(payoffs.own - payoffs.even, looks) * rules.game.objective.payoff_span
         if gain.high <= tolerance or gain.low > tolerance:
             break
-        if gain.value < 0 and contest.deals_in(lengths[-1]) < _FEWEST_TO_TELL:
+        if gain.value < 0 and contest.deals_in(LOOK_SECONDS[-1]) < _FEWEST_TO_TELL:
             break
         margin_of_one_deal, played = gain.margin * deals**0.5, deals
     span, even = rules.game.objective.payoff_span, float(payoffs.even.mean())
@@ -53,21 +44,14 @@ def _gain(
 
 
 def check(
-    learned: Player,
-    rivals: Sequence[Player],
-    rules: Rules,
-    seed: int,
-    tolerance: float,
-    threads: int | None,
-    glances: bool = False,
+    learned: Player, rivals: Sequence[Player], rules: Rules, seed: int, tolerance: float, threads: int | None
 ) -> BotCheck:
     """Set each rival against copies of the learned player, and return what each gains over a fair share.
 
     A rival's deals depend on the seed and its own name alone, so its result is the same whoever else is checked.
-    If it `glances`, a still shorter look comes first.
     """
-    gains, lengths = [], (_GLANCE * LOOK_SECONDS[0], *LOOK_SECONDS) if glances else LOOK_SECONDS
+    gains = []
     for rival in rivals:
-        gain = _gain(learned, rival, rules, seed, tolerance, threads, lengths)
+        gain = _gain(learned, rival, rules, seed, tolerance, threads)
         gains.append(RivalGain(rival.name, gain.value, gain.low, gain.high))
     return BotCheck(rules.players, tolerance, tuple(gains))

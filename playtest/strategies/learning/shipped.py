@@ -39,8 +39,6 @@ _read_once = functools.cache(read_network)
 
 @dataclass(eq=False, kw_only=True)
 class ShippedTrainer(Trainer[Trained]):
-    glances = True
-
     curriculum: Curriculum
 
     def unpack(self, content: bytes, game: Game) -> Trained:

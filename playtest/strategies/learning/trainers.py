@@ -120,8 +120,6 @@ class Trainer(Generic[Network]):
 
     on_progress: ClassVar[Callable[[float, str], None]] = staticmethod(lambda share, label: None)
     """This is called with the share of a training that is done, and a label. A front end sets it to show a bar."""
-    glances: ClassVar[bool] = False
-    """Its check begins with a very short look, which pays if the check is made at many player counts."""
 
     agent: Player
     """The agent is the bot before it has a network."""
@@ -301,6 +299,6 @@ class Trainer(Generic[Network]):
         if not may_have_changed(rival) and (stored := cache.load(key)):
             return RivalGain(**json.loads(stored))
         seed = fresh_seed(0, network.digest)  # so a network that has trained on meets fresh deals
-        (gain,) = checking.check(self.playing(network), [rival], rules, seed, tolerance, threads, self.glances).rivals
+        (gain,) = checking.check(self.playing(network), [rival], rules, seed, tolerance, threads).rivals
         cache.save(key, json.dumps(dataclasses.asdict(gain)).encode())
         return gain
