@@ -124,11 +124,16 @@ def _are_short(names: Sequence[str]) -> bool:
 
 
 def jointly(
-    text: str, parts: Mapping[str, Claim], titles: Titles, named: Callable[[Sequence[str]], str] | None = None
+    text: str,
+    parts: Mapping[str, Claim],
+    titles: Titles,
+    named: Callable[[Sequence[str]], str] | None = None,
+    dissent: str = "",
 ) -> Finding:
     """Sum up several claims. The sentence holds only if all of them do, and depends on who plays if any does.
 
-    `named` words some of the parts, as in "with 2 and 3 players". Without it, they go by their own names.
+    `named` words some of the parts, as in "with 2 and 3 players". Without it, they go by their own names. A `dissent`
+    says how other levels disagree, in place of saying only that they do.
     """
     judged = {name: claim for name, claim in parts.items() if _has_a_badge(claim)}
     statuses = {claim.status for claim in judged.values()}
@@ -139,6 +144,7 @@ def jointly(
         levels = {level for claim in judged.values() for level in claim.against}
         who = "another skill level" if len(levels) > 1 else _play(levels, titles)
         doubt = f"For {which}, {who} disagrees."
+    doubt = dissent or doubt
     if len(statuses) <= 1:
         return Finding(text, next(iter(statuses), ""), doubt)
     confirmed = [name for name, claim in judged.items() if claim.is_confirmed]

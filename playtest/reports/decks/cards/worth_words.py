@@ -14,6 +14,7 @@ from playtest.reports.decks.card_record import (
     UNCLEAR,
     USELESS,
     WEAK,
+    WORTHLESS,
 )
 from playtest.reports.decks.card_table import card_table, power_columns
 from playtest.reports.decks.cards.judge import CardVerdict
@@ -26,6 +27,7 @@ from playtest.reports.findings.badges import casual_beside, jointly
 from playtest.reports.findings.prose import capitalised, cell, counted, listed, with_players
 from playtest.reports.findings.scales import Scale
 from playtest.reports.findings.sections import BAD, GOOD, PLAIN, Bar, Chart, Finding, Row, Score, Section, rows_where
+from playtest.reports.measure.bots import Bots
 from playtest.reports.measure.cards import FORBID, SWAP
 from playtest.reports.measure.request import Request
 from playtest.reports.statistics.intervals import estimate_in
@@ -86,6 +88,22 @@ def _deck_answer(own: Sequence[CardVerdict], scale: Scale) -> str:
     return " ".join(texts) or "no card is shown to be much stronger or weaker than the others."
 
 
+def _dissent(flagged: Sequence[CardVerdict], bots: Bots) -> str:
+    """Say how each skill level that rules out a card's verdict finds that card."""
+    names: dict[tuple[str, str], list[str]] = {}
+    for each in flagged:
+        for level in each.claim.against:
+            is_higher = each.claim.levels[level].value > each.claim.estimate.value
+            how = "worth more" if is_higher else "worth less"
+            if each.verdict in (TOO_DEAR, WORTHLESS):
+                how = "taken more often"
+            names.setdefault((bots.title(level), how), []).append(each.value.card.name)
+    return " ".join(
+        f"In {level} play, {listed(own, 5)} {'are' if own[1:] else 'is'} {how}, so that verdict does not hold there."
+        for (level, how), own in names.items()
+    )
+
+
 def _findings(own: Sequence[CardVerdict], request: Request) -> list[Finding]:
     """Say what was found at one player count."""
     scale, decks = Scale(request.game.objective), grouped(own, lambda each: each.value.deck)
@@ -98,8 +116,9 @@ def _findings(own: Sequence[CardVerdict], request: Request) -> list[Finding]:
     text += "".join(
         f" {listed(names, 5)} {'are' if names[1:] else 'is'} {kind}." for kind, names in kinds.items() if names
     )
-    claims = {each.value.card.name: each.claim for each in own if each.verdict in _STANDING_OUT}
-    findings = [jointly(text, claims, request.bots.titles)]
+    flagged = [each for each in own if each.verdict in _STANDING_OUT]
+    claims = {each.value.card.name: each.claim for each in flagged}
+    findings = [jointly(text, claims, request.bots.titles, dissent=_dissent(flagged, request.bots))]
     for deck, limit in _raised_limits(request, [each.value for each in own]).items():
         cards = f"the cards of {deck}" if len(decks) > 1 else "these cards"
         text = f"Most of {cards} are worth a lot, so taking them is simply how the game is played."

@@ -39,9 +39,10 @@ def best_card_text(request: Request, look: Look) -> str:
     name, worth = find_card(request.rules.deck, card).name, scale.amount(best.worth * scale.objective.payoff_span)
     if best.record.dealt:
         return f"The strongest card is then {name}, which is worth {worth} more than an average one."
+    aside = ", apart from the staples," if request.deck_roles.staples else ""
     if best.worth.low <= 0:
-        return "No card is then shown to be one that a player needs."
-    return f"The best buy is then {name}: a player who may not take it loses {worth}."
+        return f"No card{aside} is then shown to be one that a player needs."
+    return f"The best buy{aside} is then {name}: a player who may not take it loses {worth}."
 
 
 def _listing(rows: Sequence[Row]) -> list[list[str]]:

@@ -73,7 +73,9 @@ def _answer(
         return Finding(f"{opening} no other reading of the rules {outcome}.")
     text = f"{opening} {len(matter)} of the {counted(len(verdicts), 'other ways')} to read or misread the rules"
     text += f" that we tried {'change' if matter[1:] else 'changes'} the game."
-    text += f" The clearest is {quoted(words[matter[0].surest.change].sentence)} It {effect_text(matter[0].surest)}."
+    example = next((each for each in matter if not each.claim.against), matter[0]).surest
+    subject = "One of them" if matter[1:] else "That"
+    text += f" {subject} is {quoted(words[example.change].sentence)} It {effect_text(example)}."
     claims = {quoted(words[each.surest.change].sentence.rstrip(".")): each.claim for each in matter}
     return jointly(text, claims, bots.titles)
 
