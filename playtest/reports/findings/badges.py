@@ -151,8 +151,10 @@ def jointly(
     if confirmed and (named or _are_short(confirmed)):
         which = named(confirmed) if named else f"for {listed(confirmed, _MOST_NAMED)}"
         if named and not doubt and (others := [name for name in judged if name not in confirmed]):
-            doubt = f"{capitalised(named(others))}, too few of them confirm it, but none denies it."
-        doubt = f"Other skill levels confirm this {which}. {doubt}".strip()
+            doubt = f"{capitalised(named(others))}, too few skill levels confirm it, but none denies it."
+        levels = {level for name in confirmed for level in judged[name].agreeing if level != judged[name].quoted}
+        who = "Other skill levels confirm" if len(levels) > 1 else f"{capitalised(_play(levels, titles))} confirms"
+        doubt = f"{who} this {which}. {doubt}".strip()
     return Finding(text, DEPENDS if DEPENDS in statuses else PARTLY, doubt)
 
 

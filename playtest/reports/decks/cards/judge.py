@@ -29,9 +29,15 @@ def _claim(value: CardValue, verdict: str, levels: Sequence[CardValue]) -> Claim
         # A level that buys it, and surely loses by that, is no witness for it.
         heard = [each for each in levels if each is value or each.estimate.high >= 0]
         return Claim({each.strategy: each.buy_rate for each in heard}, value.strategy, Band(HARDLY_EVER, 1))
+    if value.trial != FORBID:
+        return Claim(by_level(levels), value.strategy, Band.around(value.limit))
+    # A level at which all the cards are worth less has a lower limit too, so its figure is moved by the difference.
+    worths = {
+        each.strategy: each.estimate + (value.limit_for_a_copy - each.limit_for_a_copy) * value.record.copies_each
+        for each in levels
+    }
     # Nobody has to take a card that is chosen, so it cannot be worth too little.
-    band = Band(-1, value.limit) if value.trial == FORBID else Band.around(value.limit)
-    return Claim(by_level(levels), value.strategy, band)
+    return Claim(worths, value.strategy, Band(-1, value.limit))
 
 
 def _useless(found: CardValues, own: Sequence[CardValue]) -> set[Card]:

@@ -39,6 +39,7 @@ _ON_THE_SCORECARD = 4
 _NEARLY_ALL = 0.95
 _STANDING_OUT = (*FLAGS, USELESS, STRONG, WEAK)
 _IN_A_HEADING = {**{each: each for each in _STANDING_OUT}, STRONG: "strong", WEAK: "weak", USELESS: "of no use"}
+_OTHERWISE = {TOO_DEAR: "taken more often", WORTHLESS: "taken more often", USELESS: "of some use"}
 _LISTS = {
     NEEDED: "Needed to win",
     STAPLE: "Staples, which players often take several of",
@@ -93,13 +94,10 @@ def _dissent(flagged: Sequence[CardVerdict], bots: Bots) -> str:
     names: dict[tuple[str, str], list[str]] = {}
     for each in flagged:
         for level in each.claim.against:
-            is_higher = each.claim.levels[level].value > each.claim.estimate.value
-            how = "worth more" if is_higher else "worth less"
-            if each.verdict in (TOO_DEAR, WORTHLESS):
-                how = "taken more often"
+            how = _OTHERWISE.get(each.verdict, f"not {each.verdict}")
             names.setdefault((bots.title(level), how), []).append(each.value.card.name)
     return " ".join(
-        f"In {level} play, {listed(own, 5)} {'are' if own[1:] else 'is'} {how}, so that verdict does not hold there."
+        f"In {level} play, though, {listed(own, 5)} {'are' if own[1:] else 'is'} {how}."
         for (level, how), own in names.items()
     )
 
@@ -122,7 +120,8 @@ def _findings(own: Sequence[CardVerdict], request: Request) -> list[Finding]:
     for deck, limit in _raised_limits(request, [each.value for each in own]).items():
         cards = f"the cards of {deck}" if len(decks) > 1 else "these cards"
         text = f"Most of {cards} are worth a lot, so taking them is simply how the game is played."
-        findings.append(Finding(f"{text} One stands out only if it is surely worth over {limit:.0f} {scale.noun}."))
+        text += f" In {request.bots.play}, one stands out only if it is surely worth over {limit:.0f} {scale.noun}."
+        findings.append(Finding(text))
     for verdict, label in _LISTS.items():
         if names := [each.value.card.name for each in where(own, verdict=verdict)]:
             findings.append(Finding(f"{label}: {listed(names)}."))
