@@ -5,10 +5,12 @@
 The folder holds the C yardsticks, and that Python has the package open_spiel.
 """
 
+import contextlib
 import re
 import subprocess
 import time
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
 
@@ -39,7 +41,7 @@ started = time.perf_counter()
 bot.mcts_search(state)
 print(games / (time.perf_counter() - started))
 """
-GOAL, SECONDS_TRIED = 75, (1, 1.5, 2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64, 96)
+GOAL, SECONDS_TRIED = 75, (2, 3, 4, 5, 6, 8, 12, 14, 16, 20, 24, 32, 48, 64, 96)
 
 
 def first_number(*command: object) -> float:
@@ -75,13 +77,26 @@ def seconds_to_the_goal(label: str, train: Callable[[float], tuple[float, float]
 
 
 def learning(beside: Yardsticks) -> None:
-    """Realm's master against two Hags, on one thread. The time is the whole command's, with nothing to compile."""
+    """Realm's master against two Hags, on one thread, with nothing to compile.
+
+    Neither side's time has its closing trials in it. Ours runs from the command's start until its last draft is saved.
+    """
     realm, network = f"'{path_of('realm')}' -p 2", beside.folder / "realm.net"
 
     def own(length: float) -> tuple[float, float]:
-        started = time.perf_counter()
-        run_summary(f"{realm} --minutes {length / 60} --threads 1 --seed 1 --out '{network}' --overwrite", "train")
-        seconds = time.perf_counter() - started
+        flags, started = (
+            f"{realm} --minutes {length / 60} --threads 1 --seed 1 --out '{network}' --overwrite",
+            time.time(),
+        )
+        with ThreadPoolExecutor(1) as pool:
+            training, saved = pool.submit(run_summary, flags, "train"), started
+            while not training.done():
+                with contextlib.suppress(FileNotFoundError):
+                    saved = network.with_suffix(".net.partial").stat().st_mtime
+                time.sleep(0.02)
+        training.result()
+        seconds = saved - started
+        print(f"playtest: the whole command, with its trials, takes {time.time() - started:.1f} s", flush=True)
         summary = run_summary(f"{realm} -s '{network}' -s '{path_of('realm_money')}:hags=2' -n 4000")
         return seconds, 100 * summary["strategies"][0]["win_rate"]
 
