@@ -5,6 +5,7 @@ from types import SimpleNamespace
 
 import pytest
 
+from playtest.reports.decks.cards import judge as cards
 from playtest.reports.measure.contests import Matchup
 from playtest.reports.measure.request import Request
 from playtest.reports.measure.seats import Seating
@@ -12,6 +13,7 @@ from playtest.reports.measure.yardsticks import yardsticks_for
 from playtest.reports.statistics.intervals import wilson
 from playtest.reports.statistics.standings import Standing
 from playtest.reports.studies import seats, skill
+from playtest.reports.studies.tension import judge as tension
 from playtest.reports.tabletop.plans import judge as plans
 from playtest.reports.tabletop.plans.measure import TriedPlan
 from playtest.simulator.batch.estimates import Estimate
@@ -91,3 +93,30 @@ def test_no_plan_is_said_to_be_enough_only_if_a_good_one_was_found_and_all_fall_
         return TriedPlan(None, None, [matchup, matchup])
 
     assert plans.judge([tried(*best), tried(*other)], 0.02).verdict == verdict
+
+
+@pytest.mark.parametrize(
+    ("low", "high", "verdict"),
+    [
+        (0.40, 0.48, "Decided early"),
+        (0.60, 0.70, "Decided before the end"),
+        (0.73, 0.82, "Open for most of the game"),
+        (0.76, 0.82, "Open until late"),
+    ],
+)
+def test_a_game_is_open_until_late_only_if_it_surely_is_for_three_quarters(low, high, verdict):
+    found = SimpleNamespace(decided=Estimate((low + high) / 2, low, high, 1000), upset=None)
+    assert tension.judge(found, []).verdict == verdict
+
+
+@pytest.mark.parametrize(("casual_limit", "agrees"), [(0.13, True), (0.18, False)])
+def test_each_level_holds_a_card_to_its_own_limit(casual_limit, agrees):
+    def value(strategy, worth, limit):
+        estimate, record = Estimate(worth, worth - 0.01, worth + 0.01, 1000), SimpleNamespace(copies_each=1)
+        return SimpleNamespace(
+            strategy=strategy, estimate=estimate, limit=limit, limit_for_a_copy=limit, trial="forbid", record=record
+        )
+
+    best, casual = value("master", 0.20, 0.18), value("casual", 0.15, casual_limit)
+    claim = cards._claim(best, "too cheap", [best, casual])
+    assert ("casual" in claim.agreeing, "casual" in claim.against) == (agrees, not agrees)

@@ -86,7 +86,7 @@ def test_a_level_that_rules_out_the_headline_is_named_even_without_a_verdict_of_
 def test_the_answer_names_the_counts_at_which_other_levels_confirm_it():
     asked = {"players": [2, 8], "strategies": ["planner", "casual", "greedy"], "games": 20_000, "tolerance": 1.5}
     answer = reports.study("monkey", "first-player", **asked, seed=1).attrs["findings"][0]
-    assert "Other skill levels confirm this with 2 players. With 8 players, too few of them confirm it" in answer
+    assert "Other skill levels confirm this with 2 players. With 8 players, too few skill levels confirm it" in answer
 
 
 @pytest.mark.parametrize(
