@@ -41,8 +41,7 @@ _ENTROPY, _LAST_ENTROPY, _PULL = 0.5, 0.04, 0.1
 _MAGNET_BATCHES, _BATCHES_BETWEEN_PULLS = 50, 8
 _SOFTNESS, _LAST_SOFTNESS = 1.0, 0.1  # of the usual margin of a win
 _LAMBDA = 0.8  # for each round of the table
-# A young critic cannot see what an early choice is worth in a long game, so at first the returns reach further.
-_FIRST_HOPS, _MOST_LAMBDA = 2, 0.95
+_FIRST_HOPS, _MOST_LAMBDA, _YOUNG_BATCHES = 2, 0.95, 600
 # With a look-ahead it learns as Expected Sarsa does, so it can explore. A short game can afford more of that.
 _LOOK_AHEAD, _EXPLORATIONS, _LEAST_EXPLORING, _MOST_EXPLORING = 4.0, 4, 0.04, 0.3
 # Between moves that are equal against perfect play, it should take the one that leaves a rival most room to slip.
@@ -72,6 +71,11 @@ class Course:
     """A course starts this far along the fall of the entropy, from 0 for a new network to 1 for a settled one."""
     pace: float = 1
     """The learning rate is multiplied by this."""
+    starts_far_sighted: bool = False
+    """In a long game the returns reach further at first, since a young critic cannot see what an early choice is worth.
+
+    That keeps a single short course out of a rut. A training in stages explores again, and is better off without.
+    """
 
 
 def _between(first: float, last: float, progress: float) -> float:
@@ -187,9 +191,11 @@ class Learner:
         fixture, settings = self._course.fixtures[0], np.zeros(1, SETTINGS)
         seats = 1 if fixture.rival else fixture.rules.players
         spread, cooled = self._scales.spread(seats), self._course.heat + (1 - self._course.heat) * progress
-        entropy, rounds = spread * _between(_ENTROPY, _LAST_ENTROPY, cooled), max(self._scales.steps, 1) / seats
-        first_decay = min(max(1 - _FIRST_HOPS / rounds, _LAMBDA), _MOST_LAMBDA)
-        decay = _between(first_decay, _LAMBDA, cooled)
+        entropy, decay = spread * _between(_ENTROPY, _LAST_ENTROPY, cooled), _LAMBDA
+        age = max(cooled, self._batches / _YOUNG_BATCHES)
+        if self._course.starts_far_sighted and age < 1:
+            first = min(max(1 - _FIRST_HOPS * seats / max(self._scales.steps, 1), _LAMBDA), _MOST_LAMBDA)
+            decay = _between(first, _LAMBDA, age)
         in_all = self._length * self._steps / self.seconds if self.seconds else 0
         steps, pace = min(max(int(in_all / _BATCHES / SHARDS), _FEWEST_STEPS), _MOST_STEPS), self._course.pace
         if self._start.look_ahead:

@@ -29,7 +29,8 @@ class TwinRounds:
             for each, share in lessons.rule_sets
             for _ in range(max(round(_FIXTURES * share / whole), 1) if lessons.rule_sets[1:] else 1)
         ]
-        course = Course(agent, fixtures, 0 if lessons.is_from_scratch else _HEAT_OF_A_TRAINED_START)
+        heat = 0 if lessons.is_from_scratch else _HEAT_OF_A_TRAINED_START
+        course = Course(agent, fixtures, heat, starts_far_sighted=lessons.is_from_scratch)
         # No counter is trained here to show which way is harder to beat, and drawing is never far behind.
         takes_best = bool(lessons.rival) or not has_secrets(rules)
         self._learners = [
