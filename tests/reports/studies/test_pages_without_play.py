@@ -15,10 +15,11 @@ from playtest.reports.statistics.standings import Standing
 from playtest.reports.studies import seats, skill
 from playtest.reports.studies.tension import judge as tension
 from playtest.reports.tabletop.plans import judge as plans
-from playtest.reports.tabletop.plans.measure import TriedPlan
+from playtest.reports.tabletop.plans.measure import TriedPlan, _mainstays
 from playtest.simulator.batch.estimates import Estimate
 from playtest.simulator.model.objective import Objective
 from playtest.simulator.model.rule_files import load_rules
+from playtest.strategies.tabletop.plans.lines import Line, Plan, Preference
 
 CHIPS = Objective(unit="chips", most_paid=2)
 
@@ -120,3 +121,13 @@ def test_each_level_holds_a_card_to_its_own_limit(casual_limit, agrees):
     best, casual = value("master", 0.20, 0.18), value("casual", 0.15, casual_limit)
     claim = cards._claim(best, "too cheap", [best, casual])
     assert ("casual" in claim.agreeing, "casual" in claim.against) == (agrees, not agrees)
+
+
+def test_other_plans_do_without_the_options_of_the_commonest_question_that_has_enough():
+    orders = {"play": "ab", "buy": "cdef", "scrap": "ghijkl"}  # a plan has the commonest question first
+    lines = [
+        Line(Preference(question, number, option, ord(option)))
+        for number, (question, options) in enumerate(orders.items())
+        for option in options
+    ]
+    assert [each.label for each in _mainstays(Plan(tuple(lines)))] == ["c", "d", "e"]

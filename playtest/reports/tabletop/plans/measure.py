@@ -29,12 +29,15 @@ class TriedPlan:
 
 
 def _mainstays(plan: Plan) -> list[Preference]:
-    """List the first options in the plan's longest order of preference. A short one leaves no room for others."""
+    """List the first options for the commonest question that has a long order of preference.
+
+    A short order leaves no room for others. A rare question may have the longest, but little turns on it.
+    """
     named = dict.fromkeys(
         line.preference for line in plan.lines if line.preference.code and line.preference.label != "pass"
     )
-    longest = max(grouped(named, lambda each: each.question_code).values(), key=len, default=[])
-    return longest[:_MOST_OTHERS] if len(longest) >= _LONG_LIST else []
+    orders = grouped(named, lambda each: each.question_code).values()
+    return next((order[:_MOST_OTHERS] for order in orders if len(order) >= _LONG_LIST), [])
 
 
 def _name_without(mainstay: Preference) -> str:
