@@ -85,7 +85,8 @@ def test_a_summary_holds_only_if_every_part_does():
     assert jointly("Both.", {"2": sure, "3": sure}, {}, with_players).status == HOLDS
     mixed = jointly("Both.", {"2": sure, "3": alone}, {}, with_players)
     assert mixed.status == PARTLY
-    assert mixed.because.startswith("Other skill levels confirm this with 2 players. With 3 players, too few skill")
+    doubt = "With 3 players, too few skill levels confirm it, but none denies it."
+    assert mixed.because == f"Other skill levels confirm this with 2 players. {doubt}"
     split = jointly("Both.", {"2": sure, "3": reversing}, {}, with_players)
     assert split.status == DEPENDS
     assert split.because.endswith("For level 1 play with 3 players, it is even the other way round.")

@@ -163,7 +163,7 @@ def test_reprice_raises_a_bargain_until_the_next_choice_is_nearly_as_good_and_ke
     new = pd.read_csv("new.csv", index_col="name")
     assert new["cost"]["Gem"] in (4, 5) and new["note"]["Gem"] == "shiny"
     assert {row["card"] for row in result["table"]} == {"gem", "coin"}
-    assert any(text.startswith("The best buy") and " is then " in text for text in result["findings"])
+    assert any(text.startswith("The best buy is then") for text in result["findings"])
 
 
 def test_a_price_column_is_named_or_refused():
