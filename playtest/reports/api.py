@@ -25,7 +25,6 @@ from playtest.simulator.errors import InputError, suggest
 from playtest.simulator.model.options import whole_number
 from playtest.simulator.model.registry import find_game
 from playtest.simulator.model.rules import Rules
-from playtest.strategies.learning.trainers import sharing_successors
 
 _OPTIONS = ("fixed_seats", "adjust", "cards", "column", "seconds_per_turn")
 _ASKED = tuple(name for name in inspect.signature(Asked).parameters if name != "options")
@@ -49,8 +48,8 @@ def _read(game: str, arguments: dict[str, Any], seating: bool = False) -> tuple[
 
 def _frame(game: str, arguments: dict[str, Any], plan: Callable[[Request], Plan]) -> pd.DataFrame:
     request, seed, runner = _read(game, arguments)
-    with runner, sharing_successors():
-        *_, result = carry_out(plan(request), seed, runner, lambda share, label: None)
+    with runner:
+        result = carry_out(plan(request), seed, runner)
     sections = result.sections
     frame = pd.DataFrame(sections[0].rows).drop(columns=list(DRAWING_COLUMNS), errors="ignore")
     frame.attrs = {

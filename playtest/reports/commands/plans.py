@@ -28,6 +28,7 @@ from playtest.simulator.model.declaration import Game
 from playtest.simulator.model.provenance import code_version
 from playtest.simulator.model.registry import game_may_read_files, game_remarks, game_sources
 from playtest.simulator.model.rules import Rules
+from playtest.strategies.learning.trainers import sharing_successors
 
 OnProgress = Callable[[float, str], None]
 
@@ -225,24 +226,35 @@ def empty_result(title: str, games: Sequence[GamePlan], seed: int, command: str)
     return Result(title, command, seed, playtest.__version__, parts)
 
 
-def carry_out(plan: Plan, seed: int, runner: Runner, on_progress: OnProgress, command: str = "") -> Iterator[Result]:
-    """Yield the result so far: before any play, and after each section."""
+def carry_out(
+    plan: Plan,
+    seed: int,
+    runner: Runner,
+    on_progress: OnProgress = lambda share, label: None,
+    on_result: Callable[[Result], None] = lambda result: None,
+    command: str = "",
+) -> Result:
+    """Play the plan, and return its result. `on_result` gets that so far: before any play, and after each section."""
     total, done = sum(step.seconds for each in plan.games for step in each.steps), 0.0
     result = empty_result(plan.title, plan.games, seed, command)
-    yield result
+    on_result(result)
     for game, part in zip(plan.games, result.parts, strict=True):
+        runner.notes.clear()  # which were about the game before this one
         request, bench = game.request.ready_to_play(seed), Bench(runner)
         examiner = Examiner(request, bench.play, runner.threads, [step.rivals for step in game.steps if step.rivals])
         sections: list[Section] = []
-        for step in game.steps:
-            bench.start_step(_portion(on_progress, f"{part.title}: {step.label}", done / total, step.seconds / total))
-            for section in step.answer(request, request.size(step.seconds), examiner):
-                sections.append(section)
+        with sharing_successors():
+            for step in game.steps:
+                label = f"{part.title}: {step.label}"
+                bench.start_step(_portion(on_progress, label, done / total, step.seconds / total))
+                for section in step.answer(request, request.size(step.seconds), examiner):
+                    sections.append(section)
+                    _bring_up_to_date(part, game, sections, bench, examiner.checks)
+                    on_result(result)
                 _bring_up_to_date(part, game, sections, bench, examiner.checks)
-                yield result
-            _bring_up_to_date(part, game, sections, bench, examiner.checks)
-            done += step.seconds
+                done += step.seconds
     result.complete = True
+    return result
 
 
 def _bring_up_to_date(

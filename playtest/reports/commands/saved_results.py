@@ -19,9 +19,18 @@ from playtest.reports.output.terminal import progress_bar
 from playtest.simulator.batch.threads import available_cores
 from playtest.simulator.errors import PlaytestError
 from playtest.simulator.jit.ahead import compiling_ahead
-from playtest.strategies.learning.trainers import sharing_successors
 
 _SINGLE_FILES = (".pdf", ".html", ".png", ".csv", ".parquet")
+
+
+def _save_so_far(result: Result, folder: Folder, saved: dict[str, list[Row]]) -> None:
+    """Save the manifest, and each table whose rows are not yet those in `saved`."""
+    for part in result.parts:
+        for section in part.sections:
+            if section.rows and saved.get(part.stem(section)) != section.rows:
+                write_table(folder.path / f"{part.stem(section)}.parquet", section.rows)
+                saved[part.stem(section)] = section.rows
+    folder.save(stored(result))
 
 
 def _play(plan: Plan, folder: Folder, invocation: Invocation, painter: Painter) -> Result:
@@ -31,22 +40,18 @@ def _play(plan: Plan, folder: Folder, invocation: Invocation, painter: Painter) 
         working_in(folder, invocation) as (seed, runner),
         progress_bar() as on_progress,
         compiling_ahead(code_for([each.request for each in plan.games]) if has_helpers else []),
-        sharing_successors(),
     ):
-        for result in carry_out(plan, seed, runner, on_progress, f"{invocation.command} --seed {seed}"):
+
+        def on_result(result: Result) -> None:
             folder.owned = list(dict.fromkeys([*folder.owned, *file_names(result)]))
             keep_networks(folder, runner)
-            for part in result.parts:
-                for section in part.sections:
-                    if section.rows and saved.get(part.stem(section)) != section.rows:
-                        write_table(folder.path / f"{part.stem(section)}.parquet", section.rows)
-                        saved[part.stem(section)] = section.rows
-            folder.save(stored(result))
+            _save_so_far(result, folder, saved)
             if has_helpers:
                 painter.begin(for_others(result))
             if plan.is_a_report:
                 invocation.on_answers(result, on_progress.hidden())
-    return result
+
+        return carry_out(plan, seed, runner, on_progress, on_result, f"{invocation.command} --seed {seed}")
 
 
 def _folder_behind(file: Path, plan: Plan, invocation: Invocation) -> Path | None:

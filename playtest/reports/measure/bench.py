@@ -46,7 +46,6 @@ class Bench:
         self.games = 0
         self.players: dict[str, Player] = {}
         self._runner = runner
-        runner.notes.clear()  # which were about the game before this one
         self.start_step(lambda share: None)
         self._limited: dict[str, None] = {}
         self._explored = False
