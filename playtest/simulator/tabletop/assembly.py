@@ -100,6 +100,12 @@ def _source_of(function: Callable[..., None]) -> dict[str, str]:
     return {str(file): read_text(file)} if file.is_file() else {}
 
 
+def _version_of(written: Manuscript) -> str:
+    """Hash the game, but not where its sheets lie, so that a folder that has been moved holds the same game."""
+    sheets = Sheets(tuple(dataclasses.replace(sheet, path=Path()) for sheet in written.sheets.each))
+    return Fingerprint(dataclasses.replace(written, sheets=sheets)).digest
+
+
 def _compiled(game: TabletopGame, translation: Translation) -> TabletopGame | None:
     """Return the game with its translated rules in place of the author's Python, or None if there are none to play."""
     if not translation.rules or interpreted():
@@ -140,7 +146,7 @@ def assemble(written: Manuscript, sources: Mapping[str, str]) -> TabletopGame:
     settings = Settings(
         layout, teams, written.most_paid, boosts, translation.constants, translation.texts, translation.queries
     )
-    defaults, version = {each.name: each.default for each in layout.options}, Fingerprint(written).digest
+    defaults, version = {each.name: each.default for each in layout.options}, _version_of(written)
 
     def with_defaults(players: int, samples: Samples, state: Record) -> None:
         settings.write(state, {**defaults, "players": players}, written.sheets.deck, samples)

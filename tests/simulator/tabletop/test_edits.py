@@ -1,14 +1,16 @@
 """After an edit, playtest does again only what it must, and still holds the machine code to the author's Python."""
 
 import ast
+import shutil
 
 import pytest
-from support import job_for, rows_of
+from support import ROOT, job_for, rows_of
 from tabletop_games import game_from
 
 from playtest.simulator.engine.kernel import kernel_of
 from playtest.simulator.errors import PlaytestWarning
 from playtest.simulator.jit import back_ends, pieces, private
+from playtest.simulator.model.rule_files import load_rules
 from playtest.simulator.tabletop.translating import operators
 
 RACE = """
@@ -62,3 +64,15 @@ def test_a_wrong_translation_is_caught_where_python_can_afford_few_turns(monkeyp
     with pytest.warns(PlaytestWarning, match="compiled these rules wrongly"):
         game = game_from("n: int", f"for step in range(400): pass\n{turn}")
     assert not game.compiles
+
+
+def test_a_game_keeps_its_version_in_another_folder_until_a_card_is_edited(tmp_path):
+    def version_in(folder, last_row=""):
+        (tmp_path / folder).mkdir()
+        for name in ("kuhn.py", "kuhn.csv"):
+            shutil.copy(ROOT / "examples" / "tabletop" / name, tmp_path / folder)
+        with (tmp_path / folder / "kuhn.csv").open("a") as sheet:
+            sheet.write(last_row)
+        return load_rules(str(tmp_path / folder / "kuhn.py")).game.generated.version
+
+    assert version_in("here") == version_in("there") != version_in("edited", "Ace,4\n")
