@@ -1,6 +1,7 @@
 """The way in and the ways out: every failure becomes a sentence and an exit status."""
 
 import contextlib
+import errno
 import gc
 import os
 import sys
@@ -35,6 +36,15 @@ def _leave(status: int, message: str = "") -> NoReturn:
         except OSError:
             status = status or FAILURE
     os._exit(status)
+
+
+def _reader_has_gone() -> bool:
+    """Say whether the output was piped to a program that has stopped reading it. Windows calls that EINVAL."""
+    try:
+        sys.stdout.flush()
+    except OSError as error:
+        return error.errno in (errno.EPIPE, errno.EINVAL)
+    return False
 
 
 def _show_each_warning_once() -> None:
@@ -81,6 +91,8 @@ def main() -> None:
     except PlaytestError as error:
         _leave(BAD_INPUT if isinstance(error, InputError) else FAILURE, f"Error: {error}")
     except OSError as error:
+        if _reader_has_gone():
+            _leave(FAILURE)
         place = f" ({error.filename})" if error.filename else ""
         _leave(FAILURE, f"Error: {error.strerror or error}{place}. Put that right, then repeat the command to go on.")
     except MemoryError:
