@@ -16,23 +16,24 @@ _OF_CARDS = (
         "combos", "which cards are worth more together?", combos.study, combos.SECONDS, combos.check, in_report=False
     ),
 )
-_PLANS = Study(
-    "plans",
-    "is there one simple way to win?",
-    plans.study,
-    10,
-    plans.check,
-    rivals=plans.measure.other_plans,
-    needs_the_master=lambda request: True,
-)
 _OF_PLANS = (
-    _PLANS,
-    dataclasses.replace(
-        _PLANS,
-        name="tips",
-        summary="the same, for a player aid",
-        answer=partial(plans.study, name="tips"),
+    Study(
+        "plans",
+        "is there one simple way to win?",
+        plans.study,
+        10,
+        plans.check,
+        rivals=plans.measure.other_plans,
+        needs_the_master=lambda request: True,
+    ),
+    Study(
+        "tips",
+        "the same, for a player aid",
+        partial(plans.study, name="tips"),
+        10,
+        plans.check,
         in_report=False,
+        rivals=plans.measure.other_plans,
     ),
 )
 _PATIENCE = {"reprice": 0.25, "combos": 0.6}  # each round of prices also takes practice

@@ -17,6 +17,7 @@ from playtest.simulator.model.rules import Rules
 from playtest.simulator.tabletop.assembly import layout_of
 from playtest.simulator.tabletop.running.codes import Sight, Sort
 from playtest.simulator.tabletop.running.core import CORE, MAX_CARDS, MAX_PILES, NONE
+from playtest.simulator.tabletop.running.observation import pile_bit
 from playtest.simulator.tabletop.running.offered import card_for_sale, card_in_hand
 
 _USUAL_PRICES = ("cost", "price")
@@ -59,20 +60,24 @@ def _note_holder(notes: Record, token: int, kind: int, seat: int) -> None:
 
 
 @compiled
-def note_hand_offered(core: Record, notes: Record, token: int) -> None:
-    """Copies of a card are offered as one, so all the cards of a hand count as offered if any is."""
-    hand = core.piles[core.cards[token].pile]
-    for other in hand.cards[: hand.count]:
-        notes.was_offered[other] = True
+def note_hands_offered(core: Record, notes: Record, hands: int) -> None:
+    """Copies of a card are offered as one, so all the cards of a hand count as offered. `hands` is a mask of piles."""
+    for place in range(core.pile_count):
+        if hands & pile_bit(place):
+            hand = core.piles[place]
+            for token in hand.cards[: hand.count]:
+                notes.was_offered[token] = True
 
 
 @compiled
 def _note_pick(core: Record, notes: Record, answer: int) -> None:
+    hands = 0
     for choice in range(core.offered_count):
         token = card_in_hand(core, choice)
         if token != NONE:
-            note_hand_offered(core, notes, token)
+            hands |= pile_bit(core.cards[token].pile)
             notes.was_picked[token] |= choice == answer
+    note_hands_offered(core, notes, hands)
 
 
 @compiled

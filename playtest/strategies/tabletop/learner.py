@@ -186,6 +186,10 @@ class Learner:
             self._tables[place] = _Table(fixtures[place[1]], self._course.agent, self._network, memory, seed)
         return self._tables[place]
 
+    def _lambda_for(self, hops: int, seats: int, least: float, most: float) -> float:
+        """Return the λ, within limits, that carries a game's result back to its start in about so many hops."""
+        return min(max(1 - hops * seats / max(self._scales.steps, 1), least), most)
+
     def _settings(self, progress: float) -> np.ndarray:
         """Return the settings for a batch that comes this far through the course, and set the network's own."""
         fixture, settings = self._course.fixtures[0], np.zeros(1, SETTINGS)
@@ -194,13 +198,13 @@ class Learner:
         entropy, decay = spread * _between(_ENTROPY, _LAST_ENTROPY, cooled), _LAMBDA
         age = max(cooled, self._batches / _YOUNG_BATCHES)
         if self._course.starts_far_sighted and age < 1:
-            first = min(max(1 - _FIRST_HOPS * seats / max(self._scales.steps, 1), _LAMBDA), _MOST_LAMBDA)
+            first = self._lambda_for(_FIRST_HOPS, seats, _LAMBDA, _MOST_LAMBDA)
             decay = _between(first, _LAMBDA, age)
         in_all = self._length * self._steps / self.seconds if self.seconds else 0
         steps, pace = min(max(int(in_all / _BATCHES / SHARDS), _FEWEST_STEPS), _MOST_STEPS), self._course.pace
         if self._start.look_ahead:
             self._network.record["look_ahead"] = _LOOK_AHEAD / entropy
-            decay = min(max(1 - _HOPS * seats / max(self._scales.steps, 1), _LEAST_LAMBDA), _LAMBDA)
+            decay = self._lambda_for(_HOPS, seats, _LEAST_LAMBDA, _LAMBDA)
             steps, pace = _STEPS_WITH_A_LOOK_AHEAD, pace * _PACE_WITH_A_LOOK_AHEAD
         record = settings[0]
         record["entropy"], record["pull"], record["magnet"] = entropy, spread * _PULL, self._magnet.address

@@ -54,7 +54,7 @@ def new_prices_section(request: Request, found: NewPrices | None, players: int) 
     effect += f" {'one of them' if raised[1:] else 'it'} then goes from {before} to {after} {scale.noun}."
     effect += f" {best_card_text(request, found.after)}"
     top = found.after.best_card(request.deck_roles.staples)
-    if top and top not in raised and found.after.best(top).worth.low > 0:
+    if top and top not in raised and found.after.is_needed(top):
         effect += f" At today's prices that figure is {number(factor * found.before.best(top).worth.value, 0)}."
         if found.after.verdict(top) == TOO_CHEAP:
             effect += f" So {names[top]} is too cheap in its turn: look at its price next."

@@ -53,6 +53,10 @@ class Look:
         cards = [card for card in self.by_card if card not in staples]
         return max(cards, key=lambda card: self.best(card).worth.value, default=None)
 
+    def is_needed(self, card: str) -> bool:
+        """Say whether a player who may not take the card is shown to lose by that."""
+        return self.best(card).worth.low > 0
+
 
 @dataclass(frozen=True)
 class NewPrices:

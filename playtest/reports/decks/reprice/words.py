@@ -40,7 +40,7 @@ def best_card_text(request: Request, look: Look) -> str:
     if best.record.dealt:
         return f"The strongest card is then {name}, which is worth {worth} more than an average one."
     aside = ", apart from the staples," if request.deck_roles.staples else ""
-    if best.worth.low <= 0:
+    if not look.is_needed(card):
         return f"No card{aside} is then shown to be one that a player needs."
     return f"The best buy{aside} is then {name}: a player who may not take it loses {worth}."
 

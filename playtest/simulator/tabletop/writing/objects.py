@@ -3,6 +3,7 @@
 `verbs.py` gives them their methods.
 """
 
+import dataclasses
 import functools
 import itertools
 import numbers
@@ -63,14 +64,11 @@ class Live:
     core: Record
     layout: Layout
     wordings: Wordings
+    _printed: dict[tuple[int, str], Any] = dataclasses.field(default_factory=dict, init=False)
 
     @functools.cached_property
     def stores(self) -> OpenStores:
         return OpenStores(self.core, self.layout, self.held)
-
-    @functools.cached_property
-    def _printed(self) -> dict[tuple[int, str], Any]:
-        return {}
 
     def printed(self, row: int, column: str) -> Any:
         """Return a cell of the sheet. Rules that look through a supply ask for each one many times, so it is kept."""
