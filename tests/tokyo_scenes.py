@@ -39,7 +39,6 @@ class Scene:
     events: list
     asked: list
     """(seat, decision, the choices in words)"""
-    bank: int
 
     def check(self, expected):
         wanted = monsters_in(expected)
@@ -106,5 +105,4 @@ def scene(monsters="", dice="", choices=(), market="", game=0, turns=None, activ
         rules.game.endings.get(row["ending"]),
         events,
         asked,
-        int(engine.state.visible.bank),
     )

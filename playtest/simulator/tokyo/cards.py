@@ -201,6 +201,8 @@ if TYPE_CHECKING:
 else:
     Effect = IntEnum("Effect", [name.upper() for name in EFFECTS], start=0, module=__name__)
 
+PRINTED_CHARGES = {card.id: card.charges for card in CARDS if card.charges}
+"""These effects use charges, and their printed cards come with so many."""
 _NUMBER_TEXTS = {
     "points": "score {n}",
     "energy": "gain {n} energy",

@@ -4,8 +4,8 @@ from typing import Any
 
 from playtest.simulator.jit import Record, compiled, inlined, rarely
 from playtest.simulator.jit.native import count_bits, lowest_bit
-from playtest.simulator.tokyo.card_rules import Quantity
-from playtest.simulator.tokyo.faces import showing
+from playtest.simulator.tokyo.card_rules import Deed, Quantity
+from playtest.simulator.tokyo.faces import FROM_CARDS, showing
 from playtest.simulator.tokyo.state import NO_CARD, OWN_RULES, Place
 
 
@@ -38,6 +38,8 @@ def holds_among(monsters: Any, alive: int, seat: int, inside: bool, rule: Record
         quantity, tested = lowest_bit(tested), tested & tested - 1
         if quantity <= Quantity.SMASHES:
             value = showing(detail, quantity)
+            if quantity == Quantity.SMASHES and rule.deeds[Deed.SMASHES]:  # or its own smashes would decide its test
+                value -= showing(detail, FROM_CARDS)
         elif quantity == Quantity.DAMAGE or quantity == Quantity.IN_TOKYO:
             value = detail if quantity == Quantity.DAMAGE else int(inside)
         else:

@@ -13,7 +13,7 @@ from playtest.simulator.files.text_files import FILE_FORMAT, located
 from playtest.simulator.model.decks import COUNTED, UNCOUNTED, SheetOfCards, cards_in, check_row, check_size, find_card
 from playtest.simulator.model.options import one_of
 from playtest.simulator.tokyo.card_rules import When
-from playtest.simulator.tokyo.cards import CARDS, EFFECTS, NUMBER_COLUMNS, Card, Stacking
+from playtest.simulator.tokyo.cards import CARDS, EFFECTS, NUMBER_COLUMNS, PRINTED_CHARGES, Card, Stacking
 from playtest.simulator.tokyo.deck_columns import COLUMNS, WHERE_PROSE_GOES, read_effects, read_keep, read_number
 from playtest.simulator.tokyo.rule_checks import check_rule
 from playtest.simulator.tokyo.rule_words import read_deeds, read_tests, read_when, rule_cells
@@ -22,7 +22,6 @@ from playtest.simulator.tokyo.state import MAX_CARDS
 _BEHAVIOUR = (*NUMBER_COLUMNS, "effects")
 _RULE_PARTS = {"when": ("when", read_when), "if": ("tests", read_tests), "do": ("deeds", read_deeds)}
 _EDITABLE = ("cost", "type", "copies", *_BEHAVIOUR, *_RULE_PARTS)
-_CHARGED = ("battery_monster", "smoke_cloud")
 _PRINTED = {card.id: card for card in CARDS}
 _PRINTED_ORDER = {card.id: position for position, card in enumerate(CARDS)}
 
@@ -63,13 +62,15 @@ def _with_cell(card: Card, column: str, cell: Any) -> Card:
 def _checked(card: Card) -> Card:
     names = [name for name, _ in card.effects]
     lasting = [name for name in names if EFFECTS[name].stacking != Stacking.INSTANT]
-    charged = [name for name in names if name in _CHARGED]
+    charged = [name for name in names if name in PRINTED_CHARGES]
     if lasting and not card.keep:
         raise InputError(f"{card.name} is a discard card, but {lasting[0]} only works on a kept one: make it keep.")
     if len(charged) + ("mimic" in names) > 1:
-        raise InputError(f"{card.name} can have only one of mimic, {' and '.join(_CHARGED)}: each uses its charges.")
+        raise InputError(
+            f"{card.name} can have only one of mimic, {' and '.join(PRINTED_CHARGES)}: each uses its charges."
+        )
     if bool(charged) != bool(card.charges):
-        raise InputError(f"{card.name} needs both charges and one of {' or '.join(_CHARGED)}, or neither.")
+        raise InputError(f"{card.name} needs both charges and one of {' or '.join(PRINTED_CHARGES)}, or neither.")
     return card
 
 
@@ -97,7 +98,7 @@ def _left_to_the_printed_card(card: Card, printed: Card, cells: Mapping[str, str
     does = {column: getattr(printed, column) for column in _BEHAVIOUR if getattr(printed, column)}
     is_blanked = card.does_nothing and any(column in cells for column in does)
     is_rewritten = card.rule.deeds and not any(getattr(card, column) for column in does)
-    if "effects" in cells and not any(name in _CHARGED for name, _ in card.effects):
+    if "effects" in cells and not any(name in PRINTED_CHARGES for name, _ in card.effects):
         does.pop("charges", None)
     return {} if is_blanked or is_rewritten else {column: does[column] for column in does if column not in cells}
 

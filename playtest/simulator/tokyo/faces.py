@@ -13,6 +13,8 @@ from playtest.simulator.jit import Record, compiled, inlined, rarely
 from playtest.simulator.jit.native import set_where
 from playtest.simulator.tokyo.state import FACES, MAX_DICE, MAX_MONSTERS
 
+FROM_CARDS = FACES
+"""A roll counts here, as if it were a seventh face, those of its smashes that came from cards."""
 _BYTE = 8
 _BYTE_MASK = 0xFF
 _EVERY_FACE = 0x010101010101

@@ -98,7 +98,7 @@ def drain(view: Record, kept: Record) -> None:
 
 
 @compiled
-def keep_card(view: Record, seat: int, card: int) -> Record:
+def keep_card(view: Record, seat: int, card: int) -> None:
     kept = view.kept[view.kept_count]
     view.kept_count += 1
     kept.card = card
@@ -108,7 +108,6 @@ def keep_card(view: Record, seat: int, card: int) -> Record:
     charge(view, kept, view.rules.deck[card])
     view.monsters[seat].cards += 1
     grant(view, view.monsters[seat], view.rules.deck[card])
-    return kept
 
 
 @rarely

@@ -5,7 +5,7 @@ from playtest.simulator.jit.native import count_bits, lowest_bit
 from playtest.simulator.tokyo.card_rules import Deed, When
 from playtest.simulator.tokyo.cards import Effect
 from playtest.simulator.tokyo.conditions import has_rule, may_do, rules_total
-from playtest.simulator.tokyo.faces import one_die, showing
+from playtest.simulator.tokyo.faces import FROM_CARDS, one_die, showing
 from playtest.simulator.tokyo.state import BAY_NEEDS, Face, Place
 
 SET_SIZE = 3
@@ -20,7 +20,8 @@ def alters_rolls(monster: Record) -> bool:
 @inlined
 def with_smashes(roll: int, count: int) -> int:
     """Return the roll with its smashes set to `count`, since smashes from cards count as rolled."""
-    return roll + (min(count, _MOST_SHOWN) - showing(roll, Face.SMASH)) * one_die(Face.SMASH)
+    added = min(count, _MOST_SHOWN) - showing(roll, Face.SMASH)
+    return roll + added * (one_die(Face.SMASH) + one_die(FROM_CARDS))
 
 
 @rarely
@@ -97,13 +98,29 @@ def neighbours(view: Record, seat: int) -> int:
 
 
 @inlined
+def entering_points(rules: Record) -> int:
+    return int(rules.enter_points * (not rules.two_player_variant))
+
+
+@inlined
+def holding_points(rules: Record) -> int:
+    return int(rules.hold_points * (not rules.two_player_variant))
+
+
+@inlined
+def places_in_tokyo(rules: Record, alive: int) -> int:
+    """Count the places in Tokyo, given a mask of the living monsters."""
+    return 1 + int(rules.bay and count_bits(alive) >= BAY_NEEDS)
+
+
+@inlined
 def bay_is_open(view: Record) -> bool:
-    return view.rules.bay and count_bits(view.alive) >= BAY_NEEDS
+    return places_in_tokyo(view.rules, view.alive) > 1
 
 
 @inlined
 def tokyo_has_room(view: Record) -> bool:
-    return count_bits(view.in_tokyo) < 1 + bay_is_open(view)
+    return count_bits(view.in_tokyo) < places_in_tokyo(view.rules, view.alive)
 
 
 @inlined

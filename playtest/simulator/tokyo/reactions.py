@@ -67,10 +67,25 @@ def carry_out(state: Record, seat: int, deeds: Any, holder: int, cause: int, occ
 
 
 @rarely
+def judge_smashing_rules(state: Record, seat: int, roll: int) -> None:
+    """Settle which of a monster's own rules add smashes to a roll, before any card acts on it.
+
+    Their smashes are counted at this point, so their other deeds must follow whatever the cards before them change.
+    """
+    view = state.visible
+    for kept in view.kept[: view.kept_count]:
+        for card in (int(kept.card), int(kept.copying)):
+            if kept.owner == seat and card != NO_CARD:
+                rule = view.rules.card_rules[OWN_RULES + card]
+                state.adds_smashes[card] = rule.deeds[Deed.SMASHES] > 0 and holds(view, seat, rule, roll)
+
+
+@rarely
 def follow_own_rule(state: Record, seat: int, card: int, holder: int, occasion: Occasion) -> bool:
     """Follow the rule of a card, which `holder` is or copies. Return whether that discarded the holder."""
     view, rule = state.visible, state.visible.rules.card_rules[OWN_RULES + card]
-    if not holds(view, seat, rule, occasion[0]):
+    acts = bool(state.adds_smashes[card]) if rule.deeds[Deed.SMASHES] else holds(view, seat, rule, occasion[0])
+    if not acts:
         return False
     log(state.session, Event.RULE, seat, card, 0)
     carry_out(state, seat, rule.deeds, holder, OWN_RULES + card, occasion)

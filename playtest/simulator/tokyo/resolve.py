@@ -10,7 +10,7 @@ from playtest.simulator.tokyo.choices import decide, offer, offer_nothing
 from playtest.simulator.tokyo.damage import settle_blows
 from playtest.simulator.tokyo.faces import count_dice, one_die, showing
 from playtest.simulator.tokyo.powers import alters_rolls, number_points, rivals, smashes, with_smashes
-from playtest.simulator.tokyo.reactions import react
+from playtest.simulator.tokyo.reactions import judge_smashing_rules, react
 from playtest.simulator.tokyo.resources import gain_energy, gain_points, heal, lose_energy, note, restore_hearts
 from playtest.simulator.tokyo.state import NO_CARD, Action, Ask, Cause, Event, Face, Place
 from playtest.simulator.tokyo.triggers import SCORING_A_ROLL, roll_scored
@@ -69,6 +69,8 @@ def _allot_hearts(state: Record, seat: int, hearts: int) -> None:
 
 @inlined
 def _let_cards_see(state: Record, seat: int, roll: int) -> None:
+    if state.visible.monsters[seat].own_moments:
+        judge_smashing_rules(state, seat, roll)
     react(state, seat, When.ROLL, (roll, NOBODY, 1))
     if state.this_turn.smashes:
         react(state, seat, When.ATTACK, (roll, NOBODY, 1))

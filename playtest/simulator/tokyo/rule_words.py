@@ -131,12 +131,15 @@ def _read_test(phrase: str) -> Test:
     if compared:
         name, sign, number = compared.groups()
     elif dice:
-        name, sign, number = (dice[2], "=", "0") if dice[1] == "no" else (dice[2], ">=", dice[1])
+        name, sign, number = (dice[2], "=", "0") if dice[1] in ("no", "0") else (dice[2], ">=", dice[1])
     if not (compared or dice) or (quantity := _QUANTITY_BY_KEY.get(_key(name))) is None:
         raise _unknown("if", phrase)
     if not compared and quantity in (Quantity.HEARTS, Quantity.ENERGY):
         rolled, held = f"{dice and dice[1]} {_key(name)} dice", f"{quantity.name.lower()} {sign} {number}"
         raise InputError(f"'{phrase}' could be dice or what the monster has: write '{rolled}' or '{held}'.")
+    if not compared and quantity == Quantity.RIVALS and sign != "=":
+        exactly, at_least = f"rivals = {number}", f"rivals >= {number}"
+        raise InputError(f"'{phrase}' could mean exactly or at least so many: write '{exactly}' or '{at_least}'.")
     bound = whole_number(f"the number in '{phrase[:60]}'", number, 0, _MOST_TESTED)
     least = {">": bound + 1, ">=": bound, "=": bound}.get(sign, -UNBOUNDED)
     return quantity, least, {"<": bound - 1, "<=": bound, "=": bound}.get(sign, UNBOUNDED)
@@ -176,8 +179,10 @@ def _test_phrases(tests: Iterable[Test]) -> Iterator[str]:
         elif least == most:
             yield f"{name} = {least}"
         else:
-            if least > -UNBOUNDED:
-                yield _with_number(f"N {name}", least) if quantity <= Quantity.SMASHES else f"{name} >= {least}"
+            if least > 0 and quantity <= Quantity.SMASHES:
+                yield _with_number(f"N {name}", least)
+            elif least > -UNBOUNDED:
+                yield f"{name} >= {least}"
             if most < UNBOUNDED:
                 yield f"{name} <= {most}"
 

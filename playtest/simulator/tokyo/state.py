@@ -323,6 +323,7 @@ STATE = record_type(
     spent=("i2", MAX_CARDS),  # Discard cards bought this turn
     owed_count="i8",
     owed=("i1", MAX_CARDS),  # the seats that are owed a Frenzy turn
+    adds_smashes=("i1", MAX_CARDS),  # for each kept card whose rule can, whether it does so to this roll
     scripted_turns="i8",
     script=(SCRIPTED_ROLL, MAX_SCRIPTED_TURNS),
 )

@@ -12,7 +12,7 @@ from playtest.simulator.jit.native import count_bits
 from playtest.simulator.tokyo.card_rules import When
 from playtest.simulator.tokyo.cards import Effect
 from playtest.simulator.tokyo.faces import count_dice, dice_showing, first_dice, one_die, showing
-from playtest.simulator.tokyo.powers import SET_SIZE, card_points, number_points
+from playtest.simulator.tokyo.powers import SET_SIZE, card_points, entering_points, holding_points, number_points
 from playtest.simulator.tokyo.state import FACES, MAX_DICE, Face
 from playtest.strategies.tokyo.values import appraise, hearts_wanted, is_duel, may_win, time_left, turns_before
 from playtest.strategies.tokyo.winning import reroll_after_winning, wins_game
@@ -181,10 +181,10 @@ def reroll(view: Record, dice: Any, bot: Record) -> int:
 @compiled
 def _should_yield(view: Record, hearts: int, weights: Record) -> int:
     me, attacker, rules = view.monsters[view.seat], view.monsters[view.active], view.rules
-    if attacker.points + rules.enter_points >= rules.points_to_win and hearts > 0:
+    if attacker.points + entering_points(rules) >= rules.points_to_win and hearts > 0:
         return 0
     waiting = turns_before(view, view.seat)
-    if me.points + rules.hold_points >= rules.points_to_win and hearts > waiting * weights.daring:
+    if me.points + holding_points(rules) >= rules.points_to_win and hearts > waiting * weights.daring:
         return 0
     lead, time = (me.points - attacker.points) / rules.points_to_win, time_left(view)
     if is_duel(view):

@@ -6,7 +6,7 @@ from playtest.simulator.jit import Record, compiled, inlined, rarely
 from playtest.simulator.jit.native import count_bits, lowest_bit
 from playtest.simulator.tokyo.card_rules import When
 from playtest.simulator.tokyo.cards import EFFECTS, Effect, Stacking
-from playtest.simulator.tokyo.powers import price, rivals
+from playtest.simulator.tokyo.powers import entering_points, price, rivals
 from playtest.simulator.tokyo.state import NO_CARD, Action, Place
 from playtest.simulator.tokyo.triggers import HOARD
 from playtest.strategies.generic.choices import NEVER, consider, no_favourite
@@ -68,8 +68,8 @@ def hearts_after(monster: Record, card: Record) -> int:
 @inlined
 def points_from(view: Record, card: Record) -> int:
     me = view.monsters[view.seat]
-    enters = card.powers[Effect.DEATH_FROM_ABOVE] * (me.place == Place.OUTSIDE) * (not view.rules.two_player_variant)
-    return card.points + me.powers[Effect.MEDIA_FRIENDLY] + view.rules.enter_points * enters
+    enters = card.powers[Effect.DEATH_FROM_ABOVE] * (me.place == Place.OUTSIDE)
+    return card.points + me.powers[Effect.MEDIA_FRIENDLY] + entering_points(view.rules) * enters
 
 
 @inlined

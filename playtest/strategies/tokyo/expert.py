@@ -11,6 +11,7 @@ from playtest.simulator.tokyo.powers import (
     SET_SIZE,
     attack_targets,
     card_points,
+    entering_points,
     number_points,
     rivals,
     smashes,
@@ -33,7 +34,7 @@ from playtest.strategies.tokyo.outlook import (
     wealth,
 )
 from playtest.strategies.tokyo.values import Buying, turns_before
-from playtest.strategies.tokyo.winning import entering_points, reroll_after_winning, wins_game
+from playtest.strategies.tokyo.winning import reroll_after_winning, wins_game
 from playtest.strategies.tokyo.workspace import TABULATED, search_space
 
 _TINY = 1e-200
@@ -51,7 +52,7 @@ def _yielding(
     leaves = standing(view, seat, leaving, holder.points, False, bot)
     inside = attacker.place != Place.OUTSIDE
     shut_out = standing(view, view.active, attacker.hearts, attacker.points, inside, bot)
-    points = attacker.points + entering_points(view) * (not inside)
+    points = attacker.points + entering_points(view.rules) * (not inside)
     let_in = standing(view, view.active, attacker.hearts, points, True, bot)
     if odds(leaves, together(let_in, others)) > odds(stays, together(shut_out, others)):
         return True, leaves
@@ -75,13 +76,13 @@ def _foresee_attack(view: Record, hits: int, outcome: Record, bot: Record) -> No
         total, enters = together(total, after), enters or yields or hearts <= 0
     outcome.force, outcome.body, outcome.frailty = total
     outcome.inside = enters or not outside
-    outcome.points = entering_points(view) * enters + me.powers[Effect.HERBIVORE] * (hits == 0 or targets == 0)
+    outcome.points = entering_points(view.rules) * enters + me.powers[Effect.HERBIVORE] * (hits == 0 or targets == 0)
 
 
 @compiled
 def _tabulate_self(view: Record, table: Record, inside: bool, bot: Record) -> None:
     me, weights, dice = view.monsters[view.seat], bot.weights, view.dice_count
-    most_points = min(2 * dice + entering_points(view) + _MOST_CARD_POINTS * (me.cards > 0), TABULATED)
+    most_points = min(2 * dice + entering_points(view.rules) + _MOST_CARD_POINTS * (me.cards > 0), TABULATED)
     speed, waiting = 0.0, turns_before(view, view.seat)
     for points in range(TABULATED):
         speed = race(view, me.points + points, inside, waiting, weights) if points <= most_points else speed

@@ -7,6 +7,7 @@ cards, race from the points still needed, and frailty from a last rival's hearts
 import math
 
 from playtest.simulator.jit import Record, compiled, inlined
+from playtest.simulator.tokyo.powers import holding_points
 from playtest.simulator.tokyo.state import NO_CARD, Place
 from playtest.strategies.generic.maths import LIMIT, exp, log
 from playtest.strategies.tokyo.values import is_duel, time_left, turns_before
@@ -39,7 +40,7 @@ def race(view: Record, points: int, inside: bool, waiting: int, weights: Record)
     rules, is_next = view.rules, waiting == 0
     if points >= rules.points_to_win:
         return exp(LIMIT)
-    holding = rules.hold_points * inside * (not rules.two_player_variant)
+    holding = holding_points(rules) * inside
     needed = min(max(rules.points_to_win - points - holding * is_next, 0), 3 * _USUAL_GOAL)
     sprint, brink = log(needed + 1), not is_next and needed <= holding
     if is_duel(view):

@@ -2,27 +2,26 @@
 
 from playtest.simulator.jit import Record, inlined, rarely
 from playtest.simulator.jit.native import count_bits, lowest_bit
+from playtest.simulator.tokyo.card_rules import When
 from playtest.simulator.tokyo.cards import Effect
 from playtest.simulator.tokyo.faces import count_dice, dice_showing, one_die, showing
 from playtest.simulator.tokyo.powers import (
     SET_SIZE,
     attack_targets,
     card_points,
+    entering_points,
     neighbours,
     number_points,
+    places_in_tokyo,
     rivals,
     smashes,
 )
-from playtest.simulator.tokyo.state import BAY_NEEDS, FACES, MAX_AMOUNT, MAX_MONSTERS, Enter, Face, Place
+from playtest.simulator.tokyo.state import FACES, MAX_AMOUNT, MAX_MONSTERS, Enter, Face, Place
 from playtest.simulator.tokyo.triggers import HOARD
 
 _EVERY_SET = sum(SET_SIZE * one_die(face) for face in Face)
-"""On this roll, every card adds all that it can."""
-
-
-@inlined
-def entering_points(view: Record) -> int:
-    return view.rules.enter_points * (not view.rules.two_player_variant)
+"""On this roll, every printed card adds all that it can."""
+_ON_A_ROLL = 1 << When.ROLL | 1 << When.ATTACK
 
 
 @inlined
@@ -79,9 +78,9 @@ def _turn_end_points(monster: Record, energy: int, peaceful: bool) -> int:
 def _points_beyond_dice(view: Record, roll: int, hits: int, felled: int, alive: int) -> int:
     """Return the points that are sure to be scored for felling rivals, for entering Tokyo and as the turn ends."""
     me = view.monsters[view.active]
-    places = 1 + (view.rules.bay and count_bits(alive) >= BAY_NEEDS)
+    places = places_in_tokyo(view.rules, alive)
     may_enter = me.place == Place.OUTSIDE and (hits > 0 or view.rules.enter == Enter.ALWAYS)
-    points = entering_points(view) * (may_enter and count_bits(view.in_tokyo & ~felled) < places)
+    points = entering_points(view.rules) * (may_enter and count_bits(view.in_tokyo & ~felled) < places)
     points += me.powers[Effect.EATER_OF_THE_DEAD] * count_bits(felled)
     energy_dice = showing(roll, Face.ENERGY)
     gained = min(energy_dice + me.powers[Effect.FRIEND_OF_CHILDREN] * (energy_dice > 0), view.bank)
@@ -110,7 +109,9 @@ def shortfall(view: Record) -> tuple[int, int]:
     A roll must reach one of the two, so few rolls need `wins_game`.
     """
     me, others = view.monsters[view.active], rivals(view, view.active)
-    points = view.rules.points_to_win - me.points - view.rules.enter_points
+    if me.own_moments & _ON_A_ROLL:  # a designer's card may ask for any dice at all
+        return 0, 0
+    points = view.rules.points_to_win - me.points - entering_points(view.rules)
     any_rival = view.monsters[lowest_bit(others | 1 << MAX_MONSTERS - 1)]  # a position may have none
     hits, fire = any_rival.hearts, me.powers[Effect.FIRE_BREATHING]
     hits += MAX_AMOUNT * ((attack_targets(view, view.active) != others) & (fire == 0))

@@ -9,7 +9,7 @@ from playtest.simulator.jit import Record, inlined, record_type
 from playtest.simulator.jit.memory import roomy_zeros
 from playtest.simulator.jit.native import record_at
 from playtest.simulator.model.rules import Rules
-from playtest.simulator.tokyo.cards import EFFECTS, Card, Stacking, each_copy
+from playtest.simulator.tokyo.cards import EFFECTS, PRINTED_CHARGES, Card, Stacking, each_copy
 from playtest.simulator.tokyo.dice import MOST_EXTRA_DICE
 from playtest.simulator.tokyo.powers import SET_SIZE
 from playtest.simulator.tokyo.records import as_played
@@ -24,7 +24,6 @@ TABULATED = 64
 
 _GROWS_WITH_RIVALS = ("eater_of_the_dead", "nova_breath", "opportunist", "parasitic_tentacles")
 _SMALLER_IS_BETTER = ("freeze_time",)
-_USUAL_CHARGES = {"battery_monster": 6, "smoke_cloud": 3}
 
 _RATES = record_type(
     point="f8", smash="f8", heart="f8", energy="f8", kill="f8", weakest="i8", points_short="i8", smashes_short="i8"
@@ -76,8 +75,8 @@ def _effect_size(card: Card, name: str, amount: int, rivals: int) -> float:
     spec = EFFECTS[name]
     if spec.stacking == Stacking.INSTANT:
         return 0
-    if name in _USUAL_CHARGES:
-        return card.charges / _USUAL_CHARGES[name]
+    if name in PRINTED_CHARGES:
+        return card.charges / PRINTED_CHARGES[name]
     inverse = spec.stacking == Stacking.CHEAPEST or name in _SMALLER_IS_BETTER
     size = spec.amount / amount if inverse else amount / spec.amount
     if name == "mimic":

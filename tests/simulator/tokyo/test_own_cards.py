@@ -25,6 +25,12 @@ Coupon,3,keep,buy another,,gain 1 energy
 Rent,3,keep,turn start,energy >= 1,lose 1 energy and score 2
 Gamble,0,discard,buy,most points,take 3 and rivals lose 2 energy
 Fit,3,keep,roll,no smashes,take 10
+Sucker Punch,3,keep,roll,no smashes,+2 smashes and score 1 and discard this
+Big Punch,3,keep,attack,3 smashes,+2 smashes and discard this
+Jab,3,keep,roll,,+1 smash
+Snack,3,keep,roll,,heal 1
+Fury,3,keep,roll,hearts <= 4,+1 smash and score 1
+Calm,3,keep,roll,0 smashes,score 3
 Filler,9,discard,buy,,score 1
 """
 
@@ -73,6 +79,13 @@ def played(before, dice, choices=(), **options):
         ("A points=1; B energy=3", "", ["market: Gamble"], "A hearts=7; B energy=1"),
         ("B energy=3", "", ["market: Gamble"], "A hearts=10; B energy=3"),
         ("A cards=fit", "energy", [], "A hearts=0 energy=0"),
+        ("A cards=sucker_punch", "1", [], "A points=1 cards=; D hearts=8"),
+        ("A cards=sucker_punch", "smash", [], "A points=0 cards=sucker_punch; D hearts=9"),
+        ("A cards=big_punch,jab", "smash smash", [], "A cards=big_punch,jab; D hearts=7"),
+        ("A cards=big_punch,jab", "smash smash smash", [], "A cards=jab; D hearts=4"),
+        ("A cards=snack,fury hearts=4", "1", [], "A hearts=5 points=1; D hearts=9"),
+        ("A cards=calm", "1", [], "A points=3"),
+        ("A cards=calm", "smash", [], "A points=0"),
         # The attack, D's answer, and then A's, which finds that D's has had its turn in this chain.
         ("A cards=thorns; D cards=spite", "smash", [], "A hearts=9; B hearts=9; D hearts=8"),
         ("A cards=vulture hearts=5; B hearts=1; D hearts=1", "smash", [], "A hearts=9; B hearts=0; C hearts=9"),
@@ -123,6 +136,7 @@ def test_words_may_be_written_in_many_ways_and_are_written_back():
         ("keep,hit,,score 1.5", "whole number"),
         ("keep,hit,,#NAME?", "write 1 more smash"),
         ("keep,roll,3 hearts,score 1", "'3 heart dice' or 'hearts >= 3'"),
+        ("keep,turn end,1 rival,score 1", "'rivals = 1' or 'rivals >= 1'"),
         ("keep,roll,in Tokyo and outside Tokyo,score 1", "can never be true"),
         ("keep,attack,no smashes,score 1", "could never act, since an attack has at least one smash"),
         ("keep,hit,hearts = 0,score 1", "could never act, since a monster with no hearts"),

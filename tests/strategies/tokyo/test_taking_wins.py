@@ -1,6 +1,7 @@
 """The bots keep a win that they hold, and know one from a roll that only looks like it."""
 
 import random
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -173,3 +174,16 @@ def test_spare_dice_are_thrown_only_against_a_psychic_probe():
 @pytest.mark.parametrize("bot", BOTS)
 def test_a_position_with_no_rival_left_is_won(bot):
     assert first_turn(bot, position_of("A; B hearts=0")).winner == 0
+
+
+def test_a_win_from_a_card_that_wants_no_smashes_is_not_ruled_out():
+    Path("deck.csv").write_text("name,cost,type,when,if,do\nCalm,3,keep,roll,no smashes,score 8\n")
+    view = view_of(position_of("A points=12 cards=calm; B place=city"), ["heart"] * 6, deck="deck.csv")
+    assert wins_game(view, count_dice(view)) and shortfall(view)[0] <= number_points(count_dice(view))
+
+
+@pytest.mark.parametrize(("is_the_variant", "place"), [(False, "city"), (True, "outside")])
+def test_a_holder_at_deaths_door_stays_only_if_holding_would_pay_the_winning_points(is_the_variant, place):
+    position = position_of("A hearts=3; B hearts=2 points=18 place=city", dice=[["smash", "1", "1", "2", "2", "3"]])
+    after = first_turn("balanced", position, two_player_variant=is_the_variant)
+    assert after.state["monsters"][1]["place"] == place

@@ -3,7 +3,7 @@
 from typing import Any
 
 from playtest.simulator.jit import Record, compiled, inlined, rarely
-from playtest.simulator.jit.native import count_bits, lowest_bit
+from playtest.simulator.jit.native import lowest_bit
 from playtest.simulator.model.records import NOBODY
 from playtest.simulator.tokyo.attack import STINGS
 from playtest.simulator.tokyo.card_rules import Deed, When
@@ -14,13 +14,15 @@ from playtest.simulator.tokyo.powers import (
     SET_SIZE,
     alters_rolls,
     attack_targets,
+    entering_points,
     first_in_tokyo,
     neighbours,
     number_points,
+    places_in_tokyo,
     smashes,
     with_smashes,
 )
-from playtest.simulator.tokyo.state import BAY_NEEDS, OWN_RULES, Enter, Face, Place
+from playtest.simulator.tokyo.state import OWN_RULES, Enter, Face, Place
 from playtest.strategies.tokyo.master.sketch import sketch_keeping
 
 _NUMBERS = (1 << Face.THREE + 1) - 1  # as quantities that a rule tests
@@ -121,10 +123,10 @@ def sketch_moves(view: Record, sketch: Record, hits: int, yielding: int) -> None
             roller.hearts -= view.monsters[seat].powers[Effect.PARTING_DAMAGE]
             _sketch_reaction(view, sketch, seat, When.YIELD, 0)
         inside += sketch.monsters[seat].inside * (sketch.alive >> seat & 1)
-    room = 1 + (rules.bay and count_bits(sketch.alive) >= BAY_NEEDS)
+    room = places_in_tokyo(rules, sketch.alive)
     if not roller.inside and inside < room and (rules.enter == Enter.ALWAYS or hits > 0):
         roller.inside = 1
-        roller.points += rules.enter_points * (not rules.two_player_variant)
+        roller.points += entering_points(rules)
         roller.energy += rules.two_player_variant and rules.cards
         _sketch_reaction(view, sketch, int(sketch.roller), When.ENTER, 0)
 
@@ -133,7 +135,7 @@ def sketch_moves(view: Record, sketch: Record, hits: int, yielding: int) -> None
 def _sketch_instant_effects(view: Record, sketch: Record, seat: int, powers: Any) -> None:
     buyer, lands = sketch.monsters[seat], powers[Effect.DEATH_FROM_ABOVE] > 0
     sketch.extra_turn |= powers[Effect.FRENZY] > 0 and seat == sketch.roller
-    buyer.points += view.rules.enter_points * (lands and not buyer.inside and not view.rules.two_player_variant)
+    buyer.points += entering_points(view.rules) * (lands and not buyer.inside)
     for other in range(view.rules.players):
         figure = sketch.monsters[other]
         figure.inside = other == seat if lands else figure.inside != 0
