@@ -155,7 +155,6 @@ def configure(state: Record, rules: Rules) -> None:
     rules.fill(record)
     for kind, count in box(rules).items():
         record.box[kind] = count
-        record.tile_count += count
     record.opening_hand[: rules.players] = opening_hands(rules)
     record.new_shape_count = len(rules["new_shapes"])
     for pattern, counts in zip(record.new_shapes, rules["new_shapes"], strict=False):

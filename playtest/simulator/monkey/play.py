@@ -109,7 +109,7 @@ def _lay(state: Record, move: Record) -> None:
     play = view.history[view.plays & (MAX_TILES - 1)]
     copy_record(play.move, move)
     play.seat = seat
-    play.passed = 0
+    play.passed, play.ended_round = 0, False
     view.plays += 1
     if view.hand_sizes[seat] == 0:
         _finish(state, Ending.WENT_OUT, seat)
@@ -132,6 +132,7 @@ def _end_round(state: Record) -> None:
         for _ in range(view.rules.draw):
             draw(state, seat)
         seat = next_seat(view, seat)
+    view.history[(view.plays - 1) & (MAX_TILES - 1)].ended_round = True
     clear(view.table)
     view.passed = 0
     if state.session.following:

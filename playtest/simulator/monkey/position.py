@@ -21,12 +21,13 @@ _KEYS = ("active", "hands", "pile", "table")
 
 def read_tiles(raw: Any, rules: Rules) -> list[int]:
     """Read tiles that are written as a list, as "3 4 10 M", or as "3410M"."""
+    kinds = {tile_name(kind): kind for kind in box(rules)}
     if isinstance(raw, list):
         names = [str(name) for name in raw]
     else:
         names = re.split(r"[\s,]+", str(raw).strip())
-        names = re.findall(r"10|.", names[0]) if len(names) == 1 else names
-    kinds = {tile_name(kind): kind for kind in box(rules)}
+        if len(names) == 1 and names[0] not in kinds:  # with 13 ranks, "13" is one tile
+            names = re.findall(r"10|.", names[0])
     for name in names:
         if name.upper() not in kinds:
             raise InputError(f"there is no tile '{name}': write 1 to {rules['ranks']}, B or M.")

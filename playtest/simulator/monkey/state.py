@@ -87,7 +87,12 @@ MOVE = record_type(
     tiles="i2",
     monkeys="i2",
 )
-PLAY = record_type(move=MOVE, seat="i4", passed="i4")  # `passed` is a mask of the seats that did not answer
+PLAY = record_type(
+    move=MOVE,
+    seat="i4",
+    passed="i2",  # a mask of the seats that passed on it
+    ended_round="?",
+)
 PATTERN = record_type(span="i8", tiles="i8", counts=("i8", MAX_RANKS))
 
 RULES = record_type(
@@ -114,7 +119,6 @@ RULES = record_type(
     run="?",
     meld="?",
     box=("i1", KINDS),  # every tile in the game
-    tile_count="i8",
     opening_hand=("i8", MAX_PLAYERS),
     new_shape_count="i8",
     new_shapes=(PATTERN, MAX_NEW_SHAPES),

@@ -1,7 +1,6 @@
 """What the rivals' passes suggest about their hands."""
 
 from playtest.simulator.jit import Record, compiled
-from playtest.simulator.jit.native import count_bits
 from playtest.simulator.monkey.state import BOMB, KINDS, MAX_TILES, Form, Passing
 
 _PLAYS_REMEMBERED = 8
@@ -20,8 +19,7 @@ def read_passes(view: Record, hunch: Record, trust: float) -> None:
             rival.drawn_since[kind] = MAX_TILES
         for back in range(1, min(view.plays, _PLAYS_REMEMBERED) + 1):
             play = view.history[(view.plays - back) & (MAX_TILES - 1)]
-            ended_round = count_bits(play.passed) == view.rules.players - 1
-            drawn += view.rules.draw * ended_round
+            drawn += view.rules.draw * play.ended_round
             if play.passed >> seat & 1 and play.move.form == Form.SINGLE:
                 if play.move.rank < view.rules.ranks:
                     rival.drawn_since[play.move.rank + 1] = min(rival.drawn_since[play.move.rank + 1], drawn)

@@ -220,6 +220,19 @@ def test_answering_after_a_pass(reenter, second_hand):
     )
 
 
+def test_the_history_shows_a_rounds_end_though_a_seat_passed_earlier_in_it():
+    engine = Engine(job_for("monkey", "greedy", players=3, reenter=False))
+    set_position(engine, 0, written({"hands": ["19", "59", "29"], "pile": "8888"}))
+    engine.state.session.turn_limit = 4  # a 1, a pass, a 2 and a pass
+    engine.play(0, engine.new_rows(1))
+    plays = engine.state.visible.history[:2]
+    assert (plays["passed"].tolist(), plays["ended_round"].tolist()) == ([0b010, 0b001], [False, True])
+
+
+def test_a_lone_tile_above_ten_is_one_tile():
+    assert told({"hands": ["13", "11 12"]}, turns=1, ranks=13).state["hands"] == [[], ["11", "12"]]
+
+
 def test_an_empty_pile():
     position = {"hands": ["19", "57"], "pile": []}
     assert told(position, turns=2).state["hands"] == [["9"], ["5", "7"]]

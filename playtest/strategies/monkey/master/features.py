@@ -113,7 +113,11 @@ def _shape(play: Record) -> int:
         return min(play.tiles, 4) - 1
     if play.form == Form.RUN:
         return 2 + min(max(play.tiles, 3), 5)
-    return 4 if play.form == Form.PAIRS else 7 + min(play.tiles, 2) if play.form == Form.BOMBS else 3 + play.form
+    if play.form == Form.PAIRS:
+        return 4
+    if play.form == Form.BOMBS:
+        return 7 + min(play.tiles, 2)
+    return 10 + play.form - Form.NEW
 
 
 @inlined
