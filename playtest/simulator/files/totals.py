@@ -19,6 +19,7 @@ _SUMS = spellings("sum, somme, suma, soma, somma, som, summa, count, all")
 _MEANS = spellings("mean, average, avg, durchschnitt, mittelwert, moyenne, media, promedio, gemiddelde, среднее")
 """`_SUMS` and `_MEANS` are everyday words, which may as well name a card."""
 _DOES_NOT_ADD_UP = "is named like a line of totals, but its numbers do not add up"
+_COULD_BE_EITHER = "could be a card, or could sum up the other rows"
 _SURE_EVIDENCE = 3
 _MANY_ROWS, _MOST_ROWS = 4, 2000
 
@@ -92,8 +93,12 @@ def is_named_like_a_total(text: str) -> bool:
     return any(folded(text) in words for words in (_TOTALS, _SUMS, _MEANS))
 
 
+def _words_of(label: str) -> list[str]:
+    return [label, *re.split(r"\W+", label)]
+
+
 def _mentions_a_total(label: str) -> bool:
-    return any(map(is_named_like_a_total, (label, *re.split(r"\W+", label))))
+    return any(map(is_named_like_a_total, _words_of(label)))
 
 
 def _gaps(row: Row, others: Sequence[Row]) -> int:
@@ -111,6 +116,24 @@ def _has_words(row: Row) -> bool:
     return "name" in row.cells and any(folded(cell) and _number_in(cell) is None for cell in cells)
 
 
+def _judge_mention(row: Row, groups: Sequence[Sequence[Row]]) -> list[Total] | None:
+    """Judge a row with blanks and whole numbers whose name only has such a word in it, as "Count Dracula" does.
+
+    A card's numbers are often near the mean, and may equal a count, so only sums are enough to leave it out.
+    """
+    words = [folded(word) for word in _words_of(_label(row))]
+    is_a_mean = any(word in _MEANS for word in words)
+    ways = _MEAN_WAYS if is_a_mean else [way for way in _WAYS if way not in _MEAN_WAYS]
+    totals, others = max(((_totals_in(row, group, ways), group) for group in groups), key=lambda each: len(each[0]))
+    if not totals or len(totals) < len(_numbers(row)):
+        return None
+    sums = sum(total.way in _SUM_WAYS for total in totals)
+    is_backed_up = sums > 1 or len(others) >= _MANY_ROWS or any(word in _TOTALS for word in words)
+    if sums and len(others) > 1 and is_backed_up:
+        return totals
+    raise _Doubt(_COULD_BE_EITHER)
+
+
 def _judge_labelled(row: Row, groups: Sequence[Sequence[Row]]) -> list[Total] | None:
     """Return the row's cells that sum up one of the groups of rows, or None if it is a row like any other."""
     label, numbers = folded(_label(row)), _numbers(row)
@@ -119,7 +142,10 @@ def _judge_labelled(row: Row, groups: Sequence[Sequence[Row]]) -> list[Total] | 
         if 2 * len(totals) < len(numbers):
             raise _Doubt(_DOES_NOT_ADD_UP)
         return totals
-    if "name" not in row.cells or _gaps(row, others) or not all(map(is_whole, numbers.values())):
+    could_be_a_card = "name" in row.cells and all(map(is_whole, numbers.values()))
+    if could_be_a_card and _gaps(row, others) and not is_named_like_a_total(label):
+        return _judge_mention(row, groups)
+    if not could_be_a_card or _gaps(row, others):
         if numbers and len(totals) == len(numbers):
             return totals
         if is_named_like_a_total(label):
@@ -130,7 +156,7 @@ def _judge_labelled(row: Row, groups: Sequence[Sequence[Row]]) -> list[Total] | 
     if len(others) < 2 or not numbers or len(totals) < len(numbers):
         return None
     if label in _MEANS or len(numbers) < 2:
-        raise _Doubt("could be a card, or could sum up the other rows")
+        raise _Doubt(_COULD_BE_EITHER)
     return totals
 
 

@@ -45,6 +45,17 @@ def test_a_card_may_have_such_a_name(name):
     assert read(*CARDS[:2], f"{name},6,2,1")[name] == (6, 2, 1)
 
 
+@pytest.mark.parametrize("line", ["Count Dracula,5,2,", "All In,5,,2", "Total War,5,3,", "Mean Dog,1,,"])
+def test_a_card_with_such_a_word_in_its_name_and_a_blank_cell_is_a_card(line):
+    assert len(read(*CARDS, line)) == 3
+
+
+@pytest.mark.parametrize("line", ["Mean Dog,5,,", "Count Dracula,2,,"])
+def test_such_a_card_is_refused_and_not_left_out_if_it_matches_a_mean_or_a_count(line):
+    with pytest.raises(InputError, match="could be a card, or could sum up"):
+        read(*CARDS, line)
+
+
 def test_ranks_that_happen_to_add_up_are_cards():
     assert len(read("name,rank", "Jack,1", "Queen,2", "King,3", rank=int)) == 3
 
