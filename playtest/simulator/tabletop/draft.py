@@ -7,6 +7,7 @@ import sys
 import types
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from enum import Enum
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -30,14 +31,17 @@ def _counts(players: Any) -> range:
     ends = list(players) if isinstance(players, tuple | list | range) else [players]
     fits = ends and all(isinstance(each, int) and 1 <= each <= MAX_PLAYERS for each in ends) and ends[0] <= ends[-1]
     require(fits, f"players must be a number or the fewest and the most, such as (2, 4), from 1 to {MAX_PLAYERS}.")
-    return range(ends[0], ends[-1] + 1)
+    counts = range(ends[0], ends[-1] + 1)
+    require(len(ends) <= 2 or ends == list(counts), "players cannot skip a count: give the fewest and the most.")
+    return counts
 
 
 def _teams(teams: Any, counts: range) -> tuple[int, ...]:
     """Return each seat's team. The teams are numbered in the order in which they first sit."""
     if isinstance(teams, int):
         teams = [seat % whole_number("teams", teams, 1, counts[0]) for seat in range(MAX_PLAYERS)]
-    require(isinstance(teams, tuple | list) and teams, "teams must be their number, or each seat's team, as [0, 1, 1].")
+    fits = isinstance(teams, tuple | list) and teams and all(isinstance(each, int | str | Enum) for each in teams)
+    require(fits, "teams must be their number, or each seat's team, as [0, 1, 1].")
     names = list(dict.fromkeys(teams))
     seats = tuple(by_seat(tuple(map(names.index, teams)), MAX_PLAYERS))
     require(len(set(seats[: counts[0]])) == len(names), f"with {counts[0]} players, some team would have nobody in it.")
@@ -67,7 +71,7 @@ def _place_of(caller: types.FrameType, field: str = "") -> str:
 class Game(declaration.Draft):
     """An author declares a game by adding its cards, State and rules to this.
 
-    docs/adding-a-game.md has its arguments.
+    docs/reference.md has its arguments.
     """
 
     written: Manuscript

@@ -1,7 +1,7 @@
 """An author's options, and those that every game gets."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -33,6 +33,8 @@ class option:
 
 def _declared(name: str, given: Any) -> Option:
     spec = given if isinstance(given, option) else option(given)
+    if any(isinstance(each, str) or not isinstance(each, Iterable) for each in (spec.words, spec.readings)):
+        raise InputError(f"the option {name} needs its words and its readings as lists, even if there is only one.")
     default, meaning, readings = spec.default, spec.meaning or name.replace("_", " "), tuple(spec.readings)
     if name == _MAX_TURNS.name:
         return Whole(name, _MAX_TURNS.parse(default), _MAX_TURNS.meaning, _MAX_TURNS.least, _MAX_TURNS.most)
@@ -56,7 +58,8 @@ def _declared(name: str, given: Any) -> Option:
 def declared_options(given: Mapping[str, Any]) -> tuple[Option, ...]:
     if not isinstance(given, Mapping):
         raise InputError('options must be a dictionary, such as {"hand": 5}.')
-    return tuple(_declared(name, each) for name, each in {**given, "max_turns": given.get("max_turns", 1000)}.items())
+    cap = {_MAX_TURNS.name: given.get(_MAX_TURNS.name, _MAX_TURNS.default)}
+    return tuple(_declared(name, each) for name, each in {**given, **cap}.items())
 
 
 def head_starts(fields: Sequence[Field], options: Sequence[Option]) -> dict[str, BySeat]:
