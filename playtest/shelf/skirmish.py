@@ -2,6 +2,7 @@
 
 You get one more coin each turn, up to a limit. First each troop of yours attacks an enemy, or the fort if no guard
 stands. Troops that fight wound each other, and wounds last. Then muster from your hand. The first fort to fall loses.
+With no card left to draw, your own fort loses 2.
 """
 
 from playtest.tabletop import *

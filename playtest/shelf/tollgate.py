@@ -1,7 +1,8 @@
 """Bluffing: drive your cart past the toll keeper, who must decide whether to believe you.
 
-On your turn, load a card face down, and say that it is honest goods. The next player waves it through or searches it.
-What gets through scores. If a search finds contraband you pay its fine, and if not the keeper pays you for the delay.
+On your turn, load a card face down, say that it is honest goods, and perhaps offer a coin as a bribe. The next player
+takes that and waves it through, or searches it. What gets through scores. If a search finds contraband you pay its
+fine, and if not the keeper pays you for the delay.
 """
 
 from playtest.tabletop import *

@@ -60,8 +60,9 @@ class Settings:
     """This maps a field's name to the option that adds to it."""
     constants: Sequence[int]
     texts: Sequence[str]
+    """These are the words that the rules name."""
     queries: Sequence[Query]
-    """The rules name those words, and ask this of any word."""
+    """The rules ask these of a word's text, such as `startswith`."""
 
     def write(
         self, state: Record, values: Mapping[str, Any], deck: Deck, samples: Sequence[Sequence[int]] = ()

@@ -1,6 +1,5 @@
 """Finding out which questions and options a game has. Its rules do not list them, so some games are watched."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -19,7 +18,6 @@ from playtest.simulator.tabletop.telling.wording import Wording
 from playtest.simulator.tabletop.writing.wordings import BLANK
 
 _MOST_IN_A_GAME = 512
-_MEMBER_OF_AN_ENUM = re.compile(r"[A-Z]\w+\.([A-Z][A-Z0-9_]*)")  # as in Place.OLD_MILL
 _SIGHTING = record_type(
     **dict.fromkeys(("times", "code", "question", "part_count"), "i8"),
     sorts=("i8", MAX_PARTS),
@@ -68,8 +66,6 @@ class OfferedOption(KnownOption):
 
 
 def _in_words(words: Wording, sort: int, value: int) -> str:
-    if sort == Sort.WORD and (member := _MEMBER_OF_AN_ENUM.fullmatch(words.value(sort, value))):
-        return member[1].replace("_", " ").capitalize()
     if sort != Sort.SEAT or value == NONE:
         return words.value(sort, value)
     return {0: "yourself", 1: "the next player"}.get(value, f"the player {value} places on")

@@ -10,11 +10,10 @@ from playtest.simulator.engine.forks import force, imagine, plays_on
 from playtest.simulator.engine.streams import random_below, random_fraction
 from playtest.simulator.jit import Record, compiled, inlined
 from playtest.simulator.jit.lanes import store, zeros_like
-from playtest.simulator.jit.marks import offset_of
-from playtest.simulator.jit.native import address_of, record_at, wrapping_add, wrapping_multiply
+from playtest.simulator.jit.native import record_at, wrapping_add, wrapping_multiply
 from playtest.simulator.model.records import NO_TURN_LIMIT
 from playtest.simulator.tabletop.running.codes import Sight, Sort
-from playtest.simulator.tabletop.running.core import CORE, NONE
+from playtest.simulator.tabletop.running.core import CORE, NONE, core_behind
 from playtest.simulator.tabletop.running.lists import item, length
 from playtest.simulator.tabletop.running.look_ahead import Halt
 from playtest.simulator.tabletop.running.parts import part_at, part_count, parts_of_choice
@@ -28,7 +27,6 @@ from playtest.strategies.tabletop.network import begin_list, forward, note, scor
 from playtest.strategies.tabletop.stored_features import marks_on
 from playtest.strategies.tabletop.workspace import EXPERIENCE, SPACE, has_room_for_a_step, network_for
 
-_VIEW_OFFSET = offset_of(CORE, "visible")
 _FAULT = 1000.0  # far above any payoff, so that the real game meets the fault and reports it
 _LOWEST_SCORE = -30.0  # against the best, so that no chance is 0
 
@@ -278,7 +276,7 @@ def _choose_and_remember(game: Record, network: Record, space: Record, bot: Reco
 
 @compiled
 def master(view: Record, choices: Any, bot: Record) -> int:
-    game, space = record_at(address_of(view) - _VIEW_OFFSET, CORE), record_at(bot.workspace, SPACE)
+    game, space = core_behind(view), record_at(bot.workspace, SPACE)
     network = network_for(game, space)
     if space.experience:
         return _choose_and_remember(game, network, space, bot)

@@ -1,6 +1,7 @@
 """Rules as a designer first writes them: records, tables, text, tuples as options, swaps and tie-breaks."""
 
 import dataclasses
+import re
 from pathlib import Path
 
 import numpy as np
@@ -159,3 +160,68 @@ def test_an_edit_of_a_column_that_the_rules_never_read_gets_a_warning():
 def test_an_authors_own_function_named_record_is_no_figure():
     game = game_from("n: int", "record(s, 'score', 3)\ntie(s)", before="def record(s, name, value): s.n = value")
     assert not game.recorded and replay(job_for(game, "random")).state == {"n": 3}
+
+
+HELPERS = """from collections import defaultdict
+def by_match(n):
+    match n:
+        case 1: return 0.5
+        case _: return 1.5
+def by_loop(n):
+    while True:
+        for step in range(3):
+            if step: break
+        return n + 0.5
+def in_a_copy(n):
+    counts = defaultdict(int)
+    counts[1] += 4
+    copy = counts.copy()
+    copy[n] += 1
+    return copy[n] + 10 * copy[1]
+"""
+
+
+@pytest.mark.parametrize(
+    ("expression", "value"),
+    [
+        ("int(2 * by_match(s.turn) + 2 * by_loop(s.turn))", 1 + 3),
+        ("in_a_copy(s.turn + 1)", 1 + 40),
+        ("int(s.turn in range(1, 1_000_000))", 1),
+        ("sum(n in range(9, -3, -3) for n in range(-9, 12)) + 10 * sum(n not in range(2) for n in range(5))", 4 + 30),
+    ],
+)
+def test_small_habits_compile(expression, value):
+    game = game_from("", f"finish(s, [{expression}, 0])", before=HELPERS)
+    assert game.compiles
+    assert rows_of(job_for(game, "random"), 1)["score"][0, 0] == value
+
+
+def test_a_long_loop_is_limited_by_its_steps_and_not_by_its_lines():
+    turn = "total = 0\nfor step in range(70_000):\n    part = step % 2\n    total += part\nfinish(s, [total, 0])"
+    assert replay(job_for(game_from("", turn), "random")).events[-1]["text"].count("first 35000") == 1
+
+
+def test_copies_among_mixed_options_are_each_picked_once():
+    Path("same.csv").write_text("name,copies\nAlpha,3\n")
+    turn = """
+        for pick in choose_some(s, me, "take", [*s.deck, "a coin"]):
+            if not isinstance(pick, str):
+                s.deck.remove(pick)
+        finish(s, [len(s.deck), 0])
+    """
+    with pytest.warns(PlaytestWarning, match="runs as Python"):
+        game = game_from("deck: Pile", turn, "); game.cards('same.csv'")
+    assert set(rows_of(job_for(game, "random"), 100)["score"][:, 0]) == {0, 1, 2, 3}
+
+
+def test_figures_and_reasons_are_found_however_the_calls_are_written():
+    before = "class Log:\n    def record(self, line): pass"
+    game = game_from("", "record(s, 'coins', 3); win(s, me, 'the goal is reached')", before=before)
+    (row,) = reports.play(game, strategies="random", games=1, seed=1).to_dict("records")
+    assert (row["coins"], row["because"]) == (3, "the goal is reached")
+
+
+def test_a_member_of_an_enum_is_told_in_words():
+    before = "from enum import Enum\nclass Place(Enum):\n    OLD_MILL = 1\n    NEW_MILL = 2"
+    game = game_from("", "choose(s, me, 'go to', list(Place)); tie(s)", before=before)
+    assert re.search("chooses (Old|New) mill", " ".join(texts(job_for(game, "random"))))

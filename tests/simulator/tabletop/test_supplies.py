@@ -89,3 +89,9 @@ def test_a_bot_is_told_the_copies_of_each_card_in_a_pile(before):
     lines = "return 100 * view.shop.copies[3] + 10 * view.shop.copies.sum() // 24 + view.sold.copies[:2].sum()"
     Path("bot.py").write_text(f"def choose(view, choices, bot):\n    {lines}\n")
     assert replay(job_for(game, "bot.py")).state["n"] == 100 * 19 + 10 + 1
+
+
+def test_a_supply_that_was_moved_away_whole_has_no_copies_left():
+    game = shop_game("", "s.shop.move_all_to(s.sold); finish(s, [choose(s, me, 'total', range(200)), 0])")
+    Path("bot.py").write_text("def choose(view, choices, bot):\n    return view.shop.copies.sum()\n")
+    assert rows_of(job_for(game, "bot.py"), 1)["score"][0, 0] == 0

@@ -1,1 +1,1 @@
-"""Random play of an author's own Python, as the game loads."""
+"""Random play of a game as it loads, to find faults, leaks and wrong translations."""

@@ -153,3 +153,9 @@ def range_length(start: int, stop: int, step: int) -> int:
         raise ValueError
     distance = stop - start if step > 0 else start - stop
     return (distance - 1) // abs(step) + 1 if distance > 0 else 0
+
+
+@inlined
+def is_in_range(number: int, start: int, stop: int, step: int) -> bool:
+    count = range_length(start, stop, step)
+    return (number - start) % step == 0 and 0 <= (number - start) // step < count

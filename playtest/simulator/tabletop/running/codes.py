@@ -1,7 +1,7 @@
 """The numbers that stand for words, endings, events and sorts of value in a compiled game."""
 
 import zlib
-from enum import IntEnum
+from enum import Enum, IntEnum
 
 from playtest.simulator.errors import RuleError
 
@@ -56,11 +56,11 @@ class Event(IntEnum):
     REVEAL = 6
     OUT = 7
     END = 8
-    # Only a critic needs these, and they are never told.
+    # These are never told. A critic needs them, and ANSWER also shows that a choice was not forced.
     START = 9
     QUESTION = 10
     ANSWER = 11
-    # These come just before a CHOICE, and are told with it.
+    # These are told with the event that follows: PART with a CHOICE, and WORDING with a CHOICE, SAYING or END.
     WORDING = 12
     PART = 13
     # A collection has changed, and an event for each of its numbers comes before this one.
@@ -74,6 +74,7 @@ class Event(IntEnum):
 
 
 _texts: dict[int, str] = {0: ""}
+_for_readers: dict[int, str] = {}
 
 
 def word(text: str) -> int:
@@ -86,3 +87,17 @@ def word(text: str) -> int:
 
 def text_of(number: int) -> str:
     return _texts[number]
+
+
+def word_of_member(member: Enum) -> int:
+    """Return the number that stands for the text of an Enum's member. Readers get `Place.OLD_MILL` as "Old mill"."""
+    if isinstance(member, str):
+        return word(member.value)
+    number = word(str(member))
+    if type(member).__str__ is Enum.__str__:
+        _for_readers[number] = member.name.replace("_", " ").capitalize()
+    return number
+
+
+def text_for_readers(number: int) -> str:
+    return _for_readers.get(number) or _texts[number]

@@ -4,6 +4,7 @@ import numpy as np
 
 from playtest.simulator.engine.streams import STREAM
 from playtest.simulator.jit import Record, inlined, record_type
+from playtest.simulator.jit.marks import offset_of
 from playtest.simulator.jit.native import address_of, record_at
 from playtest.simulator.model.records import CHOICE_TRIAL, MAX_PLAYERS, SESSION, row_type
 
@@ -201,7 +202,7 @@ SHARED_FIELDS = {
     **dict.fromkeys(("shuffles", "shuffles_before_turn"), "i8"),
     "ending": "i8",
     "because": "i8",
-    "is_scored": "?",  # it ended on the scores
+    "is_scored": "?",  # it ended by `finish`, and no tie-break decided it
     "winners": "i8",  # a mask of seats
     "real_choices": "i8",
     "scores": ("i8", MAX_PLAYERS),
@@ -222,6 +223,7 @@ SHARED_FIELDS = {
     "stores": (STORE, MAX_STORES),
 }
 CORE = record_type(**SHARED_FIELDS, visible=HEAD)
+_VIEW_OFFSET = offset_of(CORE, "visible")
 
 
 def row_recording(count: int) -> np.dtype:
@@ -242,6 +244,12 @@ _NUMBER, _FRACTION = record_type(value="i8"), record_type(value="f8")
 @inlined
 def core_of(state: Record) -> Record:
     return record_at(address_of(state), CORE)
+
+
+@inlined
+def core_behind(view: Record) -> Record:
+    """Return the state that a view is part of. Only playtest's own bots may, since it holds every secret."""
+    return record_at(address_of(view) - _VIEW_OFFSET, CORE)
 
 
 @inlined

@@ -67,6 +67,14 @@ def tie(core: Record, because: int) -> None:
 
 
 @inlined
+def _teams_left(core: Record) -> int:
+    teams = 0
+    for seat in range(core.session.players):
+        teams |= int(not core.out >> seat & 1) << core.settings.teams[seat]
+    return teams
+
+
+@inlined
 def _score(core: Record, scores: int, has_tie_breaks: bool, seat: int, level: int) -> int:
     own = item(core, scores, seat)
     score = given(item(core, given(own), level) if has_tie_breaks else own)
@@ -93,7 +101,7 @@ def finish(core: Record, scores: int, has_tie_breaks: bool, because: int) -> Non
 
     With tie-breaks each seat's score is a list, whose later parts count only between teams that are level so far.
     """
-    players, settings, teams = core.session.players, core.settings, 0
+    players, settings = core.session.players, core.settings
     if settings.team_count == 1:
         raise RuleError("in a co-operative game nobody outscores another: end it with win(s) or lose(s)")
     if length(core, scores) != players:
@@ -105,10 +113,9 @@ def finish(core: Record, scores: int, has_tie_breaks: bool, because: int) -> Non
         core.scores[seat] = _score(core, scores, has_tie_breaks, seat, 0)
         if settings.most_paid and abs(core.scores[seat]) > settings.most_paid:
             raise RuleError("a seat wins or loses more here than most_paid allows: raise that")
-        teams |= int(not core.out >> seat & 1) << settings.teams[seat]
         for level in range(levels if core.session.events else 0):
             log(core.session, Event.SCORE, seat, _score(core, scores, has_tie_breaks, seat, level), 0)
-    teams = on_points = _leaders(core, scores, has_tie_breaks, 0, teams)
+    teams = on_points = _leaders(core, scores, has_tie_breaks, 0, _teams_left(core))
     for level in range(1, levels):
         teams = _leaders(core, scores, has_tie_breaks, level, teams)
     core.is_scored = teams == on_points
@@ -127,9 +134,7 @@ def knock_out(core: Record, seat: int) -> None:
 
 @compiled
 def end_if_too_few_are_left(core: Record) -> None:
-    teams = 0
-    for seat in range(core.session.players):
-        teams |= int(not core.out >> seat & 1) << core.settings.teams[seat]
+    teams = _teams_left(core)
     if not teams:
         lose(core, 0)
     if count_bits(teams) == 1 and core.settings.team_count > 1 and not core.settings.most_paid:

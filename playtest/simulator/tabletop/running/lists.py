@@ -155,7 +155,8 @@ def extended(core: Record, handle: int, other: int, times: int) -> int:
 @compiled
 def sliced(core: Record, handle: int, start: int, stop: int) -> int:
     count = length(core, handle)
-    start, stop = max(start + count, 0) if start < 0 else start, max(stop + count, 0) if stop < 0 else min(stop, count)
+    start = max(start + count, 0) if start < 0 else start
+    stop = max(stop + count, 0) if stop < 0 else min(stop, count)
     first, count = _header(core, handle).start + start, max(stop - start, 0)
     part = new_list(core, count)
     for index in range(count):

@@ -15,16 +15,17 @@ from playtest.simulator.engine.log import log
 from playtest.simulator.jit import Record, compiled, inlined, rarely
 from playtest.simulator.jit.native import wrapping_add
 from playtest.simulator.tabletop.running.codes import Event, Sight
-from playtest.simulator.tabletop.running.core import EVERYONE, NONE, SEVERAL
+from playtest.simulator.tabletop.running.core import NONE, SEVERAL
 from playtest.simulator.tabletop.running.history import is_a_card, saw_it_picked, show_the_last_pick
 from playtest.simulator.tabletop.running.lists import extent
+from playtest.simulator.tabletop.running.numbers import seen_by
 
 _LABELS = (1 << 16) - 1
 
 
 @inlined
 def seen_in(pile: Record) -> int:
-    return EVERYONE if pile.sight == Sight.PUBLIC else 1 << pile.owner if pile.sight == Sight.PRIVATE else 0
+    return seen_by(pile, pile.owner)
 
 
 @inlined

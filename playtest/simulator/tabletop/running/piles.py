@@ -111,7 +111,7 @@ def _lift(core: Record, token: int) -> None:
 
 @inlined
 def _lay(core: Record, token: int, target: int, is_picked_out: bool) -> None:
-    """Put a card that has just been lifted in its new place. `follow` says what it is to be picked out."""
+    """Put a card that has just been lifted in its new place. See `observation.follow` for `is_picked_out`."""
     card = core.cards[token]
     source, seen_before = card.pile, card.seen
     card.pile, card.shed = target, False
@@ -234,6 +234,7 @@ def move_all(core: Record, pile: int, target: int) -> None:
     if core.is_observed or pile == target:
         move_from_the_bottom(core, pile, target, count)
         return
+    _disorder(core, pile)
     source.count = 0  # nobody looks at the pile as it empties
     for index in range(count):
         _lay(core, int(source.cards[index]), target, False)

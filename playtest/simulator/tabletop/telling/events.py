@@ -19,7 +19,7 @@ from playtest.simulator.model.rules import Rules
 from playtest.simulator.tabletop.running.choices import DETAIL_BITS
 from playtest.simulator.tabletop.running.codes import Ending, Event, Form, Sight, Sort, text_of
 from playtest.simulator.tabletop.running.core import EVERYONE, IN_THE_AIR, IN_THE_BOX, NONE
-from playtest.simulator.tabletop.running.numbers import INDEX_BITS
+from playtest.simulator.tabletop.running.numbers import INDEX_BITS, seen_by
 from playtest.simulator.tabletop.running.piles import PLACE_BITS
 from playtest.simulator.tabletop.telling.wording import Wording, name_of, player, so_many_cards
 from playtest.simulator.tabletop.writing.layout import Field, Layout
@@ -46,7 +46,7 @@ def _chiefly(seen: int, seat: int | None) -> int:
 
 
 def _who_sees(field: Field, seat: int | None) -> int:
-    return {Sight.PUBLIC: EVERYONE, Sight.PRIVATE: 1 << (seat or 0), Sight.HIDDEN: 0}[field.shape.sight]
+    return seen_by(field.shape, seat or 0)
 
 
 def _owner(field: Field, seat: int | None) -> str:

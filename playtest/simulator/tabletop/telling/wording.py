@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from playtest.simulator.model.declaration import ordinal
 from playtest.simulator.model.rules import Rules
-from playtest.simulator.tabletop.running.codes import Form, Sort, text_of
+from playtest.simulator.tabletop.running.codes import Form, Sort, text_for_readers
 from playtest.simulator.tabletop.running.core import NONE
 from playtest.simulator.tabletop.running.stores import FACE_DOWN
 from playtest.simulator.tabletop.writing.annotations import Item, Part
@@ -40,7 +40,7 @@ class Wording:
             case Sort.CARD:
                 return "a face-down card" if number == FACE_DOWN else str(self.rules.deck[number].name)
             case Sort.WORD:
-                return text_of(number) or '""'
+                return text_for_readers(number) or '""'
             case Sort.SEAT:
                 return player(number)
             case Sort.FLAG:

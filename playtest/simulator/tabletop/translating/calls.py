@@ -22,6 +22,7 @@ from playtest.simulator.tabletop.translating.kinds import (
     Value,
     joined,
 )
+from playtest.simulator.tabletop.translating.loops import names_in
 from playtest.simulator.tabletop.translating.parts import named_attribute
 from playtest.simulator.tabletop.translating.python_calls import python_call
 from playtest.simulator.tabletop.translating.scope import Scope
@@ -114,13 +115,14 @@ def _method_of_a_container(
     if name == "count":
         held = as_list(held)
         check_comparable(Value("", held.item), others[0])
-    names = {each.id for argument in node.args for each in ast.walk(argument) if isinstance(each, ast.Name)}
-    if function in library.CHANGING and ast.unparse(method.value) in names:
+    if function in library.CHANGING and ast.unparse(method.value) in names_in(*node.args):
         others = [each.lasting for each in others]  # a generator would read the container as it changed
     others = [all_items(each) if each.kind.is_iterator else each for each in others]
     made = scope.call_library(function, held.present, *others)
     if kind.what == made.kind.what == Is.SET:  # the library's is a set, though Python's may be a frozenset
         made = Value(made.code, dataclasses.replace(made.kind, cls=kind.cls))
+    if name == "copy" and kind.what == Is.DICT:  # the library's is plain, though Python's may be a defaultdict
+        made = Value(made.code, dataclasses.replace(made.kind, cls=kind.cls, functions=kind.functions))
     return made.after(first)
 
 

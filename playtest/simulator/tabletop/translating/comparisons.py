@@ -45,12 +45,16 @@ def check_comparable(one: Value, other: Value) -> None:
                 raise RulesMistake(f"this is never '{text}': did you mean '{by_case[close[0]]}'?")
 
 
+def _field_kinds(scope: Scope, record: Kind) -> Sequence[Kind]:
+    return [scope.program.inference.part(record.cls, name) for name in classes.field_names(record.cls)]
+
+
 def _known_parts(scope: Scope, one: Kind, other: Kind) -> list[tuple[Value, Value]] | None:
     """Pair the parts of two records, or of two tuples of one known length. The wholes are named `one` and `other`."""
     if one.what == Is.RECORD:
         if one.cls is not other.cls:
             raise Untranslatable(f"comparing {one} with {other} cannot be compiled: compare their fields")
-        mine: Sequence[Kind] = [scope.program.inference.part(one.cls, name) for name in classes.field_names(one.cls)]
+        mine = _field_kinds(scope, one)
         theirs = mine
     elif one.parts is not None and other.parts is not None and len(one.parts) == len(other.parts):
         mine, theirs = one.parts, other.parts
@@ -144,7 +148,7 @@ def _ordering(scope: Scope, operator: ast.cmpop, left: Value, right: Value) -> s
 def check_hashable(scope: Scope, kind: Kind) -> None:
     """Refuse what Python would not take as a key, or as an item of a set."""
     if kind.what == Is.RECORD and kind.cls.__dataclass_params__.frozen:
-        parts = [scope.program.inference.part(kind.cls, name) for name in classes.field_names(kind.cls)]
+        parts = _field_kinds(scope, kind)
     elif (kind.what == Is.LIST and kind.form == ListForm.TUPLE) or kind.cls is frozenset:
         parts = list(kind.parts or [kind.item or UNKNOWN])
     elif kind.what in (*COMPOUND, Is.ROW, Is.BY_SEAT):
@@ -158,10 +162,7 @@ def check_hashable(scope: Scope, kind: Kind) -> None:
 
 def _is_flat(scope: Scope, kind: Kind) -> bool:
     """Say whether a key is a tuple or a record none of whose parts has parts."""
-    if kind.what == Is.RECORD:
-        parts: Sequence[Kind] = [scope.program.inference.part(kind.cls, name) for name in classes.field_names(kind.cls)]
-    else:
-        parts = kind.parts or [kind.item or kind]
+    parts = _field_kinds(scope, kind) if kind.what == Is.RECORD else (kind.parts or [kind.item or kind])
     return kind.what in (Is.RECORD, Is.LIST) and all(each.what in (*SINGLE, Is.NONE) for each in parts)
 
 

@@ -20,6 +20,7 @@ from playtest.simulator.tabletop.translating.kinds import (
 )
 from playtest.simulator.tabletop.translating.loops import loop, names_in
 from playtest.simulator.tabletop.translating.scope import Scope, temporary
+from playtest.simulator.tabletop.translating.sequences import NEW_LIST
 
 
 @dataclass(frozen=True)
@@ -101,7 +102,7 @@ def list_comprehension(
         adding = f"lists.append(core, made, {value.stored})"
         if is_filter:
             adding = f"lists.append_if(core, made, {value.stored}, is_wanted)"
-        before, kind = ["made = lists.new_list(core, 8)"], list_of(value.kind)
+        before, kind = [f"made = {NEW_LIST}"], list_of(value.kind)
         for_a_run = None
         if runs.is_the_card(inner, element):
             for_a_run = [runs.APPEND_ALL]

@@ -18,13 +18,11 @@ from playtest.simulator.tabletop.translating.kinds import (
     list_of,
 )
 from playtest.simulator.tabletop.translating.scope import Scope
-from playtest.simulator.tabletop.translating.sequences import changed
-
-_NEW_LIST = "lists.new_list(core, 8)"
+from playtest.simulator.tabletop.translating.sequences import NEW_LIST, changed
 
 
 def new_set(cls: type = set) -> Value:
-    return Value(_NEW_LIST, Kind(Is.SET, item=UNKNOWN, cls=cls))
+    return Value(NEW_LIST, Kind(Is.SET, item=UNKNOWN, cls=cls))
 
 
 def new_dictionary(cls: type = dict) -> Value:
@@ -52,7 +50,7 @@ def look_up(scope: Scope, table: Value, key: Value) -> Value:
     lines = [f"return dicts.{'count_at' if table.kind.cls is Counter else 'value_at'}(core, owner, position)"]
     if table.kind.cls is defaultdict:
         changed(scope, table, key=key.kind)
-        missing = "0" if int in table.kind.functions else _NEW_LIST
+        missing = "0" if int in table.kind.functions else NEW_LIST
         lines.insert(0, f"if position < 0: return dicts.put(core, owner, position, key, {missing})")
     kind = joined(table.item, NUMBER) if table.kind.cls is Counter else table.item
     return Value(_at_a_key(scope, table, key, lines), kind)

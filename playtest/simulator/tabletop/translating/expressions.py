@@ -33,11 +33,20 @@ from playtest.simulator.tabletop.translating.kinds import (
     list_of,
     tuple_of,
 )
+from playtest.simulator.tabletop.translating.loops import function_called, range_ends
 from playtest.simulator.tabletop.translating.operators import on_a_copy, operated
 from playtest.simulator.tabletop.translating.parts import attribute, subscript
 from playtest.simulator.tabletop.translating.questions import wording
 from playtest.simulator.tabletop.translating.scope import Scope, assigning
-from playtest.simulator.tabletop.translating.sequences import all_items, as_list, copied, in_any_order, listed, tupled
+from playtest.simulator.tabletop.translating.sequences import (
+    NEW_LIST,
+    all_items,
+    as_list,
+    copied,
+    in_any_order,
+    listed,
+    tupled,
+)
 
 _WITHOUT_CODE = (Is.STATE, Is.RULES, Is.BY_SEAT)
 """For these values the kind says all that there is to know, so whatever takes one drops its code."""
@@ -78,7 +87,23 @@ def _either(scope: Scope, node: ast.BoolOp) -> Value:
     return result
 
 
+def _in_a_range(scope: Scope, node: ast.Compare) -> Value | None:
+    """Translate `n in range(...)`, which makes no list. Return None for any other comparison."""
+    (operator, *others), among = node.ops, node.comparators[0]
+    if others or not isinstance(operator, ast.In | ast.NotIn) or function_called(scope, among) is not range:
+        return None
+    assert isinstance(among, ast.Call)
+    sought = scope.value(node.left)
+    if sought.kind.what != Is.NUMBER or sought.kind.maybe or among.keywords:
+        return None
+    before, (sought, *ends) = scope.in_turn(node, [sought, *map(scope.value, among.args)])
+    test = f"is_in_range({sought.whole}, {', '.join(range_ends(ends))})"
+    return Value(test if isinstance(operator, ast.In) else f"(not {test})", FLAG).after(before)
+
+
 def _comparison(scope: Scope, node: ast.Compare) -> Value:
+    if in_a_range := _in_a_range(scope, node):
+        return in_a_range
     first, *middle, last = (node.left, *node.comparators)
     uses = [scope.value(first), *itertools.chain(*(scope.kept(each, scope.value(each)) for each in middle))]
     uses.append(scope.value(last))
@@ -93,7 +118,7 @@ def _comparison(scope: Scope, node: ast.Compare) -> Value:
 
 def _with_stars(scope: Scope, node: ast.List | ast.Tuple | ast.Set) -> Value:
     """Return a new list of the items of a display such as `[*hand, card]`."""
-    code, item = "lists.new_list(core, 8)", UNKNOWN
+    code, item = NEW_LIST, UNKNOWN
     read = in_any_order if isinstance(node, ast.Set) else all_items
     for each in node.elts:
         if isinstance(each, ast.Starred):
@@ -107,7 +132,7 @@ def _with_stars(scope: Scope, node: ast.List | ast.Tuple | ast.Set) -> Value:
 
 def _tuple_with_stars(scope: Scope, node: ast.Tuple) -> Value:
     """Translate a tuple such as `(card, *pair)`, in which the kind of every part is known."""
-    code, parts = "lists.new_list(core, 8)", list[Kind]()
+    code, parts = NEW_LIST, list[Kind]()
     for each in node.elts:
         if isinstance(each, ast.Starred):
             more = scope.value(each.value).present

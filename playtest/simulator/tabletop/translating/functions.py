@@ -23,7 +23,9 @@ from playtest.simulator.tabletop.translating.kinds import (
     Value,
     generator_of,
 )
+from playtest.simulator.tabletop.translating.loops import names_in
 from playtest.simulator.tabletop.translating.scope import Program, Scope, TranslatedFunction
+from playtest.simulator.tabletop.translating.sequences import NEW_LIST
 from playtest.simulator.tabletop.translating.statements import YIELDED, Statements
 
 MOST_PASSES = 16
@@ -31,13 +33,26 @@ LATE = "late_"
 _ACTING_GENERATOR = "a function that yields cannot be compiled if it also changes things: return a list instead"
 
 
+def _breaks_out(body: Sequence[ast.AST]) -> bool:
+    """Say whether a loop's body has a `break` for that loop, and not only for loops inside it."""
+    for node in body:
+        inside = node.orelse if isinstance(node, ast.For | ast.While) else list(ast.iter_child_nodes(node))
+        if isinstance(node, ast.Break) or _breaks_out(inside):
+            return True
+    return False
+
+
 def _always_returns(body: Sequence[ast.stmt]) -> bool:
     last = body[-1] if body else None
     if isinstance(last, ast.If):
         return _always_returns(last.body) and _always_returns(last.orelse)
-    is_endless = isinstance(last, ast.While) and ast.unparse(last.test) == "True"
-    leaves = is_endless and any(isinstance(each, ast.Break) for each in ast.walk(body[-1]))
-    return isinstance(last, ast.Return | ast.Raise) or (is_endless and not leaves)
+    if isinstance(last, ast.Match):
+        final = last.cases[-1]
+        takes_all = isinstance(final.pattern, ast.MatchAs) and not (final.pattern.pattern or final.guard)
+        return takes_all and all(_always_returns(case.body) for case in last.cases)
+    if isinstance(last, ast.While):
+        return ast.unparse(last.test) == "True" and not _breaks_out(last.body)
+    return isinstance(last, ast.Return | ast.Raise)
 
 
 def _targets(loop: ast.For | ast.comprehension) -> list[ast.Name]:
@@ -60,8 +75,7 @@ def _only_looped(node: ast.FunctionDef) -> set[str]:
                 visit(each, in_loops | own)
         elif isinstance(part, comprehensions):
             own = {each.id for clause in part.generators for each in _targets(clause)}
-            read = {each.id for each in ast.walk(part) if isinstance(each, ast.Name)} - own
-            read |= {each.id for each in ast.walk(part.generators[0].iter) if isinstance(each, ast.Name)}
+            read = (names_in(part) - own) | names_in(part.generators[0].iter)
             shared.update(read - in_loops)
         elif isinstance(part, ast.Name):
             if isinstance(part.ctx, ast.Store) or part.id not in in_loops:
@@ -131,7 +145,7 @@ def _translated(program: Program, function: types.FunctionType, kinds: Sequence[
     given = zip(names, kinds, strict=True)
     opening = [f"v_{name} = {Value(f'given_{name}', kind).code_as(variables[name])}" for name, kind in given]
     opening += [f"v_{name} = UNSET" for name in variables if name not in names]
-    opening += [f"{YIELDED} = lists.new_list(core, 8)"] if is_a_generator else []
+    opening += [f"{YIELDED} = {NEW_LIST}"] if is_a_generator else []
     name = program.define([f"given_{name}" for name in names], [*opening, *body, "return NONE"])
     return TranslatedFunction(name, scope.returns, program.actions != actions_before)
 

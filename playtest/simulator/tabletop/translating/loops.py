@@ -248,4 +248,10 @@ def loop(scope: Scope, target: ast.expr, source: ast.expr, may_change: bool = Tr
     if is_strict:
         ending.append(f"if {' or '.join(each.has_more for each in walks)}: raise ValueError")
     is_in_advance = any(each.is_in_advance for each in walks)
-    return Loop(head, start, ending, *(actions_before if flag else None for flag in (is_in_advance, is_unordered)))
+    return Loop(
+        head,
+        start,
+        ending,
+        actions_before=actions_before if is_in_advance else None,
+        unordered_since=actions_before if is_unordered else None,
+    )

@@ -37,6 +37,7 @@ from playtest.simulator.tabletop.translating.kinds import (
 from playtest.simulator.tabletop.translating.loops import range_ends
 from playtest.simulator.tabletop.translating.scope import Scope, assigning, temporary
 from playtest.simulator.tabletop.translating.sequences import (
+    NEW_LIST,
     NO_ORDER,
     PLAYERS,
     all_items,
@@ -187,7 +188,7 @@ def _sorting_keys(scope: Scope, rank: ast.expr, clauses: Sequence[ast.comprehens
         value = inner.value(rank)
         value = Value(f"rank_of_fraction(core, {value.code})", NUMBER) if value.kind == FRACTION else value
         adding = f"lists.append(core, made, {value.stored})"
-        return Gathering(["made = lists.new_list(core, 8)"], [adding], ["return made"], list_of(value.kind))
+        return Gathering([f"made = {NEW_LIST}"], [adding], ["return made"], list_of(value.kind))
 
     return comprehension(scope, [rank], clauses, gather)
 

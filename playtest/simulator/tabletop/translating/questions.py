@@ -7,10 +7,8 @@ from playtest.simulator.tabletop.translating import classes, records
 from playtest.simulator.tabletop.translating.kinds import NUMBER, WHOLE, Is, Kind, Untranslatable, Value
 from playtest.simulator.tabletop.translating.parts import column
 from playtest.simulator.tabletop.translating.scope import Scope
-from playtest.simulator.tabletop.translating.sequences import part_of
+from playtest.simulator.tabletop.translating.sequences import NEW_LIST, part_of
 from playtest.simulator.tabletop.writing.wordings import BLANK
-
-_NO_PARTS = "lists.new_list(core, 8)"
 
 
 def _with_part(parts: str, sort: int, code: str) -> str:
@@ -39,7 +37,7 @@ def wording(scope: Scope, node: ast.JoinedStr) -> Value:
     if template.count(BLANK) != len(blanks) or any(each.format_spec or each.conversion != -1 for each in blanks):
         raise Untranslatable("an f-string compiles only with plain {values}: leave out any format")
     scope.program.traits.templates[template] = None
-    code = _with_part(_NO_PARTS, Sort.WORD, str(word(template)))
+    code = _with_part(NEW_LIST, Sort.WORD, str(word(template)))
     for each in blanks:
         code = _with_part(code, *_as_printed(scope, scope.value(each.value)))
     return Value(code, Kind(Is.WORDING))
@@ -69,4 +67,4 @@ def _with_parts_of(scope: Scope, option: Value, parts: str) -> str:
 
 def as_an_option(scope: Scope, option: Value) -> Value:
     """Return the list that offers a tuple or a record."""
-    return Value(f"lists.append(core, {_with_parts_of(scope, option, _NO_PARTS)}, {option.code})", NUMBER)
+    return Value(f"lists.append(core, {_with_parts_of(scope, option, NEW_LIST)}, {option.code})", NUMBER)

@@ -22,6 +22,8 @@ from playtest.simulator.tabletop.writing.layout import Field
 PLAYERS = "core.session.players"
 NO_ORDER = "a set has no fixed order, so this cannot be compiled: put sorted(...) round it"
 
+NEW_LIST = "lists.new_list(core, 8)"
+
 
 def held_by(field: Field) -> Kind:
     return Kind.of_part(field.shape.part)

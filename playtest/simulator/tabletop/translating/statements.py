@@ -22,7 +22,7 @@ from playtest.simulator.tabletop.translating.kinds import (
     joined,
 )
 from playtest.simulator.tabletop.translating.literals import PLACE_MARK
-from playtest.simulator.tabletop.translating.loops import indented, loop, unpacked
+from playtest.simulator.tabletop.translating.loops import counted, indented, loop, unpacked
 from playtest.simulator.tabletop.translating.operators import ON_COUNTERS, operated
 from playtest.simulator.tabletop.translating.parts import assign, delete
 from playtest.simulator.tabletop.translating.scope import Scope, temporary
@@ -188,7 +188,7 @@ class Statements:
     def _while(self, node: ast.While) -> list[str]:
         self._look_for_unseen_totals(node)
         head = f"while {self.scope.test(node.test)}:"
-        counting = [] if self.scope.is_in_library else ["turns.tick(core, 1)"]
+        counting = counted(self.scope, "1")
         return [head, *indented([*counting, *self.block(node.body)]), *self._otherwise(node)]
 
     def _look_for_unseen_totals(self, node: ast.While) -> None:

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from playtest.simulator.errors import InputError
-from playtest.simulator.tabletop.running.codes import Form, Sight, Sort, word
+from playtest.simulator.tabletop.running.codes import Form, Sight, Sort, word_of_member
 from playtest.simulator.tabletop.running.core import MAX_PARTS
 
 MAX_CELLS = 400
@@ -44,7 +44,7 @@ def code_of_member(member: enum.Enum) -> int:
     """Return the number that stands for a member of an Enum, which is what it would be as an `int` or a `str`."""
     if isinstance(member, int):
         return int(member)
-    return word(member.value if isinstance(member, str) else str(member))
+    return word_of_member(member)
 
 
 @dataclass(frozen=True)
@@ -247,7 +247,8 @@ class Dice:
     """`Dice[5]` is five dice with six sides, and `Dice[2, 20]` is two with twenty."""
 
     def __class_getitem__(cls, numbers: Any) -> Shape:
-        count, sides, *rest = (*numbers, 6)[: max(len(numbers), 2)] if isinstance(numbers, tuple) else (numbers, 6)
+        given = numbers if isinstance(numbers, tuple) else (numbers,)
+        count, sides, *rest = given if len(given) > 1 else (*given, 6)
         if rest or not (_is_count(count, MAX_DICE) and _is_count(sides, MAX_SIDES)):
             return _faulty(f"write Dice[5] or Dice[2, 20], for up to {MAX_DICE} dice of up to {MAX_SIDES} sides.")
         return Shape(Part(Sort.NUMBER), count, sides=sides)

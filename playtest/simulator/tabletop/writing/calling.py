@@ -9,7 +9,7 @@ from typing import Any
 
 from playtest.simulator.errors import RuleError
 from playtest.simulator.tabletop.running import choices, dicts
-from playtest.simulator.tabletop.running.codes import Sight, Sort, word
+from playtest.simulator.tabletop.running.codes import Sight, Sort, word, word_of_member
 from playtest.simulator.tabletop.running.core import NONE
 from playtest.simulator.tabletop.writing.annotations import Seat
 from playtest.simulator.tabletop.writing.objects import (
@@ -57,6 +57,8 @@ def _sort_of(options: Sequence[Any]) -> int:
 def _number(option: Any, sort: int) -> int:
     if option is None or sort == Sort.CARD:
         return token_of(option)
+    if sort == Sort.WORD and isinstance(option, enum.Enum):
+        return word_of_member(option)
     if sort == Sort.WORD:
         return word(option if isinstance(option, str) else str(option))
     return whole(option, "an option")
@@ -80,8 +82,8 @@ class _Call:
     live: Live
     subject: Any
     """This is the first argument, such as the grid whose method is being called."""
-    meanings: list[dict[int, Any]] = field(default_factory=list)
-    """For each list of options, this leads from an answer back to its option."""
+    meanings: list[dict[int, list[Any]]] = field(default_factory=list)
+    """For each list of options, this leads from an answer back to its options: copies of a card may share a text."""
 
     def _listed(self, name: str, values: Any) -> int:
         return self.live.listed([whole(each, f"each of the {name}") for each in as_items(values)])
@@ -92,8 +94,15 @@ class _Call:
             offered = [self.live.listed([*_parts(option), position]) for position, option in enumerate(options)]
         else:
             answers = offered = [_number(option, sort) for option in options]
-        self.meanings.append(dict(zip(answers, options, strict=True)))
+        self.meanings.append({})
+        for answer, option in zip(answers, options, strict=True):
+            self.meanings[-1].setdefault(answer, []).append(option)
         return self.live.listed(offered)
+
+    def _taken(self, menu: int, answer: int) -> Any:
+        """Return an option that an answer stands for, and each only once. A pass stands for None."""
+        options = self.meanings[menu].get(answer)
+        return options.pop() if options else None
 
     def state(self, name: str, value: Any) -> Sequence[int]:
         if not isinstance(value, State):
@@ -191,12 +200,11 @@ class _Call:
             case Gives.CELLS:
                 return live.values(Sort.CELL + self.subject._field.place, result)
             case Gives.OPTION:
-                return self.meanings[0].get(result)
+                return self._taken(0, result)
             case Gives.OPTIONS:
-                return [self.meanings[0][each] for each in live.values(Sort.NUMBER, result)]
+                return [self._taken(0, each) for each in live.values(Sort.NUMBER, result)]
             case Gives.OPTION_BY_SEAT:
-                picks = live.values(Sort.NUMBER, result)
-                return [own.get(pick) for own, pick in zip(self.meanings, picks, strict=True)]
+                return [self._taken(seat, pick) for seat, pick in enumerate(live.values(Sort.NUMBER, result))]
         return None
 
 

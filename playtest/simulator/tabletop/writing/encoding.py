@@ -14,6 +14,7 @@ from playtest.simulator.tabletop.running.core import MAX_STORED, NONE
 from playtest.simulator.tabletop.running.stores import TOO_FULL
 from playtest.simulator.tabletop.writing.annotations import Card, Collection, Item, Part, code_of_member
 
+NO_ORDER = "a set has no fixed order, so games would not repeat: use sorted(...)"
 _NEEDS = {
     Sort.NUMBER: "a whole number",
     Sort.FLAG: "True or False",
@@ -74,7 +75,7 @@ def as_collection(name: str, collection: Collection, value: Any) -> Any:
     if collection.form == Form.ONE or type(value) is cls:
         return value
     if cls is list and isinstance(value, set | frozenset):
-        raise RuleError("a set has no fixed order, so games would not repeat: use sorted(...)")
+        raise RuleError(NO_ORDER)
     fits = isinstance(value, Mapping) if collection.value.parts else hasattr(value, "__len__")
     if not fits or isinstance(value, str):
         raise RuleError(f"{name} holds a {cls.__name__}, not {repr(value)[:40]}")

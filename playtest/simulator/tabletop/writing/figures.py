@@ -18,6 +18,7 @@ from playtest.simulator.tabletop.running.core import LARGEST_ROW, MAX_FIGURES
 from playtest.simulator.tabletop.writing.wordings import BLANK
 
 _BECAUSE = "because"
+_PLACE_OF_THE_REASON = {"finish": 2, "win": 2, "lose": 1, "tie": 1}
 _TAKEN = (
     *(LARGEST_ROW.names or ()),
     "seed",
@@ -39,7 +40,7 @@ class Figures:
     """This is how many numbers they take."""
     names_endings: bool = False
     spelled_reasons: tuple[str, ...] = ()
-    """These are the texts that stand in the rules after `because=`."""
+    """These are the texts that the rules spell out as reasons for an ending."""
 
     def reasons(self, met: Iterable[str]) -> list[Reason]:
         """List the named endings, given those that some games met. Two that would share a column count as the first."""
@@ -88,6 +89,13 @@ def _recorded_by(call: ast.Call) -> tuple[str, bool] | None:
     return name.value, "seat" in given and ast.unparse(given["seat"]) != "None"
 
 
+def _reasons_in(call: ast.Call) -> list[ast.expr]:
+    """List the reason that a call gives for the game's end, by name or by position, if it gives one."""
+    named = [each.value for each in call.keywords if each.arg == _BECAUSE]
+    place = _PLACE_OF_THE_REASON.get(ast.unparse(call.func).rpartition(".")[2])
+    return named if place is None else [*named, *call.args[place : place + 1]]
+
+
 def _texts_in(node: ast.expr) -> list[str]:
     """List the texts that an expression spells out. An f-string is given by its template."""
     if isinstance(node, ast.IfExp):
@@ -99,9 +107,9 @@ def _texts_in(node: ast.expr) -> list[str]:
 
 def figures_in(sources: Mapping[str, str], seats: int) -> Figures:
     figures, count, endings = dict[str, Recorded](), 0, list[ast.expr]()
-    has_own_record = any(re.search(r"\bdef record\b", text) for text in sources.values())
+    has_own_record = any(re.search(r"(?m)^def record\b", text) for text in sources.values())
     for place, call in _calls_in(sources):
-        endings += [each.value for each in call.keywords if each.arg == _BECAUSE]
+        endings += _reasons_in(call)
         if has_own_record or not (found := _recorded_by(call)) or found[0] in figures:
             continue
         figure = Recorded(*found, count)

@@ -100,10 +100,8 @@ def next_field(earlier: Sequence[Field], name: str, shape: Shape, initials: Mapp
         raise InputError(f"the State cannot have a field named {name}, which playtest uses: rename it.")
     if name in initials and (shape.is_pile or shape.sides):
         raise InputError(f"{name} cannot have a starting value here: fill it in the set-up.")
-    place, (family, most) = (
-        sum(room_for(each.shape) for each in earlier if _family(each.shape) == _family(shape)),
-        _family(shape),
-    )
+    family, most = _family(shape)
+    place = sum(room_for(each.shape) for each in earlier if _family(each.shape) == (family, most))
     if place + room_for(shape) > most:
         raise InputError(f"a State has at most {most} {family}, and {name} is past that: join some, or drop some.")
     if not shape.collection:

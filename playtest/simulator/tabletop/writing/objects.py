@@ -23,7 +23,7 @@ from playtest.simulator.tabletop.running.codes import Sort, text_of
 from playtest.simulator.tabletop.running.core import LIST_ROOM, NONE, fraction_slot, slot
 from playtest.simulator.tabletop.writing import annotations
 from playtest.simulator.tabletop.writing.annotations import Part, Seat
-from playtest.simulator.tabletop.writing.encoding import as_collection, stored
+from playtest.simulator.tabletop.writing.encoding import NO_ORDER, as_collection, stored
 from playtest.simulator.tabletop.writing.layout import BUILT_IN, Field, Layout, sort_of
 from playtest.simulator.tabletop.writing.open_stores import OpenStores
 from playtest.simulator.tabletop.writing.wordings import Wordings
@@ -50,7 +50,7 @@ def as_items(values: Any) -> list[Any]:
     if isinstance(values, str) or not isinstance(values, Iterable):
         raise RuleError(f"a list, a range or a pile is needed here, not {repr(values)[:40]}")
     if isinstance(values, set | frozenset):
-        raise RuleError("a set has no fixed order, so games would not repeat: use sorted(...)")
+        raise RuleError(NO_ORDER)
     items = list(itertools.islice(values, LIST_ROOM + 1))
     if len(items) > LIST_ROOM:
         raise PastALimit(lists.NO_ROOM)

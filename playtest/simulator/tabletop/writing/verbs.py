@@ -123,7 +123,10 @@ def goes_next(s: TheState, seat: Whole) -> None:
 
 @verb(endings.knock_out)
 def knock_out(s: TheState, seat: Whole) -> None:
-    """Put a seat out, so that it takes no more turns. If one player or team is left when this turn ends, they win."""
+    """Put a seat out, so that it takes no more turns.
+
+    If one player or team is left when this turn ends, they win. A game for payouts goes on until `finish`.
+    """
 
 
 # Endings and figures

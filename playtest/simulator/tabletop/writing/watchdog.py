@@ -1,6 +1,6 @@
 """Stopping a turn of the author's Python that would never end, or would fill the memory.
 
-It counts lines and calls, and never reads a clock, so a game is refused on every machine or on none.
+It counts steps of loops, lines and calls, and never reads a clock, so a game is refused on every machine or on none.
 """
 
 import builtins
@@ -19,6 +19,7 @@ from playtest.simulator.tabletop.running.turns import ENDLESS, MOST_DEPTH, MOST_
 
 _MOST_CALLS = 2_000_000
 """This limits the calls between two questions. One line may make thousands, as a shuffle does."""
+_MOST_LINES = 10 * MOST_STEPS
 _FRAMES = 10 * MOST_DEPTH
 """Each call that a function makes of itself may take several of Python's frames."""
 _MOST_BITS = 4096
@@ -77,7 +78,8 @@ class Watchdog:
 
     def __init__(self, rules: types.FunctionType) -> None:
         self._home = rules.__globals__
-        self._lines = self._calls = 0
+        self._steps = self._lines = self._calls = 0
+        self._reached: dict[types.CodeType, int] = {}  # how far each function has got, in bytes of its code
         self._is_with_a_bot = False
         self._given_a_range: list[dict[str, Any]] = []
 
@@ -108,6 +110,7 @@ class Watchdog:
         if "range" not in frame.f_globals:
             frame.f_globals["range"] = _Range
             self._given_a_range.append(frame.f_globals)
+        self._reached[code] = 0
         return self._on_line
 
     def _on_answer(self, frame: types.FrameType, event: str, argument: Any) -> Any:
@@ -116,7 +119,9 @@ class Watchdog:
 
     def _on_line(self, frame: types.FrameType, event: str, argument: Any) -> Any:
         self._lines += 1
-        if self._lines > MOST_STEPS:
+        self._steps += frame.f_lasti <= self._reached[frame.f_code] and event == "line"  # a loop has gone round
+        self._reached[frame.f_code] = frame.f_lasti
+        if self._steps > MOST_STEPS or self._lines > _MOST_LINES:
             raise PastALimit(ENDLESS)
         _check_sizes(frame)
         return self._on_line

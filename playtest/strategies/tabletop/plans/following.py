@@ -10,10 +10,9 @@ import numpy as np
 from playtest.simulator.engine.job import digest
 from playtest.simulator.engine.player import Behaviour, Player
 from playtest.simulator.jit import Record, compiled, inlined, record_type
-from playtest.simulator.jit.marks import offset_of
-from playtest.simulator.jit.native import address_of, record_at
+from playtest.simulator.jit.native import record_at
 from playtest.simulator.model.rules import Rules
-from playtest.simulator.tabletop.running.core import CORE, GAUGE, MAX_CHOICES, NONE
+from playtest.simulator.tabletop.running.core import GAUGE, MAX_CHOICES, NONE, core_behind
 from playtest.simulator.tabletop.running.gauges import reading, value_of_option
 from playtest.simulator.tabletop.running.offered import is_a_pass, option_code
 from playtest.simulator.tabletop.work import usual_work
@@ -22,7 +21,6 @@ from playtest.strategies.tabletop import costs
 from playtest.strategies.tabletop.plans.lines import MAX_LINES, Line, Plan
 
 PLAN = "plan"
-_VIEW_OFFSET = offset_of(CORE, "visible")
 _NO_GAUGE = (0, 0, 0, 0)
 _LINE = record_type(
     **dict.fromkeys(("question", "code", "preferred_sign"), "i8"),
@@ -72,7 +70,7 @@ def _answer(core: Record, space: Record, bot: Record) -> int:
 
 @compiled
 def follow_plan(view: Record, choices: Any, bot: Record) -> int:
-    core, space = record_at(address_of(view) - _VIEW_OFFSET, CORE), record_at(bot.workspace, _SPACE)
+    core, space = core_behind(view), record_at(bot.workspace, _SPACE)
     for choice in range(core.offered_count):
         space.codes[choice] = option_code(core, choice)
     answer = _answer(core, space, bot)
