@@ -87,7 +87,9 @@ class Stages:
             [(each.rules.values, each.rules.deck, each.rival and each.rival.identity()) for each in course.fixtures]
             for course in courses
         ]
-        parts = [self.rules.game.name, starts.digest, rivals, courses[0].heat, seconds, span, self.seed]
+        assert self.rules.game.generated
+        game = self.rules.game.name, self.rules.game.generated.version
+        parts = [game, starts.digest, rivals, courses[0].heat, seconds, span, self.seed]
         key = f"leg-{digest([parts, code_version()])[:32]}"
         self._kept.append(key)
         if stored := cache.load(key):
@@ -110,7 +112,7 @@ class Stages:
         return ended
 
     def train(self, starts: Twins, courses: Sequence[Course], seconds: float) -> Twins:
-        """Train each network through its course, in legs that are short enough to be lost to Ctrl-C."""
+        """Train each network through its course, in short legs, so that Ctrl-C loses little."""
         legs, twins = math.ceil(seconds / _LONGEST_LEG), starts
         try:
             for leg in range(legs):
@@ -157,7 +159,8 @@ class Stages:
         without, with_it = self.self_play(Twins((plain[0], looking[1]), {}), Stage(race)).weights
         lead = self.gain(Twins((with_it,), {}), Twins((without,), {}))
         needed = 0 if self.rules.game.objective.is_cooperative else _LEAD_WORTH_WORSE_BLUFFS
-        if lead.low > needed if has_secrets(self.rules) else lead.high > 0:
+        looks_ahead = (lead.low > needed) if has_secrets(self.rules) else (lead.high > 0)
+        if looks_ahead:
             return Twins((looking[0], with_it), {})
         return Twins((without, plain[1]), {})
 

@@ -170,3 +170,12 @@ def test_a_damaged_network_is_refused(damage):
             damaged.writestr(name, rows.getvalue() if name == "0.outputs.npy" else whole.read(name))
     with pytest.raises(InputError, match="damaged"):
         read(content.getvalue(), game)
+
+
+def test_training_that_was_interrupted_is_not_taken_up_after_an_edit_of_the_rules(no_networks):
+    def first_leg(turn):
+        rules = load_rules(game_from("score: PerSeat[int]", turn, "options={'right': 2}"))
+        training = stages.Stages(learned_trainer(rules.game).agent, rules, 1, 1, "")
+        return training.self_play(Twins((untrained(1),), {}), stages.Stage(1)).digest
+
+    assert first_leg(PICKING) == first_leg(PICKING) != first_leg(PICKING.replace("+=", "-="))
