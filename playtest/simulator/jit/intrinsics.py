@@ -100,11 +100,13 @@ def _clear(context: Any, builder: Any, sig: Any, args: Any) -> None:
     builder.call(fill, [target, BYTE(0), WORD(sig.args[0].size), BIT(0)])
 
 
+def _words(context: Any, builder: Any, kinds: Any, given: Any) -> list[Any]:
+    """Unpack a tuple of numbers into 64-bit words."""
+    return [context.cast(builder, builder.extract_value(given, at), kind, types.int64) for at, kind in enumerate(kinds)]
+
+
 def _call(context: Any, builder: Any, sig: Any, args: Any) -> Any:
-    (address, given), kinds = args, sig.args[1]
-    words = [
-        context.cast(builder, builder.extract_value(given, at), kind, types.int64) for at, kind in enumerate(kinds)
-    ]
+    address, words = args[0], _words(context, builder, sig.args[1], args[1])
     return builder.call(builder.inttoptr(address, ir.FunctionType(WORD, [WORD] * len(words)).as_pointer()), words)
 
 
@@ -113,10 +115,7 @@ def call_by_symbol(symbol: str) -> Any:
     llvm.add_symbol(symbol, 1)  # the public back end loads each module alone, though it never runs one so
 
     def emit(context: Any, builder: Any, sig: Any, args: Any) -> Any:
-        numbers = [
-            context.cast(builder, builder.extract_value(args[1], at), kind, types.int64)
-            for at, kind in enumerate(sig.args[1])
-        ]
+        numbers = _words(context, builder, sig.args[1], args[1])
         entry = get_or_insert_function(builder.module, ir.FunctionType(WORD, [WORD] * (1 + len(numbers))), symbol)
         return builder.call(entry, [builder.ptrtoint(args[0], WORD), *numbers])
 

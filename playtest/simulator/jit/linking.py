@@ -58,17 +58,16 @@ def _folded(code: str, fields: Iterable[FixedField], written: set[str]) -> str:
     return _READ.sub(replace, code)
 
 
-def _showing_only(code: str, symbol: str, name: str) -> Any:
+def _module_of(code: str, symbol: str, name: str) -> Any:
     """Parse LLVM code into a module that exports only `symbol`, renamed to `name`.
 
     Two parts may fold the same function in different ways, so each keeps its own private copy.
     """
     import llvmlite.binding as llvm
 
-    module = llvm.parse_assembly(code)
-    for each in (*module.functions, *module.global_variables):
-        if not each.is_declaration and not each.name.startswith("llvm."):
-            each.linkage = "external" if each.name == symbol else "internal"
+    from playtest.simulator.jit.optimiser import showing_only
+
+    module = showing_only(symbol, llvm.parse_assembly(code))
     module.get_function(symbol).name = name
     return module
 
@@ -88,7 +87,7 @@ def join(symbol: str, main: LinkedPart, glue: str, others: Sequence[LinkedPart])
     codes = {name: str(llvm.parse_bitcode(bitcode)) for name, bitcode in stored.items()}
     written = {label for code in codes.values() for label in _WRITE.findall(code)}
     code = _CONSULT.sub(rf"= call i64 @{CONSULTED}(\1)", _folded(codes[main.entry.symbol], main.fields, written))
-    module = _showing_only(f"{code}\n{glue}", main.entry.symbol, symbol)
+    module = _module_of(f"{code}\n{glue}", main.entry.symbol, symbol)
     for name, part in {part.name: part for part in others}.items():
-        module.link_in(_showing_only(_folded(codes[part.entry.symbol], part.fields, written), part.entry.symbol, name))
+        module.link_in(_module_of(_folded(codes[part.entry.symbol], part.fields, written), part.entry.symbol, name))
     return emit(symbol, module)[0]

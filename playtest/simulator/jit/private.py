@@ -4,24 +4,27 @@ numba's own dispatcher optimises and emits every function again inside each of i
 stay as unoptimised LLVM code, so that the whole program is optimised once.
 """
 
+import inspect
 import operator
 from collections.abc import Callable, Sequence
 from typing import Any
 
 import llvmlite.binding as llvm
 from llvmlite import ir
+from numba import typeof
 from numba.core import callconv, compiler, errors, types
 from numba.core.cgutils import get_or_insert_function
 from numba.core.compiler_lock import global_compiler_lock
 from numba.core.imputils import lower_builtin, lower_getattr_generic, lower_setattr_generic
 from numba.core.registry import cpu_target
 from numba.core.typing import signature
+from numba.core.typing.templates import AbstractTemplate, infer_global
 from numba.np import arrayobj
 
 from playtest.simulator.jit import pieces
 from playtest.simulator.jit.arguments import numba_type, unpacked, whole_result
 from playtest.simulator.jit.frozen_copies import Freezer, fingerprint_of
-from playtest.simulator.jit.intrinsics import WORD, teach
+from playtest.simulator.jit.intrinsics import WORD, widened
 from playtest.simulator.jit.labels import read_label, write_label
 from playtest.simulator.jit.marks import MARK, Argument, is_rare, is_trusted, word_count
 from playtest.simulator.jit.native import FAILED
@@ -149,7 +152,22 @@ def _callable(function: Callable[..., Any]) -> Callable[..., Any]:
             return builder.select(status.is_none, missing, present)
         return value
 
-    teach(function, lambda *kinds: _specialise(function, kinds).returns, emit)
+    declared = inspect.signature(function)
+
+    class Typing(AbstractTemplate):
+        key = function
+
+        def generic(self, by_position: Any, by_name: Any) -> Any:
+            given = declared.bind(*by_position, **by_name).arguments
+            kinds = tuple(
+                widened(given[name] if name in given else typeof(each.default))
+                for name, each in declared.parameters.items()
+            )
+            # Given the Python signature, numba puts keywords in their places and supplies the defaults.
+            return signature(_specialise(function, kinds).returns, *kinds).replace(pysig=declared)
+
+    infer_global(function, types.Function(Typing))
+    lower_builtin(function, types.VarArg(types.Any))(emit)
     return function
 
 

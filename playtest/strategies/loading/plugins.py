@@ -29,9 +29,11 @@ class Plugin:
 
 
 def _decision_named(game: Game, name: str) -> str | None:
-    if name == "play":
-        return game.decisions[0].name
-    return next((each.name for each in game.decisions if f"{name}_".startswith(f"{each.name}_")), None)
+    """Return the longest decision that a function's name begins with. Failing that, `play` makes the first."""
+    matching = [each.name for each in game.decisions if f"{name}_".startswith(f"{each.name}_")]
+    if matching:
+        return max(matching, key=len)
+    return game.decisions[0].name if name == "play" else None
 
 
 def _decision_for(game: Game, name: str, function: types.FunctionType) -> str:

@@ -1,4 +1,5 @@
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from support import document, job_for, process, rows_of
@@ -6,6 +7,7 @@ from support import document, job_for, process, rows_of
 from playtest import reports
 from playtest.simulator.errors import InputError, PlaytestWarning, StrategyError
 from playtest.simulator.model.rule_files import load_rules
+from playtest.strategies.loading.plugins import plugin_from_file
 from playtest.strategies.loading.recipes import load_players
 
 
@@ -197,3 +199,19 @@ def test_a_function_never_takes_the_name_of_another_strategy():
     posing.__name__ = bot("return 0")
     assert names_of(greedy) == ["greedy#2"]
     assert names_of(posing, "bot.py:play") == ["bot.py:play#2", "bot.py:play"]
+
+
+@pytest.mark.parametrize("names", [("bid", "play"), ("bid", "bid_again")])
+def test_each_function_makes_the_decision_of_its_own_name(names):
+    Path("bot.py").write_text("".join(f"def {name}(view, choices, bot): return 0\n" for name in names))
+    game = SimpleNamespace(decisions=[SimpleNamespace(name=name) for name in names])
+    decisions = plugin_from_file(game, Path("bot.py"), None).decisions
+    assert {name: function.__name__ for name, function in decisions.items()} == {name: name for name in names}
+
+
+@pytest.mark.filterwarnings("error:.*runs as Python")
+def test_a_helper_compiles_with_defaults_and_keywords():
+    helper = "def pick(count, back=1, scale=1.0, ahead=0): return int((count - back) * scale) + ahead"
+    spec = bot("return pick(ahead=0, count=len(choices))", top=helper)
+    with_a_helper = rows_of(job_for("monkey", spec), 100)
+    assert (with_a_helper == rows_of(job_for("monkey", bot("return len(choices) - 1")), 100)).all()
