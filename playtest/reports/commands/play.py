@@ -30,7 +30,6 @@ from playtest.simulator.files.text_files import located
 from playtest.simulator.model.declaration import Game, ordinal
 from playtest.simulator.model.registry import game_argument
 from playtest.simulator.model.rules import Rules
-from playtest.strategies.loading.recipes import is_built_in
 
 
 def _best(rules: Rules, seated: Sequence[Player] = ()) -> Player:
@@ -76,17 +75,13 @@ def new_path(game: Game, out: Path | None, overwrite: bool) -> Path:
     return next(path for path in paths if not path.exists())
 
 
-def _own_bots(saved: SavedGame) -> list[str]:
-    return list(dict.fromkeys(name for name in saved.seats if name and not is_built_in(saved.rules.game, name)))
-
-
 def _job(saved: SavedGame, named: Sequence[Player]) -> Job:
     """Return the job that plays a saved game, with the best bot in each person's seat to give hints.
 
     A file may come from anyone, so a strategy that is code is run only if it is named again.
     """
     given, bots = {player.name: player for player in named}, Bots(saved.rules.game)
-    if missing := [name for name in _own_bots(saved) if name not in given]:
+    if missing := [name for name in saved.own_bots if name not in given]:
         raise InputError(f"This game was begun against {listed(missing)}: name each again with -s.")
     given |= {name: bots.load(name) for name in saved.seats if name and name not in given}
     best = _best(saved.rules, [given[name] for name in saved.seats if name] or named)
@@ -153,7 +148,7 @@ def play(saved: SavedGame, path: Path, request: Request, threads: int | None, *,
     try:
         sitting = _play_on(saved, job, path, is_new, request.effort)
     except (Quit, KeyboardInterrupt) as stop:
-        own = [word for name in _own_bots(saved) for word in ("-s", name)]
+        own = [word for name in saved.own_bots for word in ("-s", name)]
         if path.exists():
             say(f"\nThe game is saved. To go on: {command_line('play', game_argument(game), '--resume', path, *own)}")
         if isinstance(stop, Quit):
@@ -164,7 +159,7 @@ def play(saved: SavedGame, path: Path, request: Request, threads: int | None, *,
     tell_review(
         mistakes.review(sitting, mistakes.SECONDS * request.effort, threads or available_cores()), game, person != "you"
     )
-    if request.rules.differences(saved.rules) or request.rules.deck != saved.rules.deck:  # it was resumed
+    if not saved.is_under(request.rules):  # it was resumed
         request = Asked(rules=saved.rules).request(game)
     if command := request.command("calibrate", path.parent):
         say(f"\nTo see which bot your saved games are most like: {command}")

@@ -16,7 +16,11 @@ _LONGEST_SITTING = 4  # hours
 _UNKNOWN = spellings("na, unknown, not noted, forgot")  # as is a cell with no letter or digit
 _ORDINALS = {ordinal(seat): seat + 1 for seat in range(MAX_PLAYERS)}
 _SEAT = re.compile(rf"(?:player|seat|p|number)?(?:([0-9])(?:st|nd|rd|th)?|({'|'.join(_ORDINALS)}))(?:player|seat)?")
-_HOURS_AND_MINUTES = re.compile(r"(?:([\d.,]+) ?h[a-z]*)? ?(?:([\d.,]+) ?(?:m[a-z]*\.?|')?)? ?(?:(\d+) ?s[a-z]*)?")
+_HOURS_AND_MINUTES = re.compile(
+    r"(?:([\d.,]+) ?(?:h|std|stunde)[a-z]*\.?)? ?"
+    r"(?:([\d.,]+)(?![\d.,]) ?(?:m[a-z]*\.?|')?)? ?"  # which must not take digits from the seconds
+    r"(?:(\d+) ?s(?:e[cgk][a-z]*)?\.?)?"
+)
 
 
 def has_a_digit(cell: str) -> bool:

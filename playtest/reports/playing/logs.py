@@ -23,7 +23,6 @@ from playtest.simulator.model.objective import Objective
 from playtest.simulator.model.options import whole_number
 from playtest.simulator.model.records import MAX_PLAYERS
 from playtest.simulator.model.rules import Rules
-from playtest.strategies.loading.recipes import is_built_in
 
 _NO_GAME = spellings("dnf, abandoned, unfinished, aborted, stopped, not finished")
 _OTHER_RULES = "played under other rules"
@@ -115,10 +114,13 @@ def _of_this_game(sheet: Sheet, rules: Rules, is_an_export: bool) -> list[Row]:
     game, titles = rules.game, dict.fromkeys(filter(None, (row.cells.get(_GAME.name) for row in sheet.rows)))
     ours = [title for title in titles if folded(title) in (folded(game.title), folded(game.name))]
     if not (ours and is_an_export):  # which names editions and sequels in full
-        ours = [title for title in titles if folded(game.name) in folded(title) or folded(game.title) in folded(title)]
+        ours += [title for title in titles if folded(game.title) in folded(title)]
+    ours = ours or [title for title in titles if folded(game.name) in folded(title)]
     others = [title for title in titles if title not in ours and not is_named_like_a_total(title)]
     if is_an_export and not ours and len(others) > 1:
         raise InputError(f"{sheet.path} has plays of {named(others)}: keep only the rows for {game.title}.")
+    if others and not ours and not any(map(has_a_digit, others)):  # or else the column may number the games
+        sheet.remark(f"no row names {game.title}, so these are counted as its plays: {named(others)}.")
     if not ours or not others:
         return sheet.rows
     sheet.remark(f"leaving out the plays of other games: {named(others)}.")
@@ -145,9 +147,9 @@ def _from_sheet(path: Path, rules: Rules, players: int | None) -> list[LoggedGam
 def _why_left_out(saved: SavedGame, rules: Rules) -> str:
     if not (saved.outcome and saved.outcome.finished):
         return "not finished"
-    if saved.rules.differences(rules) or saved.rules.deck != rules.deck:
+    if not saved.is_under(rules):
         return _OTHER_RULES
-    if any(name and not is_built_in(rules.game, name) for name in saved.seats):
+    if saved.own_bots:
         return "played against a bot from a file"
     return ""
 

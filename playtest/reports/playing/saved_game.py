@@ -19,6 +19,7 @@ from playtest.simulator.model.options import whole_number
 from playtest.simulator.model.registry import game_files
 from playtest.simulator.model.rule_files import read_rules, rules_files
 from playtest.simulator.model.rules import Rules
+from playtest.strategies.loading.recipes import is_built_in
 
 DEFAULT_FOLDER = Path("playtest-games")
 FORMAT = 2
@@ -66,6 +67,14 @@ class SavedGame:
     @property
     def people(self) -> list[int]:
         return [seat for seat, strategy in enumerate(self.seats) if strategy is None]
+
+    @property
+    def own_bots(self) -> list[str]:
+        """Name the bots that came from the user's files."""
+        return list(dict.fromkeys(name for name in self.seats if name and not is_built_in(self.rules.game, name)))
+
+    def is_under(self, rules: Rules) -> bool:
+        return not self.rules.differences(rules) and self.rules.deck == rules.deck
 
     def write(self, path: Path) -> None:
         game = self.rules.game

@@ -172,3 +172,25 @@ def test_a_line_of_averages_is_no_game_even_if_it_could_be_one():
     Path("log.csv").write_text("date,players,winner,turns\n3 May,4,1,30\n4 May,4,3,20\nDurchschnitt,4,2,25\n")
     with pytest.warns(PlaytestWarning, match="totals: 'Durchschnitt' on line 4"):
         assert len(read_log(Path("log.csv"), load_rules("tokyo"), ())) == 2
+
+
+@pytest.mark.parametrize(
+    ("cell", "minutes"),
+    [("90s", 1.5), ("45 sec", 0.75), ("1500 seconds", 25), ("1h 30s", 60.5), ("1 Stunde", 60), ("25m 30s", 25.5)],
+)
+def test_seconds_are_not_taken_for_minutes(cell, minutes):
+    Path("log.csv").write_text(f"players,winner,time\n2,1,{cell}\n")
+    assert read_log(Path("log.csv"), load_rules("tokyo"), ())[0].minutes == minutes
+
+
+@pytest.mark.parametrize(
+    ("titles", "remark", "counted"),
+    [
+        (("King of Tokyo", "Tokyo Highway", "Catan"), "other games: Tokyo Highway, Catan", 1),
+        (("Azul", "Catan"), "no row names King of Tokyo", 2),
+    ],
+)
+def test_plays_of_other_games_are_never_counted_in_silence(titles, remark, counted):
+    Path("log.csv").write_text("game,players,winner\n" + "".join(f"{title},2,1\n" for title in titles))
+    with pytest.warns(PlaytestWarning, match=remark):
+        assert len(read_log(Path("log.csv"), load_rules("tokyo"), ())) == counted
