@@ -38,7 +38,7 @@ from playtest.simulator.engine.job import Job
 from playtest.simulator.engine.player import Player
 from playtest.simulator.model.rules import Rules
 
-_BY_TWIN = "twin_cards"
+_BY_TWIN, _DEALS_BY_CARD = "twin_cards", "deals_by_card"
 _MOMENTS = ("early", "late")
 _LISTENING_EFFORT = 1.5
 OVER_THE_MIDDLE, _FEWEST_FOR_A_MIDDLE = 1.5, 4
@@ -121,6 +121,11 @@ def _count_draws(rows: Sequence[np.ndarray], jobs: Sequence[Job]) -> Tally:
         is_twins = by_second_twin(games, job)
         counts[_BY_TWIN] = every[is_twins], gains[is_twins]
     return {name: np.array([each.sum(axis=0) for each in own], "i8") for name, own in counts.items()}
+
+
+def _deals_by_card(tally: Mapping[str, np.ndarray]) -> np.ndarray:
+    """Count each card's deals. They differ once some cards have had a second look."""
+    return tally.get(_DEALS_BY_CARD, np.full(tally["market"].shape[1], tally["deals"]))
 
 
 @dataclass(frozen=True)
@@ -226,7 +231,7 @@ class Valuation:
     def values(self, tally: Mapping[str, np.ndarray]) -> list[CardValue]:
         """Return the cards that were shown, with the best first. Their intervals hold together."""
         records, by_moment = self.records(tally), {moment: self.records(tally, [moment]) for moment in _MOMENTS}
-        limits = self.limits(records)
+        limits, deals = self.limits(records), dict(zip(self.rules.deck, _deals_by_card(tally), strict=True))
         values = [
             CardValue(
                 self.rules.players,
@@ -240,7 +245,7 @@ class Valuation:
                 self.roles.deck_of(card),
                 self.roles.trial_of(card),
                 limits[card],
-                records[card].shown / max(int(tally["deals"]), 1),
+                records[card].shown / max(int(deals[card]), 1),
             )
             for card in self.cards
             if (records[card].dealt if card.id in self.roles.dealt else records[card].shown)
@@ -291,9 +296,9 @@ def with_cards_from(earlier: Sample, later: Sample, rules: Rules, ids: Collectio
     tested = np.array([card.id in ids for card in rules.deck])
     kept = np.ones_like(tested) if is_pooled else ~tested
     by_card = earlier.tally.keys() & later.tally.keys() & {*_MOMENTS, "market", "won_buying", _BY_TWIN}
-    return Sample(
-        {**earlier.tally, **{name: earlier.tally[name] * kept + later.tally[name] * tested for name in by_card}}
-    )
+    counts = {name: earlier.tally[name] * kept + later.tally[name] * tested for name in by_card}
+    counts[_DEALS_BY_CARD] = _deals_by_card(earlier.tally) * kept + _deals_by_card(later.tally) * tested
+    return Sample({**earlier.tally, **counts})
 
 
 def with_unclear_played_on(request: Request, size: Size, play: Play, first: Valuation, sample: Sample) -> Sample:

@@ -173,3 +173,8 @@ class Section:
 def commands(by_purpose: Mapping[str, str]) -> list[str]:
     """List each command after its purpose, and leave out the purposes for which there can be no command."""
     return [f"{purpose}: {command}" for purpose, command in by_purpose.items() if command]
+
+
+def at_other_levels(study: str, rows: list[Row]) -> list[Section]:
+    """Return a table of a study's rows for the other skill levels, if there are any."""
+    return [Section(f"{study}-by-skill", "The same at other skill levels", [], rows)] if rows else []

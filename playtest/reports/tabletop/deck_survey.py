@@ -148,7 +148,7 @@ def _roles(tally: Tally, rules: Rules, priced: DeckRoles) -> DeckRoles:
         if tally["turned_up"][kinds].sum() > tally["dealt"][kinds].sum():
             turned_up.update(ids)
         is_passed_on = tally["passed"][kinds].sum() > _OFTEN * tally["dealt"][kinds].sum()
-        if is_passed_on and not rules.game.objective.is_cooperative:  # where the deck itself is changed
+        if is_passed_on and not rules.game.objective.is_cooperative:  # which swaps a card in the deck instead
             drafted.update(ids)
     forks = _GAMES_A_FORK * int(tally["takers"].sum()) / int(tally["deals"]) / rules.players
     roles = dataclasses.replace(

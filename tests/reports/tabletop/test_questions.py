@@ -7,6 +7,7 @@ import dataclasses
 import shutil
 from pathlib import Path
 
+import numpy as np
 import openpyxl
 import pandas as pd
 import pytest
@@ -15,10 +16,11 @@ from tabletop_games import loaded, write_game
 
 from playtest import reports
 from playtest.reports.decks.card_record import CardRecord
-from playtest.reports.decks.offers import Valuation
+from playtest.reports.decks.offers import Valuation, with_cards_from
 from playtest.reports.decks.prices.sheet import priced_sheet
 from playtest.reports.measure.cards import DeckRoles
 from playtest.reports.measure.readings import WHOLE_WIN
+from playtest.reports.statistics.sample import Sample
 from playtest.reports.tabletop.deck_survey import _staples
 from playtest.reports.tabletop.plans.words import aid_text
 from playtest.simulator.batch.runner import Runner
@@ -83,6 +85,44 @@ def test_where_every_card_is_worth_taking_only_one_far_above_the_middle_is_too_c
     valuation = Valuation(rules, "bot", [card.id for card in cards], 0.02, roles=DeckRoles(price="cost"))
     verdicts = valuation.verdicts(records)
     assert [worth for card, worth in zip(cards, worths, strict=True) if verdicts[card] == "too cheap"] == too_cheap
+
+
+def test_a_card_that_is_named_alone_gets_the_verdict_that_it_has_among_its_deck():
+    """Each round offers one kind of card, and all four kinds are worth the same."""
+    Path("shop.csv").write_text("name,copies,cost\n" + "".join(f"{name},2,{n + 1}\n" for n, name in enumerate("ABCD")))
+    turn = """
+        card = choose(s, me, "buy", [c for c in s.shop if c.cost == (s.turn + 1) // 2], may_pass=True)
+        if card:
+            move(card, s.owned[me])
+        if s.turn == 8:
+            finish(s, [len(pile) for pile in s.owned])
+    """
+    game = write_game("shop: Pile; owned: PerSeat[Pile]", turn, "players=2); game.cards('shop.csv', cost=int")
+    whole, alone = (
+        reports.study(game, "cards", strategies="random", games=4000, seed=1, cards=cards) for cards in ([], ["A"])
+    )
+    assert whole["estimate"].min() > 0.1 and "too cheap" not in set(whole["verdict"])
+    assert alone[["name", "verdict"]].values.tolist() == [["A", whole.set_index("name")["verdict"]["A"]]]
+
+
+def test_a_second_look_leaves_a_cards_share_of_the_games_as_it_was():
+    rules = load_rules(loaded(STALL))
+    ids, none = [card.id for card in rules.deck if card.name not in ("Sun", "Cloud")], np.zeros((4, len(rules.deck)))
+
+    def shown_in_half_of(deals):
+        market = np.zeros((5, len(rules.deck)))
+        market[0] = deals // 2
+        return Sample({"deals": np.array(deals), "early": none, "late": none, "market": market})
+
+    pooled = with_cards_from(shown_in_half_of(1000), shown_in_half_of(1500), rules, ids[:2], is_pooled=True)
+    assert [each.shown_in for each in Valuation(rules, "bot", ids, 0.02).values(pooled.tally)] == [0.5] * len(ids)
+
+
+def test_new_prices_for_dealt_cards_say_nothing_of_buying():
+    invoke("init", "--new-game", "village")
+    frame = reports.study("village.py", "cards", players=2, strategies="random", games=6000, seed=1)
+    (tried,) = (text for text in frame.attrs["findings"] if "tried" in text)
+    assert "beyond an average card" in tried and "bought" not in tried
 
 
 def test_the_studies_give_the_same_figures_on_any_number_of_threads():

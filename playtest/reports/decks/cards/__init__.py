@@ -17,4 +17,6 @@ def study(request: Request, size: Size, play: Play) -> list[Section]:
     found = measure.measure(request, size, play, powers)
     has_a_market = bool(studies_of(request.game).market)
     pages = price_words.pages if has_a_market else worth_words.pages
-    return pages(request, found, judge.judge(found, request.bots.main.name, has_a_market))
+    named, verdicts = measure.named_cards(request), judge.judge(found, request.bots.main.name, has_a_market)
+    shown = {count: [each for each in own if each.value.card.id in named] for count, own in verdicts.items()}
+    return pages(request, found.of_cards(named), {count: own for count, own in shown.items() if own})

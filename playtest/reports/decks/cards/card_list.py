@@ -68,7 +68,11 @@ def card_list(request: Request, values: CardValues, rows: Sequence[Row], others:
     found, in_full = {(row["card"], row["players"]): row for row in rows}, len(counts) <= _COUNTS_IN_FULL
     headings = ["card", "price"]
     for count in counts:
-        headings += [f"verdict, {count} players", f"worth, {count} players"] if in_full else [f"{count} players"]
+        headings += (
+            [f"verdict, {count} players", f"worth, {count} players"]
+            if in_full
+            else [f"verdict and worth, {count} players"]
+        )
     buyers = {f"bought in {request.bots.play}": rows} | ({"bought by other bots": others} if others else {})
     lines = [
         [

@@ -47,11 +47,22 @@ class CardValues:
     """They are the main strategy's, by player count and card."""
     variance_saved: float
     powers: Mapping[Card, Estimate] = field(default_factory=dict)
-    """These are the main strategy's, at the first count."""
+    """These are `power_player`'s, at the first count."""
     harmless: Collection[tuple[int, str]] = ()
     """At these player counts, the main strategy hardly takes these cards, but they are not shown to be bad."""
     new_prices: NewPrices | None = None
     """In a game with no market, these mend the cards that are too cheap at the first count."""
+
+    def of_cards(self, ids: Collection[str]) -> "CardValues":
+        """Leave out the other cards, and any new prices that change none of these."""
+        found = self.new_prices
+        is_repriced = found and any(found.before.verdict(card) == TOO_CHEAP for card in found.prices if card in ids)
+        return dataclasses.replace(
+            self,
+            cards=[card for card in self.cards if card.id in ids],
+            rows=[row for row in self.rows if row.card.id in ids],
+            new_prices=found if is_repriced else None,
+        )
 
 
 def _quickly_repriced(
@@ -76,13 +87,24 @@ def _quickly_repriced(
     )
 
 
-def chosen_cards(request: Request) -> set[str]:
+def named_cards(request: Request) -> set[str]:
+    """Return the ids of the cards that were asked about, which by default are all."""
     deck = request.rules.deck
     return {find_card(deck, name).id for name in request.options.get("cards", ())} or {card.id for card in deck}
 
 
+def _cards_to_value(request: Request) -> set[str]:
+    """Return the named cards, and any that they are held against: with no market, the rest of their decks."""
+    named, roles = named_cards(request), request.deck_roles
+    if studies_of(request.game).market:
+        return named
+    chosen = [card for card in request.rules.deck if card.id not in roles.dealt]
+    decks = {roles.deck_of(card) for card in chosen if card.id in named}
+    return named | {card.id for card in chosen if roles.deck_of(card) in decks}
+
+
 def measure_powers(request: Request, size: Size, play: Play) -> dict[Card, Estimate]:
-    ids = chosen_cards(request)
+    ids = _cards_to_value(request)
     return powers(
         request, size.part(_POWER_SHARE).scaled(max(len(ids) / len(request.rules.deck), _LEAST_TIME)), play, ids
     )
@@ -91,7 +113,7 @@ def measure_powers(request: Request, size: Size, play: Play) -> dict[Card, Estim
 def measure(request: Request, size: Size, play: Play, found_powers: Mapping[Card, Estimate]) -> CardValues:
     """A market's prices suit a duel differently, so unless counts were asked for, they are valued there too."""
     deck, bots, has_a_market = request.rules.deck, request.bots, bool(studies_of(request.game).market)
-    ids = chosen_cards(request)
+    ids = _cards_to_value(request)
     # A fast bot with cheap forks plays so many games that a second look would only widen its intervals.
     size = dataclasses.replace(size, second_look=size.second_look and (bots.main.is_learned or not has_a_market))
     experiments = [

@@ -36,36 +36,64 @@ def _span(figures: Sequence[float]) -> str:
     return least if least == most else f"between {least} and {most}"
 
 
-def new_prices_section(request: Request, found: NewPrices | None, players: int) -> list[Section]:
-    if not found:
-        return []
-    scale, names = (
-        Scale(request.game.objective),
-        {card: find_card(request.rules.deck, card).name for card in found.prices},
-    )
-    raised = [card for card, price in found.prices.items() if price != found.before.best(card).price]
-    rule = " ".join(f"{names[card]} costs {found.prices[card]}." for card in raised)
-    today = " ".join(f"{names[card]} costs {found.before.best(card).price}." for card in raised)
-    factor, recommendations = scale.factor * scale.objective.payoff_span, []
+def _name(request: Request, card: str) -> str:
+    return find_card(request.rules.deck, card).name
+
+
+def _change_in_worth(request: Request, found: NewPrices, raised: Sequence[str], players: int) -> str:
+    scale = Scale(request.game.objective)
+    factor = scale.factor * scale.objective.payoff_span
     before, after = (
         _span([factor * look.best(card).worth.value for card in raised]) for look in (found.before, found.after)
     )
-    effect = f"In {request.bots.play} {with_players([players])}, what a player loses by going without"
-    effect += f" {'one of them' if raised[1:] else 'it'} then goes from {before} to {after} {scale.noun}."
-    effect += f" {best_card_text(request, found.after)}"
-    top = found.after.best_card(request.deck_roles.staples)
-    if top and top not in raised and found.after.is_needed(top):
-        effect += f" At today's prices that figure is {number(factor * found.before.best(top).worth.value, 0)}."
-        if found.after.verdict(top) == TOO_CHEAP:
-            effect += f" So {names[top]} is too cheap in its turn: look at its price next."
-        else:
-            effect += f" {names[top]} is not yet shown to be too cheap, so leave its price until your next test."
+    subject, dealt = "one of them" if raised[1:] else "it", request.deck_roles.dealt.intersection(raised)
+    if not dealt:
+        figure = f"what a player loses by going without {subject}"
+    elif len(dealt) == len(raised):
+        figure = f"what {subject} is worth beyond an average card"
+    else:
+        figure = f"what {subject} is worth"
+    return (
+        f"In {request.bots.play} {with_players([players])}, {figure} then goes from {before} to {after} {scale.noun}."
+    )
+
+
+def _next_bargain(request: Request, found: NewPrices, raised: Sequence[str]) -> str:
+    """Say what to do about the card that the new prices leave on top, if its own price was not raised."""
+    top, scale = found.after.best_card(request.deck_roles.staples), Scale(request.game.objective)
+    if not top or top in raised or not found.after.is_needed(top):
+        return ""
+    text = ""
+    if top in found.before.by_card:  # which has only the decks of any cards that were named
+        today = scale.factor * scale.objective.payoff_span * found.before.best(top).worth.value
+        text = f" At today's prices that figure is {number(today, 0)}."
+    if found.after.verdict(top) == TOO_CHEAP:
+        return f"{text} So {_name(request, top)} is too cheap in its turn: look at its price next."
+    return f"{text} {_name(request, top)} is not yet shown to be too cheap, so leave its price until your next test."
+
+
+def _still_bought(request: Request, found: NewPrices, raised: Sequence[str]) -> str:
+    """Say how often the cards are bought at their new prices. That is not counted for a card that is dealt."""
+    if request.deck_roles.dealt.intersection(raised):
+        return ""
+    bought = _span([100 * found.after.best(card).record.buy_rate().value for card in raised])
+    subject = "At the new prices, each" if raised[1:] else "At the new price, it"
+    return f"{subject} is still bought in {bought} games in 100. "
+
+
+def new_prices_section(request: Request, found: NewPrices | None, players: int) -> list[Section]:
+    if not found:
+        return []
+    raised = [card for card, price in found.prices.items() if price != found.before.best(card).price]
+    names, recommendations = {card: _name(request, card) for card in raised}, []
+    rule = " ".join(f"{names[card]} costs {found.prices[card]}." for card in raised)
+    today = " ".join(f"{names[card]} costs {found.before.best(card).price}." for card in raised)
+    effect = f"{_change_in_worth(request, found, raised, players)} {best_card_text(request, found.after)}"
+    effect += _next_bargain(request, found, raised)
     if not raised:
         text = "A quick search found no higher prices that mend the cards that are too cheap."
     elif _is_confirmed(found, raised, request.deck_roles.staples):
-        bought = _span([100 * found.after.best(card).record.buy_rate().value for card in raised])
-        subject = "At the new prices, each" if raised[1:] else "At the new price, it"
-        effect = f"{subject} is still bought in {bought} games in 100. {effect}"
+        effect = _still_bought(request, found, raised) + effect
         text = f"We tried new prices, and they help: {rule} {effect}"
         recommendations = [Recommendation(rule, effect, today)]
     else:

@@ -30,6 +30,7 @@ from playtest.reports.findings.sections import (
     Row,
     Score,
     Section,
+    at_other_levels,
     rows_where,
 )
 from playtest.reports.measure.cards import Card
@@ -181,5 +182,5 @@ def pages(request: Request, found: CardValues, verdicts: Mapping[int, list[CardV
         ),
         card_list(request, found, mains, others),
         *reprice_section(request, by_count[0], mains),
-        *([Section("cards-by-skill", "The same at other skill levels", [], others)] if others else []),
+        *at_other_levels("cards", others),
     ]

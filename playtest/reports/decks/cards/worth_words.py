@@ -26,7 +26,19 @@ from playtest.reports.decks.roles import trial_of
 from playtest.reports.findings.badges import casual_beside, jointly
 from playtest.reports.findings.prose import capitalised, cell, counted, listed, with_players
 from playtest.reports.findings.scales import Scale
-from playtest.reports.findings.sections import BAD, GOOD, PLAIN, Bar, Chart, Finding, Row, Score, Section, rows_where
+from playtest.reports.findings.sections import (
+    BAD,
+    GOOD,
+    PLAIN,
+    Bar,
+    Chart,
+    Finding,
+    Row,
+    Score,
+    Section,
+    at_other_levels,
+    rows_where,
+)
 from playtest.reports.measure.bots import Bots
 from playtest.reports.measure.cards import FORBID, SWAP
 from playtest.reports.measure.request import Request
@@ -313,5 +325,4 @@ def pages(request: Request, found: CardValues, verdicts: Mapping[int, list[CardV
         terms=_terms(request, own, where(found.rows, strategy=main)),
         score=_score(first, found, request),
     )
-    by_skill = [Section("cards-by-skill", "The same at other skill levels", [], others)] if others else []
-    return [page, *new_prices_section(request, found.new_prices, players), *by_skill]
+    return [page, *new_prices_section(request, found.new_prices, players), *at_other_levels("cards", others)]

@@ -9,7 +9,7 @@ from playtest.reports.decks.roles import trial_of
 from playtest.reports.findings.badges import Wording, stated
 from playtest.reports.findings.prose import counted, listed, number
 from playtest.reports.findings.scales import Scale
-from playtest.reports.findings.sections import Chart, Finding, Row, Section, rows_where
+from playtest.reports.findings.sections import Chart, Finding, Row, Section, at_other_levels, rows_where
 from playtest.reports.measure.cards import Hand
 from playtest.reports.measure.request import Request
 from playtest.reports.statistics.rows import grouped, where
@@ -140,5 +140,5 @@ def pages(request: Request, found: Combos, verdicts: Sequence[PairVerdict]) -> l
     return [
         Section("combos", _QUESTION, findings, own, chart, method),
         _extremes_section(request, [each for screening in found.screenings for each in screening.sightings]),
-        *([Section("combos-by-skill", "The same at other skill levels", [], others)] if others else []),
+        *at_other_levels("combos", others),
     ]

@@ -69,19 +69,23 @@ class PriceSearch:
     def _direction(self) -> int:
         return (self.price > self.original) - (self.price < self.original)
 
-    def _stride(self, pressure: int, tolerance: float) -> int:
+    def _stride(self, pressure: int) -> int:
         if pressure == RAISE:
-            return 1 + any(each.worth().low > _FAR_TOO_CHEAP * tolerance * each.copies_each for each in self.records)
+            return 1 + any(
+                each.worth().low > _FAR_TOO_CHEAP * self.tolerance * each.copies_each for each in self.records
+            )
         never = all(each.buy_rate().high < HARDLY_EVER / 2 and not each.dealt for each in self.records)
         steps = self.price // self.step
-        return max(steps // 2 if steps > 10 else 2 * (steps > 3), 1) if never else 1
+        if not never or steps <= 3:
+            return 1
+        return 2 if steps <= 10 else steps // 2
 
-    def _next_price(self, pressure: int, tolerance: float, may_try: bool) -> int:
+    def _next_price(self, pressure: int, may_try: bool) -> int:
         if pressure == STAY:  # a long stride may have passed over a price that would do
             nearer = self.price - self._direction * self.step
             return nearer if may_try and nearer not in self.found else self.price
         price, move = self.price, pressure * self.step
-        for _ in range(self._stride(pressure, tolerance)):
+        for _ in range(self._stride(pressure)):
             if not self.least <= price + move <= self.most or self.found.get(price + move) == -pressure:
                 break
             price += move
@@ -100,7 +104,7 @@ class PriceSearch:
         self.records = [old + new for old, new in zip(self.records, records, strict=True)] if self.records else records
         self.found[self.price] = pressure = _pressure(self.records, self.tolerance, self._direction, self.always)
         self.is_sure[self.price] = _pressure(self.records, self.tolerance, STAY, self.always) != STAY
-        price = self._next_price(pressure, self.tolerance, self.tries_left > 0)
+        price = self._next_price(pressure, self.tries_left > 0)
         self.tries_left -= 1
         if price == self.price:
             return False
