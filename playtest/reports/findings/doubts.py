@@ -17,7 +17,8 @@ _ONLY_THESE_BOTS = "Between these bots only:"
 _NO_CHANGE = "Undecided. No change is offered, since it could be measured only with a bot that is not good enough."
 _ADVICE = "Change nothing on these figures alone. Ask again with a stronger bot."
 _VERDICT_COLUMNS = ("verdict", "table_verdict", "second_verdict", "old_verdict", "result")
-_VERDICT_HEADINGS = ("verdict", "the seats are", "it was", "it is now")
+_VERDICT_HEADING = re.compile(r"verdict\b.*|the seats are|it was|it is now")
+_COUNT = re.compile(r"(\d+) players?$")
 _WITHDRAWN_DATA: dict[str, Any] = {
     "verdict": UNDECIDED,
     "result": UNDECIDED,
@@ -138,12 +139,19 @@ class BotReport:
         return {**row, **undecided}
 
     def _line(self, headings: Sequence[str], line: list[str]) -> list[str]:
-        """Return a line of a listing, undecided unless it is labelled with a player count at which the bot held."""
-        count = re.search(r"(\d+) players?$", line[0])
-        if count and int(count[1]) not in self.failed_counts:
-            return line
+        """Return a line of a listing, with each verdict undecided unless it is for a count at which the bot held.
+
+        That count ends the verdict's heading or the line's first cell, or has a column of its own.
+        """
+        in_its_column = dict(zip(headings, line, strict=True)).get("players")
+
+        def is_withdrawn(heading: str) -> bool:
+            labels = heading, line[0], f"{in_its_column} players"
+            counts = [int(found[1]) for found in map(_COUNT.search, labels) if found]
+            return bool(_VERDICT_HEADING.fullmatch(heading)) and (not counts or counts[0] in self.failed_counts)
+
         cells = zip(headings, line, strict=True)
-        return [UNDECIDED if cell and heading in _VERDICT_HEADINGS else cell for heading, cell in cells]
+        return [UNDECIDED if cell and is_withdrawn(heading) else cell for heading, cell in cells]
 
     def _datum(self, name: str, value: Any) -> Any:
         if name == "confirmation":

@@ -11,7 +11,11 @@ from support import document, invoke
 
 from playtest import reports
 from playtest.cli.commands import playtest
+from playtest.reports.findings.doubts import BotReport
+from playtest.reports.findings.scales import Scale
+from playtest.reports.findings.sections import Section
 from playtest.simulator.engine.player import BotCheck, RivalGain
+from playtest.simulator.model.objective import Objective
 from playtest.strategies.loading.recipes import Recipe
 
 BOTS = ["-s", "greedy", "-s", "random", "--seed", 1]
@@ -69,6 +73,23 @@ def test_only_the_beaten_bots_rows_at_the_count_where_it_was_beaten_are_undecide
     assert set(seats[~rests_on_it]["table_verdict"]) == {"unfair"}
     assert seats.attrs["bot_check"]["passed"] is False
     assert WHY in seats.attrs["findings"][0]
+
+
+@pytest.mark.parametrize(
+    ("listing", "left"),
+    [
+        ([["card", "verdict, 2 players", "verdict, 4 players"], ["Jets", "a", "b"]], [["Jets", "a", "undecided"]]),
+        (
+            [["card", "players", "verdict"], ["Jets", "2", "a"], ["Jets", "4", "b"]],
+            [["Jets", "2", "a"], ["Jets", "4", "undecided"]],
+        ),
+        ([["card", "verdict at that price"], ["Jets", "a"]], [["Jets", "undecided"]]),
+    ],
+)
+def test_a_printed_table_loses_its_verdicts_only_for_the_count_where_the_bot_was_beaten(listing, left):
+    checks = [BotCheck(4, 0.02, (RivalGain("a sharper bot", 0.09, 0.07, 0.11),))]
+    report = BotReport(checks, "master", "master", Scale(Objective()))
+    assert report.applied_to(Section("cards", "Which?", [], listing=listing)).listing[1:] == left
 
 
 def test_a_studys_own_variations_are_not_checked_again(examined):
