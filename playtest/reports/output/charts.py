@@ -102,7 +102,8 @@ def _draw_bars(axes: Any, chart: Chart, rows: Sequence[Row], places: dict[str, f
         place = places[_text(chart.label, row)] + (present.index(name) - (len(present) - 1) / 2) * width
         axes.bar(place, scale * row["estimate"], width * 0.92, color=theme.bar_colour(series.index(name)))
         axes.plot([place] * 2, [scale * row["low"], scale * row["high"]], color=theme.INK, linewidth=0.9)
-        for column, style in (("exact", _EXACT), ("before", _BEFORE))[: 1 + bool(chart.before)]:
+        marks = {"exact": _EXACT, "before": _BEFORE} if chart.before else {"exact": _EXACT}
+        for column, style in marks.items():
             if row.get(column) is not None:
                 axes.plot(place, scale * row[column], **style)
 
@@ -131,7 +132,8 @@ def _draw_estimates(
         )
         for place, row in zip(at, own, strict=True):
             if row.get("exact") is not None:
-                axes.plot(*(100 * row["exact"], place)[:: 1 if down else -1], **_EXACT)
+                exact = _scale(row) * row["exact"]
+                axes.plot(*((exact, place) if down else (place, exact)), **_EXACT)
 
 
 def _draw_reference(axes: Any, chart: Chart, rows: Sequence[Row]) -> None:
@@ -142,9 +144,9 @@ def _draw_reference(axes: Any, chart: Chart, rows: Sequence[Row]) -> None:
     middle = float(np.median(references))
     line(middle, **_REFERENCE, zorder=1 + 2 * (chart.kind == "bars"))
     if chart.tolerance:
-        below = chart.tolerance * (
-            middle > 0 or min(row["low"] for row in rows) < 0 or max(row["high"] for row in rows) > 3 * chart.tolerance
-        )
+        is_low = min(row["low"] for row in rows) < 0
+        is_wide = max(row["high"] for row in rows) > 3 * chart.tolerance
+        below = chart.tolerance if middle > 0 or is_low or is_wide else 0
         band(middle - 100 * below, middle + 100 * chart.tolerance, color=theme.BAND, zorder=0, linewidth=0)
 
 

@@ -141,6 +141,8 @@ def open_folder(
 
     `patterns` match the files that the run may write, which must not be the user's own.
     """
+    if out and (out / MANIFEST).exists():
+        read_manifest(out)  # so that a folder that is not playtest's is refused before a lock is left in it
     for path, new in [(out, False)] if out else _default_paths(name, run, seed):
         with contextlib.ExitStack() as stack:
             try:

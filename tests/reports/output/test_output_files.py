@@ -348,3 +348,23 @@ def test_a_folder_that_is_named_like_somebodys_home_holds_its_own_tables():
         invoke("study", PIG, "pace", "-n", 50, "--out", folder)
         invoke("report", "--from", folder, "--out", "again")
         assert Path("again/pig-pace.csv").read_bytes() == (folder / "pig-pace.csv").read_bytes()
+
+
+def test_pages_name_no_folder_of_a_deck_that_only_a_rules_file_names():
+    Path("secret").mkdir()
+    Path("secret/deck.csv").write_text("name,cost,type,points,artist\nMedal,3,discard,2,Ann\n")
+    Path("rules.toml").write_text(f'deck = "{Path("secret/deck.csv").absolute().as_posix()}"')
+    with pytest.warns(PlaytestWarning, match="artist"):
+        invoke(
+            "study", "tokyo", "pace", "-p", 2, "-s", "random", "-n", 20, "--rules", "rules.toml", "--out", "page.html"
+        )
+    page = Path("page.html").read_text("utf-8")
+    assert "deck.csv" in page and not re.search(r"secret[/\\]", page)
+
+
+def test_a_folder_with_somebody_elses_manifest_is_refused_and_left_as_it_was():
+    Path("site").mkdir()
+    Path("site/manifest.json").write_text('{"name": "my site"}')
+    with pytest.raises(InputError):
+        invoke("study", "monkey", "pace", "-s", "random", "-n", 20, "--out", "site", "--overwrite")
+    assert [file.name for file in Path("site").iterdir()] == ["manifest.json"]
