@@ -10,7 +10,6 @@ are those that the previous release trained by default.
 import dataclasses
 import functools
 import importlib
-import os
 import sys
 import tempfile
 import time
@@ -18,7 +17,7 @@ import warnings
 from pathlib import Path
 from unittest import mock
 
-from common import run_summary
+from common import own_cache, run_summary
 
 from playtest.simulator.engine.engine import Engine
 from playtest.simulator.engine.job import Job
@@ -218,7 +217,6 @@ PARTS = {
 
 if __name__ == "__main__":
     warnings.simplefilter("ignore")
-    with tempfile.TemporaryDirectory() as cache:
-        os.environ["PLAYTEST_CACHE"] = os.environ.get("BENCHMARK_CACHE", cache)
+    with own_cache():
         for part in sys.argv[1:] or PARTS:
             PARTS[part]()

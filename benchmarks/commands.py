@@ -14,6 +14,8 @@ import tempfile
 import time
 from pathlib import Path
 
+from common import own_cache
+
 GAMES = {"tollgate": ("carts", "fine"), "ferries": ("boats", "fare")}  # with an option, and a column to reprice
 STUDIES = ("first-player", "cards", "combos", "choices", "plans", "figures", "pace", "tension", "skill")
 BOT = """
@@ -70,8 +72,7 @@ def time_game(game: str, option: str, column: str) -> None:
 
 if __name__ == "__main__":
     print(f"{'seconds':56}  first  again    API")
-    with tempfile.TemporaryDirectory() as cache, tempfile.TemporaryDirectory() as folder:
-        os.environ["PLAYTEST_CACHE"] = os.environ.get("BENCHMARK_CACHE", cache)
+    with own_cache(), tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)
         for name in sys.argv[1:] or GAMES:
             time_game(name, *GAMES[name])

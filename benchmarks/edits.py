@@ -5,7 +5,6 @@ python benchmarks/edits.py [rules] [costs]
 Each starts from a cache that has met the game before the edit. BENCHMARK_CACHE may name one.
 """
 
-import os
 import shutil
 import sys
 import tempfile
@@ -13,7 +12,7 @@ import time
 from pathlib import Path
 
 from any_game import KIT_GAMES
-from common import run_summary
+from common import own_cache, run_summary
 
 EDITS = {  # each has one for the replay and another for the run, so that neither finds the other's work
     "a number": [("15 - len(left) >= 3", "15 - len(left) >= 4"), ("most=4", "most=3")],
@@ -63,8 +62,7 @@ def costs(game: Path) -> None:
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as cache, tempfile.TemporaryDirectory() as folder:
-        os.environ["PLAYTEST_CACHE"] = os.environ.get("BENCHMARK_CACHE", cache)
+    with own_cache(), tempfile.TemporaryDirectory() as folder:
         for part in (each for each in (rules, costs) if each.__name__ in sys.argv or not sys.argv[1:]):
             for file in (KIT_GAMES / "drafts").glob("realm.*"):
                 shutil.copy(file, folder)

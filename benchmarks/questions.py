@@ -6,7 +6,6 @@ python benchmarks/questions.py [report] [reprice] [plans] [nope] [equal] [a game
 """
 
 import functools
-import os
 import sys
 import tempfile
 import time
@@ -15,9 +14,10 @@ from pathlib import Path
 
 import pandas as pd
 from any_game import path_of, show
-from common import run_summary
+from common import own_cache, run_summary
 
 from playtest import reports
+from playtest.reports.decks.card_record import NEEDED, STAPLE, STRONG, TOO_CHEAP, TOO_DEAR, USELESS, WEAK, WORTHLESS
 
 REALM = str(path_of("realm"))
 PLANTED = {
@@ -30,8 +30,8 @@ PLANTED = {
 }
 """Each game gets a strong card and a useless one, as further rows of its sheet."""
 EQUAL = {"tollgate": "5,3,2,x", "orchard": "2,2,wood,3,"}
-BAD = ("too dear", "not worth having", "of no use to the bot", "weaker than average")
-FLAGS = (*BAD, "too cheap", "needed to win", "stronger than average")
+BAD = (TOO_DEAR, WORTHLESS, USELESS, WEAK)
+FLAGS = (*BAD, TOO_CHEAP, NEEDED, STRONG)
 EQUAL_RUNS = 100
 
 
@@ -83,7 +83,7 @@ def planted(name: str) -> None:
     strong, useless = (row.partition(",")[0] for row in PLANTED[name])
     text = path_of(name).with_suffix(".csv").read_text("utf-8") + "\n".join(PLANTED[name]) + "\n"
     for table in with_deck(name, text, range(1, 4)):
-        top = table[table["verdict"] != "a staple"].sort_values("estimate").iloc[-1]  # as on the page
+        top = table[table["verdict"] != STAPLE].sort_values("estimate").iloc[-1]  # as on the page
         found = table.set_index("name", drop=False).loc[useless]
         is_right = top["name"] == strong and found["verdict"] in BAD
         found_text = f"top {worth(top)}, {top['verdict']}; {worth(found)}, {found['verdict']}"
@@ -107,7 +107,6 @@ PARTS |= {name: functools.partial(planted, name) for name in PLANTED}
 
 if __name__ == "__main__":
     warnings.simplefilter("ignore")
-    with tempfile.TemporaryDirectory() as shared_cache:
-        os.environ["PLAYTEST_CACHE"] = os.environ.get("BENCHMARK_CACHE", shared_cache)
+    with own_cache():
         for part in sys.argv[1:] or PARTS:
             PARTS[part]()

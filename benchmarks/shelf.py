@@ -6,14 +6,12 @@ To meet a built-in bot, a kit game seats a Python bot that copies its view into 
 """
 
 import functools
-import os
 import sys
-import tempfile
 import warnings
 
 import numpy as np
 from any_game import path_of, rules_of, show, trained, wins
-from common import run_summary
+from common import own_cache, run_summary
 
 from playtest.simulator.engine.engine import Engine
 from playtest.simulator.engine.job import Job
@@ -173,7 +171,6 @@ PARTS = {
 
 if __name__ == "__main__":
     warnings.simplefilter("ignore")
-    with tempfile.TemporaryDirectory() as cache:
-        os.environ["PLAYTEST_CACHE"] = os.environ.get("BENCHMARK_CACHE", cache)
+    with own_cache():
         for part in sys.argv[1:] or PARTS:
             PARTS[part]()

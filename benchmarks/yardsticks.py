@@ -6,10 +6,10 @@ Each is played by its master, at its usual number of players. The figures of the
 """
 
 import json
-import os
 import sys
-import tempfile
 import warnings
+
+from common import own_cache
 
 from playtest import reports
 from playtest.reports.measure.yardsticks import FILE
@@ -59,8 +59,7 @@ def measured(name: str) -> dict:
 if __name__ == "__main__":
     warnings.simplefilter("ignore")
     stored = {each["title"]: each for each in json.loads(FILE.read_text("utf-8"))}
-    with tempfile.TemporaryDirectory() as cache:
-        os.environ["PLAYTEST_CACHE"] = os.environ.get("BENCHMARK_CACHE", cache)
+    with own_cache():
         for game_name in sys.argv[1:] or KINDS:
             found = measured(game_name)
             stored[found["title"]] = found
