@@ -65,7 +65,7 @@ def report(game: str | None, source: Path | None, **flags: Any) -> None:
     from playtest.simulator.model.registry import game_names, game_of_file
 
     if source:
-        for name, value in flags.items():
+        for name, value in {"game": game, **flags}.items():
             given = value is not False and value not in (None, ())
             if given and name not in ("out", "overwrite", "as_json", "threads"):
                 raise click.UsageError(f"--from plays nothing, so it cannot change the {name}: leave one of them out.")
@@ -335,6 +335,8 @@ def show(game: str | None, strategy_name: str | None, **flags: Any) -> None:
     """List the games, a game's options, strategies and cards, or a strategy's weights."""
     from playtest.reports.commands.show import describe_game, describe_games, describe_strategy
 
+    if not game and any(flags[key] not in (None, ()) for key in shared.RULE_KEYS):
+        raise click.UsageError("Name the game that these rules are for, as in `show GAME`.")
     if not game:
         tables = describe_games()
     else:

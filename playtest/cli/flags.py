@@ -133,7 +133,7 @@ def asked(flags: Flags, **options: Any) -> Asked:
     return Asked(
         strategies=flags.get("strategy", ()),
         settings=read_settings(flags.get("settings", ())),
-        tolerance=flags.get("tolerance") or 2,
+        tolerance=flags.get("tolerance") or Asked.tolerance,
         effort="quick" if flags.get("quick") else "thorough" if flags.get("thorough") else "normal",
         options={name: value for name, value in options.items() if value},
         **{name: flags.get(name) for name in ("players", "rules", "deck", "games", "precision")},

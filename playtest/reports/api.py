@@ -17,7 +17,7 @@ from playtest.reports.findings.sections import Chart
 from playtest.reports.measure.request import Request
 from playtest.reports.output.charts import draw, themed
 from playtest.reports.output.result import DRAWING_COLUMNS
-from playtest.reports.workbench.variations import Vary
+from playtest.reports.workbench.variations import Vary, by_option
 from playtest.simulator.batch.frames import play_rows, rows_frame
 from playtest.simulator.batch.runner import Runner
 from playtest.simulator.engine.job import MAX_SEED, new_seed
@@ -94,7 +94,7 @@ def compare(game: str, before: str | Path | Rules | None, after: str | Path | Ru
 
 def sweep(game: str, vary: Vary, **arguments: Any) -> pd.DataFrame:
     """Return the headline figures for each value of one or two options."""
-    return _frame(game, arguments, lambda request: workbench_plans.sweep_plan(request, vary))
+    return _frame(game, arguments, lambda request: workbench_plans.sweep_plan(request, by_option(vary.items())))
 
 
 def balance(game: str, vary: Vary | None = None, **arguments: Any) -> pd.DataFrame:
@@ -102,7 +102,8 @@ def balance(game: str, vary: Vary | None = None, **arguments: Any) -> pd.DataFra
 
     `attrs` has the `change`, its `sentence` and the `verdict`.
     """
-    return _frame(game, arguments, lambda request: workbench_plans.balance_plan(request, vary or {}))
+    varied = by_option((vary or {}).items())
+    return _frame(game, arguments, lambda request: workbench_plans.balance_plan(request, varied))
 
 
 def reprice(game: str, **arguments: Any) -> pd.DataFrame:

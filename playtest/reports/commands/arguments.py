@@ -1,4 +1,4 @@
-"""From flags or keyword arguments to a checked request. Nothing here compiles or plays."""
+"""From flags or keyword arguments to a checked request. No bot is compiled here, and no game played."""
 
 import contextlib
 import dataclasses
@@ -10,6 +10,7 @@ from typing import Any
 
 from playtest.reports.measure.request import Request
 from playtest.simulator.engine.job import MAX_GAMES
+from playtest.simulator.engine.player import DEFAULT_TOLERANCE
 from playtest.simulator.errors import InputError
 from playtest.simulator.files.cells import is_whole, meanings, number_of
 from playtest.simulator.files.text_files import located
@@ -73,7 +74,7 @@ class Asked:
     settings: Mapping[str, Any] = field(default_factory=dict)
     games: Any = None
     precision: Any = None
-    tolerance: Any = 2
+    tolerance: Any = 100 * DEFAULT_TOLERANCE
     effort: str = "normal"
     options: Mapping[str, Any] = field(default_factory=dict)
 
@@ -92,8 +93,10 @@ class Asked:
     def with_side(self, side: str | Path | Rules | None) -> "Asked":
         """Return these arguments for one side of a comparison.
 
-        `side` is a rules file, loaded rules, a deck, or None for the defaults.
+        `side` is a rules file, loaded rules, a deck, or None for what the other arguments give.
         """
+        if side is None:
+            return self
         if is_deck(side):
             return dataclasses.replace(self, deck=str(side))
         return dataclasses.replace(self, rules=side)

@@ -1,5 +1,6 @@
 """The files that `init` writes."""
 
+import importlib.machinery
 import re
 import sys
 from collections.abc import Mapping
@@ -9,6 +10,7 @@ from playtest.reports.output.destination import named_file, refuse_to_replace
 from playtest.simulator.errors import InputError, suggest
 from playtest.simulator.files.atomic import refuse_if_in_use, write_text
 from playtest.simulator.files.names import objection_to
+from playtest.simulator.files.user_code import is_library_file
 from playtest.simulator.model.registry import shelf
 from playtest.simulator.model.rule_files import rules_files
 from playtest.simulator.model.rules import Rules
@@ -49,14 +51,23 @@ def _copy_from_the_shelf(original: str, name: str) -> dict[str, str]:
     return {f"{name}.py": rules, **files}
 
 
+def _names_a_library(name: str) -> bool:
+    if name in (*sys.stdlib_module_names, "playtest"):
+        return True
+    found = importlib.machinery.PathFinder.find_spec(name)
+    return bool(found and found.origin and is_library_file(found.origin))
+
+
 def write_new_game(title: str, folder: Path, overwrite: bool, original: str | None = None) -> list[Path]:
     name = re.sub(r"\s+", "_", title.strip().removesuffix(".py").lower())
     if not re.fullmatch(r"\w[\w-]{0,59}", name) or objection_to(name):
         raise InputError(
             f"'{title[:60]}' cannot name a game's files: use up to 60 letters, digits, spaces and hyphens."
         )
-    if name in (*sys.stdlib_module_names, "playtest", "numpy", "numba"):
-        raise InputError(f"A file named {name}.py would hide one of Python's own: call the game {name}_game.")
+    if _names_a_library(name):
+        raise InputError(
+            f"A file named {name}.py would hide one of Python's own, or a library: call the game {name}_game."
+        )
     if original is not None:
         return _write(_copy_from_the_shelf(original, name), folder, overwrite)
     texts = {suffix: _NEW_GAME.with_suffix(f"{suffix}.txt").read_text("utf-8") for suffix in (".py", ".csv")}

@@ -37,8 +37,9 @@ def working_in(folder: Folder, invocation: Invocation) -> Iterator[tuple[int, Ru
 
     A folder in which nothing was achieved is not left behind.
     """
-    seed = folder.earlier["seed"] if folder.earlier else new_seed() if invocation.seed is None else invocation.seed
+    seed = new_seed() if invocation.seed is None else invocation.seed
     if folder.earlier:
+        seed = folder.earlier["seed"]
         warn(f"Going on with the unfinished run in {folder.path}, with its seed {seed}.")
     try:
         with (

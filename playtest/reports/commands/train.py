@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from playtest.reports.commands.invocation import Invocation
-from playtest.reports.commands.plans import run_identity
+from playtest.reports.commands.plans import may_read_files, run_identity
 from playtest.reports.findings.sections import RATE, Chart
 from playtest.reports.measure.request import Request
 from playtest.reports.output.destination import refuse_to_replace
@@ -146,6 +146,8 @@ def _curve_picture(curve: list[dict[str, Any]]) -> bytes:
 
 def train(request: Request, options: TrainingOptions, invocation: Invocation) -> dict[str, Any]:
     out = invocation.out or Path(f"{request.game.name}.net")
+    if out.is_dir():
+        raise InputError(f"{out} is a folder: give --out a file, such as {out / f'{request.game.name}.net'}.")
     with cache.making(f"train-{digest(os.path.normcase(out.resolve()))[:32]}", patience=0) as by_another:
         if by_another:
             raise InputError(f"Another playtest is training {out}: wait for it, or choose another --out.")
@@ -165,7 +167,10 @@ def _train_into(out: Path, request: Request, options: TrainingOptions, invocatio
     details = [minutes, against and against.identity(), options.widely, is_from_scratch or start.digest]
     identity, draft = run_identity("train", [request], details), out.with_name(f"{out.name}.partial")
     picture = out.with_name(f"{out.stem}-curve.png")
-    if not (network := _own(out, identity, request, trainer, invocation)):
+    is_trained_again = invocation.overwrite or may_read_files([request], rivals)
+    network = None if is_trained_again else _own(out, identity, request, trainer, invocation)
+    if not network:
+        refuse_to_replace(out, invocation.overwrite)
         refuse_to_replace(picture, invocation.overwrite)
         about = {
             **{"game": game.name, "run": identity, "command": invocation.command, "seed": seed, "minutes": minutes},

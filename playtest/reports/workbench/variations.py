@@ -3,13 +3,13 @@
 import itertools
 import math
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from playtest.reports.findings.sections import Row
 from playtest.simulator.errors import InputError
 from playtest.simulator.model.options import spell
-from playtest.simulator.model.rules import Rules
+from playtest.simulator.model.rules import Rules, option_name
 
 MAX_POINTS = 400
 Vary = Mapping[str, Sequence[Any]]
@@ -20,22 +20,37 @@ def _values(text: str) -> list[Any]:
     parts, depth = [""], 0
     for letter in text:
         depth += (letter == "[") - (letter == "]")
-        parts[-1:] = [parts[-1], ""] if letter == "," and depth == 0 else [parts[-1] + letter]
+        if letter == "," and depth == 0:
+            parts.append("")
+        else:
+            parts[-1] += letter
     values: list[Any] = []
     for part in filter(None, map(str.strip, parts)):
         ends = re.fullmatch(r"(-?\d{1,9})\s*(?:\.\.|-)\s*(-?\d{1,9})", part)
+        if ends and int(ends[1]) > int(ends[2]):
+            raise InputError(f"Write a range with its smaller end first: {ends[2]}..{ends[1]}.")
         values += range(int(ends[1]), int(ends[2]) + 1)[: MAX_POINTS + 1] if ends else [part]
     return values
 
 
-def read_vary(texts: Sequence[str]) -> dict[str, list[Any]]:
-    vary: dict[str, list[Any]] = {}
+def by_option(listed: Iterable[tuple[str, Sequence[Any]]]) -> Vary:
+    """Key some values by their options' own names, however those were typed. A card keeps its name as typed."""
+    vary: dict[str, Sequence[Any]] = {}
+    for key, values in listed:
+        if option_name(key) in map(option_name, vary):
+            raise InputError(f"Write --vary once for each option, but '{key.strip()}' comes twice.")
+        vary[key.strip() if "." in key else option_name(key)] = values
+    return vary
+
+
+def read_vary(texts: Sequence[str]) -> Vary:
+    listed = []
     for text in texts:
         key, _, listing = text.partition("=")
-        if not _values(listing) or key.strip() in vary:
+        if not _values(listing):
             raise InputError(f"Write --vary once for each option, as KEY=1,2,3 or KEY=1..3, not '{text}'.")
-        vary[key.strip()] = _values(listing)
-    return vary
+        listed.append((key, _values(listing)))
+    return by_option(listed)
 
 
 def grid(rules: Rules, vary: Vary) -> list[tuple[Row, Rules]]:

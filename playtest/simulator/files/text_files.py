@@ -155,7 +155,7 @@ def read_toml(path: Path, game: str) -> TomlFile:
         check_format(file.data.pop("format", FILE_FORMAT))
     with file.at("game"):
         meant = str(file.data.pop("game", game))
-        if meant.lower() != game:
+        if meant.lower() != game.lower():
             raise InputError(f"this file is for the game '{meant}', not {game}.")
     return file
 

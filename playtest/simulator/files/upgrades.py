@@ -1,4 +1,4 @@
-"""What earlier releases stored, brought up to date as it is read. No other module knows the older layouts.
+"""Older manifests and saved games, brought up to date as they are read. Older networks are read by their bots.
 
 A key that was added with a default needs nothing here, since `stored.structured` supplies the default.
 """

@@ -262,7 +262,7 @@ class _Narration:
 
 @dataclass(frozen=True, eq=False)
 class Game(_Narration, _Runnable, _Flow, _Adjustable, _Box):
-    """A game is all five parts, and takes their fields as one list of arguments: see docs/low-level-kit.md."""
+    """A game is all five parts, and takes their fields as one list of arguments: see examples/pig.py."""
 
 
 class Draft:

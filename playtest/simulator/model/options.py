@@ -9,6 +9,7 @@ from typing import Any
 
 from playtest.simulator.errors import InputError, suggest
 from playtest.simulator.files.cells import flag_of, fraction_of, meanings, whole_of
+from playtest.simulator.model.records import MAX_PLAYERS
 
 
 def spell(value: Any) -> str:
@@ -34,7 +35,9 @@ def _refusal(name: str, raw: Any, needed: str) -> InputError:
 
 
 def whole_number(name: str, raw: Any, least: int, most: int) -> int:
-    value = whole_of(raw) if isinstance(raw, str) else int(raw) if isinstance(raw, float) and raw.is_integer() else raw
+    value = whole_of(raw) if isinstance(raw, str) else raw
+    if isinstance(value, float) and value.is_integer():
+        value = int(value)
     if isinstance(value, bool) or not isinstance(value, numbers.Integral) or not least <= int(value) <= most:
         raise _refusal(name, raw, f"a whole number from {least:,} to {most:,}")
     return int(value)
@@ -141,8 +144,8 @@ class BySeat(Option):
 
     def parse(self, raw: Any) -> int | tuple[int, ...]:
         values = [whole_number(self.name, item, self.least, self.most) for item in as_list(self.name, raw, "[0, 1]")]
-        if not 1 <= len(values) <= 8:
-            raise InputError(f"{self.name} needs one number, or a list of up to 8 by seat such as [0, 1].")
+        if not 1 <= len(values) <= MAX_PLAYERS:
+            raise InputError(f"{self.name} needs one number, or a list of up to {MAX_PLAYERS} by seat such as [0, 1].")
         while len(values) > 1 and values[-1] == values[-2]:
             values.pop()
         return values[0] if len(values) == 1 else tuple(values)

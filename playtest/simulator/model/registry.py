@@ -3,6 +3,7 @@
 import functools
 import importlib
 import importlib.util
+import re
 import types
 from dataclasses import dataclass
 from pathlib import Path
@@ -61,11 +62,24 @@ def find_game(name: str | Game | Draft) -> Game:
     return game
 
 
+def _defines(file: Path, name: str) -> bool:
+    """Say whether a file declares a game of this name, without running it."""
+    declaration = rf"""\bGame\(\s*(name\s*=\s*)?["']{re.escape(name)}["']"""
+    return file.is_file() and bool(re.search(declaration, file.read_text("utf-8", errors="replace")))
+
+
 def game_of_file(path: Path) -> str:
+    """Return the game that a rules file names. A designer's own is looked for beside the file."""
     name = parse_toml(path).data.get("game")
     if not isinstance(name, str):
         raise InputError(f"{path} does not say which game it is for: name the game after the command.")
-    return name
+    own = [str(file) for file in sorted(path.parent.glob("*.py")) if _defines(file, name)]
+    games = [*own, name] if name.lower() in (*game_names(), *shelf()) else own
+    if not games:
+        raise InputError(f"{path} is for the game '{name[:60]}': name that game's .py file after the command.")
+    if len(games) > 1:
+        raise InputError(f"{path} could be for {' or '.join(games)}: name the one that you mean after the command.")
+    return games[0]
 
 
 def _declared_in(path: Path, code: UserCode) -> Game:

@@ -13,6 +13,10 @@ from playtest.simulator.model.declaration import Game
 from playtest.simulator.model.options import BySeat, Word, by_seat
 
 
+def option_name(typed: str) -> str:
+    return typed.strip().lower().replace("-", "_")
+
+
 @dataclass(frozen=True)
 class Rules:
     """Rules hold every option's value, the deck, and the designer's targets. Read an option as `rules["hearts"]`."""
@@ -58,7 +62,7 @@ class Rules:
 
     def with_value(self, key: str, raw: Any) -> Rules:
         """Return these rules with one change, without yet checking how it fits the other options."""
-        name = key.strip().lower().replace("-", "_")
+        name = option_name(key)
         options = self.game.option_by_name
         if "." in name and self.game.deck:
             card, column = key.rsplit(".", 1)
@@ -85,7 +89,10 @@ class Rules:
         return self.game.deck is not None and self.deck != self.game.deck.default
 
     def fill(self, record: Any) -> None:
-        """Copy each plain option into the field of the same name, for compiled code."""
+        """Copy each plain option into the field of the same name, for compiled code.
+
+        A word that a `Whole` allows in place of a number, such as `unlimited`, leaves the field as it was.
+        """
         for name, value in self.resolved.items():
             option = self.game.option_by_name[name]
             if name not in record.dtype.names:

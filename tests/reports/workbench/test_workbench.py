@@ -13,6 +13,8 @@ from playtest.reports.measure.sizing import Size
 from playtest.reports.workbench.fixes import Confirmation
 from playtest.reports.workbench.proposals import Proposal, proposal
 from playtest.simulator.batch.runner import Runner
+from playtest.simulator.errors import InputError
+from playtest.simulator.model.registry import game_of_file
 from playtest.simulator.model.rule_files import load_rules
 from playtest.strategies.tokyo.solver import seat_chances
 
@@ -346,3 +348,26 @@ def test_a_deck_argument_reaches_both_sides_and_loaded_rules():
     assert reports.play("tokyo", rules=load_rules("tokyo"), **asked).equals(reports.play("tokyo", **asked))
     assert not reports.play("tokyo", games=200, seed=1).equals(reports.play("tokyo", **asked))
     assert "changed-cards" in reports.compare("tokyo", None, "deck.csv", games=20, seed=1).attrs["tables"]
+
+
+def test_a_rules_argument_reaches_both_sides_of_a_comparison_of_decks():
+    invoke("init", "tokyo")
+    house = load_rules("tokyo", points_to_win=5)
+    frame = reports.compare("tokyo", None, "deck.csv", rules=house, strategies="balanced", games=100, seed=1)
+    assert set(frame["estimate"]) == {0}
+
+
+def test_a_varied_option_may_be_typed_as_in_a_rules_file():
+    asked = {"strategies": "random", "games": 100, "seed": 1, "players": "2,3"}
+    plain, loose = (reports.sweep("monkey", {key: [2, 3]}, **asked) for key in ("players", "Players"))
+    assert plain.equals(loose)
+
+
+def test_a_rules_file_finds_a_designers_game_beside_it_and_never_takes_the_shelfs_in_its_place():
+    invoke("init", "--new-game", "village")
+    Path("rules.toml").write_text('game = "village"')
+    assert game_of_file(Path("rules.toml")) == "village.py"
+    invoke("init", "--new-game", "pig", "--from", "pig")
+    Path("rules.toml").write_text('game = "pig"')
+    with pytest.raises(InputError, match=r"could be for pig\.py or pig"):
+        game_of_file(Path("rules.toml"))

@@ -4,9 +4,10 @@ import re
 from pathlib import Path
 
 import pytest
-from support import PIG, RELEASED_PIG, document, job_for, process, rows_of
+from support import PIG, RELEASED_PIG, document, invoke, job_for, process, rows_of
 
 from playtest.simulator.errors import InputError, PlaytestError
+from playtest.simulator.model.rule_files import load_rules
 
 WINNING = "write_result(session, row, view.seat, WON, state.turns)"
 ASKING = "ask(session, view, ROLL_OR_HOLD, state.choices, 2)"
@@ -179,3 +180,9 @@ def test_pig_as_the_first_release_wrote_it_plays_the_same_games():
     assert released == current
     first = document("run", RELEASED_PIG, "-s", "optimal", "-n", 200_000, "--seed", 1)["seats"][0]
     assert first["win_rate"] == pytest.approx(0.5306, abs=0.004)  # Neller and Presser's solution
+
+
+def test_a_game_with_a_capital_in_its_name_reads_its_own_rules_file():
+    pig_with(('name="pig"', 'name="Pig"'))
+    invoke("init", "game.py", "--set", "goal=30")
+    assert load_rules("game.py", "rules.toml")["goal"] == 30
