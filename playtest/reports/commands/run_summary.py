@@ -79,16 +79,11 @@ def _win_rate(job: Job, sample: Sample, is_counted: np.ndarray, comparisons: int
     return _of_one_reading(_histograms(sample, "wins"), cells.take).rate(_THE_READING, comparisons)
 
 
-def _seated(job: Job) -> np.ndarray:
-    """Return the name of the strategy in each seat of each seat order."""
-    return np.asarray(np.array([player.name for player in job.players])[job.orders])
-
-
 def _rates(job: Job, sample: Sample) -> tuple[list[Estimate], dict[str, Estimate]]:
     """Return the win rates of the seats, and those of the strategies for each seat that they take."""
     seats, copies = np.arange(job.rules.players), Counter(player.name for player in job.players)
     return [_win_rate(job, sample, seats == seat, len(seats)) for seat in seats], {
-        name: _win_rate(job, sample, _seated(job) == name, len(copies)) * (1 / count) for name, count in copies.items()
+        name: _win_rate(job, sample, job.seated == name, len(copies)) * (1 / count) for name, count in copies.items()
     }
 
 
@@ -177,7 +172,7 @@ def _teams(job: Job, sample: Sample) -> list[dict[str, Any]]:
     return [
         {
             "seats": list(each),
-            "strategies": np.unique(_seated(job)[:, each]).tolist(),
+            "strategies": np.unique(job.seated[:, each]).tolist(),
             **_rate(_win_rate(job, sample, np.isin(seats, each), len(sides))),
         }
         for each in sides

@@ -152,15 +152,11 @@ class Bots:
 
     def weight(self, player: Player) -> float:
         """Return a level's share of a study's time."""
-        return (
-            _LEARNED_WEIGHT
-            if player.is_learned
-            else 3
-            if player.searches
-            else 2
-            if player.name == self.main.name
-            else 1
-        )
+        if player.is_learned:
+            return _LEARNED_WEIGHT
+        if player.searches:
+            return 3
+        return 2 if player.name == self.main.name else 1
 
     def with_control_variate(self, job: Job, *, paired: bool = False) -> Job:
         """Have a learned bot measure the job's luck, if there is one and that is quicker."""

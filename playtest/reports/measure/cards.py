@@ -55,7 +55,7 @@ class DeckRoles:
     turned_up: frozenset[str] = frozenset()
     """Among those, these are shown to the whole table rather than dealt to a player."""
     drafted: frozenset[str] = frozenset()
-    """These too are among them. Players pick from a hand of them, and pass the rest on."""
+    """These are also in `dealt`. Players pick from a hand of them, and pass the rest on."""
     decks: Mapping[str, str] = field(default_factory=dict)
     shops: Mapping[str, int] = field(default_factory=dict)
     """Each card that is chosen is taken from the pile with this number."""

@@ -63,7 +63,10 @@ def note_option(trial: Record, notes: Record, code: int, is_taken: bool, step: i
 
 @compiled
 def is_due_a_trial(trial: Record, notes: Record, code: int) -> bool:
-    """Say whether this is the first time that an option is taken, or a question asked. Until now a bar was idle."""
+    """Say whether this is the first time that an option is taken, or a question asked.
+
+    Barring it earlier would have changed nothing, so a fork can start here.
+    """
     position = position_of(trial, code)
     return bool(trial.is_trying and position != NOT_FOLLOWED and not notes.options[position].is_tried)
 

@@ -42,6 +42,12 @@ def payoffs_less_luck(rows: np.ndarray, job: Job) -> np.ndarray:
     return np.asarray(rows["seat_payoffs"] - rows["luck"] if job.critic else rows["seat_payoffs"])
 
 
+def winners_and_losers(payoffs: np.ndarray, job: Job) -> tuple[np.ndarray, np.ndarray]:
+    """Say which of some payoffs are above an even share, and which below. The share is rounded as they are."""
+    even = np.float32(job.rules.game.objective.even_payoff(job.rules.players))
+    return payoffs > even, payoffs < even
+
+
 def seat_won(rows: np.ndarray, job: Job, seat: int) -> np.ndarray:
     return np.asarray(rows["winner"] == seat)
 
@@ -152,7 +158,7 @@ def turns(rows: np.ndarray, job: Job) -> np.ndarray:
 
 
 def _seats_by_order(job: Job, strategy: str) -> np.ndarray:
-    return np.asarray(np.array([player.name == strategy for player in job.players])[job.orders])
+    return np.asarray(job.seated == strategy)
 
 
 def seats_of(rows: np.ndarray, job: Job, strategy: str) -> np.ndarray:

@@ -1,16 +1,21 @@
 """What a side, or a strategy, takes from some games. This is the one place that reads each objective's results."""
 
 import dataclasses
-from collections.abc import Sequence
+import itertools
+import math
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 
 from playtest.reports.measure import readings
 from playtest.reports.measure.experiment import Experiment
 from playtest.reports.statistics.sample import CHANGE_OF_SHARE, UNBOUNDED, Quantity, Ratio, Sample
 from playtest.reports.statistics.standings import Standing, fair_share, unknown_share
+from playtest.simulator.batch.estimates import Estimate
 from playtest.simulator.engine.job import Job
 from playtest.simulator.model.objective import Objective, Side
+
+_Name = TypeVar("_Name")
 
 
 def _has_a_critic(jobs: Sequence[Job]) -> bool:
@@ -103,3 +108,12 @@ class Takings:
         share = sample.rate_among(self.own, self.total, comparisons) or unknown_share(self.sides)
         reach = sample.twins_reach(Ratio(self.own, self.total), comparisons)
         return Standing(wins, share, fair_share(1.0, self.sides), sample.average(self.total), objective, twins, reach)
+
+
+def edges_between(takings: Mapping[_Name, Takings], sample: Sample) -> dict[tuple[_Name, _Name], Estimate]:
+    """Estimate how much more each of some strategies takes than each other. The intervals hold together."""
+    pairs = math.comb(len(takings), 2)
+    return {
+        (one, other): sample.mean(takings[one].own - takings[other].own, CHANGE_OF_SHARE, pairs)
+        for one, other in itertools.permutations(takings, 2)
+    }

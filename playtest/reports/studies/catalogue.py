@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
+from playtest.reports.findings.prose import capitalised
 from playtest.reports.findings.sections import Section
 from playtest.reports.measure.bench import Play
 from playtest.reports.measure.cards import CardTrial, Market
@@ -13,6 +14,7 @@ from playtest.reports.measure.figures import ReadFigures, Topic, games_topic
 from playtest.reports.measure.request import Request
 from playtest.reports.measure.sizing import Size
 from playtest.simulator.model.declaration import Game
+from playtest.simulator.model.options import spell
 from playtest.simulator.model.registry import game_part
 from playtest.simulator.model.rules import Rules
 
@@ -65,7 +67,7 @@ class GameStudies:
     coach: Coach | None = None
     """It offers rules of thumb to the tips study."""
     additions: tuple[Study, ...] = ()
-    """Each adds pages to the shared study of the same name."""
+    """Each adds pages to the study of the same name."""
     usual_players: tuple[int, ...] = ()
     """A question that is too slow to ask at every count is asked at these."""
     leading_players: tuple[int, ...] = ()
@@ -92,6 +94,14 @@ class GameStudies:
 
 def studies_of(game: Game) -> GameStudies:
     return game_part(game, "playtest.reports", "STUDIES") or GameStudies()
+
+
+def rule_sentence(rules: Rules, name: str) -> str:
+    """Write an option's value as a sentence for a rule book."""
+    ruling, value = studies_of(rules.game).rulings.get(name), rules.values[name]
+    setting = ("no", "yes")[value] if isinstance(value, bool) else spell(value)
+    plain = f"{capitalised(rules.game.option_by_name[name].meaning)}: {setting}."
+    return ruling.sentences.get(value, plain) if ruling else plain
 
 
 def usual_players(game: Game) -> tuple[int, ...]:

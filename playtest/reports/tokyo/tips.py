@@ -102,7 +102,9 @@ def _purchase(state: Record, points_from: int, no_keeping_from: int, least_cost:
             if me.points >= points_from and card.points > most and card.damage_self < me.hearts:
                 best, most = index, int(card.points)
             if card.keep and (me.points >= no_keeping_from or card.cost < least_cost):
-                rules_one_out, answer = True, 0 if index == answer else answer
+                rules_one_out = True
+                if index == answer:
+                    answer = 0
     return best or (answer if rules_one_out else _SILENT)
 
 
@@ -141,7 +143,9 @@ def _differs(view: Record, decision: int, advice: int, answer: int) -> bool:
 @compiled
 def _coach(state: Record, notes: Record, decision: int, answer: int) -> int:
     aid, given = state.intervention.aid, answer
-    for index in range(aid.count if not aid.followed or state.session.entrants[state.visible.seat] == 0 else 0):
+    if aid.followed and state.session.entrants[state.visible.seat] != 0:
+        return answer
+    for index in range(aid.count):
         advice = _advice(state, aid.tips[index], decision, given)
         if advice != _SILENT:
             notes.applied[index] += 1

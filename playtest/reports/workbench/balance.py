@@ -81,7 +81,7 @@ def _find(
         return measured(offer, confirmation.first_look()), confirmation
 
     first, confirmation = looked_at(first, 1)
-    hopeful = [each for each in others if each.proposal.sentence and each.candidate.gap.low <= request.tolerance]
+    hopeful = [each for each in others if each.candidate.gap.low <= request.tolerance]
     if first.candidate.gap.value > request.tolerance and hopeful:
         # The search is rough, so if its choice now looks unfair, the runner-up may have been the better.
         second, of_second = looked_at(hopeful[0], 2)

@@ -21,7 +21,7 @@ from playtest.reports.statistics.intervals import FAIR, UNFAIR
 from playtest.reports.statistics.rows import first_where, grouped
 from playtest.reports.studies.catalogue import leading_players, studies_of
 from playtest.reports.studies.headlines.words import effect_text
-from playtest.reports.studies.seats.words import fairness_text, seat_chart, seat_table
+from playtest.reports.studies.seats.words import fairness_text, seat_chart, seat_table, seats_title
 from playtest.reports.workbench.candidates import Candidate
 from playtest.reports.workbench.fix_verdicts import FAIRER, NO_BETTER, STILL_UNFAIR, WORSE, Found
 from playtest.reports.workbench.fixes import INSTANT, STAKE, Fix
@@ -107,11 +107,6 @@ def _cost_text(found: Found, fix: Fix) -> str:
     return " ".join(f"It also {cost}." for cost in _costs(found, fix))
 
 
-def _runners_up(found: Found) -> list[Fix]:
-    """Leaving the rules alone may rank among the fixes, but it is not offered as one."""
-    return [fix for fix in found.fixes[1:] if fix.proposal.sentence]
-
-
 def _further_findings(found: Found) -> list[Finding]:
     """Say what else the best change does, and which others came near it."""
     texts = []
@@ -119,7 +114,7 @@ def _further_findings(found: Found) -> list[Finding]:
         texts.append(_first_seats(found, found.confirmed_counts))
     if found.best.proposal.sentence:
         texts.append(_cost_text(found, found.best) or "The change is not shown to move the length, or anything else.")
-    runners_up = _runners_up(found)
+    runners_up = found.fixes[1:]
     for fix in runners_up:
         text = f"A runner-up: {fix.proposal.sentence} In a shorter trial {with_players(fix.proposal.players)}, its"
         text += f" worst seat was {_scale(found).amount(fix.candidate.gap)} from a fair share."
@@ -160,7 +155,7 @@ def _recommendation(found: Found) -> list[Recommendation]:
     is_said = found.outcome(found.best) == FAIR or all(each.verdict == STILL_UNFAIR for each in found.by_count)
     doubt = "" if is_said else " It is not shown to be fully fair."
     effect = f"{_outcomes(found)}{doubt} {_first_seats(found, counts)} {_cost_text(found, found.best)}".strip()
-    best_gap, others = found.best.candidate.gap, _runners_up(found)
+    best_gap, others = found.best.candidate.gap, found.fixes[1:]
     if found.outcome(found.best) == UNFAIR and any(fix.candidate.gap.value < best_gap.value for fix in others):
         effect += " A runner-up may be fairer, so see those too."
     return [Recommendation(sentence, effect, today_text(change, found.request.rules))]
@@ -224,7 +219,7 @@ def _table(found: Found) -> list[Row]:
 
 def balance_section(found: Found, files: Sequence[str]) -> Section:
     request, best, rows = found.request, found.fixes[0], _table(found)
-    title = "How often each seat wins with the change" if best.proposal.sentence else "How often each seat wins"
+    title = seats_title(request.game.objective) + (" with the change" if best.proposal.sentence else "")
     chart = seat_chart(title, request.game.objective, request.tolerance)
     shown: dict[str, list[Any]] = {"strategy": found.names}
     shown["players"] = leading_players(request.game, best.proposal.players)

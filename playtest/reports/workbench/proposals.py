@@ -6,10 +6,11 @@ import itertools
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
-from playtest.reports.findings.prose import capitalised, changes_text
+from playtest.reports.findings.prose import changes_text
+from playtest.reports.studies.catalogue import rule_sentence
 from playtest.simulator.errors import InputError
 from playtest.simulator.model.declaration import Lever, is_staircase
-from playtest.simulator.model.options import by_seat, spell
+from playtest.simulator.model.options import by_seat
 from playtest.simulator.model.rules import Rules
 
 _STEPS = (-2, -1, 0, 1, 2)
@@ -41,12 +42,11 @@ def _levers_moved(rules: Rules, original: Rules) -> list[Lever]:
 
 
 def _sentence(rules: Rules, original: Rules) -> str:
-    levers, options = _levers_moved(rules, original), rules.game.option_by_name
+    levers = _levers_moved(rules, original)
     covered = {name for lever in levers for name in (lever.option, *lever.also)}
-    others = {name: value for name, value in rules.differences(original).items() if name not in covered}
     cards = changes_text(dataclasses.replace(original, deck=rules.deck), original)
     sentences = [lever.sentence(rules) for lever in levers]
-    sentences += [f"{capitalised(options[name].meaning)}: {spell(value)}." for name, value in others.items()]
+    sentences += [rule_sentence(rules, name) for name in rules.differences(original) if name not in covered]
     if cards:
         sentences.append(f"{cards}.")
     return " ".join(sentences)

@@ -89,6 +89,11 @@ class Job:
             return np.arange(len(self.players), dtype="i1")[None]
         return seat_orders(tuple(player.name for player in self.players))
 
+    @functools.cached_property
+    def seated(self) -> np.ndarray:
+        """Return the name of the strategy in each seat of each seat order."""
+        return np.asarray(np.array([player.name for player in self.players])[self.orders])
+
     @property
     def imagines(self) -> bool:
         critic_forks = self.critic and self.critic.control_variate and self.critic.control_variate.forks

@@ -1,8 +1,6 @@
 """How each habit with bombs fares among players who judge case by case."""
 
 import dataclasses
-import itertools
-import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 
@@ -10,8 +8,8 @@ from playtest.reports.measure.bench import Play, measure_all
 from playtest.reports.measure.experiment import Experiment
 from playtest.reports.measure.request import Request
 from playtest.reports.measure.sizing import Size
-from playtest.reports.measure.takings import Takings
-from playtest.reports.statistics.sample import CHANGE_OF_SHARE, Sample
+from playtest.reports.measure.takings import Takings, edges_between
+from playtest.reports.statistics.sample import Sample
 from playtest.reports.statistics.standings import Standing
 from playtest.simulator.batch.estimates import Estimate
 from playtest.simulator.batch.line_ups import one_against_copies
@@ -42,11 +40,7 @@ class _Habits(Experiment[HabitResults]):
             self._takings[habit] = Takings.of_strategy(self, jobs, follower.name)
 
     def measured(self, sample: Sample) -> list[HabitResults]:
-        takings, pairs = self._takings, math.comb(len(HABITS), 2)
-        edges = {
-            (one, other): sample.mean(takings[one].own - takings[other].own, CHANGE_OF_SHARE, pairs)
-            for one, other in itertools.permutations(HABITS, 2)
-        }
+        takings, edges = self._takings, edges_between(self._takings, sample)
         return [HabitResults(self._level, {habit: each.standing(sample) for habit, each in takings.items()}, edges)]
 
     def rates(self, sample: Sample) -> list[Estimate]:

@@ -42,7 +42,7 @@ def _answer(verdicts: dict[int, str], rules: Rules, bots: Bots) -> str:
 
 def _recommendation(own: Sequence[Row], verdicts: dict[int, str], today: int) -> list[Recommendation]:
     suiting = [count for count, verdict in verdicts.items() if verdict == SUITS]
-    if not suiting or verdicts[today] not in (TOO_FEW, TOO_MANY) or not today:
+    if not suiting or verdicts[today] not in (TOO_FEW, TOO_MANY):
         return []
     nearest, figure = (
         min(suiting, key=lambda count: abs(count - today)),

@@ -18,12 +18,18 @@ from playtest.simulator.monkey.options import opening_hands
 _PARTS = {"lead": "the lead, with equal hands", "extra_tile": "the hands as dealt", "together": "both together"}
 
 
+def _how_many(first: int, others: list[int]) -> str:
+    if first >= max(others):
+        return "more"
+    return "fewer" if first <= min(others) else "a different number of"
+
+
 def _findings(claims: Mapping[tuple[int, str], Claim], rules: Rules, bots: Bots) -> list[Finding]:
     first, *others = opening_hands(rules)
     subjects = {"lead": f"With {rules.players} players and equal hands, making the first play"}
     if set(others) != {first}:
         against = others[0] if len(set(others)) == 1 else listed(others)
-        subject = f"With {rules.players} players, being dealt {'more' if first > others[0] else 'fewer'} tiles,"
+        subject = f"With {rules.players} players, being dealt {_how_many(first, others)} tiles,"
         subjects["extra_tile"] = f"{subject} as the first player is ({first} against {against}),"
     return [
         stated(claims[rules.players, part], subject, EFFECT, titles=bots.titles) for part, subject in subjects.items()

@@ -92,10 +92,10 @@ def _count_losses(rows: Sequence[np.ndarray], jobs: Sequence[Job]) -> Tally:
 def _count_habits(rows: Sequence[np.ndarray], jobs: Sequence[Job]) -> Tally:
     (games,), (job,) = rows, jobs
     options, payoffs = _followed(games, job), readings.of_tested_seat(games["seat_payoffs"], games, job)
-    even = np.float32(job.rules.game.objective.even_payoff(job.rules.players))
+    groups = readings.winners_and_losers(payoffs, job)
     offered, taken = options["offered"].sum(axis=2), options["taken"].sum(axis=2)
     counts = [options[name][:, :, moment] for moment in range(2) for name in ("offered", "taken")]
-    counts += [times * seats[:, None] for seats in (payoffs > even, payoffs < even) for times in (offered, taken)]
+    counts += [times * seats[:, None] for seats in groups for times in (offered, taken)]
     return moments_by_item(np.stack([*counts, taken > 0], axis=2), readings.twin_mask(games, job))
 
 

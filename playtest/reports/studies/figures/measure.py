@@ -9,6 +9,7 @@ from playtest.reports.measure.bench import Play, measure_all
 from playtest.reports.measure.bots import Bots
 from playtest.reports.measure.experiment import Experiment, alike
 from playtest.reports.measure.figures import Figure, FigureValue, recorded_figures
+from playtest.reports.measure.readings import winners_and_losers
 from playtest.reports.measure.request import Request
 from playtest.reports.measure.sizing import Size
 from playtest.reports.statistics.sample import UNBOUNDED, Ratio, Sample
@@ -32,9 +33,10 @@ class OwnFigure(FigureValue):
 def _members(rows: np.ndarray, job: Job, group: str) -> np.ndarray:
     """Say, for each game and seat, whether it belongs to the group."""
     players = job.rules.players
-    payoffs, even = rows["seat_payoffs"][:, :players], np.float32(job.rules.game.objective.even_payoff(players))
+    payoffs = rows["seat_payoffs"][:, :players]
     if group in (WINNERS, LOSERS):
-        return np.asarray(payoffs > even if group == WINNERS else payoffs < even)
+        winners, losers = winners_and_losers(payoffs, job)
+        return winners if group == WINNERS else losers
     return np.broadcast_to([_seat_group(seat) == group for seat in range(players)], payoffs.shape)
 
 

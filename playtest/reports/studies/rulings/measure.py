@@ -35,7 +35,7 @@ def _other_readings(request: Request, rules: Rules) -> Change:
 def measure(request: Request, size: Size, play: Play) -> tuple[list[Change], Shifts]:
     """Return the readings that can be played at each player count, and what they move.
 
-    A learned bot is slow, so it measures only the seats and the length, and plays more of whatever is not settled.
+    A learned bot is slow, so it skips the figures that take further games, and plays more of whatever is not settled.
     """
     declared, main = studies_of(request.game), request.bots.main
     rule_sets = request.rule_sets(declared.ruling_players or usual_players(request.game))

@@ -12,10 +12,9 @@ from playtest.reports.measure.figures import LENGTH_TOLERANCE, leading_figure
 from playtest.reports.measure.request import Request
 from playtest.reports.measure.shifts import SMALL_LIMIT, Change, Shift, Shifts
 from playtest.reports.statistics.rows import where
-from playtest.reports.studies.catalogue import UNWRITTEN, Ruling, studies_of
+from playtest.reports.studies.catalogue import UNWRITTEN, Ruling, rule_sentence, studies_of
 from playtest.reports.studies.headlines.words import effect_text, not_measured, pairing_note, shift_row
 from playtest.reports.studies.rulings.judge import MATTERS, NOT_CLEAR, SLIGHT, SMALL, ReadingVerdict
-from playtest.simulator.model.options import spell
 from playtest.simulator.model.rules import Rules
 
 _QUESTION = "What if players read a rule differently?"
@@ -31,16 +30,9 @@ class _Words:
     """The present rules would have this sentence in its place."""
 
 
-def _sentence(rules: Rules, name: str) -> str:
-    ruling, value = studies_of(rules.game).rulings.get(name), rules.values[name]
-    setting = ("no", "yes")[value] if isinstance(value, bool) else spell(value)
-    plain = f"{capitalised(rules.game.option_by_name[name].meaning)}: {setting}."
-    return ruling.sentences.get(value, plain) if ruling else plain
-
-
 def _words_for(changed: Rules, base: Rules) -> _Words:
     declared, changes = studies_of(base.game), changed.differences(base)
-    sentence, as_played = (" ".join(_sentence(rules, name) for name in changes) for rules in (changed, base))
+    sentence, as_played = (" ".join(rule_sentence(rules, name) for name in changes) for rules in (changed, base))
     sentence = next((words for words, each in declared.ruling_sets.items() if each == changes), sentence)
     source = declared.rulings.get(next(iter(changes)), Ruling({}, _LISTED)).source
     is_default = all(value == base.game.option_by_name[name].default for name, value in changes.items())
@@ -58,8 +50,7 @@ def _table(shifts: Sequence[Shift], order: Sequence[str], main: str, words: Mapp
             charted.add((shift.change, shift.figure))
         row = {"rank": order.index(shift.change) + 1, **shift_row(shift)}
         row |= {"reading": words[shift.change].sentence, "source": words[shift.change].source}
-        topic = "the seat that moves most" if shift.figure.startswith("seat_") else shift.label
-        rows.append({**row, "topic": topic, "charted": is_shown})
+        rows.append({**row, "charted": is_shown})
     return sorted(rows, key=lambda row: row["rank"])
 
 
@@ -106,12 +97,13 @@ def _terms(request: Request, verdicts: Sequence[ReadingVerdict]) -> dict[str, st
 
     def limits(times: int) -> str:
         wins = times * scale.factor * request.tolerance
-        return f"{wins:g} {scale.noun}, or the length by {times * LENGTH_TOLERANCE:.0%}"
+        return f"{wins:g} {scale.noun}, or an amount, such as the length, by {times * LENGTH_TOLERANCE:.0%}"
 
+    rate = "a seat's result or another rate"
     meanings = {
-        MATTERS: f"It surely moves a seat's result by more than {limits(1)}.",
-        SMALL: f"It surely moves no seat's result by more than {limits(SMALL_LIMIT)}.",
-        SLIGHT: f"It surely moves no seat's result by more than {limits(1)}.",
+        MATTERS: f"It surely moves {rate} by more than {limits(1)}.",
+        SMALL: f"It surely does not move {rate} by more than {limits(SMALL_LIMIT)}.",
+        SLIGHT: f"It surely does not move {rate} by more than {limits(1)}.",
         NOT_CLEAR: "Too few games were played to tell.",
     }
     return {capitalised(name): meaning for name, meaning in meanings.items() if where(verdicts, verdict=name)}

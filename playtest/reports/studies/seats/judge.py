@@ -69,7 +69,7 @@ def judge_count(levels: Sequence[Seating], main: str, tolerance: float) -> Count
     else:
         claim = Claim({each.strategy: each.largest_gap for each in levels}, main, Band(0, tolerance))
     if overall == UNDECIDED:
-        games = games_to_settle(own.standings, tolerance, len(own.standings), own.is_adjusted)
+        games = games_to_settle(own.standings, tolerance, own.comparisons, own.is_adjusted)
     is_disputed = overall == UNDECIDED and masters_disagree(own.standings, tolerance)
     return CountVerdict(own, overall, side, claim, games, is_disputed)
 

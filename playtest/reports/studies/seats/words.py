@@ -48,6 +48,12 @@ def seat_table(seatings: Sequence[Seating], tolerance: float) -> list[Row]:
     return rows
 
 
+def seats_title(objective: Objective) -> str:
+    if objective.is_for_payouts:
+        return "What each seat gains"
+    return f"How often each of the {'teams' if objective.teams else 'seats'} wins"
+
+
 def seat_chart(title: str, objective: Objective, tolerance: float) -> Chart:
     """Describe a chart of a `seat_table` whose rows have been given a `level`."""
     templates = ("$position", "$level play", "$players players")
@@ -182,11 +188,10 @@ def page(request: Request, found: SeatResults, verdicts: SeatVerdicts) -> Sectio
     fix = request.follow_up("balance", unfair) if unfair and request.game.levers else ""
     leading = leading_players(request.game, list(verdicts.by_count))
     rows = bots.titled(seat_table(found.seatings, request.tolerance))
-    if objective.is_for_payouts:
-        title = "What each seat gains"
-    else:
-        title = f"How often each of the {'teams' if objective.teams else 'seats'} wins"
-    chart, (caption, listing) = seat_chart(title, objective, request.tolerance), _listing(rows, bots, objective)
+    chart, (caption, listing) = (
+        seat_chart(seats_title(objective), objective, request.tolerance),
+        _listing(rows, bots, objective),
+    )
     return Section(
         "first-player",
         "Is going first unfair?",

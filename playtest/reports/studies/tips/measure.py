@@ -1,4 +1,4 @@
-"""The settings that say most while seldom differing from the bot are tried in play, and the best again afresh."""
+"""Shortlist the tips that best match the bot's choices, try each in play, then measure the best on fresh deals."""
 
 import dataclasses
 from collections.abc import Callable, Sequence

@@ -14,8 +14,8 @@ from playtest.reports.measure.experiment import Experiment
 from playtest.reports.measure.request import Request
 from playtest.reports.measure.sizing import Size
 from playtest.reports.measure.stages import Stage, screen_then_confirm
-from playtest.reports.measure.takings import Takings
-from playtest.reports.statistics.sample import AMOUNT, CHANGE_OF_SHARE, Sample
+from playtest.reports.measure.takings import Takings, edges_between
+from playtest.reports.statistics.sample import AMOUNT, Sample
 from playtest.reports.statistics.standings import Standing
 from playtest.reports.studies.catalogue import usual_players
 from playtest.simulator.batch.estimates import Estimate
@@ -115,13 +115,7 @@ class _PolicyContest(Experiment[League]):
             ledger = {name: amount for name, amount in amounts.items() if amount}
             standing = each.standing(sample, len(takings))
             results[policy] = PolicyResult(policy, standing, ledger, self._appetites.get(policy))
-        edges = {
-            (one, other): sample.mean(
-                takings[one].own - takings[other].own, CHANGE_OF_SHARE, math.comb(len(takings), 2)
-            )
-            for one, other in itertools.permutations(takings, 2)
-        }
-        return [League(self._players, self._level, results, edges)]
+        return [League(self._players, self._level, results, edges_between(takings, sample))]
 
     def rates(self, sample: Sample) -> list[Estimate]:
         (league,) = self.measured(sample)

@@ -7,7 +7,19 @@ from playtest.reports.findings.badges import EFFECT, Wording, stated
 from playtest.reports.findings.listings import listing_by_players
 from playtest.reports.findings.prose import capitalised, listed, number, quoted, with_players
 from playtest.reports.findings.scales import standing_columns, standing_text
-from playtest.reports.findings.sections import BAD, GOOD, PLAIN, Bar, Chart, Finding, Row, Score, Section, rows_where
+from playtest.reports.findings.sections import (
+    BAD,
+    GOOD,
+    PLAIN,
+    Bar,
+    Chart,
+    Finding,
+    Row,
+    Score,
+    Section,
+    at_other_levels,
+    rows_where,
+)
 from playtest.reports.measure.bots import Bots
 from playtest.reports.measure.request import Request
 from playtest.reports.statistics.claims import Position
@@ -188,5 +200,5 @@ def pages(request: Request, leagues: Sequence[League], verdicts: Sequence[Energy
             score=_score(first, request.bots.title(main)),
         ),
         _ledger_section(own, players, sweeping),
-        *([Section("energy-by-skill", "The same at other skill levels", [], others)] if others else []),
+        *at_other_levels("energy", others),
     ]

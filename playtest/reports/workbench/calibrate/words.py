@@ -96,7 +96,7 @@ def _advice(log: Sequence[LoggedGame], seconds: float | None, verdicts: Mapping[
 
 
 def _seconds_to_use(pace: Estimate | None) -> float | None:
-    """Return None until it is known to within a half."""
+    """Return None while the margin is half of the estimate or more."""
     return max(round(pace.value, 1), 0.1) if pace and pace.margin < pace.value / 2 else None
 
 
