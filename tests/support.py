@@ -79,7 +79,7 @@ def written(data):
 class Puppet:
     """Stands in for every seat, and hands each decision to a Python function of the test's."""
 
-    engine = decide = None
+    decide = None
 
     @staticmethod
     def _behaviour(index):
@@ -92,7 +92,7 @@ class Puppet:
 
     @classmethod
     def seat(cls, engine: Engine, decide):
-        cls.engine, cls.decide = engine, decide
+        cls.decide = decide
         with warnings.catch_warnings(action="ignore", category=PlaytestWarning):
             engine.seat_players()
 

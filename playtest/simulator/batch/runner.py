@@ -1,5 +1,6 @@
 """The batch runner: cuts tasks into chunks, keeps the workers busy, and saves and reports progress between chunks."""
 
+import math
 import time
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
@@ -159,7 +160,8 @@ class Runner:
         waiting: deque[tuple[Stretch, Any]] = deque()
         for index, (stretch, start) in enumerate(left):
             sharing = self._workers.count if len(left) - index <= self._workers.count else 1  # else each has its own
-            share, first = -((start - stretch.last) // sharing), self._first_chunk(stretch.task, stretch.last - start)
+            deals = stretch.last - start
+            share, first = math.ceil(deals / sharing), self._first_chunk(stretch.task, deals)
             while start < stretch.last:
                 size = min(self._chunk_deals.get(stretch.key) or first, share)
                 end = min(start + size, stretch.last)

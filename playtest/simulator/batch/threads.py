@@ -12,7 +12,6 @@ from playtest.simulator.batch.task import Tally, Task, play_chunk
 from playtest.simulator.engine.engine import Engine
 from playtest.simulator.engine.job import Job
 from playtest.simulator.engine.live_game import stop_flag
-from playtest.simulator.jit.interrupts import POLL_SECONDS as POLL_SECONDS
 from playtest.simulator.jit.interrupts import awaited, settle
 
 MAX_THREADS = 256

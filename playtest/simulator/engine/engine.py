@@ -95,7 +95,7 @@ class Engine:
             raise self._explain_choice() or self._explain_rules(before, first_game)
         if played < len(rows):
             raise Abandoned
-        if self.game.has_users_code and not self.game.generated:  # whose rows playtest writes itself
+        if self.game.is_users_own_program:  # playtest writes the rows of any other game itself
             check_results(self.job, first_game, rows, self.state.session.turn_limit != NO_TURN_LIMIT)
 
     def _run(self, kernel: Callable[..., int], first_game: int, rows: np.ndarray) -> int:

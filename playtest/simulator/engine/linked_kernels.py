@@ -94,8 +94,8 @@ def _shared(
 
 
 def _kernel_part(job: Job, engines: Sequence[Engine]) -> LinkedPart:
-    kernel, (mistakes, *others) = engines[0].kernel, {player.mistakes for player in job.players}
-    of_every_bot = named_numbers(BOT, {} if others else {"mistakes": mistakes})
+    kernel, rates = engines[0].kernel, {player.mistakes for player in job.players}
+    of_every_bot = named_numbers(BOT, {"mistakes": rates.pop()} if len(rates) == 1 else {})
     may_hold_records = None if job.rules.game.generated else kernel
     return LinkedPart(kernel, (*_shared(engines, numbers_in, may_hold_records), *of_every_bot))
 

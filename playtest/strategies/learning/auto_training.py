@@ -6,7 +6,7 @@ It goes in stages, tells the user how long the wait will be, and resumes after C
 import dataclasses
 import statistics
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from playtest.simulator.engine.player import Player
@@ -14,7 +14,7 @@ from playtest.simulator.jit import cache
 from playtest.strategies.learning.evaluation import Evaluation, evaluate
 from playtest.strategies.learning.trained import Trained
 from playtest.strategies.learning.trainers import Trainer, tell
-from playtest.strategies.learning.training import WARM_UP, Course, Training, playing
+from playtest.strategies.learning.training import WARM_UP, Course, Training
 
 STAGES = (80, 160, 320)
 """Each stage has this many rounds. A further stage follows only while a hand-written bot is still ahead."""
@@ -35,6 +35,8 @@ class AutoTraining:
     basis_key: str
     """This identifies the rules in the network's file, and seeds the training."""
     threads: int
+    playing: Callable[[Trained], Player]
+    """This returns the agent as a player that plays from a network."""
 
     @property
     def _seed(self) -> int:
@@ -105,7 +107,7 @@ class AutoTraining:
 
     def _evaluate(self, network: Trained) -> Evaluation:
         """Play the network against each rival, and return the evaluation in which it did worst."""
-        learned, rules = playing(self.course.agent, network), self.course.rule_sets[0][0]
+        learned, rules = self.playing(network), self.course.rule_sets[0][0]
         evaluations = [
             evaluate(learned, rival, rules, self._seed, EVALUATION_SECONDS, self.threads) for rival in self.rivals
         ]

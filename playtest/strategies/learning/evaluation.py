@@ -111,7 +111,7 @@ class OneAgainstCopies:
         payoffs = rows["seat_payoffs"].astype("f8")
         if job.critic:
             payoffs -= rows["luck"]
-        is_own = np.array([player.name == self._name for player in job.players])[job.orders][rows["seating"]]
+        is_own = (job.seated == self._name)[rows["seating"]]
         return payoffs[:, self._leaders].reshape(deals, -1), is_own[:, self._leaders].reshape(deals, -1)
 
     def play(self, deals: int, threads: int | None) -> Payoffs:

@@ -64,7 +64,7 @@ _IN_USE = np.tri(MAX_PLAYERS + 1, MAX_PLAYERS, dtype="f4").view(BY_SEAT)[:, 0].v
 
 @inlined
 def note(position: Record, feature: int) -> None:
-    """Add a feature to a position. Features beyond the room for them are dropped, so add the most important first."""
+    """Add a feature to a position. Once it is full, each replaces the last, so add the most important first."""
     position.features[min(position.count, MAX_ACTIVE_FEATURES - 1)] = feature
     position.count = min(position.count + 1, MAX_ACTIVE_FEATURES)
 

@@ -88,7 +88,7 @@ class ShippedTrainer(Trainer[Trained]):
         if may_have_changed(rival):
             cache.drop(key)
         course = Course(self.curriculum, self.agent, [(rules, 1)], FURTHER_PACE, rival=rival, with_self_play=True)
-        training = AutoTraining(course, [rival], self._subject(rules), self.basis_key(rules), threads)
+        training = AutoTraining(course, [rival], self._subject(rules), self.basis_key(rules), threads, self.playing)
         return self._cached(key, rules.game, lambda: training.run(network, f"{key}-interrupted"))
 
     def _subject(self, rules: Rules) -> str:
@@ -123,5 +123,5 @@ class ShippedTrainer(Trainer[Trained]):
         start, adversary = self._beginning(rules, threads)
         course = Course(self.curriculum, self.agent, [(basis, 1)], FURTHER_PACE, rival=adversary)
         rivals = [adversary] if adversary else self.rivals(basis)
-        training = AutoTraining(course, rivals, self._subject(rules), self.basis_key(rules), threads)
+        training = AutoTraining(course, rivals, self._subject(rules), self.basis_key(rules), threads, self.playing)
         return training.run(start, checkpoint_key)

@@ -5,7 +5,6 @@ on the seed and on those before it, so any number of threads gives the same netw
 """
 
 import dataclasses
-import functools
 import io
 import random
 from collections.abc import Mapping, Sequence
@@ -44,12 +43,6 @@ def space_with(network: Trained, agent: Player, rules: Rules, weights: Mapping[s
     space = agent.workspace(rules, weights)
     network.install(space[0]["brain"]["network"])
     return space
-
-
-def playing(agent: Player, network: Trained) -> Player:
-    """Return the agent as a player that plays from this network."""
-    workspace = functools.partial(space_with, network, agent)
-    return dataclasses.replace(agent, name="the network", workspace=workspace, parts=network.digest)
 
 
 @dataclass(frozen=True)

@@ -117,7 +117,8 @@ def _count_mixes(game: Record, observer: Record, unknown: Record, place: int, po
     """Count the cards of the mixes that lie wholly in one place; or, if that is SEVERAL, of the mix at `position`."""
     for index in range(unknown.count):
         mix = unknown.mix_of[index]
-        if mix == position if place == SEVERAL else unknown.mixes[mix].pile == place:
+        is_counted = (mix == position) if place == SEVERAL else (unknown.mixes[mix].pile == place)
+        if is_counted:
             _count_cards(observer, game.cards[unknown.tokens[index]].kind, 1)
 
 

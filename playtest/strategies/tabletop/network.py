@@ -82,9 +82,8 @@ def entry_at(listing: Record, index: int) -> Record:
 
 
 @inlined
-def begin_list(listing: Record) -> int:
+def begin_list(listing: Record) -> None:
     listing.first = listing.used
-    return int(listing.first)
 
 
 @compiled

@@ -66,7 +66,7 @@ def _plans_payoffs(rows: Sequence[np.ndarray], jobs: Sequence[Job]) -> Tally:
     """Keep the total of the plan's payoffs in each deal."""
     totals = []
     for games, job in zip(rows, jobs, strict=True):
-        is_own = np.array([player.name == PLAN for player in job.players])[job.orders][games["seating"]]
+        is_own = (job.seated == PLAN)[games["seating"]]
         payoffs = np.rint(games["seat_payoffs"][:, : job.rules.players] * is_own * _PARTS)
         totals.append(payoffs.reshape(len(games) // job.games_per_deal, -1).sum(axis=1))
     return {"rows": np.sum(totals, axis=0).astype("i8")}
