@@ -226,6 +226,8 @@ class Value:
     """This code is cheaper. It serves for a list that will only be read, or for a call whose result is dropped."""
     acts: bool = False
     """Working the value out may change the state, a list or a variable, so it matters when that happens."""
+    is_fresh: bool = False
+    """The code makes a list that nothing else holds, so a copy of it can be the list itself."""
 
     @classmethod
     def of_a_call(cls, code: str, gives: Kind) -> "Value":

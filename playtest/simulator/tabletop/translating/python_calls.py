@@ -220,7 +220,8 @@ def _length(value: Value) -> Value:
 
 
 def _range(*ends: Value) -> Value:
-    return Value(f"lists.counting(core, {', '.join(range_ends(ends))})", list_of(NUMBER, ListForm.OTHER))
+    code = f"lists.counting(core, {', '.join(range_ends(ends))})"
+    return Value(code, list_of(NUMBER, ListForm.OTHER), is_fresh=True)
 
 
 def _reversed(value: Value) -> Value:

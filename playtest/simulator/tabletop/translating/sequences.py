@@ -86,7 +86,7 @@ def tupled(values: Sequence[Value], cls: type | None = None) -> Value:
 
 def copied(value: Value, form: ListForm = ListForm.LIST) -> Value:
     items = all_items(value)
-    is_new = value.kind.what not in (Is.LIST, Is.DICT) or value.kind.is_iterator
+    is_new = value.is_fresh or value.kind.what not in (Is.LIST, Is.DICT) or value.kind.is_iterator
     return Value(items.code if is_new else f"lists.sliced(core, {items.code}, 0, 1 << 40)", list_of(items.item, form))
 
 
