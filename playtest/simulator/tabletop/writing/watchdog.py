@@ -79,7 +79,9 @@ class Watchdog:
     def __init__(self, rules: types.FunctionType) -> None:
         self._home = rules.__globals__
         self._steps = self._lines = self._calls = 0
-        self._reached: dict[types.CodeType, int] = {}  # how far each function has got, in bytes of its code
+        self._reached: dict[
+            int, int
+        ] = {}  # how far each function has got, by the id of its code, which is slow to hash
         self._is_with_a_bot = False
         self._given_a_range: list[dict[str, Any]] = []
 
@@ -110,7 +112,7 @@ class Watchdog:
         if "range" not in frame.f_globals:
             frame.f_globals["range"] = _Range
             self._given_a_range.append(frame.f_globals)
-        self._reached[code] = 0
+        self._reached[id(code)] = 0
         return self._on_line
 
     def _on_answer(self, frame: types.FrameType, event: str, argument: Any) -> Any:
@@ -119,8 +121,10 @@ class Watchdog:
 
     def _on_line(self, frame: types.FrameType, event: str, argument: Any) -> Any:
         self._lines += 1
-        self._steps += frame.f_lasti <= self._reached[frame.f_code] and event == "line"  # a loop has gone round
-        self._reached[frame.f_code] = frame.f_lasti
+        function, place = id(frame.f_code), frame.f_lasti
+        if event == "line" and place <= self._reached[function]:  # a loop has gone round
+            self._steps += 1
+        self._reached[function] = place
         if self._steps > MOST_STEPS or self._lines > _MOST_LINES:
             raise PastALimit(ENDLESS)
         _check_sizes(frame)
