@@ -38,12 +38,17 @@ def _leave(status: int, message: str = "") -> NoReturn:
     os._exit(status)
 
 
-def _reader_has_gone() -> bool:
-    """Say whether the output was piped to a program that has stopped reading it. Windows calls that EINVAL."""
+def _reader_has_gone(error: OSError) -> bool:
+    """Say whether the output was piped to a program that has stopped reading it.
+
+    Windows calls that EINVAL, as it does much else, so the output is tried once more.
+    """
+    if error.errno != errno.EINVAL or error.filename:
+        return False
     try:
-        sys.stdout.flush()
-    except OSError as error:
-        return error.errno in (errno.EPIPE, errno.EINVAL)
+        print(flush=True)
+    except OSError:
+        return True
     return False
 
 
@@ -91,7 +96,7 @@ def main() -> None:
     except PlaytestError as error:
         _leave(BAD_INPUT if isinstance(error, InputError) else FAILURE, f"Error: {error}")
     except OSError as error:
-        if _reader_has_gone():
+        if _reader_has_gone(error):
             _leave(FAILURE)
         place = f" ({error.filename})" if error.filename else ""
         _leave(FAILURE, f"Error: {error.strerror or error}{place}. Put that right, then repeat the command to go on.")

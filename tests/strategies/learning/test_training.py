@@ -31,7 +31,7 @@ def from_scratch(rounds, threads):
     with Training(course, untrained(trainer.curriculum.feature_set, 1, {}), 1, threads) as school:
         for done in range(rounds):
             school.play_round(done / rounds)
-    return training.playing(trainer.agent, school.network), rules
+    return trainer.playing(school.network), rules
 
 
 def test_a_network_that_knows_nothing_learns_to_beat_greedy():
