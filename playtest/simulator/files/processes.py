@@ -43,11 +43,11 @@ def _deaf_to_ctrl_c() -> Iterator[None]:
 class Helper:
     """A second process, which starts with its first piece of work and does each piece in order.
 
-    It ignores Ctrl-C, so it must be closed.
+    It ignores Ctrl-C, so it must be closed. After `idle_seconds` with no work it ends, and so gives its memory back.
     """
 
-    def __init__(self, *, may_print: bool = False) -> None:
-        self._may_print = may_print
+    def __init__(self, *, may_print: bool = False, idle_seconds: float | None = None) -> None:
+        self._may_print, self._idle_seconds = may_print, idle_seconds
         self._executor: Any = None
 
     def submit(self, function: Callable[..., Result], *arguments: object) -> Future[Result]:
@@ -57,7 +57,7 @@ class Helper:
             if not self._executor:
                 # With a safe path, a designer's random.py in this folder cannot hide Python's own.
                 settings = {"initargs": (os.getpid(), self._may_print), "env": {"PYTHONSAFEPATH": "1"}}
-                self._executor = loky.ProcessPoolExecutor(1, initializer=_serve, **settings)
+                self._executor = loky.ProcessPoolExecutor(1, timeout=self._idle_seconds, initializer=_serve, **settings)
             future: Future[Result] = self._executor.submit(function, *arguments)
         return future
 

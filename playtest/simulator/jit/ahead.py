@@ -8,6 +8,8 @@ from playtest.simulator.files.processes import Helper
 from playtest.simulator.jit import cache
 from playtest.simulator.jit.entry import Entry, interpreted
 
+_IDLE_SECONDS = 2  # the compiler holds 300 MB, which a report needs later
+
 Wanted = Callable[[], Entry]
 """A function that makes an entry. Either process may call it, so it must be picklable."""
 
@@ -16,7 +18,7 @@ Wanted = Callable[[], Entry]
 def compiling_ahead(wanted: Iterable[Wanted]) -> Iterator[None]:
     """While the block runs, have a second process compile, in order, the entries that are not cached yet."""
     missing = [] if interpreted() else [make for make in wanted if not cache.has(make().symbol)]
-    with contextlib.closing(Helper()) as helper:
+    with contextlib.closing(Helper(idle_seconds=_IDLE_SECONDS)) as helper:
         if missing:
             with contextlib.suppress(OSError, NotImplementedError):  # they then compile when they are needed
                 helper.submit(_compile_all, missing)
