@@ -72,6 +72,7 @@ class Freezer:
         code, cells = function.__code__, function.__closure__ or ()
         space = {"__name__": function.__globals__.get("__name__", "")}
         copy = types.FunctionType(code, space, None, function.__defaults__, tuple(types.CellType() for _ in cells))
+        copy.__kwdefaults__ = function.__kwdefaults__
         copy.__module__ = __name__  # numba cannot link a function that calls itself unless its module can be imported
         setattr(copy, _FINGERPRINT, fingerprint)
         if hasattr(function, MARK):

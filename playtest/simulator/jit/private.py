@@ -140,6 +140,33 @@ def _emit_call(
     return status, context.get_returned_value(builder, sig.return_type, builder.load(value))
 
 
+def _teach_signature(function: Callable[..., Any]) -> None:
+    """Tell numba how to type a call of the function, which may use keywords and leave out defaults."""
+    declared = inspect.signature(function)
+    # numba puts keywords in their places and supplies the defaults, but it misplaces keyword-only parameters.
+    plain = inspect.Signature(
+        [
+            inspect.Parameter(
+                name, each.POSITIONAL_OR_KEYWORD, default=None if each.default is each.empty else each.default
+            )
+            for name, each in declared.parameters.items()
+        ]
+    )
+
+    class Typing(AbstractTemplate):
+        key = function
+
+        def generic(self, by_position: Any, by_name: Any) -> Any:
+            given = declared.bind(*by_position, **by_name).arguments
+            kinds = tuple(
+                widened(given[name] if name in given else typeof(each.default))
+                for name, each in declared.parameters.items()
+            )
+            return signature(_specialise(function, kinds).returns, *kinds).replace(pysig=plain)
+
+    infer_global(function, types.Function(Typing))
+
+
 def _callable(function: Callable[..., Any]) -> Callable[..., Any]:
     def emit(context: Any, builder: Any, sig: Any, args: Any) -> Any:
         context.add_linking_libs([_specialise(function, sig.args).library])
@@ -152,21 +179,7 @@ def _callable(function: Callable[..., Any]) -> Callable[..., Any]:
             return builder.select(status.is_none, missing, present)
         return value
 
-    declared = inspect.signature(function)
-
-    class Typing(AbstractTemplate):
-        key = function
-
-        def generic(self, by_position: Any, by_name: Any) -> Any:
-            given = declared.bind(*by_position, **by_name).arguments
-            kinds = tuple(
-                widened(given[name] if name in given else typeof(each.default))
-                for name, each in declared.parameters.items()
-            )
-            # Given the Python signature, numba puts keywords in their places and supplies the defaults.
-            return signature(_specialise(function, kinds).returns, *kinds).replace(pysig=declared)
-
-    infer_global(function, types.Function(Typing))
+    _teach_signature(function)
     lower_builtin(function, types.VarArg(types.Any))(emit)
     return function
 

@@ -70,8 +70,9 @@ def test_an_illegal_choice_names_the_strategy_game_hand_and_moves(answer):
     ],
 )
 def test_a_plug_in_that_misbehaves_gets_its_own_file_and_line(line, complaint):
-    with pytest.raises(StrategyError, match=complaint):
+    with pytest.raises(StrategyError, match=complaint) as caught:
         rows_of(job_for("monkey", bot(line)), 10)
+    assert "bot.py, line " in str(caught.value)
 
 
 @pytest.mark.parametrize(
@@ -211,7 +212,7 @@ def test_each_function_makes_the_decision_of_its_own_name(names):
 
 @pytest.mark.filterwarnings("error:.*runs as Python")
 def test_a_helper_compiles_with_defaults_and_keywords():
-    helper = "def pick(count, back=1, scale=1.0, ahead=0): return int((count - back) * scale) + ahead"
+    helper = "def pick(count, back=1, scale=1.0, *, ahead=0, more=0): return int((count - back) * scale) + ahead + more"
     spec = bot("return pick(ahead=0, count=len(choices))", top=helper)
     with_a_helper = rows_of(job_for("monkey", spec), 100)
     assert (with_a_helper == rows_of(job_for("monkey", bot("return len(choices) - 1")), 100)).all()
