@@ -65,7 +65,7 @@ def report(game: str | None, source: Path | None, **flags: Any) -> None:
     from playtest.simulator.model.registry import game_names, game_of_file
 
     if source:
-        for name, value in {"game": game, **flags}.items():
+        for name, value in flags.items():
             given = value is not False and value not in (None, ())
             if given and name not in ("out", "overwrite", "as_json", "threads"):
                 raise click.UsageError(f"--from plays nothing, so it cannot change the {name}: leave one of them out.")

@@ -47,7 +47,6 @@ from playtest.simulator.errors import InputError
         ("train monkey --out .", "is a folder"),
         ("init --new-game click", "would hide"),
         ("show --set hand=5", "Name the game"),
-        ("report monkey --from nowhere", "cannot change the game"),
         ("tune monkey greedy", "no weights to tune"),
         ("replay tokyo --position bad.toml", "bad.toml, line 2"),
     ],

@@ -167,8 +167,8 @@ def _train_into(out: Path, request: Request, options: TrainingOptions, invocatio
     details = [minutes, against and against.identity(), options.widely, is_from_scratch or start.digest]
     identity, draft = run_identity("train", [request], details), out.with_name(f"{out.name}.partial")
     picture = out.with_name(f"{out.stem}-curve.png")
-    is_trained_again = invocation.overwrite or may_read_files([request], rivals)
-    network = None if is_trained_again else _own(out, identity, request, trainer, invocation)
+    reads_files = may_read_files([request], rivals)
+    network = None if invocation.overwrite or reads_files else _own(out, identity, request, trainer, invocation)
     if not network:
         refuse_to_replace(out, invocation.overwrite)
         refuse_to_replace(picture, invocation.overwrite)
@@ -177,7 +177,11 @@ def _train_into(out: Path, request: Request, options: TrainingOptions, invocatio
             **{"against": against and against.name, "widely": options.widely, "seconds": 0, "games": 0, "curve": []},
             "bases": [trainer.basis_key(each) for each, _ in rule_sets],
         }
-        if resumed := _own(draft, identity, request, trainer, invocation):
+        resumed = _own(draft, identity, request, trainer, invocation)
+        if resumed and reads_files:
+            warn(f"The training in {draft} begins again, since your code may read a file that has changed.")
+            resumed = None
+        elif resumed:
             warn(f"Going on from {draft}, after {resumed.about['seconds']:.0f} seconds of training.")
         start = resumed or dataclasses.replace(start, about=about)
         out.parent.mkdir(parents=True, exist_ok=True)

@@ -150,8 +150,12 @@ class BotReport:
             counts = [int(found[1]) for found in map(_COUNT.search, labels) if found]
             return bool(_VERDICT_HEADING.fullmatch(heading)) and (not counts or counts[0] in self.failed_counts)
 
+        def undecided(heading: str, cell: str) -> str:
+            _, comma, figure = cell.partition(", ")
+            return UNDECIDED + comma + figure if heading.startswith("verdict and") else UNDECIDED
+
         cells = zip(headings, line, strict=True)
-        return [UNDECIDED if cell and is_withdrawn(heading) else cell for heading, cell in cells]
+        return [undecided(heading, cell) if cell and is_withdrawn(heading) else cell for heading, cell in cells]
 
     def _datum(self, name: str, value: Any) -> Any:
         if name == "confirmation":

@@ -115,12 +115,13 @@ def _of_this_game(sheet: Sheet, rules: Rules, is_an_export: bool) -> list[Row]:
     ours = [title for title in titles if folded(title) in (folded(game.title), folded(game.name))]
     if not (ours and is_an_export):  # which names editions and sequels in full
         ours += [title for title in titles if folded(game.title) in folded(title)]
+    is_named = bool(ours)
     ours = ours or [title for title in titles if folded(game.name) in folded(title)]
     others = [title for title in titles if title not in ours and not is_named_like_a_total(title)]
     if is_an_export and not ours and len(others) > 1:
         raise InputError(f"{sheet.path} has plays of {named(others)}: keep only the rows for {game.title}.")
-    if others and not ours and not any(map(has_a_digit, others)):  # or else the column may number the games
-        sheet.remark(f"no row names {game.title}, so these are counted as its plays: {named(others)}.")
+    if not is_named and not all(map(has_a_digit, ours or others)):  # or else the column may number the games
+        sheet.remark(f"no row names {game.title}, so these are counted as its plays: {named(ours or others)}.")
     if not ours or not others:
         return sheet.rows
     sheet.remark(f"leaving out the plays of other games: {named(others)}.")

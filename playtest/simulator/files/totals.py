@@ -126,6 +126,9 @@ def _judge_mention(row: Row, groups: Sequence[Sequence[Row]]) -> list[Total] | N
     ways = _MEAN_WAYS if is_a_mean else [way for way in _WAYS if way not in _MEAN_WAYS]
     totals, others = max(((_totals_in(row, group, ways), group) for group in groups), key=lambda each: len(each[0]))
     if not totals or len(totals) < len(_numbers(row)):
+        mixed = max((_totals_in(row, group) for group in groups), key=len)  # as in "Total / average"
+        if len(mixed) == len(_numbers(row)) and any(total.way in _SUM_WAYS for total in mixed):
+            raise _Doubt(_COULD_BE_EITHER)
         return None
     sums = sum(total.way in _SUM_WAYS for total in totals)
     is_backed_up = sums > 1 or len(others) >= _MANY_ROWS or any(word in _TOTALS for word in words)

@@ -69,11 +69,12 @@ def _defines(file: Path, name: str) -> bool:
 
 
 def game_of_file(path: Path) -> str:
-    """Return the game that a rules file names. A designer's own is looked for beside the file."""
+    """Return the game that a rules file names. A designer's own is looked for beside it, and in this folder."""
     name = parse_toml(path).data.get("game")
     if not isinstance(name, str):
         raise InputError(f"{path} does not say which game it is for: name the game after the command.")
-    own = [str(file) for file in sorted(path.parent.glob("*.py")) if _defines(file, name)]
+    files = {file.resolve(): file for folder in (path.parent, Path()) for file in sorted(folder.glob("*.py"))}
+    own = [str(file) for file in files.values() if _defines(file, name)]
     games = [*own, name] if name.lower() in (*game_names(), *shelf()) else own
     if not games:
         raise InputError(f"{path} is for the game '{name[:60]}': name that game's .py file after the command.")

@@ -83,6 +83,7 @@ def test_only_the_beaten_bots_rows_at_the_count_where_it_was_beaten_are_undecide
             [["card", "players", "verdict"], ["Jets", "2", "a"], ["Jets", "4", "b"]],
             [["Jets", "2", "a"], ["Jets", "4", "undecided"]],
         ),
+        ([["card", "verdict and worth, 4 players"], ["Jets", "too cheap, +5"]], [["Jets", "undecided, +5"]]),
         ([["card", "verdict at that price"], ["Jets", "a"]], [["Jets", "undecided"]]),
     ],
 )

@@ -103,6 +103,7 @@ def test_a_card_that_is_named_alone_gets_the_verdict_that_it_has_among_its_deck(
     )
     assert whole["estimate"].min() > 0.1 and "too cheap" not in set(whole["verdict"])
     assert alone[["name", "verdict"]].values.tolist() == [["A", whole.set_index("name")["verdict"]["A"]]]
+    assert "a player who may not take A loses" in alone.attrs["findings"][0]
 
 
 def test_a_second_look_leaves_a_cards_share_of_the_games_as_it_was():

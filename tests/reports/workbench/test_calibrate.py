@@ -187,7 +187,8 @@ def test_seconds_are_not_taken_for_minutes(cell, minutes):
     ("titles", "remark", "counted"),
     [
         (("King of Tokyo", "Tokyo Highway", "Catan"), "other games: Tokyo Highway, Catan", 1),
-        (("Azul", "Catan"), "no row names King of Tokyo", 2),
+        (("Azul", "7 Wonders"), "no row names King of Tokyo", 2),
+        (("Tokyo Highway",), "counted as its plays: Tokyo Highway", 1),
     ],
 )
 def test_plays_of_other_games_are_never_counted_in_silence(titles, remark, counted):

@@ -354,7 +354,9 @@ def test_a_rules_argument_reaches_both_sides_of_a_comparison_of_decks():
     invoke("init", "tokyo")
     house = load_rules("tokyo", points_to_win=5)
     frame = reports.compare("tokyo", None, "deck.csv", rules=house, strategies="balanced", games=100, seed=1)
-    assert set(frame["estimate"]) == {0}
+    usual = reports.compare("tokyo", None, "deck.csv", strategies="balanced", games=100, seed=1)
+    short, full = (each.set_index("figure").loc["length", "before"] for each in (frame, usual))
+    assert set(frame["estimate"]) == {0} and short < full
 
 
 def test_a_varied_option_may_be_typed_as_in_a_rules_file():
@@ -368,6 +370,6 @@ def test_a_rules_file_finds_a_designers_game_beside_it_and_never_takes_the_shelf
     Path("rules.toml").write_text('game = "village"')
     assert game_of_file(Path("rules.toml")) == "village.py"
     invoke("init", "--new-game", "pig", "--from", "pig")
-    Path("rules.toml").write_text('game = "pig"')
+    invoke("init", "pig.py", "--out", "trial")
     with pytest.raises(InputError, match=r"could be for pig\.py or pig"):
-        game_of_file(Path("rules.toml"))
+        game_of_file(Path("trial/rules.toml"))

@@ -50,7 +50,7 @@ def test_a_card_with_such_a_word_in_its_name_and_a_blank_cell_is_a_card(line):
     assert len(read(*CARDS, line)) == 3
 
 
-@pytest.mark.parametrize("line", ["Mean Dog,5,,", "Count Dracula,2,,"])
+@pytest.mark.parametrize("line", ["Mean Dog,5,,", "Count Dracula,2,,", "Total / average,10,,2"])
 def test_such_a_card_is_refused_and_not_left_out_if_it_matches_a_mean_or_a_count(line):
     with pytest.raises(InputError, match="could be a card, or could sum up"):
         read(*CARDS, line)

@@ -52,6 +52,8 @@ class CardValues:
     """At these player counts, the main strategy hardly takes these cards, but they are not shown to be bad."""
     new_prices: NewPrices | None = None
     """In a game with no market, these mend the cards that are too cheap at the first count."""
+    unlisted: int = 0
+    """So many more cards were valued, only to hold these against."""
 
     def of_cards(self, ids: Collection[str]) -> "CardValues":
         """Leave out the other cards, and any new prices that change none of these."""
@@ -62,6 +64,7 @@ class CardValues:
             cards=[card for card in self.cards if card.id in ids],
             rows=[row for row in self.rows if row.card.id in ids],
             new_prices=found if is_repriced else None,
+            unlisted=sum(card.id not in ids for card in self.cards),
         )
 
 

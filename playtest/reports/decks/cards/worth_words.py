@@ -73,6 +73,22 @@ def _ties(first: CardValue, others: Sequence[CardVerdict]) -> str:
     return f" It cannot be told from {listed([each.card.name for each in tied], 3)}." if tied else ""
 
 
+def _loss(value: CardValue, scale: Scale) -> str:
+    where_true = "" if value.shown_in >= _NEARLY_ALL else ", in the games in which it turns up"
+    return scale.amount(_worth(value, scale)) + where_true
+
+
+def _named_answer(own: Sequence[CardVerdict], scale: Scale) -> str:
+    """Give the worth of each card that was asked about. They are not ranked, since the rest of the deck is left out."""
+    texts = [
+        f"a player who may not take {value.card.name} loses {_loss(value, scale)}"
+        if value.trial == FORBID
+        else f"{value.card.name} is at {scale.change(_worth(value, scale))} against an average card"
+        for value in (each.value for each in own)
+    ]
+    return "; ".join(texts) + "."
+
+
 def _deck_answer(own: Sequence[CardVerdict], scale: Scale) -> str:
     """Say what stands out in one deck, whose best card comes first."""
     best, worst = own[0].value, own[-1].value
@@ -83,11 +99,7 @@ def _deck_answer(own: Sequence[CardVerdict], scale: Scale) -> str:
         ties = _ties(best, [each for each in own[1:] if each.verdict != STAPLE])
         rank = "is among the cards that matter most" if ties else "matters most"
         text = f"{best.card.name} {rank}{aside}: a player who may not take it loses"
-        is_always_there = best.shown_in >= _NEARLY_ALL
-        text += (
-            f" {scale.amount(_worth(best, scale))}{'' if is_always_there else ', in the games in which it turns up'}."
-        )
-        return text + ties
+        return f"{text} {_loss(best, scale)}.{ties}"
     texts = []
     if where(own, verdict=STRONG):
         ties = _ties(best, own[1:])
@@ -117,7 +129,8 @@ def _dissent(flagged: Sequence[CardVerdict], bots: Bots) -> str:
 def _findings(own: Sequence[CardVerdict], request: Request) -> list[Finding]:
     """Say what was found at one player count."""
     scale, decks = Scale(request.game.objective), grouped(own, lambda each: each.value.deck)
-    texts = [_deck_answer(cards, scale) for cards in decks.values()]
+    answer = _named_answer if request.options.get("cards") else _deck_answer
+    texts = [answer(cards, scale) for cards in decks.values()]
     if len(decks) > 1:
         texts = [f"among the cards of {name}, {text}" for name, text in zip(decks, texts, strict=True)]
     opening = f"In {request.bots.play} {with_players([own[0].value.players])},"
@@ -274,7 +287,7 @@ def _method(request: Request, found: CardValues) -> str:
         )
     if found.powers:
         texts.append(f"A card's power is what the first player gains who {trial.hands.how}.")
-    return " ".join([*texts, f"The ranges allow for testing {counted(len(found.cards), 'cards')}."])
+    return " ".join([*texts, f"The ranges allow for testing {counted(len(found.cards) + found.unlisted, 'cards')}."])
 
 
 def _caveats(request: Request, found: CardValues, own: Sequence[Row]) -> list[Finding]:
