@@ -98,3 +98,13 @@ class Puppet:
 
 
 _BEHAVIOURS = [Puppet._behaviour(index) for index in range(16)]
+
+
+def pig_with(*changes):
+    """Write Pig with some changes as game.py, and give the line of the first change."""
+    text = original = Path(PIG).read_text("utf-8")
+    for old, new in changes:
+        assert old in text
+        text = text.replace(old, new)
+    Path("game.py").write_text(text, "utf-8")
+    return original[: original.index(changes[0][0])].count("\n") + 1

@@ -1,5 +1,6 @@
 """Games written with playtest.tabletop: the examples, and small ones for a single test."""
 
+import dataclasses
 import functools
 import textwrap
 from pathlib import Path
@@ -41,3 +42,8 @@ def write_game(state, turn, arguments="", *, cards=False, set_up="pass", before=
 
 def game_from(*parts, **more):
     return find_game(write_game(*parts, **more))
+
+
+def as_python(job):
+    """The same job, with the author's own Python in place of the compiled rules."""
+    return dataclasses.replace(job, rules=dataclasses.replace(job.rules, game=job.rules.game.as_python))

@@ -39,7 +39,7 @@ Martyr,3,keep,1,,hit,damage = 1 and outside Tokyo and hearts >= 9,score 5
 """
 
 
-def test_the_master_finds_half_price_double_price_a_blank_and_a_trap_and_lists_every_card():
+def test_the_master_finds_half_price_double_price_a_blank_and_a_trap():
     settings = {"skyscraper.cost": 3, "apartment_building.cost": 12, "heal.heal": 0, "tank.damage_self": 30}
     cards = [key.partition(".")[0] for key in settings]
     words = [

@@ -134,7 +134,9 @@ def test_a_file_that_is_open_is_named_and_the_games_are_kept(words, out, no_more
     with open_in_a_viewer(out), pytest.raises(FileInUse, match=f"^{out} is open"):
         invoke(*words, "--out", out, "--overwrite")
     no_more_games()
-    assert document(*words, "--out", out, "--overwrite").get("games_per_second", 1) > 0
+    again = document(*words, "--out", out, "--overwrite")
+    if words is RUN:
+        assert again["games_per_second"] > 0
     assert Path(out).read_bytes() != b"old"
 
 

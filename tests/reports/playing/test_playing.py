@@ -163,8 +163,8 @@ def test_a_stored_game_opens_and_ends_as_it_did(monkeypatch):
     stored = ROOT / "tests" / "fixtures" / "game-1" / "monkey.json"
     Path("game.json").write_bytes(stored.read_bytes())
     monkeypatch.setattr("playtest.reports.playing.mistakes.SECONDS", 0)
-    invoke("play", "monkey", "--resume", "game.json")
-    assert json.loads(Path("game.json").read_bytes())["outcome"] == json.loads(stored.read_bytes())["outcome"]
+    # `play` refuses a game whose moves now end otherwise.
+    assert "Looking over your choices" in invoke("play", "monkey", "--resume", "game.json")
 
 
 @pytest.mark.parametrize(

@@ -182,9 +182,9 @@ def test_energy_that_buys_only_points_is_worth_those_points():
     assert point["energy_in_these"] == pytest.approx(1, abs=0.15)
 
 
-def test_a_ruling_that_cannot_arise_moves_nothing_and_ranks_last():
+def test_a_ruling_that_cannot_arise_moves_nothing_and_one_that_matters_ranks_first():
     table = reports.study("tokyo", "rulings", players=3, strategies="brawler", games=2000, seed=1)
-    assert (table.query("change == 'bay = false'")["estimate"] == 0).all()
+    assert set(table.query("change == 'bay = false'")["estimate"]) == {0}
     assert "hold_points = 0" in table["change"].iloc[0] or "rolls = 4" in table["change"].iloc[0]
 
 

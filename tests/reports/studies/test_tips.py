@@ -43,6 +43,9 @@ def test_a_follower_yields_when_its_tip_says():
     job = following("tokyo", TOKYO, "When you are hit in Tokyo, leave with 9 hearts or fewer.", cards=False)
     choices = [(event["seat"], event["event"]) for game in range(10) for event in replay(job, game).events]
     assert (0, "yield") in choices and (1, "stay") in choices and (0, "stay") not in choices
+    job = following("tokyo", TOKYO, "When you are hit in Tokyo, leave with 5 hearts or fewer.", cards=False)
+    choices = [(event["seat"], event["event"]) for game in range(10) for event in replay(job, game).events]
+    assert (0, "yield") in choices and (0, "stay") in choices
 
 
 @pytest.mark.usefixtures("shipped_networks")

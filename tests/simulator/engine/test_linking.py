@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from support import PIG, RELEASED_PIG, document, job_for
+from support import PIG, RELEASED_PIG, document, job_for, pig_with
 from tabletop_games import EXAMPLES, loaded
 
 from playtest.simulator.engine import linked_kernels
@@ -37,11 +37,7 @@ def _no_trial(monkeypatch):
 
 
 def edited_pig(*changes):
-    text = Path(PIG).read_text("utf-8")
-    for old, new in changes:
-        assert old in text
-        text = text.replace(old, new)
-    Path("game.py").write_text(text, "utf-8")
+    pig_with(*changes)
     return job_for("game.py", "random")
 
 

@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 import pytest
-from support import PIG, RELEASED_PIG, document, invoke, job_for, process, rows_of
+from support import PIG, RELEASED_PIG, document, invoke, job_for, pig_with, process, rows_of
 
 from playtest.simulator.errors import InputError, PlaytestError
 from playtest.simulator.model.rule_files import load_rules
@@ -13,16 +13,6 @@ WINNING = "write_result(session, row, view.seat, WON, state.turns)"
 ASKING = "ask(session, view, ROLL_OR_HOLD, state.choices, 2)"
 DECISION = 'Decision("roll_or_hold", CHOICE, "roll again, or bank the stake"),'
 WEIGHTS = 'weights={"hold_at"'
-
-
-def pig_with(*changes):
-    """Write the file, and give the line of the first change."""
-    text = original = Path(PIG).read_text("utf-8")
-    for old, new in changes:
-        assert old in text
-        text = text.replace(old, new)
-    Path("game.py").write_text(text, "utf-8")
-    return original[: original.index(changes[0][0])].count("\n") + 1
 
 
 @pytest.fixture

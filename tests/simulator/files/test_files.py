@@ -7,9 +7,10 @@ from pathlib import Path
 import openpyxl
 import pytest
 from pypdf import PdfReader
-from support import invoke, job_for, rows_of
+from support import invoke, job_for
 from tokyo_scenes import scene
 
+from playtest.simulator.engine.replay import replay
 from playtest.simulator.errors import InputError
 from playtest.simulator.model.rule_files import deck_text, load_rules
 
@@ -135,12 +136,9 @@ def test_a_new_card_combines_existing_effects():
 
 
 def test_a_removed_card_is_gone():
-    assert rows_of(
-        job_for("tokyo", "random", **{f"{card.id}.copies": 0 for card in CLEAN.deck if card.id != "heal"}), 200
-    )["cards_bought"].any()
-    assert "Jets" not in invoke(
-        "replay", "tokyo", "--set", "jets.copies=0", "--set", "start_energy=500", "-s", "random", "--seed", 1
-    )
+    job = job_for("tokyo", "random", **{f"{card.id}.copies": 0 for card in CLEAN.deck if card.id != "heal"})
+    events = [event for game in range(20) for event in replay(job, game).events]
+    assert {event["card"] for event in events if event["event"] == "buy"} == {"heal"}
 
 
 def test_a_cards_name_stays_text_everywhere():

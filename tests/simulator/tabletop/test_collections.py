@@ -1,12 +1,11 @@
 """Lists, sets, dictionaries, cards and Enums in the State, and functions that call themselves."""
 
-import dataclasses
 from pathlib import Path
 
 import numpy as np
 import pytest
 from support import assert_rate, job_for, rows_of
-from tabletop_games import game_from
+from tabletop_games import as_python, game_from
 
 from playtest.simulator.engine.replay import replay
 from playtest.simulator.errors import InputError, PlaytestError
@@ -18,7 +17,7 @@ TYPES = "import enum; from collections import Counter; Phase = enum.Enum('Phase'
 def both_ways(game):
     job = job_for(game, "random")
     assert game.compiles
-    return job, dataclasses.replace(job, rules=dataclasses.replace(job.rules, game=game.as_python))
+    return job, as_python(job)
 
 
 def test_collections_last_between_turns_and_behave_as_pythons_own():
@@ -61,7 +60,7 @@ def test_collections_last_between_turns_and_behave_as_pythons_own():
     ("state", "line", "complaint"),
     [
         ("a: list[int]; b: list[int]", "s.a = s.b", "line 7: two fields hold the very same list"),
-        ("a: list[int]", "s.a.append(None)", "line 7: a holds a whole number, not None: add | None"),
+        ("a: list[int]", "s.a.append(None)", r"line 7: a holds a whole number, not None: add \| None"),
         ("a: list[Seat]", "s.a.append(5)", "line 7: there is no such seat"),
         ("a: list[int]", "s.a = FIXED", "line 9: a table from outside the rules would change"),
         ("a: list[int]", "s.a += range(5000)", "line 7: a is too full: .* at most 4,096 numbers"),

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from support import document, invoke, job_for, rows_of
-from tabletop_games import game_from, loaded
+from tabletop_games import as_python, game_from, loaded
 
 from playtest import reports
 from playtest.simulator.engine.replay import replay
@@ -27,10 +27,9 @@ def texts(job):
 @pytest.mark.parametrize("name", ["caravan", "courier", "realm"])
 def test_a_first_draft_compiles_as_it_stands_and_plays_as_its_python_does(name):
     job = job_for(loaded(str(DRAFTS / f"{name}.py")), "random")
-    as_python = dataclasses.replace(job, rules=dataclasses.replace(job.rules, game=job.rules.game.as_python))
     assert job.rules.game.compiles
-    assert np.array_equal(rows_of(job, 4), rows_of(as_python, 4))
-    assert replay(job) == replay(as_python)
+    assert np.array_equal(rows_of(job, 4), rows_of(as_python(job), 4))
+    assert replay(job) == replay(as_python(job))
 
 
 def test_a_list_takes_its_kind_from_what_is_put_in_it_under_any_name():

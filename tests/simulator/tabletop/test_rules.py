@@ -1,4 +1,4 @@
-"""The kit's words do what the manual says. These games run as Python, which the compiled ones are held to."""
+"""The kit's words do what the manual says."""
 
 import dataclasses
 import itertools
@@ -176,7 +176,7 @@ def test_a_line_of_totals_is_no_card_unless_it_has_an_id():
         assert [card.name for card in load_rules(loaded(EXAMPLES["kuhn"]), deck="deck.csv").deck] == ["Ace", "Sum"]
 
 
-def test_an_edited_card_is_played_without_compiling_again():
+def test_an_edited_card_is_played_as_edited():
     game = loaded(EXAMPLES["harbour"])
     usual, edited = (rows_of(job_for(game, "random", **change), 200) for change in ({}, {"chapel.fame": 1000}))
     assert usual["score"].max() < 100 < np.median(edited["score"].max(axis=1))

@@ -1,12 +1,11 @@
 """The games on the shelf, and the two built-in games as they are written on the kit."""
 
-import dataclasses
 from pathlib import Path
 
 import numpy as np
 import pytest
 from support import assert_rate, document, invoke, job_for, rows_of
-from tabletop_games import loaded
+from tabletop_games import as_python, loaded
 
 from playtest.simulator.engine.replay import replay
 from playtest.simulator.errors import InputError
@@ -28,8 +27,7 @@ def test_a_game_on_the_shelf_loads_cleanly_and_gives_the_same_rows_as_its_python
     game = find_game(name)
     assert game.compiles and not game_remarks(game) and game_argument(game) == name
     job = job_for(game, "random", players=game.player_counts[-1])
-    as_python = dataclasses.replace(job, rules=dataclasses.replace(job.rules, game=game.as_python))
-    assert np.array_equal(rows_of(job, 2), rows_of(as_python, 2))
+    assert np.array_equal(rows_of(job, 2), rows_of(as_python(job), 2))
     assert replay(job).events[-1]["text"].startswith("The game ends because")
     assert "unfinished" not in {game.endings[each] for each in rows_of(job, 2000)["ending"]}
 

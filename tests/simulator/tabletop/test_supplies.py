@@ -86,9 +86,9 @@ def test_a_bot_sees_a_supply_card_by_card_and_then_zeros():
 def test_a_bot_is_told_the_copies_of_each_card_in_a_pile(before):
     """The rows are Ash, Birch, Cedar, Deal and Elm. One Ash and one Deal have been sold."""
     game = shop_game("", f"{before}; s.n = choose(s, me, 'total', range(2000)); tie(s)")
-    lines = "return 100 * view.shop.copies[3] + 10 * view.shop.copies.sum() // 24 + view.sold.copies[:2].sum()"
+    lines = "return 100 * view.shop.copies[3] + 2 * view.shop.copies.sum() + view.sold.copies[:2].sum()"
     Path("bot.py").write_text(f"def choose(view, choices, bot):\n    {lines}\n")
-    assert replay(job_for(game, "bot.py")).state["n"] == 100 * 19 + 10 + 1
+    assert replay(job_for(game, "bot.py")).state["n"] == 100 * 19 + 2 * 24 + 1
 
 
 def test_a_supply_that_was_moved_away_whole_has_no_copies_left():

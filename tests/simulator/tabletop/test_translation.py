@@ -1,23 +1,18 @@
 """Compiled rules play exactly as the author's own Python does."""
 
 import ast
-import dataclasses
 from pathlib import Path
 
 import numpy as np
 import pytest
 from random_rules import compiling_rules, differences
 from support import assert_rate, job_for, rows_of
-from tabletop_games import EVERYTHING, EXAMPLES, game_from, loaded
+from tabletop_games import EVERYTHING, EXAMPLES, as_python, game_from, loaded
 
 from playtest.simulator.engine.replay import replay
 from playtest.simulator.errors import InputError, PlaytestError, PlaytestWarning
 from playtest.simulator.tabletop.translating import comparisons, operators
 from playtest.strategies.roster import roster_of
-
-
-def as_python(job):
-    return dataclasses.replace(job, rules=dataclasses.replace(job.rules, game=job.rules.game.as_python))
 
 
 @pytest.mark.parametrize("options", [{"players": 2}, {"players": 4, "mode": "wild", "hand": [5, 2, 3]}])
@@ -163,4 +158,4 @@ def test_a_helper_in_the_file_beside_it_is_compiled_too():
     Path("helpers.py").write_text("def doubled(number):\n    return 2 * number\n")
     game = game_from("", "win(s, doubled(me + 1) - 1)", before="from helpers import doubled")
     assert game.compiles
-    assert replay(as_python(job_for(game, "random"))).winner == 1
+    assert replay(job_for(game, "random")).winner == replay(as_python(job_for(game, "random"))).winner == 1

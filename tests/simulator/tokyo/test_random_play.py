@@ -140,7 +140,7 @@ RULES = st.tuples(st.sampled_from(VOCABULARY["when"]), st.just("") | phrases("if
 @pytest.mark.usefixtures("shipped_networks")
 @given(st.lists(RULES, min_size=4, max_size=30), st.integers(2, 6), st.sampled_from(["balanced", "expert", "master"]))
 @pytest.mark.slow
-def test_with_any_invented_cards_the_audit_holds_and_every_game_ends(invented, players, bot):
+def test_with_any_invented_cards_the_audit_holds_and_no_turn_hangs(invented, players, bot):
     """The rules go on the printed cards, beside what those already do. Some mixtures of words are refused."""
     rules = load_rules("tokyo", players=players, start_energy=30, max_turns=200)
     for card, cells in zip(CARDS[28::-1] + CARDS[29:], invented, strict=False):  # from Mimic on

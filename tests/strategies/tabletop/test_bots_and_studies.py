@@ -131,7 +131,7 @@ def test_in_a_deck_of_one_card_under_many_names_none_is_worth_anything():
     assert all(row.low <= 0 <= row.high < 0.02 for row in table.itertuples()) and len(table) == 2
 
 
-def test_the_master_learns_noughts_and_crosses_and_the_same_on_any_number_of_threads(monkeypatch):
+def test_the_master_learns_noughts_and_crosses_and_plays_the_same_on_any_number_of_threads(monkeypatch):
     monkeypatch.setattr("playtest.strategies.tabletop.stages.SCALE", 0.1)
     game = loaded(NOUGHTS)
     job = Job(job_for(game).rules, (load_player(game, "master"), load_player(game, "random")), 1, fixed_seats=True)

@@ -60,7 +60,7 @@ def test_the_master_bluffs_at_kuhn_poker(monkeypatch):
     assert best_replies.value("kuhn", policy) == pytest.approx(-1 / 18, abs=0.01)
 
 
-def test_scenery_costs_nothing_and_hides_nothing():
+def test_scenery_hides_nothing():
     """Only the last field says which pick is right, and 400 cells that never change come before it."""
     rules = "s.right = roll(s, 4)\nif me: win(s, int(choose(s, me, 'pick', [1, 2, 3, 4]) == s.right))"
     game = game_from("board: Grid[20, 20] = 7; right: int", rules)
