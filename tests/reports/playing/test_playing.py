@@ -165,6 +165,7 @@ def test_a_stored_game_opens_and_ends_as_it_did(monkeypatch):
     monkeypatch.setattr("playtest.reports.playing.mistakes.SECONDS", 0)
     # `play` refuses a game whose moves now end otherwise.
     assert "Looking over your choices" in invoke("play", "monkey", "--resume", "game.json")
+    assert json.loads(Path("game.json").read_bytes())["outcome"] == json.loads(stored.read_bytes())["outcome"]
 
 
 @pytest.mark.parametrize(

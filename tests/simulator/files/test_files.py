@@ -139,6 +139,9 @@ def test_a_removed_card_is_gone():
     job = job_for("tokyo", "random", **{f"{card.id}.copies": 0 for card in CLEAN.deck if card.id != "heal"})
     events = [event for game in range(20) for event in replay(job, game).events]
     assert {event["card"] for event in events if event["event"] == "buy"} == {"heal"}
+    assert "Jets" not in invoke(
+        "replay", "tokyo", "--set", "jets.copies=0", "--set", "start_energy=500", "-s", "random", "--seed", 1
+    )
 
 
 def test_a_cards_name_stays_text_everywhere():

@@ -152,6 +152,13 @@ EASILY_MISSED = [
         "B hearts=7 energy=0; A energy=3",
     ),
     case(
+        "Parasitic Tentacles pay the card's owner",
+        "A cards=parasitic_tentacles energy=5; B cards=giant_brain",
+        "",
+        ["market: Giant"],
+        "A energy=0 cards=parasitic_tentacles,giant_brain; B energy=5",
+    ),
+    case(
         "Even Bigger heals its new owner and stays mimicked",
         "A cards=parasitic_tentacles energy=4 hearts=5; B cards=even_bigger; C cards=mimic mimic=even_bigger hearts=12",
         "",
@@ -382,6 +389,20 @@ DAMAGE = [
         "smash smash smash",
         ["rapid_healing: for 4", YIELD],
         "B hearts=1 energy=0 place=outside",
+    ),
+    case(
+        "Rapid Healing that falls short",
+        "B place=city cards=rapid_healing hearts=2 energy=3",
+        "smash smash smash",
+        [],
+        "B hearts=0",
+    ),
+    case(
+        "strength comes too late to heal",
+        "B place=city cards=rapid_healing,were_only_making_it_stronger hearts=2 energy=1",
+        "smash smash",
+        [],
+        "B hearts=0",
     ),
     case(
         "a healed victim is strengthened",
