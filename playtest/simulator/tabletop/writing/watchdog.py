@@ -79,9 +79,8 @@ class Watchdog:
     def __init__(self, rules: types.FunctionType) -> None:
         self._home = rules.__globals__
         self._steps = self._lines = self._calls = 0
-        self._reached: dict[
-            int, int
-        ] = {}  # how far each function has got, by the id of its code, which is slow to hash
+        self._reached: dict[int, int] = {}
+        """This says how far each function has got, by the id of its code, which is slow to hash."""
         self._is_with_a_bot = False
         self._given_a_range: list[dict[str, Any]] = []
 
